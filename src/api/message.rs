@@ -1,0 +1,57 @@
+//! What the page asks of the engine, and what it gets back.
+
+use crate::catalog::PresetInfo;
+use crate::domain::NodeId;
+use crate::problem::Problem;
+use crate::record::{Explanation, Moment, Timeline};
+use crate::scenario::Scenario;
+use serde::{Deserialize, Serialize};
+
+/// Any request may be answered with [`Reply::Refused`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Answered with [`Reply::Presets`].
+    Presets,
+    /// Runs a scenario and keeps it for `Explain`. With its text, problems get their lines.
+    /// Answered with [`Reply::Timeline`], even if the run ends in an error.
+    Load { scenario: Scenario, text: Option<String> },
+    /// Explains a placement of the loaded scenario. On a large cluster only the best candidates, the first
+    /// rejections and `focus` come with words; the rest have empty text. Answered with [`Reply::Explanation`].
+    Explain { at: Moment, focus: Option<NodeId> },
+    /// Reads a scenario's text. Answered with [`Reply::Opened`].
+    Parse { text: String },
+    /// Writes a scenario as YAML, keeping the comments and spelling of the `previous` text wherever
+    /// the two agree. Answered with [`Reply::Text`].
+    Print { scenario: Scenario, previous: Option<String> },
+    /// Answered with [`Reply::Shared`].
+    Share { scenario: Scenario, at: Option<Moment> },
+    /// Reads a share link, or just its `#` part. Answered with [`Reply::Opened`].
+    Open { link: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Presets(Vec<PresetInfo>),
+    Timeline(Box<Timeline>),
+    Explanation(Box<Explanation>),
+    Opened(Box<Opened>),
+    Text(String),
+    Shared(Shared),
+    Refused(Problem),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    pub scenario: Scenario,
+    pub text: String,
+    /// The placement that a link selects.
+    pub at: Option<Moment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    /// What follows the site's address, `#` included.
+    pub fragment: String,
+    /// All that the link holds, as YAML.
+    pub text: String,
+}

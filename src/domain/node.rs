@@ -1,0 +1,107 @@
+//! A machine that work can land on.
+
+use super::{Device, Resources};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub type Labels = BTreeMap<String, String>;
+
+/// What a node offers and how it is described. Allocations and status live in the cluster.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub name: String,
+    /// `${node.unique.id}`, where it is not the name.
+    pub id: Option<String>,
+    pub capacity: Resources,
+    /// Taken from the start, by work that the scenario does not describe.
+    pub preloaded: Resources,
+    pub datacenter: String,
+    pub class: String,
+    pub pool: String,
+    pub labels: Labels,
+    /// Attributes beyond the defaults. An empty value takes a default away.
+    pub attributes: Labels,
+    pub taints: Vec<String>,
+    pub slots: Option<u32>,
+    /// Cores that a task can reserve whole. They share the CPU capacity equally.
+    pub cores: u32,
+    pub devices: Vec<Device>,
+    pub volumes: Vec<Volume>,
+    pub reserved_ports: Vec<u16>,
+}
+
+/// A folder of the node that allocations may mount.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Volume {
+    pub name: String,
+    pub read_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NodeStatus {
+    #[default]
+    Up,
+    /// Keeps its work and takes no more.
+    Cordoned,
+    /// Its work is moving away, a little at a time.
+    Draining,
+    /// The drain is over: whatever is left must go at once.
+    Drained,
+    Down,
+}
+
+impl NodeStatus {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Cordoned => "cordoned",
+            Self::Draining => "draining",
+            Self::Drained => "drained",
+            Self::Down => "down",
+        }
+    }
+
+    /// Whether work that is there may stay.
+    pub fn keeps_work(self) -> bool {
+        matches!(self, Self::Up | Self::Cordoned)
+    }
+}
+
+impl Node {
+    /// A label as written, or the name under the two labels that stand for it.
+    pub fn meta(&self, key: &str) -> Option<&str> {
+        let named = matches!(key, "host" | "kubernetes.io/hostname").then_some(self.name.as_str());
+        self.labels.get(key).map(String::as_str).or(named)
+    }
+
+    /// Like [`Node::meta`], and `datacenter`, `class` and `pool` serve as labels too.
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.meta(key).or(match key {
+            "datacenter" => Some(self.datacenter.as_str()),
+            "class" if !self.class.is_empty() => Some(self.class.as_str()),
+            "pool" => Some(self.pool.as_str()),
+            _ => None,
+        })
+    }
+
+    /// An attribute. By default a node is Linux on amd64 with every driver, Consul, Vault and CNI.
+    pub fn attribute(&self, key: &str) -> Option<&str> {
+        if let Some(value) = self.attributes.get(key) {
+            return (!value.is_empty()).then_some(value.as_str());
+        }
+        match key {
+            "kernel.name" => Some("linux"),
+            "cpu.arch" => Some("amd64"),
+            "unique.hostname" => Some(&self.name),
+            "nomad.version" => Some("1.11.3"),
+            "nomad.service_discovery" => Some("true"),
+            "consul.version" => Some("1.22.0"),
+            "consul.connect" => Some("true"),
+            "consul.grpc" => Some("8502"),
+            "vault.version" => Some("1.21.0"),
+            _ if key.starts_with("plugins.cni.version.") => Some("v1.8.0"),
+            _ => key.strip_prefix("driver.").filter(|driver| !driver.contains('.')).map(|_| "1"),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! One plain sentence for each event, and the small helpers that all such text shares.
+
+use super::{Event, EventKind, Picture, StopReason};
+use crate::domain::{GroupId, JobId};
+use std::fmt::Display;
+
+impl Picture {
+    /// `web[2]`, or `shop.cache[2]` where the group is not named as the job.
+    pub fn alloc_name(&self, job: JobId, group: GroupId, index: u32) -> String {
+        let name = &self.job(job).name;
+        match self.group(job, group) {
+            Some(group) if group.name != *name => format!("{name}.{}[{index}]", group.name),
+            _ => format!("{name}[{index}]"),
+        }
+    }
+
+    /// The sentence for an event that this picture has reached or is about to apply.
+    pub fn narrate(&self, event: &Event) -> String {
+        match &event.kind {
+            EventKind::Action(text) | EventKind::Note(text) => text.clone(),
+            EventKind::Placement(decision) => {
+                let name = self.alloc_name(decision.job, decision.group, decision.index);
+                let subject = format!("{}{name} v{}", if decision.canary { "Canary " } else { "" }, decision.version);
+                match decision.landed.map(|(_, node)| &self.node(node).node.name) {
+                    Some(node) if decision.pinned => format!("{subject} lands on {node}, where it is pinned."),
+                    Some(node) => format!("{subject} lands on {node}."),
+                    None => format!("{subject} finds no node, and waits."),
+                }
+            }
+            EventKind::Stop { alloc, reason } => {
+                let Some(alloc) = self.alloc(*alloc) else { return String::new() };
+                let why = match reason {
+                    StopReason::Preempted { by } => format!("preempted by {}", self.job(*by).name),
+                    other => other.text().into(),
+                };
+                let name = self.alloc_name(alloc.job, alloc.group, alloc.index);
+                format!("{name} v{} stops on {}: {why}.", alloc.version, self.node(alloc.node).node.name)
+            }
+        }
+    }
+}
+
+/// `1 node`, `3 nodes`, `2 canaries`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match (number.try_into().unwrap_or(0), noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (number, Some(stem)) => format!("{number} {stem}ies"),
+        (number, None) => format!("{number} {noun}s"),
+    }
+}
+
+/// `a, b and c`, or `a, b, c, d and 6 more`.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 4;
+    let mut items = items.into_iter();
+    let mut names: Vec<String> = items.by_ref().take(SHOWN + 1).map(|item| item.to_string()).collect();
+    if let more @ 1.. = items.count() {
+        names[SHOWN] = format!("{} more", more + 1);
+    }
+    match names.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A score to three decimals, with a true minus sign.
+pub fn decimal(value: f64) -> String {
+    format!("{}{:.3}", if value < 0.0 { "−" } else { "" }, value.abs())
+}

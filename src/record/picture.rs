@@ -1,0 +1,157 @@
+//! The cluster at one moment of a run. It moves both ways through the events without running anything.
+
+use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline};
+use crate::domain::{AllocId, GroupId, JobId, NodeId, Resources};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    nodes: Vec<NodeView>,
+    hosted: Vec<(BTreeSet<AllocId>, Resources)>,
+    jobs: Vec<JobView>,
+    /// Every allocation so far, stopped ones too.
+    allocs: Vec<AllocView>,
+    pending: BTreeMap<GroupId, u32>,
+    /// For each effect applied, what it replaced.
+    undo: Vec<Option<Effect>>,
+    position: usize,
+}
+
+impl Picture {
+    /// The picture before the first event.
+    pub fn new(nodes: &[NodeView]) -> Self {
+        Self { nodes: nodes.to_vec(), hosted: vec![Default::default(); nodes.len()], ..Self::default() }
+    }
+
+    /// How many events have been applied.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Moves to just after the first `position` events of the timeline that this picture came from.
+    pub fn seek(&mut self, timeline: &Timeline, position: usize) {
+        let position = position.min(timeline.events.len());
+        while self.position < position {
+            self.advance(&timeline.events[self.position]);
+        }
+        while self.position > position {
+            self.position -= 1;
+            for effect in timeline.events[self.position].effects.iter().rev() {
+                match self.undo.pop().flatten() {
+                    Some(before) => drop(self.apply(&before)),
+                    None => self.remove_newest(effect),
+                }
+            }
+        }
+    }
+
+    /// Applies the next event.
+    pub fn advance(&mut self, event: &Event) {
+        for effect in &event.effects {
+            let before = self.apply(effect);
+            self.undo.push(before);
+        }
+        self.position += 1;
+    }
+
+    /// Returns the effect that undoes this one, or `None` if it brought something new.
+    fn apply(&mut self, effect: &Effect) -> Option<Effect> {
+        match effect {
+            Effect::Node(node) => {
+                let before = put(&mut self.nodes, node.id.index(), (**node).clone());
+                self.hosted.resize_with(self.nodes.len(), Default::default);
+                before.map(|node| Effect::Node(node.into()))
+            }
+            Effect::Job(job) => put(&mut self.jobs, job.id.index(), (**job).clone()).map(|job| Effect::Job(job.into())),
+            Effect::Alloc(alloc) => {
+                let (running, used) = &mut self.hosted[alloc.node.index()];
+                if running.insert(alloc.id) {
+                    *used += alloc.ask;
+                }
+                put(&mut self.allocs, alloc.id.index(), *alloc).map(Effect::Alloc)
+            }
+            Effect::Stop(id) => {
+                let alloc = self.allocs[id.index()];
+                let (running, used) = &mut self.hosted[alloc.node.index()];
+                running.remove(id);
+                *used -= alloc.ask;
+                Some(Effect::Alloc(alloc))
+            }
+            Effect::Pending(group, 0) => Some(Effect::Pending(*group, self.pending.remove(group).unwrap_or(0))),
+            Effect::Pending(group, count) => {
+                Some(Effect::Pending(*group, self.pending.insert(*group, *count).unwrap_or(0)))
+            }
+        }
+    }
+
+    fn remove_newest(&mut self, effect: &Effect) {
+        match effect {
+            Effect::Node(_) => {
+                self.nodes.pop();
+                self.hosted.pop();
+            }
+            Effect::Job(_) => drop(self.jobs.pop()),
+            Effect::Alloc(alloc) => {
+                self.apply(&Effect::Stop(alloc.id));
+                self.allocs.pop();
+            }
+            Effect::Stop(_) | Effect::Pending(..) => {}
+        }
+    }
+
+    pub fn nodes(&self) -> &[NodeView] {
+        &self.nodes
+    }
+
+    pub fn node(&self, id: NodeId) -> &NodeView {
+        &self.nodes[id.index()]
+    }
+
+    pub fn jobs(&self) -> &[JobView] {
+        &self.jobs
+    }
+
+    pub fn job(&self, id: JobId) -> &JobView {
+        &self.jobs[id.index()]
+    }
+
+    pub fn group(&self, job: JobId, group: GroupId) -> Option<&GroupView> {
+        self.job(job).groups.iter().find(|each| each.id == group)
+    }
+
+    /// An allocation that has been placed by now, even if it has stopped since.
+    pub fn alloc(&self, id: AllocId) -> Option<&AllocView> {
+        self.allocs.get(id.index())
+    }
+
+    /// The allocations running on a node, oldest first.
+    pub fn running_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> {
+        self.hosted[node.index()].0.iter().map(|id| &self.allocs[id.index()])
+    }
+
+    /// All running allocations, node by node.
+    pub fn running(&self) -> impl Iterator<Item = &AllocView> {
+        self.nodes.iter().flat_map(|node| self.running_on(node.id))
+    }
+
+    /// What is taken on a node, with what it started with.
+    pub fn used(&self, node: NodeId) -> Resources {
+        self.hosted[node.index()].1 + self.node(node).node.preloaded
+    }
+
+    /// The groups with work that waits for room, and how much.
+    pub fn pending(&self) -> impl Iterator<Item = (&JobView, &GroupView, u32)> {
+        let groups = self.jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
+        groups.filter_map(|(job, group)| Some((job, group, *self.pending.get(&group.id)?)))
+    }
+}
+
+fn put<T>(items: &mut Vec<T>, index: usize, item: T) -> Option<T> {
+    match items.get_mut(index) {
+        Some(slot) => Some(std::mem::replace(slot, item)),
+        None => {
+            items.push(item);
+            None
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Nodes, jobs and allocations as a reader of the run sees them.
+
+use crate::domain::{AllocId, GroupId, JobId, JobKind, Node, NodeId, NodeStatus, Resources};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeView {
+    pub id: NodeId,
+    pub node: Node,
+    pub status: NodeStatus,
+    /// A short line that the policy keeps about the node, such as its offer or its last report.
+    pub badge: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobView {
+    pub id: JobId,
+    pub name: String,
+    pub kind: JobKind,
+    pub priority: u32,
+    pub version: u32,
+    pub stopped: bool,
+    /// It runs only when launched.
+    pub on_demand: bool,
+    pub deployment: DeploymentStatus,
+    /// Every group that the job has had. One that it no longer has wants 0.
+    pub groups: Vec<GroupView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupView {
+    pub id: GroupId,
+    pub name: String,
+    /// Means nothing for a job that runs on every node.
+    pub count: u32,
+    pub ask: Resources,
+}
+
+/// How the job's latest new version is getting on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DeploymentStatus {
+    /// None is under way.
+    #[default]
+    Idle,
+    Running,
+    /// Every canary is healthy: promote or roll back.
+    AwaitsPromotion,
+    /// At rest and unfinished, for lack of room or health. It can be rolled back.
+    Stuck,
+    /// Its deadline passed. It can be rolled back.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AllocView {
+    pub id: AllocId,
+    pub job: JobId,
+    pub group: GroupId,
+    pub node: NodeId,
+    /// Its number within the group, from 0, as in `web[2]`.
+    pub index: u32,
+    pub version: u32,
+    pub ask: Resources,
+    /// A canary that has not been promoted.
+    pub canary: bool,
+    /// Its version never turns healthy.
+    pub unhealthy: bool,
+    /// Its node no longer meets the job's rules.
+    pub in_breach: bool,
+}

@@ -1,0 +1,71 @@
+//! The scenario as data. It serializes to the file's own shape, and defaults that were left out stay out.
+
+mod amount;
+mod nodes;
+mod step;
+mod submit;
+
+pub use amount::{Cpu, Size};
+pub use nodes::{NodeSpec, Selector, Used};
+pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Relabel, Scale, Step};
+pub use submit::Submit;
+
+use crate::catalog::PolicySpec;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The version of the file format that this build writes.
+pub const FORMAT_VERSION: u32 = 1;
+/// The largest seed: every smaller one is exact in JavaScript too.
+pub const LARGEST_SEED: u64 = (1 << 53) - 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    pub seed: u64,
+    pub policy: PolicySpec,
+    pub nodes: Vec<NodeSpec>,
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub board: Board,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            title: String::new(),
+            seed: 1,
+            policy: PolicySpec::default(),
+            nodes: Vec::new(),
+            steps: Vec::new(),
+            board: Board::default(),
+        }
+    }
+}
+
+impl Scenario {
+    /// Whether the two give the same run, whatever their titles and drawings.
+    pub fn runs_as(&self, other: &Self) -> bool {
+        (self.seed, &self.policy, &self.nodes, &self.steps) == (other.seed, &other.policy, &other.nodes, &other.steps)
+    }
+}
+
+/// How the page draws the cluster. It has no bearing on the run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Board {
+    /// The label whose values are drawn as racks or zones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group_by: Option<String>,
+    /// The top left corner of each node that was put somewhere by hand.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub positions: BTreeMap<String, [i32; 2]>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

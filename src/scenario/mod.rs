@@ -1,0 +1,5 @@
+//! The scenario: its document, its text and its share link.
+
+mod document;
+
+pub use document::*;
