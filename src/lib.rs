@@ -12,6 +12,8 @@ pub mod record;
 
 pub mod catalog;
 
+pub mod jobspec;
+
 pub mod scenario;
 
 pub mod api;

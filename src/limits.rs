@@ -14,3 +14,13 @@ pub const AMOUNT: u64 = 1 << 40;
 pub const SECONDS: u64 = 100 * 365 * 24 * 3600;
 /// Bytes in the name of a node, job or group.
 pub const NAME_BYTES: usize = 253;
+/// Bytes in one jobspec.
+pub const JOBSPEC_BYTES: usize = 4 * 1024 * 1024;
+/// Levels of blocks, brackets and quotes in a jobspec.
+pub const JOBSPEC_DEPTH: usize = 40;
+/// Keys, or blocks, side by side in a jobspec.
+pub const JOBSPEC_ENTRIES: usize = 2000;
+/// Regular expressions among a jobspec's rules.
+pub const JOBSPEC_PATTERNS: usize = 200;
+/// Bytes of values that a jobspec's expressions and loops may make in all.
+pub const JOBSPEC_WORK: usize = 32 * 1024 * 1024;

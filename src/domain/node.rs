@@ -6,6 +6,10 @@ use std::collections::BTreeMap;
 
 pub type Labels = BTreeMap<String, String>;
 
+const SIGNALS: &str = "SIGABRT,SIGALRM,SIGBUS,SIGCONT,SIGFPE,SIGHUP,SIGILL,SIGINT,SIGIO,SIGIOT,SIGKILL,SIGNULL,SIGPIPE,\
+                       SIGPROF,SIGQUIT,SIGSEGV,SIGSTOP,SIGSYS,SIGTERM,SIGTRAP,SIGTSTP,SIGTTIN,SIGTTOU,SIGUSR1,SIGUSR2,\
+                       SIGWINCH,SIGXCPU,SIGXFSZ";
+
 /// What a node offers and how it is described. Allocations and status live in the cluster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
@@ -99,7 +103,13 @@ impl Node {
             "consul.version" => Some("1.22.0"),
             "consul.connect" => Some("true"),
             "consul.grpc" => Some("8502"),
+            "consul.partition" => Some("default"),
             "vault.version" => Some("1.21.0"),
+            "os.signals" => Some(SIGNALS),
+            _ if key.starts_with("plugins.secrets.") => Some("1.0.0"),
+            _ if key.starts_with("consul.") && key.ends_with(".grpc") => Some("8502"),
+            _ if key.starts_with("consul.") && key.ends_with(".version") => Some("1.22.0"),
+            _ if key.starts_with("vault.") && key.ends_with(".version") => Some("1.21.0"),
             _ if key.starts_with("plugins.cni.version.") => Some("v1.8.0"),
             _ => key.strip_prefix("driver.").filter(|driver| !driver.contains('.')).map(|_| "1"),
         }

@@ -1,0 +1,3 @@
+//! The jobspec reader, through its public functions.
+
+mod samples;
