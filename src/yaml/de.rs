@@ -1,0 +1,207 @@
+//! Reads typed values from a tree. Errors name the place, and the nearest known key.
+
+use super::{Tree, Value};
+use crate::problem::Problem;
+use granit_parser::ScalarStyle;
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use std::fmt::Display;
+
+impl de::Error for Problem {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(message.to_string())
+    }
+
+    fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
+        let mut problem = Self::unknown("key", field, expected.iter().copied());
+        if field.contains(':') {
+            problem.message = format!("unknown key `{field}`; put a space after the colon");
+        }
+        problem
+    }
+
+    fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
+        Self::unknown("value", variant, expected.iter().copied())
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::new(format!("`{field}` is missing"))
+    }
+}
+
+impl Tree {
+    pub fn read<'de, T: de::Deserialize<'de>>(&self) -> Result<T, Problem> {
+        T::deserialize(self).map_err(|problem| problem.at(self.place))
+    }
+
+    fn unexpected(&self, expected: &str) -> Problem {
+        let found = match &self.value {
+            _ if self.is_null() => "nothing".into(),
+            Value::Scalar(text, _) => format!("`{}`", text.chars().take(60).collect::<String>()),
+            Value::List(_) => "a list".into(),
+            Value::Map(_) => "a mapping".into(),
+        };
+        Problem::new(format!("expected {expected}, found {found}")).at(self.place)
+    }
+
+    fn number(&self) -> Option<f64> {
+        self.text()?.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    fn whole(&self, most: u64) -> Result<u64, Problem> {
+        match self.number().filter(|number| number.fract() == 0.0 && *number >= 0.0) {
+            Some(number) if number <= most as f64 => Ok(number as u64),
+            Some(_) => Err(Problem::new(format!("this number is past the limit of {most}"))),
+            None => Err(self.unexpected("a whole number, 0 or more")),
+        }
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($method:ident: $most:expr),*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+            visitor.visit_u64(self.whole($most)?)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for &Tree {
+    type Error = Problem;
+
+    /// A scalar is a number only if it would print as it was typed, so `1.10` and `010` stay text.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match &self.value {
+            Value::List(_) => self.deserialize_seq(visitor),
+            Value::Map(_) => self.deserialize_map(visitor),
+            Value::Scalar(..) if self.is_null() => Err(self.unexpected(&(&visitor as &dyn de::Expected).to_string())),
+            Value::Scalar(text, ScalarStyle::Plain { .. }) => match (text.parse(), self.number()) {
+                (Ok(flag), _) => visitor.visit_bool(flag),
+                (_, Some(number)) if number.to_string() == **text => visitor.visit_f64(number),
+                _ => visitor.visit_str(text),
+            },
+            Value::Scalar(text, _) => visitor.visit_str(text),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_bool(self.text().and_then(parse_flag).ok_or_else(|| self.unexpected("true or false"))?)
+    }
+
+    whole_numbers!(deserialize_u16: u16::MAX.into(), deserialize_u32: u32::MAX.into(), deserialize_u64: (1 << 53) - 1);
+
+    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_i32(self.number().ok_or_else(|| self.unexpected("a number"))? as i32)
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_f64(self.number().ok_or_else(|| self.unexpected("a number"))?)
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_str(self.text().ok_or_else(|| self.unexpected("text"))?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    /// One value stands for a list of one, and nothing for an empty list.
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        let items = match &self.value {
+            Value::List(items) => &items[..],
+            _ if self.is_null() => &[],
+            _ => std::slice::from_ref(self),
+        };
+        visitor.visit_seq(Items(items.iter().enumerate()))
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Problem> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        self.deserialize_struct("", &[], visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        let entries = match &self.value {
+            Value::Map(entries) => &entries[..],
+            _ if self.is_null() => &[],
+            _ if fields.is_empty() => return Err(self.unexpected("a mapping, as in `key: value`")),
+            _ => return Err(self.unexpected(&format!("a mapping with keys such as `{}`", fields[0]))),
+        };
+        let mut entries = Entries { rest: entries, last: None, fields };
+        let read = visitor.visit_map(&mut entries);
+        read.map_err(|problem| problem.at(entries.last.map_or(self.place, |(key, _)| key.place)))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        let text = self.text().ok_or_else(|| self.unexpected(&format!("one of {}", variants.join(", "))))?;
+        visitor.visit_enum(spelt_as(text, variants).into_deserializer())
+    }
+
+    serde::forward_to_deserialize_any! {
+        i8 i16 i64 u8 f32 char bytes byte_buf unit unit_struct newtype_struct tuple_struct identifier ignored_any
+    }
+}
+
+/// Reads the usual spellings of yes and no, in any letter case.
+pub fn parse_flag(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// The known name that differs from `text` only in letter case, or else `text`.
+fn spelt_as<'a>(text: &'a str, known: &[&'a str]) -> &'a str {
+    known.iter().find(|name| name.eq_ignore_ascii_case(text)).unwrap_or(&text)
+}
+
+struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Tree>>);
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = Problem;
+
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
+        let read = |(at, item): (usize, &Tree)| seed.deserialize(item).map_err(|it| it.at(item.place).within(at));
+        self.0.next().map(read).transpose()
+    }
+}
+
+struct Entries<'a> {
+    rest: &'a [(Tree, Tree)],
+    /// The entry being read.
+    last: Option<&'a (Tree, Tree)>,
+    fields: &'static [&'static str],
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_> {
+    type Error = Problem;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
+        self.last = self.rest.split_off_first();
+        let name = |(key, _): &'_ (Tree, Tree)| spelt_as(key.text().unwrap_or(""), self.fields).to_owned();
+        self.last.map(|entry| seed.deserialize(name(entry).into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
+        let (key, value) = self.last.ok_or_else(|| Problem::new("a value without a key"))?;
+        let place = if value.is_null() { key.place } else { value.place };
+        seed.deserialize(value).map_err(|problem| problem.at(place).within(key.text().unwrap_or("")))
+    }
+}
