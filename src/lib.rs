@@ -6,9 +6,23 @@ pub mod limits;
 
 pub mod problem;
 
+pub mod yaml;
+
+pub mod chance;
+
 pub mod domain;
 
 pub mod record;
+
+pub mod cluster;
+
+pub mod place;
+
+pub mod rollout;
+
+pub mod parts;
+
+pub mod systems;
 
 pub mod catalog;
 
@@ -16,4 +30,11 @@ pub mod jobspec;
 
 pub mod scenario;
 
+pub mod sim;
+
+pub mod run;
+
 pub mod api;
+
+#[cfg(feature = "cli")]
+pub mod cli;

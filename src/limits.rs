@@ -4,6 +4,8 @@
 pub const NODES: usize = 100_000;
 /// Allocations that are running or pending at one time.
 pub const ALLOCATIONS: usize = 1_000_000;
+/// Placements in a whole run.
+pub const PLACEMENTS: usize = 5_000_000;
 /// Steps in a scenario.
 pub const STEPS: usize = 100_000;
 /// Bytes in a scenario, or in a link once it is unpacked.

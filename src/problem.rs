@@ -49,6 +49,12 @@ impl Problem {
         self
     }
 
+    /// Says which of many seeds met the problem.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { message: format!("{} (with seed {seed})", self.message), ..self }
+    }
+
     /// The step at fault, from 0.
     pub fn step(&self) -> Option<usize> {
         match self.path.as_slice() {

@@ -1,7 +1,14 @@
 //! Policies by name: the presets, their options, and the parts that they are made of.
 
+mod build;
 mod info;
+mod options;
+mod parts;
+mod policy;
+mod presets;
 mod spec;
 
 pub use info::{OptionInfo, OptionKind, PresetInfo};
+pub use policy::Policy;
+pub use presets::{presets, switch_preset};
 pub use spec::{PolicySpec, Setting};

@@ -16,3 +16,4 @@ pub use job::{Affinity, GroupSpec, JobKind, JobSpec, Limit, Port, Reschedule, Sc
 pub use node::{Labels, Node, NodeStatus, Volume};
 pub use resources::{Resources, parse_cpu, parse_mebibytes};
 pub use time::Millis;
+pub use version::satisfies;

@@ -1,6 +1,6 @@
 //! The log of a run. One event is one beat of the animation and one sentence of narration.
 
-use super::{AllocView, JobView, NodeView};
+use super::{AllocView, Heard, JobView, NodeView};
 use crate::domain::{AllocId, GroupId, JobId, Millis, NodeId, Resources};
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,7 @@ pub enum Effect {
     /// A new allocation, or new facts about a running one.
     Alloc(AllocView),
     Stop(AllocId),
+    Heard(NodeId, Option<Heard>),
     /// So many of the group now wait for room.
     Pending(GroupId, u32),
 }

@@ -9,7 +9,7 @@ mod view;
 
 pub use event::{Decision, Effect, Event, EventKind, StopReason};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score};
-pub use narrate::{count, decimal, list};
+pub use narrate::{alloc_name, count, decimal, list, short};
 pub use picture::Picture;
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
-pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeView};
+pub use view::{AllocView, DeploymentStatus, GroupView, Heard, JobView, NodeView};

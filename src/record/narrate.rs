@@ -5,13 +5,9 @@ use crate::domain::{GroupId, JobId};
 use std::fmt::Display;
 
 impl Picture {
-    /// `web[2]`, or `shop.cache[2]` where the group is not named as the job.
     pub fn alloc_name(&self, job: JobId, group: GroupId, index: u32) -> String {
         let name = &self.job(job).name;
-        match self.group(job, group) {
-            Some(group) if group.name != *name => format!("{name}.{}[{index}]", group.name),
-            _ => format!("{name}[{index}]"),
-        }
+        alloc_name(name, self.group(job, group).map_or(name, |group| &group.name), index)
     }
 
     /// The sentence for an event that this picture has reached or is about to apply.
@@ -40,6 +36,11 @@ impl Picture {
     }
 }
 
+/// `web[2]`, or `shop.cache[2]` where the group is not named as the job.
+pub fn alloc_name(job: &str, group: &str, index: u32) -> String {
+    if job == group { format!("{job}[{index}]") } else { format!("{job}.{group}[{index}]") }
+}
+
 /// `1 node`, `3 nodes`, `2 canaries`.
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     match (number.try_into().unwrap_or(0), noun.strip_suffix('y')) {
@@ -66,4 +67,9 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 /// A score to three decimals, with a true minus sign.
 pub fn decimal(value: f64) -> String {
     format!("{}{:.3}", if value < 0.0 { "−" } else { "" }, value.abs())
+}
+
+/// A number with up to three decimals and no trailing zeros.
+pub fn short(value: f64) -> String {
+    decimal(value).trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -77,6 +77,9 @@ impl Picture {
                 *used -= alloc.ask;
                 Some(Effect::Alloc(alloc))
             }
+            Effect::Heard(id, heard) => {
+                Some(Effect::Heard(*id, std::mem::replace(&mut self.nodes[id.index()].heard, heard.clone())))
+            }
             Effect::Pending(group, 0) => Some(Effect::Pending(*group, self.pending.remove(group).unwrap_or(0))),
             Effect::Pending(group, count) => {
                 Some(Effect::Pending(*group, self.pending.insert(*group, *count).unwrap_or(0)))
@@ -95,7 +98,7 @@ impl Picture {
                 self.apply(&Effect::Stop(alloc.id));
                 self.allocs.pop();
             }
-            Effect::Stop(_) | Effect::Pending(..) => {}
+            Effect::Stop(_) | Effect::Heard(..) | Effect::Pending(..) => {}
         }
     }
 

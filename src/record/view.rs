@@ -1,6 +1,6 @@
 //! Nodes, jobs and allocations as a reader of the run sees them.
 
-use crate::domain::{AllocId, GroupId, JobId, JobKind, Node, NodeId, NodeStatus, Resources};
+use crate::domain::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +10,25 @@ pub struct NodeView {
     pub status: NodeStatus,
     /// A short line that the policy keeps about the node, such as its offer or its last report.
     pub badge: Option<String>,
+    /// What the scheduler has been told about it, where that can differ from the truth.
+    pub heard: Option<Heard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Heard {
+    Offer {
+        /// Offers are tried in the order of these keys, lowest first. The last is the random rank.
+        keys: Vec<f64>,
+        /// The offer was used or handed back, and the next comes then.
+        away_until: Option<Millis>,
+    },
+    Load {
+        /// The allocations that it last reported, out of its `slots`.
+        allocs: u32,
+        slots: u32,
+        /// All nodes report at each multiple of this.
+        every: Millis,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,13 @@
 //! The scenario as data. It serializes to the file's own shape, and defaults that were left out stay out.
 
 mod amount;
+mod churn;
 mod nodes;
 mod step;
 mod submit;
 
 pub use amount::{Cpu, Size};
+pub use churn::{Churn, ChurnSize};
 pub use nodes::{NodeSpec, Selector, Used};
 pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Relabel, Scale, Step};
 pub use submit::Submit;

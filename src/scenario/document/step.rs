@@ -1,6 +1,6 @@
 //! A step: one action, with its pins and its note.
 
-use super::{NodeSpec, Selector, Submit, is_default};
+use super::{Churn, NodeSpec, Selector, Submit, is_default};
 use crate::{catalog::PolicySpec, domain::Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -71,6 +71,8 @@ actions! {
     "relabel" => Relabel(Relabel),
     /// Changes the policy from here on.
     "policy" => Policy(PolicySpec),
+    /// Jobs come and go by chance, for a while.
+    "churn" => Churn(Churn),
     "wait" => Wait(Millis),
     "expect" => Expect(Expect),
 }

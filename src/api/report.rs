@@ -1,0 +1,241 @@
+//! The results that `--format json` prints.
+
+use crate::cluster::Cluster;
+use crate::place::Detail;
+use crate::problem::Problem;
+use crate::record::{Decision, EventKind, Explanation, Verdict};
+use crate::run::{Chance, Tally};
+use crate::scenario::Scenario;
+use crate::sim::{Log, Progress, Script, Sim};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Debug, Serialize)]
+pub struct Run {
+    pub warnings: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Step {
+    pub placements: Vec<Placement>,
+    pub stops: Vec<Stop>,
+    pub running: Vec<Running>,
+    pub pending: Vec<Pending>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Verdict>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Placement {
+    pub job: String,
+    pub group: String,
+    pub version: u32,
+    pub index: u32,
+    pub canary: bool,
+    pub cpu: u64,
+    pub memory: u64,
+    pub node: Option<String>,
+    pub pinned: bool,
+    /// How many nodes the search looked at.
+    pub examined: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Candidate>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<Vec<Rejected>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Candidate {
+    pub node: String,
+    pub sampled: bool,
+    #[serde(rename = "final")]
+    pub total: f64,
+    pub scores: Map<String, Value>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Rejected {
+    pub node: String,
+    pub filter: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Stop {
+    pub job: String,
+    pub group: String,
+    pub version: u32,
+    pub node: String,
+    pub reason: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Running {
+    pub job: String,
+    pub group: String,
+    pub version: u32,
+    pub node: String,
+    pub count: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Pending {
+    pub job: String,
+    pub group: String,
+    pub count: u32,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Summary {
+    pub placed: u64,
+    pub running: u64,
+    pub pending: u64,
+}
+
+/// Runs a scenario, hands over each step as it comes to rest, and returns the warnings.
+pub fn run_by_step(scenario: &Scenario, explain: bool, mut each: impl FnMut(Step)) -> Result<Vec<Problem>, Problem> {
+    let script = Script::compile(scenario)?;
+    let mut log = Log::kept();
+    log.warnings.clone_from(&script.warnings);
+    let (mut sim, mut step) = (Sim::new(script.into(), scenario.seed), Step::default());
+    loop {
+        match sim.tick(&mut log, explain.then_some(Detail::Reasons))? {
+            Progress::Decided(decision, why) => {
+                step.placements.push(placement(sim.cluster(), &decision, why.map(|it| *it)))
+            }
+            Progress::StepDone(expect) => {
+                each(Step { expect, placements: step.placements, ..state(sim.cluster(), &log) });
+                step = Step::default();
+                log.events.clear();
+            }
+            Progress::Finished => return Ok(log.warnings),
+        }
+    }
+}
+
+pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
+    let mut steps = Vec::new();
+    let warnings = run_by_step(scenario, explain, |step| steps.push(step))?;
+    Ok(Run { warnings: warnings.iter().map(Problem::to_string).collect(), steps })
+}
+
+/// The totals of a run, with its warnings. No log is kept.
+pub fn summary(scenario: &Scenario) -> Result<(Summary, Vec<Problem>), Problem> {
+    let script = Script::compile(scenario)?;
+    let mut log = Log::mute();
+    log.warnings.clone_from(&script.warnings);
+    let mut sim = Sim::new(script.into(), scenario.seed);
+    while !matches!(sim.tick(&mut log, None)?, Progress::Finished) {}
+    let groups = sim.cluster().groups();
+    let summary = Summary {
+        placed: sim.cluster().placed() as u64,
+        running: groups.iter().map(|group| group.running_count() as u64).sum(),
+        pending: groups.iter().map(|group| u64::from(group.pending)).sum(),
+    };
+    Ok((summary, log.warnings))
+}
+
+fn names(cluster: &Cluster, group: crate::domain::GroupId) -> (String, String) {
+    let group = cluster.group(group);
+    (cluster.job(group.job).spec.name.clone(), group.spec.name.clone())
+}
+
+fn placement(cluster: &Cluster, decision: &Decision, why: Option<Explanation>) -> Placement {
+    let (job, group) = names(cluster, decision.group);
+    let (candidates, rejected) = why.map(|why| tables(cluster, why)).unzip();
+    let Decision { version, index, canary, ask, pinned, examined, .. } = *decision;
+    let (node, cpu, memory) = (decision.landed.map(|(_, node)| cluster.name(node).into()), ask.cpu, ask.memory);
+    Placement { job, group, version, index, canary, cpu, memory, node, pinned, examined, candidates, rejected }
+}
+
+fn tables(cluster: &Cluster, why: Explanation) -> (Vec<Candidate>, Vec<Rejected>) {
+    let candidates = why.candidates.into_iter().map(|it| {
+        let scores = why.columns.iter().zip(it.scores);
+        let scores = scores.filter_map(|(column, score)| Some((column.name.clone(), score?.value.into()))).collect();
+        Candidate { node: cluster.name(it.node).into(), sampled: it.reached.is_some(), total: it.total, scores }
+    });
+    let rejected = why.rejected.into_iter();
+    let rejected =
+        rejected.map(|it| Rejected { node: cluster.name(it.node).into(), filter: it.filter, reason: it.reason });
+    (candidates.collect(), rejected.collect())
+}
+
+/// The stops in the log, and the state of the cluster.
+fn state(cluster: &Cluster, log: &Log) -> Step {
+    let mut step = Step::default();
+    for event in &log.events {
+        if let EventKind::Stop { alloc, reason } = event.kind {
+            let alloc = cluster.alloc(alloc);
+            let ((job, group), node) = (names(cluster, alloc.group), cluster.name(alloc.node).into());
+            step.stops.push(Stop { job, group, version: alloc.version, node, reason: reason.text() });
+        }
+    }
+    let tallies =
+        cluster.node_ids().flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, *it.1)));
+    let mut tallies: Vec<_> = tallies.collect();
+    tallies.sort_unstable();
+    for (&(group, version), node, count) in tallies {
+        let (job, group) = names(cluster, group);
+        step.running.push(Running { job, group, version, node: cluster.name(node).into(), count });
+    }
+    for group in cluster.groups().iter().filter(|group| group.pending > 0) {
+        let job = cluster.job(group.job).spec.name.clone();
+        step.pending.push(Pending { job, group: group.spec.name.clone(), count: group.pending });
+    }
+    step
+}
+
+#[derive(Debug, Serialize)]
+pub struct Odds {
+    /// Absent where the chances are exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<u64>,
+    /// The likeliest first.
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    pub layout: Vec<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Exact, or the share of the runs.
+    pub chance: f64,
+}
+
+impl Odds {
+    fn sorted(runs: Option<u64>, outcomes: impl Iterator<Item = Outcome>) -> Self {
+        let mut outcomes: Vec<Outcome> = outcomes.collect();
+        outcomes.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        Self { runs, outcomes }
+    }
+}
+
+impl From<Tally> for Odds {
+    fn from(tally: Tally) -> Self {
+        let all: u64 = tally.0.values().map(|(runs, _)| runs).sum();
+        let outcome = |(layout, (runs, seed))| Outcome {
+            layout,
+            runs: Some(runs),
+            seed: Some(seed),
+            chance: runs as f64 / all as f64,
+        };
+        Self::sorted(Some(all), tally.0.into_iter().map(outcome))
+    }
+}
+
+impl From<Chance> for Odds {
+    fn from(chances: Chance) -> Self {
+        // The sum of many small products is off in its last digits, and 1/2 should read as 0.5.
+        let outcome = |(layout, chance): (_, f64)| Outcome {
+            layout,
+            runs: None,
+            seed: None,
+            chance: (chance * 1e12).round() / 1e12,
+        };
+        Self::sorted(None, chances.into_iter().map(outcome))
+    }
+}

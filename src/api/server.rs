@@ -1,0 +1,60 @@
+//! Answers the page. The worker only moves messages to and from this.
+
+use super::{Opened, Reply, Request, Shared};
+use crate::catalog;
+use crate::place::Detail;
+use crate::problem::Problem;
+use crate::record::Timeline;
+use crate::run::Replay;
+use crate::scenario::{self, Scenario};
+
+#[derive(Default)]
+pub struct Server {
+    replay: Option<Replay>,
+}
+
+impl Server {
+    pub fn answer(&mut self, request: Request) -> Reply {
+        self.try_answer(request).unwrap_or_else(Reply::Refused)
+    }
+
+    fn try_answer(&mut self, request: Request) -> Result<Reply, Problem> {
+        Ok(match request {
+            Request::Presets => Reply::Presets(catalog::presets()?),
+            Request::Load { scenario, text } => Reply::Timeline(self.load(&scenario, text.as_deref()).into()),
+            Request::Explain { at, focus } => {
+                let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;
+                Reply::Explanation(replay.explain(at, Detail::Full(focus))?.into())
+            }
+            Request::Parse { text } => {
+                Reply::Opened(Opened { scenario: scenario::parse(&text)?, text, at: None }.into())
+            }
+            Request::Print { scenario, previous: Some(previous) } => {
+                Reply::Text(scenario::reprint(&scenario, &previous))
+            }
+            Request::Print { scenario, previous: None } => Reply::Text(scenario::print(&scenario)),
+            Request::Share { scenario, at } => {
+                Reply::Shared(Shared { fragment: scenario::share(&scenario, at)?, text: scenario::print(&scenario) })
+            }
+            Request::Open { link } => {
+                let (scenario, at) = scenario::open_link(&link)?;
+                Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())
+            }
+        })
+    }
+
+    fn load(&mut self, scenario: &Scenario, text: Option<&str>) -> Timeline {
+        self.replay = None;
+        let mut timeline = match Replay::record(scenario) {
+            Ok((replay, timeline)) => {
+                self.replay = Some(replay);
+                timeline
+            }
+            Err(problem) => Timeline { error: Some(problem), ..Timeline::default() },
+        };
+        if let Some(text) = text {
+            scenario::locate(text, timeline.warnings.iter_mut().chain(&mut timeline.error));
+        }
+        timeline
+    }
+}

@@ -1,0 +1,111 @@
+//! Puts a policy together from the parts that its options name.
+
+use super::options::{Options, text_of};
+use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
+use super::{Policy, PolicySpec, presets};
+use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule};
+use crate::problem::Problem;
+use crate::record::Words;
+use std::collections::BTreeSet;
+
+/// The options that choose among parts, or say how they are put together.
+pub(super) const STRUCTURE: [&str; 7] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed"];
+
+/// Builds parts, and notes what they read and honour.
+struct Assembly<'a> {
+    options: &'a Options,
+    reads: Vec<&'static str>,
+    honours: BTreeSet<Rule>,
+}
+
+impl Assembly<'_> {
+    fn build<T>(&mut self, part: &Part<T>) -> T {
+        self.reads.extend(part.options);
+        self.honours.extend(part.honours);
+        (part.build)(self.options)
+    }
+
+    /// The part that an option names. Options are checked when they are set, so there is one.
+    fn chosen<T>(&mut self, key: &str, parts: &[Part<T>]) -> T {
+        let name = self.options.text(key);
+        self.build(parts.iter().find(|part| part.name == name).unwrap_or(&parts[0]))
+    }
+
+    fn switched_on<T>(&mut self, family: &str, parts: &[Part<T>]) -> Vec<Named<T>> {
+        let options = self.options;
+        let weighed = parts.iter().map(|part| (part, weight(options, family, part.name)));
+        let on = weighed.filter(|(_, weight)| *weight != 0.0);
+        on.map(|(part, weight)| Named::new(part.name, part.help, self.build(part), weight)).collect()
+    }
+}
+
+/// A part's weight: 0 if it is off, and 1 for one that is simply on.
+pub(super) fn weight(options: &Options, family: &str, name: &str) -> f64 {
+    match options.get(&format!("{family}.{name}")) {
+        _ if (family, name) == ("filters", "status") => 1.0,
+        Some(super::Setting::Flag(on)) => u8::from(*on).into(),
+        Some(super::Setting::Number(weight)) => *weight,
+        _ => 0.0,
+    }
+}
+
+fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
+    let mut assembly = Assembly { options, reads: Vec::new(), honours: BTreeSet::new() };
+    let judge = Judge {
+        filters: assembly.switched_on("filters", FILTERS),
+        narrowers: assembly.switched_on("preferences", PREFERENCES),
+        scorers: assembly.switched_on("scorers", SCORERS),
+        combine: match options.text("combine").as_str() {
+            "mean" => Combine::Mean,
+            "in-order" => Combine::InOrder,
+            _ => Combine::Sum,
+        },
+        lowest_wins: options.text("best") == "lowest",
+        preempt: assembly.chosen("preempt", PREEMPTS),
+    };
+    let pick = match options.text("pick").as_str() {
+        "random" => Pick::Random,
+        "weighted" => Pick::Weighted,
+        _ => Pick::First,
+    };
+    let policy = Policy {
+        summary: String::new(),
+        words: Words::default(),
+        pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick },
+        controller: assembly.chosen("rollout", ROLLOUTS),
+        feed: assembly.chosen("feed", FEEDS),
+        warnings: Vec::new(),
+        honours: assembly.honours,
+    };
+    (policy, assembly.reads)
+}
+
+/// The options that the parts in use read.
+pub(super) fn options_in_use(options: &Options) -> Vec<&'static str> {
+    assemble(options).1
+}
+
+impl Policy {
+    pub fn build(spec: &PolicySpec) -> Result<Self, Problem> {
+        let options =
+            presets::settings(&spec.preset).map_err(|problem| problem.within("preset"))?.with(&spec.options)?;
+        if options.text("algorithm") == "spread" && !options.release().has_spread_algorithm {
+            return Err(Problem::new("the spread algorithm came with Nomad 0.11.2").within("algorithm"));
+        }
+        let (mut policy, reads) = assemble(&options);
+        let own = Options::default().with(&spec.options)?;
+        let is_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|family| key.starts_with(family));
+        for (key, _) in own.iter().filter(|(key, _)| !is_part(key) && !STRUCTURE.contains(key) && !reads.contains(key))
+        {
+            let warning = Problem::new(format!("no part of this policy reads `{key}`"));
+            policy.warnings.push(key.rsplit('.').fold(warning, Problem::within));
+        }
+        let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
+        policy.summary = match changes.len() {
+            0 => spec.preset.to_lowercase(),
+            1..=3 => format!("{} ({})", spec.preset.to_lowercase(), changes.join(", ")),
+            _ => format!("{} (changed)", spec.preset.to_lowercase()),
+        };
+        Ok(policy)
+    }
+}

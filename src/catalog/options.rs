@@ -1,0 +1,210 @@
+//! The options of a policy: which there are, and their values once checked.
+
+use super::{OptionInfo, OptionKind, Setting, parts};
+use crate::problem::Problem;
+use crate::systems::nomad::Release;
+use crate::yaml::parse_flag;
+use std::collections::BTreeMap;
+
+fn known() -> Vec<OptionInfo> {
+    let option = |key: &str, label: &str, help: &str, kind, default| OptionInfo {
+        key: key.into(),
+        label: label.into(),
+        help: help.into(),
+        kind,
+        default,
+    };
+    let choice = |key, label, help, values: &[&str]| {
+        let kind = OptionKind::Choice(values.iter().map(|value| value.to_string()).collect());
+        option(key, label, help, kind, Some(Setting::Text(values[0].into())))
+    };
+    let preempts = |kind: &str, label, on| {
+        let help = format!("A {kind} job may evict work whose priority is at least 10 lower.");
+        option(&format!("preemption.{kind}"), label, &help, OptionKind::Flag, Some(Setting::Flag(on)))
+    };
+    let nodes = || OptionKind::Number { least: 1.0, most: crate::limits::NODES as f64, whole: true };
+    vec![
+        choice(
+            "algorithm",
+            "Algorithm",
+            "binpack prefers the fullest node, spread the emptiest.",
+            &["binpack", "spread"],
+        ),
+        choice("anti_affinity", "Anti-affinity counts", "Nomad counts any version.", &["any-version", "same-version"]),
+        preempts("service", "Services preempt", false),
+        preempts("batch", "Batch jobs preempt", false),
+        preempts("system", "System jobs preempt", true),
+        preempts("sysbatch", "System batch jobs preempt", false),
+        option(
+            "release",
+            "Release",
+            "Scores and searches as this release did. They differ before 1.10.2, 1.5.6 and 1.2.4.",
+            OptionKind::Text,
+            Some(Setting::Text("1.11.3".into())),
+        ),
+        option(
+            "search_limit",
+            "Search limit",
+            "How many nodes the search takes, in place of Nomad's rule.",
+            nodes(),
+            None,
+        ),
+        option(
+            "sample",
+            "Nodes sampled",
+            "How many nodes with room are compared.",
+            nodes(),
+            Some(Setting::Number(2.0)),
+        ),
+        choice("search", "Search", "Which nodes are scored.", &parts::names(parts::SEARCHES)),
+        choice("combine", "Total", "How scores make a total.", &["sum", "mean", "in-order"]),
+        choice("best", "Best total", "Which end of the scale wins.", &["highest", "lowest"]),
+        choice(
+            "pick",
+            "Tie-break",
+            "The first of the best, any of the best, or a draw by score.",
+            &["first", "random", "weighted"],
+        ),
+        choice("preempt", "Preemption", "Whose rules decide what may be evicted.", &parts::names(parts::PREEMPTS)),
+        choice("rollout", "Rollout", "Whose rules update, shrink and reschedule jobs.", &parts::names(parts::ROLLOUTS)),
+        choice("feed", "Knowledge of nodes", "How the scheduler hears about nodes.", &parts::names(parts::FEEDS)),
+    ]
+}
+
+/// Checked values by dotted key. The parts are under `filters.`, `preferences.` and `scorers.`.
+#[derive(Clone, Default)]
+pub(super) struct Options(BTreeMap<String, Setting>);
+
+impl Options {
+    /// These options with more laid over them.
+    pub fn with(mut self, more: &BTreeMap<String, Setting>) -> Result<Self, Problem> {
+        let known = known();
+        for (written, value) in more {
+            self.take(&known, &written.to_lowercase(), value).map_err(|problem| problem.within(written.as_str()))?;
+        }
+        Ok(self)
+    }
+
+    fn take(&mut self, known: &[OptionInfo], key: &str, value: &Setting) -> Result<(), Problem> {
+        let (family, name) = key.split_once('.').unwrap_or(("", key));
+        let checked = match (known.iter().find(|option| option.key == key), family, value) {
+            (Some(option), ..) => check(&option.kind, value)?,
+            (_, "filters", _) => check_part("filter", name, &parts::names(parts::FILTERS), value)?,
+            (_, "preferences", _) => check_part("preference", name, &parts::names(parts::PREFERENCES), value)?,
+            (_, "scorers", _) => check_scorer(name, value)?,
+            (_, "", _) if matches!(key, "filters" | "preferences" | "scorers" | "preemption") => {
+                let Setting::Map(inner) = value else {
+                    return Err(Problem::new(format!("`{key}` is a mapping of names, each with its setting")));
+                };
+                return inner.iter().try_for_each(|(name, value)| {
+                    let taken = self.take(known, &format!("{key}.{}", name.to_lowercase()), value);
+                    taken.map_err(|problem| problem.within(name.as_str()))
+                });
+            }
+            _ => {
+                let keys = known.iter().map(|option| option.key.as_str()).chain(["filters", "preferences", "scorers"]);
+                return Err(Problem::unknown("option", key, keys.chain(["preemption"])));
+            }
+        };
+        if key == "release" && Release::parse(&text_of(&checked)).is_none() {
+            return Err(Problem::new("a release is a version of Nomad from 0.9 on, such as 1.9.7"));
+        }
+        self.0.insert(key.into(), checked);
+        Ok(())
+    }
+
+    /// A value that has been set.
+    pub fn get(&self, key: &str) -> Option<&Setting> {
+        self.0.get(key)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Setting)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    fn value(&self, key: &str) -> Option<Setting> {
+        self.get(key).cloned().or_else(|| known().into_iter().find(|option| option.key == key)?.default)
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.value(key) == Some(Setting::Flag(true))
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.value(key).as_ref().and_then(number_of)
+    }
+
+    pub fn text(&self, key: &str) -> String {
+        self.value(key).as_ref().map(text_of).unwrap_or_default()
+    }
+
+    pub fn release(&self) -> Release {
+        Release::parse(&self.text("release")).expect("a release is checked when it is set")
+    }
+
+    /// These options for a form, with the values here as their defaults.
+    pub fn describe(&self, keys: &[&str]) -> Vec<OptionInfo> {
+        let wanted = known().into_iter().filter(|option| keys.contains(&option.key.as_str()));
+        wanted.map(|option| OptionInfo { default: self.value(&option.key), ..option }).collect()
+    }
+}
+
+pub(super) fn text_of(value: &Setting) -> String {
+    match value {
+        Setting::Flag(flag) => flag.to_string(),
+        Setting::Number(number) => number.to_string(),
+        Setting::Text(text) => text.trim().into(),
+        Setting::List(items) => items.iter().map(text_of).collect::<Vec<_>>().join(", "),
+        Setting::Map(_) => "a mapping".into(),
+    }
+}
+
+fn number_of(value: &Setting) -> Option<f64> {
+    text_of(value).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The value in its one proper form.
+fn check(kind: &OptionKind, value: &Setting) -> Result<Setting, Problem> {
+    let text = text_of(value);
+    let one_of = |choices: &[String], text: &str| match choices.iter().find(|it| it.eq_ignore_ascii_case(text.trim())) {
+        Some(choice) => Ok(Setting::Text(choice.clone())),
+        None => Err(Problem::unknown("value", text.trim(), choices.iter().map(String::as_str))),
+    };
+    match kind {
+        OptionKind::Text => Ok(Setting::Text(text)),
+        OptionKind::Choice(choices) => one_of(choices, &text),
+        OptionKind::Order(choices) => {
+            text.split(',').map(|it| one_of(choices, it)).collect::<Result<_, _>>().map(Setting::List)
+        }
+        OptionKind::Flag => parse_flag(&text)
+            .map(Setting::Flag)
+            .ok_or_else(|| Problem::new(format!("expected true or false, found `{text}`"))),
+        OptionKind::Number { least, most, whole } => {
+            let number = number_of(value).filter(|it| (least..=most).contains(&it) && (!whole || it.fract() == 0.0));
+            let what = if *whole { "a whole number" } else { "a number" };
+            number
+                .map(Setting::Number)
+                .ok_or_else(|| Problem::new(format!("expected {what} from {least} to {most}, found `{text}`")))
+        }
+    }
+}
+
+fn check_part(what: &str, name: &str, names: &[&str], value: &Setting) -> Result<Setting, Problem> {
+    match names.contains(&name) {
+        true => check(&OptionKind::Flag, value),
+        false => Err(Problem::unknown(what, name, names.iter().copied())),
+    }
+}
+
+/// A weight, where 0 is off.
+fn check_weight(value: &Setting) -> Result<Setting, Problem> {
+    match parse_flag(&text_of(value)) {
+        Some(on) => Ok(Setting::Number(u8::from(on).into())),
+        None => check(&OptionKind::Number { least: -1000.0, most: 1000.0, whole: false }, value),
+    }
+}
+
+fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
+    let names = parts::names(parts::SCORERS);
+    if names.contains(&name) { check_weight(value) } else { Err(Problem::unknown("scorer", name, names)) }
+}

@@ -1,0 +1,58 @@
+//! The presets. Each is written as users write their own policies.
+
+use super::{PolicySpec, PresetInfo, build, options::Options};
+use crate::problem::Problem;
+use crate::yaml::Tree;
+
+struct Preset {
+    name: &'static str,
+    title: &'static str,
+    help: &'static str,
+    text: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal, $title:literal, $help:literal;)*) => {
+        &[$(Preset { name: $name, title: $title, help: $help, text: include_str!(concat!("presets/", $name, ".yaml")) },)*]
+    };
+}
+
+const PRESETS: &[Preset] = presets! {
+    "nomad", "Nomad", "Nomad 1.11.3: scores a few shuffled nodes, and takes the best mean.";
+    "nomad-version-aware", "Nomad, version-aware",
+        "The same, but anti-affinity counts only the version being placed. No release of Nomad does this.";
+};
+
+fn find(name: &str) -> Result<&'static Preset, Problem> {
+    let unknown = || Problem::unknown("preset", name, PRESETS.iter().map(|preset| preset.name));
+    PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)
+}
+
+/// All that a preset sets, with what it takes from the preset that it builds on.
+pub(super) fn settings(name: &str) -> Result<Options, Problem> {
+    let mut own: std::collections::BTreeMap<String, super::Setting> = Tree::parse(find(name)?.text)?.read()?;
+    let base = match own.remove("preset") {
+        Some(super::Setting::Text(base)) => settings(&base)?,
+        _ => Options::default(),
+    };
+    base.with(&own)
+}
+
+pub fn presets() -> Result<Vec<PresetInfo>, Problem> {
+    let describe = |preset: &Preset| {
+        let options = settings(preset.name)?;
+        let options = options.describe(&build::options_in_use(&options));
+        Ok(PresetInfo { name: preset.name.into(), title: preset.title.into(), help: preset.help.into(), options })
+    };
+    PRESETS.iter().map(describe).collect()
+}
+
+/// Another preset in place of the policy's own, with those of its options that the new one has too.
+pub fn switch_preset(policy: &PolicySpec, name: &str) -> Result<PolicySpec, Problem> {
+    let mut switched = PolicySpec::preset(find(name)?.name);
+    let own = Options::default().with(&policy.options)?;
+    for key in build::options_in_use(&settings(name)?) {
+        switched.set(key, own.get(key).cloned());
+    }
+    Ok(switched)
+}

@@ -1,0 +1,2 @@
+preset: nomad
+anti_affinity: same-version

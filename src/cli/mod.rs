@@ -1,0 +1,83 @@
+//! The `placeground` command. All input, output and threads are here.
+
+mod check;
+mod input;
+mod link;
+mod run;
+mod seeds;
+mod sweep;
+mod table;
+mod terminal;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use terminal::tame;
+
+/// See where a cluster scheduler puts work, and why.
+///
+/// FILE is a scenario in YAML or JSON, a share link, or `-` for standard input.
+/// Exit status: 0 done, 1 an expectation failed (`check` only), 2 bad input or usage.
+#[derive(Parser)]
+#[command(version, verbatim_doc_comment)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario, and show what lands where
+    Run(run::Arguments),
+    /// Find how likely each final layout is
+    Sweep(sweep::Arguments),
+    /// Check that every `expect` holds
+    Check(check::Arguments),
+    /// Make a share link
+    Link(link::Arguments),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Why a command ends with status 2.
+enum Failure {
+    Input(String),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, terminal::TameJson);
+    value.serialize(&mut serializer)?;
+    writeln!(out)
+}
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let done = |()| ExitCode::SUCCESS;
+    let status = match command {
+        Command::Run(arguments) => run::main(&arguments, &mut out).map(done),
+        Command::Sweep(arguments) => sweep::main(&arguments, &mut out).map(done),
+        Command::Check(arguments) => check::main(&arguments, &mut out),
+        Command::Link(arguments) => link::main(&arguments, &mut out).map(done),
+    };
+    let message = match out.flush().map_err(Failure::from).and(status) {
+        Ok(status) => return status,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => format!("cannot write the output: {error}"),
+        Err(Failure::Input(message)) => message,
+    };
+    eprintln!("error: {}", tame(&message));
+    ExitCode::from(2)
+}

@@ -1,0 +1,174 @@
+//! `placeground run`.
+
+use super::input::{Input, Overrides};
+use super::{Failure, Format, table, terminal::line, write_json};
+use crate::api::report;
+use crate::place::Detail;
+use crate::record::{Event, Explanation, Picture, count, decimal, list};
+use crate::run::Replay;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+/// Without `--explain`, a step's events and a layout's nodes are cut short at this many.
+const SHOWN: usize = 40;
+/// The rows of a score table, and the rejections under it.
+const TABLE_ROWS: usize = 12;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: String,
+    /// Show each placement's scores, and why nodes were rejected
+    #[arg(long)]
+    explain: bool,
+    /// Show only how much was placed, runs and is pending
+    #[arg(long, conflicts_with = "explain")]
+    summary: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    let input = Input::load(&arguments.file, &arguments.overrides)?;
+    let json = arguments.format == Format::Json;
+    if arguments.summary {
+        let (totals, warnings) = report::summary(&input.scenario).map_err(|problem| input.fail(problem))?;
+        input.warn(warnings);
+        let report::Summary { placed, running, pending } = totals;
+        return Ok(if json {
+            write_json(out, &totals)
+        } else {
+            writeln!(out, "{placed} placed, {running} running, {pending} pending")
+        }?);
+    }
+    if json {
+        let run = report::run(&input.scenario, arguments.explain).map_err(|problem| input.fail(problem))?;
+        return Ok(write_json(out, &run)?);
+    }
+    narrate(&input, arguments.explain, out)
+}
+
+fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Failure> {
+    let scenario = &input.scenario;
+    let (mut replay, timeline) = Replay::record(scenario).map_err(|problem| input.fail(problem))?;
+    input.warn(timeline.warnings.clone());
+    if let Some(problem) = timeline.error {
+        return Err(input.fail(problem));
+    }
+    if !scenario.title.is_empty() {
+        line(out, &scenario.title)?;
+    }
+    let policy = crate::catalog::Policy::build(&scenario.policy).map_err(|problem| input.fail(problem))?;
+    line(out, &format!("Policy {}, seed {}", policy.summary, scenario.seed))?;
+    let mut picture = Picture::new(&timeline.nodes);
+    for (number, (record, step)) in timeline.steps.iter().zip(&scenario.steps).enumerate() {
+        let events = &timeline.events[record.events.clone()];
+        for (at, event) in events.iter().enumerate() {
+            picture.advance(event);
+            match at {
+                0 => line(out, "").and(line(out, &format!("{}. {}", number + 1, picture.narrate(event))))?,
+                _ if explain || at < SHOWN || at + 1 == events.len() => {
+                    line(out, &format!("   {}", picture.narrate(event)))?
+                }
+                SHOWN => line(out, &format!("   … {} …", count(events.len() - SHOWN - 1, "more event")))?,
+                _ => {}
+            }
+            if at == 0 {
+                step.note
+                    .iter()
+                    .flat_map(|note| note.lines())
+                    .try_for_each(|note| line(out, &format!("   # {note}")))?;
+            }
+            if let Some(at) = event.moment().filter(|_| explain) {
+                let why = replay.explain(at, Detail::Full(None)).map_err(|problem| input.fail(problem))?;
+                write_explanation(out, &picture, &why)?;
+            }
+        }
+        if events.iter().any(|event| !event.effects.is_empty()) {
+            write_layout(out, &picture)?;
+        }
+    }
+    if scenario.steps.is_empty() {
+        write_layout(out, &picture)?;
+    }
+    let examined: Vec<u32> = timeline.events.iter().filter_map(Event::decision).map(|it| it.examined).collect();
+    if !examined.is_empty() {
+        let mean = examined.iter().copied().map(f64::from).sum::<f64>() / examined.len() as f64;
+        line(out, "")?;
+        line(out, &format!("{}, with {mean:.1} nodes examined for each.", count(examined.len(), "placement")))?;
+    }
+    Ok(())
+}
+
+fn write_explanation(out: &mut dyn Write, picture: &Picture, why: &Explanation) -> io::Result<()> {
+    const INDENT: usize = 6;
+    let name = |node| picture.node(node).node.name.clone();
+    let say = |out: &mut dyn Write, text: &str| line(out, &format!("{:INDENT$}{text}", ""));
+    [&why.headline].into_iter().chain(&why.remarks).try_for_each(|text| say(out, text))?;
+    let head = ["Node"].into_iter().chain(why.columns.iter().map(|column| &*column.name)).chain(["final score"]);
+    let mut rows = vec![head.map(String::from).collect::<Vec<_>>()];
+    for candidate in why.candidates.iter().take(TABLE_ROWS) {
+        let number = |value: f64| decimal(value).replace('−', "-");
+        let scores = candidate.scores.iter().map(|score| score.as_ref().map_or(String::new(), |it| number(it.value)));
+        let marks = [
+            (Some(candidate.node) == why.node, "chosen"),
+            (candidate.tied, "tied"),
+            (candidate.reached.is_none(), "not searched"),
+        ];
+        let marks: Vec<&str> = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
+        rows.push(
+            [name(candidate.node)]
+                .into_iter()
+                .chain(scores)
+                .chain([number(candidate.total), marks.join(", ")])
+                .collect(),
+        );
+    }
+    if rows.len() > 1 {
+        table::write(out, INDENT, &rows, 1..why.columns.len() + 2)?;
+    }
+    for rejection in why.rejected.iter().take(TABLE_ROWS) {
+        say(out, &format!("{} is out ({}): {}", name(rejection.node), rejection.filter, rejection.reason))?;
+    }
+    if let more @ 1.. = why.candidates.len().saturating_sub(TABLE_ROWS) + why.rejected.len().saturating_sub(TABLE_ROWS)
+    {
+        say(out, &format!("… and {}; --format json has them all", count(more, "more node")))?;
+    }
+    line(out, "")
+}
+
+fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
+    let rows = picture.nodes().iter().take(SHOWN).map(|view| {
+        let (used, all) = (picture.used(view.id), view.node.capacity);
+        let gauge = |name: &str, used: u64, all: u64| {
+            let share = if all == 0 { 0.0 } else { used as f64 / all as f64 };
+            format!("{name} {} {:3.0}%", table::bar(share, 10), share * 100.0)
+        };
+        let mut kinds: BTreeMap<_, usize> = BTreeMap::new();
+        picture.running_on(view.id).for_each(|it| *kinds.entry((it.job, it.version, it.canary)).or_default() += 1);
+        let contents = list(kinds.into_iter().map(|((job, version, canary), many)| {
+            let times = if many > 1 { format!(" ×{many}") } else { String::new() };
+            format!("{} v{version}{}{times}", picture.job(job).name, if canary { " canary" } else { "" })
+        }));
+        let status =
+            if view.status == Default::default() { String::new() } else { format!("({}) ", view.status.word()) };
+        let running = picture.running_on(view.id).len().to_string();
+        vec![
+            view.node.name.clone(),
+            gauge("cpu", used.cpu, all.cpu),
+            gauge("mem", used.memory, all.memory),
+            running,
+            status + &contents,
+        ]
+    });
+    line(out, "")?;
+    table::write(out, 3, &rows.collect::<Vec<_>>(), 3..4)?;
+    if let more @ 1.. = picture.nodes().len().saturating_sub(SHOWN) {
+        line(out, &format!("   … and {}", count(more, "more node")))?;
+    }
+    match list(picture.pending().map(|(job, _, waiting)| format!("{} ×{waiting}", job.name))).as_str() {
+        "" => Ok(()),
+        pending => line(out, &format!("   pending: {pending}")),
+    }
+}

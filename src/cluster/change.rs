@@ -1,0 +1,136 @@
+//! Every way in which the cluster can change.
+
+use super::{Alloc, Cluster, Fate, Group, Job, NodeState};
+use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// With the next free id, a new node.
+    Node(NodeId, Rc<Node>, NodeStatus),
+    /// With the next free id, a new job.
+    Job(JobId, Job),
+    /// With the next free id, a new allocation. Otherwise its new state, which may be an end.
+    Alloc(AllocId, Alloc),
+    Pending {
+        group: GroupId,
+        count: u32,
+        now: Millis,
+    },
+}
+
+impl Cluster {
+    pub fn apply(&mut self, change: Change) {
+        match change {
+            Change::Node(id, node, status) => self.put_node(id, node, status),
+            Change::Job(id, job) => self.put_job(id, job),
+            Change::Alloc(id, alloc) => {
+                if id.index() == self.allocs.len() {
+                    self.allocs.push(alloc);
+                } else {
+                    self.enter(id, false);
+                    self.allocs[id.index()] = alloc;
+                }
+                self.enter(id, true);
+            }
+            Change::Pending { group, count, now } => {
+                let group = &mut self.groups[group.index()];
+                group.pending = count;
+                group.pending_since = (count > 0).then(|| group.pending_since.unwrap_or(now));
+            }
+        }
+    }
+
+    /// The change that gives an allocation another fate.
+    pub fn with_fate(&self, id: AllocId, fate: Fate) -> Change {
+        Change::Alloc(id, Alloc { fate, ..self.alloc(id).clone() })
+    }
+
+    fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
+        self.epoch += 1;
+        if let Some(state) = self.nodes.get_mut(id.index()) {
+            (state.node, state.status) = (node, status);
+            return;
+        }
+        self.node_names.insert(node.name.clone(), id);
+        let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), BTreeMap::new());
+        self.nodes.push(NodeState { node, status, used, production_cpu: 0, allocs, tally });
+    }
+
+    fn put_job(&mut self, id: JobId, job: Job) {
+        if id.index() == self.jobs.len() {
+            self.job_names.insert(job.spec.name.clone(), id);
+            self.job_groups.push(Vec::new());
+            self.jobs.push(job);
+        } else if std::mem::replace(&mut self.jobs[id.index()], job).revision == self.jobs[id.index()].revision {
+            return;
+        }
+        let (job, known) = (&self.jobs[id.index()], &mut self.job_groups[id.index()]);
+        let mut by_name = BTreeMap::new();
+        for id in known.iter() {
+            let group = &mut self.groups[id.index()];
+            group.stale.append(&mut group.current);
+            (group.warming, group.wanted) = (0, false);
+            by_name.insert(group.spec.name.clone(), *id);
+        }
+        for spec in &job.spec.groups {
+            let group = by_name.get(&spec.name).copied().unwrap_or_else(|| {
+                known.push(GroupId::at(self.groups.len()));
+                self.groups.push(Group {
+                    job: id,
+                    spec: spec.clone(),
+                    wanted: false,
+                    current: BTreeSet::new(),
+                    stale: BTreeSet::new(),
+                    warming: 0,
+                    ended: BTreeSet::new(),
+                    pending: 0,
+                    pending_since: None,
+                });
+                GroupId::at(self.groups.len() - 1)
+            });
+            let group = &mut self.groups[group.index()];
+            (group.spec, group.wanted) = (spec.clone(), !job.stopped && !job.spec.on_demand);
+        }
+    }
+
+    /// Enters an allocation in every set and count that its state calls for, or strikes it from them.
+    fn enter(&mut self, id: AllocId, present: bool) {
+        let alloc = &self.allocs[id.index()];
+        let (node, group) = (&mut self.nodes[alloc.node.index()], &mut self.groups[alloc.group.index()]);
+        match alloc.fate {
+            Fate::Stopped => return,
+            Fate::Crashed(_) | Fate::Evicted | Fate::Finished => return toggle(&mut group.ended, id, present),
+            Fate::Running => {}
+        }
+        let current = alloc.revision == self.jobs[alloc.job.index()].revision;
+        toggle(if current { &mut group.current } else { &mut group.stale }, (alloc.index, id), present);
+        toggle(&mut node.allocs, id, present);
+        let warming = u32::from(current && !alloc.healthy);
+        let production_cpu = if alloc.production { alloc.ask.cpu } else { 0 };
+        let key = (alloc.group, alloc.version);
+        let tally = node.tally.entry(key).or_default();
+        if present {
+            *tally += 1;
+            group.warming += warming;
+            node.used += alloc.ask;
+            node.production_cpu += production_cpu;
+        } else {
+            *tally -= 1;
+            if *tally == 0 {
+                node.tally.remove(&key);
+            }
+            group.warming -= warming;
+            node.used -= alloc.ask;
+            node.production_cpu -= production_cpu;
+        }
+    }
+}
+
+fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T, present: bool) {
+    match present {
+        true => set.insert(item),
+        false => set.remove(&item),
+    };
+}

@@ -1,0 +1,97 @@
+//! The state of a run: nodes, jobs and allocations, with running counts. Only [`Cluster::apply`] changes it.
+
+mod change;
+mod state;
+mod view;
+
+pub use change::Change;
+pub use state::{Alloc, Crashes, Deployment, Fate, Group, Job, NodeState};
+
+use crate::domain::{AllocId, GroupId, JobId, NodeId};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default)]
+pub struct Cluster {
+    nodes: Vec<NodeState>,
+    jobs: Vec<Job>,
+    groups: Vec<Group>,
+    /// Every allocation there has been.
+    allocs: Vec<Alloc>,
+    node_names: BTreeMap<String, NodeId>,
+    job_names: BTreeMap<String, JobId>,
+    /// For each job, every group that it has had.
+    job_groups: Vec<Vec<GroupId>>,
+    epoch: u64,
+}
+
+impl Cluster {
+    pub fn node(&self, id: NodeId) -> &NodeState {
+        &self.nodes[id.index()]
+    }
+
+    pub fn job(&self, id: JobId) -> &Job {
+        &self.jobs[id.index()]
+    }
+
+    pub fn group(&self, id: GroupId) -> &Group {
+        &self.groups[id.index()]
+    }
+
+    pub fn alloc(&self, id: AllocId) -> &Alloc {
+        &self.allocs[id.index()]
+    }
+
+    pub fn node_ids(&self) -> impl ExactSizeIterator<Item = NodeId> + Clone + use<> {
+        (0..self.nodes.len()).map(NodeId::at)
+    }
+
+    pub fn job_ids(&self) -> impl ExactSizeIterator<Item = JobId> + use<> {
+        (0..self.jobs.len()).map(JobId::at)
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub fn groups_of(&self, job: JobId) -> &[GroupId] {
+        &self.job_groups[job.index()]
+    }
+
+    /// The job's running allocations.
+    pub fn allocs_of(&self, job: JobId) -> impl Iterator<Item = AllocId> {
+        self.groups_of(job).iter().flat_map(|group| self.group(*group).running())
+    }
+
+    /// How many allocations there have been, which is also the next one's id.
+    pub fn placed(&self) -> usize {
+        self.allocs.len()
+    }
+
+    pub fn name(&self, node: NodeId) -> &str {
+        &self.node(node).node.name
+    }
+
+    pub fn node_named(&self, name: &str) -> Option<NodeId> {
+        self.node_names.get(name).copied()
+    }
+
+    pub fn job_named(&self, name: &str) -> Option<JobId> {
+        self.job_names.get(name).copied()
+    }
+
+    /// How many of each of the node's devices are free, with some allocations imagined gone.
+    pub fn free_devices(&self, node: NodeId, without: &[AllocId]) -> Vec<u32> {
+        let state = self.node(node);
+        let mut free: Vec<u32> = state.node.devices.iter().map(|device| device.count).collect();
+        let kept = state.allocs.iter().filter(|id| !without.contains(id));
+        for grant in kept.flat_map(|id| &self.alloc(*id).devices) {
+            free[grant.device] = free[grant.device].saturating_sub(grant.count);
+        }
+        free
+    }
+
+    /// Rises whenever a node is added, relabelled or changes status. Caches of facts about nodes key on it.
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+}

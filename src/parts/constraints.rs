@@ -1,0 +1,69 @@
+//! The filter for a group's constraints and drivers.
+
+use crate::domain::{Condition, GroupSpec, Node};
+use crate::place::{Concern, Cx, Filter, Objection, Site};
+use std::rc::Rc;
+
+/// Remembers an answer for each node for as long as the group's spec and the nodes stay the same.
+#[derive(Clone, Default)]
+pub struct NodeMemo<T> {
+    subject: Option<(Rc<GroupSpec>, u64)>,
+    stamp: u64,
+    answers: Vec<(u64, T)>,
+}
+
+impl<T: Copy + Default> NodeMemo<T> {
+    pub fn prepare(&mut self, cx: &Cx) {
+        let (spec, epoch) = (&cx.request.spec, cx.cluster.epoch());
+        if !self.subject.as_ref().is_some_and(|(known, then)| Rc::ptr_eq(known, spec) && *then == epoch) {
+            self.subject = Some((spec.clone(), epoch));
+            self.stamp += 1;
+            self.answers.resize(cx.cluster.node_ids().len(), Default::default());
+        }
+    }
+
+    pub fn get(&mut self, site: Site, work_out: impl FnOnce() -> T) -> T {
+        let slot = &mut self.answers[site.id.index()];
+        if slot.0 != self.stamp {
+            *slot = (self.stamp, work_out());
+        }
+        slot.1
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Constraints(NodeMemo<bool>);
+
+fn broken<'a>(spec: &'a GroupSpec, node: &Node) -> Option<&'a Condition> {
+    spec.constraints.iter().find(|condition| !condition.holds(node))
+}
+
+fn missing_driver<'a>(spec: &'a GroupSpec, node: &Node) -> Option<&'a String> {
+    spec.drivers.iter().find(|driver| !matches!(node.attribute(&format!("driver.{driver}")), Some("1" | "true")))
+}
+
+impl Filter for Constraints {
+    fn concern(&self) -> Concern {
+        Concern::Rules
+    }
+
+    fn prepare(&mut self, cx: &Cx) -> bool {
+        let any = !(cx.spec().constraints.is_empty() && cx.spec().drivers.is_empty());
+        if any {
+            self.0.prepare(cx);
+        }
+        any
+    }
+
+    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
+        self.0
+            .get(site, || broken(cx.spec(), site.node()).is_none() && missing_driver(cx.spec(), site.node()).is_none())
+    }
+
+    fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
+        let constraint =
+            broken(cx.spec(), site.node()).map(|it| format!("needs {it}, but {}", it.found_on(site.node())));
+        let driver = || missing_driver(cx.spec(), site.node()).map(|driver| format!("lacks the {driver} driver"));
+        constraint.or_else(driver).unwrap_or_default().into()
+    }
+}

@@ -1,0 +1,60 @@
+//! The filter that allows so many allocations for each value of an attribute. Any version counts.
+
+use crate::domain::Limit;
+use crate::place::{Concern, Counts, Cx, Filter, Objection, Site, Usages};
+
+#[derive(Clone)]
+pub struct Limits {
+    /// How the scheduler counts a value's allocations.
+    reckon: fn(Counts) -> u32,
+    usages: Usages,
+}
+
+impl Limits {
+    pub fn new(reckon: fn(Counts) -> u32) -> Self {
+        Self { reckon, usages: Usages::default() }
+    }
+
+    /// The first limit that the node breaks, with its counts unless it lacks the attribute.
+    fn broken<'a>(&mut self, cx: &Cx<'a>, site: Site) -> Option<(usize, &'a Limit, Option<Counts>)> {
+        cx.spec().limits.iter().enumerate().find_map(|(at, limit)| {
+            let counts = self.usages.of(at).at(cx, site);
+            let gone = site.gone().filter(|alloc| cx.groups(limit.scope).contains(&alloc.group)).count() as u32;
+            let within = counts.is_some_and(|counts| (self.reckon)(counts).saturating_sub(gone) < limit.most);
+            (!within).then_some((at, limit, counts))
+        })
+    }
+}
+
+impl Filter for Limits {
+    fn concern(&self) -> Concern {
+        Concern::Peers
+    }
+
+    fn prepare(&mut self, cx: &Cx) -> bool {
+        self.usages.prepare(cx, cx.spec().limits.iter().map(|limit| (&limit.attribute, limit.scope)))
+    }
+
+    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
+        self.broken(cx, site).is_none()
+    }
+
+    fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
+        let Some((at, limit, counts)) = self.broken(cx, site) else { return String::new().into() };
+        let (attribute, most) = (&limit.attribute, limit.most);
+        let Some((counts, value)) = counts.zip(attribute.on(site.node())) else {
+            return format!("the job has a limit for each {attribute}, which this node does not set").into();
+        };
+        let blockers = self.usages.of(at).holders(cx, site, limit.scope);
+        let quirk = match counts.running() {
+            running if running < most => {
+                format!("; they count as {}, since one updated in place counts twice", (self.reckon)(counts))
+            }
+            _ if counts.same_version < most => "; any version counts".into(),
+            _ => String::new(),
+        };
+        let holders = cx.cluster.alloc_names(&blockers);
+        let reason = format!("the limit is {most} for each {attribute}, and \"{value}\" has {holders}{quirk}");
+        Objection { reason, blockers }
+    }
+}

@@ -1,0 +1,127 @@
+//! What a part is shown: the cluster, the allocation to place, and the plan so far.
+
+use super::Feed;
+use crate::cluster::{Alloc, Cluster, Crashes, NodeState};
+use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId, Resources, Scope};
+use crate::record::{StopReason, Words};
+use std::rc::Rc;
+
+/// One allocation that needs a node.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub job: JobId,
+    pub job_spec: Rc<JobSpec>,
+    pub group: GroupId,
+    pub spec: Rc<GroupSpec>,
+    pub version: u32,
+    pub revision: u32,
+    pub index: u32,
+    pub canary: bool,
+    /// The allocation whose place it takes.
+    pub forerunner: Option<AllocId>,
+    /// Set if the forerunner still runs, and is to stop just before this one is placed.
+    pub stops_forerunner: Option<StopReason>,
+    /// Where and when its forerunners crashed.
+    pub crashes: Crashes,
+    /// The only node that it may go to.
+    pub only: Option<NodeId>,
+}
+
+/// What the evaluation under way has done. The cluster already shows all of it.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// Differs for each evaluation.
+    pub evaluation: u64,
+    pub entries: Vec<(Entry, AllocId)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Stopped,
+    /// Its stop was taken back, because its successor found no node.
+    Restored,
+    /// It had crashed before the evaluation, and is now being replaced.
+    Cleared,
+    Updated,
+    Placed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cx<'a> {
+    pub cluster: &'a Cluster,
+    pub request: &'a Request,
+    pub ledger: &'a Ledger,
+    pub feed: &'a dyn Feed,
+    pub words: &'a Words,
+    pub now: Millis,
+}
+
+impl<'a> Cx<'a> {
+    pub fn spec(&self) -> &'a GroupSpec {
+        &self.request.spec
+    }
+
+    pub fn job(&self) -> &'a JobSpec {
+        &self.request.job_spec
+    }
+
+    /// The groups whose allocations a rule of that scope counts.
+    pub fn groups(&self, scope: Scope) -> &'a [GroupId] {
+        match scope {
+            Scope::Group => std::slice::from_ref(&self.request.group),
+            Scope::Job => self.cluster.groups_of(self.request.job),
+        }
+    }
+
+    pub fn site(&self, id: NodeId) -> Site<'a> {
+        Site { id, state: self.cluster.node(id), without: &[], cluster: self.cluster }
+    }
+}
+
+/// A node, perhaps with some of its allocations imagined gone.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub id: NodeId,
+    pub state: &'a NodeState,
+    pub without: &'a [AllocId],
+    cluster: &'a Cluster,
+}
+
+impl<'a> Site<'a> {
+    #[must_use]
+    pub fn less(self, without: &'a [AllocId]) -> Self {
+        Self { without, ..self }
+    }
+
+    pub fn node(self) -> &'a Node {
+        &self.state.node
+    }
+
+    /// The allocations imagined gone.
+    pub fn gone(self) -> impl Iterator<Item = &'a Alloc> {
+        self.without.iter().map(move |id| self.cluster.alloc(*id))
+    }
+
+    pub fn allocs(self) -> impl Iterator<Item = (AllocId, &'a Alloc)> {
+        let kept = self.state.allocs.iter().filter(move |id| !self.without.contains(id));
+        kept.map(move |id| (*id, self.cluster.alloc(*id)))
+    }
+
+    pub fn allocs_where(self, test: impl Fn(&Alloc) -> bool) -> Vec<AllocId> {
+        self.allocs().filter(|(_, alloc)| test(alloc)).map(|(id, _)| id).collect()
+    }
+
+    pub fn used(self) -> Resources {
+        self.gone().fold(self.state.used, |used, alloc| used - alloc.ask)
+    }
+
+    pub fn free(self) -> Resources {
+        self.node().capacity - self.used()
+    }
+
+    /// Allocations of these groups, of any version.
+    pub fn count(self, groups: &[GroupId]) -> u32 {
+        let all: u32 = groups.iter().map(|group| self.state.count(*group)).sum();
+        all - self.gone().filter(|alloc| groups.contains(&alloc.group)).count() as u32
+    }
+}

@@ -1,0 +1,152 @@
+//! One placement, from request to node.
+
+use super::pipeline::Admission;
+use super::{Concern, Cx, Pick, Pipeline, Probe, Rated};
+use crate::chance::Chooser;
+use crate::domain::{AllocId, Millis, NodeId};
+use crate::problem::Problem;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Landed(Landing),
+    NoNode,
+    /// The one node that it may go to has room, but other rules keep it off. It is not pending there.
+    Unsuited,
+    /// A node can take it then, and none before, for this reason.
+    Later(Millis, &'static str),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Landing {
+    pub node: NodeId,
+    pub victims: Vec<AllocId>,
+}
+
+/// What the real search did, kept only for a placement that is to be explained.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// The nodes that were scored, in order, with each scorer's value.
+    pub(super) reached: Vec<(NodeId, Vec<Option<f64>>)>,
+    /// Nodes that a narrower dropped, and which.
+    pub(super) dropped: BTreeMap<NodeId, usize>,
+    /// The nodes that the pick chose among.
+    pub(super) finalists: Vec<Rated>,
+    pub(super) own_choice: Option<NodeId>,
+    pub(super) pinned: bool,
+    pub(super) evicting: bool,
+    /// The forerunner's node took it, and there was no search.
+    pub(super) stayed: bool,
+}
+
+impl Pipeline {
+    /// Finds a node, and says how many were examined. The whole pipeline runs even under a `pin`.
+    pub fn decide(
+        &mut self,
+        cx: &Cx,
+        pin: Option<NodeId>,
+        dice: &mut Chooser,
+        trace: Option<&mut Trace>,
+    ) -> Result<(Outcome, u32), Problem> {
+        self.judge.prepare(cx);
+        let patience = self.judge.preempt.as_ref().and_then(|preempt| preempt.patience(cx));
+        let pending_since = cx.cluster.group(cx.request.group).pending_since.unwrap_or(cx.now);
+        let evicts_from = patience.map(|patience| pending_since + patience);
+        let home = cx.request.forerunner.filter(|_| cx.spec().sticky).map(|id| cx.cluster.alloc(id).node);
+        let mut probe = Probe::new(cx, &mut self.judge, trace);
+
+        let mut found = Vec::new();
+        if let Some(home) = home {
+            self.search.rewind();
+            found = try_alone(&mut probe, home);
+        }
+        let stayed = !found.is_empty();
+        for evict in [false, true] {
+            if !found.is_empty() || evict && (evicts_from.is_none() || probe.soonest.is_some()) {
+                break;
+            }
+            probe.evict = evict;
+            found = match cx.request.only {
+                Some(only) => try_alone(&mut probe, only),
+                None => self.search.run(&mut probe, dice),
+            };
+            found.retain(|rated| probe.evictions.get(&rated.node).is_none_or(|(_, enough)| *enough));
+        }
+        if let Some(fault) = probe.fault.take() {
+            return Err(fault);
+        }
+        let own_choice = pick(self.pick, &mut probe, &found, dice);
+        if let Some(trace) = &mut probe.trace {
+            (trace.finalists, trace.own_choice, trace.stayed) = (found, own_choice, stayed);
+            (trace.pinned, trace.evicting) = (pin.is_some() && own_choice.is_some(), probe.evict);
+        }
+
+        let Some(own_choice) = own_choice else { return Ok((failure(&mut probe), probe.examined)) };
+        let node = pin.unwrap_or(own_choice);
+        let victims = match pin {
+            Some(pin) => admit_pinned(&mut probe, pin, evicts_from.is_some())?,
+            None => probe.evictions.remove(&node).map(|(victims, _)| victims).unwrap_or_default(),
+        };
+        let outcome = match (evicts_from, cx.feed.report(cx.cluster, node, cx.now).away_until) {
+            (Some(from), _) if from > cx.now && !victims.is_empty() => Outcome::Later(from, "before it may preempt"),
+            (_, Some(back)) => Outcome::Later(back, "for its node's next offer"),
+            _ => Outcome::Landed(Landing { node, victims }),
+        };
+        Ok((outcome, probe.examined))
+    }
+}
+
+fn try_alone(probe: &mut Probe, node: NodeId) -> Vec<Rated> {
+    if probe.fits(node) { probe.rate_all(vec![node]) } else { Vec::new() }
+}
+
+fn failure(probe: &mut Probe) -> Outcome {
+    let cx = probe.cx;
+    match (probe.soonest, cx.request.only) {
+        (Some(time), _) => Outcome::Later(time, "for the next offer that fits"),
+        (_, Some(only)) if probe.judge.veto(cx, cx.site(only), Concern::Status..=Concern::Peers).is_some() => {
+            Outcome::Unsuited
+        }
+        _ => Outcome::NoNode,
+    }
+}
+
+fn pick(how: Pick, probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Option<NodeId> {
+    if how == Pick::Weighted {
+        let (nodes, weights): (Vec<NodeId>, Vec<f64>) = odds(found).filter(|(_, chance)| *chance > 0.0).unzip();
+        return nodes.get(dice.weighted(&weights)).copied();
+    }
+    let best = found.iter().copied().min_by(|a, b| probe.rank(*a, *b))?;
+    if how == Pick::First {
+        return Some(best.node);
+    }
+    let tied: Vec<&Rated> = found.iter().filter(|other| probe.rank(**other, best).is_eq()).collect();
+    Some(tied[dice.below(tied.len() as u32) as usize].node)
+}
+
+/// Each node's chance in a weighted draw. Where no total is above zero, all are as likely.
+pub(super) fn odds(found: &[Rated]) -> impl Iterator<Item = (NodeId, f64)> {
+    let sum: f64 = found.iter().map(|rated| rated.total.max(0.0)).sum();
+    let chance = move |total: f64| if sum > 0.0 { total.max(0.0) / sum } else { 1.0 / found.len() as f64 };
+    found.iter().map(move |rated| (rated.node, chance(rated.total)))
+}
+
+/// What must be evicted for the pinned node to take the allocation.
+fn admit_pinned(probe: &mut Probe, pin: NodeId, evict: bool) -> Result<Vec<AllocId>, Problem> {
+    let (cx, site) = (probe.cx, probe.cx.site(pin));
+    let admission = match probe.judge.admit(cx, site, evict) {
+        Admission::Evicting { enough: false, .. } => probe.judge.admit(cx, site, false),
+        admission => admission,
+    };
+    match admission {
+        Admission::Fits => Ok(Vec::new()),
+        Admission::Evicting { victims, .. } => Ok(victims),
+        Admission::Rejected(filter) => {
+            let filter = &mut probe.judge.filters[filter];
+            let reason = filter.part.objection(cx, site).reason;
+            let (job, node) = (&cx.job().name, cx.cluster.name(pin));
+            let message = format!("cannot pin {job} to {node}, which the `{}` filter rejects: {reason}", filter.name);
+            Err(Problem::new(message).within("pin"))
+        }
+    }
+}

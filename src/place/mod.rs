@@ -1,0 +1,23 @@
+//! The one pipeline that every policy fills with parts:
+//! search (through the filters) → narrow → score → combine → pick, and preempt if no node was found.
+
+mod context;
+mod decide;
+mod explain;
+mod feed;
+mod part;
+mod pipeline;
+mod probe;
+mod rule;
+mod usage;
+mod wording;
+
+pub use context::{Cx, Entry, Ledger, Request, Site};
+pub use decide::{Landing, Outcome, Trace};
+pub use explain::Detail;
+pub use feed::{Feed, Live, News, Report};
+pub use part::{Concern, Filter, Narrow, Objection, Preempt, Quirk, Scorer, Search};
+pub use pipeline::{Combine, Judge, Named, Pick, Pipeline};
+pub use probe::{Probe, Rated};
+pub use rule::Rule;
+pub use usage::{Counts, Usage, Usages};

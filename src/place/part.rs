@@ -1,0 +1,116 @@
+//! The kinds of part. Only a search is given the dice; the others may keep caches, and nothing else.
+
+use super::{Cx, Probe, Rated, Site};
+use crate::chance::Chooser;
+use crate::domain::{AllocId, Millis, NodeId};
+use dyn_clone::{DynClone, clone_trait_object};
+
+/// What a filter looks at, from the most lasting to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    /// Whether the node takes work at all.
+    Status,
+    /// Whether it is in the job's part of the cluster.
+    Scope,
+    /// The node's labels and equipment.
+    Rules,
+    /// Where the job's other allocations are.
+    Peers,
+    /// What is free. Only here can evictions help.
+    Room,
+}
+
+/// Why a filter rejects a node.
+pub struct Objection {
+    pub reason: String,
+    pub blockers: Vec<AllocId>,
+}
+
+impl From<String> for Objection {
+    fn from(reason: String) -> Self {
+        Self { reason, blockers: Vec::new() }
+    }
+}
+
+pub trait Filter: DynClone {
+    fn concern(&self) -> Concern;
+
+    /// Called before each placement. `false` means that this request has nothing to check.
+    fn prepare(&mut self, _cx: &Cx) -> bool {
+        true
+    }
+
+    fn passes(&mut self, cx: &Cx, site: Site) -> bool;
+
+    /// Asked only about a node that does not pass.
+    fn objection(&mut self, cx: &Cx, site: Site) -> Objection;
+}
+
+/// A preference that drops some of the nodes that fit, and never all.
+pub trait Narrow: DynClone {
+    /// Called before each placement. `false` means that it would drop nothing.
+    fn prepare(&mut self, cx: &Cx) -> bool;
+
+    /// It may reorder those that it keeps.
+    fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>);
+
+    /// The number that it judged a node by, and what that number is. Asked after `keep`.
+    fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)>;
+}
+
+/// A way in which a real scorer surprises people.
+pub struct Quirk {
+    pub text: &'static str,
+    /// The score without it.
+    pub fair: Option<f64>,
+}
+
+pub trait Scorer: DynClone {
+    /// Called before each placement. `false` means that it counts on no node.
+    fn prepare(&mut self, _cx: &Cx) -> bool {
+        true
+    }
+
+    /// Shows the nodes that are left after narrowing, to a scorer that ranks them against each other.
+    fn survey(&mut self, _cx: &Cx, _nodes: &[NodeId]) {}
+
+    /// `None` does not count toward the total. `Some(0.0)` does.
+    fn score(&mut self, cx: &Cx, site: Site) -> Option<f64>;
+
+    /// The formula with this node's numbers filled in.
+    fn working(&mut self, cx: &Cx, site: Site) -> String;
+
+    fn quirk(&mut self, _cx: &Cx, _site: Site) -> Option<Quirk> {
+        None
+    }
+}
+
+pub trait Search: DynClone {
+    /// The nodes to choose among, scored, in the order that breaks ties.
+    fn run(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Vec<Rated>;
+
+    /// Called when a node was tried outside the search.
+    fn rewind(&mut self) {}
+
+    /// How the last run went through the nodes.
+    fn describe(&self, cx: &Cx) -> String;
+
+    /// Whether chance decides the order in which it returns nodes.
+    fn shuffles(&self) -> bool {
+        false
+    }
+}
+
+pub trait Preempt: DynClone {
+    /// How long this request must have been pending before it may evict. `None` is never.
+    fn patience(&self, cx: &Cx) -> Option<Millis>;
+
+    /// What to evict from a full node. `fits` says whether the filters pass with these gone.
+    fn victims(&self, cx: &Cx, site: Site, fits: &mut dyn FnMut(&[AllocId]) -> bool) -> Option<Vec<AllocId>>;
+}
+
+clone_trait_object!(Filter);
+clone_trait_object!(Narrow);
+clone_trait_object!(Scorer);
+clone_trait_object!(Search);
+clone_trait_object!(Preempt);

@@ -1,0 +1,148 @@
+//! A policy's parts, and how their answers are put together.
+
+use super::{Concern, Cx, Filter, Narrow, Preempt, Scorer, Search, Site};
+use crate::domain::AllocId;
+use std::{cmp::Ordering, rc::Rc};
+
+#[derive(Clone)]
+pub struct Named<T> {
+    pub name: Rc<str>,
+    pub help: Rc<str>,
+    pub part: T,
+    /// What a scorer's value is multiplied by.
+    pub weight: f64,
+    /// Whether it has anything to say about the placement under way.
+    pub(super) active: bool,
+}
+
+impl<T> Named<T> {
+    pub fn new(name: &str, help: &str, part: T, weight: f64) -> Self {
+        Self { name: name.into(), help: help.into(), part, weight, active: false }
+    }
+}
+
+/// How a node's scores become its total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    /// The mean of those that count, by weight.
+    Mean,
+    Sum,
+    /// The first that counts is the total, and each later one only breaks ties.
+    InOrder,
+}
+
+/// How one of the scored nodes is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    /// The best; the earliest wins a tie.
+    First,
+    /// The best; chance breaks a tie.
+    Random,
+    /// Any, with a chance in proportion to its total.
+    Weighted,
+}
+
+#[derive(Clone)]
+pub struct Pipeline {
+    pub judge: Judge,
+    pub search: Box<dyn Search>,
+    pub pick: Pick,
+}
+
+/// The parts that judge a node. They never see the dice, so a copy can be asked about any node.
+#[derive(Clone)]
+pub struct Judge {
+    pub filters: Vec<Named<Box<dyn Filter>>>,
+    pub narrowers: Vec<Named<Box<dyn Narrow>>>,
+    pub scorers: Vec<Named<Box<dyn Scorer>>>,
+    pub combine: Combine,
+    pub lowest_wins: bool,
+    pub preempt: Option<Box<dyn Preempt>>,
+}
+
+/// Whether a node can take the allocation.
+pub(super) enum Admission {
+    Fits,
+    /// With these gone. If `enough` is false, the scheduler only believes so.
+    Evicting {
+        victims: Vec<AllocId>,
+        enough: bool,
+    },
+    /// By this filter.
+    Rejected(usize),
+}
+
+impl Judge {
+    pub fn prepare_filters(&mut self, cx: &Cx) {
+        self.filters.iter_mut().for_each(|filter| filter.active = filter.part.prepare(cx));
+    }
+
+    pub(super) fn prepare(&mut self, cx: &Cx) {
+        self.prepare_filters(cx);
+        self.narrowers.iter_mut().for_each(|narrower| narrower.active = narrower.part.prepare(cx));
+        self.scorers.iter_mut().for_each(|scorer| scorer.active = scorer.part.prepare(cx));
+    }
+
+    /// The first filter to reject the node, among those with a concern in the range.
+    pub fn veto(&mut self, cx: &Cx, site: Site, concerns: std::ops::RangeInclusive<Concern>) -> Option<usize> {
+        self.filters.iter_mut().position(|filter| {
+            filter.active && concerns.contains(&filter.part.concern()) && !filter.part.passes(cx, site)
+        })
+    }
+
+    fn any_veto(&mut self, cx: &Cx, site: Site) -> Option<usize> {
+        self.filters.iter_mut().position(|filter| filter.active && !filter.part.passes(cx, site))
+    }
+
+    pub(super) fn admit(&mut self, cx: &Cx, site: Site, evict: bool) -> Admission {
+        let Some(filter) = self.any_veto(cx, site) else { return Admission::Fits };
+        if !evict || self.filters[filter].part.concern() != Concern::Room {
+            return Admission::Rejected(filter);
+        }
+        let preempt = self.preempt.take();
+        let mut fits = |victims: &[AllocId]| self.any_veto(cx, site.less(victims)).is_none();
+        let victims = preempt.as_ref().and_then(|preempt| preempt.victims(cx, site, &mut fits));
+        let admission = victims.map(|victims| Admission::Evicting { enough: fits(&victims), victims });
+        self.preempt = preempt;
+        admission.unwrap_or(Admission::Rejected(filter))
+    }
+
+    /// Puts each scorer's value for the node in `scores`.
+    pub(super) fn score(&mut self, cx: &Cx, site: Site, scores: &mut Vec<Option<f64>>) {
+        scores.clear();
+        scores.extend(self.scorers.iter_mut().map(|each| if each.active { each.part.score(cx, site) } else { None }));
+    }
+
+    /// The scores that count, each with its weight.
+    pub(super) fn counted(&self, scores: &[Option<f64>]) -> impl Iterator<Item = (f64, f64)> {
+        scores.iter().zip(&self.scorers).filter_map(|(score, scorer)| Some(((*score)?, scorer.weight)))
+    }
+
+    pub(super) fn divisor(&self, scores: &[Option<f64>]) -> f64 {
+        let weights = self.counted(scores).fold(0.0, |sum, (_, weight)| sum + weight.abs());
+        if self.combine == Combine::Mean && weights > 0.0 { weights } else { 1.0 }
+    }
+
+    pub(super) fn total(&self, scores: &[Option<f64>]) -> f64 {
+        let mut terms = self.counted(scores).map(|(score, weight)| score * weight);
+        match self.combine {
+            Combine::InOrder => terms.next().unwrap_or(0.0),
+            Combine::Mean | Combine::Sum => terms.fold(0.0, |sum, term| sum + term) / self.divisor(scores),
+        }
+    }
+
+    /// `Less` means that the first is better.
+    pub(super) fn rank_totals(&self, first: f64, second: f64) -> Ordering {
+        let order = first.partial_cmp(&second).unwrap_or(Ordering::Equal);
+        if self.lowest_wins { order } else { order.reverse() }
+    }
+
+    /// Like [`Judge::rank_totals`], with later scores breaking ties where the policy has them do so.
+    pub(super) fn rank(&self, first: &[Option<f64>], second: &[Option<f64>]) -> Ordering {
+        if self.combine != Combine::InOrder {
+            return self.rank_totals(self.total(first), self.total(second));
+        }
+        let pairs = self.counted(first).zip(self.counted(second));
+        pairs.fold(Ordering::Equal, |order, ((a, x), (b, y))| order.then(self.rank_totals(a * x, b * y)))
+    }
+}

@@ -1,0 +1,141 @@
+//! A search's hands: it tries nodes against the filters and scorers, and the probe keeps account.
+
+use super::pipeline::Admission;
+use super::{Combine, Concern, Cx, Judge, Site, Trace};
+use crate::domain::{AllocId, Millis, NodeId};
+use crate::problem::Problem;
+use std::{cmp::Ordering, collections::BTreeMap};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rated {
+    pub node: NodeId,
+    pub total: f64,
+}
+
+pub struct Probe<'a, 'b> {
+    pub cx: &'b Cx<'a>,
+    /// How many nodes the search has looked at.
+    pub examined: u32,
+    pub(super) judge: &'b mut Judge,
+    pub(super) evict: bool,
+    /// For each full node that was let through: its victims, and whether they really make room.
+    pub(super) evictions: BTreeMap<NodeId, (Vec<AllocId>, bool)>,
+    /// When the first node that fits, but is away, comes back.
+    pub(super) soonest: Option<Millis>,
+    pub(super) fault: Option<Problem>,
+    pub(super) trace: Option<&'b mut Trace>,
+    scores: [Vec<Option<f64>>; 2],
+}
+
+impl<'a, 'b> Probe<'a, 'b> {
+    pub(super) fn new(cx: &'b Cx<'a>, judge: &'b mut Judge, trace: Option<&'b mut Trace>) -> Self {
+        let (evictions, scores) = Default::default();
+        Self { cx, examined: 0, judge, evict: false, evictions, soonest: None, fault: None, trace, scores }
+    }
+
+    /// Whether the node takes work and is in the job's part of the cluster. It does not count as examined.
+    pub fn in_scope(&mut self, node: NodeId) -> bool {
+        self.judge.veto(self.cx, self.cx.site(node), Concern::Status..=Concern::Scope).is_none()
+    }
+
+    /// Whether the node passes every filter and is at hand.
+    pub fn fits(&mut self, node: NodeId) -> bool {
+        self.examined += 1;
+        match self.judge.admit(self.cx, self.cx.site(node), self.evict) {
+            Admission::Rejected(_) => return false,
+            Admission::Evicting { victims, enough } => drop(self.evictions.insert(node, (victims, enough))),
+            Admission::Fits => {}
+        }
+        let away = self.cx.feed.report(self.cx.cluster, node, self.cx.now).away_until;
+        self.soonest = self.soonest.into_iter().chain(away).min();
+        away.is_none()
+    }
+
+    /// Every node that fits, in the cluster's order.
+    pub fn all_that_fit(&mut self) -> Vec<NodeId> {
+        self.cx.cluster.node_ids().filter(|node| self.fits(*node)).collect()
+    }
+
+    /// Whether any preference might drop a node.
+    pub fn narrows(&self) -> bool {
+        self.judge.narrowers.iter().any(|narrower| narrower.active)
+    }
+
+    /// Applies the preferences, and shows the scorers who is left.
+    pub fn narrow(&mut self, nodes: &mut Vec<NodeId>) {
+        for (at, narrower) in self.judge.narrowers.iter_mut().enumerate() {
+            if !narrower.active || nodes.is_empty() {
+                continue;
+            }
+            let before = self.trace.is_some().then(|| nodes.clone());
+            narrower.part.keep(self.cx, nodes);
+            if let Some((trace, before)) = self.trace.as_deref_mut().zip(before) {
+                trace.dropped.extend(before.into_iter().map(|node| (node, at)));
+                nodes.iter().for_each(|node| _ = trace.dropped.remove(node));
+            }
+        }
+        self.judge.scorers.iter_mut().filter(|each| each.active).for_each(|each| each.part.survey(self.cx, nodes));
+    }
+
+    /// Scores a node that fits, as one that the search has reached.
+    pub fn rate(&mut self, node: NodeId) -> Rated {
+        let rated = self.glance(node);
+        if let Some(trace) = &mut self.trace {
+            trace.reached.push((node, self.scores[0].clone()));
+        }
+        rated
+    }
+
+    /// Narrows the nodes, and rates those that are left.
+    pub fn rate_all(&mut self, mut nodes: Vec<NodeId>) -> Vec<Rated> {
+        self.narrow(&mut nodes);
+        nodes.into_iter().map(|node| self.rate(node)).collect()
+    }
+
+    /// Scores a node without reaching it, as a scheduler does that keeps its nodes sorted.
+    pub fn glance(&mut self, node: NodeId) -> Rated {
+        self.score(node, 0);
+        let total = self.judge.total(&self.scores[0]);
+        if !total.is_finite() && self.fault.is_none() {
+            self.fault = Some(self.blame(node));
+        }
+        Rated { node, total }
+    }
+
+    /// `Less` means that the first is better.
+    pub fn rank(&mut self, first: Rated, second: Rated) -> Ordering {
+        let order = self.judge.rank_totals(first.total, second.total);
+        if order.is_ne() || self.judge.combine != Combine::InOrder || self.judge.scorers.len() < 2 {
+            return order;
+        }
+        self.score(first.node, 0);
+        self.score(second.node, 1);
+        self.judge.rank(&self.scores[0], &self.scores[1])
+    }
+
+    /// Whether a node, fit or not, would be sorted before this one.
+    pub fn is_ahead(&mut self, node: NodeId, of: Rated) -> bool {
+        self.score(node, 0);
+        let rated = Rated { node, total: self.judge.total(&self.scores[0]) };
+        self.rank(rated, of).then(node.cmp(&of.node)).is_lt()
+    }
+
+    fn score(&mut self, node: NodeId, slot: usize) {
+        let site = site(self.cx, &self.evictions, node);
+        self.judge.score(self.cx, site, &mut self.scores[slot]);
+    }
+
+    fn blame(&mut self, node: NodeId) -> Problem {
+        let name = self.cx.cluster.name(node);
+        let Some(at) = self.scores[0].iter().position(|score| score.is_some_and(|score| !score.is_finite())) else {
+            return Problem::new(format!("the scores of {name} are too large to add up"));
+        };
+        let scorer = &mut self.judge.scorers[at];
+        let working = scorer.part.working(self.cx, site(self.cx, &self.evictions, node));
+        Problem::new(format!("the scorer `{}` gives no number on {name}: {}", scorer.name, working.replace('\n', " ")))
+    }
+}
+
+fn site<'a>(cx: &Cx<'a>, evictions: &'a BTreeMap<NodeId, (Vec<AllocId>, bool)>, node: NodeId) -> Site<'a> {
+    cx.site(node).less(evictions.get(&node).map_or(&[], |(victims, _)| victims))
+}

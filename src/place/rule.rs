@@ -1,0 +1,79 @@
+//! The things that a job or node can ask of a policy, so that one it cannot honour is never dropped in silence.
+
+use crate::domain::{JobSpec, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rule {
+    Pool,
+    Datacenters,
+    Constraints,
+    DistinctHosts,
+    Limits,
+    Affinities,
+    Spreads,
+    SpreadTargets,
+    Ports,
+    Devices,
+    Volumes,
+    Cores,
+    Priority,
+    Production,
+    Taints,
+    Slots,
+}
+
+impl Rule {
+    pub fn of_job(job: &JobSpec) -> Vec<Self> {
+        let mut asked = vec![
+            (Self::Pool, !matches!(job.pool.as_str(), "default" | "all")),
+            (Self::Datacenters, job.datacenters != ["*"]),
+            (Self::Priority, job.priority != 50),
+            (Self::Production, job.production),
+        ];
+        for group in &job.groups {
+            asked.extend([
+                (Self::Constraints, !group.constraints.is_empty()),
+                (Self::DistinctHosts, group.distinct_hosts.is_some()),
+                (Self::Limits, !group.limits.is_empty()),
+                (Self::Affinities, !group.affinities.is_empty()),
+                (Self::Spreads, !group.spreads.is_empty()),
+                (Self::SpreadTargets, group.spreads.iter().any(|spread| !spread.targets.is_empty())),
+                (Self::Ports, !group.ports.is_empty()),
+                (Self::Devices, !group.devices.is_empty()),
+                (Self::Volumes, !group.volumes.is_empty()),
+                (Self::Cores, group.cores > 0),
+            ]);
+        }
+        asked.into_iter().filter_map(|(rule, asked)| asked.then_some(rule)).collect()
+    }
+
+    pub fn of_node(node: &Node) -> impl Iterator<Item = Self> + use<> {
+        let asked = [
+            (Self::Taints, !node.taints.is_empty()),
+            (Self::Slots, node.slots.is_some()),
+            (Self::Pool, node.pool != "default"),
+        ];
+        asked.into_iter().filter_map(|(rule, asked)| asked.then_some(rule))
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Pool => "node pool",
+            Self::Datacenters => "`datacenters`",
+            Self::Constraints => "constraints (`require`)",
+            Self::DistinctHosts => "`limit` of one to a host (`distinct_hosts`)",
+            Self::Limits => "`limit` (`distinct_property`)",
+            Self::Affinities => "affinities",
+            Self::Spreads => "`spread`",
+            Self::SpreadTargets => "spread targets",
+            Self::Ports => "static ports",
+            Self::Devices => "devices",
+            Self::Volumes => "host volumes",
+            Self::Cores => "reserved cores",
+            Self::Priority => "`priority`",
+            Self::Production => "`production` flag",
+            Self::Taints => "`taints`",
+            Self::Slots => "`slots`",
+        }
+    }
+}

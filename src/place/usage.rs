@@ -1,0 +1,161 @@
+//! How many of a job's allocations each value of an attribute holds, kept up as an evaluation goes on.
+
+use super::{Cx, Entry, Site};
+use crate::domain::{AllocId, GroupId, NodeId, Operand, Scope};
+use std::collections::BTreeMap;
+
+/// One value's allocations: those there before the evaluation, and what it has done since.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub existing: u32,
+    pub placed: u32,
+    pub updated: u32,
+    pub stopped: u32,
+    /// Crashed ones being replaced. They were never among the `existing`.
+    pub cleared: u32,
+    /// Of those running now, how many have the version being placed.
+    pub same_version: u32,
+}
+
+impl Counts {
+    /// How many are really there now.
+    pub fn running(self) -> u32 {
+        self.existing + self.placed - self.stopped
+    }
+
+    #[must_use]
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            existing: self.existing + other.existing,
+            placed: self.placed + other.placed,
+            updated: self.updated + other.updated,
+            stopped: self.stopped + other.stopped,
+            cleared: self.cleared + other.cleared,
+            same_version: self.same_version + other.same_version,
+        }
+    }
+}
+
+/// The counts for one attribute.
+#[derive(Clone, Debug)]
+pub struct Usage {
+    attribute: Operand,
+    /// For each node that has been asked about, its value's number, or `None` if it lacks the attribute.
+    numbers: Vec<Option<Option<u32>>>,
+    names: BTreeMap<String, u32>,
+    /// By value number. Only values that an allocation has touched are here.
+    counts: BTreeMap<u32, Counts>,
+    epoch: u64,
+    /// The evaluation, group and version that the counts are for.
+    subject: Option<(u64, GroupId, u32)>,
+    /// How much of the ledger they reflect.
+    seen: usize,
+}
+
+impl Usage {
+    fn new(attribute: &Operand) -> Self {
+        let (numbers, names, counts) = Default::default();
+        Self { attribute: attribute.clone(), numbers, names, counts, epoch: 0, subject: None, seen: 0 }
+    }
+
+    /// A number for the node's value, the same on all nodes that share it.
+    pub fn value(&mut self, cx: &Cx, node: NodeId) -> Option<u32> {
+        *self.numbers[node.index()].get_or_insert_with(|| {
+            let (name, next) = (self.attribute.on(&cx.cluster.node(node).node)?, self.names.len() as u32);
+            Some(*self.names.entry(name.into()).or_insert(next))
+        })
+    }
+
+    pub fn value_named(&self, name: &str) -> Option<u32> {
+        self.names.get(name).copied()
+    }
+
+    /// The counts for the node's value, unless it lacks the attribute.
+    pub fn at(&mut self, cx: &Cx, site: Site) -> Option<Counts> {
+        let value = self.value(cx, site.id)?;
+        Some(self.counts.get(&value).copied().unwrap_or_default())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (u32, Counts)> {
+        self.counts.iter().map(|(value, counts)| (*value, *counts))
+    }
+
+    /// The running allocations in `scope` on nodes that share this one's value.
+    pub fn holders(&mut self, cx: &Cx, site: Site, scope: Scope) -> Vec<AllocId> {
+        let value = self.value(cx, site.id);
+        let running = cx.groups(scope).iter().flat_map(|group| cx.cluster.group(*group).running());
+        running.filter(|id| self.value(cx, cx.cluster.alloc(*id).node) == value).collect()
+    }
+
+    fn catch_up(&mut self, cx: &Cx, scope: Scope) {
+        if self.epoch != cx.cluster.epoch() {
+            self.epoch = cx.cluster.epoch();
+            self.numbers = vec![None; cx.cluster.node_ids().len()];
+            self.subject = None;
+        }
+        let subject = Some((cx.ledger.evaluation, cx.request.group, cx.request.version));
+        let fresh = std::mem::replace(&mut self.subject, subject) != subject;
+        if fresh {
+            self.counts.clear();
+            self.seen = 0;
+            for id in cx.groups(scope).iter().flat_map(|group| cx.cluster.group(*group).running()) {
+                self.count(cx, scope, id, |counts, same| {
+                    counts.existing += 1;
+                    counts.same_version += same;
+                });
+            }
+        }
+        for &(entry, id) in &cx.ledger.entries[self.seen..] {
+            self.count(cx, scope, id, |counts, same| {
+                let (column, by, running) = match entry {
+                    Entry::Stopped => (&mut counts.stopped, 1, -1),
+                    Entry::Restored => (&mut counts.stopped, -1, 1),
+                    Entry::Cleared => (&mut counts.cleared, 1, 0),
+                    Entry::Updated => (&mut counts.updated, 1, 0),
+                    Entry::Placed => (&mut counts.placed, 1, 1),
+                };
+                *column = column.wrapping_add_signed(by);
+                // A fresh count saw the cluster after this entry, so there it is taken back out.
+                match fresh {
+                    true => counts.existing = counts.existing.wrapping_add_signed(-running),
+                    false => counts.same_version = counts.same_version.wrapping_add_signed(running * same as i32),
+                }
+            });
+        }
+        self.seen = cx.ledger.entries.len();
+    }
+
+    fn count(&mut self, cx: &Cx, scope: Scope, id: AllocId, change: impl FnOnce(&mut Counts, u32)) {
+        let alloc = cx.cluster.alloc(id);
+        if cx.groups(scope).contains(&alloc.group)
+            && let Some(value) = self.value(cx, alloc.node)
+        {
+            change(self.counts.entry(value).or_default(), u32::from(alloc.version == cx.request.version));
+        }
+    }
+}
+
+/// A [`Usage`] for each rule of the request that a part serves.
+#[derive(Clone, Debug, Default)]
+pub struct Usages(Vec<(Scope, Usage)>);
+
+impl Usages {
+    /// Brings the counts up to date, and says whether there is any rule.
+    pub fn prepare<'a>(&mut self, cx: &Cx, rules: impl IntoIterator<Item = (&'a Operand, Scope)>) -> bool {
+        let mut any = false;
+        for (at, (attribute, scope)) in rules.into_iter().enumerate() {
+            if self.0.get(at).is_none_or(|(known, usage)| (*known, &usage.attribute) != (scope, attribute)) {
+                self.0.truncate(at);
+                self.0.push((scope, Usage::new(attribute)));
+            }
+            self.0[at].1.catch_up(cx, scope);
+            any = true;
+        }
+        any
+    }
+
+    /// The counts for a rule, by its position among those given to `prepare`.
+    pub fn of(&mut self, rule: usize) -> &mut Usage {
+        &mut self.0[rule].1
+    }
+}

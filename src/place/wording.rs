@@ -1,0 +1,239 @@
+//! The sentences of an explanation.
+
+use super::explain::Row;
+use super::{Cx, Judge, Pick, Pipeline, Trace};
+use crate::domain::NodeId;
+use crate::record::{Rejection, count, decimal, list};
+use std::{cmp::Ordering, collections::BTreeMap};
+
+pub(super) struct Story<'a> {
+    pub pipeline: &'a Pipeline,
+    pub cx: &'a Cx<'a>,
+    pub trace: &'a Trace,
+    /// The chosen node first, then from best to worst.
+    pub rows: &'a [Row],
+    pub chosen: Option<NodeId>,
+    /// Each finalist's chance, where the pick is a weighted draw.
+    pub odds: Option<&'a BTreeMap<NodeId, f64>>,
+}
+
+impl Story<'_> {
+    fn name(&self, node: NodeId) -> &str {
+        self.cx.cluster.name(node)
+    }
+
+    fn names<'r>(&self, rows: impl IntoIterator<Item = &'r Row>) -> String {
+        self.cx.cluster.node_names(rows.into_iter().map(|row| row.node))
+    }
+
+    fn winner(&self) -> Option<&Row> {
+        self.chosen.and(self.rows.first())
+    }
+
+    pub fn total(&self, row: &Row) -> f64 {
+        match self.odds {
+            Some(odds) => odds.get(&row.node).copied().unwrap_or(0.0),
+            None => self.pipeline.judge.total(&row.scores),
+        }
+    }
+
+    fn dropped_by(&self, row: &Row) -> Option<&str> {
+        self.trace.dropped.get(&row.node).map(|at| &*self.pipeline.judge.narrowers[*at].name)
+    }
+
+    /// How a rival compares with the chosen node, where scores are what tells them apart. `Less` is better.
+    pub fn standing(&self, row: &Row) -> Option<Ordering> {
+        let winner = self.winner().filter(|winner| winner.node != row.node)?;
+        let rivals = self.dropped_by(row).is_none() && row.feasible && self.cx.request.only.is_none();
+        (rivals && self.odds.is_none()).then(|| self.pipeline.judge.rank(&row.scores, &winner.scores))
+    }
+
+    fn rivals(&self, order: Ordering) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(move |row| self.standing(row) == Some(order))
+    }
+
+    fn is_finalist(&self, row: &Row) -> bool {
+        row.reached.is_some() && self.trace.finalists.iter().any(|rated| rated.node == row.node)
+    }
+
+    fn is_away(&self, row: &Row) -> bool {
+        self.cx.feed.report(self.cx.cluster, row.node, self.cx.now).away_until.is_some()
+    }
+
+    fn tie_break(&self) -> &'static str {
+        match self.pipeline.pick {
+            Pick::First if self.pipeline.search.shuffles() => "The order of a shuffle breaks the tie, so it is chance.",
+            Pick::First => "The first in the list wins a tie.",
+            Pick::Random | Pick::Weighted => "Chance breaks the tie.",
+        }
+    }
+
+    pub fn headline(&self, rejected: &[Rejection]) -> String {
+        let Some(winner) = self.winner() else { return self.failure(rejected) };
+        let (name, total) = (self.name(winner.node), decimal(self.total(winner)));
+        let tied: Vec<&Row> = self.rivals(Ordering::Equal).collect();
+        let best = self.rivals(Ordering::Less).next();
+        if self.cx.request.only.is_some() {
+            return format!("This job runs on every node that suits it, and this {} is {name}'s.", self.cx.words.alloc);
+        }
+        if self.trace.pinned {
+            let standing = match best {
+                _ if self.odds.is_some() => format!("Its chance in the draw was {total}."),
+                Some(best) => format!("It scores {total}; {} has {}.", self.name(best.node), decimal(self.total(best))),
+                None if self.dropped_by(winner).is_some() => "A preference had dropped it.".into(),
+                None if tied.is_empty() => format!("It has the best score too, {total}."),
+                None => format!("It is a tie: {} also scored {total}.", self.names(tied)),
+            };
+            return format!("Pinned to {name}. {standing}");
+        }
+        if self.trace.stayed {
+            return format!("Its disk is sticky and its forerunner ran on {name}, which still fits.");
+        }
+        if self.rows.len() == 1 {
+            return format!("{name} is the only node that fits.");
+        }
+        let last_narrower =
+            self.trace.dropped.values().max().filter(|_| self.trace.dropped.len() + 1 == self.rows.len());
+        if let Some(at) = last_narrower {
+            let narrower = &self.pipeline.judge.narrowers[*at];
+            return format!("{name} is the only node left after the preference `{}`. {}", narrower.name, narrower.help);
+        }
+        if self.odds.is_some() {
+            let among = count(self.trace.finalists.len(), "node");
+            return format!("{name} was drawn from {among}, with a chance of {:.0}%.", self.total(winner) * 100.0);
+        }
+        if !tied.is_empty() {
+            return format!("A tie: {name} scored {total}, as did {}. {}", self.names(tied), self.tie_break());
+        }
+        let most = if self.pipeline.judge.lowest_wins { "lowest" } else { "best" };
+        let among = if best.is_some() { " among the nodes that the search kept" } else { "" };
+        format!("{name} has the {most} score{among}, {total}.{}", self.margin(winner).unwrap_or_default())
+    }
+
+    /// The runner-up, and the scorer that did most to keep it there.
+    fn margin(&self, winner: &Row) -> Option<String> {
+        let judge = &self.pipeline.judge;
+        let next = self.rivals(Ordering::Greater).next()?;
+        let sign = if judge.lowest_wins { -1.0 } else { 1.0 };
+        let lead = |at: usize| {
+            (winner.scores[at].unwrap_or(0.0) - next.scores[at].unwrap_or(0.0)) * judge.scorers[at].weight * sign
+        };
+        let counted = (0..judge.scorers.len()).filter(|at| winner.scores[*at].or(next.scores[*at]).is_some());
+        let cause = match counted.clone().max_by(|a, b| lead(*a).total_cmp(&lead(*b))) {
+            Some(at) if counted.count() > 1 && lead(at) > 0.0 => format!(", mostly for {}", judge.scorers[at].name),
+            _ => String::new(),
+        };
+        Some(format!(" {} is behind it at {}{cause}.", self.name(next.node), decimal(self.total(next))))
+    }
+
+    fn failure(&self, rejected: &[Rejection]) -> String {
+        if let Some(only) = self.cx.request.only {
+            let reason = rejected.iter().find(|it| it.node == only).map_or("has no room", |it| &it.reason);
+            return format!(
+                "This {} can run only on {}, which is out: {reason}.",
+                self.cx.words.alloc,
+                self.name(only)
+            );
+        }
+        let mut filters: Vec<(&str, usize)> = Vec::new();
+        for rejection in rejected {
+            match filters.iter_mut().find(|(filter, _)| *filter == rejection.filter) {
+                Some((_, nodes)) => *nodes += 1,
+                None => filters.push((&rejection.filter, 1)),
+            }
+        }
+        let causes =
+            list(filters.iter().map(|(filter, nodes)| format!("`{filter}` rejects {}", count(*nodes, "node"))));
+        match (rejected.is_empty(), self.rows.is_empty()) {
+            (true, true) => "The cluster has no nodes.".into(),
+            (true, false) => "No node can take it, even with evictions.".into(),
+            (false, _) => format!("No node can take it: {causes}."),
+        }
+    }
+
+    pub fn search(&self) -> String {
+        match self.cx.request.only {
+            Some(_) => "There is no search: a job for every node tries each in turn.".into(),
+            None if self.trace.stayed => "There was no search: the forerunner's node is tried first, alone.".into(),
+            None => self.pipeline.search.describe(self.cx),
+        }
+    }
+
+    pub fn verdict(&self, row: &Row) -> String {
+        if Some(row.node) == self.chosen {
+            return if self.trace.pinned { "Chosen by a pin." } else { "Chosen." }.into();
+        }
+        if self.cx.request.only.is_some() {
+            return format!("It fits, but this {} is meant for another node.", self.cx.words.alloc);
+        }
+        if let Some(narrower) = self.dropped_by(row) {
+            return format!("It fits, but the preference `{narrower}` dropped it.");
+        }
+        if !row.feasible {
+            return "It was scored, but its victims would not make room: the job's own work there was overlooked."
+                .into();
+        }
+        if Some(row.node) == self.trace.own_choice {
+            return "The policy chose it, and the pin overruled that.".into();
+        }
+        let Some(standing) = self.standing(row) else {
+            return format!("It was in the draw, with a chance of {:.0}%.", self.total(row) * 100.0);
+        };
+        let would = ["It would have won.", "It would have tied.", "It would have lost anyway."];
+        let would = would[(standing as i8 + 1) as usize];
+        match standing {
+            _ if self.is_away(row) => format!("It fits, but its offer is away. {would}"),
+            _ if row.reached.is_none() => format!("It fits, but the search never reached it. {would}"),
+            _ if !self.is_finalist(row) => format!("The search set it aside for scoring 0 or less. {would}"),
+            Ordering::Less => "It scored better, but the placement is pinned.".into(),
+            Ordering::Equal => format!("It tied. {}", self.tie_break()),
+            Ordering::Greater => "It fits, but another node scored better.".into(),
+        }
+    }
+
+    pub fn remarks(&self, judge: &mut Judge) -> Vec<String> {
+        let Some(winner) = self.winner() else { return Vec::new() };
+        let mut remarks = Vec::new();
+        if let Some(own) = self.trace.own_choice.filter(|own| *own != winner.node) {
+            remarks.push(format!("Without the pin, this run would have chosen {}.", self.name(own)));
+        }
+        if let Some(missed) = self.rivals(Ordering::Less).next().filter(|row| !self.is_finalist(row)) {
+            let why = match missed.reached {
+                _ if self.trace.stayed => "a sticky disk skips the search",
+                _ if self.is_away(missed) => "its offer was away",
+                None => "the search never reached it",
+                Some(_) => "the search set it aside for scoring 0 or less, and never came back to it",
+            };
+            let (name, total) = (self.name(missed.node), decimal(self.total(missed)));
+            remarks.push(format!("{name} would have won with {total}, but {why}."));
+        }
+        if !winner.victims.is_empty() {
+            remarks.push(format!("To make room, it evicts {}.", self.cx.cluster.alloc_names(&winner.victims)));
+        }
+        if self.cx.request.only.is_none() && !self.trace.stayed && self.odds.is_none() {
+            remarks.extend((0..judge.scorers.len()).filter_map(|scorer| self.quirk(judge, scorer)));
+        }
+        remarks
+    }
+
+    /// Names a scorer's quirk if other nodes would be the best without it.
+    fn quirk(&self, judge: &mut Judge, scorer: usize) -> Option<String> {
+        let rows: Vec<&Row> = self.rows.iter().filter(|row| row.feasible && self.dropped_by(row).is_none()).collect();
+        let real: Vec<Vec<Option<f64>>> = rows.iter().map(|row| row.scores.clone()).collect();
+        let (mut fair, mut text) = (real.clone(), None);
+        let part = Some(&mut judge.scorers[scorer]).filter(|scorer| scorer.active)?;
+        for (row, scores) in rows.iter().zip(&mut fair) {
+            if let Some(quirk) = part.part.quirk(self.cx, self.cx.site(row.node).less(&row.victims)) {
+                (scores[scorer], text) = (quirk.fair, text.or(Some(quirk.text)));
+            }
+        }
+        let best = |table: &[Vec<Option<f64>>]| -> Vec<NodeId> {
+            let top = table.iter().min_by(|a, b| judge.rank(a, b));
+            let level = |scores: &[Option<f64>]| top.is_some_and(|top| judge.rank(scores, top).is_eq());
+            rows.iter().zip(table).filter(|(_, scores)| level(scores)).map(|(row, _)| row.node).collect()
+        };
+        let (text, fair) = (text?, best(&fair));
+        let names = self.cx.cluster.node_names(fair.iter().copied());
+        (fair != best(&real)).then(|| format!("{text} Without that, {names} would score best."))
+    }
+}

@@ -1,0 +1,77 @@
+//! Plans one group of a job that runs on every node that suits it.
+
+use super::reconciler::{Habits, successor, wave};
+use super::{Plan, World};
+use crate::cluster::Fate;
+use crate::domain::{AllocId, GroupId, NodeId, NodeStatus};
+use crate::place::{Concern, Request};
+use crate::record::{DeploymentStatus, StopReason};
+use std::collections::BTreeSet;
+
+pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Plan) -> DeploymentStatus {
+    let (cluster, group) = (world.cluster, world.cluster.group(id));
+    let job = cluster.job(group.job);
+    let node_of = |alloc: AllocId| cluster.alloc(alloc).node;
+    let mut served: BTreeSet<NodeId> = BTreeSet::new();
+    let mut requests = Vec::new();
+    for &ended in &group.ended {
+        let (alloc, status) = (cluster.alloc(ended), cluster.node(node_of(ended)).status);
+        match alloc.fate {
+            _ if alloc.revision != job.revision || status != NodeStatus::Up => plan.forget.push(ended),
+            Fate::Crashed(_) | Fate::Evicted if !job.spec.kind.is_batch() => {
+                served.insert(alloc.node);
+                requests.push(Request { canary: alloc.canary, ..successor(world, ended) });
+            }
+            _ => drop(served.insert(alloc.node)),
+        }
+    }
+    let mut running: Vec<AllocId> = group.running().collect();
+    running.sort_by_key(|alloc| node_of(*alloc));
+    let (mut outdated, mut canaries) = (Vec::new(), Vec::new());
+    for alloc in running {
+        let stale = cluster.alloc(alloc).revision != job.revision;
+        let stop = match cluster.node(node_of(alloc)).status {
+            NodeStatus::Down => Some(StopReason::NodeFailed),
+            NodeStatus::Drained => Some(StopReason::Drained),
+            _ if served.contains(&node_of(alloc)) => Some(StopReason::ScaledDown),
+            _ if !world.still_passes(alloc, Concern::Scope..=Concern::Rules) => Some(StopReason::NodeUnsuited),
+            _ => None,
+        };
+        served.insert(node_of(alloc));
+        match stop {
+            Some(reason) => plan.stops.push((alloc, reason)),
+            None if stale && world.updates_in_place(alloc) => plan.updates.push(alloc),
+            None if stale => outdated.extend((cluster.node(node_of(alloc)).status == NodeStatus::Up).then_some(alloc)),
+            None => canaries.extend(cluster.alloc(alloc).canary.then_some(alloc)),
+        }
+    }
+    let newcomer = world.request(id, 0);
+    for node in cluster.node_ids().filter(|node| !served.contains(node)) {
+        if world.passes(&newcomer, node, &[], Concern::Status..=Concern::Rules) {
+            requests.push(Request { only: Some(node), ..newcomer.clone() });
+        }
+    }
+
+    let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+    let percent = if job.deployment.is_some_and(|it| !it.promoted) { group.spec.update.canary as usize } else { 0 };
+    let wanted_canaries = (percent * (outdated.len() + canaries.len())).div_ceil(100);
+    let canaries_missing = wanted_canaries.saturating_sub(canaries.len()).min(outdated.len());
+    let allowed = match wanted_canaries {
+        _ if failed => 0,
+        0 => outdated.len(),
+        _ => canaries_missing,
+    };
+    // Where the old one is killed first, a node that is still short counts against the wave.
+    let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
+    let successors = wave(world, id, outdated.iter().copied().take(allowed), others);
+    requests.extend(successors.into_iter().map(|request| Request { canary: wanted_canaries > 0, ..request }));
+    requests.iter_mut().for_each(|request| request.only = request.only.or(request.forerunner.map(node_of)));
+    requests.sort_by_key(|request| request.only);
+    plan.requests.extend(requests);
+
+    match (wanted_canaries, canaries_missing, group.warming) {
+        (1.., 0, 0) => DeploymentStatus::AwaitsPromotion,
+        (0, _, 0) if outdated.is_empty() => DeploymentStatus::Idle,
+        _ => DeploymentStatus::Running,
+    }
+}

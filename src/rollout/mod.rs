@@ -1,0 +1,103 @@
+//! What a job's evaluation stops and places. A controller only plans: it never changes the cluster.
+
+mod every_node;
+mod reconciler;
+mod survey;
+
+pub use reconciler::{Habits, Reconciler, Shrink};
+
+use crate::cluster::{Alloc, Cluster};
+use crate::domain::{AllocId, GroupId, GroupSpec, JobId, Millis, NodeId};
+use crate::place::{Concern, Cx, Feed, Judge, Ledger, Request};
+use crate::record::{DeploymentStatus, StopReason, Words};
+use dyn_clone::DynClone;
+use std::{collections::VecDeque, ops::RangeInclusive};
+
+/// The work of one evaluation, done in the order of these fields.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// Crashed or finished allocations that give up their index.
+    pub forget: Vec<AllocId>,
+    pub stops: Vec<(AllocId, StopReason)>,
+    /// Allocations that take on the job's new spec where they are.
+    pub updates: Vec<AllocId>,
+    pub requests: VecDeque<Request>,
+    /// When to evaluate the job again.
+    pub wake: Option<Millis>,
+    /// How the job's deployment stands before the plan. `Idle` means that it is complete.
+    pub progress: DeploymentStatus,
+}
+
+pub trait Controller: DynClone {
+    fn plan(&mut self, world: &mut World, job: JobId) -> Plan;
+
+    /// How long a new allocation takes to turn healthy. `updating` says whether a deployment is under way.
+    fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis;
+
+    /// Whether an allocation keeps running when its successor finds no node.
+    fn keeps_forerunner(&self) -> bool;
+
+    /// Whether a deployment that makes no progress fails in the end.
+    fn has_deadlines(&self) -> bool;
+}
+
+dyn_clone::clone_trait_object!(Controller);
+
+/// The cluster, with the policy's filters at hand.
+pub struct World<'a> {
+    pub cluster: &'a Cluster,
+    pub judge: &'a mut Judge,
+    pub ledger: &'a Ledger,
+    pub feed: &'a dyn Feed,
+    pub words: &'a Words,
+    pub now: Millis,
+}
+
+impl World<'_> {
+    /// A new allocation of the group as its job now has it.
+    pub fn request(&self, group: GroupId, index: u32) -> Request {
+        let state = self.cluster.group(group);
+        let job = self.cluster.job(state.job);
+        Request {
+            job: state.job,
+            job_spec: job.spec.clone(),
+            group,
+            spec: state.spec.clone(),
+            version: job.version,
+            revision: job.revision,
+            index,
+            canary: false,
+            forerunner: None,
+            stops_forerunner: None,
+            crashes: Vec::new(),
+            only: None,
+        }
+    }
+
+    /// Whether a node passes the filters with these concerns, with some allocations imagined gone.
+    pub fn passes(
+        &mut self,
+        request: &Request,
+        node: NodeId,
+        without: &[AllocId],
+        concerns: RangeInclusive<Concern>,
+    ) -> bool {
+        let Self { cluster, ledger, feed, words, now, .. } = *self;
+        let cx = Cx { cluster, request, ledger, feed, words, now };
+        self.judge.prepare_filters(&cx);
+        self.judge.veto(&cx, cx.site(node).less(without), concerns).is_none()
+    }
+
+    /// Whether a running allocation's node passes these filters for the group as its job now has it.
+    pub fn still_passes(&mut self, id: AllocId, concerns: RangeInclusive<Concern>) -> bool {
+        let Alloc { group, index, node, .. } = *self.cluster.alloc(id);
+        self.passes(&self.request(group, index), node, &[id], concerns)
+    }
+
+    /// Whether a running allocation can take on its group's spec without being replaced.
+    pub fn updates_in_place(&mut self, id: AllocId) -> bool {
+        let alloc = self.cluster.alloc(id);
+        alloc.spec.same_tasks(&self.cluster.group(alloc.group).spec)
+            && self.still_passes(id, Concern::Scope..=Concern::Peers)
+    }
+}

@@ -1,0 +1,139 @@
+//! The controller for schedulers that number a group's allocations and replace them in waves.
+
+use super::{Controller, Plan, World, every_node, survey::Survey};
+use crate::cluster::Fate;
+use crate::domain::{AllocId, GroupId, GroupSpec, JobId, Millis};
+use crate::place::Request;
+use crate::record::{DeploymentStatus, StopReason};
+use std::collections::BTreeMap;
+
+/// Where such schedulers differ.
+#[derive(Clone, Copy, Debug)]
+pub struct Habits {
+    /// How long a new allocation is watched in an update. `None`: as long as the job says, update or not.
+    pub watch: Option<Millis>,
+    /// An old allocation keeps running if its successor finds no node.
+    pub keeps_forerunner: bool,
+    /// The job's reschedule delays and limits, and its progress deadline, apply.
+    pub follows_job_timing: bool,
+    /// While canaries wait, a group that is short of its count stays short.
+    pub canaries_hold_back: bool,
+    pub shrink: Shrink,
+}
+
+/// Which allocations stop when there are too many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shrink {
+    HighestIndex,
+    Newest,
+    /// One at a time, from wherever the group is thickest.
+    MostCrowded,
+}
+
+#[derive(Clone)]
+pub struct Reconciler {
+    habits: Habits,
+    /// Groups in the middle of a plain rolling update, with the job's revision and the cluster's epoch
+    /// at which that was found. Their next waves need no survey.
+    rolling: BTreeMap<GroupId, (u32, u64)>,
+}
+
+impl Reconciler {
+    pub fn new(habits: Habits) -> Self {
+        Self { habits, rolling: BTreeMap::new() }
+    }
+
+    fn plan_group(&mut self, world: &mut World, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
+        let (cluster, group) = (world.cluster, world.cluster.group(id));
+        let job = cluster.job(group.job);
+        if !group.wanted {
+            let reason = if job.stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
+            plan.stops.extend(group.running().map(|alloc| (alloc, reason)));
+            plan.forget.extend(&group.ended);
+            return DeploymentStatus::Idle;
+        }
+        if job.spec.kind.on_every_node() {
+            return every_node::plan(world, id, self.habits, plan);
+        }
+        let stamp = (job.revision, cluster.epoch());
+        let whole = group.ended.is_empty() && group.running_count() == group.spec.count as usize;
+        let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+        if self.rolling.remove(&id) == Some(stamp) && whole && !failed && !group.stale.is_empty() {
+            self.rolling.insert(id, stamp);
+            let outdated = group.stale.iter().map(|(_, alloc)| *alloc);
+            plan.requests.extend(wave(world, id, outdated, 0));
+            return DeploymentStatus::Running;
+        }
+        let survey = Survey::new(world, id, self.habits, plan);
+        let (status, plain) = survey.plan(world, plan);
+        if plain {
+            self.rolling.insert(id, stamp);
+        }
+        status
+    }
+}
+
+/// Successors for as many of the outdated allocations as may be replaced now, beside `others` new ones.
+pub(super) fn wave(world: &World, id: GroupId, outdated: impl Iterator<Item = AllocId>, others: usize) -> Vec<Request> {
+    let group = world.cluster.group(id);
+    let room = match group.spec.update.max_parallel {
+        0 => usize::MAX,
+        most => (most.saturating_sub(group.warming) as usize).saturating_sub(others),
+    };
+    let successors = outdated.take(room).map(|alloc| {
+        let rolled_back = world.cluster.alloc(alloc).version > world.cluster.job(group.job).version;
+        let reason = if rolled_back { StopReason::RolledBack } else { StopReason::Updated };
+        Request { stops_forerunner: Some(reason), ..successor(world, alloc) }
+    });
+    successors.collect()
+}
+
+/// The request that takes over an allocation's index and its record of crashes.
+pub(super) fn successor(world: &World, id: AllocId) -> Request {
+    const REMEMBERED: usize = 6;
+    let alloc = world.cluster.alloc(id);
+    let mut crashes = alloc.crashes.clone();
+    if let Fate::Crashed(at) = alloc.fate {
+        crashes.push((alloc.node, at));
+    }
+    let allowed = alloc.spec.reschedule.attempts.map_or(0, |attempts| attempts as usize + 1);
+    crashes.drain(..crashes.len().saturating_sub(REMEMBERED.max(allowed) + 1));
+    Request { forerunner: Some(id), crashes, ..world.request(alloc.group, alloc.index) }
+}
+
+impl Controller for Reconciler {
+    fn plan(&mut self, world: &mut World, job: JobId) -> Plan {
+        use DeploymentStatus::{AwaitsPromotion, Idle, Running};
+        let mut plan = Plan::default();
+        let (mut running, mut waiting) = (false, false);
+        for group in world.cluster.groups_of(job) {
+            let status = self.plan_group(world, *group, &mut plan);
+            waiting |= status == AwaitsPromotion;
+            running |= status == Running;
+        }
+        plan.progress = match (running, waiting) {
+            (true, _) => Running,
+            (_, true) => AwaitsPromotion,
+            _ => Idle,
+        };
+        // Successors of running allocations go first, in all groups.
+        plan.requests.make_contiguous().sort_by_key(|request| request.stops_forerunner.is_none());
+        plan
+    }
+
+    fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis {
+        match self.habits.watch {
+            None if !batch => spec.update.min_healthy_time,
+            Some(watch) if updating => watch,
+            _ => Millis(0),
+        }
+    }
+
+    fn keeps_forerunner(&self) -> bool {
+        self.habits.keeps_forerunner
+    }
+
+    fn has_deadlines(&self) -> bool {
+        self.habits.follows_job_timing
+    }
+}

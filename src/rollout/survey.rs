@@ -1,0 +1,230 @@
+//! Plans one group of a service or batch job: sorts its allocations by what must become of them, then acts.
+
+use super::reconciler::{Habits, Shrink, successor, wave};
+use super::{Plan, World};
+use crate::cluster::{Alloc, Cluster, Fate};
+use crate::domain::{AllocId, GroupId, Millis, NodeId, NodeStatus};
+use crate::place::Request;
+use crate::record::{DeploymentStatus, StopReason};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each list is in order of index.
+pub(super) struct Survey {
+    group: GroupId,
+    habits: Habits,
+    /// Running, and free to stay where they are.
+    staying: Vec<AllocId>,
+    /// Running canaries that wait for promotion.
+    canaries: Vec<AllocId>,
+    migrating: Vec<AllocId>,
+    lost: Vec<AllocId>,
+    /// Crashed or stopped by hand, and due to be replaced.
+    crashed: Vec<AllocId>,
+    /// Crashed or finished, and not to be replaced now.
+    resting: Vec<AllocId>,
+}
+
+impl Survey {
+    pub fn new(world: &World, id: GroupId, habits: Habits, plan: &mut Plan) -> Self {
+        let (cluster, group) = (world.cluster, world.cluster.group(id));
+        let job = cluster.job(group.job);
+        let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+        let cancelled = |alloc: &Alloc| alloc.canary && (failed || alloc.revision != job.revision);
+        let [staying, canaries, migrating, lost, crashed, resting] = Default::default();
+        let mut survey = Self { group: id, habits, staying, canaries, migrating, lost, crashed, resting };
+
+        let mut allocs: Vec<AllocId> = group.running().chain(group.ended.iter().copied()).collect();
+        allocs.sort_by_key(|id| (cluster.alloc(*id).index, *id));
+        let healthy = group.running().filter(|id| cluster.alloc(*id).healthy).count();
+        let must_stay = group.spec.count.saturating_sub(group.spec.migrate_parallel) as usize;
+        let mut may_migrate = if job.spec.kind.is_batch() { 0 } else { healthy.saturating_sub(must_stay) };
+        for id in allocs {
+            let alloc = cluster.alloc(id);
+            match (alloc.fate, cluster.node(alloc.node).status) {
+                (Fate::Running, NodeStatus::Down) => {
+                    plan.stops.push((id, StopReason::NodeFailed));
+                    survey.lost.extend((!alloc.canary).then_some(id));
+                }
+                (Fate::Running, _) if cancelled(alloc) => {
+                    let rolled_back = alloc.version > job.version;
+                    plan.stops
+                        .push((id, if rolled_back { StopReason::RolledBack } else { StopReason::CanaryCancelled }));
+                }
+                (Fate::Running, NodeStatus::Drained) => survey.migrating.push(id),
+                (Fate::Running, NodeStatus::Draining) if may_migrate > 0 => {
+                    may_migrate -= 1;
+                    survey.migrating.push(id);
+                }
+                (Fate::Running, _) if alloc.canary => survey.canaries.push(id),
+                (Fate::Running, _) => survey.staying.push(id),
+                (fate, _) => match replacement_time(alloc, fate, habits) {
+                    _ if cancelled(alloc) => plan.forget.push(id),
+                    None if alloc.revision != job.revision && job.spec.kind.is_batch() => plan.forget.push(id),
+                    None if !alloc.spec.same_tasks(&group.spec) => plan.forget.push(id),
+                    Some(time) if time <= world.now => survey.crashed.push(id),
+                    time => {
+                        plan.wake = plan.wake.into_iter().chain(time).min();
+                        survey.resting.push(id);
+                    }
+                },
+            }
+        }
+        survey
+    }
+
+    /// Returns how the group's deployment stands, and whether all that is left is a plain rolling update.
+    pub fn plan(mut self, world: &mut World, plan: &mut Plan) -> (DeploymentStatus, bool) {
+        let (cluster, group) = (world.cluster, world.cluster.group(self.group));
+        let job = cluster.job(group.job);
+        let is_canary = |id: &&AllocId| cluster.alloc(**id).canary;
+        let quiet = plan.stops.is_empty() && self.migrating.is_empty() && self.canaries.is_empty();
+        self.stop_surplus(cluster, plan);
+
+        let stale = self.staying.iter().copied().filter(|id| cluster.alloc(*id).revision != job.revision);
+        let (in_place, outdated): (Vec<AllocId>, Vec<AllocId>) = stale.partition(|id| world.updates_in_place(*id));
+        plan.updates.extend(&in_place);
+
+        let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+        let away = self.migrating.iter().chain(&self.crashed).chain(&self.resting).filter(is_canary);
+        let canaries: Vec<AllocId> = self.canaries.iter().chain(away).copied().collect();
+        let unpromoted = job.deployment.is_some_and(|deployment| !deployment.promoted);
+        let wanted_canaries = if unpromoted { group.spec.update.canary as usize } else { 0 };
+        let canarying = wanted_canaries > 0 && !(outdated.is_empty() && canaries.is_empty());
+        let held = canarying || failed;
+
+        let mut taken: BTreeSet<u32> = self.occupants().map(|id| cluster.alloc(id).index).collect();
+        let mut requests = Vec::new();
+        if canarying && !failed {
+            let used: BTreeSet<u32> = canaries.iter().map(|id| cluster.alloc(*id).index).collect();
+            let to_replace: BTreeSet<u32> = outdated.iter().map(|id| cluster.alloc(*id).index).collect();
+            let indexes = to_replace.into_iter().chain((0..).filter(|index| !taken.contains(index)));
+            let indexes = indexes.filter(|index| !used.contains(index));
+            let missing = indexes.take(wanted_canaries.saturating_sub(canaries.len()));
+            requests.extend(missing.map(|index| Request { canary: true, ..world.request(self.group, index) }));
+        }
+
+        let follow = |id: &AllocId| self.follow(world, *id, held);
+        let present = self.occupants().filter(|id| !cluster.alloc(*id).canary).count();
+        let short = (group.spec.count as usize).saturating_sub(present);
+        let mut fresh: Vec<Request> = self.crashed.iter().chain(self.lost.iter().take(short)).map(follow).collect();
+        taken.extend(fresh.iter().map(|request| request.index));
+        if !(held && self.habits.canaries_hold_back) {
+            let indexes = (0..).filter(|index| !taken.contains(index)).take(short.saturating_sub(self.lost.len()));
+            fresh.extend(indexes.map(|index| self.newcomer(world, index, held)));
+        }
+        if !held {
+            requests.extend(wave(world, self.group, outdated.iter().copied(), fresh.len()));
+        }
+        let settled = outdated.is_empty() && fresh.is_empty() && self.migrating.is_empty() && group.warming == 0;
+        plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::Drained)));
+        plan.requests.extend(requests.into_iter().chain(fresh).chain(self.migrating.iter().map(follow)));
+
+        let ready = self.canaries.iter().filter(|id| cluster.alloc(**id).healthy).count() >= wanted_canaries;
+        let status = match canarying {
+            true if ready => DeploymentStatus::AwaitsPromotion,
+            false if settled => DeploymentStatus::Idle,
+            _ => DeploymentStatus::Running,
+        };
+        let by_tasks = outdated.iter().all(|id| !cluster.alloc(*id).spec.same_tasks(&group.spec));
+        let at_home = self.staying.iter().all(|id| cluster.node(cluster.alloc(*id).node).status.keeps_work());
+        (status, quiet && !held && in_place.is_empty() && by_tasks && at_home)
+    }
+
+    /// The allocations that hold an index.
+    fn occupants(&self) -> impl Iterator<Item = AllocId> {
+        [&self.staying, &self.migrating, &self.crashed, &self.resting].into_iter().flatten().copied()
+    }
+
+    /// While a deployment is `held`, only canaries run the new version.
+    fn follow(&self, world: &World, id: AllocId, held: bool) -> Request {
+        let (alloc, request) = (world.cluster.alloc(id), successor(world, id));
+        match held && !alloc.canary {
+            true => Request { spec: alloc.spec.clone(), version: alloc.version, revision: alloc.revision, ..request },
+            false => Request { canary: alloc.canary, ..request },
+        }
+    }
+
+    fn newcomer(&self, world: &World, index: u32, held: bool) -> Request {
+        let request = world.request(self.group, index);
+        let previous = world.cluster.job(request.job).previous.as_ref().filter(|_| held);
+        let old = previous.and_then(|(job, version)| {
+            Some((job.groups.iter().find(|group| group.name == request.spec.name)?.clone(), *version))
+        });
+        match old {
+            Some((spec, version)) => Request { spec, version, revision: 0, ..request },
+            None => request,
+        }
+    }
+
+    fn stop_surplus(&mut self, cluster: &Cluster, plan: &mut Plan) {
+        let group = cluster.group(self.group);
+        let revision = cluster.job(group.job).revision;
+        let members = || self.occupants().filter(|id| !cluster.alloc(*id).canary);
+        let surplus = members().count().saturating_sub(group.spec.count as usize);
+        if surplus == 0 {
+            return;
+        }
+        let renewed: BTreeSet<u32> = group.current.iter().map(|(index, _)| *index).collect();
+        let superseded = |alloc: &Alloc| alloc.revision != revision && renewed.contains(&alloc.index);
+        let leaving: BTreeSet<AllocId> = self.migrating.iter().copied().collect();
+        let crowding =
+            if self.habits.shrink == Shrink::MostCrowded { crowding(cluster, self.group) } else { [].into() };
+        let mut order: Vec<AllocId> = members().collect();
+        order.sort_by_cached_key(|id| {
+            let alloc = cluster.alloc(*id);
+            let first = match self.habits.shrink {
+                _ if superseded(alloc) => u32::MAX - alloc.index,
+                Shrink::HighestIndex => alloc.index,
+                Shrink::Newest => id.0,
+                Shrink::MostCrowded => crowding.get(id).copied().unwrap_or(u32::MAX),
+            };
+            std::cmp::Reverse((superseded(alloc), leaving.contains(id), first, alloc.revision != revision, *id))
+        });
+        order.truncate(surplus);
+        for id in &order {
+            match cluster.alloc(*id) {
+                alloc if alloc.fate != Fate::Running => plan.forget.push(*id),
+                alloc if superseded(alloc) => plan.stops.push((*id, StopReason::Promoted)),
+                _ => plan.stops.push((*id, StopReason::ScaledDown)),
+            }
+        }
+        let gone: BTreeSet<AllocId> = order.into_iter().collect();
+        for list in [&mut self.staying, &mut self.migrating, &mut self.crashed, &mut self.resting] {
+            list.retain(|id| !gone.contains(id));
+        }
+    }
+}
+
+/// Ranks a group's allocations so that stopping from the highest down always takes one from the fullest
+/// value of its spread and, within that, from the node with the most, and then the busiest.
+fn crowding(cluster: &Cluster, id: GroupId) -> BTreeMap<AllocId, u32> {
+    /// Numbers each item within its bin, and sorts by that number: round by round, one from each bin.
+    fn deal<K: Ord>(items: Vec<AllocId>, bin: impl Fn(AllocId) -> K) -> Vec<AllocId> {
+        let mut heights: BTreeMap<K, u32> = BTreeMap::new();
+        let mut height = |id| *heights.entry(bin(id)).and_modify(|height| *height += 1).or_default();
+        let mut dealt: Vec<(u32, AllocId)> = items.into_iter().map(|id| (height(id), id)).collect();
+        dealt.sort_by_key(|(height, _)| *height);
+        dealt.into_iter().map(|(_, id)| id).collect()
+    }
+    let group = cluster.group(id);
+    let node = |alloc: AllocId| -> NodeId { cluster.alloc(alloc).node };
+    let mut order: Vec<AllocId> = group.running().collect();
+    order.sort_by_key(|alloc| (cluster.node(node(*alloc)).used.cpu, node(*alloc)));
+    order = deal(order, node);
+    for spread in group.spec.spreads.iter().rev() {
+        order = deal(order, |alloc| spread.attribute.on(&cluster.node(node(alloc)).node));
+    }
+    order.into_iter().zip(0..).collect()
+}
+
+/// When an allocation that has ended is to be replaced, if ever.
+fn replacement_time(alloc: &Alloc, fate: Fate, habits: Habits) -> Option<Millis> {
+    let Fate::Crashed(at) = fate else { return (fate == Fate::Evicted).then_some(Millis(0)) };
+    if !habits.follows_job_timing {
+        return Some(at);
+    }
+    let rules = alloc.spec.reschedule;
+    let recent = alloc.crashes.iter().filter(|(_, earlier)| *earlier + rules.interval > at).count();
+    let delay = Millis(rules.delay.0 << alloc.crashes.len().min(16)).min(rules.max_delay.max(rules.delay));
+    rules.attempts.is_none_or(|attempts| recent < attempts as usize).then_some(at + delay)
+}

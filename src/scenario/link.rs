@@ -1,0 +1,57 @@
+//! Share links: `#v1.DATA.end`, or `#v1.at2-1.DATA.end` with a placement selected. DATA is the scenario as
+//! JSON, compressed with zlib, in URL-safe Base64. The last word shows that the link is whole.
+
+use super::{FORMAT_VERSION, Scenario, parse, text};
+use crate::limits;
+use crate::problem::Problem;
+use crate::record::Moment;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use miniz_oxide::{deflate, inflate};
+
+const END: &str = "end";
+
+/// Whether a command's argument is a link, or the `#` part of one, and not a file's name.
+pub fn is_link(text: &str) -> bool {
+    let text = text.trim();
+    text.starts_with("#v") || text.starts_with("http://") || text.starts_with("https://") || text.contains("#v1.")
+}
+
+/// The `#` part of a link to the scenario.
+pub fn share(scenario: &Scenario, at: Option<Moment>) -> Result<String, Problem> {
+    let json = serde_json::Value::Object(text::entries(scenario)).to_string();
+    if json.len() > limits::SCENARIO_BYTES {
+        return Err(text::too_large());
+    }
+    let data = URL_SAFE_NO_PAD.encode(deflate::compress_to_vec_zlib(json.as_bytes(), 9));
+    let at = at.map_or(String::new(), |at| format!("at{}.", at.to_string().replace('.', "-")));
+    Ok(format!("#v{FORMAT_VERSION}.{at}{data}.{END}"))
+}
+
+/// Reads a link. White space that a mail program has put in it, and punctuation after it, do no harm.
+pub fn open_link(link: &str) -> Result<(Scenario, Option<Moment>), Problem> {
+    let fragment: String = link.rsplit('#').next().unwrap_or("").replace("%20", "").split_whitespace().collect();
+    let parts: Vec<&str> = fragment.trim_end_matches(|c: char| c.is_ascii_punctuation()).splitn(5, '.').collect();
+    let version = parts[0].strip_prefix('v').and_then(|number| number.parse().ok());
+    text::check_version(
+        version.ok_or_else(|| Problem::new("this link holds no scenario: it should have `#v1.` in it"))?,
+    )?;
+    let damaged = || Problem::new("this link is damaged: its data, after the `#`, has been changed on the way");
+    let (at, data) = match parts[1..] {
+        [data, END] => (None, data),
+        [at, data, END] => {
+            let at = at.strip_prefix("at").and_then(|at| at.replace('-', ".").parse().ok());
+            (Some(at.ok_or_else(damaged)?), data)
+        }
+        [.., END] => return Err(damaged()),
+        _ => {
+            let cut = format!("it stops {} characters after the `#`, and should end in `.{END}`", fragment.len());
+            return Err(Problem::new(format!("this link is incomplete: {cut}. Copy it again, whole")));
+        }
+    };
+    let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
+    let bytes = inflate::decompress_to_vec_zlib_with_limit(&packed, limits::SCENARIO_BYTES).map_err(|error| {
+        if error.status == inflate::TINFLStatus::HasMoreOutput { text::too_large() } else { damaged() }
+    })?;
+    let scenario = parse(std::str::from_utf8(&bytes).map_err(|_| damaged())?)?;
+    Ok((scenario, at))
+}

@@ -1,0 +1,53 @@
+//! A scenario's text, read and written.
+
+use super::{FORMAT_VERSION, Scenario};
+use crate::problem::Problem;
+use crate::{limits, yaml};
+use serde_json::{Map, Value};
+
+pub(super) fn too_large() -> Problem {
+    Problem::new(format!("the scenario is past the limit of {} MiB", limits::SCENARIO_BYTES >> 20))
+}
+
+/// Reads YAML or JSON. Whether the scenario makes sense is found out when it is compiled and run.
+pub fn parse(text: &str) -> Result<Scenario, Problem> {
+    if text.len() > limits::SCENARIO_BYTES {
+        return Err(too_large());
+    }
+    let tree = yaml::Tree::parse(text)?;
+    if let Some((_, written)) = tree.entry("version") {
+        check_version(written.read()?).map_err(|problem| problem.at(written.place).within("version"))?;
+    }
+    tree.read()
+}
+
+pub(super) fn check_version(version: u32) -> Result<(), Problem> {
+    match version {
+        FORMAT_VERSION => Ok(()),
+        0 => Err(Problem::new("there is no format version 0; write `version: 1`")),
+        _ => Err(Problem::new(format!(
+            "this scenario has format version {version}, from a newer Placeground; this one reads version {FORMAT_VERSION}"
+        ))),
+    }
+}
+
+/// Gives problems the places that they have in the scenario's text.
+pub fn locate<'a>(text: &str, problems: impl IntoIterator<Item = &'a mut Problem>) {
+    let mut unplaced = problems.into_iter().filter(|problem| problem.place.is_none()).peekable();
+    if unplaced.peek().is_some()
+        && let Ok(tree) = yaml::Tree::parse(text)
+    {
+        unplaced.for_each(|problem| problem.place = Some(tree.locate(&problem.path)));
+    }
+}
+
+pub(super) fn entries(scenario: &Scenario) -> Map<String, Value> {
+    match serde_json::to_value(scenario) {
+        Ok(Value::Object(entries)) => entries,
+        _ => unreachable!("a scenario is a mapping with text for keys"),
+    }
+}
+
+pub fn print(scenario: &Scenario) -> String {
+    entries(scenario).iter().map(|(key, value)| yaml::entry(key, value, 0)).collect()
+}

@@ -1,0 +1,124 @@
+//! Work to come: jobs to evaluate now, jobs that wait for room, and timers.
+
+use crate::cluster::Cluster;
+use crate::domain::{AllocId, JobId, JobSpec, Millis, NodeId};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Timer {
+    /// These allocations of the job turn healthy, and it is evaluated again.
+    Healthy(JobId, Vec<AllocId>),
+    Evaluate(JobId),
+    Finish(AllocId),
+    /// A job of a churn arrives, with the churn's name.
+    Arrive(Rc<JobSpec>, Rc<str>),
+    ProgressDeadline(JobId),
+    DrainDeadline(NodeId),
+}
+
+/// What makes a timer go off.
+#[derive(Clone, Copy)]
+enum Pace {
+    /// The step goes on until it has.
+    Due,
+    /// It does if the clock gets there, and keeps no step going.
+    Passing,
+    /// Only a wait does.
+    Deadline,
+}
+
+/// Production first, then by priority, then jobs for every node.
+type Urgency = Reverse<(bool, u32, bool)>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Agenda {
+    /// By urgency, then in order of arrival.
+    queue: BTreeMap<(Urgency, u64), JobId>,
+    queued: BTreeSet<JobId>,
+    blocked: BTreeSet<JobId>,
+    room: bool,
+    timers: [BTreeMap<(Millis, u64), Timer>; 3],
+    wakes: BTreeSet<(Millis, JobId)>,
+    tickets: u64,
+}
+
+impl Agenda {
+    pub fn enqueue(&mut self, cluster: &Cluster, job: JobId) {
+        if self.queued.insert(job) {
+            let spec = &cluster.job(job).spec;
+            self.tickets += 1;
+            self.queue
+                .insert((Reverse((spec.production, spec.priority, spec.kind.on_every_node())), self.tickets), job);
+        }
+    }
+
+    /// Pending work is tried again only once all else has been evaluated.
+    pub fn next_job(&mut self, cluster: &Cluster) -> Option<JobId> {
+        if self.queue.is_empty() && self.room {
+            self.wake_blocked(cluster);
+        }
+        let (_, job) = self.queue.pop_first()?;
+        self.queued.remove(&job);
+        Some(job)
+    }
+
+    pub fn wake_blocked(&mut self, cluster: &Cluster) {
+        self.room = false;
+        std::mem::take(&mut self.blocked).into_iter().for_each(|job| self.enqueue(cluster, job));
+    }
+
+    pub fn set_blocked(&mut self, job: JobId, blocked: bool) {
+        match blocked {
+            true => self.blocked.insert(job),
+            false => self.blocked.remove(&job),
+        };
+    }
+
+    pub fn any_blocked(&self) -> bool {
+        !self.blocked.is_empty()
+    }
+
+    pub fn room_appeared(&mut self) {
+        self.room = true;
+    }
+
+    /// Returns `false` if that very timer was already set.
+    pub fn set_timer(&mut self, time: Millis, timer: Timer) -> bool {
+        let pace = match timer {
+            Timer::Evaluate(job) if !self.wakes.insert((time, job)) => return false,
+            Timer::Healthy(..) | Timer::Evaluate(_) => Pace::Due,
+            Timer::Finish(_) | Timer::Arrive(..) => Pace::Passing,
+            Timer::ProgressDeadline(_) | Timer::DrainDeadline(_) => Pace::Deadline,
+        };
+        self.tickets += 1;
+        self.timers[pace as usize].insert((time, self.tickets), timer);
+        true
+    }
+
+    /// The first time at which a timer keeps the step going.
+    pub fn next_due(&self) -> Option<Millis> {
+        self.timers[Pace::Due as usize].first_key_value().map(|((time, _), _)| *time)
+    }
+
+    /// The earliest timer's time and pace.
+    fn earliest(&self, deadlines: bool) -> Option<((Millis, u64), usize)> {
+        let paces = self.timers.iter().take(if deadlines { 3 } else { 2 }).enumerate();
+        paces.filter_map(|(pace, timers)| Some((*timers.first_key_value()?.0, pace))).min()
+    }
+
+    pub fn next_time(&self, deadlines: bool) -> Option<Millis> {
+        self.earliest(deadlines).map(|((time, _), _)| time)
+    }
+
+    /// Takes the earliest timer that is set for `now` or before.
+    pub fn take_timer(&mut self, now: Millis, deadlines: bool) -> Option<Timer> {
+        let (key, pace) = self.earliest(deadlines).filter(|((time, _), _)| *time <= now)?;
+        let timer = self.timers[pace].remove(&key)?;
+        if let Timer::Evaluate(job) = timer {
+            self.wakes.remove(&(key.0, job));
+        }
+        Some(timer)
+    }
+}

@@ -1,0 +1,68 @@
+//! Moves the clock from one timer to the next.
+
+use super::{Log, Sim, agenda::Timer};
+use crate::cluster::{Alloc, Change, Fate};
+use crate::domain::{AllocId, JobId};
+use crate::problem::Problem;
+use crate::record::{Effect, StopReason};
+
+impl Sim {
+    /// Goes to the next instant at which something happens. Returns `false` if the cluster is at rest.
+    pub(super) fn advance_clock(&mut self, log: &mut Log) -> Result<bool, Problem> {
+        let waiting_until = self.current.as_ref().and_then(|current| current.waiting_until);
+        let Some(horizon) = waiting_until.or(self.agenda.next_due()) else { return Ok(false) };
+        let (waiting, refresh) = (waiting_until.is_some(), self.policy.feed.next_refresh());
+        let next = self.agenda.next_time(waiting).into_iter().chain(refresh).min().filter(|time| *time <= horizon);
+        log.settle();
+        self.now = self.now.max(next.unwrap_or(horizon));
+        log.time = self.now;
+        for node in self.policy.feed.advance(&self.cluster, self.now, &mut self.dice) {
+            log.effect(|| Effect::Heard(node, self.policy.feed.heard(&self.cluster, node)));
+        }
+        if refresh.is_some_and(|refresh| refresh <= self.now) {
+            log.note(|| "The nodes report their load.".into());
+            self.agenda.room_appeared();
+        }
+        if next.is_none() {
+            self.current_mut().waiting_until = None;
+            log.note(|| format!("The clock stands at {}.", self.now));
+        }
+        while let Some(timer) = self.agenda.take_timer(self.now, waiting) {
+            self.fire(timer, log)?;
+        }
+        Ok(true)
+    }
+
+    fn fire(&mut self, timer: Timer, log: &mut Log) -> Result<(), Problem> {
+        match timer {
+            Timer::Healthy(job, allocs) => {
+                self.turn_healthy(job, &allocs);
+                self.agenda.enqueue(&self.cluster, job);
+            }
+            Timer::Evaluate(job) => self.agenda.enqueue(&self.cluster, job),
+            Timer::Finish(alloc) if self.cluster.alloc(alloc).fate == Fate::Running => {
+                self.stop_alloc(alloc, Fate::Finished, StopReason::Finished, log);
+            }
+            Timer::Finish(_) => {}
+            Timer::Arrive(spec, family) => self.arrive(spec, family, log)?,
+            Timer::ProgressDeadline(job) => self.check_progress(job, log),
+            Timer::DrainDeadline(node) => self.force_drain(node, log),
+        }
+        Ok(())
+    }
+
+    /// Health shows in no picture, so this passes the log by.
+    pub(super) fn turn_healthy(&mut self, job: JobId, allocs: &[AllocId]) {
+        let mut progressed = false;
+        for &id in allocs {
+            let alloc = self.cluster.alloc(id);
+            if alloc.fate == Fate::Running && alloc.spec.healthy && !alloc.healthy {
+                progressed |= alloc.version == self.cluster.job(job).version;
+                self.cluster.apply(Change::Alloc(id, Alloc { healthy: true, ..alloc.clone() }));
+            }
+        }
+        if progressed {
+            self.note_progress(job);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A new version from its start to its promotion, rollback or deadline.
+
+use super::{Log, Sim, agenda::Timer};
+use crate::cluster::{Alloc, Change, Deployment, Job};
+use crate::domain::{AllocId, JobId, Millis, Update};
+use crate::problem::Problem;
+use crate::record::{DeploymentStatus, count};
+
+impl Sim {
+    fn updates(&self, job: JobId) -> impl Iterator<Item = Update> {
+        self.cluster.job(job).spec.groups.iter().map(|group| group.update)
+    }
+
+    fn canaries(&self, job: JobId) -> Vec<AllocId> {
+        self.cluster.allocs_of(job).filter(|id| self.cluster.alloc(*id).canary).collect()
+    }
+
+    fn set_deployment(&mut self, job: JobId, deployment: Option<Deployment>, log: &mut Log) {
+        self.change(Change::Job(job, Job { deployment, ..self.cluster.job(job).clone() }), log);
+    }
+
+    /// Starts the job's deployment, or starts it again.
+    pub(super) fn begin_deployment(&mut self, job: JobId, promoted: bool, log: &mut Log) {
+        let deployment = Deployment { status: DeploymentStatus::Running, promoted, progressed: self.now };
+        self.set_deployment(job, Some(deployment), log);
+        self.current_mut().deploying.insert(job);
+        self.arm_deadline(job);
+        self.agenda.enqueue(&self.cluster, job);
+    }
+
+    fn deadline(&self, job: JobId) -> Option<Millis> {
+        let allowed = self.updates(job).map(|update| update.progress_deadline).filter(|limit| limit.0 > 0).min()?;
+        let applies = self.policy.controller.has_deadlines() && !self.cluster.job(job).spec.kind.is_batch();
+        Some(self.cluster.job(job).deployment.filter(|_| applies)?.progressed + allowed)
+    }
+
+    fn arm_deadline(&mut self, job: JobId) {
+        if let Some(deadline) = self.deadline(job) {
+            self.agenda.set_timer(deadline, Timer::ProgressDeadline(job));
+        }
+    }
+
+    pub(super) fn note_progress(&mut self, job: JobId) {
+        let state = self.cluster.job(job);
+        if let Some(deployment) = state.deployment {
+            let deployment = Some(Deployment { progressed: self.now, ..deployment });
+            self.cluster.apply(Change::Job(job, Job { deployment, ..state.clone() }));
+        }
+    }
+
+    /// Takes in how the controller found the deployment. Returns `true` if its plan is out of date now.
+    pub(super) fn follow_deployment(&mut self, job: JobId, progress: DeploymentStatus, log: &mut Log) -> bool {
+        use DeploymentStatus::{AwaitsPromotion, Failed, Idle, Running, Stuck};
+        let Some(deployment) = self.cluster.job(job).deployment else { return false };
+        let title = |sim: &Self| format!("{} v{}", sim.cluster.job(job).spec.name, sim.cluster.job(job).version);
+        match (deployment.status, progress) {
+            (Failed, _) | (AwaitsPromotion, AwaitsPromotion) | (Running, Running) => {}
+            (_, Idle) => {
+                self.set_deployment(job, None, log);
+                log.note(|| format!("The deployment of {} is complete.", title(self)));
+            }
+            (_, AwaitsPromotion) if self.updates(job).filter(|it| it.canary > 0).all(|it| it.auto_promote) => {
+                self.lift_canaries(job, log);
+                log.note(|| format!("The canaries of {} are healthy, and are promoted unasked.", title(self)));
+                return true;
+            }
+            (_, AwaitsPromotion) => {
+                self.set_deployment(job, Some(Deployment { status: AwaitsPromotion, ..deployment }), log);
+                log.note(|| format!("The canaries of {} are healthy, and wait for promotion.", title(self)));
+            }
+            (was, _) => {
+                self.set_deployment(job, Some(Deployment { status: Running, ..deployment }), log);
+                self.current_mut().deploying.insert(job);
+                if was != Stuck {
+                    self.note_progress(job);
+                    self.arm_deadline(job);
+                }
+            }
+        }
+        false
+    }
+
+    /// At rest, a deployment that is still running is stuck.
+    pub(super) fn mark_if_stuck(&mut self, job: JobId, log: &mut Log) {
+        let running = self.cluster.job(job).deployment.filter(|it| it.status == DeploymentStatus::Running);
+        let Some(deployment) = running else { return };
+        self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Stuck, ..deployment }), log);
+        log.note(|| format!("The deployment of {} is stuck: {}.", self.cluster.job(job).spec.name, self.holdup(job)));
+    }
+
+    fn holdup(&self, job: JobId) -> String {
+        let groups = || self.cluster.groups_of(job).iter().map(|group| self.cluster.group(*group));
+        match (groups().map(|it| it.pending).sum::<u32>(), groups().map(|it| it.warming).sum::<u32>()) {
+            (0, 0) => "there is no node to place the rest on".into(),
+            (0, unhealthy) => format!("{} never turned healthy", count(unhealthy, &self.policy.words.alloc)),
+            (pending, _) => format!("{} found no node", count(pending, &self.policy.words.alloc)),
+        }
+    }
+
+    fn lift_canaries(&mut self, job: JobId, log: &mut Log) {
+        for id in self.canaries(job) {
+            self.change(Change::Alloc(id, Alloc { canary: false, ..self.cluster.alloc(id).clone() }), log);
+        }
+        self.begin_deployment(job, true, log);
+    }
+
+    pub(super) fn promote(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
+        let job = self.live_job(name)?;
+        let refusal = match self.cluster.job(job).deployment {
+            Some(Deployment { status: DeploymentStatus::AwaitsPromotion, .. }) => None,
+            Some(Deployment { status: DeploymentStatus::Failed, .. }) => Some("its deployment has failed".into()),
+            Some(Deployment { promoted: false, .. }) if self.updates(job).any(|update| update.canary > 0) => {
+                Some(format!("every canary must be placed and healthy, and {}", self.holdup(job)))
+            }
+            _ => Some("it has no canaries that wait; deploy it with `canary` first".into()),
+        };
+        if let Some(refusal) = refusal {
+            return Err(Problem::new(format!("cannot promote {name}: {refusal}")));
+        }
+        self.lift_canaries(job, log);
+        log.action(|| format!("Promote {name}: version {} takes over.", self.cluster.job(job).version));
+        Ok(())
+    }
+
+    pub(super) fn rollback(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
+        let job = self.live_job(name)?;
+        let refusal = || Problem::new(format!("cannot roll {name} back: it has no earlier version"));
+        let version = self.revert(job, log).ok_or_else(refusal)?;
+        log.action(|| format!("Roll {name} back to version {version}."));
+        Ok(())
+    }
+
+    fn revert(&mut self, job: JobId, log: &mut Log) -> Option<u32> {
+        let old = self.cluster.job(job);
+        let (spec, version) = old.previous.clone()?;
+        self.put_job(job, Job { spec, version, revision: old.revision + 1, previous: None, ..old.clone() }, log);
+        self.begin_deployment(job, true, log);
+        Some(version)
+    }
+
+    pub(super) fn check_progress(&mut self, job: JobId, log: &mut Log) {
+        let unfinished = |it: &Deployment| matches!(it.status, DeploymentStatus::Running | DeploymentStatus::Stuck);
+        let Some(deployment) = self.cluster.job(job).deployment.filter(unfinished) else { return };
+        if self.deadline(job).is_none_or(|deadline| deadline > self.now) {
+            return self.arm_deadline(job);
+        }
+        let name = self.cluster.job(job).spec.name.clone();
+        let reverts = self.updates(job).any(|update| update.auto_revert);
+        if let Some(version) = reverts.then(|| self.revert(job, log)).flatten() {
+            return log
+                .note(|| format!("The deployment of {name} misses its deadline, and reverts to version {version}."));
+        }
+        self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Failed, ..deployment }), log);
+        self.agenda.enqueue(&self.cluster, job);
+        log.note(|| format!("The deployment of {name} misses its progress deadline, and fails."));
+    }
+}

@@ -1,0 +1,266 @@
+//! Carries out one job's plan, a placement at a time.
+
+use super::{Log, Progress, Sim, agenda::Timer};
+use crate::cluster::{Alloc, Change, Fate};
+use crate::domain::{AllocId, DeviceAsk, GroupId, JobId, Millis};
+use crate::limits;
+use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
+use crate::problem::Problem;
+use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
+use std::collections::{BTreeMap, VecDeque};
+
+#[derive(Clone)]
+pub(super) struct Evaluation {
+    job: JobId,
+    requests: VecDeque<Request>,
+    pending: BTreeMap<GroupId, u32>,
+    /// New and updated allocations, by when they will be healthy.
+    warming: BTreeMap<Millis, Vec<AllocId>>,
+}
+
+impl Sim {
+    pub(super) fn evaluate(&mut self, job: JobId, log: &mut Log) {
+        self.open_ledger();
+        let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
+        let plan = controller.plan(&mut world, job);
+        // A deployment is complete only once its last stops have been made.
+        let last_moves =
+            self.cluster.job(job).deployment.is_some() && !(plan.stops.is_empty() && plan.updates.is_empty());
+        if plan.progress == DeploymentStatus::Idle && last_moves {
+            self.agenda.enqueue(&self.cluster, job);
+        } else if self.follow_deployment(job, plan.progress, log) {
+            return;
+        }
+        self.open_ledger();
+        let (pending, warming) = Default::default();
+        let mut evaluation = Evaluation { job, requests: plan.requests, pending, warming };
+        for id in plan.forget {
+            self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
+        }
+        for (id, reason) in plan.stops {
+            self.stop_alloc(id, Fate::Stopped, reason, log);
+            self.ledger.entries.push((Entry::Stopped, id));
+        }
+        let forerunners = evaluation.requests.iter().filter_map(|request| request.forerunner);
+        let crashed = forerunners.filter(|id| matches!(self.cluster.alloc(*id).fate, Fate::Crashed(_)));
+        self.ledger.entries.extend(crashed.map(|id| (Entry::Cleared, id)));
+        for &id in &plan.updates {
+            let (old, state) = (self.cluster.alloc(id), self.cluster.job(job));
+            let spec = self.cluster.group(old.group).spec.clone();
+            let alloc =
+                Alloc { spec, version: state.version, revision: state.revision, in_breach: false, ..old.clone() };
+            self.change(Change::Alloc(id, Alloc { production: state.spec.production, ..alloc }), log);
+            self.ledger.entries.push((Entry::Updated, id));
+        }
+        log.settle();
+        // An update in place is watched like a new allocation, so the job gets a second look.
+        if let Some(&id) = plan.updates.first()
+            && let delay @ Millis(1..) = self.warm_up(id)
+        {
+            evaluation.warming.entry(self.now + delay).or_default();
+        }
+        if let Some(time) = plan.wake {
+            self.agenda.set_timer(time, Timer::Evaluate(job));
+        }
+        self.evaluation = Some(evaluation);
+    }
+
+    /// Starts an empty ledger, which tells the parts to count afresh.
+    pub(super) fn open_ledger(&mut self) {
+        self.ledger.evaluation += 1;
+        self.ledger.entries.clear();
+    }
+
+    pub(super) fn stop_alloc(&mut self, alloc: AllocId, fate: Fate, reason: StopReason, log: &mut Log) {
+        self.change(self.cluster.with_fate(alloc, fate), log);
+        log.event(|| EventKind::Stop { alloc, reason });
+        self.current_mut().moved = true;
+    }
+
+    fn warm_up(&self, id: AllocId) -> Millis {
+        let (alloc, job) = (self.cluster.alloc(id), self.cluster.job(self.cluster.alloc(id).job));
+        self.policy.controller.warm_up(&alloc.spec, job.spec.kind.is_batch(), job.deployment.is_some())
+    }
+
+    /// Tries the next request. Returns `None` if there is nothing to report about it, or there is none.
+    pub(super) fn place_next(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Option<Progress>, Problem> {
+        let Some(mut evaluation) = self.evaluation.take() else { return Ok(None) };
+        let Some(request) = evaluation.requests.pop_front() else {
+            self.close(evaluation, log);
+            return Ok(None);
+        };
+        let progress = self.place(&request, &mut evaluation, log, explain);
+        self.evaluation = Some(evaluation);
+        progress
+    }
+
+    fn place(
+        &mut self,
+        request: &Request,
+        evaluation: &mut Evaluation,
+        log: &mut Log,
+        explain: Option<Detail>,
+    ) -> Result<Option<Progress>, Problem> {
+        let mut leaving = request.forerunner.zip(request.stops_forerunner);
+        if let Some((old, reason)) = leaving {
+            match self.policy.controller.keeps_forerunner() {
+                true => self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped)),
+                false => {
+                    self.stop_alloc(old, Fate::Stopped, reason, log);
+                    leaving = None;
+                }
+            }
+            self.ledger.entries.push((Entry::Stopped, old));
+        }
+        let pin = if request.only.is_none() { self.next_pin()? } else { None };
+        let (cluster, ledger, policy) = (&self.cluster, &self.ledger, &mut self.policy);
+        let cx = Cx { cluster, request, ledger, feed: &*policy.feed, words: &policy.words, now: self.now };
+        let mut trace = explain.map(|_| Trace::default());
+        let (outcome, examined) = policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?;
+        let landing = if let Outcome::Landed(landing) = &outcome { Some(landing) } else { None };
+        let explanation =
+            trace.zip(explain).map(|(trace, detail)| policy.pipeline.explain(&cx, &trace, landing, detail));
+
+        // The forerunner was only imagined gone. It stops for good, in the log too, if there is a successor.
+        if let Some((old, reason)) = leaving {
+            self.cluster.apply(self.cluster.with_fate(old, Fate::Running));
+            match landing {
+                Some(_) => self.stop_alloc(old, Fate::Stopped, reason, log),
+                None => self.ledger.entries.push((Entry::Restored, old)),
+            }
+        }
+        let landed = match landing {
+            Some(landing) => Some((self.start(request, landing, evaluation, log)?, landing.node)),
+            None if self.give_up(request, &outcome, evaluation, log) => None,
+            None => return Ok(None),
+        };
+        let current = self.current_mut();
+        let pin_slot = landed.filter(|_| request.only.is_none()).map(|_| current.pins_passed);
+        let decision = Decision {
+            number: current.decisions,
+            job: request.job,
+            group: request.group,
+            index: request.index,
+            version: request.version,
+            canary: request.canary,
+            ask: request.spec.ask,
+            landed,
+            pin_slot,
+            pinned: pin.and(landed).is_some(),
+            examined,
+        };
+        current.decisions += 1;
+        current.pins_passed += u32::from(pin_slot.is_some());
+        let decision = Decision { ask: landed.map_or(decision.ask, |(id, _)| self.cluster.alloc(id).ask), ..decision };
+        log.event(|| EventKind::Placement(decision));
+        Ok(Some(Progress::Decided(decision, explanation.map(Box::new))))
+    }
+
+    fn start(
+        &mut self,
+        request: &Request,
+        landing: &Landing,
+        evaluation: &mut Evaluation,
+        log: &mut Log,
+    ) -> Result<AllocId, Problem> {
+        if self.cluster.placed() == limits::PLACEMENTS {
+            return Err(Problem::new(format!("the run is past the limit of {} placements", limits::PLACEMENTS)));
+        }
+        for &victim in &landing.victims {
+            self.stop_alloc(victim, Fate::Stopped, StopReason::Preempted { by: request.job }, log);
+            self.agenda.enqueue(&self.cluster, self.cluster.alloc(victim).job);
+        }
+        let fate = request.forerunner.map(|old| self.cluster.alloc(old).fate);
+        if let Some(old) = request.forerunner.filter(|_| fate != Some(Fate::Stopped)) {
+            self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped));
+        }
+        let (id, node, spec) =
+            (AllocId::at(self.cluster.placed()), &self.cluster.node(landing.node).node, &request.spec);
+        let devices = match spec.devices.is_empty() {
+            true => Vec::new(),
+            false => DeviceAsk::grant(&spec.devices, &node.devices, self.cluster.free_devices(landing.node, &[]))
+                .unwrap_or_default(),
+        };
+        let alloc = Alloc {
+            job: request.job,
+            group: request.group,
+            node: landing.node,
+            index: request.index,
+            version: request.version,
+            revision: request.revision,
+            spec: spec.clone(),
+            ask: spec.ask_on(node),
+            devices: devices.into(),
+            production: request.job_spec.production,
+            canary: request.canary,
+            healthy: false,
+            in_breach: false,
+            crashes: if matches!(fate, Some(Fate::Crashed(_))) { request.crashes.clone() } else { Vec::new() },
+            fate: Fate::Running,
+        };
+        self.change(Change::Alloc(id, alloc), log);
+        self.ledger.entries.push((Entry::Placed, id));
+        evaluation.warming.entry(self.now + self.warm_up(id)).or_default().push(id);
+        if let Some(duration) = spec.duration {
+            self.agenda.set_timer(self.now + duration, Timer::Finish(id));
+        }
+        self.set_pending(request.group, self.cluster.group(request.group).pending.saturating_sub(1), log);
+        self.current_mut().moved = true;
+        Ok(id)
+    }
+
+    /// Leaves the request pending, and with it the rest of its group. Says whether that is news.
+    fn give_up(&mut self, request: &Request, outcome: &Outcome, evaluation: &mut Evaluation, log: &mut Log) -> bool {
+        if *outcome == Outcome::Unsuited {
+            return false;
+        }
+        let pending = evaluation.pending.entry(request.group).or_default();
+        *pending += 1;
+        if request.only.is_none() {
+            // Where the old allocation is killed first, one that has not had its turn is not missing.
+            let counts =
+                |other: &Request| self.policy.controller.keeps_forerunner() || other.stops_forerunner.is_none();
+            *pending += evaluation.requests.iter().filter(|it| it.group == request.group && counts(it)).count() as u32;
+            evaluation.requests.retain(|other| other.group != request.group);
+        }
+        let pending = *pending;
+        self.set_pending(request.group, pending, log);
+        let Outcome::Later(time, why) = *outcome else {
+            let waiting = if request.only.is_some() { 0 } else { pending };
+            return self.current_mut().failures.insert((request.group, request.only, waiting));
+        };
+        if self.agenda.set_timer(time, Timer::Evaluate(request.job)) {
+            log.note(|| {
+                let name = alloc_name(&request.job_spec.name, &request.spec.name, request.index);
+                let others =
+                    if pending > 1 { format!(", with {}", count(pending - 1, "other")) } else { String::new() };
+                format!("{name} waits {} {why}{others}.", Millis(time.0 - self.now.0))
+            });
+        }
+        false
+    }
+
+    fn set_pending(&mut self, group: GroupId, count: u32, log: &mut Log) {
+        self.change(Change::Pending { group, count, now: self.now }, log);
+    }
+
+    fn close(&mut self, evaluation: Evaluation, log: &mut Log) {
+        let job = evaluation.job;
+        for group in self.cluster.groups_of(job).to_vec() {
+            self.set_pending(group, evaluation.pending.get(&group).copied().unwrap_or(0), log);
+        }
+        log.settle();
+        self.agenda.set_blocked(job, !evaluation.pending.is_empty());
+        for (time, allocs) in evaluation.warming {
+            if time > self.now {
+                self.agenda.set_timer(time, Timer::Healthy(job, allocs));
+                continue;
+            }
+            self.turn_healthy(job, &allocs);
+            let outdated = self.cluster.groups_of(job).iter().any(|group| !self.cluster.group(*group).stale.is_empty());
+            if outdated || self.cluster.job(job).deployment.is_some() || !self.draining.is_empty() {
+                self.agenda.enqueue(&self.cluster, job);
+            }
+        }
+    }
+}

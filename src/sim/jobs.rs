@@ -1,0 +1,302 @@
+//! The actions on jobs: submit, deploy, scale, stop, launch, crash and evict.
+
+use super::{Log, Sim};
+use crate::cluster::{Change, Fate, Job};
+use crate::domain::{GroupSpec, JobId, JobSpec, Update};
+use crate::limits;
+use crate::problem::Problem;
+use crate::record::{StopReason, count};
+use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
+use std::rc::Rc;
+
+/// How many allocations the jobs ask for: in all, and on each node.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Demand {
+    counted: u64,
+    per_node: u64,
+}
+
+impl Demand {
+    pub fn of(spec: &JobSpec) -> Self {
+        let counts = spec.groups.iter().map(|group| u64::from(group.count) + u64::from(group.update.canary));
+        match spec.kind.on_every_node() {
+            _ if spec.on_demand => Self::default(),
+            true => Self { counted: 0, per_node: spec.groups.len() as u64 },
+            false => Self { counted: counts.sum(), per_node: 0 },
+        }
+    }
+
+    /// Checks `copies` times this demand against the limit.
+    pub fn check(self, copies: u32, nodes: usize) -> Result<(), Problem> {
+        let all = (self.counted + self.per_node * nodes as u64).max(1).saturating_mul(copies.into());
+        match all <= limits::ALLOCATIONS as u64 {
+            true => Ok(()),
+            false => Err(Problem::new(format!("{all} allocations is past the limit of {}", limits::ALLOCATIONS))),
+        }
+    }
+}
+
+/// What a changed spec does to the job's version.
+#[derive(Clone, Copy, PartialEq)]
+enum Versioning {
+    Rises,
+    RisesIfItReplaces,
+    Stays,
+}
+
+impl Sim {
+    pub(super) fn known_job(&self, name: &str) -> Result<JobId, Problem> {
+        self.cluster.job_named(name).ok_or_else(|| match self.cluster.job_ids().len() {
+            0 => Problem::new(format!("unknown job `{name}`; no job has been submitted yet")),
+            _ => Problem::unknown("job", name, self.cluster.job_ids().map(|job| &*self.cluster.job(job).spec.name)),
+        })
+    }
+
+    pub(super) fn live_job(&self, name: &str) -> Result<JobId, Problem> {
+        let job = self.known_job(name)?;
+        match self.cluster.job(job).stopped {
+            true => Err(Problem::new(format!("{name} has been stopped; submit it again first"))),
+            false => Ok(job),
+        }
+    }
+
+    /// The job of that name, and all that go by it.
+    pub(super) fn family(&self, name: &str) -> Result<Vec<JobId>, Problem> {
+        match self.families.get(name) {
+            Some(members) => Ok(self.cluster.job_named(name).iter().chain(members).copied().collect()),
+            None => Ok(vec![self.known_job(name)?]),
+        }
+    }
+
+    /// Puts a new revision of a job in the cluster, and has it evaluated.
+    pub(super) fn put_job(&mut self, id: JobId, job: Job, log: &mut Log) {
+        let demand = |job: &Job| if job.stopped { Demand::default() } else { Demand::of(&job.spec) };
+        let old =
+            if id.index() < self.cluster.job_ids().len() { demand(self.cluster.job(id)) } else { Demand::default() };
+        self.demand.counted = self.demand.counted - old.counted + demand(&job).counted;
+        self.demand.per_node = self.demand.per_node - old.per_node + demand(&job).per_node;
+        match job.spec.kind.on_every_node() && !job.stopped {
+            true => self.every_node_jobs.insert(id),
+            false => self.every_node_jobs.remove(&id),
+        };
+        self.change(Change::Job(id, job), log);
+        self.agenda.enqueue(&self.cluster, id);
+    }
+
+    /// Adds a job, or updates the one of that name.
+    pub(super) fn register(
+        &mut self,
+        spec: Rc<JobSpec>,
+        family: Option<&Rc<str>>,
+        log: &mut Log,
+    ) -> Result<JobId, Problem> {
+        let Some(id) = self.cluster.job_named(&spec.name) else {
+            let id = JobId::at(self.cluster.job_ids().len());
+            let (deployment, previous) = (None, None);
+            let job = Job { spec, revision: 1, version: 1, highest_version: 1, stopped: false, deployment, previous };
+            self.put_job(id, job, log);
+            family.into_iter().for_each(|family| self.families.entry(family.clone()).or_default().push(id));
+            return Ok(id);
+        };
+        let old = self.cluster.job(id);
+        if old.spec.kind != spec.kind && !old.stopped {
+            return Err(Problem::new(format!("{} runs as another type of job; stop it first", spec.name)));
+        }
+        self.revise(id, spec, Versioning::RisesIfItReplaces, log);
+        Ok(id)
+    }
+
+    fn revise(&mut self, id: JobId, spec: Rc<JobSpec>, versioning: Versioning, log: &mut Log) {
+        let old = self.cluster.job(id).clone();
+        if spec == old.spec && !old.stopped {
+            return self.agenda.enqueue(&self.cluster, id);
+        }
+        self.put_job(id, Job { spec, revision: old.revision + 1, stopped: false, ..old.clone() }, log);
+        if versioning == Versioning::Rises || versioning == Versioning::RisesIfItReplaces && self.replaces(id, &old) {
+            // A version that never took over is no place to roll back to.
+            let previous = old.previous.filter(|_| old.deployment.is_some()).or(Some((old.spec, old.version)));
+            let version = old.highest_version + 1;
+            let job = Job { version, highest_version: version, previous, ..self.cluster.job(id).clone() };
+            self.cluster.apply(Change::Job(id, job));
+            self.begin_deployment(id, false, log);
+        } else if let Some(deployment) = old.deployment {
+            self.begin_deployment(id, deployment.promoted, log);
+        }
+    }
+
+    /// Whether the job's new spec makes any allocation go that its `old` one would have kept.
+    fn replaces(&mut self, id: JobId, old: &Job) -> bool {
+        self.open_ledger();
+        let mut world = self.world();
+        let cluster = world.cluster;
+        let mut groups = cluster.groups_of(id).iter().map(|group| cluster.group(*group)).filter(|group| group.wanted);
+        groups.any(|group| {
+            let before = old.spec.groups.iter().find(|before| before.name == group.spec.name);
+            let changed = before.is_some_and(|before| !before.same_tasks(&group.spec));
+            group.running().any(|id| changed || cluster.alloc(id).version == old.version && !world.updates_in_place(id))
+        })
+    }
+
+    pub(super) fn submit(&mut self, spec: &Rc<JobSpec>, copies: Option<u32>, log: &mut Log) -> Result<(), Problem> {
+        self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
+        if let Some(copies) = copies {
+            let family = spec.name.as_str().into();
+            for number in 1..=copies {
+                self.register(renamed(spec, format!("{}{number}", spec.name)), Some(&family), log)?;
+            }
+            log.action(|| {
+                format!("Submit {} named {}, each {}.", count(copies, "job"), spec.name, self.describe(spec))
+            });
+            return Ok(());
+        }
+        let before = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
+        let before = before.map(|job| (job.version, job.revision));
+        let id = self.register(spec.clone(), None, log)?;
+        let (name, job) = (&spec.name, self.cluster.job(id));
+        log.action(|| match before {
+            None => format!("Submit {name}: {}.", self.describe(spec)),
+            Some((version, _)) if version != job.version => {
+                format!("Submit {name} again: {}", self.describe_rollout(id))
+            }
+            Some((_, revision)) if revision != job.revision => format!("Submit {name} again: it is updated in place."),
+            Some(_) => format!("Submit {name} again, unchanged."),
+        });
+        Ok(())
+    }
+
+    pub(super) fn describe(&self, spec: &JobSpec) -> String {
+        let words = &self.policy.words;
+        let many = match spec.kind.on_every_node() {
+            true => format!("one {}", words.alloc),
+            false => count(spec.groups.iter().map(|group| u64::from(group.count)).sum::<u64>(), &words.alloc),
+        };
+        let size = match &spec.groups[..] {
+            [group] => format!("of {} {} and {} MiB", group.ask.cpu, words.cpu_unit, group.ask.memory),
+            groups if spec.kind.on_every_node() => format!("of each of {} groups", groups.len()),
+            groups => format!("in {} groups", groups.len()),
+        };
+        let everywhere = if spec.kind.on_every_node() { " on every node" } else { "" };
+        format!("{many} {size}{everywhere}{}", if spec.on_demand { ", at each launch" } else { "" })
+    }
+
+    fn describe_rollout(&self, id: JobId) -> String {
+        let job = self.cluster.job(id);
+        let update = job.spec.groups.iter().map(|group| group.update).max_by_key(|it| it.canary).unwrap_or_default();
+        let how = match (update.canary, update.max_parallel) {
+            (0, 0) => "replaces the old one all at once".into(),
+            (0, most) => format!("replaces the old one, {most} at a time"),
+            (percent, _) if job.spec.kind.on_every_node() => format!("starts as a canary on {percent}% of its nodes"),
+            (canaries, _) => format!("starts as {} beside the old one", count(canaries, "canary")),
+        };
+        format!("version {} {how}.", job.version)
+    }
+
+    fn with_groups(&self, id: JobId, change: impl Fn(&GroupSpec) -> GroupSpec) -> Rc<JobSpec> {
+        let spec = &self.cluster.job(id).spec;
+        Rc::new(JobSpec { groups: spec.groups.iter().map(|group| change(group).into()).collect(), ..(**spec).clone() })
+    }
+
+    pub(super) fn deploy(&mut self, deploy: &Deploy, log: &mut Log) -> Result<(), Problem> {
+        let id = self.live_job(&deploy.job).map_err(|problem| problem.within("job"))?;
+        let spec = self.with_groups(id, |group| GroupSpec {
+            fingerprint: format!("deploy {}", self.step),
+            healthy: deploy.healthy.unwrap_or(true),
+            update: Update { canary: deploy.canary.unwrap_or(0), ..group.update },
+            ..group.clone()
+        });
+        self.revise(id, spec, Versioning::Rises, log);
+        log.action(|| format!("Deploy {}: {}", deploy.job, self.describe_rollout(id)));
+        Ok(())
+    }
+
+    pub(super) fn scale(&mut self, scale: &Scale, log: &mut Log) -> Result<(), Problem> {
+        let id = self.live_job(&scale.job).map_err(|problem| problem.within("job"))?;
+        let old = self.cluster.job(id).spec.clone();
+        let names = || old.groups.iter().map(|group| group.name.as_str());
+        let group = match (&scale.group, &old.groups[..]) {
+            _ if old.kind.on_every_node() => {
+                Err(Problem::new(format!("{} runs on every node: it has no count", old.name)))
+            }
+            (Some(name), groups) => {
+                let unknown = || Problem::unknown("group", name, names()).within("group");
+                groups.iter().find(|group| group.name == *name).ok_or_else(unknown)
+            }
+            (None, [group]) => Ok(group),
+            (None, _) => {
+                let groups = names().collect::<Vec<_>>().join(", ");
+                Err(Problem::new(format!("{} has several groups; say which with `group`: {groups}", old.name)))
+            }
+        }?;
+        let count_of = |each: &GroupSpec| if each.name == group.name { scale.count } else { each.count };
+        let spec = self.with_groups(id, |each| GroupSpec { count: count_of(each), ..each.clone() });
+        self.revise(id, spec, Versioning::Stays, log);
+        let of = if old.groups.len() > 1 { format!("{}.{}", old.name, group.name) } else { old.name.clone() };
+        log.action(|| format!("Scale {of} from {} to {}.", group.count, scale.count));
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
+        for id in self.family(name)? {
+            let old = self.cluster.job(id);
+            let job =
+                Job { stopped: true, revision: old.revision + 1, deployment: None, previous: None, ..old.clone() };
+            self.put_job(id, job, log);
+        }
+        log.action(|| format!("Stop {name}."));
+        Ok(())
+    }
+
+    pub(super) fn launch(&mut self, launch: &Launch, log: &mut Log) -> Result<(), Problem> {
+        let (name, times) = (launch.job.as_str(), launch.times.unwrap_or(1));
+        let parent = &self.cluster.job(self.live_job(name).map_err(|problem| problem.within("job"))?).spec;
+        if !parent.on_demand {
+            return Err(Problem::new(format!("{name} is neither periodic nor parameterized, so it runs already")));
+        }
+        let (spec, family) = (JobSpec { on_demand: false, ..(**parent).clone() }, name.into());
+        Demand::of(&spec).check(times, self.cluster.node_ids().len())?;
+        for _ in 0..times {
+            let number = self.families.get(name).map_or(0, Vec::len) + 1;
+            self.register(
+                JobSpec { name: format!("{name}/launch-{number}"), ..spec.clone() }.into(),
+                Some(&family),
+                log,
+            )?;
+        }
+        log.action(|| format!("Launch {name}{}.", if times == 1 { String::new() } else { format!(" {times} times") }));
+        Ok(())
+    }
+
+    /// Ends one allocation, by a crash or by hand.
+    pub(super) fn end_one(&mut self, which: &OneAlloc, crash: bool, log: &mut Log) -> Result<(), Problem> {
+        let job = self.known_job(&which.job).map_err(|problem| problem.within("job"))?;
+        let node = self.known_node(&which.node).map_err(|problem| problem.within("node"))?;
+        let found = self.cluster.node(node).allocs.iter().copied().find(|id| {
+            let alloc = self.cluster.alloc(*id);
+            alloc.job == job
+                && which.group.as_ref().is_none_or(|group| *group == alloc.spec.name)
+                && which.index.is_none_or(|index| index == alloc.index)
+                && which.version.is_none_or(|version| version == alloc.version)
+        });
+        let Some(id) = found else {
+            let hosts: std::collections::BTreeSet<_> =
+                self.cluster.allocs_of(job).map(|id| self.cluster.alloc(id).node).collect();
+            let hosts = if hosts.is_empty() { "no node".into() } else { self.cluster.node_names(hosts) };
+            let what = format!("{} has no such {} on {}", which.job, self.policy.words.alloc, which.node);
+            return Err(Problem::new(format!("{what}; it runs on {hosts}")).within("node"));
+        };
+        let verb = if crash { "Crash" } else { "Stop" };
+        log.action(|| format!("{verb} {} on {}.", self.cluster.alloc_names(&[id]), which.node));
+        match crash {
+            true => self.stop_alloc(id, Fate::Crashed(self.now), StopReason::Crashed, log),
+            false => self.stop_alloc(id, Fate::Evicted, StopReason::Evicted, log),
+        }
+        self.agenda.enqueue(&self.cluster, job);
+        Ok(())
+    }
+}
+
+/// A plain job under another name, its group too.
+pub(super) fn renamed(spec: &JobSpec, name: String) -> Rc<JobSpec> {
+    let groups = spec.groups.iter().map(|group| GroupSpec { name: name.clone(), ..(**group).clone() }.into());
+    Rc::new(JobSpec { groups: groups.collect(), name, ..spec.clone() })
+}

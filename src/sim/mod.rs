@@ -1,0 +1,186 @@
+//! The simulation: a clock, a queue of jobs to evaluate, and a scenario's steps played one after another.
+//! A checkpoint is a clone, in the middle of a step too.
+
+mod agenda;
+mod churn;
+mod clock;
+mod deployment;
+mod evaluation;
+mod expect;
+mod jobs;
+mod log;
+mod nodes;
+mod plain_job;
+mod script;
+mod step;
+
+pub use log::Log;
+pub use script::Script;
+
+use crate::catalog::Policy;
+use crate::chance::Chooser;
+use crate::cluster::{Change, Cluster, Fate};
+use crate::domain::{JobId, Millis, NodeId};
+use crate::place::{Detail, Ledger, News};
+use crate::problem::Problem;
+use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
+use crate::rollout::World;
+use agenda::Agenda;
+use evaluation::Evaluation;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use step::Current;
+
+#[derive(Clone)]
+pub struct Sim {
+    script: Rc<Script>,
+    cluster: Cluster,
+    policy: Policy,
+    seed: u64,
+    dice: Chooser,
+    now: Millis,
+    agenda: Agenda,
+    /// The step under way or, between steps, the next.
+    step: usize,
+    current: Option<Current>,
+    evaluation: Option<Evaluation>,
+    ledger: Ledger,
+    every_node_jobs: BTreeSet<JobId>,
+    /// The copies, launches or arrivals that go by each name.
+    families: BTreeMap<Rc<str>, Vec<JobId>>,
+    /// The nodes that are draining, each with its deadline.
+    draining: BTreeMap<NodeId, Millis>,
+    demand: jobs::Demand,
+}
+
+/// What a tick got to.
+#[derive(Debug)]
+pub enum Progress {
+    /// A placement was made or found no node. It is explained if the tick was asked to.
+    Decided(Decision, Option<Box<Explanation>>),
+    /// The cluster is at rest after a step.
+    StepDone(Option<Verdict>),
+    Finished,
+}
+
+impl Sim {
+    pub fn new(script: Rc<Script>, seed: u64) -> Self {
+        Self::with_dice(script, seed, Chooser::seeded(seed))
+    }
+
+    pub fn with_dice(script: Rc<Script>, seed: u64, dice: Chooser) -> Self {
+        let mut sim = Self {
+            policy: script.policy.clone(),
+            script: script.clone(),
+            cluster: Cluster::default(),
+            seed,
+            dice,
+            now: Millis(0),
+            agenda: Agenda::default(),
+            step: 0,
+            current: None,
+            evaluation: None,
+            ledger: Ledger::default(),
+            every_node_jobs: BTreeSet::new(),
+            families: BTreeMap::new(),
+            draining: BTreeMap::new(),
+            demand: jobs::Demand::default(),
+        };
+        sim.put_nodes(&script.nodes, &mut Log::mute());
+        sim
+    }
+
+    /// Runs until the next placement, or until the step comes to rest.
+    pub fn tick(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
+        if self.step == self.script.steps.len() {
+            return Ok(Progress::Finished);
+        }
+        let step = self.step;
+        self.work(log, explain).map_err(|problem| problem.within(step).within("steps"))
+    }
+
+    fn work(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
+        if self.current.is_none() {
+            self.begin_step(log)?;
+        }
+        loop {
+            if self.evaluation.is_some() {
+                if let Some(progress) = self.place_next(log, explain)? {
+                    return Ok(progress);
+                }
+            } else if let Some(job) = self.agenda.next_job(&self.cluster) {
+                self.evaluate(job, log);
+            } else if !self.finish_drains(log) && !self.advance_clock(log)? {
+                return Ok(Progress::StepDone(self.end_step(log)));
+            }
+        }
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    pub fn words(&self) -> &Words {
+        &self.policy.words
+    }
+
+    /// The step under way or next, and how many of its placements have been made.
+    pub fn position(&self) -> (u32, u32) {
+        (self.step as u32, self.current.as_ref().map_or(0, |current| current.decisions))
+    }
+
+    pub fn into_dice(self) -> Chooser {
+        self.dice
+    }
+
+    pub fn node_view(&self, id: NodeId) -> NodeView {
+        self.cluster.node_view(id, self.policy.feed.heard(&self.cluster, id))
+    }
+
+    fn world(&mut self) -> World<'_> {
+        self.policy.planner(&self.cluster, &self.ledger, self.now).1
+    }
+
+    /// Changes the cluster, and tells the feed and the log.
+    fn change(&mut self, change: Change, log: &mut Log) {
+        match change {
+            Change::Node(id, ..) => {
+                self.cluster.apply(change);
+                self.policy.feed.hear(&self.cluster, id, News::Arrived, self.now, &mut self.dice);
+                log.effect(|| Effect::Node(self.node_view(id).into()));
+            }
+            Change::Job(id, _) => {
+                self.cluster.apply(change);
+                log.effect(|| Effect::Job(self.cluster.job_view(id).into()));
+            }
+            Change::Alloc(id, ref alloc) => {
+                let (new, node) = (id.index() == self.cluster.placed(), alloc.node);
+                let (runs, ran) = (alloc.fate == Fate::Running, !new && self.cluster.alloc(id).fate == Fate::Running);
+                self.cluster.apply(change);
+                if runs {
+                    log.effect(|| Effect::Alloc(self.cluster.alloc_view(id)));
+                } else if ran {
+                    log.effect(|| Effect::Stop(id));
+                    self.agenda.room_appeared();
+                }
+                if runs != ran {
+                    self.tell_feed(node, if runs { News::Started } else { News::Stopped }, log);
+                }
+            }
+            Change::Pending { group, count, .. } if count != self.cluster.group(group).pending => {
+                self.cluster.apply(change);
+                log.effect(|| Effect::Pending(group, count));
+            }
+            Change::Pending { .. } => {}
+        }
+    }
+
+    fn tell_feed(&mut self, node: NodeId, news: News, log: &mut Log) {
+        self.policy.feed.hear(&self.cluster, node, news, self.now, &mut self.dice);
+        if log.is_kept()
+            && let heard @ Some(_) = self.policy.feed.heard(&self.cluster, node)
+        {
+            log.effect(|| Effect::Heard(node, heard));
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
+
+use super::{churn, jobs::Demand, plain_job};
+use crate::catalog::Policy;
+use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
+use crate::problem::Problem;
+use crate::scenario::{Action, Expect, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
+use crate::{jobspec, limits};
+use std::{collections::BTreeSet, rc::Rc};
+
+const DEFAULT_DISK: u64 = 1024 * 1024;
+
+pub struct Script {
+    pub(super) policy: Policy,
+    pub(super) nodes: Vec<(Rc<Node>, NodeStatus)>,
+    pub(super) steps: Vec<(Step, Prepared)>,
+    pub warnings: Vec<Problem>,
+    names: BTreeSet<String>,
+}
+
+/// What a step's action comes to, for those that need working out.
+pub(super) enum Prepared {
+    Nothing,
+    Job(Rc<JobSpec>),
+    Nodes(Vec<(Rc<Node>, NodeStatus)>),
+    Policy(Box<Policy>),
+}
+
+impl Script {
+    pub fn compile(scenario: &Scenario) -> Result<Self, Problem> {
+        match Self::compile_until_fault(scenario)? {
+            (script, None) => Ok(script),
+            (_, Some(fault)) => Err(fault),
+        }
+    }
+
+    /// A fault in a step ends the script before it, and comes back beside it.
+    pub fn compile_until_fault(scenario: &Scenario) -> Result<(Self, Option<Problem>), Problem> {
+        if scenario.steps.len() > limits::STEPS {
+            let message = format!("{} steps is past the limit of {}", scenario.steps.len(), limits::STEPS);
+            return Err(Problem::new(message).within("steps"));
+        }
+        if scenario.seed > LARGEST_SEED {
+            return Err(Problem::new(format!("the seed is past the limit of {LARGEST_SEED}")).within("seed"));
+        }
+        let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
+        let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
+        let mut script = Self { policy, nodes: Vec::new(), steps: Vec::new(), warnings, names: BTreeSet::new() };
+        script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
+        let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
+        script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
+        for (at, step) in scenario.steps.iter().enumerate() {
+            let in_step = |problem: Problem| problem.within(at).within("steps");
+            let in_action = |problem: Problem| in_step(problem.within(step.action.key()));
+            let mut warnings = Vec::new();
+            let prepared = script.prepare(&step.action, &mut warnings).map_err(in_action);
+            match prepared.and_then(|prepared| script.check_pins(step).map(|()| prepared).map_err(in_step)) {
+                Ok(prepared) => script.steps.push((step.clone(), prepared)),
+                Err(fault) => return Ok((script, Some(fault))),
+            }
+            script.warnings.extend(warnings.into_iter().map(in_action));
+        }
+        Ok((script, None))
+    }
+
+    fn check_pins(&self, step: &Step) -> Result<(), Problem> {
+        match step.pin.iter().position(|name| !self.names.contains(name)) {
+            Some(at) => {
+                let known = self.names.iter().map(String::as_str);
+                Err(Problem::unknown("node", &step.pin[at], known).within(at).within("pin"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn prepare(&mut self, action: &Action, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
+        match action {
+            Action::Submit(submit) => {
+                let spec = read_job(submit, warnings)?;
+                Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
+                return Ok(Prepared::Job(spec.into()));
+            }
+            Action::Add(nodes) => return self.read_nodes(nodes).map(Prepared::Nodes),
+            Action::Policy(spec) => {
+                let policy = Policy::build(spec)?;
+                warnings.clone_from(&policy.warnings);
+                return Ok(Prepared::Policy(policy.into()));
+            }
+            Action::Churn(workload) => churn::check(workload)?,
+            Action::Expect(Expect { over: Some(_), max_skew: None, .. }) => {
+                return Err(Problem::new("`over` goes with `max_skew`").within("over"));
+            }
+            Action::Expect(Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. }) => {
+                return Err(Problem::new("expect at least one of `running`, `pending`, `max_per_node`, `max_skew`"));
+            }
+            Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
+                return Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"));
+            }
+            _ => {}
+        }
+        Ok(Prepared::Nothing)
+    }
+
+    fn read_nodes(&mut self, specs: &[NodeSpec]) -> Result<Vec<(Rc<Node>, NodeStatus)>, Problem> {
+        let all = specs.iter().fold(self.names.len() as u64, |all, spec| all + u64::from(spec.count.unwrap_or(1)));
+        if all > limits::NODES as u64 {
+            return Err(Problem::new(format!("{all} nodes is past the limit of {}", limits::NODES)));
+        }
+        let mut nodes = Vec::new();
+        for (at, spec) in specs.iter().enumerate() {
+            let like = read_node(spec).map_err(|problem| problem.within(at))?;
+            for name in spec.names() {
+                if !self.names.insert(name.clone()) {
+                    return Err(Problem::new(format!("there is already a node named `{name}`"))
+                        .within("name")
+                        .within(at));
+                }
+                nodes.push((Node { name, ..like.clone() }.into(), spec.status));
+            }
+        }
+        Ok(nodes)
+    }
+}
+
+fn read_job(submit: &Submit, warnings: &mut Vec<Problem>) -> Result<JobSpec, Problem> {
+    let Some(text) = &submit.nomad else { return plain_job::read(submit) };
+    let plain_keys = Submit { nomad: None, vars: [].into(), healthy: None, duration: None, ..submit.clone() };
+    if plain_keys != Submit::default() {
+        return Err(Problem::new(
+            "a jobspec describes its job in full; beside it go only `vars`, `healthy` and `duration`",
+        ));
+    }
+    let read = jobspec::read(text, &submit.vars).map_err(|problem| problem.within("nomad"))?;
+    warnings.extend(read.warnings.into_iter().map(|warning| warning.within("nomad")));
+    if submit.duration.is_some() && !read.spec.kind.is_batch() {
+        return Err(Problem::new("only batch work ends by itself").within("duration"));
+    }
+    let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration);
+    let groups = read.spec.groups.iter().map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
+    Ok(JobSpec { groups: groups.collect(), ..read.spec })
+}
+
+fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
+    check_name(&spec.name).map_err(|problem| problem.within("name"))?;
+    let capacity =
+        Resources { cpu: spec.cpu.0, memory: spec.memory.0, disk: spec.disk.map_or(DEFAULT_DISK, |it| it.0) };
+    let preloaded = Resources { cpu: spec.used.cpu.0, memory: spec.used.memory.0, disk: spec.used.disk.0 };
+    if !capacity.covers(preloaded) {
+        return Err(Problem::new("more is used than the node has").within("used"));
+    }
+    let volume = |text: &String| match text.strip_suffix(":ro") {
+        Some(name) => Volume { name: name.into(), read_only: true },
+        None => Volume { name: text.clone(), read_only: false },
+    };
+    Ok(Node {
+        name: String::new(),
+        id: spec.id.clone(),
+        capacity,
+        preloaded,
+        datacenter: spec.datacenter.clone().unwrap_or_else(|| "dc1".into()),
+        class: spec.class.clone().unwrap_or_default(),
+        pool: spec.pool.clone().unwrap_or_else(|| "default".into()),
+        labels: spec.labels.clone(),
+        attributes: spec.attributes.clone(),
+        taints: spec.taints.clone(),
+        slots: spec.slots,
+        cores: spec.cores.unwrap_or(0),
+        devices: spec.devices.clone(),
+        volumes: spec.volumes.iter().map(volume).collect(),
+        reserved_ports: spec.reserved_ports.clone(),
+    })
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), Problem> {
+    match name.len() {
+        _ if name.trim().is_empty() => Err(Problem::new("a name cannot be empty")),
+        ..=limits::NAME_BYTES => Ok(()),
+        _ => Err(Problem::new(format!("this name is past the limit of {} bytes", limits::NAME_BYTES))),
+    }
+}

@@ -1,0 +1,3 @@
+//! The parts that are particular to one scheduler.
+
+pub mod nomad;

@@ -1,0 +1,94 @@
+//! Nomad's search: a few nodes of a shuffled ring.
+
+use super::Release;
+use crate::chance::{Chooser, LazyShuffle};
+use crate::domain::{JobSpec, NodeId};
+use crate::place::{Cx, Probe, Rated, Search};
+use crate::record::count;
+use std::rc::Rc;
+
+const SET_ASIDE: usize = 3;
+const WIDE_LIMIT: u32 = 100;
+
+#[derive(Clone)]
+pub struct Ring {
+    release: Release,
+    fixed_limit: Option<usize>,
+    nodes: LazyShuffle<NodeId>,
+    /// The job and the cluster's epoch that `nodes` were gathered for.
+    gathered: Option<(Rc<JobSpec>, u64)>,
+    evaluation: u64,
+    position: usize,
+}
+
+impl Ring {
+    pub fn new(release: Release, fixed_limit: Option<usize>) -> Self {
+        Self { release, fixed_limit, nodes: LazyShuffle::new(Vec::new()), gathered: None, evaluation: 0, position: 0 }
+    }
+
+    /// How many nodes to take, and why.
+    fn limit(&self, cx: &Cx) -> (usize, &'static str) {
+        let wide = !(cx.spec().affinities.is_empty() && cx.spec().spreads.is_empty());
+        match self.fixed_limit {
+            Some(limit) => (limit, "the policy's `search_limit`"),
+            None if wide && !self.release.limits_wide_search => (self.nodes.size(), "all, for an affinity or a spread"),
+            None if wide => (cx.spec().count.max(WIDE_LIMIT) as usize, "an affinity or a spread widens the search"),
+            None if cx.job().kind.is_batch() => (2, "always 2 for batch work"),
+            None => ((self.nodes.size().next_power_of_two().ilog2() as usize).max(2), "log₂ of the ring, 2 at least"),
+        }
+    }
+
+    fn shuffle(&mut self, probe: &mut Probe) {
+        let (job, epoch) = (&probe.cx.request.job_spec, probe.cx.cluster.epoch());
+        let same = |(known, then): &(Rc<JobSpec>, u64)| {
+            (&known.pool, &known.datacenters, *then) == (&job.pool, &job.datacenters, epoch)
+        };
+        if !self.gathered.as_ref().is_some_and(same) {
+            self.gathered = Some((job.clone(), epoch));
+            self.nodes = LazyShuffle::new(probe.cx.cluster.node_ids().filter(|node| probe.in_scope(*node)).collect());
+        }
+        self.nodes.reset();
+        self.position = 0;
+    }
+}
+
+impl Search for Ring {
+    fn run(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Vec<Rated> {
+        if std::mem::replace(&mut self.evaluation, probe.cx.ledger.evaluation) != self.evaluation {
+            self.shuffle(probe);
+        }
+        let (limit, _) = self.limit(probe.cx);
+        let (mut taken, mut aside) = (Vec::new(), Vec::new());
+        for _ in 0..self.nodes.size() {
+            let node = self.nodes.get(self.position, dice);
+            self.position = (self.position + 1) % self.nodes.size();
+            if probe.fits(node) {
+                let rated = probe.rate(node);
+                if rated.total <= 0.0 && aside.len() < SET_ASIDE { &mut aside } else { &mut taken }.push(rated);
+            }
+            if taken.len() == limit {
+                break;
+            }
+        }
+        aside.truncate(limit - taken.len());
+        taken.append(&mut aside);
+        taken
+    }
+
+    fn rewind(&mut self) {
+        self.position = 0;
+    }
+
+    fn describe(&self, cx: &Cx) -> String {
+        let (limit, why) = self.limit(cx);
+        format!(
+            "Nomad walks a shuffled ring of {} until it has {limit} that fit ({why}). The first {SET_ASIDE} that \
+             score 0 or less are set aside, and come back only if the ring runs out.",
+            count(self.nodes.size(), "eligible node"),
+        )
+    }
+
+    fn shuffles(&self) -> bool {
+        true
+    }
+}
