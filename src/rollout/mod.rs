@@ -22,8 +22,8 @@ pub struct Plan {
     /// Allocations that take on the job's new spec where they are.
     pub updates: Vec<AllocId>,
     pub requests: VecDeque<Request>,
-    /// When to evaluate the job again.
-    pub wake: Option<Millis>,
+    /// A crashed allocation waits out its delay, and the whole plan is made afresh then.
+    pub not_before: Option<Millis>,
     /// How the job's deployment stands before the plan. `Idle` means that it is complete.
     pub progress: DeploymentStatus,
 }

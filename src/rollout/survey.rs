@@ -63,7 +63,7 @@ impl Survey {
                     None if !alloc.spec.same_tasks(&group.spec) => plan.forget.push(id),
                     Some(time) if time <= world.now => survey.crashed.push(id),
                     time => {
-                        plan.wake = plan.wake.into_iter().chain(time).min();
+                        plan.not_before = plan.not_before.into_iter().chain(time).min();
                         survey.resting.push(id);
                     }
                 },

@@ -23,6 +23,10 @@ impl Sim {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
         let plan = controller.plan(&mut world, job);
+        if let Some(time) = plan.not_before {
+            self.agenda.set_timer(time, Timer::Evaluate(job));
+            return;
+        }
         // A deployment is complete only once its last stops have been made.
         let last_moves =
             self.cluster.job(job).deployment.is_some() && !(plan.stops.is_empty() && plan.updates.is_empty());
@@ -58,9 +62,6 @@ impl Sim {
             && let delay @ Millis(1..) = self.warm_up(id)
         {
             evaluation.warming.entry(self.now + delay).or_default();
-        }
-        if let Some(time) = plan.wake {
-            self.agenda.set_timer(time, Timer::Evaluate(job));
         }
         self.evaluation = Some(evaluation);
     }
