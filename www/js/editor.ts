@@ -1,0 +1,93 @@
+// The YAML editor. The page fetches it on first use, and owns its text.
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Annotation, type ChangeSpec, Transaction } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+/** A problem and its place. Both numbers count from 1, and columns count code points. */
+interface Mark {
+  line: number;
+  column: number;
+  severity: "error" | "warning";
+  message: string;
+}
+
+/** Marks a change that came from the page, which need not be told of it. */
+const fromPage = Annotation.define<boolean>();
+
+const highlighting = HighlightStyle.define([
+  { tag: tags.propertyName, class: "yaml-key" },
+  { tag: tags.comment, class: "yaml-comment" },
+  { tag: [tags.punctuation, tags.bracket], class: "yaml-punctuation" },
+]);
+
+export class Editor {
+  readonly #view: EditorView;
+
+  constructor(parent: Element, onChange: (text: string) => void) {
+    this.#view = new EditorView({
+      parent,
+      extensions: [
+        lineNumbers(),
+        highlightActiveLine(),
+        history(),
+        indentOnInput(),
+        bracketMatching(),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        yaml(),
+        syntaxHighlighting(highlighting),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "Scenario text", tabindex: "0" }),
+        EditorView.updateListener.of((update) => {
+          if (update.transactions.some((each) => each.docChanged && !each.annotation(fromPage))) {
+            onChange(update.state.doc.toString());
+          }
+        }),
+      ],
+    });
+  }
+
+  show(text: string, marks: Mark[]): void {
+    const [before, after] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
+    if (before !== after) {
+      const annotations = [fromPage.of(true), Transaction.addToHistory.of(false)];
+      this.#view.dispatch({ changes: difference(before, after), annotations });
+    }
+    const diagnostics = marks.map((mark) => this.#underline(mark));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  reveal(line: number, column: number): void {
+    this.#view.dispatch({ selection: { anchor: this.#offset(line, column) }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #offset(number: number, column: number): number {
+    const { doc } = this.#view.state;
+    const line = doc.line(Math.max(1, Math.min(number, doc.lines)));
+    return line.from + [...line.text].slice(0, Math.max(0, column - 1)).join("").length;
+  }
+
+  #underline({ line, column, severity, message }: Mark): Diagnostic {
+    const { doc } = this.#view.state;
+    const from = this.#offset(line, column);
+    const word = /^.?[^\s,:\]}]*/u.exec(doc.sliceString(from, doc.lineAt(from).to));
+    return { from, to: from + (word?.[0].length ?? 0), severity, message };
+  }
+}
+
+/** The one span that differs, so that the cursor and the scroll position stay. */
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}

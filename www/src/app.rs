@@ -1,0 +1,85 @@
+//! The root of the page: it owns the state, and lays out the parts.
+
+use crate::board::Board;
+use crate::dialogs::Dialogs;
+use crate::effects::{Effects, Source};
+use crate::panels::{Caption, Header, Jobs, Notices, Problems, Side, Steps, TransportBar};
+use crate::state::{Action, State};
+use crate::store::Store;
+use crate::{browser, keys};
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_utils::window;
+use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+pub struct App {
+    state: Rc<State>,
+    effects: Effects,
+    _listeners: [EventListener; 2],
+}
+
+pub enum Message {
+    Act(Action),
+    Key(KeyboardEvent),
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        browser::restore_theme();
+        let effects = Effects::new(context.link().callback(Message::Act));
+        effects.opener.open(browser::fragment().map_or(Source::LastWork, Source::Link));
+        let (opener, on_key) = (effects.opener.clone(), context.link().callback(Message::Key));
+        let listeners = [
+            EventListener::new(&window(), "hashchange", move |_| {
+                browser::fragment().into_iter().for_each(|link| opener.open(Source::Link(link)));
+            }),
+            EventListener::new_with_options(
+                &window(),
+                "keydown",
+                EventListenerOptions::enable_prevent_default(),
+                move |event| on_key.emit(event.clone().unchecked_into()),
+            ),
+        ];
+        Self { state: Rc::default(), effects, _listeners: listeners }
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        let action = match message {
+            Message::Act(action) => Some(action),
+            Message::Key(event) => keys::action(&self.state, &event),
+        };
+        let Some(action) = action else { return false };
+        let before = self.state.clone();
+        Rc::make_mut(&mut self.state).reduce(action);
+        self.effects.follow(&before, &self.state);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let store = Store {
+            state: self.state.clone(),
+            dispatch: context.link().callback(Message::Act),
+            engine: self.effects.engine.clone(),
+            opener: self.effects.opener.clone(),
+        };
+        html! {
+            <ContextProvider<Store> context={store}>
+                <div class="app">
+                    <Header />
+                    <main class="workspace" aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
+                        <div class="stage"><Problems /><Board /><Caption /></div>
+                        <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
+                        <Side />
+                        <Jobs />
+                    </main>
+                    <Notices />
+                    <Dialogs />
+                </div>
+            </ContextProvider<Store>>
+        }
+    }
+}

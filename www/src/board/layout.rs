@@ -1,0 +1,164 @@
+//! Where each node stands: where it was put by hand, in its group's frame, or in rows that fill the board.
+
+use super::geometry::{Point, Rect};
+use super::shape;
+use placeground::domain::{Node, NodeId};
+use placeground::scenario::Board;
+use std::collections::BTreeMap;
+
+const GAP: f64 = 26.0;
+const FRAME_PAD: f64 = 20.0;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Layout {
+    /// By the node's id.
+    pub nodes: Vec<Rect>,
+    pub frames: Vec<Frame>,
+    pub bounds: Option<Rect>,
+}
+
+/// The nodes that share a value of the label, or that lack it.
+#[derive(Debug, PartialEq)]
+pub struct Frame {
+    pub value: Option<String>,
+    pub rect: Rect,
+    /// The height of its title.
+    pub head: f64,
+    pub members: Vec<NodeId>,
+}
+
+impl Layout {
+    /// Lays the nodes out for a room of this shape.
+    pub fn new(nodes: &[&Node], board: &Board, room: Point) -> Self {
+        let sizes: Vec<Point> = nodes.iter().map(|it| shape::size(it.capacity.cpu, it.capacity.memory)).collect();
+        let (nodes, frames) = match &board.group_by {
+            Some(label) => grouped(nodes, &sizes, label, room),
+            None => (free(nodes, &sizes, board, room), Vec::new()),
+        };
+        let bounds = Rect::around(nodes.iter().copied().chain(frames.iter().map(|frame| frame.rect)));
+        Self { nodes, frames, bounds }
+    }
+
+    pub fn node_at(&self, point: Point) -> Option<NodeId> {
+        self.nodes.iter().rposition(|rect| rect.holds(point)).map(NodeId::at)
+    }
+
+    /// The value of the label that a node dropped here gets. Outside every frame, that is a new one.
+    pub fn value_at(&self, point: Point) -> Option<String> {
+        match self.frames.iter().find(|frame| frame.rect.holds(point)) {
+            Some(frame) => frame.value.clone(),
+            None => {
+                let mut values = ('a'..='z').map(String::from).chain((1..).map(|number| format!("g{number}")));
+                values.find(|value| self.frames.iter().all(|frame| frame.value.as_ref() != Some(value)))
+            }
+        }
+    }
+}
+
+fn free(nodes: &[&Node], sizes: &[Point], board: &Board, room: Point) -> Vec<Rect> {
+    let put = |(node, size): (&&Node, &Point)| Some(Rect::new(board.positions.get(&node.name)?.map(f64::from), *size));
+    let placed: Vec<Option<Rect>> = nodes.iter().zip(sizes).map(put).collect();
+    let loose: Vec<Point> = sizes.iter().zip(&placed).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
+    let taken = Rect::around(placed.iter().flatten().copied());
+    let starts = taken.map_or(vec![[0.0, 0.0]], |it| vec![[it.right() + GAP, it.y], [it.x, it.bottom() + GAP]]);
+    let tries = starts.into_iter().flat_map(|start| row_lengths(loose.len()).map(move |length| (start, length)));
+    let arrangements = tries.map(|(start, length)| rows(&loose, length, start));
+    let mut loose = best(arrangements, |rects| misfit(rects.iter().copied().chain(taken), room)).into_iter();
+    placed.into_iter().filter_map(|rect| rect.or_else(|| loose.next())).collect()
+}
+
+fn grouped(nodes: &[&Node], sizes: &[Point], label: &str, room: Point) -> (Vec<Rect>, Vec<Frame>) {
+    let mut groups = BTreeMap::<_, Vec<NodeId>>::new();
+    for (index, node) in nodes.iter().enumerate() {
+        // Shorter first puts `r2` before `r10`.
+        let value = node.label(label);
+        groups.entry((value.map_or(usize::MAX, str::len), value)).or_default().push(NodeId::at(index));
+    }
+    // Titles grow with the cluster, to stay legible when all of it is in sight.
+    let head = (17.0 * (nodes.len() as f64).sqrt()).clamp(52.0, 400.0);
+    let inside = |members: &[NodeId], length| {
+        rows(&members.iter().map(|node| sizes[node.index()]).collect::<Vec<_>>(), length, [FRAME_PAD, head])
+    };
+    let arrange = |length: usize| {
+        let outer = |members: &Vec<NodeId>| Rect::around(inside(members, length)).unwrap_or_default();
+        let outers = groups.values().map(outer).map(|it| [it.right() + FRAME_PAD, it.bottom() + FRAME_PAD]);
+        let outers: Vec<Point> = outers.collect();
+        let arrangements = row_lengths(outers.len()).map(|length| rows(&outers, length, [0.0, 0.0]));
+        (length, best(arrangements, |rects| misfit(rects.iter().copied(), room)))
+    };
+    let largest = groups.values().map(Vec::len).max().unwrap_or(0);
+    let (length, outers) = best(row_lengths(largest).map(arrange), |it| misfit(it.1.iter().copied(), room));
+    let mut rects = vec![Rect::default(); nodes.len()];
+    let frame = |((value, members), rect): ((Option<&str>, Vec<NodeId>), Rect)| {
+        for (node, within) in members.iter().zip(inside(&members, length)) {
+            rects[node.index()] = within.moved([rect.x, rect.y]);
+        }
+        Frame { value: value.map(Into::into), rect, head, members }
+    };
+    let frames = groups.into_iter().map(|((_, value), members)| (value, members)).zip(outers).map(frame).collect();
+    (rects, frames)
+}
+
+/// Row lengths worth trying: every short one, and ever fewer of the long.
+fn row_lengths(items: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(1), |length| Some(length + 1 + length / 12))
+        .take_while(move |&length| length <= items.clamp(1, 1000))
+}
+
+/// Rows of so many, each standing on a common line.
+fn rows(sizes: &[Point], length: usize, [left, mut top]: Point) -> Vec<Rect> {
+    let mut rects = Vec::with_capacity(sizes.len());
+    for row in sizes.chunks(length) {
+        let (mut x, height) = (left, row.iter().map(|size| size[1]).fold(0.0, f64::max));
+        for &size in row {
+            rects.push(Rect::new([x, top + height - size[1]], size));
+            x += size[0] + GAP;
+        }
+        top += height + GAP;
+    }
+    rects
+}
+
+/// How many times too large the rectangles are for the room. Of two that are as large, the more compact wins.
+fn misfit(rects: impl Iterator<Item = Rect>, room: Point) -> f64 {
+    let bounds = Rect::around(rects).unwrap_or_default();
+    let (across, down) = (bounds.w / room[0], bounds.h / room[1]);
+    across.max(down) + 0.05 * across.min(down)
+}
+
+fn best<T: Default>(tries: impl Iterator<Item = T>, cost: impl Fn(&T) -> f64) -> T {
+    tries.map(|it| (cost(&it), it)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::{parse, run};
+
+    fn laid_out(board: &str) -> Layout {
+        let nodes = "nodes:
+  - {name: a, count: 30, cpu: 2000, memory: 2048, labels: {rack: a}}
+  - {name: b, count: 7, cpu: 9000, memory: 64000, labels: {rack: b}}
+  - {name: c, cpu: 1, memory: 1}";
+        let run = run(&parse(&format!("{nodes}\nboard: {board}")).into());
+        let nodes: Vec<&Node> = run.end.nodes().iter().map(|it| &it.node).collect();
+        Layout::new(&nodes, &run.scenario.board, [800.0, 500.0])
+    }
+
+    #[test]
+    fn nodes_never_overlap() {
+        for board in ["{}", "{group_by: rack}", "{positions: {a3: [40, 40], b1: [-900, 10]}}"] {
+            let rects = laid_out(board).nodes;
+            assert_eq!(rects.len(), 38);
+            assert!(rects.iter().enumerate().all(|(index, rect)| !rects[..index].iter().any(|it| it.meets(rect))));
+        }
+    }
+
+    #[test]
+    fn a_drop_takes_the_frame_s_value_or_a_new_one() {
+        let layout = laid_out("{group_by: rack}");
+        let at = |node: usize| layout.value_at([layout.nodes[node].x, layout.nodes[node].y]);
+        assert_eq!([at(0), at(30), at(37)], [Some("a".into()), Some("b".into()), None]);
+        assert_eq!(layout.value_at([-50.0, -50.0]), Some("c".into()));
+    }
+}

@@ -1,0 +1,270 @@
+//! The board: the cluster as a picture that can be drawn on, panned and zoomed.
+
+mod block;
+mod geometry;
+mod gesture;
+mod layout;
+mod node;
+mod overlays;
+mod overview;
+mod pointer;
+mod scene;
+mod shape;
+
+use crate::state::{Action, Dialog, State};
+use crate::store::{Same, Store, use_store};
+use crate::ui::{Icon, button, icon_button, toggle_button};
+use crate::{browser, words};
+use geometry::{Camera, Point};
+use gesture::{Gesture, Intent};
+use layout::Layout;
+use overlays::{Blank, Grouping, NodeActions, Tray};
+use placeground::domain::Node;
+use scene::Scene;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+#[component]
+pub fn Board() -> Html {
+    let store = use_store();
+    let key = store.openings;
+    html! { <Surface {key} {store} /> }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tool {
+    Draw,
+    Pan,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Framing {
+    Fit,
+    /// Kept still after a drawing, for as long as the whole cluster stays in sight.
+    Held(Camera),
+    /// Panned or zoomed by the user.
+    Free(Camera),
+}
+
+struct Surface {
+    svg: NodeRef,
+    viewport: Point,
+    framing: Framing,
+    tool: Tool,
+    layout: Layout,
+    to_scale: bool,
+    presses: Vec<pointer::Press>,
+    /// The last press became a drag, so the click that ends it means nothing.
+    dragged: bool,
+    observer: Option<(ResizeObserver, Closure<dyn FnMut()>)>,
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    store: Store,
+}
+
+enum Message {
+    Resized,
+    Press(PointerEvent),
+    Drag(PointerEvent),
+    Release(PointerEvent),
+    Click(MouseEvent),
+    Key(KeyboardEvent),
+    Wheel(WheelEvent),
+    Zoom(f64),
+    Fit,
+    Tool(Tool),
+}
+
+impl Component for Surface {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let mut surface = Self {
+            svg: NodeRef::default(),
+            viewport: [800.0, 500.0],
+            framing: Framing::Fit,
+            tool: if browser::matches_media("(pointer: coarse)") { Tool::Pan } else { Tool::Draw },
+            layout: Layout::default(),
+            to_scale: false,
+            presses: Vec::new(),
+            dragged: false,
+            observer: None,
+        };
+        surface.lay_out(&context.props().store);
+        surface
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        // A step can change labels, and so move nodes between groups.
+        let inputs = |state: &State| {
+            let step = state.doc().board.group_by.as_ref().map(|_| state.step());
+            (Same(state.run.clone()), Same(state.doc().clone()), step)
+        };
+        if inputs(&context.props().store) != inputs(&old.store) {
+            self.lay_out(&context.props().store);
+        }
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let (store, mut action) = (&context.props().store, None);
+        match message {
+            Message::Resized => {
+                let Some(rect) = self.svg.cast::<Element>().map(|svg| svg.get_bounding_client_rect()) else {
+                    return false;
+                };
+                self.viewport = [rect.width(), rect.height()];
+                self.lay_out(store);
+            }
+            Message::Press(event) => self.press(&event),
+            Message::Drag(event) => return self.drag(&event),
+            Message::Release(event) => action = self.release(store, &event),
+            Message::Click(event) => action = self.click(store, &event),
+            Message::Key(event) => action = self.key(store, &event).inspect(|_| event.prevent_default()),
+            Message::Wheel(event) => {
+                event.prevent_default();
+                let rate =
+                    if event.ctrl_key() || event.delta_mode() != WheelEvent::DOM_DELTA_PIXEL { 0.01 } else { 0.002 };
+                let factor = (-event.delta_y() * rate).clamp(-0.4, 0.4).exp();
+                self.framing = Framing::Free(self.camera().zoomed(factor, self.pixel(&event)));
+            }
+            Message::Zoom(factor) => {
+                self.framing = Framing::Free(self.camera().zoomed(factor, self.viewport.map(|length| length / 2.0)));
+            }
+            Message::Fit => self.framing = Framing::Fit,
+            Message::Tool(tool) => self.tool = tool,
+        }
+        action.into_iter().for_each(|action| store.send(action));
+        true
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, first: bool) {
+        if let Some(svg) = self.svg.cast::<Element>().filter(|_| first) {
+            let link = context.link().clone();
+            let on_resize = Closure::<dyn FnMut()>::new(move || link.send_message(Message::Resized));
+            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
+            self.observer = observer.inspect(|observer| observer.observe(&svg)).map(|observer| (observer, on_resize));
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.observer.iter().for_each(|(observer, _)| observer.disconnect());
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (store, link, camera) = (&context.props().store, context.link(), self.camera());
+        let (state, picture, layout) = (&*store.state, &*store.picture(), &self.layout);
+        let scene = Scene { state, picture, layout, camera, viewport: self.viewport, to_scale: self.to_scale };
+        let gesture = self.gesture();
+        let picked = store.focus.filter(|_| gesture.is_none()).map(|node| (node, layout.nodes[node.index()]));
+        let tool = |tool: Tool, icon: Icon, label: &'static str| {
+            toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
+        };
+        let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);
+        html! {
+            <section
+                class={classes!("board", (self.tool == Tool::Pan).then_some("panning"))}
+                aria-label="Board"
+                style={format!("--beat:{}ms", store.playhead.beat(&store.run))}
+            >
+                <div class="tools top-left">
+                    { tool(Tool::Draw, Icon::Draw, "Draw and move nodes") }
+                    { tool(Tool::Pan, Icon::Move, "Pan the board") }
+                    { button("quiet", Some(Icon::Plus), "Add nodes", store.on(Action::open(Dialog::AddNodes))) }
+                </div>
+                <div class="tools top-right">
+                    <Grouping />
+                    { icon_button(Icon::Minus, "Zoom out", link.callback(|_| Message::Zoom(1.0 / 1.4))) }
+                    { icon_button(Icon::Plus, "Zoom in", link.callback(|_| Message::Zoom(1.4))) }
+                    { icon_button(Icon::Fit, "Fit the cluster", link.callback(|_| Message::Fit)) }
+                </div>
+                <svg
+                    ref={self.svg.clone()}
+                    class="canvas"
+                    role="group"
+                    aria-label="Cluster"
+                    onpointerdown={link.callback(Message::Press)}
+                    onpointermove={link.callback(Message::Drag)}
+                    onpointerup={link.callback(Message::Release)}
+                    onpointercancel={link.callback(Message::Release)}
+                    onclick={link.callback(Message::Click)}
+                    onkeydown={link.callback(Message::Key)}
+                    onwheel={link.callback(Message::Wheel)}
+                >
+                    <pattern
+                        id="hatch"
+                        width="9"
+                        height="9"
+                        patternUnits="userSpaceOnUse"
+                        patternTransform="rotate(45)"
+                    >
+                        <rect width="3" height="9" />
+                    </pattern>
+                    <g transform={lens}>{ scene.view() }{ for gesture.map(|gesture| self.outline(store, gesture)) }</g>
+                </svg>
+                if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
+                if let Some((node, rect)) = picked {
+                    <NodeActions {node} at={camera.on_screen([rect.x + rect.w / 2.0, rect.y])} />
+                }
+                <Tray/>
+            </section>
+        }
+    }
+}
+
+impl Surface {
+    /// Lays out every node that the run will have, so that none moves when another joins.
+    fn lay_out(&mut self, state: &State) {
+        let picture = state.picture();
+        let later = &state.run.end.nodes()[picture.nodes().len()..];
+        let nodes: Vec<&Node> = picture.nodes().iter().chain(later).map(|view| &view.node).collect();
+        self.layout = Layout::new(&nodes, &state.doc().board, Camera::room(self.viewport));
+        self.to_scale = scene::suits_slabs(&state.run);
+        if let (Framing::Held(camera), Some(bounds)) = (self.framing, self.layout.bounds) {
+            let sight = camera.sight(self.viewport);
+            let in_sight = sight.holds([bounds.x, bounds.y]) && sight.holds([bounds.right(), bounds.bottom()]);
+            if !in_sight || !self.layout.frames.is_empty() {
+                self.framing = Framing::Fit;
+            }
+        }
+    }
+
+    fn camera(&self) -> Camera {
+        match self.framing {
+            Framing::Fit => Camera::fitting(self.layout.bounds, self.viewport),
+            Framing::Held(camera) | Framing::Free(camera) => camera,
+        }
+    }
+
+    /// The node that a drag would leave behind.
+    fn outline(&self, state: &State, gesture: Gesture) -> Html {
+        let (rect, cpu, memory) = gesture.outcome(state, &self.layout);
+        let lines = match (gesture.intent, &state.doc().board.group_by) {
+            (Intent::Move(node), label) => {
+                let group = |label| {
+                    self.layout.value_at(gesture.to).map_or(format!("no {label}"), |it| format!("{label} {it}"))
+                };
+                [state.run.node_name(node).into(), label.as_ref().map(group).unwrap_or_default()]
+            }
+            _ => [format!("{cpu} {}", state.run.timeline.words.cpu_unit), words::size(memory)],
+        };
+        let font = 15.0 / self.camera().zoom;
+        let line =
+            |(row, line)| node::text("middle", [rect.x + rect.w / 2.0, rect.y + rect.h / 2.0 + font * row], line);
+        html! {
+            <g class="outline" font-size={format!("{font:.1}")}>
+                { node::rect("", rect, 14.0) }
+                { for [-0.2, 1.1].into_iter().zip(lines).map(line) }
+            </g>
+        }
+    }
+}
+
+/// A style that moves an element. Unlike the attribute, it can be animated.
+fn translate([x, y]: Point) -> String {
+    format!("transform:translate({x:.1}px,{y:.1}px)")
+}

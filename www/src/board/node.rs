@@ -1,0 +1,165 @@
+//! One node on the board: its name, its allocations, its meters, and its part in a placement.
+
+use super::block::Block;
+use super::geometry::Rect;
+use super::shape::{self, FOOT, HEAD, PAD};
+use crate::words::{clipped, size};
+use placeground::domain::{NodeStatus, Resources};
+use placeground::record::NodeView;
+use yew::prelude::*;
+
+/// What a placement made of a node.
+#[derive(Clone, PartialEq)]
+pub enum Mark {
+    Rejected(String),
+    /// With the score that it would have had.
+    Unreached(String),
+    Searched(String),
+    Chosen(String),
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Look {
+    pub view: NodeView,
+    pub rect: Rect,
+    pub used: Resources,
+    pub blocks: Vec<Block>,
+    /// Allocations that there is no room to draw.
+    pub more: usize,
+    pub mark: Option<Mark>,
+    pub focused: bool,
+    /// It is added by a later step.
+    pub future: bool,
+    /// So small on the screen that only its name is written, and larger.
+    pub far: bool,
+    pub cpu_unit: AttrValue,
+}
+
+#[component]
+pub fn NodeShape(look: &Look) -> Html {
+    let (Rect { w, h, .. }, node, status) = (look.rect, &look.view.node, look.view.status);
+    let (class, score) = match &look.mark {
+        None => ("", None),
+        Some(Mark::Rejected(_)) => ("rejected", None),
+        Some(Mark::Unreached(score)) => ("unreached", Some(score)),
+        Some(Mark::Searched(score)) => ("searched", Some(score)),
+        Some(Mark::Chosen(score)) => ("chosen", Some(score)),
+    };
+    let score = score.filter(|score| !score.is_empty() && !look.far);
+    let chip = score.map_or(0.0, |score| score.chars().count() as f64 * 11.0 + 18.0);
+    let letters = (w - 2.0 * PAD - chip) / if look.far { 24.0 } else { 11.5 };
+    let state = match status {
+        _ if look.future => Some("joins later"),
+        NodeStatus::Up => None,
+        other => Some(other.word()),
+    };
+    let reason = match &look.mark {
+        Some(Mark::Rejected(reason)) if !look.far && !reason.is_empty() => Some(reason.as_str()),
+        _ => None,
+    };
+    let label = format!("Node {}{}", node.name, state.map(|state| format!(", {state}")).unwrap_or_default());
+    let well = shape::well([w, h]);
+    let flags = [(look.focused, "focused"), (look.future, "future"), (look.far, "far")];
+    let flags: Vec<_> = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+    let name_at = [PAD + 2.0, if look.far { 36.0 } else { 29.0 }];
+    let cpu = format!("{} {}", node.capacity.cpu, look.cpu_unit);
+    html! {
+        <g
+            class={classes!("node", class, status.word(), flags)}
+            data-node={look.view.id.0.to_string()}
+            role="group"
+            aria-label={node.name.clone()}
+            transform={format!("translate({} {})", look.rect.x, look.rect.y)}
+        >
+            { rect("body", Rect::new([0.0, 0.0], [w, h]), 14.0) }
+            <g class="contents">
+                { rect("well", well, 8.0) }
+                <g class="head" role="button" tabindex="0" aria-label={label} aria-pressed={look.focused.to_string()}>
+                    <title>{ &node.name }</title>
+                    { rect("hit", Rect::new([0.0, 0.0], [w, HEAD]), 14.0) }
+                    { text("name", name_at, clipped(&node.name, letters as usize)) }
+                </g>
+                <g>{ for look.blocks.iter().map(|block| block.button(&node.name)) }</g>
+                if look.more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {} more", look.more)) } }
+                { meter(look, 0, "CPU", look.used.cpu, node.capacity.cpu, cpu) }
+                { meter(look, 1, "MEM", look.used.memory, node.capacity.memory, size(node.capacity.memory)) }
+            </g>
+            if let Some(score) = score {
+                <g class="score">
+                    { rect("chip", Rect::new([w - PAD - chip, 8.0], [chip, 28.0]), 14.0) }
+                    { text("middle", [w - PAD - chip / 2.0, 28.0], score.clone()) }
+                </g>
+            }
+            if let Some(words) = reason.or(state) {
+                { plaque(well, words, look.far) }
+            }
+            if let Some(badge) = look.view.badge.as_ref().filter(|_| !look.far) {
+                { text("badge", [PAD + 2.0, h + 17.0], clipped(badge, (w / 7.5) as usize)) }
+            }
+            if !look.far && !look.future {
+                <g class="grip" data-grip="" transform={format!("translate({w} {h})")}>
+                    { rect("hit", Rect::new([-24.0, -24.0], [32.0, 32.0]), 0.0) }
+                    <path d="M-15-4-4-15M-9-4l5-5" />
+                </g>
+            }
+        </g>
+    }
+}
+
+pub fn rect(class: &'static str, Rect { x, y, w, h }: Rect, radius: f64) -> Html {
+    let [x, y, width, height, rx] = [x, y, w, h, radius].map(|number| format!("{number:.1}"));
+    html! { <rect {class} {x} {y} {width} {height} {rx} /> }
+}
+
+pub fn text(class: &'static str, at: [f64; 2], text: String) -> Html {
+    let [x, y] = at.map(|number| format!("{number:.1}"));
+    html! { <text {class} {x} {y}>{ text }</text> }
+}
+
+fn meter(look: &Look, row: u8, name: &'static str, used: u64, capacity: u64, amount: String) -> Html {
+    let (w, y) = (look.rect.w, look.rect.h - FOOT + 12.0 + 22.0 * f64::from(row));
+    let share = used as f64 / capacity.max(1) as f64;
+    let (figures, room) = match w {
+        270.0.. => (format!("{:.0}% of {amount}", share * 100.0), 132.0),
+        210.0.. => (amount.clone(), 82.0),
+        _ => (format!("{:.0}%", share * 100.0), 42.0),
+    };
+    let (left, right) = if look.far { (PAD, PAD) } else { (PAD + 42.0, PAD + room) };
+    let bar = Rect::new([0.0, 0.0], [w - left - right, if look.far { 16.0 } else { 11.0 }]);
+    html! {
+        <g class={classes!("meter", (share > 1.0).then_some("over"))}>
+            <title>{ format!("{name}: {used} reserved of {capacity} ({amount})") }</title>
+            <g transform={format!("translate({left} {y})")}>
+                { rect("track", bar, 3.0) }
+                <g class="level" style={format!("transform:scaleX({:.4})", share.min(1.0))}>{ rect("", bar, 0.0) }</g>
+            </g>
+            if !look.far {
+                { text("", [PAD + 2.0, y + 10.5], name.into()) }
+                { text("end", [w - PAD - 2.0, y + 10.5], figures) }
+            }
+        </g>
+    }
+}
+
+/// A few words across the top of the well.
+fn plaque(well: Rect, words: &str, far: bool) -> Html {
+    let font = if far { 34.0 } else { 16.0 };
+    let (letters, most) = ((well.w / (font * 0.56)) as usize, ((well.h / (font * 1.25)) as usize).clamp(1, 4));
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split(' ') {
+        let full = lines.len() == most;
+        match lines.last_mut() {
+            Some(line) if full || line.chars().count() + word.chars().count() < letters => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    let line = |(index, line): (usize, &String)| {
+        text("middle", [well.x + well.w / 2.0, well.y + font * 1.25 * (index + 1) as f64], clipped(line, letters))
+    };
+    html! {
+        <g class="plaque" font-size={font.to_string()}>
+            { rect("", Rect { h: font * (1.25 * lines.len() as f64 + 0.6), ..well }, 8.0) }
+            { for lines.iter().enumerate().map(line) }
+        </g>
+    }
+}

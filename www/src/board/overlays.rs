@@ -1,0 +1,118 @@
+//! What floats over the board: its tools, the picked node's actions, the pending tray and the empty state.
+
+use super::geometry::Point;
+use crate::state::{Action, Cue, Dialog, gestures};
+use crate::store::{Same, use_store};
+use crate::ui::{Icon, button, hue, icon, icon_button, select};
+use placeground::domain::{NodeId, NodeStatus};
+use placeground::scenario::{self, Selector};
+use std::collections::BTreeSet;
+use yew::prelude::*;
+
+const TRAY_ITEMS: usize = 6;
+
+#[component]
+pub fn Grouping() -> Html {
+    let store = use_store();
+    let known = use_memo(Same(store.run.clone()), |run| {
+        let keys = run.0.end.nodes().iter().flat_map(|it| it.node.labels.keys().map(String::as_str));
+        let keys: BTreeSet<&str> = keys.chain(["rack", "zone", "datacenter", "class", "pool"]).collect();
+        keys.into_iter().take(200).map(String::from).collect::<Vec<_>>()
+    });
+    let current = store.doc().board.group_by.clone().unwrap_or_default();
+    let labels: BTreeSet<&String> = known.iter().chain([&current]).collect();
+    let title = |label: &str| if label.is_empty() { "Ungrouped".into() } else { format!("By {label}") };
+    let choices = [""].into_iter().chain(labels.into_iter().map(String::as_str).filter(|label| !label.is_empty()));
+    let group = store.with(|_, label: String| {
+        Some(Action::edit(Cue::Stay, move |doc| doc.board.group_by = Some(label.clone()).filter(|it| !it.is_empty())))
+    });
+    let tidy = Action::edit(Cue::Stay, |doc| doc.board.positions.clear());
+    html! {
+        <>
+            if current.is_empty() && !store.doc().board.positions.is_empty() {
+                { icon_button(Icon::Grid, "Tidy the nodes", store.on(tidy)) }
+            }
+            { select("Group nodes", &current, choices.map(|label| (label.to_owned(), title(label))), group) }
+            <hr/>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct NodeActionsProps {
+    pub node: NodeId,
+    /// The pixel at the middle of its top edge.
+    pub at: Point,
+}
+
+#[component]
+pub fn NodeActions(props: &NodeActionsProps) -> Html {
+    let store = use_store();
+    let name = store.run.node_name(props.node);
+    let status = store.picture().nodes().get(props.node.index()).map(|view| view.status);
+    let step = |label: &'static str, action: fn(Selector) -> scenario::Action| {
+        let perform = Action::Perform(action(Selector::Names(vec![name.into()])));
+        button("quiet", None, label, store.on(perform.then(Action::Focus(None))))
+    };
+    let duplicate = gestures::duplicate_node(&store, name);
+    html! {
+        <div
+            class="tools node-actions"
+            role="group"
+            aria-label={format!("Actions for {name}")}
+            style={format!("--x:{:.0}px;--y:{:.0}px", props.at[0], props.at[1])}
+        >
+            if status.is_some_and(|status| status != NodeStatus::Up) { { step("Recover", scenario::Action::Recover) } }
+            if status.is_some_and(|status| status != NodeStatus::Down) { { step("Fail", scenario::Action::Fail) } }
+            if status.is_some_and(NodeStatus::keeps_work) { { step("Drain", scenario::Action::Drain) } }
+            if status == Some(NodeStatus::Up) { { step("Cordon", scenario::Action::Cordon) } }
+            { icon_button(Icon::Pencil, "Edit node", store.on(Action::open(Dialog::EditNode(name.into())))) }
+            { for duplicate.map(|it| icon_button(Icon::Copy, "Duplicate node", store.on(it))) }
+            { icon_button(Icon::Trash, "Delete node", store.on(gestures::delete_node(name))) }
+        </div>
+    }
+}
+
+#[component]
+pub fn Tray() -> Html {
+    let store = use_store();
+    let picture = store.picture();
+    let total: u64 = picture.pending().map(|(.., waiting)| u64::from(waiting)).sum();
+    if total == 0 {
+        return Html::default();
+    }
+    let items = picture.pending().take(TRAY_ITEMS).map(|(job, group, waiting)| {
+        let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
+        let id = group.id;
+        let onclick =
+            store.with(move |state, _| state.run.refusal_of(id, state.playhead.position).map(gestures::inspect));
+        html! {
+            <button class={classes!("chip", "job-chip", hue(job.id))} title="Why does it wait?" {onclick}>
+                { format!("{name} × {waiting}") }
+            </button>
+        }
+    });
+    html! {
+        <div class="tray" role="group" aria-label="Pending work">
+            { icon(Icon::Clock) }
+            <strong>{ format!("{total} pending") }</strong>
+            { for items }
+            if picture.pending().nth(TRAY_ITEMS).is_some() { <span class="muted">{ "and more" }</span> }
+        </div>
+    }
+}
+
+#[component]
+pub fn Blank() -> Html {
+    let store = use_store();
+    if store.busy() {
+        return html! { <div class="blank"><p class="muted">{ "Starting the scheduler…" }</p></div> };
+    }
+    html! {
+        <div class="blank">
+            <div class="sketch">{ icon(Icon::Pointer) }</div>
+            <h2>{ "Drag here to draw a node" }</h2>
+            <p class="muted">{ "Wider gives it more CPU, and taller more memory." }</p>
+        </div>
+    }
+}

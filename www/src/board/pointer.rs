@@ -1,0 +1,142 @@
+//! Pointers on the board: a press becomes a click, a drag, a pan or a pinch.
+
+use super::geometry::Point;
+use super::gesture::{Gesture, Intent};
+use super::{Framing, Surface, Tool};
+use crate::state::{Action, Dialog, State, gestures};
+use placeground::domain::{AllocId, NodeId};
+use web_sys::Element;
+use yew::prelude::*;
+
+/// A press must travel this many pixels to be a drag, and a drag this many each way to draw a node.
+const DRAG_PIXELS: f64 = 5.0;
+const DRAW_PIXELS: f64 = 16.0;
+const NUDGE: f64 = 20.0;
+
+pub struct Press {
+    pointer: i32,
+    start: Point,
+    last: Point,
+    /// `None` pans.
+    intent: Option<Intent>,
+    dragging: bool,
+}
+
+impl Surface {
+    pub(super) fn pixel(&self, event: &MouseEvent) -> Point {
+        let corner = self.svg.cast::<Element>().map(|svg| svg.get_bounding_client_rect());
+        let [left, top] = corner.map_or([0.0, 0.0], |rect| [rect.left(), rect.top()]);
+        [f64::from(event.client_x()) - left, f64::from(event.client_y()) - top]
+    }
+
+    pub(super) fn press(&mut self, event: &PointerEvent) {
+        if event.is_primary() {
+            self.presses.clear();
+        }
+        let start = self.pixel(event);
+        let node = number(event, "data-node").map(NodeId);
+        let intent = match node {
+            _ if self.tool == Tool::Pan || event.button() != 0 || event.shift_key() => None,
+            Some(node) if closest(event, "data-grip").is_some() => Some(Intent::Resize(node)),
+            Some(node) => Some(Intent::Move(node)),
+            None if self.layout.node_at(self.camera().on_board(start)).is_some() => None,
+            None => Some(Intent::Draw),
+        };
+        self.dragged = false;
+        self.presses.push(Press { pointer: event.pointer_id(), start, last: start, intent, dragging: false });
+        if self.presses.len() > 1 {
+            self.presses.iter_mut().for_each(|press| press.intent = None);
+        }
+    }
+
+    /// Says whether anything changed.
+    pub(super) fn drag(&mut self, event: &PointerEvent) -> bool {
+        let (pixel, camera) = (self.pixel(event), self.camera());
+        let other = self.presses.iter().find(|press| press.pointer != event.pointer_id()).map(|press| press.last);
+        let Some(press) = self.presses.iter_mut().find(|press| press.pointer == event.pointer_id()) else {
+            return false;
+        };
+        if !press.dragging {
+            if event.buttons() == 0 || distance(press.start, pixel) < DRAG_PIXELS {
+                return false;
+            }
+            (press.dragging, self.dragged) = (true, true);
+            self.svg.cast::<Element>().map(|svg| svg.set_pointer_capture(press.pointer));
+        }
+        let last = std::mem::replace(&mut press.last, pixel);
+        if press.intent.is_none() {
+            self.framing = Framing::Free(match other {
+                Some(other) => camera.zoomed(distance(other, pixel) / distance(other, last).max(1.0), other),
+                None => camera.panned([0, 1].map(|axis| pixel[axis] - last[axis])),
+            });
+        }
+        true
+    }
+
+    pub(super) fn gesture(&self) -> Option<Gesture> {
+        let (press, camera) = (self.presses.first().filter(|press| press.dragging)?, self.camera());
+        let flat = (0..2).any(|axis| (press.start[axis] - press.last[axis]).abs() < DRAW_PIXELS);
+        let intent = press.intent.filter(|&intent| match intent {
+            Intent::Draw => !flat,
+            Intent::Move(node) | Intent::Resize(node) => node.index() < self.layout.nodes.len(),
+        })?;
+        Some(Gesture { intent, from: camera.on_board(press.start), to: camera.on_board(press.last) })
+    }
+
+    pub(super) fn release(&mut self, state: &State, event: &PointerEvent) -> Option<Action> {
+        let gesture = self.gesture().filter(|_| event.type_() == "pointerup");
+        self.presses.retain(|press| press.pointer != event.pointer_id());
+        let action = gesture?.action(state, &self.layout);
+        if self.framing == Framing::Fit && self.layout.frames.is_empty() {
+            self.framing = Framing::Held(self.camera());
+        }
+        Some(action)
+    }
+
+    pub(super) fn click(&self, state: &State, event: &MouseEvent) -> Option<Action> {
+        if self.dragged {
+            return None;
+        }
+        let node = || self.layout.node_at(self.camera().on_board(self.pixel(event)));
+        match (activate(state, event), event.detail()) {
+            (Some(Action::Focus(Some(node))), 2) => {
+                Some(Action::open(Dialog::EditNode(state.run.node_name(node).into())))
+            }
+            (Some(action), _) => Some(action),
+            (None, _) => Some(node().map_or(Action::Select(None), |node| Action::Focus(Some(node)))),
+        }
+    }
+
+    pub(super) fn key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
+        let by = match (event.key().as_str(), event.shift_key()) {
+            ("Enter" | " ", _) => return activate(state, event),
+            ("ArrowLeft", true) => [-NUDGE, 0.0],
+            ("ArrowRight", true) => [NUDGE, 0.0],
+            ("ArrowUp", true) => [0.0, -NUDGE],
+            ("ArrowDown", true) => [0.0, NUDGE],
+            _ => return None,
+        };
+        let node = number(event, "data-node").filter(|_| self.layout.frames.is_empty())?;
+        Some(Gesture { intent: Intent::Move(NodeId(node)), from: [0.0, 0.0], to: by }.action(state, &self.layout))
+    }
+}
+
+/// Asks about the allocation, or picks the node, that an event is aimed at.
+fn activate(state: &State, event: &Event) -> Option<Action> {
+    match number(event, "data-alloc") {
+        Some(alloc) => state.run.placement_of(AllocId(alloc)).map(gestures::inspect),
+        None => number(event, "data-node").map(|node| Action::Focus(Some(NodeId(node)))),
+    }
+}
+
+fn closest(event: &Event, attribute: &str) -> Option<Element> {
+    event.target_dyn_into::<Element>()?.closest(&format!("[{attribute}]")).ok()?
+}
+
+fn number(event: &Event, attribute: &str) -> Option<u32> {
+    closest(event, attribute)?.get_attribute(attribute)?.parse().ok()
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}

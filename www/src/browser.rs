@@ -1,0 +1,73 @@
+//! Small services of the browser.
+
+use gloo_utils::{document, document_element, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, Element, HtmlAnchorElement, Storage, Url};
+
+const THEME_KEY: &str = "placeground.theme";
+
+pub fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+pub fn matches_media(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// A random number small enough to read aloud.
+pub fn fresh_seed() -> u64 {
+    u64::from(getrandom::u32().unwrap_or_else(|_| js_sys::Date::now() as u64 as u32)) % 99_999 + 1
+}
+
+/// The page's address without its `#` part.
+pub fn site_address() -> String {
+    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
+}
+
+/// The `#` part of the address, if it holds anything.
+pub fn fragment() -> Option<String> {
+    window().location().hash().ok().filter(|hash| hash.len() > 1)
+}
+
+pub fn clear_fragment() {
+    if let (Some(_), Ok(history)) = (fragment(), window().history()) {
+        drop(history.replace_state_with_url(&JsValue::NULL, "", Some(&site_address())));
+    }
+}
+
+/// Offers a text as a file, named after a title.
+pub fn download(title: &str, extension: &str, text: &str) -> Result<(), JsValue> {
+    let title = title.to_lowercase();
+    let words: Vec<&str> = title.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).take(8).collect();
+    let name = if words.is_empty() { "scenario".into() } else { words.join("-") };
+    let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?)?;
+    let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(&format!("{name}.{extension}"));
+    anchor.click();
+    Url::revoke_object_url(&url)
+}
+
+/// Scrolls a row sideways to an item that is not wholly in it, and never scrolls the page.
+pub fn centre_within(row: &Element, item: &Element) {
+    let (outer, inner) = (row.get_bounding_client_rect(), item.get_bounding_client_rect());
+    if inner.left() < outer.left() || inner.right() > outer.right() {
+        row.scroll_by_with_x_and_y((inner.left() + inner.right() - outer.left() - outer.right()) / 2.0, 0.0);
+    }
+}
+
+pub fn restore_theme() {
+    if let Some(theme) = local_storage().and_then(|storage| storage.get_item(THEME_KEY).ok()?) {
+        drop(document_element().set_attribute("data-theme", &theme));
+    }
+}
+
+/// Changes between light and dark. Choosing what the system has goes back to following the system.
+pub fn toggle_theme() {
+    let system = if matches_media("(prefers-color-scheme: dark)") { "dark" } else { "light" };
+    let shown = document_element().get_attribute("data-theme").filter(|theme| theme != "system");
+    let next = if shown.as_deref().unwrap_or(system) == "dark" { "light" } else { "dark" };
+    let theme = if next == system { "system" } else { next };
+    drop(document_element().set_attribute("data-theme", theme));
+    local_storage().map(|storage| storage.set_item(THEME_KEY, theme));
+}

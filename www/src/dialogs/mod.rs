@@ -1,0 +1,72 @@
+//! The dialogs. One at most is open, and the state says which.
+
+mod library;
+mod nodes;
+mod share;
+mod steps;
+
+pub use library::FileButtons;
+
+use crate::effects::Source;
+use crate::forms;
+use crate::keys::KEYS;
+use crate::state::{Action, Cue, Dialog};
+use crate::store::{Store, use_store};
+use crate::ui::{self, Binder, FormDialog, Modal, button};
+use crate::words::clipped;
+use placeground::problem::Problem;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[component]
+pub fn Dialogs() -> Html {
+    let store = use_store();
+    match store.dialog.clone() {
+        None => Html::default(),
+        Some(Dialog::Library) => html! { <library::Library /> },
+        Some(Dialog::Share) => html! { <share::Share /> },
+        Some(Dialog::Policy) => policy(&store),
+        Some(Dialog::Keys) => keys(),
+        Some(Dialog::AddNodes) => nodes::add(&store),
+        Some(Dialog::EditNode(name)) => nodes::edit(&store, name).unwrap_or_default(),
+        Some(Dialog::ChooseStep(index)) => steps::choose(&store, index),
+        Some(Dialog::NewStep(index, step)) => steps::add(&store, index, step),
+        Some(Dialog::EditStep(index)) => steps::edit(&store, index).unwrap_or_default(),
+        Some(Dialog::Unreadable(name, problem, text)) => unreadable(&store, &name, &problem, text),
+    }
+}
+
+fn policy(store: &Store) -> Html {
+    let state = store.state.clone();
+    let binder = Binder::new(move |form| {
+        let mut policy = state.doc().policy.clone();
+        forms::policy::bind(form, &mut policy, &state.presets);
+        Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone())
+    });
+    html! { <FormDialog key="policy" title="Policy" accept="Apply" {binder} /> }
+}
+
+fn keys() -> Html {
+    let entry = |&(keys, meaning): &(&[&'static str], &'static str)| {
+        html! { <><dt>{ for keys.iter().map(|key| html! { <kbd>{*key}</kbd> }) }</dt><dd>{ meaning }</dd></> }
+    };
+    html! { <Modal key="keys" title="Keys"><dl class="keys">{ for KEYS.iter().map(entry) }</dl></Modal> }
+}
+
+fn unreadable(store: &Store, name: &str, problem: &Problem, text: Option<Rc<str>>) -> Html {
+    let line = problem.place.zip(text.as_ref()).and_then(|(place, text)| {
+        let line = text.lines().nth((place.line as usize).checked_sub(1)?)?;
+        Some(format!("{} │ {}", place.line, clipped(line, 200)))
+    });
+    html! {
+        <Modal key="unreadable" title={format!("{} could not be opened", clipped(name, 60))}>
+            <p class="callout bad" role="alert">{ ui::problem(problem) }</p>
+            if let Some(line) = line { <pre>{ line }</pre> }
+            <p class="muted">{ "What you were working on is as you left it." }</p>
+            <footer>
+                { for text.map(|text| button("", None, "Mend it in the editor", store.opens(Source::Draft(text)))) }
+                { button("primary", None, "Back to my work", store.on(Action::Dialog(None))) }
+            </footer>
+        </Modal>
+    }
+}

@@ -1,0 +1,5 @@
+//! Edits to the scenario. Every gesture on the page comes down to one of these.
+
+pub mod nodes;
+pub mod policy;
+pub mod steps;

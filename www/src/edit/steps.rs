@@ -1,0 +1,35 @@
+//! Edits to the list of steps.
+
+use placeground::scenario::{Scenario, Step};
+
+pub fn insert(doc: &mut Scenario, index: usize, step: Step) {
+    doc.steps.insert(index.min(doc.steps.len()), step);
+}
+
+pub fn remove(doc: &mut Scenario, index: usize) {
+    if index < doc.steps.len() {
+        doc.steps.remove(index);
+    }
+}
+
+/// Moves a step so that it ends up at `to`.
+pub fn shift(doc: &mut Scenario, from: usize, to: usize) {
+    if from < doc.steps.len() {
+        let step = doc.steps.remove(from);
+        insert(doc, to, step);
+    }
+}
+
+pub fn set_pins(doc: &mut Scenario, index: usize, pins: &[String]) {
+    if let Some(step) = doc.steps.get_mut(index) {
+        step.pin = pins.to_vec();
+    }
+}
+
+pub fn unpin_all(doc: &mut Scenario) {
+    doc.steps.iter_mut().for_each(|step| step.pin.clear());
+}
+
+pub fn pins(doc: &Scenario) -> usize {
+    doc.steps.iter().map(|step| step.pin.len()).sum()
+}

@@ -1,0 +1,108 @@
+//! What the state asks of the world: runs, explanations, the playback clock and saving.
+
+mod open;
+mod run;
+
+pub use open::{Opener, Source};
+
+use crate::engine::Engine;
+use crate::state::{Action, Explained, State, Transport};
+use gloo_timers::callback::Timeout;
+use std::{cell::Cell, rc::Rc};
+use wasm_bindgen_futures::spawn_local;
+use yew::Callback;
+
+/// How long typing must pause before the text is read.
+const TYPING_MS: u32 = 250;
+const NOTICE_MS: u32 = 9000;
+
+pub struct Effects {
+    pub engine: Engine,
+    pub opener: Opener,
+    dispatch: Callback<Action>,
+    revision: Rc<Cell<u64>>,
+    explaining: Rc<Cell<bool>>,
+    beat: Option<Timeout>,
+    typing: Option<Timeout>,
+    notice: Option<Timeout>,
+}
+
+impl Effects {
+    pub fn new(dispatch: Callback<Action>) -> Self {
+        let engine = Engine::default();
+        let (asked, answered) = (engine.clone(), dispatch.clone());
+        spawn_local(async move {
+            if let Ok(presets) = asked.presets().await {
+                answered.emit(Action::Presets(presets.into()));
+            }
+        });
+        Self {
+            opener: Opener::new(engine.clone(), dispatch.clone()),
+            engine,
+            dispatch,
+            revision: Rc::default(),
+            explaining: Rc::default(),
+            beat: None,
+            typing: None,
+            notice: None,
+        }
+    }
+
+    /// Starts whatever the change from one state to the next calls for.
+    pub fn follow(&mut self, before: &State, state: &Rc<State>) {
+        if self.revision.replace(state.revision) != state.revision && state.busy() {
+            self.engine.hurry();
+            spawn_local(run::refresh(self.engine.clone(), state.clone(), self.revision.clone(), self.dispatch.clone()));
+        }
+        if state.playhead != before.playhead || !Rc::ptr_eq(&state.run, &before.run) {
+            let tick = Action::Transport(Transport::Tick);
+            self.beat = state.playhead.playing().then(|| self.after(state.playhead.beat(&state.run), tick));
+        }
+        if state.notice.as_ref().map(Rc::as_ptr) != before.notice.as_ref().map(Rc::as_ptr) {
+            self.notice = state.notice.is_some().then(|| self.after(NOTICE_MS, Action::Notify(None)));
+        }
+        let (now, then) = (&state.history.now, &before.history.now);
+        if now.draft != then.draft {
+            self.read_draft(state);
+        }
+        if now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) {
+            self.opener.save(state);
+        }
+        if state.doc().title != before.doc().title {
+            let parts = [state.doc().title.as_str(), "Placeground"];
+            gloo_utils::document().set_title(parts.join(" · ").trim_start_matches(" · "));
+        }
+        self.explain(state);
+    }
+
+    fn after(&self, millis: u32, action: Action) -> Timeout {
+        let dispatch = self.dispatch.clone();
+        Timeout::new(millis, move || dispatch.emit(action))
+    }
+
+    fn read_draft(&mut self, state: &State) {
+        let unread = state.history.now.draft.as_ref().filter(|draft| draft.problem.is_none());
+        self.typing = unread.map(|draft| {
+            let (engine, dispatch, text) = (self.engine.clone(), self.dispatch.clone(), draft.text.clone());
+            Timeout::new(TYPING_MS, move || {
+                spawn_local(async move {
+                    let outcome = engine.parse(&text).await.map(|opened| opened.scenario.into());
+                    dispatch.emit(Action::Parsed(text, outcome));
+                });
+            })
+        });
+    }
+
+    /// Asks for one explanation at a time, so that scrubbing never builds up a queue.
+    fn explain(&self, state: &State) {
+        let Some((at, focus)) = state.wanted().filter(|_| !state.busy() && !self.explaining.get()) else { return };
+        let (engine, dispatch, run) = (self.engine.clone(), self.dispatch.clone(), state.run.clone());
+        let explaining = self.explaining.clone();
+        explaining.set(true);
+        spawn_local(async move {
+            let answer = engine.explain(&run.scenario, at, focus).await.map(Rc::from);
+            explaining.set(false);
+            dispatch.emit(Action::Explained(run, at, Explained { focus, answer }));
+        });
+    }
+}

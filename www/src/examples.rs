@@ -1,0 +1,49 @@
+//! The scenarios that come with the page. To add one, put its file in `www/examples/` and list it here.
+
+pub struct Example {
+    pub text: &'static str,
+    /// What it shows, in a sentence.
+    pub about: &'static str,
+    /// How many of its steps have already happened when it opens.
+    pub steps_done: usize,
+}
+
+macro_rules! examples {
+    ($($file:literal, $steps_done:literal, $about:literal;)*) => {
+        &[$(Example {
+            text: include_str!(concat!("../examples/", $file, ".yaml")),
+            about: $about,
+            steps_done: $steps_done,
+        },)*]
+    };
+}
+
+/// A first visit opens the first of these.
+pub const EXAMPLES: &[Example] = examples! {
+    "blue-green", 1, "Three canaries, four nodes, and half of all deploys end with two on one node.";
+    "first-node", 0, "Fifty small jobs pile up on one node while another stands empty.";
+    "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
+    "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
+};
+
+impl Example {
+    pub fn title(&self) -> &'static str {
+        self.text.lines().find_map(|line| line.strip_prefix("title: ")).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::{parse, run};
+
+    #[test]
+    fn every_example_runs_cleanly_under_its_listed_title() {
+        for example in EXAMPLES {
+            let scenario = parse(example.text);
+            assert_eq!(scenario.title, example.title());
+            let timeline = &run(&scenario.into()).timeline;
+            assert_eq!((&timeline.error, &timeline.warnings[..]), (&None, &[][..]), "{}", example.title());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The fields of a policy, made from what the catalog says of its preset.
+
+use super::{Form, Value};
+use crate::edit::policy::switched;
+use placeground::catalog::{OptionInfo, OptionKind, PolicySpec, PresetInfo, Setting};
+
+pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
+    let mut chosen = presets.iter().position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
+    let before = chosen;
+    let names: Vec<_> = presets.iter().enumerate().map(|(index, it)| (it.name.as_str(), Some(index))).collect();
+    let field = form.choice("Preset", &mut chosen, &names);
+    let Some(preset) = chosen.map(|index| &presets[index]) else { return };
+    field.hint(&preset.help);
+    if chosen != before {
+        *policy = switched(policy, preset);
+    }
+    for option in &preset.options {
+        let before = policy.get(&option.key).or(option.default.as_ref()).cloned();
+        let after = bind_option(form, option, before.as_ref());
+        if after.as_ref().map(text) != before.as_ref().map(text) {
+            policy.set(&option.key, after.filter(|after| Some(after) != option.default.as_ref()));
+        }
+    }
+}
+
+fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) -> Option<Setting> {
+    let (label, mut written) = (option.label.as_str(), setting.map(text));
+    let (field, setting) = match &option.kind {
+        OptionKind::Flag => {
+            let mut flag = written.is_some_and(|text| text == "true");
+            (form.field(label, &mut flag), (flag || setting.is_some()).then_some(Setting::Flag(flag)))
+        }
+        OptionKind::Choice(names) => {
+            let unset = option.default.is_none().then_some(("not set", None));
+            let named = names.iter().map(|name| (name.as_str(), Some(name.clone())));
+            let choices: Vec<_> = unset.into_iter().chain(named).collect();
+            (form.choice(label, &mut written, &choices), written.map(Setting::Text))
+        }
+        OptionKind::Order(names) => {
+            let mut order = Vec::<String>::read(&written.unwrap_or_default()).unwrap_or_default();
+            let field = form.field(label, &mut order).picks(names);
+            field.refuse_if(order.iter().any(|name| !names.contains(name)), "use only the names below");
+            (field, (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect())))
+        }
+        OptionKind::Number { least, most, whole } => {
+            let mut number = written.and_then(|text| text.parse::<f64>().ok());
+            let field = form.field(label, &mut number);
+            let wrong = number.is_some_and(|it| !(*least..=*most).contains(&it) || (*whole && it.fract() != 0.0));
+            let kind = if *whole { "whole number" } else { "number" };
+            (field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")), number.map(Setting::Number))
+        }
+        OptionKind::Text => (form.field(label, &mut written), written.map(Setting::Text)),
+    };
+    field.hint(&option.help).wide();
+    setting
+}
+
+pub fn text(setting: &Setting) -> String {
+    match setting {
+        Setting::Flag(flag) => flag.to_string(),
+        Setting::Number(number) => number.to_string(),
+        Setting::Text(text) => text.clone(),
+        Setting::List(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
+        Setting::Map(map) => map.iter().map(|(key, it)| format!("{key}={}", text(it))).collect::<Vec<_>>().join(", "),
+    }
+}

@@ -1,0 +1,107 @@
+//! How each kind of value is shown in a field, and read back from it.
+
+use super::Input;
+use crate::words;
+use placeground::domain::{Millis, parse_cpu, parse_mebibytes};
+use placeground::scenario::{Cpu, Selector, Size};
+use std::collections::BTreeMap;
+
+pub trait Value: Sized {
+    const INPUT: Input = Input::Text;
+
+    fn show(&self) -> String;
+
+    /// Reads text that has been trimmed.
+    fn read(text: &str) -> Result<Self, String>;
+}
+
+macro_rules! value {
+    ($type:ty, $input:ident, $show:expr, $read:expr) => {
+        impl Value for $type {
+            const INPUT: Input = Input::$input;
+
+            fn show(&self) -> String {
+                ($show)(self)
+            }
+
+            fn read(text: &str) -> Result<Self, String> {
+                ($read)(text)
+            }
+        }
+    };
+}
+
+value!(bool, Flag, bool::to_string, |text| Ok(text == "true"));
+value!(u32, Whole, u32::to_string, |text: &str| text.parse().map_err(|_| "write a whole number, from 0".into()));
+value!(f64, Text, f64::to_string, |text: &str| text
+    .parse()
+    .ok()
+    .filter(|it: &f64| it.is_finite())
+    .ok_or("write a number".into()));
+value!(Millis, Text, Millis::to_string, str::parse);
+value!(Cpu, Text, |cpu: &Cpu| cpu.0.to_string(), |text| parse_cpu(text).map(Cpu));
+value!(Size, Text, |size: &Size| words::size(size.0), |text| parse_mebibytes(text).map(Size));
+value!(String, Text, String::clone, |text: &str| match text {
+    "" => Err("this cannot be empty".into()),
+    text => Ok(text.into()),
+});
+
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+impl<T: Value> Value for Option<T> {
+    const INPUT: Input = T::INPUT;
+
+    fn show(&self) -> String {
+        self.as_ref().map(T::show).unwrap_or_default()
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        (!text.is_empty()).then(|| T::read(text)).transpose()
+    }
+}
+
+impl<T: Value> Value for Vec<T> {
+    const INPUT: Input = Input::List;
+
+    fn show(&self) -> String {
+        self.iter().map(T::show).collect::<Vec<_>>().join(", ")
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        items(text).map(T::read).collect()
+    }
+}
+
+impl<T: Value + std::fmt::Display> Value for BTreeMap<String, T> {
+    fn show(&self) -> String {
+        words::pairs(self)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        let pair = |item: &str| match item.split_once('=').or_else(|| item.split_once(':')) {
+            Some((key, value)) => Ok((String::read(key.trim())?, T::read(value.trim())?)),
+            None => Err(format!("`{item}` needs a value, as in `{item}=…`")),
+        };
+        items(text).map(pair).collect()
+    }
+}
+
+impl Value for Selector {
+    const INPUT: Input = Input::List;
+
+    fn show(&self) -> String {
+        match self {
+            Self::Names(names) => names.show(),
+            Self::Labels(labels) => labels.show(),
+        }
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        match text.contains('=') {
+            true => Value::read(text).map(Self::Labels),
+            false => Value::read(&String::read(text)?).map(Self::Names),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The sentence under the board that says what is happening.
+
+use crate::state::{Stage, State};
+use crate::store::use_store;
+use crate::ui::prose;
+use placeground::record::count;
+use yew::prelude::*;
+
+#[component]
+pub fn Caption() -> Html {
+    let store = use_store();
+    // A screen reader is told outcomes, at a pace that it can keep up with.
+    let hurried = store.playhead.event().is_some_and(|event| store.playhead.hurries(&store.run, event));
+    let busy = hurried || store.playhead.stage != Stage::Rest;
+    html! {
+        <p class="caption" aria-live="polite" aria-busy={busy.to_string()}><span>{ prose(&sentence(&store)) }</span></p>
+    }
+}
+
+fn sentence(state: &State) -> String {
+    let Some(event) = state.playhead.event() else {
+        return match (state.run.end.nodes().len(), state.run.length()) {
+            _ if state.busy() => String::new(),
+            (0, _) => "An empty board. Draw a node to begin.".into(),
+            (nodes, 0) => format!("{}, and nothing to run yet. Submit a job.", count(nodes, "node")),
+            _ => format!("{} before the first step. Press Play.", count(state.picture().nodes().len(), "node")),
+        };
+    };
+    let decision = state.run.timeline.events[event].decision().filter(|_| state.playhead.stage < Stage::Move);
+    let Some(decision) = decision else { return state.run.narrate(event) };
+    let name =
+        format!("{} v{}", state.run.end.alloc_name(decision.job, decision.group, decision.index), decision.version);
+    match (state.playhead.stage, state.explanation().map(|why| why.funnel)) {
+        (Stage::Filter, Some(funnel)) => format!("{name} fits on {} of {}.", funnel.fit, count(funnel.all, "node")),
+        (_, Some(funnel)) if funnel.fit > 0 => {
+            format!("The search looks at {} of the {} that fit.", funnel.searched, funnel.fit)
+        }
+        _ => format!("Looking for a node for {name}."),
+    }
+}

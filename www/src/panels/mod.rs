@@ -1,0 +1,21 @@
+//! The parts of the page around the board, one to a file.
+
+mod caption;
+mod header;
+mod jobs;
+mod notices;
+mod problems;
+mod side;
+mod steps;
+mod text;
+mod transport;
+mod why;
+
+pub use caption::Caption;
+pub use header::Header;
+pub use jobs::Jobs;
+pub use notices::Notices;
+pub use problems::Problems;
+pub use side::Side;
+pub use steps::Steps;
+pub use transport::TransportBar;

@@ -1,0 +1,25 @@
+//! The passing message over the foot of the board.
+
+use crate::state::Action;
+use crate::store::use_store;
+use crate::ui::{Icon, button, icon_button};
+use yew::prelude::*;
+
+#[component]
+pub fn Notices() -> Html {
+    let store = use_store();
+    let offer = |(label, action): &(&str, std::rc::Rc<Action>)| {
+        button("small", None, *label, store.on(Action::Notify(None).then(Action::clone(action))))
+    };
+    html! {
+        <div class="notices" role="status">
+            if let Some(notice) = &store.notice {
+                <div class="notice">
+                    <span>{ &notice.text }</span>
+                    { for notice.offer.iter().map(offer) }
+                    { icon_button(Icon::Close, "Dismiss", store.on(Action::Notify(None))) }
+                </div>
+            }
+        </div>
+    }
+}

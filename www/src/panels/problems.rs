@@ -1,0 +1,74 @@
+//! What is wrong, above the board: a run that broke and how to mend it, warnings, and work that is not saved.
+
+use crate::dialogs::FileButtons;
+use crate::state::{Action, Dialog, Panel, gestures};
+use crate::store::{Store, use_store};
+use crate::ui::{self, Icon, button, icon};
+use placeground::problem::{Key, Problem};
+use placeground::record::count;
+use yew::prelude::*;
+
+const WARNINGS_SHOWN: usize = 50;
+
+#[component]
+pub fn Problems() -> Html {
+    let store = use_store();
+    let warnings = &store.run.timeline.warnings;
+    html! {
+        <div class="problems">
+            if let Some(problem) = store.error() {
+                <div class="banner bad" role="alert">
+                    { icon(Icon::Warning) }
+                    <p class="grow">
+                        { ui::problem(problem) }
+                        if store.refusal.is_some() {
+                            <span class="muted">{ " The board shows the last run that worked." }</span>
+                        }
+                    </p>
+                    { mends(&store, problem) }
+                </div>
+            }
+            if store.opener.is_unsaved() {
+                <div class="banner" role="alert">
+                    { icon(Icon::Warning) }
+                    <p class="grow">
+                        { "This browser's storage is full or switched off, so your work is not being saved." }
+                    </p>
+                    <FileButtons />
+                </div>
+            }
+            if let Some(first) = warnings.first() {
+                <details class="banner">
+                    <summary>
+                        <strong>{ count(warnings.len(), "warning") }</strong>
+                        { " " }
+                        <span>{ ui::problem(first) }</span>
+                    </summary>
+                    <ul>{ for warnings.iter().take(WARNINGS_SHOWN).map(|it| html! { <li>{ui::problem(it)}</li> }) }</ul>
+                </details>
+            }
+            if store.busy() || store.fetching {
+                <div class="progress" role="progressbar" aria-label="Running the scenario" />
+            }
+        </div>
+    }
+}
+
+fn mends(store: &Store, problem: &Problem) -> Html {
+    let mend = |label: &str, action| button("small", None, label, store.on(action));
+    let step = problem.step().filter(|_| !store.busy()).and_then(|index| Some((index, store.doc().steps.get(index)?)));
+    html! {
+        <div class="row wrap">
+            if let Some((index, step)) = step {
+                if !step.pin.is_empty() && problem.path.get(2).is_none_or(|key| *key == Key::from("pin")) {
+                    { mend("Remove the pins", gestures::unpin(index)) }
+                }
+                { mend("Edit the step", Action::open(Dialog::EditStep(index))) }
+                { mend("Delete the step", gestures::delete_step(index)) }
+            } else {
+                { mend("Show the text", Action::Show(Panel::Text)) }
+                if store.history.can_undo() { { mend("Undo the edit", Action::Undo) } }
+            }
+        </div>
+    }
+}

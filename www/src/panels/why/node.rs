@@ -1,0 +1,82 @@
+//! A node: what it is and holds, or why a placement did not go there.
+
+use super::{allocs, heading, scores};
+use crate::state::{Action, gestures};
+use crate::store::Store;
+use crate::ui::{Icon, button, icon_button, prose};
+use crate::words::{capitalized, pairs, size};
+use placeground::domain::NodeId;
+use placeground::record::{Explanation, Moment};
+use yew::prelude::*;
+
+pub fn summary(store: &Store, id: NodeId) -> Html {
+    let picture = store.picture();
+    let Some(view) = picture.nodes().get(id.index()) else {
+        return heading("A later step adds this node", store.run.node_name(id));
+    };
+    let (node, used, unit) = (&view.node, picture.used(id), &store.run.timeline.words.cpu_unit);
+    let facts = [
+        ("CPU", format!("{} of {} {unit}", used.cpu, node.capacity.cpu)),
+        ("Memory", format!("{} of {}", size(used.memory), size(node.capacity.memory))),
+        ("Disk", format!("{} of {}", size(used.disk), size(node.capacity.disk))),
+        ("Labels", pairs(&node.labels)),
+        ("Datacenter", node.datacenter.clone()),
+        ("Class", node.class.clone()),
+        ("Pool", node.pool.clone()),
+        ("Taints", node.taints.join(", ")),
+        ("Scheduler's view", view.badge.clone().unwrap_or_default()),
+    ];
+    let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
+    let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();
+    html! {
+        <>
+            { heading(&format!("Node, {}", view.status.word()), &node.name) }
+            <dl class="facts">{ for facts.map(|(name, value)| html! { <><dt>{name}</dt><dd>{value}</dd></> }) }</dl>
+            <p class="muted">
+                { "These amounts are reservations. What the work really uses plays no part in placing it." }
+            </p>
+            { allocs(store, "Running", &running) }
+            <p class="tip">{ "To ask “why not here?”, click something that was placed, then this node." }</p>
+        </>
+    }
+}
+
+pub fn why_not(store: &Store, at: Moment, why: &Explanation, node: NodeId) -> Html {
+    let name = store.run.node_name(node);
+    let candidate = why.candidates.iter().find(|it| it.node == node);
+    let body = match (candidate, why.rejected.iter().find(|it| it.node == node)) {
+        (Some(candidate), _) => {
+            let instead = gestures::place_instead(store, at, node).map(|action| store.on(action));
+            html! {
+                <>
+                    <p>{ prose(&candidate.verdict) }</p>
+                    { allocs(store, "Would evict", &candidate.victims) }
+                    { scores::working(why, candidate) }
+                    <div class="row">
+                        { for instead.map(|it| button("small", Some(Icon::Pin), "Place it here instead", it)) }
+                    </div>
+                </>
+            }
+        }
+        (None, Some(rejection)) => html! {
+            <>
+                <p>
+                    <span class="tag bad">{ &rejection.filter }</span>
+                    { " " }
+                    { prose(&capitalized(&rejection.reason)) }
+                </p>
+                { allocs(store, "In the way", &rejection.blockers) }
+            </>
+        },
+        (None, None) => html! { <p>{ "It had not yet joined the cluster." }</p> },
+    };
+    html! {
+        <section class="why-not" aria-label={format!("Why not {name}?")}>
+            <div class="row">
+                <h3 class="grow">{ format!("Why not {name}?") }</h3>
+                { icon_button(Icon::Close, "Back to the chosen node", store.on(Action::Focus(None))) }
+            </div>
+            { body }
+        </section>
+    }
+}

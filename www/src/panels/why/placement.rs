@@ -1,0 +1,129 @@
+//! Why one placement went where it did.
+
+use super::{allocs, ask_about, heading, node, scores};
+use crate::state::{Action, Stage, Transport, gestures};
+use crate::store::Store;
+use crate::ui::{self, Icon, button, prose};
+use placeground::record::{Decision, Explanation, Moment, Rejection, count};
+use placeground::scenario::{self, OneAlloc};
+use yew::prelude::*;
+
+const REJECTIONS_LISTED: usize = 12;
+
+pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
+    let at = Moment { step: store.run.timeline.events[event].step, placement: decision.number };
+    let name = store.run.end.alloc_name(decision.job, decision.group, decision.index);
+    let canary = if decision.canary { "canary " } else { "" };
+    let context =
+        format!("Step {}, placement {} · {canary}{name} v{}", at.step + 1, at.placement + 1, decision.version);
+    let title = decision.landed.map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run.node_name(it.1)));
+    let body = match store.explained(at).map(|explained| &explained.answer) {
+        None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
+        Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
+        Some(Ok(why)) => explained(store, at, why),
+    };
+    let note = store.run.scenario.steps.get(at.step as usize).and_then(|step| step.note.as_ref());
+    html! {
+        <>
+            if let Some(note) = note.filter(|_| store.selected.is_none()) { <p class="note">{ note }</p> }
+            { heading(&context, &title) }
+            { body }
+            { actions(store, event, decision) }
+        </>
+    }
+}
+
+fn explained(store: &Store, at: Moment, why: &Explanation) -> Html {
+    let chosen = why.candidates.iter().find(|it| Some(it.node) == why.node);
+    let other = store.focus.filter(|&node| Some(node) != why.node);
+    html! {
+        <>
+            { for other.map(|other| node::why_not(store, at, why, other)) }
+            <p class="lead">{ prose(&why.headline) }</p>
+            { funnel(why) }
+            if !why.candidates.is_empty() { { scores::bars(store, why) }{ scores::table(store, why) } }
+            { for why.remarks.iter().map(|remark| html! { <p class="remark">{prose(remark)}</p> }) }
+            if let Some(chosen) = chosen {
+                { allocs(store, "Evicts", &chosen.victims) }
+                if !why.columns.is_empty() {
+                    <h3>{ format!("How {} was scored", store.run.node_name(chosen.node)) }</h3>
+                    { scores::working(why, chosen) }
+                }
+            }
+            { rejections(store, &why.rejected) }
+            if !why.search.is_empty() {
+                <h3>{ "The search" }</h3>
+                <p>{ prose(&why.search) }</p>
+            }
+        </>
+    }
+}
+
+fn funnel(why: &Explanation) -> Html {
+    let all = why.funnel.all;
+    let stages = [
+        (all, if all == 1 { "node" } else { "nodes" }),
+        (why.funnel.fit, "fit"),
+        (why.funnel.searched, "searched"),
+        (u32::from(why.node.is_some()), "chosen"),
+    ];
+    let stage = |(nodes, word): (u32, &'static str)| {
+        let style = format!("--done:{:.1}%", 100.0 * f64::from(nodes) / f64::from(all.max(1)));
+        html! { <li {style}><strong>{ nodes }</strong>{ " " }{ word }</li> }
+    };
+    html! { <ol class="funnel" aria-label="Funnel">{ for stages.map(stage) }</ol> }
+}
+
+fn rejections(store: &Store, rejected: &[Rejection]) -> Html {
+    let row = |rejection: &Rejection| {
+        let reason = if rejection.reason.is_empty() { &rejection.filter } else { &rejection.reason };
+        html! {
+            <li>
+                <button onclick={ask_about(store, rejection.node)}>
+                    <strong>{ store.run.node_name(rejection.node) }</strong>
+                    { " " }
+                    <span>{ prose(reason) }</span>
+                </button>
+            </li>
+        }
+    };
+    html! {
+        if !rejected.is_empty() {
+            <h3>{ format!("{} rejected", count(rejected.len(), "node")) }</h3>
+            <ul class="entries" aria-label="Rejected nodes">
+                { for rejected.iter().take(REJECTIONS_LISTED).map(row) }
+            </ul>
+            if rejected.len() > REJECTIONS_LISTED {
+                <p class="muted">{ "Click any other node on the board for its reason." }</p>
+            }
+        }
+    }
+}
+
+fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
+    let (run, picture) = (&store.run, store.picture());
+    let running = decision.landed.filter(|&(id, node)| {
+        node.index() < picture.nodes().len() && picture.running_on(node).any(|alloc| alloc.id == id)
+    });
+    let one = running.filter(|_| store.playhead.stage == Stage::Rest).map(|(_, node)| {
+        let job = picture.job(decision.job);
+        let group = picture.group(job.id, decision.group).filter(|_| job.groups.len() > 1).map(|it| it.name.clone());
+        let (index, version) = (Some(decision.index), Some(decision.version));
+        OneAlloc { job: job.name.clone(), node: run.node_name(node).into(), group, index, version }
+    });
+    let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
+    let small = |picture, label: &str, action| button("small", picture, label, store.on(action));
+    html! {
+        <div class="row wrap actions">
+            { small(Some(Icon::Replay), "Watch it again", Action::Transport(Transport::Play(event, event + 1))) }
+            if let Some(one) = one {
+                { small(None, "Crash it", Action::Perform(scenario::Action::Crash(one.clone()))) }
+                { small(None, "Evict it", Action::Perform(scenario::Action::Evict(one))) }
+            }
+            { for stop.map(|stop| small(None, "Why does it stop?", gestures::visit(stop))) }
+            if decision.pinned {
+                { small(Some(Icon::Pin), "Unpin this step", gestures::unpin(run.step_of(event))) }
+            }
+        </div>
+    }
+}

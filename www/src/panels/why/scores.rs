@@ -1,0 +1,167 @@
+//! A placement's scores three ways: as signed bars, as a table, and as filled-in formulas.
+
+use super::ask_about;
+use crate::store::Store;
+use crate::ui::prose;
+use crate::words::Scale;
+use placeground::record::{Candidate, Column, Explanation, Score};
+use yew::prelude::*;
+
+/// How many of the best candidates are listed. The searched ones and the picked one are added to them.
+const BEST: usize = 12;
+const MOST: usize = 60;
+
+fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
+    let wanted = |(rank, it): &(usize, &Candidate)| *rank < BEST || it.reached.is_some();
+    let mut listed: Vec<_> = why.candidates.iter().enumerate().filter(wanted).map(|it| it.1).take(MOST).collect();
+    if listed.iter().all(|it| Some(it.node) != store.focus) {
+        listed.extend(why.candidates.iter().find(|it| Some(it.node) == store.focus));
+    }
+    listed
+}
+
+fn standing(why: &Explanation, candidate: &Candidate) -> &'static str {
+    match (candidate.reached.is_some(), candidate.better, candidate.tied) {
+        _ if why.node == Some(candidate.node) && why.own_choice != why.node => "pinned",
+        _ if why.node == Some(candidate.node) => "chosen",
+        (true, true, _) => "scored better",
+        (true, _, true) => "tied",
+        (true, ..) => "searched",
+        (false, true, _) => "not reached, would win",
+        (false, _, true) => "not reached, would tie",
+        (false, ..) => "not reached",
+    }
+}
+
+fn series(column: usize) -> String {
+    format!("series-{}", column % 6)
+}
+
+fn row_class(store: &Store, why: &Explanation, candidate: &Candidate) -> Classes {
+    classes!(
+        (why.node == Some(candidate.node)).then_some("chosen"),
+        candidate.reached.is_none().then_some("unreached"),
+        (store.focus == Some(candidate.node)).then_some("focused"),
+    )
+}
+
+pub fn bars(store: &Store, why: &Explanation) -> Html {
+    let (listed, scale) = (listed(store, why), Scale::of(why));
+    let shares = || listed.iter().flat_map(|it| it.scores.iter().flatten().map(|score| score.share));
+    let (least, most) = (shares().fold(0.0, f64::min), shares().fold(0.0, f64::max));
+    let percent = |share: f64| 100.0 * (share - least) / (most - least).max(f64::MIN_POSITIVE);
+    let bar = |(index, (score, column)): (usize, (&Option<Score>, &Column))| {
+        let share = score.as_ref()?.share;
+        let (from, to) = (percent(share.min(0.0)), percent(share.max(0.0)));
+        let style = format!("margin-left:{from:.1}%;width:{:.1}%", to - from);
+        Some(html! {
+            <i
+                class={series(index)}
+                {style}
+                title={format!("{}: {} of the final score", column.name, scale.show(share))}
+            />
+        })
+    };
+    let row = |candidate: &&Candidate| {
+        html! {
+            <li>
+                <button class={row_class(store, why, candidate)} onclick={ask_about(store, candidate.node)}>
+                    <span class="who">
+                        <strong>{ store.run.node_name(candidate.node) }</strong>
+                        { " " }
+                        <small>{ standing(why, candidate) }</small>
+                    </span>
+                    if !why.columns.is_empty() {
+                        <span class="plot" style={format!("--zero:{:.1}%", percent(0.0))}>
+                            { for candidate.scores.iter().zip(&why.columns).enumerate().filter_map(bar) }
+                        </span>
+                        { " " }
+                        <span class="total">{ scale.show(candidate.total) }</span>
+                    }
+                </button>
+            </li>
+        }
+    };
+    let key = |(index, column): (usize, &Column)| {
+        html! { <span class={series(index)} title={column.help.clone()}><i class="swatch" />{ &column.name }</span> }
+    };
+    let unlisted = why.candidates.len() - listed.len();
+    html! {
+        <div class="shares">
+            if !why.columns.is_empty() {
+                <div class="legend">
+                    <h3>{ if why.lowest_wins { "Shares; lowest wins" } else { "Shares" } }</h3>
+                    { for why.columns.iter().enumerate().map(key) }
+                </div>
+            }
+            <ul
+                aria-label="Candidates"
+            >
+                { for listed.iter().map(row) }
+            </ul>
+            if unlisted > 0 {
+                <p class="muted">
+                    { format!("And {unlisted} more that fit. Click any node on the board for its scores.") }
+                </p>
+            }
+        </div>
+    }
+}
+
+pub fn table(store: &Store, why: &Explanation) -> Html {
+    let scale = Scale::of(why);
+    let cell = |score: &Option<Score>| match score {
+        Some(score) => html! { <td>{ scale.show(score.value) }</td> },
+        None => html! { <td class="absent" title="Did not count" /> },
+    };
+    let row = |candidate: &Candidate| {
+        html! {
+            <tr class={row_class(store, why, candidate)} title={standing(why, candidate)}>
+                <th scope="row">{ store.run.node_name(candidate.node) }</th>
+                { for candidate.scores.iter().map(cell) }
+                <td class="total">{ scale.show(candidate.total) }</td>
+            </tr>
+        }
+    };
+    let head = |column: &Column| html! { <th scope="col" title={column.help.clone()}>{ &column.name }</th> };
+    html! {
+        <div class="scores" tabindex="0" role="group" aria-label="Table">
+            <table>
+                <caption>{ "Scores" }</caption>
+                <thead>
+                    <tr>
+                        <th scope="col">{ "node" }</th>
+                        { for why.columns.iter().map(head) }
+                        <th scope="col">{ "final" }</th>
+                    </tr>
+                </thead>
+                <tbody>{ for listed(store, why).into_iter().map(row) }</tbody>
+            </table>
+        </div>
+    }
+}
+
+pub fn working(why: &Explanation, candidate: &Candidate) -> Html {
+    let scored = why.columns.iter().zip(&candidate.scores).enumerate();
+    let formula = |(index, (column, score)): (usize, (&Column, &Option<Score>))| {
+        html! {
+            <div class={series(index)}>
+                <dt>
+                    <i class="swatch" />
+                    <strong>{ &column.name }</strong>
+                    { " " }
+                    <span class="muted">{ prose(&column.help) }</span>
+                </dt>
+                <dd>{ score.as_ref().map_or("Did not count for this node.", |score| &score.working) }</dd>
+            </div>
+        }
+    };
+    html! {
+        if !candidate.working.is_empty() {
+            <dl class="working">
+                { for scored.map(formula) }
+                <div><dt><strong>{ "final" }</strong></dt><dd>{ &candidate.working }</dd></div>
+            </dl>
+        }
+    }
+}

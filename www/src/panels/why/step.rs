@@ -1,0 +1,118 @@
+//! A step: its note, its verdict and its events. Also what the panel says before the first.
+
+use super::heading;
+use crate::browser::fresh_seed;
+use crate::edit::policy::variants;
+use crate::forms::policy::text;
+use crate::state::{Action, Cue, Dialog, Transport, gestures};
+use crate::store::Store;
+use crate::ui::{Icon, button, icon, prose};
+use crate::words::{capitalized, step_title};
+use placeground::record::{Verdict, count};
+use yew::prelude::*;
+
+const EVENTS_LISTED: usize = 30;
+
+pub fn opening(store: &Store) -> Html {
+    let doc = &store.run.scenario;
+    let context = format!("{} · {}", count(store.run.timeline.nodes.len(), "node"), count(doc.steps.len(), "step"));
+    let title = if doc.title.is_empty() { "Where will it land?" } else { &doc.title };
+    html! {
+        if store.openings > 0 {
+            { heading(&context, title) }
+            if doc.steps.is_empty() {
+                <ol class="guide">
+                    <li><strong>{ "Draw nodes" }</strong>{ " by dragging on the board, or add many at once." }</li>
+                    <li><strong>{ "Submit a job" }</strong>{ ", then deploy it, scale it, or fail a node." }</li>
+                    <li><strong>{ "Click what landed" }</strong>{ " to see the scheduler's own numbers." }</li>
+                </ol>
+            } else {
+                if let Some(note) = &doc.steps[0].note { <p class="lead">{ note }</p> }
+                { tip(store) }
+            }
+            { policy(store) }
+        }
+    }
+}
+
+pub fn view(store: &Store, index: usize) -> Html {
+    let (run, position) = (&store.run, store.playhead.position);
+    let (Some(step), span) = (run.scenario.steps.get(index), run.span(index)) else { return Html::default() };
+    let record = run.timeline.steps.get(index);
+    let verdict = record.and_then(|record| record.verdict.as_ref());
+    let end = position.clamp(span.start, span.end);
+    let first = end.saturating_sub(EVENTS_LISTED).max(span.start);
+    let entry = |event: usize| {
+        html! {
+            <li key={event}>
+                <button onclick={store.on(gestures::visit(event))}><span>{ prose(&run.narrate(event)) }</span></button>
+            </li>
+        }
+    };
+    let watch = store.on(Action::Transport(Transport::Play(span.start, span.end)));
+    html! {
+        <>
+            { heading(&format!("Step {} of {}", index + 1, run.scenario.steps.len()), &step_title(&step.action)) }
+            if let Some(note) = &step.note { <p class="lead">{ note }</p> }
+            if record.is_none() {
+                <p class="callout">{ "The run ends before this step. Mend the broken one, and it plays again." }</p>
+            }
+            if let Some(verdict) = verdict {
+                { outcome(store, verdict) }
+            } else {
+                if first > span.start { <p class="muted">{ count(first - span.start, "earlier event") }</p> }
+                <ol class="entries" aria-label="Events">{ for (first..end).map(entry) }</ol>
+            }
+            { tip(store) }
+            <div class="row wrap actions">
+                { button("small", Some(Icon::Replay), "Watch this step", watch) }
+                { button("small", Some(Icon::Pencil), "Edit", store.on(Action::open(Dialog::EditStep(index)))) }
+            </div>
+        </>
+    }
+}
+
+fn outcome(store: &Store, verdict: &Verdict) -> Html {
+    let others = variants(&store.doc().policy, &store.presets).map(|preset| {
+        let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
+        button(if verdict.held { "" } else { "primary" }, None, format!("Try {}", preset.name), switch)
+    });
+    let reroll = store.with(|_, _| Some(gestures::set_seed(fresh_seed())));
+    html! {
+        <>
+            <div class={classes!("callout", "verdict", if verdict.held { "good" } else { "bad" })}>
+                <h3>
+                    { icon(if verdict.held { Icon::Check } else { Icon::Close }) }
+                    { if verdict.held { "It held" } else { "It did not hold" } }
+                </h3>
+                <p>{ prose(&capitalized(&verdict.text)) }</p>
+            </div>
+            <div class="row wrap">{ for others }{ button("", Some(Icon::Dice), "Another seed", reroll) }</div>
+        </>
+    }
+}
+
+fn tip(store: &Store) -> Html {
+    let more = store.playhead.position < store.run.length() && !store.playhead.playing();
+    html! {
+        <p class="tip">
+            if more { { "Press " }<strong>{ "Play" }</strong>{ " to watch what happens next. " } }
+            { format!("Click any {} on the board to see why it landed there.", store.run.timeline.words.alloc) }
+        </p>
+    }
+}
+
+fn policy(store: &Store) -> Html {
+    let policy = &store.doc().policy;
+    let options = policy
+        .options
+        .iter()
+        .map(|(key, value)| html! { <span class="tag">{ format!("{key}: {}", text(value)) }</span> });
+    html! {
+        if let Some(preset) = store.presets.iter().find(|preset| preset.name == policy.preset) {
+            <h3>{ &preset.title }</h3>
+            <p class="muted">{ prose(&preset.help) }</p>
+            <div class="row wrap">{ for options }</div>
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Everything that can happen to the state.
+
+use super::{Cue, Explained, Run, Snapshot, Subject, Transport};
+use placeground::catalog::PresetInfo;
+use placeground::domain::NodeId;
+use placeground::problem::Problem;
+use placeground::record::Moment;
+use placeground::scenario::{self, NodeSpec, Scenario, Step};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Action {
+    /// One undoable change to the document.
+    Edit(Rc<dyn Fn(&mut Scenario)>, Cue),
+    /// Adds a step at the playhead, and plays it.
+    Perform(scenario::Action),
+    /// Adds nodes at the playhead, the first of them at this spot on the board.
+    AddNodes(Box<NodeSpec>, Option<Drawing>),
+    Undo,
+    Redo,
+    Typed(Rc<str>),
+    DiscardDraft,
+    Transport(Transport),
+    Select(Option<Subject>),
+    Focus(Option<NodeId>),
+    Show(Panel),
+    Dialog(Option<Dialog>),
+    Notify(Option<Notice>),
+    /// Several actions, in order.
+    All(Vec<Action>),
+
+    // The engine's progress and answers.
+    /// Another scenario is being read, or no longer is.
+    Fetching(bool),
+    Opened(Box<Opening>),
+    Presets(Rc<[PresetInfo]>),
+    Parsed(Rc<str>, Result<Rc<Scenario>, Problem>),
+    /// The text of this revision.
+    Printed(u64, Rc<str>),
+    /// The run of this revision.
+    Ran(u64, Result<Rc<Run>, Problem>),
+    Explained(Rc<Run>, Moment, Explained),
+}
+
+impl Action {
+    pub fn edit(cue: Cue, change: impl Fn(&mut Scenario) + 'static) -> Self {
+        Self::Edit(Rc::new(change), cue)
+    }
+
+    pub fn open(dialog: Dialog) -> Self {
+        Self::Dialog(Some(dialog))
+    }
+
+    pub fn say(text: impl Into<String>) -> Self {
+        Self::Notify(Some(Notice { text: text.into(), offer: None }))
+    }
+
+    pub fn offer(text: impl Into<String>, label: &'static str, action: Self) -> Self {
+        Self::Notify(Some(Notice { text: text.into(), offer: Some((label, action.into())) }))
+    }
+
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        Self::All(vec![self, next])
+    }
+}
+
+/// Where a node was drawn, and where the others stood, so that they stay there.
+#[derive(Clone)]
+pub struct Drawing {
+    pub corner: [i32; 2],
+    pub others: Vec<(String, [i32; 2])>,
+}
+
+/// A scenario that takes the place of the one on the page.
+#[derive(Clone)]
+pub struct Opening {
+    pub snapshot: Snapshot,
+    /// `None` if it has yet to be run.
+    pub run: Option<Rc<Run>>,
+    pub cue: Cue,
+}
+
+/// The tabs beside the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Panel {
+    #[default]
+    Why,
+    Text,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Dialog {
+    Library,
+    Share,
+    Policy,
+    Keys,
+    AddNodes,
+    EditNode(String),
+    /// Asks what kind of step is to go at this index.
+    ChooseStep(usize),
+    NewStep(usize, Step),
+    EditStep(usize),
+    /// Something could not be opened: what it was, why, and its text if that can be mended.
+    Unreadable(String, Problem, Option<Rc<str>>),
+}
+
+/// A passing message, with perhaps one thing to do about it.
+#[derive(Clone)]
+pub struct Notice {
+    pub text: String,
+    pub offer: Option<(&'static str, Rc<Action>)>,
+}

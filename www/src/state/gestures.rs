@@ -1,0 +1,69 @@
+//! The actions behind gestures that more than one part of the page offers.
+
+use super::{Action, Cue, Dialog, Panel, State, Subject, Transport};
+use crate::edit::{nodes, policy, steps};
+use placeground::catalog::PresetInfo;
+use placeground::domain::NodeId;
+use placeground::record::Moment;
+use placeground::scenario::{self, NodeSpec};
+
+pub fn inspect(event: usize) -> Action {
+    Action::Select(Some(Subject::Event(event))).then(Action::Show(Panel::Why))
+}
+
+/// Moves the playhead to an event, and asks about it.
+pub fn visit(event: usize) -> Action {
+    Action::Transport(Transport::Seek(event + 1)).then(inspect(event))
+}
+
+pub fn visit_step(state: &State, step: usize) -> Action {
+    Action::Transport(Transport::Seek(state.run.span(step).end)).then(Action::Select(Some(Subject::Step(step))))
+}
+
+/// Opens the form for a step that will go at the playhead.
+pub fn propose(state: &State, action: scenario::Action) -> Action {
+    Action::open(Dialog::NewStep(state.insertion(), action.into()))
+}
+
+pub fn set_seed(seed: u64) -> Action {
+    Action::edit(Cue::Stay, move |doc| doc.seed = seed)
+}
+
+pub fn switch_policy(preset: &PresetInfo, cue: Cue) -> Action {
+    let preset = preset.clone();
+    Action::edit(cue, move |doc| doc.policy = policy::switched(&doc.policy, &preset))
+}
+
+pub fn delete_step(step: usize) -> Action {
+    let said = Action::offer(format!("Step {} deleted.", step + 1), "Undo", Action::Undo);
+    Action::edit(Cue::Stay, move |doc| steps::remove(doc, step)).then(said)
+}
+
+pub fn move_step(from: usize, to: usize) -> Action {
+    Action::edit(Cue::After(to + 1), move |doc| steps::shift(doc, from, to))
+}
+
+pub fn unpin(step: usize) -> Action {
+    Action::edit(Cue::Stay, move |doc| steps::set_pins(doc, step, &[]))
+}
+
+/// Pins a placement to a node, unless no pin can steer it.
+pub fn place_instead(state: &State, at: Moment, node: NodeId) -> Option<Action> {
+    let pins: Vec<String> =
+        state.run.timeline.pins_for(at, node)?.into_iter().map(|node| state.run.node_name(node).into()).collect();
+    Some(
+        Action::edit(Cue::PlayChanges, move |doc| steps::set_pins(doc, at.step as usize, &pins))
+            .then(Action::Focus(None)),
+    )
+}
+
+pub fn duplicate_node(state: &State, name: &str) -> Option<Action> {
+    let copy = NodeSpec { id: None, ..nodes::alone(state.doc(), name)? };
+    Some(Action::AddNodes(copy.into(), None))
+}
+
+pub fn delete_node(name: &str) -> Action {
+    let said = Action::offer(format!("Deleted {name}, and every mention of it in the steps."), "Undo", Action::Undo);
+    let name = name.to_owned();
+    Action::edit(Cue::Stay, move |doc| nodes::remove(doc, &name)).then(said)
+}

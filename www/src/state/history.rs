@@ -1,0 +1,77 @@
+//! The document, with the way back and forward through its edits.
+
+use placeground::{problem::Problem, scenario::Scenario};
+use std::rc::Rc;
+
+const DEPTH: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub doc: Rc<Scenario>,
+    /// The document as YAML, with the user's comments. After an edit on the board it lags until it is printed.
+    pub text: Rc<str>,
+    pub text_lags: bool,
+    /// What is in the editor, while that has not been accepted.
+    pub draft: Option<Draft>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Draft {
+    pub text: Rc<str>,
+    /// `None` until it has been read.
+    pub problem: Option<Problem>,
+}
+
+impl Snapshot {
+    pub fn shown_text(&self) -> &Rc<str> {
+        self.draft.as_ref().map_or(&self.text, |draft| &draft.text)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    pub now: Snapshot,
+    past: Vec<Snapshot>,
+    future: Vec<Snapshot>,
+    /// The latest entry came from typing, and more typing joins it.
+    typing: bool,
+}
+
+impl History {
+    pub fn starting_at(now: Snapshot) -> Self {
+        Self { now, ..Self::default() }
+    }
+
+    pub fn record(&mut self, next: Snapshot) {
+        self.past.push(std::mem::replace(&mut self.now, next));
+        self.past.drain(..self.past.len().saturating_sub(DEPTH));
+        self.future.clear();
+        self.typing = false;
+    }
+
+    /// Takes the editor's text as a draft. A spell of typing is one entry.
+    pub fn typed(&mut self, text: Rc<str>) {
+        if !self.typing {
+            self.record(self.now.clone());
+            self.typing = true;
+        }
+        self.now.draft = Some(Draft { text, problem: None });
+    }
+
+    pub fn undo(&mut self) -> bool {
+        self.typing = false;
+        self.past.pop().map(|past| self.future.push(std::mem::replace(&mut self.now, past))).is_some()
+    }
+
+    pub fn redo(&mut self) -> bool {
+        self.future.pop().map(|future| self.past.push(std::mem::replace(&mut self.now, future))).is_some()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+}

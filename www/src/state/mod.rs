@@ -1,0 +1,86 @@
+//! All that the page knows. Only [`State::reduce`] changes it.
+
+mod action;
+#[cfg(test)]
+pub mod fixtures;
+pub mod gestures;
+mod history;
+mod inspect;
+mod playback;
+mod reduce;
+mod run;
+#[cfg(test)]
+mod tests;
+
+pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
+pub use history::{Draft, History, Snapshot};
+pub use inspect::{Explained, Subject};
+pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
+pub use run::Run;
+
+use placeground::catalog::PresetInfo;
+use placeground::domain::NodeId;
+use placeground::problem::Problem;
+use placeground::record::{Moment, Picture};
+use placeground::scenario::Scenario;
+use std::{cell::Ref, rc::Rc};
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub history: History,
+    /// Rises whenever the document changes. Answers about an older revision are dropped.
+    pub revision: u64,
+    /// Rises whenever another scenario is opened. It is 0 until the first is.
+    pub openings: u64,
+    /// Another scenario is on its way.
+    pub fetching: bool,
+    /// The latest run that the engine accepted.
+    pub run: Rc<Run>,
+    /// Why the document has no run of its own, and `run` is an older one's.
+    pub refusal: Option<Problem>,
+    /// Set from an edit until its run arrives.
+    awaited: Option<Cue>,
+    pub playhead: Playhead,
+    pub selected: Option<Subject>,
+    /// The node that is picked on the board.
+    pub focus: Option<NodeId>,
+    explanations: Vec<(Moment, Explained)>,
+    pub presets: Rc<[PresetInfo]>,
+    pub panel: Panel,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Rc<Notice>>,
+}
+
+impl State {
+    pub fn doc(&self) -> &Rc<Scenario> {
+        &self.history.now.doc
+    }
+
+    /// The cluster at the playhead.
+    pub fn picture(&self) -> Ref<'_, Picture> {
+        self.run.picture(self.playhead.position)
+    }
+
+    /// Whether the engine has yet to catch up with the document.
+    pub fn busy(&self) -> bool {
+        self.awaited.is_some() || self.openings == 0
+    }
+
+    pub fn error(&self) -> Option<&Problem> {
+        self.refusal.as_ref().or(self.run.timeline.error.as_ref())
+    }
+
+    /// The step that the playhead is in.
+    pub fn step(&self) -> Option<usize> {
+        self.playhead.event().map(|event| self.run.step_of(event))
+    }
+
+    /// The index that a new step gets: after the playhead's, but never after one that is broken.
+    pub fn insertion(&self) -> usize {
+        let next = match self.awaited {
+            Some(Cue::PlayStep(step)) => step + 1,
+            _ => self.step().map_or(0, |step| step + 1).min(self.run.broken_step().unwrap_or(usize::MAX)),
+        };
+        next.min(self.doc().steps.len())
+    }
+}

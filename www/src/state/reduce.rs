@@ -1,0 +1,155 @@
+//! How each action changes the state.
+
+use super::{Action, Cue, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport};
+use crate::edit::{nodes, steps};
+use placeground::problem::Problem;
+use placeground::scenario::{self, NodeSpec, Scenario};
+use std::rc::Rc;
+
+impl State {
+    pub fn reduce(&mut self, action: Action) {
+        match action {
+            Action::Edit(change, cue) => self.edit(cue, &*change),
+            Action::Perform(action) => self.perform(action),
+            Action::AddNodes(spec, drawing) => self.add_nodes(&spec, drawing),
+            Action::Undo => self.travel(History::undo),
+            Action::Redo => self.travel(History::redo),
+            Action::Typed(text) => self.history.typed(text),
+            Action::DiscardDraft => self.history.record(Snapshot { draft: None, ..self.history.now.clone() }),
+            Action::Transport(transport) => {
+                if !matches!(transport, Transport::Tick | Transport::Speed(_)) {
+                    self.selected = None;
+                }
+                self.playhead.apply(&self.run, transport);
+            }
+            Action::Select(subject) => {
+                (self.selected, self.focus) = (subject, None);
+                if subject.is_some() {
+                    self.playhead.until = None;
+                }
+            }
+            Action::Focus(node) => self.focus = node,
+            Action::Show(panel) => self.panel = panel,
+            Action::Dialog(dialog) => self.dialog = dialog,
+            Action::Notify(notice) => self.notice = notice.map(Rc::new),
+            Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
+            Action::Fetching(fetching) => self.fetching = fetching,
+            Action::Opened(opening) => self.open(*opening),
+            Action::Presets(presets) => self.presets = presets,
+            Action::Parsed(text, outcome) => self.parsed(text, outcome),
+            Action::Printed(revision, text) if revision == self.revision => {
+                (self.history.now.text, self.history.now.text_lags) = (text, false);
+            }
+            Action::Ran(revision, outcome) if revision == self.revision => self.ran(outcome),
+            Action::Explained(run, at, explained) if Rc::ptr_eq(&run, &self.run) => self.remember(at, explained),
+            Action::Printed(..) | Action::Ran(..) | Action::Explained(..) => {}
+        }
+    }
+
+    fn edit(&mut self, cue: Cue, change: impl FnOnce(&mut Scenario)) {
+        let now = self.history.now.clone();
+        let mut doc = Scenario::clone(&now.doc);
+        change(&mut doc);
+        if doc == *now.doc {
+            return;
+        }
+        self.notice = None;
+        if now.draft.is_some() {
+            self.reduce(Action::offer("The text you were typing was set aside.", "Undo", Action::Undo));
+        }
+        if steps::pins(&doc) > 0 && (doc.seed, &doc.policy) != (now.doc.seed, &now.doc.policy) {
+            let text = "Pinned placements stay where they are, whatever the seed or policy.";
+            self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
+        }
+        self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, draft: None });
+        self.revise(cue);
+    }
+
+    fn revise(&mut self, cue: Cue) {
+        self.revision += 1;
+        self.awaited = Some(cue);
+    }
+
+    fn travel(&mut self, way: fn(&mut History) -> bool) {
+        if way(&mut self.history) {
+            self.notice = None;
+            self.revise(Cue::Stay);
+        }
+    }
+
+    /// A step that the scenario was about to take anyway is played, not written twice.
+    fn perform(&mut self, action: scenario::Action) {
+        let index = self.insertion();
+        if !self.busy() && self.doc().steps.get(index).is_some_and(|next| next.action == action) {
+            let span = self.run.span(index);
+            return self.reduce(Action::Transport(Transport::Play(span.start, span.end)));
+        }
+        self.edit(Cue::PlayStep(index), |doc| steps::insert(doc, index, action.into()));
+    }
+
+    fn add_nodes(&mut self, spec: &NodeSpec, drawing: Option<Drawing>) {
+        let (specs, index) = (nodes::fresh(self.doc(), spec), self.insertion());
+        let Some(first) = specs.iter().flat_map(NodeSpec::names).next() else { return };
+        let from_start = index == 0 || self.run.end.nodes().is_empty();
+        self.edit(if from_start { Cue::Stay } else { Cue::PlayStep(index) }, |doc| {
+            if let Some(Drawing { corner, others }) = drawing {
+                doc.board.positions.extend(others.into_iter().chain([(first.clone(), corner)]));
+            }
+            match from_start {
+                true => nodes::add(doc, &specs),
+                false => steps::insert(doc, index, scenario::Action::Add(specs).into()),
+            }
+        });
+        if !from_start {
+            let hoist = Action::edit(Cue::After(index), move |doc| nodes::add_from_start(doc, &first));
+            self.reduce(Action::offer(format!("Added part-way, as step {}.", index + 1), "Add from the start", hoist));
+        }
+    }
+
+    fn parsed(&mut self, text: Rc<str>, outcome: Result<Rc<Scenario>, Problem>) {
+        let now = &mut self.history.now;
+        if now.draft.as_ref().is_none_or(|draft| draft.text != text) {
+            return;
+        }
+        match outcome {
+            Ok(doc) => {
+                *now = Snapshot { doc, text, text_lags: false, draft: None };
+                self.revise(Cue::Stay);
+            }
+            Err(problem) => now.draft = Some(Draft { text, problem: Some(problem) }),
+        }
+    }
+
+    fn open(&mut self, opening: Opening) {
+        *self = Self {
+            history: History::starting_at(opening.snapshot),
+            revision: self.revision + 1,
+            openings: self.openings + 1,
+            awaited: Some(opening.cue),
+            playhead: Playhead { speed: self.playhead.speed, ..Playhead::default() },
+            presets: self.presets.clone(),
+            panel: self.panel,
+            ..Self::default()
+        };
+        if let Some(run) = opening.run {
+            self.ran(Ok(run));
+        }
+    }
+
+    fn ran(&mut self, outcome: Result<Rc<Run>, Problem>) {
+        let cue = self.awaited.take().unwrap_or_default();
+        self.refusal = outcome.as_ref().err().cloned();
+        let Some(run) = outcome.ok().filter(|run| !Rc::ptr_eq(run, &self.run)) else { return };
+        let shown = match (cue, self.selected) {
+            (Cue::Show(at), _) => Some(at),
+            (Cue::Stay, Some(_)) => self.moment(),
+            _ => None,
+        };
+        self.selected = shown.and_then(|at| run.timeline.find(at)).map(Subject::Event);
+        let focused = self.focus.map(|node| self.run.node_name(node));
+        self.focus = focused.and_then(|name| run.end.nodes().iter().find(|it| it.node.name == name)).map(|it| it.id);
+        self.playhead.carry(&self.run, &run, cue);
+        self.explanations.clear();
+        self.run = run;
+    }
+}

@@ -1,0 +1,93 @@
+use super::fixtures::{blue_green, parse, run, settle};
+use super::*;
+use placeground::scenario::{self, Selector};
+
+fn fail(node: &str) -> Action {
+    Action::Perform(scenario::Action::Fail(Selector::Names(vec![node.into()])))
+}
+
+fn keys(state: &State) -> Vec<&str> {
+    state.doc().steps.iter().map(|step| step.action.key()).collect()
+}
+
+#[test]
+fn a_gesture_becomes_a_step_at_the_playhead_and_can_be_undone() {
+    let mut state = blue_green(1);
+    settle(&mut state, fail("node1"));
+    assert_eq!(keys(&state), ["submit", "fail", "deploy", "promote", "expect"]);
+    assert_eq!(state.step(), Some(1));
+    settle(&mut state, Action::Undo);
+    assert_eq!(keys(&state), ["submit", "deploy", "promote", "expect"]);
+    settle(&mut state, Action::Redo);
+    assert_eq!(keys(&state)[1], "fail");
+}
+
+#[test]
+fn gestures_made_before_the_run_arrives_keep_their_order() {
+    let mut state = blue_green(4);
+    state.reduce(fail("node1").then(fail("node2")));
+    assert_eq!(state.doc().steps[4..], parse("steps: [fail: node1, fail: node2]").steps);
+}
+
+#[test]
+fn the_step_that_comes_next_is_played_and_not_doubled() {
+    let mut state = blue_green(2);
+    settle(&mut state, Action::Perform(scenario::Action::Promote("web".into())));
+    assert_eq!((keys(&state).len(), state.step()), (4, Some(2)));
+}
+
+#[test]
+fn an_answer_about_an_older_revision_is_dropped() {
+    let mut state = blue_green(4);
+    state.reduce(gestures::set_seed(100));
+    let stale = Action::Ran(state.revision, Ok(run(state.doc())));
+    state.reduce(gestures::set_seed(101).then(stale));
+    assert!(state.busy());
+    assert_ne!(state.run.scenario.seed, 100);
+}
+
+#[test]
+fn a_placement_plays_in_stages_before_it_lands() {
+    let mut state = blue_green(0);
+    let event = state.run.timeline.find(Moment { step: 0, placement: 0 }).unwrap();
+    state.reduce(Action::Transport(Transport::Play(event, event + 1)));
+    let mut seen = Vec::new();
+    while state.playhead.playing() {
+        seen.push((state.playhead.stage, state.picture().running().count()));
+        state.reduce(Action::Transport(Transport::Tick));
+    }
+    assert_eq!(seen, [(Stage::Filter, 0), (Stage::Score, 0), (Stage::Move, 0)]);
+    assert_eq!(state.picture().running().count(), 1);
+}
+
+#[test]
+fn a_long_step_plays_in_a_bounded_number_of_beats() {
+    let text = "
+nodes: [{name: n, count: 9, cpu: 9000, memory: 9000}]
+steps: [submit: {job: a, count: 5000, cpu: 1, memory: 1}]";
+    let (run, mut playhead) = (run(&parse(text).into()), Playhead::default());
+    playhead.apply(&run, Transport::Toggle);
+    (0..100).for_each(|_| playhead.apply(&run, Transport::Tick));
+    assert_eq!((playhead.position, playhead.playing()), (run.length(), false));
+}
+
+#[test]
+fn a_draft_that_does_not_parse_leaves_the_document_and_survives_an_edit() {
+    let mut state = blue_green(4);
+    let (doc, draft) = (state.doc().clone(), Rc::<str>::from("nodes: ["));
+    state.reduce(Action::Typed(draft.clone()).then(Action::Parsed(draft.clone(), Err(Problem::new("unclosed")))));
+    assert_eq!(state.doc(), &doc);
+    settle(&mut state, gestures::set_seed(100));
+    settle(&mut state, Action::Undo);
+    assert_eq!(state.history.now.shown_text(), &draft);
+}
+
+#[test]
+fn a_new_seed_says_when_pins_hold_against_it() {
+    let mut state = blue_green(4);
+    let pin = gestures::place_instead(&state, Moment { step: 1, placement: 0 }, NodeId(0)).unwrap();
+    settle(&mut state, pin.then(gestures::set_seed(100)));
+    let (_, mend) = state.notice.as_ref().unwrap().offer.clone().unwrap();
+    settle(&mut state, Action::clone(&mend));
+    assert_eq!(crate::edit::steps::pins(state.doc()), 0);
+}

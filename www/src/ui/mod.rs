@@ -1,0 +1,122 @@
+//! The controls that every part of the page is built from.
+
+mod form;
+mod icon;
+mod modal;
+
+pub use form::{Binder, FormDialog};
+pub use icon::{Icon, icon};
+pub use modal::Modal;
+
+use placeground::domain::JobId;
+use placeground::problem::Problem;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+type Click = Callback<MouseEvent>;
+
+/// The class that gives `--job` a job's colour.
+pub fn hue(job: JobId) -> String {
+    format!("hue-{}", job.0 % 8)
+}
+
+/// `style` is empty, `quiet`, `primary` or `small`.
+pub fn button(style: &'static str, picture: Option<Icon>, label: impl Into<String>, onclick: Click) -> Html {
+    html! {
+        <button type="button" class={classes!("button", style)} {onclick}>
+            { for picture.map(icon) }
+            <span>{ label.into() }</span>
+        </button>
+    }
+}
+
+pub fn icon_button(picture: Icon, label: impl Into<AttrValue>, onclick: Click) -> Html {
+    icon_button_if(true, picture, label, onclick)
+}
+
+pub fn icon_button_if(enabled: bool, picture: Icon, label: impl Into<AttrValue>, onclick: Click) -> Html {
+    let label = label.into();
+    html! {
+        <button
+            type="button"
+            class="button quiet square"
+            aria-label={&label}
+            title={label}
+            disabled={!enabled}
+            {onclick}
+        >
+            { icon(picture) }
+        </button>
+    }
+}
+
+pub fn toggle_button(picture: Icon, label: &'static str, pressed: bool, onclick: Click) -> Html {
+    html! {
+        <button
+            type="button"
+            class="button quiet square"
+            aria-label={label}
+            title={label}
+            aria-pressed={pressed.to_string()}
+            {onclick}
+        >
+            { icon(picture) }
+        </button>
+    }
+}
+
+/// A menu of values, each with its title.
+pub fn select(
+    label: &'static str,
+    value: &str,
+    choices: impl IntoIterator<Item = (String, String)>,
+    onchange: Callback<String>,
+) -> Html {
+    let choices: Vec<_> = choices.into_iter().collect();
+    html! { <Select {label} value={value.to_owned()} {choices} {onchange} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectProps {
+    label: &'static str,
+    value: String,
+    choices: Vec<(String, String)>,
+    onchange: Callback<String>,
+}
+
+#[component]
+fn Select(props: &SelectProps) -> Html {
+    // Once the user has chosen, the `selected` attribute no longer moves the menu; only its value does.
+    let element = use_node_ref();
+    let (menu, value) = (element.clone(), props.value.clone());
+    use_effect(move || menu.cast::<HtmlSelectElement>().into_iter().for_each(|menu| menu.set_value(&value)));
+    let onchange = props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let option = |(value, title): &(String, String)| html! { <option value={value.clone()}>{ title }</option> };
+    html! {
+        <span class="select">
+            <select ref={element} aria-label={props.label} title={props.label} {onchange}>
+                { for props.choices.iter().map(option) }
+            </select>
+            { icon(Icon::Down) }
+        </span>
+    }
+}
+
+/// The text of the input or text area that an event came from.
+pub fn typed(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// A sentence of the engine's, with what it puts in backticks set as code.
+pub fn prose(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => html! { { part } },
+        _ => html! { <code>{ part }</code> },
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
+/// A problem with its place.
+pub fn problem(problem: &Problem) -> Html {
+    prose(&crate::words::capitalized(&problem.to_string()))
+}

@@ -1,0 +1,129 @@
+//! Short labels for steps and amounts.
+
+use placeground::record::{Explanation, count, decimal, list};
+use placeground::scenario::{Action, Expect, NodeSpec, Selector, Submit};
+
+/// `512 MiB`, or `8 GiB` where that is exact.
+pub fn size(mebibytes: u64) -> String {
+    match mebibytes >= 1024 && mebibytes.is_multiple_of(512) {
+        true => format!("{} GiB", mebibytes as f64 / 1024.0),
+        false => format!("{mebibytes} MiB"),
+    }
+}
+
+/// How one explanation's scores are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Fractions,
+    Whole,
+}
+
+impl Scale {
+    /// Scores that are all 0 or ±1 are fractions that happen to be round.
+    pub fn of(why: &Explanation) -> Self {
+        let scores = why.candidates.iter().flat_map(|it| it.scores.iter().flatten().map(|score| score.value));
+        let mut all = scores.chain(why.candidates.iter().map(|it| it.total));
+        match all.clone().all(|value| value.fract() == 0.0) && all.any(|value| value.abs() > 1.0) {
+            true => Self::Whole,
+            false => Self::Fractions,
+        }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        let text = decimal(value);
+        text.strip_suffix(".000").filter(|_| self == Self::Whole).unwrap_or(&text).into()
+    }
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// At most `most` characters, the last of them an ellipsis if some were cut.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// `rack=a, zone=b`.
+pub fn pairs<'a, V: std::fmt::Display + 'a>(pairs: impl IntoIterator<Item = (&'a String, &'a V)>) -> String {
+    pairs.into_iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// `Deploy`, `Roll back`.
+pub fn verb(action: &Action) -> String {
+    match action {
+        Action::Rollback(_) => "Roll back".into(),
+        other => capitalized(other.key()),
+    }
+}
+
+/// What a step acts on: `web, 3 canaries`.
+pub fn object(action: &Action) -> String {
+    match action {
+        Action::Submit(submit) => submitted(submit),
+        Action::Deploy(deploy) => match deploy.canary {
+            Some(canaries @ 1..) => format!("{}, {}", deploy.job, count(canaries, "canary")),
+            _ => format!("{}, rolling", deploy.job),
+        },
+        Action::Promote(job) | Action::Rollback(job) | Action::Stop(job) => job.clone(),
+        Action::Scale(scale) => format!("{} to {}", scale.job, scale.count),
+        Action::Launch(launch) => launch.job.clone(),
+        Action::Crash(alloc) | Action::Evict(alloc) => format!("{} on {}", alloc.job, alloc.node),
+        Action::Add(specs) => list(specs.iter().flat_map(NodeSpec::names).take(placeground::limits::NODES)),
+        Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => selected(nodes),
+        Action::Relabel(relabel) => selected(&relabel.nodes),
+        Action::Policy(policy) => policy.preset.clone(),
+        Action::Churn(churn) => format!("{} for {}", churn.job, churn.duration),
+        Action::Wait(time) => time.to_string(),
+        Action::Expect(expect) => expected(expect),
+    }
+}
+
+pub fn step_title(action: &Action) -> String {
+    format!("{} {}", verb(action), object(action))
+}
+
+pub fn selected(nodes: &Selector) -> String {
+    match nodes {
+        Selector::Names(names) => list(names),
+        Selector::Labels(labels) => pairs(labels),
+    }
+}
+
+fn submitted(submit: &Submit) -> String {
+    match (&submit.job, submit.copies, submit.count) {
+        (None, ..) => "a jobspec".into(),
+        (Some(job), Some(copies), _) => format!("{job}1 to {job}{copies}"),
+        (Some(job), None, Some(count)) => format!("{job} × {count}"),
+        (Some(job), None, None) => job.clone(),
+    }
+}
+
+fn expected(expect: &Expect) -> String {
+    let parts = [
+        expect.running.map(|running| format!("{running} running")),
+        expect.pending.map(|pending| format!("{pending} pending")),
+        expect.max_per_node.map(|most| format!("at most {most} per node")),
+        expect.max_skew.map(|most| format!("skew of at most {most}")),
+    ];
+    list(parts.into_iter().flatten())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_never_rounded() {
+        assert_eq!([512, 1536, 8000, 8192].map(size), ["512 MiB", "1.5 GiB", "8000 MiB", "8 GiB"]);
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!([clipped("größer", 6), clipped("größer", 4)], ["größer", "grö…"]);
+    }
+}
