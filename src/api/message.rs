@@ -1,7 +1,8 @@
 //! What the page asks of the engine, and what it gets back.
 
-use crate::catalog::PresetInfo;
+use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo};
 use crate::domain::NodeId;
+use crate::parts::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
 use crate::scenario::Scenario;
@@ -12,6 +13,10 @@ use serde::{Deserialize, Serialize};
 pub enum Request {
     /// Answered with [`Reply::Presets`].
     Presets,
+    /// Answered with [`Reply::Policy`].
+    Describe { policy: PolicySpec },
+    /// Answered with [`Reply::Formula`].
+    CheckFormula { text: String },
     /// Runs a scenario and keeps it for `Explain`. With its text, problems get their lines.
     /// Answered with [`Reply::Timeline`], even if the run ends in an error.
     Load { scenario: Scenario, text: Option<String> },
@@ -32,6 +37,9 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Presets(Vec<PresetInfo>),
+    Policy(Box<PolicyInfo>),
+    /// What is wrong with the formula, if anything.
+    Formula(Option<Mistake>),
     Timeline(Box<Timeline>),
     Explanation(Box<Explanation>),
     Opened(Box<Opened>),

@@ -2,6 +2,7 @@
 
 use super::{Opened, Reply, Request, Shared};
 use crate::catalog;
+use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::Timeline;
@@ -21,6 +22,8 @@ impl Server {
     fn try_answer(&mut self, request: Request) -> Result<Reply, Problem> {
         Ok(match request {
             Request::Presets => Reply::Presets(catalog::presets()?),
+            Request::Describe { policy } => Reply::Policy(catalog::describe(&policy)?.into()),
+            Request::CheckFormula { text } => Reply::Formula(Formula::parse(&text).err()),
             Request::Load { scenario, text } => Reply::Timeline(self.load(&scenario, text.as_deref()).into()),
             Request::Explain { at, focus } => {
                 let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;

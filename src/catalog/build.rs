@@ -1,15 +1,16 @@
 //! Puts a policy together from the parts that its options name.
 
 use super::options::{Options, text_of};
-use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
+use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, Trait, offer_order};
 use super::{Policy, PolicySpec, presets};
-use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule};
+use crate::parts::formula::Formula;
+use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule, Scorer};
 use crate::problem::Problem;
 use crate::record::Words;
 use std::collections::BTreeSet;
 
 /// The options that choose among parts, or say how they are put together.
-pub(super) const STRUCTURE: [&str; 7] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed"];
+pub(super) const STRUCTURE: [&str; 8] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed", "words"];
 
 /// Builds parts, and notes what they read and honour.
 struct Assembly<'a> {
@@ -29,6 +30,26 @@ impl Assembly<'_> {
     fn chosen<T>(&mut self, key: &str, parts: &[Part<T>]) -> T {
         let name = self.options.text(key);
         self.build(parts.iter().find(|part| part.name == name).unwrap_or(&parts[0]))
+    }
+
+    /// The catalog's scorers and then the user's, except that where later ones only break ties, the user's lead.
+    fn scorers(&mut self) -> Vec<Named<Box<dyn Scorer>>> {
+        let mut scorers = self.switched_on("scorers", SCORERS);
+        if let Some(rank) = scorers.iter().position(|scorer| &*scorer.name == "offer-rank") {
+            let keys =
+                offer_order(self.options).into_iter().filter_map(|(name, _)| SCORERS.iter().find(|it| it.name == name));
+            let keys: Vec<_> = keys.map(|part| Named::new(part.name, part.help, self.build(part), 1.0)).collect();
+            scorers.splice(rank..rank, keys);
+            let mut seen = BTreeSet::new();
+            scorers.retain(|scorer| seen.insert(scorer.name.clone()));
+        }
+        let formulas =
+            self.options.formulas().filter(|(.., weight)| *weight != 0.0).filter_map(|(name, text, weight)| {
+                Some(Named::new(name, text, Box::new(Formula::parse(text).ok()?) as Box<dyn Scorer>, weight))
+            });
+        let at = if self.options.text("combine") == "in-order" { 0 } else { scorers.len() };
+        scorers.splice(at..at, formulas);
+        scorers
     }
 
     fn switched_on<T>(&mut self, family: &str, parts: &[Part<T>]) -> Vec<Named<T>> {
@@ -54,7 +75,7 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
     let judge = Judge {
         filters: assembly.switched_on("filters", FILTERS),
         narrowers: assembly.switched_on("preferences", PREFERENCES),
-        scorers: assembly.switched_on("scorers", SCORERS),
+        scorers: assembly.scorers(),
         combine: match options.text("combine").as_str() {
             "mean" => Combine::Mean,
             "in-order" => Combine::InOrder,
@@ -70,7 +91,10 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
     };
     let policy = Policy {
         summary: String::new(),
-        words: Words::default(),
+        words: match options.text("words") {
+            alloc if alloc == "allocation" => Words::default(),
+            alloc => Words { alloc, cpu_unit: "millicores".into() },
+        },
         pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick },
         controller: assembly.chosen("rollout", ROLLOUTS),
         feed: assembly.chosen("feed", FEEDS),
@@ -92,6 +116,16 @@ impl Policy {
         if options.text("algorithm") == "spread" && !options.release().has_spread_algorithm {
             return Err(Problem::new("the spread algorithm came with Nomad 0.11.2").within("algorithm"));
         }
+        let search =
+            SEARCHES.iter().find(|it| it.name == options.text("search") && it.traits.contains(&Trait::OneByOne));
+        let relative =
+            |it: &&Part<_>| it.traits.contains(&Trait::Relative) && weight(&options, "scorers", it.name) != 0.0;
+        if let Some((search, scorer)) = search.zip(SCORERS.iter().find(relative)) {
+            let (search, scorer) = (search.name, scorer.name);
+            let message =
+                format!("`{scorer}` ranks nodes against each other, and the search `{search}` scores them one by one");
+            return Err(Problem::new(format!("{message}; use another search")).within("search"));
+        }
         let (mut policy, reads) = assemble(&options);
         let own = Options::default().with(&spec.options)?;
         let is_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|family| key.starts_with(family));
@@ -103,7 +137,9 @@ impl Policy {
         let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
         policy.summary = match changes.len() {
             0 => spec.preset.to_lowercase(),
-            1..=3 => format!("{} ({})", spec.preset.to_lowercase(), changes.join(", ")),
+            1..=3 if options.formulas().next().is_none() => {
+                format!("{} ({})", spec.preset.to_lowercase(), changes.join(", "))
+            }
             _ => format!("{} (changed)", spec.preset.to_lowercase()),
         };
         Ok(policy)

@@ -36,3 +36,40 @@ pub enum OptionKind {
     },
     Text,
 }
+
+/// Every part and option of one policy. Keys are for [`PolicySpec::set`](super::PolicySpec::set), and an
+/// option's `default` is what the preset has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PolicyInfo {
+    /// Each is set to a flag.
+    pub filters: Vec<PartInfo>,
+    /// Each is set to a flag.
+    pub preferences: Vec<PartInfo>,
+    /// Each is set to a weight or, if it is the user's own, to a map with `formula` and `weight`.
+    pub scorers: Vec<PartInfo>,
+    /// The search, the tie-break, and the other choices of how parts go together.
+    pub structure: Vec<OptionInfo>,
+    /// The options that the parts in use read.
+    pub options: Vec<OptionInfo>,
+    /// What the values of `structure` mean, under names such as `search.ring`.
+    pub choices: Vec<Term>,
+    /// What a formula can name.
+    pub facts: Vec<Term>,
+    pub functions: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartInfo {
+    pub key: String,
+    pub term: Term,
+    /// 0 is off.
+    pub weight: f64,
+    pub preset_weight: f64,
+    pub formula: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    pub name: String,
+    pub help: String,
+}

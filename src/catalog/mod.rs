@@ -1,6 +1,7 @@
 //! Policies by name: the presets, their options, and the parts that they are made of.
 
 mod build;
+mod describe;
 mod info;
 mod options;
 mod parts;
@@ -8,7 +9,8 @@ mod policy;
 mod presets;
 mod spec;
 
-pub use info::{OptionInfo, OptionKind, PresetInfo};
+pub use describe::describe;
+pub use info::{OptionInfo, OptionKind, PartInfo, PolicyInfo, PresetInfo, Term};
 pub use policy::Policy;
 pub use presets::{presets, switch_preset};
 pub use spec::{PolicySpec, Setting};

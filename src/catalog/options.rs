@@ -1,10 +1,13 @@
 //! The options of a policy: which there are, and their values once checked.
 
 use super::{OptionInfo, OptionKind, Setting, parts};
+use crate::parts::formula::Formula;
 use crate::problem::Problem;
 use crate::systems::nomad::Release;
 use crate::yaml::parse_flag;
 use std::collections::BTreeMap;
+
+const FORMULAS: usize = 16;
 
 fn known() -> Vec<OptionInfo> {
     let option = |key: &str, label: &str, help: &str, kind, default| OptionInfo {
@@ -56,6 +59,21 @@ fn known() -> Vec<OptionInfo> {
             nodes(),
             Some(Setting::Number(2.0)),
         ),
+        option(
+            "production_cap",
+            "Production cap",
+            "The largest share of a node that production work may take.",
+            OptionKind::Number { least: 0.0, most: 1.0, whole: false },
+            None,
+        ),
+        option(
+            "offer_order",
+            "Offer order",
+            "What offers are sorted by. An amount puts the least free first.",
+            OptionKind::Order(["RANDOM", "CPU", "MEMORY", "DISK", "REVOCABLE_CPU"].map(String::from).into()),
+            Some(Setting::List(vec![Setting::Text("RANDOM".into())])),
+        ),
+        choice("fix", "Fix", "How far OpenShift's fixing had come.", &["none", "partial", "full"]),
         choice("search", "Search", "Which nodes are scored.", &parts::names(parts::SEARCHES)),
         choice("combine", "Total", "How scores make a total.", &["sum", "mean", "in-order"]),
         choice("best", "Best total", "Which end of the scale wins.", &["highest", "lowest"]),
@@ -68,6 +86,7 @@ fn known() -> Vec<OptionInfo> {
         choice("preempt", "Preemption", "Whose rules decide what may be evicted.", &parts::names(parts::PREEMPTS)),
         choice("rollout", "Rollout", "Whose rules update, shrink and reschedule jobs.", &parts::names(parts::ROLLOUTS)),
         choice("feed", "Knowledge of nodes", "How the scheduler hears about nodes.", &parts::names(parts::FEEDS)),
+        choice("words", "Unit of work", "What the page and the command line call it.", &["allocation", "task", "gear"]),
     ]
 }
 
@@ -110,6 +129,9 @@ impl Options {
             return Err(Problem::new("a release is a version of Nomad from 0.9 on, such as 1.9.7"));
         }
         self.0.insert(key.into(), checked);
+        if self.formulas().count() > FORMULAS {
+            return Err(Problem::new(format!("a policy is limited to {FORMULAS} formulas")));
+        }
         Ok(())
     }
 
@@ -120,6 +142,17 @@ impl Options {
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Setting)> {
         self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The user's own scorers: name, formula and weight.
+    pub fn formulas(&self) -> impl Iterator<Item = (&str, &str, f64)> {
+        self.iter().filter_map(|(key, value)| match value {
+            Setting::List(parts) => match (key.strip_prefix("scorers.")?, &parts[..]) {
+                (name, [Setting::Text(formula), Setting::Number(weight)]) => Some((name, formula.as_str(), *weight)),
+                _ => None,
+            },
+            _ => None,
+        })
     }
 
     fn value(&self, key: &str) -> Option<Setting> {
@@ -204,7 +237,38 @@ fn check_weight(value: &Setting) -> Result<Setting, Problem> {
     }
 }
 
+/// A weight for a scorer of the catalog; or, under a new name, a formula and its weight as a list of two.
 fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
     let names = parts::names(parts::SCORERS);
-    if names.contains(&name) { check_weight(value) } else { Err(Problem::unknown("scorer", name, names)) }
+    let (formula, weight) = match value {
+        Setting::Map(keys) => {
+            if let Some(key) = keys.keys().find(|key| !matches!(key.as_str(), "formula" | "weight")) {
+                return Err(Problem::unknown("key", key, ["formula", "weight"]).within(key.as_str()));
+            }
+            let weight =
+                keys.get("weight").map(check_weight).transpose().map_err(|problem| problem.within("weight"))?;
+            (keys.get("formula").map(text_of), weight)
+        }
+        Setting::Text(text) if !names.contains(&name) && check_weight(value).is_err() => {
+            (Some(text.trim().into()), None)
+        }
+        _ => (None, Some(check_weight(value)?)),
+    };
+    let weight = weight.unwrap_or(Setting::Number(1.0));
+    let Some(formula) = formula else {
+        return if names.contains(&name) { Ok(weight) } else { Err(Problem::unknown("scorer", name, names)) };
+    };
+    if names.contains(&name) || parts::names(parts::PREFERENCES).contains(&name) || name == "final" {
+        return Err(Problem::new(format!("the name `{name}` is taken; give the formula one of its own")));
+    }
+    if name.is_empty() || name.len() > 40 || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {
+        return Err(Problem::new("a scorer's name is up to 40 letters, digits, spaces, `-` and `_`"));
+    }
+    match Formula::parse(&formula) {
+        Ok(_) => Ok(Setting::List(vec![Setting::Text(formula), weight])),
+        Err(mistake) => {
+            let message = format!("in the formula, at character {}: {}", mistake.span.start + 1, mistake.message);
+            Err(Problem::new(message).within("formula"))
+        }
+    }
 }

@@ -2,10 +2,11 @@
 
 use super::options::Options;
 use crate::domain::JobKind;
-use crate::parts::{constraints, devices, distinct_hosts, limit, ports, resources, scope, searches, volumes};
+use crate::parts::{constraints, devices, distinct_hosts, fewest, limit, measures, ports, resources, scope};
+use crate::parts::{searches, slots, tiers, volumes};
 use crate::place::{Feed, Filter, Live, Narrow, Preempt, Rule, Scorer, Search};
 use crate::rollout::{Controller, Reconciler};
-use crate::systems::nomad;
+use crate::systems::{aurora, balanced, nomad, openshift};
 
 pub(super) struct Part<T> {
     pub name: &'static str,
@@ -13,11 +14,21 @@ pub(super) struct Part<T> {
     /// The options that it reads.
     pub options: &'static [&'static str],
     pub honours: &'static [Rule],
+    pub traits: &'static [Trait],
     pub build: fn(&Options) -> T,
 }
 
+/// What decides whether two parts can go together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trait {
+    /// A scorer that ranks nodes against each other, and must see them all before it scores one.
+    Relative,
+    /// A search that needs each node's score as it goes.
+    OneByOne,
+}
+
 const fn part<T>(name: &'static str, help: &'static str, build: fn(&Options) -> T) -> Part<T> {
-    Part { name, help, options: &[], honours: &[], build }
+    Part { name, help, options: &[], honours: &[], traits: &[], build }
 }
 
 impl<T> Part<T> {
@@ -27,6 +38,10 @@ impl<T> Part<T> {
 
     const fn honours(self, honours: &'static [Rule]) -> Self {
         Self { honours, ..self }
+    }
+
+    const fn is(self, traits: &'static [Trait]) -> Self {
+        Self { traits, ..self }
     }
 }
 
@@ -45,24 +60,72 @@ macro_rules! parts {
 
 /// `status` is always on.
 pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
+    "dedicated", "The node is not set aside by a `dedicated` label that the job does not ask for. Aurora's own.",
+        |_| aurora::Dedicated;
+    "maintenance", "The node is not being drained. Aurora's own.", |_| aurora::Maintenance;
     "status", "The node is up, and neither cordoned nor drained.", |_| scope::Status;
     "pool", "The node is in the job's pool.", |_| scope::Pool, honours [Rule::Pool];
     "datacenter", "The node is in one of the job's datacenters.",
         |_| scope::Datacenter::default(), honours [Rule::Datacenters];
     "constraints", "The node has the labels, attributes and drivers that the job requires.",
         |_| constraints::Constraints::default(), honours [Rule::Constraints];
+    "value", "The node has the labels that the job requires, in Aurora's words.",
+        |_| aurora::Veto::value(), honours [Rule::Constraints];
     "volumes", "The node has the job's host volumes.", |_| volumes::Volumes, honours [Rule::Volumes];
     "devices", "The node has the job's devices.", |_| devices::Devices::Present;
     "distinct_hosts", "A job limited to one to a host is not there yet.",
         |_| distinct_hosts::DistinctHosts, honours [Rule::DistinctHosts];
     "distinct_property", "The job is under its limit for the node's rack or other label, as Nomad counts.",
         |_| limit::Limits::new(nomad::reckon), honours [Rule::Limits];
+    "limit", "The job is under its limit for the node, and for its rack or other label. Aurora's own.",
+        |_| aurora::Veto::limit(), honours [Rule::DistinctHosts, Rule::Limits];
+    "capacity", "The node last reported a free slot.", |_| openshift::Capacity, honours [Rule::Slots];
+    "district", "The node's district has a free uid.", |_| openshift::District::default();
+    "region", "The node has a zone, if the app's first gear does.", |_| openshift::Region;
+    "slots", "The node has a free slot, if it has `slots`.", |_| slots::Slots, honours [Rule::Slots];
     "ports", "The job's static ports are free.", |_| ports::Ports, honours [Rule::Ports];
     "resources", "Enough CPU, memory and disk are unreserved.", |_| resources::Room, honours [Rule::Cores];
     "free-devices", "The job's devices are free.", |_| devices::Devices::Free, honours [Rule::Devices];
+    "production-cap", "Production work stays under a share of the node's CPU. Proposed for Aurora, and never built.",
+        |options| tiers::ProductionCap { share: options.number("production_cap"), memory_too: false },
+        reads ["production_cap"];
+    "headroom", "Production work stays under a share of the node's CPU and of its memory.",
+        |options| tiers::ProductionCap { share: options.number("production_cap"), memory_too: true },
+        reads ["production_cap"];
 };
 
-pub(super) const PREFERENCES: &[Part<Box<dyn Narrow>>] = &[];
+pub(super) const PREFERENCES: &[Part<Box<dyn Narrow>>] = parts! { dyn Narrow:
+    "spread", "Keeps the racks, or other values of the job's spread, with the fewest of it. Proposed for Aurora, and never built.",
+        |_| fewest::FewestByLabel::new(false), honours [Rule::Spreads];
+    "even-labels", "Keeps the racks, or other values of the job's spread, with the fewest of the version being placed.",
+        |_| fewest::FewestByLabel::new(true), honours [Rule::Spreads];
+    "even-nodes", "Keeps the nodes with the fewest of the version being placed.", |_| fewest::FewestOnNode;
+    "active-capacity", "The share of its slots that the node last reported taken, in percent. It drops no node.",
+        |_| openshift::ActiveCapacity;
+    "zone-gears", "Keeps the zones that have none of the app's gears or, after the full fix, the fewest.",
+        |options| openshift::ZoneGears::new(stage(options)), reads ["fix"];
+    "zone-capacity", "Keeps the zones whose reported loads add up to the least.", |_| openshift::ZoneCapacity::default();
+    "least-preferred", "Drops the nodes that already host the app.",
+        |options| openshift::OwnNodes::new(stage(options)), reads ["fix"];
+    "app-gears", "Keeps the nodes with the fewest of the app's gears.", |_| openshift::OwnNodes::new(openshift::Stage::Fixed);
+    "shortlist", "Prefers nodes in a district and a zone and, of more than four, cuts the fullest.",
+        |_| openshift::Shortlist::default();
+};
+
+fn stage(options: &Options) -> openshift::Stage {
+    match options.text("fix").as_str() {
+        "partial" => openshift::Stage::Partial,
+        "full" => openshift::Stage::Fixed,
+        _ => openshift::Stage::Before,
+    }
+}
+
+/// The amounts that offers are sorted by before their rank.
+pub(super) fn offer_order(options: &Options) -> Vec<(&'static str, measures::Free)> {
+    let order = options.text("offer_order");
+    let keys = order.split(", ").take_while(|key| *key != "RANDOM").filter_map(aurora::sort_key);
+    keys.map(|free| (["free-cpu", "free-memory", "free-disk"][free as usize], free)).collect()
+}
 
 pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
     "binpack", "How full the node would be or, under the spread algorithm, how empty. From 0 to 1.",
@@ -78,6 +141,16 @@ pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
         |options| nomad::AllocationSpread::new(options.release()),
         reads ["release"], honours [Rule::Spreads, Rule::SpreadTargets];
     "preemption", "How unimportant the work is that would be evicted. From 0 to 1.", |_| nomad::PreemptionScore;
+    "free-cpu", "The CPU that is free on the node.", |_| measures::Free::Cpu;
+    "free-memory", "The memory that is free on the node, in MiB.", |_| measures::Free::Memory;
+    "free-disk", "The disk that is free on the node, in MiB.", |_| measures::Free::Disk;
+    "cpu-share", "The share of the node's CPU that would be taken.", |_| measures::CpuShare;
+    "load", "The mean share of CPU and memory that would be taken, once the outgoing version has gone.", |_| measures::Load;
+    "crowd", "How many allocations the node has, once the outgoing version has gone.", |_| measures::Crowd;
+    "offer-rank", "The random number that the node's offer drew when it arrived.", |_| aurora::OfferRank, reads ["offer_order"];
+    "list-position", "Where the node stands in the scenario's list.", |_| measures::ListPosition;
+    "weight", "The node's weight in OpenShift's draw: the emptier by its report, the more.",
+        |_| openshift::Weight::default(), is [Trait::Relative];
 };
 
 pub(super) const SEARCHES: &[Part<Box<dyn Search>>] = parts! { dyn Search:
@@ -88,7 +161,7 @@ pub(super) const SEARCHES: &[Part<Box<dyn Search>>] = parts! { dyn Search:
         |options| searches::Sample::new(options.number("sample").unwrap_or(1.0) as usize), reads ["sample"];
     "ring", "Nomad's walk round a shuffled ring.",
         |options| nomad::Ring::new(options.release(), options.number("search_limit").map(|limit| limit as usize)),
-        reads ["release", "search_limit"];
+        reads ["release", "search_limit"], is [Trait::OneByOne];
 };
 
 pub(super) const PREEMPTS: &[Part<Option<Box<dyn Preempt>>>] = &[
@@ -96,6 +169,18 @@ pub(super) const PREEMPTS: &[Part<Option<Box<dyn Preempt>>>] = &[
     part("nomad", "Work whose priority is at least 10 lower.", nomad_preemption)
         .reads(&["preemption.service", "preemption.batch", "preemption.system", "preemption.sysbatch"])
         .honours(&[Rule::Priority]),
+    part::<Option<Box<dyn Preempt>>>(
+        "aurora",
+        "After 3 minutes, production evicts other work, and a higher priority a lower.",
+        |_| Some(Box::new(aurora::PREEMPTION)),
+    )
+    .honours(&[Rule::Priority, Rule::Production]),
+    part::<Option<Box<dyn Preempt>>>(
+        "balanced",
+        "Like Aurora, at once; and a job for every node evicts work that is not production.",
+        |_| Some(Box::new(balanced::PREEMPTION)),
+    )
+    .honours(&[Rule::Priority, Rule::Production]),
 ];
 
 fn nomad_preemption(options: &Options) -> Option<Box<dyn Preempt>> {
@@ -108,8 +193,15 @@ fn nomad_preemption(options: &Options) -> Option<Box<dyn Preempt>> {
 pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controller:
     "nomad", "Waves of max_parallel; an old allocation stays if its successor finds no node.",
         |_| Reconciler::new(nomad::HABITS);
+    "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
+        |_| Reconciler::new(aurora::HABITS);
+    "openshift", "One gear at a time; the newest go first when an app shrinks.", |_| Reconciler::new(openshift::HABITS);
+    "balanced", "Like Nomad's, but a job shrinks where it is thickest.", |_| Reconciler::new(balanced::HABITS);
 };
 
 pub(super) const FEEDS: &[Part<Box<dyn Feed>>] = parts! { dyn Feed:
     "live", "It sees every node as it is.", |_| Live;
+    "offers", "It sees Mesos offers. A launch uses one up, and the node is away for 5 seconds.",
+        |options| aurora::Offers::new(offer_order(options).into_iter().map(|(_, free)| free).collect());
+    "reports", "Nodes report how many allocations they have once a minute.", |_| openshift::Facts::default();
 };

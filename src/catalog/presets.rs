@@ -21,6 +21,14 @@ const PRESETS: &[Preset] = presets! {
     "nomad", "Nomad", "Nomad 1.11.3: scores a few shuffled nodes, and takes the best mean.";
     "nomad-version-aware", "Nomad, version-aware",
         "The same, but anti-affinity counts only the version being placed. No release of Nomad does this.";
+    "aurora", "Aurora", "What Apache Aurora really did: the first offer that fits, in an order that is in effect random.";
+    "first-fit", "First fit", "The first node in the list that fits. It is AURORA-1384's wording; real offers had no fixed order.";
+    "bin-packed", "Bin-packed", "The node with the least free CPU. Proposed for Aurora, and never built.";
+    "even-distribution", "Even distribution", "The node with the lowest share of its CPU taken. Proposed for Aurora, and never built.";
+    "openshift-2015", "OpenShift 2015, with the bug", "Once an app is on every node, the last in the list gets all its gears.";
+    "openshift-2015-partial-fix", "OpenShift 2015, first fix", "Once an app is on every node, a draw by stale load decides.";
+    "openshift-2015-fixed", "OpenShift 2015, fixed", "The nodes with the fewest of the app's gears are preferred.";
+    "balanced", "Balanced", "Placeground's own: even over labels, then nodes, then by load. It packs less tightly.";
 };
 
 fn find(name: &str) -> Result<&'static Preset, Problem> {

@@ -1,7 +1,7 @@
 //! Every way in which the cluster can change.
 
 use super::{Alloc, Cluster, Fate, Group, Job, NodeState};
-use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus};
+use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, Resources};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -55,7 +55,7 @@ impl Cluster {
         }
         self.node_names.insert(node.name.clone(), id);
         let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), BTreeMap::new());
-        self.nodes.push(NodeState { node, status, used, production_cpu: 0, allocs, tally });
+        self.nodes.push(NodeState { node, status, used, production: Resources::default(), allocs, tally });
     }
 
     fn put_job(&mut self, id: JobId, job: Job) {
@@ -108,14 +108,14 @@ impl Cluster {
         toggle(if current { &mut group.current } else { &mut group.stale }, (alloc.index, id), present);
         toggle(&mut node.allocs, id, present);
         let warming = u32::from(current && !alloc.healthy);
-        let production_cpu = if alloc.production { alloc.ask.cpu } else { 0 };
+        let production = if alloc.production { alloc.ask } else { Resources::default() };
         let key = (alloc.group, alloc.version);
         let tally = node.tally.entry(key).or_default();
         if present {
             *tally += 1;
             group.warming += warming;
             node.used += alloc.ask;
-            node.production_cpu += production_cpu;
+            node.production += production;
         } else {
             *tally -= 1;
             if *tally == 0 {
@@ -123,7 +123,7 @@ impl Cluster {
             }
             group.warming -= warming;
             node.used -= alloc.ask;
-            node.production_cpu -= production_cpu;
+            node.production -= production;
         }
     }
 }

@@ -12,7 +12,8 @@ pub struct NodeState {
     pub status: NodeStatus,
     /// What its allocations take, and what it started with.
     pub used: Resources,
-    pub production_cpu: u64,
+    /// What its production work takes.
+    pub production: Resources,
     pub allocs: BTreeSet<AllocId>,
     /// Running allocations by group and version.
     pub tally: BTreeMap<(GroupId, u32), u32>,

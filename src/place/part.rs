@@ -46,7 +46,7 @@ pub trait Filter: DynClone {
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection;
 }
 
-/// A preference that drops some of the nodes that fit, and never all.
+/// A preference that drops some of the nodes that fit. If it drops all, the placement fails.
 pub trait Narrow: DynClone {
     /// Called before each placement. `false` means that it would drop nothing.
     fn prepare(&mut self, cx: &Cx) -> bool;
@@ -56,6 +56,11 @@ pub trait Narrow: DynClone {
 
     /// The number that it judged a node by, and what that number is. Asked after `keep`.
     fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)>;
+
+    /// Anything surprising that the last `keep` did.
+    fn remark(&self, _cx: &Cx) -> Option<String> {
+        None
+    }
 }
 
 /// A way in which a real scorer surprises people.

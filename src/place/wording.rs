@@ -135,6 +135,13 @@ impl Story<'_> {
                 self.name(only)
             );
         }
+        if let Some(at) = self.trace.dropped.values().max().filter(|_| self.trace.dropped.len() == self.rows.len()) {
+            let name = &self.pipeline.judge.narrowers[*at].name;
+            return format!(
+                "There is room on {}, but the preference `{name}` dropped the last of them.",
+                self.names(self.rows)
+            );
+        }
         let mut filters: Vec<(&str, usize)> = Vec::new();
         for rejection in rejected {
             match filters.iter_mut().find(|(filter, _)| *filter == rejection.filter) {
@@ -207,6 +214,7 @@ impl Story<'_> {
             let (name, total) = (self.name(missed.node), decimal(self.total(missed)));
             remarks.push(format!("{name} would have won with {total}, but {why}."));
         }
+        remarks.extend(judge.narrowers.iter().filter(|it| it.active).filter_map(|it| it.part.remark(self.cx)));
         if !winner.victims.is_empty() {
             remarks.push(format!("To make room, it evicts {}.", self.cx.cluster.alloc_names(&winner.victims)));
         }

@@ -1,3 +1,6 @@
 //! The parts that are particular to one scheduler.
 
+pub mod aurora;
+pub mod balanced;
 pub mod nomad;
+pub mod openshift;

@@ -72,6 +72,11 @@ impl Search for Ring {
         }
         aside.truncate(limit - taken.len());
         taken.append(&mut aside);
+        if probe.narrows() {
+            let mut kept: Vec<NodeId> = taken.iter().map(|rated| rated.node).collect();
+            probe.narrow(&mut kept);
+            taken.retain(|rated| kept.contains(&rated.node));
+        }
         taken
     }
 

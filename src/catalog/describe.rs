@@ -1,0 +1,56 @@
+//! A policy laid out part by part, for a form that changes it.
+
+use super::build::{STRUCTURE, options_in_use, weight};
+use super::options::Options;
+use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
+use super::{PartInfo, PolicyInfo, PolicySpec, Term, presets};
+use crate::parts::formula::{FACTS, FUNCTIONS};
+use crate::problem::Problem;
+
+fn term(name: &str, help: &str) -> Term {
+    Term { name: name.into(), help: help.into() }
+}
+
+fn family<T>(family: &str, parts: &[Part<T>], preset: &Options, own: &Options) -> Vec<PartInfo> {
+    let describe = |part: &Part<T>| PartInfo {
+        key: format!("{family}.{}", part.name),
+        term: term(part.name, part.help),
+        weight: weight(own, family, part.name),
+        preset_weight: weight(preset, family, part.name),
+        formula: None,
+    };
+    parts.iter().filter(|part| part.name != "status").map(describe).collect()
+}
+
+fn choices<T>(key: &str, parts: &[Part<T>]) -> Vec<Term> {
+    parts.iter().map(|part| term(&format!("{key}.{}", part.name), part.help)).collect()
+}
+
+pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
+    let preset = presets::settings(&spec.preset)?;
+    let own = preset.clone().with(&spec.options)?;
+    let mut scorers = family("scorers", SCORERS, &preset, &own);
+    scorers.extend(own.formulas().map(|(name, formula, weight)| PartInfo {
+        key: format!("scorers.{name}"),
+        term: term(name, formula),
+        weight,
+        preset_weight: 0.0,
+        formula: Some(formula.into()),
+    }));
+    let choices = [
+        choices("search", SEARCHES),
+        choices("preempt", PREEMPTS),
+        choices("rollout", ROLLOUTS),
+        choices("feed", FEEDS),
+    ];
+    Ok(PolicyInfo {
+        filters: family("filters", FILTERS, &preset, &own),
+        preferences: family("preferences", PREFERENCES, &preset, &own),
+        scorers,
+        structure: preset.describe(&STRUCTURE),
+        options: preset.describe(&options_in_use(&own)),
+        choices: choices.concat(),
+        facts: FACTS.iter().map(|fact| term(fact.name, fact.help)).collect(),
+        functions: FUNCTIONS.iter().map(|(usage, help)| term(usage, help)).collect(),
+    })
+}

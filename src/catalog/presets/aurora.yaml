@@ -1,0 +1,6 @@
+preset: first-fit
+scorers:
+  list-position: false
+  offer-rank: 1
+search: sorted
+feed: offers

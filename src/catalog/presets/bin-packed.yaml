@@ -1,0 +1,5 @@
+preset: first-fit
+scorers:
+  list-position: false
+  free-cpu: 1
+search: sorted

@@ -1,0 +1,5 @@
+preset: first-fit
+scorers:
+  list-position: false
+  cpu-share: 1
+search: sorted

@@ -1,0 +1,5 @@
+preset: openshift-2015
+preferences:
+  least-preferred: false
+  app-gears: true
+fix: full

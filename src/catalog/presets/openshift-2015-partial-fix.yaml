@@ -1,0 +1,2 @@
+preset: openshift-2015
+fix: partial

@@ -1,0 +1,78 @@
+//! Production and other work: a cap on the first, and who may evict whom.
+
+use crate::domain::{AllocId, JobSpec, Millis, Resources};
+use crate::place::{Concern, Cx, Filter, Objection, Preempt, Site};
+
+/// Keeps production work under a share of each node, so that the rest is free or can be freed.
+/// A job for every node is what that room is for, and is not held to it.
+#[derive(Clone)]
+pub struct ProductionCap {
+    pub share: Option<f64>,
+    pub memory_too: bool,
+}
+
+impl ProductionCap {
+    /// The first resource that would pass the cap, with the amount after placing and the node's whole.
+    fn excess(&self, cx: &Cx, site: Site) -> Option<(&'static str, u64, u64)> {
+        let gone = site.gone().filter(|alloc| alloc.production);
+        let after = gone.fold(site.state.production, |held, alloc| held - alloc.ask) + cx.spec().ask_on(site.node());
+        let all: Resources = site.node().capacity;
+        let checked = [("CPU", after.cpu, all.cpu), ("memory", after.memory, all.memory)];
+        let over =
+            |(_, after, all): &(_, u64, u64)| self.share.is_some_and(|share| *after as f64 / *all as f64 > share);
+        checked.into_iter().take(1 + usize::from(self.memory_too)).find(over)
+    }
+}
+
+impl Filter for ProductionCap {
+    fn concern(&self) -> Concern {
+        Concern::Room
+    }
+
+    fn prepare(&mut self, cx: &Cx) -> bool {
+        self.share.is_some() && cx.job().production && !cx.job().kind.on_every_node()
+    }
+
+    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
+        self.excess(cx, site).is_none()
+    }
+
+    fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
+        let ((resource, after, all), cap) =
+            (self.excess(cx, site).unwrap_or_default(), self.share.unwrap_or(1.0) * 100.0);
+        let reason = format!("production work would hold {after} of its {all} {resource}, past the cap of {cap:.0}%");
+        Objection { reason, blockers: site.allocs_where(|alloc| alloc.production) }
+    }
+}
+
+/// Production evicts other work and, within a tier, a higher priority evicts a lower. The largest go first.
+#[derive(Clone, Copy)]
+pub struct Tiers {
+    pub patience: Millis,
+    /// A job for every node also evicts work that could run elsewhere, unless that is production.
+    pub every_node_first: bool,
+}
+
+impl Tiers {
+    fn may_evict(self, job: &JobSpec, victim: &JobSpec) -> bool {
+        let movable = !victim.production && !victim.kind.on_every_node() && victim.priority <= job.priority;
+        (job.production, job.priority) > (victim.production, victim.priority)
+            || self.every_node_first && job.kind.on_every_node() && movable
+    }
+}
+
+impl Preempt for Tiers {
+    fn patience(&self, _: &Cx) -> Option<Millis> {
+        Some(self.patience)
+    }
+
+    fn victims(&self, cx: &Cx, site: Site, fits: &mut dyn FnMut(&[AllocId]) -> bool) -> Option<Vec<AllocId>> {
+        let mut victims = site.allocs_where(|alloc| self.may_evict(cx.job(), &cx.cluster.job(alloc.job).spec));
+        victims.sort_by_key(|id| {
+            let Resources { cpu, memory, disk } = cx.cluster.alloc(*id).ask;
+            std::cmp::Reverse((cpu, memory, disk))
+        });
+        victims.truncate((1..=victims.len()).find(|many| fits(&victims[..*many]))?);
+        Some(victims)
+    }
+}

@@ -1,0 +1,122 @@
+//! Mesos offers. Each draws a rank when it arrives, and keeps it until it is used or handed back.
+
+use crate::chance::Chooser;
+use crate::cluster::Cluster;
+use crate::domain::{Millis, NodeId, NodeStatus};
+use crate::parts::measures::Free;
+use crate::place::{Cx, Feed, News, Report, Scorer, Site};
+use crate::record::{Heard, decimal};
+use std::collections::BTreeSet;
+
+/// How long Mesos keeps a host back once its offer is used or handed back.
+const AWAY: Millis = Millis::seconds(5);
+/// An unused offer is held this long, and up to `JITTER` more.
+const HELD: Millis = Millis::seconds(300);
+const JITTER: Millis = Millis::seconds(60);
+/// After this long untouched, nothing is left of where an offer stood in its cycle.
+const FORGOTTEN: Millis = Millis::seconds(24 * 3600);
+
+/// The amount that an entry of `offer_order` sorts by. Nothing here is revocable, so `REVOCABLE_CPU` is none.
+pub fn sort_key(name: &str) -> Option<Free> {
+    match name {
+        "CPU" => Some(Free::Cpu),
+        "MEMORY" => Some(Free::Memory),
+        "DISK" => Some(Free::Disk),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    rank: f64,
+    away: bool,
+    /// When it comes back or, if it is at hand, expires.
+    until: Millis,
+}
+
+#[derive(Clone)]
+pub struct Offers {
+    order: Vec<Free>,
+    offers: Vec<Offer>,
+    turns: BTreeSet<(Millis, NodeId)>,
+}
+
+impl Offers {
+    pub fn new(order: Vec<Free>) -> Self {
+        Self { order, offers: Vec::new(), turns: BTreeSet::new() }
+    }
+
+    fn set(&mut self, node: NodeId, offer: Offer) {
+        self.offers.resize(self.offers.len().max(node.index() + 1), Offer::default());
+        let old = std::mem::replace(&mut self.offers[node.index()], offer);
+        self.turns.remove(&(old.until, node));
+        self.turns.insert((offer.until, node));
+    }
+
+    fn arrive(&mut self, node: NodeId, at: Millis, dice: &mut Chooser) {
+        let until = at + HELD + Millis((dice.fraction() * JITTER.0 as f64) as u64);
+        self.set(node, Offer { rank: dice.fraction(), away: false, until });
+    }
+
+    fn leave(&mut self, node: NodeId, at: Millis) {
+        self.set(node, Offer { away: true, until: at + AWAY, ..self.offers[node.index()] });
+    }
+}
+
+impl Feed for Offers {
+    fn report(&self, cluster: &Cluster, node: NodeId, now: Millis) -> Report {
+        let (offer, allocs) = (self.offers[node.index()], cluster.node(node).allocs.len() as u32);
+        Report { away_until: offer.away.then_some(offer.until), rank: offer.rank, allocs, as_of: now }
+    }
+
+    fn heard(&self, cluster: &Cluster, node: NodeId) -> Option<Heard> {
+        let (offer, state) = (self.offers[node.index()], cluster.node(node));
+        let keys = self.order.iter().map(|free| free.of(state.node.capacity - state.used) as f64);
+        let keys = keys.chain([offer.rank]).collect();
+        (state.status == NodeStatus::Up).then_some(Heard::Offer { keys, away_until: offer.away.then_some(offer.until) })
+    }
+
+    fn hear(&mut self, _: &Cluster, node: NodeId, news: News, now: Millis, dice: &mut Chooser) {
+        match news {
+            News::Arrived => self.arrive(node, now, dice),
+            News::Stopped if self.offers[node.index()].away => {}
+            News::Started | News::Stopped => self.leave(node, now),
+        }
+    }
+
+    fn advance(&mut self, _: &Cluster, now: Millis, dice: &mut Chooser) -> Vec<NodeId> {
+        let mut changed = BTreeSet::new();
+        while let Some((time, node)) = self.turns.first().copied().filter(|(time, _)| *time <= now) {
+            changed.insert(node);
+            if time + FORGOTTEN < now {
+                let cycle = (HELD + JITTER).0 as f64;
+                self.arrive(node, Millis(now.0 - (dice.fraction() * cycle) as u64), dice);
+            } else if self.offers[node.index()].away {
+                self.arrive(node, time, dice);
+            } else {
+                self.leave(node, time);
+            }
+        }
+        changed.into_iter().collect()
+    }
+}
+
+#[derive(Clone)]
+pub struct OfferRank;
+
+impl Scorer for OfferRank {
+    fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
+        Some(cx.feed.report(cx.cluster, site.id, cx.now).rank)
+    }
+
+    fn working(&mut self, cx: &Cx, site: Site) -> String {
+        let report = cx.feed.report(cx.cluster, site.id, cx.now);
+        let rank = decimal(report.rank);
+        match report.away_until {
+            Some(back) => {
+                format!("its last offer drew {rank}; the next comes in {} and draws again", Millis(back.0 - cx.now.0))
+            }
+            None => format!("its offer drew {rank} at random when it arrived, and keeps that while it is held"),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What the `balanced` policy does beside its ordinary parts.
+
+use crate::domain::Millis;
+use crate::parts::tiers::Tiers;
+use crate::rollout::{Habits, Shrink};
+
+pub const HABITS: Habits = Habits {
+    watch: None,
+    keeps_forerunner: true,
+    follows_job_timing: true,
+    canaries_hold_back: false,
+    shrink: Shrink::MostCrowded,
+};
+
+pub const PREEMPTION: Tiers = Tiers { patience: Millis(0), every_node_first: true };

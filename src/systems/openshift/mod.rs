@@ -1,0 +1,74 @@
+//! OpenShift v2's broker, before and after the fixes of 2015. A job is one app, and an allocation one gear.
+
+mod draw;
+mod facts;
+mod filters;
+mod preferences;
+
+pub use draw::{Shortlist, Weight};
+pub use facts::{ActiveCapacity, Facts};
+pub use filters::{Capacity, District, Region};
+pub use preferences::{OwnNodes, ZoneCapacity, ZoneGears};
+
+use crate::domain::{Millis, NodeId};
+use crate::place::Cx;
+use crate::rollout::{Habits, Shrink};
+use std::collections::BTreeMap;
+
+pub const HABITS: Habits = Habits {
+    watch: Some(Millis(0)),
+    keeps_forerunner: false,
+    follows_job_timing: false,
+    canaries_hold_back: false,
+    shrink: Shrink::Newest,
+};
+
+const DISTRICT_UIDS: i64 = 6000;
+
+/// How far the fixing had come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Before,
+    Partial,
+    Fixed,
+}
+
+fn zone<'a>(cx: &Cx<'a>, node: NodeId) -> Option<&'a str> {
+    cx.cluster.node(node).node.labels.get("zone").map(String::as_str)
+}
+
+fn district<'a>(cx: &Cx<'a>, node: NodeId) -> Option<&'a str> {
+    cx.cluster.node(node).node.labels.get("district").map(String::as_str).or(zone(cx, node).map(|_| "default"))
+}
+
+/// The zone of the app's first gear.
+fn home_zone<'a>(cx: &Cx<'a>) -> Option<&'a str> {
+    let group = cx.cluster.group(cx.request.group);
+    let (_, first) = group.current.first().into_iter().chain(group.stale.first()).min()?;
+    zone(cx, cx.cluster.alloc(*first).node)
+}
+
+/// The app's gears on a node. Unlike its load, this is always current.
+fn gears(cx: &Cx, node: NodeId) -> u32 {
+    cx.cluster.node(node).count(cx.request.group)
+}
+
+fn free_uids<'a>(cx: &Cx<'a>) -> BTreeMap<&'a str, i64> {
+    let mut free = BTreeMap::new();
+    for node in cx.cluster.node_ids() {
+        if let Some(district) = district(cx, node) {
+            *free.entry(district).or_insert(DISTRICT_UIDS) -= cx.cluster.node(node).allocs.len() as i64;
+        }
+    }
+    free
+}
+
+/// Drops nodes in list order for as long as another is left. So if all are to go, the last stays,
+/// and this returns it.
+fn drop_but_one(nodes: &mut Vec<NodeId>, goes: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+    let last = nodes.last().copied();
+    nodes.retain(|node| !goes(*node));
+    let spared = last.filter(|_| nodes.is_empty());
+    nodes.extend(spared);
+    spared
+}
