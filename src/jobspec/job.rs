@@ -58,7 +58,7 @@ pub fn build(mut job: Block, notes: &mut Notes) -> Fallible<Jobspec> {
     if spec.groups.is_empty() {
         return Err(problem(job.line, "the job has no `group`"));
     }
-    let namespace = job.text("namespace").unwrap_or("default").into();
+    let namespace = job.text("namespace").map(String::from);
     Ok(Jobspec { spec, namespace, warnings: Vec::new(), outlines })
 }
 

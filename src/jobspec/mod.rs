@@ -6,6 +6,7 @@
 mod fingerprint;
 mod hcl;
 mod implied;
+mod inspect;
 mod job;
 mod json;
 mod print;
@@ -18,11 +19,12 @@ mod unknowns;
 mod unmodelled;
 mod value;
 
+pub use inspect::{GroupSummary, Inspection, JobSummary, Variable, inspect};
+
 use crate::catalog::Setting;
 use crate::domain::JobSpec;
 use crate::limits;
 use crate::problem::{Key, Problem};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The most warnings that one jobspec gives.
@@ -35,23 +37,11 @@ type Vars = BTreeMap<String, Setting>;
 pub struct Jobspec {
     /// Its name is the job's ID.
     pub spec: JobSpec,
-    pub namespace: String,
+    /// `None` if the jobspec leaves it to whoever submits it.
+    pub namespace: Option<String>,
     pub warnings: Vec<Problem>,
     /// For each group, what its `GroupSpec` has summed up or left out.
     outlines: Vec<job::Outline>,
-}
-
-/// A variable that a jobspec declares. Its value is left out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Variable {
-    pub name: String,
-    /// Its type as HCL spells it, such as `number` or `list(string)`.
-    pub kind: String,
-    pub line: usize,
-    pub has_default: bool,
-    pub given: bool,
-    /// It has no value and bears on placement, so the job cannot be read without it.
-    pub needed: bool,
 }
 
 /// What is found on the way, whether or not the job can be read.
@@ -69,13 +59,6 @@ pub fn read(text: &str, vars: &Vars) -> Fallible<Jobspec> {
 /// Like [`read`], but `uuidv4()` has a result of its own for each `submission`, as it has in Nomad.
 pub fn read_submission(text: &str, vars: &Vars, submission: usize) -> Fallible<Jobspec> {
     read_noting(text, vars, submission, &mut Notes::default())
-}
-
-/// Like [`read`], with the declared variables even where the job cannot be read.
-pub fn read_with_variables(text: &str, vars: &Vars) -> (Vec<Variable>, Fallible<Jobspec>) {
-    let mut notes = Notes::default();
-    let result = read_noting(text, vars, 0, &mut notes);
-    (notes.variables, result)
 }
 
 fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) -> Fallible<Jobspec> {

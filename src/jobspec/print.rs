@@ -17,7 +17,7 @@ impl Jobspec {
         let (spec, usual) = (&self.spec, JobSpec::new(String::new(), JobKind::Service));
         let mut job = Body::default();
         let kind = KINDS.iter().find(|(_, kind)| *kind == spec.kind).map_or("", |(name, _)| name);
-        job.text("namespace", &self.namespace, "default");
+        job.text("namespace", self.namespace.as_deref().unwrap_or_default(), "");
         job.text("type", kind, "service");
         job.key("priority", spec.priority, usual.priority);
         job.key("datacenters", list(&spec.datacenters), list(&usual.datacenters));

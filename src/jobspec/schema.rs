@@ -257,6 +257,7 @@ pub const API_NAMES: &[(&str, &str)] = &[
     ("Identity", "identity"),
     ("LTarget", "attribute"),
     ("LeftDelim", "left_delimiter"),
+    ("Listeners", "listener"),
     ("LogConfig", "logs"),
     ("MemoryMB", "memory"),
     ("MemoryMaxMB", "memory_max"),

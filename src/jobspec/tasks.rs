@@ -38,7 +38,7 @@ pub fn read(group: &Block, patterns: &mut usize, notes: &mut Notes) -> Fallible<
         let mut task = Task::new(block.label.clone(), phase(block)?, DEFAULT_ASK);
         task.take_from(block, patterns, notes)?;
         if task.driver.is_none() {
-            notes.nomad_refuses(block.line, "a task has no `driver`");
+            notes.warn(block.line, "a task has no `driver`, which Nomad needs; here any node can run it");
         }
         tasks.push(task);
     }

@@ -4,6 +4,7 @@
 mod blocks;
 mod eval;
 mod functions;
+mod glance;
 mod json_form;
 mod operators;
 mod reference;

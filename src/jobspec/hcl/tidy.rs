@@ -1,5 +1,6 @@
 //! Rewrites the looser syntax of HCL1, and of Nomad's own HCL2, as strict HCL. Bounds nesting on the way.
 
+use super::glance::{first_line, first_word, is_foreign, starts_key};
 use crate::jobspec::{Fallible, problem};
 use crate::limits;
 
@@ -147,6 +148,11 @@ impl<'a> Scanner<'a> {
                 self.reach(Awaited);
                 self.replace(1, "\n");
             }
+            (' ' | '\t', Inside::Body(Value)) if starts_key(&self.rest[1..]) && self.ends_value() => {
+                self.older("a second key on one line");
+                self.reach(Awaited);
+                self.replace(1, "\n");
+            }
             _ if next.is_whitespace() => self.replace(next.len_utf8(), if next == '\n' { "\n" } else { " " }),
             ('{', Inside::Body(Awaited | Header)) => {
                 self.reach(Awaited);
@@ -157,7 +163,20 @@ impl<'a> Scanner<'a> {
                 self.close()?;
                 self.replace(1, "\n}\n");
             }
-            ('"', Inside::Body(Awaited)) => self.quoted_key()?,
+            ('"', Inside::Body(Awaited)) => {
+                let mut reader = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
+                let key = reader.next().and_then(Result::ok);
+                self.older("a key in quotes");
+                self.odd_key(reader.byte_offset(), key.ok_or_else(|| problem(self.line(), "this key is not closed"))?);
+            }
+            (_, Inside::Body(Awaited)) if starts_key(self.rest) && first_word(self.rest).contains('.') => {
+                self.older("a key with a dot in it");
+                self.odd_key(first_word(self.rest).len(), first_word(self.rest).into());
+            }
+            ('{', Inside::Brackets('}')) if self.ends_value() && !self.ends_keyword() => {
+                self.older("a block inside a map");
+                self.out.text += "= ";
+            }
             ('"' | '{' | '[' | '(', _) => {
                 let closer = [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find(|pair| pair.0 == next);
                 self.open(closer.map_or(Inside::Quotes, |pair| Inside::Brackets(pair.1)))?;
@@ -190,14 +209,19 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn quoted_key(&mut self) -> Fallible<()> {
-        let mut reader = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
-        let key = reader.next().and_then(Result::ok).ok_or_else(|| problem(self.line(), "this key cannot be read"))?;
-        self.older("a key in quotes");
+    /// Writes a stand-in for a key that is not an identifier.
+    fn odd_key(&mut self, bytes: usize, key: String) {
         self.reach(Statement::Header);
-        self.replace(reader.byte_offset(), &format!("{QUOTED_KEY}{} ", self.out.quoted_keys.len()));
+        self.replace(bytes, &format!("{QUOTED_KEY}{} ", self.out.quoted_keys.len()));
         self.out.quoted_keys.push(key);
-        Ok(())
+    }
+
+    fn ends_value(&self) -> bool {
+        self.out.text.trim_end_matches(' ').ends_with(|c: char| c.is_alphanumeric() || "_\"])}".contains(c))
+    }
+
+    fn ends_keyword(&self) -> bool {
+        [" in", " if"].iter().any(|keyword| self.out.text.trim_end_matches(' ').ends_with(keyword))
     }
 
     /// The parser ends a heredoc at any line that merely starts with its marker, so each gets a marker of ours.
@@ -248,20 +272,4 @@ impl<'a> Scanner<'a> {
         }
         Ok(())
     }
-}
-
-fn first_line(text: &str) -> &str {
-    text.split('\n').next().unwrap_or_default()
-}
-
-/// Whether `${…` is a shell's, such as `${PORT:-80}`, or `%{…` is no directive, such as curl's `%{http_code}`.
-fn is_foreign(sign: char, inner: &str) -> bool {
-    let inner = inner.trim_start_matches(['~', ' ', '\t', '\n']);
-    let after = inner.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    let word = &inner[..inner.len() - after.len()];
-    if sign == '%' {
-        return !["if", "else", "endif", "for", "endfor"].contains(&word);
-    }
-    let shouted = word.starts_with(|c: char| c.is_ascii_uppercase());
-    after.starts_with([':', '#', '@', '^', ',']) || after.starts_with("[@]") || shouted && after.starts_with(['%', '/'])
 }

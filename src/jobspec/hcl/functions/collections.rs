@@ -16,6 +16,7 @@ pub fn call(name: &str, arguments: &[Value]) -> Outcome {
         ("length", [Value::Map(map)]) => map.len().into(),
         ("length", [Value::Text(text)]) => text.chars().count().into(),
         ("length", [list]) => list.items()?.len().into(),
+        ("reverse", [Value::Text(text)]) => Value::Text(text.chars().rev().collect()),
         ("keys", [map]) => Value::List(map.map()?.keys().map(|key| key.as_str().into()).collect()),
         ("values", [map]) => Value::List(map.map()?.values().cloned().collect()),
         ("lookup", [map, key, default @ ..]) if default.len() < 2 => {

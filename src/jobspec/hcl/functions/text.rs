@@ -5,9 +5,9 @@ use crate::jobspec::value::Value;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use regex_lite::RegexBuilder;
 
-pub const NAMES: &str = "base64decode base64encode basename chomp dirname endswith format formatlist indent join \
-                         jsondecode jsonencode lower regex_replace replace split startswith strcontains strlen strrev \
-                         substr title trim trimprefix trimspace trimsuffix upper";
+pub const NAMES: &str = "base64decode base64encode basename chomp dirname format formatlist indent join jsondecode \
+                         jsonencode lower regex_replace replace split strlen strrev substr title trim trimprefix \
+                         trimspace trimsuffix upper";
 
 pub fn call(name: &str, arguments: &[Value]) -> Outcome {
     Ok(Value::Text(match (name, arguments) {
@@ -57,9 +57,6 @@ fn of_texts(name: &str, texts: &[&str]) -> Result<Option<Value>, String> {
         }
         ("trimprefix", [text, prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),
         ("trimsuffix", [text, suffix]) => text.strip_suffix(suffix).unwrap_or(text).into(),
-        ("startswith", [text, prefix]) => Value::Flag(text.starts_with(prefix)),
-        ("endswith", [text, suffix]) => Value::Flag(text.ends_with(suffix)),
-        ("strcontains", [text, part]) => Value::Flag(text.contains(part)),
         ("strlen", [text]) => text.chars().count().into(),
         ("strrev", [text]) => made(text.chars().rev().collect()),
         ("split", ["", text]) => Value::List(text.chars().map(|c| made(c.into())).collect()),

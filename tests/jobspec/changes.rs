@@ -1,0 +1,61 @@
+//! Which edits replace allocations, and which are made in place.
+
+use super::*;
+
+#[test]
+fn destructive_edits_change_the_fingerprint() {
+    let in_tasks = [
+        "",
+        "config { image = \"a\" }",
+        "config { image = \"b\" }",
+        "config { image = \"b${file(\"x\")}\" }",
+        "config { image = \"b${file(\"y\")}\" }",
+        "env { A = \"\" }",
+        "env { A = false }",
+        "meta { a = 1 }",
+        "user = \"nobody\"",
+        "vault {}",
+        "vault { env = false }",
+        "identity { env = true }",
+        "artifact { source = \"a\" }",
+        "template { data = \"a\" }",
+        "resources { memory_max = 900 }",
+        "logs { disabled = true }",
+    ];
+    let in_groups = [
+        "meta { a = 2 }",
+        "network {}",
+        "network { port \"a\" {} }",
+        "network { port \"a\" { to = 80 } }",
+        "ephemeral_disk { migrate = true }",
+        "task \"other\" { driver = \"docker\" }",
+        "service { connect { native = true } }",
+    ];
+    let texts = in_tasks.map(in_task).into_iter().chain(in_groups.map(in_group)).chain([job("meta { a = 3 }", TASK)]);
+    let mut seen = BTreeMap::new();
+    for text in texts {
+        assert_eq!(seen.insert(group(&text).fingerprint, text.clone()), None, "{text}");
+    }
+}
+
+#[test]
+fn edits_in_place_and_defaults_written_out_do_not() {
+    let unchanged = [
+        in_group("count = 9\nupdate { canary = 1 }\nspread { attribute = meta.a }\nrestart { attempts = 9 }"),
+        in_group("service { tags = [\"a\"] }\nconstraint { distinct_hosts = true }\nephemeral_disk { size = 300 }"),
+        in_task("resources {\ncpu = 100\nmemory = 300\n}\nkill_timeout = \"9s\"\nlogs { max_files = 2 }\nenv {}"),
+        job("priority = 70", TASK),
+    ];
+    for text in unchanged {
+        assert!(group(&text).same_tasks(&group(&in_group(""))), "{text}");
+    }
+    assert!(group(&job("meta { a = 1 }", TASK)).same_tasks(&group(&in_task("meta = { a = \"1\" }"))));
+}
+
+#[test]
+fn a_random_value_differs_at_each_submission() {
+    let at = |text: &str, step| jobspec::read_submission(text, &BTreeMap::new(), step).unwrap().spec;
+    let random = in_group("meta { run = uuidv4() }");
+    assert_ne!(at(&random, 1), at(&random, 2));
+    assert_eq!(at(&in_group(""), 1), at(&in_group(""), 2));
+}
