@@ -34,6 +34,8 @@ pub mod sim;
 
 pub mod run;
 
+pub mod import;
+
 pub mod api;
 
 #[cfg(feature = "cli")]

@@ -1,12 +1,15 @@
 //! What the page asks of the engine, and what it gets back.
 
-use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo};
+use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use crate::domain::NodeId;
+use crate::import::{File, Imported};
+use crate::jobspec::Inspection;
 use crate::parts::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Any request may be answered with [`Reply::Refused`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +35,11 @@ pub enum Request {
     Share { scenario: Scenario, at: Option<Moment> },
     /// Reads a share link, or just its `#` part. Answered with [`Reply::Opened`].
     Open { link: String },
+    /// Reads a jobspec, to show what it asks and which variables it has. Answered with [`Reply::Inspected`],
+    /// even if the jobspec is at fault.
+    Inspect { text: String, vars: BTreeMap<String, Setting> },
+    /// Rebuilds a live cluster from the files of an export. Answered with [`Reply::Imported`].
+    Import { files: Vec<File> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +53,8 @@ pub enum Reply {
     Opened(Box<Opened>),
     Text(String),
     Shared(Shared),
+    Inspected(Box<Inspection>),
+    Imported(Box<Imported>),
     Refused(Problem),
 }
 
@@ -60,6 +70,6 @@ pub struct Opened {
 pub struct Shared {
     /// What follows the site's address, `#` included.
     pub fragment: String,
-    /// All that the link holds, as YAML.
+    /// All that the link holds, as YAML. Its jobspecs are redacted, so this is the text to export too.
     pub text: String,
 }

@@ -129,7 +129,7 @@ pub fn summary(scenario: &Scenario) -> Result<(Summary, Vec<Problem>), Problem> 
     while !matches!(sim.tick(&mut log, None)?, Progress::Finished) {}
     let groups = sim.cluster().groups();
     let summary = Summary {
-        placed: sim.cluster().placed() as u64,
+        placed: sim.placed() as u64,
         running: groups.iter().map(|group| group.running_count() as u64).sum(),
         pending: groups.iter().map(|group| u64::from(group.pending)).sum(),
     };

@@ -1,13 +1,13 @@
 //! Answers the page. The worker only moves messages to and from this.
 
 use super::{Opened, Reply, Request, Shared};
-use crate::catalog;
 use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::Timeline;
 use crate::run::Replay;
 use crate::scenario::{self, Scenario};
+use crate::{catalog, import, jobspec};
 
 #[derive(Default)]
 pub struct Server {
@@ -37,8 +37,11 @@ impl Server {
             }
             Request::Print { scenario, previous: None } => Reply::Text(scenario::print(&scenario)),
             Request::Share { scenario, at } => {
+                let scenario = scenario::redact(&scenario)?;
                 Reply::Shared(Shared { fragment: scenario::share(&scenario, at)?, text: scenario::print(&scenario) })
             }
+            Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
+            Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
             Request::Open { link } => {
                 let (scenario, at) = scenario::open_link(&link)?;
                 Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())

@@ -1,6 +1,7 @@
 //! The `placeground` command. All input, output and threads are here.
 
 mod check;
+mod import;
 mod input;
 mod link;
 mod run;
@@ -33,6 +34,8 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Check that every `expect` holds
     Check(check::Arguments),
+    /// Rebuild a live Nomad cluster as a scenario, from the output of its API
+    Import(import::Arguments),
     /// Make a share link
     Link(link::Arguments),
 }
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::main(&arguments, &mut out).map(done),
         Command::Sweep(arguments) => sweep::main(&arguments, &mut out).map(done),
         Command::Check(arguments) => check::main(&arguments, &mut out),
+        Command::Import(arguments) => import::main(&arguments, &mut out).map(done),
         Command::Link(arguments) => link::main(&arguments, &mut out).map(done),
     };
     let message = match out.flush().map_err(Failure::from).and(status) {

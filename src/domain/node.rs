@@ -94,10 +94,13 @@ impl Node {
         if let Some(value) = self.attributes.get(key) {
             return (!value.is_empty()).then_some(value.as_str());
         }
+        if key == "unique.hostname" { Some(&self.name) } else { Self::default_attribute(key) }
+    }
+
+    pub fn default_attribute(key: &str) -> Option<&'static str> {
         match key {
             "kernel.name" => Some("linux"),
             "cpu.arch" => Some("amd64"),
-            "unique.hostname" => Some(&self.name),
             "nomad.version" => Some("1.11.3"),
             "nomad.service_discovery" => Some("true"),
             "consul.version" => Some("1.22.0"),

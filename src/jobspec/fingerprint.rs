@@ -2,13 +2,12 @@
 //!
 //! Spelling makes no difference to it: not layout, key order, HCL against JSON, nor a default written out.
 
-use super::Fallible;
 use super::implied::inherited;
-use super::job::spend;
 use super::schema::{API_NAMES, Kind};
 use super::tasks::DEFAULT_ASK;
 use super::tree::{Block, convert, field};
 use super::value::{Map, Value};
+use super::{Fallible, Notes};
 
 const TASK_KEYS: [&str; 8] = ["driver", "user", "config", "env", "artifact", "template", "csi_plugin", "volume_mount"];
 /// Blocks whose keys are the user's own, and whose values are all text.
@@ -39,8 +38,7 @@ const DEFAULTS: [(&str, &str, &str); 21] = [
     ("port", "hostnetwork", "default"),
 ];
 
-/// `room` is how many more bytes the job's fingerprints may take.
-pub fn of(job: &Block, group: &Block, room: &mut usize) -> Fallible<String> {
+pub fn of(job: &Block, group: &Block, notes: &mut Notes) -> Fallible<String> {
     let mut parts = Map::new();
     put(&mut parts, "ephemeral_disk", group.one("ephemeral_disk").map(whole));
     put(&mut parts, "network", Some(Value::List(group.all("network").map(network).collect())));
@@ -50,7 +48,7 @@ pub fn of(job: &Block, group: &Block, room: &mut usize) -> Fallible<String> {
     let mut texts = vec![normal("group", &Value::Map(parts)).to_string()];
     for block in group.all("task") {
         let task = task(job, group, block);
-        spend(room, task.size(), block.line)?;
+        notes.spend(task.size(), block.line)?;
         texts.push(format!("{}: {}", Value::from(block.label.as_str()), normal("task", &task)));
     }
     texts.sort();

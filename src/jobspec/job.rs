@@ -31,16 +31,15 @@ pub fn build(mut job: Block, notes: &mut Notes) -> Fallible<Jobspec> {
     distinct_labels(job.all("group"))?;
     let mut shared = Rules::default();
     shared.add(&job, Some(Scope::Job), spec.kind, notes)?;
-    let (mut outlines, mut room) = (Vec::new(), limits::JOBSPEC_WORK);
+    let mut outlines = Vec::new();
     for block in job.all("group") {
         let mut group = GroupSpec::new(block.label.clone(), spec.kind);
+        notes.spend(shared.size(), block.line)?;
         let mut rules = shared.clone();
         rules.add(block, Some(Scope::Group), spec.kind, notes)?;
         block.all("task").try_for_each(|task| rules.add(task, None, spec.kind, notes))?;
-        shared.patterns = rules.patterns;
-        let tasks = tasks::read(block, &mut shared.patterns, notes)?;
+        let tasks = tasks::read(block, notes)?;
         implied::add(&job, block, &mut rules.constraints);
-        spend(&mut room, rules.size(), block.line)?;
         rules.give_to(&mut group);
         tasks::give_to(&tasks, &mut group);
         group.count = count(block, spec.kind, notes)?;
@@ -51,7 +50,7 @@ pub fn build(mut job: Block, notes: &mut Notes) -> Fallible<Jobspec> {
         group.ports = ports(block)?;
         group.volumes = volumes(block)?;
         rollout::read(&job, block, spec.kind, &mut group, notes)?;
-        group.fingerprint = fingerprint::of(&job, block, &mut room)?;
+        group.fingerprint = fingerprint::of(&job, block, notes)?;
         outlines.push(Outline { tasks, unmodelled: unmodelled::find(&job, block, notes) });
         spec.groups.push(Rc::new(group));
     }
@@ -60,13 +59,6 @@ pub fn build(mut job: Block, notes: &mut Notes) -> Fallible<Jobspec> {
     }
     let namespace = job.text("namespace").map(String::from);
     Ok(Jobspec { spec, namespace, warnings: Vec::new(), outlines })
-}
-
-/// Bounds what is repeated for each group or task.
-pub fn spend(room: &mut usize, bytes: usize, line: usize) -> Fallible<()> {
-    let message = || format!("the job's groups add up past the limit of {} MiB", limits::JOBSPEC_WORK >> 20);
-    *room = room.checked_sub(bytes).ok_or_else(|| problem(line, message()))?;
-    Ok(())
 }
 
 /// A task that stands in the job itself is a group of its own, ahead of the others.

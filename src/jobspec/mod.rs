@@ -13,6 +13,7 @@ mod print;
 mod rollout;
 mod rules;
 mod schema;
+mod series;
 mod tasks;
 mod tree;
 mod unknowns;
@@ -20,6 +21,7 @@ mod unmodelled;
 mod value;
 
 pub use inspect::{GroupSummary, Inspection, JobSummary, Variable, inspect};
+pub use series::Series;
 
 use crate::catalog::Setting;
 use crate::domain::JobSpec;
@@ -49,16 +51,13 @@ pub struct Jobspec {
 struct Notes {
     variables: Vec<Variable>,
     warnings: Vec<Problem>,
+    /// Roughly the bytes that have been made so far.
+    work: usize,
 }
 
 /// Reads a jobspec. Errors and warnings carry its own line, and never a value that may be secret.
 pub fn read(text: &str, vars: &Vars) -> Fallible<Jobspec> {
-    read_submission(text, vars, 0)
-}
-
-/// Like [`read`], but `uuidv4()` has a result of its own for each `submission`, as it has in Nomad.
-pub fn read_submission(text: &str, vars: &Vars, submission: usize) -> Fallible<Jobspec> {
-    read_noting(text, vars, submission, &mut Notes::default())
+    Series::default().read(text, vars)
 }
 
 fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) -> Fallible<Jobspec> {
@@ -90,6 +89,11 @@ fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) ->
 }
 
 impl Notes {
+    fn spend(&mut self, bytes: usize, line: usize) -> Fallible<()> {
+        self.work = self.work.saturating_add(bytes);
+        if self.work < limits::JOBSPEC_WORK { Ok(()) } else { Err(too_much_work(line)) }
+    }
+
     /// Says each thing once, at its first line.
     fn warn(&mut self, line: usize, message: impl Into<String>) {
         let warning = problem(line, message);
@@ -106,6 +110,10 @@ impl Notes {
 
 fn problem(line: usize, message: impl Into<String>) -> Problem {
     said_at(line, Problem::new(message))
+}
+
+fn too_much_work(line: usize) -> Problem {
+    problem(line, format!("the jobspec expands past the limit of {} MiB", limits::JOBSPEC_WORK >> 20))
 }
 
 fn said_at(line: usize, problem: Problem) -> Problem {

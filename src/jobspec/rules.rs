@@ -3,7 +3,6 @@
 use super::tree::Block;
 use super::{Fallible, Notes, problem, said_at};
 use crate::domain::{Affinity, Condition, GroupSpec, JobKind, Limit, Operand, Operator, Scope, Spread};
-use crate::limits;
 use crate::problem::Problem;
 use std::collections::BTreeSet;
 
@@ -20,8 +19,6 @@ pub struct Rules {
     distinct_hosts: Option<Scope>,
     limits: Vec<Limit>,
     spreads: Vec<Spread>,
-    /// How many regular expressions the jobspec has had so far.
-    pub patterns: usize,
     /// Roughly the bytes that the rules take.
     size: usize,
 }
@@ -119,12 +116,20 @@ impl Rules {
             let advice = "so it is the same for every node; a node's facts are written as \"${meta.rack}\"";
             notes.warn(rule.line, format!("both sides of this {} are plain text, {advice}", rule.shape.kind));
         }
-        self.patterns += usize::from(operator == Operator::Regexp);
-        if self.patterns > limits::JOBSPEC_PATTERNS {
-            return Err(fault(format!("this is past the limit of {} regular expressions", limits::JOBSPEC_PATTERNS)));
+        if let (Operator::Regexp, Operand::Text(pattern)) = (operator, &right) {
+            notes.spend(compiled_size(pattern), rule.line)?;
+            self.size += compiled_size(pattern);
         }
         Condition::new(left, operator, right).map_err(fault)
     }
+}
+
+/// A rough bound on the bytes of a compiled pattern, in which each `{n}` writes its part out n times.
+fn compiled_size(pattern: &str) -> usize {
+    let counts = pattern.split('{').skip(1).filter_map(|rest| {
+        rest.split('}').next()?.split(',').filter_map(|count| count.trim().parse::<usize>().ok()).max()
+    });
+    counts.fold(32 * pattern.len(), |size, count| size.saturating_mul(count.max(1))).min(1 << 20)
 }
 
 /// Nomad refuses a constraint on a fact that no node can have, but lets an affinity or a spread through.

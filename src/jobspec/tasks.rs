@@ -30,19 +30,18 @@ pub struct Task {
     pub devices: Vec<DeviceAsk>,
 }
 
-/// `patterns` counts the jobspec's regular expressions.
-pub fn read(group: &Block, patterns: &mut usize, notes: &mut Notes) -> Fallible<Vec<Task>> {
+pub fn read(group: &Block, notes: &mut Notes) -> Fallible<Vec<Task>> {
     distinct_labels(group.all("task"))?;
     let mut tasks = Vec::new();
     for block in group.all("task") {
         let mut task = Task::new(block.label.clone(), phase(block)?, DEFAULT_ASK);
-        task.take_from(block, patterns, notes)?;
+        task.take_from(block, notes)?;
         if task.driver.is_none() {
             notes.warn(block.line, "a task has no `driver`, which Nomad needs; here any node can run it");
         }
         tasks.push(task);
     }
-    add_proxies(group, &mut tasks, patterns, notes)?;
+    add_proxies(group, &mut tasks, notes)?;
     match tasks.is_empty() {
         true => Err(problem(group.line, format!("group `{}` has no `task`", group.label))),
         false => Ok(tasks),
@@ -77,7 +76,7 @@ fn phase(task: &Block) -> Fallible<Phase> {
 }
 
 /// Each sidecar and gateway is an Envoy task. A job that was read back from a server has them already.
-fn add_proxies(group: &Block, tasks: &mut Vec<Task>, patterns: &mut usize, notes: &mut Notes) -> Fallible<()> {
+fn add_proxies(group: &Block, tasks: &mut Vec<Task>, notes: &mut Notes) -> Fallible<()> {
     let uses = |driver| tasks.iter().any(|task| task.driver.as_deref() == Some(driver));
     let driver = if uses("podman") && !uses("docker") { "podman" } else { "docker" };
     let served = |task: &Block| {
@@ -96,7 +95,7 @@ fn add_proxies(group: &Block, tasks: &mut Vec<Task>, patterns: &mut usize, notes
         task.driver = Some(driver.into());
         if let Some(custom) = connect.one("sidecar_task") {
             task.ask = DEFAULT_ASK;
-            task.take_from(custom, patterns, notes)?;
+            task.take_from(custom, notes)?;
         }
         tasks.push(task);
     }
@@ -113,7 +112,7 @@ impl Task {
     }
 
     /// Takes the driver and the resources that a `task` or a `sidecar_task` gives.
-    fn take_from(&mut self, block: &Block, patterns: &mut usize, notes: &mut Notes) -> Fallible<()> {
+    fn take_from(&mut self, block: &Block, notes: &mut Notes) -> Fallible<()> {
         self.driver = block.text("driver").map(String::from).or(self.driver.take());
         let Some(resources) = block.one("resources") else { return Ok(()) };
         self.cores = resources.whole("cores").unwrap_or(0);
@@ -133,9 +132,7 @@ impl Task {
         }
         for device in resources.all("device") {
             let mut rules = Rules::default();
-            rules.patterns = *patterns;
             rules.add(device, None, JobKind::Service, notes)?;
-            *patterns = rules.patterns;
             let count = device.whole("count").unwrap_or(1);
             let Rules { constraints, affinities, .. } = rules;
             self.devices.push(DeviceAsk { name: device.label.clone(), count, constraints, affinities });

@@ -16,9 +16,9 @@ pub fn is_link(text: &str) -> bool {
     text.starts_with("#v") || text.starts_with("http://") || text.starts_with("https://") || text.contains("#v1.")
 }
 
-/// The `#` part of a link to the scenario.
+/// The `#` part of a link to the scenario, whose jobspecs are redacted on the way.
 pub fn share(scenario: &Scenario, at: Option<Moment>) -> Result<String, Problem> {
-    let json = serde_json::Value::Object(text::entries(scenario)).to_string();
+    let json = serde_json::Value::Object(text::entries(&super::redact(scenario)?)).to_string();
     if json.len() > limits::SCENARIO_BYTES {
         return Err(text::too_large());
     }

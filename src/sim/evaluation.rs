@@ -164,7 +164,7 @@ impl Sim {
         evaluation: &mut Evaluation,
         log: &mut Log,
     ) -> Result<AllocId, Problem> {
-        if self.cluster.placed() == limits::PLACEMENTS {
+        if self.placed() == limits::PLACEMENTS {
             return Err(Problem::new(format!("the run is past the limit of {} placements", limits::PLACEMENTS)));
         }
         for &victim in &landing.victims {

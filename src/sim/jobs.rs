@@ -70,6 +70,11 @@ impl Sim {
 
     /// Puts a new revision of a job in the cluster, and has it evaluated.
     pub(super) fn put_job(&mut self, id: JobId, job: Job, log: &mut Log) {
+        self.enter_job(id, job, log);
+        self.agenda.enqueue(&self.cluster, id);
+    }
+
+    pub(super) fn enter_job(&mut self, id: JobId, job: Job, log: &mut Log) {
         let demand = |job: &Job| if job.stopped { Demand::default() } else { Demand::of(&job.spec) };
         let old =
             if id.index() < self.cluster.job_ids().len() { demand(self.cluster.job(id)) } else { Demand::default() };
@@ -80,7 +85,6 @@ impl Sim {
             false => self.every_node_jobs.remove(&id),
         };
         self.change(Change::Job(id, job), log);
-        self.agenda.enqueue(&self.cluster, id);
     }
 
     /// Adds a job, or updates the one of that name.

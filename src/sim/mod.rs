@@ -1,6 +1,7 @@
 //! The simulation: a clock, a queue of jobs to evaluate, and a scenario's steps played one after another.
 //! A checkpoint is a clone, in the middle of a step too.
 
+mod adopt;
 mod agenda;
 mod churn;
 mod clock;
@@ -51,6 +52,8 @@ pub struct Sim {
     /// The nodes that are draining, each with its deadline.
     draining: BTreeMap<NodeId, Millis>,
     demand: jobs::Demand,
+    /// How many allocations came with their jobs, and were never placed.
+    adopted: usize,
 }
 
 /// What a tick got to.
@@ -85,6 +88,7 @@ impl Sim {
             families: BTreeMap::new(),
             draining: BTreeMap::new(),
             demand: jobs::Demand::default(),
+            adopted: 0,
         };
         sim.put_nodes(&script.nodes, &mut Log::mute());
         sim
@@ -118,6 +122,11 @@ impl Sim {
 
     pub fn cluster(&self) -> &Cluster {
         &self.cluster
+    }
+
+    /// How many placements have found a node.
+    pub fn placed(&self) -> usize {
+        self.cluster.placed() - self.adopted
     }
 
     pub fn words(&self) -> &Words {

@@ -5,7 +5,7 @@ use crate::catalog::Policy;
 use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
 use crate::problem::Problem;
 use crate::scenario::{Action, Expect, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
-use crate::{jobspec, limits};
+use crate::{jobspec::Series, limits};
 use std::{collections::BTreeSet, rc::Rc};
 
 const DEFAULT_DISK: u64 = 1024 * 1024;
@@ -16,6 +16,7 @@ pub struct Script {
     pub(super) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
     names: BTreeSet<String>,
+    jobspecs: Series,
 }
 
 /// What a step's action comes to, for those that need working out.
@@ -45,7 +46,8 @@ impl Script {
         }
         let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
         let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
-        let mut script = Self { policy, nodes: Vec::new(), steps: Vec::new(), warnings, names: BTreeSet::new() };
+        let (nodes, steps, names, jobspecs) = Default::default();
+        let mut script = Self { policy, nodes, steps, warnings, names, jobspecs };
         script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
@@ -76,7 +78,7 @@ impl Script {
     fn prepare(&mut self, action: &Action, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
         match action {
             Action::Submit(submit) => {
-                let spec = read_job(submit, warnings)?;
+                let spec = read_job(submit, &mut self.jobspecs, warnings)?;
                 Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
                 return Ok(Prepared::Job(spec.into()));
             }
@@ -122,22 +124,28 @@ impl Script {
     }
 }
 
-fn read_job(submit: &Submit, warnings: &mut Vec<Problem>) -> Result<JobSpec, Problem> {
+fn read_job(submit: &Submit, jobspecs: &mut Series, warnings: &mut Vec<Problem>) -> Result<JobSpec, Problem> {
+    match (&submit.running, submit.copies) {
+        (None, _) if submit.deployment_failed => return Err(Problem::new("`deployment_failed` goes with `running`")),
+        (Some(_), Some(_)) => return Err(Problem::new("`running` is for one job, so it cannot go with `copies`")),
+        _ => {}
+    }
     let Some(text) = &submit.nomad else { return plain_job::read(submit) };
-    let plain_keys = Submit { nomad: None, vars: [].into(), healthy: None, duration: None, ..submit.clone() };
-    if plain_keys != Submit::default() {
+    let (nomad, vars, healthy, duration, running, deployment_failed) = Default::default();
+    if (Submit { nomad, vars, healthy, duration, running, deployment_failed, ..submit.clone() }) != Submit::default() {
         return Err(Problem::new(
-            "a jobspec describes its job in full; beside it go only `vars`, `healthy` and `duration`",
+            "a jobspec describes its job in full; beside it go only `vars`, `healthy`, `duration` and `running`",
         ));
     }
-    let read = jobspec::read(text, &submit.vars).map_err(|problem| problem.within("nomad"))?;
+    let read = jobspecs.read(text, &submit.vars).map_err(|problem| problem.within("nomad"))?;
+    let name = jobspecs.name(&read);
     warnings.extend(read.warnings.into_iter().map(|warning| warning.within("nomad")));
     if submit.duration.is_some() && !read.spec.kind.is_batch() {
         return Err(Problem::new("only batch work ends by itself").within("duration"));
     }
     let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration);
     let groups = read.spec.groups.iter().map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
-    Ok(JobSpec { groups: groups.collect(), ..read.spec })
+    Ok(JobSpec { name, groups: groups.collect(), ..read.spec })
 }
 
 fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {

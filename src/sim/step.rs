@@ -48,7 +48,10 @@ impl Sim {
 
     fn act(&mut self, action: &Action, prepared: &Prepared, log: &mut Log) -> Result<(), Problem> {
         match (action, prepared) {
-            (Action::Submit(submit), Prepared::Job(spec)) => self.submit(spec, submit.copies, log)?,
+            (Action::Submit(submit), Prepared::Job(spec)) => match &submit.running {
+                Some(running) => self.adopt(spec, running, submit.deployment_failed, log)?,
+                None => self.submit(spec, submit.copies, log)?,
+            },
             (Action::Deploy(deploy), _) => self.deploy(deploy, log)?,
             (Action::Promote(job), _) => self.promote(job, log)?,
             (Action::Rollback(job), _) => self.rollback(job, log)?,
@@ -121,6 +124,7 @@ impl Sim {
             }
             Action::Crash(_) if current.decisions == 0 => "It is not replaced: its job allows no more attempts now.",
             _ if current.moved || current.decisions > 0 || !current.deploying.is_empty() => return None,
+            Action::Submit(submit) if submit.running.is_some() => return None,
             Action::Add(_) | Action::Recover(_) if self.agenda.any_blocked() => {
                 "Nothing moves: the work that waits cannot use these nodes."
             }

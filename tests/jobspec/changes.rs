@@ -54,8 +54,16 @@ fn edits_in_place_and_defaults_written_out_do_not() {
 
 #[test]
 fn a_random_value_differs_at_each_submission() {
-    let at = |text: &str, step| jobspec::read_submission(text, &BTreeMap::new(), step).unwrap().spec;
+    let mut series = jobspec::Series::default();
+    let mut next = |text: &str| series.read(text, &BTreeMap::new()).unwrap().spec;
     let random = in_group("meta { run = uuidv4() }");
-    assert_ne!(at(&random, 1), at(&random, 2));
-    assert_eq!(at(&in_group(""), 1), at(&in_group(""), 2));
+    assert_ne!(next(&random), next(&random));
+    assert_eq!(next(&in_group("")), next(&in_group("")));
+}
+
+#[test]
+fn an_id_in_a_second_namespace_is_another_job() {
+    let mut series = jobspec::Series::default();
+    let names = ["namespace = \"a\"", "", "namespace = \"b\""].map(|key| series.name(&read(&job(key, TASK))));
+    assert_eq!(names, ["web", "web", "b/web"]);
 }

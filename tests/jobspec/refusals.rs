@@ -78,10 +78,18 @@ fn nothing_overflows_or_runs_away() {
         (in_task(&format!("config {{\n{loops}}}")), "limit"),
         (in_task(&deep("config {\n", "", "}\n")), "limit"),
         (deep("{\"Job\":", "1", "}"), "limit"),
+        (in_group(&"constraint {\nattribute = meta.a\nregexp = \"(a{100}){100}\"\n}\n".repeat(1000)), "limit"),
         (" ".repeat(5 << 20), "limit"),
     ]);
     for (text, words) in cases {
         let error = jobspec::read(&text, &BTreeMap::new()).map(|_| ()).unwrap_err();
         assert!(error.message.contains(words), "{error}: {}", &text[..text.len().min(200)]);
     }
+}
+
+#[test]
+fn many_jobspecs_share_one_limit() {
+    let (text, mut series) = (in_group("meta { a = strlen(indent(9000000, \"\")) }"), jobspec::Series::default());
+    let error = (0..100).find_map(|_| series.read(&text, &BTreeMap::new()).err()).unwrap();
+    assert!(error.message.contains("in all"), "{error}");
 }

@@ -3,7 +3,7 @@
 use super::tidy::Tidied;
 use super::{functions, operators};
 use crate::jobspec::value::{Map, Value};
-use crate::jobspec::{Fallible, problem, said_at};
+use crate::jobspec::{Fallible, problem, said_at, too_much_work};
 use crate::limits;
 use crate::problem::Problem;
 use hcl_edit::Span;
@@ -28,7 +28,7 @@ pub struct Evaluator<'a> {
     /// The line of the expression in hand.
     pub line: usize,
     submission: usize,
-    budget: usize,
+    pub budget: usize,
     depth: usize,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Evaluator<'a> {
     pub fn spend(&mut self, bytes: usize) -> Fallible<()> {
         self.budget = self.budget.saturating_sub(bytes);
         match self.budget {
-            0 => Err(self.fault(format!("the jobspec expands past the limit of {} MiB", limits::JOBSPEC_WORK >> 20))),
+            0 => Err(too_much_work(self.line)),
             _ => Ok(()),
         }
     }

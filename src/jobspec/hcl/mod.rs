@@ -17,6 +17,7 @@ pub use json_form::to_hcl;
 use super::schema::JOB;
 use super::tree::Block;
 use super::{Fallible, Notes, Vars, problem, said_at};
+use crate::limits;
 use crate::problem::Problem;
 use eval::{Evaluator, Local};
 use hcl_edit::expr::Expression;
@@ -61,6 +62,7 @@ pub fn read(text: &str, typed: bool, vars: &Vars, submission: usize, notes: &mut
     let name = job.labels.first().ok_or_else(|| problem(line, "a `job` needs a name, as in `job \"web\" { … }`"))?;
     let mut tree = Block::new(&JOB, name.as_str().into(), line);
     evaluator.fill(&mut tree, &job.body)?;
+    notes.spend(limits::JOBSPEC_WORK - evaluator.budget, line)?;
     Ok(tree)
 }
 

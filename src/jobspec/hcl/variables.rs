@@ -84,8 +84,9 @@ impl<'a> Evaluator<'a> {
         match (&given, kind, default) {
             (Value::Text(text), ..) if compound => {
                 let value = parse(&format!("value = {text}")).ok().and_then(|(source, body)| {
-                    self.spend(text.len()).ok()?;
-                    Evaluator::new(&source, 0).eval(attribute(&source, &body, "value")?).ok()
+                    let mut inner = Evaluator::new(&source, 0);
+                    let value = inner.eval(attribute(&source, &body, "value")?).ok();
+                    self.spend(crate::limits::JOBSPEC_WORK - inner.budget).ok().and(value)
                 });
                 value.ok_or_else(|| self.fault(format!("{who} needs a list or a map, such as [\"a\"] or {{a = 1}}")))
             }

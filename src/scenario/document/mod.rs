@@ -3,12 +3,14 @@
 mod amount;
 mod churn;
 mod nodes;
+mod running;
 mod step;
 mod submit;
 
 pub use amount::{Cpu, Size};
 pub use churn::{Churn, ChurnSize};
 pub use nodes::{NodeSpec, Selector, Used};
+pub use running::Running;
 pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Relabel, Scale, Step};
 pub use submit::Submit;
 

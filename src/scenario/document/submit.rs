@@ -1,6 +1,6 @@
 //! The `submit` step.
 
-use super::{Cpu, Size, is_default};
+use super::{Cpu, Running, Size, is_default};
 use crate::domain::{JobKind, Labels, Millis};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -51,4 +51,10 @@ pub struct Submit {
     /// Values for the jobspec's variables.
     #[serde(skip_serializing_if = "is_default")]
     pub vars: BTreeMap<String, crate::catalog::Setting>,
+    /// The allocations that the job has from the start. With it, even if empty, the step places nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub running: Option<Vec<Running>>,
+    /// Beside `running`: its latest deployment has failed, so its older allocations stay.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deployment_failed: bool,
 }
