@@ -54,7 +54,8 @@ impl Block {
     /// Drawn at the origin.
     pub fn face(&self) -> Html {
         let (Rect { w, h, .. }, alloc) = (self.rect, &self.alloc);
-        let font = (h * 0.72).min(17.0);
+        let wanted = self.name.chars().count() + if alloc.version > 1 || self.outgoing { 5 } else { 2 };
+        let font = (w / (wanted as f64 * 0.6)).clamp(11.0, 17.0).min(h * 0.72);
         let (pad, version) = (font * 0.5, format!("v{}", alloc.version));
         let letters = ((w - 2.0 * pad) / (font * 0.6)) as usize;
         let tagged = self.tags().next().map(|tag| format!("{tag} {version}"));

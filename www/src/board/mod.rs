@@ -99,6 +99,12 @@ impl Component for Surface {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        // A new job is the sign that the drawing is done.
+        if matches!(self.framing, Framing::Held(_))
+            && context.props().store.run.end.jobs().len() > old.store.run.end.jobs().len()
+        {
+            self.framing = Framing::Fit;
+        }
         // A step can change labels, and so move nodes between groups.
         let inputs = |state: &State| {
             let step = state.doc().board.group_by.as_ref().map(|_| state.step());
@@ -207,10 +213,8 @@ impl Component for Surface {
                     <g transform={lens}>{ scene.view() }{ for gesture.map(|gesture| self.outline(store, gesture)) }</g>
                 </svg>
                 if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
-                if let Some((node, rect)) = picked {
-                    <NodeActions {node} at={camera.on_screen([rect.x + rect.w / 2.0, rect.y])} />
-                }
-                <Tray/>
+                if let Some((node, rect)) = picked { <NodeActions {node} at={camera.beside(rect)} /> }
+                <Tray />
             </section>
         }
     }

@@ -47,7 +47,7 @@ pub fn NodeShape(look: &Look) -> Html {
     };
     let score = score.filter(|score| !score.is_empty() && !look.far);
     let chip = score.map_or(0.0, |score| score.chars().count() as f64 * 11.0 + 18.0);
-    let letters = (w - 2.0 * PAD - chip) / if look.far { 24.0 } else { 11.5 };
+    let letters = (w - 2.0 * PAD - chip) / if look.far { 28.0 } else { 11.5 };
     let state = match status {
         _ if look.future => Some("joins later"),
         NodeStatus::Up => None,
@@ -61,7 +61,7 @@ pub fn NodeShape(look: &Look) -> Html {
     let well = shape::well([w, h]);
     let flags = [(look.focused, "focused"), (look.future, "future"), (look.far, "far")];
     let flags: Vec<_> = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
-    let name_at = [PAD + 2.0, if look.far { 36.0 } else { 29.0 }];
+    let name_at = [PAD + 2.0, if look.far { 41.0 } else { 29.0 }];
     let cpu = format!("{} {}", node.capacity.cpu, look.cpu_unit);
     html! {
         <g
@@ -121,10 +121,10 @@ fn meter(look: &Look, row: u8, name: &'static str, used: u64, capacity: u64, amo
     let share = used as f64 / capacity.max(1) as f64;
     let (figures, room) = match w {
         270.0.. => (format!("{:.0}% of {amount}", share * 100.0), 132.0),
-        210.0.. => (amount.clone(), 82.0),
-        _ => (format!("{:.0}%", share * 100.0), 42.0),
+        _ => (amount.clone(), 82.0),
     };
-    let (left, right) = if look.far { (PAD, PAD) } else { (PAD + 42.0, PAD + room) };
+    let named = !look.far && w >= 210.0;
+    let (left, right) = (PAD + if named { 44.0 } else { 0.0 }, PAD + if look.far { 0.0 } else { room });
     let bar = Rect::new([0.0, 0.0], [w - left - right, if look.far { 16.0 } else { 11.0 }]);
     html! {
         <g class={classes!("meter", (share > 1.0).then_some("over"))}>
@@ -133,10 +133,8 @@ fn meter(look: &Look, row: u8, name: &'static str, used: u64, capacity: u64, amo
                 { rect("track", bar, 3.0) }
                 <g class="level" style={format!("transform:scaleX({:.4})", share.min(1.0))}>{ rect("", bar, 0.0) }</g>
             </g>
-            if !look.far {
-                { text("", [PAD + 2.0, y + 10.5], name.into()) }
-                { text("end", [w - PAD - 2.0, y + 10.5], figures) }
-            }
+            if named { { text("", [PAD + 2.0, y + 10.5], name.into()) } }
+            if !look.far { { text("end", [w - PAD - 2.0, y + 10.5], figures) } }
         </g>
     }
 }

@@ -41,7 +41,7 @@ pub fn Grouping() -> Html {
 #[derive(PartialEq, Properties)]
 pub struct NodeActionsProps {
     pub node: NodeId,
-    /// The pixel at the middle of its top edge.
+    /// The pixel that the middle of the bar stands on.
     pub at: Point,
 }
 

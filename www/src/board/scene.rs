@@ -121,7 +121,9 @@ impl Scene<'_> {
             };
             (it.node, mark)
         });
-        rejected.map(|it| (it.node, Mark::Rejected(it.reason.clone()))).chain(scored).collect()
+        // What a reason adds in brackets is left to the panel.
+        let gist = |reason: &str| reason.split(" (").next().unwrap_or_default().into();
+        rejected.map(|it| (it.node, Mark::Rejected(gist(&it.reason)))).chain(scored).collect()
     }
 
     fn block_states(&self) -> BTreeMap<AllocId, &'static str> {

@@ -1,8 +1,9 @@
 //! The sentence under the board that says what is happening.
 
-use crate::state::{Stage, State};
+use crate::state::{Stage, State, Subject};
 use crate::store::use_store;
 use crate::ui::prose;
+use crate::words::step_title;
 use placeground::record::count;
 use yew::prelude::*;
 
@@ -18,6 +19,17 @@ pub fn Caption() -> Html {
 }
 
 fn sentence(state: &State) -> String {
+    match state.selected {
+        Some(Subject::Event(event)) if state.playhead.event() != Some(event) => {
+            let scores = if state.moment().is_some() { " The scores are of that moment." } else { "" };
+            return format!("Step {}: {}{scores}", state.run.step_of(event) + 1, state.run.narrate(event));
+        }
+        Some(Subject::Step(step)) if step + 1 < state.run.timeline.steps.len() => {
+            let next = step_title(&state.run.scenario.steps[step + 1].action);
+            return format!("Step {} is done. Press Play for the next: {next}.", step + 1);
+        }
+        _ => {}
+    }
     let Some(event) = state.playhead.event() else {
         return match (state.run.end.nodes().len(), state.run.length()) {
             _ if state.busy() => String::new(),
@@ -32,8 +44,11 @@ fn sentence(state: &State) -> String {
         format!("{} v{}", state.run.end.alloc_name(decision.job, decision.group, decision.index), decision.version);
     match (state.playhead.stage, state.explanation().map(|why| why.funnel)) {
         (Stage::Filter, Some(funnel)) => format!("{name} fits on {} of {}.", funnel.fit, count(funnel.all, "node")),
+        (_, Some(funnel)) if funnel.fit > 0 && funnel.searched == funnel.fit => {
+            "The search reaches every node that fits.".into()
+        }
         (_, Some(funnel)) if funnel.fit > 0 => {
-            format!("The search looks at {} of the {} that fit.", funnel.searched, funnel.fit)
+            format!("The search reaches {} of the {} that fit.", funnel.searched, funnel.fit)
         }
         _ => format!("Looking for a node for {name}."),
     }

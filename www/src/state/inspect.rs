@@ -30,7 +30,7 @@ impl State {
         self.selected.or_else(|| {
             let event = self.playhead.event()?;
             let placement = self.run.timeline.events[event].decision().is_some();
-            Some(match placement && !self.playhead.hurries(&self.run, event) {
+            Some(match placement && !self.playhead.hurries(&self.run, event) && !self.playhead.sums_up(&self.run) {
                 true => Subject::Event(event),
                 false => Subject::Step(self.run.step_of(event)),
             })

@@ -57,11 +57,13 @@ pub struct Playhead {
     /// While it plays, where it will stop.
     pub until: Option<usize>,
     pub speed: f64,
+    /// It last moved by whole steps, so at a step's end it stands for the step and not for its last event.
+    pub(super) by_steps: bool,
 }
 
 impl Default for Playhead {
     fn default() -> Self {
-        Self { position: 0, stage: Stage::Rest, until: None, speed: 1.0 }
+        Self { position: 0, stage: Stage::Rest, until: None, speed: 1.0, by_steps: true }
     }
 }
 
@@ -101,6 +103,19 @@ impl Playhead {
             }
             Transport::Speed(speed) => self.speed = speed,
         }
+        self.by_steps = match transport {
+            Transport::Tick | Transport::Speed(_) => self.by_steps,
+            Transport::Toggle | Transport::NextStep | Transport::PreviousStep => true,
+            Transport::Forward | Transport::Back => false,
+            Transport::Seek(position) => position >= run.length(),
+            Transport::Play(from, until) => until > from + 1,
+        };
+    }
+
+    /// Whether it rests on the outcome of a whole step.
+    pub fn sums_up(&self, run: &Run) -> bool {
+        let ended = self.event().is_some_and(|event| run.span(run.step_of(event)).end == self.position);
+        ended && self.by_steps && !self.playing()
     }
 
     fn seek(&mut self, run: &Run, position: usize) {
@@ -168,7 +183,10 @@ impl Playhead {
             }
             Cue::Stay => Transport::Seek(self.same_place(old, new)),
         };
+        let summed_up = cue == Cue::Stay && self.sums_up(old);
+        self.seek(new, 0);
         self.apply(new, transport);
+        self.by_steps |= summed_up;
     }
 
     fn same_place(&self, old: &Run, new: &Run) -> usize {

@@ -145,7 +145,10 @@ impl State {
             (Cue::Stay, Some(_)) => self.moment(),
             _ => None,
         };
-        self.selected = shown.and_then(|at| run.timeline.find(at)).map(Subject::Event);
+        self.selected = match cue {
+            Cue::After(steps) => steps.checked_sub(1).map(Subject::Step),
+            _ => shown.and_then(|at| run.timeline.find(at)).map(Subject::Event),
+        };
         let focused = self.focus.map(|node| self.run.node_name(node));
         self.focus = focused.and_then(|name| run.end.nodes().iter().find(|it| it.node.name == name)).map(|it| it.id);
         self.playhead.carry(&self.run, &run, cue);

@@ -91,3 +91,30 @@ fn a_new_seed_says_when_pins_hold_against_it() {
     settle(&mut state, Action::clone(&mend));
     assert_eq!(crate::edit::steps::pins(state.doc()), 0);
 }
+
+/// Whatever the order of gestures, the playhead and the selection stay within the run.
+#[test]
+fn any_gesture_can_follow_any_other() {
+    let gestures: [fn(&State) -> Action; 10] = [
+        |_| fail("node2"),
+        |_| Action::Undo,
+        |_| Action::Redo,
+        |_| gestures::delete_step(1),
+        |_| gestures::move_step(2, 0),
+        |_| gestures::delete_node("node4"),
+        |state| gestures::duplicate_node(state, "node1").unwrap(),
+        |state| state.run.length().checked_sub(1).map_or(Action::Undo, gestures::visit),
+        |state| Action::Focus(state.run.end.nodes().last().map(|view| view.id)),
+        |_| Action::Transport(Transport::Toggle).then(Action::Transport(Transport::Tick)),
+    ];
+    for sequence in 0..1000 {
+        let mut state = blue_green(sequence % 4 + 1);
+        for gesture in [sequence / 100, sequence / 10 % 10, sequence % 10] {
+            let action = gestures[gesture](&state);
+            settle(&mut state, action);
+            assert!(state.playhead.event().is_none_or(|event| event < state.run.length()));
+            assert!(state.focus.is_none_or(|node| node.index() < state.run.end.nodes().len()));
+            assert!(state.wanted().is_none_or(|(at, _)| state.run.timeline.find(at).is_some()));
+        }
+    }
+}

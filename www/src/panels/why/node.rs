@@ -51,10 +51,10 @@ pub fn why_not(store: &Store, at: Moment, why: &Explanation, node: NodeId) -> Ht
                 <>
                     <p>{ prose(&candidate.verdict) }</p>
                     { allocs(store, "Would evict", &candidate.victims) }
-                    { scores::working(why, candidate) }
                     <div class="row">
                         { for instead.map(|it| button("small", Some(Icon::Pin), "Place it here instead", it)) }
                     </div>
+                    { scores::working(why, candidate) }
                 </>
             }
         }
