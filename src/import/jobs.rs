@@ -77,7 +77,7 @@ impl Job<'_> {
     }
 
     fn version(&self) -> u64 {
-        self.whole["Version"].as_u64().or(self.live().map(|it| it.version).max()).unwrap_or(0)
+        self.live().map(|it| it.version).fold(number(&self.whole["Version"]), u64::max)
     }
 
     /// `None` for a job that is over, or of which too little is known.

@@ -23,7 +23,7 @@ impl<'a> Node<'a> {
     }
 
     fn resources(&self) -> Option<(&'a Value, &'a Value)> {
-        let record = self.0.iter().find(|record| record["NodeResources"]["Memory"]["MemoryMB"].is_u64())?;
+        let record = self.0.iter().find(|record| number(&record["NodeResources"]["Memory"]["MemoryMB"]) > 0)?;
         Some((&record["NodeResources"], &record["ReservedResources"]))
     }
 

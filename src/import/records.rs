@@ -29,9 +29,9 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// The number there, or 0.
+/// The number there, or 0. Tools that an export has been through may have written `7500.0` or `"7500"`.
 pub fn number(value: &Value) -> u64 {
-    value.as_u64().unwrap_or(0)
+    value.as_f64().or_else(|| text(value).parse().ok()).unwrap_or(0.0) as u64
 }
 
 pub fn items(value: &Value) -> impl Iterator<Item = &Value> {

@@ -65,6 +65,7 @@ fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) ->
         return Err(Problem::new(format!("the jobspec is past the limit of {} MiB", limits::JOBSPEC_BYTES >> 20)));
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = without_fence(text);
     let tree = if text.trim_start().starts_with('{') {
         let json = json::Json::parse(&text)?;
         match json.api_job()? {
@@ -86,6 +87,16 @@ fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) ->
     jobspec.warnings.sort_by_key(line_in);
     jobspec.warnings.truncate(WARNINGS);
     Ok(jobspec)
+}
+
+/// A jobspec that is copied from Markdown may come in a fence. Its lines keep their numbers.
+fn without_fence(text: String) -> String {
+    let opening = text.len() - text.trim_start().len();
+    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    match inner.and_then(|inner| inner.split_once('\n')) {
+        Some((_language, inner)) => format!("{}\n{inner}", &text[..opening]),
+        None => text,
+    }
 }
 
 impl Notes {

@@ -73,6 +73,7 @@ fn every_spelling_gives_the_same_job() {
     let spellings = [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace("  ", "\t").replace("count", "/* a\n b */ // c\n # d\n count"),
+        format!("```hcl\n{CLEAN}```\n"),
         API.into(),
         format!("\u{feff} {{\"Job\": {API}}}"),
         HCL_AS_JSON.into(),

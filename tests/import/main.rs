@@ -1,0 +1,55 @@
+//! Importing a live cluster. `snapshot/` is the output of a Nomad 1.11.3 server with five fake nodes.
+
+mod command;
+mod forms;
+mod running;
+mod states;
+
+use placeground::api::report::{self, Step};
+use placeground::import::{File, Imported, import};
+use placeground::scenario;
+use serde_json::{Value, json};
+use std::fs;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/import/snapshot");
+
+/// The snapshot's files whose names start with any of these.
+fn files(prefixes: &[&str]) -> Vec<File> {
+    let names = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix))).collect();
+    names.sort();
+    names.into_iter().map(|name| File { text: fs::read_to_string(format!("{FOLDER}/{name}")).unwrap(), name }).collect()
+}
+
+/// Changes the JSON of the file whose name starts so.
+fn edit(files: &mut [File], prefix: &str, change: impl FnOnce(&mut Value)) {
+    let file = files.iter_mut().find(|file| file.name.starts_with(prefix)).unwrap();
+    let mut json = serde_json::from_str(&file.text).unwrap();
+    change(&mut json);
+    file.text = json.to_string();
+}
+
+/// Runs a scenario's text with more steps at its end, and returns the last step.
+#[track_caller]
+fn after(text: &str, steps: &[&str]) -> Step {
+    let text = steps.iter().fold(text.to_owned(), |text, step| format!("{text}  - {step}\n"));
+    report::run(&scenario::parse(&text).unwrap(), true).unwrap().steps.pop().unwrap()
+}
+
+/// Such as `app1 v1, app2 v1, app2 v1`.
+fn layout(step: &Step, job: &str) -> String {
+    let rows = step.running.iter().filter(|row| row.job == job);
+    let mut each: Vec<_> =
+        rows.flat_map(|it| vec![format!("{} v{}", it.node, it.version); it.count as usize]).collect();
+    each.sort();
+    each.join(", ")
+}
+
+fn pending(step: &Step) -> Vec<(&str, u32)> {
+    step.pending.iter().map(|row| (row.job.as_str(), row.count)).collect()
+}
+
+#[track_caller]
+fn assert_says(imported: &Imported, words: &str) {
+    assert!(imported.unknown.iter().any(|sentence| sentence.contains(words)), "{:#?}", imported.unknown);
+}
