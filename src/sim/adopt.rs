@@ -176,14 +176,25 @@ impl Sim {
         }
     }
 
+    /// What the job would place now is pending. So is a successor, but only if it would find no node.
     fn count_missing(&mut self, job: JobId, log: &mut Log) {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let mut missing: BTreeMap<GroupId, u32> = BTreeMap::new();
-        for request in controller.plan(&mut world, job).requests.iter().filter(|it| it.forerunner.is_none()) {
-            *missing.entry(request.group).or_default() += 1;
+        let requests = controller.plan(&mut world, job).requests;
+        let (mut missing, mut stalled) = (BTreeMap::<GroupId, u32>::new(), BTreeMap::new());
+        for request in &requests {
+            let finds_no_node = || {
+                let mut nodes = world.cluster.node_ids().filter(|node| request.only.is_none_or(|only| only == *node));
+                !nodes.any(|node| {
+                    let leaving = request.forerunner.filter(|old| world.cluster.alloc(*old).node == node);
+                    world.passes(request, node, leaving.as_slice(), Concern::Status..=Concern::Room)
+                })
+            };
+            if request.forerunner.is_none() || *stalled.entry(request.group).or_insert_with(finds_no_node) {
+                *missing.entry(request.group).or_default() += 1;
+            }
         }
-        self.agenda.set_blocked(job, !missing.is_empty());
+        self.agenda.set_blocked(job, !requests.is_empty());
         for (group, count) in missing {
             self.change(Change::Pending { group, count, now: self.now }, log);
         }

@@ -46,3 +46,12 @@ fn faults_name_their_cause() {
         assert!(error.message.contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_stalled_update_is_pending_until_there_is_room() {
+    let old = "{node: n1, behind: 1, cpu: 400}";
+    let text = with(&format!("cpu: 1500, running: [{old}, {old}, {{node: n2, behind: 1, cpu: 400}}]"));
+    assert_eq!(pending(&after(&text, &[])), [("a", 1)]);
+    let added = after(&text, &["add: [{name: big, cpu: 9000, memory: 9000}]"]);
+    assert_eq!(layout(&added, "a"), "big v2, big v2, big v2");
+}
