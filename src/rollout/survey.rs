@@ -60,7 +60,9 @@ impl Survey {
                 (fate, _) => match replacement_time(alloc, fate, habits) {
                     _ if cancelled(alloc) => plan.forget.push(id),
                     None if alloc.revision != job.revision && job.spec.kind.is_batch() => plan.forget.push(id),
-                    None if !alloc.spec.same_tasks(&group.spec) => plan.forget.push(id),
+                    None if alloc.revision != job.revision && !alloc.spec.same_tasks(&group.spec) => {
+                        plan.forget.push(id)
+                    }
                     Some(time) if time <= world.now => survey.crashed.push(id),
                     time => {
                         plan.not_before = plan.not_before.into_iter().chain(time).min();

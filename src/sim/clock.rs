@@ -41,6 +41,10 @@ impl Sim {
             }
             Timer::Evaluate(job) => self.agenda.enqueue(&self.cluster, job),
             Timer::Finish(alloc) if self.cluster.alloc(alloc).fate == Fate::Running => {
+                // Work that is done counts as done for the job as it now stands, whichever version did it.
+                let done = self.cluster.alloc(alloc);
+                let revision = self.cluster.job(done.job).revision;
+                self.cluster.apply(Change::Alloc(alloc, Alloc { revision, ..done.clone() }));
                 self.stop_alloc(alloc, Fate::Finished, StopReason::Finished, log);
             }
             Timer::Finish(_) => {}
