@@ -1,0 +1,177 @@
+//! The five reports: each problem under the policy that had it, and its absence under the cures.
+
+use crate::support::*;
+use placeground::{run, sim::Script};
+
+fn blue_green(policy: &str, nodes: u32, count: u32, pins: [&str; 2]) -> String {
+    format!(
+        "policy: {policy}
+nodes: [{{name: node, count: {nodes}, cpu: 6600, memory: 8000}}]
+steps:
+  - {{submit: {{job: web, count: {count}, cpu: 100, memory: 1460}}, pin: [{}]}}
+  - {{deploy: {{job: web, canary: {count}}}, pin: [{}]}}
+  - promote: web
+  - expect: {{job: web, max_per_node: 1}}",
+        pins[0], pins[1]
+    )
+}
+
+const NOMAD: &str = "{preset: nomad, algorithm: spread}";
+
+#[test]
+fn blue_green_gives_the_reports_own_tables() {
+    let text = blue_green(NOMAD, 4, 3, ["node1, node2, node3", "node4, node3, node4"]);
+    let table = |placement: usize| {
+        let mut rows: Vec<String> = (run(&text).steps[1].placements[placement].candidates.iter().flatten())
+            .map(|it| {
+                let scores = it.scores.iter().map(|(name, score)| format!(" {name} {:.3}", score.as_f64().unwrap()));
+                format!("{}{} = {:.3}", it.node, scores.collect::<String>(), it.total)
+            })
+            .collect();
+        rows.sort();
+        rows
+    };
+    let shared = |node: &str| format!("{node} binpack 0.647 job-anti-affinity -0.667 = -0.010");
+    assert_eq!(table(0), [shared("node1"), shared("node2"), shared("node3"), "node4 binpack 0.790 = 0.790".into()]);
+    assert_eq!(table(1), ["node1", "node2", "node3", "node4"].map(shared));
+    assert_eq!(table(2)[2], "node3 binpack 0.547 job-anti-affinity -1.000 = -0.227");
+
+    let why = explain(&text, "2.2");
+    assert_has(&why.headline, "tie");
+    assert_has(&why.remarks.concat(), "Anti-affinity counts the outgoing version");
+    assert_eq!(why.candidates[0].working, "(0.647 − 0.667) / 2 = −0.010");
+}
+
+#[test]
+fn blue_green_is_lopsided_exactly_half_the_time() {
+    let text = blue_green(NOMAD, 4, 3, ["", ""]);
+    let exact = run::exact(&Script::compile(&parse(&text)).unwrap().into()).unwrap();
+    assert_eq!(exact.len(), 2);
+    assert!((exact[&vec![2, 1, 0, 0]] - 0.5).abs() < 1e-12);
+    assert!((shares(&text, 2000)[&vec![2, 1, 0, 0]] - 0.5).abs() < 0.04);
+}
+
+#[test]
+fn blue_green_is_cured_by_counting_one_version() {
+    let formula =
+        "{preset: nomad, algorithm: spread, scorers: {job-anti-affinity: off, mine: '-(same_version + 1) / count'}}";
+    let lopsided = |policy, nodes, count| (0..60).any(|seed| !holds(&blue_green(policy, nodes, count, ["", ""]), seed));
+    for (nodes, count) in [(4, 3), (5, 4), (8, 6)] {
+        assert!(lopsided(NOMAD, nodes, count), "{nodes} nodes");
+        for cure in ["{preset: nomad-version-aware, algorithm: spread, search: all}", "balanced"] {
+            assert!(!lopsided(cure, nodes, count), "{cure} on {nodes} nodes");
+        }
+    }
+    let aware = "{preset: nomad-version-aware, algorithm: spread}";
+    assert!(!lopsided(aware, 4, 3) && !lopsided(aware, 9, 3));
+    assert!(lopsided(aware, 5, 4), "with a weaker penalty, the sample can still miss the one empty node");
+    assert!(!lopsided("nomad-version-aware", 4, 3) && !lopsided(formula, 4, 3));
+}
+
+#[test]
+fn small_jobs_pile_up_under_binpack_only() {
+    for (nodes, jobs) in [(3, 50), (4, 40), (10, 100)] {
+        let skews = |policy: &str| {
+            let steps = format!("[{{submit: {{job: app, copies: {jobs}, count: 1, cpu: 300, memory: 256}}}}]");
+            let text = format!(
+                "policy: {policy}\nnodes: [{{name: n, count: {nodes}, cpu: 8000, memory: 8192}}]\nsteps: {steps}"
+            );
+            layouts(&text, 40).into_iter().map(|layout| layout[0] - layout[layout.len() - 1])
+        };
+        assert!(skews("nomad").all(|skew| skew >= 15));
+        assert!(skews(NOMAD).all(|skew| skew <= 4));
+        assert!(skews("balanced").all(|skew| skew <= 1));
+    }
+}
+
+#[test]
+fn a_limit_bites_when_a_rack_dies_and_a_spread_does_not() {
+    for (hosts, count) in [(2, 12), (10, 120)] {
+        let racks = ["a", "b", "c"]
+            .map(|it| format!("{{name: {it}, count: {hosts}, cpu: 8000, memory: 8192, labels: {{rack: {it}}}}}"));
+        let text = |policy: &str, rule: &str, expect: &str| {
+            let submit = format!("submit: {{job: web, count: {count}, cpu: 100, memory: 128, {rule}}}");
+            format!(
+                "policy: {policy}\nnodes: [{}]\nsteps:\n- {submit}\n- fail: {{rack: a}}\n- expect: {expect}",
+                racks.join(", ")
+            )
+        };
+        let limit = format!("limit: {{host: {}}}", count / hosts / 3);
+        let even = format!("{{running: {count}, pending: 0, max_skew: 0, over: rack}}");
+        for (policy, seed) in
+            ["aurora", "first-fit", "balanced"].into_iter().flat_map(|it| (0..10).map(move |seed| (it, seed)))
+        {
+            assert!(holds(&text(policy, &limit, &format!("{{pending: {}}}", count / 3)), seed), "{policy}");
+            assert!(holds(&text(policy, "spread: rack", &even), seed), "{policy}");
+        }
+    }
+}
+
+#[test]
+fn production_work_crowds_out_a_job_for_every_node_unless_it_is_capped_or_spread() {
+    for nodes in [4, 12] {
+        let ends = |policy: &str, expect: &str| {
+            let text = format!(
+                "policy: {policy}
+nodes: [{{name: host, count: {nodes}, cpu: 4000, memory: 16 GiB}}]
+steps:
+  - churn: {{job: work, for: 30m, rate: [{}, {}, {}], sizes: [{{cpu: 500, memory: 512}}, {{cpu: 1000, memory: 1024}}], lifetime: [8m, 12m], production: 1}}
+  - submit: {{job: agent, type: system, production: true, cpu: 1000, memory: 256}}
+  - expect: {expect}",
+                f64::from(nodes) * 0.1, f64::from(nodes) * 0.2, f64::from(nodes) * 0.3,
+            );
+            (0..30).filter(|seed| holds(&text, *seed)).count()
+        };
+        let everywhere = format!("{{job: agent, running: {nodes}}}");
+        assert!(ends("first-fit", &everywhere) <= 6 && ends("bin-packed", &everywhere) <= 6);
+        assert!(ends("even-distribution", &everywhere) >= 20);
+        assert!(ends("first-fit", "{job: work, max_skew: 2}") < ends("even-distribution", "{job: work, max_skew: 2}"));
+        assert_eq!(ends("{preset: first-fit, production_cap: 0.75}", &everywhere), 30);
+        assert_eq!(ends("balanced", &everywhere), 30);
+    }
+}
+
+fn gears(policy: &str, nodes: u32, count: u32) -> String {
+    let steps = format!(
+        "[{{submit: {{job: app, cpu: 100, memory: 128}}}}, {{wait: 2m}}, {{scale: {{job: app, count: {count}}}}}]"
+    );
+    format!(
+        "policy: {policy}\nnodes: [{{name: n, count: {nodes}, cpu: 64000, memory: 262144, labels: {{district: d}}}}]\nsteps: {steps}"
+    )
+}
+
+#[test]
+fn gears_pile_onto_one_node_until_the_full_fix() {
+    assert_eq!(layouts(&gears("openshift-2015", 4, 60), 50), [[57, 1, 1, 1]]);
+    assert_eq!(layouts(&gears("openshift-2015", 6, 30), 50), [[25, 1, 1, 1, 1, 1]]);
+    for cure in ["openshift-2015-fixed", "balanced"] {
+        assert_eq!(layouts(&gears(cure, 4, 80), 50), [[20; 4]]);
+        assert_eq!(layouts(&gears(cure, 6, 30), 50), [[5; 6]]);
+    }
+    let partial = shares(&gears("openshift-2015-partial-fix", 4, 60), 1000);
+    let gap: f64 = partial.iter().map(|(layout, share)| f64::from(layout[0] - layout[3]) * share).sum();
+    assert!((gap - 13.6).abs() < 0.6, "{gap}");
+    assert_has(&explain(&gears("openshift-2015", 4, 60), "3.9").remarks.concat(), "n4 survives only as the last");
+}
+
+#[test]
+fn balanced_stays_even_through_everything() {
+    for (hosts, count) in [(1, 2), (2, 7), (3, 9), (5, 47)] {
+        let racks = ["a", "b", "c"]
+            .map(|it| format!("{{name: {it}, count: {hosts}, cpu: 64000, memory: 65536, labels: {{rack: {it}}}}}"));
+        let steps = [
+            format!("submit: {{job: web, count: {count}, cpu: 100, memory: 128, spread: rack}}"),
+            format!("deploy: {{job: web, canary: {count}}}\n- promote: web"),
+            "deploy: {job: web, canary: 1}\n- promote: web".into(),
+            format!("scale: {{job: web, count: {}}}", count * 5 + 1),
+            format!("scale: {{job: web, count: {}}}", count + 1),
+            "deploy: {job: web}".into(),
+            "fail: {rack: b}".into(),
+            "submit: {job: small, copies: 13, cpu: 100, memory: 128}".into(),
+        ];
+        let even = "- expect: {job: web, max_skew: 1, over: rack}\n- expect: {max_skew: 1, pending: 0}";
+        let steps: String = steps.iter().map(|step| format!("- {step}\n{even}\n")).collect();
+        let text = format!("policy: balanced\nnodes: [{}]\nsteps:\n{steps}", racks.join(", "));
+        assert!((0..3).all(|seed| holds(&text, seed)), "{}", narration(&text));
+    }
+}

@@ -1,0 +1,105 @@
+//! The command, as scripts use it.
+
+use crate::support::assert_has;
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const BLUE_GREEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples/blue-green.yaml");
+
+/// Status, standard output and standard error.
+pub fn placeground(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_placeground"));
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+pub fn json_of(arguments: &[&str]) -> Value {
+    let (status, out, err) = placeground(&[arguments, &["--format", "json"]].concat(), "");
+    assert_eq!(status, 0, "{err}");
+    serde_json::from_str(&out).unwrap()
+}
+
+#[test]
+fn people_get_bars_and_score_tables() {
+    let (status, out, _) = placeground(&["run", BLUE_GREEN, "--explain"], "");
+    let squeezed = out.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    assert_eq!(status, 0);
+    ["Node binpack job-anti-affinity final score", "0.647 -0.667 -0.010", "0.547 -1.000 -0.227", "mem ██░░░░░░░░ 18%"]
+        .into_iter()
+        .for_each(|part| assert_has(&squeezed, part));
+}
+
+#[test]
+fn json_has_tables_only_when_asked() {
+    assert!(json_of(&["run", BLUE_GREEN])["steps"][1]["placements"][0].get("candidates").is_none());
+    assert_eq!(
+        json_of(&["run", BLUE_GREEN, "--explain"])["steps"][1]["placements"][0]["candidates"].as_array().unwrap().len(),
+        4
+    );
+    assert_eq!(json_of(&["run", BLUE_GREEN, "--summary"]), json!({"placed": 6, "running": 3, "pending": 0}));
+}
+
+#[test]
+fn a_link_stands_for_its_file() {
+    let (_, link, _) = placeground(&["link", BLUE_GREEN, "--at", "2.3", "--seed", "11"], "");
+    assert_eq!(json_of(&["run", link.trim(), "--explain"]), json_of(&["run", BLUE_GREEN, "--explain", "--seed", "11"]));
+    let (status, _, err) = placeground(&["link", BLUE_GREEN, "--at", "2.4"], "");
+    assert_eq!((status, err.trim()), (2, "error: --at 2.4: step 2 makes 3 placements"));
+}
+
+#[test]
+fn a_sweeps_seed_replays_to_its_layout() {
+    let sweep = json_of(&["sweep", BLUE_GREEN, "--runs", "101"]);
+    let outcomes = sweep["outcomes"].as_array().unwrap();
+    assert_eq!(outcomes.iter().map(|outcome| outcome["runs"].as_u64().unwrap()).sum::<u64>(), 101);
+    for outcome in outcomes {
+        let run = json_of(&["run", BLUE_GREEN, "--seed", &outcome["seed"].to_string()]);
+        let fullest =
+            run["steps"][3]["running"].as_array().unwrap().iter().filter_map(|row| row["count"].as_u64()).max();
+        assert_eq!(fullest, outcome["layout"][0].as_u64());
+    }
+    assert_eq!(json_of(&["sweep", BLUE_GREEN, "--exact"])["outcomes"][0]["chance"], 0.5);
+    assert_eq!(placeground(&["sweep", BLUE_GREEN, "--exact", "--policy", "aurora"], "").0, 2);
+}
+
+#[test]
+fn check_fails_with_a_seed_and_a_link() {
+    let (status, out, _) = placeground(&["check", BLUE_GREEN, "--runs", "50"], "");
+    assert_eq!(status, 1);
+    assert_eq!(placeground(&["check", out.split_whitespace().find(|word| word.contains("#v1.")).unwrap()], "").0, 1);
+    assert_eq!(placeground(&["check", BLUE_GREEN, "--runs", "50", "--policy", "nomad-version-aware"], "").0, 0);
+}
+
+#[test]
+fn bad_input_is_status_2_with_its_place() {
+    let (status, out, err) = placeground(&["run", "-", "--format", "json"], "nodes: []\nsteps:\n  - promote: web\n");
+    assert_eq!((status, out.as_str()), (2, ""));
+    assert_has(&err, "standard input: line 3, column 14, step 1: unknown job `web`");
+    assert_eq!(placeground(&["run", "no-such-file.yaml"], "").0, 2);
+    assert_eq!(placeground(&["run", BLUE_GREEN, "--policy", "nomda"], "").0, 2);
+}
+
+#[test]
+fn a_strangers_text_cannot_steer_the_terminal() {
+    let wild = r#""a\e[2J\u009b\u202e""#;
+    let text = format!(
+        "title: {wild}\nnodes: [{{name: {wild}, cpu: 100, memory: 300}}]\nsteps: [{{submit: {{job: {wild}, count: 2}}, note: {wild}}}]"
+    );
+    for (arguments, text) in [
+        (&["run", "-", "--explain"][..], &text),
+        (&["run", "-", "--format", "json"], &text),
+        (&["run", "-"], &format!("{wild}: 1")),
+    ] {
+        let (_, out, err) = placeground(arguments, text);
+        assert_has(&format!("{out}{err}"), "[2J");
+        assert!(!format!("{out}{err}").contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+    }
+}

@@ -1,0 +1,100 @@
+//! Policies that users put together, and their formulas.
+
+use crate::support::*;
+
+fn under(policy: &str) -> String {
+    format!(
+        "policy: {policy}
+nodes:
+  - {{name: small, cpu: 1000, memory: 1024, labels: {{rack: a}}}}
+  - {{name: large, cpu: 4000, memory: 4096, labels: {{rack: a, disk: ssd}}}}
+steps:
+  - submit: {{job: web, count: 2, cpu: 600, memory: 256}}"
+    )
+}
+
+fn formula(text: &str) -> String {
+    under(&format!(
+        "{{preset: nomad, search: all, combine: sum, scorers: {{binpack: 0, job-anti-affinity: off, f: '{text}'}}}}"
+    ))
+}
+
+#[test]
+fn formulas_follow_the_usual_precedence() {
+    let cases = [
+        ("1 + 2 * 3 - 4 / 2", 5.0),
+        ("-2 ^ 2", -4.0),
+        ("2 ^ 3 ^ 2", 512.0),
+        ("2 ^ -1", 0.5),
+        ("10 - 3 - 2", 5.0),
+        ("(count > 1) + (count <= 1) * 10", 1.0),
+        ("if(same_version, 1 / same_version, 7)", 7.0),
+        ("min(abs(-3), sqrt(16)) + max(ln(1), .5)", 3.5),
+        ("CPU_ask / 100 + has(\"rack\", \"a\") + same_version_in(\"rack\")", 7.0),
+    ];
+    for (text, value) in cases {
+        assert_eq!(explain(&formula(text), "1.1").candidates[0].total, value, "{text}");
+    }
+}
+
+#[test]
+fn a_formula_shows_its_numbers() {
+    let why = explain(&formula("cpu_free / cpu - same_version_in(\"rack\")"), "1.2");
+    assert_eq!(why.columns[0].name, "f");
+    assert_has(&why.candidates[0].scores[0].as_ref().unwrap().working, "= 4000 / 4000 - 1 = 0.000");
+}
+
+#[test]
+fn mistakes_in_a_formula_have_their_place() {
+    assert_has(
+        &refusal(&formula("1 + same_versoin")),
+        "character 5: unknown fact `same_versoin`; did you mean `same_version`?",
+    );
+    assert_has(&refusal(&formula("(1 + count")), "expected `)`, but the formula ends");
+    assert_has(&refusal(&formula("min(count)")), "expected `,`");
+    assert_has(&refusal(&formula(&"(".repeat(100))), "nested past the limit");
+    assert_has(&refusal(&formula(&"count + ".repeat(100))), "limited to 500 characters");
+}
+
+#[test]
+fn division_by_zero_is_reported() {
+    assert_has(&refusal(&formula("min(1, count / same_version)")), "`f` gives no number on small");
+    assert_has(&refusal(&formula("count / same_version")), "2 / 0, which has division by zero");
+}
+
+#[test]
+fn weights_filters_and_searches_change_the_choice() {
+    let first = |policy: &str| landed(&run(&under(policy)).steps[0]).join(" ");
+    assert_eq!(first("nomad"), "small large");
+    assert_eq!(first("{preset: nomad, scorers: {binpack: -1, job-anti-affinity: false}}"), "large large");
+    assert_eq!(first("{preset: first-fit, filters: {resources: off}}"), "small small");
+    assert_eq!(first("{preset: first-fit, search: all, best: highest}"), "large large");
+    assert_eq!(layouts(&under("{preset: bin-packed, search: best-of-k, sample: 1}"), 40), [[1, 1], [2, 0]]);
+    assert_eq!(
+        layouts(&under("{preset: first-fit, search: all, pick: random, scorers: {list-position: 0}}"), 40).len(),
+        2
+    );
+}
+
+#[test]
+fn a_weighted_mean_shows_its_divisor() {
+    let text = under("{preset: nomad, scorers: {binpack: 3}, filters: {resources: off}}");
+    let why = explain(&text, "1.2");
+    assert!(
+        why.candidates.iter().any(|it| it.working.starts_with("(3 × 0.") && it.working.contains(") / 4 =")),
+        "{why:?}"
+    );
+}
+
+#[test]
+fn what_cannot_work_is_said() {
+    assert_has(&refusal(&under("{preset: nomad, scorers: {binpak: 2}}")), "did you mean `binpack`?");
+    assert_has(&refusal(&under("{preset: nomad, scorers: {weight: 1}}")), "scores them one by one");
+    assert_has(&refusal(&under("{preset: aurora, production_cap: 75}")), "from 0 to 1");
+    assert_has(
+        &run(&under("{preset: aurora, algorithm: spread}")).warnings[0],
+        "no part of this policy reads `algorithm`",
+    );
+    let text = under("openshift-2015").replace("count: 2", "count: 2, spread: rack, require: {disk: ssd}");
+    assert_eq!(run(&text).warnings.len(), 2);
+}

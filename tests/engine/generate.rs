@@ -1,0 +1,69 @@
+//! Seeded scenarios that use every step under every preset.
+
+use crate::support::parse;
+use placeground::api::report;
+use placeground::chance::Chooser;
+use placeground::scenario::Scenario;
+
+struct Dice(Chooser);
+
+impl Dice {
+    fn up_to(&mut self, most: u32) -> u32 {
+        1 + self.0.below(most)
+    }
+
+    fn of<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.0.below(choices.len() as u32) as usize]
+    }
+
+    fn node(&mut self, name: &str) -> String {
+        let (cpu, memory, rack) = (self.up_to(4) * 1000, self.up_to(4) * 1024, self.of(&["a", "b", "c"]));
+        let disk = self.of(&["ssd", "ssd", "hdd"]);
+        format!("{{name: {name}, cpu: {cpu}, memory: {memory}, labels: {{rack: {rack}, zone: {rack}, disk: {disk}}}}}")
+    }
+
+    fn step(&mut self, nodes: u32, serial: u32, presets: &[&str]) -> String {
+        let (job, node) = (self.of(&["web", "api", "db"]), format!("n{}", self.up_to(nodes)));
+        match if serial < 2 { 0 } else { self.0.below(22) } {
+            0..=3 => {
+                let kind = self.of(&["", "", "", "type: system, ", "type: batch, ", "type: batch, duration: 90s, "]);
+                let rule = self.of(&["", "", "spread: rack, ", "limit: {rack: 2}, ", "limit: {host: 1}, ", "require: {disk: ssd}, "]);
+                let rank = self.of(&["", "", "priority: 80, ", "production: true, ", "max_parallel: 2, "]);
+                let (count, cpu, memory) = (self.up_to(6), self.up_to(9) * 100, self.up_to(8) * 128);
+                format!("submit: {{job: {job}, {kind}{rule}{rank}count: {count}, cpu: {cpu}, memory: {memory}}}")
+            }
+            4 => format!("deploy: {{job: {job}, healthy: {}}}", self.of(&["true", "true", "false"])),
+            5 | 6 => format!("deploy: {{job: {job}, canary: {}}}", self.up_to(3)),
+            7..=9 => format!("{}: {job}", self.of(&["promote", "promote", "promote", "rollback", "stop"])),
+            10 | 11 => format!("scale: {{job: {job}, count: {}}}", self.0.below(9)),
+            12 | 13 => format!("{}: {{job: {job}, node: {node}}}", self.of(&["crash", "evict"])),
+            14..=16 => format!("{}: [{node}]", self.of(&["fail", "drain", "recover", "recover", "cordon"])),
+            17 => format!("add: [{}]", self.node(&format!("spare{serial}"))),
+            18 => format!("relabel: {{nodes: [{node}], labels: {{disk: hdd, rack: d}}}}"),
+            19 => format!("wait: {}", self.of(&["30s", "11m", "2h"])),
+            20 => format!("policy: {}", self.of(presets)),
+            _ => "churn: {job: work, for: 3m, rate: [1, 3], sizes: [{cpu: 300, memory: 256}], lifetime: [30s, 4m], production: 0.5}".into(),
+        }
+    }
+}
+
+/// A scenario that runs to its end: a step that would be refused is left out.
+pub fn scenario(seed: u64, most_nodes: u32, tries: u32) -> Scenario {
+    let presets = placeground::catalog::presets().unwrap();
+    let presets: Vec<&str> = presets.iter().map(|preset| preset.name.as_str()).collect();
+    let mut dice = Dice(Chooser::seeded(seed));
+    let count = dice.up_to(most_nodes - 1) + 1;
+    let nodes: Vec<String> = (1..=count).map(|number| dice.node(&format!("n{number}"))).collect();
+    let policy = match presets[seed as usize % presets.len()] {
+        "nomad" => "{preset: nomad, preemption: {service: true, batch: true}}",
+        preset => preset,
+    };
+    let mut scenario = parse(&format!("seed: {seed}\npolicy: {policy}\nnodes: [{}]", nodes.join(", ")));
+    for serial in 0..tries {
+        scenario.steps.extend(parse(&format!("steps:\n  - {}", dice.step(count, serial, &presets))).steps);
+        if report::summary(&scenario).is_err() {
+            scenario.steps.pop();
+        }
+    }
+    scenario
+}

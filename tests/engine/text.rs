@@ -1,0 +1,145 @@
+//! Files as people type them, edits that keep their comments, and links.
+
+use crate::support::*;
+use placeground::scenario::{self, Action, Scenario};
+
+const CLEAN: &str = "# Our cluster
+version: 1
+policy: {preset: nomad, algorithm: spread}  # as in production
+nodes:
+  # The old ones
+  - {name: old, count: 2, cpu: 2000, memory: 8 GiB, labels: {rack: 010, spot: no}}
+  - name: new  # bought in May
+    cpu: 4000
+    memory: 8192
+
+steps:
+  # First
+  - submit: {job: web, count: 3}
+  # Second
+  - deploy: {job: web}  # rolling
+  - wait: 90s
+# The end
+";
+
+#[test]
+fn files_as_people_save_them_read_as_the_clean_one() {
+    let variants = [
+        CLEAN.replace('\n', "\r\n"),
+        format!("\u{feff}{CLEAN}"),
+        format!("---\n{CLEAN}...\n"),
+        CLEAN
+            .replace("8 GiB", "8gi")
+            .replace("cpu: 4000", "CPU: 4 GHz")
+            .replace("submit", "Submit")
+            .replace("90s", "1m 30S"),
+        CLEAN.replace("count: 3", "count: '3'"),
+        serde_json::to_string_pretty(&parse(CLEAN)).unwrap().replace("  ", "\t"),
+    ];
+    variants.iter().for_each(|text| assert_eq!(parse(text), parse(CLEAN), "{text}"));
+    assert_eq!(narration(&CLEAN.replace("nomad", "Nomad").replace("spread", "SPREAD")), narration(CLEAN));
+}
+
+#[test]
+fn labels_stay_as_typed() {
+    let labels = &parse(CLEAN).nodes[0].labels;
+    assert_eq!((&*labels["rack"], &*labels["spot"]), ("010", "no"));
+    assert_eq!(parse(r#"{"title": "\ud83d\ude80 \/"}"#).title, "🚀 /");
+}
+
+#[test]
+fn awkward_text_prints_and_reads_back() {
+    let texts = [
+        "",
+        "no",
+        "1.10",
+        "a: b",
+        "# c",
+        " lead",
+        "two\nlines",
+        "two\n\nlines\n",
+        " a\nb\n\n",
+        "a\r\nb",
+        "\u{1b}[31m",
+        "\u{85}",
+        "null",
+        "a, b",
+        "x\n\ty\n",
+    ];
+    for text in texts {
+        let mut scenario = Scenario { title: text.into(), ..parse(CLEAN) };
+        scenario.steps[0].note = Some(text.into());
+        scenario.nodes[0].labels.insert(text.into(), text.into());
+        assert_eq!(parse(&scenario::print(&scenario)), scenario, "{text:?}");
+    }
+}
+
+#[test]
+fn mistakes_have_their_place() {
+    let cases = [
+        ("memory: 8192", "memroy: 8192", "line 9, column 5: unknown key `memroy`; did you mean `memory`?"),
+        ("memory: 8192", "memory: 8 GB", "line 9, column 13: `8 GB` is ambiguous"),
+        ("    memory: 8192\n", "", "line 7, column 5: `memory` is missing"),
+        ("count: 3", "count: -3", "line 13, column 31, step 1: expected a whole number"),
+        ("count: 3", "count: 3, count: 4", "`count` is given twice"),
+        ("- wait", "  wait", "a step has one action, and this has `deploy` and `wait`"),
+        ("- deploy", "- deplyo", "line 15, column 5, step 2: unknown key `deplyo`; did you mean `deploy`?"),
+        ("version: 1", "version: 2\nfuture: true", "from a newer Placeground"),
+        ("spread}", "sprad}", "line 3, column 36: unknown value `sprad`; did you mean `spread`?"),
+        ("{job: web}", "{job: web", "this is not YAML"),
+    ];
+    for (right, wrong, message) in cases {
+        assert_has(&refusal(&CLEAN.replace(right, wrong)), message);
+    }
+}
+
+#[test]
+fn a_jobspecs_mistake_is_placed_in_the_file() {
+    let text = "steps:\n  - submit:\n      nomad: |\n        job \"a\" {\n          group \"a\" {\n            count = -1\n          }\n        }\n";
+    assert_has(&refusal(text), "line 6, column 9, step 1, line 3 of its text");
+}
+
+#[test]
+fn explosive_text_is_refused() {
+    let bomb: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    assert_has(&refusal(&format!("a0: &a0 x\n{bomb}")), "aliases expand this past the limit");
+    assert_has(&refusal(&"[".repeat(100_000)), "limit");
+    assert_has(&refusal(&" ".repeat(33 << 20)), "past the limit of 32 MiB");
+}
+
+#[test]
+fn an_edit_keeps_every_comment_and_all_that_it_does_not_touch() {
+    let edits: [fn(&mut Scenario); 7] = [
+        |it| it.seed = 9,
+        |it| it.policy.options.clear(),
+        |it| it.nodes[1].cpu.0 = 5000,
+        |it| it.steps.swap(1, 2),
+        |it| drop(it.steps.remove(1)),
+        |it| it.steps.push(Action::Stop("web".into()).into()),
+        |it| it.steps.clear(),
+    ];
+    assert_eq!(scenario::reprint(&parse(CLEAN), CLEAN), CLEAN);
+    for edit in edits {
+        let mut edited = parse(CLEAN);
+        edit(&mut edited);
+        let text = scenario::reprint(&edited, CLEAN);
+        assert_eq!(parse(&text), edited);
+        assert_has(&text, "  # The old ones\n  - {name: old, count: 2, cpu: 2000, memory: 8 GiB,");
+        CLEAN
+            .lines()
+            .filter_map(|line| line.find('#').map(|at| &line[at..]))
+            .for_each(|comment| assert_has(&text, comment));
+    }
+}
+
+#[test]
+fn a_link_survives_a_mail_program_and_says_when_it_is_cut() {
+    let link = format!("https://example.org/play/{}", scenario::share(&parse(CLEAN), None).unwrap());
+    let (start, end) = link.split_at(70);
+    assert_eq!(scenario::open_link(&format!("{start}\n  {end}).")).unwrap().0, parse(CLEAN));
+    for length in 29..link.len() {
+        assert_has(&scenario::open_link(&link[..length]).unwrap_err().message, "incomplete");
+    }
+    assert_has(&scenario::open_link(&format!("{start}AAAA{end}")).unwrap_err().message, "damaged");
+    assert_has(&scenario::open_link(&link.replace("#v1", "#v2")).unwrap_err().message, "newer");
+}
