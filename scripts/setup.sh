@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Installs what is missing for one purpose: build, linters or browser. The Makefile sets PATH and calls this.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+TRUNK=0.21.14
+# The compiler that conda-forge supplies where rustup cannot add the wasm target.
+CONDA_RUST=1.96
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+# conda_install FOLDER PACKAGE...: leaves the programs in FOLDER/bin.
+conda_install() {
+  local folder=$PWD/$1
+  shift
+  if has micromamba; then
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "$@"
+  elif has pixi; then
+    [ -e "$folder-pixi/pixi.toml" ] || pixi init --channel conda-forge "$folder-pixi"
+    pixi add --manifest-path "$folder-pixi/pixi.toml" "$@"
+    ln -sfn "$folder-pixi/.pixi/envs/default" "$folder"
+  else
+    return 1
+  fi
+}
+
+apt_install() {
+  has apt-get && [ "$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+}
+
+cargo_install() {
+  cargo install --locked --debug --config profile.dev.debug=false --root .tools "$@"
+}
+
+wasm_target() {
+  [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] ||
+    rustup target add wasm32-unknown-unknown ||
+    conda_install .tools/rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" ||
+    fail "rustup cannot add the wasm32-unknown-unknown target. Install pixi or micromamba, and conda-forge's will be used."
+  hash -r
+}
+
+build() {
+  has cargo || fail "Install Rust first, with rustup."
+  has npm || fail "Install Node 20 or later first."
+  wasm_target
+  local bindgen
+  bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' www/Cargo.toml)
+  has trunk || cargo_install "trunk@$TRUNK" --no-default-features
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
+    cargo_install "wasm-bindgen-cli@$bindgen" --bin wasm-bindgen
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
+  cargo fetch --locked
+}
+
+linters() {
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
+  if ! cmp -s tests/recorder/requirements.txt .tools/python/requirements.txt; then
+    python3 -m venv .tools/python
+    .tools/python/bin/pip install --quiet --disable-pip-version-check --requirement tests/recorder/requirements.txt
+    cp tests/recorder/requirements.txt .tools/python/
+  fi
+  if ! has shellcheck && ! apt_install shellcheck; then
+    conda_install .tools/shellcheck shellcheck || fail "Install shellcheck."
+    mkdir -p .tools/bin
+    ln -sf ../shellcheck/bin/shellcheck .tools/bin/
+  fi
+}
+
+browser() {
+  [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ||
+    apt_install chromium || npx playwright install chromium
+}
+
+case ${1:-} in
+build) build ;;
+linters) linters ;;
+browser) browser ;;
+*) fail "usage: setup.sh build|linters|browser" ;;
+esac
