@@ -1,6 +1,7 @@
 //! Short labels for steps and amounts.
 
-use placeground::record::{Explanation, count, decimal, list};
+use placeground::domain::Millis;
+use placeground::record::{Explanation, Heard, NodeView, Words, count, decimal, list};
 use placeground::scenario::{Action, Expect, NodeSpec, Selector, Submit};
 
 /// `512 MiB`, or `8 GiB` where that is exact.
@@ -33,6 +34,26 @@ impl Scale {
         let text = decimal(value);
         text.strip_suffix(".000").filter(|_| self == Self::Whole).unwrap_or(&text).into()
     }
+}
+
+/// `6600 MHz`, or `6600m` as Kubernetes writes millicores.
+pub fn short_cpu(amount: u64, words: &Words) -> String {
+    match words.cpu_unit.as_str() {
+        "millicores" => format!("{amount}m"),
+        unit => format!("{amount} {unit}"),
+    }
+}
+
+/// What the scheduler holds about a node at this time, in a line.
+pub fn badge(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
+    let heard = view.heard.as_ref().map(|heard| match heard {
+        Heard::Offer { away_until: Some(back), .. } => format!("offer away until {back}"),
+        Heard::Offer { keys, .. } => format!("on offer, rank {}", decimal(keys.last().copied().unwrap_or_default())),
+        Heard::Load { allocs, every, .. } => {
+            format!("reported {}, {} ago", count(*allocs, &words.alloc), Millis(now.0 % every.0.max(1)))
+        }
+    });
+    view.badge.clone().or(heard)
 }
 
 pub fn capitalized(text: &str) -> String {

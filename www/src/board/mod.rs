@@ -170,13 +170,14 @@ impl Component for Surface {
         let tool = |tool: Tool, icon: Icon, label: &'static str| {
             toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
         };
+        let class = classes!(
+            "board",
+            (self.tool == Tool::Pan).then_some("panning"),
+            store.playhead.playing().then_some("playing")
+        );
         let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);
         html! {
-            <section
-                class={classes!("board", (self.tool == Tool::Pan).then_some("panning"))}
-                aria-label="Board"
-                style={format!("--beat:{}ms", store.playhead.beat(&store.run))}
-            >
+            <section {class} aria-label="Board" style={format!("--beat:{}ms", store.playhead.beat(&store.run))}>
                 <div class="tools top-left">
                     { tool(Tool::Draw, Icon::Draw, "Draw and move nodes") }
                     { tool(Tool::Pan, Icon::Move, "Pan the board") }

@@ -32,7 +32,9 @@ pub struct Look {
     pub future: bool,
     /// So small on the screen that only its name is written, and larger.
     pub far: bool,
-    pub cpu_unit: AttrValue,
+    /// Its CPU capacity, with the unit.
+    pub cpu: String,
+    pub badge: Option<String>,
 }
 
 #[component]
@@ -62,7 +64,7 @@ pub fn NodeShape(look: &Look) -> Html {
     let flags = [(look.focused, "focused"), (look.future, "future"), (look.far, "far")];
     let flags: Vec<_> = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
     let name_at = [PAD + 2.0, if look.far { 41.0 } else { 29.0 }];
-    let cpu = format!("{} {}", node.capacity.cpu, look.cpu_unit);
+
     html! {
         <g
             class={classes!("node", class, status.word(), flags)}
@@ -81,7 +83,7 @@ pub fn NodeShape(look: &Look) -> Html {
                 </g>
                 <g>{ for look.blocks.iter().map(|block| block.button(&node.name)) }</g>
                 if look.more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {} more", look.more)) } }
-                { meter(look, 0, "CPU", look.used.cpu, node.capacity.cpu, cpu) }
+                { meter(look, 0, "CPU", look.used.cpu, node.capacity.cpu, look.cpu.clone()) }
                 { meter(look, 1, "MEM", look.used.memory, node.capacity.memory, size(node.capacity.memory)) }
             </g>
             if let Some(score) = score {
@@ -93,7 +95,7 @@ pub fn NodeShape(look: &Look) -> Html {
             if let Some(words) = reason.or(state) {
                 { plaque(well, words, look.far) }
             }
-            if let Some(badge) = look.view.badge.as_ref().filter(|_| !look.far) {
+            if let Some(badge) = look.badge.as_ref().filter(|_| !look.far) {
                 { text("badge", [PAD + 2.0, h + 17.0], clipped(badge, (w / 7.5) as usize)) }
             }
             if !look.far && !look.future {

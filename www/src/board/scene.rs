@@ -6,7 +6,7 @@ use super::layout::{Frame, Layout};
 use super::node::{Look, Mark, NodeShape, rect, text};
 use super::{overview, shape, translate};
 use crate::state::{Run, Stage, State, Subject};
-use crate::words::{Scale, clipped};
+use crate::words::{Scale, badge, clipped, short_cpu};
 use placeground::domain::{AllocId, NodeId};
 use placeground::record::{AllocView, Decision, EventKind, Picture, count};
 use std::collections::{BTreeMap, BTreeSet};
@@ -78,8 +78,10 @@ impl Scene<'_> {
             state: states.get(&alloc.id).copied(),
             ..Block::new(*alloc, rect, self.picture)
         };
+        let (view, words) =
+            (if future { &self.state.run.end } else { self.picture }.node(id), &self.state.run.timeline.words);
         Look {
-            view: if future { &self.state.run.end } else { self.picture }.node(id).clone(),
+            view: view.clone(),
             rect: self.layout.nodes[id.index()],
             used: if future { Default::default() } else { self.picture.used(id) },
             blocks: running.iter().zip(self.slots(id, &running)).map(block).collect(),
@@ -88,7 +90,8 @@ impl Scene<'_> {
             focused: self.state.focus == Some(id),
             future,
             far: self.camera.zoom < FAR,
-            cpu_unit: self.state.run.timeline.words.cpu_unit.clone().into(),
+            cpu: short_cpu(view.node.capacity.cpu, words),
+            badge: badge(view, self.state.time(), words).filter(|_| !future),
         }
     }
 

@@ -4,10 +4,11 @@ use crate::effects::Source;
 use crate::examples::{EXAMPLES, Example};
 use crate::saved::{self, Saved};
 use crate::state::Action;
-use crate::store::use_store;
+use crate::store::{Store, use_store};
 use crate::ui::{Icon, Modal, button, icon, icon_button};
 use crate::{browser, words};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -72,10 +73,7 @@ pub fn FileButtons() -> Html {
         input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| opener.open(Source::File(file)));
         input.set_value("");
     };
-    let save = store.with(|state, _| {
-        let saved = browser::download(&state.doc().title, "yaml", state.history.now.shown_text());
-        saved.is_err().then(|| Action::say("The browser would not save the file."))
-    });
+    let save = move |_| spawn_local(save(store.clone()));
     html! {
         <>
             <label class="button small">
@@ -83,7 +81,23 @@ pub fn FileButtons() -> Html {
                 { "Open file" }
                 <input class="unseen" type="file" accept=".yaml,.yml,.json" {onchange} />
             </label>
-            { button("small", Some(Icon::Download), "Save file", save) }
+            { button("small", Some(Icon::Download), "Save file", save.into()) }
         </>
+    }
+}
+
+/// Saves the text as it was written, unless it holds what a link would leave out.
+async fn save(store: Store) {
+    let now = &store.history.now;
+    let mut text = now.shown_text().to_string();
+    if now.draft.is_none()
+        && let Ok(shared) = store.engine.share(&now.doc, None).await
+        && store.engine.parse(&shared.text).await.is_ok_and(|redacted| redacted.scenario.steps != now.doc.steps)
+    {
+        text = shared.text;
+        store.send(Action::say("Like a link, the file leaves out what has no bearing on placement, such as secrets."));
+    }
+    if browser::download(&now.doc.title, "yaml", &text).is_err() {
+        store.send(Action::say("The browser would not save the file."));
     }
 }

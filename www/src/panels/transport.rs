@@ -19,7 +19,7 @@ pub fn TransportBar() -> Html {
     let scrub =
         store.with(|_, event: InputEvent| typed(&event).parse().ok().map(Transport::Seek).map(Action::Transport));
     let speed = store.with(|_, speed: String| speed.parse().ok().map(Transport::Speed).map(Action::Transport));
-    let time = playhead.event().map(|event| store.run.timeline.events[event].time).unwrap_or_default();
+
     // The value goes in last: a slider clamps it to the `max` that it has at the time.
     let slider = use_node_ref();
     let input = slider.clone();
@@ -55,7 +55,7 @@ pub fn TransportBar() -> Html {
                 oninput={scrub}
                 style={format!("--done:{:.2}%", 100.0 * playhead.position as f64 / length.max(1) as f64)}
             />
-            <span class="clock desktop" title="Simulated time">{ icon(Icon::Clock) }{ time.to_string() }</span>
+            <span class="clock desktop" title="Simulated time">{ icon(Icon::Clock) }{ store.time().to_string() }</span>
             { select("Speed", &playhead.speed.to_string(), speeds, speed) }
         </div>
     }

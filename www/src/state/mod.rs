@@ -19,7 +19,7 @@ pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
 pub use run::Run;
 
 use placeground::catalog::PresetInfo;
-use placeground::domain::NodeId;
+use placeground::domain::{Millis, NodeId};
 use placeground::problem::Problem;
 use placeground::record::{Moment, Picture};
 use placeground::scenario::Scenario;
@@ -68,6 +68,11 @@ impl State {
 
     pub fn error(&self) -> Option<&Problem> {
         self.refusal.as_ref().or(self.run.timeline.error.as_ref())
+    }
+
+    /// The simulated time at the playhead.
+    pub fn time(&self) -> Millis {
+        self.playhead.event().map(|event| self.run.timeline.events[event].time).unwrap_or_default()
     }
 
     /// The step that the playhead is in.

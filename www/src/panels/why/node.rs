@@ -4,7 +4,7 @@ use super::{allocs, heading, scores};
 use crate::state::{Action, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
-use crate::words::{capitalized, pairs, size};
+use crate::words::{badge, capitalized, pairs, size};
 use placeground::domain::NodeId;
 use placeground::record::{Explanation, Moment};
 use yew::prelude::*;
@@ -24,7 +24,7 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         ("Class", node.class.clone()),
         ("Pool", node.pool.clone()),
         ("Taints", node.taints.join(", ")),
-        ("Scheduler's view", view.badge.clone().unwrap_or_default()),
+        ("Scheduler's view", badge(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
     ];
     let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();

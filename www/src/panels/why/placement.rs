@@ -114,15 +114,15 @@ fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
     let small = |picture, label: &str, action| button("small", picture, label, store.on(action));
     html! {
-        <div class="row wrap actions">
-            { small(Some(Icon::Replay), "Watch it again", Action::Transport(Transport::Play(event, event + 1))) }
+        <div class="row wrap actions sticky">
+            { small(Some(Icon::Replay), "Watch again", Action::Transport(Transport::Play(event, event + 1))) }
             if let Some(one) = one {
-                { small(None, "Crash it", Action::Perform(scenario::Action::Crash(one.clone()))) }
-                { small(None, "Evict it", Action::Perform(scenario::Action::Evict(one))) }
+                { small(None, "Crash", Action::Perform(scenario::Action::Crash(one.clone()))) }
+                { small(None, "Evict", Action::Perform(scenario::Action::Evict(one))) }
             }
-            { for stop.map(|stop| small(None, "Why does it stop?", gestures::visit(stop))) }
+            { for stop.map(|stop| small(None, "Why it stops", gestures::visit(stop))) }
             if decision.pinned {
-                { small(Some(Icon::Pin), "Unpin this step", gestures::unpin(run.step_of(event))) }
+                { small(Some(Icon::Pin), "Unpin", gestures::unpin(run.step_of(event))) }
             }
         </div>
     }

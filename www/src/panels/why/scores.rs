@@ -48,10 +48,14 @@ fn row_class(store: &Store, why: &Explanation, candidate: &Candidate) -> Classes
 pub fn bars(store: &Store, why: &Explanation) -> Html {
     let (listed, scale) = (listed(store, why), Scale::of(why));
     let shares = || listed.iter().flat_map(|it| it.scores.iter().flatten().map(|score| score.share));
+    // A column with no share in any total, such as a preference, has only its place in the table.
+    let weighs =
+        |index: usize| listed.iter().any(|it| it.scores[index].as_ref().is_some_and(|score| score.share != 0.0));
+    let drawn: Vec<bool> = (0..why.columns.len()).map(weighs).collect();
     let (least, most) = (shares().fold(0.0, f64::min), shares().fold(0.0, f64::max));
     let percent = |share: f64| 100.0 * (share - least) / (most - least).max(f64::MIN_POSITIVE);
     let bar = |(index, (score, column)): (usize, (&Option<Score>, &Column))| {
-        let share = score.as_ref()?.share;
+        let share = score.as_ref().filter(|_| drawn[index])?.share;
         let (from, to) = (percent(share.min(0.0)), percent(share.max(0.0)));
         let style = format!("margin-left:{from:.1}%;width:{:.1}%", to - from);
         Some(html! {
@@ -91,7 +95,7 @@ pub fn bars(store: &Store, why: &Explanation) -> Html {
             if !why.columns.is_empty() {
                 <div class="legend">
                     <h3>{ if why.lowest_wins { "Shares; lowest wins" } else { "Shares" } }</h3>
-                    { for why.columns.iter().enumerate().map(key) }
+                    { for why.columns.iter().enumerate().filter(|it| drawn[it.0]).map(key) }
                 </div>
             }
             <ul
