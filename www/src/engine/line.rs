@@ -54,10 +54,18 @@ impl Line {
         self.last_id += 1;
         self.worker.post_message(&js_sys::Array::of2(&self.last_id.into(), request)).map_err(|_| Cut::Died)?;
         let mut deadline = Some(self.cut_after(BEGIN_MS, Cut::Died));
+        let mut events = Vec::new();
         loop {
             match self.next().await? {
                 Report::Began(id) if id == self.last_id => drop(deadline.take()),
-                Report::Answered(id, reply) if id == self.last_id => return Ok(reply),
+                Report::Events(batch) => events.extend(batch),
+                Report::Answered(id, mut reply) if id == self.last_id => {
+                    if let Reply::Timeline(timeline) = &mut reply {
+                        events.append(&mut timeline.events);
+                        timeline.events = events;
+                    }
+                    return Ok(reply);
+                }
                 _ => {}
             }
         }

@@ -13,7 +13,7 @@ use placeground::api::{Opened, Reply, Request, Shared};
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
-use placeground::record::{Explanation, Moment, Timeline};
+use placeground::record::{Event, Explanation, Moment, Timeline};
 use placeground::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -29,6 +29,8 @@ const PATIENCE_MS: u32 = 700;
 pub enum Report {
     Ready,
     Began(u32),
+    /// The next events of a long timeline, ahead of its reply, which holds the rest.
+    Events(Vec<Event>),
     Answered(u32, Reply),
 }
 

@@ -6,6 +6,9 @@ use placeground::problem::Problem;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+/// Events in one message. The page reads each message in one go, and can draw only between them.
+const BATCH: usize = 2000;
+
 /// Answers `[id, request]` messages for as long as the worker lives.
 pub fn serve() {
     let mut server = Server::default();
@@ -13,10 +16,15 @@ pub fn serve() {
         let parts = js_sys::Array::from(&message.data());
         let id = parts.get(0).as_f64().unwrap_or_default() as u32;
         report(&Report::Began(id));
-        let reply = match serde_wasm_bindgen::from_value::<Request>(parts.get(1)) {
+        let mut reply = match serde_wasm_bindgen::from_value::<Request>(parts.get(1)) {
             Ok(request) => server.answer(request),
             Err(error) => refusal(&error),
         };
+        if let Reply::Timeline(timeline) = &mut reply {
+            let rest = timeline.events.split_off(timeline.events.len() / BATCH * BATCH);
+            timeline.events.chunks(BATCH).for_each(|batch| report(&Report::Events(batch.to_vec())));
+            timeline.events = rest;
+        }
         report(&Report::Answered(id, reply));
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));

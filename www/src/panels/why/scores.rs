@@ -8,12 +8,15 @@ use placeground::record::{Candidate, Column, Explanation, Score};
 use yew::prelude::*;
 
 /// How many of the best candidates are listed. The searched ones and the picked one are added to them.
-const BEST: usize = 12;
+const BEST: usize = 8;
 const MOST: usize = 60;
 
 fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
     let wanted = |(rank, it): &(usize, &Candidate)| *rank < BEST || it.reached.is_some();
     let mut listed: Vec<_> = why.candidates.iter().enumerate().filter(wanted).map(|it| it.1).take(MOST).collect();
+    if listed.len() < why.candidates.len() {
+        listed[1..].sort_by_key(|it| it.reached.is_none());
+    }
     if listed.iter().all(|it| Some(it.node) != store.focus) {
         listed.extend(why.candidates.iter().find(|it| Some(it.node) == store.focus));
     }
