@@ -48,7 +48,9 @@ pub struct NodeActionsProps {
 #[component]
 pub fn NodeActions(props: &NodeActionsProps) -> Html {
     let store = use_store();
-    let name = store.run.node_name(props.node);
+    let Some(name) = store.run.end.nodes().get(props.node.index()).map(|view| view.node.name.as_str()) else {
+        return Html::default();
+    };
     let status = store.picture().nodes().get(props.node.index()).map(|view| view.status);
     let step = |label: &'static str, action: fn(Selector) -> scenario::Action| {
         let perform = Action::Perform(action(Selector::Names(vec![name.into()])));

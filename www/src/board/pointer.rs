@@ -34,8 +34,7 @@ impl Surface {
             self.presses.clear();
         }
         let start = self.pixel(event);
-        let node = number(event, "data-node").map(NodeId);
-        let intent = match node {
+        let intent = match self.node_of(event) {
             _ if self.tool == Tool::Pan || event.button() != 0 || event.shift_key() => None,
             Some(node) if closest(event, "data-grip").is_some() => Some(Intent::Resize(node)),
             Some(node) => Some(Intent::Move(node)),
@@ -98,7 +97,7 @@ impl Surface {
             return None;
         }
         let node = || self.layout.node_at(self.camera().on_board(self.pixel(event)));
-        match (activate(state, event), event.detail()) {
+        match (self.activate(state, event), event.detail()) {
             (Some(Action::Focus(Some(node))), 2) => {
                 Some(Action::open(Dialog::EditNode(state.run.node_name(node).into())))
             }
@@ -109,23 +108,27 @@ impl Surface {
 
     pub(super) fn key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
         let by = match (event.key().as_str(), event.shift_key()) {
-            ("Enter" | " ", _) => return activate(state, event),
+            ("Enter" | " ", _) => return self.activate(state, event),
             ("ArrowLeft", true) => [-NUDGE, 0.0],
             ("ArrowRight", true) => [NUDGE, 0.0],
             ("ArrowUp", true) => [0.0, -NUDGE],
             ("ArrowDown", true) => [0.0, NUDGE],
             _ => return None,
         };
-        let node = number(event, "data-node").filter(|_| self.layout.frames.is_empty())?;
-        Some(Gesture { intent: Intent::Move(NodeId(node)), from: [0.0, 0.0], to: by }.action(state, &self.layout))
+        let node = self.node_of(event).filter(|_| self.layout.frames.is_empty())?;
+        Some(Gesture { intent: Intent::Move(node), from: [0.0, 0.0], to: by }.action(state, &self.layout))
     }
-}
 
-/// Asks about the allocation, or picks the node, that an event is aimed at.
-fn activate(state: &State, event: &Event) -> Option<Action> {
-    match number(event, "data-alloc") {
-        Some(alloc) => state.run.placement_of(AllocId(alloc)).map(gestures::inspect),
-        None => number(event, "data-node").map(|node| Action::Focus(Some(NodeId(node)))),
+    /// Asks about the allocation, or picks the node, that an event is aimed at.
+    fn activate(&self, state: &State, event: &Event) -> Option<Action> {
+        match number(event, "data-alloc") {
+            Some(alloc) => state.run.placement_of(AllocId(alloc)).map(gestures::inspect),
+            None => self.node_of(event).map(|node| Action::Focus(Some(node))),
+        }
+    }
+
+    fn node_of(&self, event: &Event) -> Option<NodeId> {
+        number(event, "data-node").map(NodeId).filter(|node| node.index() < self.layout.nodes.len())
     }
 }
 

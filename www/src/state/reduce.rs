@@ -22,6 +22,9 @@ impl State {
                 }
                 self.playhead.apply(&self.run, transport);
             }
+            // A click can arrive between a new run and the redraw that shows it.
+            Action::Select(Some(Subject::Event(event))) if event >= self.run.length() => {}
+            Action::Focus(Some(node)) if node.index() >= self.run.end.nodes().len() => {}
             Action::Select(subject) => {
                 (self.selected, self.focus) = (subject, None);
                 if subject.is_some() {

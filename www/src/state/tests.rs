@@ -118,3 +118,10 @@ fn any_gesture_can_follow_any_other() {
         }
     }
 }
+
+#[test]
+fn a_click_on_what_an_older_run_had_is_ignored() {
+    let mut state = blue_green(4);
+    state.reduce(gestures::inspect(state.run.length()).then(Action::Focus(Some(NodeId(4)))));
+    assert_eq!((state.moment(), state.focus), (None, None));
+}
