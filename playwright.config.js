@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+const folders = (process.env.PATH ?? "").split(delimiter);
+const installed = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => folders.map((folder) => join(folder, name)))
+  .find(existsSync);
+
+const port = process.env.PLACEGROUND_TEST_PORT ?? "8119";
+const site = `http://127.0.0.1:${port}/some/sub/path/`;
+
+export default defineConfig({
+  testDir: "tests/browser",
+  outputDir: "target/browser-tests",
+  reporter: "list",
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    baseURL: site,
+    viewport: { width: 1366, height: 768 },
+    actionTimeout: 30_000,
+    launchOptions: {
+      // With neither, Playwright uses the browser that it installed itself.
+      executablePath: process.env.CHROMIUM || installed,
+      args: ["--disable-gpu", "--disable-quic"],
+    },
+  },
+  webServer: { command: `node tests/browser/serve.js ${site}`, url: site },
+});
