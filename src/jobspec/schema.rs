@@ -91,7 +91,8 @@ static TASK: Shape = Shape {
     keys: &[("driver", Text)],
     blocks: &[&RESOURCES, &LIFECYCLE, &CONSTRAINT, &AFFINITY, &SERVICE],
     others: "user config env meta restart kill_timeout kill_signal logs artifact vault consul template \
-             dispatch_payload volume_mount csi_plugin leader shutdown_delay kind scaling secret identity action schedule",
+             dispatch_payload volume_mount csi_plugin leader shutdown_delay kind scaling secret identity action \
+             schedule",
     ..NAMED
 };
 

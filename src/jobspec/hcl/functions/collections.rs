@@ -5,7 +5,8 @@ use crate::jobspec::value::{Map, Value};
 use std::collections::BTreeSet;
 
 pub const NAMES: &str = "chunklist coalesce coalescelist compact concat contains distinct element flatten index keys \
-                         length lookup merge range reverse setintersection setproduct setunion slice sort values zipmap";
+                         length lookup merge range reverse setintersection setproduct setunion slice sort \
+                         values zipmap";
 
 /// The most numbers that `range()` gives, as in Nomad.
 const LONGEST_RANGE: usize = 1024;
