@@ -50,7 +50,11 @@ pub fn steps(records: &Records, nodes: &Found, gaps: &mut Gaps) -> Result<(Vec<S
         let deployment = records.deployments.get(key).filter(|it| number(&it["JobVersion"]) == job.version());
         let outdated = running.iter().flatten().any(|it| it.behind > 0);
         if outdated && deployment.is_none() && !read.spec.kind.is_batch() {
-            gaps.about(&job.name, "Older versions still run, and the export does not say why (/v1/deployments), for: {}. Each update goes on when its job is next evaluated.");
+            gaps.about(
+                &job.name,
+                "Older versions still run, and the export does not say why \
+                 (/v1/deployments), for: {}. Each update goes on when its job is next evaluated.",
+            );
         }
         let deployment_failed = outdated && deployment.is_some_and(|it| it["Status"] == "failed");
         let submit = Submit { nomad: Some(read.print(|_| 1)), running, deployment_failed, ..Submit::default() };
@@ -93,10 +97,18 @@ impl Job<'_> {
             None => {}
         }
         let Some(guessed) = self.guess() else {
-            gaps.about(&self.name, "Left out, with neither the job (/v1/job/ID) nor its allocations' sizes (?resources=true) to go by: {}.");
+            gaps.about(
+                &self.name,
+                "Left out, with neither the job (/v1/job/ID) nor its allocations' \
+                 sizes (?resources=true) to go by: {}.",
+            );
             return Ok(None);
         };
-        gaps.about(&self.name, "Rebuilt from their allocations, for want of the job (/v1/job/ID): {}. Their drivers, constraints, affinities, spreads and update settings are unknown.");
+        gaps.about(
+            &self.name,
+            "Rebuilt from their allocations, for want of the job (/v1/job/ID): {}. \
+             Their drivers, constraints, affinities, spreads and update settings are unknown.",
+        );
         if !described {
             gaps.about(&self.name, "Priority, datacenters, pool and pending work are unknown (/v1/jobs) for: {}.");
         }
@@ -132,7 +144,10 @@ impl Job<'_> {
         let pool = known["NodePool"].as_str().or(pools.first().copied().filter(|_| pools.len() == 1)).unwrap_or("all");
         let (priority, datacenters) = (&known["Priority"], &known["Datacenters"]);
         (!groups.is_empty()).then(|| {
-            json!({"ID": self.key.1, "Type": kind, "Priority": priority, "Datacenters": datacenters, "NodePool": pool, "TaskGroups": groups})
+            json!({
+                "ID": self.key.1, "Type": kind, "Priority": priority,
+                "Datacenters": datacenters, "NodePool": pool, "TaskGroups": groups,
+            })
         })
     }
 
@@ -154,7 +169,11 @@ impl Job<'_> {
             let stand_in = self.nodes.first().filter(|_| ended && !everywhere);
             let (Some(group), Some(node)) = (group, node.or(stand_in)) else {
                 if !ended {
-                    gaps.about(&self.name, "Allocations whose node or group is not in the export are left out, and may show as pending, for: {}.");
+                    gaps.about(
+                        &self.name,
+                        "Allocations whose node or group is not in the export are \
+                         left out, and may show as pending, for: {}.",
+                    );
                 }
                 continue;
             };

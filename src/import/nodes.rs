@@ -124,7 +124,11 @@ fn spec(name: &str, node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> 
         gaps.about(name, "The limit on a node's number of allocations (node_max_allocs) is not modelled, on: {}.");
     }
     if !node.get("Attributes").is_object() {
-        gaps.about(name, "Meta and attributes are unknown (/v1/node/ID) for: {}. Rules on ${meta.…} match none of them, and rules on ${attr.…} see the defaults.");
+        gaps.about(
+            name,
+            "Meta and attributes are unknown (/v1/node/ID) for: {}. Rules on ${meta.…} \
+             match none of them, and rules on ${attr.…} see the defaults.",
+        );
     }
     Some(NodeSpec {
         name: name.into(),
