@@ -4,7 +4,7 @@ TRUNK_FLAGS := --release --offline --skip-version-check
 PORT ?= 8080
 SEEDS ?= 1 200
 
-.PHONY: serve site test lint conformance tools
+.PHONY: serve site package test lint conformance tools
 
 serve: tools
 	env trunk serve $(TRUNK_FLAGS) --port $(PORT)
@@ -12,18 +12,20 @@ serve: tools
 site: tools
 	env trunk build $(TRUNK_FLAGS)
 
+package: tools
+	env node www/npm/build.js
+
 lint: tools
 	scripts/setup.sh linters
 	env cargo fmt --all --check
 	env cargo clippy --locked --workspace --all-targets -- -D warnings
-	env cargo clippy --locked --package placeground-www --target wasm32-unknown-unknown -- -D warnings
+	env cargo clippy --locked --package placeground-www --package placeground-npm --target wasm32-unknown-unknown -- -D warnings
 	npm run lint
 	npm run typecheck
-	cd tests/recorder && ../../.tools/python/bin/ruff check . && ../../.tools/python/bin/ruff format --check .
-	cd tests/recorder && ../../.tools/python/bin/mypy .
-	env shellcheck scripts/*.sh tests/recorder/*.sh .ci/run
+	tests/recorder/lint.sh
+	env shellcheck --external-sources --source-path=SCRIPTDIR scripts/*.sh tests/recorder/*.sh .ci/run
 
-test: lint site
+test: lint site package
 	scripts/setup.sh browser
 	env cargo test --locked --workspace --profile checked
 	env cargo build --locked --release

@@ -60,11 +60,6 @@ build() {
 
 linters() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
-  if ! cmp -s tests/recorder/requirements.txt .tools/python/requirements.txt; then
-    python3 -m venv .tools/python
-    .tools/python/bin/pip install --quiet --disable-pip-version-check --requirement tests/recorder/requirements.txt
-    cp tests/recorder/requirements.txt .tools/python/
-  fi
   if ! has shellcheck && ! apt_install shellcheck; then
     conda_install .tools/shellcheck shellcheck || fail "Install shellcheck."
     mkdir -p .tools/bin

@@ -7,9 +7,11 @@ use crate::jobspec::Inspection;
 use crate::parts::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
+use crate::run::{Chart, Comparison, Grouping, Move, Odds, Scorecard, Shrunk};
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Any request may be answered with [`Reply::Refused`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,20 @@ pub enum Request {
     Inspect { text: String, vars: BTreeMap<String, Setting> },
     /// Rebuilds a live cluster from the files of an export. Answered with [`Reply::Imported`].
     Import { files: Vec<File> },
+    /// Tries some seeds. Answered with [`Reply::Odds`], which merge with those of other seeds.
+    Sweep { scenario: Scenario, seeds: Range<u64>, grouping: Grouping },
+    /// Answered with [`Reply::Odds`], or refused if there are too many paths.
+    Exact { scenario: Scenario, grouping: Grouping },
+    /// Answered with [`Reply::Scorecard`], which merges with those of other seeds.
+    Score { scenario: Scenario, seeds: Range<u64>, over: Option<String> },
+    /// Answered with [`Reply::Comparison`].
+    Compare { variants: Vec<Scenario> },
+    /// The measures through a run, as far as it gets. Answered with [`Reply::Chart`].
+    Chart { scenario: Scenario, over: Option<String> },
+    /// Shrinks the scenario for the `expect` at this step, from 0. Answered with [`Reply::Shrunk`].
+    Shrink { scenario: Scenario, step: usize },
+    /// Previews the scenario's last step, a `rebalance`. Answered with [`Reply::Moves`].
+    Moves { scenario: Scenario },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +71,13 @@ pub enum Reply {
     Shared(Shared),
     Inspected(Box<Inspection>),
     Imported(Box<Imported>),
+    Odds(Odds),
+    Scorecard(Scorecard),
+    Comparison(Box<Comparison>),
+    Chart(Box<Chart>),
+    /// `None` if no seed that was tried breaks the expectation.
+    Shrunk(Option<Box<Shrunk>>),
+    Moves(Vec<Move>),
     Refused(Problem),
 }
 

@@ -1,8 +1,11 @@
-//! What other programs see: the page's requests and their replies, and the command line's JSON.
+//! What other programs see: the page's requests and their replies, the command line's JSON, and tables.
 
 mod message;
 pub mod report;
 mod server;
+mod sheet;
+pub mod sheets;
 
 pub use message::{Opened, Reply, Request, Shared};
 pub use server::Server;
+pub use sheet::{Sheet, is_invisible, markdown_text, visible};

@@ -3,9 +3,9 @@
 use crate::cluster::Cluster;
 use crate::place::Detail;
 use crate::problem::Problem;
-use crate::record::{Decision, EventKind, Explanation, Verdict};
-use crate::run::{Chance, Tally};
-use crate::scenario::Scenario;
+use crate::record::{Decision, EventKind, Explanation, Moment, Timeline, Verdict, count};
+use crate::run::Replay;
+use crate::scenario::{self, Action, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -186,56 +186,52 @@ fn state(cluster: &Cluster, log: &Log) -> Step {
     step
 }
 
-#[derive(Debug, Serialize)]
-pub struct Odds {
-    /// Absent where the chances are exact.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub runs: Option<u64>,
-    /// The likeliest first.
-    pub outcomes: Vec<Outcome>,
+/// How many seeds a sweep tries unless it is told.
+pub const SWEEP_RUNS: u64 = 1000;
+
+/// How many seeds a check tries unless it is told: one, or a sweep's if an expectation speaks of a share of runs.
+pub fn check_runs(scenario: &Scenario) -> u64 {
+    let shares = scenario.steps.iter().any(|step| matches!(&step.action, Action::Expect(it) if it.in_runs.is_some()));
+    if shares { SWEEP_RUNS } else { 1 }
 }
 
-#[derive(Debug, Serialize)]
-pub struct Outcome {
-    pub layout: Vec<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub runs: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seed: Option<u64>,
-    /// Exact, or the share of the runs.
-    pub chance: f64,
+/// A whole run, or the error that ends it.
+pub fn replay(scenario: &Scenario) -> Result<(Replay, Timeline), Problem> {
+    let (replay, mut timeline) = Replay::record(scenario)?;
+    timeline.error.take().map_or(Ok((replay, timeline)), Err)
 }
 
-impl Odds {
-    fn sorted(runs: Option<u64>, outcomes: impl Iterator<Item = Outcome>) -> Self {
-        let mut outcomes: Vec<Outcome> = outcomes.collect();
-        outcomes.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        Self { runs, outcomes }
-    }
-}
-
-impl From<Tally> for Odds {
-    fn from(tally: Tally) -> Self {
-        let all: u64 = tally.0.values().map(|(runs, _)| runs).sum();
-        let outcome = |(layout, (runs, seed))| Outcome {
-            layout,
-            runs: Some(runs),
-            seed: Some(seed),
-            chance: runs as f64 / all as f64,
+/// Says what the run has, if it lacks that placement.
+pub fn find(timeline: &Timeline, at: Moment) -> Result<usize, Problem> {
+    timeline.find(at).ok_or_else(|| {
+        let has = match timeline.steps.get(at.step as usize) {
+            Some(step) => {
+                let made = timeline.events[step.events.clone()].iter().filter_map(|event| event.decision()).count();
+                format!("step {} makes {}", at.step + 1, count(made, "placement"))
+            }
+            None => format!("the scenario has {}", count(timeline.steps.len(), "step")),
         };
-        Self::sorted(Some(all), tally.0.into_iter().map(outcome))
-    }
+        Problem::new(format!("there is no placement {at}: {has}"))
+    })
 }
 
-impl From<Chance> for Odds {
-    fn from(chances: Chance) -> Self {
-        // The sum of many small products is off in its last digits, and 1/2 should read as 0.5.
-        let outcome = |(layout, chance): (_, f64)| Outcome {
-            layout,
-            runs: None,
-            seed: None,
-            chance: (chance * 1e12).round() / 1e12,
-        };
-        Self::sorted(None, chances.into_iter().map(outcome))
+/// The run's warnings, and the `#` part of a link to it. The link selects `at`, or else `kept` if the run has that.
+pub fn link(scenario: &Scenario, at: Option<Moment>, kept: Option<Moment>) -> Result<(Vec<Problem>, String), Problem> {
+    let (_, timeline) = replay(scenario)?;
+    at.map(|at| find(&timeline, at)).transpose()?;
+    let fragment = scenario::share(scenario, at.or(kept.filter(|kept| timeline.find(*kept).is_some())))?;
+    Ok((timeline.warnings, fragment))
+}
+
+/// One placement, with its candidates and rejections.
+pub fn explained(scenario: &Scenario, at: Moment) -> Result<Placement, Problem> {
+    let (mut sim, mut log) = (Sim::new(Script::compile(scenario)?.into(), scenario.seed), Log::mute());
+    loop {
+        let detail = (sim.position() == (at.step, at.placement)).then_some(Detail::Reasons);
+        match sim.tick(&mut log, detail)? {
+            Progress::Decided(decision, Some(why)) => return Ok(placement(sim.cluster(), &decision, Some(*why))),
+            Progress::Finished => return Err(Problem::new(format!("there is no placement {at}"))),
+            _ => {}
+        }
     }
 }

@@ -5,8 +5,9 @@ use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::Timeline;
-use crate::run::Replay;
+use crate::run::{self, Replay};
 use crate::scenario::{self, Scenario};
+use crate::sim::Script;
 use crate::{catalog, import, jobspec};
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ impl Server {
     }
 
     fn try_answer(&mut self, request: Request) -> Result<Reply, Problem> {
+        let compile = |scenario: &Scenario| Script::compile(scenario).map(std::rc::Rc::new);
         Ok(match request {
             Request::Presets => Reply::Presets(catalog::presets()?),
             Request::Describe { policy } => Reply::Policy(catalog::describe(&policy)?.into()),
@@ -42,6 +44,19 @@ impl Server {
             }
             Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
             Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
+            Request::Sweep { scenario, seeds, grouping } => {
+                Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)
+            }
+            Request::Exact { scenario, grouping } => Reply::Odds(run::exact(&compile(&scenario)?, &grouping)?),
+            Request::Score { scenario, seeds, over } => {
+                Reply::Scorecard(run::score(&compile(&scenario)?, seeds, over.as_deref())?)
+            }
+            Request::Compare { variants } => Reply::Comparison(run::compare(&variants)?.into()),
+            Request::Chart { scenario, over } => {
+                Reply::Chart(run::chart(&Replay::record(&scenario)?.1, over.as_deref()).into())
+            }
+            Request::Shrink { scenario, step } => Reply::Shrunk(run::shrink(&scenario, step)?.map(Box::new)),
+            Request::Moves { scenario } => Reply::Moves(run::moves(&scenario)?),
             Request::Open { link } => {
                 let (scenario, at) = scenario::open_link(&link)?;
                 Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())

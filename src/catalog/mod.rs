@@ -12,5 +12,5 @@ mod spec;
 pub use describe::describe;
 pub use info::{OptionInfo, OptionKind, PartInfo, PolicyInfo, PresetInfo, Term};
 pub use policy::Policy;
-pub use presets::{presets, switch_preset};
+pub use presets::{REFERENCE, presets, switch_preset};
 pub use spec::{PolicySpec, Setting};

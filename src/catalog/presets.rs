@@ -31,6 +31,9 @@ const PRESETS: &[Preset] = presets! {
     "balanced", "Balanced", "Placeground's own: even over labels, then nodes, then by load. It packs less tightly.";
 };
 
+/// The preset that stands for "a good policy would have managed".
+pub const REFERENCE: &str = "balanced";
+
 fn find(name: &str) -> Result<&'static Preset, Problem> {
     let unknown = || Problem::unknown("preset", name, PRESETS.iter().map(|preset| preset.name));
     PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)

@@ -1,6 +1,7 @@
 //! `placeground import`.
 
-use super::{Failure, input::read_text, terminal::tame};
+use super::{Failure, input::read_text};
+use crate::api::visible;
 use crate::import::{File, import};
 use crate::limits;
 use std::{fs, io::Write, path::Path};
@@ -23,7 +24,7 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         }
     }
     let imported = import(&files).map_err(|problem| Failure::Input(problem.to_string()))?;
-    imported.unknown.iter().for_each(|sentence| eprintln!("warning: {}", tame(sentence)));
+    imported.unknown.iter().for_each(|sentence| eprintln!("warning: {}", visible(sentence)));
     Ok(out.write_all(imported.text.as_bytes())?)
 }
 

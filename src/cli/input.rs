@@ -1,22 +1,32 @@
 //! Gets a scenario from a file, a link or standard input, and reports its problems with their places.
 
-use super::{Failure, terminal::tame};
+use super::Failure;
+use crate::api::visible;
+use crate::catalog::Setting;
 use crate::problem::Problem;
 use crate::record::Moment;
 use crate::scenario::{self, Scenario};
 use crate::{catalog, limits};
 use std::{fs::File, io, io::Read};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Overrides {
     /// Use this seed in place of the file's
-    #[arg(long, value_parser = clap::value_parser!(u64).range(..=scenario::LARGEST_SEED))]
-    seed: Option<u64>,
+    #[arg(long, value_parser = seed_parser())]
+    pub seed: Option<u64>,
     /// Use this preset in place of the file's; options that it shares with the file's are kept
     #[arg(long, value_name = "PRESET")]
-    policy: Option<String>,
+    pub policy: Option<String>,
+    /// Change one option of the policy, as in `algorithm=spread` or `scorers.binpack=2`
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
 }
 
+pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(..=scenario::LARGEST_SEED)
+}
+
+#[derive(Clone)]
 pub struct Input {
     pub name: String,
     pub scenario: Scenario,
@@ -51,18 +61,24 @@ impl Input {
         } else {
             source
         };
-        // A file may hold a link that is too long for a command line.
-        let is_link = from_argument
-            || !text.trim().contains(char::is_whitespace) && scenario::is_link(&text) && !text.starts_with('{');
-        let read = if is_link { scenario::open_link(&text) } else { scenario::parse(&text).map(|it| (it, None)) };
-        let (scenario, at) = read.map_err(|problem| Failure::Input(format!("{name}: {problem}")))?;
-        let mut input = Self { name: name.into(), scenario, at, text: (!is_link).then_some(text) };
-        input.scenario.seed = overrides.seed.unwrap_or(input.scenario.seed);
+        let (scenario, at) = scenario::read(&text).map_err(|problem| Failure::Input(format!("{name}: {problem}")))?;
+        Self { name: name.into(), scenario, at, text: (!scenario::is_link(&text)).then_some(text) }.with(overrides)
+    }
+
+    pub fn with(mut self, overrides: &Overrides) -> Result<Self, Failure> {
+        let Scenario { seed, policy, .. } = &mut self.scenario;
+        *seed = overrides.seed.unwrap_or(*seed);
         if let Some(preset) = &overrides.policy {
-            let switched = catalog::switch_preset(&input.scenario.policy, preset);
-            input.scenario.policy = switched.map_err(|problem| Failure::Input(format!("--policy: {problem}")))?;
+            *policy = catalog::switch_preset(policy, preset).map_err(|it| Failure::Input(format!("--policy: {it}")))?;
         }
-        Ok(input)
+        for change in &overrides.set {
+            let refuse = |cause: &str| Failure::Input(format!("--set {change}: {cause}"));
+            let (key, value) = change.split_once('=').ok_or_else(|| refuse("write KEY=VALUE"))?;
+            let value = Setting::Text(value.trim_matches(['[', ']']).into());
+            policy.set(key.trim().trim_start_matches("policy."), Some(value));
+            catalog::Policy::build(policy).map_err(|problem| refuse(&problem.message))?;
+        }
+        Ok(self)
     }
 
     /// Each problem in words, with its line where there is a text.
@@ -80,6 +96,6 @@ impl Input {
     pub fn warn(&self, warnings: Vec<Problem>) {
         self.placed(warnings)
             .iter()
-            .for_each(|warning| eprintln!("warning: {}", tame(&format!("{}: {warning}", self.name))));
+            .for_each(|warning| eprintln!("warning: {}", visible(&format!("{}: {warning}", self.name))));
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Failure;
 use super::input::{Input, Overrides};
+use crate::api::report;
 use crate::problem::Problem;
-use crate::record::{Moment, count};
-use crate::run::Replay;
+use crate::record::Moment;
 use crate::scenario::{self, Scenario};
 use std::io::Write;
 
@@ -23,34 +23,23 @@ pub struct Arguments {
 #[derive(clap::Args)]
 pub struct Site {
     /// The address of the playground that links open in
-    #[arg(long = "site", value_name = "URL", env = "PLACEGROUND_SITE", default_value = "http://localhost:8080/")]
+    #[arg(long = "site", value_name = "URL", env = "PLACEGROUND_SITE", default_value = scenario::DEFAULT_SITE)]
     address: String,
 }
 
 impl Site {
-    pub fn link(&self, scenario: &Scenario, at: Option<Moment>) -> Result<String, Problem> {
-        Ok(format!("{}{}", self.address.split('#').next().unwrap_or(""), scenario::share(scenario, at)?))
+    fn with(&self, fragment: &str) -> String {
+        format!("{}{fragment}", self.address.split('#').next().unwrap_or(""))
+    }
+
+    pub fn link(&self, scenario: &Scenario) -> Result<String, Problem> {
+        Ok(self.with(&scenario::share(scenario, None)?))
     }
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let input = Input::load(&arguments.file, &arguments.overrides)?;
-    let (_, mut timeline) = Replay::record(&input.scenario).map_err(|problem| input.fail(problem))?;
-    if let Some(problem) = timeline.error.take() {
-        return Err(input.fail(problem));
-    }
-    if let Some(at) = arguments.at.filter(|at| timeline.find(*at).is_none()) {
-        let has = match timeline.steps.get(at.step as usize) {
-            Some(step) => {
-                let made = timeline.events[step.events.clone()].iter().filter_map(|event| event.decision()).count();
-                format!("step {} makes {}", at.step + 1, count(made, "placement"))
-            }
-            None => format!("the scenario has {}", count(timeline.steps.len(), "step")),
-        };
-        return Err(Failure::Input(format!("--at {at}: {has}")));
-    }
-    let at = arguments.at.or(input.at).filter(|at| timeline.find(*at).is_some());
-    let link = arguments.site.link(&input.scenario, at).map_err(|problem| input.fail(problem))?;
-    input.warn(timeline.warnings);
-    Ok(writeln!(out, "{link}")?)
+    let (warnings, fragment) = report::link(&input.scenario, arguments.at, input.at).map_err(|it| input.fail(it))?;
+    input.warn(warnings);
+    Ok(writeln!(out, "{}", arguments.site.with(&fragment))?)
 }

@@ -1,6 +1,7 @@
 //! The `placeground` command. All input, output and threads are here.
 
 mod check;
+mod compare;
 mod import;
 mod input;
 mod link;
@@ -10,10 +11,10 @@ mod sweep;
 mod table;
 mod terminal;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use crate::api::visible;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
-use terminal::tame;
 
 /// See where a cluster scheduler puts work, and why.
 ///
@@ -34,10 +35,16 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Check that every `expect` holds
     Check(check::Arguments),
+    /// Set two to four policies, or variants of a scenario, side by side
+    Compare(compare::Arguments),
     /// Rebuild a live Nomad cluster as a scenario, from the output of its API
     Import(import::Arguments),
     /// Make a share link
     Link(link::Arguments),
+    /// Print a JSON Schema of the scenario file, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -45,6 +52,7 @@ enum Format {
     #[default]
     Text,
     Json,
+    Csv,
 }
 
 /// Why a command ends with status 2.
@@ -56,6 +64,21 @@ enum Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Input(message) => f.write_str(message),
+            Self::Output(error) => write!(f, "cannot write the output: {error}"),
+        }
+    }
+}
+
+impl Failure {
+    fn report(&self) {
+        eprintln!("error: {}", visible(&self.to_string()));
     }
 }
 
@@ -73,15 +96,22 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::main(&arguments, &mut out).map(done),
         Command::Sweep(arguments) => sweep::main(&arguments, &mut out).map(done),
         Command::Check(arguments) => check::main(&arguments, &mut out),
+        Command::Compare(arguments) => compare::main(&arguments, &mut out).map(done),
+        Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value()).map(done).map_err(Failure::from),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+            out.write_all(&script).map(done).map_err(Failure::from)
+        }
         Command::Import(arguments) => import::main(&arguments, &mut out).map(done),
         Command::Link(arguments) => link::main(&arguments, &mut out).map(done),
     };
-    let message = match out.flush().map_err(Failure::from).and(status) {
-        Ok(status) => return status,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) => format!("cannot write the output: {error}"),
-        Err(Failure::Input(message)) => message,
-    };
-    eprintln!("error: {}", tame(&message));
-    ExitCode::from(2)
+    match out.flush().map_err(Failure::from).and(status) {
+        Ok(status) => status,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.report();
+            ExitCode::from(2)
+        }
+    }
 }

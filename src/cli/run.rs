@@ -2,10 +2,9 @@
 
 use super::input::{Input, Overrides};
 use super::{Failure, Format, table, terminal::line, write_json};
-use crate::api::report;
+use crate::api::{report, sheets};
 use crate::place::Detail;
-use crate::record::{Event, Explanation, Picture, count, decimal, list};
-use crate::run::Replay;
+use crate::record::{Event, Explanation, Moment, Picture, count, decimal, list};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -20,6 +19,9 @@ pub struct Arguments {
     /// Show each placement's scores, and why nodes were rejected
     #[arg(long)]
     explain: bool,
+    /// Explain just this placement, formulas and all; both numbers count from 1
+    #[arg(long, value_name = "STEP.PLACEMENT", conflicts_with = "summary")]
+    at: Option<Moment>,
     /// Show only how much was placed, runs and is pending
     #[arg(long, conflicts_with = "explain")]
     summary: bool,
@@ -31,31 +33,68 @@ pub struct Arguments {
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let input = Input::load(&arguments.file, &arguments.overrides)?;
-    let json = arguments.format == Format::Json;
+    let (scenario, fail) = (&input.scenario, |problem| input.fail(problem));
+    if let Some(at) = arguments.at {
+        return explain_one(&input, at, arguments.format, out);
+    }
     if arguments.summary {
-        let (totals, warnings) = report::summary(&input.scenario).map_err(|problem| input.fail(problem))?;
+        let (totals, warnings) = report::summary(scenario).map_err(fail)?;
         input.warn(warnings);
         let report::Summary { placed, running, pending } = totals;
-        return Ok(if json {
-            write_json(out, &totals)
-        } else {
-            writeln!(out, "{placed} placed, {running} running, {pending} pending")
+        return Ok(match arguments.format {
+            Format::Text => writeln!(out, "{placed} placed, {running} running, {pending} pending"),
+            Format::Json => write_json(out, &totals),
+            Format::Csv => write!(out, "placed,running,pending\r\n{placed},{running},{pending}\r\n"),
         }?);
     }
-    if json {
-        let run = report::run(&input.scenario, arguments.explain).map_err(|problem| input.fail(problem))?;
-        return Ok(write_json(out, &run)?);
+    match arguments.format {
+        Format::Text => narrate(&input, arguments.explain, out),
+        Format::Json => Ok(write_json(out, &report::run(scenario, arguments.explain).map_err(fail)?)?),
+        Format::Csv if arguments.explain => {
+            Err(Failure::Input("CSV holds one table of scores: choose it with --at".into()))
+        }
+        Format::Csv => {
+            let (_, timeline) = report::replay(scenario).map_err(fail)?;
+            input.warn(timeline.warnings.clone());
+            Ok(write!(out, "{}", sheets::placements(&timeline).csv())?)
+        }
     }
-    narrate(&input, arguments.explain, out)
+}
+
+fn explain_one(input: &Input, at: Moment, format: Format, out: &mut dyn Write) -> Result<(), Failure> {
+    let fail = |problem| input.fail(problem);
+    let (mut replay, timeline) = report::replay(&input.scenario).map_err(fail)?;
+    let (event, mut picture) = (report::find(&timeline, at).map_err(fail)?, Picture::new(&timeline.nodes));
+    input.warn(timeline.warnings.clone());
+    picture.seek(&timeline, event);
+    let why = replay.explain(at, Detail::Full(None)).map_err(fail)?;
+    match format {
+        Format::Json => write_json(out, &report::explained(&input.scenario, at).map_err(fail)?)?,
+        Format::Csv => {
+            write!(out, "{}", sheets::scores(&picture, &replay.explain(at, Detail::Reasons).map_err(fail)?).csv())?
+        }
+        Format::Text => {
+            line(out, &format!("{at}  {}", picture.narrate(&timeline.events[event])))?;
+            write_explanation(out, &picture, &why)?;
+            line(out, &why.search)?;
+            for chosen in why.candidates.iter().filter(|candidate| Some(candidate.node) == why.node) {
+                for (column, score) in
+                    why.columns.iter().zip(&chosen.scores).filter_map(|(it, score)| Some((it, score.as_ref()?)))
+                {
+                    line(out, &format!("{}: {}", column.name, column.help))?;
+                    score.working.lines().try_for_each(|working| line(out, &format!("   {working}")))?;
+                }
+                line(out, &format!("final score: {}", chosen.working))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let scenario = &input.scenario;
-    let (mut replay, timeline) = Replay::record(scenario).map_err(|problem| input.fail(problem))?;
+    let (mut replay, timeline) = report::replay(scenario).map_err(|problem| input.fail(problem))?;
     input.warn(timeline.warnings.clone());
-    if let Some(problem) = timeline.error {
-        return Err(input.fail(problem));
-    }
     if !scenario.title.is_empty() {
         line(out, &scenario.title)?;
     }
@@ -101,7 +140,7 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
     Ok(())
 }
 
-fn write_explanation(out: &mut dyn Write, picture: &Picture, why: &Explanation) -> io::Result<()> {
+pub fn write_explanation(out: &mut dyn Write, picture: &Picture, why: &Explanation) -> io::Result<()> {
     const INDENT: usize = 6;
     let name = |node| picture.node(node).node.name.clone();
     let say = |out: &mut dyn Write, text: &str| line(out, &format!("{:INDENT$}{text}", ""));

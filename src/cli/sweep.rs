@@ -1,62 +1,95 @@
 //! `placeground sweep`.
 
 use super::input::{Input, Overrides};
-use super::{Failure, Format, seeds, table, terminal::line, write_json};
-use crate::api::report::{self, Odds};
+use super::seeds::{self, Seeds};
+use super::{Failure, Format, table, terminal::line, write_json};
+use crate::api::{report, sheets};
 use crate::problem::Problem;
 use crate::record::count;
-use crate::run::{self, Tally};
+use crate::run::{self, Grouping, Odds};
+use crate::scenario::Scenario;
 use crate::sim::Script;
-use std::io::Write;
+use std::{io::Write, ops::Range};
 
 const SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     file: String,
-    /// How many seeds to try, counting up from the scenario's
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=seeds::MOST_RUNS))]
-    runs: u64,
+    #[command(flatten)]
+    seeds: Seeds,
     /// Follow every path that chance can take, in place of trying seeds
-    #[arg(long, conflicts_with = "runs")]
+    #[arg(long, conflicts_with_all = ["runs", "seeds"])]
     exact: bool,
+    /// Count only this job
+    #[arg(long)]
+    job: Option<String>,
+    /// Count by this label's values, in place of nodes
+    #[arg(long, value_name = "LABEL")]
+    over: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
     overrides: Overrides,
 }
 
+/// Sweeps on all cores, and shows the warnings of the first run.
+pub fn sampled(input: &Input, seeds: Range<u64>, grouping: &Grouping) -> Result<Odds, Problem> {
+    let first = Scenario { seed: seeds.start, ..input.scenario.clone() };
+    let sweep = |script: &_, seeds| run::sweep(script, seeds, grouping);
+    let odds = seeds::across_cores(&input.name, &input.scenario, seeds, sweep, Odds::merge)?;
+    input.warn(report::summary(&first)?.1);
+    Ok(odds)
+}
+
 fn odds(arguments: &Arguments, input: &Input) -> Result<Odds, Problem> {
-    if arguments.exact {
-        return Ok(run::exact(&Script::compile(&input.scenario)?.into())?.into());
+    let grouping = Grouping { job: arguments.job.clone(), over: arguments.over.clone() };
+    if !arguments.exact {
+        return sampled(input, arguments.seeds.of(&input.scenario, report::SWEEP_RUNS), &grouping);
     }
-    let mut tally = Tally::default();
-    seeds::across_cores(&input.scenario, arguments.runs, run::sweep)?.into_iter().for_each(|part| tally.merge(part));
-    Ok(tally.into())
+    let odds = run::exact(&Script::compile(&input.scenario)?.into(), &grouping)?;
+    input.warn(report::summary(&input.scenario)?.1);
+    Ok(odds)
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let input = Input::load(&arguments.file, &arguments.overrides)?;
     let odds = odds(arguments, &input).map_err(|problem| input.fail(problem))?;
-    input.warn(report::summary(&input.scenario).map_err(|problem| input.fail(problem))?.1);
-    if arguments.format == Format::Json {
-        return Ok(write_json(out, &odds)?);
+    match arguments.format {
+        Format::Json => return Ok(write_json(out, &odds)?),
+        Format::Csv => return Ok(write!(out, "{}", sheets::odds(&odds).csv())?),
+        Format::Text => {}
     }
     let basis = odds.runs.map_or("Exact chances".into(), |runs| format!("Shares of {}", count(runs, "run")));
-    let pinned = input.scenario.steps.iter().any(|step| !step.pin.is_empty());
-    line(out, &format!("{basis}, by what runs on each node at the end{}:", if pinned { " (pins hold)" } else { "" }))?;
+    let pins = if input.scenario.steps.iter().any(|step| !step.pin.is_empty()) { " (pins hold)" } else { "" };
+    let (what, bin) = (arguments.job.as_deref().unwrap_or("all jobs"), arguments.over.as_deref().unwrap_or("node"));
+    line(out, &format!("{basis}, by how much of {what} each {bin} has at the end{pins}:"))?;
+    let percent = |share: f64| format!("{:.1}%", share * 100.0);
     let rows = odds.outcomes.iter().take(SHOWN).map(|outcome| {
         let layout = outcome.layout.chunk_by(|a, b| a == b).map(|run| match run.len() {
             ..=6 => run.iter().map(u32::to_string).collect::<Vec<_>>().join("/"),
             many => format!("{}×{many}", run[0]),
         });
+        let interval =
+            outcome.interval.map_or(String::new(), |[low, high]| format!("({} to {})", percent(low), percent(high)));
         let seed = outcome.seed.map_or(String::new(), |seed| format!("--seed {seed}"));
-        let share = format!("{:.1}%", outcome.chance * 100.0);
-        vec![share, table::bar(outcome.chance, 20), layout.collect::<Vec<_>>().join("/"), seed]
+        vec![
+            percent(outcome.chance),
+            table::bar(outcome.chance, 20),
+            layout.collect::<Vec<_>>().join("/"),
+            interval,
+            seed,
+        ]
     });
     table::write(out, 2, &rows.collect::<Vec<_>>(), 0..1)?;
     if let more @ 1.. = odds.outcomes.len().saturating_sub(SHOWN) {
         line(out, &format!("  and {}", count(more, "rarer layout")))?;
+    }
+    for expectation in &odds.expectations {
+        line(
+            out,
+            &format!("The expectation in step {} holds {} of the time.", expectation.step, percent(expectation.chance)),
+        )?;
     }
     Ok(())
 }

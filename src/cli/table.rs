@@ -1,6 +1,7 @@
 //! Columns of text, lined up.
 
-use super::terminal::{line, tame};
+use super::terminal::line;
+use crate::api::visible;
 use std::io::{self, Write};
 
 /// Writes rows under an indent. The columns in `right` hold numbers.
@@ -13,10 +14,13 @@ pub fn write(
     let mut widths: Vec<usize> = Vec::new();
     for row in rows {
         widths.resize(widths.len().max(row.len()), 0);
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = tame(cell).chars().count().max(*width).min(300));
+        widths
+            .iter_mut()
+            .zip(row)
+            .for_each(|(width, cell)| *width = visible(cell).chars().count().max(*width).min(300));
     }
     for row in rows {
-        let cells = row.iter().map(|cell| tame(cell)).zip(&widths).enumerate().map(|(at, (cell, &width))| {
+        let cells = row.iter().map(|cell| visible(cell)).zip(&widths).enumerate().map(|(at, (cell, &width))| {
             if right.contains(&at) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
         });
         line(out, &format!("{:indent$}{}", "", cells.collect::<Vec<_>>().join("  ")))?;

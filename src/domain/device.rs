@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Some like devices of one node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Device {
     /// `vendor/type/model`, such as `nvidia/gpu/T4`.

@@ -60,6 +60,10 @@ impl Story<'_> {
         self.cx.feed.report(self.cx.cluster, row.node, self.cx.now).away_until.is_some()
     }
 
+    fn is_move(&self) -> bool {
+        self.cx.request.stops_forerunner == Some(crate::record::StopReason::Rebalanced)
+    }
+
     fn tie_break(&self) -> &'static str {
         match self.pipeline.pick {
             Pick::First if self.pipeline.search.shuffles() => "The order of a shuffle breaks the tie, so it is chance.",
@@ -73,6 +77,11 @@ impl Story<'_> {
         let (name, total) = (self.name(winner.node), decimal(self.total(winner)));
         let tied: Vec<&Row> = self.rivals(Ordering::Equal).collect();
         let best = self.rivals(Ordering::Less).next();
+        if self.is_move() {
+            return format!(
+                "A rebalance sent it to {name}, the emptiest place that the job's rules allow. Scores play no part."
+            );
+        }
         if self.cx.request.only.is_some() {
             return format!("This job runs on every node that suits it, and this {} is {name}'s.", self.cx.words.alloc);
         }
@@ -160,6 +169,7 @@ impl Story<'_> {
 
     pub fn search(&self) -> String {
         match self.cx.request.only {
+            Some(_) if self.is_move() => "There is no search: the rebalance names the node.".into(),
             Some(_) => "There is no search: a job for every node tries each in turn.".into(),
             None if self.trace.stayed => "There was no search: the forerunner's node is tried first, alone.".into(),
             None => self.pipeline.search.describe(self.cx),

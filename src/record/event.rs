@@ -77,6 +77,7 @@ pub enum StopReason {
     NodeUnsuited,
     Preempted { by: JobId },
     Finished,
+    Rebalanced,
 }
 
 impl StopReason {
@@ -95,6 +96,7 @@ impl StopReason {
             Self::Drained => "its node is being drained",
             Self::NodeUnsuited => "its node no longer suits the job",
             Self::Preempted { .. } => "preempted by more important work",
+            Self::Rebalanced => "moved by a rebalance",
             Self::Finished => "its work is done",
         }
     }

@@ -30,6 +30,8 @@ pub struct Verdict {
     pub held: bool,
     /// What was expected and what was found.
     pub text: String,
+    /// The keys that did not hold.
+    pub broken: Vec<String>,
 }
 
 /// The scheduler's own words.

@@ -1,7 +1,17 @@
-//! Whole runs: the timeline with its explanations, and the odds over many.
+//! Whole runs, and what is worked out from them: explanations, odds, measures, comparisons and counterexamples.
 
+mod compare;
+mod measures;
 mod odds;
 mod replay;
+mod scorecard;
+mod shrink;
+mod trial;
 
-pub use odds::{Chance, Layout, Tally, exact, sweep};
-pub use replay::Replay;
+pub use compare::{Comparison, Parting, Side, compare};
+pub use measures::{Better, Chart, MEASURES, Measure, Series, Unit, chart};
+pub use odds::{Expectation, Odds, Outcome, exact, sweep};
+pub use replay::{Move, Replay, moves};
+pub use scorecard::{Scorecard, score};
+pub use shrink::{Shrunk, shrink};
+pub use trial::Grouping;

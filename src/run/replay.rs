@@ -2,9 +2,11 @@
 
 use crate::place::Detail;
 use crate::problem::Problem;
-use crate::record::{Explanation, Moment, StepRecord, Timeline};
+use crate::record::{EventKind, Explanation, Moment, Picture, StepRecord, StopReason, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 /// Once there are more checkpoints than this, every other one is dropped.
 const CHECKPOINTS: usize = 8;
@@ -17,40 +19,46 @@ pub struct Replay {
     cursor: Option<Sim>,
 }
 
+/// Runs a script with its log kept, and shows `watch` the simulation before each tick.
+pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim)) -> Timeline {
+    let mut log = Log::kept();
+    log.warnings.clone_from(&script.warnings);
+    let mut sim = Sim::new(script.clone(), seed);
+    let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
+    let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
+    while timeline.error.is_none() {
+        watch(&sim);
+        let verdict = match sim.tick(&mut log, None) {
+            Ok(Progress::Decided(..)) => continue,
+            Ok(Progress::Finished) => break,
+            Ok(Progress::StepDone(verdict)) => verdict,
+            Err(problem) => timeline.error.replace(problem).and(None),
+        };
+        let start = timeline.steps.last().map_or(0, |step| step.events.end);
+        timeline.steps.push(StepRecord { events: start..log.events.len(), verdict });
+    }
+    Timeline { events: log.events, warnings: log.warnings, ..timeline }
+}
+
 impl Replay {
     /// Runs a scenario. A fault in a step ends the timeline there; one in the nodes or the policy is an error.
     pub fn record(scenario: &Scenario) -> Result<(Self, Timeline), Problem> {
         let (script, fault) = Script::compile_until_fault(scenario)?;
-        let mut log = Log::kept();
-        log.warnings.clone_from(&script.warnings);
-        let mut sim = Sim::new(script.into(), scenario.seed);
-        let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
-        let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
-        let (mut checkpoints, mut spacing, mut ticks) = (vec![sim.clone()], FIRST_SPACING, 0);
-        let end_step = |timeline: &mut Timeline, log: &Log, verdict| {
-            let start = timeline.steps.last().map_or(0, |step| step.events.end);
-            timeline.steps.push(StepRecord { events: start..log.events.len(), verdict });
-        };
-        timeline.error = loop {
-            match sim.tick(&mut log, None) {
-                Ok(Progress::Decided(..)) => {}
-                Ok(Progress::StepDone(verdict)) => end_step(&mut timeline, &log, verdict),
-                Ok(Progress::Finished) => break fault,
-                Err(problem) => break Some(problem),
-            }
-            ticks += 1;
+        let (mut checkpoints, mut spacing, mut ticks) = (Vec::new(), FIRST_SPACING, 0);
+        let mut timeline = record(&script.into(), scenario.seed, |sim| {
             if ticks % spacing == 0 {
                 checkpoints.push(sim.clone());
             }
             if checkpoints.len() > CHECKPOINTS {
-                checkpoints = checkpoints.into_iter().step_by(2).collect();
+                checkpoints = checkpoints.drain(..).step_by(2).collect();
                 spacing *= 2;
             }
-        };
-        if timeline.error.is_some() {
-            end_step(&mut timeline, &log, None);
+            ticks += 1;
+        });
+        if timeline.error.is_none() && fault.is_some() {
+            timeline.steps.push(StepRecord { events: timeline.events.len()..timeline.events.len(), verdict: None });
+            timeline.error = fault;
         }
-        (timeline.events, timeline.warnings) = (log.events, log.warnings);
         Ok((Self { checkpoints, cursor: None }, timeline))
     }
 
@@ -73,4 +81,30 @@ impl Replay {
         }
         Err(Problem::new(format!("step {} has no placement {}", at.step + 1, at.placement + 1)))
     }
+}
+
+/// One allocation that a `rebalance` moves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    pub alloc: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// The moves that the scenario's last step, a `rebalance`, would make.
+pub fn moves(scenario: &Scenario) -> Result<Vec<Move>, Problem> {
+    let timeline = record(&Script::compile(scenario)?.into(), scenario.seed, |_| {});
+    if let Some(problem) = timeline.error {
+        return Err(problem);
+    }
+    let mut picture = Picture::new(&timeline.nodes);
+    picture.seek(&timeline, usize::MAX);
+    let events = timeline.steps.last().map_or(&[][..], |step| &timeline.events[step.events.clone()]);
+    let moves = events.windows(2).filter_map(|pair| {
+        let EventKind::Stop { alloc, reason: StopReason::Rebalanced } = pair[0].kind else { return None };
+        let (old, (_, to)) = (picture.alloc(alloc)?, pair[1].decision()?.landed?);
+        let name = |node| picture.node(node).node.name.clone();
+        Some(Move { alloc: picture.alloc_name(old.job, old.group, old.index), from: name(old.node), to: name(to) })
+    });
+    Ok(moves.collect())
 }

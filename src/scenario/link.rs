@@ -10,10 +10,19 @@ use miniz_oxide::{deflate, inflate};
 
 const END: &str = "end";
 
-/// Whether a command's argument is a link, or the `#` part of one, and not a file's name.
+/// Where `make serve` puts the playground.
+pub const DEFAULT_SITE: &str = "http://localhost:8080/";
+
+/// Whether a text is a link, or the `#` part of one, and not a scenario or a file's name.
 pub fn is_link(text: &str) -> bool {
-    let text = text.trim();
-    text.starts_with("#v") || text.starts_with("http://") || text.starts_with("https://") || text.contains("#v1.")
+    let start = text.split_whitespace().next().unwrap_or("");
+    let scheme = start.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
+    scheme || start.starts_with("#v") && start[2..].starts_with(|c: char| c.is_ascii_digit()) && !text.contains(':')
+}
+
+/// Reads a scenario's text, or a link with the placement that it selects.
+pub fn read(text: &str) -> Result<(Scenario, Option<Moment>), Problem> {
+    if is_link(text) { open_link(text) } else { Ok((parse(text)?, None)) }
 }
 
 /// The `#` part of a link to the scenario, whose jobspecs are redacted on the way.

@@ -4,10 +4,14 @@ mod document;
 mod link;
 mod redact;
 mod reprint;
+#[cfg(feature = "cli")]
+mod schema;
 mod text;
 
 pub use document::*;
-pub use link::{is_link, open_link, share};
+pub use link::{DEFAULT_SITE, is_link, open_link, read, share};
 pub use redact::redact;
 pub use reprint::reprint;
+#[cfg(feature = "cli")]
+pub use schema::schema;
 pub use text::{locate, parse, print};

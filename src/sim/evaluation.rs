@@ -66,6 +66,14 @@ impl Sim {
         self.evaluation = Some(evaluation);
     }
 
+    /// Makes one placement that no controller planned. The job is evaluated after it.
+    pub(super) fn evaluate_alone(&mut self, request: Request) {
+        self.open_ledger();
+        self.agenda.enqueue(&self.cluster, request.job);
+        let (job, (pending, warming)) = (request.job, Default::default());
+        self.evaluation = Some(Evaluation { job, requests: [request].into(), pending, warming });
+    }
+
     /// Starts an empty ledger, which tells the parts to count afresh.
     pub(super) fn open_ledger(&mut self) {
         self.ledger.evaluation += 1;
@@ -104,7 +112,7 @@ impl Sim {
     ) -> Result<Option<Progress>, Problem> {
         let mut leaving = request.forerunner.zip(request.stops_forerunner);
         if let Some((old, reason)) = leaving {
-            match self.policy.controller.keeps_forerunner() {
+            match self.policy.controller.keeps_forerunner() || reason == StopReason::Rebalanced {
                 true => self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped)),
                 false => {
                     self.stop_alloc(old, Fate::Stopped, reason, log);

@@ -12,6 +12,7 @@ mod jobs;
 mod log;
 mod nodes;
 mod plain_job;
+mod rebalance;
 mod script;
 mod step;
 
@@ -114,7 +115,7 @@ impl Sim {
                 }
             } else if let Some(job) = self.agenda.next_job(&self.cluster) {
                 self.evaluate(job, log);
-            } else if !self.finish_drains(log) && !self.advance_clock(log)? {
+            } else if !self.finish_drains(log) && !self.advance_clock(log)? && !self.move_next(log) {
                 return Ok(Progress::StepDone(self.end_step(log)));
             }
         }

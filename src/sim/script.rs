@@ -1,10 +1,11 @@
 //! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
 
-use super::{churn, jobs::Demand, plain_job};
+use super::{churn, expect, jobs::Demand, plain_job};
 use crate::catalog::Policy;
 use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
+use crate::place::{Named, Scorer};
 use crate::problem::Problem;
-use crate::scenario::{Action, Expect, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
+use crate::scenario::{Action, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
 use crate::{jobspec::Series, limits};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -65,6 +66,27 @@ impl Script {
         Ok((script, None))
     }
 
+    /// Adds a scorer written in Rust to the scenario's policy, and to any that a step changes to.
+    #[must_use]
+    pub fn with_scorer(mut self, name: &str, help: &str, scorer: impl Scorer + 'static, weight: f64) -> Self {
+        let scorer = Named::new(name, help, Box::new(scorer) as Box<dyn Scorer>, weight);
+        self.policy.pipeline.judge.scorers.push(scorer.clone());
+        for (_, prepared) in &mut self.steps {
+            if let Prepared::Policy(policy) = prepared {
+                policy.pipeline.judge.scorers.push(scorer.clone());
+            }
+        }
+        self
+    }
+
+    /// The share of runs in which the `expect` at this step must hold.
+    pub fn share_needed(&self, step: u32) -> f64 {
+        match &self.steps[step as usize].0.action {
+            Action::Expect(expect) => expect.in_runs.map_or(1.0, |share| share.0),
+            _ => 1.0,
+        }
+    }
+
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {
         match step.pin.iter().position(|name| !self.names.contains(name)) {
             Some(at) => {
@@ -89,12 +111,7 @@ impl Script {
                 return Ok(Prepared::Policy(policy.into()));
             }
             Action::Churn(workload) => churn::check(workload)?,
-            Action::Expect(Expect { over: Some(_), max_skew: None, .. }) => {
-                return Err(Problem::new("`over` goes with `max_skew`").within("over"));
-            }
-            Action::Expect(Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. }) => {
-                return Err(Problem::new("expect at least one of `running`, `pending`, `max_per_node`, `max_skew`"));
-            }
+            Action::Expect(expectation) => expect::check(expectation)?,
             Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
                 return Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"));
             }

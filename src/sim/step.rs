@@ -22,6 +22,7 @@ pub(super) struct Current {
     /// Jobs whose deployment has been running.
     pub deploying: BTreeSet<JobId>,
     pub waiting_until: Option<Millis>,
+    pub rebalancing: Option<super::rebalance::Rebalancing>,
     verdict: Option<Verdict>,
 }
 
@@ -60,6 +61,7 @@ impl Sim {
             (Action::Launch(launch), _) => self.launch(launch, log)?,
             (Action::Crash(which), _) => self.end_one(which, true, log)?,
             (Action::Evict(which), _) => self.end_one(which, false, log)?,
+            (Action::Rebalance(rebalance), _) => self.rebalance(rebalance, log)?,
             (Action::Add(_), Prepared::Nodes(nodes)) => self.add(nodes, log),
             (Action::Fail(nodes), _) => self.set_status(nodes, NodeStatus::Down, log)?,
             (Action::Recover(nodes), _) => self.set_status(nodes, NodeStatus::Up, log)?,

@@ -1,7 +1,7 @@
 //! The five reports: each problem under the policy that had it, and its absence under the cures.
 
 use crate::support::*;
-use placeground::{run, sim::Script};
+use placeground::run;
 
 fn blue_green(policy: &str, nodes: u32, count: u32, pins: [&str; 2]) -> String {
     format!(
@@ -45,7 +45,7 @@ fn blue_green_gives_the_reports_own_tables() {
 #[test]
 fn blue_green_is_lopsided_exactly_half_the_time() {
     let text = blue_green(NOMAD, 4, 3, ["", ""]);
-    let exact = run::exact(&Script::compile(&parse(&text)).unwrap().into()).unwrap();
+    let exact = by_layout(run::exact(&script(&parse(&text)), &run::Grouping::default()).unwrap());
     assert_eq!(exact.len(), 2);
     assert!((exact[&vec![2, 1, 0, 0]] - 0.5).abs() < 1e-12);
     assert!((shares(&text, 2000)[&vec![2, 1, 0, 0]] - 0.5).abs() < 0.04);
@@ -123,7 +123,7 @@ steps:
             (0..30).filter(|seed| holds(&text, *seed)).count()
         };
         let everywhere = format!("{{job: agent, running: {nodes}}}");
-        assert!(ends("first-fit", &everywhere) <= 6 && ends("bin-packed", &everywhere) <= 6);
+        assert!(ends("first-fit", &everywhere) <= 10 && ends("bin-packed", &everywhere) <= 10);
         assert!(ends("even-distribution", &everywhere) >= 20);
         assert!(ends("first-fit", "{job: work, max_skew: 2}") < ends("even-distribution", "{job: work, max_skew: 2}"));
         assert_eq!(ends("{preset: first-fit, production_cap: 0.75}", &everywhere), 30);

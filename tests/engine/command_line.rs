@@ -52,7 +52,8 @@ fn a_link_stands_for_its_file() {
     let (_, link, _) = placeground(&["link", BLUE_GREEN, "--at", "2.3", "--seed", "11"], "");
     assert_eq!(json_of(&["run", link.trim(), "--explain"]), json_of(&["run", BLUE_GREEN, "--explain", "--seed", "11"]));
     let (status, _, err) = placeground(&["link", BLUE_GREEN, "--at", "2.4"], "");
-    assert_eq!((status, err.trim()), (2, "error: --at 2.4: step 2 makes 3 placements"));
+    assert_eq!(status, 2);
+    assert_has(&err, "there is no placement 2.4: step 2 makes 3 placements");
 }
 
 #[test]

@@ -24,7 +24,7 @@ impl Dice {
 
     fn step(&mut self, nodes: u32, serial: u32, presets: &[&str]) -> String {
         let (job, node) = (self.of(&["web", "api", "db"]), format!("n{}", self.up_to(nodes)));
-        match if serial < 2 { 0 } else { self.0.below(22) } {
+        match if serial < 2 { 0 } else { self.0.below(23) } {
             0..=3 => {
                 let kind = self.of(&["", "", "", "type: system, ", "type: batch, ", "type: batch, duration: 90s, "]);
                 let rule = self.of(&["", "", "spread: rack, ", "limit: {rack: 2}, ", "limit: {host: 1}, ", "require: {disk: ssd}, "]);
@@ -41,6 +41,7 @@ impl Dice {
             17 => format!("add: [{}]", self.node(&format!("spare{serial}"))),
             18 => format!("relabel: {{nodes: [{node}], labels: {{disk: hdd, rack: d}}}}"),
             19 => format!("wait: {}", self.of(&["30s", "11m", "2h"])),
+            21 => format!("rebalance: {{job: {job}{}}}", self.of(&["", ", over: rack"])),
             20 => format!("policy: {}", self.of(presets)),
             _ => "churn: {job: work, for: 3m, rate: [1, 3], sizes: [{cpu: 300, memory: 256}], lifetime: [30s, 4m], production: 0.5}".into(),
         }

@@ -1,6 +1,7 @@
 //! What holds in every run.
 
 use crate::generate;
+use crate::support::{by_layout, script};
 use placeground::cluster::{Cluster, Fate};
 use placeground::domain::{AllocId, NodeStatus, Resources};
 use placeground::place::Detail;
@@ -173,13 +174,13 @@ fn sampled_and_exact_odds_agree() {
     const RUNS: u64 = 1500;
     let mut compared = 0;
     for scenario in (0..110).map(|seed| generate::scenario(seed, 3, 2)) {
-        let script = Script::compile(&scenario).unwrap().into();
-        let Ok(exact) = run::exact(&script) else { continue };
-        let sampled = run::sweep(&script, 0..if exact.len() > 1 { RUNS } else { 20 }).unwrap().0;
+        let (script, all) = (script(&scenario), run::Grouping::default());
+        let Ok(exact) = run::exact(&script, &all).map(by_layout) else { continue };
+        let sampled = by_layout(run::sweep(&script, 0..if exact.len() > 1 { RUNS } else { 20 }, &all).unwrap());
         assert!((exact.values().sum::<f64>() - 1.0).abs() < 1e-9);
         assert!(sampled.keys().all(|layout| exact.contains_key(layout)));
         for (layout, chance) in exact.iter().filter(|_| exact.len() > 1) {
-            let share = sampled.get(layout).map_or(0, |(runs, _)| *runs) as f64 / RUNS as f64;
+            let share = sampled.get(layout).copied().unwrap_or(0.0);
             assert!(
                 (share - chance).abs() < 4.5 * (chance * (1.0 - chance) / RUNS as f64).sqrt() + 0.001,
                 "{}",

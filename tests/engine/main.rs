@@ -1,7 +1,9 @@
 //! The engine, driven by scenarios as users write them.
 
+mod analysis;
 mod aurora;
 mod cases;
+mod ci;
 mod command_line;
 mod compose;
 mod generate;

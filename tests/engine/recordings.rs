@@ -1,8 +1,9 @@
 //! Replays what the real schedulers did, by the rules of `tests/recorder/check.py`.
 
+use crate::support::{by_layout, script};
 use placeground::api::report;
+use placeground::run;
 use placeground::scenario::{self, Scenario};
-use placeground::{run, sim::Script};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -80,11 +81,11 @@ fn odds_match_within_sampling_error() {
                 (serde_json::from_value(outcome["layout"].clone()).unwrap(), outcome["runs"].as_f64().unwrap())
             })
             .collect();
-        let ours = run::sweep(&Script::compile(&scenario).unwrap().into(), 1..=SWEEP_RUNS).unwrap().0;
+        let ours = by_layout(run::sweep(&script(&scenario), 1..=SWEEP_RUNS, &run::Grouping::default()).unwrap());
         let (real_runs, our_runs) = (real.values().sum::<f64>(), SWEEP_RUNS as f64);
         for layout in real.keys().chain(ours.keys()).collect::<BTreeSet<_>>() {
             let (a, b) =
-                (real.get(layout).copied().unwrap_or(0.0), ours.get(layout).map_or(0.0, |(runs, _)| *runs as f64));
+                (real.get(layout).copied().unwrap_or(0.0), ours.get(layout).map_or(0.0, |share| share * our_runs));
             let pooled = (a + b) / (real_runs + our_runs);
             let error = (pooled * (1.0 - pooled) * (1.0 / real_runs + 1.0 / our_runs)).sqrt();
             let allowed = 4.0 * error + 1.0 / real_runs;

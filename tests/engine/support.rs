@@ -1,7 +1,7 @@
 use placeground::api::report::{self, Run, Step};
 use placeground::place::Detail;
 use placeground::record::{Explanation, Picture, Timeline};
-use placeground::run::{self, Replay};
+use placeground::run::{self, Grouping, Odds, Replay};
 use placeground::scenario::{self, Scenario};
 use placeground::sim::Script;
 use std::collections::BTreeMap;
@@ -38,10 +38,17 @@ pub fn explain(text: &str, at: &str) -> Explanation {
     Replay::record(&parse(text)).unwrap().0.explain(at.parse().unwrap(), Detail::Full(None)).unwrap()
 }
 
+pub fn script(scenario: &Scenario) -> std::rc::Rc<Script> {
+    Script::compile(scenario).unwrap().into()
+}
+
+pub fn by_layout(odds: Odds) -> BTreeMap<Vec<u32>, f64> {
+    odds.outcomes.into_iter().map(|outcome| (outcome.layout, outcome.chance)).collect()
+}
+
 /// Each final layout's share of so many seeds.
 pub fn shares(text: &str, runs: u64) -> BTreeMap<Vec<u32>, f64> {
-    let tally = run::sweep(&Script::compile(&parse(text)).unwrap().into(), 1..=runs).unwrap();
-    tally.0.into_iter().map(|(layout, (hits, _))| (layout, hits as f64 / runs as f64)).collect()
+    by_layout(run::sweep(&script(&parse(text)), 1..=runs, &Grouping::default()).unwrap())
 }
 
 pub fn layouts(text: &str, runs: u64) -> Vec<Vec<u32>> {

@@ -92,6 +92,7 @@ pub fn object(action: &Action) -> String {
         },
         Action::Promote(job) | Action::Rollback(job) | Action::Stop(job) => job.clone(),
         Action::Scale(scale) => format!("{} to {}", scale.job, scale.count),
+        Action::Rebalance(rebalance) => rebalance.job.clone(),
         Action::Launch(launch) => launch.job.clone(),
         Action::Crash(alloc) | Action::Evict(alloc) => format!("{} on {}", alloc.job, alloc.node),
         Action::Add(specs) => list(specs.iter().flat_map(NodeSpec::names).take(placeground::limits::NODES)),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A workload that arrives over time. The seed decides it, and the policy has no bearing on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Churn {
     /// The jobs are named after it, with a number.
@@ -27,6 +28,7 @@ pub struct Churn {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ChurnSize {
     pub cpu: Cpu,

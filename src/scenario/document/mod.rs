@@ -3,6 +3,7 @@
 mod amount;
 mod churn;
 mod nodes;
+mod percent;
 mod running;
 mod step;
 mod submit;
@@ -10,8 +11,9 @@ mod submit;
 pub use amount::{Cpu, Size};
 pub use churn::{Churn, ChurnSize};
 pub use nodes::{NodeSpec, Selector, Used};
+pub use percent::Percent;
 pub use running::Running;
-pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Relabel, Scale, Step};
+pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Rebalance, Relabel, Scale, Step};
 pub use submit::Submit;
 
 use crate::catalog::PolicySpec;
@@ -24,6 +26,7 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const LARGEST_SEED: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
     pub version: u32,
@@ -52,6 +55,12 @@ impl Default for Scenario {
 }
 
 impl Scenario {
+    /// So many seeds, counting up from its own.
+    pub fn seeds(&self, runs: u64) -> std::ops::Range<u64> {
+        let first = self.seed.min((LARGEST_SEED + 1).saturating_sub(runs));
+        first..first + runs
+    }
+
     /// Whether the two give the same run, whatever their titles and drawings.
     pub fn runs_as(&self, other: &Self) -> bool {
         (self.seed, &self.policy, &self.nodes, &self.steps) == (other.seed, &other.policy, &other.nodes, &other.steps)
@@ -60,6 +69,7 @@ impl Scenario {
 
 /// How the page draws the cluster. It has no bearing on the run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Board {
     /// The label whose values are drawn as racks or zones.

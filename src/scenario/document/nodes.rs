@@ -8,6 +8,7 @@ use std::fmt;
 
 /// One node or, with `count`, so many like ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct NodeSpec {
     pub name: String,
@@ -60,6 +61,7 @@ impl NodeSpec {
 
 /// What is taken on a node from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Used {
     #[serde(skip_serializing_if = "is_default")]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// One allocation of a submitted job, put on its node with no placement and no filter.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Running {
     pub node: String,

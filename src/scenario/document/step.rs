@@ -1,6 +1,6 @@
 //! A step: one action, with its pins and its note.
 
-use super::{Churn, NodeSpec, Selector, Submit, is_default};
+use super::{Churn, NodeSpec, Percent, Selector, Submit, is_default};
 use crate::{catalog::PolicySpec, domain::Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -26,6 +26,7 @@ impl From<Action> for Step {
 macro_rules! actions {
     ($($(#[$doc:meta])* $key:literal => $variant:ident($value:ty),)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
         pub enum Action {
             $($(#[$doc])* #[serde(rename = $key)] $variant($value),)*
         }
@@ -62,6 +63,8 @@ actions! {
     "crash" => Crash(OneAlloc),
     /// Stops one allocation, which is then placed afresh.
     "evict" => Evict(OneAlloc),
+    /// Evens a job out in the fewest moves. No real scheduler does this unasked.
+    "rebalance" => Rebalance(Rebalance),
     "add" => Add(Vec<NodeSpec>),
     "fail" => Fail(Selector),
     /// Returns failed, drained or cordoned nodes to service.
@@ -78,6 +81,7 @@ actions! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Deploy {
     pub job: String,
@@ -90,6 +94,7 @@ pub struct Deploy {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Scale {
     pub job: String,
@@ -99,6 +104,7 @@ pub struct Scale {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Launch {
     pub job: String,
@@ -107,8 +113,19 @@ pub struct Launch {
     pub times: Option<u32>,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Rebalance {
+    pub job: String,
+    /// The label over whose values it is evened out, in place of nodes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub over: Option<String>,
+}
+
 /// One allocation of a job on a node: the oldest that matches.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct OneAlloc {
     pub job: String,
@@ -122,6 +139,7 @@ pub struct OneAlloc {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Relabel {
     pub nodes: Selector,
@@ -134,11 +152,18 @@ pub struct Relabel {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Expect {
     /// Without it, all jobs together.
     #[serde(skip_serializing_if = "is_default")]
     pub job: Option<String>,
+    /// Counts only this version.
+    #[serde(skip_serializing_if = "is_default")]
+    pub version: Option<u32>,
+    /// Counts only on this node.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub running: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -150,6 +175,9 @@ pub struct Expect {
     /// The label over whose values `max_skew` is measured, in place of nodes.
     #[serde(skip_serializing_if = "is_default")]
     pub over: Option<String>,
+    /// Over many seeds, it need hold only in this share of the runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_runs: Option<Percent>,
 }
 
 impl<'de> Deserialize<'de> for Step {

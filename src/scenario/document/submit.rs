@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 /// A plain job, which has a `job`, or a jobspec, which has `nomad`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Submit {
     #[serde(skip_serializing_if = "is_default")]

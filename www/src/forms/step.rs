@@ -84,6 +84,10 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
             form.extra = scale.group.is_none();
             form.field("Group", &mut scale.group).hint("Where the job has several.");
         }
+        Action::Rebalance(rebalance) => {
+            bind_job(form, &mut rebalance.job);
+            form.field("Over", &mut rebalance.over).hint("A label to even it out over, in place of nodes.").wide();
+        }
         Action::Launch(launch) => {
             bind_job(form, &mut launch.job);
             form.field("Times", &mut launch.times);
