@@ -113,9 +113,8 @@ fn a_jobspec_that_cannot_be_read_is_not_shared() {
 }
 
 #[test]
-#[ignore = "needs a folder of recordings in RECORDINGS"]
 fn recorded_scenarios_run_the_same_once_redacted() {
-    for file in std::fs::read_dir(std::env::var("RECORDINGS").unwrap()).unwrap() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings/nomad")).unwrap() {
         let recording: Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
         assert_redacts_faithfully(&scenario::parse(&recording["scenario"].to_string()).unwrap());
     }

@@ -111,7 +111,7 @@ fn a_buried_case_shrinks_to_its_core() {
         .collect();
     let nodes = [
         "[{name: back, count: 26, cpu: 4000, memory: 4096, labels: {tier: back}}, {name: node, count: 4, cpu: 6600, memory: 8000, labels: {tier: front}}]",
-        "[{name: node, count: 30, cpu: 6600, memory: 8000, labels: {tier: back}}]",
+        "[{name: node, count: 31, cpu: 6600, memory: 8000, labels: {tier: back}}]",
     ];
     for (nodes, count, rule) in [(nodes[0], 3, ", require: {tier: front}"), (nodes[1], 29, "")] {
         let text = format!(
