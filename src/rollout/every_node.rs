@@ -54,17 +54,21 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
 
     let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
     let percent = if job.deployment.is_some_and(|it| !it.promoted) { group.spec.update.canary as usize } else { 0 };
-    let wanted_canaries = (percent * (outdated.len() + canaries.len())).div_ceil(100);
+    let at_once = Some(group.spec.update.max_parallel as usize).filter(|most| *most > 0).unwrap_or(usize::MAX);
+    let wanted_canaries = (percent * (outdated.len() + canaries.len())).div_ceil(100).min(at_once);
     let canaries_missing = wanted_canaries.saturating_sub(canaries.len()).min(outdated.len());
     let allowed = match wanted_canaries {
         _ if failed => 0,
         0 => outdated.len(),
         _ => canaries_missing,
     };
-    // Where the old one is killed first, a node that is still short counts against the wave.
+    // Only Nomad's kind of rollout goes on past a node that is still short.
     let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
-    let successors = wave(world, id, outdated.iter().copied().take(allowed), others);
-    requests.extend(successors.into_iter().map(|request| Request { canary: wanted_canaries > 0, ..request }));
+    for request in wave(world, id, outdated.iter().copied().take(allowed), others) {
+        // The old one stops whether or not the new one fits.
+        plan.stops.extend(request.forerunner.zip(request.stops_forerunner));
+        requests.push(Request { canary: wanted_canaries > 0, stops_forerunner: None, ..request });
+    }
     requests.iter_mut().for_each(|request| request.only = request.only.or(request.forerunner.map(node_of)));
     requests.sort_by_key(|request| request.only);
     plan.requests.extend(requests);

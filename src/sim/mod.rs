@@ -22,7 +22,7 @@ pub use script::Script;
 use crate::catalog::Policy;
 use crate::chance::Chooser;
 use crate::cluster::{Change, Cluster, Fate};
-use crate::domain::{JobId, Millis, NodeId};
+use crate::domain::{JobId, Millis, NodeId, NodeStatus};
 use crate::place::{Detail, Ledger, News};
 use crate::problem::Problem;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
@@ -171,7 +171,9 @@ impl Sim {
                     log.effect(|| Effect::Alloc(self.cluster.alloc_view(id)));
                 } else if ran {
                     log.effect(|| Effect::Stop(id));
-                    self.agenda.room_appeared();
+                    if self.cluster.node(node).status != NodeStatus::Down {
+                        self.agenda.room_appeared();
+                    }
                 }
                 if runs != ran {
                     self.tell_feed(node, if runs { News::Started } else { News::Stopped }, log);

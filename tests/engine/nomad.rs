@@ -136,3 +136,15 @@ fn a_canary_that_a_limit_blocks_names_what_uses_it_up() {
     );
     assert_has(&narration(&text), "is stuck: 1 allocation found no node");
 }
+
+#[test]
+fn a_system_jobs_canaries_are_a_percentage_capped_by_max_parallel() {
+    let canaries = |max_parallel: u32| {
+        let nodes = "nodes: [{name: n, count: 10, cpu: 1000, memory: 1000}]";
+        let submit = format!("submit: {{job: agent, type: system, max_parallel: {max_parallel}}}");
+        let run = run(&format!("{nodes}\nsteps:\n- {submit}\n- deploy: {{job: agent, canary: 25}}\n- promote: agent"));
+        assert_eq!(versions(&run.steps[2]), [(2, 10)].into());
+        versions(&run.steps[1])[&2]
+    };
+    assert_eq!([canaries(1), canaries(5)], [1, 3]);
+}

@@ -1,5 +1,6 @@
 //! The `binpack` score, under either algorithm.
 
+use crate::cluster::Alloc;
 use crate::domain::Resources;
 use crate::place::{Cx, Quirk, Scorer, Site};
 use crate::record::decimal;
@@ -18,6 +19,15 @@ fn free_after(cx: &Cx, site: Site, used: Resources) -> (f64, f64, f64) {
     (cpu, memory, libm::pow(10.0, cpu) + libm::pow(10.0, memory))
 }
 
+/// What Nomad takes to be used: victims are still there, but for those that go for their ports or devices.
+fn counted(cx: &Cx, site: Site) -> Resources {
+    let in_the_way = |alloc: &&Alloc| {
+        alloc.spec.ports.iter().any(|port| cx.spec().ports.contains(port))
+            || !alloc.devices.is_empty() && !cx.spec().devices.is_empty()
+    };
+    site.gone().filter(in_the_way).fold(site.state.used, |used, alloc| used - alloc.ask)
+}
+
 impl Binpack {
     fn of(&self, sum: f64) -> f64 {
         (if self.spread { sum - 2.0 } else { 20.0 - sum }).clamp(0.0, 18.0) / 18.0
@@ -26,11 +36,11 @@ impl Binpack {
 
 impl Scorer for Binpack {
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
-        Some(self.of(free_after(cx, site, site.state.used).2))
+        Some(self.of(free_after(cx, site, counted(cx, site)).2))
     }
 
     fn working(&mut self, cx: &Cx, site: Site) -> String {
-        let (all, used, ask) = (site.node().capacity, site.state.used, cx.spec().ask_on(site.node()));
+        let (all, used, ask) = (site.node().capacity, counted(cx, site), cx.spec().ask_on(site.node()));
         let (cpu, memory, sum) = free_after(cx, site, used);
         let (cpu, memory, score, t) = (decimal(cpu), decimal(memory), decimal(self.of(sum)), decimal(sum));
         let last =
@@ -46,6 +56,7 @@ impl Scorer for Binpack {
 
     fn quirk(&mut self, cx: &Cx, site: Site) -> Option<Quirk> {
         let text = "Nomad works out binpack with the victims still on the node.";
-        (!site.without.is_empty()).then(|| Quirk { text, fair: Some(self.of(free_after(cx, site, site.used()).2)) })
+        (counted(cx, site) != site.used())
+            .then(|| Quirk { text, fair: Some(self.of(free_after(cx, site, site.used()).2)) })
     }
 }

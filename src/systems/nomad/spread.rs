@@ -72,6 +72,12 @@ impl Term {
     }
 }
 
+/// Where the job and its group both spread over one attribute, the job's block is used for both.
+fn in_force<'a>(cx: &Cx<'a>, at: usize) -> &'a Spread {
+    let spreads = &cx.spec().spreads;
+    spreads[..at].iter().find(|earlier| earlier.attribute == spreads[at].attribute).unwrap_or(&spreads[at])
+}
+
 fn standing(spread: &Spread, usage: &Usage, reckon: Reckoning) -> Standing {
     if spread.targets.is_empty() {
         let entries = usage.all().filter(|(_, counts)| counts.existing + counts.placed + counts.updated > 0);
@@ -90,11 +96,11 @@ impl AllocationSpread {
     }
 
     fn standings(&mut self, cx: &Cx, reckon: Reckoning) -> Vec<Standing> {
-        cx.spec().spreads.iter().enumerate().map(|(at, spread)| standing(spread, self.usages.of(at), reckon)).collect()
+        (0..cx.spec().spreads.len()).map(|at| standing(in_force(cx, at), self.usages.of(at), reckon)).collect()
     }
 
     fn term(&mut self, cx: &Cx, site: Site, at: usize, fair: bool) -> Term {
-        let spread = &cx.spec().spreads[at];
+        let spread = in_force(cx, at);
         let Some(counts) = self.usages.of(at).at(cx, site) else { return Term::NoAttribute };
         let (standing, used) =
             if fair { (&self.fair[at], counts.same_version) } else { (&self.standings[at], reckon(counts)) };
