@@ -1,0 +1,72 @@
+// The npm package, installed from its tarball in an empty folder.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { cli, example, expect, PINNED, test } from "./page.js";
+
+let folder;
+let library;
+
+test.beforeAll(async () => {
+  folder = mkdtempSync(join(tmpdir(), "placeground-"));
+  const { version } = JSON.parse(readFileSync("target/package/contents/package.json", "utf8"));
+  writeFileSync(join(folder, "package.json"), '{"type": "module"}');
+  execFileSync("npm", ["install", "--offline", resolve(`target/package/placeground-${version}.tgz`)], { cwd: folder });
+  writeFileSync(join(folder, "user.js"), 'export * from "placeground";');
+  library = await import(pathToFileURL(join(folder, "user.js")));
+});
+
+test.afterAll(() => rmSync(folder, { recursive: true }));
+
+const json = (command, text, ...options) => JSON.parse(cli(command, text, ...options, "--format", "json"));
+
+test("it gives the command line's runs to the last digit", async () => {
+  const examples = readdirSync("www/examples").map((file) => readFileSync(`www/examples/${file}`, "utf8"));
+  const recordings = readdirSync("tests/recordings", { recursive: true }).filter((file) => /random-.*json$/.test(file));
+  const recorded = recordings.map((file) => JSON.stringify(JSON.parse(readFileSync(`tests/recordings/${file}`)).scenario));
+  expect(recorded.length).toBeGreaterThan(10);
+  for (const text of [...examples, ...recorded]) {
+    expect(JSON.stringify(await library.run(text, { explain: true }))).toBe(JSON.stringify(json("run", text, "--explain")));
+  }
+});
+
+test("it sweeps, checks and links as the command line does", async () => {
+  const text = example("blue-green");
+  for (const policy of ["nomad", "aurora", "openshift-2015-partial-fix"]) {
+    expect(await library.sweep(text, { runs: 300, policy })).toEqual(json("sweep", text, "--runs", "300", "--policy", policy));
+  }
+  expect(await library.sweep(text, { exact: true })).toEqual(json("sweep", text, "--exact"));
+  expect((await library.check(text, { runs: 50 })).held).toBe(false);
+  expect((await library.check(text, { runs: 50, set: { anti_affinity: "same-version" } })).held).toBe(true);
+  const link = await library.link(text, { at: "2.1" });
+  expect(link).toBe(cli("link", text, "--at", "2.1").trim());
+  expect((await library.openLink(link)).at).toBe("2.1");
+  expect(await library.summary(link)).toEqual({ placed: 6, running: 3, pending: 0 });
+});
+
+test("bad input rejects with its place, and the next call works", async () => {
+  await expect(library.run("steps:\n  - promote: web")).rejects.toMatchObject({ name: "ScenarioError", line: 2 });
+  const deep = `job "a" { meta { x = ${"[".repeat(5000)} } }`;
+  await expect(library.run(JSON.stringify({ steps: [{ submit: { nomad: deep } }] }))).rejects.toThrow(/limit/);
+  expect((await library.run(PINNED)).steps).toHaveLength(3);
+});
+
+test("its types serve a strict program", () => {
+  const program = `import { run, type Placement } from "placeground";
+    export const first: Placement | undefined = (await run("", { explain: true })).steps[0]?.placements[0];
+    // @ts-expect-error: there is no such option
+    await run("", { explian: true });`;
+  writeFileSync(join(folder, "user.ts"), program);
+  const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
+  expect(execFileSync(resolve("node_modules/.bin/tsc"), ["user.ts", ...options], { cwd: folder, encoding: "utf8" })).toBe("");
+});
+
+test("it works in a browser, with no bundler", async ({ page }) => {
+  await page.route("**/library.js", (route) => route.fulfill({ path: join(folder, "node_modules/placeground/index.js") }));
+  await page.route("**/empty.html", (route) => route.fulfill({ contentType: "text/html", body: "<title>Empty</title>" }));
+  await page.goto("empty.html");
+  const run = await page.evaluate(async (text) => (await import("./library.js")).run(text, { explain: true }), PINNED);
+  expect(run).toEqual(json("run", PINNED, "--explain"));
+});
