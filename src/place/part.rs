@@ -88,6 +88,11 @@ pub trait Scorer: DynClone {
     fn quirk(&mut self, _cx: &Cx, _site: Site) -> Option<Quirk> {
         None
     }
+
+    /// Why it has no say in this placement, where the job's author would expect it to.
+    fn silence(&self, _cx: &Cx) -> Option<&'static str> {
+        None
+    }
 }
 
 pub trait Search: DynClone {

@@ -230,6 +230,9 @@ impl Story<'_> {
         }
         if self.cx.request.only.is_none() && !self.trace.stayed && self.odds.is_none() {
             remarks.extend((0..judge.scorers.len()).filter_map(|scorer| self.quirk(judge, scorer)));
+            remarks.extend(
+                judge.scorers.iter().filter(|it| it.active).filter_map(|it| it.part.silence(self.cx)).map(String::from),
+            );
         }
         remarks
     }

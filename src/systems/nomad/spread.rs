@@ -166,6 +166,12 @@ impl Scorer for AllocationSpread {
         lines.join("\n")
     }
 
+    fn silence(&self, cx: &Cx) -> Option<&'static str> {
+        let even = cx.spec().spreads.iter().all(|spread| spread.targets.is_empty());
+        (even && self.standings.iter().all(|standing| standing.range.is_none()))
+            .then_some("Spread has no say: it counts only this group, which runs nowhere yet, and never other jobs.")
+    }
+
     fn quirk(&mut self, cx: &Cx, site: Site) -> Option<Quirk> {
         let (mut old, mut miscounted) = (false, false);
         if self.fair.is_empty() {
