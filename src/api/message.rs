@@ -1,5 +1,6 @@
 //! What the page asks of the engine, and what it gets back.
 
+use super::Content;
 use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use crate::domain::NodeId;
 use crate::import::{File, Imported};
@@ -35,6 +36,8 @@ pub enum Request {
     Print { scenario: Scenario, previous: Option<String> },
     /// Answered with [`Reply::Shared`].
     Share { scenario: Scenario, at: Option<Moment> },
+    /// Tells what some pasted or dropped texts are. Answered with [`Reply::Recognized`].
+    Recognize { files: Vec<File> },
     /// Reads a share link, or just its `#` part. Answered with [`Reply::Opened`].
     Open { link: String },
     /// Reads a jobspec, to show what it asks and which variables it has. Answered with [`Reply::Inspected`],
@@ -66,6 +69,7 @@ pub enum Reply {
     Formula(Option<Mistake>),
     Timeline(Box<Timeline>),
     Explanation(Box<Explanation>),
+    Recognized(Content),
     Opened(Box<Opened>),
     Text(String),
     Shared(Shared),

@@ -57,6 +57,7 @@ impl Server {
             }
             Request::Shrink { scenario, step } => Reply::Shrunk(run::shrink(&scenario, step)?.map(Box::new)),
             Request::Moves { scenario } => Reply::Moves(run::moves(&scenario)?),
+            Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
             Request::Open { link } => {
                 let (scenario, at) = scenario::open_link(&link)?;
                 Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())

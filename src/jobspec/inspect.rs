@@ -1,9 +1,10 @@
 //! What a form shows of a jobspec before it is submitted.
 
 use super::{Notes, Vars, read_noting};
-use crate::domain::{JobKind, Resources};
+use crate::domain::{JobKind, Node, Resources};
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
@@ -21,6 +22,23 @@ pub struct JobSummary {
     /// Periodic or parameterized: submitting it places nothing.
     pub on_demand: bool,
     pub groups: Vec<GroupSummary>,
+    /// Names, or patterns with `*`.
+    pub datacenters: Vec<String>,
+    pub pool: String,
+}
+
+impl JobSummary {
+    /// Whether the node is in the job's pool and in one of its datacenters.
+    pub fn may_use(&self, node: &Node) -> bool {
+        (self.pool == "all" || self.pool == node.pool)
+            && self.datacenters.iter().any(|pattern| WildMatch::new(pattern).matches(&node.datacenter))
+    }
+
+    /// A name that matches each of its datacenters. There are none if it runs anywhere.
+    pub fn sample_datacenters(&self) -> impl Iterator<Item = String> {
+        let anywhere = self.datacenters.iter().any(|pattern| pattern == "*");
+        self.datacenters.iter().filter(move |_| !anywhere).map(|pattern| pattern.replace(['*', '?'], "1"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +77,8 @@ pub fn inspect(text: &str, vars: &Vars) -> Inspection {
                     name: spec.name,
                     kind: spec.kind,
                     on_demand: spec.on_demand,
+                    datacenters: spec.datacenters,
+                    pool: spec.pool,
                 }),
                 warnings,
             )

@@ -3,7 +3,7 @@
 use super::{Decision, Event, EventKind, NodeView};
 use crate::{domain::NodeId, problem::Problem};
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops::Range, str::FromStr};
+use std::{collections::BTreeMap, fmt, ops::Range, str::FromStr};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
@@ -13,6 +13,8 @@ pub struct Timeline {
     pub events: Vec<Event>,
     /// One for each step that was reached, the one that failed included.
     pub steps: Vec<StepRecord>,
+    /// The jobs that each step submits as text, by the step's index.
+    pub sources: BTreeMap<usize, Vec<String>>,
     pub warnings: Vec<Problem>,
     /// Why the run ended early. All that came before is still here.
     pub error: Option<Problem>,

@@ -44,6 +44,7 @@ impl Replay {
     /// Runs a scenario. A fault in a step ends the timeline there; one in the nodes or the policy is an error.
     pub fn record(scenario: &Scenario) -> Result<(Self, Timeline), Problem> {
         let (script, fault) = Script::compile_until_fault(scenario)?;
+        let sources = script.sources().collect();
         let (mut checkpoints, mut spacing, mut ticks) = (Vec::new(), FIRST_SPACING, 0);
         let mut timeline = record(&script.into(), scenario.seed, |sim| {
             if ticks % spacing == 0 {
@@ -55,6 +56,7 @@ impl Replay {
             }
             ticks += 1;
         });
+        timeline.sources = sources;
         if timeline.error.is_none() && fault.is_some() {
             timeline.steps.push(StepRecord { events: timeline.events.len()..timeline.events.len(), verdict: None });
             timeline.error = fault;

@@ -87,6 +87,16 @@ impl Script {
         }
     }
 
+    /// The steps that submit a text, each with the names of its jobs.
+    pub fn sources(&self) -> impl Iterator<Item = (usize, Vec<String>)> {
+        self.steps.iter().enumerate().filter_map(|(at, (step, prepared))| match (&step.action, prepared) {
+            (Action::Submit(submit), Prepared::Job(job)) if submit.nomad.is_some() => {
+                Some((at, vec![job.name.clone()]))
+            }
+            _ => None,
+        })
+    }
+
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {
         match step.pin.iter().position(|name| !self.names.contains(name)) {
             Some(at) => {

@@ -61,6 +61,13 @@ impl Scenario {
         first..first + runs
     }
 
+    /// Whether it holds a scheduler's own text, or values for one, where secrets may be.
+    pub fn holds_sources(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(&step.action, Action::Submit(it) if it.nomad.is_some() || !it.vars.is_empty()))
+    }
+
     /// Whether the two give the same run, whatever their titles and drawings.
     pub fn runs_as(&self, other: &Self) -> bool {
         (self.seed, &self.policy, &self.nodes, &self.steps) == (other.seed, &other.policy, &other.nodes, &other.steps)
