@@ -1,11 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
-import { expect, linkTo, PINNED, test } from "./page.js";
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join("\n")}`)).toEqual([]);
-}
+import { expect, expectAccessible, linkTo, PINNED, test } from "./page.js";
 
 for (const colorScheme of ["light", "dark"]) {
   test(`no view has a serious axe finding: ${colorScheme}`, async ({ app, page }) => {

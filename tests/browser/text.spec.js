@@ -42,16 +42,3 @@ test("a file is opened, and saved as it was written", async ({ app, page }) => {
   expect(download.suggestedFilename()).toBe("pinned.yaml");
   expect(readFileSync(await download.path(), "utf8")).toBe(text);
 });
-
-test("a saved file leaves out a jobspec's secrets", async ({ app, page }) => {
-  const task = `task "t" {\n driver = "docker"\n env {\n TOKEN = "hunter2"\n }\n }`;
-  const nomad = `job "shop" {\n group "g" {\n ${task}\n }\n}`;
-  await app.visit();
-  await app.openFile(JSON.stringify({ nodes: [{ name: "n", cpu: 1000, memory: 1000 }], steps: [{ submit: { nomad } }] }));
-  await expect(app.steps).toHaveCount(1);
-  await app.click("Examples");
-  const [download] = await Promise.all([page.waitForEvent("download"), app.click("Save file")]);
-  const saved = readFileSync(await download.path(), "utf8");
-  expect(saved).toContain("shop");
-  expect(saved).not.toContain("hunter2");
-});

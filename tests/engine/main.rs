@@ -9,6 +9,8 @@ mod compose;
 mod generate;
 mod invariants;
 mod nomad;
+mod questions;
+mod recognize;
 mod recordings;
 mod steps;
 mod support;

@@ -1,13 +1,14 @@
-// The YAML editor. The page fetches it on first use, and owns its text.
+// The editor of scenarios, jobspecs and manifests. The page fetches it on first use, and owns its text.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, type ChangeSpec, Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { hcl } from "./hcl";
 
-/** A problem and its place. Both numbers count from 1, and columns count code points. */
+/** A problem and its place. Both numbers count from 1, and columns count code points. Column 0 is the whole line. */
 interface Mark {
   line: number;
   column: number;
@@ -15,19 +16,27 @@ interface Mark {
   message: string;
 }
 
+interface Setup {
+  label: string;
+  syntax: "yaml" | "hcl";
+  placeholder: string;
+}
+
 /** Marks a change that came from the page, which need not be told of it. */
 const fromPage = Annotation.define<boolean>();
 
 const highlighting = HighlightStyle.define([
-  { tag: tags.propertyName, class: "yaml-key" },
-  { tag: tags.comment, class: "yaml-comment" },
-  { tag: [tags.punctuation, tags.bracket], class: "yaml-punctuation" },
+  { tag: tags.propertyName, class: "token-key" },
+  { tag: tags.keyword, class: "token-block" },
+  { tag: tags.string, class: "token-string" },
+  { tag: tags.comment, class: "token-comment" },
+  { tag: [tags.punctuation, tags.bracket], class: "token-punctuation" },
 ]);
 
 export class Editor {
   readonly #view: EditorView;
 
-  constructor(parent: Element, onChange: (text: string) => void) {
+  constructor(parent: Element, setup: Setup, onChange: (text: string) => void) {
     this.#view = new EditorView({
       parent,
       extensions: [
@@ -37,10 +46,11 @@ export class Editor {
         indentOnInput(),
         bracketMatching(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        yaml(),
+        setup.syntax === "hcl" ? hcl : yaml(),
+        placeholder(setup.placeholder),
         syntaxHighlighting(highlighting),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Scenario text", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": setup.label, tabindex: "0" }),
         EditorView.updateListener.of((update) => {
           if (update.transactions.some((each) => each.docChanged && !each.annotation(fromPage))) {
             onChange(update.state.doc.toString());
@@ -72,12 +82,14 @@ export class Editor {
   #offset(number: number, column: number): number {
     const { doc } = this.#view.state;
     const line = doc.line(Math.max(1, Math.min(number, doc.lines)));
+    if (column === 0) return line.to - line.text.trimStart().length;
     return line.from + [...line.text].slice(0, Math.max(0, column - 1)).join("").length;
   }
 
   #underline({ line, column, severity, message }: Mark): Diagnostic {
     const { doc } = this.#view.state;
     const from = this.#offset(line, column);
+    if (column === 0) return { from, to: doc.lineAt(from).to, severity, message };
     const word = /^.?[^\s,:\]}]*/u.exec(doc.sliceString(from, doc.lineAt(from).to));
     return { from, to: from + (word?.[0].length ?? 0), severity, message };
   }

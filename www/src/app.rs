@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::dialogs::Dialogs;
 use crate::effects::{Effects, Source};
-use crate::panels::{Caption, Header, Jobs, Notices, Problems, Side, Steps, TransportBar};
+use crate::panels::{Caption, Header, Intake, Jobs, Notices, Problems, Side, Steps, TransportBar};
 use crate::state::{Action, State};
 use crate::store::Store;
 use crate::{browser, keys};
@@ -78,6 +78,7 @@ impl Component for App {
                     </main>
                     <Notices />
                     <Dialogs />
+                    <Intake />
                 </div>
             </ContextProvider<Store>>
         }

@@ -1,6 +1,8 @@
 //! The scenarios that come with the page. To add one, put its file in `www/examples/` and list it here.
 
 pub struct Example {
+    /// Its file's name. One that begins with `ask-` is listed among the questions.
+    pub name: &'static str,
     pub text: &'static str,
     /// What it shows, in a sentence.
     pub about: &'static str,
@@ -11,6 +13,7 @@ pub struct Example {
 macro_rules! examples {
     ($($file:literal, $steps_done:literal, $about:literal;)*) => {
         &[$(Example {
+            name: $file,
             text: include_str!(concat!("../examples/", $file, ".yaml")),
             about: $about,
             steps_done: $steps_done,
@@ -24,6 +27,15 @@ pub const EXAMPLES: &[Example] = examples! {
     "first-node", 0, "Fifty small jobs pile up on one node while another stands empty.";
     "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
     "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
+    "ask-datacenters", 4, "Spread counts the version that is about to stop.";
+    "ask-new-node", 2, "A scheduler places new work, and moves nothing.";
+    "ask-relabel", 2, "Rules are checked only when work is placed.";
+    "ask-spread", 1, "Spread counts only its own group.";
+    "ask-canary", 3, "The old version uses up the limit.";
+    "ask-mean", 1, "What counts toward the mean changed in Nomad 1.10.2.";
+    "ask-why-not", 4, "Wrong class, port taken, short of memory.";
+    "ask-memory", 3, "Only reservations count, never real use.";
+    "ask-affinity", 1, "It turns a sample of 7 nodes into a search of 100.";
 };
 
 impl Example {
@@ -36,6 +48,14 @@ impl Example {
 mod tests {
     use super::*;
     use crate::state::fixtures::{parse, run};
+
+    #[test]
+    fn every_file_is_listed() {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap() {
+            let path = file.unwrap().path();
+            assert!(EXAMPLES.iter().any(|example| path.file_stem().unwrap() == example.name), "{path:?}");
+        }
+    }
 
     #[test]
     fn every_example_runs_cleanly_under_its_listed_title() {

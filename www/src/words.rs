@@ -105,10 +105,6 @@ pub fn object(action: &Action) -> String {
     }
 }
 
-pub fn step_title(action: &Action) -> String {
-    format!("{} {}", verb(action), object(action))
-}
-
 pub fn selected(nodes: &Selector) -> String {
     match nodes {
         Selector::Names(names) => list(names),

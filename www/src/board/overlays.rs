@@ -85,9 +85,8 @@ pub fn Tray() -> Html {
     }
     let items = picture.pending().take(TRAY_ITEMS).map(|(job, group, waiting)| {
         let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
-        let id = group.id;
-        let onclick =
-            store.with(move |state, _| state.run.refusal_of(id, state.playhead.position).map(gestures::inspect));
+        let (owner, id) = (job.id, group.id);
+        let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id));
         html! {
             <button class={classes!("chip", "job-chip", hue(job.id))} title="Why does it wait?" {onclick}>
                 { format!("{name} × {waiting}") }

@@ -122,7 +122,7 @@ impl Surface {
     /// Asks about the allocation, or picks the node, that an event is aimed at.
     fn activate(&self, state: &State, event: &Event) -> Option<Action> {
         match number(event, "data-alloc") {
-            Some(alloc) => state.run.placement_of(AllocId(alloc)).map(gestures::inspect),
+            Some(alloc) => gestures::why_there(state, AllocId(alloc)),
             None => self.node_of(event).map(|node| Action::Focus(Some(node))),
         }
     }

@@ -31,9 +31,9 @@ pub struct Scene<'a> {
 
 /// Slabs are used where every allocation of the run is large enough to be seen as one.
 pub fn suits_slabs(run: &Run) -> bool {
-    let mut decisions = run.timeline.events.iter().filter_map(|event| event.decision());
-    let deep = |it: &Decision, node| shape::depth(it.ask.memory, run.end.node(node).node.capacity) >= 10.0;
-    run.peaks.iter().all(|&peak| peak <= 9) && decisions.all(|it| it.landed.is_none_or(|(_, node)| deep(it, node)))
+    let mut allocs = (0..).map_while(|id| run.end.alloc(AllocId(id)));
+    let deep = |it: &AllocView| shape::depth(it.ask.memory, run.end.node(it.node).node.capacity) >= 10.0;
+    run.peaks.iter().all(|&peak| peak <= 9) && allocs.all(deep)
 }
 
 impl Scene<'_> {

@@ -3,13 +3,11 @@
 use crate::effects::Source;
 use crate::examples::{EXAMPLES, Example};
 use crate::saved::{self, Saved};
-use crate::state::Action;
-use crate::store::{Store, use_store};
-use crate::ui::{Icon, Modal, button, icon, icon_button};
-use crate::{browser, words};
+use crate::state::{Action, Dialog};
+use crate::store::use_store;
+use crate::ui::{Icon, Modal, button, icon_button};
+use crate::words;
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[component]
@@ -23,6 +21,9 @@ pub fn Library() -> Html {
                 <span class="muted">{ example.about }</span>
             </button>
         }
+    };
+    let cards = |questions: bool| -> Html {
+        EXAMPLES.iter().enumerate().filter(|(_, it)| it.name.starts_with("ask-") == questions).map(example).collect()
     };
     let entry = |saved: &Saved| {
         let title = words::clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 80);
@@ -52,52 +53,29 @@ pub fn Library() -> Html {
     };
     html! {
         <Modal title="Examples and saved work" wide=true>
-            <div class="cards" role="group" aria-label="Examples">{ for EXAMPLES.iter().enumerate().map(example) }</div>
-            <h3>{ "Saved in this browser" }</h3>
-            if kept.is_empty() {
-                <p class="muted">{ "Nothing yet. Whatever you edit is kept here by itself." }</p>
-            } else {
+            if !kept.is_empty() {
+                <h3>{ "Saved in this browser" }</h3>
                 <ul class="saved" aria-label="Saved work">{ for kept.iter().map(entry) }</ul>
+                <h3>{ "Examples" }</h3>
             }
-            <footer><div class="row grow"><FileButtons /></div></footer>
+            <div
+                class="cards"
+                role="group"
+                aria-label="Examples"
+            >
+                { cards(false) }
+            </div>
+            <h3>{ "Questions that people ask" }</h3>
+            <div class="cards" role="group" aria-label="Questions">{ cards(true) }</div>
+            if kept.is_empty() {
+                <p class="muted">{ "Whatever you edit is saved in this browser, and listed here." }</p>
+            }
+            <footer>
+                <div class="row wrap grow">
+                    <super::FileButtons />
+                    { button("small", Some(Icon::Grid), "Import a cluster", store.on(Action::open(Dialog::Import))) }
+                </div>
+            </footer>
         </Modal>
-    }
-}
-
-#[component]
-pub fn FileButtons() -> Html {
-    let store = use_store();
-    let opener = store.opener.clone();
-    let onchange = move |event: Event| {
-        let input = event.target_unchecked_into::<HtmlInputElement>();
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| opener.open(Source::File(file)));
-        input.set_value("");
-    };
-    let save = move |_| spawn_local(save(store.clone()));
-    html! {
-        <>
-            <label class="button small">
-                { icon(Icon::Folder) }
-                { "Open file" }
-                <input class="unseen" type="file" accept=".yaml,.yml,.json" {onchange} />
-            </label>
-            { button("small", Some(Icon::Download), "Save file", save.into()) }
-        </>
-    }
-}
-
-/// Saves the text as it was written, unless it holds what a link would leave out.
-async fn save(store: Store) {
-    let now = &store.history.now;
-    let mut text = now.shown_text().to_string();
-    if now.draft.is_none()
-        && let Ok(shared) = store.engine.share(&now.doc, None).await
-        && store.engine.parse(&shared.text).await.is_ok_and(|redacted| redacted.scenario.steps != now.doc.steps)
-    {
-        text = shared.text;
-        store.send(Action::say("Like a link, the file leaves out what has no bearing on placement, such as secrets."));
-    }
-    if browser::download(&now.doc.title, "yaml", &text).is_err() {
-        store.send(Action::say("The browser would not save the file."));
     }
 }

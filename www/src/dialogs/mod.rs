@@ -1,11 +1,14 @@
 //! The dialogs. One at most is open, and the state says which.
 
+mod files;
+mod import;
 mod library;
 mod nodes;
 mod share;
+mod source;
 mod steps;
 
-pub use library::FileButtons;
+pub use files::FileButtons;
 
 use crate::effects::Source;
 use crate::forms;
@@ -25,6 +28,9 @@ pub fn Dialogs() -> Html {
         None => Html::default(),
         Some(Dialog::Library) => html! { <library::Library /> },
         Some(Dialog::Share) => html! { <share::Share /> },
+        Some(Dialog::Save) => html! { <files::Save /> },
+        Some(Dialog::Import) => html! { <import::Import /> },
+        Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
         Some(Dialog::Policy) => policy(&store),
         Some(Dialog::Keys) => keys(),
         Some(Dialog::AddNodes) => nodes::add(&store),

@@ -2,35 +2,57 @@
 
 use crate::browser;
 use crate::store::{Same, use_store};
-use crate::ui::{self, Icon, Modal, button};
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use crate::ui::{self, Icon, Modal, button, prose};
+use placeground::{api::Shared, problem::Problem, record::Moment};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 /// Some chat tools cut a link that is longer.
 const LONG_LINK: usize = 4000;
 
-#[component]
-pub fn Share() -> Html {
-    let (store, field) = (use_store(), use_node_ref());
-    let (shared, copied) = (use_state(|| None), use_state(|| None::<bool>));
-    let at = *use_state(|| store.moment());
+/// The link and the redacted text of the open scenario, once the worker has made them.
+#[hook]
+pub fn use_shared(at: Option<Moment>) -> UseStateHandle<Option<Result<Shared, Problem>>> {
+    let (store, shared) = (use_store(), use_state(|| None));
     let (engine, answer) = (store.engine.clone(), shared.setter());
     use_effect_with(Same(store.doc().clone()), move |doc| {
         let doc = doc.0.clone();
         spawn_local(async move { answer.set(Some(engine.share(&doc, at).await)) });
     });
+    shared
+}
+
+/// Says what redaction takes out, where there is anything to redact.
+#[component]
+pub fn LeftOut() -> Html {
+    let store = use_store();
+    html! {
+        if store.doc().holds_sources() {
+            <div class="callout good">
+                <p>
+                    <strong>{ "Secrets are left out: " }</strong>
+                    { prose("`env`, templates, `config`, variables' values, and all else that has \
+                             no bearing on placement. The run is the same.") }
+                </p>
+                <p>
+                    { "Names, labels, notes and whatever placement depends on are kept, even if a variable gave it." }
+                </p>
+            </div>
+        }
+    }
+}
+
+#[component]
+pub fn Share() -> Html {
+    let (store, field, copied) = (use_store(), use_node_ref(), use_state(|| None::<bool>));
+    let at = *use_state(|| store.moment());
+    let shared = use_shared(at);
     let (input, outcome) = (field.clone(), copied.setter());
     let copy = Callback::from(move |_| {
-        let Some(input) = input.cast::<HtmlInputElement>() else { return };
-        let (clipboard, outcome) = (gloo_utils::window().navigator().clipboard(), outcome.clone());
+        let (Some(input), outcome) = (input.cast::<HtmlInputElement>(), outcome.clone()) else { return };
         input.select();
-        // A page served without TLS has no clipboard.
-        let offered = !JsValue::is_undefined(&clipboard);
-        spawn_local(async move {
-            outcome.set(Some(offered && JsFuture::from(clipboard.write_text(&input.value())).await.is_ok()));
-        });
+        spawn_local(async move { outcome.set(Some(ui::copy(&input.value()).await)) });
     });
     let picture = if *copied == Some(true) { Icon::Check } else { Icon::Copy };
     let status = copied.map(|done| if done { "Copied." } else { "The link is selected: copy it with your keyboard." });
@@ -54,9 +76,10 @@ pub fn Share() -> Html {
                     <p class="callout">{ "Some chat tools cut a link this long. A file is safer." }</p>
                     <div class="row"><super::FileButtons /></div>
                 }
-                <details>
+                <LeftOut/>
+                <details open={store.doc().holds_sources()}>
                     <summary>{ "What the link holds" }</summary>
-                    <pre tabindex="0">{ &shared.text }</pre>
+                    <pre tabindex="0" role="group" aria-label="What the link holds">{ &shared.text }</pre>
                 </details>
             </>
         },

@@ -2,6 +2,7 @@
 
 mod open;
 mod run;
+mod take;
 
 pub use open::{Opener, Source};
 

@@ -5,16 +5,19 @@ use crate::examples::EXAMPLES;
 use crate::saved::{self, Saved};
 use crate::state::{Action, Cue, Dialog, Draft, Opening, Panel, Snapshot, State};
 use crate::{browser, words};
+use placeground::import::Imported;
 use placeground::problem::Problem;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
 #[derive(Clone)]
 pub enum Source {
     Link(String),
-    File(web_sys::File),
+    /// A scenario's text, and where it came from.
+    Text(String, Rc<str>),
+    Imported(Rc<Imported>),
     Example(usize),
     Saved(Saved),
     /// Text that could not be opened, to be mended in the editor.
@@ -60,13 +63,25 @@ impl Opener {
                     outcome = this.read(&Source::LastWork).await;
                 }
             }
+            let fit_to_show = match (&source, &outcome) {
+                (Source::Link(_), Ok((opening, _))) => this.is_redacted(&opening.snapshot).await,
+                _ => false,
+            };
             if this.latest.get() != turn {
                 return;
             }
-            if complaint.is_some() || !matches!(source, Source::Link(_)) {
+            if complaint.is_some() || !fit_to_show {
                 browser::clear_fragment();
             }
-            let opened = outcome.ok().map(|(opening, saved)| this.adopt(opening, saved));
+            let opened = outcome.ok().map(|(opening, saved)| match source {
+                Source::Imported(it) => {
+                    this.keep();
+                    let opened = this.adopt(opening, saved);
+                    this.keep();
+                    opened.then(Action::open(Dialog::Imported(it.unknown.clone().into())))
+                }
+                _ => this.adopt(opening, saved),
+            });
             this.dispatch
                 .emit(Action::All(opened.into_iter().chain(complaint).collect()).then(Action::Fetching(false)));
         });
@@ -87,6 +102,14 @@ impl Opener {
         }
     }
 
+    pub(super) fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    pub(super) fn send(&self, action: Action) {
+        self.0.dispatch.emit(action);
+    }
+
     /// Whether the store refused the latest edits.
     pub fn is_unsaved(&self) -> bool {
         self.0.unsaved.get()
@@ -105,7 +128,8 @@ impl Inner {
                 let opened = self.engine.open(link).await.map_err(|problem| (problem, None))?;
                 self.read_text(&opened.text, opened.at.map_or(Cue::After(0), Cue::Show)).await
             }
-            Source::File(file) => self.read_text(&contents(file).await.map_err(|it| (it, None))?, Cue::After(0)).await,
+            Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
+            Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
             Source::Example(index) => example(*index).await,
             Source::Saved(saved) => self.read_saved(saved.clone()).await,
             Source::Draft(text) => self.read_saved(Saved { draft: Some(text.to_string()), ..Saved::default() }).await,
@@ -143,6 +167,20 @@ impl Inner {
         Ok((Opening { snapshot, run: None, cue: Cue::Stay }, saved))
     }
 
+    /// A link that was made by other means may hold secrets.
+    async fn is_redacted(&self, it: &Snapshot) -> bool {
+        !it.doc.holds_sources() || self.engine.share(&it.doc, None).await.is_ok_and(|shared| *shared.text == *it.text)
+    }
+
+    /// Saves the open scenario although it was never edited, unless it is an example.
+    fn keep(&self) {
+        let is_new = |it: &&mut Saved| it.key.is_empty() && EXAMPLES.iter().all(|example| example.text != it.text);
+        if let Some(current) = self.current.borrow_mut().as_mut().filter(is_new) {
+            let Saved { title, text, draft, .. } = current.clone();
+            self.unsaved.set(!current.update(&title, &text, draft.as_deref()));
+        }
+    }
+
     fn adopt(&self, opening: Opening, saved: Saved) -> Action {
         saved.hold_in_this_tab();
         let panel = match (&opening.snapshot.draft, opening.cue) {
@@ -170,19 +208,10 @@ impl Inner {
     }
 }
 
-async fn contents(file: &web_sys::File) -> Result<String, Problem> {
-    const LIMIT: usize = placeground::limits::SCENARIO_BYTES;
-    if file.size() > LIMIT as f64 {
-        return Err(Problem::new(format!("the file is past the limit of {} MiB for a scenario", LIMIT >> 20)));
-    }
-    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    text.ok_or_else(|| Problem::new("the browser could not read the file"))
-}
-
 fn name(source: &Source) -> String {
     match source {
         Source::Link(_) => "This link".into(),
-        Source::File(file) => file.name(),
+        Source::Text(name, _) => name.clone(),
         _ => "The scenario".into(),
     }
 }

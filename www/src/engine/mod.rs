@@ -9,14 +9,17 @@ use futures_channel::mpsc::UnboundedSender;
 use futures_util::lock::Mutex;
 use gloo_timers::callback::Timeout;
 use line::{Cut, Line, Signal};
-use placeground::api::{Opened, Reply, Request, Shared};
-use placeground::catalog::PresetInfo;
+use placeground::api::{Content, Opened, Reply, Request, Shared};
+use placeground::catalog::{PresetInfo, Setting};
 use placeground::domain::NodeId;
+use placeground::import::{File, Imported};
+use placeground::jobspec::Inspection;
 use placeground::problem::Problem;
 use placeground::record::{Event, Explanation, Moment, Timeline};
 use placeground::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A request that kills this many workers is given up.
@@ -91,6 +94,18 @@ impl Engine {
 
     pub async fn open(&self, link: &str) -> Result<Box<Opened>, Problem> {
         expect!(self.ask(Request::Open { link: link.into() }, None).await, Reply::Opened)
+    }
+
+    pub async fn recognize(&self, files: Vec<File>) -> Result<Content, Problem> {
+        expect!(self.ask(Request::Recognize { files }, None).await, Reply::Recognized)
+    }
+
+    pub async fn inspect(&self, text: &str, vars: &BTreeMap<String, Setting>) -> Result<Box<Inspection>, Problem> {
+        expect!(self.ask(Request::Inspect { text: text.into(), vars: vars.clone() }, None).await, Reply::Inspected)
+    }
+
+    pub async fn import(&self, files: Vec<File>) -> Result<Box<Imported>, Problem> {
+        expect!(self.ask(Request::Import { files }, None).await, Reply::Imported)
     }
 
     /// Says that the run under way, if any, is outdated. Unless it finishes soon, its worker is ended.

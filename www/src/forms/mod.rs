@@ -3,6 +3,7 @@
 
 pub mod node;
 pub mod policy;
+pub mod source;
 pub mod step;
 mod value;
 

@@ -31,4 +31,8 @@ pub fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
     form.field("Taints", &mut spec.taints).hint("Such as gpu=true:NoSchedule");
     form.field("Slots", &mut spec.slots).hint("The most pods or gears.");
     form.field("Attributes", &mut spec.attributes).hint("Such as cpu.arch=arm64").wide();
+    form.field("Cores", &mut spec.cores).hint("That tasks may reserve whole.");
+    form.field("Reserved ports", &mut spec.reserved_ports).hint("Such as 22, 80");
+    form.field("Devices", &mut spec.devices).hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)").wide();
+    form.field("Host volumes", &mut spec.volumes).hint("Such as data, certs:ro").wide();
 }

@@ -72,6 +72,11 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
     };
     let cpu_unit = &state.run.timeline.words.cpu_unit;
     match &mut step.action {
+        Action::Submit(submit) if submit.job.is_none() && submit.nomad.is_some() => {
+            form.extra = true;
+            form.field("Duration", &mut submit.duration).hint("Of batch work. It runs for ever if left empty.").wide();
+            bind_health(form, &mut submit.healthy);
+        }
         Action::Submit(submit) => bind_submit(form, submit, cpu_unit),
         Action::Deploy(deploy) => {
             bind_job(form, &mut deploy.job);
@@ -81,8 +86,10 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
         Action::Scale(scale) => {
             bind_job(form, &mut scale.job);
             form.field("Count", &mut scale.count).picks([0, 1, 5, 10, 50]);
-            form.extra = scale.group.is_none();
-            form.field("Group", &mut scale.group).hint("Where the job has several.");
+            let groups = state.run.end.jobs().iter().filter(|job| job.name == scale.job).flat_map(|job| &job.groups);
+            let groups: Vec<_> = groups.map(|group| &group.name).take(PICKS).collect();
+            form.extra = groups.len() < 2;
+            form.field("Group", &mut scale.group).hint("Where the job has several.").picks(groups);
         }
         Action::Rebalance(rebalance) => {
             bind_job(form, &mut rebalance.job);

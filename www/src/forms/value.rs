@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::words;
-use placeground::domain::{Millis, parse_cpu, parse_mebibytes};
+use placeground::domain::{Device, Millis, parse_cpu, parse_mebibytes};
 use placeground::scenario::{Cpu, Selector, Size};
 use std::collections::BTreeMap;
 
@@ -33,6 +33,7 @@ macro_rules! value {
 
 value!(bool, Flag, bool::to_string, |text| Ok(text == "true"));
 value!(u32, Whole, u32::to_string, |text: &str| text.parse().map_err(|_| "write a whole number, from 0".into()));
+value!(u16, Whole, u16::to_string, |text: &str| text.parse().map_err(|_| "write a number up to 65535".into()));
 value!(f64, Text, f64::to_string, |text: &str| text
     .parse()
     .ok()
@@ -85,6 +86,25 @@ impl<T: Value + std::fmt::Display> Value for BTreeMap<String, T> {
             None => Err(format!("`{item}` needs a value, as in `{item}=…`")),
         };
         items(text).map(pair).collect()
+    }
+}
+
+/// `nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)`.
+impl Value for Device {
+    fn show(&self) -> String {
+        let attributes = self.attributes.show().replace(',', ";");
+        let attributes = if attributes.is_empty() { attributes } else { format!(" ({attributes})") };
+        format!("{} x {}{attributes}", self.name, self.count)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        let (text, attributes) = text.strip_suffix(')').and_then(|it| it.rsplit_once('(')).unwrap_or((text, ""));
+        let (name, count) = text.rsplit_once(" x").or_else(|| text.rsplit_once('×')).unwrap_or((text, "1"));
+        if name.split('/').count() < 3 {
+            return Err("name a device as `vendor/type/model`".into());
+        }
+        let attributes = Value::read(&attributes.replace(';', ","))?;
+        Ok(Self { name: name.trim().into(), count: u32::read(count.trim())?, attributes })
     }
 }
 

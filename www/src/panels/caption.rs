@@ -3,7 +3,6 @@
 use crate::state::{Stage, State, Subject};
 use crate::store::use_store;
 use crate::ui::prose;
-use crate::words::step_title;
 use placeground::record::count;
 use yew::prelude::*;
 
@@ -25,7 +24,7 @@ fn sentence(state: &State) -> String {
             return format!("Step {}: {}{scores}", state.run.step_of(event) + 1, state.run.narrate(event));
         }
         Some(Subject::Step(step)) if step + 1 < state.run.timeline.steps.len() => {
-            let next = step_title(&state.run.scenario.steps[step + 1].action);
+            let next = state.run.step_title(step + 1);
             return format!("Step {} is done. Press Play for the next: {next}.", step + 1);
         }
         _ => {}

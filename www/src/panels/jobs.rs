@@ -1,12 +1,13 @@
 //! The jobs at the playhead, and what can be done to each.
 
+use crate::forms::source::Language;
 use crate::forms::step::new_job;
-use crate::state::{Action, gestures};
+use crate::state::{Action, Dialog, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{Icon, button, hue, typed};
+use crate::ui::{Icon, button, hue, icon_button, typed};
 use crate::words::size;
 use placeground::domain::JobId;
-use placeground::record::{DeploymentStatus, JobView};
+use placeground::record::{DeploymentStatus, GroupView, JobView};
 use placeground::scenario::{self, Deploy, Launch, Scale};
 use std::collections::BTreeMap;
 use yew::prelude::*;
@@ -39,7 +40,8 @@ pub fn Jobs() -> Html {
         let wanted: u64 = job.groups.iter().map(|group| u64::from(group.count)).sum();
         let figures = match job {
             JobView { stopped: true, .. } => "stopped".into(),
-            _ if job.kind.on_every_node() || job.on_demand => running.to_string(),
+            JobView { on_demand: true, .. } => "on call".into(),
+            _ if job.kind.on_every_node() => running.to_string(),
             _ => format!("{running}/{wanted}"),
         };
         let head = html! {
@@ -94,6 +96,10 @@ pub fn Jobs() -> Html {
             }
             <ul>{ for tallies.iter().map(card) }</ul>
             if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
+            <div class="bring">
+                <p class="muted">{ "Paste or drop a jobspec anywhere on the page." }</p>
+                { button("small", Some(Icon::Grid), "Import a cluster", store.on(Action::open(Dialog::Import))) }
+            </div>
         </section>
     }
 }
@@ -102,9 +108,11 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
     let name = || job.name.clone();
     let propose = |label: &str, action| button("small", None, label, store.on(gestures::propose(store, action)));
     let perform = |style, label: &str, action| button(style, None, label, store.on(Action::Perform(action)));
-    let first = job.groups.first();
-    let group = first.filter(|_| job.groups.len() > 1).map(|group| group.name.clone());
-    let scale = Scale { job: name(), group, count: first.map_or(1, |group| group.count.saturating_add(1)) };
+    let several = job.groups.len() > 1;
+    let scale = |group: &GroupView| {
+        let (count, group) = (group.count.saturating_add(1), several.then(|| group.name.clone()));
+        scenario::Action::Scale(Scale { job: name(), group, count })
+    };
     let deployment = match job.deployment {
         DeploymentStatus::Idle => None,
         DeploymentStatus::Running => Some(("", "Deploying")),
@@ -117,10 +125,32 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
         html! { <span {class}>{ format!("{running} × v{version}{}", if canary { " canary" } else { "" }) }</span> }
     };
     let asks = job.groups.iter().map(|group| {
-        let title = (job.groups.len() > 1).then(|| format!("{} × {}: ", group.name, group.count));
-        let unit = &store.run.timeline.words.cpu_unit;
-        html! { <p class="muted">{ title }{ format!("{} {unit} · {}", group.ask.cpu, size(group.ask.memory)) }</p> }
+        let ask = format!("{} {} · {}", group.ask.cpu, store.run.timeline.words.cpu_unit, size(group.ask.memory));
+        if !several {
+            return html! { <p class="muted">{ ask }</p> };
+        }
+        let (scales, rescale) = (!job.kind.on_every_node(), store.on(gestures::propose(store, scale(group))));
+        html! {
+            <div class="group">
+                <p>
+                    <strong>{ &group.name }</strong>
+                    if scales { { format!(" × {}", group.count) } }
+                    <br />
+                    <span class="muted">{ ask }</span>
+                </p>
+                if scales && !job.stopped { { icon_button(Icon::Sliders, format!("Scale {}", group.name), rescale) } }
+            </div>
+        }
     });
+    let source = store.run.source_of(&job.name, store.insertion());
+    let edit = source.and_then(|it| Some(propose(&format!("Edit {}", Language::of(&it)?.0.noun()), it)));
+    let id = job.id;
+    let waiting = store.picture().pending().find(|it| it.0.id == id).map(|it| it.1.id);
+    let why = waiting.map(|group| {
+        let ask = store.with(move |state, _| gestures::why_waiting(state, id, group));
+        button("small", None, "Why?", ask)
+    });
+    let launch = scenario::Action::Launch(Launch { job: name(), times: None });
     let deploy = Deploy { job: name(), canary: Some(1), healthy: None };
     html! {
         <>
@@ -134,6 +164,7 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
                             if job.deployment == DeploymentStatus::AwaitsPromotion {
                                 { perform("small primary", "Promote", scenario::Action::Promote(name())) }
                             }
+                            { why }
                             { perform("small", "Roll back", scenario::Action::Rollback(name())) }
                         </div>
                     }
@@ -142,15 +173,17 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
             if !job.stopped {
                 <div class="row wrap">
                     if job.on_demand {
-                        { perform("small", "Launch", scenario::Action::Launch(Launch { job: name(), times: None })) }
+                        { perform("small primary", "Launch", launch) }
+                    } else {
+                        { propose("Deploy", scenario::Action::Deploy(deploy)) }
                     }
-                    { propose("Deploy", scenario::Action::Deploy(deploy)) }
-                    if !job.kind.on_every_node() {
-                        { propose("Scale", scenario::Action::Scale(scale)) }
+                    if let ([group], false) = (&job.groups[..], job.kind.on_every_node()) {
+                        { propose("Scale", scale(group)) }
                     }
                     { perform("small", "Stop", scenario::Action::Stop(name())) }
                 </div>
             }
+            <div class="row">{ edit }</div>
         </>
     }
 }

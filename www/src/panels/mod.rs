@@ -2,6 +2,7 @@
 
 mod caption;
 mod header;
+mod intake;
 mod jobs;
 mod notices;
 mod problems;
@@ -13,6 +14,7 @@ mod why;
 
 pub use caption::Caption;
 pub use header::Header;
+pub use intake::Intake;
 pub use jobs::Jobs;
 pub use notices::Notices;
 pub use problems::Problems;

@@ -4,7 +4,7 @@ use crate::browser;
 use crate::state::{Action, Dialog, Subject, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, button, hue, icon, icon_button};
-use crate::words::{object, verb};
+use crate::words::verb;
 use placeground::record::EventKind;
 use placeground::scenario::Step;
 use yew::prelude::*;
@@ -118,7 +118,7 @@ fn card(store: &Store, index: usize, step: &Step) -> Html {
                 { " " }
                 <strong>{ verb(&step.action) }</strong>
                 { " " }
-                <span class="object">{ object(&step.action) }</span>
+                <span class="object">{ run.object(index, &step.action) }</span>
             </button>
             { icon_button(Icon::Pencil, format!("Edit step {}", index + 1), edit) }
             <div class="foot">

@@ -14,6 +14,8 @@ pub enum Action {
     Edit(Rc<dyn Fn(&mut Scenario)>, Cue),
     /// Adds a step at the playhead, and plays it.
     Perform(scenario::Action),
+    /// Opens the form for a step that will go at the playhead.
+    Propose(scenario::Action),
     /// Adds nodes at the playhead, the first of them at this spot on the board.
     AddNodes(Box<NodeSpec>, Option<Drawing>),
     Undo,
@@ -93,6 +95,10 @@ pub enum Panel {
 pub enum Dialog {
     Library,
     Share,
+    Save,
+    Import,
+    /// A cluster was imported, and its export left this unknown.
+    Imported(Rc<[String]>),
     Policy,
     Keys,
     AddNodes,

@@ -3,12 +3,40 @@
 use super::{Action, Cue, Dialog, Panel, State, Subject, Transport};
 use crate::edit::{nodes, policy, steps};
 use placeground::catalog::PresetInfo;
-use placeground::domain::NodeId;
+use placeground::domain::{AllocId, GroupId, JobId, NodeId};
 use placeground::record::Moment;
-use placeground::scenario::{self, NodeSpec};
+use placeground::scenario::{self, NodeSpec, OneAlloc};
 
 pub fn inspect(event: usize) -> Action {
     Action::Select(Some(Subject::Event(event))).then(Action::Show(Panel::Why))
+}
+
+/// Asks about an allocation's placement. An imported one has none, but can be given one.
+pub fn why_there(state: &State, id: AllocId) -> Option<Action> {
+    let run = &state.run;
+    run.placement_of(id).map(inspect).or_else(|| {
+        let text = format!("{} was running from the start, so no placement explains it.", run.alloc_name(id));
+        Some(Action::offer(text, "Evict it", Action::Perform(scenario::Action::Evict(one_alloc(state, id)?))))
+    })
+}
+
+/// An allocation as a step names it.
+pub fn one_alloc(state: &State, id: AllocId) -> Option<OneAlloc> {
+    let end = &state.run.end;
+    let alloc = end.alloc(id)?;
+    let job = end.job(alloc.job);
+    let group = end.group(job.id, alloc.group).filter(|_| job.groups.len() > 1).map(|it| it.name.clone());
+    let (index, version) = (Some(alloc.index), Some(alloc.version));
+    Some(OneAlloc { job: job.name.clone(), node: state.run.node_name(alloc.node).into(), group, index, version })
+}
+
+/// Asks why a group's work waits. Imported work has not been tried yet, but can be.
+pub fn why_waiting(state: &State, job: JobId, group: GroupId) -> Option<Action> {
+    state.run.refusal_of(group, state.playhead.position).map(inspect).or_else(|| {
+        let name = &state.run.end.job(job).name;
+        let text = format!("{name} was waiting from the start. Submit it again to see why.");
+        Some(Action::offer(text, "Submit it again", Action::Perform(state.run.source_of(name, state.insertion())?)))
+    })
 }
 
 /// Moves the playhead to an event, and asks about it.

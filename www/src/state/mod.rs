@@ -9,6 +9,7 @@ mod inspect;
 mod playback;
 mod reduce;
 mod run;
+mod sources;
 #[cfg(test)]
 mod tests;
 

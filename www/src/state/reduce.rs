@@ -11,6 +11,7 @@ impl State {
         match action {
             Action::Edit(change, cue) => self.edit(cue, &*change),
             Action::Perform(action) => self.perform(action),
+            Action::Propose(action) => self.reduce(super::gestures::propose(self, action)),
             Action::AddNodes(spec, drawing) => self.add_nodes(&spec, drawing),
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),

@@ -1,7 +1,7 @@
 //! A finished run, with what the page looks up in it.
 
 use placeground::domain::{AllocId, GroupId, NodeId};
-use placeground::record::{EventKind, Picture, Timeline};
+use placeground::record::{AllocView, Effect, EventKind, Picture, Timeline};
 use placeground::scenario::Scenario;
 use std::cell::{Ref, RefCell};
 use std::{ops::Range, rc::Rc};
@@ -25,8 +25,10 @@ impl Run {
         for event in &timeline.events {
             end.advance(event);
             peaks.resize(end.nodes().len(), 0);
-            if let Some((_, node)) = event.decision().and_then(|decision| decision.landed) {
-                peaks[node.index()] = end.running_on(node).len().max(peaks[node.index()]);
+            for effect in &event.effects {
+                if let Effect::Alloc(AllocView { node, .. }) = *effect {
+                    peaks[node.index()] = end.running_on(node).len().max(peaks[node.index()]);
+                }
             }
         }
         Self { scenario, timeline, end, peaks, cursor: start.into() }

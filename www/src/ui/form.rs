@@ -33,6 +33,9 @@ pub struct Props {
     pub binder: Binder,
     #[prop_or_default]
     pub about: Option<AttrValue>,
+    /// What stands under the title.
+    #[prop_or_default]
+    pub head: Html,
     /// More buttons, at the left of the foot.
     #[prop_or_default]
     pub children: Html,
@@ -48,33 +51,14 @@ pub fn FormDialog(props: &Props) -> Html {
         event.prevent_default();
         valid.then(|| Action::Dialog(None).then(action.clone()))
     });
-    let fields = |extra: bool| -> Html {
-        let fields = form.fields.iter().enumerate().filter(|(_, field)| field.extra == extra);
-        let view = |(index, field): (usize, &Field)| {
-            let (entered, label) = (entered.clone(), field.label.clone());
-            let set =
-                move |text| entered.set(Typed::clone(&entered).into_iter().chain([(label.clone(), text)]).collect());
-            view(field, &format!("field-{index}"), &set.into())
-        };
-        html! { <div class="fields">{ fields.map(view).collect::<Html>() }</div> }
-    };
-    let hidden_error = form.fields.iter().find(|field| field.extra && field.error.is_some());
+    let known = entered.clone();
+    let fill = Callback::from(move |field| known.set(Typed::clone(&known).into_iter().chain([field]).collect()));
     html! {
         <Modal title={&props.title}>
             <form {onsubmit} novalidate=true>
+                { props.head.clone() }
                 if let Some(about) = &props.about { <p class="muted">{ about }</p> }
-                { fields(false) }
-                if form.fields.iter().any(|field| field.extra) {
-                    <details>
-                        <summary>
-                            { "More" }
-                            if let Some(field) = hidden_error {
-                                <span class="error">{ format!(": check {}", field.label) }</span>
-                            }
-                        </summary>
-                        { fields(true) }
-                    </details>
-                }
+                { fields(&form, &fill) }
                 <footer>
                     <div class="row grow">{ props.children.clone() }</div>
                     { button("", None, "Cancel", store.on(Action::Dialog(None))) }
@@ -82,6 +66,35 @@ pub fn FormDialog(props: &Props) -> Html {
                 </footer>
             </form>
         </Modal>
+    }
+}
+
+/// A form's fields. `fill` is told the label and the text of one that changes.
+pub fn fields(form: &Form, fill: &Callback<(String, String)>) -> Html {
+    let fields = |extra: bool| -> Html {
+        let fields = form.fields.iter().enumerate().filter(|(_, field)| field.extra == extra);
+        let view = |(index, field): (usize, &Field)| {
+            let label = field.label.clone();
+            view(field, &format!("field-{index}"), &fill.reform(move |text| (label.clone(), text)))
+        };
+        html! { <div class="fields">{ fields.map(view).collect::<Html>() }</div> }
+    };
+    let hidden_error = form.fields.iter().find(|field| field.extra && field.error.is_some());
+    html! {
+        <>
+            { fields(false) }
+            if form.fields.iter().any(|field| field.extra) {
+                <details>
+                    <summary>
+                        { "More" }
+                        if let Some(field) = hidden_error {
+                            <span class="error">{ format!(": check {}", field.label) }</span>
+                        }
+                    </summary>
+                    { fields(true) }
+                </details>
+            }
+        </>
     }
 }
 

@@ -1,10 +1,14 @@
 //! The controls that every part of the page is built from.
 
+mod copy;
+mod editor;
 mod form;
 mod icon;
 mod modal;
 
-pub use form::{Binder, FormDialog};
+pub use copy::copy;
+pub use editor::{CodeEditor, Editor, Mark, Setup};
+pub use form::{Binder, FormDialog, fields};
 pub use icon::{Icon, icon};
 pub use modal::Modal;
 

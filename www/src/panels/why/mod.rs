@@ -2,6 +2,7 @@
 
 mod node;
 mod placement;
+mod reservations;
 mod scores;
 mod step;
 
@@ -56,7 +57,7 @@ fn heading(context: &str, title: &str) -> Html {
 fn allocs(store: &Store, title: &str, allocs: &[AllocId]) -> Html {
     let chip = |&id: &AllocId| {
         let class = classes!("chip", "job-chip", store.run.end.alloc(id).map(|alloc| hue(alloc.job)));
-        let onclick = store.with(move |state, _| state.run.placement_of(id).map(gestures::inspect));
+        let onclick = store.with(move |state, _| gestures::why_there(state, id));
         html! { <button {class} {onclick}>{ store.run.alloc_name(id) }</button> }
     };
     html! {

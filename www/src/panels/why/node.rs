@@ -1,6 +1,7 @@
 //! A node: what it is and holds, or why a placement did not go there.
 
-use super::{allocs, heading, scores};
+use super::{allocs, heading, reservations, scores};
+use crate::forms::Value;
 use crate::state::{Action, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
@@ -24,6 +25,11 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         ("Class", node.class.clone()),
         ("Pool", node.pool.clone()),
         ("Taints", node.taints.join(", ")),
+        ("Attributes", pairs(&node.attributes)),
+        ("Cores", Some(node.cores).filter(|&cores| cores > 0).show()),
+        ("Devices", node.devices.show()),
+        ("Host volumes", node.volumes.iter().map(|volume| volume.name.clone()).collect::<Vec<_>>().show()),
+        ("Reserved ports", node.reserved_ports.show()),
         ("Scheduler's view", badge(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
     ];
     let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
@@ -32,9 +38,7 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         <>
             { heading(&format!("Node, {}", view.status.word()), &node.name) }
             <dl class="facts">{ for facts.map(|(name, value)| html! { <><dt>{name}</dt><dd>{value}</dd></> }) }</dl>
-            <p class="muted">
-                { "These amounts are reservations. What the work really uses plays no part in placing it." }
-            </p>
+            { reservations::table(store, id) }
             { allocs(store, "Running", &running) }
             <p class="tip">{ "To ask “why not here?”, click something that was placed, then this node." }</p>
         </>

@@ -5,7 +5,7 @@ use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, prose};
 use placeground::record::{Decision, Explanation, Moment, Rejection, count};
-use placeground::scenario::{self, OneAlloc};
+use placeground::scenario;
 use yew::prelude::*;
 
 const REJECTIONS_LISTED: usize = 12;
@@ -105,12 +105,8 @@ fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
     let running = decision.landed.filter(|&(id, node)| {
         node.index() < picture.nodes().len() && picture.running_on(node).any(|alloc| alloc.id == id)
     });
-    let one = running.filter(|_| store.playhead.stage == Stage::Rest).map(|(_, node)| {
-        let job = picture.job(decision.job);
-        let group = picture.group(job.id, decision.group).filter(|_| job.groups.len() > 1).map(|it| it.name.clone());
-        let (index, version) = (Some(decision.index), Some(decision.version));
-        OneAlloc { job: job.name.clone(), node: run.node_name(node).into(), group, index, version }
-    });
+    let one =
+        running.filter(|_| store.playhead.stage == Stage::Rest).and_then(|(id, _)| gestures::one_alloc(store, id));
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
     let small = |picture, label: &str, action| button("small", picture, label, store.on(action));
     html! {

@@ -7,7 +7,7 @@ use crate::forms::policy::text;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon, prose};
-use crate::words::{capitalized, step_title};
+use crate::words::capitalized;
 use placeground::record::{Verdict, count};
 use yew::prelude::*;
 
@@ -52,7 +52,7 @@ pub fn view(store: &Store, index: usize) -> Html {
     let watch = store.on(Action::Transport(Transport::Play(span.start, span.end)));
     html! {
         <>
-            { heading(&format!("Step {} of {}", index + 1, run.scenario.steps.len()), &step_title(&step.action)) }
+            { heading(&format!("Step {} of {}", index + 1, run.scenario.steps.len()), &run.step_title(index)) }
             if let Some(note) = &step.note { <p class="lead">{ note }</p> }
             if record.is_none() {
                 <p class="callout">{ "The run ends before this step. Mend the broken one, and it plays again." }</p>

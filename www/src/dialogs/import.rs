@@ -1,0 +1,105 @@
+//! Importing a live cluster: how to export it, and what the export left unknown.
+
+use super::files::PickFiles;
+use crate::state::Action;
+use crate::store::{Store, use_store};
+use crate::ui::{self, Icon, Modal, button, prose};
+use placeground::record::count;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+struct System {
+    name: &'static str,
+    needs: &'static str,
+    command: &'static str,
+}
+
+const SYSTEMS: &[System] = &[System {
+    name: "Nomad",
+    needs: "Run this where `nomad` reaches your cluster. It only reads.",
+    command: r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
+    operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
+    $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}')
+do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#,
+}];
+
+#[component]
+pub fn Import() -> Html {
+    let (store, shown, copied) = (use_store(), use_state(|| 0), use_state(|| None::<bool>));
+    let (system, outcome) = (&SYSTEMS[*shown], copied.setter());
+    let copy = Callback::from(move |_| {
+        let outcome = outcome.clone();
+        spawn_local(async move { outcome.set(Some(ui::copy(system.command).await)) });
+    });
+    let tab = |(index, system): (usize, &System)| {
+        let (selected, show, copied) = ((index == *shown).to_string(), shown.setter(), copied.setter());
+        let onclick = move |_| {
+            show.set(index);
+            copied.set(None);
+        };
+        html! { <button role="tab" aria-selected={selected} {onclick}>{ system.name }</button> }
+    };
+    let picture = if *copied == Some(true) { Icon::Check } else { Icon::Copy };
+    let status = copied.map(|done| if done { "Copied." } else { "Select it, and copy it with your keyboard." });
+    html! {
+        <Modal title="Import a cluster" wide=true>
+            <p class="muted">
+                { "Start from your own nodes and what runs on them, then try a deploy or a drain. \
+                   It opens as a new scenario, and this one is kept." }
+            </p>
+            <div class="tabs" role="tablist" aria-label="Scheduler">{ for SYSTEMS.iter().enumerate().map(tab) }</div>
+            <ol class="guide import">
+                <li>
+                    <p>{ prose(system.needs) }</p>
+                    <pre tabindex="0" role="group" aria-label="Export command">{ system.command }</pre>
+                    <div class="row">
+                        { button("small", Some(picture), "Copy the command", copy) }
+                        <span class="muted" aria-live="polite">{ status }</span>
+                    </div>
+                </li>
+                <li>
+                    <p>
+                        { prose("Drop `cluster.json` on this page. Several files will do, as will part of an export.") }
+                    </p>
+                    <div class="empty">
+                        <PickFiles label="Choose files" style="primary" />
+                        <p>{ "They are read in your browser, and only what bears on placement is kept." }</p>
+                    </div>
+                </li>
+            </ol>
+            <footer>{ button("", None, "Cancel", store.on(Action::Dialog(None))) }</footer>
+        </Modal>
+    }
+}
+
+pub fn imported(store: &Store, unknown: &[String]) -> Html {
+    let (end, words) = (&store.run.end, &store.run.timeline.words);
+    let (nodes, jobs) = (count(end.nodes().len(), "node"), count(end.jobs().len(), "job"));
+    let running = count(end.running().count(), &format!("running {}", words.alloc));
+    html! {
+        <Modal key="imported" title="Your cluster is on the board">
+            <p>{ format!("{nodes}, {jobs} and {}.", running) }</p>
+            if unknown.is_empty() {
+                <p class="callout good">{ "The export left nothing unknown." }</p>
+            } else {
+                <h3>{ "Unknown, or left out" }</h3>
+                <ul class="warnings" aria-label="Unknown, or left out">
+                    { for unknown.iter().map(|it| html! { <li>{ prose(it) }</li> }) }
+                </ul>
+                <p class="muted">{ "This list stays at the head of the Text tab." }</p>
+            }
+            <footer>
+                { button("primary", None, "Show the board", store.on(Action::Dialog(None))) }
+            </footer>
+        </Modal>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_commands_are_the_documented_ones() {
+        let docs = include_str!("../../../docs/import.md");
+        super::SYSTEMS.iter().for_each(|system| assert!(docs.contains(system.command), "{}", system.name));
+    }
+}

@@ -1,0 +1,104 @@
+//! What the worker makes of the text in the dialog, asked again as it is typed.
+
+use crate::engine::Engine;
+use crate::forms::source::Language;
+use crate::ui::Mark;
+use gloo_timers::callback::Timeout;
+use placeground::catalog::Setting;
+use placeground::jobspec::{JobSummary, Variable};
+use placeground::problem::{Key, Problem};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+/// How long typing must pause before the text is read.
+const TYPING_MS: u32 = 150;
+
+type Question = (Rc<str>, BTreeMap<String, Setting>);
+
+#[derive(Default)]
+pub struct Reading {
+    about: Option<Question>,
+    /// Each with what its language calls it.
+    pub jobs: Vec<(String, JobSummary)>,
+    pub error: Option<Problem>,
+    pub warnings: Vec<Problem>,
+    pub variables: Vec<Variable>,
+    /// The variables that placement has needed at any time, so that a field stays in its place once it is filled.
+    pub needed: BTreeSet<String>,
+}
+
+impl Reducible for Reading {
+    type Action = Self;
+
+    fn reduce(self: Rc<Self>, mut next: Self) -> Rc<Self> {
+        // Broken syntax hides the variables, and their fields should outlast a half-typed line.
+        if next.error.is_some() && next.variables.is_empty() {
+            next.variables = self.variables.iter().map(|it| Variable { needed: false, ..it.clone() }).collect();
+        }
+        let needed = next.variables.iter().filter(|it| it.needed).map(|it| it.name.clone());
+        next.needed = needed.chain(self.needed.iter().cloned()).collect();
+        next.into()
+    }
+}
+
+impl Reading {
+    pub fn marks(&self) -> Vec<Mark> {
+        let all = self.error.iter().map(|it| ("error", it)).chain(self.warnings.iter().map(|it| ("warning", it)));
+        all.filter_map(|(severity, it)| {
+            Some(Mark { line: line(it)?, column: 0, severity, message: it.message.clone() })
+        })
+        .collect()
+    }
+}
+
+/// A problem's line in the text itself.
+pub fn line(problem: &Problem) -> Option<u32> {
+    if let Some(Key::Line(line)) = problem.path.last() { Some(*line as u32) } else { None }
+}
+
+/// The latest reading, and whether it is of this very text and these values.
+#[hook]
+pub fn use_reading(
+    engine: &Engine,
+    language: Language,
+    text: &Rc<str>,
+    vars: &BTreeMap<String, Setting>,
+) -> (UseReducerHandle<Reading>, bool) {
+    let (reading, question) = (use_reducer(Reading::default), (text.clone(), vars.clone()));
+    let current = reading.about.as_ref() == Some(&question);
+    let (engine, answer, pause) =
+        (engine.clone(), reading.dispatcher(), reading.about.as_ref().map_or(0, |_| TYPING_MS));
+    use_effect_with(question, move |question| {
+        let question = question.clone();
+        let ask = async move {
+            let read = match question.0.trim() {
+                "" => Ok(Reading::default()),
+                _ => read(&engine, language, &question).await,
+            };
+            let read = read.unwrap_or_else(|problem| Reading { error: Some(problem), ..Reading::default() });
+            answer.dispatch(Reading { about: Some(question), ..read });
+        };
+        let timer = Timeout::new(pause, move || spawn_local(ask));
+        move || drop(timer)
+    });
+    (reading, current)
+}
+
+async fn read(engine: &Engine, language: Language, (text, vars): &Question) -> Result<Reading, Problem> {
+    match language {
+        Language::Nomad => {
+            let it = *engine.inspect(text, vars).await?;
+            let (error, jobs) =
+                (it.job.clone().err(), it.job.into_iter().map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
+            Ok(Reading {
+                jobs: jobs.collect(),
+                error,
+                warnings: it.warnings,
+                variables: it.variables,
+                ..Reading::default()
+            })
+        }
+    }
+}
