@@ -83,7 +83,7 @@ fn json(text: &str) -> Option<Content> {
         Some(keys) => names.iter().any(|name| keys.contains_key(*name)),
         None => names.iter().any(|name| text.contains(&format!("\"{name}\":")) || text.contains(&format!("{name}: "))),
     };
-    let alone = text.starts_with('{') && !documents.next().is_some_and(|next| next.is_ok());
+    let alone = text.starts_with('{') && documents.next().is_none_or(|next| next.is_err());
     match () {
         () if has(&["nodes", "steps"]) && alone => Some(Content::Scenario),
         () if has(&["apiVersion"]) => Some(kubernetes(text)),

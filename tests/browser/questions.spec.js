@@ -4,7 +4,7 @@ import { expect, test } from "./page.js";
 const QUESTIONS = {
   "Why does no redeploy even out": async (app) => {
     await app.steps.nth(4).click();
-    await expect(app.board.getByRole("group", { name: "datacenter west" })).toContainText("4");
+    await expect(app.board.getByRole("group", { name: "datacenter west" })).toContainText("4 allocations");
     await app.button(/^web\[0\] v2 on west/).click();
     await app.node("east1").click();
     await expect(app.why).toContainText("4 of them run another version");
@@ -27,10 +27,9 @@ const QUESTIONS = {
   },
   "The final score is not the mean": async (app) => {
     await app.click("web[0] v1 on fuller");
-    await expect(app.why).toContainText(/Before Nomad 1\.10\.2.*0\.951 \/ 1 = 0\.951/s);
+    await expect(app.why).toContainText(/0\.951 \/ 1 = 0\.951.*\/ 2 = 0\.803.*Before Nomad 1\.10\.2/s);
     await app.toEnd();
     await app.click("web[0] v1 on emptier");
-    await app.node("fuller").click();
     await expect(app.why).toContainText("(0.951 + 0.000) / 2 = 0.476");
   },
   "Why not this node": async (app) => {

@@ -19,7 +19,7 @@ steps:
               driver = "docker"
               resources {
                 cpu    = 250
-                memory = 512
+                memory = 1024
               }
             }
           }

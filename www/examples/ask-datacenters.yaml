@@ -6,7 +6,7 @@ nodes:
   - {name: east, count: 2, cpu: 4000, memory: 4 GiB, datacenter: east}
   - {name: west, count: 2, cpu: 4000, memory: 4 GiB, datacenter: west}
 steps:
-  - submit: {job: web, count: 4, cpu: 250, memory: 512, spread: datacenter}
+  - submit: {job: web, count: 4, cpu: 250, memory: 1 GiB, spread: datacenter}
     note: The job spreads over datacenters. Each frame on the board shows its total.
   - expect: {job: web, running: 4, max_skew: 0, over: datacenter}
     note: Two in each. Now the west goes down.

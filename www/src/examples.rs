@@ -34,7 +34,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "ask-canary", 3, "The old version uses up the limit.";
     "ask-mean", 1, "What counts toward the mean changed in Nomad 1.10.2.";
     "ask-why-not", 4, "Wrong class, port taken, short of memory.";
-    "ask-memory", 3, "Only reservations count, never real use.";
+    "ask-memory", 5, "Only reservations count, never real use.";
     "ask-affinity", 1, "It turns a sample of 7 nodes into a search of 100.";
 };
 

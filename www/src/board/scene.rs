@@ -61,11 +61,16 @@ impl Scene<'_> {
         let font = frame.head * 0.44;
         let (y, letters) = (frame.rect.y + frame.head * 0.68, ((frame.rect.w - 44.0) / (font * 0.55)) as usize);
         let total = count(running, &self.state.run.timeline.words.alloc);
-        let total = if title.len() + total.len() < letters { total } else { running.to_string() };
+        // The label's name gives way first, and then the total's noun.
+        let fits = |title: &&String| title.len() + total.len() < letters;
+        let (shown, total) = match [&title].into_iter().chain(&frame.value).find(fits) {
+            Some(shown) => (shown, total),
+            None => (&title, running.to_string()),
+        };
         html! {
             <g class="frame" font-size={format!("{font:.0}")} role="group" aria-label={title.clone()}>
                 { rect("", frame.rect, 22.0) }
-                { text("title", [frame.rect.x + 22.0, y], clipped(&title, letters.saturating_sub(total.len() + 1))) }
+                { text("title", [frame.rect.x + 22.0, y], clipped(shown, letters.saturating_sub(total.len() + 1))) }
                 { text("end", [frame.rect.right() - 22.0, y], total) }
             </g>
         }

@@ -41,7 +41,11 @@ fn explained(store: &Store, at: Moment, why: &Explanation) -> Html {
             { for other.map(|other| node::why_not(store, at, why, other)) }
             <p class="lead">{ prose(&why.headline) }</p>
             { funnel(why) }
-            if !why.candidates.is_empty() { { scores::bars(store, why) }{ scores::table(store, why) } }
+            if !why.candidates.is_empty() {
+                { scores::bars(store, why) }
+                { scores::table(store, why) }
+                { scores::sums(store, why) }
+            }
             { for why.remarks.iter().map(|remark| html! { <p class="remark">{prose(remark)}</p> }) }
             if let Some(chosen) = chosen {
                 { allocs(store, "Evicts", &chosen.victims) }
@@ -51,10 +55,7 @@ fn explained(store: &Store, at: Moment, why: &Explanation) -> Html {
                 }
             }
             { rejections(store, &why.rejected) }
-            if !why.search.is_empty() {
-                <h3>{ "The search" }</h3>
-                <p>{ prose(&why.search) }</p>
-            }
+            if !why.search.is_empty() { <h3>{ "The search" }</h3><p>{ prose(&why.search) }</p> }
         </>
     }
 }

@@ -148,6 +148,12 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
     }
 }
 
+/// How the chosen node's scores and the runner-up's make their totals.
+pub fn sums(store: &Store, why: &Explanation) -> Html {
+    let sum = |it: &Candidate| html! { <><dt>{ store.run.node_name(it.node) }</dt><dd>{ &it.working }</dd></> };
+    html! { if why.columns.len() > 1 { <dl class="sums">{ for why.candidates.iter().take(2).map(sum) }</dl> } }
+}
+
 pub fn working(why: &Explanation, candidate: &Candidate) -> Html {
     let scored = why.columns.iter().zip(&candidate.scores).enumerate();
     let formula = |(index, (column, score)): (usize, (&Column, &Option<Score>))| {
