@@ -63,6 +63,14 @@ impl Problem {
         }
     }
 
+    /// The scorer at fault.
+    pub fn scorer(&self) -> Option<&str> {
+        self.path.windows(2).find_map(|keys| match keys {
+            [Key::Name(family), Key::Name(name)] if family == "scorers" => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     /// A name that is not among the `known` ones, with the nearest of them or, if few, all.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 24;

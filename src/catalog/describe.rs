@@ -6,6 +6,7 @@ use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORER
 use super::{PartInfo, PolicyInfo, PolicySpec, Term, presets};
 use crate::parts::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;
+use std::collections::BTreeMap;
 
 fn term(name: &str, help: &str) -> Term {
     Term { name: name.into(), help: help.into() }
@@ -24,6 +25,28 @@ fn family<T>(family: &str, parts: &[Part<T>], preset: &Options, own: &Options) -
 
 fn choices<T>(key: &str, parts: &[Part<T>]) -> Vec<Term> {
     parts.iter().map(|part| term(&format!("{key}.{}", part.name), part.help)).collect()
+}
+
+/// The options that the parts in use read, each with its reader's key. `key` is a family, or an option that names a part.
+fn reads<T>(key: &str, parts: &[Part<T>], own: &Options) -> Vec<(&'static str, String)> {
+    let reader = |part: &Part<T>| match STRUCTURE.contains(&key) {
+        true => (own.text(key) == part.name).then(|| key.to_owned()),
+        false => (weight(own, key, part.name) != 0.0).then(|| format!("{key}.{}", part.name)),
+    };
+    parts.iter().flat_map(|part| part.options.iter().filter_map(|option| Some((*option, reader(part)?)))).collect()
+}
+
+fn sole_readers(own: &Options) -> BTreeMap<String, String> {
+    let all = [
+        reads("filters", FILTERS, own),
+        reads("preferences", PREFERENCES, own),
+        reads("scorers", SCORERS, own),
+        reads("search", SEARCHES, own),
+        reads("preempt", PREEMPTS, own),
+    ]
+    .concat();
+    let sole = all.iter().filter(|(option, _)| all.iter().filter(|other| other.0 == *option).count() == 1);
+    sole.map(|(option, reader)| (option.to_string(), reader.clone())).collect()
 }
 
 pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
@@ -49,6 +72,7 @@ pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
         scorers,
         structure: preset.describe(&STRUCTURE),
         options: preset.describe(&options_in_use(&own)),
+        readers: sole_readers(&own),
         choices: choices.concat(),
         facts: FACTS.iter().map(|fact| term(fact.name, fact.help)).collect(),
         functions: FUNCTIONS.iter().map(|(usage, help)| term(usage, help)).collect(),

@@ -2,6 +2,7 @@
 
 use super::Setting;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PresetInfo {
@@ -9,7 +10,22 @@ pub struct PresetInfo {
     /// A few words for a menu.
     pub title: String,
     pub help: String,
+    /// The scheduler that it belongs to.
+    pub system: String,
+    pub origin: Origin,
     pub options: Vec<OptionInfo>,
+}
+
+/// Whether a scheduler ever behaved as a preset does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Real,
+    /// Asked for, and never built.
+    Proposed,
+    /// A simpler account of the real thing.
+    Idealised,
+    /// Placeground's own.
+    Invented,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +67,8 @@ pub struct PolicyInfo {
     pub structure: Vec<OptionInfo>,
     /// The options that the parts in use read.
     pub options: Vec<OptionInfo>,
+    /// For each option that only one part reads, the key of that part or of the `structure` that chose it.
+    pub readers: BTreeMap<String, String>,
     /// What the values of `structure` mean, under names such as `search.ring`.
     pub choices: Vec<Term>,
     /// What a formula can name.

@@ -10,7 +10,7 @@ mod presets;
 mod spec;
 
 pub use describe::describe;
-pub use info::{OptionInfo, OptionKind, PartInfo, PolicyInfo, PresetInfo, Term};
+pub use info::{OptionInfo, OptionKind, Origin, PartInfo, PolicyInfo, PresetInfo, Term};
 pub use policy::Policy;
 pub use presets::{REFERENCE, presets, switch_preset};
 pub use spec::{PolicySpec, Setting};

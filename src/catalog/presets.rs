@@ -1,6 +1,6 @@
 //! The presets. Each is written as users write their own policies.
 
-use super::{PolicySpec, PresetInfo, build, options::Options};
+use super::{Origin, PolicySpec, PresetInfo, build, options::Options};
 use crate::problem::Problem;
 use crate::yaml::Tree;
 
@@ -8,27 +8,50 @@ struct Preset {
     name: &'static str,
     title: &'static str,
     help: &'static str,
+    system: &'static str,
+    origin: Origin,
     text: &'static str,
 }
 
 macro_rules! presets {
-    ($($name:literal, $title:literal, $help:literal;)*) => {
-        &[$(Preset { name: $name, title: $title, help: $help, text: include_str!(concat!("presets/", $name, ".yaml")) },)*]
+    ($($system:literal { $($origin:ident $name:literal, $title:literal, $help:literal;)* })*) => {
+        &[$($(Preset {
+            name: $name,
+            title: $title,
+            help: $help,
+            system: $system,
+            origin: Origin::$origin,
+            text: include_str!(concat!("presets/", $name, ".yaml")),
+        },)*)*]
     };
 }
 
 const PRESETS: &[Preset] = presets! {
-    "nomad", "Nomad", "Nomad 1.11.3: scores a few shuffled nodes, and takes the best mean.";
-    "nomad-version-aware", "Nomad, version-aware",
-        "The same, but anti-affinity counts only the version being placed. No release of Nomad does this.";
-    "aurora", "Aurora", "What Apache Aurora really did: the first offer that fits, in an order that is in effect random.";
-    "first-fit", "First fit", "The first node in the list that fits. It is AURORA-1384's wording; real offers had no fixed order.";
-    "bin-packed", "Bin-packed", "The node with the least free CPU. Proposed for Aurora, and never built.";
-    "even-distribution", "Even distribution", "The node with the lowest share of its CPU taken. Proposed for Aurora, and never built.";
-    "openshift-2015", "OpenShift 2015, with the bug", "Once an app is on every node, the last in the list gets all its gears.";
-    "openshift-2015-partial-fix", "OpenShift 2015, first fix", "Once an app is on every node, a draw by stale load decides.";
-    "openshift-2015-fixed", "OpenShift 2015, fixed", "The nodes with the fewest of the app's gears are preferred.";
-    "balanced", "Balanced", "Placeground's own: even over labels, then nodes, then by load. It packs less tightly.";
+    "Nomad" {
+        Real "nomad", "Nomad", "Nomad 1.11.3: scores a few shuffled nodes, and takes the best mean.";
+        Proposed "nomad-version-aware", "Nomad, version-aware",
+            "Like Nomad, but anti-affinity counts only the version being placed. No release of Nomad does this.";
+    }
+    "Aurora" {
+        Real "aurora", "Aurora",
+            "What Apache Aurora really did: the first offer that fits, in an order that is in effect random.";
+        Idealised "first-fit", "First fit",
+            "The first node in the list that fits. It is AURORA-1384's wording; real offers had no fixed order.";
+        Proposed "bin-packed", "Bin-packed", "The node with the least free CPU. Proposed for Aurora, and never built.";
+        Proposed "even-distribution", "Even distribution",
+            "The node with the lowest share of its CPU taken. Proposed for Aurora, and never built.";
+    }
+    "OpenShift" {
+        Real "openshift-2015", "OpenShift 2015, with the bug",
+            "Once an app is on every node, the last in the list gets all its gears.";
+        Real "openshift-2015-partial-fix", "OpenShift 2015, first fix",
+            "Once an app is on every node, a draw by stale load decides.";
+        Real "openshift-2015-fixed", "OpenShift 2015, fixed", "The nodes with the fewest of the app's gears are preferred.";
+    }
+    "Ours" {
+        Invented "balanced", "Balanced",
+            "Placeground's own: even over labels, then nodes, then by load. It packs less tightly.";
+    }
 };
 
 /// The preset that stands for "a good policy would have managed".
@@ -53,7 +76,14 @@ pub fn presets() -> Result<Vec<PresetInfo>, Problem> {
     let describe = |preset: &Preset| {
         let options = settings(preset.name)?;
         let options = options.describe(&build::options_in_use(&options));
-        Ok(PresetInfo { name: preset.name.into(), title: preset.title.into(), help: preset.help.into(), options })
+        Ok(PresetInfo {
+            name: preset.name.into(),
+            title: preset.title.into(),
+            help: preset.help.into(),
+            system: preset.system.into(),
+            origin: preset.origin,
+            options,
+        })
     };
     PRESETS.iter().map(describe).collect()
 }

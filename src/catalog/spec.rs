@@ -32,14 +32,9 @@ impl PolicySpec {
         Self { preset: name.into(), options: BTreeMap::new() }
     }
 
-    /// An option by its dotted key.
+    /// An option by its dotted key, however the file spells and nests it.
     pub fn get(&self, key: &str) -> Option<&Setting> {
-        let mut names = key.split('.');
-        let top = self.options.get(names.next()?);
-        names.try_fold(top?, |setting, name| match setting {
-            Setting::Map(map) => map.get(name),
-            _ => None,
-        })
+        get_in(&self.options, key)
     }
 
     /// Sets an option by its dotted key or, with `None`, returns it to its default.
@@ -48,11 +43,25 @@ impl PolicySpec {
     }
 }
 
+fn get_in<'a>(map: &'a BTreeMap<String, Setting>, key: &str) -> Option<&'a Setting> {
+    let entry = |name: &str| map.iter().find(|entry| entry.0.to_lowercase() == name.to_lowercase()).map(|it| it.1);
+    entry(key).or_else(|| match key.split_once('.').and_then(|(name, rest)| Some((entry(name)?, rest)))? {
+        (Setting::Map(inner), rest) => get_in(inner, rest),
+        _ => None,
+    })
+}
+
+/// Removes an entry, in whatever case it is written.
+fn take(map: &mut BTreeMap<String, Setting>, name: &str) -> Option<Setting> {
+    map.extract_if(.., |written, _| written.to_lowercase() == name.to_lowercase()).last().map(|entry| entry.1)
+}
+
 fn set_in(map: &mut BTreeMap<String, Setting>, key: &str, value: Option<Setting>) {
+    take(map, key);
     let (name, value) = match key.split_once('.') {
         None => (key, value),
         Some((name, rest)) => {
-            let mut inner = match map.remove(name) {
+            let mut inner = match take(map, name) {
                 Some(Setting::Map(inner)) => inner,
                 _ => BTreeMap::new(),
             };
@@ -60,10 +69,7 @@ fn set_in(map: &mut BTreeMap<String, Setting>, key: &str, value: Option<Setting>
             (name, (!inner.is_empty()).then_some(Setting::Map(inner)))
         }
     };
-    match value {
-        Some(value) => map.insert(name.into(), value),
-        None => map.remove(name),
-    };
+    map.extend(value.map(|value| (name.into(), value)));
 }
 
 impl Serialize for PolicySpec {

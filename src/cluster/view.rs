@@ -7,7 +7,7 @@ use crate::record::{AllocView, GroupView, Heard, JobView, NodeView, alloc_name, 
 impl Cluster {
     pub fn node_view(&self, id: NodeId, heard: Option<Heard>) -> NodeView {
         let state = self.node(id);
-        NodeView { id, node: (*state.node).clone(), status: state.status, badge: None, heard }
+        NodeView { id, node: (*state.node).clone(), status: state.status, heard }
     }
 
     pub fn job_view(&self, id: JobId) -> JobView {
@@ -22,6 +22,8 @@ impl Cluster {
             name: job.spec.name.clone(),
             kind: job.spec.kind,
             priority: job.spec.priority,
+            production: job.spec.production,
+            stream: job.spec.stream.clone(),
             version: job.version,
             stopped: job.stopped,
             on_demand: job.spec.on_demand,

@@ -33,6 +33,8 @@ pub struct JobSpec {
     pub kind: JobKind,
     pub priority: u32,
     pub production: bool,
+    /// The name of the churn that brought it.
+    pub stream: Option<String>,
     /// Patterns in which `*` stands for anything.
     pub datacenters: Vec<String>,
     /// `all` is every pool.
@@ -50,6 +52,7 @@ impl JobSpec {
             kind,
             priority: 50,
             production: false,
+            stream: None,
             datacenters: vec!["*".into()],
             pool: "default".into(),
             on_demand: false,

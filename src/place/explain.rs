@@ -51,10 +51,11 @@ impl Pipeline {
             let worded = matches!(detail, Detail::Full(focus) if at < WORDED_ROWS || focus == Some(row.node));
             candidates.push(candidate(&mut judge, &story, row, worded));
         }
-        let names = judge.narrowers.iter().map(|it| (&it.name, &it.help));
-        let names = names.chain(judge.scorers.iter().map(|it| (&it.name, &it.help)));
-        let mut columns: Vec<Column> =
-            names.map(|(name, help)| Column { name: name.to_string(), help: help.to_string() }).collect();
+        let names = judge.narrowers.iter().map(|it| (&it.name, &it.help, true));
+        let names = names.chain(judge.scorers.iter().map(|it| (&it.name, &it.help, false)));
+        let mut columns: Vec<Column> = names
+            .map(|(name, help, preference)| Column { name: name.to_string(), help: help.to_string(), preference })
+            .collect();
         for at in (0..columns.len()).rev() {
             if candidates.iter().all(|candidate| candidate.scores[at].is_none()) {
                 columns.remove(at);
@@ -71,6 +72,7 @@ impl Pipeline {
             search: story.search(),
             columns,
             lowest_wins: judge.lowest_wins && odds.is_none(),
+            drawn: odds.is_some(),
             candidates,
             rejected,
         }
@@ -138,6 +140,8 @@ fn candidate(judge: &mut Judge, story: &Story, row: &Row, worded: bool) -> Candi
     Candidate {
         node: row.node,
         reached: row.reached,
+        dropped_by: story.dropped_by(row).map(Into::into),
+        away: story.is_away(row),
         scores,
         total,
         working: if worded { working(judge, story, row) } else { String::new() },

@@ -133,6 +133,8 @@ impl<'a, 'b> Probe<'a, 'b> {
         let scorer = &mut self.judge.scorers[at];
         let working = scorer.part.working(self.cx, site(self.cx, &self.evictions, node));
         Problem::new(format!("the scorer `{}` gives no number on {name}: {}", scorer.name, working.replace('\n', " ")))
+            .within(&*scorer.name)
+            .within("scorers")
     }
 }
 

@@ -37,7 +37,7 @@ impl Story<'_> {
         }
     }
 
-    fn dropped_by(&self, row: &Row) -> Option<&str> {
+    pub fn dropped_by(&self, row: &Row) -> Option<&str> {
         self.trace.dropped.get(&row.node).map(|at| &*self.pipeline.judge.narrowers[*at].name)
     }
 
@@ -56,7 +56,7 @@ impl Story<'_> {
         row.reached.is_some() && self.trace.finalists.iter().any(|rated| rated.node == row.node)
     }
 
-    fn is_away(&self, row: &Row) -> bool {
+    pub fn is_away(&self, row: &Row) -> bool {
         self.cx.feed.report(self.cx.cluster, row.node, self.cx.now).away_until.is_some()
     }
 

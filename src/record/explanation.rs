@@ -20,6 +20,8 @@ pub struct Explanation {
     pub columns: Vec<Column>,
     /// Whether the lowest `total` is the best.
     pub lowest_wins: bool,
+    /// Whether the node was drawn by lot, so that each `total` is a chance.
+    pub drawn: bool,
     /// The chosen node first, then the rest from best to worst.
     pub candidates: Vec<Candidate>,
     /// In the cluster's order. Every node is a candidate or is here.
@@ -40,6 +42,8 @@ pub struct Column {
     pub name: String,
     /// What it measures, in a sentence.
     pub help: String,
+    /// It drops nodes, and has no share in any total.
+    pub preference: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +51,10 @@ pub struct Candidate {
     pub node: NodeId,
     /// When the search reached it, from 0. `None` if it never did: the scores are those it would have had.
     pub reached: Option<u32>,
+    /// The preference that dropped it.
+    pub dropped_by: Option<String>,
+    /// Its offer was away.
+    pub away: bool,
     /// One for each column. `None` did not count; 0 counted, as 0.
     pub scores: Vec<Option<Score>>,
     /// The final score.

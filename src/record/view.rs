@@ -8,8 +8,6 @@ pub struct NodeView {
     pub id: NodeId,
     pub node: Node,
     pub status: NodeStatus,
-    /// A short line that the policy keeps about the node, such as its offer or its last report.
-    pub badge: Option<String>,
     /// What the scheduler has been told about it, where that can differ from the truth.
     pub heard: Option<Heard>,
 }
@@ -37,6 +35,9 @@ pub struct JobView {
     pub name: String,
     pub kind: JobKind,
     pub priority: u32,
+    pub production: bool,
+    /// The name of the churn that brought it.
+    pub stream: Option<String>,
     pub version: u32,
     pub stopped: bool,
     /// It runs only when launched.

@@ -55,7 +55,8 @@ impl Sim {
                 let ask = Resources { cpu: size.cpu.0, memory: size.memory.0, ..group.ask };
                 let groups = vec![GroupSpec { count: size.count.unwrap_or(1), ask, duration, ..group }.into()];
                 let production = dice.fraction() < churn.production;
-                let spec = JobSpec { groups, production, ..JobSpec::new(churn.job.clone(), kind) };
+                let stream = Some(churn.job.clone());
+                let spec = JobSpec { groups, production, stream, ..JobSpec::new(churn.job.clone(), kind) };
                 if production && !std::mem::replace(&mut warned, true) {
                     self.policy.unhonoured(&spec).for_each(|warning| log.warn(warning));
                 }

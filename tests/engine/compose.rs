@@ -1,6 +1,7 @@
 //! Policies that users put together, and their formulas.
 
 use crate::support::*;
+use placeground::catalog::{PolicySpec, Setting, describe};
 
 fn under(policy: &str) -> String {
     format!(
@@ -97,4 +98,21 @@ fn what_cannot_work_is_said() {
     );
     let text = under("openshift-2015").replace("count: 2", "count: 2, spread: rack, require: {disk: ssd}");
     assert_eq!(run(&text).warnings.len(), 2);
+}
+
+#[test]
+fn an_option_is_found_and_replaced_however_it_is_spelled() {
+    for written in ["scorers: {binpack: 2}", "Scorers: {BinPack: 2}", "scorers.binpack: 2"] {
+        let mut policy = parse(&under(&format!("{{preset: nomad, {written}}}"))).policy;
+        assert_eq!(policy.get("scorers.binpack"), Some(&Setting::Number(2.0)), "{written}");
+        policy.set("scorers.binpack", None);
+        assert_eq!(policy, PolicySpec::preset("nomad"), "{written}");
+    }
+}
+
+#[test]
+fn an_option_belongs_to_the_one_part_that_reads_it() {
+    let readers = describe(&PolicySpec::preset("nomad")).unwrap().readers;
+    let reader = |option: &str| readers.get(option).map(String::as_str);
+    assert_eq!(["algorithm", "search_limit", "release"].map(reader), [Some("scorers.binpack"), Some("search"), None]);
 }

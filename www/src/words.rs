@@ -46,14 +46,13 @@ pub fn short_cpu(amount: u64, words: &Words) -> String {
 
 /// What the scheduler holds about a node at this time, in a line.
 pub fn badge(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
-    let heard = view.heard.as_ref().map(|heard| match heard {
+    view.heard.as_ref().map(|heard| match heard {
         Heard::Offer { away_until: Some(back), .. } => format!("offer away until {back}"),
         Heard::Offer { keys, .. } => format!("on offer, rank {}", decimal(keys.last().copied().unwrap_or_default())),
         Heard::Load { allocs, every, .. } => {
             format!("reported {}, {} ago", count(*allocs, &words.alloc), Millis(now.0 % every.0.max(1)))
         }
-    });
-    view.badge.clone().or(heard)
+    })
 }
 
 pub fn capitalized(text: &str) -> String {
