@@ -8,6 +8,16 @@ use crate::parts::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
 
+/// The values of `structure` that name no part.
+const PLAIN_CHOICES: &[(&str, &str)] = &[
+    ("combine.sum", "Each score times its weight, added up."),
+    ("combine.mean", "The weighted mean of the scores that count for the node."),
+    ("combine.in-order", "The first scorer decides, and each later one only breaks ties. Your own come first."),
+    ("pick.first", "Of the best, the one that the search reached first."),
+    ("pick.random", "Of the best, any one, by chance."),
+    ("pick.weighted", "A draw among all that were scored, with chances in proportion to their totals."),
+];
+
 fn term(name: &str, help: &str) -> Term {
     Term { name: name.into(), help: help.into() }
 }
@@ -65,6 +75,7 @@ pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
         choices("preempt", PREEMPTS),
         choices("rollout", ROLLOUTS),
         choices("feed", FEEDS),
+        PLAIN_CHOICES.iter().map(|(name, help)| term(name, help)).collect(),
     ];
     Ok(PolicyInfo {
         filters: family("filters", FILTERS, &preset, &own),

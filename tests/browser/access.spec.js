@@ -12,7 +12,7 @@ for (const colorScheme of ["light", "dark"]) {
     await app.node("node1").click();
     await expectAccessible(page);
 
-    for (const opener of ["Examples", "Share", "Policy options", "Submit a job", "Add a step", "Keys"]) {
+    for (const opener of ["Examples", "Share", "Submit a job", "Add a step", "Keys"]) {
       await app.click(opener);
       await expect(app.dialog).toBeVisible();
       await expectAccessible(page);

@@ -105,7 +105,7 @@ test("a form says what is wrong with a field, and waits", async ({ app }) => {
 test("a policy's options come from the catalog, and change the scores", async ({ app }) => {
   await app.visit(linkTo(PINNED, "--at", "2.1"));
   await app.click("Policy options");
-  await app.click("binpack", app.dialog);
-  await app.accept("Apply");
+  await app.click("binpack", app.page.getByRole("group", { name: "Algorithm" }));
+  await app.page.getByRole("tab", { name: "Why" }).click();
   expect((await app.scores())[1]).toEqual(["node4", "0.210", "", "0.210"]);
 });

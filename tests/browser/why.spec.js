@@ -69,8 +69,3 @@ test("every preset runs the first example and explains a placement", async ({ ap
     expect(await app.scores(), preset).toHaveLength(5);
   }
 });
-
-test("a node shows what the scheduler has heard of it, in that scheduler's words", async ({ app }) => {
-  await app.finish(example("blue-green").replace(/^policy: .*/m, "policy: openshift-2015"));
-  await expect(app.board.getByRole("group", { name: "node1" })).toContainText(/reported \d+ gears?, \w+ ago/);
-});

@@ -9,3 +9,5 @@ steps:
     note: Fifty jobs of one allocation each. Bin packing prefers the fullest node, and anti-affinity works only within a job.
   - submit: {job: pair, count: 2, cpu: 300, memory: 256, limit: {host: 1}}
     note: A job of two that may not share a host does reach another node.
+  - expect: {job: app, max_skew: 4}
+    note: Are the nodes about equally loaded? Bin packing never meant them to be.

@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::dialogs::Dialogs;
 use crate::effects::{Effects, Source};
-use crate::panels::{Caption, Header, Intake, Jobs, Notices, Problems, Side, Steps, TransportBar};
+use crate::panels::{Caption, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
 use crate::state::{Action, State};
 use crate::store::Store;
 use crate::{browser, keys};
@@ -71,7 +71,7 @@ impl Component for App {
                 <div class="app">
                     <Header />
                     <main class="workspace" aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
-                        <div class="stage"><Problems /><Board /><Caption /></div>
+                        <div class="stage"><Problems /><Board /><Offers /><Caption /></div>
                         <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
                         <Side />
                         <Jobs />

@@ -71,3 +71,19 @@ pub fn toggle_theme() {
     drop(document_element().set_attribute("data-theme", theme));
     local_storage().map(|storage| storage.set_item(THEME_KEY, theme));
 }
+
+/// Scrolls the page, if it scrolls at all, until an element is at its top.
+pub fn reveal(selector: &str) {
+    if let Ok(Some(element)) = gloo_utils::document().query_selector(selector) {
+        element.scroll_into_view();
+    }
+}
+
+/// Scrolls a box, and nothing around it, until an element is at its top.
+pub fn scroll_within(outer: &str, inner: &str) {
+    let find = |selector| gloo_utils::document().query_selector(selector).ok().flatten();
+    if let Some((outer, inner)) = find(outer).zip(find(inner)) {
+        let below = inner.get_bounding_client_rect().top() - outer.get_bounding_client_rect().top();
+        outer.scroll_by_with_x_and_y(0.0, below - 10.0);
+    }
+}

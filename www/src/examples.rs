@@ -25,6 +25,10 @@ macro_rules! examples {
 pub const EXAMPLES: &[Example] = examples! {
     "blue-green", 1, "Three canaries, four nodes, and half of all deploys end with two on one node.";
     "first-node", 0, "Fifty small jobs pile up on one node while another stands empty.";
+    "rack-dies", 0, "A hard limit leaves tasks waiting beside free capacity. A soft spread does not.";
+    "churn", 0, "Jobs come and go, and then an agent needs room on every host.";
+    "gears", 0, "OpenShift's bug of 2015, its first fix and its full one, with reports that go stale.";
+    "offers", 0, "Aurora's offers: the pace of launches decides how even the hosts end up.";
     "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
     "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
     "ask-datacenters", 4, "Spread counts the version that is about to stop.";

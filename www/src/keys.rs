@@ -16,6 +16,7 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["N"], "Add nodes"),
     (&["J"], "Submit a job"),
     (&["T"], "Show or hide the text"),
+    (&["P"], "Show or hide the policy"),
     (&["S"], "Share"),
     (&["E"], "Edit the picked node"),
     (&["D"], "Duplicate the picked node"),
@@ -31,7 +32,10 @@ pub fn action(state: &State, event: &KeyboardEvent) -> Option<Action> {
     let key = event.key().to_lowercase();
     let owners = match key.as_str() {
         " " => "input:not([type=range]), textarea, select, .cm-editor, button, summary",
-        _ => "input:not([type=range]), textarea, select, .cm-editor",
+        "arrowleft" | "arrowright" | "pageup" | "pagedown" | "home" | "end" => {
+            "input:not(.scrubber), textarea, select, .cm-editor"
+        }
+        _ => "input:not([type=range], [type=checkbox]), textarea, select, .cm-editor",
     };
     let owned = event.target_dyn_into::<Element>().is_some_and(|it| matches!(it.closest(owners), Ok(Some(_))));
     if owned || event.default_prevented() || event.alt_key() || state.dialog.is_some() {
@@ -70,6 +74,7 @@ fn command(state: &State, key: &str) -> Option<Action> {
         "n" => Action::open(Dialog::AddNodes),
         "j" => gestures::propose(state, new_job(state)),
         "t" => Action::Show(if state.panel == Panel::Text { Panel::Why } else { Panel::Text }),
+        "p" => Action::Show(if state.panel == Panel::Policy { Panel::Why } else { Panel::Policy }),
         "s" => Action::open(Dialog::Share),
         "?" => Action::open(Dialog::Keys),
         "e" => Action::open(Dialog::EditNode(node?.into())),

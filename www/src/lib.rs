@@ -5,6 +5,7 @@
 mod app;
 mod board;
 mod browser;
+mod cures;
 mod dialogs;
 mod edit;
 mod effects;
@@ -13,6 +14,7 @@ mod examples;
 mod forms;
 mod keys;
 mod panels;
+mod recipes;
 mod saved;
 mod state;
 mod store;

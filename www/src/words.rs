@@ -17,14 +17,26 @@ pub fn size(mebibytes: u64) -> String {
 pub enum Scale {
     Fractions,
     Whole,
+    Chances,
 }
 
 impl Scale {
-    /// Scores that are all 0 or ±1 are fractions that happen to be round.
+    /// For the totals.
     pub fn of(why: &Explanation) -> Self {
-        let scores = why.candidates.iter().flat_map(|it| it.scores.iter().flatten().map(|score| score.value));
-        let mut all = scores.chain(why.candidates.iter().map(|it| it.total));
-        match all.clone().all(|value| value.fract() == 0.0) && all.any(|value| value.abs() > 1.0) {
+        match why.drawn {
+            true => Self::Chances,
+            false => Self::suiting(why.candidates.iter().map(|it| it.total), why.lowest_wins),
+        }
+    }
+
+    pub fn of_column(why: &Explanation, column: usize) -> Self {
+        let values = why.candidates.iter().filter_map(|it| Some(it.scores[column].as_ref()?.value));
+        Self::suiting(values, why.columns[column].preference || Self::of(why) != Self::Fractions || why.lowest_wins)
+    }
+
+    /// Values that are all 0 or ±1 are fractions that happen to be round, unless they are likely to be `counts`.
+    fn suiting(mut values: impl Iterator<Item = f64> + Clone, counts: bool) -> Self {
+        match values.clone().all(|value| value.fract() == 0.0) && (counts || values.any(|value| value.abs() > 1.0)) {
             true => Self::Whole,
             false => Self::Fractions,
         }
@@ -32,7 +44,31 @@ impl Scale {
 
     pub fn show(self, value: f64) -> String {
         let text = decimal(value);
-        text.strip_suffix(".000").filter(|_| self == Self::Whole).unwrap_or(&text).into()
+        match self {
+            Self::Chances if value > 0.0 && value < 0.01 => "<1%".into(),
+            Self::Chances => format!("{:.0}%", 100.0 * value),
+            Self::Whole => text.strip_suffix(".000").unwrap_or(&text).into(),
+            Self::Fractions => text,
+        }
+    }
+}
+
+/// `2.5 nodes examined per placement`.
+pub fn examined(mean: f64) -> String {
+    format!("{} examined per placement", nodes(mean))
+}
+
+/// `1 node`, `2.5 nodes`.
+pub fn nodes(mean: f64) -> String {
+    let rounded = (mean * 10.0).round() / 10.0;
+    format!("{rounded} node{}", if rounded == 1.0 { "" } else { "s" })
+}
+
+/// How long ago a node reported its load. All report together, at fixed intervals.
+pub fn report_age(view: &NodeView, now: Millis) -> Millis {
+    match view.heard {
+        Some(Heard::Load { every, .. }) => Millis::seconds(now.0 % every.0.max(1) / 1000),
+        _ => Millis(0),
     }
 }
 
@@ -45,12 +81,12 @@ pub fn short_cpu(amount: u64, words: &Words) -> String {
 }
 
 /// What the scheduler holds about a node at this time, in a line.
-pub fn badge(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
+pub fn heard(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
     view.heard.as_ref().map(|heard| match heard {
         Heard::Offer { away_until: Some(back), .. } => format!("offer away until {back}"),
         Heard::Offer { keys, .. } => format!("on offer, rank {}", decimal(keys.last().copied().unwrap_or_default())),
-        Heard::Load { allocs, every, .. } => {
-            format!("reported {}, {} ago", count(*allocs, &words.alloc), Millis(now.0 % every.0.max(1)))
+        Heard::Load { allocs, .. } => {
+            format!("reported {}, {} ago", count(*allocs, &words.alloc), report_age(view, now))
         }
     })
 }

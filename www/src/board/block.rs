@@ -1,6 +1,7 @@
 //! One allocation on the board.
 
 use super::geometry::Rect;
+use crate::state::Run;
 use crate::ui::hue;
 use crate::words::clipped;
 
@@ -11,6 +12,8 @@ use yew::prelude::*;
 pub struct Block {
     pub alloc: AllocView,
     pub name: String,
+    pub hue: String,
+    pub production: bool,
     /// Within its node.
     pub rect: Rect,
     /// The job has moved on to another version.
@@ -20,14 +23,19 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn new(alloc: AllocView, rect: Rect, picture: &Picture) -> Self {
+    pub fn new(alloc: AllocView, rect: Rect, run: &Run, picture: &Picture) -> Self {
         let name = picture.alloc_name(alloc.job, alloc.group, alloc.index);
-        Self { alloc, name, rect, outgoing: alloc.version != picture.job(alloc.job).version, state: None }
+        let (job, hue) = (picture.job(alloc.job), hue(run, alloc.job));
+        Self { alloc, name, hue, production: job.production, rect, outgoing: alloc.version != job.version, state: None }
     }
 
     fn tags(&self) -> impl Iterator<Item = &'static str> {
-        let tags =
-            [(self.alloc.unhealthy, "unhealthy"), (self.alloc.in_breach, "in breach"), (self.alloc.canary, "canary")];
+        let tags = [
+            (self.alloc.unhealthy, "unhealthy"),
+            (self.alloc.in_breach, "in breach"),
+            (self.alloc.canary, "canary"),
+            (self.production, "production"),
+        ];
         tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1)
     }
 
@@ -86,8 +94,7 @@ impl Block {
             }
         };
         let flag = (h * 0.6).min(16.0);
-        let class =
-            classes!("block", hue(alloc.job), self.outgoing.then_some("outgoing"), alloc.canary.then_some("canary"));
+        let class = classes!("block", &self.hue, self.outgoing.then_some("outgoing"), alloc.canary.then_some("canary"));
         html! {
             <g {class}>
                 { shape("face") }

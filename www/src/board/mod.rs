@@ -4,6 +4,7 @@ mod block;
 mod geometry;
 mod gesture;
 mod layout;
+mod meters;
 mod node;
 mod overlays;
 mod overview;
@@ -173,6 +174,7 @@ impl Component for Surface {
         let class = classes!(
             "board",
             (self.tool == Tool::Pan).then_some("panning"),
+            store.run.queues.then_some("queues"),
             store.playhead.playing().then_some("playing")
         );
         let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);

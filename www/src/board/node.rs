@@ -2,9 +2,10 @@
 
 use super::block::Block;
 use super::geometry::Rect;
-use super::shape::{self, FOOT, HEAD, PAD};
-use crate::words::{clipped, size};
-use placeground::domain::{NodeStatus, Resources};
+use super::meters;
+use super::shape::{self, HEAD, PAD};
+use crate::words::clipped;
+use placeground::domain::{Millis, NodeStatus, Resources};
 use placeground::record::NodeView;
 use yew::prelude::*;
 
@@ -12,6 +13,8 @@ use yew::prelude::*;
 #[derive(Clone, PartialEq)]
 pub enum Mark {
     Rejected(String),
+    /// It fits, but was out of the running, for this reason.
+    Aside(String),
     /// With the score that it would have had.
     Unreached(String),
     Searched(String),
@@ -34,7 +37,8 @@ pub struct Look {
     pub far: bool,
     /// Its CPU capacity, with the unit.
     pub cpu: String,
-    pub badge: Option<String>,
+    /// How long ago it reported its load, if it does.
+    pub report_age: Millis,
 }
 
 #[component]
@@ -43,6 +47,7 @@ pub fn NodeShape(look: &Look) -> Html {
     let (class, score) = match &look.mark {
         None => ("", None),
         Some(Mark::Rejected(_)) => ("rejected", None),
+        Some(Mark::Aside(_)) => ("set-aside", None),
         Some(Mark::Unreached(score)) => ("unreached", Some(score)),
         Some(Mark::Searched(score)) => ("searched", Some(score)),
         Some(Mark::Chosen(score)) => ("chosen", Some(score)),
@@ -56,7 +61,7 @@ pub fn NodeShape(look: &Look) -> Html {
         other => Some(other.word()),
     };
     let reason = match &look.mark {
-        Some(Mark::Rejected(reason)) if !look.far && !reason.is_empty() => Some(reason.as_str()),
+        Some(Mark::Rejected(reason) | Mark::Aside(reason)) if !look.far && !reason.is_empty() => Some(reason.as_str()),
         _ => None,
     };
     let label = format!("Node {}{}", node.name, state.map(|state| format!(", {state}")).unwrap_or_default());
@@ -83,8 +88,7 @@ pub fn NodeShape(look: &Look) -> Html {
                 </g>
                 <g>{ for look.blocks.iter().map(|block| block.button(&node.name)) }</g>
                 if look.more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {} more", look.more)) } }
-                { meter(look, 0, "CPU", look.used.cpu, node.capacity.cpu, look.cpu.clone()) }
-                { meter(look, 1, "MEM", look.used.memory, node.capacity.memory, size(node.capacity.memory)) }
+                { meters::view(look) }
             </g>
             if let Some(score) = score {
                 <g class="score">
@@ -94,9 +98,6 @@ pub fn NodeShape(look: &Look) -> Html {
             }
             if let Some(words) = reason.or(state) {
                 { plaque(well, words, look.far) }
-            }
-            if let Some(badge) = look.badge.as_ref().filter(|_| !look.far) {
-                { text("badge", [PAD + 2.0, h + 17.0], clipped(badge, (w / 7.5) as usize)) }
             }
             if !look.far && !look.future {
                 <g class="grip" data-grip="" transform={format!("translate({w} {h})")}>
@@ -116,29 +117,6 @@ pub fn rect(class: &'static str, Rect { x, y, w, h }: Rect, radius: f64) -> Html
 pub fn text(class: &'static str, at: [f64; 2], text: String) -> Html {
     let [x, y] = at.map(|number| format!("{number:.1}"));
     html! { <text {class} {x} {y}>{ text }</text> }
-}
-
-fn meter(look: &Look, row: u8, name: &'static str, used: u64, capacity: u64, amount: String) -> Html {
-    let (w, y) = (look.rect.w, look.rect.h - FOOT + 12.0 + 22.0 * f64::from(row));
-    let share = used as f64 / capacity.max(1) as f64;
-    let (figures, room) = match w {
-        270.0.. => (format!("{:.0}% of {amount}", share * 100.0), 132.0),
-        _ => (amount.clone(), 82.0),
-    };
-    let named = !look.far && w >= 210.0;
-    let (left, right) = (PAD + if named { 44.0 } else { 0.0 }, PAD + if look.far { 0.0 } else { room });
-    let bar = Rect::new([0.0, 0.0], [w - left - right, if look.far { 16.0 } else { 11.0 }]);
-    html! {
-        <g class={classes!("meter", (share > 1.0).then_some("over"))}>
-            <title>{ format!("{name}: {used} reserved of {capacity} ({amount})") }</title>
-            <g transform={format!("translate({left} {y})")}>
-                { rect("track", bar, 3.0) }
-                <g class="level" style={format!("transform:scaleX({:.4})", share.min(1.0))}>{ rect("", bar, 0.0) }</g>
-            </g>
-            if named { { text("", [PAD + 2.0, y + 10.5], name.into()) } }
-            if !look.far { { text("end", [w - PAD - 2.0, y + 10.5], figures) } }
-        </g>
-    }
 }
 
 /// A few words across the top of the well.

@@ -88,7 +88,7 @@ pub fn Tray() -> Html {
         let (owner, id) = (job.id, group.id);
         let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id));
         html! {
-            <button class={classes!("chip", "job-chip", hue(job.id))} title="Why does it wait?" {onclick}>
+            <button class={classes!("chip", "job-chip", hue(&store.run, job.id))} title="Why does it wait?" {onclick}>
                 { format!("{name} × {waiting}") }
             </button>
         }

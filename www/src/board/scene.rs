@@ -6,9 +6,9 @@ use super::layout::{Frame, Layout};
 use super::node::{Look, Mark, NodeShape, rect, text};
 use super::{overview, shape, translate};
 use crate::state::{Run, Stage, State, Subject};
-use crate::words::{Scale, badge, clipped, short_cpu};
+use crate::words::{Scale, clipped, report_age, short_cpu};
 use placeground::domain::{AllocId, NodeId};
-use placeground::record::{AllocView, Decision, EventKind, Picture, count};
+use placeground::record::{AllocView, Decision, EventKind, Heard, Picture, count};
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
@@ -16,6 +16,8 @@ use yew::prelude::*;
 const MOST_NODES: usize = 300;
 const MOST_BLOCKS: usize = 2500;
 const MOST_TILES: usize = 300;
+/// A crowded node makes the tiles of the others smaller only down to this many to a node.
+const ALIKE_TILES: usize = 30;
 /// Below this zoom, small print is left out.
 const FAR: f64 = 0.36;
 
@@ -81,7 +83,7 @@ impl Scene<'_> {
         let running: Vec<AllocView> = if future { Vec::new() } else { self.running(id) };
         let block = |(alloc, rect): (&AllocView, Rect)| Block {
             state: states.get(&alloc.id).copied(),
-            ..Block::new(*alloc, rect, self.picture)
+            ..Block::new(*alloc, rect, &self.state.run, self.picture)
         };
         let (view, words) =
             (if future { &self.state.run.end } else { self.picture }.node(id), &self.state.run.timeline.words);
@@ -96,7 +98,7 @@ impl Scene<'_> {
             future,
             far: self.camera.zoom < FAR,
             cpu: short_cpu(view.node.capacity.cpu, words),
-            badge: badge(view, self.state.time(), words).filter(|_| !future),
+            report_age: report_age(view, self.state.time()),
         }
     }
 
@@ -107,9 +109,14 @@ impl Scene<'_> {
     fn slots(&self, node: NodeId, allocs: &[AllocView]) -> Vec<Rect> {
         let (run, well) = (&self.state.run, shape::well(self.layout.nodes[node.index()].size()));
         let capacity = run.end.node(node).node.capacity;
+        // Tiles are alike from node to node, so that areas can be compared. Where slots count, a tile is a slot.
+        let room = run.peaks[node.index()].max(match run.end.node(node).heard {
+            Some(Heard::Load { slots, .. }) => slots as usize,
+            _ => run.peak.min(ALIKE_TILES),
+        });
         match self.to_scale {
             true => shape::slabs(well, allocs.iter().map(|alloc| shape::depth(alloc.ask.memory, capacity))),
-            false => shape::tiles(well, run.peaks[node.index()].clamp(6, MOST_TILES)).take(allocs.len()).collect(),
+            false => shape::tiles(well, room.clamp(6, MOST_TILES)).take(allocs.len()).collect(),
         }
     }
 
@@ -124,6 +131,8 @@ impl Scene<'_> {
             let score = if why.columns.is_empty() { String::new() } else { scale.show(it.total) };
             let mark = match it.reached {
                 _ if stage > Stage::Score && why.node == Some(it.node) => Mark::Chosen(score),
+                _ if let Some(preference) = &it.dropped_by => Mark::Aside(format!("dropped by {preference}")),
+                _ if it.away => Mark::Aside("its offer is away".into()),
                 Some(_) => Mark::Searched(score),
                 None => Mark::Unreached(score),
             };
@@ -184,7 +193,7 @@ impl Scene<'_> {
                 {style}
                 aria-hidden="true"
             >
-                { Block::new(alloc, shown, self.picture).face() }
+                { Block::new(alloc, shown, &self.state.run, self.picture).face() }
             </g>
         })
     }

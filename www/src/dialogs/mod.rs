@@ -11,11 +11,10 @@ mod steps;
 pub use files::FileButtons;
 
 use crate::effects::Source;
-use crate::forms;
 use crate::keys::KEYS;
-use crate::state::{Action, Cue, Dialog};
+use crate::state::{Action, Dialog};
 use crate::store::{Store, use_store};
-use crate::ui::{self, Binder, FormDialog, Modal, button};
+use crate::ui::{self, Modal, button};
 use crate::words::clipped;
 use placeground::problem::Problem;
 use std::rc::Rc;
@@ -31,7 +30,6 @@ pub fn Dialogs() -> Html {
         Some(Dialog::Save) => html! { <files::Save /> },
         Some(Dialog::Import) => html! { <import::Import /> },
         Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
-        Some(Dialog::Policy) => policy(&store),
         Some(Dialog::Keys) => keys(),
         Some(Dialog::AddNodes) => nodes::add(&store),
         Some(Dialog::EditNode(name)) => nodes::edit(&store, name).unwrap_or_default(),
@@ -40,16 +38,6 @@ pub fn Dialogs() -> Html {
         Some(Dialog::EditStep(index)) => steps::edit(&store, index).unwrap_or_default(),
         Some(Dialog::Unreadable(name, problem, text)) => unreadable(&store, &name, &problem, text),
     }
-}
-
-fn policy(store: &Store) -> Html {
-    let state = store.state.clone();
-    let binder = Binder::new(move |form| {
-        let mut policy = state.doc().policy.clone();
-        forms::policy::bind(form, &mut policy, &state.presets);
-        Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone())
-    });
-    html! { <FormDialog key="policy" title="Policy" accept="Apply" {binder} /> }
 }
 
 fn keys() -> Html {

@@ -1,6 +1,11 @@
-//! Changing from one preset to another.
+//! Edits to the policy. The file holds only what differs from the preset.
 
-use placeground::catalog::{PolicySpec, PresetInfo};
+use crate::forms::policy::text;
+use placeground::catalog::{PartInfo, PolicyInfo, PolicySpec, PresetInfo, Setting};
+use placeground::yaml::parse_flag;
+use std::ops::RangeInclusive;
+
+pub const WEIGHTS: RangeInclusive<f64> = -1000.0..=1000.0;
 
 /// The preset, with those of the policy's options that it has too.
 pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
@@ -15,4 +20,80 @@ pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
 pub fn variants<'a>(policy: &'a PolicySpec, presets: &'a [PresetInfo]) -> impl Iterator<Item = &'a PresetInfo> {
     let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));
     presets.iter().filter(move |each| extends(&each.name, &policy.preset) || extends(&policy.preset, &each.name))
+}
+
+/// Whether the policy switches or weighs any part itself.
+pub fn has_parts(policy: &PolicySpec) -> bool {
+    ["filters", "preferences", "scorers"].iter().any(|family| policy.get(family).is_some())
+}
+
+pub fn set(policy: &mut PolicySpec, key: &str, value: Option<Setting>, preset: Option<&Setting>) {
+    policy.set(key, value.filter(|value| Some(value) != preset));
+}
+
+/// A part's weight as the policy has it now, which may be newer than what is known of the part. 0 is off.
+pub fn weight(policy: &PolicySpec, part: &PartInfo) -> f64 {
+    let written = match policy.get(&part.key) {
+        None => return part.preset_weight,
+        Some(Setting::Map(keys)) => keys.get("weight").map(text),
+        Some(setting) => Some(text(setting)),
+    };
+    let read = |text: String| text.parse().ok().or_else(|| parse_flag(&text).map(f64::from));
+    written.and_then(read).unwrap_or(1.0)
+}
+
+pub fn weigh(policy: &mut PolicySpec, scorer: &PartInfo, weight: f64) {
+    match &scorer.formula {
+        Some(formula) => policy.set(&scorer.key, Some(weighed_formula(formula, weight))),
+        None => set(policy, &scorer.key, Some(Setting::Number(weight)), Some(&Setting::Number(scorer.preset_weight))),
+    }
+}
+
+fn weighed_formula(formula: &str, weight: f64) -> Setting {
+    let weight = (weight != 1.0).then(|| ("weight".into(), Setting::Number(weight)));
+    Setting::Map([("formula".into(), Setting::Text(formula.into()))].into_iter().chain(weight).collect())
+}
+
+pub fn lowest_wins(policy: &PolicySpec, info: &PolicyInfo) -> bool {
+    let preset = info.structure.iter().find(|option| option.key == "best").and_then(|option| option.default.as_ref());
+    policy.get("best").or(preset).is_some_and(|best| text(best).eq_ignore_ascii_case("lowest"))
+}
+
+/// A scorer of the user's own, as it leaves the editor.
+#[derive(Clone)]
+pub struct Scorer {
+    /// The name that it had, which is empty if it is new.
+    pub was: String,
+    pub name: String,
+    pub formula: String,
+    pub weight: f64,
+    /// A scorer that is switched off in its favour.
+    pub replaces: Option<PartInfo>,
+}
+
+impl Scorer {
+    pub fn save(&self, policy: &mut PolicySpec) {
+        self.replaces.iter().for_each(|other| weigh(policy, other, 0.0));
+        policy.set(&format!("scorers.{}", self.was), None);
+        policy.set(&format!("scorers.{}", self.name), Some(weighed_formula(&self.formula, self.weight)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::parse;
+    use placeground::catalog::describe;
+
+    #[test]
+    fn a_weight_is_read_as_the_engine_reads_it_and_leaves_the_file_at_the_presets() {
+        let scorers = "{binpack: 2.5, devices: off, load: true, a: count, b: {formula: '2', weight: -3}}";
+        let mut policy = parse(&format!("policy: {{preset: nomad, scorers: {scorers}}}")).policy;
+        let scorers = describe(&policy).unwrap().scorers;
+        assert!(scorers.iter().all(|part| weight(&policy, part) == part.weight));
+        scorers
+            .iter()
+            .for_each(|part| weigh(&mut policy, part, if part.formula.is_some() { 1.0 } else { part.preset_weight }));
+        assert_eq!(policy, parse("policy: {preset: nomad, scorers: {a: {formula: count}, b: {formula: '2'}}}").policy);
+    }
 }

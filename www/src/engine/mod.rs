@@ -10,10 +10,11 @@ use futures_util::lock::Mutex;
 use gloo_timers::callback::Timeout;
 use line::{Cut, Line, Signal};
 use placeground::api::{Content, Opened, Reply, Request, Shared};
-use placeground::catalog::{PresetInfo, Setting};
+use placeground::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use placeground::domain::NodeId;
 use placeground::import::{File, Imported};
 use placeground::jobspec::Inspection;
+use placeground::parts::formula::Mistake;
 use placeground::problem::Problem;
 use placeground::record::{Event, Explanation, Moment, Timeline};
 use placeground::scenario::Scenario;
@@ -63,6 +64,14 @@ macro_rules! expect {
 impl Engine {
     pub async fn presets(&self) -> Result<Vec<PresetInfo>, Problem> {
         expect!(self.ask(Request::Presets, None).await, Reply::Presets)
+    }
+
+    pub async fn describe(&self, policy: &PolicySpec) -> Result<Box<PolicyInfo>, Problem> {
+        expect!(self.ask(Request::Describe { policy: policy.clone() }, None).await, Reply::Policy)
+    }
+
+    pub async fn check_formula(&self, text: &str) -> Result<Option<Mistake>, Problem> {
+        expect!(self.ask(Request::CheckFormula { text: text.into() }, None).await, Reply::Formula)
     }
 
     pub async fn load(&self, scenario: &Rc<Scenario>, text: &str) -> Result<Box<Timeline>, Problem> {

@@ -1,6 +1,7 @@
 //! Forms, without their looks. One function both lists a value's fields and applies what was typed into them,
 //! so whatever a form does not show, or the user does not touch, stays exactly as it was.
 
+mod churn;
 pub mod node;
 pub mod policy;
 pub mod source;
@@ -38,6 +39,8 @@ pub struct Field {
     /// Folded away under "More".
     pub extra: bool,
     pub wide: bool,
+    /// Half as wide as usual.
+    pub narrow: bool,
     pub error: Option<String>,
 }
 
@@ -54,6 +57,11 @@ impl Field {
 
     pub fn wide(&mut self) -> &mut Self {
         self.wide = true;
+        self
+    }
+
+    pub fn narrow(&mut self) -> &mut Self {
+        self.narrow = true;
         self
     }
 
@@ -88,6 +96,7 @@ impl<'a> Form<'a> {
             picks,
             extra: self.extra,
             wide,
+            narrow: false,
             error,
         })
     }
@@ -130,6 +139,13 @@ mod tests {
     fn blue_green_is_a_canary_for_each_allocation() {
         let chosen = filled("deploy: {job: web}", &[("Strategy", "Blue/green")]);
         assert_eq!(chosen, filled("deploy: {job: web, canary: 3}", &[]));
+    }
+
+    #[test]
+    fn churn_takes_its_production_share_in_percent() {
+        let step = "churn: {job: w, for: 5m, rate: 1, sizes: {cpu: 100, memory: 64}, production: 0.07}";
+        assert_eq!(filled(step, &[("Production work (%)", "80")]), filled(&step.replace("0.07", "0.8"), &[]));
+        assert_eq!(filled(step, &[("Lifetime", "9m, 1m")]), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The fields of each kind of step, and what a new one starts as.
 
-use super::{Form, Input, node, policy};
+use super::{Form, Input, churn, node, policy};
 use crate::state::State;
 use placeground::domain::{JobKind, Millis};
 use placeground::scenario::{
@@ -119,7 +119,7 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
             form.field("Labels to remove", &mut relabel.remove);
         }
         Action::Policy(spec) => policy::bind(form, spec, &state.presets),
-        Action::Churn(churn) => bind_churn(form, churn, cpu_unit),
+        Action::Churn(churn) => churn::bind(form, churn, cpu_unit),
         Action::Wait(time) => _ = form.field("How long", time).picks(["30s", "5m", "1h"]),
         Action::Expect(expect) => {
             form.field("Job", &mut expect.job).hint("All jobs together if left empty.").picks(jobs()).wide();
@@ -197,27 +197,6 @@ fn bind_deploy(form: &mut Form, deploy: &mut Deploy, state: &State) {
         }
     }
     bind_health(form, &mut deploy.healthy);
-}
-
-fn bind_churn(form: &mut Form, churn: &mut Churn, cpu_unit: &str) {
-    form.field("Name", &mut churn.job).hint("The jobs are numbered after it.");
-    form.field("How long", &mut churn.duration);
-    form.field("Jobs a minute", &mut churn.rate).hint("Several rates follow one another.");
-    form.field("Lifetime", &mut churn.lifetime).hint("One duration, or the shortest and the longest.");
-    let mut kinds = churn.sizes.len() as u32;
-    form.field("Sizes of job", &mut kinds).refuse_if(kinds == 0, "there must be at least one");
-    form.field("Share of production work", &mut churn.production).hint("From 0 to 1.");
-    let like = churn.sizes.last().cloned().unwrap_or_default();
-    churn.sizes.resize((kinds as usize).min(churn.sizes.len().max(PICKS)), like);
-    for (size, number) in churn.sizes.iter_mut().zip(1..=PICKS) {
-        form.extra = false;
-        form.field(&format!("Size {number}: CPU ({cpu_unit})"), &mut size.cpu);
-        form.field(&format!("Size {number}: memory"), &mut size.memory);
-        form.extra = true;
-        form.field(&format!("Size {number}: count"), &mut size.count);
-        form.field(&format!("Size {number}: weight"), &mut size.weight).hint("How common it is; 1 if left empty.");
-    }
-    form.field("Jobs arrive at even intervals", &mut churn.steady);
 }
 
 fn bind_health(form: &mut Form, healthy: &mut Option<bool>) {

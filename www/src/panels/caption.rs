@@ -4,6 +4,7 @@ use crate::state::{Stage, State, Subject};
 use crate::store::use_store;
 use crate::ui::prose;
 use placeground::record::count;
+use placeground::scenario::Action;
 use yew::prelude::*;
 
 #[component]
@@ -37,6 +38,12 @@ fn sentence(state: &State) -> String {
             _ => format!("{} before the first step. Press Play.", count(state.picture().nodes().len(), "node")),
         };
     };
+    if state.playhead.hurries(&state.run, event)
+        && let Action::Churn(churn) = &state.run.scenario.steps[state.run.step_of(event)].action
+        && let Some(tally) = super::streams::tallies(state).get(&churn.job)
+    {
+        return format!("Jobs come and go: {}.", tally.sentence());
+    }
     let decision = state.run.timeline.events[event].decision().filter(|_| state.playhead.stage < Stage::Move);
     let Some(decision) = decision else { return state.run.narrate(event) };
     let name =

@@ -1,10 +1,10 @@
 //! The bar at the top: the scenario, its policy and seed, undo and sharing.
 
-use crate::browser::{fresh_seed, toggle_theme};
+use crate::browser::{self, fresh_seed, toggle_theme};
 use crate::edit::steps;
-use crate::state::{Action, Cue, Dialog, gestures};
+use crate::state::{Action, Cue, Dialog, Panel, gestures};
 use crate::store::use_store;
-use crate::ui::{Icon, button, icon_button, icon_button_if, select, typed};
+use crate::ui::{Icon, Inline, button, icon_button, icon_button_if, select};
 use placeground::record::count;
 use placeground::scenario::LARGEST_SEED;
 use yew::prelude::*;
@@ -29,6 +29,10 @@ pub fn Header() -> Html {
             None => Action::say(format!("A seed is a whole number from 0 to {LARGEST_SEED}.")),
         })
     });
+    let compose = store.on(Action::Show(Panel::Policy)).reform(|event: MouseEvent| {
+        browser::reveal(".workspace");
+        event
+    });
     let unpin = store.on(Action::edit(Cue::Stay, steps::unpin_all));
     html! {
         <header class="header">
@@ -46,7 +50,8 @@ pub fn Header() -> Html {
                 <div class="joined">
                     <span class="label">{ "Policy" }</span>
                     { select("Policy", &doc.policy.preset, presets, switch) }
-                    { icon_button(Icon::Sliders, "Policy options", store.on(Action::open(Dialog::Policy))) }
+                    if !doc.policy.options.is_empty() { <i class="altered" title="It differs from the preset" /> }
+                    { icon_button(Icon::Sliders, "Policy options", compose) }
                 </div>
                 <div class="joined">
                     <span class="label">{ "Seed" }</span>
@@ -67,36 +72,5 @@ pub fn Header() -> Html {
             </div>
             { button("primary", Some(Icon::Link), "Share", store.on(Action::open(Dialog::Share))) }
         </header>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct InlineProps {
-    class: &'static str,
-    label: &'static str,
-    placeholder: &'static str,
-    value: String,
-    onchange: Callback<String>,
-}
-
-/// A text field that keeps what is being typed through redraws, and reports it when it is done.
-#[component]
-fn Inline(props: &InlineProps) -> Html {
-    let draft = use_state(|| None::<String>);
-    let (typing, done, report) = (draft.setter(), draft.setter(), props.onchange.clone());
-    let onchange = move |event: Event| {
-        report.emit(typed(&event));
-        done.set(None);
-    };
-    html! {
-        <input
-            class={props.class}
-            aria-label={props.label}
-            placeholder={props.placeholder}
-            spellcheck="false"
-            value={draft.as_ref().unwrap_or(&props.value).clone()}
-            {onchange}
-            oninput={move |event: InputEvent| typing.set(Some(typed(&event)))}
-        />
     }
 }

@@ -25,7 +25,10 @@ pub fn Jobs() -> Html {
     let (store, opened, search) = (use_store(), use_state(|| None::<JobId>), use_state(String::new));
     let picture = store.picture();
     let searchable = picture.jobs().len() > SEARCHABLE;
-    let found = picture.jobs().iter().filter(|job| !searchable || job.name.contains(search.trim()));
+    // The jobs of a churn are summed up, unless they are searched for.
+    let sought = Some(search.trim()).filter(|sought| searchable && !sought.is_empty());
+    let found = picture.jobs().iter().filter(|job| sought.map_or(job.stream.is_none(), |it| job.name.contains(it)));
+    let many = found.clone().nth(ALL_OPEN).is_some();
     let mut tallies: BTreeMap<JobId, Tally> = found.clone().take(LISTED).map(|job| (job.id, Tally::new())).collect();
     for alloc in picture.running() {
         if let Some(tally) = tallies.get_mut(&alloc.job) {
@@ -34,7 +37,7 @@ pub fn Jobs() -> Html {
     }
     let card = |(&id, tally): (&JobId, &Tally)| {
         let (job, opened) = (picture.job(id), opened.clone());
-        let folds = picture.jobs().len() > ALL_OPEN && job.deployment == DeploymentStatus::Idle;
+        let folds = many && job.deployment == DeploymentStatus::Idle;
         let open = !folds || *opened == Some(id);
         let running: usize = tally.values().sum();
         let wanted: u64 = job.groups.iter().map(|group| u64::from(group.count)).sum();
@@ -53,7 +56,7 @@ pub fn Jobs() -> Html {
             </>
         };
         html! {
-            <li key={id.0} class={classes!("job", hue(id), open.then_some("open"))} aria-label={job.name.clone()}>
+            <li key={id.0} class={classes!("job", hue(&store.run, id), open.then_some("open"))} aria-label={job.name.clone()}>
                 if folds {
                     <button
                         class="head"
@@ -94,6 +97,7 @@ pub fn Jobs() -> Html {
             if picture.jobs().is_empty() {
                 <p class="empty">{ none_yet }</p>
             }
+            if sought.is_none() { { super::streams::cards(&store) } }
             <ul>{ for tallies.iter().map(card) }</ul>
             if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
             <div class="bring">

@@ -56,10 +56,15 @@ pub fn Problems() -> Html {
 
 fn mends(store: &Store, problem: &Problem) -> Html {
     let mend = |label: &str, action| button("small", None, label, store.on(action));
+    let in_policy = problem.path.first() == Some(&Key::from("policy"));
     let step = problem.step().filter(|_| !store.busy()).and_then(|index| Some((index, store.doc().steps.get(index)?)));
     html! {
         <div class="row wrap">
-            if let Some((index, step)) = step {
+            if problem.scorer().is_some() && store.doc().policy.get("scorers").is_some() || in_policy {
+                if store.panel != Panel::Policy { { mend("Show the policy", Action::Show(Panel::Policy)) } }
+                if in_policy { { mend("Show the text", Action::Show(Panel::Text)) } }
+                if store.history.can_undo() { { mend("Undo the edit", Action::Undo) } }
+            } else if let Some((index, step)) = step {
                 if !step.pin.is_empty() && problem.path.get(2).is_none_or(|key| *key == Key::from("pin")) {
                     { mend("Remove the pins", gestures::unpin(index)) }
                 }

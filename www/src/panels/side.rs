@@ -1,6 +1,6 @@
 //! The tabs beside the board.
 
-use super::{text::Text, why::Why};
+use super::{policy::Policy, text::Text, why::Why};
 use crate::state::{Action, Panel};
 use crate::store::use_store;
 use yew::prelude::*;
@@ -15,6 +15,7 @@ struct Tab {
 
 const TABS: &[Tab] = &[
     Tab { panel: Panel::Why, label: "Why", wide: false, view: || html! { <Why /> } },
+    Tab { panel: Panel::Policy, label: "Policy", wide: false, view: || html! { <Policy /> } },
     Tab { panel: Panel::Text, label: "Text", wide: true, view: || html! { <Text /> } },
 ];
 

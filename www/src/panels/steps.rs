@@ -1,8 +1,9 @@
 //! The scenario's steps in a row, to visit, edit, reorder and add to.
 
+use super::streams::Course;
 use crate::browser;
 use crate::state::{Action, Dialog, Subject, gestures};
-use crate::store::{Store, use_store};
+use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, hue, icon, icon_button};
 use crate::words::verb;
 use placeground::record::EventKind;
@@ -93,7 +94,7 @@ fn card(store: &Store, index: usize, step: &Step) -> Html {
     // The beads repeat, for a pointer, what the arrow keys and the step's own list of events offer.
     let bead = |event: usize| {
         let kind = match &run.timeline.events[event].kind {
-            EventKind::Placement(it) => classes!(if it.landed.is_some() { "lands" } else { "waits" }, hue(it.job)),
+            EventKind::Placement(it) => classes!(if it.landed.is_some() { "lands" } else { "waits" }, hue(run, it.job)),
             EventKind::Stop { .. } => classes!("stops"),
             EventKind::Action(_) | EventKind::Note(_) => Classes::new(),
         };
@@ -104,6 +105,7 @@ fn card(store: &Store, index: usize, step: &Step) -> Html {
     let done = 100.0 * (position.clamp(span.start, span.end) - span.start) as f64 / span.len().max(1) as f64;
     let beads = match span.len() {
         ..=BEADS => span.map(bead).collect(),
+        _ if run.churns(index) => html! { <Course run={Same(run.clone())} step={index} {done} /> },
         _ => html! { <b style={format!("--done:{done:.1}%")} /> },
     };
     let edit = store.on(Action::open(Dialog::EditStep(index)));

@@ -3,6 +3,7 @@
 use crate::state::{Action, SPEEDS, Transport};
 use crate::store::use_store;
 use crate::ui::{Icon, icon, icon_button_if, select, typed};
+use placeground::domain::Millis;
 use yew::prelude::*;
 
 #[component]
@@ -55,7 +56,7 @@ pub fn TransportBar() -> Html {
                 oninput={scrub}
                 style={format!("--done:{:.2}%", 100.0 * playhead.position as f64 / length.max(1) as f64)}
             />
-            <span class="clock desktop" title="Simulated time">{ icon(Icon::Clock) }{ store.time().to_string() }</span>
+            <span class="clock desktop" title="Simulated time">{ icon(Icon::Clock) }{ Millis::seconds(store.time().0 / 1000).to_string() }</span>
             { select("Speed", &playhead.speed.to_string(), speeds, speed) }
         </div>
     }

@@ -12,6 +12,9 @@ use std::rc::Rc;
 pub enum Action {
     /// One undoable change to the document.
     Edit(Rc<dyn Fn(&mut Scenario)>, Cue),
+    /// One of a drag's changes. Up to the `Release`, they are undone as one.
+    Slide(Rc<dyn Fn(&mut Scenario)>),
+    Release,
     /// Adds a step at the playhead, and plays it.
     Perform(scenario::Action),
     /// Opens the form for a step that will go at the playhead.
@@ -26,6 +29,8 @@ pub enum Action {
     Select(Option<Subject>),
     Focus(Option<NodeId>),
     Show(Panel),
+    /// Opens the editor on the scorer of this name, which is empty for a new one, or closes it.
+    WriteScorer(Option<String>),
     Dialog(Option<Dialog>),
     Notify(Option<Notice>),
     /// Several actions, in order.
@@ -88,6 +93,7 @@ pub struct Opening {
 pub enum Panel {
     #[default]
     Why,
+    Policy,
     Text,
 }
 
@@ -99,7 +105,6 @@ pub enum Dialog {
     Import,
     /// A cluster was imported, and its export left this unknown.
     Imported(Rc<[String]>),
-    Policy,
     Keys,
     AddNodes,
     EditNode(String),

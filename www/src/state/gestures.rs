@@ -62,6 +62,10 @@ pub fn switch_policy(preset: &PresetInfo, cue: Cue) -> Action {
     Action::edit(cue, move |doc| doc.policy = policy::switched(&doc.policy, &preset))
 }
 
+pub fn write_scorer() -> Action {
+    Action::Show(Panel::Policy).then(Action::WriteScorer(Some(String::new())))
+}
+
 pub fn delete_step(step: usize) -> Action {
     let said = Action::offer(format!("Step {} deleted.", step + 1), "Undo", Action::Undo);
     Action::edit(Cue::Stay, move |doc| steps::remove(doc, step)).then(said)

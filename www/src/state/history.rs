@@ -35,6 +35,8 @@ pub struct History {
     future: Vec<Snapshot>,
     /// The latest entry came from typing, and more typing joins it.
     typing: bool,
+    /// The latest entry came from a drag that is still under way.
+    sliding: bool,
 }
 
 impl History {
@@ -46,7 +48,7 @@ impl History {
         self.past.push(std::mem::replace(&mut self.now, next));
         self.past.drain(..self.past.len().saturating_sub(DEPTH));
         self.future.clear();
-        self.typing = false;
+        (self.typing, self.sliding) = (false, false);
     }
 
     /// Takes the editor's text as a draft. A spell of typing is one entry.
@@ -58,8 +60,25 @@ impl History {
         self.now.draft = Some(Draft { text, problem: None });
     }
 
+    pub fn is_sliding(&self) -> bool {
+        self.sliding
+    }
+
+    /// Says that the latest entry came from a drag. If that was already `under_way`, it joins the entry before.
+    pub fn slid(&mut self, under_way: bool) {
+        self.past.truncate(self.past.len() - usize::from(under_way));
+        self.sliding = true;
+    }
+
+    /// Ends a drag. One that came back to where it began leaves no entry.
+    pub fn release(&mut self) {
+        if std::mem::take(&mut self.sliding) {
+            self.past.pop_if(|past| past.doc == self.now.doc && past.draft.is_none());
+        }
+    }
+
     pub fn undo(&mut self) -> bool {
-        self.typing = false;
+        (self.typing, self.sliding) = (false, false);
         self.past.pop().map(|past| self.future.push(std::mem::replace(&mut self.now, past))).is_some()
     }
 

@@ -48,6 +48,8 @@ pub struct State {
     explanations: Vec<(Moment, Explained)>,
     pub presets: Rc<[PresetInfo]>,
     pub panel: Panel,
+    /// The scorer that is being written.
+    pub scorer: Option<String>,
     pub dialog: Option<Dialog>,
     pub notice: Option<Rc<Notice>>,
 }

@@ -9,6 +9,8 @@ const LONG_STEP: usize = 10;
 const IN_FULL: usize = 4;
 /// However long a step is, it takes about this many beats.
 const MOST_BEATS: usize = 60;
+/// Churn is there to be watched, so it takes more beats, and slower ones.
+const MOST_CHURN_BEATS: usize = 120;
 
 /// How far the next event has got. At rest, it has not begun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,7 +135,8 @@ impl Playhead {
         if self.position < until {
             let step = run.span(run.step_of(self.position));
             let hurried = self.hurries(run, self.position);
-            let stride = if hurried { step.len().div_ceil(MOST_BEATS) } else { 1 };
+            let beats = if run.churns(run.step_of(self.position)) { MOST_CHURN_BEATS } else { MOST_BEATS };
+            let stride = if hurried { step.len().div_ceil(beats) } else { 1 };
             self.stage = match (self.stage, &run.timeline.events[self.position].kind) {
                 (Stage::Rest, EventKind::Placement(_)) if !hurried => Stage::Filter,
                 (Stage::Rest, EventKind::Placement(_) | EventKind::Stop { .. }) if stride == 1 => Stage::Move,
@@ -155,6 +158,7 @@ impl Playhead {
         let Some(event) = self.event() else { return 0 };
         let hurried = self.hurries(run, event);
         let millis = match (self.stage, &run.timeline.events[event].kind) {
+            (Stage::Rest, _) if hurried && run.churns(run.step_of(event)) => 170.0,
             (Stage::Rest, _) if hurried => 60.0,
             (_, _) if hurried => 220.0,
             (Stage::Filter, _) => 550.0,

@@ -1,7 +1,7 @@
 //! How each action changes the state.
 
 use super::{Action, Cue, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport};
-use crate::edit::{nodes, steps};
+use crate::edit::{nodes, policy, steps};
 use placeground::problem::Problem;
 use placeground::scenario::{self, NodeSpec, Scenario};
 use std::rc::Rc;
@@ -10,6 +10,8 @@ impl State {
     pub fn reduce(&mut self, action: Action) {
         match action {
             Action::Edit(change, cue) => self.edit(cue, &*change),
+            Action::Slide(change) => self.slide(&*change),
+            Action::Release => self.history.release(),
             Action::Perform(action) => self.perform(action),
             Action::Propose(action) => self.reduce(super::gestures::propose(self, action)),
             Action::AddNodes(spec, drawing) => self.add_nodes(&spec, drawing),
@@ -34,6 +36,7 @@ impl State {
             }
             Action::Focus(node) => self.focus = node,
             Action::Show(panel) => self.panel = panel,
+            Action::WriteScorer(name) => self.scorer = name,
             Action::Dialog(dialog) => self.dialog = dialog,
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
             Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
@@ -65,8 +68,22 @@ impl State {
             let text = "Pinned placements stay where they are, whatever the seed or policy.";
             self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
         }
+        if doc.policy.preset != now.doc.policy.preset
+            && policy::has_parts(&now.doc.policy)
+            && !policy::has_parts(&doc.policy)
+        {
+            self.reduce(Action::offer("Your parts and weights stayed with the other preset.", "Undo", Action::Undo));
+        }
         self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, draft: None });
         self.revise(cue);
+    }
+
+    fn slide(&mut self, change: impl FnOnce(&mut Scenario)) {
+        let (under_way, revision) = (self.history.is_sliding(), self.revision);
+        self.edit(Cue::Stay, change);
+        if self.revision != revision {
+            self.history.slid(under_way);
+        }
     }
 
     fn revise(&mut self, cue: Cue) {

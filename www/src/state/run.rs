@@ -1,10 +1,10 @@
 //! A finished run, with what the page looks up in it.
 
 use placeground::domain::{AllocId, GroupId, NodeId};
-use placeground::record::{AllocView, Effect, EventKind, Picture, Timeline};
-use placeground::scenario::Scenario;
+use placeground::record::{AllocView, Effect, Event, EventKind, JobView, Picture, Timeline};
+use placeground::scenario::{Action, Scenario};
 use std::cell::{Ref, RefCell};
-use std::{ops::Range, rc::Rc};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 #[derive(Default)]
 pub struct Run {
@@ -14,6 +14,14 @@ pub struct Run {
     pub end: Picture,
     /// For each node, the most allocations that it holds at one time.
     pub peaks: Vec<usize>,
+    /// The largest of `peaks`.
+    pub peak: usize,
+    /// Whether any work ever waits.
+    pub queues: bool,
+    /// For each job, the number of its colour. The jobs of one stream share two: for production work and the rest.
+    pub hues: Vec<usize>,
+    /// How many nodes a placement examined, on average.
+    pub examined: Option<f64>,
     /// The picture at the playhead, moved on demand.
     cursor: RefCell<Picture>,
 }
@@ -31,7 +39,15 @@ impl Run {
                 }
             }
         }
-        Self { scenario, timeline, end, peaks, cursor: start.into() }
+        let mut kinds = BTreeMap::new();
+        let hue = |job: &JobView| {
+            let (kind, next) = (job.stream.clone().map(|stream| (stream, job.production)).ok_or(job.id), kinds.len());
+            *kinds.entry(kind).or_insert(next)
+        };
+        let (hues, examined) = (end.jobs().iter().map(hue).collect(), mean_examined(&timeline.events));
+        let peak = peaks.iter().copied().max().unwrap_or(0);
+        let queues = timeline.events.iter().flat_map(|it| &it.effects).any(|it| matches!(it, Effect::Pending(_, 1..)));
+        Self { scenario, timeline, end, peaks, peak, queues, hues, examined, cursor: start.into() }
     }
 
     /// Only [`super::State::picture`] calls this, so that no two positions are ever held at once.
@@ -53,6 +69,15 @@ impl Run {
 
     pub fn step_of(&self, event: usize) -> usize {
         self.timeline.events[event].step as usize
+    }
+
+    pub fn churns(&self, step: usize) -> bool {
+        self.scenario.steps.get(step).is_some_and(|step| matches!(step.action, Action::Churn(_)))
+    }
+
+    /// How many nodes a step's placements examined, on average.
+    pub fn examined_in(&self, step: usize) -> Option<f64> {
+        mean_examined(&self.timeline.events[self.span(step)])
     }
 
     pub fn broken_step(&self) -> Option<usize> {
@@ -88,4 +113,10 @@ impl Run {
         let mut decisions = self.timeline.events[..position].iter().map(|event| event.decision());
         decisions.rposition(|decision| decision.is_some_and(|it| it.group == group && it.landed.is_none()))
     }
+}
+
+fn mean_examined(events: &[Event]) -> Option<f64> {
+    let decisions = events.iter().filter_map(Event::decision);
+    let (nodes, placements) = decisions.fold((0.0, 0.0), |sum, it| (sum.0 + f64::from(it.examined), sum.1 + 1.0));
+    (placements > 0.0).then(|| nodes / placements)
 }

@@ -125,3 +125,21 @@ fn a_click_on_what_an_older_run_had_is_ignored() {
     state.reduce(gestures::inspect(state.run.length()).then(Action::Focus(Some(NodeId(4)))));
     assert_eq!((state.moment(), state.focus), (None, None));
 }
+
+#[test]
+fn a_drag_is_undone_as_one_and_leaves_the_playhead_where_it_was() {
+    let mut state = blue_green(2);
+    let (seed, position) = (state.doc().seed, state.playhead.position);
+    for drag in [[1, 2, 3], [4, 5, 6], [9, 8, 6]] {
+        for seed in drag {
+            settle(&mut state, Action::Slide(std::rc::Rc::new(move |doc| doc.seed = seed)));
+        }
+        settle(&mut state, Action::Release);
+    }
+    assert_eq!(state.playhead.position, position);
+    let undone = [(); 2].map(|()| {
+        settle(&mut state, Action::Undo);
+        state.doc().seed
+    });
+    assert_eq!((undone, state.history.can_undo()), ([3, seed], false));
+}

@@ -144,7 +144,7 @@ fn view(field: &Field, id: &str, set: &Callback<String>) -> Html {
         }
     };
     html! {
-        <div key={field.label.clone()} class={classes!("field", field.wide.then_some("wide"))}>
+        <div key={field.label.clone()} class={classes!("field", field.wide.then_some("wide"), field.narrow.then_some("narrow"))}>
             { control }
             if !field.picks.is_empty() {
                 <div

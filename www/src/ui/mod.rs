@@ -4,14 +4,17 @@ mod copy;
 mod editor;
 mod form;
 mod icon;
+mod inline;
 mod modal;
 
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};
 pub use form::{Binder, FormDialog, fields};
 pub use icon::{Icon, icon};
+pub use inline::Inline;
 pub use modal::Modal;
 
+use crate::state::Run;
 use placeground::domain::JobId;
 use placeground::problem::Problem;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
@@ -20,8 +23,8 @@ use yew::prelude::*;
 type Click = Callback<MouseEvent>;
 
 /// The class that gives `--job` a job's colour.
-pub fn hue(job: JobId) -> String {
-    format!("hue-{}", job.0 % 8)
+pub fn hue(run: &Run, job: JobId) -> String {
+    format!("hue-{}", run.hues[job.index()] % 8)
 }
 
 /// `style` is empty, `quiet`, `primary` or `small`.
@@ -69,20 +72,24 @@ pub fn toggle_button(picture: Icon, label: &'static str, pressed: bool, onclick:
     }
 }
 
+pub fn switch(label: impl Into<AttrValue>, on: bool, onchange: Callback<Event>) -> Html {
+    html! { <input type="checkbox" role="switch" aria-label={label.into()} checked={on} {onchange} /> }
+}
+
 /// A menu of values, each with its title.
 pub fn select(
-    label: &'static str,
+    label: impl Into<AttrValue>,
     value: &str,
     choices: impl IntoIterator<Item = (String, String)>,
     onchange: Callback<String>,
 ) -> Html {
     let choices: Vec<_> = choices.into_iter().collect();
-    html! { <Select {label} value={value.to_owned()} {choices} {onchange} /> }
+    html! { <Select label={label.into()} value={value.to_owned()} {choices} {onchange} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct SelectProps {
-    label: &'static str,
+    label: AttrValue,
     value: String,
     choices: Vec<(String, String)>,
     onchange: Callback<String>,
@@ -98,7 +105,7 @@ fn Select(props: &SelectProps) -> Html {
     let option = |(value, title): &(String, String)| html! { <option value={value.clone()}>{ title }</option> };
     html! {
         <span class="select">
-            <select ref={element} aria-label={props.label} title={props.label} {onchange}>
+            <select ref={element} aria-label={&props.label} title={&props.label} {onchange}>
                 { for props.choices.iter().map(option) }
             </select>
             { icon(Icon::Down) }

@@ -56,7 +56,7 @@ fn heading(context: &str, title: &str) -> Html {
 /// Allocations by name, each leading to its own placement.
 fn allocs(store: &Store, title: &str, allocs: &[AllocId]) -> Html {
     let chip = |&id: &AllocId| {
-        let class = classes!("chip", "job-chip", store.run.end.alloc(id).map(|alloc| hue(alloc.job)));
+        let class = classes!("chip", "job-chip", store.run.end.alloc(id).map(|alloc| hue(&store.run, alloc.job)));
         let onclick = store.with(move |state, _| gestures::why_there(state, id));
         html! { <button {class} {onclick}>{ store.run.alloc_name(id) }</button> }
     };

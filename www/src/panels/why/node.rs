@@ -5,7 +5,7 @@ use crate::forms::Value;
 use crate::state::{Action, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
-use crate::words::{badge, capitalized, pairs, size};
+use crate::words::{capitalized, heard, pairs, size};
 use placeground::domain::NodeId;
 use placeground::record::{Explanation, Moment};
 use yew::prelude::*;
@@ -30,7 +30,7 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         ("Devices", node.devices.show()),
         ("Host volumes", node.volumes.iter().map(|volume| volume.name.clone()).collect::<Vec<_>>().show()),
         ("Reserved ports", node.reserved_ports.show()),
-        ("Scheduler's view", badge(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
+        ("Scheduler's view", heard(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
     ];
     let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();

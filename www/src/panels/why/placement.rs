@@ -4,6 +4,7 @@ use super::{allocs, ask_about, heading, node, scores};
 use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, prose};
+use crate::words;
 use placeground::record::{Decision, Explanation, Moment, Rejection, count};
 use placeground::scenario;
 use yew::prelude::*;
@@ -20,7 +21,7 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
     let body = match store.explained(at).map(|explained| &explained.answer) {
         None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
         Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
-        Some(Ok(why)) => explained(store, at, why),
+        Some(Ok(why)) => explained(store, at, decision, why),
     };
     let note = store.run.scenario.steps.get(at.step as usize).and_then(|step| step.note.as_ref());
     html! {
@@ -33,14 +34,17 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
     }
 }
 
-fn explained(store: &Store, at: Moment, why: &Explanation) -> Html {
+fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) -> Html {
     let chosen = why.candidates.iter().find(|it| Some(it.node) == why.node);
+    let mean = words::nodes(store.run.examined.unwrap_or_default());
+    let examined = format!("It examined {}. The run's mean is {mean}.", count(decision.examined, "node"));
     let other = store.focus.filter(|&node| Some(node) != why.node);
     html! {
         <>
             { for other.map(|other| node::why_not(store, at, why, other)) }
             <p class="lead">{ prose(&why.headline) }</p>
             { funnel(why) }
+            <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
                 { scores::bars(store, why) }
                 { scores::table(store, why) }

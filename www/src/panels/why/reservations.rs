@@ -20,7 +20,7 @@ pub fn table(state: &State, id: NodeId) -> Html {
         html! { <tr><th scope="row">{ name }</th><td>{ it.cpu }</td><td>{ it.memory }</td></tr> }
     };
     let job = |&(job, ask): &(JobId, Resources)| {
-        row(html! { <><i class={classes!("swatch", hue(job))} />{ &picture.job(job).name }</> }, ask)
+        row(html! { <><i class={classes!("swatch", hue(&state.run, job))} />{ &picture.job(job).name }</> }, ask)
     };
     let rest = [("other jobs", others), ("used from the start", node.preloaded)];
     let rest = rest.into_iter().filter(|it| it.1 != Resources::default()).map(|(name, it)| row(name.into(), it));

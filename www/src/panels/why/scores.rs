@@ -23,17 +23,26 @@ fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
     listed
 }
 
-fn standing(why: &Explanation, candidate: &Candidate) -> &'static str {
-    match (candidate.reached.is_some(), candidate.better, candidate.tied) {
+fn standing(why: &Explanation, candidate: &Candidate) -> String {
+    let words = match (candidate.reached.is_some(), candidate.better, candidate.tied) {
         _ if why.node == Some(candidate.node) && why.own_choice != why.node => "pinned",
         _ if why.node == Some(candidate.node) => "chosen",
+        _ if let Some(preference) = &candidate.dropped_by => return format!("dropped by {preference}"),
+        (_, true, _) if candidate.away => "offer away, would win",
+        _ if candidate.away => "offer away",
+        (true, ..) if why.drawn => "in the draw",
         (true, true, _) => "scored better",
         (true, _, true) => "tied",
         (true, ..) => "searched",
         (false, true, _) => "not reached, would win",
         (false, _, true) => "not reached, would tie",
         (false, ..) => "not reached",
-    }
+    };
+    words.into()
+}
+
+fn total_name(why: &Explanation) -> &'static str {
+    if why.drawn { "chance" } else { "final" }
 }
 
 fn series(column: usize) -> String {
@@ -44,6 +53,7 @@ fn row_class(store: &Store, why: &Explanation, candidate: &Candidate) -> Classes
     classes!(
         (why.node == Some(candidate.node)).then_some("chosen"),
         candidate.reached.is_none().then_some("unreached"),
+        (candidate.dropped_by.is_some() && why.node != Some(candidate.node)).then_some("dropped"),
         (store.focus == Some(candidate.node)).then_some("focused"),
     )
 }
@@ -92,12 +102,17 @@ pub fn bars(store: &Store, why: &Explanation) -> Html {
     let key = |(index, column): (usize, &Column)| {
         html! { <span class={series(index)} title={column.help.clone()}><i class="swatch" />{ &column.name }</span> }
     };
+    let title = match (why.drawn, why.lowest_wins) {
+        (true, _) => "Chances in the draw",
+        (_, true) => "Shares; lowest wins",
+        _ => "Shares",
+    };
     let unlisted = why.candidates.len() - listed.len();
     html! {
         <div class="shares">
             if !why.columns.is_empty() {
                 <div class="legend">
-                    <h3>{ if why.lowest_wins { "Shares; lowest wins" } else { "Shares" } }</h3>
+                    <h3>{ title }</h3>
                     { for why.columns.iter().enumerate().filter(|it| drawn[it.0]).map(key) }
                 </div>
             }
@@ -117,7 +132,8 @@ pub fn bars(store: &Store, why: &Explanation) -> Html {
 
 pub fn table(store: &Store, why: &Explanation) -> Html {
     let scale = Scale::of(why);
-    let cell = |score: &Option<Score>| match score {
+    let scales: Vec<Scale> = (0..why.columns.len()).map(|column| Scale::of_column(why, column)).collect();
+    let cell = |(score, scale): (&Option<Score>, &Scale)| match score {
         Some(score) => html! { <td>{ scale.show(score.value) }</td> },
         None => html! { <td class="absent" title="Did not count" /> },
     };
@@ -125,12 +141,15 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
         html! {
             <tr class={row_class(store, why, candidate)} title={standing(why, candidate)}>
                 <th scope="row">{ store.run.node_name(candidate.node) }</th>
-                { for candidate.scores.iter().map(cell) }
+                { for candidate.scores.iter().zip(&scales).map(cell) }
                 <td class="total">{ scale.show(candidate.total) }</td>
             </tr>
         }
     };
-    let head = |column: &Column| html! { <th scope="col" title={column.help.clone()}>{ &column.name }</th> };
+    let head = |column: &Column| {
+        let class = classes!(column.preference.then_some("preference"));
+        html! { <th scope="col" {class} title={column.help.clone()}>{ &column.name }</th> }
+    };
     html! {
         <div class="scores" tabindex="0" role="group" aria-label="Table">
             <table>
@@ -139,11 +158,14 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
                     <tr>
                         <th scope="col">{ "node" }</th>
                         { for why.columns.iter().map(head) }
-                        <th scope="col">{ "final" }</th>
+                        <th scope="col">{ total_name(why) }</th>
                     </tr>
                 </thead>
                 <tbody>{ for listed(store, why).into_iter().map(row) }</tbody>
             </table>
+            if why.columns.iter().any(|column| column.preference) {
+                <p class="muted">{ "Columns in " }<i>{ "italics" }</i>{ " are preferences: they can drop a node, and add nothing." }</p>
+            }
         </div>
     }
 }
@@ -151,14 +173,15 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
 /// How the chosen node's scores and the runner-up's make their totals.
 pub fn sums(store: &Store, why: &Explanation) -> Html {
     let sum = |it: &Candidate| html! { <><dt>{ store.run.node_name(it.node) }</dt><dd>{ &it.working }</dd></> };
-    html! { if why.columns.len() > 1 { <dl class="sums">{ for why.candidates.iter().take(2).map(sum) }</dl> } }
+    let scorers = why.columns.iter().filter(|column| !column.preference).count();
+    html! { if scorers > 1 { <dl class="sums">{ for why.candidates.iter().take(2).map(sum) }</dl> } }
 }
 
 pub fn working(why: &Explanation, candidate: &Candidate) -> Html {
     let scored = why.columns.iter().zip(&candidate.scores).enumerate();
     let formula = |(index, (column, score)): (usize, (&Column, &Option<Score>))| {
         html! {
-            <div class={series(index)}>
+            <div class={classes!(series(index), column.preference.then_some("preference"))}>
                 <dt>
                     <i class="swatch" />
                     <strong>{ &column.name }</strong>
@@ -173,7 +196,7 @@ pub fn working(why: &Explanation, candidate: &Candidate) -> Html {
         if !candidate.working.is_empty() {
             <dl class="working">
                 { for scored.map(formula) }
-                <div><dt><strong>{ "final" }</strong></dt><dd>{ &candidate.working }</dd></div>
+                <div><dt><strong>{ total_name(why) }</strong></dt><dd>{ &candidate.working }</dd></div>
             </dl>
         }
     }

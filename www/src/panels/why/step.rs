@@ -2,12 +2,13 @@
 
 use super::heading;
 use crate::browser::fresh_seed;
+use crate::cures::{self, Cure};
 use crate::edit::policy::variants;
 use crate::forms::policy::text;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon, prose};
-use crate::words::capitalized;
+use crate::words::{capitalized, examined};
 use placeground::record::{Verdict, count};
 use yew::prelude::*;
 
@@ -21,7 +22,7 @@ pub fn opening(store: &Store) -> Html {
         if store.openings > 0 {
             { heading(&context, title) }
             if doc.steps.is_empty() {
-                <ol class="guide">
+                <ol class="numbered guide">
                     <li><strong>{ "Draw nodes" }</strong>{ " by dragging on the board, or add many at once." }</li>
                     <li><strong>{ "Submit a job" }</strong>{ ", then deploy it, scale it, or fail a node." }</li>
                     <li><strong>{ "Click what landed" }</strong>{ " to see the scheduler's own numbers." }</li>
@@ -59,7 +60,12 @@ pub fn view(store: &Store, index: usize) -> Html {
             }
             if let Some(verdict) = verdict {
                 { outcome(store, verdict) }
+            } else if run.churns(index) && store.playhead.playing() {
+                <p class="muted">{ "Pause to see each arrival, placement and end." }</p>
             } else {
+                if let Some(mean) = run.examined_in(index) {
+                    <p class="muted examined">{ format!("In this step, {}.", examined(mean)) }</p>
+                }
                 if first > span.start { <p class="muted">{ count(first - span.start, "earlier event") }</p> }
                 <ol class="entries" aria-label="Events">{ for (first..end).map(entry) }</ol>
             }
@@ -73,7 +79,8 @@ pub fn view(store: &Store, index: usize) -> Html {
 }
 
 fn outcome(store: &Store, verdict: &Verdict) -> Html {
-    let others = variants(&store.doc().policy, &store.presets).map(|preset| {
+    let cures = cures::of(&store.doc().title);
+    let others = variants(&store.doc().policy, &store.presets).filter(|_| cures.is_empty()).map(|preset| {
         let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
         button(if verdict.held { "" } else { "primary" }, None, format!("Try {}", preset.name), switch)
     });
@@ -87,8 +94,29 @@ fn outcome(store: &Store, verdict: &Verdict) -> Html {
                 </h3>
                 <p>{ prose(&capitalized(&verdict.text)) }</p>
             </div>
-            <div class="row wrap">{ for others }{ button("", Some(Icon::Dice), "Another seed", reroll) }</div>
+            if !cures.is_empty() {
+                <h3>{ "The same steps under" }</h3>
+                <div class="variants" role="group" aria-label="Cures">{ for cures.iter().map(|it| cure(store, it)) }</div>
+            }
+            <div class="row wrap">
+                { for others }
+                { button("", Some(Icon::Dice), "Another seed", reroll) }
+                if !verdict.held { { button("", Some(Icon::Pencil), "Write a scorer", store.on(gestures::write_scorer())) } }
+            </div>
         </>
+    }
+}
+
+fn cure(store: &Store, cure: &Cure) -> Html {
+    let policy = cure.policy();
+    let pressed = (store.doc().policy == policy).to_string();
+    let onclick = store.on(Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone()));
+    html! {
+        <button aria-pressed={pressed} {onclick}>
+            <strong>{ cure.label }</strong>
+            { " " }
+            <span class="muted">{ cure.about }</span>
+        </button>
     }
 }
 

@@ -1,0 +1,92 @@
+//! The offers that a scheduler holds, in the order in which it tries them, and those that are away.
+
+use crate::state::{Action, Stage, State};
+use crate::store::use_store;
+use placeground::domain::{Millis, NodeId};
+use placeground::record::{Effect, Heard, decimal, short};
+use std::cmp::Ordering;
+use yew::prelude::*;
+
+/// Of more offers than this, the first at hand and the first to return are shown.
+const SHOWN: usize = 12;
+const FEWEST_AWAY: usize = 3;
+
+struct Offer {
+    node: NodeId,
+    keys: Vec<f64>,
+    away_until: Option<Millis>,
+}
+
+/// At hand by their keys, then away by their return. A placement under way sees the offers that came just before it.
+fn offers(state: &State) -> Vec<Offer> {
+    let picture = state.picture();
+    let mut heard: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
+    if state.playhead.stage != Stage::Rest {
+        let effects = state.run.timeline.events[state.playhead.position].effects.iter();
+        for effect in effects.take_while(|effect| !matches!(effect, Effect::Alloc(_) | Effect::Stop(_))) {
+            if let Effect::Heard(node, news) = effect
+                && let Some(known) = heard.get_mut(node.index())
+            {
+                *known = news.as_ref();
+            }
+        }
+    }
+    let offer = |(index, heard): (usize, Option<&Heard>)| match heard? {
+        Heard::Offer { keys, away_until } => {
+            Some(Offer { node: NodeId::at(index), keys: keys.clone(), away_until: *away_until })
+        }
+        Heard::Load { .. } => None,
+    };
+    let mut offers: Vec<Offer> = heard.into_iter().enumerate().filter_map(offer).collect();
+    offers.sort_by(|a, b| a.away_until.cmp(&b.away_until).then(a.keys.partial_cmp(&b.keys).unwrap_or(Ordering::Equal)));
+    offers
+}
+
+#[component]
+pub fn Offers() -> Html {
+    let store = use_store();
+    let offers = offers(&store);
+    if offers.is_empty() {
+        return Html::default();
+    }
+    let (held, away) = offers.split_at(offers.partition_point(|offer| offer.away_until.is_none()));
+    let held_shown = held.len().min(SHOWN - away.len().min(FEWEST_AWAY));
+    let mut shown: Vec<_> = held[..held_shown].iter().chain(away).take(SHOWN).enumerate().collect();
+    // In the document they keep the nodes' order, so that each slides to its new place.
+    shown.sort_by_key(|(_, offer)| offer.node);
+    let under_way = store.playhead.event().filter(|_| store.playhead.stage == Stage::Move);
+    let taken = under_way.and_then(|event| store.run.timeline.events[event].decision()?.landed).map(|it| it.1);
+    let card = |&(place, offer): &(usize, &Offer)| {
+        let name = store.run.node_name(offer.node);
+        let (rank, amounts) = offer.keys.split_last().unwrap_or((&0.0, &[]));
+        let keys: Vec<_> = amounts.iter().map(|amount| short(*amount)).chain([decimal(*rank)]).collect();
+        let (lead, figure, label) = match offer.away_until {
+            Some(back) => {
+                let wait = Millis::seconds(back.0.saturating_sub(store.time().0).div_ceil(1000));
+                ("back in ", wait.to_string(), format!("{name}: away, back in {wait}"))
+            }
+            None => {
+                let lead = if amounts.is_empty() { "rank " } else { "free " };
+                (lead, keys[0].clone(), format!("{name}: number {}, by {}", place + 1, keys.join(", then ")))
+            }
+        };
+        let class = classes!(offer.away_until.map(|_| "away"), (taken == Some(offer.node)).then_some("taken"));
+        html! {
+            <li key={offer.node.0} {class} style={format!("--place:{place}")}>
+                <button aria-label={label.clone()} title={label} onclick={store.on(Action::Focus(Some(offer.node)))}>
+                    <strong>{ name }</strong>
+                    <small><span>{ lead }</span>{ figure }</small>
+                </button>
+            </li>
+        }
+    };
+    html! {
+        <section class="offers" aria-label="Offers">
+            <hgroup>
+                <h2>{ "Offers" }</h2>
+                <p class="muted">{ format!("{} at hand, tried from the left · {} away", held.len(), away.len()) }</p>
+            </hgroup>
+            <div class="queue"><ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul></div>
+        </section>
+    }
+}

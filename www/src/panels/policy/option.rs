@@ -1,0 +1,89 @@
+//! One option of a policy, with the control that suits its kind.
+
+use super::{Sheet, change, changed};
+use crate::forms::policy::text;
+use crate::forms::{Value, items};
+use crate::state::Action;
+use crate::ui::{Inline, prose, select, switch};
+use placeground::catalog::{OptionInfo, OptionKind, Setting};
+use yew::prelude::*;
+
+/// Choices with no more letters than this in all stand side by side.
+const SIDE_BY_SIDE: usize = 24;
+
+pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
+    let (own, preset) = (sheet.policy().get(&option.key), option.default.as_ref());
+    let (value, label) = (own.or(preset).map(text).unwrap_or_default(), AttrValue::from(option.label.clone()));
+    let (key, default) = (option.key.clone(), option.default.clone());
+    let set = move |value: Option<Setting>| change(&key, value, default.clone());
+    let chip = |name: &str, label: String, pressed: bool, next| {
+        html! { <button key={name} aria-pressed={pressed.to_string()} onclick={sheet.store.on(set(next))}>{ label }</button> }
+    };
+    let control = match &option.kind {
+        OptionKind::Flag => {
+            let on = placeground::yaml::parse_flag(&value) == Some(true);
+            switch(label.clone(), on, sheet.store.on(set(Some(Setting::Flag(!on)))))
+        }
+        OptionKind::Choice(names) if names.iter().map(String::len).sum::<usize>() <= SIDE_BY_SIDE => {
+            let choice = |name: &String| {
+                chip(name, name.clone(), name.eq_ignore_ascii_case(&value), Some(Setting::Text(name.clone())))
+            };
+            html! { <div class="segments" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div> }
+        }
+        OptionKind::Choice(names) => {
+            let chosen = names.iter().find(|name| name.eq_ignore_ascii_case(&value)).unwrap_or(&value);
+            let choices = names.iter().map(|name| (name.clone(), name.clone()));
+            select(
+                label.clone(),
+                chosen,
+                choices,
+                sheet.store.with(move |_, name| Some(set(Some(Setting::Text(name))))),
+            )
+        }
+        OptionKind::Order(names) => {
+            let order: Vec<String> = items(&value).map(str::to_uppercase).collect();
+            let choice = |name: &String| {
+                let place = order.iter().position(|it| it.eq_ignore_ascii_case(name));
+                let label = place.map_or(name.clone(), |place| format!("{}. {name}", place + 1));
+                let others = order.iter().filter(|it| !it.eq_ignore_ascii_case(name));
+                let next: Vec<_> =
+                    place.is_none().then_some(name).into_iter().chain(others).cloned().map(Setting::Text).collect();
+                chip(name, label, place.is_some(), (!next.is_empty()).then_some(Setting::List(next)))
+            };
+            html! { <div class="segments order" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div> }
+        }
+        &OptionKind::Number { least, most, whole } => {
+            let name = option.label.clone();
+            let onchange = sheet.store.with(move |_, typed: String| {
+                let fits = |it: f64| (least..=most).contains(&it) && (!whole || it.fract() == 0.0);
+                let kind = if whole { "whole number" } else { "number" };
+                Some(match Option::<f64>::read(typed.trim()) {
+                    Ok(number) if number.is_none_or(fits) => set(number.map(Setting::Number)),
+                    _ => Action::say(format!("{name} takes a {kind} from {least} to {most}.")),
+                })
+            });
+            html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
+        }
+        OptionKind::Text => {
+            let onchange = sheet.store.with(move |_, typed: String| {
+                Some(set(Some(typed.trim()).filter(|it| !it.is_empty()).map(|it| Setting::Text(it.into()))))
+            });
+            html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
+        }
+    };
+    let term = format!("{}.{value}", option.key);
+    let help =
+        sheet.info.choices.iter().find(|it| it.name.eq_ignore_ascii_case(&term)).map_or(&option.help, |it| &it.help);
+    let refusal = sheet.store.refusal.as_ref().filter(|_| sheet.is_refused(&option.key));
+    html! {
+        <div key={option.key.clone()} class="option">
+            <span class="name">{ label }{ " " }{ changed(own.is_some() && own != preset) }</span>
+            { control }
+            if let Some(problem) = refusal {
+                <p class="callout bad">{ super::outcome::said(problem) }</p>
+            } else {
+                <p class="help">{ prose(help) }</p>
+            }
+        </div>
+    }
+}

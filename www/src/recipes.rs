@@ -1,0 +1,49 @@
+//! Formulas to start a scorer from. Each is written so that higher is better.
+
+use crate::edit::policy::weight;
+use crate::forms::policy::text;
+use placeground::catalog::{PartInfo, PolicyInfo, PolicySpec};
+
+pub struct Recipe {
+    pub title: &'static str,
+    pub name: &'static str,
+    pub formula: &'static str,
+}
+
+pub const RECIPES: &[Recipe] = &[
+    Recipe { title: "Avoid this version only", name: "same-version", formula: "-(same_version + 1) / count" },
+    Recipe { title: "Prefer the emptiest", name: "emptiest", formula: "1 - max(cpu_share, memory_share)" },
+    Recipe { title: "Even out racks", name: "even-racks", formula: "-same_version_in(\"rack\") / count" },
+    Recipe { title: "Prefer an SSD", name: "ssd", formula: "has(\"disk\", \"ssd\")" },
+];
+
+/// The built-in scorer that undoes a formula which counts one version, if that is on, and how it does so.
+pub fn rival<'a>(formula: &str, policy: &PolicySpec, info: &'a PolicyInfo) -> Option<(&'a PartInfo, &'static str)> {
+    let rival = info.scorers.iter().find(|part| part.term.name == "job-anti-affinity")?;
+    let option = info.options.iter().find(|option| option.key == "anti_affinity")?;
+    let counts = text(policy.get(&option.key).or(option.default.as_ref())?);
+    let mut words = formula.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let clash = words.any(|word| word.eq_ignore_ascii_case("same_version")) && counts == "any-version";
+    let why = "`job-anti-affinity` is still on. It counts the outgoing version too, and so works against this formula.";
+    (clash && weight(policy, rival) != 0.0).then_some((rival, why))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use placeground::{catalog::describe, parts::formula::Formula};
+
+    #[test]
+    fn every_recipe_is_a_formula() {
+        assert!(RECIPES.iter().all(|recipe| Formula::parse(recipe.formula).is_ok()));
+    }
+
+    #[test]
+    fn only_an_anti_affinity_that_counts_every_version_is_a_rival() {
+        let clashes = |preset| {
+            let policy = PolicySpec::preset(preset);
+            rival(RECIPES[0].formula, &policy, &describe(&policy).unwrap()).is_some()
+        };
+        assert_eq!(["nomad", "nomad-version-aware", "aurora"].map(clashes), [true, false, false]);
+    }
+}
