@@ -40,6 +40,8 @@ pub mod rollout;
 
 pub mod parts;
 
+pub mod manifest;
+
 pub mod systems;
 
 pub mod catalog;

@@ -5,6 +5,7 @@ use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use crate::domain::NodeId;
 use crate::import::{File, Imported};
 use crate::jobspec::Inspection;
+use crate::manifest;
 use crate::parts::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
@@ -43,6 +44,8 @@ pub enum Request {
     /// Reads a jobspec, to show what it asks and which variables it has. Answered with [`Reply::Inspected`],
     /// even if the jobspec is at fault.
     Inspect { text: String, vars: BTreeMap<String, Setting> },
+    /// Reads manifests, to show what they hold. Answered with [`Reply::InspectedManifests`], even if they are at fault.
+    InspectManifests { text: String },
     /// Rebuilds a live cluster from the files of an export. Answered with [`Reply::Imported`].
     Import { files: Vec<File> },
     /// Tries some seeds. Answered with [`Reply::Odds`], which merge with those of other seeds.
@@ -74,6 +77,7 @@ pub enum Reply {
     Text(String),
     Shared(Shared),
     Inspected(Box<Inspection>),
+    InspectedManifests(Box<manifest::Inspection>),
     Imported(Box<Imported>),
     Odds(Odds),
     Scorecard(Scorecard),

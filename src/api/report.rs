@@ -67,7 +67,7 @@ pub struct Stop {
     pub group: String,
     pub version: u32,
     pub node: String,
-    pub reason: &'static str,
+    pub reason: String,
 }
 
 #[derive(Debug, Serialize)]

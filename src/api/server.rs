@@ -8,7 +8,7 @@ use crate::record::Timeline;
 use crate::run::{self, Replay};
 use crate::scenario::{self, Scenario};
 use crate::sim::Script;
-use crate::{catalog, import, jobspec};
+use crate::{catalog, import, jobspec, manifest};
 
 #[derive(Default)]
 pub struct Server {
@@ -43,6 +43,7 @@ impl Server {
                 Reply::Shared(Shared { fragment: scenario::share(&scenario, at)?, text: scenario::print(&scenario) })
             }
             Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
+            Request::InspectManifests { text } => Reply::InspectedManifests(manifest::inspect(&text).into()),
             Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {
                 Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)

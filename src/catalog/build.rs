@@ -2,7 +2,7 @@
 
 use super::options::{Options, text_of};
 use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, Trait, offer_order};
-use super::{Policy, PolicySpec, presets};
+use super::{Policy, PolicySpec, configuration, presets};
 use crate::parts::formula::Formula;
 use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule, Scorer};
 use crate::problem::Problem;
@@ -62,7 +62,7 @@ impl Assembly<'_> {
 
 /// A part's weight: 0 if it is off, and 1 for one that is simply on.
 pub(super) fn weight(options: &Options, family: &str, name: &str) -> f64 {
-    match options.get(&format!("{family}.{name}")) {
+    match options.get(&format!("{family}.{name}").to_lowercase()) {
         _ if (family, name) == ("filters", "status") => 1.0,
         Some(super::Setting::Flag(on)) => u8::from(*on).into(),
         Some(super::Setting::Number(weight)) => *weight,
@@ -111,8 +111,10 @@ pub(super) fn options_in_use(options: &Options) -> Vec<&'static str> {
 
 impl Policy {
     pub fn build(spec: &PolicySpec) -> Result<Self, Problem> {
-        let options =
-            presets::settings(&spec.preset).map_err(|problem| problem.within("preset"))?.with(&spec.options)?;
+        let preset = presets::settings(&spec.preset).map_err(|problem| problem.within("preset"))?;
+        let own = Options::default().with(&spec.options)?;
+        let (configured, remarks) = configuration::settings(&own).map_err(|problem| problem.within("configuration"))?;
+        let options = preset.with(&configured)?.with(&spec.options)?;
         if options.text("algorithm") == "spread" && !options.release().has_spread_algorithm {
             return Err(Problem::new("the spread algorithm came with Nomad 0.11.2").within("algorithm"));
         }
@@ -127,7 +129,7 @@ impl Policy {
             return Err(Problem::new(format!("{message}; use another search")).within("search"));
         }
         let (mut policy, reads) = assemble(&options);
-        let own = Options::default().with(&spec.options)?;
+        policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
         let is_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|family| key.starts_with(family));
         for (key, _) in own.iter().filter(|(key, _)| !is_part(key) && !STRUCTURE.contains(key) && !reads.contains(key))
         {
@@ -137,7 +139,7 @@ impl Policy {
         let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
         policy.summary = match changes.len() {
             0 => spec.preset.to_lowercase(),
-            1..=3 if options.formulas().next().is_none() => {
+            1..=3 if options.formulas().next().is_none() && own.get("configuration").is_none() => {
                 format!("{} ({})", spec.preset.to_lowercase(), changes.join(", "))
             }
             _ => format!("{} (changed)", spec.preset.to_lowercase()),

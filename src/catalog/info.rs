@@ -51,6 +51,8 @@ pub enum OptionKind {
         whole: bool,
     },
     Text,
+    /// A whole file, pasted.
+    Document,
 }
 
 /// Every part and option of one policy. Keys are for [`PolicySpec::set`](super::PolicySpec::set), and an

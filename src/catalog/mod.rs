@@ -1,6 +1,7 @@
 //! Policies by name: the presets, their options, and the parts that they are made of.
 
 mod build;
+mod configuration;
 mod describe;
 mod info;
 mod options;

@@ -73,6 +73,26 @@ fn known() -> Vec<OptionInfo> {
             OptionKind::Order(["RANDOM", "CPU", "MEMORY", "DISK", "REVOCABLE_CPU"].map(String::from).into()),
             Some(Setting::List(vec![Setting::Text("RANDOM".into())])),
         ),
+        choice(
+            "strategy",
+            "Strategy",
+            "LeastAllocated prefers the emptiest node, MostAllocated the fullest. The third follows a configuration's shape.",
+            &["LeastAllocated", "MostAllocated", "RequestedToCapacityRatio"],
+        ),
+        option(
+            "percentage_of_nodes_to_score",
+            "Percentage of nodes to score",
+            "The search stops once this share of the nodes fit, but not under 100 nodes. 0 goes by the cluster's size.",
+            OptionKind::Number { least: 0.0, most: 100.0, whole: true },
+            Some(Setting::Number(0.0)),
+        ),
+        option(
+            "configuration",
+            "Scheduler configuration",
+            "A KubeSchedulerConfiguration. Other options and weights that you set override it.",
+            OptionKind::Document,
+            None,
+        ),
         choice("fix", "Fix", "How far OpenShift's fixing had come.", &["none", "partial", "full"]),
         choice("search", "Search", "Which nodes are scored.", &parts::names(parts::SEARCHES)),
         choice("combine", "Total", "How scores make a total.", &["sum", "mean", "in-order"]),
@@ -86,7 +106,12 @@ fn known() -> Vec<OptionInfo> {
         choice("preempt", "Preemption", "Whose rules decide what may be evicted.", &parts::names(parts::PREEMPTS)),
         choice("rollout", "Rollout", "Whose rules update, shrink and reschedule jobs.", &parts::names(parts::ROLLOUTS)),
         choice("feed", "Knowledge of nodes", "How the scheduler hears about nodes.", &parts::names(parts::FEEDS)),
-        choice("words", "Unit of work", "What the page and the command line call it.", &["allocation", "task", "gear"]),
+        choice(
+            "words",
+            "Unit of work",
+            "What the page and the command line call it.",
+            &["allocation", "pod", "task", "gear"],
+        ),
     ]
 }
 
@@ -205,6 +230,7 @@ fn check(kind: &OptionKind, value: &Setting) -> Result<Setting, Problem> {
     };
     match kind {
         OptionKind::Text => Ok(Setting::Text(text)),
+        OptionKind::Document => Ok(Setting::Text(value.as_document())),
         OptionKind::Choice(choices) => one_of(choices, &text),
         OptionKind::Order(choices) => {
             text.split(',').map(|it| one_of(choices, it)).collect::<Result<_, _>>().map(Setting::List)
@@ -222,8 +248,12 @@ fn check(kind: &OptionKind, value: &Setting) -> Result<Setting, Problem> {
     }
 }
 
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 fn check_part(what: &str, name: &str, names: &[&str], value: &Setting) -> Result<Setting, Problem> {
-    match names.contains(&name) {
+    match is_among(name, names) {
         true => check(&OptionKind::Flag, value),
         false => Err(Problem::unknown(what, name, names.iter().copied())),
     }
@@ -249,16 +279,16 @@ fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
                 keys.get("weight").map(check_weight).transpose().map_err(|problem| problem.within("weight"))?;
             (keys.get("formula").map(text_of), weight)
         }
-        Setting::Text(text) if !names.contains(&name) && check_weight(value).is_err() => {
+        Setting::Text(text) if !is_among(name, &names) && check_weight(value).is_err() => {
             (Some(text.trim().into()), None)
         }
         _ => (None, Some(check_weight(value)?)),
     };
     let weight = weight.unwrap_or(Setting::Number(1.0));
     let Some(formula) = formula else {
-        return if names.contains(&name) { Ok(weight) } else { Err(Problem::unknown("scorer", name, names)) };
+        return if is_among(name, &names) { Ok(weight) } else { Err(Problem::unknown("scorer", name, names)) };
     };
-    if names.contains(&name) || parts::names(parts::PREFERENCES).contains(&name) || name == "final" {
+    if is_among(name, &names) || is_among(name, &parts::names(parts::PREFERENCES)) || name == "final" {
         return Err(Problem::new(format!("the name `{name}` is taken; give the formula one of its own")));
     }
     if name.is_empty() || name.len() > 40 || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {

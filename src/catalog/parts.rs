@@ -1,12 +1,12 @@
 //! Every part that a policy can name, in the order in which they run.
 
-use super::options::Options;
-use crate::domain::JobKind;
+use super::{configuration::profile, options::Options};
+use crate::domain::{JobKind, PodRule};
 use crate::parts::{constraints, devices, distinct_hosts, fewest, limit, measures, ports, resources, scope};
 use crate::parts::{searches, slots, tiers, volumes};
 use crate::place::{Feed, Filter, Live, Narrow, Preempt, Rule, Scorer, Search};
 use crate::rollout::{Controller, Reconciler};
-use crate::systems::{aurora, balanced, nomad, openshift};
+use crate::systems::{aurora, balanced, kubernetes, nomad, openshift};
 
 pub(super) struct Part<T> {
     pub name: &'static str,
@@ -63,7 +63,15 @@ pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
     "dedicated", "The node is not set aside by a `dedicated` label that the job does not ask for. Aurora's own.",
         |_| aurora::Dedicated;
     "maintenance", "The node is not being drained. Aurora's own.", |_| aurora::Maintenance;
-    "status", "The node is up, and neither cordoned nor drained.", |_| scope::Status;
+    "status", "The node is up, and neither cordoned nor drained.",
+        |options| scope::Status { only_down: options.flag("filters.nodeunschedulable") };
+    "NodeUnschedulable", "The node is not cordoned or drained, or the pod tolerates that.", |_| kubernetes::Unschedulable;
+    "NodeName", "The node is the one that the pod names, if it names one.", |_| kubernetes::NodeName;
+    "TaintToleration", "The pod tolerates each NoSchedule and NoExecute taint of the node.",
+        |_| kubernetes::Taints::default(), honours [Rule::Taints];
+    "NodeAffinity", "The node has the labels of the pod's nodeSelector and required node affinity.",
+        |options| kubernetes::NodeAffinity::new(profile(options)),
+        reads ["configuration"], honours [Rule::Constraints, Rule::Pod(PodRule::NodeTerms)];
     "pool", "The node is in the job's pool.", |_| scope::Pool, honours [Rule::Pool];
     "datacenter", "The node is in one of the job's datacenters.",
         |_| scope::Datacenter::default(), honours [Rule::Datacenters];
@@ -86,6 +94,16 @@ pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
     "ports", "The job's static ports are free.", |_| ports::Ports, honours [Rule::Ports];
     "resources", "Enough CPU, memory and disk are unreserved.", |_| resources::Room, honours [Rule::Cores];
     "free-devices", "The job's devices are free.", |_| devices::Devices::Free, honours [Rule::Devices];
+    "job-limit", "A job with no manifest is under its `limit`. It stands in for a pod's required anti-affinity.",
+        |_| kubernetes::JobLimits::default(), honours [Rule::DistinctHosts, Rule::Limits];
+    "NodePorts", "The pod's host ports are free.", |_| kubernetes::NodePorts::default(), honours [Rule::Ports];
+    "NodeResourcesFit", "A slot is free, and so is all that the pod requests.",
+        |options| kubernetes::Fit::new(profile(options)),
+        reads ["configuration"], honours [Rule::Slots, Rule::Pod(PodRule::ExtendedResources)];
+    "PodTopologySpread", "The pod would keep within the maxSkew of each constraint that says DoNotSchedule.",
+        |options| kubernetes::Spread::new(profile(options)), reads ["configuration"], honours [Rule::Pod(PodRule::MaxSkew)];
+    "InterPodAffinity", "Required pod affinity and anti-affinity hold, the pod's own and that of the pods in place.",
+        |_| kubernetes::PodAffinity::default(), honours [Rule::Pod(PodRule::PodTerms)];
     "production-cap", "Production work stays under a share of the node's CPU. Proposed for Aurora, and never built.",
         |options| tiers::ProductionCap { share: options.number("production_cap"), memory_too: false },
         reads ["production_cap"];
@@ -141,6 +159,20 @@ pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
         |options| nomad::AllocationSpread::new(options.release()),
         reads ["release"], honours [Rule::Spreads, Rule::SpreadTargets];
     "preemption", "How unimportant the work is that would be evicted. From 0 to 1.", |_| nomad::PreemptionScore;
+    "TaintToleration", "How few PreferNoSchedule taints the node has that the pod minds, against the worst node. 0 to 100.",
+        |_| kubernetes::TaintScore::default(), is [Trait::Relative];
+    "NodeAffinity", "The weights of the preferred terms that the node meets, against the best node. 0 to 100.",
+        |options| kubernetes::NodeAffinityScore::new(profile(options)),
+        reads ["configuration"], honours [Rule::Affinities], is [Trait::Relative];
+    "NodeResourcesFit", "How empty the node would be or, under MostAllocated, how full. 0 to 100.",
+        |options| kubernetes::FitScore(profile(options)), reads ["strategy", "configuration"];
+    "PodTopologySpread", "How few like pods the node and its zone have, against the other nodes. 0 to 100.",
+        |options| kubernetes::SpreadScore::new(profile(options)),
+        reads ["configuration"], honours [Rule::Spreads], is [Trait::Relative];
+    "InterPodAffinity", "The pull of the pods nearby, from the worst node at 0 to the best at 100.",
+        |options| kubernetes::PodAffinityScore::new(profile(options)), reads ["configuration"], is [Trait::Relative];
+    "NodeResourcesBalancedAllocation", "How alike the node's shares of CPU and of memory would be. 50 to 100.",
+        |options| kubernetes::BalancedAllocation(profile(options)), reads ["configuration"];
     "free-cpu", "The CPU that is free on the node.", |_| measures::Free::Cpu;
     "free-memory", "The memory that is free on the node, in MiB.", |_| measures::Free::Memory;
     "free-disk", "The disk that is free on the node, in MiB.", |_| measures::Free::Disk;
@@ -162,6 +194,8 @@ pub(super) const SEARCHES: &[Part<Box<dyn Search>>] = parts! { dyn Search:
     "ring", "Nomad's walk round a shuffled ring.",
         |options| nomad::Ring::new(options.release(), options.number("search_limit").map(|limit| limit as usize)),
         reads ["release", "search_limit"], is [Trait::OneByOne];
+    "rotating", "kube-scheduler's walk, zone by zone from where it last stopped, until a share of the nodes fit.",
+        |options| kubernetes::Rotation::new(profile(options)), reads ["percentage_of_nodes_to_score", "configuration"];
 };
 
 pub(super) const PREEMPTS: &[Part<Option<Box<dyn Preempt>>>] = &[
@@ -175,6 +209,12 @@ pub(super) const PREEMPTS: &[Part<Option<Box<dyn Preempt>>>] = &[
         |_| Some(Box::new(aurora::PREEMPTION)),
     )
     .honours(&[Rule::Priority, Rule::Production]),
+    part::<Option<Box<dyn Preempt>>>(
+        "kubernetes",
+        "Any lower priority, on the node whose victims matter least.",
+        |_| Some(Box::new(kubernetes::Preemption::default())),
+    )
+    .honours(&[Rule::Priority, Rule::Pod(PodRule::NeverPreempts)]),
     part::<Option<Box<dyn Preempt>>>(
         "balanced",
         "Like Aurora, at once; and a job for every node evicts work that is not production.",
@@ -195,6 +235,8 @@ pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controlle
         |_| Reconciler::new(nomad::HABITS);
     "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
         |_| Reconciler::new(aurora::HABITS);
+    "kubernetes", "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
+        |_| kubernetes::Controllers::default(), honours [Rule::Pod(PodRule::Strategy)];
     "openshift", "One gear at a time; the newest go first when an app shrinks.", |_| Reconciler::new(openshift::HABITS);
     "balanced", "Like Nomad's, but a job shrinks where it is thickest.", |_| Reconciler::new(balanced::HABITS);
 };

@@ -32,6 +32,10 @@ const PRESETS: &[Preset] = presets! {
         Proposed "nomad-version-aware", "Nomad, version-aware",
             "Like Nomad, but anti-affinity counts only the version being placed. No release of Nomad does this.";
     }
+    "Kubernetes" {
+        Real "kubernetes", "Kubernetes",
+            "kube-scheduler 1.34: weighs every node that fits or, past 100 nodes, a share of them.";
+    }
     "Aurora" {
         Real "aurora", "Aurora",
             "What Apache Aurora really did: the first offer that fits, in an order that is in effect random.";

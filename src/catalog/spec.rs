@@ -21,6 +21,16 @@ pub enum Setting {
     Map(BTreeMap<String, Setting>),
 }
 
+impl Setting {
+    /// A file's text, whether it was given as text or written out as a mapping.
+    pub fn as_document(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            other => serde_json::to_string(other).unwrap_or_default(),
+        }
+    }
+}
+
 impl Default for PolicySpec {
     fn default() -> Self {
         Self::preset("nomad")

@@ -8,7 +8,7 @@ use std::{fs, io::Write, path::Path};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// JSON from Nomad's API or command line: files, folders of .json files, or `-` for standard input
+    /// JSON from Nomad's API or command line, or JSON or YAML from kubectl: files, folders of .json files, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
 }

@@ -1,7 +1,7 @@
 //! Every way in which the cluster can change.
 
-use super::{Alloc, Cluster, Fate, Group, Job, NodeState};
-use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, Resources};
+use super::{Alloc, Cluster, Fate, Group, Job, Move, NodeState};
+use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, Object, Resources};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ pub enum Change {
     Job(JobId, Job),
     /// With the next free id, a new allocation. Otherwise its new state, which may be an end.
     Alloc(AllocId, Alloc),
+    Object(Object),
     Pending {
         group: GroupId,
         count: u32,
@@ -26,6 +27,11 @@ impl Cluster {
             Change::Node(id, node, status) => self.put_node(id, node, status),
             Change::Job(id, job) => self.put_job(id, job),
             Change::Alloc(id, alloc) => {
+                let runs_as = |alloc: &Alloc| (alloc.fate == Fate::Running).then_some(alloc.version);
+                let (before, after) = (self.allocs.get(id.index()).and_then(runs_as), runs_as(&alloc));
+                for (version, started) in [(before, false), (after, true)].into_iter().filter(|_| before != after) {
+                    self.moves.extend(version.map(|version| Move { alloc: id, version, started }));
+                }
                 if id.index() == self.allocs.len() {
                     self.allocs.push(alloc);
                 } else {
@@ -34,6 +40,7 @@ impl Cluster {
                 }
                 self.enter(id, true);
             }
+            Change::Object(object) => self.roster.put(object),
             Change::Pending { group, count, now } => {
                 let group = &mut self.groups[group.index()];
                 group.pending = count;
@@ -50,15 +57,17 @@ impl Cluster {
     fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
         self.epoch += 1;
         if let Some(state) = self.nodes.get_mut(id.index()) {
-            (state.node, state.status) = (node, status);
+            (state.offered, state.node, state.status) = (node.offered(), node, status);
             return;
         }
         self.node_names.insert(node.name.clone(), id);
         let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), BTreeMap::new());
-        self.nodes.push(NodeState { node, status, used, production: Resources::default(), allocs, tally });
+        let (offered, requested, production) = (node.offered(), used.into(), Resources::default());
+        self.nodes.push(NodeState { node, status, used, production, offered, requested, allocs, tally });
     }
 
     fn put_job(&mut self, id: JobId, job: Job) {
+        self.lowest_standing = Some(self.lowest_standing().min(job.spec.standing()));
         if id.index() == self.jobs.len() {
             self.job_names.insert(job.spec.name.clone(), id);
             self.job_groups.push(Vec::new());
@@ -90,6 +99,7 @@ impl Cluster {
                 });
                 GroupId::at(self.groups.len() - 1)
             });
+            self.roster.enrol(group, spec);
             let group = &mut self.groups[group.index()];
             (group.spec, group.wanted) = (spec.clone(), !job.stopped && !job.spec.on_demand);
         }
@@ -109,6 +119,8 @@ impl Cluster {
         toggle(&mut node.allocs, id, present);
         let warming = u32::from(current && !alloc.healthy);
         let production = if alloc.production { alloc.ask } else { Resources::default() };
+        node.requested =
+            node.requested.zip(alloc.requests(), if present { u64::wrapping_add } else { u64::wrapping_sub });
         let key = (alloc.group, alloc.version);
         let tally = node.tally.entry(key).or_default();
         if present {

@@ -1,10 +1,12 @@
 //! The state of a run: nodes, jobs and allocations, with running counts. Only [`Cluster::apply`] changes it.
 
 mod change;
+mod roster;
 mod state;
 mod view;
 
 pub use change::Change;
+pub use roster::{Move, Roster};
 pub use state::{Alloc, Crashes, Deployment, Fate, Group, Job, NodeState};
 
 use crate::domain::{AllocId, GroupId, JobId, NodeId};
@@ -22,6 +24,9 @@ pub struct Cluster {
     /// For each job, every group that it has had.
     job_groups: Vec<Vec<GroupId>>,
     epoch: u64,
+    roster: Roster,
+    moves: Vec<Move>,
+    lowest_standing: Option<i64>,
 }
 
 impl Cluster {
@@ -88,6 +93,20 @@ impl Cluster {
             free[grant.device] = free[grant.device].saturating_sub(grant.count);
         }
         free
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// Every start and stop so far, for a part that keeps counts from one evaluation to the next.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The lowest that any job's standing has been.
+    pub fn lowest_standing(&self) -> i64 {
+        self.lowest_standing.unwrap_or(i64::MAX)
     }
 
     /// Rises whenever a node is added, relabelled or changes status. Caches of facts about nodes key on it.

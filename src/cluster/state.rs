@@ -1,7 +1,7 @@
 //! What the cluster holds about each node, job, group and allocation.
 
 use crate::domain::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
-use crate::domain::{NodeStatus, Resources};
+use crate::domain::{NodeStatus, Requests, Resources};
 use crate::record::DeploymentStatus;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -14,6 +14,9 @@ pub struct NodeState {
     pub used: Resources,
     /// What its production work takes.
     pub production: Resources,
+    /// Its capacity and `used`, to the byte.
+    pub offered: Requests,
+    pub requested: Requests,
     pub allocs: BTreeSet<AllocId>,
     /// Running allocations by group and version.
     pub tally: BTreeMap<(GroupId, u32), u32>,
@@ -102,7 +105,14 @@ pub struct Alloc {
     pub healthy: bool,
     pub in_breach: bool,
     pub crashes: Crashes,
+    pub started: Millis,
     pub fate: Fate,
+}
+
+impl Alloc {
+    pub fn requests(&self) -> Requests {
+        self.spec.requests(self.ask)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

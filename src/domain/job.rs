@@ -1,8 +1,11 @@
 //! What a job asks for. Plain jobs and jobspecs both come down to this.
 
-use super::{Condition, DeviceAsk, Millis, Node, Operand, Resources};
+use super::{Condition, DeviceAsk, Millis, Node, Operand, Pod, Requests, Resources};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+
+/// The priority of a job that gives none. A pod's is counted from here.
+pub const USUAL_PRIORITY: u32 = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -50,7 +53,7 @@ impl JobSpec {
         Self {
             name,
             kind,
-            priority: 50,
+            priority: USUAL_PRIORITY,
             production: false,
             stream: None,
             datacenters: vec!["*".into()],
@@ -58,6 +61,16 @@ impl JobSpec {
             on_demand: false,
             groups: Vec::new(),
         }
+    }
+
+    /// The pod of a job that came as a manifest.
+    pub fn pod(&self) -> Option<&Pod> {
+        self.groups.first()?.pod.as_deref()
+    }
+
+    /// Like `priority`, but it goes below zero, as a pod's may.
+    pub fn standing(&self) -> i64 {
+        self.pod().map_or(self.priority.into(), |pod| i64::from(pod.priority) + i64::from(USUAL_PRIORITY))
     }
 }
 
@@ -91,6 +104,8 @@ pub struct GroupSpec {
     /// Stands for whatever else can only be changed by replacing allocations, such as the image and
     /// the environment. It is compared, and never shown or sent anywhere.
     pub fingerprint: String,
+    /// For a manifest. The fields above then say as much of the same as they can, for policies that read only them.
+    pub pod: Option<Rc<Pod>>,
 }
 
 impl GroupSpec {
@@ -117,6 +132,7 @@ impl GroupSpec {
             duration: None,
             healthy: true,
             fingerprint: String::new(),
+            pod: None,
         }
     }
 
@@ -127,6 +143,11 @@ impl GroupSpec {
         }
         let core = node.capacity.cpu.checked_div(node.cores.into()).unwrap_or(0);
         self.ask + Resources { cpu: core.saturating_mul(self.cores.into()), ..Resources::default() }
+    }
+
+    /// What an allocation takes, to the byte if it is a pod of the size that its manifest gives.
+    pub fn requests(&self, ask: Resources) -> Requests {
+        self.pod.as_ref().map(|pod| pod.requests).filter(|exact| exact.rounded() == ask).unwrap_or(ask.into())
     }
 
     /// Whether an allocation of `self` can become one of `other` without being replaced.

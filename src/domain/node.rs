@@ -1,6 +1,6 @@
 //! A machine that work can land on.
 
-use super::{Device, Resources};
+use super::{Device, MEBIBYTE, Requests, Resources};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,6 +27,8 @@ pub struct Node {
     pub attributes: Labels,
     pub taints: Vec<String>,
     pub slots: Option<u32>,
+    /// Extended resources by name and, in bytes, `memory` and `ephemeral-storage` where they are no whole MiB.
+    pub allocatable: BTreeMap<String, u64>,
     /// Cores that a task can reserve whole. They share the CPU capacity equally.
     pub cores: u32,
     pub devices: Vec<Device>,
@@ -74,10 +76,28 @@ impl NodeStatus {
 }
 
 impl Node {
-    /// A label as written, or the name under the two labels that stand for it.
+    /// A label as written, or one of those that every node has: for its name, its system and its architecture.
     pub fn meta(&self, key: &str) -> Option<&str> {
-        let named = matches!(key, "host" | "kubernetes.io/hostname").then_some(self.name.as_str());
-        self.labels.get(key).map(String::as_str).or(named)
+        self.labels.get(key).map(String::as_str).or_else(|| match key {
+            "host" | "kubernetes.io/hostname" => Some(&self.name),
+            "kubernetes.io/os" => self.attribute("kernel.name"),
+            "kubernetes.io/arch" => self.attribute("cpu.arch"),
+            _ => None,
+        })
+    }
+
+    /// The capacity to the byte. An exact amount counts only while it rounds down to the capacity in MiB.
+    pub fn offered(&self) -> Requests {
+        let exact = |name: &str, rounded: u64| {
+            self.allocatable
+                .get(name)
+                .copied()
+                .filter(|bytes| bytes / MEBIBYTE == rounded / MEBIBYTE)
+                .unwrap_or(rounded)
+        };
+        let rounded = Requests::from(self.capacity);
+        let memory = exact("memory", rounded.memory);
+        Requests { memory, padded_memory: memory, disk: exact("ephemeral-storage", rounded.disk), ..rounded }
     }
 
     /// Like [`Node::meta`], and `datacenter`, `class` and `pool` serve as labels too.

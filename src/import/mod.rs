@@ -1,9 +1,10 @@
-//! Rebuilds a live cluster as a scenario, from the output of Nomad's API or command line.
+//! Rebuilds a live cluster as a scenario, from the output of Nomad's API or command line, or of kubectl.
 
 mod allocation;
 mod facts;
 mod gaps;
 mod jobs;
+mod kubernetes;
 mod nodes;
 mod records;
 mod settings;
@@ -26,7 +27,7 @@ pub struct File {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Imported {
-    /// Its jobspecs hold only what bears on placement.
+    /// Its jobspecs and manifests hold only what bears on placement.
     pub scenario: Scenario,
     /// The scenario as YAML, with `unknown` in comments at its head.
     pub text: String,
@@ -40,16 +41,9 @@ pub fn import(files: &[File]) -> Result<Imported, Problem> {
         return Err(Problem::new(format!("the export is past the limit of {} MiB", limits::EXPORT_BYTES >> 20)));
     }
     let mut gaps = Gaps::default();
-    let records = Records::read(files, &mut gaps)?;
-    let found = nodes::find(&records, &mut gaps)?;
-    let (steps, named) = jobs::steps(&records, &found, &mut gaps)?;
-    let scenario = Scenario {
-        title: "Imported cluster".into(),
-        policy: settings::policy(&records, &found, &mut gaps),
-        nodes: nodes::specs(&found, &named, &mut gaps),
-        steps,
-        ..Scenario::default()
-    };
+    let rebuild =
+        if files.iter().any(|file| kubernetes::is_export(&file.text)) { kubernetes::scenario } else { from_nomad };
+    let scenario = Scenario { title: "Imported cluster".into(), ..rebuild(files, &mut gaps)? };
     Script::compile(&scenario).map_err(|problem| Problem::new(problem.message))?;
     let unknown = gaps.sentences();
     let text = gaps::comments(&unknown) + &scenario::print(&scenario);
@@ -60,4 +54,12 @@ pub fn import(files: &[File]) -> Result<Imported, Problem> {
         )));
     }
     Ok(Imported { scenario, text, unknown })
+}
+
+fn from_nomad(files: &[File], gaps: &mut Gaps) -> Result<Scenario, Problem> {
+    let records = Records::read(files, gaps)?;
+    let found = nodes::find(&records, gaps)?;
+    let (steps, named) = jobs::steps(&records, &found, gaps)?;
+    let policy = settings::policy(&records, &found, gaps);
+    Ok(Scenario { policy, nodes: nodes::specs(&found, &named, gaps), steps, ..Scenario::default() })
 }

@@ -6,7 +6,10 @@ use crate::record::list;
 use wildmatch::WildMatch;
 
 #[derive(Clone)]
-pub struct Status;
+pub struct Status {
+    /// Another filter sees to cordons and drains.
+    pub only_down: bool,
+}
 
 impl Filter for Status {
     fn concern(&self) -> Concern {
@@ -14,7 +17,7 @@ impl Filter for Status {
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {
-        site.state.status == NodeStatus::Up
+        site.state.status == NodeStatus::Up || self.only_down && site.state.status != NodeStatus::Down
     }
 
     fn objection(&mut self, _: &Cx, site: Site) -> Objection {

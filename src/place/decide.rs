@@ -112,6 +112,9 @@ fn failure(probe: &mut Probe) -> Outcome {
 }
 
 fn pick(how: Pick, probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Option<NodeId> {
+    if let tied @ [_, ..] = &least_harmful(probe, found)[..] {
+        return Some(tied[dice.below(tied.len() as u32) as usize]);
+    }
     if how == Pick::Weighted {
         let (nodes, weights): (Vec<NodeId>, Vec<f64>) = odds(found).filter(|(_, chance)| *chance > 0.0).unzip();
         return nodes.get(dice.weighted(&weights)).copied();
@@ -122,6 +125,14 @@ fn pick(how: Pick, probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Op
     }
     let tied: Vec<&Rated> = found.iter().filter(|other| probe.rank(**other, best).is_eq()).collect();
     Some(tied[dice.below(tied.len() as u32) as usize].node)
+}
+
+/// The nodes whose victims matter least, where the policy chooses by that.
+fn least_harmful(probe: &Probe, found: &[Rated]) -> Vec<NodeId> {
+    let tolls = |node: NodeId| (probe.judge.tolls(probe.cx, probe.cx.site(node).less(probe.victims(node))), node);
+    let tolls: Vec<_> = found.iter().take_while(|_| probe.evict).map(|rated| tolls(rated.node)).collect();
+    let least = tolls.iter().map(|(tolls, _)| tolls).min().filter(|least| !least.is_empty());
+    tolls.iter().filter(|(tolls, _)| Some(tolls) == least).map(|(_, node)| *node).collect()
 }
 
 /// Each node's chance in a weighted draw. Where no total is above zero, all are as likely.

@@ -3,9 +3,9 @@
 
 use super::pipeline::Admission;
 use super::wording::Story;
-use super::{Combine, Cx, Judge, Landing, Pick, Pipeline, Trace, decide};
+use super::{Combine, Cx, Judge, Landing, Pick, Pipeline, Toll, Trace, decide};
 use crate::domain::{AllocId, NodeId};
-use crate::record::{Candidate, Column, Explanation, Funnel, Rejection, Score, decimal, short};
+use crate::record::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages, short};
 use std::collections::BTreeMap;
 
 /// Past this many rows of either kind, the page's explanations carry no more words.
@@ -26,6 +26,8 @@ pub(super) struct Row {
     pub reached: Option<u32>,
     pub scores: Vec<Option<f64>>,
     pub victims: Vec<AllocId>,
+    /// The harm in that, where it and not the scores decided.
+    pub tolls: Vec<Toll>,
     /// False if its victims would not really make room.
     pub feasible: bool,
 }
@@ -42,10 +44,15 @@ impl Pipeline {
         rows.sort_by(|a, b| {
             let standing = |row: &Row| (Some(row.node) != chosen, dropped_at(row));
             let arrival = |row: &Row| (row.reached.unwrap_or(u32::MAX), row.node);
-            standing(a).cmp(&standing(b)).then(judge.rank(&a.scores, &b.scores)).then(arrival(a).cmp(&arrival(b)))
+            let merit = || a.tolls.cmp(&b.tolls).then(judge.rank(&a.scores, &b.scores));
+            standing(a).cmp(&standing(b)).then_with(merit).then(arrival(a).cmp(&arrival(b)))
         });
 
-        let story = Story { pipeline: self, cx, trace, rows: &rows, chosen, odds: odds.as_ref() };
+        let site = rows.first().map(|row| cx.site(row.node));
+        let whole = odds.is_none()
+            && rows.iter().all(|row| judge.total(&row.scores).fract() == 0.0)
+            && site.is_some_and(|site| judge.scorers.iter_mut().any(|it| it.active && it.part.raw(cx, site).is_some()));
+        let story = Story { pipeline: self, cx, trace, rows: &rows, chosen, odds: odds.as_ref(), whole };
         let mut candidates = Vec::with_capacity(rows.len());
         for (at, row) in rows.iter().enumerate() {
             let worded = matches!(detail, Detail::Full(focus) if at < WORDED_ROWS || focus == Some(row.node));
@@ -113,7 +120,8 @@ fn survey(
         }
         // A formula may have no value on a node that the real search was spared.
         scores.iter_mut().for_each(|score| *score = score.filter(|score| score.is_finite()));
-        rows.push(Row { node, reached: reached.get(&node).map(|at| *at as u32), scores, victims, feasible });
+        let tolls = if trace.evicting { judge.tolls(cx, site.less(&victims)) } else { Vec::new() };
+        rows.push(Row { node, reached: reached.get(&node).map(|at| *at as u32), scores, victims, tolls, feasible });
     }
     (rows, rejected)
 }
@@ -126,14 +134,20 @@ fn candidate(judge: &mut Judge, story: &Story, row: &Row, worded: bool) -> Candi
     let mut scores: Vec<Option<Score>> = Vec::new();
     for narrower in &mut judge.narrowers {
         let evidence = if narrower.active { narrower.part.evidence(cx, site) } else { None };
-        scores.push(evidence.map(|(value, working)| Score { value, share: 0.0, working }));
+        scores.push(evidence.map(|(value, working)| Score { value, share: 0.0, working, stages: None }));
     }
     let mut adds = true;
     for (scorer, value) in judge.scorers.iter_mut().zip(&row.scores) {
         scores.push(value.map(|value| {
             let share = if adds { value * scorer.weight * scale } else { 0.0 };
             adds = judge.combine != Combine::InOrder;
-            Score { value, share, working: if worded { scorer.part.working(cx, site) } else { String::new() } }
+            let (mut working, weight) =
+                (if worded { scorer.part.working(cx, site) } else { String::new() }, scorer.weight);
+            let Some(raw) = scorer.part.raw(cx, site) else { return Score { value, share, working, stages: None } };
+            if worded && weight != 1.0 {
+                working += &format!("\n{} × the weight {} = {}", short(value), short(weight), short(value * weight));
+            }
+            Score { value: value * weight, share, working, stages: Some(Stages { raw, normalised: value, weight }) }
         }));
     }
     let standing = story.standing(row);
@@ -154,7 +168,7 @@ fn candidate(judge: &mut Judge, story: &Story, row: &Row, worded: bool) -> Candi
 
 /// How the scores make the total.
 fn working(judge: &Judge, story: &Story, row: &Row) -> String {
-    let total = decimal(story.total(row));
+    let total = story.number(story.total(row));
     if story.odds.is_some() {
         let sum: f64 = story.trace.finalists.iter().map(|rated| rated.total.max(0.0)).sum();
         return match row.reached {
@@ -171,7 +185,7 @@ fn working(judge: &Judge, story: &Story, row: &Row) -> String {
             (false, negative) => [" + ", " − "][usize::from(negative)],
         };
         let factor = if weight.abs() == 1.0 { String::new() } else { format!("{} × ", short(weight.abs())) };
-        terms += &format!("{sign}{factor}{}", decimal(score.abs()));
+        terms += &format!("{sign}{factor}{}", story.number(score.abs()));
     }
     let divisor = short(judge.divisor(&row.scores));
     match (judge.combine, judge.counted(&row.scores).count()) {

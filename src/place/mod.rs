@@ -16,7 +16,7 @@ pub use context::{Cx, Entry, Ledger, Request, Site};
 pub use decide::{Landing, Outcome, Trace};
 pub use explain::Detail;
 pub use feed::{Feed, Live, News, Report};
-pub use part::{Concern, Filter, Narrow, Objection, Preempt, Quirk, Scorer, Search};
+pub use part::{Concern, Filter, Narrow, Objection, Preempt, Quirk, Scorer, Search, Toll};
 pub use pipeline::{Combine, Judge, Named, Pick, Pipeline};
 pub use probe::{Probe, Rated};
 pub use rule::Rule;

@@ -82,6 +82,11 @@ pub trait Scorer: DynClone {
     /// `None` does not count toward the total. `Some(0.0)` does.
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64>;
 
+    /// What the score was before it was normalised. A scorer that has this is reported with its weight applied.
+    fn raw(&mut self, _cx: &Cx, _site: Site) -> Option<f64> {
+        None
+    }
+
     /// The formula with this node's numbers filled in.
     fn working(&mut self, cx: &Cx, site: Site) -> String;
 
@@ -117,6 +122,20 @@ pub trait Preempt: DynClone {
 
     /// What to evict from a full node. `fits` says whether the filters pass with these gone.
     fn victims(&self, cx: &Cx, site: Site, fits: &mut dyn FnMut(&[AllocId]) -> bool) -> Option<Vec<AllocId>>;
+
+    /// The harm in evicting what the site is without, gravest kind first. If there are any, the node with the
+    /// least is chosen, and scores play no part.
+    fn tolls(&self, _cx: &Cx, _site: Site) -> Vec<Toll> {
+        Vec::new()
+    }
+}
+
+/// One measure of the harm that some evictions do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Toll {
+    pub amount: i64,
+    /// What it means for victims to have less of it, as in "they are fewer".
+    pub less: &'static str,
 }
 
 clone_trait_object!(Filter);

@@ -1,6 +1,6 @@
 //! A policy's parts, and how their answers are put together.
 
-use super::{Concern, Cx, Filter, Narrow, Preempt, Scorer, Search, Site};
+use super::{Concern, Cx, Filter, Narrow, Preempt, Scorer, Search, Site, Toll};
 use crate::domain::AllocId;
 use std::{cmp::Ordering, rc::Rc};
 
@@ -105,6 +105,10 @@ impl Judge {
         let admission = victims.map(|victims| Admission::Evicting { enough: fits(&victims), victims });
         self.preempt = preempt;
         admission.unwrap_or(Admission::Rejected(filter))
+    }
+
+    pub(super) fn tolls(&self, cx: &Cx, site: Site) -> Vec<Toll> {
+        self.preempt.as_ref().map(|preempt| preempt.tolls(cx, site)).unwrap_or_default()
     }
 
     /// Puts each scorer's value for the node in `scores`.

@@ -38,6 +38,21 @@ impl<'a, 'b> Probe<'a, 'b> {
         self.judge.veto(self.cx, self.cx.site(node), Concern::Status..=Concern::Scope).is_none()
     }
 
+    /// Whether nothing but a lack of room can keep the allocation off the node. It does not count as examined.
+    pub fn suits(&mut self, node: NodeId) -> bool {
+        self.judge.veto(self.cx, self.cx.site(node), Concern::Status..=Concern::Peers).is_none()
+    }
+
+    /// Whether this is the second search, in which a node fits if evictions would make it.
+    pub fn is_evicting(&self) -> bool {
+        self.evict
+    }
+
+    /// What would be evicted from a node that has been found to fit.
+    pub fn victims(&self, node: NodeId) -> &[AllocId] {
+        site(self.cx, &self.evictions, node).without
+    }
+
     /// Whether the node passes every filter and is at hand.
     pub fn fits(&mut self, node: NodeId) -> bool {
         self.examined += 1;

@@ -1,6 +1,6 @@
 //! The things that a job or node can ask of a policy, so that one it cannot honour is never dropped in silence.
 
-use crate::domain::{JobSpec, Node};
+use crate::domain::{JobSpec, Node, PodRule, USUAL_PRIORITY};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -20,6 +20,7 @@ pub enum Rule {
     Production,
     Taints,
     Slots,
+    Pod(PodRule),
 }
 
 impl Rule {
@@ -27,7 +28,7 @@ impl Rule {
         let mut asked = vec![
             (Self::Pool, !matches!(job.pool.as_str(), "default" | "all")),
             (Self::Datacenters, job.datacenters != ["*"]),
-            (Self::Priority, job.priority != 50),
+            (Self::Priority, job.priority != USUAL_PRIORITY),
             (Self::Production, job.production),
         ];
         for group in &job.groups {
@@ -43,6 +44,7 @@ impl Rule {
                 (Self::Volumes, !group.volumes.is_empty()),
                 (Self::Cores, group.cores > 0),
             ]);
+            asked.extend(group.pod.iter().flat_map(|pod| &pod.untranslated).map(|rule| (Self::Pod(*rule), true)));
         }
         asked.into_iter().filter_map(|(rule, asked)| asked.then_some(rule)).collect()
     }
@@ -74,6 +76,16 @@ impl Rule {
             Self::Production => "`production` flag",
             Self::Taints => "`taints`",
             Self::Slots => "`slots`",
+            Self::Pod(PodRule::NodeTerms) => {
+                "node affinity with alternatives, or with several tests in one preference,"
+            }
+            Self::Pod(PodRule::PodTerms) => "pod affinity, and any anti-affinity to other work or to one version,",
+            Self::Pod(PodRule::MaxSkew) => "`maxSkew` (at most it prefers an even spread)",
+            Self::Pod(PodRule::ExtendedResources) => "extended resources",
+            Self::Pod(PodRule::NeverPreempts) => "`preemptionPolicy`",
+            Self::Pod(PodRule::Strategy) => {
+                "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`)"
+            }
         }
     }
 }

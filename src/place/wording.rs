@@ -3,7 +3,7 @@
 use super::explain::Row;
 use super::{Cx, Judge, Pick, Pipeline, Trace};
 use crate::domain::NodeId;
-use crate::record::{Rejection, count, decimal, list};
+use crate::record::{Rejection, count, decimal, list, short};
 use std::{cmp::Ordering, collections::BTreeMap};
 
 pub(super) struct Story<'a> {
@@ -15,6 +15,8 @@ pub(super) struct Story<'a> {
     pub chosen: Option<NodeId>,
     /// Each finalist's chance, where the pick is a weighted draw.
     pub odds: Option<&'a BTreeMap<NodeId, f64>>,
+    /// The scores are normalised, and all totals are whole numbers.
+    pub whole: bool,
 }
 
 impl Story<'_> {
@@ -37,6 +39,10 @@ impl Story<'_> {
         }
     }
 
+    pub fn number(&self, score: f64) -> String {
+        if self.whole { short(score) } else { decimal(score) }
+    }
+
     pub fn dropped_by(&self, row: &Row) -> Option<&str> {
         self.trace.dropped.get(&row.node).map(|at| &*self.pipeline.judge.narrowers[*at].name)
     }
@@ -45,7 +51,35 @@ impl Story<'_> {
     pub fn standing(&self, row: &Row) -> Option<Ordering> {
         let winner = self.winner().filter(|winner| winner.node != row.node)?;
         let rivals = self.dropped_by(row).is_none() && row.feasible && self.cx.request.only.is_none();
+        if rivals && !winner.tolls.is_empty() {
+            return Some(row.tolls.cmp(&winner.tolls));
+        }
         (rivals && self.odds.is_none()).then(|| self.pipeline.judge.rank(&row.scores, &winner.scores))
+    }
+
+    /// Why the first node's victims matter less than the second's.
+    fn lighter(first: &Row, second: &Row) -> Option<&'static str> {
+        first.tolls.iter().zip(&second.tolls).find(|(a, b)| a != b).filter(|(a, b)| a < b).map(|(toll, _)| toll.less)
+    }
+
+    /// The headline where victims decide.
+    fn preemption(&self, winner: &Row) -> String {
+        let name = self.name(winner.node);
+        let tied: Vec<&Row> = self.rivals(Ordering::Equal).collect();
+        let next = self.rivals(Ordering::Greater).next().and_then(|next| Some((next, Self::lighter(winner, next)?)));
+        let why = match next {
+            _ if self.trace.pinned => format!("It is pinned to {name}."),
+            _ if !tied.is_empty() => format!(
+                "The victims on {name} matter as little as those on {}, and chance breaks the tie.",
+                self.names(tied)
+            ),
+            Some((next, why)) => {
+                format!("The victims on {name} matter less than those on {}: {why}.", self.name(next.node))
+            }
+            None if self.rows.len() == 1 => format!("Only on {name} would that help."),
+            None => format!("The victims on {name} matter least, of those that the search found."),
+        };
+        format!("No node has room, so it evicts work of lower priority. {why} Scores play no part.")
     }
 
     fn rivals(&self, order: Ordering) -> impl Iterator<Item = &Row> {
@@ -74,7 +108,7 @@ impl Story<'_> {
 
     pub fn headline(&self, rejected: &[Rejection]) -> String {
         let Some(winner) = self.winner() else { return self.failure(rejected) };
-        let (name, total) = (self.name(winner.node), decimal(self.total(winner)));
+        let (name, total) = (self.name(winner.node), self.number(self.total(winner)));
         let tied: Vec<&Row> = self.rivals(Ordering::Equal).collect();
         let best = self.rivals(Ordering::Less).next();
         if self.is_move() {
@@ -85,10 +119,15 @@ impl Story<'_> {
         if self.cx.request.only.is_some() {
             return format!("This job runs on every node that suits it, and this {} is {name}'s.", self.cx.words.alloc);
         }
+        if !winner.tolls.is_empty() {
+            return self.preemption(winner);
+        }
         if self.trace.pinned {
             let standing = match best {
                 _ if self.odds.is_some() => format!("Its chance in the draw was {total}."),
-                Some(best) => format!("It scores {total}; {} has {}.", self.name(best.node), decimal(self.total(best))),
+                Some(best) => {
+                    format!("It scores {total}; {} has {}.", self.name(best.node), self.number(self.total(best)))
+                }
                 None if self.dropped_by(winner).is_some() => "A preference had dropped it.".into(),
                 None if tied.is_empty() => format!("It has the best score too, {total}."),
                 None => format!("It is a tie: {} also scored {total}.", self.names(tied)),
@@ -132,7 +171,7 @@ impl Story<'_> {
             Some(at) if counted.count() > 1 && lead(at) > 0.0 => format!(", mostly for {}", judge.scorers[at].name),
             _ => String::new(),
         };
-        Some(format!(" {} is behind it at {}{cause}.", self.name(next.node), decimal(self.total(next))))
+        Some(format!(" {} is behind it at {}{cause}.", self.name(next.node), self.number(self.total(next))))
     }
 
     fn failure(&self, rejected: &[Rejection]) -> String {
@@ -201,6 +240,11 @@ impl Story<'_> {
         match standing {
             _ if self.is_away(row) => format!("It fits, but its offer is away. {would}"),
             _ if row.reached.is_none() => format!("It fits, but the search never reached it. {would}"),
+            _ if !row.tolls.is_empty() => match self.winner().and_then(|winner| Self::lighter(winner, row)) {
+                Some(why) => format!("Evictions would make room, but the chosen node's victims matter less: {why}."),
+                None if standing.is_eq() => "Its victims matter as little. Chance breaks the tie.".into(),
+                None => "Its victims matter less, but the placement is pinned.".into(),
+            },
             _ if !self.is_finalist(row) => format!("The search set it aside for scoring 0 or less. {would}"),
             Ordering::Less => "It scored better, but the placement is pinned.".into(),
             Ordering::Equal => format!("It tied. {}", self.tie_break()),
@@ -221,8 +265,9 @@ impl Story<'_> {
                 None => "the search never reached it",
                 Some(_) => "the search set it aside for scoring 0 or less, and never came back to it",
             };
-            let (name, total) = (self.name(missed.node), decimal(self.total(missed)));
-            remarks.push(format!("{name} would have won with {total}, but {why}."));
+            let (name, total) = (self.name(missed.node), self.number(self.total(missed)));
+            let how = if missed.tolls.is_empty() { format!(" with {total}") } else { String::new() };
+            remarks.push(format!("{name} would have won{how}, but {why}."));
         }
         remarks.extend(judge.narrowers.iter().filter(|it| it.active).filter_map(|it| it.part.remark(self.cx)));
         if !winner.victims.is_empty() {

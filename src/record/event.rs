@@ -75,14 +75,61 @@ pub enum StopReason {
     NodeFailed,
     Drained,
     NodeUnsuited,
-    Preempted { by: JobId },
+    Preempted {
+        by: JobId,
+    },
     Finished,
     Rebalanced,
+    /// Some of its version had to go, and it was among the first.
+    Picked {
+        cause: Cause,
+        why: Picked,
+    },
+}
+
+/// Why some of a version had to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    ScaledDown,
+    Updated,
+    Promoted,
+    RolledBack,
+}
+
+/// What put an allocation ahead of one that stayed. The numbers count its job's allocations on its node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Picked {
+    NotReady,
+    Crowded(u32),
+    Younger,
+    Chance(u32),
+    HighestNumber,
+}
+
+impl Picked {
+    fn text(self) -> String {
+        match self {
+            Self::NotReady => "because it was not ready".into(),
+            Self::Crowded(crowd) => format!("because its node was more crowded, with {crowd} of the job"),
+            Self::Younger => "as the younger, of those on equally crowded nodes".into(),
+            Self::Chance(crowd) => format!("by chance, from nodes with {crowd} of the job each"),
+            Self::HighestNumber => "because it had the highest number".into(),
+        }
+    }
 }
 
 impl StopReason {
-    pub fn text(self) -> &'static str {
-        match self {
+    pub fn text(self) -> String {
+        let plain = match self {
+            Self::Picked { cause, why } => {
+                let cause = match cause {
+                    Cause::ScaledDown => Self::ScaledDown,
+                    Cause::Updated => Self::Updated,
+                    Cause::Promoted => Self::Promoted,
+                    Cause::RolledBack => Self::RolledBack,
+                };
+                return format!("{}; it was picked {}", cause.text(), why.text());
+            }
             Self::ScaledDown => "the job was scaled down",
             Self::JobStopped => "the job was stopped",
             Self::GroupRemoved => "its group is no longer in the job",
@@ -98,6 +145,7 @@ impl StopReason {
             Self::Preempted { .. } => "preempted by more important work",
             Self::Rebalanced => "moved by a rebalance",
             Self::Finished => "its work is done",
-        }
+        };
+        plain.into()
     }
 }

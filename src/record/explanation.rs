@@ -78,6 +78,16 @@ pub struct Score {
     pub share: f64,
     /// The formula with this node's numbers filled in. It may have several lines.
     pub working: String,
+    /// For a scorer that normalises. `value` is then the weighted score.
+    pub stages: Option<Stages>,
+}
+
+/// How a score came to be: `normalised` is `raw` brought to the scorer's own scale, before its weight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stages {
+    pub raw: f64,
+    pub normalised: f64,
+    pub weight: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

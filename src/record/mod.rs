@@ -7,8 +7,8 @@ mod picture;
 mod timeline;
 mod view;
 
-pub use event::{Decision, Effect, Event, EventKind, StopReason};
-pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score};
+pub use event::{Cause, Decision, Effect, Event, EventKind, Picked, StopReason};
+pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
 pub use narrate::{alloc_name, count, decimal, list, short};
 pub use picture::Picture;
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};

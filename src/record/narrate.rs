@@ -27,7 +27,7 @@ impl Picture {
                 let Some(alloc) = self.alloc(*alloc) else { return String::new() };
                 let why = match reason {
                     StopReason::Preempted { by } => format!("preempted by {}", self.job(*by).name),
-                    other => other.text().into(),
+                    other => other.text(),
                 };
                 let name = self.alloc_name(alloc.job, alloc.group, alloc.index);
                 format!("{name} v{} stops on {}: {why}.", alloc.version, self.node(alloc.node).node.name)

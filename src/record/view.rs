@@ -71,6 +71,15 @@ pub enum DeploymentStatus {
     Failed,
 }
 
+impl DeploymentStatus {
+    /// How a job stands, from how its groups do.
+    pub fn of_all(groups: impl IntoIterator<Item = Self>) -> Self {
+        groups
+            .into_iter()
+            .fold(Self::Idle, |all, one| if all == Self::Running || one == Self::Idle { all } else { one })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AllocView {
     pub id: AllocId,

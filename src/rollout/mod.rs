@@ -6,12 +6,14 @@ mod survey;
 
 pub use reconciler::{Habits, Reconciler, Shrink};
 
+use crate::chance::Chooser;
 use crate::cluster::{Alloc, Cluster};
-use crate::domain::{AllocId, GroupId, GroupSpec, JobId, Millis, NodeId};
+use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, NodeId};
 use crate::place::{Concern, Cx, Feed, Judge, Ledger, Request};
 use crate::record::{DeploymentStatus, StopReason, Words};
 use dyn_clone::DynClone;
-use std::{collections::VecDeque, ops::RangeInclusive};
+use std::collections::{BTreeMap, VecDeque};
+use std::{ops::RangeInclusive, rc::Rc};
 
 /// The work of one evaluation, done in the order of these fields.
 #[derive(Clone, Debug, Default)]
@@ -26,10 +28,14 @@ pub struct Plan {
     pub not_before: Option<Millis>,
     /// How the job's deployment stands before the plan. `Idle` means that it is complete.
     pub progress: DeploymentStatus,
+    /// This is one move of several: the job is evaluated again once it is made.
+    pub again: bool,
+    /// Something other than a request waits for the cluster to change.
+    pub waits: bool,
 }
 
 pub trait Controller: DynClone {
-    fn plan(&mut self, world: &mut World, job: JobId) -> Plan;
+    fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan;
 
     /// How long a new allocation takes to turn healthy. `updating` says whether a deployment is under way.
     fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis;
@@ -39,6 +45,31 @@ pub trait Controller: DynClone {
 
     /// Whether a deployment that makes no progress fails in the end.
     fn has_deadlines(&self) -> bool;
+
+    /// Whether a drain that has waited long enough takes what is left by force.
+    fn forces_drains(&self) -> bool {
+        true
+    }
+
+    /// Whether a group's other versions are still tried after one has found no node.
+    fn tries_each_version(&self) -> bool {
+        false
+    }
+
+    /// How a new version comes in, where that is not in waves of the job's `max_parallel`.
+    fn describe(&self, _job: &JobSpec) -> Option<String> {
+        None
+    }
+
+    /// What a stuck deployment waits for, where there is more to say than how much is pending.
+    fn holdup(&self, _world: &mut World, _job: JobId) -> Option<String> {
+        None
+    }
+
+    /// Why an allocation may not leave its draining node, where it has a reason of its own.
+    fn drain_holdup(&self, _world: &World, _alloc: AllocId) -> Option<String> {
+        None
+    }
 }
 
 dyn_clone::clone_trait_object!(Controller);
@@ -86,6 +117,24 @@ impl World<'_> {
         let cx = Cx { cluster, request, ledger, feed, words, now };
         self.judge.prepare_filters(&cx);
         self.judge.veto(&cx, cx.site(node).less(without), concerns).is_none()
+    }
+
+    /// Each filter that rejects nodes: its name, how many, the first of them, and its reason there.
+    pub fn objections(&mut self, request: &Request) -> Vec<(Rc<str>, usize, NodeId, String)> {
+        let Self { cluster, ledger, feed, words, now, .. } = *self;
+        let cx = Cx { cluster, request, ledger, feed, words, now };
+        self.judge.prepare_filters(&cx);
+        let mut vetoes: BTreeMap<usize, (usize, NodeId)> = BTreeMap::new();
+        for node in cluster.node_ids() {
+            if let Some(filter) = self.judge.veto(&cx, cx.site(node), Concern::Status..=Concern::Room) {
+                vetoes.entry(filter).or_insert((0, node)).0 += 1;
+            }
+        }
+        let worded = vetoes.into_iter().map(|(filter, (nodes, first))| {
+            let filter = &mut self.judge.filters[filter];
+            (filter.name.clone(), nodes, first, filter.part.objection(&cx, cx.site(first)).reason)
+        });
+        worded.collect()
     }
 
     /// Whether a running allocation's node passes these filters for the group as its job now has it.

@@ -1,6 +1,7 @@
 //! The controller for schedulers that number a group's allocations and replace them in waves.
 
 use super::{Controller, Plan, World, every_node, survey::Survey};
+use crate::chance::Chooser;
 use crate::cluster::Fate;
 use crate::domain::{AllocId, GroupId, GroupSpec, JobId, Millis};
 use crate::place::Request;
@@ -102,20 +103,10 @@ pub(super) fn successor(world: &World, id: AllocId) -> Request {
 }
 
 impl Controller for Reconciler {
-    fn plan(&mut self, world: &mut World, job: JobId) -> Plan {
-        use DeploymentStatus::{AwaitsPromotion, Idle, Running};
+    fn plan(&mut self, world: &mut World, job: JobId, _: &mut Chooser) -> Plan {
         let mut plan = Plan::default();
-        let (mut running, mut waiting) = (false, false);
-        for group in world.cluster.groups_of(job) {
-            let status = self.plan_group(world, *group, &mut plan);
-            waiting |= status == AwaitsPromotion;
-            running |= status == Running;
-        }
-        plan.progress = match (running, waiting) {
-            (true, _) => Running,
-            (_, true) => AwaitsPromotion,
-            _ => Idle,
-        };
+        let groups = world.cluster.groups_of(job).iter();
+        plan.progress = DeploymentStatus::of_all(groups.map(|group| self.plan_group(world, *group, &mut plan)));
         // Successors of running allocations go first, in all groups.
         plan.requests.make_contiguous().sort_by_key(|request| request.stops_forerunner.is_none());
         plan

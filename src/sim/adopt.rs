@@ -110,6 +110,7 @@ impl Sim {
             healthy: spec.healthy,
             in_breach: false,
             crashes: Vec::new(),
+            started: self.now,
             fate: if entry.ended { Fate::Finished } else { Fate::Running },
             spec,
         })
@@ -180,7 +181,7 @@ impl Sim {
     fn count_missing(&mut self, job: JobId, log: &mut Log) {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let requests = controller.plan(&mut world, job).requests;
+        let requests = controller.plan(&mut world, job, &mut self.dice).requests;
         let (mut missing, mut stalled) = (BTreeMap::<GroupId, u32>::new(), BTreeMap::new());
         for request in &requests {
             let finds_no_node = || {
@@ -194,7 +195,7 @@ impl Sim {
                 *missing.entry(request.group).or_default() += 1;
             }
         }
-        self.agenda.set_blocked(job, !requests.is_empty());
+        self.agenda.set_blocked(&self.cluster, job, !requests.is_empty());
         for (group, count) in missing {
             self.change(Change::Pending { group, count, now: self.now }, log);
         }

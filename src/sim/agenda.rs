@@ -1,7 +1,7 @@
 //! Work to come: jobs to evaluate now, jobs that wait for room, and timers.
 
 use crate::cluster::Cluster;
-use crate::domain::{AllocId, JobId, JobSpec, Millis, NodeId};
+use crate::domain::{AllocId, JobId, JobSpec, Millis, NodeId, Pod};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -30,7 +30,7 @@ enum Pace {
 }
 
 /// Production first, then by priority, then jobs for every node.
-type Urgency = Reverse<(bool, u32, bool)>;
+type Urgency = Reverse<(bool, i64, bool)>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Agenda {
@@ -39,6 +39,9 @@ pub struct Agenda {
     queued: BTreeSet<JobId>,
     blocked: BTreeSet<JobId>,
     room: bool,
+    /// The blocked jobs that a placement can help, and whether there has been one.
+    lonely: BTreeSet<JobId>,
+    company: bool,
     timers: [BTreeMap<(Millis, u64), Timer>; 3],
     wakes: BTreeSet<(Millis, JobId)>,
     tickets: u64,
@@ -50,7 +53,7 @@ impl Agenda {
             let spec = &cluster.job(job).spec;
             self.tickets += 1;
             self.queue
-                .insert((Reverse((spec.production, spec.priority, spec.kind.on_every_node())), self.tickets), job);
+                .insert((Reverse((spec.production, spec.standing(), spec.kind.on_every_node())), self.tickets), job);
         }
     }
 
@@ -58,6 +61,9 @@ impl Agenda {
     pub fn next_job(&mut self, cluster: &Cluster) -> Option<JobId> {
         if self.queue.is_empty() && self.room {
             self.wake_blocked(cluster);
+        }
+        if self.queue.is_empty() && std::mem::take(&mut self.company) {
+            std::mem::take(&mut self.lonely).into_iter().for_each(|job| self.enqueue(cluster, job));
         }
         let (_, job) = self.queue.pop_first()?;
         self.queued.remove(&job);
@@ -69,7 +75,11 @@ impl Agenda {
         std::mem::take(&mut self.blocked).into_iter().for_each(|job| self.enqueue(cluster, job));
     }
 
-    pub fn set_blocked(&mut self, job: JobId, blocked: bool) {
+    pub fn set_blocked(&mut self, cluster: &Cluster, job: JobId, blocked: bool) {
+        match blocked && cluster.job(job).spec.pod().is_some_and(Pod::awaits_company) {
+            true => self.lonely.insert(job),
+            false => self.lonely.remove(&job),
+        };
         match blocked {
             true => self.blocked.insert(job),
             false => self.blocked.remove(&job),
@@ -82,6 +92,10 @@ impl Agenda {
 
     pub fn room_appeared(&mut self) {
         self.room = true;
+    }
+
+    pub fn company_arrived(&mut self) {
+        self.company = true;
     }
 
     /// Returns `false` if that very timer was already set.

@@ -46,6 +46,10 @@ impl Sim {
                 let revision = self.cluster.job(done.job).revision;
                 self.cluster.apply(Change::Alloc(alloc, Alloc { revision, ..done.clone() }));
                 self.stop_alloc(alloc, Fate::Finished, StopReason::Finished, log);
+                // A Job may have more completions to make than it runs side by side.
+                if self.cluster.alloc(alloc).spec.pod.is_some() {
+                    self.agenda.enqueue(&self.cluster, self.cluster.alloc(alloc).job);
+                }
             }
             Timer::Finish(_) => {}
             Timer::Arrive(spec, family) => self.arrive(spec, family, log)?,
@@ -67,6 +71,10 @@ impl Sim {
         }
         if progressed {
             self.note_progress(job);
+        }
+        // A budget that holds up a drain may cover other jobs than the one that waits.
+        if !self.draining.is_empty() && self.cluster.roster().has_budgets() {
+            self.agenda.room_appeared();
         }
     }
 }

@@ -12,7 +12,8 @@ impl Sim {
     }
 
     fn canaries(&self, job: JobId) -> Vec<AllocId> {
-        self.cluster.allocs_of(job).filter(|id| self.cluster.alloc(*id).canary).collect()
+        let ended = self.cluster.groups_of(job).iter().flat_map(|group| &self.cluster.group(*group).ended).copied();
+        self.cluster.allocs_of(job).chain(ended).filter(|id| self.cluster.alloc(*id).canary).collect()
     }
 
     fn set_deployment(&mut self, job: JobId, deployment: Option<Deployment>, log: &mut Log) {
@@ -85,7 +86,13 @@ impl Sim {
         let running = self.cluster.job(job).deployment.filter(|it| it.status == DeploymentStatus::Running);
         let Some(deployment) = running else { return };
         self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Stuck, ..deployment }), log);
-        log.note(|| format!("The deployment of {} is stuck: {}.", self.cluster.job(job).spec.name, self.holdup(job)));
+        if log.is_kept() {
+            // A copy of the parts is asked, so that keeping a log changes nothing.
+            let mut policy = self.policy.clone();
+            let (controller, mut world) = policy.planner(&self.cluster, &self.ledger, self.now);
+            let holdup = controller.holdup(&mut world, job).unwrap_or_else(|| self.holdup(job));
+            log.note(|| format!("The deployment of {} is stuck: {holdup}.", self.cluster.job(job).spec.name));
+        }
     }
 
     fn holdup(&self, job: JobId) -> String {

@@ -14,6 +14,7 @@ pub(super) struct Evaluation {
     job: JobId,
     requests: VecDeque<Request>,
     pending: BTreeMap<GroupId, u32>,
+    waits: bool,
     /// New and updated allocations, by when they will be healthy.
     warming: BTreeMap<Millis, Vec<AllocId>>,
 }
@@ -22,7 +23,7 @@ impl Sim {
     pub(super) fn evaluate(&mut self, job: JobId, log: &mut Log) {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let plan = controller.plan(&mut world, job);
+        let plan = controller.plan(&mut world, job, &mut self.dice);
         if let Some(time) = plan.not_before {
             self.agenda.set_timer(time, Timer::Evaluate(job));
             return;
@@ -37,7 +38,7 @@ impl Sim {
         }
         self.open_ledger();
         let (pending, warming) = Default::default();
-        let mut evaluation = Evaluation { job, requests: plan.requests, pending, warming };
+        let mut evaluation = Evaluation { job, requests: plan.requests, pending, waits: plan.waits, warming };
         for id in plan.forget {
             self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
         }
@@ -57,6 +58,12 @@ impl Sim {
             self.ledger.entries.push((Entry::Updated, id));
         }
         log.settle();
+        if plan.again {
+            self.agenda.enqueue(&self.cluster, job);
+            if evaluation.requests.is_empty() {
+                return;
+            }
+        }
         // An update in place is watched like a new allocation, so the job gets a second look.
         if let Some(&id) = plan.updates.first()
             && let delay @ Millis(1..) = self.warm_up(id)
@@ -71,7 +78,7 @@ impl Sim {
         self.open_ledger();
         self.agenda.enqueue(&self.cluster, request.job);
         let (job, (pending, warming)) = (request.job, Default::default());
-        self.evaluation = Some(Evaluation { job, requests: [request].into(), pending, warming });
+        self.evaluation = Some(Evaluation { job, requests: [request].into(), pending, waits: false, warming });
     }
 
     /// Starts an empty ledger, which tells the parts to count afresh.
@@ -205,8 +212,10 @@ impl Sim {
             healthy: false,
             in_breach: false,
             crashes: if matches!(fate, Some(Fate::Crashed(_))) { request.crashes.clone() } else { Vec::new() },
+            started: self.now,
             fate: Fate::Running,
         };
+        self.agenda.company_arrived();
         self.change(Change::Alloc(id, alloc), log);
         self.ledger.entries.push((Entry::Placed, id));
         evaluation.warming.entry(self.now + self.warm_up(id)).or_default().push(id);
@@ -229,8 +238,12 @@ impl Sim {
             // Where the old allocation is killed first, one that has not had its turn is not missing.
             let counts =
                 |other: &Request| self.policy.controller.keeps_forerunner() || other.stops_forerunner.is_none();
-            *pending += evaluation.requests.iter().filter(|it| it.group == request.group && counts(it)).count() as u32;
-            evaluation.requests.retain(|other| other.group != request.group);
+            let alike = |other: &Request| {
+                other.group == request.group
+                    && (other.version == request.version || !self.policy.controller.tries_each_version())
+            };
+            *pending += evaluation.requests.iter().filter(|it| alike(it) && counts(it)).count() as u32;
+            evaluation.requests.retain(|other| !alike(other));
         }
         let pending = *pending;
         self.set_pending(request.group, pending, log);
@@ -259,7 +272,7 @@ impl Sim {
             self.set_pending(group, evaluation.pending.get(&group).copied().unwrap_or(0), log);
         }
         log.settle();
-        self.agenda.set_blocked(job, !evaluation.pending.is_empty());
+        self.agenda.set_blocked(&self.cluster, job, evaluation.waits || !evaluation.pending.is_empty());
         for (time, allocs) in evaluation.warming {
             if time > self.now {
                 self.agenda.set_timer(time, Timer::Healthy(job, allocs));

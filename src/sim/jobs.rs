@@ -1,6 +1,6 @@
 //! The actions on jobs: submit, deploy, scale, stop, launch, crash and evict.
 
-use super::{Log, Sim};
+use super::{Log, Sim, versions::Versioning};
 use crate::cluster::{Change, Fate, Job};
 use crate::domain::{GroupSpec, JobId, JobSpec, Update};
 use crate::limits;
@@ -34,14 +34,6 @@ impl Demand {
             false => Err(Problem::new(format!("{all} allocations is past the limit of {}", limits::ALLOCATIONS))),
         }
     }
-}
-
-/// What a changed spec does to the job's version.
-#[derive(Clone, Copy, PartialEq)]
-enum Versioning {
-    Rises,
-    RisesIfItReplaces,
-    Stays,
 }
 
 impl Sim {
@@ -110,62 +102,37 @@ impl Sim {
         Ok(id)
     }
 
-    fn revise(&mut self, id: JobId, spec: Rc<JobSpec>, versioning: Versioning, log: &mut Log) {
-        let old = self.cluster.job(id).clone();
-        if spec == old.spec && !old.stopped {
-            return self.agenda.enqueue(&self.cluster, id);
-        }
-        self.put_job(id, Job { spec, revision: old.revision + 1, stopped: false, ..old.clone() }, log);
-        if versioning == Versioning::Rises || versioning == Versioning::RisesIfItReplaces && self.replaces(id, &old) {
-            // A version that never took over is no place to roll back to.
-            let previous = old.previous.filter(|_| old.deployment.is_some()).or(Some((old.spec, old.version)));
-            let version = old.highest_version + 1;
-            let job = Job { version, highest_version: version, previous, ..self.cluster.job(id).clone() };
-            self.cluster.apply(Change::Job(id, job));
-            self.begin_deployment(id, false, log);
-        } else if let Some(deployment) = old.deployment {
-            self.begin_deployment(id, deployment.promoted, log);
-        }
-    }
-
-    /// Whether the job's new spec makes any allocation go that its `old` one would have kept.
-    fn replaces(&mut self, id: JobId, old: &Job) -> bool {
-        self.open_ledger();
-        let mut world = self.world();
-        let cluster = world.cluster;
-        let mut groups = cluster.groups_of(id).iter().map(|group| cluster.group(*group)).filter(|group| group.wanted);
-        groups.any(|group| {
-            let before = old.spec.groups.iter().find(|before| before.name == group.spec.name);
-            let changed = before.is_some_and(|before| !before.same_tasks(&group.spec));
-            group.running().any(|id| changed || cluster.alloc(id).version == old.version && !world.updates_in_place(id))
-        })
-    }
-
     pub(super) fn submit(&mut self, spec: &Rc<JobSpec>, copies: Option<u32>, log: &mut Log) -> Result<(), Problem> {
-        self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
-        if let Some(copies) = copies {
-            let family = spec.name.as_str().into();
-            for number in 1..=copies {
-                self.register(renamed(spec, format!("{}{number}", spec.name)), Some(&family), log)?;
-            }
-            log.action(|| {
-                format!("Submit {} named {}, each {}.", count(copies, "job"), spec.name, self.describe(spec))
-            });
+        let Some(copies) = copies else {
+            let sentence = self.submit_quietly(spec, log)?;
+            log.action(|| sentence);
             return Ok(());
+        };
+        self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
+        let family = spec.name.as_str().into();
+        for number in 1..=copies {
+            self.register(renamed(spec, format!("{}{number}", spec.name)), Some(&family), log)?;
         }
+        log.action(|| format!("Submit {} named {}, each {}.", count(copies, "job"), spec.name, self.describe(spec)));
+        Ok(())
+    }
+
+    /// Returns the sentence for it, if a log is kept.
+    pub(super) fn submit_quietly(&mut self, spec: &Rc<JobSpec>, log: &mut Log) -> Result<String, Problem> {
+        self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
         let before = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
         let before = before.map(|job| (job.version, job.revision));
         let id = self.register(spec.clone(), None, log)?;
         let (name, job) = (&spec.name, self.cluster.job(id));
-        log.action(|| match before {
+        Ok(match before {
+            _ if !log.is_kept() => String::new(),
             None => format!("Submit {name}: {}.", self.describe(spec)),
             Some((version, _)) if version != job.version => {
                 format!("Submit {name} again: {}", self.describe_rollout(id))
             }
             Some((_, revision)) if revision != job.revision => format!("Submit {name} again: it is updated in place."),
             Some(_) => format!("Submit {name} again, unchanged."),
-        });
-        Ok(())
+        })
     }
 
     pub(super) fn describe(&self, spec: &JobSpec) -> String {
@@ -181,18 +148,6 @@ impl Sim {
         };
         let everywhere = if spec.kind.on_every_node() { " on every node" } else { "" };
         format!("{many} {size}{everywhere}{}", if spec.on_demand { ", at each launch" } else { "" })
-    }
-
-    fn describe_rollout(&self, id: JobId) -> String {
-        let job = self.cluster.job(id);
-        let update = job.spec.groups.iter().map(|group| group.update).max_by_key(|it| it.canary).unwrap_or_default();
-        let how = match (update.canary, update.max_parallel) {
-            (0, 0) => "replaces the old one all at once".into(),
-            (0, most) => format!("replaces the old one, {most} at a time"),
-            (percent, _) if job.spec.kind.on_every_node() => format!("starts as a canary on {percent}% of its nodes"),
-            (canaries, _) => format!("starts as {} beside the old one", count(canaries, "canary")),
-        };
-        format!("version {} {how}.", job.version)
     }
 
     fn with_groups(&self, id: JobId, change: impl Fn(&GroupSpec) -> GroupSpec) -> Rc<JobSpec> {

@@ -10,11 +10,13 @@ mod evaluation;
 mod expect;
 mod jobs;
 mod log;
+mod manifests;
 mod nodes;
 mod plain_job;
 mod rebalance;
 mod script;
 mod step;
+mod versions;
 
 pub use log::Log;
 pub use script::Script;
@@ -22,7 +24,7 @@ pub use script::Script;
 use crate::catalog::Policy;
 use crate::chance::Chooser;
 use crate::cluster::{Change, Cluster, Fate};
-use crate::domain::{JobId, Millis, NodeId, NodeStatus};
+use crate::domain::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
 use crate::place::{Detail, Ledger, News};
 use crate::problem::Problem;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
@@ -53,6 +55,8 @@ pub struct Sim {
     /// The nodes that are draining, each with its deadline.
     draining: BTreeMap<NodeId, Millis>,
     demand: jobs::Demand,
+    /// The last few versions of each job that came as a manifest.
+    history: BTreeMap<JobId, Vec<(Rc<GroupSpec>, u32)>>,
     /// How many allocations came with their jobs, and were never placed.
     adopted: usize,
 }
@@ -89,6 +93,7 @@ impl Sim {
             families: BTreeMap::new(),
             draining: BTreeMap::new(),
             demand: jobs::Demand::default(),
+            history: BTreeMap::new(),
             adopted: 0,
         };
         sim.put_nodes(&script.nodes, &mut Log::mute());
@@ -184,6 +189,10 @@ impl Sim {
                 log.effect(|| Effect::Pending(group, count));
             }
             Change::Pending { .. } => {}
+            Change::Object(_) => {
+                self.cluster.apply(change);
+                self.agenda.room_appeared();
+            }
         }
     }
 

@@ -35,7 +35,8 @@ impl Sim {
 
     pub(super) fn put_nodes(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
         for (node, status) in nodes {
-            self.put_node(NodeId::at(self.cluster.node_ids().len()), node.clone(), *status, log);
+            let id = self.cluster.node_named(&node.name).unwrap_or(NodeId::at(self.cluster.node_ids().len()));
+            self.put_node(id, node.clone(), *status, log);
         }
     }
 
@@ -60,10 +61,15 @@ impl Sim {
         self.agenda.wake_blocked(&self.cluster);
     }
 
-    pub(super) fn add(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
+    /// A node of a name that is known takes that one's place.
+    pub(super) fn add_quietly(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
         self.policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node)).for_each(|warning| log.warn(warning));
         self.put_nodes(nodes, log);
         self.nodes_changed();
+    }
+
+    pub(super) fn add(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
+        self.add_quietly(nodes, log);
         log.action(|| match nodes {
             [] => "Add no nodes.".into(),
             nodes => format!("Add {}.", list(nodes.iter().map(|(node, _)| &node.name))),
@@ -143,8 +149,22 @@ impl Sim {
         !done.is_empty()
     }
 
+    /// Names the first allocation that has a reason of its own to hold up a drain.
+    pub(super) fn drain_holdup(&mut self) -> Option<String> {
+        let (cluster, (controller, world)) =
+            (&self.cluster, self.policy.planner(&self.cluster, &self.ledger, self.now));
+        let mut left = self.draining.keys().flat_map(|node| &cluster.node(*node).allocs);
+        left.find_map(|&id| {
+            let moves = !self.every_node_jobs.contains(&cluster.alloc(id).job);
+            let (why, node) =
+                (controller.drain_holdup(&world, id).filter(|_| moves)?, cluster.name(cluster.alloc(id).node));
+            Some(format!("The drain waits: {} cannot leave {node}, because {why}.", cluster.alloc_names(&[id])))
+        })
+    }
+
     pub(super) fn force_drain(&mut self, id: NodeId, log: &mut Log) {
-        if self.draining.get(&id).is_some_and(|deadline| *deadline <= self.now) {
+        let due = self.draining.get(&id).is_some_and(|deadline| *deadline <= self.now);
+        if due && self.policy.controller.forces_drains() {
             self.put_node(id, self.cluster.node(id).node.clone(), NodeStatus::Drained, log);
             log.note(|| {
                 let left = count(self.cluster.node(id).allocs.len(), &self.policy.words.alloc);

@@ -8,7 +8,7 @@ use crate::scenario::Submit;
 pub(super) fn read(submit: &Submit) -> Result<JobSpec, Problem> {
     let refuse = |key: &str, message: &str| Err(Problem::new(message).within(key));
     let Some(name) = &submit.job else {
-        return Err(Problem::new("a `submit` needs `job`, a name, or `nomad`, a jobspec"));
+        return Err(Problem::new("a `submit` needs `job`, a name; `nomad`, a jobspec; or `kubernetes`, manifests"));
     };
     check_name(name).map_err(|problem| problem.within("job"))?;
     let kind = submit.kind.unwrap_or_default();

@@ -1,8 +1,9 @@
 //! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
 
-use super::{churn, expect, jobs::Demand, plain_job};
+use super::{churn, expect, jobs::Demand, manifests::Bundle, plain_job};
 use crate::catalog::Policy;
-use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
+use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Taint, Volume};
+use crate::manifest::{self, Quantity};
 use crate::place::{Named, Scorer};
 use crate::problem::Problem;
 use crate::scenario::{Action, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
@@ -11,20 +12,24 @@ use std::{collections::BTreeSet, rc::Rc};
 
 const DEFAULT_DISK: u64 = 1024 * 1024;
 
+pub(super) type Nodes = Vec<(Rc<Node>, NodeStatus)>;
+
 pub struct Script {
     pub(super) policy: Policy,
-    pub(super) nodes: Vec<(Rc<Node>, NodeStatus)>,
+    pub(super) nodes: Nodes,
     pub(super) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
     names: BTreeSet<String>,
     jobspecs: Series,
+    manifests: manifest::Reader,
 }
 
 /// What a step's action comes to, for those that need working out.
 pub(super) enum Prepared {
     Nothing,
     Job(Rc<JobSpec>),
-    Nodes(Vec<(Rc<Node>, NodeStatus)>),
+    Manifests(Box<Bundle>),
+    Nodes(Nodes),
     Policy(Box<Policy>),
 }
 
@@ -47,8 +52,8 @@ impl Script {
         }
         let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
         let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
-        let (nodes, steps, names, jobspecs) = Default::default();
-        let mut script = Self { policy, nodes, steps, warnings, names, jobspecs };
+        let (nodes, steps, names, jobspecs, manifests) = Default::default();
+        let mut script = Self { policy, nodes, steps, warnings, names, jobspecs, manifests };
         script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
@@ -110,6 +115,11 @@ impl Script {
     fn prepare(&mut self, action: &Action, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
         match action {
             Action::Submit(submit) => {
+                if let Some(text) = &submit.kubernetes {
+                    return self
+                        .read_manifests(submit, text, warnings)
+                        .map(|bundle| Prepared::Manifests(bundle.into()));
+                }
                 let spec = read_job(submit, &mut self.jobspecs, warnings)?;
                 Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
                 return Ok(Prepared::Job(spec.into()));
@@ -130,7 +140,20 @@ impl Script {
         Ok(Prepared::Nothing)
     }
 
-    fn read_nodes(&mut self, specs: &[NodeSpec]) -> Result<Vec<(Rc<Node>, NodeStatus)>, Problem> {
+    fn read_manifests(&mut self, submit: &Submit, text: &str, warnings: &mut Vec<Problem>) -> Result<Bundle, Problem> {
+        Bundle::check_keys(submit)?;
+        let mut read = self.manifests.read(text).map_err(|problem| problem.within("kubernetes"))?;
+        warnings.extend(read.warnings.drain(..).map(|warning| warning.within("kubernetes")));
+        // A Node that is known already is brought up to date.
+        let specs: Vec<NodeSpec> = read.nodes.drain(..).map(NodeSpec::from).collect();
+        specs.iter().for_each(|spec| _ = self.names.remove(&spec.name));
+        let nodes = self.read_nodes(&specs).map_err(|problem| Problem::new(problem.message).within("kubernetes"))?;
+        let bundle = Bundle::new(submit, read, nodes)?;
+        bundle.jobs.iter().try_for_each(|job| Demand::of(job).check(1, self.names.len()))?;
+        Ok(bundle)
+    }
+
+    fn read_nodes(&mut self, specs: &[NodeSpec]) -> Result<Nodes, Problem> {
         let all = specs.iter().fold(self.names.len() as u64, |all, spec| all + u64::from(spec.count.unwrap_or(1)));
         if all > limits::NODES as u64 {
             return Err(Problem::new(format!("{all} nodes is past the limit of {}", limits::NODES)));
@@ -183,6 +206,14 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
     if !capacity.covers(preloaded) {
         return Err(Problem::new("more is used than the node has").within("used"));
     }
+    if let Some(at) = spec.taints.iter().position(|taint| Taint::parse(taint).is_none()) {
+        let message = "a taint is `key=value:Effect` or `key:Effect`, with NoSchedule, PreferNoSchedule or NoExecute";
+        return Err(Problem::new(message).within(at).within("taints"));
+    }
+    let allocatable = spec.allocatable.iter().map(|(name, text)| match Quantity::parse(text) {
+        Ok(amount) => Ok((name.clone(), amount.units())),
+        Err(message) => Err(Problem::new(message).within(name.as_str()).within("allocatable")),
+    });
     let volume = |text: &String| match text.strip_suffix(":ro") {
         Some(name) => Volume { name: name.into(), read_only: true },
         None => Volume { name: text.clone(), read_only: false },
@@ -199,6 +230,7 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
         attributes: spec.attributes.clone(),
         taints: spec.taints.clone(),
         slots: spec.slots,
+        allocatable: allocatable.collect::<Result<_, _>>()?,
         cores: spec.cores.unwrap_or(0),
         devices: spec.devices.clone(),
         volumes: spec.volumes.iter().map(volume).collect(),

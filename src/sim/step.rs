@@ -53,6 +53,7 @@ impl Sim {
                 Some(running) => self.adopt(spec, running, submit.deployment_failed, log)?,
                 None => self.submit(spec, submit.copies, log)?,
             },
+            (Action::Submit(submit), Prepared::Manifests(bundle)) => self.apply_manifests(submit, bundle, log)?,
             (Action::Deploy(deploy), _) => self.deploy(deploy, log)?,
             (Action::Promote(job), _) => self.promote(job, log)?,
             (Action::Rollback(job), _) => self.rollback(job, log)?,
@@ -104,8 +105,9 @@ impl Sim {
         let (step, _) = &script.steps[self.step];
         let current = self.current.take().unwrap_or_default();
         current.deploying.iter().for_each(|job| self.mark_if_stuck(*job, log));
-        if let Some(reason) = self.why_still(&step.action, &current) {
-            log.note(|| reason.into());
+        let held_up = if matches!(step.action, Action::Drain(_)) { self.drain_holdup() } else { None };
+        if let Some(reason) = held_up.or_else(|| self.why_still(&step.action, &current).map(String::from)) {
+            log.note(|| reason);
         }
         log.settle();
         if let unused @ 1.. = step.pin.len().saturating_sub(current.pins_passed as usize) {
@@ -127,6 +129,9 @@ impl Sim {
             Action::Crash(_) if current.decisions == 0 => "It is not replaced: its job allows no more attempts now.",
             _ if current.moved || current.decisions > 0 || !current.deploying.is_empty() => return None,
             Action::Submit(submit) if submit.running.is_some() => return None,
+            Action::Submit(submit) if submit.kubernetes.is_some() => {
+                "Nothing moves: no pod needs starting or stopping."
+            }
             Action::Add(_) | Action::Recover(_) if self.agenda.any_blocked() => {
                 "Nothing moves: the work that waits cannot use these nodes."
             }

@@ -2,5 +2,6 @@
 
 pub mod aurora;
 pub mod balanced;
+pub mod kubernetes;
 pub mod nomad;
 pub mod openshift;

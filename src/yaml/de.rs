@@ -153,8 +153,12 @@ impl<'de> Deserializer<'de> for &Tree {
         visitor.visit_enum(spelt_as(text, variants).into_deserializer())
     }
 
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_unit()
+    }
+
     serde::forward_to_deserialize_any! {
-        i8 i16 i64 u8 f32 char bytes byte_buf unit unit_struct newtype_struct tuple_struct identifier ignored_any
+        i8 i16 i64 u8 f32 char bytes byte_buf unit unit_struct newtype_struct tuple_struct identifier
     }
 }
 

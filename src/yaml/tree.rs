@@ -2,7 +2,7 @@
 
 use crate::problem::{Key, Place, Problem};
 use granit_parser::{Event, Marker, Parser, ScalarStyle, Span};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 const DEPTH: usize = 64;
@@ -28,22 +28,19 @@ pub enum Value {
 impl Tree {
     /// Reads a text that holds one document.
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
-        let events = Parser::new_from_str_with_options(text.trim_start_matches('\u{feff}'), options);
-        let mut reader = Reader { events, anchors: BTreeMap::new(), weight: 0, aliased: 0 };
-        let mut found: Option<Self> = None;
-        loop {
-            match reader.next()? {
-                (Event::StreamEnd { .. }, _) => break,
-                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-                (event, span) => match reader.value(event, span, 0)? {
-                    tree if tree.is_null() => {}
-                    tree if found.is_some() => return Err(Problem::new("a second document begins here").at(tree.place)),
-                    tree => found = Some(tree),
-                },
-            }
+        let mut reader = Reader::new(text, false);
+        let first =
+            reader.document()?.ok_or_else(|| Problem::new("the text is empty").at(Place { line: 1, column: 1 }))?;
+        match reader.document()? {
+            Some(second) => Err(Problem::new("a second document begins here").at(second.place)),
+            None => Ok(first),
         }
-        found.ok_or_else(|| Problem::new("the text is empty").at(Place { line: 1, column: 1 }))
+    }
+
+    /// Reads every document that is not empty. Of a key that is given twice the last counts, as it does for Helm.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, Problem> {
+        let mut reader = Reader::new(text, true);
+        std::iter::from_fn(|| reader.document().transpose()).collect()
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -83,6 +80,8 @@ struct Reader<'a> {
     anchors: BTreeMap<usize, (Tree, usize)>,
     weight: usize,
     aliased: usize,
+    allows_repeats: bool,
+    ended: bool,
 }
 
 fn place(marker: &Marker) -> Place {
@@ -90,6 +89,27 @@ fn place(marker: &Marker) -> Place {
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, allows_repeats: bool) -> Self {
+        let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
+        let events = Parser::new_from_str_with_options(text.trim_start_matches('\u{feff}'), options);
+        Self { events, anchors: BTreeMap::new(), weight: 0, aliased: 0, allows_repeats, ended: false }
+    }
+
+    /// The next document that is not empty.
+    fn document(&mut self) -> Result<Option<Tree>, Problem> {
+        while !self.ended {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => self.ended = true,
+                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
+                (event, span) => match self.value(event, span, 0)? {
+                    tree if tree.is_null() => {}
+                    tree => return Ok(Some(tree)),
+                },
+            }
+        }
+        Ok(None)
+    }
+
     fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
         let event = self.events.next_event().ok_or_else(|| Problem::new("the text ends too soon"))?;
         event.map_err(|error| Problem::new(format!("this is not YAML: {}", error.info())).at(place(error.marker())))
@@ -123,7 +143,7 @@ impl<'a> Reader<'a> {
             }
             Event::MappingStart { anchor_id, .. } => {
                 let (items, last_line) = self.children(at, depth)?;
-                (Value::Map(pair_up(items)?.into()), last_line, anchor_id)
+                (Value::Map(pair_up(items, self.allows_repeats)?.into()), last_line, anchor_id)
             }
             _ => return Err(Problem::new("a value is missing here").at(at)),
         };
@@ -151,8 +171,8 @@ impl<'a> Reader<'a> {
 }
 
 /// Makes a mapping's entries of its keys and values, and merges in what `<<` names.
-fn pair_up(items: Vec<Tree>) -> Result<Vec<(Tree, Tree)>, Problem> {
-    let (mut entries, mut merged, mut names) = (Vec::new(), Vec::new(), BTreeSet::new());
+fn pair_up(items: Vec<Tree>, allows_repeats: bool) -> Result<Vec<(Tree, Tree)>, Problem> {
+    let (mut entries, mut merged, mut names) = (Vec::<(Tree, Tree)>::new(), Vec::new(), BTreeMap::new());
     let mut items = items.into_iter();
     while let Some((key, value)) = items.next().zip(items.next()) {
         match (&key.value, &value.value) {
@@ -160,14 +180,18 @@ fn pair_up(items: Vec<Tree>) -> Result<Vec<(Tree, Tree)>, Problem> {
                 merged.extend(maps.to_vec())
             }
             (Value::Scalar(name, ScalarStyle::Plain { .. }), _) if &**name == "<<" => merged.push(value),
-            (Value::Scalar(name, _), _) if names.insert(name.clone()) => entries.push((key, value)),
-            (Value::Scalar(name, _), _) => return Err(Problem::new(format!("`{name}` is given twice")).at(key.place)),
+            (Value::Scalar(name, _), _) => match *names.entry(name.clone()).or_insert(entries.len()) {
+                at if at == entries.len() => entries.push((key, value)),
+                at if allows_repeats => entries[at] = (key, value),
+                _ => return Err(Problem::new(format!("`{name}` is given twice")).at(key.place)),
+            },
             _ => return Err(Problem::new("a key must be plain text").at(key.place)),
         }
     }
     for map in merged {
         let Value::Map(more) = &map.value else { return Err(Problem::new("`<<` takes a mapping").at(map.place)) };
-        entries.extend(more.iter().filter(|(key, _)| names.insert(key.text().unwrap_or("").into())).cloned());
+        entries
+            .extend(more.iter().filter(|(key, _)| names.insert(key.text().unwrap_or("").into(), 0).is_none()).cloned());
     }
     Ok(entries)
 }

@@ -2,6 +2,7 @@
 
 use super::{Cpu, Size, is_default};
 use crate::domain::{Device, Labels, NodeStatus};
+use crate::manifest::Machine;
 use serde::de::{MapAccess, SeqAccess, Visitor, value};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
@@ -38,6 +39,9 @@ pub struct NodeSpec {
     pub taints: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub slots: Option<u32>,
+    /// Kubernetes quantities: extended resources, and `memory` and `ephemeral-storage` to the byte.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub allocatable: Labels,
     #[serde(default, skip_serializing_if = "is_default")]
     pub cores: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -56,6 +60,13 @@ impl NodeSpec {
             Some(_) => format!("{}{number}", self.name),
             None => self.name.clone(),
         })
+    }
+}
+
+impl From<Machine> for NodeSpec {
+    fn from(Machine { name, status, cpu, memory, disk, slots, allocatable, labels, taints }: Machine) -> Self {
+        let (cpu, memory, disk) = (Cpu(cpu), Size(memory), disk.map(Size));
+        Self { name, status, cpu, memory, disk, slots, allocatable, labels, taints, ..Self::default() }
     }
 }
 

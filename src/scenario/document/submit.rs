@@ -5,7 +5,7 @@ use crate::domain::{JobKind, Labels, Millis};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A plain job, which has a `job`, or a jobspec, which has `nomad`.
+/// A plain job, which has a `job`; a jobspec, which has `nomad`; or manifests, which have `kubernetes`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -49,6 +49,9 @@ pub struct Submit {
     /// A Nomad jobspec, HCL or JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub nomad: Option<String>,
+    /// Kubernetes manifests, YAML or JSON.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kubernetes: Option<String>,
     /// Values for the jobspec's variables.
     #[serde(skip_serializing_if = "is_default")]
     pub vars: BTreeMap<String, crate::catalog::Setting>,

@@ -49,6 +49,11 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
             let kind = if *whole { "whole number" } else { "number" };
             (field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")), number.map(Setting::Number))
         }
+        OptionKind::Document => {
+            let field = form.field(label, &mut written);
+            field.input = super::Input::Code;
+            (field, written.map(Setting::Text))
+        }
         OptionKind::Text => (form.field(label, &mut written), written.map(Setting::Text)),
     };
     field.hint(&option.help).wide();

@@ -1,0 +1,145 @@
+//! What a job that came as a manifest asks for, beyond what every job can.
+
+use super::{Labels, Operand, Peers, Requirements, Resources, Taint, Toleration, Workload};
+use std::collections::BTreeMap;
+
+pub const MEBIBYTE: u64 = 1 << 20;
+
+/// Amounts to the millicore and the byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Requests {
+    pub cpu: u64,
+    pub memory: u64,
+    pub disk: u64,
+    /// With a stand-in for each request that a container leaves out.
+    pub padded_cpu: u64,
+    pub padded_memory: u64,
+}
+
+impl Requests {
+    /// Combines two amounts, each field by itself.
+    #[must_use]
+    pub fn zip(self, other: Self, each: impl Fn(u64, u64) -> u64) -> Self {
+        Self {
+            cpu: each(self.cpu, other.cpu),
+            memory: each(self.memory, other.memory),
+            disk: each(self.disk, other.disk),
+            padded_cpu: each(self.padded_cpu, other.padded_cpu),
+            padded_memory: each(self.padded_memory, other.padded_memory),
+        }
+    }
+
+    /// In whole MiB, rounded up.
+    pub fn rounded(self) -> Resources {
+        Resources { cpu: self.cpu, memory: self.memory.div_ceil(MEBIBYTE), disk: self.disk.div_ceil(MEBIBYTE) }
+    }
+}
+
+impl From<Resources> for Requests {
+    fn from(Resources { cpu, memory, disk }: Resources) -> Self {
+        let (memory, disk) = (memory.saturating_mul(MEBIBYTE), disk.saturating_mul(MEBIBYTE));
+        Self { cpu, memory, disk, padded_cpu: cpu, padded_memory: memory }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pod {
+    pub workload: Workload,
+    pub namespace: String,
+    pub labels: Labels,
+    /// What its ReplicaSet or StatefulSet selects, less the label for its version.
+    pub owner_selector: Option<Requirements>,
+    pub requests: Requests,
+    /// The padded CPU and memory of its containers alone, if the pod has requests of its own that override them.
+    pub by_containers: Option<(u64, u64)>,
+    /// GPUs, huge pages and the like.
+    pub extended: BTreeMap<String, u64>,
+    pub priority: i32,
+    pub never_preempts: bool,
+    /// It goes to this node without being scheduled.
+    pub node_name: Option<String>,
+    pub node_selector: Requirements,
+    /// A node must match one of these, if there are any.
+    pub required_nodes: Vec<Requirements>,
+    pub preferred_nodes: Vec<(u32, Requirements)>,
+    pub tolerations: Vec<Toleration>,
+    pub host_ports: Vec<HostPort>,
+    pub terms: Vec<PodTerm>,
+    pub spreads: Vec<SkewRule>,
+    /// Its rules that the group's own fields cannot express.
+    pub untranslated: Vec<PodRule>,
+}
+
+impl Pod {
+    pub fn tolerates(&self, taint: Taint) -> bool {
+        self.tolerations.iter().any(|toleration| toleration.covers(taint))
+    }
+
+    /// Whether another pod's arrival can make a node fit that did not.
+    pub fn awaits_company(&self) -> bool {
+        self.terms.iter().any(|term| term.pull == Pull::Required) || self.spreads.iter().any(|rule| rule.hard)
+    }
+}
+
+/// The kinds of rule that only a policy made for pods can honour in full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PodRule {
+    NodeTerms,
+    PodTerms,
+    MaxSkew,
+    ExtendedResources,
+    NeverPreempts,
+    Strategy,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostPort {
+    pub number: u16,
+    pub protocol: String,
+    /// `None` is every address.
+    pub address: Option<String>,
+}
+
+impl HostPort {
+    pub fn clashes(&self, other: &Self) -> bool {
+        let apart = self.address.as_ref().zip(other.address.as_ref()).is_some_and(|(a, b)| a != b);
+        self.number == other.number && self.protocol == other.protocol && !apart
+    }
+}
+
+/// An affinity or anti-affinity to the pods that share a node's value of `key`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PodTerm {
+    pub peers: Peers,
+    pub key: Operand,
+    pub pull: Pull,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pull {
+    Required,
+    Forbidden,
+    /// Below zero for an anti-affinity.
+    Preferred(i32),
+}
+
+/// A topology spread constraint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SkewRule {
+    pub peers: Peers,
+    pub key: Operand,
+    pub max_skew: u32,
+    /// `DoNotSchedule`, and not `ScheduleAnyway`.
+    pub hard: bool,
+    pub min_domains: u32,
+    /// Whether nodes that the pod's node affinity rules out are left out of the count.
+    pub heeds_affinity: bool,
+    /// The same for nodes whose taints it does not tolerate.
+    pub heeds_taints: bool,
+}
+
+impl SkewRule {
+    pub fn soft(peers: Peers, key: Operand, max_skew: u32) -> Self {
+        Self { peers, key, max_skew, hard: false, min_domains: 1, heeds_affinity: true, heeds_taints: false }
+    }
+}

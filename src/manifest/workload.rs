@@ -1,0 +1,209 @@
+//! Turns a Pod, or anything that makes pods, into a job.
+
+use super::document::{Body, Document, PriorityClass, StrategySpec, WorkloadSpec};
+use super::pod_schema::{PodSpec, PreemptionPolicy};
+use super::rules::{self, Fault, fault};
+use super::{requests, translate::translate};
+use crate::domain::{GroupSpec, JobKind, JobSpec, Labels, Millis, Pod, PodRule, Requirements, Share, Strategy};
+use crate::domain::{Taint, TaintEffect, Toleration, USUAL_PRIORITY, Workload};
+use std::collections::BTreeMap;
+
+/// How long a new pod takes to turn ready.
+const START_UP: Millis = Millis::seconds(10);
+
+pub type Classes = BTreeMap<String, PriorityClass>;
+
+fn strategy(spec: &StrategySpec, kind: &str) -> Result<Strategy, Fault> {
+    let (surge, unavailable) = match kind {
+        "Deployment" => (Share::Percent(25), Share::Percent(25)),
+        _ => (Share::Count(0), Share::Count(1)),
+    };
+    let rolling = &spec.rolling_update;
+    let (surge, unavailable) = (rolling.max_surge.unwrap_or(surge), rolling.max_unavailable.unwrap_or(unavailable));
+    match (spec.kind.as_deref().unwrap_or("RollingUpdate"), kind) {
+        ("RollingUpdate", _) if surge.rounded_up(100) == 0 && unavailable.rounded_up(100) == 0 => {
+            fault("`maxSurge` and `maxUnavailable` cannot both be 0", "rollingUpdate")
+        }
+        ("RollingUpdate", _) => Ok(Strategy::Rolling { surge, unavailable }),
+        ("Recreate", "Deployment") => Ok(Strategy::Recreate),
+        (_, "Deployment") => fault("the strategy's `type` is RollingUpdate or Recreate", "strategy"),
+        ("OnDelete", _) => Ok(Strategy::OnDelete),
+        _ => fault("the strategy's `type` is RollingUpdate or OnDelete", "updateStrategy"),
+    }
+}
+
+/// What looks after the pods, the kind of job that it is, and how many it wants.
+fn keeper(kind: &str, spec: &WorkloadSpec) -> Result<(Workload, JobKind, u32), Fault> {
+    let replicas = spec.replicas.unwrap_or(1);
+    Ok(match kind {
+        "Deployment" => {
+            let workload =
+                Workload::Deployment { strategy: strategy(&spec.strategy, kind)?, paused: spec.paused == Some(true) };
+            (workload, JobKind::Service, replicas)
+        }
+        "ReplicaSet" => (Workload::ReplicaSet, JobKind::Service, replicas),
+        "StatefulSet" => {
+            let workload = Workload::StatefulSet {
+                strategy: strategy(&spec.update_strategy, kind)?,
+                ordered: spec.pod_management_policy.as_deref() != Some("Parallel"),
+                partition: spec.update_strategy.rolling_update.partition.unwrap_or(0),
+            };
+            (workload, JobKind::Service, replicas)
+        }
+        "DaemonSet" => (Workload::DaemonSet { strategy: strategy(&spec.update_strategy, kind)? }, JobKind::System, 1),
+        _ => {
+            let side_by_side = spec.parallelism.unwrap_or(1).min(spec.completions.unwrap_or(u32::MAX));
+            let count = if spec.suspend == Some(true) { 0 } else { side_by_side };
+            (Workload::Job { completions: spec.completions }, JobKind::Batch, count)
+        }
+    })
+}
+
+/// The pod's priority and whether it never preempts, or `None` if its class is unknown.
+fn priority(spec: &PodSpec, classes: &Classes) -> Option<(i32, bool)> {
+    let never = |policy| policy == Some(PreemptionPolicy::Never);
+    let of_class = |class: &PriorityClass| (class.value, never(class.preemption_policy));
+    let own = spec.priority.map(|value| (value, never(spec.preemption_policy)));
+    match spec.priority_class_name.as_deref().unwrap_or_default() {
+        "system-node-critical" => Some((2_000_001_000, false)),
+        "system-cluster-critical" => Some((2_000_000_000, false)),
+        "" => {
+            let default = classes.values().filter(|class| class.global_default == Some(true)).map(of_class).min();
+            Some(own.or(default).unwrap_or((0, never(spec.preemption_policy))))
+        }
+        name => classes.get(name).map(of_class).or(own),
+    }
+}
+
+/// What the DaemonSet controller adds, so that its pods go to nodes that are cordoned or in trouble.
+fn daemon_tolerations(spec: &PodSpec) -> impl Iterator<Item = Toleration> {
+    let pressures = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"];
+    let network = (spec.host_network == Some(true)).then_some("network-unavailable");
+    pressures.into_iter().chain(network).map(|name| {
+        Toleration::of(Taint { key: &format!("node.kubernetes.io/{name}"), value: "", effect: TaintEffect::NoSchedule })
+    })
+}
+
+/// What the pod has that bears on real placement, and is not modelled.
+fn unmodelled(spec: &PodSpec, claims: bool) -> impl Iterator<Item = String> {
+    let claims = claims || spec.volumes.iter().any(|volume| *volume != Default::default());
+    let scheduler = spec.scheduler_name.as_deref().filter(|name| !matches!(*name, "" | "default-scheduler"));
+    let runtime = spec.runtime_class_name.as_deref().filter(|name| !name.is_empty() && spec.overhead.is_empty());
+    let notes = [
+        claims.then(|| "has persistent volumes, which may tie its pods to a zone or a node; they are ignored".into()),
+        scheduler.map(|name| format!("asks for the scheduler {name}; the scenario's policy places it all the same")),
+        runtime.map(|name| format!("has the RuntimeClass {name}; any overhead or node selector of that is ignored")),
+        (!spec.scheduling_gates.is_empty()).then(|| "has scheduling gates; they are taken to be lifted".into()),
+        (!spec.resource_claims.is_empty()).then(|| "has resource claims; they are ignored".into()),
+    ];
+    notes.into_iter().flatten()
+}
+
+fn pod(spec: &PodSpec, workload: Workload) -> Result<Pod, Fault> {
+    if spec.containers.is_empty() {
+        return fault("a pod needs at least one of `containers`", "spec");
+    }
+    let mut tolerations: Vec<Toleration> = spec.tolerations.iter().map(rules::toleration).collect::<Result<_, _>>()?;
+    tolerations.extend(daemon_tolerations(spec).filter(|_| matches!(workload, Workload::DaemonSet { .. })));
+    Ok(Pod {
+        workload,
+        requests: requests::requests(spec),
+        by_containers: requests::by_containers(spec),
+        extended: requests::extended(spec),
+        node_name: spec.node_name.clone().filter(|name| !name.is_empty()),
+        node_selector: Requirements::of(&spec.node_selector),
+        required_nodes: rules::required_nodes(&spec.affinity.node_affinity)?,
+        preferred_nodes: rules::preferred_nodes(&spec.affinity.node_affinity)?,
+        tolerations,
+        host_ports: requests::host_ports(spec),
+        terms: rules::pod_terms(&spec.affinity)?,
+        spreads: rules::spreads(&spec.topology_spread_constraints)?,
+        ..Pod::default()
+    })
+}
+
+/// What a ReplicaSet or a StatefulSet selects. Left out, it is the template's labels.
+fn owner_selector(spec: &WorkloadSpec, labels: &Labels) -> Result<Requirements, Fault> {
+    match spec.selector.as_ref().map(rules::selector).transpose()? {
+        Some(selector) if !selector.accept(labels) => {
+            fault("its `selector` does not match its template's labels", "selector")
+        }
+        selector => Ok(selector.unwrap_or_else(|| Requirements::of(labels))),
+    }
+}
+
+/// How many at a time a policy with waves replaces, and whether that loses anything that the manifest spells out.
+fn pace(workload: Workload, spec: &WorkloadSpec, count: u32) -> (u32, bool) {
+    let surges = |spec: &StrategySpec| spec.rolling_update.max_surge.is_some_and(|surge| surge.rounded_up(100) > 0);
+    let spelt_out = surges(&spec.strategy) || surges(&spec.update_strategy) || spec.paused == Some(true);
+    match workload {
+        Workload::Deployment { strategy: Strategy::Rolling { unavailable, .. }, .. } => {
+            (unavailable.rounded_down(count).max(1), spelt_out)
+        }
+        Workload::DaemonSet { strategy: Strategy::Rolling { unavailable: Share::Count(most), .. } } => {
+            (most.max(1), spelt_out)
+        }
+        Workload::DaemonSet { .. } => (1, true),
+        Workload::StatefulSet { strategy, partition, .. } => (1, strategy == Strategy::OnDelete || partition > 0),
+        Workload::Job { completions } => (0, completions.is_some_and(|all| all > count)),
+        _ => (0, spelt_out),
+    }
+}
+
+/// The job, and what is worth a warning about it, each to follow its name.
+pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobSpec, Vec<String>), Fault> {
+    let lone = WorkloadSpec::default();
+    let (spec, labels, pod_spec, (workload, kind, count)) = match &document.body {
+        Body::Workload(spec) => match &spec.template {
+            Some(template) => (&**spec, &template.metadata.labels, &template.spec, keeper(&document.kind, spec)?),
+            None => return fault("it has no pod `template`", "spec"),
+        },
+        Body::Pod(spec) => {
+            let ends = matches!(spec.restart_policy.as_deref(), Some("Never" | "OnFailure"));
+            (
+                &lone,
+                &document.meta.labels,
+                &**spec,
+                (Workload::Bare, if ends { JobKind::Batch } else { JobKind::Service }, 1),
+            )
+        }
+        _ => return fault("it makes no pods", "kind"),
+    };
+    let mut notes: Vec<String> = unmodelled(pod_spec, !spec.volume_claim_templates.is_empty()).collect();
+    let (priority, never_preempts) = priority(pod_spec, classes).unwrap_or_else(|| {
+        let class = pod_spec.priority_class_name.as_deref().unwrap_or_default();
+        notes
+            .push(format!("names the PriorityClass {class}, which has not been submitted; its priority is taken as 0"));
+        (0, false)
+    });
+    let namespace = document.meta.namespace().into();
+    let mut pod = Pod { namespace, labels: labels.clone(), priority, never_preempts, ..pod(pod_spec, workload)? };
+    match workload {
+        Workload::Bare | Workload::DaemonSet { .. } => {}
+        Workload::Job { .. } => pod
+            .labels
+            .extend(["job-name", "batch.kubernetes.io/job-name"].map(|key| (key.into(), document.name().into()))),
+        _ => pod.owner_selector = Some(owner_selector(spec, labels)?),
+    }
+
+    let mut group = GroupSpec {
+        count,
+        ask: pod.requests.rounded(),
+        fingerprint: document.fingerprint(),
+        ..GroupSpec::new(name.clone(), kind)
+    };
+    pod.untranslated = translate(&pod, &mut group);
+    let (max_parallel, loses) = pace(workload, spec, count);
+    pod.untranslated.extend(loses.then_some(PodRule::Strategy));
+    group.update.max_parallel = max_parallel;
+    group.update.min_healthy_time = START_UP + Millis::seconds(spec.min_ready_seconds.unwrap_or(0).into());
+    group.pod = Some(pod.into());
+    let job = JobSpec {
+        priority: USUAL_PRIORITY.saturating_add_signed(priority),
+        pool: "all".into(),
+        on_demand: document.kind == "CronJob",
+        groups: vec![group.into()],
+        ..JobSpec::new(name, kind)
+    };
+    Ok((job, notes))
+}

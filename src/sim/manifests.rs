@@ -1,0 +1,86 @@
+//! A `submit` of manifests: any number of workloads, nodes and other objects in one step.
+
+use super::{Log, Sim, script::Nodes};
+use crate::cluster::{Change, Job};
+use crate::domain::{GroupSpec, JobSpec, Object, Workload};
+use crate::manifest::Manifests;
+use crate::problem::Problem;
+use crate::record::list;
+use crate::scenario::Submit;
+use std::rc::Rc;
+
+pub(super) struct Bundle {
+    pub jobs: Vec<Rc<JobSpec>>,
+    objects: Vec<Object>,
+    nodes: Nodes,
+    others: Vec<String>,
+}
+
+impl Bundle {
+    /// Refuses the keys that make no sense beside manifests.
+    pub fn check_keys(submit: &Submit) -> Result<(), Problem> {
+        let (kubernetes, healthy, duration, running) = Default::default();
+        match (Submit { kubernetes, healthy, duration, running, ..submit.clone() }) == Submit::default() {
+            true => Ok(()),
+            false => Err(Problem::new(
+                "manifests describe their workloads in full; beside them go only `healthy`, `duration` and `running`",
+            )),
+        }
+    }
+
+    pub fn new(submit: &Submit, read: Manifests, nodes: Nodes) -> Result<Self, Problem> {
+        if submit.duration.is_some() && !read.jobs.iter().any(|(_, job)| job.kind.is_batch()) {
+            return Err(Problem::new("only a Job, or a Pod that is not restarted, ends by itself").within("duration"));
+        }
+        if submit.running.is_some() && read.jobs.len() != 1 {
+            return Err(Problem::new("`running` goes with the manifest of one workload").within("running"));
+        }
+        let jobs = read.jobs.into_iter().map(|(_, job)| {
+            let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration.filter(|_| job.kind.is_batch()));
+            let groups = job.groups.iter().map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
+            JobSpec { groups: groups.collect(), ..job }.into()
+        });
+        Ok(Self { jobs: jobs.collect(), objects: read.objects, nodes, others: read.others })
+    }
+}
+
+impl Sim {
+    pub(super) fn apply_manifests(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
+        bundle.objects.iter().for_each(|object| self.change(Change::Object(object.clone()), log));
+        if !bundle.nodes.is_empty() {
+            self.add_quietly(&bundle.nodes, log);
+        }
+        if let (Some(running), [spec]) = (&submit.running, &bundle.jobs[..]) {
+            return self.adopt(spec, running, false, log);
+        }
+        let mut sentences = Vec::new();
+        for spec in &bundle.jobs {
+            self.revive(spec, log);
+            sentences.push(self.submit_quietly(spec, log)?);
+        }
+        let nodes = bundle.nodes.iter().map(|(node, _)| format!("Node {}", node.name));
+        let others: Vec<String> = nodes.chain(bundle.others.iter().cloned()).collect();
+        log.action(|| {
+            if sentences.len() > 3 {
+                sentences = vec![format!("Submit {}.", list(bundle.jobs.iter().map(|job| &job.name)))];
+            }
+            match (sentences.is_empty(), others.is_empty()) {
+                (true, true) => "Submit manifests, none of which bears on placement.".into(),
+                (true, false) => format!("Submit {}.", list(others)),
+                (false, true) => sentences.join(" "),
+                (false, false) => format!("{} Also {}.", sentences.join(" "), list(others)),
+            }
+        });
+        Ok(())
+    }
+
+    /// A bare pod that has gone is made again when it is submitted again, changed or not.
+    fn revive(&mut self, spec: &JobSpec, log: &mut Log) {
+        let is_bare = spec.pod().is_some_and(|pod| pod.workload == Workload::Bare);
+        let Some(id) = self.cluster.job_named(&spec.name).filter(|_| is_bare) else { return };
+        if self.cluster.allocs_of(id).next().is_none() {
+            let job = self.cluster.job(id);
+            self.put_job(id, Job { revision: job.revision + 1, ..job.clone() }, log);
+        }
+    }
+}

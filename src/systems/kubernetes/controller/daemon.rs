@@ -1,0 +1,104 @@
+//! A DaemonSet: one pod on every node that suits it, updated a few nodes at a time.
+
+use super::{super::node_affinity::suits, Pass};
+use crate::cluster::Fate;
+use crate::domain::{AllocId, NodeId, Strategy};
+use crate::place::{Concern, Request};
+use crate::record::{DeploymentStatus, StopReason};
+
+/// The nodes that should have a pod, with the job's revision and the cluster's epoch at which that was found.
+#[derive(Clone, Default)]
+pub(super) struct Hosts {
+    stamp: (u32, u64),
+    nodes: Vec<NodeId>,
+}
+
+/// What a node has.
+#[derive(Clone, Copy, Default)]
+struct Berth {
+    old: Option<AllocId>,
+    new: Option<AllocId>,
+    done: bool,
+}
+
+/// Finds the nodes afresh if anything has changed, and stops the pods on those that no longer suit.
+fn survey(pass: &mut Pass, hosts: &mut Hosts) {
+    let cluster = pass.world.cluster;
+    let stamp = (pass.job.revision, cluster.epoch());
+    if std::mem::replace(&mut hosts.stamp, stamp) == stamp {
+        return;
+    }
+    let request = pass.world.request(pass.id, 0);
+    let welcome = |node: &NodeId| pass.world.passes(&request, *node, &[], Concern::Status..=Concern::Rules);
+    hosts.nodes = cluster.node_ids().filter(welcome).collect();
+    for id in pass.group.running() {
+        let node = cluster.alloc(id).node;
+        let in_scope = pass.world.passes(&request, node, &[], Concern::Scope..=Concern::Scope);
+        if !in_scope || !suits(&pass.group.spec, &cluster.node(node).node) {
+            pass.stop(id, StopReason::NodeUnsuited);
+        }
+    }
+}
+
+pub(super) fn plan(pass: &mut Pass, hosts: &mut Hosts, strategy: Strategy) -> DeploymentStatus {
+    let (cluster, stops) = (pass.world.cluster, pass.plan.stops.len());
+    survey(pass, hosts);
+    if pass.plan.stops.len() > stops {
+        return DeploymentStatus::Running;
+    }
+    let mut berths = vec![Berth::default(); cluster.node_ids().len()];
+    for id in pass.group.running().chain(pass.group.ended.iter().copied()) {
+        let alloc = cluster.alloc(id);
+        let berth = &mut berths[alloc.node.index()];
+        match (alloc.fate, alloc.version == pass.job.version) {
+            (Fate::Running, true) => berth.new = Some(id),
+            (Fate::Running, false) => berth.old = Some(id),
+            (fate, current) => berth.done |= current && fate == Fate::Finished,
+        }
+    }
+    let ready = |pod: Option<AllocId>| pod.is_some_and(|id| cluster.alloc(id).healthy);
+    let open = || hosts.nodes.iter().map(|node| (*node, berths[node.index()])).filter(|(_, berth)| !berth.done);
+    let (all, outdated) = (hosts.nodes.len() as u32, open().filter(|(_, berth)| berth.old.is_some()).count() as u32);
+    let canaries = (u64::from(pass.canaries().min(100)) * u64::from(outdated)).div_ceil(100) as u32;
+    let (surge, unavailable) = match strategy {
+        _ if canaries > 0 => (canaries, 0),
+        Strategy::Rolling { surge, unavailable } => match surge.rounded_up(all) {
+            0 => (0, unavailable.rounded_up(all).max(1)),
+            surge => (surge, 0),
+        },
+        Strategy::Recreate | Strategy::OnDelete => (0, 0),
+    };
+    let doubled = open().filter(|(_, berth)| berth.old.and(berth.new).is_some()).count() as u32;
+    let down = open().filter(|(_, berth)| !ready(berth.old) && !ready(berth.new)).count() as u32;
+    let (mut may_add, mut may_stop) = (surge.saturating_sub(doubled), unavailable.saturating_sub(down));
+
+    let mut wanting = Vec::new();
+    for (node, berth) in open() {
+        let Some(old) = berth.old else {
+            wanting.extend(berth.new.is_none().then_some((node, false)));
+            continue;
+        };
+        let spent = canaries == 0 && strategy != Strategy::OnDelete && (ready(berth.new) || !ready(berth.old));
+        if spent || berth.new.is_none() && may_stop > 0 {
+            may_stop -= u32::from(!spent);
+            pass.stop(old, pass.replaced(cluster.alloc(old).version));
+        } else if berth.new.is_none() && may_add > 0 {
+            may_add -= 1;
+            wanting.push((node, canaries > 0));
+        }
+    }
+    let request = pass.world.request(pass.id, 0);
+    pass.plan.requests.extend(wanting.iter().map(|&(node, canary)| Request {
+        only: Some(node),
+        canary,
+        ..request.clone()
+    }));
+
+    let tried = open().filter(|(_, berth)| berth.old.is_some() && ready(berth.new)).count() as u32;
+    match strategy {
+        _ if canaries > 0 && tried >= canaries => DeploymentStatus::AwaitsPromotion,
+        Strategy::OnDelete if canaries == 0 => DeploymentStatus::Idle,
+        _ if outdated + down == 0 => DeploymentStatus::Idle,
+        _ => DeploymentStatus::Running,
+    }
+}

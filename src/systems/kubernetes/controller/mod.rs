@@ -1,0 +1,212 @@
+//! The controllers of Deployments, StatefulSets, DaemonSets and Jobs, and what `kubectl drain` does.
+//!
+//! A plan makes one move, as a real controller's pass does, and asks to be run again. So the scheduler sees
+//! the cluster as it is between any two moves.
+
+mod daemon;
+mod holdup;
+mod replicas;
+mod sets;
+mod shrink;
+mod stateful;
+
+use super::budgets::Allowances;
+use crate::chance::Chooser;
+use crate::cluster::{Fate, Group, Job};
+use crate::domain::{
+    AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeStatus, Share, Strategy, Workload,
+};
+use crate::place::Request;
+use crate::record::{DeploymentStatus, StopReason};
+use crate::rollout::{Controller, Plan, World};
+use std::{collections::BTreeMap, rc::Rc};
+
+#[derive(Clone, Default)]
+pub struct Controllers {
+    sets: BTreeMap<GroupId, sets::Sets>,
+    hosts: BTreeMap<GroupId, daemon::Hosts>,
+    /// The revision of each bare pod that has been made, and so is not made again.
+    made: BTreeMap<GroupId, u32>,
+}
+
+/// What looks after the group. A job with no manifest gets the nearest kind, with its defaults unless the job
+/// sets a `max_parallel` other than 1.
+fn workload(kind: JobKind, spec: &GroupSpec) -> Workload {
+    let in_waves = |unavailable| Strategy::Rolling { surge: Share::Count(0), unavailable };
+    match (&spec.pod, kind, spec.update.max_parallel) {
+        (Some(pod), ..) => pod.workload,
+        (_, JobKind::Batch, _) => Workload::Job { completions: None },
+        (_, JobKind::Service, 0) => Workload::Deployment { strategy: Strategy::Recreate, paused: false },
+        (_, JobKind::Service, 1) => Workload::Deployment { strategy: Strategy::QUARTERS, paused: false },
+        (_, JobKind::Service, most) => Workload::Deployment { strategy: in_waves(Share::Count(most)), paused: false },
+        (.., 0) => Workload::DaemonSet { strategy: in_waves(Share::Percent(100)) },
+        (.., most) => Workload::DaemonSet { strategy: in_waves(Share::Count(most)) },
+    }
+}
+
+/// One group's pass.
+struct Pass<'a, 'w> {
+    world: &'a mut World<'w>,
+    id: GroupId,
+    group: &'w Group,
+    job: &'w Job,
+    plan: &'a mut Plan,
+}
+
+impl Pass<'_, '_> {
+    fn stop(&mut self, id: AllocId, reason: StopReason) {
+        self.plan.stops.push((id, reason));
+        self.plan.again = true;
+    }
+
+    /// A pod of an older version.
+    fn older(&self, index: u32, spec: &Rc<GroupSpec>, version: u32) -> Request {
+        Request { spec: spec.clone(), version, revision: 0, ..self.world.request(self.id, index) }
+    }
+
+    /// How many canaries must be promoted before any old pod goes.
+    fn canaries(&self) -> u32 {
+        if self.job.deployment.is_some_and(|it| !it.promoted) { self.group.spec.update.canary } else { 0 }
+    }
+
+    /// Why a pod of this version makes way.
+    fn replaced(&self, version: u32) -> StopReason {
+        match self.group.spec.update.canary {
+            _ if version > self.job.version => StopReason::RolledBack,
+            0 => StopReason::Updated,
+            _ => StopReason::Promoted,
+        }
+    }
+
+    /// Takes pods off nodes that have failed and, as far as budgets allow, off those being drained.
+    fn evacuate(&mut self) {
+        let (cluster, mut budgets) = (self.world.cluster, Allowances::default());
+        let daemon = self.job.spec.kind.on_every_node();
+        for id in self.group.running() {
+            let alloc = cluster.alloc(id);
+            match cluster.node(alloc.node).status {
+                NodeStatus::Down => self.stop(id, StopReason::NodeFailed),
+                NodeStatus::Drained if daemon && alloc.spec.pod.is_none() => self.stop(id, StopReason::Drained),
+                NodeStatus::Draining | NodeStatus::Drained if !daemon => match budgets.evict(cluster, id) {
+                    Ok(()) => self.stop(id, StopReason::Drained),
+                    Err(_) => self.plan.waits = true,
+                },
+                _ if alloc.canary && alloc.version != self.job.version => {
+                    let back = alloc.version > self.job.version;
+                    self.stop(id, if back { StopReason::RolledBack } else { StopReason::CanaryCancelled });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Brings the pods that need no replacing to the job's revision. Says whether any changes its version so.
+    fn refresh(&mut self) -> bool {
+        let mut renumbered = false;
+        for &(_, id) in &self.group.stale {
+            let outdated = self.world.cluster.alloc(id).version != self.job.version;
+            if !outdated || self.group.spec.pod.is_none() && self.world.updates_in_place(id) {
+                self.plan.updates.push(id);
+                self.plan.again = true;
+                renumbered |= outdated;
+            }
+        }
+        renumbered
+    }
+}
+
+impl Controllers {
+    fn plan_group(&mut self, pass: &mut Pass, dice: &mut Chooser) -> DeploymentStatus {
+        let (cluster, group, job) = (pass.world.cluster, pass.group, pass.job);
+        let done =
+            |id: &AllocId| cluster.alloc(*id).fate == Fate::Finished && cluster.alloc(*id).version == job.version;
+        pass.plan.forget.extend(group.ended.iter().filter(|id| !(group.wanted && done(id))));
+        if !group.wanted {
+            let reason = if job.stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
+            pass.plan.stops.extend(group.running().map(|id| (id, reason)));
+            self.sets.remove(&pass.id);
+            return DeploymentStatus::Idle;
+        }
+        let moves = pass.plan.stops.len() + pass.plan.updates.len();
+        pass.evacuate();
+        if pass.plan.stops.len() + pass.plan.updates.len() == moves && pass.refresh() {
+            self.sets.remove(&pass.id);
+        }
+        if pass.plan.stops.len() + pass.plan.updates.len() > moves {
+            return DeploymentStatus::Running;
+        }
+        let finished = group.ended.iter().filter(|id| done(id)).count() as u32;
+        let count = group.spec.count;
+        let (replicas, strategy, paused) = match workload(job.spec.kind, &group.spec) {
+            Workload::DaemonSet { strategy } => {
+                return daemon::plan(pass, self.hosts.entry(pass.id).or_default(), strategy);
+            }
+            Workload::StatefulSet { strategy, ordered, partition } => {
+                return stateful::plan(pass, strategy, ordered, partition);
+            }
+            Workload::Deployment { strategy, paused } => (count, strategy, paused),
+            Workload::ReplicaSet => (count, Strategy::OnDelete, false),
+            Workload::Job { completions } => {
+                // Work that is done counts toward no more than is asked for now.
+                pass.plan
+                    .forget
+                    .extend(group.ended.iter().filter(|id| done(id)).skip(completions.unwrap_or(count) as usize));
+                (count.min(completions.unwrap_or(count).saturating_sub(finished)), Strategy::Recreate, false)
+            }
+            Workload::Bare if self.made.get(&pass.id) == Some(&job.revision) => {
+                (count.min(group.running_count() as u32 + group.pending), Strategy::Recreate, false)
+            }
+            Workload::Bare => {
+                if group.stale.is_empty() {
+                    self.made.insert(pass.id, job.revision);
+                }
+                (count, Strategy::Recreate, false)
+            }
+        };
+        replicas::plan(pass, self.sets.entry(pass.id).or_default(), sets::Goal { replicas, strategy, paused }, dice)
+    }
+}
+
+impl Controller for Controllers {
+    fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan {
+        let (cluster, mut plan) = (world.cluster, Plan::default());
+        let statuses = cluster.groups_of(job).iter().map(|&id| {
+            let mut pass = Pass { world, id, group: cluster.group(id), job: cluster.job(job), plan: &mut plan };
+            self.plan_group(&mut pass, dice)
+        });
+        plan.progress = DeploymentStatus::of_all(statuses);
+        plan
+    }
+
+    fn warm_up(&self, spec: &GroupSpec, batch: bool, _: bool) -> Millis {
+        if batch { Millis(0) } else { spec.update.min_healthy_time.max(Millis(1)) }
+    }
+
+    fn keeps_forerunner(&self) -> bool {
+        false
+    }
+
+    fn has_deadlines(&self) -> bool {
+        false
+    }
+
+    fn forces_drains(&self) -> bool {
+        false
+    }
+
+    fn tries_each_version(&self) -> bool {
+        true
+    }
+
+    fn describe(&self, job: &JobSpec) -> Option<String> {
+        job.groups.first().map(|spec| holdup::describe(workload(job.kind, spec), spec.count))
+    }
+
+    fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
+        holdup::of_rollout(world, job)
+    }
+
+    fn drain_holdup(&self, world: &World, pod: AllocId) -> Option<String> {
+        Allowances::default().evict(world.cluster, pod).err()
+    }
+}
