@@ -79,7 +79,7 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
         if !group.wanted {
             assert_eq!((placed, group.pending), (0, 0), "{text}");
         } else if job.deployment.is_none() && !job.spec.kind.on_every_node() && group.stale.is_empty() {
-            let missing = group.spec.count - placed;
+            let missing = group.spec.count.checked_sub(placed).unwrap_or_else(|| panic!("{}\n{text}", job.spec.name));
             assert!(
                 (missing..=missing + group.ended.len() as u32).contains(&group.pending),
                 "{}\n{text}",

@@ -8,6 +8,7 @@ mod command_line;
 mod compose;
 mod generate;
 mod invariants;
+mod kubernetes;
 mod nomad;
 mod questions;
 mod recognize;

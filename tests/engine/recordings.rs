@@ -50,7 +50,7 @@ fn compare_scores(place: &str, recorded: &Value, made: &Value) {
 #[test]
 fn replays_match_step_by_step() {
     let recordings = recordings("observed");
-    assert!(recordings.len() >= 71);
+    assert!(recordings.len() >= 130);
     for (name, scenario, recording) in recordings {
         let run = report::run(&scenario, true).unwrap_or_else(|problem| panic!("{name}: {problem}"));
         let run = serde_json::to_value(run).unwrap();

@@ -30,6 +30,9 @@ pub const EXAMPLES: &[Example] = examples! {
     "gears", 0, "OpenShift's bug of 2015, its first fix and its full one, with reports that go stale.";
     "offers", 0, "Aurora's offers: the pace of launches decides how even the hosts end up.";
     "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
+    "restart-skew", 2, "Kubernetes: a spread constraint counts the old pods too, so a restart can leave a node empty.";
+    "update-hangs", 1, "Kubernetes: three replicas that shun each other, three nodes, and 25% that rounds down to 0.";
+    "preferred-node", 0, "Kubernetes: raw, normalised and weighted scores, and which weights really count.";
     "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
     "ask-datacenters", 4, "Spread counts the version that is about to stop.";
     "ask-new-node", 2, "A scheduler places new work, and moves nothing.";

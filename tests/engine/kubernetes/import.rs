@@ -1,0 +1,88 @@
+//! `cluster.json` is what `kubectl get nodes,pods,deployments -A -o json` printed on a real control plane.
+
+use crate::support::{assert_has, landed, pending, run, versions};
+use placeground::api::report::Step;
+use placeground::import::{File, Imported, import};
+use placeground::yaml;
+use serde_json::{Value, json};
+
+fn export() -> Value {
+    serde_json::from_str(include_str!("cluster.json")).unwrap()
+}
+
+fn imported(text: String) -> Imported {
+    import(&[File { name: "cluster".into(), text }]).unwrap()
+}
+
+/// The export with each item changed, or dropped if `keep` says so.
+fn edited(mut keep: impl FnMut(&mut Value) -> bool) -> Imported {
+    let mut export = export();
+    export["items"].as_array_mut().unwrap().retain_mut(|item| keep(item));
+    imported(export.to_string())
+}
+
+fn end(imported: &Imported, more: &str) -> Step {
+    run(&format!("{}{more}", imported.text)).steps.pop().unwrap()
+}
+
+fn rows(step: &Step) -> Vec<String> {
+    step.running.iter().map(|row| format!("{} {} {}", row.job, row.node, row.count)).collect()
+}
+
+#[test]
+fn a_snapshot_is_rebuilt_as_it_stands() {
+    let cluster = imported(export().to_string());
+    let step = end(&cluster, "");
+    let expected = [
+        "web worker-a 1",
+        "kube-system/dns worker-a 1",
+        "kube-system/dns worker-b 1",
+        "shop/db worker-a 1",
+        "shop/db worker-b 1",
+        "shop/web worker-a 2",
+        "shop/web worker-b 1",
+    ];
+    assert_eq!((rows(&step), &*step.pending[0].job, pending(&step)), (expected.map(String::from).into(), "shop/db", 1));
+    assert_has(&cluster.unknown.concat(), "terminating");
+    assert_eq!(landed(&end(&cluster, "  - add: [{name: more, cpu: 4000, memory: 16 GiB}]")), ["more"]);
+}
+
+#[test]
+fn yaml_gives_the_same_scenario_as_json() {
+    let as_yaml = export().as_object().unwrap().iter().map(|(key, value)| yaml::entry(key, value, 0)).collect();
+    assert_eq!(imported(as_yaml), imported(export().to_string()));
+}
+
+#[test]
+fn pods_stand_in_for_a_deployment_that_is_not_listed() {
+    let (whole, bare) = (imported(export().to_string()), edited(|item| item["kind"] != "Deployment"));
+    assert_eq!((rows(&end(&bare, "")), pending(&end(&bare, ""))), (rows(&end(&whole, "")), 1));
+    assert!(!bare.text.contains("operator: In"), "{}", bare.text);
+}
+
+#[test]
+fn a_rollout_under_way_keeps_both_versions_and_then_goes_on() {
+    let rolling = edited(|item| {
+        item["metadata"].as_object_mut().unwrap().remove("deletionTimestamp");
+        true
+    });
+    assert_eq!(versions(&end(&rolling, ""))[&2], 3);
+    let stops = end(&rolling, "  - scale: {job: shop/web, count: 3}").stops;
+    assert_eq!(stops.iter().map(|stop| stop.version).collect::<Vec<_>>(), [1, 1, 1]);
+}
+
+#[test]
+fn a_daemon_sets_pods_stay_on_their_nodes_and_their_secrets_stay_out() {
+    let cluster = edited(|item| {
+        if item["metadata"]["namespace"] == "kube-system" && item["kind"] == "Pod" {
+            item["metadata"]["ownerReferences"] = json!([{"kind": "DaemonSet", "name": "proxy", "controller": true}]);
+            item["spec"]["containers"][0]["env"] = json!([{"name": "TOKEN", "value": "hush"}]);
+        }
+        item["metadata"]["name"] != "dns"
+    });
+    let step = end(&cluster, "  - add: [{name: more, cpu: 500, memory: 512}]");
+    let hosts: Vec<&str> =
+        step.running.iter().filter(|row| row.job == "kube-system/proxy").map(|row| &*row.node).collect();
+    assert_eq!(hosts, ["worker-a", "worker-b", "more"]);
+    assert!(!cluster.text.contains("hush"));
+}

@@ -1,0 +1,118 @@
+use super::{deployment, scenario, spread_over, submit};
+use crate::support::{assert_has, landed, parse, pending, refusal, run, running};
+use placeground::api::{Reply, Request, Server, report};
+use placeground::scenario;
+
+const CHART: &str = include_str!("chart.yaml");
+
+#[test]
+fn helms_output_is_read_and_other_kinds_are_skipped_with_a_note() {
+    let run = run(&scenario(2, &[&submit(CHART), "launch: {job: train}"]));
+    let first = &run.steps[0].placements[0];
+    assert_eq!((&*first.job, &*first.group, first.cpu, first.memory), ("shop/web", "shop/web", 500, 191));
+    assert_eq!(
+        (running(&run.steps[0], "shop/web"), landed(&run.steps[1]), pending(&run.steps[1])),
+        (3, vec!["gpu"], 1)
+    );
+    assert_has(&run.warnings[0], "shop/web has persistent volumes");
+    assert_has(&run.warnings[1], "skipped 2 documents of kinds that are not modelled: Secret, Service");
+}
+
+#[test]
+fn a_link_holds_no_secret_and_runs_the_same() {
+    let configuration = "policy: {preset: kubernetes, configuration: {kind: KubeSchedulerConfiguration, \
+                         clientConnection: {kubeconfig: hush-path}, extenders: [{urlPrefix: hush-url}]}}";
+    let steps = [
+        &submit(CHART),
+        &submit(CHART),
+        &submit(&CHART.replace("hush-env", "hush-other")),
+        configuration,
+        &submit(CHART),
+    ];
+    let original = parse(&scenario(2, &steps));
+    let (shared, _) = scenario::open_link(&scenario::share(&original, None).unwrap()).unwrap();
+    assert!(!scenario::print(&shared).contains("hush"), "{}", scenario::print(&shared));
+    let [before, after] = [&original, &shared].map(|it| report::run(it, true).unwrap());
+    assert_eq!(before.steps.iter().map(|step| step.running[0].version).collect::<Vec<_>>(), [1, 1, 2, 2, 1]);
+    assert_eq!(serde_json::to_value(before).unwrap(), serde_json::to_value(after).unwrap());
+    assert_eq!(scenario::redact(&shared).unwrap(), shared);
+}
+
+#[test]
+fn every_recording_runs_the_same_once_redacted() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings/kubernetes")).unwrap() {
+        let recording: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+        let original = parse(&recording["scenario"].to_string());
+        let [before, after] = [&original, &scenario::redact(&original).unwrap()]
+            .map(|it| serde_json::to_value(report::run(it, true).unwrap()).unwrap());
+        assert!(before == after, "{}", original.title);
+    }
+}
+
+#[test]
+fn a_slip_is_refused_with_its_line() {
+    let slips = [
+        ("200M}", "200MB}", "line 54 of its text: `200MB` is not a quantity"),
+        (
+            "nodeSelector",
+            "nodeSelecter",
+            "line 42 of its text: unknown key `nodeSelecter`; did you mean `nodeSelector`?",
+        ),
+        (
+            "  replicas: 3",
+            "  affinity: {}",
+            "line 32 of its text: `affinity` does not go here; it belongs under `template.spec`",
+        ),
+        (
+            "replicas: 3",
+            "replicas: {{ .Values.replicas }}",
+            "line 32 of its text: this is a template that has not been rendered",
+        ),
+        (
+            "matchLabels: {app: web}",
+            "matchLabels: {app: wbe}",
+            "line 33 of its text: Deployment shop/web: its `selector` does not match",
+        ),
+        ("kind: Secret", "sort: Secret", "line 3 of its text: this is no manifest"),
+    ];
+    for (right, wrong, said) in slips {
+        assert_has(&refusal(&scenario(1, &[&submit(&CHART.replace(right, wrong))])), said);
+    }
+}
+
+#[test]
+fn no_line_left_out_makes_the_reader_panic() {
+    let without = |gap: usize| {
+        CHART.lines().enumerate().filter(|(at, _)| *at != gap).map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+    };
+    let outcomes = (0..CHART.lines().count())
+        .map(|gap| report::run(&parse(&scenario(1, &[&submit(&without(gap))])), true).is_ok());
+    assert_eq!(outcomes.collect::<std::collections::BTreeSet<_>>().len(), 2);
+}
+
+#[test]
+fn other_policies_take_what_maps_and_warn_of_the_rest() {
+    let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+                 [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";
+    for policy in ["nomad", "aurora", "balanced"] {
+        let under =
+            |pod: &str| run(&scenario(3, &[&submit(&deployment("web", 4, pod))]).replacen("kubernetes", policy, 1));
+        let (spaced, chosen) = (under(apart), under("nodeSelector: {kubernetes.io/hostname: node2},"));
+        assert_eq!((pending(&spaced.steps[0]), landed(&chosen.steps[0])), (1, vec!["node2"; 4]), "{policy}");
+        assert!(spaced.warnings.is_empty() && chosen.warnings.is_empty(), "{policy}");
+        assert_has(&under(&spread_over("kubernetes.io/hostname", "")).warnings.concat(), "`maxSkew`");
+    }
+}
+
+#[test]
+fn the_page_is_told_what_a_paste_holds() {
+    let Reply::InspectedManifests(seen) = Server::default().answer(Request::InspectManifests { text: CHART.into() })
+    else {
+        panic!("another reply");
+    };
+    let workloads: Vec<_> =
+        seen.workloads.unwrap().into_iter().map(|it| format!("{} {} ×{}", it.source, it.name, it.count)).collect();
+    assert_eq!(workloads, ["Deployment shop/web ×3", "CronJob train ×2"]);
+    assert_eq!(seen.others, ["Node gpu", "PriorityClass high", "Service shop/web"]);
+}

@@ -1,0 +1,43 @@
+//! What the recordings cannot show: controllers, failures, large clusters, words, links and imports.
+
+mod controllers;
+mod import;
+mod manifests;
+mod scheduler;
+
+use placeground::api::report::Step;
+use serde_json::Value;
+
+/// A workload whose pods are labelled `app: NAME`. `spec` and `pod` are more keys, each with its comma.
+fn workload(kind: &str, name: &str, spec: &str, pod: &str) -> String {
+    format!(
+        "{{kind: {kind}, metadata: {{name: {name}}}, spec: {{{spec} selector: {{matchLabels: {{app: {name}}}}}, \
+         template: {{metadata: {{labels: {{app: {name}}}}}, spec: {{{pod} containers: \
+         [{{name: main, resources: {{requests: {{cpu: 500m, memory: 1Gi}}}}}}]}}}}}}}}"
+    )
+}
+
+fn deployment(name: &str, replicas: u32, pod: &str) -> String {
+    workload("Deployment", name, &format!("replicas: {replicas},"), pod)
+}
+
+fn spread_over(key: &str, more: &str) -> String {
+    format!(
+        "topologySpreadConstraints: [{{{more} maxSkew: 1, topologyKey: {key}, whenUnsatisfiable: DoNotSchedule, \
+         labelSelector: {{matchLabels: {{app: web}}}}}}],"
+    )
+}
+
+fn submit(manifests: &str) -> String {
+    format!("submit: {{kubernetes: {}}}", Value::from(manifests))
+}
+
+/// So many nodes, each with room for eight of those pods.
+fn scenario(nodes: u32, steps: &[&str]) -> String {
+    let steps: String = steps.iter().map(|step| format!("  - {step}\n")).collect();
+    format!("policy: kubernetes\nnodes: [{{name: node, count: {nodes}, cpu: 4000, memory: 8192}}]\nsteps:\n{steps}")
+}
+
+fn on(step: &Step, node: &str) -> u32 {
+    step.running.iter().filter(|row| row.node == node).map(|row| row.count).sum()
+}
