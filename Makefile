@@ -31,9 +31,9 @@ test: lint site package
 	env cargo build --locked --release
 	npm test
 
-# Records fresh scenarios from a real Nomad server, and compares. SEEDS is the first and the last.
+# Records fresh scenarios from a real scheduler, and compares. SEEDS is the first and the last; SYSTEM may be kubernetes.
 conformance:
-	tests/recorder/fresh.sh $(SEEDS)
+	tests/recorder/fresh.sh $(SYSTEM) $(SEEDS)
 
 tools:
 	scripts/setup.sh build
