@@ -30,9 +30,6 @@ pub const EXAMPLES: &[Example] = examples! {
     "gears", 0, "OpenShift's bug of 2015, its first fix and its full one, with reports that go stale.";
     "offers", 0, "Aurora's offers: the pace of launches decides how even the hosts end up.";
     "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
-    "restart-skew", 2, "Kubernetes: a spread constraint counts the old pods too, so a restart can leave a node empty.";
-    "update-hangs", 1, "Kubernetes: three replicas that shun each other, three nodes, and 25% that rounds down to 0.";
-    "preferred-node", 0, "Kubernetes: raw, normalised and weighted scores, and which weights really count.";
     "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
     "ask-datacenters", 4, "Spread counts the version that is about to stop.";
     "ask-new-node", 2, "A scheduler places new work, and moves nothing.";
@@ -43,6 +40,9 @@ pub const EXAMPLES: &[Example] = examples! {
     "ask-why-not", 4, "Wrong class, port taken, short of memory.";
     "ask-memory", 5, "Only reservations count, never real use.";
     "ask-affinity", 1, "It turns a sample of 7 nodes into a search of 100.";
+    "ask-restart-skew", 2, "A Kubernetes spread constraint counts the old pods too.";
+    "ask-update-hangs", 1, "Anti-affinity needs a free node, and 25% of 3 rounds down to 0.";
+    "ask-preferred-node", 0, "Kubernetes normalises each score, so only the plugins' weights count.";
 };
 
 impl Example {
