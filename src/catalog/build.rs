@@ -113,8 +113,8 @@ impl Policy {
     pub fn build(spec: &PolicySpec) -> Result<Self, Problem> {
         let preset = presets::settings(&spec.preset).map_err(|problem| problem.within("preset"))?;
         let own = Options::default().with(&spec.options)?;
-        let (configured, remarks) = configuration::settings(&own).map_err(|problem| problem.within("configuration"))?;
-        let options = preset.with(&configured)?.with(&spec.options)?;
+        let (configured, remarks) = configuration::lay_over(preset, &own)?;
+        let options = configured.with(&spec.options)?;
         if options.text("algorithm") == "spread" && !options.release().has_spread_algorithm {
             return Err(Problem::new("the spread algorithm came with Nomad 0.11.2").within("algorithm"));
         }

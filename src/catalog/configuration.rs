@@ -9,9 +9,11 @@ fn read(options: &Options) -> Result<Option<Configuration>, Problem> {
     options.get("configuration").map(|text| Configuration::parse(&text.as_document())).transpose()
 }
 
-/// The options that the configuration sets, and its warnings.
-pub(super) fn settings(options: &Options) -> Result<(BTreeMap<String, Setting>, Vec<String>), Problem> {
-    let Some(read) = read(options)? else { return Ok(Default::default()) };
+/// The preset with what the configuration among the user's `own` options sets, and the configuration's warnings.
+pub(super) fn lay_over(preset: Options, own: &Options) -> Result<(Options, Vec<String>), Problem> {
+    let Some(read) = read(own).map_err(|problem| problem.within("configuration"))? else {
+        return Ok((preset, Vec::new()));
+    };
     let filters = read.filters.iter().map(|(name, on)| (format!("filters.{name}"), Setting::Flag(*on)));
     let weights =
         read.weights.iter().map(|(name, weight)| (format!("scorers.{name}"), Setting::Number((*weight).into())));
@@ -21,7 +23,7 @@ pub(super) fn settings(options: &Options) -> Result<(BTreeMap<String, Setting>, 
     if read.preempts == Some(false) {
         settings.insert("preempt".into(), Setting::Text("none".into()));
     }
-    Ok((settings, read.warnings))
+    Ok((preset.with(&settings)?, read.warnings))
 }
 
 /// A policy is built only once its configuration has been read without fault.

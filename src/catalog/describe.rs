@@ -3,7 +3,7 @@
 use super::build::{STRUCTURE, options_in_use, weight};
 use super::options::Options;
 use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
-use super::{PartInfo, PolicyInfo, PolicySpec, Term, presets};
+use super::{PartInfo, PolicyInfo, PolicySpec, Term, configuration, presets};
 use crate::parts::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
@@ -61,6 +61,9 @@ fn sole_readers(own: &Options) -> BTreeMap<String, String> {
 
 pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
     let preset = presets::settings(&spec.preset)?;
+    // A configuration that cannot be read must not hide the form in which it is put right.
+    let configured = configuration::lay_over(preset.clone(), &Options::default().with(&spec.options)?);
+    let preset = configured.map_or(preset, |(configured, _)| configured);
     let own = preset.clone().with(&spec.options)?;
     let mut scorers = family("scorers", SCORERS, &preset, &own);
     scorers.extend(own.formulas().map(|(name, formula, weight)| PartInfo {

@@ -64,6 +64,14 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
             });
             html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
         }
+        OptionKind::Document => {
+            let onchange = sheet.store.with(move |_, event: Event| {
+                let typed = event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().value();
+                Some(set((!typed.trim().is_empty()).then_some(Setting::Text(typed))))
+            });
+            let value = own.map(Setting::as_document).unwrap_or_default();
+            html! { <textarea rows="4" spellcheck="false" aria-label={&label} {value} {onchange} /> }
+        }
         OptionKind::Text => {
             let onchange = sheet.store.with(move |_, typed: String| {
                 Some(set(Some(typed.trim()).filter(|it| !it.is_empty()).map(|it| Setting::Text(it.into()))))
