@@ -37,7 +37,8 @@ fn choices<T>(key: &str, parts: &[Part<T>]) -> Vec<Term> {
     parts.iter().map(|part| term(&format!("{key}.{}", part.name), part.help)).collect()
 }
 
-/// The options that the parts in use read, each with its reader's key. `key` is a family, or an option that names a part.
+/// The options that the parts in use read, each with its reader's key.
+/// `key` is a family, or an option that names a part.
 fn reads<T>(key: &str, parts: &[Part<T>], own: &Options) -> Vec<(&'static str, String)> {
     let reader = |part: &Part<T>| match STRUCTURE.contains(&key) {
         true => (own.text(key) == part.name).then(|| key.to_owned()),

@@ -50,7 +50,8 @@ const PRESETS: &[Preset] = presets! {
             "Once an app is on every node, the last in the list gets all its gears.";
         Real "openshift-2015-partial-fix", "OpenShift 2015, first fix",
             "Once an app is on every node, a draw by stale load decides.";
-        Real "openshift-2015-fixed", "OpenShift 2015, fixed", "The nodes with the fewest of the app's gears are preferred.";
+        Real "openshift-2015-fixed", "OpenShift 2015, fixed",
+            "The nodes with the fewest of the app's gears are preferred.";
     }
     "Ours" {
         Invented "balanced", "Balanced",

@@ -67,7 +67,8 @@ test("division by zero names its node and numbers, and can be undone", async ({ 
   await app.finish(SMALL_JOBS);
   await write(app, "count / same_version");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("group", { name: "mine" })).toContainText(/on node1: .* 1 \/ 0, which has division by zero/);
+  const scorer = page.getByRole("group", { name: "mine" });
+  await expect(scorer).toContainText(/on node1: .* 1 \/ 0, which has division by zero/);
   await app.click("Undo that");
   await expect(app.allocations).toHaveCount(3);
 });

@@ -18,4 +18,4 @@ steps:
   - scale: {job: app, count: 80}
     note: Not under the bug, where one node is left before loads are compared.
   - expect: {job: app, running: 80, max_per_node: 20}
-    note: Only the full fix ends with 20 on each node, as the bug's tester found.
+    note: Of the three stages, only the full fix ends with 20 on each node.

@@ -1,6 +1,6 @@
 version: 1
 title: A burst spreads, a trickle piles up
-seed: 1
+seed: 4
 policy: aurora
 nodes:
   - {name: host, count: 4, cpu: 4000, memory: 8 GiB}

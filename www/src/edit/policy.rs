@@ -7,6 +7,10 @@ use std::ops::RangeInclusive;
 
 pub const WEIGHTS: RangeInclusive<f64> = -1000.0..=1000.0;
 
+pub fn weights_allowed() -> String {
+    format!("A weight is a number from {} to {}.", WEIGHTS.start(), WEIGHTS.end())
+}
+
 /// The preset, with those of the policy's options that it has too.
 pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
     let mut next = PolicySpec::preset(&preset.name);

@@ -47,6 +47,7 @@ pub fn Jobs() -> Html {
             _ if job.kind.on_every_node() => running.to_string(),
             _ => format!("{running}/{wanted}"),
         };
+        let class = classes!("job", hue(&store.run, id), open.then_some("open"));
         let head = html! {
             <>
                 <i class="swatch" />
@@ -56,7 +57,7 @@ pub fn Jobs() -> Html {
             </>
         };
         html! {
-            <li key={id.0} class={classes!("job", hue(&store.run, id), open.then_some("open"))} aria-label={job.name.clone()}>
+            <li key={id.0} {class} aria-label={job.name.clone()}>
                 if folds {
                     <button
                         class="head"

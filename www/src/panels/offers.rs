@@ -86,7 +86,9 @@ pub fn Offers() -> Html {
                 <h2>{ "Offers" }</h2>
                 <p class="muted">{ format!("{} at hand, tried from the left · {} away", held.len(), away.len()) }</p>
             </hgroup>
-            <div class="queue"><ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul></div>
+            <div class="queue">
+                <ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul>
+            </div>
         </section>
     }
 }

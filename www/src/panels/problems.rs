@@ -22,7 +22,8 @@ pub fn Problems() -> Html {
                     <p class="grow">
                         { ui::problem(problem) }
                         if store.refusal.is_some() {
-                            <span class="muted">{ " The board shows the last run that worked." }</span>
+                            <br />
+                            <span class="muted">{ "The board shows the last run that worked." }</span>
                         }
                     </p>
                     { mends(&store, problem) }

@@ -69,7 +69,9 @@ pub fn cards(store: &Store) -> Html {
                 <div class="head">
                     <strong>{ name }</strong>
                     <span class="muted">{ " churn " }</span>
-                    <span class="figures" title="Jobs that have arrived">{ placeground::record::count(tally.arrived, "job") }</span>
+                    <span class="figures" title="Jobs that have arrived">
+                        { placeground::record::count(tally.arrived, "job") }
+                    </span>
                 </div>
                 { for tally.tiers.iter().rev().map(tier) }
                 <div class="muted">{ format!("{} waiting · {ended} ended", tally.waiting) }</div>
@@ -105,5 +107,6 @@ pub fn Course(props: &Props) -> Html {
         };
         levels.iter().enumerate().step_by(levels.len().div_ceil(POINTS).max(1)).map(point).collect::<String>()
     });
-    html! { <b class="course" style={format!("--done:{:.1}%;clip-path:polygon({outline}100% 100%,0 100%)", props.done)} /> }
+    let style = format!("--done:{:.1}%;clip-path:polygon({outline}100% 100%,0 100%)", props.done);
+    html! { <b class="course" {style} /> }
 }

@@ -56,7 +56,9 @@ pub fn TransportBar() -> Html {
                 oninput={scrub}
                 style={format!("--done:{:.2}%", 100.0 * playhead.position as f64 / length.max(1) as f64)}
             />
-            <span class="clock desktop" title="Simulated time">{ icon(Icon::Clock) }{ Millis::seconds(store.time().0 / 1000).to_string() }</span>
+            <span class="clock desktop" title="Simulated time">
+                { icon(Icon::Clock) }{ Millis::seconds(store.time().0 / 1000).to_string() }
+            </span>
             { select("Speed", &playhead.speed.to_string(), speeds, speed) }
         </div>
     }

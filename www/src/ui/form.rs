@@ -143,8 +143,9 @@ fn view(field: &Field, id: &str, set: &Callback<String>) -> Html {
             }
         }
     };
+    let class = classes!("field", field.wide.then_some("wide"), field.narrow.then_some("narrow"));
     html! {
-        <div key={field.label.clone()} class={classes!("field", field.wide.then_some("wide"), field.narrow.then_some("narrow"))}>
+        <div key={field.label.clone()} {class}>
             { control }
             if !field.picks.is_empty() {
                 <div

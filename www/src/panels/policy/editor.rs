@@ -1,7 +1,7 @@
 //! The editor for a scorer of the user's own. The engine checks each keystroke; nothing runs until it is saved.
 
 use super::Sheet;
-use crate::edit::policy::{Scorer, WEIGHTS, lowest_wins, weight};
+use crate::edit::policy::{Scorer, WEIGHTS, lowest_wins, weight, weights_allowed};
 use crate::forms::Value;
 use crate::recipes::{self, RECIPES, Recipe};
 use crate::state::{Action, Cue};
@@ -102,6 +102,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
     };
     let typing = |apply| edit(apply).reform(|event: InputEvent| typed(&event));
     let set_formula = edit(|draft, text| draft.formula = text.replace('\n', " "));
+    let replace = edit(|draft, key| draft.replaces = key);
     let scorer = draft.scorer(sheet, name);
     let close = store.on(Action::WriteScorer(None));
     let save = {
@@ -146,7 +147,8 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             replaces: rival.map(|it| it.0.key.clone()).unwrap_or_default(),
         };
         let draft = draft.setter();
-        html! { <button type="button" class="chip" onclick={move |_| draft.set(filled.clone())}>{ recipe.title }</button> }
+        let onclick = move |_| draft.set(filled.clone());
+        html! { <button type="button" class="chip" {onclick}>{ recipe.title }</button> }
     };
     html! {
         <form class="policy editor" aria-label="Scorer" novalidate=true onsubmit={save.reform(SubmitEvent::into)}>
@@ -194,17 +196,17 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
                     </label>
                     <label>
                         { "In place of" }
-                        { select("In place of", &draft.replaces, others, edit(|draft, key| draft.replaces = key)) }
+                        { select("In place of", &draft.replaces, others, replace.clone()) }
                     </label>
                 </div>
                 if let Some(fault) = &checked.name_fault { <p class="error">{ prose(&capitalized(fault)) }</p> }
                 if scorer.is_none() {
-                    <p class="error">{ format!("A weight is a number from {} to {}.", WEIGHTS.start(), WEIGHTS.end()) }</p>
+                    <p class="error">{ weights_allowed() }</p>
                 }
                 if let Some((rival, why)) = rival {
                     <div class="callout">
                         <p>{ prose(why) }</p>
-                        { button("small", None, "Use mine in its place", replacing(edit(|draft, key| draft.replaces = key), rival)) }
+                        { button("small", None, "Use mine in its place", replacing(&replace, rival)) }
                     </div>
                 }
             </div>
@@ -220,13 +222,15 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             <footer>
                 <span class="grow" />
                 { button("", None, "Cancel", close) }
-                <button class="button primary" disabled={!valid}>{ if name.is_empty() { "Add the scorer" } else { "Save" } }</button>
+                <button class="button primary" disabled={!valid}>
+                    { if name.is_empty() { "Add the scorer" } else { "Save" } }
+                </button>
             </footer>
         </form>
     }
 }
 
-fn replacing(choose: Callback<String>, rival: &PartInfo) -> Callback<MouseEvent> {
+fn replacing(choose: &Callback<String>, rival: &PartInfo) -> Callback<MouseEvent> {
     let key = rival.key.clone();
     choose.reform(move |_| key.clone())
 }
@@ -256,7 +260,11 @@ fn terms(title: &'static str, terms: &[Term], field: &NodeRef, set_formula: &Cal
         };
         html! {
             <li>
-                <button type="button" {onclick}><code>{ &term.name }</code>{ " " }<span class="help">{ prose(&term.help) }</span></button>
+                <button type="button" {onclick}>
+                    <code>{ &term.name }</code>
+                    { " " }
+                    <span class="help">{ prose(&term.help) }</span>
+                </button>
             </li>
         }
     };

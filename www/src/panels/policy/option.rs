@@ -17,7 +17,8 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
     let (key, default) = (option.key.clone(), option.default.clone());
     let set = move |value: Option<Setting>| change(&key, value, default.clone());
     let chip = |name: &str, label: String, pressed: bool, next| {
-        html! { <button key={name} aria-pressed={pressed.to_string()} onclick={sheet.store.on(set(next))}>{ label }</button> }
+        let onclick = sheet.store.on(set(next));
+        html! { <button key={name} aria-pressed={pressed.to_string()} {onclick}>{ label }</button> }
     };
     let control = match &option.kind {
         OptionKind::Flag => {
@@ -50,7 +51,9 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
                     place.is_none().then_some(name).into_iter().chain(others).cloned().map(Setting::Text).collect();
                 chip(name, label, place.is_some(), (!next.is_empty()).then_some(Setting::List(next)))
             };
-            html! { <div class="segments order" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div> }
+            html! {
+                <div class="segments order" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div>
+            }
         }
         &OptionKind::Number { least, most, whole } => {
             let name = option.label.clone();

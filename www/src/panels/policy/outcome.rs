@@ -18,7 +18,9 @@ pub fn view(store: &Store) -> Html {
         return html! {
             <footer class="bad" role="group" aria-label="Outcome">
                 <strong class="row grow broken">{ icon(Icon::Warning) }{ "This policy cannot run" }</strong>
-                if store.history.can_undo() { { button("small", Some(Icon::Undo), "Undo that", store.on(Action::Undo)) } }
+                if store.history.can_undo() {
+                    { button("small", Some(Icon::Undo), "Undo that", store.on(Action::Undo)) }
+                }
             </footer>
         };
     }
@@ -47,7 +49,9 @@ pub fn view(store: &Store) -> Html {
                         { summary }
                     </strong>
                 }
-                <p class="muted">{ run.examined.map_or("Nothing is placed yet.".into(), |mean| capitalized(&examined(mean))) }</p>
+                <p class="muted">
+                    { run.examined.map_or("Nothing is placed yet.".into(), |mean| capitalized(&examined(mean))) }
+                </p>
                 if let Some(step) = overruled {
                     <p class="muted">{ format!("From step {}, that step's own policy takes over.", step + 1) }</p>
                 }

@@ -13,7 +13,8 @@ fn origin(preset: &PresetInfo) -> Html {
         Origin::Idealised => ("idealised", "A simpler account of the real thing"),
         Origin::Invented => ("invented", "No real scheduler does this"),
     };
-    html! { <span class={classes!("tag", (preset.origin == Origin::Real).then_some("good"))} title={meaning}>{ word }</span> }
+    let class = classes!("tag", (preset.origin == Origin::Real).then_some("good"));
+    html! { <span {class} title={meaning}>{ word }</span> }
 }
 
 pub fn view(store: &Store) -> Html {
@@ -28,7 +29,9 @@ pub fn view(store: &Store) -> Html {
     let system = |presets: &[PresetInfo]| {
         let chosen = is_current(presets);
         html! {
-            <button aria-pressed={chosen.to_string()} onclick={choose(&presets[0], chosen)}>{ &presets[0].system }</button>
+            <button aria-pressed={chosen.to_string()} onclick={choose(&presets[0], chosen)}>
+                { &presets[0].system }
+            </button>
         }
     };
     let card = |preset: &PresetInfo| {
@@ -47,7 +50,9 @@ pub fn view(store: &Store) -> Html {
         <section class="presets" aria-label="Preset">
             <div class="row">
                 <h2 class="grow">{ "Start from" }</h2>
-                if !policy.options.is_empty() { { button("small", Some(Icon::Undo), "Reset to the preset", store.on(reset)) } }
+                if !policy.options.is_empty() {
+                    { button("small", Some(Icon::Undo), "Reset to the preset", store.on(reset)) }
+                }
             </div>
             <div class="segments" role="group" aria-label="System">{ for systems.clone().map(system) }</div>
             <div class="variants">{ for systems.filter(|presets| is_current(presets)).flatten().map(card) }</div>

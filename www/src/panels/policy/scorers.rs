@@ -2,7 +2,7 @@
 
 use super::parts::{adder, use_shown};
 use super::{Sheet, change, changed, outcome};
-use crate::edit::policy::{WEIGHTS, weigh, weight};
+use crate::edit::policy::{WEIGHTS, weigh, weight, weights_allowed};
 use crate::forms::Value;
 use crate::recipes;
 use crate::state::{Action, Cue};
@@ -66,7 +66,7 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
     let onchange = store.with(move |_, text: String| {
         Some(match f64::read(&text.trim().replace('−', "-")).ok().filter(|it| WEIGHTS.contains(it)) {
             Some(weight) => set_weight(&written, weight),
-            None => Action::say(format!("A weight is a number from {} to {}.", WEIGHTS.start(), WEIGHTS.end())),
+            None => Action::say(weights_allowed()),
         })
     });
     // The value goes in last: a slider rounds and clamps it by the attributes that it has at the time.
@@ -75,6 +75,8 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
     use_effect(move || input.cast::<web_sys::HtmlInputElement>().iter().for_each(|it| it.set_value_as_number(weight)));
     let percent = |weight: f64| 50.0 + 50.0 * weight.clamp(-REACH, REACH) / REACH;
     let style = format!("--from:{}%;--to:{}%", percent(weight.min(0.0)), percent(weight.max(0.0)));
+    let edit = store.on(Action::WriteScorer(Some(name.clone())));
+    let exact = format!("Exact weight of {name}");
     let fault = store.error().filter(|problem| problem.scorer() == Some(name));
     html! {
         <div class={classes!("scorer", (weight == 0.0).then_some("off"))} role="group" aria-label={name.clone()}>
@@ -84,7 +86,7 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
                 if part.formula.is_some() {
                     <span class="tag changed">{ "yours" }</span>
                     <span class="grow" />
-                    { icon_button(Icon::Pencil, format!("Edit {name}"), store.on(Action::WriteScorer(Some(name.clone())))) }
+                    { icon_button(Icon::Pencil, format!("Edit {name}"), edit) }
                     { icon_button(Icon::Trash, format!("Delete {name}"), store.on(change(&part.key, None, None))) }
                 } else {
                     { changed(weight != part.preset_weight) }
@@ -110,7 +112,7 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
                     onpointerup={store.on(Action::Release)}
                 />
                 <span class="muted" aria-hidden="true">{ "×" }</span>
-                <Inline class="amount" label={format!("Exact weight of {name}")} placeholder="" value={weight.to_string()} {onchange} />
+                <Inline class="amount" label={exact} placeholder="" value={weight.to_string()} {onchange} />
             </div>
             if let Some(problem) = fault { <p class="callout bad">{ outcome::said(problem) }</p> }
             if weight != 0.0 { { rival(sheet, part) } }
@@ -122,12 +124,12 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
 /// Points out a built-in scorer that works against the user's own.
 fn rival(sheet: &Sheet, part: &PartInfo) -> Html {
     let rival = part.formula.as_ref().and_then(|formula| recipes::rival(formula, sheet.policy(), &sheet.info));
+    let Some((rival, why)) = rival else { return Html::default() };
+    let switch_off = sheet.store.on(set_weight(rival, 0.0));
     html! {
-        if let Some((rival, why)) = rival {
-            <div class="callout">
-                <p>{ prose(why) }</p>
-                { button("small", None, format!("Switch off {}", rival.term.name), sheet.store.on(set_weight(rival, 0.0))) }
-            </div>
-        }
+        <div class="callout">
+            <p>{ prose(why) }</p>
+            { button("small", None, format!("Switch off {}", rival.term.name), switch_off) }
+        </div>
     }
 }

@@ -164,7 +164,9 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
                 <tbody>{ for listed(store, why).into_iter().map(row) }</tbody>
             </table>
             if why.columns.iter().any(|column| column.preference) {
-                <p class="muted">{ "Columns in " }<i>{ "italics" }</i>{ " are preferences: they can drop a node, and add nothing." }</p>
+                <p class="muted">
+                    { "Columns in " }<i>{ "italics" }</i>{ " are preferences: they can drop a node, and add nothing." }
+                </p>
             }
         </div>
     }

@@ -96,12 +96,16 @@ fn outcome(store: &Store, verdict: &Verdict) -> Html {
             </div>
             if !cures.is_empty() {
                 <h3>{ "The same steps under" }</h3>
-                <div class="variants" role="group" aria-label="Cures">{ for cures.iter().map(|it| cure(store, it)) }</div>
+                <div class="variants" role="group" aria-label="Cures">
+                    { for cures.iter().map(|it| cure(store, it)) }
+                </div>
             }
             <div class="row wrap">
                 { for others }
                 { button("", Some(Icon::Dice), "Another seed", reroll) }
-                if !verdict.held { { button("", Some(Icon::Pencil), "Write a scorer", store.on(gestures::write_scorer())) } }
+                if !verdict.held {
+                    { button("", Some(Icon::Pencil), "Write a scorer", store.on(gestures::write_scorer())) }
+                }
             </div>
         </>
     }
