@@ -51,7 +51,10 @@ impl Pipeline {
         let site = rows.first().map(|row| cx.site(row.node));
         let whole = odds.is_none()
             && rows.iter().all(|row| judge.total(&row.scores).fract() == 0.0)
-            && site.is_some_and(|site| judge.scorers.iter_mut().any(|it| it.active && it.part.raw(cx, site).is_some()));
+            && (judge.lowest_wins
+                || site.is_some_and(|site| {
+                    judge.scorers.iter_mut().any(|it| it.active && it.part.raw(cx, site).is_some())
+                }));
         let story = Story { pipeline: self, cx, trace, rows: &rows, chosen, odds: odds.as_ref(), whole };
         let mut candidates = Vec::with_capacity(rows.len());
         for (at, row) in rows.iter().enumerate() {

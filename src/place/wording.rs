@@ -15,7 +15,7 @@ pub(super) struct Story<'a> {
     pub chosen: Option<NodeId>,
     /// Each finalist's chance, where the pick is a weighted draw.
     pub odds: Option<&'a BTreeMap<NodeId, f64>>,
-    /// The scores are normalised, and all totals are whole numbers.
+    /// The scores are normalised or, where the lowest wins, amounts; and all totals are whole numbers.
     pub whole: bool,
 }
 
