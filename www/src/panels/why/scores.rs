@@ -45,6 +45,13 @@ fn total_name(why: &Explanation) -> &'static str {
     if why.drawn { "chance" } else { "final" }
 }
 
+/// A name such as `NodeResourcesFit`, which may wrap before each capital.
+fn breakable(name: &str) -> Html {
+    let letters: Vec<char> = name.chars().collect();
+    let words = letters.chunk_by(|_, next| !next.is_uppercase());
+    words.map(|word| html! { <>{ String::from_iter(word) }<wbr /></> }).collect()
+}
+
 fn series(column: usize) -> String {
     format!("series-{}", column % 6)
 }
@@ -148,7 +155,7 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
     };
     let head = |column: &Column| {
         let class = classes!(column.preference.then_some("preference"));
-        html! { <th scope="col" {class} title={column.help.clone()}>{ &column.name }</th> }
+        html! { <th scope="col" {class} title={column.help.clone()}>{ breakable(&column.name) }</th> }
     };
     html! {
         <div class="scores" tabindex="0" role="group" aria-label="Table">
