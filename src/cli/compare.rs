@@ -6,7 +6,7 @@ use super::{Failure, Format, run::write_explanation, table, terminal::line, writ
 use crate::api::sheets;
 use crate::catalog::Policy;
 use crate::record::{Picture, count};
-use crate::run::{self, Better, Comparison, MEASURES, Scorecard};
+use crate::run::{self, Comparison, MEASURES, Scorecard};
 use crate::scenario::Scenario;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
@@ -139,10 +139,9 @@ fn write_text(
         vec![[head].into_iter().chain(letters().map(|(letter, _)| format!("{letter}  "))).collect::<Vec<_>>()];
     let means: Vec<Vec<f64>> = cards.iter().map(|(_, card)| card.means()).collect();
     for (at, measure) in MEASURES.iter().enumerate() {
-        let beats =
-            |a: f64, b: f64| measure.better == Better::Lower && a < b || measure.better == Better::Higher && a > b;
+        let all: Vec<f64> = means.iter().map(|means| means[at]).collect();
         let cells = means.iter().zip(&comparison.timelines).map(|(own, timeline)| {
-            let best = means.iter().any(|it| beats(own[at], it[at])) && !means.iter().any(|it| beats(it[at], own[at]));
+            let best = measure.better.is_best(own[at], &all);
             format!("{} {}", measure.show(own[at], &timeline.words.cpu_unit), if best { '*' } else { ' ' })
         });
         rows.push([measure.label.into()].into_iter().chain(cells).collect());

@@ -38,6 +38,14 @@ pub enum Better {
     Neither,
 }
 
+impl Better {
+    /// Whether a value beats some of `all`, and none of them beats it.
+    pub fn is_best(self, value: f64, all: &[f64]) -> bool {
+        let beats = |a: f64, b: f64| self == Self::Lower && a < b || self == Self::Higher && a > b;
+        all.iter().any(|&other| beats(value, other)) && !all.iter().any(|&other| beats(other, value))
+    }
+}
+
 macro_rules! measures {
     ($($key:ident, $label:literal, $unit:ident, $better:ident, $definition:literal;)*) => {
         pub const MEASURES: &[Measure] = &[$(Measure {

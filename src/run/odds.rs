@@ -54,7 +54,25 @@ pub struct Expectation {
     pub text: String,
 }
 
+impl Outcome {
+    /// Orders outcomes from the most even: by the fullest bin less the emptiest, then by how the rest is heaped.
+    pub fn unevenness(&self) -> (u32, u128) {
+        let skew = self.layout.first().zip(self.layout.last()).map_or(0, |(most, fewest)| most - fewest);
+        let sum = |power| self.layout.iter().map(|&held| u128::from(held).pow(power)).sum::<u128>();
+        (skew, self.layout.len() as u128 * sum(2) - sum(1).pow(2))
+    }
+}
+
 impl Odds {
+    /// Gives exact odds, which have no seeds of their own, those that sampling found.
+    pub fn take_seeds(&mut self, sampled: &Self) {
+        let seeds: BTreeMap<_, _> = sampled.outcomes.iter().map(|it| (&it.layout, it.seed)).collect();
+        self.outcomes.iter_mut().for_each(|it| it.seed = seeds.get(&it.layout).copied().flatten());
+        for own in &mut self.expectations {
+            own.seed = sampled.expectations.iter().find(|it| it.step == own.step).and_then(|it| it.seed);
+        }
+    }
+
     /// Takes in the odds of other seeds. The order of merging makes no difference.
     pub fn merge(&mut self, other: Self) {
         let mut tally = Tally::default();

@@ -105,7 +105,11 @@ impl Sim {
         let findings: Vec<String> = clauses.into_iter().map(words).collect();
         let version = expect.version.map_or(String::new(), |version| format!(" v{version}"));
         let node = expect.node.as_ref().map_or(String::new(), |node| format!(" on {node}"));
-        let lead = if broken.is_empty() { "As expected of" } else { "Broken: expected of" };
+        let lead = match expect.in_runs {
+            _ if broken.is_empty() => "As expected of",
+            Some(share) if share.0 < 1.0 => "Missed in this run: expected of",
+            _ => "Broken: expected of",
+        };
         let text = format!("{lead} {}{version}{node}: {}.", job.unwrap_or("all jobs"), findings.join("; "));
         Ok(Verdict { held: broken.is_empty(), text, broken })
     }
