@@ -1,10 +1,11 @@
 //! The root of the page: it owns the state, and lays out the parts.
 
+use crate::analysis::{Compare, Measures, OddsView, Views};
 use crate::board::Board;
 use crate::dialogs::Dialogs;
 use crate::effects::{Effects, Source};
 use crate::panels::{Caption, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
-use crate::state::{Action, State};
+use crate::state::{Action, State, View};
 use crate::store::Store;
 use crate::{browser, keys};
 use gloo_events::{EventListener, EventListenerOptions};
@@ -66,15 +67,23 @@ impl Component for App {
             engine: self.effects.engine.clone(),
             opener: self.effects.opener.clone(),
         };
+        let view = self.state.analysis.view;
+        let class =
+            classes!("workspace", (!view.has_board()).then_some("full"), (view == View::Measures).then_some("charted"));
         html! {
             <ContextProvider<Store> context={store}>
                 <div class="app">
                     <Header />
-                    <main class="workspace" aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
-                        <div class="stage"><Problems /><Board /><Offers /><Caption /></div>
-                        <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
-                        <Side />
-                        <Jobs />
+                    <main {class} aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
+                        <Views />
+                        if view.has_board() {
+                            <div class="stage"><Problems /><Board /><Offers /><Caption /></div>
+                            <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
+                        }
+                        if view == View::Board { <Side /><Jobs /> }
+                        if view == View::Measures { <Measures /> }
+                        <OddsView />
+                        <Compare />
                     </main>
                     <Notices />
                     <Dialogs />

@@ -2,7 +2,7 @@
 
 use crate::browser::fresh_seed;
 use crate::forms::step::new_job;
-use crate::state::{Action, Dialog, Panel, SPEEDS, State, Transport, gestures};
+use crate::state::{Action, Dialog, Panel, SPEEDS, State, Transport, View, gestures};
 use web_sys::{Element, KeyboardEvent};
 use yew::TargetCast;
 
@@ -17,6 +17,7 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["J"], "Submit a job"),
     (&["T"], "Show or hide the text"),
     (&["P"], "Show or hide the policy"),
+    (&["B", "O", "C", "M"], "Board, odds, compare or measures"),
     (&["S"], "Share"),
     (&["E"], "Edit the picked node"),
     (&["D"], "Duplicate the picked node"),
@@ -54,13 +55,14 @@ pub fn action(state: &State, event: &KeyboardEvent) -> Option<Action> {
 fn transport(state: &State, key: &str) -> Option<Transport> {
     let speed = state.playhead.speed;
     Some(match key {
+        _ if state.analysis.view == View::Odds => return None,
         " " => Transport::Toggle,
         "arrowleft" => Transport::Back,
         "arrowright" => Transport::Forward,
         "pageup" => Transport::PreviousStep,
         "pagedown" => Transport::NextStep,
         "home" => Transport::Seek(0),
-        "end" => Transport::Seek(state.run.length()),
+        "end" => Transport::Seek(usize::MAX),
         "-" => Transport::Speed(SPEEDS.into_iter().rfind(|&slower| slower < speed)?),
         "+" | "=" => Transport::Speed(SPEEDS.into_iter().find(|&faster| faster > speed)?),
         _ => return None,
@@ -68,13 +70,17 @@ fn transport(state: &State, key: &str) -> Option<Transport> {
 }
 
 fn command(state: &State, key: &str) -> Option<Action> {
-    let node = state.focus.map(|node| state.run.node_name(node));
+    let node = state.focus.filter(|_| state.analysis.view.has_board()).map(|node| state.run.node_name(node));
     Some(match key {
         "r" => gestures::set_seed(fresh_seed()),
         "n" => Action::open(Dialog::AddNodes),
         "j" => gestures::propose(state, new_job(state)),
         "t" => Action::Show(if state.panel == Panel::Text { Panel::Why } else { Panel::Text }),
         "p" => Action::Show(if state.panel == Panel::Policy { Panel::Why } else { Panel::Policy }),
+        "b" => View::Board.into(),
+        "o" => View::Odds.into(),
+        "c" => View::Compare.into(),
+        "m" => View::Measures.into(),
         "s" => Action::open(Dialog::Share),
         "?" => Action::open(Dialog::Keys),
         "e" => Action::open(Dialog::EditNode(node?.into())),

@@ -2,6 +2,7 @@
 //!
 //! `words`, `edit`, `forms`, `state` and `examples` never touch the browser, and are tested natively.
 
+mod analysis;
 mod app;
 mod board;
 mod browser;

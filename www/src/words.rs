@@ -163,7 +163,10 @@ fn expected(expect: &Expect) -> String {
         expect.max_per_node.map(|most| format!("at most {most} per node")),
         expect.max_skew.map(|most| format!("skew of at most {most}")),
     ];
-    list(parts.into_iter().flatten())
+    let version = expect.version.map(|version| format!(" of v{version}"));
+    let node = expect.node.as_ref().map(|node| format!(" on {node}"));
+    let share = expect.in_runs.map(|share| format!(", in {share} of runs"));
+    [Some(list(parts.into_iter().flatten())), version, node, share].into_iter().flatten().collect()
 }
 
 #[cfg(test)]

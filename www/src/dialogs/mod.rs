@@ -10,6 +10,7 @@ mod steps;
 
 pub use files::FileButtons;
 
+use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, variant_options};
 use crate::effects::Source;
 use crate::keys::KEYS;
 use crate::state::{Action, Dialog};
@@ -17,6 +18,7 @@ use crate::store::{Store, use_store};
 use crate::ui::{self, Modal, button};
 use crate::words::clipped;
 use placeground::problem::Problem;
+use placeground::scenario::{self, Step};
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -34,8 +36,15 @@ pub fn Dialogs() -> Html {
         Some(Dialog::AddNodes) => nodes::add(&store),
         Some(Dialog::EditNode(name)) => nodes::edit(&store, name).unwrap_or_default(),
         Some(Dialog::ChooseStep(index)) => steps::choose(&store, index),
+        Some(Dialog::NewStep(index, Step { action: scenario::Action::Rebalance(rebalance), .. })) => {
+            html! { <RebalancePreview {index} {rebalance} /> }
+        }
         Some(Dialog::NewStep(index, step)) => steps::add(&store, index, step),
         Some(Dialog::EditStep(index)) => steps::edit(&store, index).unwrap_or_default(),
+        Some(Dialog::FailingSeed(step)) => html! { <FailingSeed {step} /> },
+        Some(Dialog::Shrink(step)) => html! { <Shrink {step} /> },
+        Some(Dialog::ChooseVariant(place)) => html! { <ChooseVariant {place} /> },
+        Some(Dialog::VariantOptions(place)) => variant_options(&store, place),
         Some(Dialog::Unreadable(name, problem, text)) => unreadable(&store, &name, &problem, text),
     }
 }

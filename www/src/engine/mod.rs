@@ -61,6 +61,9 @@ macro_rules! expect {
     };
 }
 
+// After the macro, which it uses too.
+pub mod pool;
+
 impl Engine {
     pub async fn presets(&self) -> Result<Vec<PresetInfo>, Problem> {
         expect!(self.ask(Request::Presets, None).await, Reply::Presets)

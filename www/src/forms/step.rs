@@ -4,8 +4,8 @@ use super::{Form, Input, churn, node, policy};
 use crate::state::State;
 use placeground::domain::{JobKind, Millis};
 use placeground::scenario::{
-    Action, Churn, ChurnSize, Cpu, Deploy, Expect, Launch, NodeSpec, OneAlloc, Relabel, Scale, Selector, Size, Step,
-    Submit,
+    Action, Churn, ChurnSize, Cpu, Deploy, Expect, Launch, NodeSpec, OneAlloc, Rebalance, Relabel, Scale, Selector,
+    Size, Step, Submit,
 };
 
 /// How many names a field offers for one click.
@@ -48,6 +48,7 @@ pub fn starters(state: &State) -> Vec<(Action, &'static str)> {
         (Action::Launch(Launch { job: job.clone(), times: None }), "Run a periodic job now"),
         (Action::Crash(alloc.clone()), "One instance fails"),
         (Action::Evict(alloc), "Stop one, to be placed afresh"),
+        (Action::Rebalance(Rebalance { job: job.clone(), over: None }), "Even a job out; Placeground's own"),
         (Action::Add(vec![NodeSpec { name: "extra".into(), count: Some(1), ..node::starter() }]), "New nodes join"),
         (Action::Fail(nodes()), "Nodes go down"),
         (Action::Recover(nodes()), "Nodes return to service"),
@@ -127,7 +128,12 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
             form.field("Pending", &mut expect.pending);
             form.field("Most per node", &mut expect.max_per_node);
             form.field("Most skew", &mut expect.max_skew).hint("The most on a node, less the fewest.");
-            form.field("Skew over", &mut expect.over).hint("A label to measure over, in place of nodes.").wide();
+            form.field("Skew over", &mut expect.over).hint("A label to measure over, in place of nodes.");
+            form.field("In at least", &mut expect.in_runs)
+                .hint("Of the runs. All if left empty.")
+                .picks(["50%", "95%", "99%"]);
+            form.field("Only version", &mut expect.version);
+            form.field("Only on node", &mut expect.node).picks(nodes().take(4));
         }
     }
     form.extra = true;

@@ -3,7 +3,7 @@
 use super::Input;
 use crate::words;
 use placeground::domain::{Device, Millis, parse_cpu, parse_mebibytes};
-use placeground::scenario::{Cpu, Selector, Size};
+use placeground::scenario::{Cpu, Percent, Selector, Size};
 use std::collections::BTreeMap;
 
 pub trait Value: Sized {
@@ -40,6 +40,7 @@ value!(f64, Text, f64::to_string, |text: &str| text
     .filter(|it: &f64| it.is_finite())
     .ok_or("write a number".into()));
 value!(Millis, Text, Millis::to_string, str::parse);
+value!(Percent, Text, Percent::to_string, str::parse);
 value!(Cpu, Text, |cpu: &Cpu| cpu.0.to_string(), |text| parse_cpu(text).map(Cpu));
 value!(Size, Text, |size: &Size| words::size(size.0), |text| parse_mebibytes(text).map(Size));
 value!(String, Text, String::clone, |text: &str| match text {

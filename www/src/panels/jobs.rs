@@ -8,7 +8,7 @@ use crate::ui::{Icon, button, hue, icon_button, typed};
 use crate::words::size;
 use placeground::domain::JobId;
 use placeground::record::{DeploymentStatus, GroupView, JobView};
-use placeground::scenario::{self, Deploy, Launch, Scale};
+use placeground::scenario::{self, Deploy, Launch, Rebalance, Scale};
 use std::collections::BTreeMap;
 use yew::prelude::*;
 
@@ -186,6 +186,9 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
                         { propose("Scale", scale(group)) }
                     }
                     { perform("small", "Stop", scenario::Action::Stop(name())) }
+                    if !job.kind.on_every_node() && !tally.is_empty() {
+                        { propose("Rebalance", scenario::Action::Rebalance(Rebalance { job: name(), over: None })) }
+                    }
                 </div>
             }
             <div class="row">{ edit }</div>

@@ -24,4 +24,4 @@ pub use offers::Offers;
 pub use problems::Problems;
 pub use side::Side;
 pub use steps::Steps;
-pub use transport::TransportBar;
+pub use transport::{Deck, TransportBar};

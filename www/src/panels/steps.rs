@@ -1,6 +1,7 @@
 //! The scenario's steps in a row, to visit, edit, reorder and add to.
 
 use super::streams::Course;
+use crate::analysis::Standing;
 use crate::browser;
 use crate::state::{Action, Dialog, Subject, gestures};
 use crate::store::{Same, Store, use_store};
@@ -80,8 +81,8 @@ fn card(store: &Store, index: usize, step: &Step) -> Html {
     let verdict = record.and_then(|record| record.verdict.as_ref()).filter(|_| position >= span.end);
     let status = match verdict {
         _ if broken => Some(("bad", Icon::Warning, "error")),
-        Some(verdict) if verdict.held => Some(("good", Icon::Check, "held")),
-        Some(_) => Some(("bad", Icon::Close, "broken")),
+        Some(verdict) => Some(Standing::of(step, verdict).tag()),
+        None if step.action.key() == "rebalance" => Some(("", Icon::Move, "Placeground's own")),
         None => (!step.pin.is_empty()).then_some(("", Icon::Pin, "pinned")),
     };
     let current = store.step() == Some(index);

@@ -1,18 +1,50 @@
 //! Play, pause, step, scrub and speed.
 
 use crate::state::{Action, SPEEDS, Transport};
-use crate::store::use_store;
+use crate::store::{Store, use_store};
 use crate::ui::{Icon, icon, icon_button_if, select, typed};
 use placeground::domain::Millis;
 use yew::prelude::*;
 
+/// Where a playhead stands.
+#[derive(Clone, PartialEq)]
+pub struct Deck {
+    pub position: usize,
+    pub length: usize,
+    pub begun: bool,
+    pub playing: bool,
+    pub time: Millis,
+    /// Drawn over the scrubber.
+    pub mark: Html,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Without it, the board's playhead.
+    #[prop_or_default]
+    pub deck: Option<Deck>,
+}
+
+fn board_deck(store: &Store) -> Deck {
+    let playhead = store.playhead;
+    Deck {
+        position: playhead.position,
+        length: store.run.length(),
+        begun: playhead.event().is_some(),
+        playing: playhead.playing(),
+        time: store.time(),
+        mark: Html::default(),
+    }
+}
+
 #[component]
-pub fn TransportBar() -> Html {
+pub fn TransportBar(props: &Props) -> Html {
     let store = use_store();
-    let (playhead, length) = (store.playhead, store.run.length());
+    let Deck { position, length, begun, playing, time, mark } =
+        props.deck.clone().unwrap_or_else(|| board_deck(&store));
     let go = |transport| store.on(Action::Transport(transport));
-    let (back, on) = (playhead.event().is_some(), playhead.position < length);
-    let (picture, label) = match playhead.playing() {
+    let (back, on) = (begun, position < length);
+    let (picture, label) = match playing {
         true => (Icon::Pause, "Pause"),
         false if back && !on => (Icon::Replay, "Replay"),
         false => (Icon::Play, "Play"),
@@ -25,7 +57,7 @@ pub fn TransportBar() -> Html {
     let slider = use_node_ref();
     let input = slider.clone();
     use_effect(move || {
-        input.cast::<web_sys::HtmlInputElement>().inspect(|it| it.set_value_as_number(playhead.position as f64));
+        input.cast::<web_sys::HtmlInputElement>().inspect(|it| it.set_value_as_number(position as f64));
     });
     let speeds = SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×")));
     html! {
@@ -44,22 +76,25 @@ pub fn TransportBar() -> Html {
                 { icon_button_if(on, Icon::Forward, "Next event", go(Transport::Forward)) }
                 { icon_button_if(on, Icon::End, "To the end", go(Transport::Seek(length))) }
             </div>
-            <input
-                ref={slider}
-                type="range"
-                class="scrubber"
-                aria-label="Playhead"
-                min="0"
-                max={length.to_string()}
-                disabled={length == 0}
-                aria-valuetext={format!("event {} of {length}", playhead.position)}
-                oninput={scrub}
-                style={format!("--done:{:.2}%", 100.0 * playhead.position as f64 / length.max(1) as f64)}
-            />
+            <div class="track">
+                <input
+                    ref={slider}
+                    type="range"
+                    class="scrubber"
+                    aria-label="Playhead"
+                    min="0"
+                    max={length.to_string()}
+                    disabled={length == 0}
+                    aria-valuetext={format!("event {position} of {length}")}
+                    oninput={scrub}
+                    style={format!("--done:{:.2}%", 100.0 * position as f64 / length.max(1) as f64)}
+                />
+                { mark }
+            </div>
             <span class="clock desktop" title="Simulated time">
-                { icon(Icon::Clock) }{ Millis::seconds(store.time().0 / 1000).to_string() }
+                { icon(Icon::Clock) }{ Millis::seconds(time.0 / 1000).to_string() }
             </span>
-            { select("Speed", &playhead.speed.to_string(), speeds, speed) }
+            { select("Speed", &store.playhead.speed.to_string(), speeds, speed) }
         </div>
     }
 }

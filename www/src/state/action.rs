@@ -1,6 +1,6 @@
 //! Everything that can happen to the state.
 
-use super::{Cue, Explained, Run, Snapshot, Subject, Transport};
+use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Transport};
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
@@ -31,6 +31,7 @@ pub enum Action {
     Show(Panel),
     /// Opens the editor on the scorer of this name, which is empty for a new one, or closes it.
     WriteScorer(Option<String>),
+    Inquire(Inquiry),
     Dialog(Option<Dialog>),
     Notify(Option<Notice>),
     /// Several actions, in order.
@@ -112,6 +113,12 @@ pub enum Dialog {
     ChooseStep(usize),
     NewStep(usize, Step),
     EditStep(usize),
+    /// Looks for a seed that breaks the `expect` at this index.
+    FailingSeed(usize),
+    Shrink(usize),
+    /// Asks what is to be compared in this place.
+    ChooseVariant(usize),
+    VariantOptions(usize),
     /// Something could not be opened: what it was, why, and its text if that can be mended.
     Unreadable(String, Problem, Option<Rc<str>>),
 }

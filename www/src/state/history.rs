@@ -86,6 +86,14 @@ impl History {
         self.future.pop().map(|future| self.past.push(std::mem::replace(&mut self.now, future))).is_some()
     }
 
+    /// The earlier states that are worth comparing with, by name.
+    pub fn earlier(&self) -> impl Iterator<Item = (&'static str, &Rc<Scenario>)> {
+        let first = if self.past.len() < DEPTH { "As it was opened" } else { "As far back as Undo goes" };
+        let oldest = self.past.first().filter(|_| self.past.len() > 1);
+        let states = [("Before the last edit", self.past.last()), (first, oldest)];
+        states.into_iter().filter_map(|(name, state)| Some((name, &state?.doc)))
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -1,6 +1,7 @@
 //! All that the page knows. Only [`State::reduce`] changes it.
 
 mod action;
+mod analysis;
 #[cfg(test)]
 pub mod fixtures;
 pub mod gestures;
@@ -12,12 +13,15 @@ mod run;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod variant;
 
 pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
+pub use analysis::{Analysis, Inquiry, View};
 pub use history::{Draft, History, Snapshot};
 pub use inspect::{Explained, Subject};
 pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
 pub use run::Run;
+pub use variant::Variant;
 
 use placeground::catalog::PresetInfo;
 use placeground::domain::{Millis, NodeId};
@@ -50,6 +54,7 @@ pub struct State {
     pub panel: Panel,
     /// The scorer that is being written.
     pub scorer: Option<String>,
+    pub analysis: Analysis,
     pub dialog: Option<Dialog>,
     pub notice: Option<Rc<Notice>>,
 }

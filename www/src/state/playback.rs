@@ -45,6 +45,7 @@ pub enum Cue {
     /// To where so many steps are done.
     After(usize),
     PlayStep(usize),
+    PlayAll,
     /// Plays on from the first event that differs from the run before.
     PlayChanges,
     /// To a placement, which is selected.
@@ -176,6 +177,7 @@ impl Playhead {
         let transport = match cue {
             Cue::After(steps) => Transport::Seek(new.span(steps).start),
             Cue::PlayStep(step) => Transport::Play(new.span(step).start, new.span(step).end),
+            Cue::PlayAll => Transport::Play(0, new.length()),
             Cue::Show(at) => Transport::Seek(new.timeline.find(at).map_or(0, |event| event + 1)),
             Cue::PlayChanges => {
                 let mut pairs = old.timeline.events.iter().zip(&new.timeline.events);

@@ -1,6 +1,6 @@
 //! How each action changes the state.
 
-use super::{Action, Cue, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport};
+use super::{Action, Cue, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport, View};
 use crate::edit::{nodes, policy, steps};
 use placeground::problem::Problem;
 use placeground::scenario::{self, NodeSpec, Scenario};
@@ -19,6 +19,11 @@ impl State {
             Action::Redo => self.travel(History::redo),
             Action::Typed(text) => self.history.typed(text),
             Action::DiscardDraft => self.history.record(Snapshot { draft: None, ..self.history.now.clone() }),
+            Action::Transport(transport)
+                if self.analysis.view == View::Compare && !matches!(transport, Transport::Speed(_)) =>
+            {
+                self.analysis.reel.apply(transport);
+            }
             Action::Transport(transport) => {
                 if !matches!(transport, Transport::Tick | Transport::Speed(_)) {
                     self.selected = None;
@@ -35,7 +40,8 @@ impl State {
                 }
             }
             Action::Focus(node) => self.focus = node,
-            Action::Show(panel) => self.panel = panel,
+            Action::Show(panel) => (self.panel, self.analysis.view) = (panel, View::Board),
+            Action::Inquire(inquiry) => self.inquire(inquiry),
             Action::WriteScorer(name) => self.scorer = name,
             Action::Dialog(dialog) => self.dialog = dialog,
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
@@ -173,6 +179,7 @@ impl State {
         let focused = self.focus.map(|node| self.run.node_name(node));
         self.focus = focused.and_then(|name| run.end.nodes().iter().find(|it| it.node.name == name)).map(|it| it.id);
         self.playhead.carry(&self.run, &run, cue);
+        self.playhead.until = self.playhead.until.filter(|_| self.analysis.view.has_board());
         self.explanations.clear();
         self.run = run;
     }

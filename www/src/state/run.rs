@@ -50,8 +50,8 @@ impl Run {
         Self { scenario, timeline, end, peaks, peak, queues, hues, examined, cursor: start.into() }
     }
 
-    /// Only [`super::State::picture`] calls this, so that no two positions are ever held at once.
-    pub(super) fn picture(&self, position: usize) -> Ref<'_, Picture> {
+    /// No two positions may be held at once, so the page's own run is read through [`super::State::picture`].
+    pub fn picture(&self, position: usize) -> Ref<'_, Picture> {
         if self.cursor.borrow().position() != position {
             self.cursor.borrow_mut().seek(&self.timeline, position);
         }

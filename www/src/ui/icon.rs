@@ -21,9 +21,11 @@ macro_rules! icons {
 icons! {
     Back "M15 6l-6 6 6 6"
     Book "M4 5h5a3 3 0 0 1 3 3v12a3 3 0 0 0-3-2H4zM20 5h-5a3 3 0 0 0-3 3v12a3 3 0 0 1 3-2h5z"
+    Chart "M4 4v16h16M8 15l4-5 3 3 5-7"
     Check "M5 13l4.5 4.5L19 7"
     Clock "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2"
     Close "M6 6l12 12M18 6 6 18"
+    Columns "M4 5h6v14H4zM14 5h6v14h-6z"
     Contrast "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18v18M12 8h5M12 12h6M12 16h5"
     Copy "M9 9h11v11H9zM5 15H4V4h11v1"
     Dice "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z\
@@ -34,6 +36,7 @@ icons! {
     End "M6 6l6 6-6 6M17 6v12"
     Fit "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5"
     Folder "M3 6h6l2 3h10v10H3z"
+    Fork "M3 12h7l6-6h5M10 12l6 6h5"
     Forward "M9 6l6 6-6 6"
     Grid "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z"
     Keyboard "M3 6h18v12H3zM7 10h.1M11 10h.1M15 10h2M8 14h8"

@@ -5,6 +5,7 @@ use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, prose};
 use crate::words;
+use placeground::api::sheets;
 use placeground::record::{Decision, Explanation, Moment, Rejection, count};
 use placeground::scenario;
 use yew::prelude::*;
@@ -47,7 +48,7 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) 
             <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
                 { scores::bars(store, why) }
-                { scores::table(store, why) }
+                { scores::table(store, why) }{ export(store) }
                 { scores::sums(store, why) }
             }
             { for why.remarks.iter().map(|remark| html! { <p class="remark">{prose(remark)}</p> }) }
@@ -62,6 +63,12 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) 
             if !why.search.is_empty() { <h3>{ "The search" }</h3><p>{ prose(&why.search) }</p> }
         </>
     }
+}
+
+fn export(store: &Store) -> Html {
+    let state = store.state.clone();
+    let sheet = move || state.explanation().map(|why| sheets::scores(&state.run.end, why)).unwrap_or_default();
+    crate::analysis::export(store, "scores", sheet)
 }
 
 fn funnel(why: &Explanation) -> Html {

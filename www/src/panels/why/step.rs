@@ -1,6 +1,7 @@
 //! A step: its note, its verdict and its events. Also what the panel says before the first.
 
 use super::heading;
+use crate::analysis::{Standing, follow_ups, rebalance_offer};
 use crate::browser::fresh_seed;
 use crate::cures::{self, Cure};
 use crate::edit::policy::variants;
@@ -59,7 +60,8 @@ pub fn view(store: &Store, index: usize) -> Html {
                 <p class="callout">{ "The run ends before this step. Mend the broken one, and it plays again." }</p>
             }
             if let Some(verdict) = verdict {
-                { outcome(store, verdict) }
+                { outcome(store, verdict, Standing::of(step, verdict)) }
+                { follow_ups(store, index, Standing::of(step, verdict)) }
             } else if run.churns(index) && store.playhead.playing() {
                 <p class="muted">{ "Pause to see each arrival, placement and end." }</p>
             } else {
@@ -68,6 +70,7 @@ pub fn view(store: &Store, index: usize) -> Html {
                 }
                 if first > span.start { <p class="muted">{ count(first - span.start, "earlier event") }</p> }
                 <ol class="entries" aria-label="Events">{ for (first..end).map(entry) }</ol>
+                { rebalance_offer(store, index) }
             }
             { tip(store) }
             <div class="row wrap actions">
@@ -78,19 +81,20 @@ pub fn view(store: &Store, index: usize) -> Html {
     }
 }
 
-fn outcome(store: &Store, verdict: &Verdict) -> Html {
+fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
+    let (tone, picture, _) = standing.tag();
     let cures = cures::of(&store.doc().title);
     let others = variants(&store.doc().policy, &store.presets).filter(|_| cures.is_empty()).map(|preset| {
         let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
-        button(if verdict.held { "" } else { "primary" }, None, format!("Try {}", preset.name), switch)
+        button(if standing == Standing::Broken { "primary" } else { "" }, None, format!("Try {}", preset.name), switch)
     });
     let reroll = store.with(|_, _| Some(gestures::set_seed(fresh_seed())));
     html! {
         <>
-            <div class={classes!("callout", "verdict", if verdict.held { "good" } else { "bad" })}>
+            <div class={classes!("callout", "verdict", tone)}>
                 <h3>
-                    { icon(if verdict.held { Icon::Check } else { Icon::Close }) }
-                    { if verdict.held { "It held" } else { "It did not hold" } }
+                    { icon(picture) }
+                    { standing.title() }
                 </h3>
                 <p>{ prose(&capitalized(&verdict.text)) }</p>
             </div>

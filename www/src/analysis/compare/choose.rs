@@ -1,0 +1,81 @@
+//! The dialogs that choose what one variant is.
+
+use super::entry::letter;
+use crate::state::{Action, Dialog, Inquiry, Variant};
+use crate::store::{Store, use_store};
+use crate::ui::{Binder, FormDialog, Modal, prose};
+use crate::words::clipped;
+use crate::{forms, saved};
+use yew::prelude::*;
+
+const SAVED_LISTED: usize = 30;
+
+fn put(place: usize, variant: Variant) -> Action {
+    Action::Dialog(None).then(Inquiry::Variant(place, Some(variant)).into())
+}
+
+fn card(title: &str, about: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="card" {onclick}><strong>{ title }</strong>{ " " }<span class="muted">{ prose(about) }</span></button> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub place: usize,
+}
+
+#[component]
+pub fn ChooseVariant(&Props { place }: &Props) -> Html {
+    let (store, saved) = (use_store(), use_state(saved::all));
+    let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
+    let earlier = store.history.earlier().map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
+    let states = earlier.chain(store.analysis.kept.iter().cloned()).map(|variant| match &variant {
+        Variant::Other(name, doc) => choice(name, &format!("Under {}", doc.policy.preset), variant.clone()),
+        _ => Html::default(),
+    });
+    let presets = store.presets.iter().map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
+    let others: Vec<_> = saved.iter().filter(|it| !store.opener.is_open(it)).take(SAVED_LISTED).collect();
+    let other = |saved: &&saved::Saved| {
+        let title = clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 60);
+        let (store, name, text) = (store.clone(), title.clone(), saved.text.clone());
+        let read = move |_| {
+            let (store, name, text) = (store.clone(), name.clone(), text.clone());
+            wasm_bindgen_futures::spawn_local(async move {
+                store.send(match store.engine.parse(&text).await {
+                    Ok(opened) => put(place, Variant::Other(name, opened.scenario.into())),
+                    Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text.into()))),
+                });
+            });
+        };
+        card(&title, "", read.into())
+    };
+    html! {
+        <Modal title={format!("What is {}?", letter(place))} wide=true>
+            <h3>{ "This scenario" }</h3>
+            <div class="cards three">
+                { choice("As it is now", "It follows your edits", Variant::Current) }
+                { card("With an option changed", "Of its policy, or another", store.on(Action::open(Dialog::VariantOptions(place)))) }
+                { for states }
+            </div>
+            <h3>{ "Under another policy" }</h3>
+            <div class="cards three">{ for presets }</div>
+            if !others.is_empty() {
+                <h3>{ "A saved scenario" }</h3>
+                <div class="cards three">{ for others.iter().map(other) }</div>
+            }
+        </Modal>
+    }
+}
+
+pub fn variant_options(store: &Store, place: usize) -> Html {
+    let state = store.state.clone();
+    let start = match state.variants().get(place) {
+        Some(Variant::Policy(policy)) => policy.clone(),
+        _ => state.doc().policy.clone(),
+    };
+    let binder = Binder::new(move |form| {
+        let mut policy = start.clone();
+        forms::policy::bind(form, &mut policy, &state.presets);
+        put(place, Variant::Policy(policy))
+    });
+    html! { <FormDialog key="variant-options" title={format!("The policy of {}", letter(place))} accept="Compare" {binder} /> }
+}

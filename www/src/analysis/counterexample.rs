@@ -1,0 +1,153 @@
+//! The dialogs that find a seed which breaks an expectation, and a smallest scenario which does.
+
+use super::controls;
+use super::expectation::watch;
+use super::figures::thousands;
+use super::task::{Setup, Status, Task, use_task};
+use crate::browser;
+use crate::engine::pool;
+use crate::state::{Action, Dialog};
+use crate::store::use_store;
+use crate::ui::{self, Icon, Modal, button, icon, prose};
+use placeground::api::Shared;
+use placeground::problem::Problem;
+use placeground::record::count;
+use placeground::run::{Expectation, Grouping, Odds, Shrunk};
+use placeground::scenario::{LARGEST_SEED, Scenario};
+use std::{ops::ControlFlow, rc::Rc};
+use yew::prelude::*;
+
+const SEEDS: u64 = 10_000;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// The index of the `expect`.
+    pub step: usize,
+}
+
+fn breach(odds: &Odds, step: usize) -> Option<&Expectation> {
+    odds.expectations.iter().find(|it| it.step as usize == step + 1 && it.seed.is_some())
+}
+
+/// Tries the seeds after the scenario's own, which the user has seen.
+async fn search((setup, step): (Setup, usize), task: Rc<Task<Odds>>) -> Result<(), Problem> {
+    let mut scenario = Scenario { seed: (setup.0.seed + 1).min(LARGEST_SEED), ..setup.scenario() };
+    scenario.steps.truncate(step + 1);
+    let slice = async |seeds| {
+        let odds = pool::sweep(scenario.clone(), seeds, Grouping::default()).await?;
+        let flow = breach(&odds, step).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()));
+        task.report(|sum| sum.merge(Odds { outcomes: Vec::new(), ..odds }));
+        Ok(flow)
+    };
+    pool::in_slices(scenario.seeds(SEEDS), slice).await
+}
+
+#[component]
+pub fn FailingSeed(&Props { step }: &Props) -> Html {
+    let store = use_store();
+    let task = use_task((Setup(store.doc().clone()), step), true, search);
+    let odds = task.found();
+    let found = breach(&odds, step).filter(|_| !task.is_running()).and_then(|it| Some((it.seed?, &it.text)));
+    let tried = odds.runs.unwrap_or(0);
+    html! {
+        <Modal title={format!("A seed that breaks step {}", step + 1)}>
+            { controls::pins(&store) }
+            { controls::failure(&task) }
+            <div role="status">
+                if let Some((seed, text)) = found {
+                    <div class="callout verdict bad">
+                        <h3>{ icon(Icon::Close) }{ format!("Seed {seed} breaks it") }</h3>
+                        <p>{ prose(text) }</p>
+                    </div>
+                } else if task.status() == Status::Done {
+                    <div class="callout verdict good">
+                        <h3>{ icon(Icon::Check) }{ "None found" }</h3>
+                        <p>{ format!("It held with each of the next {} seeds.", thousands(tried)) }</p>
+                    </div>
+                } else if task.is_running() {
+                    <p class="muted">{ format!("Trying the next {} seeds…", thousands(SEEDS)) }</p>
+                }
+            </div>
+            if task.is_running() { <progress aria-label="Seeds tried" max={SEEDS.to_string()} value={tried.to_string()} /> }
+            <footer>
+                if let Some((seed, _)) = found {
+                    { button("", None, "Shrink", store.on(Action::open(Dialog::Shrink(step)))) }
+                    { button("primary", Some(Icon::Play), "Watch it", store.on(watch(&store, seed))) }
+                } else {
+                    { button("", None, if task.is_running() { "Cancel" } else { "Done" }, store.on(Action::Dialog(None))) }
+                }
+            </footer>
+        </Modal>
+    }
+}
+
+type Smallest = Option<(Box<Shrunk>, Shared)>;
+
+async fn shrink((setup, step): (Setup, usize), task: Rc<Task<Smallest>>) -> Result<(), Problem> {
+    let Some(mut shrunk) = pool::shrink(setup.scenario(), step).await? else { return Ok(()) };
+    shrunk.scenario.title = match setup.0.title.as_str() {
+        "" => "Shrunk".into(),
+        title => format!("Shrunk: {title}"),
+    };
+    let shared = pool::share(shrunk.scenario.clone()).await?;
+    task.report(|found| *found = Some((shrunk, shared)));
+    Ok(())
+}
+
+fn size(scenario: &Scenario) -> String {
+    let nodes: u64 = scenario.nodes.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
+    format!("{} and {}", count(nodes, "node"), count(scenario.steps.len(), "step"))
+}
+
+#[component]
+pub fn Shrink(&Props { step }: &Props) -> Html {
+    let (store, copied) = (use_store(), use_state(|| None::<bool>));
+    let task = use_task((Setup(store.doc().clone()), step), true, shrink);
+    let found = task.found();
+    let link = found.as_ref().map(|(_, shared)| AttrValue::from(browser::site_address() + &shared.fragment));
+    let (text, outcome) = (link.clone().unwrap_or_default(), copied.setter());
+    let copy = Callback::from(move |_| {
+        let (text, outcome) = (text.clone(), outcome.clone());
+        wasm_bindgen_futures::spawn_local(async move { outcome.set(Some(ui::copy(&text).await)) });
+    });
+    let said = match (&*found, task.status()) {
+        (Some((shrunk, _)), _) => {
+            let end = if shrunk.smallest {
+                "No further cut breaks it in the same way."
+            } else {
+                "The search ran out of time, so it may shrink further."
+            };
+            format!("From {} to {}. {end}", size(store.doc()), size(&shrunk.scenario))
+        }
+        (None, Status::Running) => "Cutting away nodes, jobs and steps for as long as it still breaks…".into(),
+        (None, Status::Done) => "No seed that was tried breaks it, so there is nothing to shrink.".into(),
+        (None, _) => String::new(),
+    };
+    html! {
+        <Modal title={format!("A smallest scenario that breaks step {}", step + 1)} wide=true>
+            <p role="status">{ said }</p>
+            { controls::failure(&task) }
+            if task.is_running() { <progress aria-label="Shrinking" /> }
+            if let Some((shrunk, shared)) = &*found {
+                <p class="callout bad">{ format!("With seed {}. ", shrunk.scenario.seed) }{ prose(&shrunk.verdict) }</p>
+                <pre tabindex="0" role="group" aria-label="The smallest scenario">{ &shared.text }</pre>
+                if *copied == Some(false) {
+                    <p class="muted" role="alert">{ "The browser would not copy it. Copy it from here." }</p>
+                    <input class="link" readonly=true aria-label="Link" value={link.clone()} />
+                }
+            }
+            <footer>
+                if link.is_some() {
+                    if *copied == Some(true) {
+                        { button("", Some(Icon::Check), "Copied", copy) }
+                    } else {
+                        { button("", Some(Icon::Copy), "Copy link", copy) }
+                    }
+                    <a class="button primary" href={link} target="_blank" rel="noopener">{ "Open in a new tab" }</a>
+                } else {
+                    { button("", None, if task.is_running() { "Cancel" } else { "Done" }, store.on(Action::Dialog(None))) }
+                }
+            </footer>
+        </Modal>
+    }
+}

@@ -1,0 +1,46 @@
+//! What one run cannot tell: odds, comparisons, measures over time, counterexamples and previews.
+
+mod compare;
+mod controls;
+mod counterexample;
+mod expectation;
+mod figures;
+mod measures;
+mod odds;
+mod rebalance;
+mod task;
+
+pub use compare::{ChooseVariant, Compare, variant_options};
+pub use controls::export;
+pub use counterexample::{FailingSeed, Shrink};
+pub use expectation::{Standing, follow_ups};
+pub use measures::Measures;
+pub use odds::OddsView;
+pub use rebalance::{RebalancePreview, rebalance_offer};
+
+use crate::state::View;
+use crate::store::use_store;
+use crate::ui::{Icon, icon};
+use yew::prelude::*;
+
+const VIEWS: [(View, Icon, &str, &str); 4] = [
+    (View::Board, Icon::Grid, "Board", "One run, placement by placement"),
+    (View::Odds, Icon::Dice, "Odds", "How it ends over thousands of seeds"),
+    (View::Compare, Icon::Columns, "Compare", "Policies or variants side by side"),
+    (View::Measures, Icon::Chart, "Measures", "Skew, packing and waiting over time"),
+];
+
+#[component]
+pub fn Views() -> Html {
+    let store = use_store();
+    let tab = |(view, picture, label, title): (View, Icon, &'static str, &'static str)| {
+        let selected = (view == store.analysis.view).to_string();
+        html! {
+            <button role="tab" aria-selected={selected} {title} onclick={store.on(view.into())}>
+                { icon(picture) }
+                { label }
+            </button>
+        }
+    };
+    html! { <div class="tabs views" role="tablist" aria-label="Views">{ for VIEWS.map(tab) }</div> }
+}

@@ -1,0 +1,62 @@
+//! How often each expectation holds.
+
+use crate::analysis::expectation::watch;
+use crate::analysis::figures::{percent, runs, thousands};
+use crate::state::{Action, Dialog};
+use crate::store::Store;
+use crate::ui::{Icon, button, icon};
+use crate::words::{capitalized, object};
+use placeground::run::{Expectation, Odds};
+use placeground::scenario::{self, Expect, Percent};
+use yew::prelude::*;
+
+const LISTED: usize = 50;
+
+pub fn view(store: &Store, odds: &Odds) -> Html {
+    let steps = &store.doc().steps;
+    let grouping = store.analysis.grouping.clone();
+    let expect = Expect { job: grouping.job, over: grouping.over, max_skew: Some(1), ..Expect::default() };
+    let add = Action::open(Dialog::NewStep(steps.len(), scenario::Action::Expect(expect).into()));
+    html! {
+        <div class="aside">
+            <h2>{ "Expectations" }</h2>
+            if !steps.iter().any(|step| matches!(step.action, scenario::Action::Expect(_))) {
+                <p class="empty">{ "Say what a good ending is, and see how often you get one." }</p>
+            }
+            <ul aria-label="Expectations">
+                { for odds.expectations.iter().take(LISTED).filter_map(|it| entry(store, it, odds.runs)) }
+            </ul>
+            if odds.expectations.len() > LISTED {
+                <p class="muted">{ format!("And {} more.", odds.expectations.len() - LISTED) }</p>
+            }
+            <div class="row">{ button("small", Some(Icon::Plus), "Add an expectation", store.on(add)) }</div>
+        </div>
+    }
+}
+
+fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
+    let index = (it.step as usize).checked_sub(1)?;
+    let action = &store.doc().steps.get(index)?.action;
+    let (tone, picture, word) = if it.held { ("good", Icon::Check, "Held") } else { ("bad", Icon::Close, "Broken") };
+    let found = match made {
+        Some(made) => format!("It held in {} of {}", thousands(made - it.broken), runs(made)),
+        None => format!("Its exact chance of holding is {}", percent(it.chance)),
+    };
+    let needs = if it.needs < 1.0 { format!("at least {} of runs", Percent(it.needs)) } else { "every run".into() };
+    let seed = it.seed;
+    Some(html! {
+        <li key={index} class={classes!("callout", "verdict", tone)}>
+            <h3>{ icon(picture) }{ format!("{word}: holds {} of the time", percent(it.chance)) }</h3>
+            <p><strong>{ format!("Step {}. ", it.step) }</strong>{ capitalized(&object(action)) }{ "." }</p>
+            <p class="muted">{ format!("{found}, and it needs {needs}.") }</p>
+            if it.chance < 1.0 {
+                <div class="row wrap">
+                    if seed.is_some() {
+                        { button("small", Some(Icon::Play), "Watch a failing seed", store.with(move |state, _| Some(watch(state, seed?)))) }
+                    }
+                    { button("small", None, "Shrink", store.on(Action::open(Dialog::Shrink(index)))) }
+                </div>
+            }
+        </li>
+    })
+}
