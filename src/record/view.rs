@@ -47,6 +47,13 @@ pub struct JobView {
     pub groups: Vec<GroupView>,
 }
 
+impl JobView {
+    /// The name that it is charted under: its stream's, or else its own.
+    pub fn line(&self) -> &str {
+        self.stream.as_deref().unwrap_or(&self.name)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupView {
     pub id: GroupId,

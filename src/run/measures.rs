@@ -1,7 +1,7 @@
 //! How good a layout is, by several measures, at any moment of a run.
 
 use crate::domain::{GroupId, JobId, Millis, NodeStatus, Resources};
-use crate::record::{Effect, Event, EventKind, NodeView, Picture, StopReason, Timeline};
+use crate::record::{Effect, Event, EventKind, JobView, NodeView, Picture, StopReason, Timeline};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -103,7 +103,7 @@ pub struct Chart {
     pub seconds: Vec<f64>,
     /// One for each of [`MEASURES`], named by its key.
     pub measures: Vec<Series>,
-    /// The skew of each of the first few jobs, named as the job and in the order of their ids.
+    /// The skew of each of the first few jobs, in the order of their ids. A churn's jobs count as one, under its name.
     pub job_skews: Vec<Series>,
 }
 
@@ -158,15 +158,15 @@ impl<'a> Meter<'a> {
         self.picture.nodes().iter().filter(|view| view.status.keeps_work())
     }
 
-    /// All allocations in each bin, and each job's skew over the bins.
-    fn spread(&self) -> (Vec<u64>, BTreeMap<JobId, u64>) {
-        let (mut bins, mut by_job) = (BTreeMap::<&str, u64>::new(), BTreeMap::<JobId, BTreeMap<&str, u64>>::new());
+    /// All allocations in each bin, and the skew over the bins of the jobs that share each key.
+    fn spread<K: Ord + Copy>(&self, key: impl Fn(JobId) -> K) -> (Vec<u64>, BTreeMap<K, u64>) {
+        let (mut bins, mut by_job) = (BTreeMap::<&str, u64>::new(), BTreeMap::<K, BTreeMap<&str, u64>>::new());
         for view in self.in_service() {
             let Some(bin) = view.node.label(self.over.unwrap_or("host")) else { continue };
             *bins.entry(bin).or_default() += self.picture.running_on(view.id).len() as u64;
             self.picture
                 .running_on(view.id)
-                .for_each(|it| *by_job.entry(it.job).or_default().entry(bin).or_default() += 1);
+                .for_each(|it| *by_job.entry(key(it.job)).or_default().entry(bin).or_default() += 1);
         }
         let skew = |held: &BTreeMap<&str, u64>| {
             let fewest = if held.len() < bins.len() { None } else { held.values().min() };
@@ -186,8 +186,8 @@ impl<'a> Meter<'a> {
             .count()
     }
 
-    /// The values of [`MEASURES`], and each job's skew.
-    pub fn read(&self) -> (Vec<f64>, BTreeMap<JobId, u64>) {
+    /// The values of [`MEASURES`].
+    pub fn read(&self) -> Vec<f64> {
         let picture = &self.picture;
         let sum = |amounts: &mut dyn Iterator<Item = Resources>| amounts.fold(Resources::default(), |sum, it| sum + it);
         let all = sum(&mut self.in_service().map(|view| view.node.capacity));
@@ -202,7 +202,7 @@ impl<'a> Meter<'a> {
         let takes_none = |free: &Resources| asks.iter().all(|(cpu, memory)| *cpu > free.cpu || *memory > free.memory);
         let stranded = sum(&mut free.clone().filter(|free| !asks.is_empty() && takes_none(free)));
         let usable = free.filter(|free| free.cpu > 0 && free.memory > 0);
-        let (bins, skews) = self.spread();
+        let (bins, skews) = self.spread(|job| job);
         let (most, fewest) = (bins.iter().max().unwrap_or(&0), bins.iter().min().unwrap_or(&0));
         let reading = Reading {
             skew: (most - fewest) as f64,
@@ -221,7 +221,7 @@ impl<'a> Meter<'a> {
             examined: ratio(self.examined, self.decisions),
             worst_loss: ratio(*most, picture.running().count() as u64),
         };
-        (reading.values(), skews)
+        reading.values()
     }
 }
 
@@ -234,13 +234,14 @@ pub fn chart(timeline: &Timeline, over: Option<&str>) -> Chart {
     let points = (20_000_000 / (all + timeline.nodes.len() + 1)).clamp(20, POINTS);
     for position in 0..=all {
         if position % all.div_ceil(points).max(1) == 0 || position == all {
-            let (values, skews) = meter.read();
-            let jobs = meter.picture.jobs().iter().take(JOB_LINES).skip(chart.job_skews.len());
-            chart
-                .job_skews
-                .extend(jobs.map(|job| Series { values: vec![0.0; chart.positions.len()], ..series(&job.name) }));
-            for (job, line) in chart.job_skews.iter_mut().enumerate() {
-                line.values.push(skews.get(&JobId::at(job)).copied().unwrap_or(0) as f64);
+            let (values, (_, skews)) = (meter.read(), meter.spread(|job| meter.picture.job(job).line()));
+            for name in meter.picture.jobs().iter().map(JobView::line) {
+                if chart.job_skews.len() < JOB_LINES && chart.job_skews.iter().all(|line| line.name != name) {
+                    chart.job_skews.push(Series { values: vec![0.0; chart.positions.len()], ..series(name) });
+                }
+            }
+            for line in &mut chart.job_skews {
+                line.values.push(skews.get(line.name.as_str()).copied().unwrap_or(0) as f64);
             }
             chart.measures.iter_mut().zip(values).for_each(|(line, value)| line.values.push(value));
             chart.positions.push(position as u32);
