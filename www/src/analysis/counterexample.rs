@@ -117,7 +117,10 @@ pub fn Shrink(&Props { step }: &Props) -> Html {
             } else {
                 "The search ran out of time, so it may shrink further."
             };
-            format!("From {} to {}. {end}", size(store.doc()), size(&shrunk.scenario))
+            match (size(store.doc()), size(&shrunk.scenario)) {
+                (before, after) if before == after => format!("It needs all {after}. {end}"),
+                (before, after) => format!("From {before} to {after}. {end}"),
+            }
         }
         (None, Status::Running) => "Cutting away nodes, jobs and steps for as long as it still breaks…".into(),
         (None, Status::Done) => "No seed that was tried breaks it, so there is nothing to shrink.".into(),

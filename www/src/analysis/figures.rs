@@ -28,7 +28,7 @@ pub fn layout(layout: &[u32], bin: &str) -> String {
     let groups: Vec<&[u32]> = layout.chunk_by(|a, b| a == b).collect();
     let held = |held: u32| if held == 0 { "none".into() } else { held.to_string() };
     match (layout.first(), layout.last()) {
-        (Some(&most), Some(&fewest)) if groups.len() > 5 => {
+        (Some(&most), Some(&fewest)) if groups.len() > 3 => {
             format!("{}, with {most} down to {}", count(layout.len(), bin), held(fewest))
         }
         (Some(_), _) => list(groups.iter().enumerate().map(|(index, group)| {

@@ -30,7 +30,11 @@ pub fn rebalance_offer(store: &Store, index: usize) -> Html {
         return Html::default();
     }
     let picture = store.picture();
-    let Some(job) = picture.running().map(|alloc| picture.job(alloc.job)).find(movable) else { return Html::default() };
+    let Some(job) =
+        picture.running().map(|alloc| picture.job(alloc.job)).filter(movable).min_by_key(|job| job.stream.is_some())
+    else {
+        return Html::default();
+    };
     let step = scenario::Action::Rebalance(Rebalance { job: job.name.clone(), over: None });
     let preview = store.on(Action::open(Dialog::NewStep(index + 1, step.into())));
     html! {
@@ -105,7 +109,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
             <p role="status">{ said }</p>
             { controls::failure(&task) }
             if let Some(job) = job.filter(|_| !moves.is_empty()) {
-                { picture(&before, job, &moves) }
+                { picture(&before, job, hue(&store.run, job.id), &moves) }
                 <ol class="moves" aria-label="Moves" tabindex="0">
                     { for moves.iter().take(MOVES_LISTED).map(entry) }
                     if moves.len() > MOVES_LISTED { <li>{ format!("And {} more.", moves.len() - MOVES_LISTED) }</li> }
@@ -122,7 +126,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
 }
 
 /// The job's allocations on the nodes that lose or gain some.
-fn picture(before: &Picture, job: &JobView, moves: &[Move]) -> Html {
+fn picture(before: &Picture, job: &JobView, hue: String, moves: &[Move]) -> Html {
     let mut changes = BTreeMap::<&str, [usize; 2]>::new();
     for it in moves {
         changes.entry(&it.from).or_default()[0] += 1;
@@ -152,7 +156,7 @@ fn picture(before: &Picture, job: &JobView, moves: &[Move]) -> Html {
         }
     };
     html! {
-        <div class={classes!("stacks", "named", hue(job.id))} style={format!("--room:{room}")} aria-hidden="true">
+        <div class={classes!("stacks", "named", hue)} style={format!("--room:{room}")} aria-hidden="true">
             { for nodes.iter().map(column) }
         </div>
     }

@@ -1,6 +1,7 @@
 //! The dialogs that choose what one variant is.
 
 use super::entry::letter;
+use crate::cures::{self, Cure};
 use crate::state::{Action, Dialog, Inquiry, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{Binder, FormDialog, Modal, prose};
@@ -33,6 +34,8 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         _ => Html::default(),
     });
     let presets = store.presets.iter().map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
+    let cures = cures::of(&store.doc().title);
+    let cure = |it: &Cure| choice(it.label, it.about, Variant::Policy(it.policy()));
     let others: Vec<_> = saved.iter().filter(|it| !store.opener.is_open(it)).take(SAVED_LISTED).collect();
     let other = |saved: &&saved::Saved| {
         let title = clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 60);
@@ -56,6 +59,10 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
                 { card("With an option changed", "Of its policy, or another", store.on(Action::open(Dialog::VariantOptions(place)))) }
                 { for states }
             </div>
+            if !cures.is_empty() {
+                <h3>{ "Worth trying here" }</h3>
+                <div class="cards three">{ for cures.iter().map(cure) }</div>
+            }
             <h3>{ "Under another policy" }</h3>
             <div class="cards three">{ for presets }</div>
             if !others.is_empty() {

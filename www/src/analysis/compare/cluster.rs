@@ -1,5 +1,6 @@
 //! A whole cluster, small enough for four to stand side by side.
 
+use crate::state::Run;
 use crate::ui::hue;
 use placeground::domain::{NodeId, NodeStatus, Resources};
 use placeground::record::{AllocView, NodeView, Picture};
@@ -13,7 +14,7 @@ const BLOCKS: usize = 24;
 const DRAWN: usize = 600;
 
 /// Each node fills up by whichever of CPU and memory it has less of left. `landed` has just been chosen.
-pub fn view(picture: &Picture, landed: Option<NodeId>) -> Html {
+pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
     let nodes = &picture.nodes()[..picture.nodes().len().min(DRAWN)];
     let node = |view: &NodeView| {
         let (capacity, running) = (view.node.capacity, picture.running_on(view.id));
@@ -25,8 +26,12 @@ pub fn view(picture: &Picture, landed: Option<NodeId>) -> Html {
         let style = |amount: Resources| format!("--size:{:.4}", shares(amount)[fuller]);
         let block = |alloc: &AllocView| {
             let outgoing = alloc.version != picture.job(alloc.job).version;
-            let class =
-                classes!("version", hue(alloc.job), alloc.canary.then_some("canary"), outgoing.then_some("outgoing"));
+            let class = classes!(
+                "version",
+                hue(run, alloc.job),
+                alloc.canary.then_some("canary"),
+                outgoing.then_some("outgoing")
+            );
             html! { <i {class} style={style(alloc.ask)} /> }
         };
         let (held, status) = (running.len(), (view.status != NodeStatus::Up).then(|| view.status.word()));
@@ -43,7 +48,7 @@ pub fn view(picture: &Picture, landed: Option<NodeId>) -> Html {
                 if nodes.len() <= NAMED { <span class="who"><span>{ &view.node.name }</span><strong>{ held }</strong></span> }
                 <span class="well">
                     if nodes.len() > DETAILED || held > BLOCKS {
-                        <i style={style(picture.used(view.id))} />
+                        if used[fuller] > 0.0 { <i style={style(picture.used(view.id))} /> }
                     } else {
                         if view.node.preloaded != Resources::default() { <i style={style(view.node.preloaded)} /> }
                         { for running.map(block) }

@@ -85,7 +85,7 @@ fn moment(run: &Run, position: usize) -> Html {
     let error = run.timeline.error.as_ref().filter(|_| position == run.length());
     html! {
         <>
-            { cluster::view(&picture, landed) }
+            { cluster::view(run, &picture, landed) }
             <div class="row wrap tags">
                 <span class="tag">{ format!("{} running", picture.running().count()) }</span>
                 if pending > 0 { <span class="tag bad">{ icon(Icon::Clock) }{ format!("{pending} pending") }</span> }

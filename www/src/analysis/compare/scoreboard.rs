@@ -84,6 +84,7 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
     let head = |(place, entry): (usize, &Entry)| {
         html! { <th scope="col" title={entry.full_name()}>{ badge(place) }<span class="unseen">{ " " }{ &entry.name }</span></th> }
     };
+    let key = |(place, entry): (usize, &Entry)| html! { <li>{ badge(place) }{ " " }{ &entry.name }</li> };
     let named: Vec<_> = entries.iter().map(Entry::full_name).zip(found.cards.clone()).collect();
     let done = format!("Seeds {} to {}.", found.seeds.start, found.seeds.end.saturating_sub(1));
     let definition = |it: &Measure| html! { <><dt>{ it.label }</dt><dd>{ it.definition }</dd></> };
@@ -97,6 +98,7 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
             { controls::progress(&task, made, *wanted, &done) }
             { controls::failure(&task) }
             if made > 0 {
+                <ul class="key" aria-hidden="true">{ for entries.iter().enumerate().map(key) }</ul>
                 <div class="scores" tabindex="0" role="group" aria-label="Means">
                     <table aria-label="Scoreboard">
                         <thead>
@@ -134,10 +136,14 @@ fn row(
 ) -> Html {
     let cell = |(place, &value): (usize, &f64)| {
         let best = better.is_best(value, values);
+        let shown = show(place);
+        let (number, unit) =
+            shown.split_once(' ').map_or((shown.as_str(), None), |(number, unit)| (number, Some(unit)));
         html! {
             <td class={classes!(best.then_some("best"))}>
                 if best { { icon(Icon::Check) }<span class="unseen">{ "best: " }</span> }
-                { show(place) }
+                { number }
+                if let Some(unit) = unit { <small>{ " " }{ unit }</small> }
             </td>
         }
     };

@@ -1,9 +1,9 @@
 //! One chart. It is a slider too: pointing at it moves the playhead.
 
-use crate::state::{Action, Transport};
+use crate::state::{Action, Run, Transport};
 use crate::store::{Same, use_store};
 use crate::ui::hue;
-use placeground::domain::{JobId, Millis};
+use placeground::domain::Millis;
 use placeground::run::{Chart, MEASURES, Measure, Unit};
 use web_sys::Element;
 use yew::prelude::*;
@@ -41,12 +41,14 @@ impl Topic {
         }
     }
 
-    fn lines<'a>(&self, chart: &'a Chart) -> Vec<Line<'a>> {
+    fn lines<'a>(&self, run: &Run, chart: &'a Chart) -> Vec<Line<'a>> {
         let line = |index: usize, name, values, colour| Line {
             name,
             values,
             class: classes!(colour, format!("dash-{}", index % 4)),
         };
+        let job = |name: &str| run.end.jobs().iter().find(|job| job.line() == name);
+        let colour = |name: &str| job(name).map_or("hue-0".into(), |job| hue(run, job.id));
         match self {
             Self::Measures(_, places) => (places.iter().enumerate())
                 .map(|(index, &at)| {
@@ -54,16 +56,18 @@ impl Topic {
                 })
                 .collect(),
             Self::Jobs => (chart.job_skews.iter().enumerate())
-                .map(|(index, it)| line(index, &it.name, &it.values[..], hue(JobId(index as u32))))
+                .map(|(index, it)| line(index, &it.name, &it.values[..], colour(&it.name)))
                 .collect(),
         }
     }
 
-    fn definition(&self, jobs_left_out: usize) -> Html {
+    fn definition(&self, lines: &[Line], run: &Run) -> Html {
         let Self::Measures(_, places) = self else {
-            let more = (jobs_left_out > 0)
-                .then(|| format!(" The first jobs are drawn; {jobs_left_out} more count in the worst job's skew."));
-            return html! { <p>{ "Skew, counting only that job's allocations." }{ more }</p> };
+            let mut jobs = run.end.jobs().iter();
+            let churn = jobs.clone().any(|job| job.stream.is_some()).then_some(" A churn's jobs count as one.");
+            let left_out = jobs.any(|job| lines.iter().all(|line| line.name != job.line()));
+            let more = left_out.then(|| format!(" The first {} are drawn.", lines.len()));
+            return html! { <p>{ "Skew, counting only that job's allocations." }{ churn }{ more }</p> };
         };
         let entry = |it: &Measure| html! { <p>if places.len() > 1 { <strong>{ it.label }{ ". " }</strong> }{ it.definition }</p> };
         places.iter().map(|&at| entry(&MEASURES[at])).collect()
@@ -87,7 +91,7 @@ pub struct Props {
 #[component]
 pub fn Plot(Props { topic, chart }: &Props) -> Html {
     let (store, area, chart) = (use_store(), use_node_ref(), &chart.0);
-    let (lines, measure, last) = (topic.lines(chart), topic.measure(), chart.positions.len() - 1);
+    let (lines, measure, last) = (topic.lines(&store.run, chart), topic.measure(), chart.positions.len() - 1);
     let length = f64::from(chart.positions[last].max(1));
     let x = move |position: f64| 100.0 * position.min(length) / length;
     let drawn = use_memo((Same(chart.clone()), topic.clone()), |_| {
@@ -170,7 +174,7 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
                 <span>{ "0" }</span>
                 <span>{ format!("{length} events, {}", Millis::seconds(chart.seconds[last].round() as u64)) }</span>
             </div>
-            <div class="definition">{ topic.definition(store.run.end.jobs().len().saturating_sub(lines.len())) }</div>
+            <div class="definition">{ topic.definition(&lines, &store.run) }</div>
         </div>
     }
 }

@@ -5,7 +5,7 @@ use crate::analysis::figures::{percent, runs, thousands};
 use crate::state::{Action, Dialog};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon};
-use crate::words::{capitalized, object};
+use crate::words::object;
 use placeground::run::{Expectation, Odds};
 use placeground::scenario::{self, Expect, Percent};
 use yew::prelude::*;
@@ -37,6 +37,8 @@ pub fn view(store: &Store, odds: &Odds) -> Html {
 fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
     let index = (it.step as usize).checked_sub(1)?;
     let action = &store.doc().steps.get(index)?.action;
+    let scenario::Action::Expect(expect) = action else { return None };
+    let whose = expect.job.as_ref().map_or("Of all jobs".into(), |job| format!("Of {job}"));
     let (tone, picture, word) = if it.held { ("good", Icon::Check, "Held") } else { ("bad", Icon::Close, "Broken") };
     let found = match made {
         Some(made) => format!("It held in {} of {}", thousands(made - it.broken), runs(made)),
@@ -47,7 +49,7 @@ fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
     Some(html! {
         <li key={index} class={classes!("callout", "verdict", tone)}>
             <h3>{ icon(picture) }{ format!("{word}: holds {} of the time", percent(it.chance)) }</h3>
-            <p><strong>{ format!("Step {}. ", it.step) }</strong>{ capitalized(&object(action)) }{ "." }</p>
+            <p><strong>{ format!("Step {}. ", it.step) }</strong>{ format!("{whose}: {}", object(action)) }{ "." }</p>
             <p class="muted">{ format!("{found}, and it needs {needs}.") }</p>
             if it.chance < 1.0 {
                 <div class="row wrap">

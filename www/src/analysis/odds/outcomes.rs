@@ -76,7 +76,7 @@ pub fn Outcomes(props: &Props) -> Html {
         let (pressed, setter) = ((*uneven_first == uneven).to_string(), uneven_first.setter());
         html! { <button class="chip" aria-pressed={pressed} onclick={move |_| setter.set(uneven)}>{ label }</button> }
     };
-    let job = store.run.end.jobs().iter().find(|job| Some(&job.name) == grouping.job.as_ref());
+    let job = store.run.end.jobs().iter().find(|job| Some(job.line()) == grouping.job.as_deref());
     let (more, left) = (room.clone(), rest.iter().map(|outcome| outcome.chance).sum());
     html! {
         <>
@@ -88,7 +88,7 @@ pub fn Outcomes(props: &Props) -> Html {
                 { props.children.clone() }
             </div>
             <ul
-                class={classes!("outcomes", (all.len() <= 3).then_some("few"), job.map_or("hue-0".into(), |it| hue(it.id)))}
+                class={classes!("outcomes", (all.len() <= 3).then_some("few"), job.map_or("hue-0".into(), |it| hue(&store.run, it.id)))}
                 aria-label="Outcomes"
             >
                 { for listed.iter().map(card) }
