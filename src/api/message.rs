@@ -46,6 +46,8 @@ pub enum Request {
     Inspect { text: String, vars: BTreeMap<String, Setting> },
     /// Reads manifests, to show what they hold. Answered with [`Reply::InspectedManifests`], even if they are at fault.
     InspectManifests { text: String },
+    /// Reads a KubeSchedulerConfiguration. Answered with [`Reply::InspectedConfiguration`].
+    InspectConfiguration { text: String },
     /// Rebuilds a live cluster from the files of an export. Answered with [`Reply::Imported`].
     Import { files: Vec<File> },
     /// Tries some seeds. Answered with [`Reply::Odds`], which merge with those of other seeds.
@@ -78,6 +80,8 @@ pub enum Reply {
     Shared(Shared),
     Inspected(Box<Inspection>),
     InspectedManifests(Box<manifest::Inspection>),
+    /// The options that it sets, and its warnings.
+    InspectedConfiguration((BTreeMap<String, Setting>, Vec<String>)),
     Imported(Box<Imported>),
     Odds(Odds),
     Scorecard(Scorecard),

@@ -5,8 +5,9 @@ use crate::import::File;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+const CONFIGURATION: &str = "KubeSchedulerConfiguration";
 const SCENARIO_KEYS: [&str; 5] = ["nodes", "steps", "policy", "seed", "title"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,11 +102,13 @@ fn kubernetes(text: &str) -> Content {
         let rest = text[at + key.len()..].trim_start_matches(['"', ' ']).strip_prefix(':')?;
         rest.trim_start_matches(['"', '\'', ' ']).split(|it: char| !it.is_ascii_alphanumeric()).next()
     });
-    match values.clone().next() {
-        Some("KubeSchedulerConfiguration") => Content::Configuration,
-        _ if text.contains("resourceVersion") && { values }.any(|kind| matches!(kind, "Node" | "NodeList")) => {
-            Content::Export
-        }
-        _ => Content::Manifests,
+    let kinds: BTreeSet<&str> = values.collect();
+    let configures = |kind: &&str| matches!(*kind, CONFIGURATION | "ConfigMap") || kind.ends_with("Args");
+    if text.contains(CONFIGURATION) && kinds.iter().all(configures) {
+        Content::Configuration
+    } else if text.contains("resourceVersion") && (kinds.contains("Node") || kinds.contains("NodeList")) {
+        Content::Export
+    } else {
+        Content::Manifests
     }
 }

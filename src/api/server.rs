@@ -44,6 +44,9 @@ impl Server {
             }
             Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
             Request::InspectManifests { text } => Reply::InspectedManifests(manifest::inspect(&text).into()),
+            Request::InspectConfiguration { text } => {
+                Reply::InspectedConfiguration(catalog::inspect_configuration(&text)?)
+            }
             Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {
                 Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)

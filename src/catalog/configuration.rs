@@ -14,6 +14,16 @@ pub(super) fn lay_over(preset: Options, own: &Options) -> Result<(Options, Vec<S
     let Some(read) = read(own).map_err(|problem| problem.within("configuration"))? else {
         return Ok((preset, Vec::new()));
     };
+    let (settings, warnings) = as_options(read);
+    Ok((preset.with(&settings)?, warnings))
+}
+
+/// What a form shows of a configuration: the options that it sets, and its warnings.
+pub fn inspect_configuration(text: &str) -> Result<(BTreeMap<String, Setting>, Vec<String>), Problem> {
+    Configuration::parse(text).map(as_options)
+}
+
+fn as_options(read: Configuration) -> (BTreeMap<String, Setting>, Vec<String>) {
     let filters = read.filters.iter().map(|(name, on)| (format!("filters.{name}"), Setting::Flag(*on)));
     let weights =
         read.weights.iter().map(|(name, weight)| (format!("scorers.{name}"), Setting::Number((*weight).into())));
@@ -23,7 +33,7 @@ pub(super) fn lay_over(preset: Options, own: &Options) -> Result<(Options, Vec<S
     if read.preempts == Some(false) {
         settings.insert("preempt".into(), Setting::Text("none".into()));
     }
-    Ok((preset.with(&settings)?, read.warnings))
+    (settings, read.warnings)
 }
 
 /// A policy is built only once its configuration has been read without fault.

@@ -10,6 +10,7 @@ mod policy;
 mod presets;
 mod spec;
 
+pub use configuration::inspect_configuration;
 pub use describe::describe;
 pub use info::{OptionInfo, OptionKind, Origin, PartInfo, PolicyInfo, PresetInfo, Term};
 pub use policy::Policy;

@@ -98,6 +98,7 @@ impl Script {
             (Action::Submit(submit), Prepared::Job(job)) if submit.nomad.is_some() => {
                 Some((at, vec![job.name.clone()]))
             }
+            (_, Prepared::Manifests(it)) => Some((at, it.jobs.iter().map(|job| job.name.clone()).collect())),
             _ => None,
         })
     }

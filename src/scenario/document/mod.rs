@@ -63,9 +63,13 @@ impl Scenario {
 
     /// Whether it holds a scheduler's own text, or values for one, where secrets may be.
     pub fn holds_sources(&self) -> bool {
-        self.steps
-            .iter()
-            .any(|step| matches!(&step.action, Action::Submit(it) if it.nomad.is_some() || !it.vars.is_empty()))
+        let configured = |it: &PolicySpec| it.options.keys().any(|key| key.eq_ignore_ascii_case("configuration"));
+        configured(&self.policy)
+            || self.steps.iter().any(|step| match &step.action {
+                Action::Submit(it) => it.nomad.is_some() || it.kubernetes.is_some() || !it.vars.is_empty(),
+                Action::Policy(policy) => configured(policy),
+                _ => false,
+            })
     }
 
     /// Whether the two give the same run, whatever their titles and drawings.
