@@ -12,7 +12,7 @@ test("a pasted jobspec is summed up and runs, and an edit from its card deploys"
   await submit(app);
   await expect(app.steps).toHaveText(["1 Submit web"]);
   await app.click("Edit jobspec");
-  await expect(summary(app)).toContainText("updates the job");
+  await expect(summary(app)).toContainText("This updates web");
   await rewrite(app, "Jobspec", WEB.replace("app:1", "app:2"));
   await submit(app);
   await expect(app.board.getByRole("button", { name: /^web\[\d\] v2 on/ })).toHaveCount(2);

@@ -46,7 +46,27 @@ const QUESTIONS = {
     await app.button(/^plain1\[0\] v1 on/).click();
     await expect(app.board.locator(".node.searched, .node.chosen")).toHaveCount(7);
     await app.click("Policy options");
-    await expect(app.dialog.getByLabel("Search limit", { exact: true })).toBeVisible();
+    await expect(app.page.getByLabel("Search limit", { exact: true })).toBeVisible();
+  },
+  "maxSkew is 1": async (app) => {
+    await app.steps.nth(3).click();
+    const counts = async () => {
+      const layout = await app.layout();
+      return ["node1", "node2", "node3"].map((node) => layout.filter((it) => it.endsWith(node)).length).sort();
+    };
+    await expect.poll(counts).toEqual([0, 2, 3]);
+    await app.toEnd();
+    await expect.poll(counts).toEqual([1, 2, 2]);
+  },
+  "Why does my update hang": async (app) => {
+    await expect(app.why.getByRole("list", { name: "Events" })).toContainText(/25%.*0/);
+    await app.click("Why?");
+    await expect(app.why.getByRole("list", { name: "Rejected nodes" })).toContainText(/web\[\d\] v1/);
+  },
+  "My preferred node has weight 100": async (app) => {
+    await app.click("web[1] v1 on slow");
+    const plugin = app.why.getByRole("rowgroup").filter({ has: app.page.getByText("× 2"), hasText: "NodeAffinity" });
+    await expect(plugin.getByRole("row").last().locator("> *")).toHaveText(["fast", "100", "100", "200"]);
   },
 };
 

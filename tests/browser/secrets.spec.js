@@ -1,13 +1,11 @@
-import { deflateSync, inflateSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { expect, expectAccessible, linkTo, Playground, test } from "./page.js";
-import { download, EMPTY, group, job, paste, rewrite, submit } from "./sources.js";
+import { download, EMPTY, group, job, paste, rewrite, submit, unpacked } from "./sources.js";
 
 const SECRET = /hunter\d/g;
 const TASK = `env {\n A = "hunter1"\n B = var.token\n }\n template {\n data = "hunter2"\n destination = "x"\n }`;
 const JOB = job("web", group("web", "count = 4", TASK)).replace("app:1", "hunter3");
 const JOBSPEC = `# hunter4\nvariable "token" {}\n${JOB}`;
-
-const unpacked = (link) => inflateSync(Buffer.from(link.split(".").at(-2), "base64url")).toString();
 
 test("no link or export holds a jobspec's secrets, and the shared run is the same", async ({ app, page, browser }) => {
   await app.visit(linkTo(EMPTY));

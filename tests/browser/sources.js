@@ -1,5 +1,6 @@
 // Jobspecs for the tests, and the ways that a text reaches the page.
 import { readFileSync } from "node:fs";
+import { inflateSync } from "node:zlib";
 import { expect } from "./page.js";
 
 export const EMPTY = "title: Empty\nnodes: [{name: node, count: 3, cpu: 4000, memory: 8192}]\nsteps: []\n";
@@ -35,6 +36,8 @@ export async function drop(page, files) {
   await page.dispatchEvent("main", "drop", { dataTransfer });
   await expect(page.getByText("Drop it anywhere")).toBeHidden();
 }
+
+export const unpacked = (link) => inflateSync(Buffer.from(link.split(".").at(-2), "base64url")).toString();
 
 export const summary = (app) => app.dialog.getByRole("region", { name: "Summary" });
 

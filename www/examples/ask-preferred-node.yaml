@@ -29,7 +29,7 @@ steps:
                     - weight: 1
                       podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}
     note: >-
-      Open the second placement. Each plugin's scores are stretched to run from 0 to 100, so the weight of 100 is
+      Click the pod on slow. Each plugin's scores are stretched to run from 0 to 100, so the weight of 100 is
       worth no more than the anti-affinity's weight of 1. The built-in spread and the emptier node do the rest.
   - expect: {job: web, max_per_node: 1}
   - policy: {preset: kubernetes, scorers: {NodeAffinity: 4}}

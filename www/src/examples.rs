@@ -41,11 +41,17 @@ pub const EXAMPLES: &[Example] = examples! {
     "ask-memory", 5, "Only reservations count, never real use.";
     "ask-affinity", 1, "It turns a sample of 7 nodes into a search of 100.";
     "ask-restart-skew", 2, "A Kubernetes spread constraint counts the old pods too.";
-    "ask-update-hangs", 1, "Anti-affinity needs a free node, and 25% of 3 rounds down to 0.";
-    "ask-preferred-node", 0, "Kubernetes normalises each score, so only the plugins' weights count.";
+    "ask-update-hangs", 2, "Anti-affinity needs a free node, and 25% of 3 rounds down to 0.";
+    "ask-preferred-node", 1, "Kubernetes normalises each score, so only the plugins' weights count.";
 };
 
 impl Example {
+    /// The scheduler that it answers a question about, if it is listed among the questions.
+    pub fn asks_about(&self) -> Option<&'static str> {
+        let is_kubernetes = self.text.contains("\npolicy: kubernetes\n");
+        self.name.starts_with("ask-").then_some(if is_kubernetes { "Kubernetes" } else { "Nomad" })
+    }
+
     pub fn title(&self) -> &'static str {
         self.text.lines().find_map(|line| line.strip_prefix("title: ")).unwrap_or_default()
     }

@@ -149,6 +149,7 @@ pub fn selected(nodes: &Selector) -> String {
 
 fn submitted(submit: &Submit) -> String {
     match (&submit.job, submit.copies, submit.count) {
+        (None, ..) if submit.kubernetes.is_some() => "manifests".into(),
         (None, ..) => "a jobspec".into(),
         (Some(job), Some(copies), _) => format!("{job}1 to {job}{copies}"),
         (Some(job), None, Some(count)) => format!("{job} × {count}"),

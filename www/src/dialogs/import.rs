@@ -14,18 +14,27 @@ struct System {
     command: &'static str,
 }
 
-const SYSTEMS: &[System] = &[System {
-    name: "Nomad",
-    needs: "Run this where `nomad` reaches your cluster. It only reads.",
-    command: r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
+const SYSTEMS: &[System] = &[
+    System {
+        name: "Nomad",
+        needs: "Run this where `nomad` reaches your cluster. It only reads.",
+        command: r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
     operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
     $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}')
 do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#,
-}];
+    },
+    System {
+        name: "Kubernetes",
+        needs: "Run this where `kubectl` reaches your cluster. It only reads.",
+        command: "kubectl get nodes,pods,deployments,statefulsets,daemonsets,pdb,services -A -o json >cluster.json",
+    },
+];
 
 #[component]
 pub fn Import() -> Html {
-    let (store, shown, copied) = (use_store(), use_state(|| 0), use_state(|| None::<bool>));
+    let (store, copied) = (use_store(), use_state(|| None::<bool>));
+    let is_current = |system: &System| system.name.eq_ignore_ascii_case(&store.doc().policy.preset);
+    let shown = use_state(|| SYSTEMS.iter().position(is_current).unwrap_or(0));
     let (system, outcome) = (&SYSTEMS[*shown], copied.setter());
     let copy = Callback::from(move |_| {
         let outcome = outcome.clone();
@@ -99,7 +108,7 @@ pub fn imported(store: &Store, unknown: &[String]) -> Html {
 mod tests {
     #[test]
     fn the_commands_are_the_documented_ones() {
-        let docs = include_str!("../../../docs/import.md");
+        let docs = [include_str!("../../../docs/import.md"), include_str!("../../../docs/kubernetes.md")].concat();
         super::SYSTEMS.iter().for_each(|system| assert!(docs.contains(system.command), "{}", system.name));
     }
 }

@@ -22,8 +22,17 @@ pub fn Library() -> Html {
             </button>
         }
     };
-    let cards = |questions: bool| -> Html {
-        EXAMPLES.iter().enumerate().filter(|(_, it)| it.name.starts_with("ask-") == questions).map(example).collect()
+    let cards = |system: Option<&str>| -> Html {
+        EXAMPLES.iter().enumerate().filter(|(_, it)| it.asks_about() == system).map(example).collect()
+    };
+    let questions = |system: &'static str| {
+        let title = format!("Questions about {system}");
+        html! {
+            <>
+                <h3>{ &title }</h3>
+                <div class="cards" role="group" aria-label={title.clone()}>{ cards(Some(system)) }</div>
+            </>
+        }
     };
     let entry = |saved: &Saved| {
         let title = words::clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 80);
@@ -63,10 +72,9 @@ pub fn Library() -> Html {
                 role="group"
                 aria-label="Examples"
             >
-                { cards(false) }
+                { cards(None) }
             </div>
-            <h3>{ "Questions that people ask" }</h3>
-            <div class="cards" role="group" aria-label="Questions">{ cards(true) }</div>
+            { for ["Nomad", "Kubernetes"].map(questions) }
             if kept.is_empty() {
                 <p class="muted">{ "Whatever you edit is saved in this browser, and listed here." }</p>
             }

@@ -30,6 +30,9 @@ pub fn Dialogs() -> Html {
         Some(Dialog::Library) => html! { <library::Library /> },
         Some(Dialog::Share) => html! { <share::Share /> },
         Some(Dialog::Save) => html! { <files::Save /> },
+        Some(Dialog::Configuration(text)) => {
+            html! { <><source::Configuration key={text.clone()} text={text.clone()} /></> }
+        }
         Some(Dialog::Import) => html! { <import::Import /> },
         Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
         Some(Dialog::Keys) => keys(),

@@ -32,7 +32,7 @@ pub fn LeftOut() -> Html {
             <div class="callout good">
                 <p>
                     <strong>{ "Secrets are left out: " }</strong>
-                    { prose("`env`, templates, `config`, variables' values, and all else that has \
+                    { prose("`env`, templates, `config`, variables' values, images, Secrets, and all else that has \
                              no bearing on placement. The run is the same.") }
                 </p>
                 <p>

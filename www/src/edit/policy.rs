@@ -20,6 +20,15 @@ pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
     next
 }
 
+/// Gives the policy a KubeSchedulerConfiguration, and with it Kubernetes' preset, or takes it away.
+pub fn configure(policy: &mut PolicySpec, text: Option<&str>) {
+    let preset = crate::forms::source::Language::Kubernetes.preset();
+    if text.is_some() && policy.preset != preset {
+        *policy = PolicySpec::preset(preset);
+    }
+    policy.set("configuration", text.map(|text| Setting::Text(text.into())));
+}
+
 /// The presets whose names extend this one's, or that it extends: `nomad` and `nomad-version-aware`.
 pub fn variants<'a>(policy: &'a PolicySpec, presets: &'a [PresetInfo]) -> impl Iterator<Item = &'a PresetInfo> {
     let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));

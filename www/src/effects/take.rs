@@ -42,7 +42,8 @@ impl Opener {
         let text = || files.iter().map(|file| file.text.as_str()).collect::<Vec<_>>().join("\n---\n");
         let source = match self.engine().recognize(files.clone()).await? {
             Content::Jobspec => return Ok(Some(Action::Propose(Language::Nomad.submit(&text())))),
-            Content::Manifests | Content::Configuration => return Err(Problem::new("Kubernetes is not modelled")),
+            Content::Manifests => return Ok(Some(Action::Propose(Language::Kubernetes.submit(&text())))),
+            Content::Configuration => return Ok(Some(Action::open(Dialog::Configuration(text().into())))),
             Content::Scenario => Source::Text(name.into(), text().into()),
             Content::Link => Source::Link(text()),
             Content::Export => Source::Imported(self.engine().import(files).await?.into()),

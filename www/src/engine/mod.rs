@@ -14,6 +14,7 @@ use placeground::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use placeground::domain::NodeId;
 use placeground::import::{File, Imported};
 use placeground::jobspec::Inspection;
+use placeground::manifest;
 use placeground::parts::formula::Mistake;
 use placeground::problem::Problem;
 use placeground::record::{Event, Explanation, Moment, Timeline};
@@ -114,6 +115,17 @@ impl Engine {
 
     pub async fn inspect(&self, text: &str, vars: &BTreeMap<String, Setting>) -> Result<Box<Inspection>, Problem> {
         expect!(self.ask(Request::Inspect { text: text.into(), vars: vars.clone() }, None).await, Reply::Inspected)
+    }
+
+    pub async fn inspect_manifests(&self, text: &str) -> Result<Box<manifest::Inspection>, Problem> {
+        expect!(self.ask(Request::InspectManifests { text: text.into() }, None).await, Reply::InspectedManifests)
+    }
+
+    pub async fn inspect_configuration(&self, text: &str) -> Result<(BTreeMap<String, Setting>, Vec<String>), Problem> {
+        expect!(
+            self.ask(Request::InspectConfiguration { text: text.into() }, None).await,
+            Reply::InspectedConfiguration
+        )
     }
 
     pub async fn import(&self, files: Vec<File>) -> Result<Box<Imported>, Problem> {

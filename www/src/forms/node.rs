@@ -34,5 +34,6 @@ pub fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
     form.field("Cores", &mut spec.cores).hint("That tasks may reserve whole.");
     form.field("Reserved ports", &mut spec.reserved_ports).hint("Such as 22, 80");
     form.field("Devices", &mut spec.devices).hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)").wide();
+    form.field("Extended resources", &mut spec.allocatable).hint("For pods, such as nvidia.com/gpu=2").wide();
     form.field("Host volumes", &mut spec.volumes).hint("Such as data, certs:ro").wide();
 }

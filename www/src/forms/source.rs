@@ -1,9 +1,9 @@
 //! A `submit` that holds a scheduler's own text: its language, and the fields beside that text.
 
 use super::{Form, Typed};
-use placeground::catalog::Setting;
+use placeground::catalog::{PolicySpec, Setting};
 use placeground::jobspec::Variable;
-use placeground::scenario::{Action, Step, Submit};
+use placeground::scenario::{Action, Scenario, Step, Submit};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Begins the label of a variable's field.
@@ -12,32 +12,38 @@ const VARIABLE: &str = "var.";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
     Nomad,
+    Kubernetes,
 }
 
 impl Language {
-    pub const ALL: &[Self] = &[Self::Nomad];
+    pub const ALL: &[Self] = &[Self::Nomad, Self::Kubernetes];
 
     /// The language and text of a step that has them.
     pub fn of(action: &Action) -> Option<(Self, &str)> {
         let Action::Submit(submit) = action else { return None };
-        submit.nomad.as_deref().map(|text| (Self::Nomad, text))
+        let nomad = submit.nomad.as_deref().map(|text| (Self::Nomad, text));
+        nomad.or(submit.kubernetes.as_deref().map(|text| (Self::Kubernetes, text)))
     }
 
     pub fn noun(self) -> &'static str {
         match self {
             Self::Nomad => "jobspec",
+            Self::Kubernetes => "manifests",
         }
     }
 
-    pub fn sample(self) -> &'static str {
+    /// The policy that is its own.
+    pub fn preset(self) -> &'static str {
         match self {
-            Self::Nomad => include_str!("../../samples/jobspec.nomad.hcl"),
+            Self::Nomad => "nomad",
+            Self::Kubernetes => "kubernetes",
         }
     }
 
     pub fn write(self, submit: &mut Submit, text: &str) {
         match self {
             Self::Nomad => submit.nomad = Some(text.into()),
+            Self::Kubernetes => submit.kubernetes = Some(text.into()),
         }
     }
 
@@ -79,6 +85,21 @@ pub fn bind_variables(form: &mut Form, given: &BTreeMap<String, Setting>, all: &
     }
 }
 
+/// Offers a text its own policy, where the scenario has one that knows little of its rules. A scenario that
+/// already mixes the two, or changes its policy part-way, is taken to mean it.
+pub fn bind_policy(form: &mut Form, language: Language, doc: &Scenario) -> Option<PolicySpec> {
+    let is_meant = |step: &Step| {
+        matches!(step.action, Action::Policy(_)) || Language::of(&step.action).is_some_and(|it| it.0 == language)
+    };
+    let foreign = (language == Language::Kubernetes) != (doc.policy.preset == Language::Kubernetes.preset());
+    let mut switches = foreign && !doc.steps.iter().any(is_meant);
+    if switches {
+        let about = format!("Under {}, some of its rules may be lost. The whole run is replayed.", doc.policy.preset);
+        form.field(&format!("Change the policy to {}", language.preset()), &mut switches).hint(&about);
+    }
+    switches.then(|| PolicySpec::preset(language.preset()))
+}
+
 /// A value as it would be given on Nomad's command line.
 fn spelt(value: &Setting, nested: bool) -> String {
     let parts = |parts: Vec<String>| parts.join(", ");
@@ -96,6 +117,13 @@ fn spelt(value: &Setting, nested: bool) -> String {
 mod tests {
     use super::*;
     use crate::state::fixtures::parse;
+
+    #[test]
+    fn manifests_bring_their_policy_only_the_first_time() {
+        let offer = |text| bind_policy(&mut Form::new(&Typed::new()), Language::Kubernetes, &parse(text));
+        assert_eq!(offer("policy: nomad"), Some(PolicySpec::preset("kubernetes")));
+        assert_eq!(["policy: kubernetes", "steps: [submit: {kubernetes: x}]"].map(offer), [None, None]);
+    }
 
     #[test]
     fn typing_sets_and_clears_variables_and_leaves_the_rest() {

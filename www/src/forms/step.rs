@@ -1,6 +1,6 @@
 //! The fields of each kind of step, and what a new one starts as.
 
-use super::{Form, Input, churn, node, policy};
+use super::{Form, churn, node, policy};
 use crate::state::State;
 use placeground::domain::{JobKind, Millis};
 use placeground::scenario::{
@@ -46,7 +46,7 @@ pub fn starters(state: &State) -> Vec<(Action, &'static str)> {
         (Action::Scale(Scale { job: job.clone(), group: None, count: 5 }), "Change a job's count"),
         (Action::Stop(job.clone()), "End a job"),
         (Action::Launch(Launch { job: job.clone(), times: None }), "Run a periodic job now"),
-        (Action::Crash(alloc.clone()), "One instance fails"),
+        (Action::Crash(alloc.clone()), "One fails by itself"),
         (Action::Evict(alloc), "Stop one, to be placed afresh"),
         (Action::Rebalance(Rebalance { job: job.clone(), over: None }), "Even a job out; Placeground's own"),
         (Action::Add(vec![NodeSpec { name: "extra".into(), count: Some(1), ..node::starter() }]), "New nodes join"),
@@ -73,7 +73,7 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
     };
     let cpu_unit = &state.run.timeline.words.cpu_unit;
     match &mut step.action {
-        Action::Submit(submit) if submit.job.is_none() && submit.nomad.is_some() => {
+        Action::Submit(submit) if submit.nomad.is_some() || submit.kubernetes.is_some() => {
             form.extra = true;
             form.field("Duration", &mut submit.duration).hint("Of batch work. It runs for ever if left empty.").wide();
             bind_health(form, &mut submit.healthy);
@@ -142,10 +142,6 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
 }
 
 fn bind_submit(form: &mut Form, submit: &mut Submit, cpu_unit: &str) {
-    if submit.nomad.is_some() {
-        form.field("Jobspec", &mut submit.nomad).wide().input = Input::Code;
-        return;
-    }
     form.field("Name", &mut submit.job).refuse_if(submit.job.is_none(), "a job needs a name");
     form.field("Count", &mut submit.count).picks([1, 3, 10, 50]);
     form.field(&format!("CPU ({cpu_unit})"), &mut submit.cpu).picks([100, 250, 500, 1000]);

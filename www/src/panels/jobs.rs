@@ -102,7 +102,7 @@ pub fn Jobs() -> Html {
             <ul>{ for tallies.iter().map(card) }</ul>
             if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
             <div class="bring">
-                <p class="muted">{ "Paste or drop a jobspec anywhere on the page." }</p>
+                <p class="muted">{ "Paste or drop a jobspec or manifests anywhere." }</p>
                 { button("small", Some(Icon::Grid), "Import a cluster", store.on(Action::open(Dialog::Import))) }
             </div>
         </section>

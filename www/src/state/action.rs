@@ -104,6 +104,8 @@ pub enum Dialog {
     Share,
     Save,
     Import,
+    /// Offers this text as the policy's KubeSchedulerConfiguration.
+    Configuration(Rc<str>),
     /// A cluster was imported, and its export left this unknown.
     Imported(Rc<[String]>),
     Keys,

@@ -1,19 +1,24 @@
 //! Submitting a scheduler's own text: an editor, and beside it what the worker makes of the text.
 
+mod configuration;
+mod panes;
 mod reading;
 mod room;
 mod summary;
 
+pub use configuration::Configuration;
+
 use crate::edit::steps;
-use crate::forms::source::{Language, bind_variables, vars};
+use crate::forms::source::{Language, bind_policy, bind_variables, vars};
 use crate::forms::step::{bind, new_job};
 use crate::forms::{Form, Typed};
 use crate::state::{Action, Cue, Dialog};
 use crate::store::{Store, use_store};
-use crate::ui::{self, CodeEditor, Editor, Modal, Setup, button};
+use crate::ui::{self, Editor, Modal, button};
 use crate::words::capitalized;
+use panes::Panes;
 use placeground::scenario::{self, Step};
-use reading::use_reading;
+use reading::{Kind, use_reading};
 use std::{cell::RefCell, rc::Rc};
 use yew::prelude::*;
 
@@ -68,8 +73,8 @@ fn Source(props: &Props) -> Html {
     let &Props { index, language, replaces, .. } = props;
     let (store, editor) = (use_store(), use_state(|| None::<Editor>));
     let entered = use_state(|| at_first(&props.step, language));
-    let given = vars(&props.step, &entered.typed);
-    let (reading, current) = use_reading(&store.engine, language, &entered.text, &given);
+    let (kind, given) = (Kind::Submit(language), vars(&props.step, &entered.typed));
+    let (reading, current) = use_reading(&store.engine, kind, &entered.text, &given);
 
     let (handle, opened) = (entered.clone(), props.step.clone());
     let enter = Callback::from(move |next: Entered| {
@@ -87,6 +92,7 @@ fn Source(props: &Props) -> Html {
     let (mut step, mut form) = (props.step.clone(), Form::new(&entered.typed));
     bind_variables(&mut form, &given, &reading.variables, &reading.needed);
     let room = room::bind(&mut form, &store, index, &reading);
+    let policy = bind_policy(&mut form, language, store.doc());
     bind(&mut form, &mut step, &store);
     if let scenario::Action::Submit(submit) = &mut step.action {
         language.write(submit, &entered.text);
@@ -98,6 +104,9 @@ fn Source(props: &Props) -> Html {
     let joins = room.as_ref().map_or(0, |room| room.steps(index));
     let action = Action::edit(if replaces { Cue::Stay } else { Cue::PlayStep(index + joins) }, move |doc| {
         let index = room.as_ref().map_or(index, |room| room.make(doc, index));
+        if let Some(policy) = &policy {
+            doc.policy = policy.clone();
+        }
         if replaces {
             steps::remove(doc, index);
         }
@@ -109,35 +118,22 @@ fn Source(props: &Props) -> Html {
     });
 
     let title = if replaces { format!("Step {}: Submit", index + 1) } else { "Submit a job".into() };
-    let ready = editor.setter();
-    let onready = move |editor: Editor| {
-        editor.reveal(1, 1);
-        ready.set(Some(editor));
-    };
     html! {
         <Modal {title} wide=true>
             <form class="source" {onsubmit} novalidate=true>
                 if !replaces { { modes(&store, index, Some(language)) } }
-                <div class="panes">
-                    <div class="text">
-                        <CodeEditor
-                            setup={setup(language)}
-                            text={entered.text.clone()}
-                            marks={reading.marks()}
-                            onchange={&write}
-                            {onready}
-                        />
-                    </div>
-                    <section class="reading" aria-label="Summary" aria-busy={(!current).to_string()} tabindex="0">
-                        if blank {
-                            { summary::blank(language, write.reform(move |_| language.sample().into())) }
-                        } else {
-                            { summary::asks(&store, index, &reading, &editor) }
-                            { ui::fields(&form, &fill) }
-                            { summary::warnings(&reading, &editor) }
-                        }
-                    </section>
-                </div>
+                <Panes
+                    {kind}
+                    text={entered.text.clone()}
+                    marks={reading.marks()}
+                    {current}
+                    {write}
+                    ready={editor.setter()}
+                >
+                    { summary::asks(&store, index, language, &reading, &editor) }
+                    { ui::fields(&form, &fill) }
+                    { summary::warnings(&reading, &editor) }
+                </Panes>
                 <footer>
                     <div class="row grow">
                         if replaces {
@@ -169,10 +165,4 @@ fn at_first(step: &Step, language: Language) -> Entered {
 fn finish() -> Action {
     UNSENT.take();
     Action::Dialog(None)
-}
-
-fn setup(language: Language) -> Setup {
-    match language {
-        Language::Nomad => Setup { label: "Jobspec", syntax: "hcl", placeholder: "Paste a jobspec, or drop its file" },
-    }
 }

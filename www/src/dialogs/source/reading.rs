@@ -1,11 +1,12 @@
 //! What the worker makes of the text in the dialog, asked again as it is typed.
 
 use crate::engine::Engine;
-use crate::forms::source::Language;
+use crate::forms::{policy, source::Language};
 use crate::ui::Mark;
 use gloo_timers::callback::Timeout;
 use placeground::catalog::Setting;
-use placeground::jobspec::{JobSummary, Variable};
+use placeground::jobspec::{GroupSummary, JobSummary, Variable};
+use placeground::manifest::WorkloadSummary;
 use placeground::problem::{Key, Problem};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -17,11 +18,20 @@ const TYPING_MS: u32 = 150;
 
 type Question = (Rc<str>, BTreeMap<String, Setting>);
 
+/// What the text is to be read as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Submit(Language),
+    Configuration,
+}
+
 #[derive(Default)]
 pub struct Reading {
     about: Option<Question>,
     /// Each with what its language calls it.
     pub jobs: Vec<(String, JobSummary)>,
+    /// All else that it holds, a few words each.
+    pub others: Vec<String>,
     pub error: Option<Problem>,
     pub warnings: Vec<Problem>,
     pub variables: Vec<Variable>,
@@ -62,7 +72,7 @@ pub fn line(problem: &Problem) -> Option<u32> {
 #[hook]
 pub fn use_reading(
     engine: &Engine,
-    language: Language,
+    kind: Kind,
     text: &Rc<str>,
     vars: &BTreeMap<String, Setting>,
 ) -> (UseReducerHandle<Reading>, bool) {
@@ -75,7 +85,7 @@ pub fn use_reading(
         let ask = async move {
             let read = match question.0.trim() {
                 "" => Ok(Reading::default()),
-                _ => read(&engine, language, &question).await,
+                _ => read(&engine, kind, &question).await,
             };
             let read = read.unwrap_or_else(|problem| Reading { error: Some(problem), ..Reading::default() });
             answer.dispatch(Reading { about: Some(question), ..read });
@@ -86,19 +96,30 @@ pub fn use_reading(
     (reading, current)
 }
 
-async fn read(engine: &Engine, language: Language, (text, vars): &Question) -> Result<Reading, Problem> {
-    match language {
-        Language::Nomad => {
+async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Reading, Problem> {
+    let mut read = Reading::default();
+    match kind {
+        Kind::Submit(Language::Nomad) => {
             let it = *engine.inspect(text, vars).await?;
-            let (error, jobs) =
-                (it.job.clone().err(), it.job.into_iter().map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
-            Ok(Reading {
-                jobs: jobs.collect(),
-                error,
-                warnings: it.warnings,
-                variables: it.variables,
-                ..Reading::default()
-            })
+            (read.warnings, read.variables, read.error) = (it.warnings, it.variables, it.job.clone().err());
+            read.jobs.extend(it.job.map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
+        }
+        Kind::Submit(Language::Kubernetes) => {
+            let it = *engine.inspect_manifests(text).await?;
+            (read.warnings, read.others) = (it.warnings, it.others);
+            read.jobs = it.workloads?.into_iter().map(as_job).collect();
+        }
+        Kind::Configuration => {
+            let (options, warnings) = engine.inspect_configuration(text).await?;
+            read.others = options.iter().map(|(key, value)| format!("{key}: {}", policy::text(value))).collect();
+            read.warnings = warnings.into_iter().map(Problem::new).collect();
         }
     }
+    Ok(read)
+}
+
+/// A workload is a job of one group, which may run anywhere.
+fn as_job(WorkloadSummary { name, source, kind, on_demand, count, ask }: WorkloadSummary) -> (String, JobSummary) {
+    let groups = vec![GroupSummary { name: name.clone(), count, ask, cores: 0 }];
+    (source, JobSummary { name, kind, on_demand, groups, datacenters: vec!["*".into()], pool: "all".into() })
 }

@@ -38,6 +38,9 @@ impl Room {
 
 /// Says why the job could land nowhere, if that is so, and asks what to do about it.
 pub fn bind(form: &mut Form, state: &State, index: usize, reading: &Reading) -> Option<Room> {
+    if reading.others.iter().any(|other| other.starts_with("Node ")) {
+        return None;
+    }
     let nodes = state.run.nodes_before(index);
     let (_, job) = reading.jobs.iter().find(|(_, job)| !nodes.iter().any(|it| job.may_use(&it.node)))?;
     let homes = homes(job, reading);

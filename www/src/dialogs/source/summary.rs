@@ -3,30 +3,20 @@
 use super::reading::{Reading, line};
 use crate::forms::source::Language;
 use crate::state::State;
-use crate::ui::{Editor, button, prose};
+use crate::ui::{Editor, prose};
 use crate::words::{capitalized, size};
 use placeground::jobspec::{GroupSummary, JobSummary};
 use placeground::problem::Problem;
 use placeground::record::{count, list};
 use yew::prelude::*;
 
-const JOBS_LISTED: usize = 30;
+const LISTED: usize = 50;
 
-pub fn blank(language: Language, start: Callback<MouseEvent>) -> Html {
-    let about = match language {
-        Language::Nomad => "A Nomad jobspec as you have it, in HCL or JSON, with its variables.",
-    };
-    html! {
-        <>
-            <p>{ about }</p>
-            <p class="muted">{ "It is read in your browser. Links leave out whatever has no bearing on placement." }</p>
-            <div class="row">{ button("small", None, "Start from a sample", start) }</div>
-        </>
-    }
-}
-
-pub fn asks(state: &State, index: usize, reading: &Reading, editor: &Option<Editor>) -> Html {
+pub fn asks(state: &State, index: usize, language: Language, reading: &Reading, editor: &Option<Editor>) -> Html {
     let lacking: Vec<_> = reading.variables.iter().filter(|it| it.needed).map(|it| format!("`{}`", it.name)).collect();
+    let jobs = || reading.jobs.iter().take(LISTED).map(|it| &it.1);
+    let known = list(jobs().filter(|it| state.run.exists_before(index, &it.name)).map(|it| &it.name));
+    let on_call = list(jobs().filter(|it| it.on_demand).map(|it| &it.name));
     html! {
         <>
             if !lacking.is_empty() {
@@ -34,19 +24,32 @@ pub fn asks(state: &State, index: usize, reading: &Reading, editor: &Option<Edit
                     { prose(&format!("Where it lands depends on {}. Fill in what is marked below.", list(lacking))) }
                 </p>
             } else if let Some(error) = &reading.error {
-                <p class="callout bad" role="alert">{ located(error, editor) }</p>
+                { fault(error, editor) }
             }
-            { for reading.jobs.iter().take(JOBS_LISTED).map(|(kind, it)| job(state, index, kind, it)) }
-            if reading.jobs.len() > JOBS_LISTED {
-                <p class="muted">{ format!("And {} more.", reading.jobs.len() - JOBS_LISTED) }</p>
+            { table(language, &reading.jobs) }
+            if !known.is_empty() {
+                <p class="muted">
+                    { format!("This updates {known}. A change to what runs is deployed as a new version.") }
+                </p>
             }
+            if !on_call.is_empty() {
+                <p class="muted">{ format!("For {on_call}, nothing is placed until you press Launch.") }</p>
+            }
+            { tags("Also read", &reading.others) }
         </>
     }
 }
 
-fn job(state: &State, index: usize, kind: &str, job: &JobSummary) -> Html {
-    let unit = &state.run.timeline.words.cpu_unit;
-    let row = |group: &GroupSummary| {
+fn table(language: Language, jobs: &[(String, JobSummary)]) -> Html {
+    let tagged = |name: &str, kind: &str| html! { <>{ name }{ " " }<span class="tag">{ kind }</span></> };
+    let (caption, heads) = match (language, jobs) {
+        (_, []) => return Html::default(),
+        (Language::Nomad, [(kind, job), ..]) => (tagged(&job.name, kind), ["group", "count", "MHz", "memory"]),
+        (Language::Kubernetes, _) => (count(jobs.len(), "workload").into(), ["name", "pods", "millicores", "memory"]),
+    };
+    let groups = jobs.iter().flat_map(|(kind, job)| job.groups.iter().map(move |group| (kind, job, group)));
+    let row = |(kind, job, group): (&String, &JobSummary, &GroupSummary)| {
+        let kind = (language == Language::Kubernetes).then(|| html! { <>{ " " }<small>{ kind }</small></> });
         let cpu = match (group.ask.cpu, group.cores) {
             (cpu, 0) => cpu.to_string(),
             (0, cores) => count(cores, "core"),
@@ -54,29 +57,40 @@ fn job(state: &State, index: usize, kind: &str, job: &JobSummary) -> Html {
         };
         html! {
             <tr>
-                <th scope="row">{ &group.name }</th>
-                <td>{ if job.kind.on_every_node() { "1 a node".into() } else { group.count.to_string() } }</td>
+                <th scope="row">{ &group.name }{ kind }</th>
+                <td>{ if job.kind.on_every_node() { "1/node".into() } else { group.count.to_string() } }</td>
                 <td>{ cpu }</td>
                 <td>{ size(group.ask.memory) }</td>
             </tr>
         }
     };
-    let heads = ["group", "count", unit, "memory"].map(|head| html! { <th scope="col">{ head }</th> });
+    let unlisted = groups.clone().skip(LISTED).count();
     html! {
         <div class="scores">
             <table>
-                <caption>{ &job.name }{ " " }<span class="tag">{ kind }</span></caption>
-                <thead><tr>{ for heads }</tr></thead>
-                <tbody>{ for job.groups.iter().map(row) }</tbody>
+                <caption>{ caption }</caption>
+                <thead><tr>{ for heads.map(|head| html! { <th scope="col">{ head }</th> }) }</tr></thead>
+                <tbody>{ for groups.take(LISTED).map(row) }</tbody>
             </table>
-            if state.run.exists_before(index, &job.name) {
-                <p class="muted">{ "This updates the job of that name, and deploys it if its tasks have changed." }</p>
-            }
-            if job.on_demand {
-                <p class="muted">{ "It places nothing until you launch it from its card." }</p>
-            }
+            if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
         </div>
     }
+}
+
+pub fn tags(title: &'static str, items: &[String]) -> Html {
+    html! {
+        if !items.is_empty() {
+            <h3>{ title }</h3>
+            <div class="row wrap">
+                { for items.iter().take(LISTED).map(|item| html! { <span class="tag">{ item }</span> }) }
+                if items.len() > LISTED { <span class="muted">{ format!("and {} more", items.len() - LISTED) }</span> }
+            </div>
+        }
+    }
+}
+
+pub fn fault(error: &Problem, editor: &Option<Editor>) -> Html {
+    html! { <p class="callout bad" role="alert">{ located(error, editor) }</p> }
 }
 
 pub fn warnings(reading: &Reading, editor: &Option<Editor>) -> Html {
@@ -97,5 +111,7 @@ fn located(problem: &Problem, editor: &Option<Editor>) -> Html {
         let onclick = move |_| editor.iter().for_each(|editor| editor.reveal(line, 0));
         html! { <><button type="button" class="chip" {onclick}>{ format!("Line {line}") }</button>{ " " }</> }
     });
-    html! { <>{ go_to }{ prose(&capitalized(&problem.message)) }</> }
+    // One with no line may begin with a name, which must keep its case.
+    let message = if go_to.is_some() { capitalized(&problem.message) } else { problem.message.clone() };
+    html! { <>{ go_to }{ prose(&message) }</> }
 }

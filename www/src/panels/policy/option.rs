@@ -3,8 +3,8 @@
 use super::{Sheet, change, changed};
 use crate::forms::policy::text;
 use crate::forms::{Value, items};
-use crate::state::Action;
-use crate::ui::{Inline, prose, select, switch};
+use crate::state::{Action, Dialog};
+use crate::ui::{Inline, button, prose, select, switch};
 use placeground::catalog::{OptionInfo, OptionKind, Setting};
 use yew::prelude::*;
 
@@ -68,12 +68,9 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
             html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
         }
         OptionKind::Document => {
-            let onchange = sheet.store.with(move |_, event: Event| {
-                let typed = event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().value();
-                Some(set((!typed.trim().is_empty()).then_some(Setting::Text(typed))))
-            });
-            let value = own.map(Setting::as_document).unwrap_or_default();
-            html! { <textarea rows="4" spellcheck="false" aria-label={&label} {value} {onchange} /> }
+            let open = Action::open(Dialog::Configuration(own.map(Setting::as_document).unwrap_or_default().into()));
+            let label = if own.is_some() { "Edit the configuration" } else { "Paste a configuration" };
+            button("small", None, label, sheet.store.on(open))
         }
         OptionKind::Text => {
             let onchange = sheet.store.with(move |_, typed: String| {

@@ -4,6 +4,7 @@ mod node;
 mod placement;
 mod reservations;
 mod scores;
+mod stages;
 mod step;
 
 use crate::state::{Action, Subject, gestures};

@@ -1,6 +1,6 @@
 //! Why one placement went where it did.
 
-use super::{allocs, ask_about, heading, node, scores};
+use super::{allocs, ask_about, heading, node, scores, stages};
 use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, prose};
@@ -48,8 +48,9 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) 
             <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
                 { scores::bars(store, why) }
+                if stages::has_stages(why) { { stages::table(store, why) } }
                 { scores::table(store, why) }{ export(store) }
-                { scores::sums(store, why) }
+                if !stages::has_stages(why) { { scores::sums(store, why) } }
             }
             { for why.remarks.iter().map(|remark| html! { <p class="remark">{prose(remark)}</p> }) }
             if let Some(chosen) = chosen {

@@ -52,7 +52,7 @@ fn breakable(name: &str) -> Html {
     words.map(|word| html! { <>{ String::from_iter(word) }<wbr /></> }).collect()
 }
 
-fn series(column: usize) -> String {
+pub fn series(column: usize) -> String {
     format!("series-{}", column % 6)
 }
 
