@@ -63,7 +63,7 @@ test("a saved scenario can be compared with the open one", async ({ app, page })
 
 test("a chart moves the playhead by pointer and by key, and tables export", async ({ app, page }) => {
   await app.visit(linkTo(PINNED, "--at", "2.3"));
-  expect(await exported(app, "scores", "CSV")).toMatch(/^"node","binpack","job-anti-affinity","final".*\r\n"node4",0\.647/);
+  expect(await exported(app, "scores", "CSV")).toMatch(/^"node","binpack","job-anti-affinity","final".*\r\n"node4",0\.6467/);
   await show(page, "Measures");
   const chart = page.getByRole("slider", { name: "Nodes in use, and the lower bound" });
   await expect(page.getByText("No packing can use fewer.")).toBeVisible();

@@ -153,3 +153,22 @@ fn a_rebalance_makes_the_fewest_moves_that_the_rules_allow() {
     assert_eq!(moves(&held_back), ["a1>a2"]);
     assert_has(&narration(&held_back), "After 1 move, web is as even as its rules and the free room allow");
 }
+
+#[test]
+fn exact_odds_take_seeds_that_give_their_outcomes() {
+    let (script, all) = (script(&parse(BLUE_GREEN)), Grouping::default());
+    let mut odds = run::exact(&script, &all).unwrap();
+    odds.take_seeds(&run::sweep(&script, 0..20, &all).unwrap());
+    for outcome in &odds.outcomes {
+        assert_eq!(run::sweep(&script, [outcome.seed.unwrap()], &all).unwrap().outcomes[0].layout, outcome.layout);
+    }
+    let worst = odds.outcomes.iter().max_by_key(|it| it.unevenness()).unwrap();
+    assert_eq!((&worst.layout[..], worst.seed), (&[2, 1, 0, 0][..], odds.expectations[0].seed));
+}
+
+#[test]
+fn a_churn_is_one_line_in_the_chart_of_skew() {
+    let chart = run::chart(&timeline(include_str!("../../www/examples/churn.yaml")), None);
+    assert_eq!(chart.job_skews.iter().map(|it| &it.name).collect::<Vec<_>>(), ["work", "agent"]);
+    assert!(chart.job_skews[0].values.iter().any(|&skew| skew > 1.0));
+}
