@@ -7,7 +7,7 @@ use super::task::{Setup, Status, Task, use_task};
 use crate::browser;
 use crate::engine::pool;
 use crate::state::{Action, Dialog};
-use crate::store::use_store;
+use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, Modal, button, icon, prose};
 use placeground::api::Shared;
 use placeground::problem::Problem;
@@ -27,6 +27,11 @@ pub struct Props {
 
 fn breach(odds: &Odds, step: usize) -> Option<&Expectation> {
     odds.expectations.iter().find(|it| it.step as usize == step + 1 && it.seed.is_some())
+}
+
+/// Closing the dialog ends its work.
+fn leave(store: &Store, working: bool) -> Html {
+    button("", None, if working { "Cancel" } else { "Done" }, store.on(Action::Dialog(None)))
 }
 
 /// Tries the seeds after the scenario's own, which the user has seen.
@@ -68,13 +73,15 @@ pub fn FailingSeed(&Props { step }: &Props) -> Html {
                     <p class="muted">{ format!("Trying the next {} seeds…", thousands(SEEDS)) }</p>
                 }
             </div>
-            if task.is_running() { <progress aria-label="Seeds tried" max={SEEDS.to_string()} value={tried.to_string()} /> }
+            if task.is_running() {
+                <progress aria-label="Seeds tried" max={SEEDS.to_string()} value={tried.to_string()} />
+            }
             <footer>
                 if let Some((seed, _)) = found {
                     { button("", None, "Shrink", store.on(Action::open(Dialog::Shrink(step)))) }
                     { button("primary", Some(Icon::Play), "Watch it", store.on(watch(&store, seed))) }
                 } else {
-                    { button("", None, if task.is_running() { "Cancel" } else { "Done" }, store.on(Action::Dialog(None))) }
+                    { leave(&store, task.is_running()) }
                 }
             </footer>
         </Modal>
@@ -148,7 +155,7 @@ pub fn Shrink(&Props { step }: &Props) -> Html {
                     }
                     <a class="button primary" href={link} target="_blank" rel="noopener">{ "Open in a new tab" }</a>
                 } else {
-                    { button("", None, if task.is_running() { "Cancel" } else { "Done" }, store.on(Action::Dialog(None))) }
+                    { leave(&store, task.is_running()) }
                 }
             </footer>
         </Modal>

@@ -80,6 +80,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
     let names = jobs().take(LISTED).chain(job.filter(|job| !jobs().take(LISTED).any(|it| it.id == job.id)));
     let names = names.map(|job| (job.name.clone(), job.name.clone())).collect();
     let (choose, group) = (chosen.setter(), over.setter());
+    let group = Callback::from(move |label| group.set(label));
     let said = match moves.len() {
         _ if job.is_none() => "No job that can be moved is running at this point.".into(),
         _ if task.is_running() => "Working out the moves…".into(),
@@ -91,7 +92,9 @@ pub fn RebalancePreview(props: &Props) -> Html {
             rebalance.job
         ),
     };
-    let entry = |it: &Move| html! { <li><code>{ &it.alloc }</code>{ format!(" from {} to ", it.from) }<strong>{ &it.to }</strong></li> };
+    let entry = |it: &Move| {
+        html! { <li><code>{ &it.alloc }</code>{ format!(" from {} to ", it.from) }<strong>{ &it.to }</strong></li> }
+    };
     let step = scenario::Action::Rebalance(rebalance.clone());
     let add = Action::edit(Cue::PlayStep(index), move |doc| steps::insert(doc, index, step.clone().into()));
     html! {
@@ -103,7 +106,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
             if job.is_some() {
                 <div class="row wrap">
                     { controls::menu("Job", &rebalance.job, names, Callback::from(move |job| choose.set(job))) }
-                    { controls::name_menu("Even per", "node", &labels, over.as_ref(), Callback::from(move |it| group.set(it))) }
+                    { controls::name_menu("Even per", "node", &labels, over.as_ref(), group) }
                 </div>
             }
             <p role="status">{ said }</p>

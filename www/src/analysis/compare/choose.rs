@@ -16,7 +16,11 @@ fn put(place: usize, variant: Variant) -> Action {
 }
 
 fn card(title: &str, about: &str, onclick: Callback<MouseEvent>) -> Html {
-    html! { <button class="card" {onclick}><strong>{ title }</strong>{ " " }<span class="muted">{ prose(about) }</span></button> }
+    html! {
+        <button class="card" {onclick}>
+            <strong>{ title }</strong>{ " " }<span class="muted">{ prose(about) }</span>
+        </button>
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -36,6 +40,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let presets = store.presets.iter().map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
     let cures = cures::of(&store.doc().title);
     let cure = |it: &Cure| choice(it.label, it.about, Variant::Policy(it.policy()));
+    let options = store.on(Action::open(Dialog::VariantOptions(place)));
     let others: Vec<_> = saved.iter().filter(|it| !store.opener.is_open(it)).take(SAVED_LISTED).collect();
     let other = |saved: &&saved::Saved| {
         let title = clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 60);
@@ -56,7 +61,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
             <h3>{ "This scenario" }</h3>
             <div class="cards three">
                 { choice("As it is now", "It follows your edits", Variant::Current) }
-                { card("With an option changed", "Of its policy, or another", store.on(Action::open(Dialog::VariantOptions(place)))) }
+                { card("With an option changed", "Of its policy, or another", options) }
                 { for states }
             </div>
             if !cures.is_empty() {
@@ -84,5 +89,6 @@ pub fn variant_options(store: &Store, place: usize) -> Html {
         forms::policy::bind(form, &mut policy, &state.presets);
         put(place, Variant::Policy(policy))
     });
-    html! { <FormDialog key="variant-options" title={format!("The policy of {}", letter(place))} accept="Compare" {binder} /> }
+    let title = format!("The policy of {}", letter(place));
+    html! { <FormDialog key="variant-options" {title} accept="Compare" {binder} /> }
 }

@@ -45,7 +45,9 @@ pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
         let class = classes!("mini", status.map(|_| "out"), (landed == Some(view.id)).then_some("chosen"));
         html! {
             <div {class} role="img" {title}>
-                if nodes.len() <= NAMED { <span class="who"><span>{ &view.node.name }</span><strong>{ held }</strong></span> }
+                if nodes.len() <= NAMED {
+                    <span class="who"><span>{ &view.node.name }</span><strong>{ held }</strong></span>
+                }
                 <span class="well">
                     if nodes.len() > DETAILED || held > BLOCKS {
                         if used[fuller] > 0.0 { <i style={style(picture.used(view.id))} /> }
@@ -60,9 +62,10 @@ pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
     };
     let columns = if nodes.len() <= 3 { nodes.len().max(1) } else { (nodes.len() as f64).sqrt().ceil() as usize };
     let columns = if nodes.len() <= NAMED { columns.min(4) } else { columns };
+    let class = classes!("minis", (nodes.len() > NAMED).then_some("dense"));
     html! {
         <>
-            <div class={classes!("minis", (nodes.len() > NAMED).then_some("dense"))} style={format!("--columns:{columns}")}>
+            <div {class} style={format!("--columns:{columns}")}>
                 { for nodes.iter().map(node) }
             </div>
             if picture.nodes().len() > DRAWN {

@@ -66,7 +66,9 @@ pub fn lane(store: &Store, place: usize, entry: &Entry, lanes: usize, race: Opti
                     <strong>{ &entry.name }</strong>
                     { icon(Icon::Down) }
                 </button>
-                if lanes > *Variant::AT_ONCE.start() { { icon_button(Icon::Close, format!("Remove {}", letter(place)), remove) } }
+                if lanes > *Variant::AT_ONCE.start() {
+                    { icon_button(Icon::Close, format!("Remove {}", letter(place)), remove) }
+                }
             </div>
             <p class="muted detail">{ &entry.detail }</p>
             if let Some((run, position)) = shown { { moment(run, position) } } else { <div class="minis waiting" /> }
@@ -101,7 +103,9 @@ fn moment(run: &Run, position: usize) -> Html {
             if let Some(problem) = error {
                 <p class="callout bad">{ "The run ends here. " }{ ui::problem(problem) }</p>
             } else if let Some(event) = event {
-                <p class="said"><strong>{ format!("Step {}. ", run.step_of(event) + 1) }</strong>{ prose(&run.narrate(event)) }</p>
+                <p class="said">
+                    <strong>{ format!("Step {}. ", run.step_of(event) + 1) }</strong>{ prose(&run.narrate(event)) }
+                </p>
             } else {
                 <p class="said">{ "Before the first step." }</p>
             }
@@ -139,12 +143,18 @@ fn reasons(run: &Run, Side { explanation: why, .. }: &Side) -> Html {
     let scale = Scale::of(why);
     let candidate = |it: &Candidate| {
         let class = classes!("tag", (Some(it.node) == why.node).then_some("chosen"));
-        html! { <span {class} title={it.working.clone()}>{ run.node_name(it.node) }{ " " }<code>{ scale.show(it.total) }</code></span> }
+        html! {
+            <span {class} title={it.working.clone()}>
+                { run.node_name(it.node) }{ " " }<code>{ scale.show(it.total) }</code>
+            </span>
+        }
     };
     html! {
         <>
             <p>{ prose(&why.headline) }</p>
-            if !why.columns.is_empty() { <div class="row wrap">{ for why.candidates.iter().take(CANDIDATES).map(candidate) }</div> }
+            if !why.columns.is_empty() {
+                <div class="row wrap">{ for why.candidates.iter().take(CANDIDATES).map(candidate) }</div>
+            }
             { for why.remarks.iter().map(|remark| html! { <p class="muted">{ prose(remark) }</p> }) }
         </>
     }

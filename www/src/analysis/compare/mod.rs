@@ -52,26 +52,33 @@ pub fn Compare() -> Html {
     let kept =
         Action::offer("Kept as A. B follows whatever you change from now on.", "To the board", View::Board.into());
     let keep = store.on(Action::from(Inquiry::Keep).then(kept));
+    let units: Vec<_> = race.iter().flat_map(|race| race.cpu_units()).collect();
     let lane = |(place, entry)| lanes::lane(&store, place, entry, entries.len(), race.as_deref());
     html! {
         <section class="study compare" role="tabpanel" aria-label="Compare" hidden={!shown}>
             if shown {
                 <div class="main" style={format!("--lanes:{}", entries.len())}>
                     <div class="toolbar">
-                        <h2 class="grow">{ "Side by side" }<span class="muted">{ format!(" with seed {seed}") }</span></h2>
+                        <h2 class="grow">
+                            { "Side by side" }<span class="muted">{ format!(" with seed {seed}") }</span>
+                        </h2>
                         { button("small", Some(Icon::Pin), "Keep this state", keep) }
-                        if entries.len() < *Variant::AT_ONCE.end() { { button("small", Some(Icon::Plus), "Add a variant", add) } }
+                        if entries.len() < *Variant::AT_ONCE.end() {
+                            { button("small", Some(Icon::Plus), "Add a variant", add) }
+                        }
                     </div>
                     { controls::pins(&store) }
                     { controls::failure(&task) }
-                    <div class="lanes" aria-busy={task.is_running().to_string()}>{ for entries.iter().enumerate().map(lane) }</div>
+                    <div class="lanes" aria-busy={task.is_running().to_string()}>
+                        { for entries.iter().enumerate().map(lane) }
+                    </div>
                     if let Some(race) = &race {
                         { timeline(&store, race) }
                         { lanes::parting(&store, race) }
                     }
                 </div>
             }
-            <Scoreboard entries={entries.clone()} {shown} units={race.iter().flat_map(|race| race.cpu_units()).collect::<Vec<_>>()} />
+            <Scoreboard entries={entries.clone()} {shown} {units} />
         </section>
     }
 }

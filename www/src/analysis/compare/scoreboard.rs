@@ -16,6 +16,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 const RUNS: [u64; 4] = [20, 200, 1000, 10_000];
+const HELD: &str = "The share of runs in which every expectation held.";
 
 #[derive(Default)]
 struct Found {
@@ -82,7 +83,11 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
     let held_better = if found.expects.contains(&false) { Better::Neither } else { Better::Higher };
     let show_held = |place: usize| if found.expects[place] { percent(held[place]) } else { "none".into() };
     let head = |(place, entry): (usize, &Entry)| {
-        html! { <th scope="col" title={entry.full_name()}>{ badge(place) }<span class="unseen">{ " " }{ &entry.name }</span></th> }
+        html! {
+            <th scope="col" title={entry.full_name()}>
+                { badge(place) }<span class="unseen">{ " " }{ &entry.name }</span>
+            </th>
+        }
     };
     let key = |(place, entry): (usize, &Entry)| html! { <li>{ badge(place) }{ " " }{ &entry.name }</li> };
     let named: Vec<_> = entries.iter().map(Entry::full_name).zip(found.cards.clone()).collect();
@@ -109,7 +114,7 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
                         </thead>
                         <tbody>
                             if found.expects.contains(&true) {
-                                { row("Expectations held", "The share of runs in which every expectation held.", held_better, &held, show_held) }
+                                { row("Expectations held", HELD, held_better, &held, show_held) }
                             }
                             { for MEASURES.iter().enumerate().map(measured) }
                         </tbody>
@@ -119,7 +124,9 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
                     <p class="grow"><span class="tag good">{ icon(Icon::Check) }{ "the best" }</span></p>
                     { controls::export(&store, "scoreboard", move || sheets::scoreboard(&named)) }
                 </div>
-                <details><summary>{ "What the measures mean" }</summary><dl>{ for MEASURES.iter().map(definition) }</dl></details>
+                <details>
+                    <summary>{ "What the measures mean" }</summary><dl>{ for MEASURES.iter().map(definition) }</dl>
+                </details>
             } else if task.is_running() {
                 <p class="empty">{ "Running the first seeds…" }</p>
             }

@@ -54,7 +54,9 @@ pub fn Measures() -> Html {
             <div class="toolbar">
                 <h2 class="grow">{ "Through this run" }</h2>
                 { controls::label_menu(&store, "Skew and failure per", &labels) }
-                if let Some(chart) = chart.clone() { { controls::export(&store, "chart", move || sheets::chart(&chart)) } }
+                if let Some(chart) = chart.clone() {
+                    { controls::export(&store, "chart", move || sheets::chart(&chart)) }
+                }
             </div>
             { controls::failure(&task) }
             if let Some(chart) = chart {

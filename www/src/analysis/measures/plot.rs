@@ -69,7 +69,9 @@ impl Topic {
             let more = left_out.then(|| format!(" The first {} are drawn.", lines.len()));
             return html! { <p>{ "Skew, counting only that job's allocations." }{ churn }{ more }</p> };
         };
-        let entry = |it: &Measure| html! { <p>if places.len() > 1 { <strong>{ it.label }{ ". " }</strong> }{ it.definition }</p> };
+        let entry = |it: &Measure| {
+            html! { <p>if places.len() > 1 { <strong>{ it.label }{ ". " }</strong> }{ it.definition }</p> }
+        };
         places.iter().map(|&at| entry(&MEASURES[at])).collect()
     }
 }
@@ -148,7 +150,10 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
     };
     html! {
         <div class="plot-card" role="group" aria-label={topic.title()}>
-            <div class="head"><h3>{ topic.title() }</h3><ul class={classes!((lines.len() > 1).then_some("many"))}>{ for lines.iter().map(key) }</ul></div>
+            <div class="head">
+                <h3>{ topic.title() }</h3>
+                <ul class={classes!((lines.len() > 1).then_some("many"))}>{ for lines.iter().map(key) }</ul>
+            </div>
             <div
                 class="area"
                 ref={area}

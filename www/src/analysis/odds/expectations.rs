@@ -46,6 +46,7 @@ fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
     };
     let needs = if it.needs < 1.0 { format!("at least {} of runs", Percent(it.needs)) } else { "every run".into() };
     let seed = it.seed;
+    let play = store.with(move |state, _| Some(watch(state, seed?)));
     Some(html! {
         <li key={index} class={classes!("callout", "verdict", tone)}>
             <h3>{ icon(picture) }{ format!("{word}: holds {} of the time", percent(it.chance)) }</h3>
@@ -54,7 +55,7 @@ fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
             if it.chance < 1.0 {
                 <div class="row wrap">
                     if seed.is_some() {
-                        { button("small", Some(Icon::Play), "Watch a failing seed", store.with(move |state, _| Some(watch(state, seed?)))) }
+                        { button("small", Some(Icon::Play), "Watch a failing seed", play) }
                     }
                     { button("small", None, "Shrink", store.on(Action::open(Dialog::Shrink(index)))) }
                 </div>

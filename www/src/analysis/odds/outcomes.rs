@@ -64,7 +64,9 @@ pub fn Outcomes(props: &Props) -> Html {
                         if let Some(seed) = seed {
                             <span class="watch">{ icon(Icon::Play) }{ format!("Watch seed {seed} ") }</span>
                         } else {
-                            <span class="muted">{ if props.searching { "No seed yet " } else { "No run gave it " } }</span>
+                            <span class="muted">
+                                { if props.searching { "No seed yet " } else { "No run gave it " } }
+                            </span>
                         }
                         if is_worst { <span class="tag bad">{ icon(Icon::Warning) }{ "most uneven" }</span> }
                     </span>
@@ -77,6 +79,7 @@ pub fn Outcomes(props: &Props) -> Html {
         html! { <button class="chip" aria-pressed={pressed} onclick={move |_| setter.set(uneven)}>{ label }</button> }
     };
     let job = store.run.end.jobs().iter().find(|job| Some(job.line()) == grouping.job.as_deref());
+    let colour = job.map_or("hue-0".into(), |it| hue(&store.run, it.id));
     let (more, left) = (room.clone(), rest.iter().map(|outcome| outcome.chance).sum());
     html! {
         <>
@@ -88,14 +91,16 @@ pub fn Outcomes(props: &Props) -> Html {
                 { props.children.clone() }
             </div>
             <ul
-                class={classes!("outcomes", (all.len() <= 3).then_some("few"), job.map_or("hue-0".into(), |it| hue(&store.run, it.id)))}
+                class={classes!("outcomes", (all.len() <= 3).then_some("few"), colour)}
                 aria-label="Outcomes"
             >
                 { for listed.iter().map(card) }
             </ul>
             if !rest.is_empty() {
                 <div class="row wrap">
-                    <p class="muted">{ format!("And {} more, {} in all.", thousands(rest.len() as u64), percent(left)) }</p>
+                    <p class="muted">
+                        { format!("And {} more, {} in all.", thousands(rest.len() as u64), percent(left)) }
+                    </p>
                     { button("small", None, "Show more", Callback::from(move |_| more.set(*more + AT_A_TIME))) }
                 </div>
             }

@@ -27,8 +27,9 @@ pub fn layout(layout: &[u32], tallest: u32) -> Html {
         };
         html! { <span><span class="well">{ blocks }</span><small>{ held }</small></span> }
     };
+    let class = classes!("stacks", (layout.len() > 10).then_some("dense"));
     html! {
-        <span class={classes!("stacks", (layout.len() > 10).then_some("dense"))} style={format!("--room:{room}")} aria-hidden="true">
+        <span {class} style={format!("--room:{room}")} aria-hidden="true">
             { for layout.iter().map(column) }
         </span>
     }
