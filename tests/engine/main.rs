@@ -10,6 +10,7 @@ mod generate;
 mod invariants;
 mod kubernetes;
 mod nomad;
+mod openshift;
 mod questions;
 mod recognize;
 mod recordings;
