@@ -5,6 +5,7 @@ mod aurora;
 mod cases;
 mod ci;
 mod command_line;
+mod comments;
 mod compose;
 mod generate;
 mod invariants;

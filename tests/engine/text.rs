@@ -1,7 +1,7 @@
-//! Files as people type them, edits that keep their comments, and links.
+//! Files as people type them, and links.
 
 use crate::support::*;
-use placeground::scenario::{self, Action, Scenario};
+use placeground::scenario::{self, Scenario};
 
 const CLEAN: &str = "# Our cluster
 version: 1
@@ -105,31 +105,6 @@ fn explosive_text_is_refused() {
     assert_has(&refusal(&format!("a0: &a0 x\n{bomb}")), "aliases expand this past the limit");
     assert_has(&refusal(&"[".repeat(100_000)), "limit");
     assert_has(&refusal(&" ".repeat(33 << 20)), "past the limit of 32 MiB");
-}
-
-#[test]
-fn an_edit_keeps_every_comment_and_all_that_it_does_not_touch() {
-    let edits: [fn(&mut Scenario); 7] = [
-        |it| it.seed = 9,
-        |it| it.policy.options.clear(),
-        |it| it.nodes[1].cpu.0 = 5000,
-        |it| it.steps.swap(1, 2),
-        |it| drop(it.steps.remove(1)),
-        |it| it.steps.push(Action::Stop("web".into()).into()),
-        |it| it.steps.clear(),
-    ];
-    assert_eq!(scenario::reprint(&parse(CLEAN), CLEAN), CLEAN);
-    for edit in edits {
-        let mut edited = parse(CLEAN);
-        edit(&mut edited);
-        let text = scenario::reprint(&edited, CLEAN);
-        assert_eq!(parse(&text), edited);
-        assert_has(&text, "  # The old ones\n  - {name: old, count: 2, cpu: 2000, memory: 8 GiB,");
-        CLEAN
-            .lines()
-            .filter_map(|line| line.find('#').map(|at| &line[at..]))
-            .for_each(|comment| assert_has(&text, comment));
-    }
 }
 
 #[test]
