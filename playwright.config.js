@@ -21,6 +21,8 @@ export default defineConfig({
     baseURL: site,
     viewport: { width: 1366, height: 768 },
     actionTimeout: 30_000,
+    // Only the tests of the offline copy want one.
+    serviceWorkers: "block",
     launchOptions: {
       // With neither, Playwright uses the browser that it installed itself.
       executablePath: process.env.CHROMIUM || installed,

@@ -24,6 +24,8 @@ pub mod limits;
 
 pub mod problem;
 
+pub mod readers;
+
 pub mod yaml;
 
 pub mod chance;

@@ -158,15 +158,36 @@ export async function centre(locator) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** Every test also holds that the page throws nothing, and asks nothing of any other origin. */
-export const test = base.extend({
-  app: async ({ page, context, baseURL }, use) => {
-    const faults = [];
-    page.on("pageerror", (error) => error.message.includes("killed by the test") || faults.push(error.message));
-    context.on("request", (request) => {
-      if (!request.url().replace(/^blob:/, "").startsWith(new URL(baseURL).origin)) faults.push(request.url());
+/** Notes what a context's pages throw, ask of other origins, or do against their Content Security Policy. */
+async function watch(context, origin, faults) {
+  context.on("weberror", (it) => it.error().message.includes("killed by the test") || faults.push(it.error().message));
+  context.on("request", (request) => {
+    if (new URL(request.url()).origin !== origin && !request.url().startsWith("data:")) faults.push(request.url());
+  });
+  context.on("console", (message) => message.text().startsWith("Against the policy") && faults.push(message.text()));
+  await context.addInitScript(() => {
+    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
+      console.error(`Against the policy: ${effectiveDirective} ${blockedURI}`);
     });
-    await use(new Playground(page));
-    expect(faults).toEqual([]);
-  },
+  });
+}
+
+export const test = base.extend({
+  /** Every test fails on a fault in any of its pages, those of contexts that it makes itself included. */
+  faults: [
+    async ({ browser, context, baseURL }, use) => {
+      const [faults, { origin }] = [[], new URL(baseURL)];
+      await watch(context, origin, faults);
+      browser.newContext = async (options) => {
+        const made = await Object.getPrototypeOf(browser).newContext.call(browser, options);
+        await watch(made, origin, faults);
+        return made;
+      };
+      await use(faults);
+      delete browser.newContext;
+      expect(faults).toEqual([]);
+    },
+    { auto: true },
+  ],
+  app: ({ page }, use) => use(new Playground(page)),
 });

@@ -57,7 +57,7 @@ steps:
 
 /** Runs in the page: each step's placements as a worker of its own gives them, in the command line's form. */
 async function placementsInWasm(text) {
-  const worker = new Worker("worker_loader.js");
+  const worker = new Worker(new URL("worker_loader.js", document.querySelector("script[src]").src));
   await new Promise((ready) => (worker.onmessage = ready));
   const ask = (request) =>
     new Promise((answered) => {

@@ -1,9 +1,12 @@
-// Bundles the styles, their fonts and the editor: into Trunk's staging folder or, run by hand, into dist/.
+// Bundles the styles, their fonts and what loads on demand: for Trunk or, run by hand, over the release in dist/.
+import { readdirSync } from "node:fs";
 import { build } from "esbuild";
+
+const built = () => `dist/${readdirSync("dist").find((name) => name.startsWith("release-"))}`;
 
 await build({
   entryPoints: { styles: "www/styles/index.css", editor: "www/js/editor.ts" },
-  outdir: process.env.TRUNK_STAGING_DIR ?? "dist",
+  outdir: process.env.TRUNK_STAGING_DIR ?? built(),
   bundle: true,
   minify: true,
   format: "esm",

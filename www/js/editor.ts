@@ -6,6 +6,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, type ChangeSpec, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { StyleModule } from "style-mod";
 import { hcl } from "./hcl";
 
 /** A problem and its place. Both numbers count from 1, and columns count code points. Column 0 is the whole line. */
@@ -21,6 +22,29 @@ interface Setup {
   syntax: "yaml" | "hcl";
   placeholder: string;
 }
+
+// CodeMirror gives a document its styles in a <style>, which the page's policy forbids. A root without a head, as a
+// shadow root is, gets a constructed sheet. This one passes it on to the document.
+const { mount } = StyleModule;
+const headless = {
+  ownerDocument: document,
+  get adoptedStyleSheets() {
+    return document.adoptedStyleSheets;
+  },
+  set adoptedStyleSheets(sheets) {
+    document.adoptedStyleSheets = sheets;
+  },
+};
+StyleModule.mount = (_, modules) => mount(headless as ShadowRoot, modules);
+
+/** Left to type over a selection itself, Chromium copies its look into `style` attributes, which are forbidden too. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
 
 /** Marks a change that came from the page, which need not be told of it. */
 const fromPage = Annotation.define<boolean>();
@@ -43,6 +67,7 @@ export class Editor {
         lineNumbers(),
         highlightActiveLine(),
         history(),
+        typingOver,
         indentOnInput(),
         bracketMatching(),
         keymap.of([...defaultKeymap, ...historyKeymap]),

@@ -6,6 +6,15 @@ use web_sys::{Blob, Element, HtmlAnchorElement, Storage, Url};
 
 const THEME_KEY: &str = "placeground.theme";
 
+#[wasm_bindgen::prelude::wasm_bindgen(
+    inline_js = "export const beside = (name) => new URL(name, import.meta.url).href;"
+)]
+extern "C" {
+    /// The address of a file of the release that this page belongs to.
+    #[wasm_bindgen(js_name = beside)]
+    pub fn release_file(name: &str) -> String;
+}
+
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
 }

@@ -1,4 +1,4 @@
 fn main() {
-    gloo_utils::body().set_text_content(None);
-    yew::Renderer::<www::App>::new().render();
+    let root = gloo_utils::document().get_element_by_id("page").expect("index.html has it");
+    yew::Renderer::<www::App>::with_root(root).render();
 }

@@ -3,6 +3,7 @@
 use super::Report;
 use placeground::api::{Reply, Request, Server};
 use placeground::problem::Problem;
+use placeground::readers;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -17,7 +18,10 @@ pub fn serve() {
         let id = parts.get(0).as_f64().unwrap_or_default() as u32;
         report(&Report::Began(id));
         let mut reply = match serde_wasm_bindgen::from_value::<Request>(parts.get(1)) {
-            Ok(request) => server.answer(request),
+            Ok(request) => match readers::unless_missed(|| server.answer(request)) {
+                Some(reply) => reply,
+                None => return report(&Report::NeedsReaders),
+            },
             Err(error) => refusal(&error),
         };
         if let Reply::Timeline(timeline) = &mut reply {

@@ -1,0 +1,24 @@
+// Names a release after all that is in it, and writes the service worker that keeps it.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+/**
+ * Renames `release/` to `release-HASH/`, in the site and in its page.
+ * @param {string} site
+ */
+export async function seal(site) {
+  const [page, files] = [readFileSync(`${site}/index.html`, "utf8"), readdirSync(`${site}/release`).sort()];
+  const hash = createHash("sha256").update(page);
+  for (const file of files) hash.update(file).update(readFileSync(`${site}/release/${file}`));
+  const folder = `release-${hash.digest("hex").slice(0, 12)}`;
+  renameSync(`${site}/release`, `${site}/${folder}`);
+  writeFileSync(`${site}/index.html`, page.replaceAll('="release/', `="${folder}/`));
+  await build({
+    entryPoints: ["www/js/offline.ts"],
+    outfile: `${site}/sw.js`,
+    define: { RELEASE: JSON.stringify({ folder, files }) },
+    bundle: true,
+    minify: true,
+  });
+}
