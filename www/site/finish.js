@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { build, transform } from "esbuild";
+import { trimFonts } from "./fonts.js";
 import { seal } from "./seal.js";
 
 const site = /** @type {string} */ (process.env.TRUNK_STAGING_DIR);
@@ -45,6 +46,7 @@ await Promise.all([bundlePage(), bundleWorker("worker"), bundleWorker("full_work
 const files = readdirSync(site).filter((file) => file !== "index.html");
 mkdirSync(`${site}/release`);
 for (const file of files) renameSync(`${site}/${file}`, `${site}/release/${file}`);
+if (isRelease) await trimFonts(`${site}/release`);
 const still = isRelease ? await drawStill() : "";
 const page = readFileSync(`${site}/index.html`, "utf8").replace(/<link data-trunk.*?>/g, "").replace(/^\s*\n/gm, "");
 writeFileSync(`${site}/index.html`, page.replace('<template id="still">', (tag) => tag + still));

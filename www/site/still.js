@@ -8,7 +8,7 @@ import { isMainThread, parentPort, Worker as Thread, workerData } from "node:wor
 
 /** The board in a window of 1366 × 768. In any other, the still's board is scaled to fit. */
 const BOARD = { width: 764, height: 500 };
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 /** @param {string | URL} file */
 const fetchFile = async (file) => new Response(readFileSync(file), { headers: { "Content-Type": "application/wasm" } });
@@ -46,6 +46,14 @@ async function becomeBrowser() {
   Object.assign(globalThis, { Response, Worker, ResizeObserver, fetch: fetchFile });
   Object.defineProperty(Window, Symbol.hasInstance, { value: (/** @type {unknown} */ it) => it === globalThis });
   Element.prototype.getBoundingClientRect = () => new DOMRect(0, 0, BOARD.width, BOARD.height);
+  // The policy forbids the `style` attribute, so each element's goes in `data-style`, which still.ts applies.
+  for (const { prototype } of [HTMLElement, SVGElement]) {
+    Object.defineProperty(prototype, "style", {
+      get() {
+        return Object.defineProperty({}, "cssText", { set: (rules) => this.setAttribute("data-style", rules) });
+      },
+    });
+  }
 }
 
 /** @param {string} folder */
@@ -63,11 +71,7 @@ async function draw(folder) {
   if (!board?.querySelector("text")) throw new Error(`the page drew no cluster: ${page.textContent}`);
   board.setAttribute("viewBox", `0 0 ${BOARD.width} ${BOARD.height}`);
   for (const input of page.querySelectorAll("input")) input.setAttribute("value", input.value);
-  // The policy forbids the attribute, so still.ts applies these.
-  for (const element of page.querySelectorAll("[style]")) {
-    element.setAttribute("data-style", element.getAttribute("style") ?? "");
-    element.removeAttribute("style");
-  }
+  for (const select of page.querySelectorAll("select")) select.selectedOptions[0]?.setAttribute("selected", "");
   return page.innerHTML;
 }
 
