@@ -24,8 +24,6 @@ pub mod limits;
 
 pub mod problem;
 
-pub mod readers;
-
 pub mod yaml;
 
 pub mod chance;

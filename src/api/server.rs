@@ -8,7 +8,7 @@ use crate::record::Timeline;
 use crate::run::{self, Replay};
 use crate::scenario::{self, Scenario};
 use crate::sim::Script;
-use crate::{catalog, import, jobspec, manifest, readers};
+use crate::{catalog, import, jobspec, manifest};
 
 #[derive(Default)]
 pub struct Server {
@@ -42,21 +42,12 @@ impl Server {
                 let scenario = scenario::redact(&scenario)?;
                 Reply::Shared(Shared { fragment: scenario::share(&scenario, at)?, text: scenario::print(&scenario) })
             }
-            Request::Inspect { text, vars } => {
-                readers::need()?;
-                Reply::Inspected(jobspec::inspect(&text, &vars).into())
-            }
-            Request::InspectManifests { text } => {
-                readers::need()?;
-                Reply::InspectedManifests(manifest::inspect(&text).into())
-            }
+            Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
+            Request::InspectManifests { text } => Reply::InspectedManifests(manifest::inspect(&text).into()),
             Request::InspectConfiguration { text } => {
                 Reply::InspectedConfiguration(catalog::inspect_configuration(&text)?)
             }
-            Request::Import { files } => {
-                readers::need()?;
-                Reply::Imported(import::import(&files)?.into())
-            }
+            Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {
                 Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)
             }

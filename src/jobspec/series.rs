@@ -19,7 +19,6 @@ pub struct Series {
 
 impl Series {
     pub fn read(&mut self, text: &str, vars: &Vars) -> Fallible<Jobspec> {
-        crate::readers::need()?;
         let mut notes = Notes::default();
         let jobspec = read_noting(text, vars, self.submissions, &mut notes)?;
         self.submissions += 1;

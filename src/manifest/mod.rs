@@ -162,7 +162,6 @@ impl Reader {
     /// The text with only what bears on placement. Each template gets a number in place of the rest, in order of
     /// appearance: unlike a hash, that gives no way to test a guess at a secret.
     pub fn redact(&mut self, text: &str) -> Result<String, Problem> {
-        crate::readers::need()?;
         let mut documents = document::split(text)?;
         self.take(&documents)?;
         for document in &mut documents {

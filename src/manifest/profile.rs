@@ -252,7 +252,6 @@ fn setting(name: &str, own: &PluginSet, everywhere: &PluginSet) -> Option<u32> {
 impl Configuration {
     /// Reads the file itself, or the ConfigMap that holds it. Errors carry the text's own line.
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        crate::readers::need()?;
         let trees = Tree::parse_all(text).map_err(in_text)?;
         if let Some(tree) = trees.iter().find(|tree| at_path(tree, &["kind"]).and_then(Tree::text) == Some(KIND)) {
             return Self::read(tree).map_err(in_text);

@@ -142,7 +142,6 @@ impl Script {
     }
 
     fn read_manifests(&mut self, submit: &Submit, text: &str, warnings: &mut Vec<Problem>) -> Result<Bundle, Problem> {
-        crate::readers::need()?;
         Bundle::check_keys(submit)?;
         let mut read = self.manifests.read(text).map_err(|problem| problem.within("kubernetes"))?;
         warnings.extend(read.warnings.drain(..).map(|warning| warning.within("kubernetes")));

@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { test } from "./host.js";
 import { example, expect, linkTo, PINNED, Playground } from "./page.js";
 
-const SCRIPTS = ["worker_loader.js", "full_worker_loader.js", "editor.js"];
+const SCRIPTS = ["worker_loader.js", "editor.js"];
 const JOBSPEC = example("ask-why-not");
 
 const keptReleases = (page) => page.evaluate(async () => (await caches.keys()).map((name) => name.split("/").at(-2)));

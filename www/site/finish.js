@@ -42,7 +42,7 @@ async function drawStill() {
   }
 }
 
-await Promise.all([bundlePage(), bundleWorker("worker"), bundleWorker("full_worker")]);
+await Promise.all([bundlePage(), bundleWorker("worker")]);
 const files = readdirSync(site).filter((file) => file !== "index.html");
 mkdirSync(`${site}/release`);
 for (const file of files) renameSync(`${site}/${file}`, `${site}/release/${file}`);

@@ -6,7 +6,6 @@ use futures_util::StreamExt;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use placeground::api::Reply;
-use std::cell::Cell;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
@@ -20,18 +19,6 @@ const BEGIN_MS: u32 = 4_000;
 pub enum Cut {
     Died,
     Abandoned,
-    NeedsReaders,
-}
-
-const LEAN: &str = "worker_loader.js";
-
-thread_local! {
-    static SCRIPT: Cell<&'static str> = const { Cell::new(LEAN) };
-}
-
-/// Every worker that starts from now on has the readers of jobspecs, manifests and exports.
-pub fn use_full_workers() {
-    SCRIPT.set("full_worker_loader.js");
 }
 
 pub type Signal = Result<Report, Cut>;
@@ -46,7 +33,7 @@ pub struct Line {
 
 impl Line {
     pub async fn start() -> Result<Self, Cut> {
-        let worker = Worker::new(&crate::browser::release_file(SCRIPT.get())).map_err(|_| Cut::Died)?;
+        let worker = Worker::new(&crate::browser::release_file("worker_loader.js")).map_err(|_| Cut::Died)?;
         let (sender, signals) = unbounded();
         let (on_message, on_error) = (sender.clone(), sender.clone());
         let listeners = [
@@ -58,8 +45,7 @@ impl Line {
         ];
         let mut line = Self { worker, signals, sender, last_id: 0, _listeners: listeners };
         let _deadline = line.cut_after(START_MS, Cut::Died);
-        // If the full worker cannot be fetched, what needs no reader still works.
-        line.next().await.inspect_err(|_| SCRIPT.set(LEAN))?;
+        line.next().await?;
         Ok(line)
     }
 
@@ -80,7 +66,6 @@ impl Line {
                     }
                     return Ok(reply);
                 }
-                Report::NeedsReaders => return Err(Cut::NeedsReaders),
                 _ => {}
             }
         }

@@ -37,8 +37,6 @@ pub enum Report {
     /// The next events of a long timeline, ahead of its reply, which holds the rest.
     Events(Vec<Event>),
     Answered(u32, Reply),
-    /// Only the full worker can answer.
-    NeedsReaders,
 }
 
 /// Clones share one worker. `Engine::default()` has a worker of its own, started on first use.
@@ -144,8 +142,7 @@ impl Engine {
     /// Asks, and asks a new worker again if this one dies. A request `about` a scenario finds it loaded.
     async fn ask(&self, request: Request, about: Option<&Rc<Scenario>>) -> Result<Reply, Problem> {
         let mut session = self.session.lock().await;
-        let mut deaths = 0;
-        while deaths < ATTEMPTS {
+        for _ in 0..ATTEMPTS {
             let outcome = self.attempt(&mut session, &request, about).await;
             self.running.take();
             match outcome {
@@ -153,10 +150,8 @@ impl Engine {
                 Ok(reply) => return Ok(reply),
                 Err(cut) => {
                     *session = None;
-                    match cut {
-                        Cut::Abandoned => return Err(Problem::new("the run was stopped before it finished")),
-                        Cut::Died => deaths += 1,
-                        Cut::NeedsReaders => line::use_full_workers(),
+                    if cut == Cut::Abandoned {
+                        return Err(Problem::new("the run was stopped before it finished"));
                     }
                 }
             }

@@ -3,7 +3,6 @@
 use super::Report;
 use placeground::api::{Reply, Request, Server};
 use placeground::problem::Problem;
-use placeground::readers;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -18,10 +17,7 @@ pub fn serve() {
         let id = parts.get(0).as_f64().unwrap_or_default() as u32;
         report(&Report::Began(id));
         let mut reply = match serde_wasm_bindgen::from_value::<Request>(parts.get(1)) {
-            Ok(request) => match readers::unless_missed(|| server.answer(request)) {
-                Some(reply) => reply,
-                None => return report(&Report::NeedsReaders),
-            },
+            Ok(request) => server.answer(request),
             Err(error) => refusal(&error),
         };
         if let Reply::Timeline(timeline) = &mut reply {
