@@ -6,6 +6,16 @@ pub const NODES: usize = 100_000;
 pub const ALLOCATIONS: usize = 1_000_000;
 /// Placements in a whole run.
 pub const PLACEMENTS: usize = 5_000_000;
+/// Work in a whole run. One unit is about a look at a node whose answers are remembered.
+pub const WORK: u64 = 1_000_000_000;
+/// Events and their effects in a run that is recorded.
+pub const LOGGED: usize = 6_000_000;
+/// Rows in the report of a run: placements, stops, each step's state, and explanations.
+pub const ROWS: usize = 2_500_000;
+/// Bytes of labels and the like on all the nodes together.
+pub const NODE_BYTES: usize = 256 * 1024 * 1024;
+/// Bytes that the command line holds at one time.
+pub const MEMORY_BYTES: usize = 1700 * 1024 * 1024;
 /// Steps in a scenario.
 pub const STEPS: usize = 100_000;
 /// Bytes in a scenario, or in a link once it is unpacked.

@@ -1,6 +1,7 @@
 //! The results that `--format json` prints.
 
 use crate::cluster::Cluster;
+use crate::limits;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::{Decision, EventKind, Explanation, Moment, Timeline, Verdict, count};
@@ -93,31 +94,38 @@ pub struct Summary {
     pub pending: u64,
 }
 
-/// Runs a scenario, hands over each step as it comes to rest, and returns the warnings.
-pub fn run_by_step(scenario: &Scenario, explain: bool, mut each: impl FnMut(Step)) -> Result<Vec<Problem>, Problem> {
-    let script = Script::compile(scenario)?;
-    let mut log = Log::kept();
-    log.warnings.clone_from(&script.warnings);
-    let (mut sim, mut step) = (Sim::new(script.into(), scenario.seed), Step::default());
-    loop {
-        match sim.tick(&mut log, explain.then_some(Detail::Reasons))? {
-            Progress::Decided(decision, why) => {
-                step.placements.push(placement(sim.cluster(), &decision, why.map(|it| *it)))
-            }
-            Progress::StepDone(expect) => {
-                each(Step { expect, placements: step.placements, ..state(sim.cluster(), &log) });
-                step = Step::default();
-                log.events.clear();
-            }
-            Progress::Finished => return Ok(log.warnings),
-        }
+/// Refuses a report of so many rows, if they are too many.
+pub fn check_rows(rows: usize) -> Result<(), Problem> {
+    let advice = "ask for the summary, or explain one placement";
+    match rows <= limits::ROWS {
+        true => Ok(()),
+        false => Err(Problem::new(format!("the report is past the limit of {} rows; {advice}", limits::ROWS))),
     }
 }
 
 pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
-    let mut steps = Vec::new();
-    let warnings = run_by_step(scenario, explain, |step| steps.push(step))?;
-    Ok(Run { warnings: warnings.iter().map(Problem::to_string).collect(), steps })
+    let script = Script::compile(scenario)?;
+    let mut log = Log::kept();
+    log.warnings.clone_from(&script.warnings);
+    let (mut sim, mut steps, mut placements, mut rows) = (Sim::new(script.into(), scenario.seed), vec![], vec![], 0);
+    loop {
+        check_rows(rows)?;
+        match sim.tick(&mut log, explain.then_some(Detail::Reasons))? {
+            Progress::Decided(decision, why) => {
+                rows += 1 + why.as_ref().map_or(0, |why| why.funnel.all as usize);
+                placements.push(placement(sim.cluster(), &decision, why.map(|it| *it)));
+            }
+            Progress::StepDone(expect) => {
+                let step = Step { expect, placements: std::mem::take(&mut placements), ..state(sim.cluster(), &log) };
+                rows += step.stops.len() + step.running.len() + step.pending.len();
+                steps.push(step);
+                log.events.clear();
+            }
+            Progress::Finished => {
+                return Ok(Run { warnings: log.warnings.iter().map(Problem::to_string).collect(), steps });
+            }
+        }
+    }
 }
 
 /// The totals of a run, with its warnings. No log is kept.
@@ -171,11 +179,10 @@ fn state(cluster: &Cluster, log: &Log) -> Step {
             step.stops.push(Stop { job, group, version: alloc.version, node, reason: reason.text() });
         }
     }
-    let tallies =
-        cluster.node_ids().flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, *it.1)));
+    let tallies = cluster.node_ids().flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, it.1)));
     let mut tallies: Vec<_> = tallies.collect();
     tallies.sort_unstable();
-    for (&(group, version), node, count) in tallies {
+    for ((group, version), node, count) in tallies {
         let (job, group) = names(cluster, group);
         step.running.push(Running { job, group, version, node: cluster.name(node).into(), count });
     }

@@ -76,6 +76,7 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
         filters: assembly.switched_on("filters", FILTERS),
         narrowers: assembly.switched_on("preferences", PREFERENCES),
         scorers: assembly.scorers(),
+        work: 0,
         combine: match options.text("combine").as_str() {
             "mean" => Combine::Mean,
             "in-order" => Combine::InOrder,
@@ -95,7 +96,7 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
             alloc if alloc == "allocation" => Words::default(),
             alloc => Words { alloc, cpu_unit: "millicores".into() },
         },
-        pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick },
+        pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick, memory: Default::default() },
         controller: assembly.chosen("rollout", ROLLOUTS),
         feed: assembly.chosen("feed", FEEDS),
         warnings: Vec::new(),

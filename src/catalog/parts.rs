@@ -89,7 +89,7 @@ pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
         |_| aurora::Veto::limit(), honours [Rule::DistinctHosts, Rule::Limits];
     "capacity", "The node last reported a free slot.", |_| openshift::Capacity, honours [Rule::Slots];
     "district", "The node's district has a free uid.", |_| openshift::District::default();
-    "region", "The node has a zone, if the app's first gear does.", |_| openshift::Region;
+    "region", "The node has a zone, if the app's first gear does.", |_| openshift::Region::default();
     "slots", "The node has a free slot, if it has `slots`.", |_| slots::Slots, honours [Rule::Slots];
     "ports", "The job's static ports are free.", |_| ports::Ports, honours [Rule::Ports];
     "resources", "Enough CPU, memory and disk are unreserved.", |_| resources::Room, honours [Rule::Cores];

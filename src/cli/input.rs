@@ -1,6 +1,6 @@
-//! Gets a scenario from a file, a link or standard input, and reports its problems with their places.
+//! Gets a scenario from a file, a link, an example or standard input, and reports its problems with their places.
 
-use super::Failure;
+use super::{Failure, examples};
 use crate::api::visible;
 use crate::catalog::Setting;
 use crate::problem::Problem;
@@ -53,7 +53,11 @@ pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
 impl Input {
     pub fn load(source: &str, overrides: &Overrides) -> Result<Self, Failure> {
         let from_argument = scenario::is_link(source) && !std::path::Path::new(source).exists();
-        let text = if from_argument { source.into() } else { read_text(source, limits::SCENARIO_BYTES)? };
+        let text = match source.strip_prefix(examples::PREFIX) {
+            Some(name) => examples::text(name)?.into(),
+            None if from_argument => source.into(),
+            None => read_text(source, limits::SCENARIO_BYTES)?,
+        };
         let name = if from_argument {
             "the link"
         } else if source == "-" {

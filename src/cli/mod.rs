@@ -2,14 +2,18 @@
 
 mod check;
 mod compare;
+mod examples;
 mod import;
 mod input;
 mod link;
+mod memory;
 mod run;
 mod seeds;
 mod sweep;
 mod table;
 mod terminal;
+
+pub use memory::Limited;
 
 use crate::api::visible;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
@@ -18,7 +22,7 @@ use std::process::ExitCode;
 
 /// See where a cluster scheduler puts work, and why.
 ///
-/// FILE is a scenario in YAML or JSON, a share link, or `-` for standard input.
+/// FILE is a scenario in YAML or JSON, a share link, `example:NAME`, or `-` for standard input.
 /// Exit status: 0 done, 1 an expectation failed (`check` only), 2 bad input or usage.
 #[derive(Parser)]
 #[command(version, verbatim_doc_comment)]
@@ -37,10 +41,12 @@ enum Command {
     Check(check::Arguments),
     /// Set two to four policies, or variants of a scenario, side by side
     Compare(compare::Arguments),
-    /// Rebuild a live Nomad cluster as a scenario, from the output of its API
+    /// Rebuild a live cluster as a scenario, from the output of Nomad's API or of kubectl
     Import(import::Arguments),
     /// Make a share link
     Link(link::Arguments),
+    /// List the examples that are built in, or print one
+    Examples { name: Option<String> },
     /// Print a JSON Schema of the scenario file, for editors
     Schema,
     /// Print a completion script for a shell
@@ -97,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::main(&arguments, &mut out).map(done),
         Command::Check(arguments) => check::main(&arguments, &mut out),
         Command::Compare(arguments) => compare::main(&arguments, &mut out).map(done),
+        Command::Examples { name } => examples::main(name.as_deref(), &mut out).map(done),
         Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value()).map(done).map_err(Failure::from),
         Command::Completions { shell } => {
             let mut script = Vec::new();

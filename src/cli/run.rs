@@ -94,6 +94,10 @@ fn explain_one(input: &Input, at: Moment, format: Format, out: &mut dyn Write) -
 fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let scenario = &input.scenario;
     let (mut replay, timeline) = report::replay(scenario).map_err(|problem| input.fail(problem))?;
+    let examined: Vec<u32> = timeline.events.iter().filter_map(Event::decision).map(|it| it.examined).collect();
+    if explain {
+        report::check_rows(examined.len().saturating_mul(timeline.nodes.len())).map_err(|it| input.fail(it))?;
+    }
     input.warn(timeline.warnings.clone());
     if !scenario.title.is_empty() {
         line(out, &scenario.title)?;
@@ -131,7 +135,6 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
     if scenario.steps.is_empty() {
         write_layout(out, &picture)?;
     }
-    let examined: Vec<u32> = timeline.events.iter().filter_map(Event::decision).map(|it| it.examined).collect();
     if !examined.is_empty() {
         let mean = examined.iter().copied().map(f64::from).sum::<f64>() / examined.len() as f64;
         line(out, "")?;

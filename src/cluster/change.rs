@@ -13,6 +13,10 @@ pub enum Change {
     Job(JobId, Job),
     /// With the next free id, a new allocation. Otherwise its new state, which may be an end.
     Alloc(AllocId, Alloc),
+    /// The allocation has turned healthy, which no placement can tell.
+    Healthy(AllocId),
+    /// The scheduler has a new report of the node.
+    Heard(NodeId),
     Object(Object),
     Pending {
         group: GroupId,
@@ -27,6 +31,7 @@ impl Cluster {
             Change::Node(id, node, status) => self.put_node(id, node, status),
             Change::Job(id, job) => self.put_job(id, job),
             Change::Alloc(id, alloc) => {
+                self.journal.push(alloc.node);
                 let runs_as = |alloc: &Alloc| (alloc.fate == Fate::Running).then_some(alloc.version);
                 let (before, after) = (self.allocs.get(id.index()).and_then(runs_as), runs_as(&alloc));
                 for (version, started) in [(before, false), (after, true)].into_iter().filter(|_| before != after) {
@@ -40,6 +45,13 @@ impl Cluster {
                 }
                 self.enter(id, true);
             }
+            Change::Healthy(id) => {
+                let alloc = &mut self.allocs[id.index()];
+                let current = alloc.fate == Fate::Running && alloc.revision == self.jobs[alloc.job.index()].revision;
+                self.groups[alloc.group.index()].warming -= u32::from(current && !alloc.healthy);
+                alloc.healthy = true;
+            }
+            Change::Heard(node) => self.journal.push(node),
             Change::Object(object) => self.roster.put(object),
             Change::Pending { group, count, now } => {
                 let group = &mut self.groups[group.index()];
@@ -55,13 +67,13 @@ impl Cluster {
     }
 
     fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
-        self.epoch += 1;
+        (self.epoch, self.atlas) = (self.epoch + 1, Default::default());
         if let Some(state) = self.nodes.get_mut(id.index()) {
             (state.offered, state.node, state.status) = (node.offered(), node, status);
             return;
         }
         self.node_names.insert(node.name.clone(), id);
-        let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), BTreeMap::new());
+        let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), Vec::new());
         let (offered, requested, production) = (node.offered(), used.into(), Resources::default());
         self.nodes.push(NodeState { node, status, used, production, offered, requested, allocs, tally });
     }
@@ -122,7 +134,11 @@ impl Cluster {
         node.requested =
             node.requested.zip(alloc.requests(), if present { u64::wrapping_add } else { u64::wrapping_sub });
         let key = (alloc.group, alloc.version);
-        let tally = node.tally.entry(key).or_default();
+        let at = node.tally.partition_point(|(known, _)| *known < key);
+        if node.tally.get(at).is_none_or(|(known, _)| *known != key) {
+            node.tally.insert(at, (key, 0));
+        }
+        let (_, tally) = &mut node.tally[at];
         if present {
             *tally += 1;
             group.warming += warming;
@@ -131,7 +147,7 @@ impl Cluster {
         } else {
             *tally -= 1;
             if *tally == 0 {
-                node.tally.remove(&key);
+                node.tally.remove(at);
             }
             group.warming -= warming;
             node.used -= alloc.ask;

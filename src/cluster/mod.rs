@@ -1,11 +1,13 @@
 //! The state of a run: nodes, jobs and allocations, with running counts. Only [`Cluster::apply`] changes it.
 
 mod change;
+mod domains;
 mod roster;
 mod state;
 mod view;
 
 pub use change::Change;
+pub use domains::Domains;
 pub use roster::{Move, Roster};
 pub use state::{Alloc, Crashes, Deployment, Fate, Group, Job, NodeState};
 
@@ -24,8 +26,10 @@ pub struct Cluster {
     /// For each job, every group that it has had.
     job_groups: Vec<Vec<GroupId>>,
     epoch: u64,
+    atlas: domains::Atlas,
     roster: Roster,
     moves: Vec<Move>,
+    journal: Vec<NodeId>,
     lowest_standing: Option<i64>,
 }
 
@@ -102,6 +106,11 @@ impl Cluster {
     /// Every start and stop so far, for a part that keeps counts from one evaluation to the next.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// The node of each change so far to an allocation or a report, for whatever keeps answers about nodes.
+    pub fn journal(&self) -> &[NodeId] {
+        &self.journal
     }
 
     /// The lowest that any job's standing has been.

@@ -3,7 +3,7 @@
 use crate::domain::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
 use crate::domain::{NodeStatus, Requests, Resources};
 use crate::record::DeploymentStatus;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -18,18 +18,19 @@ pub struct NodeState {
     pub offered: Requests,
     pub requested: Requests,
     pub allocs: BTreeSet<AllocId>,
-    /// Running allocations by group and version.
-    pub tally: BTreeMap<(GroupId, u32), u32>,
+    /// Running allocations by group and version, in order.
+    pub tally: Vec<((GroupId, u32), u32)>,
 }
 
 impl NodeState {
     /// Running allocations of a group, of any version.
     pub fn count(&self, group: GroupId) -> u32 {
-        self.tally.range((group, 0)..=(group, u32::MAX)).map(|(_, count)| count).sum()
+        let first = self.tally.partition_point(|((known, _), _)| *known < group);
+        self.tally[first..].iter().take_while(|((known, _), _)| *known == group).map(|(_, count)| count).sum()
     }
 
     pub fn count_version(&self, group: GroupId, version: u32) -> u32 {
-        self.tally.get(&(group, version)).copied().unwrap_or(0)
+        self.tally.binary_search_by_key(&(group, version), |(key, _)| *key).map_or(0, |at| self.tally[at].1)
     }
 }
 

@@ -86,6 +86,16 @@ impl Node {
         })
     }
 
+    /// About how many bytes its labels and lists take.
+    pub fn bulk(&self) -> usize {
+        let pairs = self.labels.iter().chain(&self.attributes).chain(self.devices.iter().flat_map(|it| &it.attributes));
+        let names = self.volumes.iter().map(|it| &it.name).chain(self.devices.iter().map(|it| &it.name));
+        let texts = pairs.flat_map(|(key, value)| [key, value]).chain(names).chain(&self.taints);
+        let texts =
+            texts.chain(self.allocatable.keys()).chain(&self.id).chain([&self.datacenter, &self.class, &self.pool]);
+        texts.map(|text| text.len() + 32).sum::<usize>() + self.reserved_ports.len() * 2
+    }
+
     /// The capacity to the byte. An exact amount counts only while it rounds down to the capacity in MiB.
     pub fn offered(&self) -> Requests {
         let exact = |name: &str, rounded: u64| {

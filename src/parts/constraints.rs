@@ -1,7 +1,7 @@
 //! The filter for a group's constraints and drivers.
 
 use crate::domain::{Condition, GroupSpec, Node};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 use std::rc::Rc;
 
 /// Remembers an answer for each node for as long as the group's spec and the nodes stay the same.
@@ -53,6 +53,10 @@ impl Filter for Constraints {
             self.0.prepare(cx);
         }
         any
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

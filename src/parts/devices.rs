@@ -1,7 +1,7 @@
 //! The filters for devices: whether a node has them, and whether they are free.
 
 use crate::domain::{DeviceAsk, DeviceGrant};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub enum Devices {
@@ -32,6 +32,10 @@ impl Filter for Devices {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         !cx.spec().devices.is_empty()
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -1,7 +1,7 @@
 //! The filter that allows a group, or a job, one allocation on a node. Any version counts.
 
 use crate::domain::{GroupId, Scope};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub struct DistinctHosts;
@@ -17,6 +17,10 @@ impl Filter for DistinctHosts {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         cx.spec().distinct_hosts.is_some() && !cx.job().kind.on_every_node()
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

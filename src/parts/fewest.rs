@@ -1,7 +1,7 @@
 //! Preferences for where a group is thinnest. They never refuse a node that is the only one left.
 
 use crate::domain::{NodeId, Scope};
-use crate::place::{Cx, Narrow, Site, Usages};
+use crate::place::{Cx, Narrow, Sight, Site, Usages};
 use crate::record::count;
 
 fn keep_least(nodes: &mut Vec<NodeId>, mut measure: impl FnMut(NodeId) -> u32) {
@@ -22,8 +22,8 @@ impl FewestByLabel {
         Self { same_version, usages: Usages::default() }
     }
 
-    fn held(&mut self, cx: &Cx, site: Site, spread: usize) -> Option<u32> {
-        let counts = self.usages.of(spread).at(cx, site)?;
+    fn held(&self, site: Site, spread: usize) -> Option<u32> {
+        let counts = self.usages.of(spread).at(site)?;
         Some(if self.same_version { counts.same_version } else { counts.running() })
     }
 }
@@ -33,14 +33,18 @@ impl Narrow for FewestByLabel {
         self.usages.prepare(cx, cx.spec().spreads.iter().map(|spread| (&spread.attribute, Scope::Group)))
     }
 
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Domain
+    }
+
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>) {
         for spread in 0..cx.spec().spreads.len() {
-            keep_least(nodes, |node| self.held(cx, cx.site(node), spread).unwrap_or(u32::MAX));
+            keep_least(nodes, |node| self.held(cx.site(node), spread).unwrap_or(u32::MAX));
         }
     }
 
     fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)> {
-        let (attribute, held) = (&cx.spec().spreads.first()?.attribute, self.held(cx, site, 0)?);
+        let (attribute, held) = (&cx.spec().spreads.first()?.attribute, self.held(site, 0)?);
         let whose = if self.same_version { format!("version {}", cx.request.version) } else { "the job".into() };
         let (value, many) = (attribute.on(site.node())?, count(held, &cx.words.alloc));
         Some((held.into(), format!("{attribute} \"{value}\" has {many} of {whose}")))
@@ -58,6 +62,14 @@ fn on_node(cx: &Cx, node: NodeId) -> u32 {
 impl Narrow for FewestOnNode {
     fn prepare(&mut self, _: &Cx) -> bool {
         true
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
+    fn measure(&self, cx: &Cx, node: NodeId) -> u32 {
+        on_node(cx, node)
     }
 
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>) {

@@ -1,7 +1,7 @@
 //! The filter that allows so many allocations for each value of an attribute. Any version counts.
 
 use crate::domain::Limit;
-use crate::place::{Concern, Counts, Cx, Filter, Objection, Site, Usages};
+use crate::place::{Concern, Counts, Cx, Filter, Objection, Sight, Site, Usages};
 
 #[derive(Clone)]
 pub struct Limits {
@@ -18,7 +18,7 @@ impl Limits {
     /// The first limit that the node breaks, with its counts unless it lacks the attribute.
     fn broken<'a>(&mut self, cx: &Cx<'a>, site: Site) -> Option<(usize, &'a Limit, Option<Counts>)> {
         cx.spec().limits.iter().enumerate().find_map(|(at, limit)| {
-            let counts = self.usages.of(at).at(cx, site);
+            let counts = self.usages.of(at).at(site);
             let gone = site.gone().filter(|alloc| cx.groups(limit.scope).contains(&alloc.group)).count() as u32;
             let within = counts.is_some_and(|counts| (self.reckon)(counts).saturating_sub(gone) < limit.most);
             (!within).then_some((at, limit, counts))
@@ -33,6 +33,10 @@ impl Filter for Limits {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         self.usages.prepare(cx, cx.spec().limits.iter().map(|limit| (&limit.attribute, limit.scope)))
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Domain
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -1,13 +1,17 @@
 //! Scorers that simply read something off the node.
 
 use crate::domain::Resources;
-use crate::place::{Cx, Scorer, Site};
+use crate::place::{Cx, Scorer, Sight, Site};
 use crate::record::{count, decimal};
 
 #[derive(Clone)]
 pub struct ListPosition;
 
 impl Scorer for ListPosition {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, _: &Cx, site: Site) -> Option<f64> {
         Some((site.id.0 + 1).into())
     }
@@ -36,6 +40,10 @@ impl Free {
 }
 
 impl Scorer for Free {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, _: &Cx, site: Site) -> Option<f64> {
         Some(self.of(site.free()) as f64)
     }
@@ -53,6 +61,10 @@ pub fn share(part: u64, whole: u64) -> f64 {
 pub struct CpuShare;
 
 impl Scorer for CpuShare {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         Some(share(site.used().cpu + cx.spec().ask_on(site.node()).cpu, site.node().capacity.cpu))
     }
@@ -84,6 +96,10 @@ impl Load {
 }
 
 impl Scorer for Load {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         let (after, all) = (Self::after(cx, site), site.node().capacity);
         Some((share(after.cpu, all.cpu) + share(after.memory, all.memory)) / 2.0)
@@ -105,6 +121,10 @@ impl Scorer for Load {
 pub struct Crowd;
 
 impl Scorer for Crowd {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         Some((site.state.allocs.len() as u32 - outgoing(cx, site)).into())
     }

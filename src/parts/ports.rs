@@ -1,7 +1,7 @@
 //! The filter for static ports, each of which fits once on a node.
 
 use crate::domain::{AllocId, Port};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub struct Ports;
@@ -22,6 +22,10 @@ impl Filter for Ports {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         !cx.spec().ports.is_empty()
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -1,7 +1,7 @@
 //! The filter for CPU, memory, disk and whole cores. An exact fit passes.
 
 use crate::domain::{JobId, Resources};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 use crate::record::{count, list};
 use std::collections::BTreeMap;
 
@@ -29,6 +29,10 @@ fn reservations(cx: &Cx, site: Site, amount: Amount) -> String {
 impl Filter for Room {
     fn concern(&self) -> Concern {
         Concern::Room
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

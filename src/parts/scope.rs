@@ -1,7 +1,7 @@
 //! The filters that decide which nodes a job may consider at all.
 
 use crate::domain::NodeStatus;
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 use crate::record::list;
 use wildmatch::WildMatch;
 
@@ -14,6 +14,10 @@ pub struct Status {
 impl Filter for Status {
     fn concern(&self) -> Concern {
         Concern::Status
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {
@@ -35,6 +39,10 @@ impl Filter for Pool {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         cx.job().pool != "all"
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
@@ -60,6 +68,10 @@ impl Filter for Datacenter {
             self.0 = cx.job().datacenters.iter().map(|pattern| WildMatch::new(pattern)).collect();
         }
         !anywhere
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {

@@ -2,15 +2,24 @@
 
 use crate::chance::{Chooser, LazyShuffle};
 use crate::domain::NodeId;
-use crate::place::{Cx, Probe, Rated, Search};
+use crate::place::{Cx, Order, Probe, Rated, Search};
 use crate::record::count;
+
+/// Stands in for a look at every node.
+fn contenders(probe: &mut Probe, order: Order) -> Option<Vec<NodeId>> {
+    probe.sort(order, Vec::new).then(|| {
+        probe.examined += probe.cx.cluster.node_ids().len() as u32;
+        probe.contenders(&[])
+    })
+}
 
 #[derive(Clone)]
 pub struct All;
 
 impl Search for All {
     fn run(&mut self, probe: &mut Probe, _: &mut Chooser) -> Vec<Rated> {
-        let nodes = probe.all_that_fit();
+        let nodes = if probe.picks_first() { contenders(probe, Order::Scored) } else { None };
+        let nodes = nodes.unwrap_or_else(|| probe.all_that_fit());
         probe.rate_all(nodes)
     }
 
@@ -35,29 +44,41 @@ impl FirstFit {
         let rated: Vec<Rated> = nodes.iter().map(|node| probe.glance(*node)).collect();
         rated.into_iter().min_by(|a, b| probe.rank(*a, *b))
     }
+
+    fn unfit_ahead(probe: &mut Probe, fitting: Vec<NodeId>, first: Rated) -> u32 {
+        let (cx, mut fitting) = (probe.cx, fitting.into_iter().peekable());
+        let unfit = cx.cluster.node_ids().filter(|node| fitting.next_if_eq(node).is_none());
+        let listed = unfit.filter(|node| cx.feed.report(cx.cluster, *node, cx.now).away_until.is_none());
+        listed.filter(|node| probe.is_ahead(*node, first)).count() as u32
+    }
 }
 
 impl Search for FirstFit {
     fn run(&mut self, probe: &mut Probe, _: &mut Chooser) -> Vec<Rated> {
         self.narrowed = probe.narrows();
-        let cluster = probe.cx.cluster;
-        if !self.sorted && !self.narrowed {
+        let (cluster, before) = (probe.cx.cluster, probe.examined);
+        let few = match self.sorted {
+            true if probe.scores_by_domain() => None,
+            true => contenders(probe, Order::Scored),
+            false => contenders(probe, Order::Listed),
+        };
+        let ranked = few.is_some();
+        if !self.sorted && !self.narrowed && !ranked {
             let first = cluster.node_ids().find(|node| probe.fits(*node));
             return probe.rate_all(first.into_iter().collect());
         }
-        let before = probe.examined;
-        let mut nodes = probe.all_that_fit();
+        let mut nodes = few.unwrap_or_else(|| probe.all_that_fit());
         probe.narrow(&mut nodes);
         let first = if self.sorted { Self::best(probe, &nodes).map(|best| best.node) } else { nodes.first().copied() };
         let Some(first) = first.map(|node| probe.rate(node)) else { return Vec::new() };
         if !self.narrowed {
-            // A scheduler that keeps its nodes sorted looks only at those ahead of the winner, none of which fit.
-            let mut fitting = nodes.into_iter().peekable();
-            let unfit = cluster.node_ids().filter(|node| fitting.next_if_eq(node).is_none());
-            let listed = unfit.filter(|node| probe.cx.feed.report(cluster, *node, probe.cx.now).away_until.is_none());
-            let listed: Vec<NodeId> = listed.collect();
-            let ahead = listed.into_iter().filter(|node| probe.is_ahead(*node, first)).count();
-            probe.examined = before + ahead as u32 + 1;
+            // It looks only at the nodes ahead of the winner, none of which fit.
+            let ahead = match (self.sorted, ranked) {
+                (false, _) => first.node.0,
+                (true, true) => probe.count_ahead(first),
+                (true, false) => Self::unfit_ahead(probe, nodes, first),
+            };
+            probe.examined = before + ahead + 1;
         }
         vec![first]
     }

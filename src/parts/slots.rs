@@ -1,6 +1,6 @@
 //! The filter for nodes that take only so many allocations.
 
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub struct Slots;
@@ -8,6 +8,10 @@ pub struct Slots;
 impl Filter for Slots {
     fn concern(&self) -> Concern {
         Concern::Room
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {

@@ -1,7 +1,7 @@
 //! Production and other work: a cap on the first, and who may evict whom.
 
 use crate::domain::{AllocId, JobSpec, Millis, Resources};
-use crate::place::{Concern, Cx, Filter, Objection, Preempt, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Preempt, Sight, Site};
 
 /// Keeps production work under a share of each node, so that the rest is free or can be freed.
 /// A job for every node is what that room is for, and is not held to it.
@@ -31,6 +31,10 @@ impl Filter for ProductionCap {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         self.share.is_some() && cx.job().production && !cx.job().kind.on_every_node()
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -1,6 +1,6 @@
 //! The filter for host volumes.
 
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub struct Volumes;
@@ -23,6 +23,10 @@ impl Filter for Volumes {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         !cx.spec().volumes.is_empty()
+    }
+
+    fn sight(&self, cx: &Cx) -> Sight {
+        if cx.spec().volumes.iter().any(|ask| ask.per_alloc) { Sight::Anything } else { Sight::Node }
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -27,6 +27,19 @@ pub struct Request {
     pub only: Option<NodeId>,
 }
 
+impl Request {
+    /// Whether the two ask the same of a node, whatever their jobs, names and versions.
+    pub fn is_shaped_like(&self, other: &Self) -> bool {
+        fn shape(request: &Request) -> impl PartialEq {
+            let (job, it) = (&request.job_spec, &request.spec);
+            let takes = (it.ask, it.count, it.cores, &it.ports, &it.devices, &it.volumes, &it.drivers, &it.pod);
+            let rules = (&it.constraints, it.distinct_hosts, &it.limits, &it.affinities, &it.spreads);
+            (takes, rules, (job.kind, job.priority, job.production, &job.pool, &job.datacenters))
+        }
+        shape(self) == shape(other)
+    }
+}
+
 /// What the evaluation under way has done. The cluster already shows all of it.
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {

@@ -53,7 +53,9 @@ impl Pipeline {
         let pending_since = cx.cluster.group(cx.request.group).pending_since.unwrap_or(cx.now);
         let evicts_from = patience.map(|patience| pending_since + patience);
         let home = cx.request.forerunner.filter(|_| cx.spec().sticky).map(|id| cx.cluster.alloc(id).node);
-        let mut probe = Probe::new(cx, &mut self.judge, trace);
+        // An explanation accounts for every node, so its search takes no short cut.
+        let known = if trace.is_none() { self.memory.recall(&mut self.judge, cx) } else { None };
+        let mut probe = Probe::new(cx, &mut self.judge, known, self.pick, trace);
 
         let mut found = Vec::new();
         if let Some(home) = home {
@@ -65,7 +67,9 @@ impl Pipeline {
             if !found.is_empty() || evict && (evicts_from.is_none() || probe.soonest.is_some()) {
                 break;
             }
-            probe.evict = evict;
+            if evict {
+                probe.start_evicting();
+            }
             found = match cx.request.only {
                 Some(only) => try_alone(&mut probe, only),
                 None => self.search.run(&mut probe, dice),
@@ -75,7 +79,7 @@ impl Pipeline {
         if let Some(fault) = probe.fault.take() {
             return Err(fault);
         }
-        let own_choice = pick(self.pick, &mut probe, &found, dice);
+        let own_choice = pick(&mut probe, &found, dice);
         if let Some(trace) = &mut probe.trace {
             (trace.finalists, trace.own_choice, trace.stayed) = (found, own_choice, stayed);
             (trace.pinned, trace.evicting) = (pin.is_some() && own_choice.is_some(), probe.evict);
@@ -111,7 +115,8 @@ fn failure(probe: &mut Probe) -> Outcome {
     }
 }
 
-fn pick(how: Pick, probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Option<NodeId> {
+fn pick(probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Option<NodeId> {
+    let how = probe.pick;
     if let tied @ [_, ..] = &least_harmful(probe, found)[..] {
         return Some(tied[dice.below(tied.len() as u32) as usize]);
     }
@@ -123,7 +128,8 @@ fn pick(how: Pick, probe: &mut Probe, found: &[Rated], dice: &mut Chooser) -> Op
     if how == Pick::First {
         return Some(best.node);
     }
-    let tied: Vec<&Rated> = found.iter().filter(|other| probe.rank(**other, best).is_eq()).collect();
+    let tied = found.iter().filter(|other| other.total == best.total && probe.rank(**other, best).is_eq());
+    let tied: Vec<&Rated> = tied.collect();
     Some(tied[dice.below(tied.len() as u32) as usize].node)
 }
 

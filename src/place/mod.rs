@@ -5,9 +5,11 @@ mod context;
 mod decide;
 mod explain;
 mod feed;
+mod memory;
 mod part;
 mod pipeline;
 mod probe;
+mod ranking;
 mod rule;
 mod usage;
 mod wording;
@@ -16,8 +18,13 @@ pub use context::{Cx, Entry, Ledger, Request, Site};
 pub use decide::{Landing, Outcome, Trace};
 pub use explain::Detail;
 pub use feed::{Feed, Live, News, Report};
-pub use part::{Concern, Filter, Narrow, Objection, Preempt, Quirk, Scorer, Search, Toll};
+pub use memory::Memory;
+pub use part::{Concern, Filter, Narrow, Objection, Preempt, Quirk, Scorer, Search, Sight, Toll};
 pub use pipeline::{Combine, Judge, Named, Pick, Pipeline};
 pub use probe::{Probe, Rated};
+pub use ranking::Order;
 pub use rule::Rule;
 pub use usage::{Counts, Usage, Usages};
+
+/// What it costs to put a node to the filters, or to the scorers, in the units of [`crate::limits::WORK`].
+pub const FRESH_LOOK: u64 = 5;

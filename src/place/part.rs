@@ -20,6 +20,18 @@ pub enum Concern {
     Room,
 }
 
+/// What a part's answer about a node depends on. The less it sees, the less often it is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// The node and its allocations, which of them are the request's own, and the request's shape (see
+    /// [`Request::is_shaped_like`](super::Request::is_shaped_like)). Whether it is active depends on that shape and on
+    /// the nodes alone. A preference with this sight keeps the nodes of the least `measure`.
+    Node,
+    /// Of the node, only its values for the group's spreads and limits. It may count what runs on other nodes.
+    Domain,
+    Anything,
+}
+
 /// Why a filter rejects a node.
 pub struct Objection {
     pub reason: String,
@@ -40,6 +52,11 @@ pub trait Filter: DynClone {
         true
     }
 
+    /// Asked after `prepare`.
+    fn sight(&self, _cx: &Cx) -> Sight {
+        Sight::Anything
+    }
+
     fn passes(&mut self, cx: &Cx, site: Site) -> bool;
 
     /// Asked only about a node that does not pass.
@@ -50,6 +67,16 @@ pub trait Filter: DynClone {
 pub trait Narrow: DynClone {
     /// Called before each placement. `false` means that it would drop nothing.
     fn prepare(&mut self, cx: &Cx) -> bool;
+
+    /// Asked after `prepare`.
+    fn sight(&self, _cx: &Cx) -> Sight {
+        Sight::Anything
+    }
+
+    /// For [`Sight::Node`].
+    fn measure(&self, _cx: &Cx, _node: NodeId) -> u32 {
+        0
+    }
 
     /// It may reorder those that it keeps.
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>);
@@ -74,6 +101,11 @@ pub trait Scorer: DynClone {
     /// Called before each placement. `false` means that it counts on no node.
     fn prepare(&mut self, _cx: &Cx) -> bool {
         true
+    }
+
+    /// Asked after `prepare`.
+    fn sight(&self, _cx: &Cx) -> Sight {
+        Sight::Anything
     }
 
     /// Shows the nodes that are left after narrowing, to a scorer that ranks them against each other.

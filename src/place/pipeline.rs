@@ -1,6 +1,6 @@
 //! A policy's parts, and how their answers are put together.
 
-use super::{Concern, Cx, Filter, Narrow, Preempt, Scorer, Search, Site, Toll};
+use super::{Concern, Cx, FRESH_LOOK, Filter, Memory, Narrow, Preempt, Scorer, Search, Sight, Site, Toll};
 use crate::domain::AllocId;
 use std::{cmp::Ordering, rc::Rc};
 
@@ -13,11 +13,16 @@ pub struct Named<T> {
     pub weight: f64,
     /// Whether it has anything to say about the placement under way.
     pub(super) active: bool,
+    pub(super) sight: Sight,
 }
 
 impl<T> Named<T> {
     pub fn new(name: &str, help: &str, part: T, weight: f64) -> Self {
-        Self { name: name.into(), help: help.into(), part, weight, active: false }
+        Self { name: name.into(), help: help.into(), part, weight, active: false, sight: Sight::Anything }
+    }
+
+    pub(super) fn sees(&self, sight: Sight) -> bool {
+        self.active && self.sight == sight
     }
 }
 
@@ -29,6 +34,18 @@ pub enum Combine {
     Sum,
     /// The first that counts is the total, and each later one only breaks ties.
     InOrder,
+}
+
+impl Combine {
+    /// The total of these scores, each with its weight.
+    pub(super) fn total(self, mut counted: impl Iterator<Item = (f64, f64)>) -> f64 {
+        if self == Self::InOrder {
+            return counted.next().map_or(0.0, |(score, weight)| score * weight);
+        }
+        let add = |(sum, weights), (score, weight): (f64, f64)| (sum + score * weight, weights + weight.abs());
+        let (sum, weights) = counted.fold((0.0, 0.0), add);
+        if self == Self::Mean && weights > 0.0 { sum / weights } else { sum }
+    }
 }
 
 /// How one of the scored nodes is chosen.
@@ -47,6 +64,7 @@ pub struct Pipeline {
     pub judge: Judge,
     pub search: Box<dyn Search>,
     pub pick: Pick,
+    pub memory: Memory,
 }
 
 /// The parts that judge a node. They never see the dice, so a copy can be asked about any node.
@@ -58,6 +76,8 @@ pub struct Judge {
     pub combine: Combine,
     pub lowest_wins: bool,
     pub preempt: Option<Box<dyn Preempt>>,
+    /// The work done since this was last taken.
+    pub work: u64,
 }
 
 /// Whether a node can take the allocation.
@@ -74,6 +94,7 @@ pub(super) enum Admission {
 
 impl Judge {
     pub fn prepare_filters(&mut self, cx: &Cx) {
+        self.work += FRESH_LOOK;
         self.filters.iter_mut().for_each(|filter| filter.active = filter.part.prepare(cx));
     }
 
@@ -83,14 +104,27 @@ impl Judge {
         self.scorers.iter_mut().for_each(|scorer| scorer.active = scorer.part.prepare(cx));
     }
 
+    /// Asks the prepared parts what they see, and says whether none of them sees more than a domain.
+    pub(super) fn take_sights(&mut self, cx: &Cx) -> bool {
+        fn take<T>(parts: &mut [Named<T>], sight: impl Fn(&T) -> Sight) -> bool {
+            parts.iter_mut().filter(|it| it.active).for_each(|it| it.sight = sight(&it.part));
+            !parts.iter().any(|it| it.sees(Sight::Anything))
+        }
+        take(&mut self.filters, |it| it.sight(cx))
+            & take(&mut self.narrowers, |it| it.sight(cx))
+            & take(&mut self.scorers, |it| it.sight(cx))
+    }
+
     /// The first filter to reject the node, among those with a concern in the range.
     pub fn veto(&mut self, cx: &Cx, site: Site, concerns: std::ops::RangeInclusive<Concern>) -> Option<usize> {
+        self.work += FRESH_LOOK;
         self.filters.iter_mut().position(|filter| {
             filter.active && concerns.contains(&filter.part.concern()) && !filter.part.passes(cx, site)
         })
     }
 
     fn any_veto(&mut self, cx: &Cx, site: Site) -> Option<usize> {
+        self.work += FRESH_LOOK + site.without.len() as u64;
         self.filters.iter_mut().position(|filter| filter.active && !filter.part.passes(cx, site))
     }
 
@@ -99,6 +133,7 @@ impl Judge {
         if !evict || self.filters[filter].part.concern() != Concern::Room {
             return Admission::Rejected(filter);
         }
+        self.work += site.state.allocs.len() as u64;
         let preempt = self.preempt.take();
         let mut fits = |victims: &[AllocId]| self.any_veto(cx, site.less(victims)).is_none();
         let victims = preempt.as_ref().and_then(|preempt| preempt.victims(cx, site, &mut fits));
@@ -113,6 +148,7 @@ impl Judge {
 
     /// Puts each scorer's value for the node in `scores`.
     pub(super) fn score(&mut self, cx: &Cx, site: Site, scores: &mut Vec<Option<f64>>) {
+        self.work += FRESH_LOOK;
         scores.clear();
         scores.extend(self.scorers.iter_mut().map(|each| if each.active { each.part.score(cx, site) } else { None }));
     }
@@ -128,11 +164,7 @@ impl Judge {
     }
 
     pub(super) fn total(&self, scores: &[Option<f64>]) -> f64 {
-        let mut terms = self.counted(scores).map(|(score, weight)| score * weight);
-        match self.combine {
-            Combine::InOrder => terms.next().unwrap_or(0.0),
-            Combine::Mean | Combine::Sum => terms.fold(0.0, |sum, term| sum + term) / self.divisor(scores),
-        }
+        self.combine.total(self.counted(scores))
     }
 
     /// `Less` means that the first is better.

@@ -1,7 +1,7 @@
 //! A search's hands: it tries nodes against the filters and scorers, and the probe keeps account.
 
-use super::pipeline::Admission;
-use super::{Combine, Concern, Cx, Judge, Site, Trace};
+use super::{Combine, Concern, Cx, FRESH_LOOK, Judge, Order, Pick, Sight, Site, Trace};
+use super::{memory::Known, pipeline::Admission};
 use crate::domain::{AllocId, Millis, NodeId};
 use crate::problem::Problem;
 use std::{cmp::Ordering, collections::BTreeMap};
@@ -17,6 +17,11 @@ pub struct Probe<'a, 'b> {
     /// How many nodes the search has looked at.
     pub examined: u32,
     pub(super) judge: &'b mut Judge,
+    pub(super) pick: Pick,
+    /// Earlier answers. There are none for a node with victims.
+    known: Option<&'b mut Known>,
+    /// Whether a filter has to be asked whatever is known.
+    far_filters: bool,
     pub(super) evict: bool,
     /// For each full node that was let through: its victims, and whether they really make room.
     pub(super) evictions: BTreeMap<NodeId, (Vec<AllocId>, bool)>,
@@ -28,9 +33,64 @@ pub struct Probe<'a, 'b> {
 }
 
 impl<'a, 'b> Probe<'a, 'b> {
-    pub(super) fn new(cx: &'b Cx<'a>, judge: &'b mut Judge, trace: Option<&'b mut Trace>) -> Self {
-        let (evictions, scores) = Default::default();
-        Self { cx, examined: 0, judge, evict: false, evictions, soonest: None, fault: None, trace, scores }
+    pub(super) fn new(
+        cx: &'b Cx<'a>,
+        judge: &'b mut Judge,
+        known: Option<&'b mut Known>,
+        pick: Pick,
+        trace: Option<&'b mut Trace>,
+    ) -> Self {
+        let (examined, evict, evictions, soonest, fault, scores) = Default::default();
+        let far_filters = judge.filters.iter().any(|it| it.active && it.sight != Sight::Node);
+        Self { cx, examined, judge, pick, known, far_filters, evict, evictions, soonest, fault, trace, scores }
+    }
+
+    pub(super) fn start_evicting(&mut self) {
+        (self.evict, self.known) = (true, None);
+    }
+
+    /// Whether the highest total wins, and the earliest of several.
+    pub fn takes_first_highest(&self) -> bool {
+        self.pick == Pick::First && !self.judge.lowest_wins
+    }
+
+    /// Whether the pick's choice among all the nodes is also its choice among any that include that one.
+    pub fn picks_first(&self) -> bool {
+        self.pick == Pick::First
+    }
+
+    /// Sorts the nodes for [`Probe::contenders`], if that can be done and would pay.
+    pub fn sort(&mut self, order: Order, sequence: impl FnOnce() -> Vec<NodeId>) -> bool {
+        let known = self.known.as_deref_mut().filter(|known| known.rankable);
+        known.is_some_and(|it| it.ranking.sort((&mut it.answers, self.judge, self.cx), order, sequence))
+    }
+
+    /// A few nodes that fit, in turn, among which is the one that would be chosen from all but those in `without`.
+    /// They do not count as examined.
+    pub fn contenders(&mut self, without: &[NodeId]) -> Vec<NodeId> {
+        let (examined, mut nodes) =
+            (self.examined, self.known.iter().flat_map(|it| it.ranking.contenders(without)).collect::<Vec<_>>());
+        nodes.retain(|node| self.fits(*node));
+        self.examined = examined;
+        nodes
+    }
+
+    /// How many nodes that are not away would be sorted before this one, once they are in [`Order::Scored`].
+    pub fn count_ahead(&mut self, of: Rated) -> u32 {
+        let known = self.known.take();
+        let lists = known.iter().flat_map(|it| it.ranking.listed()).filter(|list| !list.is_empty());
+        let ahead = |list: &[NodeId]| match self.is_ahead(list[0], of) {
+            true => list.partition_point(|node| self.is_ahead(*node, of)) as u32,
+            false => 0,
+        };
+        let ahead = lists.map(ahead).sum();
+        self.known = known;
+        ahead
+    }
+
+    /// Whether a node's total depends on other nodes.
+    pub fn scores_by_domain(&self) -> bool {
+        self.judge.scorers.iter().any(|it| it.sees(Sight::Domain))
     }
 
     /// Whether the node takes work and is in the job's part of the cluster. It does not count as examined.
@@ -54,16 +114,33 @@ impl<'a, 'b> Probe<'a, 'b> {
     }
 
     /// Whether the node passes every filter and is at hand.
+    #[inline]
     pub fn fits(&mut self, node: NodeId) -> bool {
         self.examined += 1;
+        let Some(known) = &mut self.known else { return self.fits_afresh(node) };
+        self.judge.work += 1;
+        let entry = known.answers.entry(self.judge, self.cx, node);
+        entry.passes && (!self.far_filters || self.passes_far_filters(node)) && self.is_at_hand(entry.away_until)
+    }
+
+    fn passes_far_filters(&mut self, node: NodeId) -> bool {
+        let mut far = self.judge.filters.iter_mut().filter(|it| it.active && it.sight != Sight::Node);
+        far.all(|it| it.part.passes(self.cx, self.cx.site(node)))
+    }
+
+    fn fits_afresh(&mut self, node: NodeId) -> bool {
         match self.judge.admit(self.cx, self.cx.site(node), self.evict) {
             Admission::Rejected(_) => return false,
             Admission::Evicting { victims, enough } => drop(self.evictions.insert(node, (victims, enough))),
             Admission::Fits => {}
         }
-        let away = self.cx.feed.report(self.cx.cluster, node, self.cx.now).away_until;
-        self.soonest = self.soonest.into_iter().chain(away).min();
-        away.is_none()
+        self.is_at_hand(self.cx.feed.report(self.cx.cluster, node, self.cx.now).away_until)
+    }
+
+    fn is_at_hand(&mut self, away_until: Option<Millis>) -> bool {
+        let Some(back) = away_until else { return true };
+        self.soonest = Some(self.soonest.map_or(back, |soonest| soonest.min(back)));
+        false
     }
 
     /// Every node that fits, in the cluster's order.
@@ -83,6 +160,7 @@ impl<'a, 'b> Probe<'a, 'b> {
                 continue;
             }
             let before = self.trace.is_some().then(|| nodes.clone());
+            self.judge.work += nodes.len() as u64 * FRESH_LOOK;
             narrower.part.keep(self.cx, nodes);
             if let Some((trace, before)) = self.trace.as_deref_mut().zip(before) {
                 trace.dropped.extend(before.into_iter().map(|node| (node, at)));
@@ -108,16 +186,24 @@ impl<'a, 'b> Probe<'a, 'b> {
     }
 
     /// Scores a node without reaching it, as a scheduler does that keeps its nodes sorted.
+    #[inline]
     pub fn glance(&mut self, node: NodeId) -> Rated {
-        self.score(node, 0);
-        let total = self.judge.total(&self.scores[0]);
+        let total = match &mut self.known {
+            Some(known) => known.answers.total(self.judge, self.cx, node),
+            None => {
+                self.score(node, 0);
+                self.judge.total(&self.scores[0])
+            }
+        };
         if !total.is_finite() && self.fault.is_none() {
+            self.score(node, 0);
             self.fault = Some(self.blame(node));
         }
         Rated { node, total }
     }
 
     /// `Less` means that the first is better.
+    #[inline]
     pub fn rank(&mut self, first: Rated, second: Rated) -> Ordering {
         let order = self.judge.rank_totals(first.total, second.total);
         if order.is_ne() || self.judge.combine != Combine::InOrder || self.judge.scorers.len() < 2 {

@@ -1,8 +1,9 @@
 //! How many of a job's allocations each value of an attribute holds, kept up as an evaluation goes on.
 
 use super::{Cx, Entry, Site};
-use crate::domain::{AllocId, GroupId, NodeId, Operand, Scope};
-use std::collections::BTreeMap;
+use crate::cluster::Domains;
+use crate::domain::{AllocId, GroupId, Operand, Scope};
+use std::rc::Rc;
 
 /// One value's allocations: those there before the evaluation, and what it has done since.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,14 +38,12 @@ impl Counts {
 }
 
 /// The counts for one attribute.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Usage {
-    attribute: Operand,
-    /// For each node that has been asked about, its value's number, or `None` if it lacks the attribute.
-    numbers: Vec<Option<Option<u32>>>,
-    names: BTreeMap<String, u32>,
-    /// By value number. Only values that an allocation has touched are here.
-    counts: BTreeMap<u32, Counts>,
+    domains: Rc<Domains>,
+    /// By domain, for those that an allocation has `touched`.
+    counts: Vec<Option<Counts>>,
+    touched: Vec<usize>,
     epoch: u64,
     /// The evaluation, group and version that the counts are for.
     subject: Option<(u64, GroupId, u32)>,
@@ -53,50 +52,36 @@ pub struct Usage {
 }
 
 impl Usage {
-    fn new(attribute: &Operand) -> Self {
-        let (numbers, names, counts) = Default::default();
-        Self { attribute: attribute.clone(), numbers, names, counts, epoch: 0, subject: None, seen: 0 }
+    fn new(cx: &Cx, attribute: &Operand) -> Self {
+        let (domains, epoch) = (cx.cluster.domains(attribute), cx.cluster.epoch());
+        Self { counts: vec![None; domains.count()], domains, touched: Vec::new(), epoch, subject: None, seen: 0 }
     }
 
-    /// A number for the node's value, the same on all nodes that share it.
-    pub fn value(&mut self, cx: &Cx, node: NodeId) -> Option<u32> {
-        *self.numbers[node.index()].get_or_insert_with(|| {
-            let (name, next) = (self.attribute.on(&cx.cluster.node(node).node)?, self.names.len() as u32);
-            Some(*self.names.entry(name.into()).or_insert(next))
-        })
-    }
-
-    pub fn value_named(&self, name: &str) -> Option<u32> {
-        self.names.get(name).copied()
+    pub fn domain_named(&self, value: &str) -> Option<usize> {
+        self.domains.named(value)
     }
 
     /// The counts for the node's value, unless it lacks the attribute.
-    pub fn at(&mut self, cx: &Cx, site: Site) -> Option<Counts> {
-        let value = self.value(cx, site.id)?;
-        Some(self.counts.get(&value).copied().unwrap_or_default())
+    pub fn at(&self, site: Site) -> Option<Counts> {
+        Some(self.counts[self.domains.of(site.id)?].unwrap_or_default())
     }
 
-    pub fn all(&self) -> impl Iterator<Item = (u32, Counts)> {
-        self.counts.iter().map(|(value, counts)| (*value, *counts))
+    /// The domains that an allocation has touched.
+    pub fn all(&self) -> impl Iterator<Item = (usize, Counts)> {
+        self.touched.iter().map(|domain| (*domain, self.counts[*domain].unwrap_or_default()))
     }
 
     /// The running allocations in `scope` on nodes that share this one's value.
-    pub fn holders(&mut self, cx: &Cx, site: Site, scope: Scope) -> Vec<AllocId> {
-        let value = self.value(cx, site.id);
+    pub fn holders(&self, cx: &Cx, site: Site, scope: Scope) -> Vec<AllocId> {
         let running = cx.groups(scope).iter().flat_map(|group| cx.cluster.group(*group).running());
-        running.filter(|id| self.value(cx, cx.cluster.alloc(*id).node) == value).collect()
+        running.filter(|id| self.domains.of(cx.cluster.alloc(*id).node) == self.domains.of(site.id)).collect()
     }
 
     fn catch_up(&mut self, cx: &Cx, scope: Scope) {
-        if self.epoch != cx.cluster.epoch() {
-            self.epoch = cx.cluster.epoch();
-            self.numbers = vec![None; cx.cluster.node_ids().len()];
-            self.subject = None;
-        }
         let subject = Some((cx.ledger.evaluation, cx.request.group, cx.request.version));
         let fresh = std::mem::replace(&mut self.subject, subject) != subject;
         if fresh {
-            self.counts.clear();
+            self.touched.drain(..).for_each(|domain| self.counts[domain] = None);
             self.seen = 0;
             for id in cx.groups(scope).iter().flat_map(|group| cx.cluster.group(*group).running()) {
                 self.count(cx, scope, id, |counts, same| {
@@ -128,15 +113,16 @@ impl Usage {
     fn count(&mut self, cx: &Cx, scope: Scope, id: AllocId, change: impl FnOnce(&mut Counts, u32)) {
         let alloc = cx.cluster.alloc(id);
         if cx.groups(scope).contains(&alloc.group)
-            && let Some(value) = self.value(cx, alloc.node)
+            && let Some(domain) = self.domains.of(alloc.node)
         {
-            change(self.counts.entry(value).or_default(), u32::from(alloc.version == cx.request.version));
+            self.touched.extend(self.counts[domain].is_none().then_some(domain));
+            change(self.counts[domain].get_or_insert_default(), u32::from(alloc.version == cx.request.version));
         }
     }
 }
 
 /// A [`Usage`] for each rule of the request that a part serves.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Usages(Vec<(Scope, Usage)>);
 
 impl Usages {
@@ -144,9 +130,10 @@ impl Usages {
     pub fn prepare<'a>(&mut self, cx: &Cx, rules: impl IntoIterator<Item = (&'a Operand, Scope)>) -> bool {
         let mut any = false;
         for (at, (attribute, scope)) in rules.into_iter().enumerate() {
-            if self.0.get(at).is_none_or(|(known, usage)| (*known, &usage.attribute) != (scope, attribute)) {
+            let wanted = (scope, attribute, cx.cluster.epoch());
+            if self.0.get(at).is_none_or(|(known, usage)| (*known, &usage.domains.key, usage.epoch) != wanted) {
                 self.0.truncate(at);
-                self.0.push((scope, Usage::new(attribute)));
+                self.0.push((scope, Usage::new(cx, attribute)));
             }
             self.0[at].1.catch_up(cx, scope);
             any = true;
@@ -155,7 +142,7 @@ impl Usages {
     }
 
     /// The counts for a rule, by its position among those given to `prepare`.
-    pub fn of(&mut self, rule: usize) -> &mut Usage {
-        &mut self.0[rule].1
+    pub fn of(&self, rule: usize) -> &Usage {
+        &self.0[rule].1
     }
 }

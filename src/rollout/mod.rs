@@ -9,7 +9,7 @@ pub use reconciler::{Habits, Reconciler, Shrink};
 use crate::chance::Chooser;
 use crate::cluster::{Alloc, Cluster};
 use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, NodeId};
-use crate::place::{Concern, Cx, Feed, Judge, Ledger, Request};
+use crate::place::{Concern, Cx, FRESH_LOOK, Feed, Judge, Ledger, Request};
 use crate::record::{DeploymentStatus, StopReason, Words};
 use dyn_clone::DynClone;
 use std::collections::{BTreeMap, VecDeque};
@@ -85,6 +85,11 @@ pub struct World<'a> {
 }
 
 impl World<'_> {
+    /// Counts a pass over so many nodes or allocations toward the run's work.
+    pub fn spend(&mut self, items: usize) {
+        self.judge.work += items as u64 * FRESH_LOOK;
+    }
+
     /// A new allocation of the group as its job now has it.
     pub fn request(&self, group: GroupId, index: u32) -> Request {
         let state = self.cluster.group(group);

@@ -54,6 +54,7 @@ impl Reconciler {
             return DeploymentStatus::Idle;
         }
         if job.spec.kind.on_every_node() {
+            world.spend(cluster.node_ids().len());
             return every_node::plan(world, id, self.habits, plan);
         }
         let stamp = (job.revision, cluster.epoch());
@@ -65,6 +66,7 @@ impl Reconciler {
             plan.requests.extend(wave(world, id, outdated, 0));
             return DeploymentStatus::Running;
         }
+        world.spend(group.running_count() + group.ended.len());
         let survey = Survey::new(world, id, self.habits, plan);
         let (status, plain) = survey.plan(world, plan);
         if plain {

@@ -14,9 +14,13 @@ impl Sim {
         let (waiting, refresh) = (waiting_until.is_some(), self.policy.feed.next_refresh());
         let next = self.agenda.next_time(waiting).into_iter().chain(refresh).min().filter(|time| *time <= horizon);
         log.settle();
+        let before = self.now;
         self.now = self.now.max(next.unwrap_or(horizon));
         log.time = self.now;
         for node in self.policy.feed.advance(&self.cluster, self.now, &mut self.dice) {
+            // A feed goes through what it has missed, at most a day's worth.
+            self.work += 10 + (self.now.0 - before.0).min(24 * 3_600_000) / 10_000;
+            self.cluster.apply(Change::Heard(node));
             log.effect(|| Effect::Heard(node, self.policy.feed.heard(&self.cluster, node)));
         }
         if refresh.is_some_and(|refresh| refresh <= self.now) {
@@ -66,7 +70,7 @@ impl Sim {
             let alloc = self.cluster.alloc(id);
             if alloc.fate == Fate::Running && alloc.spec.healthy && !alloc.healthy {
                 progressed |= alloc.version == self.cluster.job(job).version;
-                self.cluster.apply(Change::Alloc(id, Alloc { healthy: true, ..alloc.clone() }));
+                self.cluster.apply(Change::Healthy(id));
             }
         }
         if progressed {

@@ -24,6 +24,11 @@ impl Sim {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
         let plan = controller.plan(&mut world, job, &mut self.dice);
+        // Parts that count by label begin each evaluation with a recount.
+        let groups = self.cluster.groups_of(job).iter().map(|group| self.cluster.group(*group));
+        let counted = groups.filter(|group| !(group.spec.spreads.is_empty() && group.spec.limits.is_empty()));
+        let recount: usize = counted.map(|group| group.running_count() / 3).sum();
+        self.world().spend(plan.requests.len() + plan.stops.len() + plan.updates.len() + recount);
         if let Some(time) = plan.not_before {
             self.agenda.set_timer(time, Timer::Evaluate(job));
             return;

@@ -9,6 +9,8 @@ pub struct Log {
     pub events: Vec<Event>,
     pub warnings: Vec<Problem>,
     kept: bool,
+    /// How many events and effects it has been given.
+    pub(super) entries: usize,
     /// Effects that wait for the next event.
     loose: Vec<Effect>,
     pub(super) step: u32,
@@ -31,6 +33,7 @@ impl Log {
 
     pub(super) fn effect(&mut self, effect: impl FnOnce() -> Effect) {
         if self.kept {
+            self.entries += 1;
             self.loose.push(effect());
         }
     }
@@ -38,6 +41,7 @@ impl Log {
     /// Logs an event, with the effects since the last one.
     pub(super) fn event(&mut self, kind: impl FnOnce() -> EventKind) {
         if self.kept {
+            self.entries += 1;
             self.events.push(Event {
                 step: self.step,
                 time: self.time,

@@ -25,6 +25,7 @@ use crate::catalog::Policy;
 use crate::chance::Chooser;
 use crate::cluster::{Change, Cluster, Fate};
 use crate::domain::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
+use crate::limits;
 use crate::place::{Detail, Ledger, News};
 use crate::problem::Problem;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
@@ -34,6 +35,12 @@ use evaluation::Evaluation;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use step::Current;
+
+/// The work of a placement, a plan or a tick of the clock, beside that of its nodes and allocations.
+const TURN: u64 = 50;
+
+const TOO_MUCH_WORK: &str = "the run is past the limit on simulated work, which is about a billion looks at a node; \
+                             use fewer nodes or allocations, or a larger `max_parallel`";
 
 #[derive(Clone)]
 pub struct Sim {
@@ -59,6 +66,8 @@ pub struct Sim {
     history: BTreeMap<JobId, Vec<(Rc<GroupSpec>, u32)>>,
     /// How many allocations came with their jobs, and were never placed.
     adopted: usize,
+    /// The work so far, less what the policy's judge has counted since the last placement or plan.
+    work: u64,
 }
 
 /// What a tick got to.
@@ -95,6 +104,7 @@ impl Sim {
             demand: jobs::Demand::default(),
             history: BTreeMap::new(),
             adopted: 0,
+            work: 0,
         };
         sim.put_nodes(&script.nodes, &mut Log::mute());
         sim
@@ -106,14 +116,24 @@ impl Sim {
             return Ok(Progress::Finished);
         }
         let step = self.step;
-        self.work(log, explain).map_err(|problem| problem.within(step).within("steps"))
+        self.advance(log, explain).map_err(|problem| problem.within(step).within("steps"))
     }
 
-    fn work(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
+    fn advance(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
         if self.current.is_none() {
             self.begin_step(log)?;
         }
         loop {
+            self.work += std::mem::take(&mut self.policy.pipeline.judge.work) + TURN;
+            if self.work > limits::WORK {
+                return Err(Problem::new(TOO_MUCH_WORK));
+            }
+            if log.entries > limits::LOGGED {
+                return Err(Problem::new(format!(
+                    "the run is past the limit of {} changes that can be recorded; `run --summary`, `sweep` and `check` record none",
+                    limits::LOGGED
+                )));
+            }
             if self.evaluation.is_some() {
                 if let Some(progress) = self.place_next(log, explain)? {
                     return Ok(progress);
@@ -128,6 +148,11 @@ impl Sim {
 
     pub fn cluster(&self) -> &Cluster {
         &self.cluster
+    }
+
+    /// How much of [`limits::WORK`] the run has taken.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// How many placements have found a node.
@@ -189,6 +214,7 @@ impl Sim {
                 log.effect(|| Effect::Pending(group, count));
             }
             Change::Pending { .. } => {}
+            Change::Healthy(_) | Change::Heard(_) => self.cluster.apply(change),
             Change::Object(_) => {
                 self.cluster.apply(change);
                 self.agenda.room_appeared();

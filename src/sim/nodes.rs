@@ -1,6 +1,6 @@
 //! The actions on nodes: add, fail, recover, drain, cordon and relabel.
 
-use super::{Log, Sim, agenda::Timer};
+use super::{Log, Sim, agenda::Timer, script::check_node_bytes};
 use crate::cluster::{Alloc, Change};
 use crate::domain::{AllocId, Millis, Node, NodeId, NodeStatus};
 use crate::place::Concern;
@@ -41,6 +41,7 @@ impl Sim {
     }
 
     fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus, log: &mut Log) {
+        self.work += super::TURN;
         self.change(Change::Node(id, node, status), log);
         if status != NodeStatus::Draining {
             self.draining.remove(&id);
@@ -100,11 +101,15 @@ impl Sim {
 
     pub(super) fn relabel(&mut self, relabel: &Relabel, log: &mut Log) -> Result<(), Problem> {
         let nodes = self.select(&relabel.nodes).map_err(|problem| problem.within("nodes"))?;
+        let mut bytes = 0;
         for &id in &nodes {
             let state = self.cluster.node(id);
             let mut node = (*state.node).clone();
             node.labels.retain(|key, _| !relabel.remove.contains(key));
             node.labels.extend(relabel.labels.clone());
+            bytes += node.bulk();
+            check_node_bytes(bytes)?;
+            self.work += node.bulk() as u64 / 8;
             self.put_node(id, node.into(), state.status, log);
         }
         let breaches = self.mark_breaches(&nodes, log);
@@ -137,6 +142,7 @@ impl Sim {
 
     /// Ends the drain of each node that has only jobs for every node left. Says whether there was one.
     pub(super) fn finish_drains(&mut self, log: &mut Log) -> bool {
+        self.work += self.draining.len() as u64;
         let last = |alloc: &AllocId| self.every_node_jobs.contains(&self.cluster.alloc(*alloc).job);
         let done: Vec<NodeId> =
             self.draining.keys().copied().filter(|node| self.cluster.node(*node).allocs.iter().all(last)).collect();

@@ -20,6 +20,7 @@ pub struct Script {
     pub(super) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
     names: BTreeSet<String>,
+    node_bytes: usize,
     jobspecs: Series,
     manifests: manifest::Reader,
 }
@@ -52,8 +53,8 @@ impl Script {
         }
         let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
         let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
-        let (nodes, steps, names, jobspecs, manifests) = Default::default();
-        let mut script = Self { policy, nodes, steps, warnings, names, jobspecs, manifests };
+        let (nodes, steps, names, node_bytes, jobspecs, manifests) = Default::default();
+        let mut script = Self { policy, nodes, steps, warnings, names, node_bytes, jobspecs, manifests };
         script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
@@ -162,6 +163,9 @@ impl Script {
         let mut nodes = Vec::new();
         for (at, spec) in specs.iter().enumerate() {
             let like = read_node(spec).map_err(|problem| problem.within(at))?;
+            self.node_bytes =
+                self.node_bytes.saturating_add(like.bulk().saturating_mul(spec.count.unwrap_or(1) as usize));
+            check_node_bytes(self.node_bytes).map_err(|problem| problem.within(at))?;
             for name in spec.names() {
                 if !self.names.insert(name.clone()) {
                     return Err(Problem::new(format!("there is already a node named `{name}`"))
@@ -237,6 +241,14 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
         volumes: spec.volumes.iter().map(volume).collect(),
         reserved_ports: spec.reserved_ports.clone(),
     })
+}
+
+pub(super) fn check_node_bytes(bytes: usize) -> Result<(), Problem> {
+    let most = limits::NODE_BYTES >> 20;
+    match bytes <= limits::NODE_BYTES {
+        true => Ok(()),
+        false => Err(Problem::new(format!("the nodes' labels and the like are past the limit of {most} MiB in all"))),
+    }
 }
 
 pub(super) fn check_name(name: &str) -> Result<(), Problem> {

@@ -42,6 +42,9 @@ impl Sim {
         let (step, prepared) = &script.steps[self.step];
         (log.step, log.time) = (self.step as u32, self.now);
         self.current = Some(Current::default());
+        // Any step may go through all the nodes, and an `expect` through all the work as well.
+        let allocs = if matches!(step.action, Action::Expect(_)) { self.cluster.placed() } else { 0 };
+        self.work += (self.cluster.node_ids().len() + self.cluster.job_ids().len() + allocs) as u64;
         let acted = self.act(&step.action, prepared, log);
         let within_limit = || self.demand.check(1, self.cluster.node_ids().len());
         acted.and_then(|()| within_limit()).map_err(|problem| problem.within(step.action.key()))

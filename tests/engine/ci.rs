@@ -1,10 +1,8 @@
 //! The commands that a pipeline uses.
 
-use crate::command_line::{json_of, placeground};
+use crate::command_line::{BLUE_GREEN, json_of, placeground};
 use crate::support::assert_has;
 use std::{fs, path::Path};
-
-const BLUE_GREEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples/blue-green.yaml");
 
 fn folder(name: &str, files: &[(&str, &str)]) -> String {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -15,7 +13,7 @@ fn folder(name: &str, files: &[(&str, &str)]) -> String {
 
 #[test]
 fn check_goes_through_a_folder_and_past_a_bad_file() {
-    let lopsided = fs::read_to_string(BLUE_GREEN).unwrap().replace("web", "\"<w|b>\"");
+    let lopsided = placeground(&["examples", BLUE_GREEN], "").1.replace("web", "\"<w|b>\"");
     let lenient = lopsided.replace("max_per_node: 1", "max_per_node: 1, in_runs: 30%");
     let folder = folder(
         "check",

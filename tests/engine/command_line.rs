@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const BLUE_GREEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples/blue-green.yaml");
+pub const BLUE_GREEN: &str = "example:blue-green";
 
 /// Status, standard output and standard error.
 pub fn placeground(arguments: &[&str], input: &str) -> (i32, String, String) {
@@ -45,6 +45,25 @@ fn json_has_tables_only_when_asked() {
         4
     );
     assert_eq!(json_of(&["run", BLUE_GREEN, "--summary"]), json!({"placed": 6, "running": 3, "pending": 0}));
+}
+
+#[test]
+fn examples_are_built_in() {
+    assert_has(&placeground(&["examples"], "").1, BLUE_GREEN);
+    let text = placeground(&["examples", "Blue-Green"], "").1;
+    assert_eq!(placeground(&["run", "-"], &text), placeground(&["run", BLUE_GREEN], ""));
+    assert_has(&placeground(&["run", "example:bluegreen"], "").2, "did you mean `blue-green`?");
+}
+
+#[test]
+fn a_link_takes_the_sites_address_from_an_option_or_the_environment() {
+    let link = |arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_placeground"));
+        command.args(["link", BLUE_GREEN]).args(arguments).env("PLACEGROUND_SITE", "https://example.org/a/");
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    assert!(link(&[]).starts_with("https://example.org/a/#v1."));
+    assert!(link(&["--site", "https://example.org/b/"]).starts_with("https://example.org/b/#v1."));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use placeground::api::report;
 use placeground::chance::Chooser;
 use placeground::scenario::Scenario;
 
-struct Dice(Chooser);
+/// With how many times larger jobs are than the least.
+struct Dice(Chooser, u32);
 
 impl Dice {
     fn up_to(&mut self, most: u32) -> u32 {
@@ -29,13 +30,13 @@ impl Dice {
                 let kind = self.of(&["", "", "", "type: system, ", "type: batch, ", "type: batch, duration: 90s, "]);
                 let rule = self.of(&["", "", "spread: rack, ", "limit: {rack: 2}, ", "limit: {host: 1}, ", "require: {disk: ssd}, "]);
                 let rank = self.of(&["", "", "priority: 80, ", "production: true, ", "max_parallel: 2, "]);
-                let (count, cpu, memory) = (self.up_to(6), self.up_to(9) * 100, self.up_to(8) * 128);
+                let (count, cpu, memory) = (self.up_to(6 * self.1), self.up_to(9) * 100, self.up_to(8) * 128);
                 format!("submit: {{job: {job}, {kind}{rule}{rank}count: {count}, cpu: {cpu}, memory: {memory}}}")
             }
             4 => format!("deploy: {{job: {job}, healthy: {}}}", self.of(&["true", "true", "false"])),
             5 | 6 => format!("deploy: {{job: {job}, canary: {}}}", self.up_to(3)),
             7..=9 => format!("{}: {job}", self.of(&["promote", "promote", "promote", "rollback", "stop"])),
-            10 | 11 => format!("scale: {{job: {job}, count: {}}}", self.0.below(9)),
+            10 | 11 => format!("scale: {{job: {job}, count: {}}}", self.0.below(9 * self.1)),
             12 | 13 => format!("{}: {{job: {job}, node: {node}}}", self.of(&["crash", "evict"])),
             14..=16 => format!("{}: [{node}]", self.of(&["fail", "drain", "recover", "recover", "cordon"])),
             17 => format!("add: [{}]", self.node(&format!("spare{serial}"))),
@@ -52,7 +53,7 @@ impl Dice {
 pub fn scenario(seed: u64, most_nodes: u32, tries: u32) -> Scenario {
     let presets = placeground::catalog::presets().unwrap();
     let presets: Vec<&str> = presets.iter().map(|preset| preset.name.as_str()).collect();
-    let mut dice = Dice(Chooser::seeded(seed));
+    let mut dice = Dice(Chooser::seeded(seed), 1);
     let count = dice.up_to(most_nodes - 1) + 1;
     let nodes: Vec<String> = (1..=count).map(|number| dice.node(&format!("n{number}"))).collect();
     let policy = match presets[seed as usize % presets.len()] {
@@ -60,11 +61,57 @@ pub fn scenario(seed: u64, most_nodes: u32, tries: u32) -> Scenario {
         preset => preset,
     };
     let mut scenario = parse(&format!("seed: {seed}\npolicy: {policy}\nnodes: [{}]", nodes.join(", ")));
-    for serial in 0..tries {
-        scenario.steps.extend(parse(&format!("steps:\n  - {}", dice.step(count, serial, &presets))).steps);
-        if report::summary(&scenario).is_err() {
-            scenario.steps.pop();
-        }
+    (0..tries).for_each(|serial| try_step(&mut scenario, &dice.step(count, serial, &presets)));
+    scenario
+}
+
+fn try_step(scenario: &mut Scenario, step: &str) {
+    scenario.steps.extend(parse(&format!("steps:\n  - {step}")).steps);
+    if report::summary(scenario).is_err() {
+        scenario.steps.pop();
+    }
+}
+
+const JOBSPEC: &str = r#"job "mixed" {
+  affinity {
+    attribute = "${meta.disk}"
+    value = "ssd"
+    weight = WEIGHT
+  }
+  spread {
+    attribute = "${meta.rack}"
+    target "a" { percent = 60 }
+    target "b" { percent = SHARE }
+  }
+  dynamic "group" {
+    for_each = ["one", "two"]
+    labels = [group.value]
+    content {
+      count = 20
+      task "main" { driver = "docker" }
+    }
+  }
+}"#;
+
+/// Like [`scenario`], on enough nodes, with large enough jobs, for the engine to remember answers and sort nodes.
+pub fn large(seed: u64, policy: &str) -> Scenario {
+    let mut dice = Dice(Chooser::seeded(seed), 12);
+    let count = 32 + dice.up_to(if seed.is_multiple_of(4) { 90 } else { 16 });
+    let nodes: Vec<String> = (1..=count).map(|number| dice.node(&format!("n{number}"))).collect();
+    let mut scenario = parse(&format!("seed: {seed}\npolicy: {policy}\nnodes: [{}]", nodes.join(", ")));
+    for serial in 0..10 {
+        let step = match dice.up_to(8) {
+            1 => {
+                let (count, rule) = (dice.up_to(3), dice.of(&["", "spread: rack, ", "limit: {rack: 1}, "]));
+                format!("submit: {{job: many{serial}-, {rule}count: {count}, copies: 15, memory: 128}}")
+            }
+            2 => {
+                let text = JOBSPEC.replace("WEIGHT", dice.of(&["50", "-30"])).replace("SHARE", dice.of(&["0", "25"]));
+                format!("submit: {{nomad: {text:?}}}")
+            }
+            _ => dice.step(count, serial, &[policy]),
+        };
+        try_step(&mut scenario, &step);
     }
     scenario
 }

@@ -58,6 +58,7 @@ fn assert_counts(cluster: &Cluster, text: &str) {
             production += if alloc.production { alloc.ask } else { Resources::default() };
             *tally.entry((alloc.group, alloc.version)).or_default() += 1;
         }
+        let tally = Vec::from_iter(tally);
         assert_eq!((used, production, &tally), (state.used, state.production, &state.tally), "{text}");
     }
     for (at, group) in cluster.groups().iter().enumerate() {

@@ -87,6 +87,8 @@ fn mistakes_have_their_place() {
         ("version: 1", "version: 2\nfuture: true", "from a newer Placeground"),
         ("spread}", "sprad}", "line 3, column 36: unknown value `sprad`; did you mean `spread`?"),
         ("{job: web}", "{job: web", "this is not YAML"),
+        ("    cpu: 4000", "\u{a0} \u{a0} cpu: 4000", "line 8, column 1: this line is indented with no-break spaces"),
+        ("# Our cluster", "```yaml", "line 1, column 1: this is a Markdown fence"),
     ];
     for (right, wrong, message) in cases {
         assert_has(&refusal(&CLEAN.replace(right, wrong)), message);

@@ -8,7 +8,7 @@ pub use facts::{FACTS, FUNCTIONS};
 pub use parse::Mistake;
 
 use crate::domain::{Operand, Scope};
-use crate::place::{Cx, Scorer, Site, Usages};
+use crate::place::{Cx, Scorer, Sight, Site, Usages};
 use crate::record::{decimal, short};
 use parse::{Expr, Operation};
 use std::{ops::Range, rc::Rc};
@@ -35,7 +35,7 @@ impl Formula {
             Expr::Number(number) => *number,
             Expr::Fact(fact, _) => (FACTS[*fact].read)(cx, site),
             Expr::Has(key, value, _) => u8::from(site.node().label(key) == Some(value)).into(),
-            Expr::SameVersionIn(label, _) => self.usages.of(*label).at(cx, site).map_or(0, |it| it.same_version).into(),
+            Expr::SameVersionIn(label, _) => self.usages.of(*label).at(site).map_or(0, |it| it.same_version).into(),
             Expr::Apply(Operation::If, parts) => {
                 let holds = self.value(&parts[0], cx, site)? != 0.0;
                 self.value(&parts[if holds { 1 } else { 2 }], cx, site)?
@@ -57,6 +57,17 @@ impl Formula {
             Expr::Fact(_, span) | Expr::Has(.., span) | Expr::SameVersionIn(_, span) => {
                 found.push((span.clone(), self.value(expr, cx, site).unwrap_or(0.0)));
             }
+        }
+    }
+}
+
+impl Expr {
+    fn sees_further(&self) -> bool {
+        match self {
+            Self::Number(_) | Self::Has(..) => false,
+            Self::Fact(fact, _) => FACTS[*fact].name == "index",
+            Self::SameVersionIn(..) => true,
+            Self::Apply(_, parts) => parts.iter().any(Self::sees_further),
         }
     }
 }
@@ -86,6 +97,10 @@ impl Scorer for Formula {
     fn prepare(&mut self, cx: &Cx) -> bool {
         self.usages.prepare(cx, self.labels.iter().map(|label| (label, Scope::Group)));
         true
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        if self.root.sees_further() { Sight::Anything } else { Sight::Node }
     }
 
     /// The pipeline stops at a score that is no number, and reports this scorer's working.

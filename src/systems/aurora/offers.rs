@@ -4,7 +4,7 @@ use crate::chance::Chooser;
 use crate::cluster::Cluster;
 use crate::domain::{Millis, NodeId, NodeStatus};
 use crate::parts::measures::Free;
-use crate::place::{Cx, Feed, News, Report, Scorer, Site};
+use crate::place::{Cx, Feed, News, Report, Scorer, Sight, Site};
 use crate::record::{Heard, decimal};
 use std::collections::BTreeSet;
 
@@ -105,6 +105,10 @@ impl Feed for Offers {
 pub struct OfferRank;
 
 impl Scorer for OfferRank {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         Some(cx.feed.report(cx.cluster, site.id, cx.now).rank)
     }

@@ -2,7 +2,7 @@
 
 use crate::domain::{NodeStatus, Operand};
 use crate::parts::{constraints::Constraints, distinct_hosts::DistinctHosts, limit::Limits};
-use crate::place::{Concern, Counts, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Counts, Cx, Filter, Objection, Sight, Site};
 
 const DEDICATED: &str = "dedicated";
 
@@ -17,6 +17,10 @@ impl Filter for Dedicated {
     fn prepare(&mut self, cx: &Cx) -> bool {
         let asks = |side: &Operand| matches!(side, Operand::Label(key) | Operand::Meta(key) if key == DEDICATED);
         !cx.spec().constraints.iter().any(|condition| asks(&condition.left))
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {
@@ -35,6 +39,10 @@ pub struct Maintenance;
 impl Filter for Maintenance {
     fn concern(&self) -> Concern {
         Concern::Status
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {
@@ -76,6 +84,11 @@ impl Filter for Veto {
     fn prepare(&mut self, cx: &Cx) -> bool {
         self.filters.iter_mut().for_each(|(filter, active)| *active = filter.prepare(cx));
         self.filters.iter().any(|(_, active)| *active)
+    }
+
+    fn sight(&self, cx: &Cx) -> Sight {
+        let sights = self.filters.iter().filter(|(_, active)| *active).map(|(filter, _)| filter.sight(cx));
+        sights.reduce(|a, b| if a == b { a } else { Sight::Anything }).unwrap_or(Sight::Node)
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -4,7 +4,7 @@ use super::TOP;
 use super::fit::{asked, extended_ask, extended_offer, extended_use, mebibytes, requested};
 use crate::domain::Requests;
 use crate::manifest::{Profile, Resource, Scoring};
-use crate::place::{Cx, Scorer, Site};
+use crate::place::{Cx, Scorer, Sight, Site};
 use crate::record::decimal;
 use std::rc::Rc;
 
@@ -125,6 +125,10 @@ impl FitScore {
 }
 
 impl Scorer for FitScore {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         Some(self.mean(cx, site) as f64)
     }
@@ -192,6 +196,10 @@ impl Scorer for BalancedAllocation {
             Resource::Disk => spec.ask.disk > 0,
             Resource::Extended(name) => extended_ask(spec, name) > 0,
         })
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {

@@ -3,7 +3,7 @@
 use super::pod;
 use crate::domain::{GroupSpec, MEBIBYTE, Node, Requests};
 use crate::manifest::Profile;
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 use crate::record::{count, short};
 use std::rc::Rc;
 
@@ -76,6 +76,10 @@ impl Filter for Fit {
         let asks = pod(cx).into_iter().flat_map(|pod| &pod.extended);
         self.extended = asks.filter(|it| !self.profile.ignores(it.0)).map(|(name, ask)| (name.clone(), *ask)).collect();
         true
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

@@ -4,7 +4,7 @@ use super::{TOP, pod};
 use crate::domain::{GroupSpec, Node, NodeId, Requirement, Requirements};
 use crate::manifest::Profile;
 use crate::parts::constraints::NodeMemo;
-use crate::place::{Concern, Cx, Filter, Objection, Scorer, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Scorer, Sight, Site};
 use std::{fmt::Display, rc::Rc};
 
 fn matches_any(terms: &[Requirements], node: &Node) -> bool {
@@ -56,6 +56,10 @@ impl Filter for NodeAffinity {
             None => cx.spec().constraints.len(),
         };
         own + self.profile.required_nodes.len() > 0
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {

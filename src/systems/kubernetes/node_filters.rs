@@ -4,7 +4,7 @@ use super::{is_bound, pod};
 use crate::cluster::Alloc;
 use crate::domain::{GroupSpec, HostPort, NodeStatus, Taint};
 use crate::parts::{distinct_hosts::DistinctHosts, limit::Limits};
-use crate::place::{Concern, Counts, Cx, Filter, Objection, Site};
+use crate::place::{Concern, Counts, Cx, Filter, Objection, Sight, Site};
 use std::borrow::Cow;
 
 #[derive(Clone)]
@@ -17,6 +17,10 @@ impl Filter for Unschedulable {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         !is_bound(cx) && !pod(cx).is_some_and(|pod| pod.tolerates(Taint::CORDONED))
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {
@@ -42,6 +46,10 @@ impl Filter for NodeName {
 
     fn prepare(&mut self, cx: &Cx) -> bool {
         is_bound(cx)
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
@@ -84,6 +92,10 @@ impl Filter for NodePorts {
     fn prepare(&mut self, cx: &Cx) -> bool {
         self.0 = host_ports(cx.spec()).into_owned();
         !self.0.is_empty()
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, _: &Cx, site: Site) -> bool {

@@ -1,8 +1,9 @@
 //! The counts behind PodTopologySpread: for each constraint, the matching pods in each domain.
 
 use super::peers::{Member, Watch};
-use super::topology::{Domains, HOSTNAME, Topology, ZONE};
+use super::topology::{HOSTNAME, ZONE};
 use super::{node_affinity::suits, pod, taints::repelling};
+use crate::cluster::Domains;
 use crate::domain::{NodeId, Operand, Peers, PodSelector, Requirements, SkewRule, Workload};
 use crate::manifest::Profile;
 use crate::parts::constraints::NodeMemo;
@@ -37,7 +38,7 @@ pub struct Skews {
     /// They are the pair that the scheduler gives to a pod with none.
     pub built_in: bool,
     watch: Watch,
-    topology: Topology,
+
     /// Whether a node passes the pod's node affinity, and its taints.
     welcome: NodeMemo<(bool, bool)>,
 }
@@ -64,8 +65,8 @@ fn default_peers(cx: &Cx) -> Option<Peers> {
 
 impl Skews {
     pub fn new(profile: Rc<Profile>, hard: bool) -> Self {
-        let (tallies, built_in, watch, topology, welcome) = Default::default();
-        Self { profile, hard, tallies, built_in, watch, topology, welcome }
+        let (tallies, built_in, watch, welcome) = Default::default();
+        Self { profile, hard, tallies, built_in, watch, welcome }
     }
 
     fn rules(&mut self, cx: &Cx) -> Vec<SkewRule> {
@@ -105,7 +106,7 @@ impl Skews {
         self.welcome.prepare(cx);
         let rules = self.rules(cx).into_iter().filter(|rule| rule.hard == self.hard);
         let tallies = rules.map(|rule| {
-            let domains = self.topology.domains(cx.cluster, &rule.key);
+            let domains = cx.cluster.domains(&rule.key);
             let zeros = vec![0; domains.count()];
             Tally { rule, domains, counts: zeros.clone(), other_versions: zeros, ranked: BTreeSet::new() }
         });

@@ -17,6 +17,9 @@ pub struct SpreadScore {
     sizes: Vec<(usize, f64)>,
     /// The lowest and highest raw score.
     range: (i64, i64),
+    /// For each node, the number of the last placement whose survey took it in, and its raw score there.
+    raws: Vec<(u64, i64)>,
+    placement: u64,
     /// Scratch space for counting domains. All are false between surveys.
     met: Vec<bool>,
 }
@@ -35,7 +38,14 @@ fn domains_among(tally: &Tally, nodes: &[NodeId], met: &mut Vec<bool>) -> usize 
 
 impl SpreadScore {
     pub fn new(profile: Rc<Profile>) -> Self {
-        Self { skews: Skews::new(profile, false), sizes: Vec::new(), range: (0, 0), met: Vec::new() }
+        Self {
+            skews: Skews::new(profile, false),
+            sizes: Vec::new(),
+            range: (0, 0),
+            raws: Vec::new(),
+            placement: 0,
+            met: Vec::new(),
+        }
     }
 
     fn term(tally: &Tally, weight: f64, node: NodeId) -> Option<f64> {
@@ -44,9 +54,18 @@ impl SpreadScore {
 
     /// `None` for a node that is set aside. Lower is better.
     fn crowding(&self, node: NodeId) -> Option<i64> {
+        if let Some((_, raw)) = self.raws.get(node.index()).filter(|(placement, _)| *placement == self.placement) {
+            return Some(*raw);
+        }
+        self.skews.has_keys(node).then(|| self.rounded_sum(node))
+    }
+
+    fn rounded_sum(&self, node: NodeId) -> i64 {
         let terms =
             self.skews.tallies.iter().zip(&self.sizes).filter_map(|(tally, size)| Self::term(tally, size.1, node));
-        self.skews.has_keys(node).then(|| libm::round(terms.fold(0.0, |sum, term| sum + term)) as i64)
+        let sum = terms.fold(0.0, |sum, term| sum + term);
+        // Half rounds up. This is several times quicker than a call to `round`.
+        sum as i64 + i64::from(sum - (sum as i64) as f64 >= 0.5)
     }
 
     /// The lowest and highest raw score, this one included, and the score.
@@ -72,15 +91,22 @@ impl SpreadScore {
 
 impl Scorer for SpreadScore {
     fn prepare(&mut self, cx: &Cx) -> bool {
+        self.placement += 1;
         self.skews.prepare(cx)
     }
 
-    fn survey(&mut self, _: &Cx, nodes: &[NodeId]) {
-        let nodes: Vec<NodeId> = nodes.iter().copied().filter(|node| self.skews.has_keys(*node)).collect();
+    fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
+        let mut nodes = nodes.to_vec();
+        nodes.retain(|node| self.skews.has_keys(*node));
         let sizes = self.skews.tallies.iter().map(|tally| domains_among(tally, &nodes, &mut self.met));
         self.sizes = sizes.map(|size| (size, libm::log((size + 2) as f64))).collect();
-        let raws = nodes.iter().filter_map(|node| self.crowding(*node));
-        self.range = raws.fold((i64::MAX, 0), |(least, most), raw| (least.min(raw), most.max(raw)));
+        self.raws.resize(cx.cluster.node_ids().len(), (0, 0));
+        self.range = (i64::MAX, 0);
+        for node in nodes {
+            let raw = self.rounded_sum(node);
+            self.raws[node.index()] = (self.placement, raw);
+            self.range = (self.range.0.min(raw), self.range.1.max(raw));
+        }
     }
 
     fn score(&mut self, _: &Cx, site: Site) -> Option<f64> {

@@ -3,7 +3,7 @@
 use super::{TOP, is_bound, pod};
 use crate::domain::{Node, NodeId, NodeStatus, Taint, TaintEffect};
 use crate::parts::constraints::NodeMemo;
-use crate::place::{Concern, Cx, Filter, Objection, Scorer, Site};
+use crate::place::{Concern, Cx, Filter, Objection, Scorer, Sight, Site};
 use crate::record::list;
 
 fn untolerated<'a>(cx: &Cx<'a>, taints: impl Iterator<Item = Taint<'a>>) -> impl Iterator<Item = Taint<'a>> {
@@ -57,6 +57,10 @@ impl Filter for Taints {
         self.any.get(cx)
     }
 
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
         self.memo.get(site, || repelling(cx, site).is_none())
     }
@@ -97,6 +101,10 @@ impl Scorer for TaintScore {
         self.memo.prepare(cx);
         self.tainted = self.any.get(cx);
         true
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        if self.tainted { Sight::Anything } else { Sight::Node }
     }
 
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {

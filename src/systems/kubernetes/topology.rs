@@ -1,52 +1,11 @@
-//! Domains: the sets of nodes that share a value of a label.
+//! The labels that pods spread over, and sums over their domains.
 
-use crate::cluster::Cluster;
-use crate::domain::{Node, NodeId, NodeStatus, Operand};
-use std::{collections::BTreeMap, rc::Rc};
+use crate::cluster::{Cluster, Domains};
+use crate::domain::{Node, NodeId, Operand};
+use std::rc::Rc;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
-
-/// The domains of one label, numbered from 0.
-pub struct Domains {
-    pub key: Operand,
-    of: Vec<Option<u32>>,
-    /// For each domain, its first node, and whether any of its nodes takes work.
-    members: Vec<(NodeId, bool)>,
-}
-
-impl Domains {
-    fn new(cluster: &Cluster, key: &Operand) -> Self {
-        let mut numbers: BTreeMap<&str, u32> = BTreeMap::new();
-        let mut members: Vec<(NodeId, bool)> = Vec::new();
-        let number = |id| {
-            let state = cluster.node(id);
-            let number = *numbers.entry(key.on(&state.node)?).or_insert_with(|| {
-                members.push((id, false));
-                members.len() as u32 - 1
-            });
-            members[number as usize].1 |= state.status == NodeStatus::Up;
-            Some(number)
-        };
-        Self { key: key.clone(), of: cluster.node_ids().map(number).collect(), members }
-    }
-
-    pub fn count(&self) -> usize {
-        self.members.len()
-    }
-
-    pub fn of(&self, node: NodeId) -> Option<usize> {
-        self.of[node.index()].map(|domain| domain as usize)
-    }
-
-    pub fn first_node(&self, domain: usize) -> NodeId {
-        self.members[domain].0
-    }
-
-    pub fn takes_work(&self, domain: usize) -> bool {
-        self.members[domain].1
-    }
-}
 
 pub fn label_name(key: &Operand) -> String {
     match key {
@@ -68,26 +27,9 @@ pub fn domain_name(key: &Operand, node: &Node) -> String {
     format!("{} {}", label.rsplit('/').next().unwrap_or_default(), key.on(node).unwrap_or_default())
 }
 
-/// The domains of each label that has been asked about, for as long as the nodes stay the same.
-#[derive(Clone, Default)]
-pub struct Topology {
-    epoch: u64,
-    known: BTreeMap<Operand, Rc<Domains>>,
-}
-
-impl Topology {
-    pub fn domains(&mut self, cluster: &Cluster, key: &Operand) -> Rc<Domains> {
-        if std::mem::replace(&mut self.epoch, cluster.epoch()) != cluster.epoch() {
-            self.known.clear();
-        }
-        self.known.entry(key.clone()).or_insert_with(|| Domains::new(cluster, key).into()).clone()
-    }
-}
-
 /// A number for each domain of some labels.
 #[derive(Clone, Default)]
 pub struct Sums {
-    topology: Topology,
     columns: Vec<(Rc<Domains>, Vec<i64>)>,
 }
 
@@ -99,7 +41,7 @@ impl Sums {
     /// Adds to the node's domain, and says whether it has one.
     pub fn add(&mut self, cluster: &Cluster, key: &Operand, node: NodeId, amount: i64) -> bool {
         let at = self.columns.iter().position(|(domains, _)| domains.key == *key).unwrap_or_else(|| {
-            let domains = self.topology.domains(cluster, key);
+            let domains = cluster.domains(key);
             self.columns.push((domains.clone(), vec![0; domains.count()]));
             self.columns.len() - 1
         });

@@ -3,7 +3,7 @@
 use super::{Release, searches};
 use crate::domain::Affinity;
 use crate::parts::{constraints::NodeMemo, devices::Devices};
-use crate::place::{Cx, Quirk, Scorer, Site};
+use crate::place::{Cx, Quirk, Scorer, Sight, Site};
 use crate::record::{decimal, short};
 
 #[derive(Clone)]
@@ -34,6 +34,10 @@ impl Scorer for NodeAffinity {
             self.met.prepare(cx);
         }
         any
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
@@ -75,6 +79,10 @@ impl DeviceAffinity {
 impl Scorer for DeviceAffinity {
     fn prepare(&mut self, cx: &Cx) -> bool {
         all_weights(cx.spec().devices.iter().flat_map(|ask| &ask.affinities)) > 0.0
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {

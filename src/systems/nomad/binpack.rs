@@ -2,7 +2,7 @@
 
 use crate::cluster::Alloc;
 use crate::domain::Resources;
-use crate::place::{Cx, Quirk, Scorer, Site};
+use crate::place::{Cx, Quirk, Scorer, Sight, Site};
 use crate::record::decimal;
 
 #[derive(Clone)]
@@ -35,6 +35,10 @@ impl Binpack {
 }
 
 impl Scorer for Binpack {
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         Some(self.of(free_after(cx, site, counted(cx, site)).2))
     }

@@ -1,7 +1,7 @@
 //! The two scores that only ever count against a node.
 
 use super::searches;
-use crate::place::{Cx, Quirk, Scorer, Site};
+use crate::place::{Cx, Quirk, Scorer, Sight, Site};
 use crate::record::{count, decimal};
 
 #[derive(Clone)]
@@ -24,6 +24,10 @@ fn penalty(cx: &Cx, peers: u32) -> Option<f64> {
 impl Scorer for AntiAffinity {
     fn prepare(&mut self, cx: &Cx) -> bool {
         searches(cx)
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {

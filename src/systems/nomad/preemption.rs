@@ -3,7 +3,7 @@
 use super::searches;
 use crate::domain::{AllocId, JobKind, Millis, Resources};
 use crate::parts::{devices::Devices, ports, resources::free_cores};
-use crate::place::{Cx, Preempt, Scorer, Site};
+use crate::place::{Cx, Preempt, Scorer, Sight, Site};
 use crate::record::{decimal, list, short};
 
 /// A victim's priority must be at least this much lower.
@@ -90,6 +90,10 @@ impl PreemptionScore {
 impl Scorer for PreemptionScore {
     fn prepare(&mut self, cx: &Cx) -> bool {
         searches(cx)
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {

@@ -3,7 +3,7 @@
 use super::Release;
 use crate::chance::{Chooser, LazyShuffle};
 use crate::domain::{JobSpec, NodeId};
-use crate::place::{Cx, Probe, Rated, Search};
+use crate::place::{Cx, Order, Probe, Rated, Search};
 use crate::record::count;
 use std::rc::Rc;
 
@@ -50,6 +50,29 @@ impl Ring {
         self.nodes.reset();
         self.position = 0;
     }
+
+    /// The nodes from here once round.
+    fn lap(&mut self, dice: &mut Chooser) -> impl Iterator<Item = NodeId> {
+        let positions = (self.position..self.nodes.size()).chain(0..self.position);
+        positions.map(|position| self.nodes.get(position, dice))
+    }
+
+    /// Stands in for a whole lap, with only the nodes that could win it.
+    fn contenders(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Option<Vec<Rated>> {
+        let order = Order::Shuffled(self.evaluation, self.position);
+        if probe.narrows() || !probe.takes_first_highest() || !probe.sort(order, || self.lap(dice).collect()) {
+            return None;
+        }
+        let (examined, best) = (probe.examined + self.nodes.size() as u32, probe.contenders(&[]));
+        let mut taken = probe.rate_all(best);
+        if !taken.is_empty() && taken.iter().all(|rated| rated.total <= 0.0) {
+            let aside: Vec<NodeId> = self.lap(dice).filter(|node| probe.fits(*node)).take(SET_ASIDE).collect();
+            let nodes = [probe.contenders(&aside), aside].concat();
+            taken = probe.rate_all(nodes);
+        }
+        probe.examined = examined;
+        Some(taken)
+    }
 }
 
 impl Search for Ring {
@@ -58,10 +81,15 @@ impl Search for Ring {
             self.shuffle(probe);
         }
         let (limit, _) = self.limit(probe.cx);
-        let (mut taken, mut aside) = (Vec::new(), Vec::new());
+        if limit >= self.nodes.size()
+            && let Some(taken) = self.contenders(probe, dice)
+        {
+            return taken;
+        }
+        let (mut taken, mut aside) = (Vec::with_capacity(limit.min(self.nodes.size())), Vec::new());
         for _ in 0..self.nodes.size() {
             let node = self.nodes.get(self.position, dice);
-            self.position = (self.position + 1) % self.nodes.size();
+            self.position = if self.position + 1 < self.nodes.size() { self.position + 1 } else { 0 };
             if probe.fits(node) {
                 let rated = probe.rate(node);
                 if rated.total <= 0.0 && aside.len() < SET_ASIDE { &mut aside } else { &mut taken }.push(rated);

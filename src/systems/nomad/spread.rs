@@ -2,7 +2,7 @@
 
 use super::{Release, reckon, searches};
 use crate::domain::{Scope, Spread};
-use crate::place::{Counts, Cx, Quirk, Scorer, Site, Usage, Usages};
+use crate::place::{Counts, Cx, Quirk, Scorer, Sight, Site, Usage, Usages};
 use crate::record::{decimal, short};
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ fn standing(spread: &Spread, usage: &Usage, reckon: Reckoning) -> Standing {
         let uses = entries.map(|(_, counts)| reckon(counts)).map(|used| (used, used));
         return Standing { range: uses.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))), untargeted: 0 };
     }
-    let targeted: Vec<u32> = spread.targets.iter().filter_map(|(value, _)| usage.value_named(value)).collect();
+    let targeted: Vec<usize> = spread.targets.iter().filter_map(|(value, _)| usage.domain_named(value)).collect();
     let others = usage.all().filter(|(value, _)| !targeted.contains(value)).map(|(_, counts)| counts);
     Standing { range: None, untargeted: others.reduce(Counts::plus).map_or(0, reckon) }
 }
@@ -101,7 +101,7 @@ impl AllocationSpread {
 
     fn term(&mut self, cx: &Cx, site: Site, at: usize, fair: bool) -> Term {
         let spread = in_force(cx, at);
-        let Some(counts) = self.usages.of(at).at(cx, site) else { return Term::NoAttribute };
+        let Some(counts) = self.usages.of(at).at(site) else { return Term::NoAttribute };
         let (standing, used) =
             if fair { (&self.fair[at], counts.same_version) } else { (&self.standings[at], reckon(counts)) };
         if spread.targets.is_empty() {
@@ -138,6 +138,13 @@ impl Scorer for AllocationSpread {
         true
     }
 
+    fn sight(&self, cx: &Cx) -> Sight {
+        // Where a target is 0, a node's score depends on which were scored before it.
+        let spreads = || cx.job().groups.iter().map(|group| &**group).chain([cx.spec()]).flat_map(|it| &it.spreads);
+        let unwanted = spreads().flat_map(|spread| &spread.targets).any(|(_, percent)| *percent == 0);
+        if unwanted || cx.spec().count == 0 { Sight::Anything } else { Sight::Domain }
+    }
+
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
         let mut sum = 0.0;
         for at in 0..self.standings.len() {
@@ -155,7 +162,7 @@ impl Scorer for AllocationSpread {
         for (at, spread) in cx.spec().spreads.iter().enumerate() {
             let value = spread.attribute.on(site.node()).map_or(String::new(), |value| format!(" \"{value}\""));
             lines.push(format!("{}{value} {}", spread.attribute, self.term(cx, site, at, false).working()));
-            let counts = self.usages.of(at).at(cx, site).unwrap_or_default();
+            let counts = self.usages.of(at).at(site).unwrap_or_default();
             if let old @ 1.. = counts.running() - counts.same_version {
                 lines.push(format!("  {old} of them run another version"));
             }
@@ -178,7 +185,7 @@ impl Scorer for AllocationSpread {
             self.fair = self.standings(cx, |counts| counts.same_version);
         }
         for at in 0..self.standings.len() {
-            let counts = self.usages.of(at).at(cx, site).unwrap_or_default();
+            let counts = self.usages.of(at).at(site).unwrap_or_default();
             old |= counts.running() != counts.same_version;
             miscounted |= counts.running() != reckon(counts);
         }

@@ -1,9 +1,9 @@
 //! The shortlist, and the weights for the draw among it.
 
-use super::{DISTRICT_UIDS, district, facts::load, free_uids, zone};
+use super::{Areas, DISTRICT_UIDS, facts::load};
 use crate::domain::NodeId;
 use crate::place::{Cx, Narrow, Scorer, Site};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// A list this short is not cut.
 const SHORT: usize = 4;
@@ -29,9 +29,10 @@ impl Narrow for Shortlist {
     }
 
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>) {
-        for label in [district, zone] {
-            if nodes.iter().any(|node| label(cx, *node).is_some()) {
-                nodes.retain(|node| label(cx, *node).is_some());
+        let areas = Areas::of(cx);
+        for area in [Areas::district, |areas: &Areas, node| areas.zones.of(node)] {
+            if nodes.iter().any(|node| area(&areas, *node).is_some()) {
+                nodes.retain(|node| area(&areas, *node).is_some());
             }
         }
         if nodes.len() > SHORT {
@@ -41,11 +42,11 @@ impl Narrow for Shortlist {
             let spare = nodes.len() - SHORT.max(nodes.len() / 5);
             nodes.drain(..nodes.iter().take(spare).take_while(|node| load(cx, **node) > cut).count());
 
-            let free = free_uids(cx);
-            let uids = |node: &NodeId| district(cx, *node).map_or(1, |district| free[district]);
+            let free = areas.free_uids(cx);
+            let uids = |node: &NodeId| areas.district(*node).map_or(1, |district| free[district]);
             let left = nodes.len() as f64;
             let crowded = nodes.iter().filter(|node| uids(node) < DISTRICT_UIDS / 2).count() as f64 / left;
-            nodes.sort_by_cached_key(uids);
+            nodes.sort_by_key(uids);
             nodes.drain(..nodes.len().saturating_sub(SHORT.max((left * (1.0 - crowded).max(0.8)) as usize)));
         }
         self.kept.clone_from(nodes);
@@ -61,29 +62,39 @@ impl Narrow for Shortlist {
     }
 }
 
-/// Holds each node's place in the draw, from the fullest.
 #[derive(Clone, Default)]
-pub struct Weight(BTreeMap<NodeId, usize>);
+pub struct Weight {
+    /// Each node's place in the draw, from the fullest, and how many are in it.
+    places: Vec<Option<usize>>,
+    all: usize,
+}
+
+impl Weight {
+    fn place(&self, site: Site) -> Option<usize> {
+        self.places.get(site.id.index()).copied().flatten()
+    }
+}
 
 impl Scorer for Weight {
     fn prepare(&mut self, _: &Cx) -> bool {
-        self.0.clear();
+        self.places.clear();
         true
     }
 
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
         let mut nodes = nodes.to_vec();
         fullest_first(cx, &mut nodes);
-        self.0 = nodes.into_iter().zip(0..).collect();
+        (self.places, self.all) = (vec![None; cx.cluster.node_ids().len()], nodes.len());
+        nodes.iter().enumerate().for_each(|(place, node)| self.places[node.index()] = Some(place));
     }
 
     fn score(&mut self, _: &Cx, site: Site) -> Option<f64> {
-        Some(self.0.get(&site.id).map_or(0, |place| self.0.len().div_ceil(2) + place) as f64)
+        Some(self.place(site).map_or(0, |place| self.all.div_ceil(2) + place) as f64)
     }
 
     fn working(&mut self, _: &Cx, site: Site) -> String {
-        let Some(place) = self.0.get(&site.id) else { return "it fell out before the draw: 0".into() };
-        let (all, weight) = (self.0.len(), self.0.len().div_ceil(2) + place);
+        let Some(place) = self.place(site) else { return "it fell out before the draw: 0".into() };
+        let (all, weight) = (self.all, self.all.div_ceil(2) + place);
         format!(
             "number {} of {all}, from the fullest by its report; only the rank counts\n⌈{all} / 2⌉ + {place} = {weight}",
             place + 1

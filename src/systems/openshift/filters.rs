@@ -1,8 +1,8 @@
 //! The tests that rule a node out altogether.
 
 use super::facts::{describe_load, load};
-use super::{DISTRICT_UIDS, district, free_uids, home_zone, zone};
-use crate::place::{Concern, Cx, Filter, Objection, Site};
+use super::{Areas, DISTRICT_UIDS, home_zone};
+use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 
 #[derive(Clone)]
 pub struct Capacity;
@@ -10,6 +10,10 @@ pub struct Capacity;
 impl Filter for Capacity {
     fn concern(&self) -> Concern {
         Concern::Room
+    }
+
+    fn sight(&self, _: &Cx) -> Sight {
+        Sight::Node
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
@@ -24,9 +28,9 @@ impl Filter for Capacity {
     }
 }
 
-/// Holds the districts that have no uid left.
+/// Holds each district's free uids, once there have been enough gears to use up any.
 #[derive(Clone, Default)]
-pub struct District(Vec<String>);
+pub struct District(Option<(Areas, Vec<i64>)>);
 
 impl Filter for District {
     fn concern(&self) -> Concern {
@@ -34,24 +38,23 @@ impl Filter for District {
     }
 
     fn prepare(&mut self, cx: &Cx) -> bool {
-        self.0.clear();
-        if cx.cluster.placed() as i64 >= DISTRICT_UIDS {
-            self.0.extend(free_uids(cx).into_iter().filter(|(_, free)| *free <= 0).map(|(name, _)| name.into()));
-        }
-        !self.0.is_empty()
+        let areas = (cx.cluster.placed() as i64 >= DISTRICT_UIDS).then(|| Areas::of(cx));
+        self.0 = areas.map(|areas| (areas.clone(), areas.free_uids(cx)));
+        self.0.as_ref().is_some_and(|(_, free)| free.iter().any(|free| *free <= 0))
     }
 
-    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        district(cx, site.id).is_none_or(|name| !self.0.iter().any(|full| full == name))
+    fn passes(&mut self, _: &Cx, site: Site) -> bool {
+        self.0.as_ref().and_then(|(areas, free)| Some(free[areas.district(site.id)?])).is_none_or(|free| free > 0)
     }
 
-    fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
-        format!("its district, {}, has used all {DISTRICT_UIDS} uids", district(cx, site.id).unwrap_or_default()).into()
+    fn objection(&mut self, _: &Cx, site: Site) -> Objection {
+        let district = site.node().meta("district").unwrap_or("default");
+        format!("its district, {district}, has used all {DISTRICT_UIDS} uids").into()
     }
 }
 
-#[derive(Clone)]
-pub struct Region;
+#[derive(Clone, Default)]
+pub struct Region(Option<Areas>);
 
 impl Filter for Region {
     fn concern(&self) -> Concern {
@@ -59,11 +62,12 @@ impl Filter for Region {
     }
 
     fn prepare(&mut self, cx: &Cx) -> bool {
-        home_zone(cx).is_some()
+        self.0 = home_zone(cx).map(|_| Areas::of(cx));
+        self.0.is_some()
     }
 
-    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        zone(cx, site.id).is_some()
+    fn passes(&mut self, _: &Cx, site: Site) -> bool {
+        self.0.as_ref().is_none_or(|areas| areas.zones.of(site.id).is_some())
     }
 
     fn objection(&mut self, cx: &Cx, _: Site) -> Objection {

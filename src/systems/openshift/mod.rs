@@ -10,10 +10,11 @@ pub use facts::{ActiveCapacity, Facts};
 pub use filters::{Capacity, District, Region};
 pub use preferences::{OwnNodes, ZoneCapacity, ZoneGears};
 
-use crate::domain::{Millis, NodeId};
+use crate::cluster::Domains;
+use crate::domain::{Millis, NodeId, Operand};
 use crate::place::Cx;
 use crate::rollout::{Habits, Shrink};
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub const HABITS: Habits = Habits {
     watch: Some(Millis(0)),
@@ -37,10 +38,6 @@ fn zone<'a>(cx: &Cx<'a>, node: NodeId) -> Option<&'a str> {
     cx.cluster.node(node).node.labels.get("zone").map(String::as_str)
 }
 
-fn district<'a>(cx: &Cx<'a>, node: NodeId) -> Option<&'a str> {
-    cx.cluster.node(node).node.labels.get("district").map(String::as_str).or(zone(cx, node).map(|_| "default"))
-}
-
 /// The zone of the app's first gear.
 fn home_zone<'a>(cx: &Cx<'a>) -> Option<&'a str> {
     let group = cx.cluster.group(cx.request.group);
@@ -53,14 +50,33 @@ fn gears(cx: &Cx, node: NodeId) -> u32 {
     cx.cluster.node(node).count(cx.request.group)
 }
 
-fn free_uids<'a>(cx: &Cx<'a>) -> BTreeMap<&'a str, i64> {
-    let mut free = BTreeMap::new();
-    for node in cx.cluster.node_ids() {
-        if let Some(district) = district(cx, node) {
-            *free.entry(district).or_insert(DISTRICT_UIDS) -= cx.cluster.node(node).allocs.len() as i64;
-        }
+/// Every node's zone and district, as numbers.
+#[derive(Clone)]
+struct Areas {
+    zones: Rc<Domains>,
+    districts: Rc<Domains>,
+    /// The district of nodes that name only a zone.
+    default: usize,
+}
+
+impl Areas {
+    fn of(cx: &Cx) -> Self {
+        let [zones, districts] = ["zone", "district"].map(|key| cx.cluster.domains(&Operand::Meta(key.into())));
+        Self { default: districts.named("default").unwrap_or(districts.count()), zones, districts }
     }
-    free
+
+    fn district(&self, node: NodeId) -> Option<usize> {
+        self.districts.of(node).or(self.zones.of(node).map(|_| self.default))
+    }
+
+    /// For each district.
+    fn free_uids(&self, cx: &Cx) -> Vec<i64> {
+        let mut free = vec![DISTRICT_UIDS; self.districts.count() + 1];
+        for (district, node) in cx.cluster.node_ids().filter_map(|node| Some((self.district(node)?, node))) {
+            free[district] -= cx.cluster.node(node).allocs.len() as i64;
+        }
+        free
+    }
 }
 
 /// Drops nodes in list order for as long as another is left. So if all are to go, the last stays,

@@ -1,33 +1,23 @@
 //! The preferences for zones, and for nodes that the app does not use yet.
 
-use super::{Stage, drop_but_one, facts::load, gears, home_zone, zone};
+use super::{Areas, Stage, drop_but_one, facts::load, gears, home_zone, zone};
 use crate::domain::{NodeId, NodeStatus};
 use crate::place::{Cx, Narrow, Site};
 use crate::record::count;
-use std::collections::{BTreeMap, BTreeSet};
 
 const SPARED: &str = "; every node was to go, so this one is kept only as the last in the list";
-
-fn gears_by_zone<'a>(cx: &Cx<'a>) -> BTreeMap<&'a str, u32> {
-    let mut table = BTreeMap::new();
-    for node in cx.cluster.node_ids() {
-        if let (gears @ 1.., Some(zone)) = (gears(cx, node), zone(cx, node)) {
-            *table.entry(zone).or_default() += gears;
-        }
-    }
-    table
-}
 
 #[derive(Clone)]
 pub struct ZoneGears {
     stage: Stage,
-    gears: BTreeMap<String, u32>,
+    /// By zone.
+    gears: Vec<u32>,
     spared: Option<NodeId>,
 }
 
 impl ZoneGears {
     pub fn new(stage: Stage) -> Self {
-        Self { stage, gears: BTreeMap::new(), spared: None }
+        Self { stage, gears: Vec::new(), spared: None }
     }
 }
 
@@ -38,32 +28,36 @@ impl Narrow for ZoneGears {
     }
 
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>) {
-        let mut table = gears_by_zone(cx);
-        self.gears = table.iter().map(|(zone, gears)| (zone.to_string(), *gears)).collect();
-        let mut in_play: BTreeSet<&str> = nodes.iter().filter_map(|node| zone(cx, *node)).collect();
-        if in_play.iter().any(|zone| !table.contains_key(zone)) {
-            in_play.retain(|zone| !table.contains_key(zone));
+        let zones = Areas::of(cx).zones;
+        self.gears = vec![0; zones.count()];
+        for (zone, node) in cx.cluster.node_ids().filter_map(|node| Some((zones.of(node)?, node))) {
+            self.gears[zone] += gears(cx, node);
         }
+        let listed = || nodes.iter().filter_map(|node| zones.of(*node));
+        let any_unused = listed().any(|zone| self.gears[zone] == 0);
+        let mut in_play: Vec<bool> = self.gears.iter().map(|gears| !any_unused || *gears == 0).collect();
         if self.stage == Stage::Fixed {
             // By a slip in the source, an unused zone enters the table only if it is listed before the home zone.
-            let (home, listed) = (home_zone(cx), nodes.iter().filter_map(|node| zone(cx, *node)));
-            listed.take_while(|zone| Some(*zone) != home).for_each(|zone| _ = table.entry(zone).or_default());
-            in_play.retain(|zone| table.get(zone) == table.values().min());
+            let home = home_zone(cx).and_then(|home| zones.named(home));
+            let mut table: Vec<Option<u32>> = self.gears.iter().map(|gears| (*gears > 0).then_some(*gears)).collect();
+            listed().take_while(|zone| Some(*zone) != home).for_each(|zone| table[zone] = Some(self.gears[zone]));
+            let least = table.iter().flatten().min().copied();
+            in_play.iter_mut().zip(table).for_each(|(plays, gears)| *plays &= gears == least);
         }
-        self.spared = drop_but_one(nodes, |node| zone(cx, node).is_none_or(|zone| !in_play.contains(zone)));
+        self.spared = drop_but_one(nodes, |node| zones.of(node).is_none_or(|zone| !in_play[zone]));
     }
 
     fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)> {
         let zone = zone(cx, site.id)?;
-        let gears = self.gears.get(zone).copied().unwrap_or(0);
+        let gears = self.gears.get(Areas::of(cx).zones.named(zone)?).copied().unwrap_or(0);
         let spared = if self.spared == Some(site.id) { SPARED } else { "" };
         Some((gears.into(), format!("zone {zone} has {} of this app{spared}", count(gears, &cx.words.alloc))))
     }
 }
 
-/// Holds each zone's sum.
+/// Holds the sum for each zone that is in play, and last that for the nodes with no zone.
 #[derive(Clone, Default)]
-pub struct ZoneCapacity(BTreeMap<String, f64>);
+pub struct ZoneCapacity(Vec<Option<f64>>);
 
 impl Narrow for ZoneCapacity {
     fn prepare(&mut self, cx: &Cx) -> bool {
@@ -72,16 +66,17 @@ impl Narrow for ZoneCapacity {
     }
 
     fn keep(&mut self, cx: &Cx, nodes: &mut Vec<NodeId>) {
-        let mut sums: BTreeMap<Option<&str>, f64> = BTreeMap::new();
-        nodes.iter().for_each(|node| *sums.entry(zone(cx, *node)).or_default() += load(cx, *node));
-        let least = sums.values().copied().fold(f64::INFINITY, f64::min);
-        nodes.retain(|node| sums[&zone(cx, *node)] == least);
-        self.0 = sums.into_iter().filter_map(|(zone, sum)| Some((zone?.into(), sum))).collect();
+        let zones = Areas::of(cx).zones;
+        let slot = |node: &NodeId| zones.of(*node).unwrap_or(zones.count());
+        self.0 = vec![None; zones.count() + 1];
+        nodes.iter().for_each(|node| *self.0[slot(node)].get_or_insert(0.0) += load(cx, *node));
+        let least = self.0.iter().flatten().copied().reduce(f64::min);
+        nodes.retain(|node| self.0[slot(node)] == least);
     }
 
     fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)> {
-        let (zone, sum) = self.0.get_key_value(zone(cx, site.id)?)?;
-        Some((*sum, format!("the reported loads in zone {zone} add up to {sum:.1}%")))
+        let (zone, sum) = (zone(cx, site.id)?, (*self.0.get(Areas::of(cx).zones.of(site.id)?)?)?);
+        Some((sum, format!("the reported loads in zone {zone} add up to {sum:.1}%")))
     }
 }
 

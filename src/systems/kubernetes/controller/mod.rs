@@ -127,6 +127,8 @@ impl Controllers {
             self.sets.remove(&pass.id);
             return DeploymentStatus::Idle;
         }
+        let berths = if job.spec.kind.on_every_node() { cluster.node_ids().len() } else { 0 };
+        pass.world.spend((group.running_count() + group.ended.len() + berths) / 2);
         let moves = pass.plan.stops.len() + pass.plan.updates.len();
         pass.evacuate();
         if pass.plan.stops.len() + pass.plan.updates.len() == moves && pass.refresh() {
