@@ -1,0 +1,26 @@
+#!/bin/sh
+# usage: run.sh SECONDS [TARGET...]. Fuzzes each target of targets.rs for so long, starting from the project's own files.
+set -eu
+cd "$(dirname "$0")/../.."
+seconds=$1
+shift
+[ $# -gt 0 ] || set -- link quantity version formula scenario jobspec manifest
+command -v cargo-fuzz >/dev/null || cargo install --locked --debug --root .tools cargo-fuzz
+cp Cargo.lock tests/fuzz/
+
+for target; do
+  corpus=target/fuzz/corpus/$target
+  mkdir -p "$corpus"
+  case $target in
+  link) cp tests/frozen/v1/*.link "$corpus" ;;
+  scenario) cp www/examples/*.yaml tests/frozen/v1/*.yaml "$corpus" ;;
+  jobspec) cp www/samples/*.hcl "$corpus" ;;
+  manifest) cp www/samples/manifests.yaml tests/engine/kubernetes/chart.yaml "$corpus" ;;
+  quantity) for text in '1.5e3Mi' '2.4 GHz' 1h30m; do printf %s "$text" >"$corpus/$text"; done ;;
+  version) printf %s '1.2.3-beta.1+x|~> 1.2, != 1.2.4' >"$corpus/first" ;;
+  formula) printf %s 'if(has("rack", "a") > 0, -ln(count) ^ 2, same_version_in("rack") / 3)' >"$corpus/first" ;;
+  esac
+  # The core has no unsafe code, so no sanitizer is needed, and stable Rust will do.
+  FUZZ_TARGET=$target cargo fuzz run --fuzz-dir tests/fuzz --target-dir target/fuzz --sanitizer none --codegen-units 16 \
+    readers "$corpus" -- -max_total_time="$seconds" -timeout=30 -max_len=4096 -artifact_prefix="target/fuzz/$target-"
+done
