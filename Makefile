@@ -3,8 +3,9 @@ export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/bin:$(PATH):$(CURDIR)/
 TRUNK_FLAGS := --release --offline --skip-version-check
 PORT ?= 8080
 SEEDS ?= 1 200
+SECONDS ?= 60
 
-.PHONY: serve site package test lint conformance tools
+.PHONY: serve site package test lint conformance bench fuzz tools
 
 serve: tools
 	env trunk serve $(TRUNK_FLAGS) --port $(PORT)
@@ -18,12 +19,13 @@ package: tools
 lint: tools
 	scripts/setup.sh linters
 	env cargo fmt --all --check
+	env rustfmt --check --edition 2024 tests/fuzz/fuzzer.rs
 	env cargo clippy --locked --workspace --all-targets -- -D warnings
 	env cargo clippy --locked --package placeground-www --package placeground-npm --target wasm32-unknown-unknown -- -D warnings
 	npm run lint
 	npm run typecheck
 	tests/recorder/lint.sh
-	env shellcheck --external-sources --source-path=SCRIPTDIR scripts/*.sh tests/recorder/*.sh .ci/run
+	env shellcheck --external-sources --source-path=SCRIPTDIR scripts/*.sh tests/*/*.sh bench/*.sh .ci/run
 
 test: lint site package
 	scripts/setup.sh browser
@@ -34,6 +36,16 @@ test: lint site package
 # Records fresh scenarios from a real scheduler, and compares. SEEDS is the first and the last; SYSTEM may be kubernetes.
 conformance:
 	tests/recorder/fresh.sh $(SYSTEM) $(SEEDS)
+
+# Times the engine and the page, beside a real Nomad if one is on PATH or in NOMAD.
+bench: site package
+	scripts/setup.sh browser
+	env cargo build --locked --release
+	bench/run.sh
+
+# Fuzzes each reader, and the way from a scenario to its run, for SECONDS. TARGETS may name some.
+fuzz:
+	tests/fuzz/run.sh $(SECONDS) $(TARGETS)
 
 tools:
 	scripts/setup.sh build
