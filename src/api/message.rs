@@ -72,7 +72,10 @@ pub enum Reply {
     Policy(Box<PolicyInfo>),
     /// What is wrong with the formula, if anything.
     Formula(Option<Mistake>),
+    // The page reads these two and a comparison only as packed bytes, which spares it a second reader of each.
+    #[serde(skip_deserializing)]
     Timeline(Box<Timeline>),
+    #[serde(skip_deserializing)]
     Explanation(Box<Explanation>),
     Recognized(Content),
     Opened(Box<Opened>),
@@ -85,6 +88,7 @@ pub enum Reply {
     Imported(Box<Imported>),
     Odds(Odds),
     Scorecard(Scorecard),
+    #[serde(skip_deserializing)]
     Comparison(Box<Comparison>),
     Chart(Box<Chart>),
     /// `None` if no seed that was tried breaks the expectation.

@@ -5,7 +5,7 @@ use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::Timeline;
-use crate::run::{self, Replay};
+use crate::run::{self, Headway, Replay};
 use crate::scenario::{self, Scenario};
 use crate::sim::Script;
 use crate::{catalog, import, jobspec, manifest};
@@ -17,16 +17,21 @@ pub struct Server {
 
 impl Server {
     pub fn answer(&mut self, request: Request) -> Reply {
-        self.try_answer(request).unwrap_or_else(Reply::Refused)
+        self.answer_watched(request, &mut |_| {})
     }
 
-    fn try_answer(&mut self, request: Request) -> Result<Reply, Problem> {
+    /// The same, and tells `watch` how far the run of a [`Request::Load`] has got.
+    pub fn answer_watched(&mut self, request: Request, watch: &mut dyn FnMut(Headway)) -> Reply {
+        self.try_answer(request, watch).unwrap_or_else(Reply::Refused)
+    }
+
+    fn try_answer(&mut self, request: Request, watch: &mut dyn FnMut(Headway)) -> Result<Reply, Problem> {
         let compile = |scenario: &Scenario| Script::compile(scenario).map(std::rc::Rc::new);
         Ok(match request {
             Request::Presets => Reply::Presets(catalog::presets()?),
             Request::Describe { policy } => Reply::Policy(catalog::describe(&policy)?.into()),
             Request::CheckFormula { text } => Reply::Formula(Formula::parse(&text).err()),
-            Request::Load { scenario, text } => Reply::Timeline(self.load(&scenario, text.as_deref()).into()),
+            Request::Load { scenario, text } => Reply::Timeline(self.load(&scenario, text.as_deref(), watch).into()),
             Request::Explain { at, focus } => {
                 let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;
                 Reply::Explanation(replay.explain(at, Detail::Full(focus))?.into())
@@ -69,9 +74,9 @@ impl Server {
         })
     }
 
-    fn load(&mut self, scenario: &Scenario, text: Option<&str>) -> Timeline {
+    fn load(&mut self, scenario: &Scenario, text: Option<&str>, watch: &mut dyn FnMut(Headway)) -> Timeline {
         self.replay = None;
-        let mut timeline = match Replay::record(scenario) {
+        let mut timeline = match Replay::record_watched(scenario, watch) {
             Ok((replay, timeline)) => {
                 self.replay = Some(replay);
                 timeline

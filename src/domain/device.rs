@@ -40,6 +40,11 @@ pub struct DeviceGrant {
 }
 
 impl Device {
+    /// Writes devices with no field left out, as a format that names no field needs.
+    pub(super) fn in_full<S: serde::Serializer>(devices: &[Self], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(devices.iter().map(|Self { name, count, attributes }| (name, count, attributes)))
+    }
+
     fn part(&self, at: usize) -> Option<&str> {
         self.name.splitn(3, '/').nth(at)
     }

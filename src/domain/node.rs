@@ -31,6 +31,7 @@ pub struct Node {
     pub allocatable: BTreeMap<String, u64>,
     /// Cores that a task can reserve whole. They share the CPU capacity equally.
     pub cores: u32,
+    #[serde(serialize_with = "Device::in_full")]
     pub devices: Vec<Device>,
     pub volumes: Vec<Volume>,
     pub reserved_ports: Vec<u16>,

@@ -10,6 +10,6 @@ mod view;
 pub use event::{Cause, Decision, Effect, Event, EventKind, Picked, StopReason};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
 pub use narrate::{alloc_name, count, decimal, list, short};
-pub use picture::Picture;
+pub use picture::{Picture, Tally};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, Heard, JobView, NodeView};

@@ -2,13 +2,18 @@
 
 use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline};
 use crate::domain::{AllocId, GroupId, JobId, NodeId, Resources};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, VecDeque};
+
+/// How many allocations run, by their version and whether they are canaries, in that order.
+pub type Tally = [((u32, bool), usize)];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     nodes: Vec<NodeView>,
-    hosted: Vec<(BTreeSet<AllocId>, Resources)>,
+    /// For each node, what runs there in order of id, and what that takes.
+    hosted: Vec<(VecDeque<AllocId>, Resources)>,
     jobs: Vec<JobView>,
+    tallies: Vec<Vec<((u32, bool), usize)>>,
     /// Every allocation so far, stopped ones too.
     allocs: Vec<AllocView>,
     pending: BTreeMap<GroupId, u32>,
@@ -62,19 +67,31 @@ impl Picture {
                 self.hosted.resize_with(self.nodes.len(), Default::default);
                 before.map(|node| Effect::Node(node.into()))
             }
-            Effect::Job(job) => put(&mut self.jobs, job.id.index(), (**job).clone()).map(|job| Effect::Job(job.into())),
+            Effect::Job(job) => {
+                let before = put(&mut self.jobs, job.id.index(), (**job).clone());
+                self.tallies.resize_with(self.jobs.len(), Vec::new);
+                before.map(|job| Effect::Job(job.into()))
+            }
             Effect::Alloc(alloc) => {
                 let (running, used) = &mut self.hosted[alloc.node.index()];
-                if running.insert(alloc.id) {
-                    *used += alloc.ask;
+                match running.binary_search(&alloc.id) {
+                    Ok(_) => self.count(self.allocs[alloc.id.index()], false),
+                    Err(at) => {
+                        running.insert(at, alloc.id);
+                        *used += alloc.ask;
+                    }
                 }
+                self.count(*alloc, true);
                 put(&mut self.allocs, alloc.id.index(), *alloc).map(Effect::Alloc)
             }
             Effect::Stop(id) => {
                 let alloc = self.allocs[id.index()];
                 let (running, used) = &mut self.hosted[alloc.node.index()];
-                running.remove(id);
-                *used -= alloc.ask;
+                if let Ok(at) = running.binary_search(id) {
+                    running.remove(at);
+                    *used -= alloc.ask;
+                    self.count(alloc, false);
+                }
                 Some(Effect::Alloc(alloc))
             }
             Effect::Heard(id, heard) => {
@@ -87,13 +104,27 @@ impl Picture {
         }
     }
 
+    /// Counts an allocation in or out of its job's tally.
+    fn count(&mut self, alloc: AllocView, runs: bool) {
+        let (tally, key) = (&mut self.tallies[alloc.job.index()], (alloc.version, alloc.canary));
+        match tally.binary_search_by_key(&key, |entry| entry.0) {
+            Ok(at) if runs => tally[at].1 += 1,
+            Ok(at) if tally[at].1 > 1 => tally[at].1 -= 1,
+            Ok(at) => drop(tally.remove(at)),
+            Err(at) => tally.insert(at, (key, 1)),
+        }
+    }
+
     fn remove_newest(&mut self, effect: &Effect) {
         match effect {
             Effect::Node(_) => {
                 self.nodes.pop();
                 self.hosted.pop();
             }
-            Effect::Job(_) => drop(self.jobs.pop()),
+            Effect::Job(_) => {
+                self.jobs.pop();
+                self.tallies.pop();
+            }
             Effect::Alloc(alloc) => {
                 self.apply(&Effect::Stop(alloc.id));
                 self.allocs.pop();
@@ -132,6 +163,19 @@ impl Picture {
         self.hosted[node.index()].0.iter().map(|id| &self.allocs[id.index()])
     }
 
+    pub fn runs(&self, id: AllocId) -> bool {
+        self.alloc(id).is_some_and(|alloc| self.hosted[alloc.node.index()].0.binary_search(&id).is_ok())
+    }
+
+    pub fn tally(&self, job: JobId) -> &Tally {
+        &self.tallies[job.index()]
+    }
+
+    /// How many of the job's allocations run.
+    pub fn running_of(&self, job: JobId) -> usize {
+        self.tally(job).iter().map(|entry| entry.1).sum()
+    }
+
     /// All running allocations, node by node.
     pub fn running(&self) -> impl Iterator<Item = &AllocView> {
         self.nodes.iter().flat_map(|node| self.running_on(node.id))
@@ -144,7 +188,8 @@ impl Picture {
 
     /// The groups with work that waits for room, and how much.
     pub fn pending(&self) -> impl Iterator<Item = (&JobView, &GroupView, u32)> {
-        let groups = self.jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
+        let jobs = if self.pending.is_empty() { &[] } else { &self.jobs[..] };
+        let groups = jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
         groups.filter_map(|(job, group)| Some((job, group, *self.pending.get(&group.id)?)))
     }
 }

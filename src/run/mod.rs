@@ -1,5 +1,6 @@
 //! Whole runs, and what is worked out from them: explanations, odds, measures, comparisons and counterexamples.
 
+mod checkpoints;
 mod compare;
 mod measures;
 mod odds;
@@ -11,7 +12,7 @@ mod trial;
 pub use compare::{Comparison, Parting, Side, compare};
 pub use measures::{Better, Chart, MEASURES, Measure, Series, Unit, chart};
 pub use odds::{Expectation, Odds, Outcome, exact, sweep};
-pub use replay::{Move, Replay, moves};
+pub use replay::{Headway, Move, Replay, moves};
 pub use scorecard::{Scorecard, score};
 pub use shrink::{Shrunk, shrink};
 pub use trial::Grouping;

@@ -1,33 +1,39 @@
 //! A recorded run that can explain any of its placements, by playing it again from a checkpoint.
 
+use super::checkpoints::Checkpoints;
 use crate::place::Detail;
 use crate::problem::Problem;
-use crate::record::{EventKind, Explanation, Moment, Picture, StepRecord, StopReason, Timeline};
+use crate::record::{Event, EventKind, Explanation, Moment, Picture, StepRecord, StopReason, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// Once there are more checkpoints than this, every other one is dropped.
-const CHECKPOINTS: usize = 8;
-const FIRST_SPACING: usize = 1000;
-
 pub struct Replay {
-    /// In order, from the start of the run.
-    checkpoints: Vec<Sim>,
+    checkpoints: Checkpoints,
     /// Where the last explanation left off, since the next is usually near.
     cursor: Option<Sim>,
 }
 
-/// Runs a script with its log kept, and shows `watch` the simulation before each tick.
-pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim)) -> Timeline {
+/// How far a run has got.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Headway {
+    /// The step under way, from 0, and how many there are.
+    pub step: usize,
+    pub steps: usize,
+    /// How many placements have found a node.
+    pub placed: usize,
+}
+
+/// Runs a script with its log kept, and shows `watch` the simulation and its events before each tick.
+pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> Timeline {
     let mut log = Log::kept();
     log.warnings.clone_from(&script.warnings);
     let mut sim = Sim::new(script.clone(), seed);
     let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
     let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
     while timeline.error.is_none() {
-        watch(&sim);
+        watch(&sim, &log.events);
         let verdict = match sim.tick(&mut log, None) {
             Ok(Progress::Decided(..)) => continue,
             Ok(Progress::Finished) => break,
@@ -43,18 +49,17 @@ pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim)
 impl Replay {
     /// Runs a scenario. A fault in a step ends the timeline there; one in the nodes or the policy is an error.
     pub fn record(scenario: &Scenario) -> Result<(Self, Timeline), Problem> {
+        Self::record_watched(scenario, &mut |_| {})
+    }
+
+    /// The same, and tells `watch` how far it has got before each tick.
+    pub fn record_watched(scenario: &Scenario, watch: &mut dyn FnMut(Headway)) -> Result<(Self, Timeline), Problem> {
         let (script, fault) = Script::compile_until_fault(scenario)?;
         let sources = script.sources().collect();
-        let (mut checkpoints, mut spacing, mut ticks) = (Vec::new(), FIRST_SPACING, 0);
-        let mut timeline = record(&script.into(), scenario.seed, |sim| {
-            if ticks % spacing == 0 {
-                checkpoints.push(sim.clone());
-            }
-            if checkpoints.len() > CHECKPOINTS {
-                checkpoints = checkpoints.drain(..).step_by(2).collect();
-                spacing *= 2;
-            }
-            ticks += 1;
+        let (mut checkpoints, steps) = (Checkpoints::new(), scenario.steps.len());
+        let mut timeline = record(&script.into(), scenario.seed, |sim, events| {
+            checkpoints.watch(sim, events);
+            watch(Headway { step: sim.position().0 as usize, steps, placed: sim.placed() });
         });
         timeline.sources = sources;
         if timeline.error.is_none() && fault.is_some() {
@@ -66,7 +71,7 @@ impl Replay {
 
     pub fn explain(&mut self, at: Moment, detail: Detail) -> Result<Explanation, Problem> {
         let target = (at.step, at.placement);
-        let checkpoint = self.checkpoints.iter().rfind(|sim| sim.position() <= target).unwrap_or(&self.checkpoints[0]);
+        let checkpoint = self.checkpoints.before(target);
         let near = |sim: &Sim| (checkpoint.position()..=target).contains(&sim.position());
         let mut sim = self.cursor.take().filter(near).unwrap_or_else(|| checkpoint.clone());
         let mut log = Log::mute();
@@ -95,7 +100,7 @@ pub struct Move {
 
 /// The moves that the scenario's last step, a `rebalance`, would make.
 pub fn moves(scenario: &Scenario) -> Result<Vec<Move>, Problem> {
-    let timeline = record(&Script::compile(scenario)?.into(), scenario.seed, |_| {});
+    let timeline = record(&Script::compile(scenario)?.into(), scenario.seed, |_, _| {});
     if let Some(problem) = timeline.error {
         return Err(problem);
     }

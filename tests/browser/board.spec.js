@@ -95,10 +95,10 @@ test("a large cluster is an overview that zooms in to its nodes", async ({ app, 
   await app.finish(`
 nodes: [{name: n, count: 2000, cpu: 4000, memory: 8192}]
 steps: [submit: {job: web, count: 3000, cpu: 500, memory: 512}]`);
-  await expect(app.board.locator(".overview")).toBeVisible();
+  await expect(page.getByRole("img", { name: "Overview of 2,000 nodes" })).toBeVisible();
   await expect(app.caption).toContainText("web[2999] v1 lands");
   await expect(page.getByRole("region", { name: "Jobs" })).toContainText("3000/3000");
-  for (let turn = 0; turn < 6; turn++) await app.click("Zoom in");
+  for (let turn = 0; turn < 8; turn++) await app.click("Zoom in");
   await expect(app.nodes.first()).toBeAttached();
   await app.click("Fit the cluster");
   await expect(app.nodes).toHaveCount(0);

@@ -25,9 +25,10 @@ test("by pointer alone: draw, submit, deploy, promote, read the scores, and shar
   await expect(app.allocations).toHaveCount(3);
   await expect(app.steps).toHaveText([/Submit web/, /Deploy web, 3 canaries/, /Promote web/]);
 
+  const layout = await app.layout();
   await app.button(/^web\[1\] v2 on/).click();
   await expect(app.why).toContainText("Step 2, placement 2");
-  const [scores, layout] = [await app.scores(), await app.layout()];
+  const scores = await app.scores();
   expect(scores[0]).toEqual(["node", "binpack", "job-anti-affinity", "final"]);
   expect(scores).toHaveLength(5);
 

@@ -23,7 +23,9 @@ test.afterAll(() => rmSync(folder, { recursive: true }));
 const json = (command, text, ...options) => JSON.parse(cli(command, text, ...options, "--format", "json"));
 
 test("it gives the command line's runs to the last digit", async () => {
-  const examples = readdirSync("www/examples").map((file) => readFileSync(`www/examples/${file}`, "utf8"));
+  // The large example's explanations would have a billion rows.
+  const files = readdirSync("www/examples").filter((file) => file !== "large.yaml");
+  const examples = files.map((file) => readFileSync(`www/examples/${file}`, "utf8"));
   const recordings = readdirSync("tests/recordings", { recursive: true }).filter((file) => /random-.*json$/.test(file));
   const recorded = recordings.map((file) => JSON.stringify(JSON.parse(readFileSync(`tests/recordings/${file}`)).scenario));
   expect(recorded.length).toBeGreaterThan(10);

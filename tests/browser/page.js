@@ -82,6 +82,7 @@ export class Playground {
     await this.click("Examples");
     await this.button(new RegExp(`^${title}`), this.dialog.getByRole("group", { name: "Examples" })).click();
     await expect(this.dialog).toBeHidden();
+    await this.settled();
   }
 
   async openFile(text, name = "mine.yaml") {

@@ -54,6 +54,17 @@ test("placing it elsewhere pins and replays, and a reroll offers to remove the p
   await expect(app.button("Remove 1 pin")).toBeHidden();
 });
 
+test("an older placement's scores are shown on the board of its time", async ({ app, page }) => {
+  await app.finish(PINNED);
+  const now = await app.layout();
+  await app.click("web[1] v2 on node3");
+  await expect(page.getByRole("group", { name: "Earlier moment" })).toContainText("step 2, placement 2");
+  await expect(app.button("web[0] v1 on node1")).toBeVisible();
+  await expect(app.button("web[2] v2 on node4")).toHaveAccessibleDescription("placed after the moment shown");
+  await app.click("Back to now");
+  expect(await app.layout()).toEqual(now);
+});
+
 test("a stop has its reason", async ({ app }) => {
   await app.visit(linkTo(PINNED, "--at", "1.1"));
   await app.click("Why it stops");

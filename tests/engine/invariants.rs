@@ -109,6 +109,12 @@ fn running_counts_equal_a_recount_and_the_picture_equals_the_cluster() {
                 assert!(allocs.eq(picture.running_on(node).copied()), "{text}");
             }
             assert!(cluster.job_ids().all(|job| cluster.job_view(job) == *picture.job(job)), "{text}");
+            for job in cluster.job_ids() {
+                let mut tally = std::collections::BTreeMap::new();
+                let allocs = cluster.allocs_of(job).map(|id| cluster.alloc_view(id));
+                allocs.for_each(|it| *tally.entry((it.version, it.canary)).or_default() += 1);
+                assert_eq!(picture.tally(job), Vec::from_iter(tally), "{text}");
+            }
             assert!(picture.pending().all(|(_, group, count)| cluster.group(group.id).pending == count), "{text}");
             assert_eq!(
                 picture.pending().count(),

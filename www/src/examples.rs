@@ -30,6 +30,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "gears", 0, "OpenShift's bug of 2015, its first fix and its full one, with reports that go stale.";
     "offers", 0, "Aurora's offers: the pace of launches decides how even the hosts end up.";
     "textbook", 0, "Bin packing fills the smallest node first, if the search reaches it.";
+    "large", 4, "A hundred thousand allocations. Zoom in, find a job, or ask why about any of them.";
     "blank", 0, "An empty board. Draw your own nodes and submit your own jobs.";
     "ask-datacenters", 4, "Spread counts the version that is about to stop.";
     "ask-new-node", 2, "A scheduler places new work, and moves nothing.";

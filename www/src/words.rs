@@ -12,6 +12,14 @@ pub fn size(mebibytes: u64) -> String {
     }
 }
 
+/// `12,500`.
+pub fn thousands(number: usize) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        above => format!("{},{:03}", thousands(above), number % 1000),
+    }
+}
+
 /// How one explanation's scores are written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
@@ -177,6 +185,11 @@ mod tests {
     #[test]
     fn sizes_are_never_rounded() {
         assert_eq!([512, 1536, 8000, 8192].map(size), ["512 MiB", "1.5 GiB", "8000 MiB", "8 GiB"]);
+    }
+
+    #[test]
+    fn thousands_are_set_apart() {
+        assert_eq!([0, 999, 1000, 1_020_003].map(thousands), ["0", "999", "1,000", "1,020,003"]);
     }
 
     #[test]

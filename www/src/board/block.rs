@@ -18,7 +18,7 @@ pub struct Block {
     pub rect: Rect,
     /// The job has moved on to another version.
     pub outgoing: bool,
-    /// `selected`, `blocker` or `leaving`.
+    /// `selected`, `blocker`, `leaving`, `unlit` or `later`.
     pub state: Option<&'static str>,
 }
 
@@ -51,6 +51,7 @@ impl Block {
                 role="button"
                 tabindex="0"
                 aria-label={label.clone()}
+                aria-description={(self.state == Some("later")).then_some("placed after the moment shown")}
                 style={super::translate([self.rect.x, self.rect.y])}
             >
                 <title>{ label }</title>

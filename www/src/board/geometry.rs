@@ -46,6 +46,10 @@ impl Rect {
         Self { x: self.x + dx, y: self.y + dy, ..*self }
     }
 
+    pub fn grown(&self, by: f64) -> Self {
+        Self::new([self.x - by, self.y - by], [self.w + 2.0 * by, self.h + 2.0 * by])
+    }
+
     pub fn holds(&self, [x, y]: Point) -> bool {
         (self.x..=self.right()).contains(&x) && (self.y..=self.bottom()).contains(&y)
     }
@@ -80,9 +84,14 @@ impl Camera {
     pub fn fitting(bounds: Option<Rect>, viewport: Point) -> Self {
         let Some(bounds) = bounds else { return Self { origin: [EDGE, ABOVE], zoom: BLANK_ZOOM } };
         let [width, height] = Self::room(viewport);
-        let zoom = (width / bounds.w).min(height / bounds.h).min(CLOSEST_FIT);
+        Self::centred(bounds, (width / bounds.w).min(height / bounds.h).min(CLOSEST_FIT), viewport)
+    }
+
+    /// With the middle of a rectangle in the middle of the room.
+    pub fn centred(on: Rect, zoom: f64, viewport: Point) -> Self {
+        let [width, height] = Self::room(viewport);
         let centred = |room: f64, start: f64, length: f64| (room - length * zoom) / 2.0 - start * zoom;
-        Self { origin: [EDGE + centred(width, bounds.x, bounds.w), ABOVE + centred(height, bounds.y, bounds.h)], zoom }
+        Self { origin: [EDGE + centred(width, on.x, on.w), ABOVE + centred(height, on.y, on.h)], zoom }
     }
 
     pub fn on_board(&self, pixel: Point) -> Point {
@@ -95,7 +104,7 @@ impl Camera {
         if above[1] > ABOVE + BAR { above } else { [below[0], below[1] + BAR] }
     }
 
-    fn on_screen(&self, point: Point) -> Point {
+    pub fn on_screen(&self, point: Point) -> Point {
         [0, 1].map(|axis| point[axis] * self.zoom + self.origin[axis])
     }
 

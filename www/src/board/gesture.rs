@@ -45,7 +45,8 @@ impl Gesture {
         if self.intent == Intent::Move(node) {
             return (rect.moved([dx, dy]), had.cpu, had.memory);
         }
-        let (cpu, memory) = shape::capacity([rect.w + dx, rect.h + dy]);
+        let [width, height] = shape::size(had.cpu, had.memory);
+        let (cpu, memory) = shape::capacity([width + dx, height + dy]);
         let cpu = if dx.abs() < SLACK { had.cpu } else { cpu };
         let memory = if dy.abs() < SLACK { had.memory } else { memory };
         (Rect::new([rect.x, rect.y], shape::size(cpu, memory)), cpu, memory)

@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 
 const GAP: f64 = 26.0;
 const FRAME_PAD: f64 = 20.0;
+/// More nodes than this are all of one size, so that they make an even grid.
+const MOST_TO_SCALE: usize = 1000;
+const CELL: f64 = 300.0;
+const PITCH: f64 = 360.0;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Layout {
@@ -15,6 +19,8 @@ pub struct Layout {
     pub nodes: Vec<Rect>,
     pub frames: Vec<Frame>,
     pub bounds: Option<Rect>,
+    /// From one node to the next, if they make a grid.
+    pub pitch: Option<f64>,
 }
 
 /// The nodes that share a value of the label, or that lack it.
@@ -30,17 +36,28 @@ pub struct Frame {
 impl Layout {
     /// Lays the nodes out for a room of this shape.
     pub fn new(nodes: &[&Node], board: &Board, room: Point) -> Self {
-        let sizes: Vec<Point> = nodes.iter().map(|it| shape::size(it.capacity.cpu, it.capacity.memory)).collect();
+        let pitch = (nodes.len() > MOST_TO_SCALE).then_some(PITCH);
+        let size = |it: &&Node| pitch.map_or_else(|| shape::size(it.capacity.cpu, it.capacity.memory), |_| [CELL; 2]);
+        let sizes: Vec<Point> = nodes.iter().map(size).collect();
         let (nodes, frames) = match &board.group_by {
             Some(label) => grouped(nodes, &sizes, label, room),
             None => (free(nodes, &sizes, board, room), Vec::new()),
         };
         let bounds = Rect::around(nodes.iter().copied().chain(frames.iter().map(|frame| frame.rect)));
-        Self { nodes, frames, bounds }
+        Self { nodes, frames, bounds, pitch }
     }
 
     pub fn node_at(&self, point: Point) -> Option<NodeId> {
-        self.nodes.iter().rposition(|rect| rect.holds(point)).map(NodeId::at)
+        let slack = self.pitch.map_or(0.0, |pitch| (pitch - CELL) / 2.0);
+        self.nodes.iter().rposition(|rect| rect.grown(slack).holds(point)).map(NodeId::at)
+    }
+
+    /// The zoom, at most this one, at which a small grid falls on whole pixels. Between two such, it would shimmer.
+    pub fn crisp(&self, zoom: f64, density: f64) -> f64 {
+        match self.pitch.map(|pitch| pitch * zoom * density) {
+            Some(pixels @ 2.0..40.0) => zoom * (pixels + 1e-6).floor() / pixels,
+            _ => zoom,
+        }
     }
 
     /// The value of the label that a node dropped here gets. Outside every frame, that is a new one.
@@ -55,6 +72,10 @@ impl Layout {
     }
 }
 
+fn gap(nodes: usize) -> f64 {
+    if nodes > MOST_TO_SCALE { PITCH - CELL } else { GAP }
+}
+
 fn free(nodes: &[&Node], sizes: &[Point], board: &Board, room: Point) -> Vec<Rect> {
     let put = |(node, size): (&&Node, &Point)| Some(Rect::new(board.positions.get(&node.name)?.map(f64::from), *size));
     let placed: Vec<Option<Rect>> = nodes.iter().zip(sizes).map(put).collect();
@@ -62,7 +83,7 @@ fn free(nodes: &[&Node], sizes: &[Point], board: &Board, room: Point) -> Vec<Rec
     let taken = Rect::around(placed.iter().flatten().copied());
     let starts = taken.map_or(vec![[0.0, 0.0]], |it| vec![[it.right() + GAP, it.y], [it.x, it.bottom() + GAP]]);
     let tries = starts.into_iter().flat_map(|start| row_lengths(loose.len()).map(move |length| (start, length)));
-    let arrangements = tries.map(|(start, length)| rows(&loose, length, start));
+    let arrangements = tries.map(|(start, length)| rows(&loose, length, start, gap(nodes.len())));
     let mut loose = best(arrangements, |rects| misfit(rects.iter().copied().chain(taken), room)).into_iter();
     placed.into_iter().filter_map(|rect| rect.or_else(|| loose.next())).collect()
 }
@@ -75,15 +96,17 @@ fn grouped(nodes: &[&Node], sizes: &[Point], label: &str, room: Point) -> (Vec<R
         groups.entry((value.map_or(usize::MAX, str::len), value)).or_default().push(NodeId::at(index));
     }
     // Titles grow with the cluster, to stay legible when all of it is in sight.
-    let head = (17.0 * (nodes.len() as f64).sqrt()).clamp(52.0, 400.0);
+    let side = PITCH * (nodes.len() as f64 / groups.len().max(1) as f64).sqrt();
+    let head = (17.0 * (nodes.len() as f64).sqrt()).clamp(52.0, (side / 4.0).max(400.0));
+    let (pad, apart) = if nodes.len() > MOST_TO_SCALE { (head / 5.0, head / 4.0) } else { (FRAME_PAD, GAP) };
     let inside = |members: &[NodeId], length| {
-        rows(&members.iter().map(|node| sizes[node.index()]).collect::<Vec<_>>(), length, [FRAME_PAD, head])
+        rows(&members.iter().map(|node| sizes[node.index()]).collect::<Vec<_>>(), length, [pad, head], gap(nodes.len()))
     };
     let arrange = |length: usize| {
         let outer = |members: &Vec<NodeId>| Rect::around(inside(members, length)).unwrap_or_default();
-        let outers = groups.values().map(outer).map(|it| [it.right() + FRAME_PAD, it.bottom() + FRAME_PAD]);
+        let outers = groups.values().map(outer).map(|it| [it.right() + pad, it.bottom() + pad]);
         let outers: Vec<Point> = outers.collect();
-        let arrangements = row_lengths(outers.len()).map(|length| rows(&outers, length, [0.0, 0.0]));
+        let arrangements = row_lengths(outers.len()).map(|length| rows(&outers, length, [0.0, 0.0], apart));
         (length, best(arrangements, |rects| misfit(rects.iter().copied(), room)))
     };
     let largest = groups.values().map(Vec::len).max().unwrap_or(0);
@@ -106,15 +129,15 @@ fn row_lengths(items: usize) -> impl Iterator<Item = usize> {
 }
 
 /// Rows of so many, each standing on a common line.
-fn rows(sizes: &[Point], length: usize, [left, mut top]: Point) -> Vec<Rect> {
+fn rows(sizes: &[Point], length: usize, [left, mut top]: Point, gap: f64) -> Vec<Rect> {
     let mut rects = Vec::with_capacity(sizes.len());
     for row in sizes.chunks(length) {
         let (mut x, height) = (left, row.iter().map(|size| size[1]).fold(0.0, f64::max));
         for &size in row {
             rects.push(Rect::new([x, top + height - size[1]], size));
-            x += size[0] + GAP;
+            x += size[0] + gap;
         }
-        top += height + GAP;
+        top += height + gap;
     }
     rects
 }
@@ -152,6 +175,19 @@ mod tests {
             assert_eq!(rects.len(), 38);
             assert!(rects.iter().enumerate().all(|(index, rect)| !rects[..index].iter().any(|it| it.meets(rect))));
         }
+    }
+
+    #[test]
+    fn a_large_cluster_is_a_grid_that_falls_on_whole_pixels() {
+        let text =
+            "nodes: [{name: a, count: 600, cpu: 500, memory: 512}, {name: b, count: 600, cpu: 9000, memory: 9000}]";
+        let run = run(&parse(text).into());
+        let nodes: Vec<&Node> = run.end.nodes().iter().map(|it| &it.node).collect();
+        let layout = Layout::new(&nodes, &run.scenario.board, [800.0, 500.0]);
+        assert!(layout.nodes.iter().all(|it| it.size() == [CELL; 2] && it.x % PITCH == 0.0 && it.y % PITCH == 0.0));
+        let zoom = layout.crisp(0.0151, 2.0);
+        assert!((zoom * PITCH * 2.0 - 10.0).abs() < 1e-9 && (layout.crisp(zoom, 2.0) - zoom).abs() < 1e-12);
+        assert_eq!(layout.node_at([CELL + 1.0, 0.0]), Some(NodeId(0)));
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub fn view(look: &Look) -> Html {
     let capacity = look.view.node.capacity;
     let meters = match look.view.heard {
         Some(Heard::Load { allocs, slots, .. }) => {
-            let (truth, age) = ((look.blocks.len() + look.more) as u64, look.report_age);
+            let (truth, age) = (look.running as u64, look.report_age);
             let load =
                 |name, class, used, figures, title| Meter { name, class, used, capacity: slots.into(), figures, title };
             [

@@ -1,6 +1,8 @@
 //! The board: the cluster as a picture that can be drawn on, panned and zoomed.
 
 mod block;
+mod finder;
+mod framing;
 mod geometry;
 mod gesture;
 mod layout;
@@ -16,15 +18,22 @@ use crate::state::{Action, Dialog, State};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, icon_button, toggle_button};
 use crate::{browser, words};
-use geometry::{Camera, Point};
+use finder::Finder;
+use framing::Framing;
+use geometry::Point;
 use gesture::{Gesture, Intent};
 use layout::Layout;
-use overlays::{Blank, Grouping, NodeActions, Tray};
-use placeground::domain::Node;
+use overlays::{Blank, Flashback, Grouping, NodeActions, Tray};
+use overview::{Colouring, Legend, Overview};
+use placeground::domain::NodeId;
 use scene::Scene;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
+
+/// The pixels that a picked node's pin takes on the overview, on each side.
+const PIN_ROOM: f64 = 8.0;
 
 #[component]
 pub fn Board() -> Html {
@@ -39,22 +48,20 @@ enum Tool {
     Pan,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Framing {
-    Fit,
-    /// Kept still after a drawing, for as long as the whole cluster stays in sight.
-    Held(Camera),
-    /// Panned or zoomed by the user.
-    Free(Camera),
-}
-
 struct Surface {
     svg: NodeRef,
     viewport: Point,
     framing: Framing,
     tool: Tool,
-    layout: Layout,
+    /// The factor by which the zoom falls short of what was asked.
+    zoom_owed: f64,
+    layout: Rc<Layout>,
     to_scale: bool,
+    /// Too much is in sight to be drawn in full, so the overview shows.
+    distant: bool,
+    colouring: Colouring,
+    /// The node under the pointer, on the overview.
+    hovered: Option<NodeId>,
     presses: Vec<pointer::Press>,
     /// The last press became a drag, so the click that ends it means nothing.
     dragged: bool,
@@ -76,6 +83,9 @@ enum Message {
     Wheel(WheelEvent),
     Zoom(f64),
     Fit,
+    Visit(NodeId),
+    Leave,
+    Colour(Colouring),
     Tool(Tool),
 }
 
@@ -89,13 +99,18 @@ impl Component for Surface {
             viewport: [800.0, 500.0],
             framing: Framing::Fit,
             tool: if browser::matches_media("(pointer: coarse)") { Tool::Pan } else { Tool::Draw },
-            layout: Layout::default(),
+            zoom_owed: 1.0,
+            layout: Rc::default(),
             to_scale: false,
+            distant: false,
+            colouring: Colouring::Load,
+            hovered: None,
             presses: Vec::new(),
             dragged: false,
             observer: None,
         };
         surface.lay_out(&context.props().store);
+        surface.choose_detail(&context.props().store);
         surface
     }
 
@@ -108,11 +123,12 @@ impl Component for Surface {
         }
         // A step can change labels, and so move nodes between groups.
         let inputs = |state: &State| {
-            let step = state.doc().board.group_by.as_ref().map(|_| state.step());
-            (Same(state.run.clone()), Same(state.doc().clone()), step)
+            let shape = state.doc().board.group_by.as_ref().map(|_| state.run.shape_at(state.shown_position()));
+            (Same(state.run.clone()), Same(state.doc().clone()), shape)
         };
         if inputs(&context.props().store) != inputs(&old.store) {
             self.lay_out(&context.props().store);
+            self.choose_detail(&context.props().store);
         }
         true
     }
@@ -128,7 +144,8 @@ impl Component for Surface {
                 self.lay_out(store);
             }
             Message::Press(event) => self.press(&event),
-            Message::Drag(event) => return self.drag(&event),
+            Message::Drag(event) if self.drag(&event) => {}
+            Message::Drag(_) => return false,
             Message::Release(event) => action = self.release(store, &event),
             Message::Click(event) => action = self.click(store, &event),
             Message::Key(event) => action = self.key(store, &event).inspect(|_| event.prevent_default()),
@@ -137,14 +154,16 @@ impl Component for Surface {
                 let rate =
                     if event.ctrl_key() || event.delta_mode() != WheelEvent::DOM_DELTA_PIXEL { 0.01 } else { 0.002 };
                 let factor = (-event.delta_y() * rate).clamp(-0.4, 0.4).exp();
-                self.framing = Framing::Free(self.camera().zoomed(factor, self.pixel(&event)));
+                self.zoom(factor, self.pixel(&event));
             }
-            Message::Zoom(factor) => {
-                self.framing = Framing::Free(self.camera().zoomed(factor, self.viewport.map(|length| length / 2.0)));
-            }
-            Message::Fit => self.framing = Framing::Fit,
+            Message::Zoom(factor) => self.zoom(factor, self.viewport.map(|length| length / 2.0)),
+            Message::Fit => (self.framing, self.zoom_owed) = (Framing::Fit, 1.0),
+            Message::Visit(node) => action = Some(self.visit(node)),
+            Message::Leave => return self.hovered.take().is_some(),
+            Message::Colour(colouring) => self.colouring = colouring,
             Message::Tool(tool) => self.tool = tool,
         }
+        self.choose_detail(store);
         action.into_iter().for_each(|action| store.send(action));
         true
     }
@@ -164,10 +183,14 @@ impl Component for Surface {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (store, link, camera) = (&context.props().store, context.link(), self.camera());
-        let (state, picture, layout) = (&*store.state, &*store.picture(), &self.layout);
-        let scene = Scene { state, picture, layout, camera, viewport: self.viewport, to_scale: self.to_scale };
+        let (state, picture, layout) = (&*store.state, &*store.shown(), &*self.layout);
+        let (viewport, distant, colouring) = (self.viewport, self.distant, self.colouring);
+        let scene = Scene { state, picture, layout, camera, viewport, to_scale: self.to_scale, distant };
+        let (visit, large) = (link.callback(Message::Visit), overview::suits(&store.run));
+        let keyed = large || store.spotlight.is_some();
         let gesture = self.gesture();
         let picked = store.focus.filter(|_| gesture.is_none()).map(|node| (node, layout.nodes[node.index()]));
+        let picked = picked.map(|(node, rect)| (node, if distant { rect.grown(PIN_ROOM / camera.zoom) } else { rect }));
         let tool = |tool: Tool, icon: Icon, label: &'static str| {
             toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
         };
@@ -175,6 +198,8 @@ impl Component for Surface {
             "board",
             (self.tool == Tool::Pan).then_some("panning"),
             store.run.queues.then_some("queues"),
+            keyed.then_some("keyed"),
+            distant.then_some("distant"),
             store.playhead.playing().then_some("playing")
         );
         let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);
@@ -187,10 +212,13 @@ impl Component for Surface {
                 </div>
                 <div class="tools top-right">
                     <Grouping />
+                    { toggle_button(Icon::Search, "Find a node or job", store.finding, store.on(Action::Find(!store.finding))) }
                     { icon_button(Icon::Minus, "Zoom out", link.callback(|_| Message::Zoom(1.0 / 1.4))) }
                     { icon_button(Icon::Plus, "Zoom in", link.callback(|_| Message::Zoom(1.4))) }
                     { icon_button(Icon::Fit, "Fit the cluster", link.callback(|_| Message::Fit)) }
                 </div>
+                if store.finding { <Finder visit={visit.clone()} /> }
+                <Flashback />
                 <svg
                     ref={self.svg.clone()}
                     class="canvas"
@@ -200,6 +228,7 @@ impl Component for Surface {
                     onpointermove={link.callback(Message::Drag)}
                     onpointerup={link.callback(Message::Release)}
                     onpointercancel={link.callback(Message::Release)}
+                    onpointerleave={link.callback(|_| Message::Leave)}
                     onclick={link.callback(Message::Click)}
                     onkeydown={link.callback(Message::Key)}
                     onwheel={link.callback(Message::Wheel)}
@@ -215,6 +244,13 @@ impl Component for Surface {
                     </pattern>
                     <g transform={lens}>{ scene.view() }{ for gesture.map(|gesture| self.outline(store, gesture)) }</g>
                 </svg>
+                if distant {
+                    <Overview state={Same(store.state.clone())} layout={Same(self.layout.clone())} {camera} {viewport} {colouring} />
+                    { overview::pins(&scene, self.hovered, &visit) }
+                }
+                if keyed {
+                    <Legend colouring={distant.then_some(colouring)} onchange={link.callback(Message::Colour)} />
+                }
                 if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
                 if let Some((node, rect)) = picked { <NodeActions {node} at={camera.beside(rect)} /> }
                 <Tray />
@@ -224,29 +260,6 @@ impl Component for Surface {
 }
 
 impl Surface {
-    /// Lays out every node that the run will have, so that none moves when another joins.
-    fn lay_out(&mut self, state: &State) {
-        let picture = state.picture();
-        let later = &state.run.end.nodes()[picture.nodes().len()..];
-        let nodes: Vec<&Node> = picture.nodes().iter().chain(later).map(|view| &view.node).collect();
-        self.layout = Layout::new(&nodes, &state.doc().board, Camera::room(self.viewport));
-        self.to_scale = scene::suits_slabs(&state.run);
-        if let (Framing::Held(camera), Some(bounds)) = (self.framing, self.layout.bounds) {
-            let sight = camera.sight(self.viewport);
-            let in_sight = sight.holds([bounds.x, bounds.y]) && sight.holds([bounds.right(), bounds.bottom()]);
-            if !in_sight || !self.layout.frames.is_empty() {
-                self.framing = Framing::Fit;
-            }
-        }
-    }
-
-    fn camera(&self) -> Camera {
-        match self.framing {
-            Framing::Fit => Camera::fitting(self.layout.bounds, self.viewport),
-            Framing::Held(camera) | Framing::Free(camera) => camera,
-        }
-    }
-
     /// The node that a drag would leave behind.
     fn outline(&self, state: &State, gesture: Gesture) -> Html {
         let (rect, cpu, memory) = gesture.outcome(state, &self.layout);

@@ -27,8 +27,8 @@ pub struct Look {
     pub rect: Rect,
     pub used: Resources,
     pub blocks: Vec<Block>,
-    /// Allocations that there is no room to draw.
-    pub more: usize,
+    /// How many allocations run there. There may be no room to draw them all.
+    pub running: usize,
     pub mark: Option<Mark>,
     pub focused: bool,
     /// It is added by a later step.
@@ -65,7 +65,7 @@ pub fn NodeShape(look: &Look) -> Html {
         _ => None,
     };
     let label = format!("Node {}{}", node.name, state.map(|state| format!(", {state}")).unwrap_or_default());
-    let well = shape::well([w, h]);
+    let (well, more) = (shape::well([w, h]), look.running.saturating_sub(look.blocks.len()));
     let flags = [(look.focused, "focused"), (look.future, "future"), (look.far, "far")];
     let flags: Vec<_> = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
     let name_at = [PAD + 2.0, if look.far { 41.0 } else { 29.0 }];
@@ -87,7 +87,7 @@ pub fn NodeShape(look: &Look) -> Html {
                     { text("name", name_at, clipped(&node.name, letters as usize)) }
                 </g>
                 <g>{ for look.blocks.iter().map(|block| block.button(&node.name)) }</g>
-                if look.more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {} more", look.more)) } }
+                if more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {more} more")) } }
                 { meters::view(look) }
             </g>
             if let Some(score) = score {

@@ -103,6 +103,21 @@ pub fn Tray() -> Html {
     }
 }
 
+/// Says that the board is not at the playhead, and leads back there.
+#[component]
+pub fn Flashback() -> Html {
+    let store = use_store();
+    html! {
+        if let Some(at) = store.flashback().and(store.moment()) {
+            <div class="tools flashback" role="group" aria-label="Earlier moment">
+                { icon(Icon::Clock) }
+                <span>{ format!("As it stood at step {}, placement {}", at.step + 1, at.placement + 1) }</span>
+                { button("quiet", None, "Back to now", store.on(Action::Select(None))) }
+            </div>
+        }
+    }
+}
+
 #[component]
 pub fn Blank() -> Html {
     let store = use_store();

@@ -36,12 +36,13 @@ impl Surface {
         let start = self.pixel(event);
         let intent = match self.node_of(event) {
             _ if self.tool == Tool::Pan || event.button() != 0 || event.shift_key() => None,
+            _ if self.distant => None,
             Some(node) if closest(event, "data-grip").is_some() => Some(Intent::Resize(node)),
             Some(node) => Some(Intent::Move(node)),
             None if self.layout.node_at(self.camera().on_board(start)).is_some() => None,
             None => Some(Intent::Draw),
         };
-        self.dragged = false;
+        (self.dragged, self.hovered) = (false, None);
         self.presses.push(Press { pointer: event.pointer_id(), start, last: start, intent, dragging: false });
         if self.presses.len() > 1 {
             self.presses.iter_mut().for_each(|press| press.intent = None);
@@ -53,7 +54,8 @@ impl Surface {
         let (pixel, camera) = (self.pixel(event), self.camera());
         let other = self.presses.iter().find(|press| press.pointer != event.pointer_id()).map(|press| press.last);
         let Some(press) = self.presses.iter_mut().find(|press| press.pointer == event.pointer_id()) else {
-            return false;
+            let hovered = self.distant.then(|| self.layout.node_at(camera.on_board(pixel))).flatten();
+            return std::mem::replace(&mut self.hovered, hovered) != hovered;
         };
         if !press.dragging {
             if event.buttons() == 0 || distance(press.start, pixel) < DRAG_PIXELS {
@@ -63,11 +65,10 @@ impl Surface {
             self.svg.cast::<Element>().map(|svg| svg.set_pointer_capture(press.pointer));
         }
         let last = std::mem::replace(&mut press.last, pixel);
-        if press.intent.is_none() {
-            self.framing = Framing::Free(match other {
-                Some(other) => camera.zoomed(distance(other, pixel) / distance(other, last).max(1.0), other),
-                None => camera.panned([0, 1].map(|axis| pixel[axis] - last[axis])),
-            });
+        match (press.intent, other) {
+            (None, Some(other)) => self.zoom(distance(other, pixel) / distance(other, last).max(1.0), other),
+            (None, None) => self.framing = Framing::Free(camera.panned([0, 1].map(|axis| pixel[axis] - last[axis]))),
+            (Some(_), _) => {}
         }
         true
     }
@@ -92,17 +93,20 @@ impl Surface {
         Some(action)
     }
 
-    pub(super) fn click(&self, state: &State, event: &MouseEvent) -> Option<Action> {
+    pub(super) fn click(&mut self, state: &State, event: &MouseEvent) -> Option<Action> {
         if self.dragged {
             return None;
         }
-        let node = || self.layout.node_at(self.camera().on_board(self.pixel(event)));
+        let node = self.layout.node_at(self.camera().on_board(self.pixel(event)));
+        if let Some(node) = node.filter(|_| self.distant && event.detail() == 2) {
+            return Some(self.visit(node));
+        }
         match (self.activate(state, event), event.detail()) {
             (Some(Action::Focus(Some(node))), 2) => {
                 Some(Action::open(Dialog::EditNode(state.run.node_name(node).into())))
             }
             (Some(action), _) => Some(action),
-            (None, _) => Some(node().map_or(Action::Select(None), |node| Action::Focus(Some(node)))),
+            (None, _) => Some(node.map_or(Action::Select(None), |node| Action::Focus(Some(node)))),
         }
     }
 

@@ -4,22 +4,22 @@ use super::block::Block;
 use super::geometry::{Camera, Point, Rect};
 use super::layout::{Frame, Layout};
 use super::node::{Look, Mark, NodeShape, rect, text};
-use super::{overview, shape, translate};
+use super::{shape, translate};
 use crate::state::{Run, Stage, State, Subject};
-use crate::words::{Scale, clipped, report_age, short_cpu};
+use crate::words::{Scale, clipped, report_age, short_cpu, thousands};
 use placeground::domain::{AllocId, NodeId};
-use placeground::record::{AllocView, Decision, EventKind, Heard, Picture, count};
+use placeground::record::{AllocView, Decision, EventKind, Picture, count};
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
-/// Past these, what is in sight is drawn as an overview.
-const MOST_NODES: usize = 300;
-const MOST_BLOCKS: usize = 2500;
-const MOST_TILES: usize = 300;
-/// A crowded node makes the tiles of the others smaller only down to this many to a node.
-const ALIKE_TILES: usize = 30;
+const MOST_FRAMES: usize = 300;
+pub const MOST_TILES: usize = 300;
 /// Below this zoom, small print is left out.
-const FAR: f64 = 0.36;
+pub const FAR: f64 = 0.36;
+/// In pixels.
+const SMALLEST_PRINT: f64 = 4.0;
+
+type States = BTreeMap<AllocId, &'static str>;
 
 pub struct Scene<'a> {
     pub state: &'a State,
@@ -29,6 +29,8 @@ pub struct Scene<'a> {
     pub viewport: Point,
     /// Whether allocations are slabs to the scale of memory, or equal tiles.
     pub to_scale: bool,
+    /// The nodes are left to the overview.
+    pub distant: bool,
 }
 
 /// Slabs are used where every allocation of the run is large enough to be seen as one.
@@ -41,18 +43,18 @@ pub fn suits_slabs(run: &Run) -> bool {
 impl Scene<'_> {
     pub fn view(&self) -> Html {
         let sight = self.camera.sight(self.viewport);
-        let seen = self.layout.nodes.iter().enumerate().filter(|(_, rect)| rect.meets(&sight));
-        let seen: Vec<NodeId> = seen.map(|(index, _)| NodeId::at(index)).collect();
-        let blocks: usize = seen.iter().map(|node| self.state.run.peaks[node.index()].min(MOST_TILES)).sum();
-        let frames = self.layout.frames.iter().filter(|frame| frame.rect.meets(&sight)).take(MOST_NODES);
-        let nodes = if seen.len() > MOST_NODES || blocks > MOST_BLOCKS {
-            overview::view(self, &seen)
-        } else {
-            let (mut marks, states) = (self.marks(&sight), self.block_states());
-            let node = |&id: &NodeId| html! { <NodeShape key={id.0} ..self.look(id, marks.remove(&id), &states) /> };
-            seen.iter().map(node).collect()
-        };
-        html! { <><g>{ for frames.map(|frame| self.frame(frame)) }</g><g>{ nodes }</g><g>{ for self.flight() }</g></> }
+        let frames: Vec<&Frame> = self.layout.frames.iter().filter(|frame| frame.rect.meets(&sight)).collect();
+        // The gaps between so many groups say enough.
+        let frames = if frames.len() > MOST_FRAMES { &[] } else { &frames[..] };
+        let nodes = (!self.distant).then(|| {
+            let seen = self.layout.nodes.iter().enumerate().filter(|(_, rect)| rect.meets(&sight));
+            let (mut marks, states, lit) = (self.marks(&sight), self.block_states(), self.state.lit_jobs());
+            let node = |id: NodeId| {
+                html! { <NodeShape key={id.0} ..self.look(id, marks.remove(&id), &states, lit.as_deref()) /> }
+            };
+            seen.map(|(index, _)| NodeId::at(index)).map(node).collect::<Html>()
+        });
+        html! { <><g>{ for frames.iter().map(|it| self.frame(it)) }</g><g>{ nodes }</g><g>{ for self.flight() }</g></> }
     }
 
     fn frame(&self, frame: &Frame) -> Html {
@@ -60,45 +62,61 @@ impl Scene<'_> {
         let title = frame.value.as_ref().map_or(format!("no {label}"), |value| format!("{label} {value}"));
         let present = frame.members.iter().filter(|node| node.index() < self.picture.nodes().len());
         let running: usize = present.map(|&node| self.picture.running_on(node).len()).sum();
-        let font = frame.head * 0.44;
-        let (y, letters) = (frame.rect.y + frame.head * 0.68, ((frame.rect.w - 44.0) / (font * 0.55)) as usize);
+        let (font, inset, radius) = match self.layout.pitch {
+            Some(_) => ((frame.head * 0.62).min(15.0 / self.camera.zoom), frame.head / 5.0, frame.head / 4.0),
+            None => (frame.head * 0.44, 22.0, 22.0),
+        };
+        let y = frame.rect.y + frame.head - (font * 0.73).min(frame.head * 0.32);
+        let letters = ((frame.rect.w - 2.0 * inset) / (font * 0.55)) as usize;
         let total = count(running, &self.state.run.timeline.words.alloc);
+        let total = total.replacen(&running.to_string(), &thousands(running), 1);
         // The label's name gives way first, and then the total's noun.
         let fits = |title: &&String| title.len() + total.len() < letters;
         let (shown, total) = match [&title].into_iter().chain(&frame.value).find(fits) {
-            Some(shown) => (shown, total),
-            None => (&title, running.to_string()),
+            Some(shown) if self.layout.pitch.is_none() || *shown == title => (shown, total),
+            _ => (&title, thousands(running)),
         };
+        let shown = clipped(shown, letters.saturating_sub(total.len() + 1));
         html! {
             <g class="frame" font-size={format!("{font:.0}")} role="group" aria-label={title.clone()}>
-                { rect("", frame.rect, 22.0) }
-                { text("title", [frame.rect.x + 22.0, y], clipped(shown, letters.saturating_sub(total.len() + 1))) }
-                { text("end", [frame.rect.right() - 22.0, y], total) }
+                { rect("", frame.rect, radius) }
+                if font * self.camera.zoom >= SMALLEST_PRINT {
+                    { text("title", [frame.rect.x + inset, y], shown) }
+                    { text("end", [frame.rect.right() - inset, y], total) }
+                }
             </g>
         }
     }
 
-    fn look(&self, id: NodeId, mark: Option<Mark>, states: &BTreeMap<AllocId, &'static str>) -> Look {
-        let future = id.index() >= self.picture.nodes().len();
-        let running: Vec<AllocView> = if future { Vec::new() } else { self.running(id) };
-        let block = |(alloc, rect): (&AllocView, Rect)| Block {
-            state: states.get(&alloc.id).copied(),
-            ..Block::new(*alloc, rect, &self.state.run, self.picture)
+    fn look(&self, id: NodeId, mark: Option<Mark>, states: &States, lit: Option<&[bool]>) -> Look {
+        let (run, now, future) = (&self.state.run, self.state.picture(), id.index() >= self.picture.nodes().len());
+        let mut allocs: Vec<AllocView> = if future { Vec::new() } else { self.running(id) };
+        let (running, is_later) = (allocs.len(), |alloc: &AllocView| self.picture.alloc(alloc.id).is_none());
+        // In a flashback, what has come since stays within reach.
+        if self.state.flashback().is_some() && id.index() < now.nodes().len() {
+            allocs.extend(now.running_on(id).filter(|alloc| is_later(alloc)));
+        }
+        let block = |(alloc, rect): (&AllocView, Rect)| match is_later(alloc) {
+            true => Block { state: Some("later"), ..Block::new(*alloc, rect, run, &now) },
+            false => {
+                let unlit = lit.is_some_and(|lit| !lit[alloc.job.index()]).then_some("unlit");
+                Block { state: states.get(&alloc.id).copied().or(unlit), ..Block::new(*alloc, rect, run, self.picture) }
+            }
         };
-        let (view, words) =
-            (if future { &self.state.run.end } else { self.picture }.node(id), &self.state.run.timeline.words);
+        let view = if future { &run.end } else { self.picture }.node(id);
+        let time = self.state.flashback().map_or(self.state.time(), |event| run.timeline.events[event].time);
         Look {
             view: view.clone(),
             rect: self.layout.nodes[id.index()],
             used: if future { Default::default() } else { self.picture.used(id) },
-            blocks: running.iter().zip(self.slots(id, &running)).map(block).collect(),
-            more: running.len().saturating_sub(MOST_TILES),
+            blocks: allocs.iter().zip(self.slots(id, &allocs)).map(block).collect(),
+            running,
             mark,
             focused: self.state.focus == Some(id),
             future,
             far: self.camera.zoom < FAR,
-            cpu: short_cpu(view.node.capacity.cpu, words),
-            report_age: report_age(view, self.state.time()),
+            cpu: short_cpu(view.node.capacity.cpu, &run.timeline.words),
+            report_age: report_age(view, time),
         }
     }
 
@@ -109,11 +127,7 @@ impl Scene<'_> {
     fn slots(&self, node: NodeId, allocs: &[AllocView]) -> Vec<Rect> {
         let (run, well) = (&self.state.run, shape::well(self.layout.nodes[node.index()].size()));
         let capacity = run.end.node(node).node.capacity;
-        // Tiles are alike from node to node, so that areas can be compared. Where slots count, a tile is a slot.
-        let room = run.peaks[node.index()].max(match run.end.node(node).heard {
-            Some(Heard::Load { slots, .. }) => slots as usize,
-            _ => run.peak.min(ALIKE_TILES),
-        });
+        let room = run.room_on(node).max(allocs.len());
         match self.to_scale {
             true => shape::slabs(well, allocs.iter().map(|alloc| shape::depth(alloc.ask.memory, capacity))),
             false => shape::tiles(well, room.clamp(6, MOST_TILES)).take(allocs.len()).collect(),
@@ -143,7 +157,7 @@ impl Scene<'_> {
         rejected.map(|it| (it.node, Mark::Rejected(gist(&it.reason)))).chain(scored).collect()
     }
 
-    fn block_states(&self) -> BTreeMap<AllocId, &'static str> {
+    fn block_states(&self) -> States {
         let (state, mut states) = (self.state, BTreeMap::new());
         let kind = |event: usize| &state.run.timeline.events[event].kind;
         if let Some(why) = state.explanation() {
@@ -167,7 +181,8 @@ impl Scene<'_> {
     /// The allocation that is being placed. It waits above the cluster, then flies to its node or to the tray.
     fn flight(&self) -> Option<Html> {
         let playhead = self.state.playhead;
-        let event = self.state.run.timeline.events.get(playhead.position).filter(|_| playhead.stage != Stage::Rest)?;
+        let under_way = playhead.stage != Stage::Rest && self.state.flashback().is_none();
+        let event = self.state.run.timeline.events.get(playhead.position).filter(|_| under_way)?;
         let &Decision { job, group, index, version, ask, canary, landed, .. } = event.decision()?;
         let (id, node) = landed.unwrap_or((AllocId(0), NodeId(0)));
         let alloc = AllocView { id, job, group, node, index, version, ask, canary, unhealthy: false, in_breach: false };
@@ -181,6 +196,7 @@ impl Scene<'_> {
         let moving = playhead.stage == Stage::Move;
         let (shown, scale) = match slot {
             _ if !moving => (waiting, 0.9 / zoom),
+            Some(slot) if self.distant => (Rect::new([slot.x, slot.y], waiting.size()), 0.04 / zoom),
             Some(slot) => (slot, 1.0),
             None => (tray, 0.6 / zoom),
         };

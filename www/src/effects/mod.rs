@@ -8,6 +8,7 @@ pub use open::{Opener, Source};
 
 use crate::engine::Engine;
 use crate::state::{Action, Explained, State, Transport};
+use gloo_render::{AnimationFrame, request_animation_frame};
 use gloo_timers::callback::Timeout;
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen_futures::spawn_local;
@@ -24,13 +25,15 @@ pub struct Effects {
     revision: Rc<Cell<u64>>,
     explaining: Rc<Cell<bool>>,
     beat: Option<Timeout>,
+    frame: Option<AnimationFrame>,
     typing: Option<Timeout>,
     notice: Option<Timeout>,
 }
 
 impl Effects {
     pub fn new(dispatch: Callback<Action>) -> Self {
-        let engine = Engine::default();
+        let watcher = dispatch.reform(Action::Headway);
+        let engine = Engine::watched(move |headway| watcher.emit(headway));
         let (asked, answered) = (engine.clone(), dispatch.clone());
         spawn_local(async move {
             if let Ok(presets) = asked.presets().await {
@@ -44,6 +47,7 @@ impl Effects {
             revision: Rc::default(),
             explaining: Rc::default(),
             beat: None,
+            frame: None,
             typing: None,
             notice: None,
         }
@@ -56,8 +60,10 @@ impl Effects {
             spawn_local(run::refresh(self.engine.clone(), state.clone(), self.revision.clone(), self.dispatch.clone()));
         }
         if state.playhead != before.playhead || !Rc::ptr_eq(&state.run, &before.run) {
-            let tick = Action::Transport(Transport::Tick);
-            self.beat = state.playhead.playing().then(|| self.after(state.playhead.beat(&state.run), tick));
+            let (playhead, tick) = (state.playhead, Action::Transport(Transport::Tick));
+            let beats = playhead.playing() && !playhead.in_batches();
+            self.beat = beats.then(|| self.after(playhead.beat(&state.run), tick));
+            self.frame = playhead.in_batches().then(|| self.next_frame());
         }
         if state.notice.as_ref().map(Rc::as_ptr) != before.notice.as_ref().map(Rc::as_ptr) {
             self.notice = state.notice.is_some().then(|| self.after(NOTICE_MS, Action::Notify(None)));
@@ -79,6 +85,13 @@ impl Effects {
     fn after(&self, millis: u32, action: Action) -> Timeout {
         let dispatch = self.dispatch.clone();
         Timeout::new(millis, move || dispatch.emit(action))
+    }
+
+    fn next_frame(&self) -> AnimationFrame {
+        let (dispatch, since) = (self.dispatch.clone(), js_sys::Date::now());
+        request_animation_frame(move |_| {
+            dispatch.emit(Action::Transport(Transport::Frame(js_sys::Date::now() - since)))
+        })
     }
 
     fn read_draft(&mut self, state: &State) {

@@ -87,6 +87,17 @@ impl Opener {
         });
     }
 
+    /// Stops the run under way. If it was of a scenario being opened, the page keeps the one that it has.
+    pub fn stop(&self) {
+        self.0.engine.stop_after(0);
+        if self.0.current.borrow().is_none() {
+            return self.open(Source::Example(0));
+        }
+        self.0.latest.set(self.0.latest.get() + 1);
+        browser::clear_fragment();
+        self.0.dispatch.emit(Action::Fetching(false));
+    }
+
     /// Saves the document if it differs from what was opened or last saved.
     pub fn save(&self, state: &State) {
         let now = &state.history.now;

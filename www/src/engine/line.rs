@@ -5,7 +5,7 @@ use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use placeground::api::Reply;
+use placeground::{api::Reply, run::Headway};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
@@ -38,8 +38,12 @@ impl Line {
         let (on_message, on_error) = (sender.clone(), sender.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
-                let report = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
-                drop(on_message.unbounded_send(report.map_err(|_| Cut::Died)));
+                let data = event.unchecked_ref::<MessageEvent>().data();
+                let report = match data.dyn_ref::<js_sys::Uint8Array>() {
+                    Some(bytes) => super::packed::unpack(&bytes.to_vec()),
+                    None => serde_wasm_bindgen::from_value(data).ok(),
+                };
+                drop(on_message.unbounded_send(report.ok_or(Cut::Died)));
             }),
             EventListener::new(&worker, "error", move |_| drop(on_error.unbounded_send(Err(Cut::Died)))),
         ];
@@ -50,22 +54,16 @@ impl Line {
     }
 
     /// Sends a request, already in JavaScript's form, and waits for the reply with its id.
-    pub async fn exchange(&mut self, request: &JsValue) -> Result<Reply, Cut> {
+    pub async fn exchange(&mut self, request: &JsValue, watch: &dyn Fn(Headway)) -> Result<Reply, Cut> {
         self.last_id += 1;
-        self.worker.post_message(&js_sys::Array::of2(&self.last_id.into(), request)).map_err(|_| Cut::Died)?;
+        let message = js_sys::Array::of3(&self.last_id.into(), request, &JsValue::TRUE);
+        self.worker.post_message(&message).map_err(|_| Cut::Died)?;
         let mut deadline = Some(self.cut_after(BEGIN_MS, Cut::Died));
-        let mut events = Vec::new();
         loop {
             match self.next().await? {
                 Report::Began(id) if id == self.last_id => drop(deadline.take()),
-                Report::Events(batch) => events.extend(batch),
-                Report::Answered(id, mut reply) if id == self.last_id => {
-                    if let Reply::Timeline(timeline) = &mut reply {
-                        events.append(&mut timeline.events);
-                        timeline.events = events;
-                    }
-                    return Ok(reply);
-                }
+                Report::Headway(headway) => watch(headway),
+                Report::Answered(id, reply) if id == self.last_id => return Ok(reply),
                 _ => {}
             }
         }

@@ -1,6 +1,7 @@
 //! The engine as the page sees it: requests go to a worker one at a time, and a worker that dies is replaced.
 
 mod line;
+mod packed;
 mod worker;
 
 pub use worker::serve;
@@ -17,7 +18,8 @@ use placeground::jobspec::Inspection;
 use placeground::manifest;
 use placeground::parts::formula::Mistake;
 use placeground::problem::Problem;
-use placeground::record::{Event, Explanation, Moment, Timeline};
+use placeground::record::{Explanation, Moment, Timeline};
+use placeground::run::Headway;
 use placeground::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -29,13 +31,15 @@ const ATTEMPTS: usize = 2;
 /// How long an outdated run may hold up the next.
 const PATIENCE_MS: u32 = 700;
 
+pub const STOPPED: &str = "the run was stopped before it finished";
+
 /// What a worker tells the page.
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Ready,
     Began(u32),
-    /// The next events of a long timeline, ahead of its reply, which holds the rest.
-    Events(Vec<Event>),
+    /// How far a long run has got.
+    Headway(Headway),
     Answered(u32, Reply),
 }
 
@@ -45,6 +49,8 @@ pub struct Engine {
     session: Rc<Mutex<Option<Session>>>,
     /// Set while a run is being worked out.
     running: Rc<RefCell<Option<Rc<UnboundedSender<Signal>>>>>,
+    /// Told how far a long run has got.
+    watch: Option<Rc<dyn Fn(Headway)>>,
 }
 
 struct Session {
@@ -66,6 +72,10 @@ macro_rules! expect {
 pub mod pool;
 
 impl Engine {
+    pub fn watched(watch: impl Fn(Headway) + 'static) -> Self {
+        Self { watch: Some(Rc::new(watch)), ..Self::default() }
+    }
+
     pub async fn presets(&self) -> Result<Vec<PresetInfo>, Problem> {
         expect!(self.ask(Request::Presets, None).await, Reply::Presets)
     }
@@ -134,9 +144,14 @@ impl Engine {
 
     /// Says that the run under way, if any, is outdated. Unless it finishes soon, its worker is ended.
     pub fn hurry(&self) {
+        self.stop_after(PATIENCE_MS);
+    }
+
+    /// Ends the run under way, if any, unless it finishes within so many milliseconds.
+    pub fn stop_after(&self, millis: u32) {
         let Some(run) = self.running.borrow().as_ref().map(Rc::downgrade) else { return };
         let abandon = move || drop(run.upgrade().map(|interrupter| interrupter.unbounded_send(Err(Cut::Abandoned))));
-        Timeout::new(PATIENCE_MS, abandon).forget();
+        Timeout::new(millis, abandon).forget();
     }
 
     /// Asks, and asks a new worker again if this one dies. A request `about` a scenario finds it loaded.
@@ -151,7 +166,7 @@ impl Engine {
                 Err(cut) => {
                     *session = None;
                     if cut == Cut::Abandoned {
-                        return Err(Problem::new("the run was stopped before it finished"));
+                        return Err(Problem::new(STOPPED));
                     }
                 }
             }
@@ -174,16 +189,17 @@ impl Engine {
             if matches!(request, Request::Load { .. }) {
                 self.running.replace(Some(session.line.interrupter().into()));
             } else if !held {
-                send(&mut session.line, &Request::Load { scenario: Scenario::clone(scenario), text: None }).await?;
+                let load = Request::Load { scenario: Scenario::clone(scenario), text: None };
+                send(&mut session.line, &load, &|_| {}).await?;
             }
         }
-        send(&mut session.line, request).await
+        send(&mut session.line, request, self.watch.as_deref().unwrap_or(&|_| {})).await
     }
 }
 
-async fn send(line: &mut Line, request: &Request) -> Result<Reply, Cut> {
+async fn send(line: &mut Line, request: &Request, watch: &dyn Fn(Headway)) -> Result<Reply, Cut> {
     match serde_wasm_bindgen::to_value(request) {
-        Ok(request) => line.exchange(&request).await,
+        Ok(request) => line.exchange(&request, watch).await,
         Err(error) => Ok(Reply::Refused(Problem::new(error.to_string()))),
     }
 }

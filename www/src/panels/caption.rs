@@ -21,7 +21,7 @@ pub fn Caption() -> Html {
 fn sentence(state: &State) -> String {
     match state.selected {
         Some(Subject::Event(event)) if state.playhead.event() != Some(event) => {
-            let scores = if state.moment().is_some() { " The scores are of that moment." } else { "" };
+            let scores = if state.moment().is_some() { " The board is as it stood then." } else { "" };
             return format!("Step {}: {}{scores}", state.run.step_of(event) + 1, state.run.narrate(event));
         }
         Some(Subject::Step(step)) if step + 1 < state.run.timeline.steps.len() => {
@@ -40,9 +40,14 @@ fn sentence(state: &State) -> String {
     };
     if state.playhead.hurries(&state.run, event)
         && let Action::Churn(churn) = &state.run.scenario.steps[state.run.step_of(event)].action
-        && let Some(tally) = super::streams::tallies(state).get(&churn.job)
+        && let Some(tally) = super::streams::tallies(&state.picture()).get(&churn.job)
     {
         return format!("Jobs come and go: {}.", tally.sentence());
+    }
+    if state.playhead.in_batches() {
+        let (step, picture) = (state.run.step_of(event), state.picture());
+        let running = picture.jobs().iter().map(|job| picture.running_of(job.id)).sum();
+        return format!("{}: {} running in all.", state.run.step_title(step), crate::words::thousands(running));
     }
     let decision = state.run.timeline.events[event].decision().filter(|_| state.playhead.stage < Stage::Move);
     let Some(decision) = decision else { return state.run.narrate(event) };

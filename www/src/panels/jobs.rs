@@ -4,76 +4,59 @@ use crate::forms::source::Language;
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{Icon, button, hue, icon_button, typed};
-use crate::words::size;
+use crate::ui::{Icon, Window, button, hue, icon_button, typed};
+use crate::words::{size, thousands};
 use placeground::domain::JobId;
-use placeground::record::{DeploymentStatus, GroupView, JobView};
+use placeground::record::{DeploymentStatus, GroupView, JobView, Tally};
 use placeground::scenario::{self, Deploy, Launch, Rebalance, Scale};
-use std::collections::BTreeMap;
+use std::ops::Range;
 use yew::prelude::*;
 
 /// Up to this many jobs are all shown in full; of more, only the one that was clicked.
 const ALL_OPEN: usize = 3;
 const SEARCHABLE: usize = 12;
-const LISTED: usize = 100;
+/// On more nodes than this, a card offers to pick out its job.
+const LOCATABLE: usize = 24;
+/// More jobs than this are listed in a box that scrolls, with the open card below it.
+const LISTED: usize = 60;
 
-/// A job's running allocations, by version and whether they are canaries.
-type Tally = BTreeMap<(u32, bool), usize>;
+type Opened = UseStateHandle<Option<JobId>>;
 
 #[component]
 pub fn Jobs() -> Html {
     let (store, opened, search) = (use_store(), use_state(|| None::<JobId>), use_state(String::new));
+    let (run, open) = (store.run.clone(), opened.setter());
+    use_effect_with(store.spotlight.clone(), move |name| {
+        let named = name.as_deref().and_then(|name| run.end.jobs().iter().find(|job| job.name == name));
+        named.into_iter().for_each(|job| open.set(Some(job.id)));
+    });
     let picture = store.picture();
     let searchable = picture.jobs().len() > SEARCHABLE;
     // The jobs of a churn are summed up, unless they are searched for.
     let sought = Some(search.trim()).filter(|sought| searchable && !sought.is_empty());
     let found = picture.jobs().iter().filter(|job| sought.map_or(job.stream.is_none(), |it| job.name.contains(it)));
-    let many = found.clone().nth(ALL_OPEN).is_some();
-    let mut tallies: BTreeMap<JobId, Tally> = found.clone().take(LISTED).map(|job| (job.id, Tally::new())).collect();
-    for alloc in picture.running() {
-        if let Some(tally) = tallies.get_mut(&alloc.job) {
-            *tally.entry((alloc.version, alloc.canary)).or_default() += 1;
-        }
-    }
-    let card = |(&id, tally): (&JobId, &Tally)| {
-        let (job, opened) = (picture.job(id), opened.clone());
-        let folds = many && job.deployment == DeploymentStatus::Idle;
-        let open = !folds || *opened == Some(id);
-        let running: usize = tally.values().sum();
-        let wanted: u64 = job.groups.iter().map(|group| u64::from(group.count)).sum();
-        let figures = match job {
-            JobView { stopped: true, .. } => "stopped".into(),
-            JobView { on_demand: true, .. } => "on call".into(),
-            _ if job.kind.on_every_node() => running.to_string(),
-            _ => format!("{running}/{wanted}"),
+    let found: Vec<JobId> = found.map(|job| job.id).collect();
+    let deploys = |id: &JobId| picture.job(*id).deployment != DeploymentStatus::Idle;
+    let list = if found.len() <= LISTED {
+        let card = |&id: &JobId| {
+            let folds = found.len() > ALL_OPEN && !deploys(&id);
+            card(&store, id, folds.then_some(&opened), !folds || *opened == Some(id))
         };
-        let class = classes!("job", hue(&store.run, id), open.then_some("open"));
-        let head = html! {
-            <>
-                <i class="swatch" />
-                <strong>{ &job.name }</strong>
-                <span class="muted">{ format!(" v{} ", job.version) }</span>
-                <span class="figures" title="Running, and wanted">{ figures }</span>
-            </>
+        html! { <ul>{ for found.iter().map(card) }</ul> }
+    } else {
+        let shown = opened.filter(|id| found.contains(id)).or_else(|| found.iter().copied().find(deploys));
+        let (count, state, opened) = (found.len(), store.clone(), opened.clone());
+        let rows = move |rows: Range<usize>| {
+            html! { <ul>{ for found[rows].iter().map(|&id| card(&state, id, Some(&opened), false)) }</ul> }
         };
         html! {
-            <li key={id.0} {class} aria-label={job.name.clone()}>
-                if folds {
-                    <button
-                        class="head"
-                        aria-expanded={open.to_string()}
-                        onclick={move |_| opened.set((!open).then_some(id))}
-                    >
-                        { head }
-                    </button>
-                } else {
-                    <div class="head">{ head }</div>
-                }
-                if open { { details(&store, job, tally) } }
-            </li>
+            <>
+                <Window label={format!("{} jobs", thousands(count))} class="" {count} {rows} />
+                if let Some(id) = shown { <ul>{ card(&store, id, None, true) }</ul> }
+            </>
         }
     };
-    let (unlisted, searching) = (found.count() - tallies.len(), search.setter());
+    let searching = search.setter();
     let submit = store.with(|state, _| Some(gestures::propose(state, new_job(state))));
     let none_yet = if store.run.end.jobs().is_empty() {
         "No jobs yet. Submit one, and watch where it lands."
@@ -99,13 +82,47 @@ pub fn Jobs() -> Html {
                 <p class="empty">{ none_yet }</p>
             }
             if sought.is_none() { { super::streams::cards(&store) } }
-            <ul>{ for tallies.iter().map(card) }</ul>
-            if unlisted > 0 { <p class="muted">{ format!("And {unlisted} more.") }</p> }
+            { list }
             <div class="bring">
                 <p class="muted">{ "Paste or drop a jobspec or manifests anywhere." }</p>
                 { button("small", Some(Icon::Grid), "Import a cluster", store.on(Action::open(Dialog::Import))) }
             </div>
         </section>
+    }
+}
+
+/// With `opened`, its head is a button that opens and closes it.
+fn card(store: &Store, id: JobId, opened: Option<&Opened>, open: bool) -> Html {
+    let picture = store.picture();
+    let (job, running) = (picture.job(id), picture.running_of(id));
+    let wanted: u64 = job.groups.iter().map(|group| u64::from(group.count)).sum();
+    let figures = match job {
+        JobView { stopped: true, .. } => "stopped".into(),
+        JobView { on_demand: true, .. } => "on call".into(),
+        _ if job.kind.on_every_node() => running.to_string(),
+        _ => format!("{running}/{wanted}"),
+    };
+    let head = html! {
+        <>
+            <i class="swatch" />
+            <strong>{ &job.name }</strong>
+            <span class="muted">{ format!(" v{} ", job.version) }</span>
+            <span class="figures" title="Running, and wanted">{ figures }</span>
+        </>
+    };
+    let head = match opened.map(|opened| (opened.setter(), **opened == Some(id))) {
+        Some((opened, expanded)) => {
+            let onclick = move |_| opened.set((!expanded).then_some(id));
+            html! { <button class="head" aria-expanded={expanded.to_string()} {onclick}>{ head }</button> }
+        }
+        None => html! { <div class="head">{ head }</div> },
+    };
+    let class = classes!("job", hue(&store.run, id), open.then_some("open"));
+    html! {
+        <li key={id.0} {class} aria-label={job.name.clone()}>
+            { head }
+            if open { { details(store, job, picture.tally(id)) } }
+        </li>
     }
 }
 
@@ -125,7 +142,7 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
         DeploymentStatus::Stuck => Some(("bad", "The deployment is stuck")),
         DeploymentStatus::Failed => Some(("bad", "The deployment failed")),
     };
-    let version = |(&(version, canary), running): (&(u32, bool), &usize)| {
+    let version = |&((version, canary), running): &((u32, bool), usize)| {
         let class = classes!("version", canary.then_some("canary"), (version != job.version).then_some("outgoing"));
         html! { <span {class}>{ format!("{running} × v{version}{}", if canary { " canary" } else { "" }) }</span> }
     };
@@ -154,6 +171,9 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
     let why = waiting.map(|group| {
         let ask = store.with(move |state, _| gestures::why_waiting(state, id, group));
         button("small", None, "Why?", ask)
+    });
+    let locate = (store.run.end.nodes().len() > LOCATABLE && !tally.is_empty()).then(|| {
+        button("small", Some(Icon::Search), "Where it runs", store.on(Action::Spotlight(Some(name().into()))))
     });
     let launch = scenario::Action::Launch(Launch { job: name(), times: None });
     let deploy = Deploy { job: name(), canary: Some(1), healthy: None };
@@ -191,7 +211,7 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
                     }
                 </div>
             }
-            <div class="row">{ edit }</div>
+            <div class="row wrap">{ edit }{ locate }</div>
         </>
     }
 }

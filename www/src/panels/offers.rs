@@ -3,23 +3,21 @@
 use crate::state::{Action, Stage, State};
 use crate::store::use_store;
 use placeground::domain::{Millis, NodeId};
-use placeground::record::{Effect, Heard, decimal, short};
-use std::cmp::Ordering;
+use placeground::record::{Effect, Heard, Picture, decimal, short};
 use yew::prelude::*;
 
 /// Of more offers than this, the first at hand and the first to return are shown.
 const SHOWN: usize = 12;
 const FEWEST_AWAY: usize = 3;
 
-struct Offer {
+struct Offer<'a> {
     node: NodeId,
-    keys: Vec<f64>,
+    keys: &'a [f64],
     away_until: Option<Millis>,
 }
 
-/// At hand by their keys, then away by their return. A placement under way sees the offers that came just before it.
-fn offers(state: &State) -> Vec<Offer> {
-    let picture = state.picture();
+/// A placement under way sees the offers that came just before it.
+fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
     let mut heard: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
     if state.playhead.stage != Stage::Rest {
         let effects = state.run.timeline.events[state.playhead.position].effects.iter();
@@ -31,27 +29,37 @@ fn offers(state: &State) -> Vec<Offer> {
             }
         }
     }
-    let offer = |(index, heard): (usize, Option<&Heard>)| match heard? {
-        Heard::Offer { keys, away_until } => {
-            Some(Offer { node: NodeId::at(index), keys: keys.clone(), away_until: *away_until })
-        }
+    let offer = |(index, heard): (usize, Option<&'a Heard>)| match heard? {
+        Heard::Offer { keys, away_until } => Some(Offer { node: NodeId::at(index), keys, away_until: *away_until }),
         Heard::Load { .. } => None,
     };
-    let mut offers: Vec<Offer> = heard.into_iter().enumerate().filter_map(offer).collect();
-    offers.sort_by(|a, b| a.away_until.cmp(&b.away_until).then(a.keys.partial_cmp(&b.keys).unwrap_or(Ordering::Equal)));
-    offers
+    heard.into_iter().enumerate().filter_map(offer).collect()
+}
+
+/// The first few: by their return, and then by their keys.
+fn first<'a>(offers: impl Iterator<Item = &'a Offer<'a>>) -> Vec<&'a Offer<'a>> {
+    let (mut first, order) = (Vec::new(), |offer: &'a Offer<'a>| (offer.away_until, offer.keys));
+    for offer in offers {
+        if first.get(SHOWN - 1).is_none_or(|&last| order(offer) < order(last)) {
+            first.insert(first.partition_point(|&other| order(other) <= order(offer)), offer);
+            first.truncate(SHOWN);
+        }
+    }
+    first
 }
 
 #[component]
 pub fn Offers() -> Html {
     let store = use_store();
-    let offers = offers(&store);
+    let picture = store.picture();
+    let offers = offers(&store, &picture);
     if offers.is_empty() {
         return Html::default();
     }
-    let (held, away) = offers.split_at(offers.partition_point(|offer| offer.away_until.is_none()));
+    let [held, away] = [false, true].map(|away| first(offers.iter().filter(|it| it.away_until.is_some() == away)));
+    let at_hand = offers.iter().filter(|offer| offer.away_until.is_none()).count();
     let held_shown = held.len().min(SHOWN - away.len().min(FEWEST_AWAY));
-    let mut shown: Vec<_> = held[..held_shown].iter().chain(away).take(SHOWN).enumerate().collect();
+    let mut shown: Vec<_> = held[..held_shown].iter().copied().chain(away).take(SHOWN).enumerate().collect();
     // In the document they keep the nodes' order, so that each slides to its new place.
     shown.sort_by_key(|(_, offer)| offer.node);
     let under_way = store.playhead.event().filter(|_| store.playhead.stage == Stage::Move);
@@ -84,7 +92,7 @@ pub fn Offers() -> Html {
         <section class="offers" aria-label="Offers">
             <hgroup>
                 <h2>{ "Offers" }</h2>
-                <p class="muted">{ format!("{} at hand, tried from the left · {} away", held.len(), away.len()) }</p>
+                <p class="muted">{ format!("{at_hand} at hand, tried from the left · {} away", offers.len() - at_hand) }</p>
             </hgroup>
             <div class="queue">
                 <ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul>

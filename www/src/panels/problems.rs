@@ -4,8 +4,10 @@ use crate::dialogs::FileButtons;
 use crate::state::{Action, Dialog, Panel, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, button, icon};
+use crate::words::thousands;
 use placeground::problem::{Key, Problem};
 use placeground::record::count;
+use placeground::run::Headway;
 use yew::prelude::*;
 
 const WARNINGS_SHOWN: usize = 50;
@@ -49,7 +51,32 @@ pub fn Problems() -> Html {
                 </details>
             }
             if store.busy() || store.fetching {
-                <div class="progress" role="progressbar" aria-label="Running the scenario" />
+                if let Some(it) = store.headway {
+                    { headway(&store, it) }
+                } else {
+                    <div class="progress" role="progressbar" aria-label="Running the scenario" />
+                }
+            }
+        </div>
+    }
+}
+
+fn headway(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
+    let opener = store.opener.clone();
+    // Nothing says how long a step will be, so a run of one step has no measure.
+    let value = (steps > 1).then(|| format!("{step}.5"));
+    html! {
+        <div class="headway" role="group" aria-label="Long run">
+            <p>
+                <strong>{ format!("Running step {} of {}", thousands(steps.min(step + 1)), thousands(steps)) }</strong>
+                <br />
+                <span class="muted">{ format!("{} placed so far", thousands(placed)) }</span>
+            </p>
+            { button("small", None, "Cancel", Callback::from(move |_| opener.stop())) }
+            if let Some(value) = value {
+                <progress aria-label="Running the scenario" max={steps.to_string()} {value} />
+            } else {
+                <progress aria-label="Running the scenario" />
             }
         </div>
     }
@@ -72,6 +99,7 @@ fn mends(store: &Store, problem: &Problem) -> Html {
                 { mend("Edit the step", Action::open(Dialog::EditStep(index))) }
                 { mend("Delete the step", gestures::delete_step(index)) }
             } else {
+                if problem.message == crate::engine::STOPPED { { mend("Run it again", Action::Rerun) } }
                 { mend("Show the text", Action::Show(Panel::Text)) }
                 if store.history.can_undo() { { mend("Undo the edit", Action::Undo) } }
             }

@@ -3,12 +3,13 @@
 use super::streams::Course;
 use crate::analysis::Standing;
 use crate::browser;
-use crate::state::{Action, Dialog, Subject, gestures};
-use crate::store::{Same, Store, use_store};
+use crate::state::{Action, Dialog, Run, Subject, gestures};
+use crate::store::{Same, use_store};
 use crate::ui::{Icon, button, hue, icon, icon_button};
 use crate::words::verb;
 use placeground::record::EventKind;
-use placeground::scenario::Step;
+use placeground::scenario::Scenario;
+use std::cell::RefCell;
 use yew::prelude::*;
 
 /// How many steps are drawn on each side of the playhead.
@@ -27,38 +28,29 @@ pub fn Steps() -> Html {
         }
     });
     let first = current.unwrap_or(0).saturating_sub(WINDOW);
-    let shown = steps.iter().enumerate().skip(first).take(2 * WINDOW).map(|(index, step)| {
-        let (picked, dropped) = (dragged.clone(), dragged.clone());
-        let ondragstart = move |event: DragEvent| {
-            *picked.borrow_mut() = Some(index);
-            event.data_transfer().map(|data| data.set_data("application/x-step", &index.to_string()));
+    let (dispatch, broken) = (use_memo((), |_| store.dispatch.clone()), store.error().and_then(|it| it.step()));
+    let shown = (first..steps.len().min(first + 2 * WINDOW)).map(|index| {
+        let (span, position) = (store.run.span(index), store.playhead.position);
+        let card = CardProps {
+            run: Same(store.run.clone()),
+            doc: Same(store.doc().clone()),
+            index,
+            position: position.clamp(span.start, span.end),
+            passed: position >= span.end,
+            current: current == Some(index),
+            broken: broken == Some(index),
+            here: store.subject().filter(|it| matches!(it, Subject::Event(event) if span.contains(event))),
+            dragged: Same(dragged.clone()),
+            dispatch: (*dispatch).clone(),
         };
-        let ondrop = store.with(move |_, event: DragEvent| {
-            event.prevent_default();
-            dropped.take().map(|from| gestures::move_step(from, index))
-        });
-        let insert = Action::open(Dialog::ChooseStep(index));
-        html! {
-            <li
-                key={index}
-                draggable="true"
-                {ondragstart}
-                {ondrop}
-                ondragover={|event: DragEvent| event.prevent_default()}
-            >
-                <span class="insert">
-                    { icon_button(Icon::Plus, format!("Insert before step {}", index + 1), store.on(insert)) }
-                </span>
-                { card(&store, index, step) }
-            </li>
-        }
+        html! { <Card key={index} ..card /> }
     });
     let later = steps.len().saturating_sub(first + 2 * WINDOW);
-    let visit_later = store.on(gestures::visit_step(&store, steps.len() - later));
+    let visit_later = store.on(gestures::visit_step(&store.run, steps.len() - later));
     html! {
         <div class="steps" ref={list}>
             if first > 0 {
-                { button("quiet", None, format!("{first} earlier"), store.on(gestures::visit_step(&store, first - 1))) }
+                { button("quiet", None, format!("{first} earlier"), store.on(gestures::visit_step(&store.run, first - 1))) }
             }
             <ol
                 aria-label="Steps"
@@ -74,18 +66,56 @@ pub fn Steps() -> Html {
     }
 }
 
-fn card(store: &Store, index: usize, step: &Step) -> Html {
-    let (run, position) = (&store.run, store.playhead.position);
+/// All that a card shows, so that a move of the playhead redraws only the cards that it passes.
+#[derive(PartialEq, Properties)]
+struct CardProps {
+    run: Same<Run>,
+    doc: Same<Scenario>,
+    index: usize,
+    /// The playhead's, kept within the step.
+    position: usize,
+    passed: bool,
+    current: bool,
+    broken: bool,
+    here: Option<Subject>,
+    /// The step that is being dragged.
+    dragged: Same<RefCell<Option<usize>>>,
+    dispatch: Callback<Action>,
+}
+
+#[component]
+fn Card(props: &CardProps) -> Html {
+    let (index, picked, dropped) = (props.index, props.dragged.0.clone(), props.dragged.0.clone());
+    let ondragstart = move |event: DragEvent| {
+        *picked.borrow_mut() = Some(index);
+        event.data_transfer().map(|data| data.set_data("application/x-step", &index.to_string()));
+    };
+    let ondrop = props.dispatch.filter_reform(move |event: DragEvent| {
+        event.prevent_default();
+        dropped.take().map(|from| gestures::move_step(from, index))
+    });
+    let (ondrop, ondragover) = (move |event| _ = ondrop.emit(event), |event: DragEvent| event.prevent_default());
+    let insert = props.dispatch.reform(move |_| Action::open(Dialog::ChooseStep(index)));
+    html! {
+        <li draggable="true" {ondragstart} {ondrop} {ondragover}>
+            <span class="insert">{ icon_button(Icon::Plus, format!("Insert before step {}", index + 1), insert) }</span>
+            { face(props) }
+        </li>
+    }
+}
+
+fn face(props: &CardProps) -> Html {
+    let &CardProps { index, position, current, broken, .. } = props;
+    let (run, step) = (&props.run.0, &props.doc.0.steps[index]);
+    let on = |action: Action| props.dispatch.reform(move |_| action.clone());
     let (span, record) = (run.span(index), run.timeline.steps.get(index));
-    let broken = store.error().and_then(|problem| problem.step()) == Some(index);
-    let verdict = record.and_then(|record| record.verdict.as_ref()).filter(|_| position >= span.end);
+    let verdict = record.and_then(|record| record.verdict.as_ref()).filter(|_| props.passed);
     let status = match verdict {
         _ if broken => Some(("bad", Icon::Warning, "error")),
         Some(verdict) => Some(Standing::of(step, verdict).tag()),
         None if step.action.key() == "rebalance" => Some(("", Icon::Move, "Placeground's own")),
         None => (!step.pin.is_empty()).then_some(("", Icon::Pin, "pinned")),
     };
-    let current = store.step() == Some(index);
     let class = classes!(
         "step",
         current.then_some("current"),
@@ -99,23 +129,23 @@ fn card(store: &Store, index: usize, step: &Step) -> Html {
             EventKind::Stop { .. } => classes!("stops"),
             EventKind::Action(_) | EventKind::Note(_) => Classes::new(),
         };
-        let here = store.subject() == Some(Subject::Event(event));
+        let here = props.here == Some(Subject::Event(event));
         let class = classes!(kind, (event < position).then_some("done"), here.then_some("here"));
-        html! { <i {class} title={run.narrate(event)} onclick={store.on(gestures::visit(event))} /> }
+        html! { <i {class} title={run.narrate(event)} onclick={on(gestures::visit(event))} /> }
     };
-    let done = 100.0 * (position.clamp(span.start, span.end) - span.start) as f64 / span.len().max(1) as f64;
+    let done = 100.0 * (position - span.start) as f64 / span.len().max(1) as f64;
     let beads = match span.len() {
         ..=BEADS => span.map(bead).collect(),
         _ if run.churns(index) => html! { <Course run={Same(run.clone())} step={index} {done} /> },
         _ => html! { <b style={format!("--done:{done:.1}%")} /> },
     };
-    let edit = store.on(Action::open(Dialog::EditStep(index)));
+    let edit = on(Action::open(Dialog::EditStep(index)));
     html! {
         <div {class}>
             <button
                 class="visit"
                 aria-current={current.then_some("step")}
-                onclick={store.on(gestures::visit_step(store, index))}
+                onclick={on(gestures::visit_step(run, index))}
             >
                 <span class="number">{ index + 1 }</span>
                 { " " }

@@ -1,10 +1,10 @@
 //! The jobs that churn brings, summed up: a card for each stream, and its course over a step.
 
-use crate::state::{Run, State};
+use crate::state::Run;
 use crate::store::{Same, Store};
 use crate::ui::hue;
 use placeground::domain::JobId;
-use placeground::record::{Effect, EventKind};
+use placeground::record::{Effect, EventKind, Picture};
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
@@ -30,15 +30,11 @@ impl Tally {
     }
 }
 
-pub fn tallies(state: &State) -> BTreeMap<String, Tally> {
-    let (picture, mut tallies) = (state.picture(), BTreeMap::<String, Tally>::new());
-    if picture.jobs().iter().all(|job| job.stream.is_none()) {
-        return tallies;
-    }
-    let running: BTreeSet<JobId> = picture.running().map(|alloc| alloc.job).collect();
+pub fn tallies(picture: &Picture) -> BTreeMap<&String, Tally> {
+    let mut tallies = BTreeMap::<&String, Tally>::new();
     let waiting: BTreeSet<JobId> = picture.pending().map(|(job, ..)| job.id).collect();
-    for (job, stream) in picture.jobs().iter().filter_map(|job| Some((job, job.stream.clone()?))) {
-        let (tally, runs) = (tallies.entry(stream).or_default(), running.contains(&job.id));
+    for (job, stream) in picture.jobs().iter().filter_map(|job| Some((job, job.stream.as_ref()?))) {
+        let (tally, runs) = (tallies.entry(stream).or_default(), !picture.tally(job.id).is_empty());
         tally.arrived += 1;
         tally.waiting += usize::from(!runs && waiting.contains(&job.id));
         tally.tiers.entry(job.production).or_insert((job.id, 0)).1 += usize::from(runs);
@@ -47,7 +43,7 @@ pub fn tallies(state: &State) -> BTreeMap<String, Tally> {
 }
 
 pub fn cards(store: &Store) -> Html {
-    let card = |(name, tally): (String, Tally)| {
+    let card = |(name, tally): (&String, Tally)| {
         let tier = |(&production, &(job, running)): (&bool, &(JobId, usize))| {
             let words = match production {
                 true => "production",
@@ -78,7 +74,8 @@ pub fn cards(store: &Store) -> Html {
             </li>
         }
     };
-    let tallies = tallies(store);
+    let picture = store.picture();
+    let tallies = tallies(&picture);
     html! { if !tallies.is_empty() { <ul>{ for tallies.into_iter().map(card) }</ul> } }
 }
 

@@ -5,6 +5,7 @@ use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
 use placeground::record::Moment;
+use placeground::run::Headway;
 use placeground::scenario::{self, NodeSpec, Scenario, Step};
 use std::rc::Rc;
 
@@ -28,6 +29,12 @@ pub enum Action {
     Transport(Transport),
     Select(Option<Subject>),
     Focus(Option<NodeId>),
+    /// Opens or closes the board's finder.
+    Find(bool),
+    /// Picks out the job, or the kind of job, of this name.
+    Spotlight(Option<Rc<str>>),
+    /// Runs the document again, after its run was stopped.
+    Rerun,
     Show(Panel),
     /// Opens the editor on the scorer of this name, which is empty for a new one, or closes it.
     WriteScorer(Option<String>),
@@ -40,6 +47,7 @@ pub enum Action {
     // The engine's progress and answers.
     /// Another scenario is being read, or no longer is.
     Fetching(bool),
+    Headway(Headway),
     Opened(Box<Opening>),
     Presets(Rc<[PresetInfo]>),
     Parsed(Rc<str>, Result<Rc<Scenario>, Problem>),

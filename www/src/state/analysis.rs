@@ -110,7 +110,7 @@ impl Reel {
         let (frame, playing) = match transport {
             Transport::Toggle => (if frame == length { 0 } else { frame }, !self.playing),
             Transport::Tick if self.playing => (frame + length.div_ceil(MOST_BEATS), true),
-            Transport::Tick | Transport::Speed(_) => return,
+            Transport::Tick | Transport::Frame(_) | Transport::Speed(_) => return,
             Transport::Play(from, _) => (from, true),
             Transport::Seek(frame) => (frame, false),
             Transport::Forward => (frame + 1, false),

@@ -1,6 +1,6 @@
 //! The actions behind gestures that more than one part of the page offers.
 
-use super::{Action, Cue, Dialog, Panel, State, Subject, Transport};
+use super::{Action, Cue, Dialog, Panel, Run, State, Subject, Transport};
 use crate::edit::{nodes, policy, steps};
 use placeground::catalog::PresetInfo;
 use placeground::domain::{AllocId, GroupId, JobId, NodeId};
@@ -44,8 +44,8 @@ pub fn visit(event: usize) -> Action {
     Action::Transport(Transport::Seek(event + 1)).then(inspect(event))
 }
 
-pub fn visit_step(state: &State, step: usize) -> Action {
-    Action::Transport(Transport::Seek(state.run.span(step).end)).then(Action::Select(Some(Subject::Step(step))))
+pub fn visit_step(run: &Run, step: usize) -> Action {
+    Action::Transport(Transport::Seek(run.span(step).end)).then(Action::Select(Some(Subject::Step(step))))
 }
 
 /// Opens the form for a step that will go at the playhead.

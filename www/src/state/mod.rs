@@ -10,6 +10,7 @@ mod inspect;
 mod playback;
 mod reduce;
 mod run;
+mod shown;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ use placeground::catalog::PresetInfo;
 use placeground::domain::{Millis, NodeId};
 use placeground::problem::Problem;
 use placeground::record::{Moment, Picture};
+use placeground::run::Headway;
 use placeground::scenario::Scenario;
 use std::{cell::Ref, rc::Rc};
 
@@ -45,10 +47,15 @@ pub struct State {
     pub refusal: Option<Problem>,
     /// Set from an edit until its run arrives.
     awaited: Option<Cue>,
+    /// How far the awaited run has got, once it has taken a while.
+    pub headway: Option<Headway>,
     pub playhead: Playhead,
     pub selected: Option<Subject>,
     /// The node that is picked on the board.
     pub focus: Option<NodeId>,
+    /// The name of the job, or the kind of job, that stands out on the board.
+    pub spotlight: Option<Rc<str>>,
+    pub finding: bool,
     explanations: Vec<(Moment, Explained)>,
     pub presets: Rc<[PresetInfo]>,
     pub panel: Panel,

@@ -11,6 +11,15 @@ const IN_FULL: usize = 4;
 const MOST_BEATS: usize = 60;
 /// Churn is there to be watched, so it takes more beats, and slower ones.
 const MOST_CHURN_BEATS: usize = 120;
+/// A run of more events than this plays a batch of them in each frame, unless only a few are to be played.
+const LONG_RUN: usize = 5000;
+const FEW: usize = 200;
+/// Such a run takes about so long, shared among its steps by their events. A step takes long enough to be read, if
+/// there are few.
+const RUN_MS: f64 = 20_000.0;
+const STEP_MS: f64 = 1200.0;
+/// After a longer frame, as in a tab that was hidden, it does not catch up.
+const LONGEST_FRAME_MS: f64 = 100.0;
 
 /// How far the next event has got. At rest, it has not begun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +36,8 @@ pub enum Stage {
 pub enum Transport {
     Toggle,
     Tick,
+    /// In place of ticks, while it plays in batches: so many milliseconds have passed.
+    Frame(f64),
     Seek(usize),
     Forward,
     Back,
@@ -62,17 +73,23 @@ pub struct Playhead {
     pub speed: f64,
     /// It last moved by whole steps, so at a step's end it stands for the step and not for its last event.
     pub(super) by_steps: bool,
+    /// If it plays in batches, the milliseconds that have passed and are not yet spent on an event.
+    pub(super) unspent: Option<f64>,
 }
 
 impl Default for Playhead {
     fn default() -> Self {
-        Self { position: 0, stage: Stage::Rest, until: None, speed: 1.0, by_steps: true }
+        Self { position: 0, stage: Stage::Rest, until: None, speed: 1.0, by_steps: true, unspent: None }
     }
 }
 
 impl Playhead {
     pub fn playing(&self) -> bool {
         self.until.is_some()
+    }
+
+    pub fn in_batches(&self) -> bool {
+        self.playing() && self.unspent.is_some()
     }
 
     /// The event under way, or the last that happened.
@@ -88,11 +105,9 @@ impl Playhead {
         match transport {
             Transport::Toggle if self.playing() => self.until = None,
             Transport::Toggle if self.position == run.length() => self.apply(run, Transport::Play(0, run.length())),
-            Transport::Toggle => {
-                self.until = Some(run.length());
-                self.tick(run);
-            }
+            Transport::Toggle => self.start(run, run.length()),
             Transport::Tick => self.tick(run),
+            Transport::Frame(millis) => self.batch(run, millis),
             Transport::Seek(position) => self.seek(run, position),
             Transport::Forward => self.seek(run, self.position + 1),
             Transport::Back => self.seek(run, self.event().unwrap_or(0)),
@@ -101,13 +116,12 @@ impl Playhead {
             Transport::PreviousStep => self.seek(run, step.map_or(0, |step| step.start)),
             Transport::Play(from, until) => {
                 self.seek(run, from);
-                self.until = Some(until.min(run.length()));
-                self.tick(run);
+                self.start(run, until.min(run.length()));
             }
             Transport::Speed(speed) => self.speed = speed,
         }
         self.by_steps = match transport {
-            Transport::Tick | Transport::Speed(_) => self.by_steps,
+            Transport::Tick | Transport::Frame(_) | Transport::Speed(_) => self.by_steps,
             Transport::Toggle | Transport::NextStep | Transport::PreviousStep => true,
             Transport::Forward | Transport::Back => false,
             Transport::Seek(position) => position >= run.length(),
@@ -128,7 +142,34 @@ impl Playhead {
     /// Whether an event goes by too fast to be explained as it plays.
     pub fn hurries(&self, run: &Run, event: usize) -> bool {
         let step = run.span(run.step_of(event));
-        self.playing() && (self.speed > 4.0 || (step.len() > LONG_STEP && event - step.start >= IN_FULL))
+        let late_in_a_long_step = step.len() > LONG_STEP && event - step.start >= IN_FULL;
+        self.in_batches() || (self.playing() && (self.speed > 4.0 || late_in_a_long_step))
+    }
+
+    fn start(&mut self, run: &Run, until: usize) {
+        self.until = Some(until);
+        self.unspent = (run.length() > LONG_RUN && until > self.position + FEW).then_some(0.0);
+        match self.unspent {
+            Some(_) => (self.position, self.stage) = (self.position + 1, Stage::Rest),
+            None => self.tick(run),
+        }
+    }
+
+    fn batch(&mut self, run: &Run, millis: f64) {
+        let (Some(until), Some(unspent)) = (self.until, &mut self.unspent) else { return };
+        *unspent += millis.clamp(1.0, LONGEST_FRAME_MS) * self.speed;
+        let shortest_step = STEP_MS.min(RUN_MS / run.timeline.steps.len() as f64);
+        while self.position < until {
+            let step = run.span(run.step_of(self.position));
+            let each = (RUN_MS / run.length() as f64).max(shortest_step / step.len() as f64);
+            let events = ((*unspent / each) as usize).min(step.end.min(until) - self.position);
+            if events == 0 {
+                return;
+            }
+            self.position += events;
+            *unspent -= events as f64 * each;
+        }
+        self.until = None;
     }
 
     fn tick(&mut self, run: &Run) {
@@ -204,5 +245,34 @@ impl Playhead {
                 if self.position == was.end { is.end } else { (is.start + self.position - was.start).min(is.end) }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::{parse, run};
+
+    #[test]
+    fn a_long_run_plays_in_batches_by_the_clock_and_one_placement_of_it_in_full() {
+        let text = "nodes: [{name: n, count: 100, cpu: 9000, memory: 90000}]
+steps: [submit: {job: web, count: 6000}, wait: 1s]";
+        let run = run(&parse(text).into());
+        let frames = |millis: f64, speed: f64| {
+            let mut playhead = Playhead { speed, ..Playhead::default() };
+            playhead.apply(&run, Transport::Toggle);
+            let playing = |_: &u32| {
+                playhead.apply(&run, Transport::Frame(millis));
+                playhead.in_batches()
+            };
+            let frames = (0..9999).take_while(playing).count();
+            assert_eq!(playhead.position, run.length());
+            frames
+        };
+        assert_eq!([frames(50.0, 1.0), frames(100.0, 1.0), frames(1e6, 1.0), frames(50.0, 4.0)], [423, 211, 211, 105]);
+
+        let mut playhead = Playhead::default();
+        playhead.apply(&run, Transport::Play(3000, 3001));
+        assert_eq!((playhead.in_batches(), playhead.stage), (false, Stage::Filter));
     }
 }

@@ -1,6 +1,8 @@
 //! How each action changes the state.
 
-use super::{Action, Cue, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport, View};
+use super::{
+    Action, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport, View,
+};
 use crate::edit::{nodes, policy, steps};
 use placeground::problem::Problem;
 use placeground::scenario::{self, NodeSpec, Scenario};
@@ -25,7 +27,7 @@ impl State {
                 self.analysis.reel.apply(transport);
             }
             Action::Transport(transport) => {
-                if !matches!(transport, Transport::Tick | Transport::Speed(_)) {
+                if !matches!(transport, Transport::Tick | Transport::Frame(_) | Transport::Speed(_)) {
                     self.selected = None;
                 }
                 self.playhead.apply(&self.run, transport);
@@ -40,13 +42,21 @@ impl State {
                 }
             }
             Action::Focus(node) => self.focus = node,
+            Action::Find(finding) => self.finding = finding,
+            Action::Spotlight(name) => self.spotlight = name,
+            Action::Rerun => self.revise(Cue::Stay),
             Action::Show(panel) => (self.panel, self.analysis.view) = (panel, View::Board),
             Action::Inquire(inquiry) => self.inquire(inquiry),
             Action::WriteScorer(name) => self.scorer = name,
             Action::Dialog(dialog) => self.dialog = dialog,
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
             Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
-            Action::Fetching(fetching) => self.fetching = fetching,
+            Action::Fetching(fetching) => (self.fetching, self.headway) = (fetching, None),
+            Action::Headway(headway) => {
+                self.headway = Some(headway);
+                // The dialog that it was opened from would hide the progress.
+                self.dialog.take_if(|dialog| self.fetching && matches!(dialog, Dialog::Library | Dialog::Import));
+            }
             Action::Opened(opening) => self.open(*opening),
             Action::Presets(presets) => self.presets = presets,
             Action::Parsed(text, outcome) => self.parsed(text, outcome),
@@ -94,7 +104,7 @@ impl State {
 
     fn revise(&mut self, cue: Cue) {
         self.revision += 1;
-        self.awaited = Some(cue);
+        (self.awaited, self.headway) = (Some(cue), None);
     }
 
     fn travel(&mut self, way: fn(&mut History) -> bool) {
@@ -181,6 +191,7 @@ impl State {
         self.playhead.carry(&self.run, &run, cue);
         self.playhead.until = self.playhead.until.filter(|_| self.analysis.view.has_board());
         self.explanations.clear();
+        self.spotlight.take_if(|name| !run.knows(name));
         self.run = run;
     }
 }

@@ -51,6 +51,7 @@ icons! {
     Pointer "M5 4l6 16 2.5-6.5L20 11z"
     Redo "M15 5l5 5-5 5M20 10H9a5 5 0 0 0 0 10h2"
     Replay "M4 4v5h5M4.5 9A8 8 0 1 1 4 13"
+    Search "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l5 5"
     Sliders "M4 8h9M17 8h3M4 16h3M11 16h9M15 5v6M9 13v6"
     Start "M18 6l-6 6 6 6M7 6v12"
     Trash "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13"

@@ -6,6 +6,7 @@ mod form;
 mod icon;
 mod inline;
 mod modal;
+mod window;
 
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};
@@ -13,6 +14,7 @@ pub use form::{Binder, FormDialog, fields};
 pub use icon::{Icon, icon};
 pub use inline::Inline;
 pub use modal::Modal;
+pub use window::{MOST_ROWS, Window};
 
 use crate::state::Run;
 use placeground::domain::JobId;

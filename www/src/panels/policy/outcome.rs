@@ -35,8 +35,7 @@ pub fn view(store: &Store) -> Html {
         _ => format!("{held} of {all} expectations {}", if held == 1 { "holds" } else { "hold" }),
     };
     let overruled = run.scenario.steps.iter().position(|step| matches!(step.action, scenario::Action::Policy(_)));
-    let show =
-        broken.map_or(Action::Transport(Transport::Seek(run.length())), |step| gestures::visit_step(store, step));
+    let show = broken.map_or(Action::Transport(Transport::Seek(run.length())), |step| gestures::visit_step(run, step));
     let shown = store.playhead.position == broken.map_or(run.length(), |step| run.span(step).end);
     html! {
         <footer role="group" aria-label="Outcome">

@@ -9,9 +9,11 @@ mod step;
 
 use crate::state::{Action, Subject, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{button, hue, prose};
+use crate::ui::{Window, button, hue, prose};
+use crate::words::thousands;
 use placeground::domain::AllocId;
 use placeground::record::EventKind;
+use std::ops::Range;
 use yew::prelude::*;
 
 const ALLOCS_NAMED: usize = 24;
@@ -70,6 +72,19 @@ fn allocs(store: &Store, title: &str, allocs: &[AllocId]) -> Html {
                     <span class="muted">{ format!("and {} more", allocs.len() - ALLOCS_NAMED) }</span>
                 }
             </div>
+        }
+    }
+}
+
+/// A list of entries. A long one scrolls in a box of its own, which can keep to its end.
+fn entries(label: &'static str, count: usize, few: usize, follows: bool, entry: Callback<usize, Html>) -> Html {
+    let rows = move |rows: Range<usize>| {
+        html! { <ol class="entries" aria-label={label}>{ for rows.map(|row| entry.emit(row)) }</ol> }
+    };
+    match count <= few {
+        true => rows(0..count),
+        false => {
+            html! { <Window label={format!("{label}, {}", thousands(count))} class="sentences" {count} {rows} {follows} /> }
         }
     }
 }

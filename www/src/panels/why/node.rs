@@ -7,7 +7,7 @@ use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
 use crate::words::{capitalized, heard, pairs, size};
 use placeground::domain::NodeId;
-use placeground::record::{Explanation, Moment};
+use placeground::record::{Decision, Explanation, Moment};
 use yew::prelude::*;
 
 pub fn summary(store: &Store, id: NodeId) -> Html {
@@ -45,12 +45,13 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
     }
 }
 
-pub fn why_not(store: &Store, at: Moment, why: &Explanation, node: NodeId) -> Html {
+pub fn why_not(store: &Store, at: Moment, decision: &Decision, why: &Explanation, node: NodeId) -> Html {
     let name = store.run.node_name(node);
     let candidate = why.candidates.iter().find(|it| it.node == node);
     let body = match (candidate, why.rejected.iter().find(|it| it.node == node)) {
         (Some(candidate), _) => {
-            let instead = gestures::place_instead(store, at, node).map(|action| store.on(action));
+            let instead =
+                decision.pin_slot.map(|_| store.with(move |state, _| gestures::place_instead(state, at, node)));
             html! {
                 <>
                     <p>{ prose(&candidate.verdict) }</p>

@@ -1,13 +1,14 @@
 //! Why one placement went where it did.
 
-use super::{allocs, ask_about, heading, node, scores, stages};
+use super::{allocs, ask_about, entries, heading, node, scores, stages};
 use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, prose};
 use crate::words;
 use placeground::api::sheets;
-use placeground::record::{Decision, Explanation, Moment, Rejection, count};
+use placeground::record::{Decision, Explanation, Moment, count};
 use placeground::scenario;
+use std::rc::Rc;
 use yew::prelude::*;
 
 const REJECTIONS_LISTED: usize = 12;
@@ -35,14 +36,14 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
     }
 }
 
-fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) -> Html {
+fn explained(store: &Store, at: Moment, decision: &Decision, why: &Rc<Explanation>) -> Html {
     let chosen = why.candidates.iter().find(|it| Some(it.node) == why.node);
     let mean = words::nodes(store.run.examined.unwrap_or_default());
     let examined = format!("It examined {}. The run's mean is {mean}.", count(decision.examined, "node"));
     let other = store.focus.filter(|&node| Some(node) != why.node);
     html! {
         <>
-            { for other.map(|other| node::why_not(store, at, why, other)) }
+            { for other.map(|other| node::why_not(store, at, decision, why, other)) }
             <p class="lead">{ prose(&why.headline) }</p>
             { funnel(why) }
             <p class="muted examined">{ examined }</p>
@@ -60,7 +61,7 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Explanation) 
                     { scores::working(why, chosen) }
                 }
             }
-            { rejections(store, &why.rejected) }
+            { rejections(store, why) }
             if !why.search.is_empty() { <h3>{ "The search" }</h3><p>{ prose(&why.search) }</p> }
         </>
     }
@@ -87,37 +88,35 @@ fn funnel(why: &Explanation) -> Html {
     html! { <ol class="funnel" aria-label="Funnel">{ for stages.map(stage) }</ol> }
 }
 
-fn rejections(store: &Store, rejected: &[Rejection]) -> Html {
-    let row = |rejection: &Rejection| {
-        let reason = if rejection.reason.is_empty() { &rejection.filter } else { &rejection.reason };
+fn rejections(store: &Store, why: &Rc<Explanation>) -> Html {
+    let (store, explanation, rejected) = (store.clone(), why.clone(), why.rejected.len());
+    let entry = Callback::from(move |row: usize| {
+        let rejection = &explanation.rejected[row];
+        let reason = match rejection.reason.is_empty() {
+            true => &format!("by `{}`; click for the reason", rejection.filter),
+            false => &rejection.reason,
+        };
         html! {
-            <li>
-                <button onclick={ask_about(store, rejection.node)}>
+            <li key={row}>
+                <button onclick={ask_about(&store, rejection.node)}>
                     <strong>{ store.run.node_name(rejection.node) }</strong>
                     { " " }
                     <span>{ prose(reason) }</span>
                 </button>
             </li>
         }
-    };
+    });
     html! {
-        if !rejected.is_empty() {
-            <h3>{ format!("{} rejected", count(rejected.len(), "node")) }</h3>
-            <ul class="entries" aria-label="Rejected nodes">
-                { for rejected.iter().take(REJECTIONS_LISTED).map(row) }
-            </ul>
-            if rejected.len() > REJECTIONS_LISTED {
-                <p class="muted">{ "Click any other node on the board for its reason." }</p>
-            }
+        if rejected > 0 {
+            <h3>{ format!("{} rejected", count(rejected, "node")) }</h3>
+            { entries("Rejected nodes", rejected, REJECTIONS_LISTED, false, entry) }
         }
     }
 }
 
 fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
     let (run, picture) = (&store.run, store.picture());
-    let running = decision.landed.filter(|&(id, node)| {
-        node.index() < picture.nodes().len() && picture.running_on(node).any(|alloc| alloc.id == id)
-    });
+    let running = decision.landed.filter(|&(id, _)| picture.runs(id));
     let one =
         running.filter(|_| store.playhead.stage == Stage::Rest).and_then(|(id, _)| gestures::one_alloc(store, id));
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));

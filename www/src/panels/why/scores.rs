@@ -1,15 +1,16 @@
 //! A placement's scores three ways: as signed bars, as a table, and as filled-in formulas.
 
 use super::ask_about;
-use crate::store::Store;
-use crate::ui::prose;
-use crate::words::Scale;
+use crate::store::{Same, Store};
+use crate::ui::{Window, button, prose};
+use crate::words::{Scale, thousands};
 use placeground::record::{Candidate, Column, Explanation, Score};
+use std::{ops::Range, rc::Rc};
 use yew::prelude::*;
 
 /// How many of the best candidates are listed. The searched ones and the picked one are added to them.
 const BEST: usize = 8;
-const MOST: usize = 60;
+const MOST: usize = 24;
 
 fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
     let wanted = |(rank, it): &(usize, &Candidate)| *rank < BEST || it.reached.is_some();
@@ -130,24 +131,67 @@ pub fn bars(store: &Store, why: &Explanation) -> Html {
             </ul>
             if unlisted > 0 {
                 <p class="muted">
-                    { format!("And {unlisted} more that fit. Click any node on the board for its scores.") }
+                    { format!("And {} more that fit. Click any node on the board for its scores.", thousands(unlisted)) }
                 </p>
             }
         </div>
     }
 }
 
-pub fn table(store: &Store, why: &Explanation) -> Html {
+pub fn table(store: &Store, why: &Rc<Explanation>) -> Html {
+    html! { <Table store={store.clone()} why={Same(why.clone())} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct TableProps {
+    store: Store,
+    why: Same<Explanation>,
+}
+
+/// The listed candidates or, on request, all of them in a box that scrolls.
+#[component]
+fn Table(TableProps { store, why }: &TableProps) -> Html {
+    let (why, all) = (&why.0, use_state(|| false));
+    let (listed, count) = (listed(store, why), why.candidates.len());
+    let toggle = (listed.len() < count).then(|| {
+        let (label, all) =
+            (if *all { "Show fewer".into() } else { format!("Show all {}", thousands(count)) }, all.clone());
+        button("small", None, label, Callback::from(move |_| all.set(!*all)))
+    });
+    let (state, explanation) = (store.clone(), why.clone());
+    let rows = move |rows: Range<usize>| {
+        grid(&state, &explanation, &explanation.candidates[rows].iter().collect::<Vec<_>>(), true)
+    };
+    html! {
+        <>
+            if *all && toggle.is_some() {
+                <Window label="Table" class="scores" {count} {rows} />
+            } else {
+                <div class="scores" tabindex="0" role="group" aria-label="Table">{ grid(store, why, &listed, false) }</div>
+            }
+            if why.columns.iter().any(|column| column.preference) {
+                <p class="muted">
+                    { "Columns in " }<i>{ "italics" }</i>{ " are preferences: they can drop a node, and add nothing." }
+                </p>
+            }
+            <div class="row">{ toggle }</div>
+        </>
+    }
+}
+
+/// With `linked`, a node's name asks why not there.
+fn grid(store: &Store, why: &Explanation, candidates: &[&Candidate], linked: bool) -> Html {
     let scale = Scale::of(why);
     let scales: Vec<Scale> = (0..why.columns.len()).map(|column| Scale::of_column(why, column)).collect();
     let cell = |(score, scale): (&Option<Score>, &Scale)| match score {
         Some(score) => html! { <td>{ scale.show(score.value) }</td> },
         None => html! { <td class="absent" title="Did not count" /> },
     };
-    let row = |candidate: &Candidate| {
+    let row = |candidate: &&Candidate| {
+        let (node, name) = (candidate.node, store.run.node_name(candidate.node));
         html! {
-            <tr class={row_class(store, why, candidate)} title={standing(why, candidate)}>
-                <th scope="row">{ store.run.node_name(candidate.node) }</th>
+            <tr key={node.0} class={row_class(store, why, candidate)} title={standing(why, candidate)}>
+                <th scope="row">if linked { <button onclick={ask_about(store, node)}>{ name }</button> } else { { name } }</th>
                 { for candidate.scores.iter().zip(&scales).map(cell) }
                 <td class="total">{ scale.show(candidate.total) }</td>
             </tr>
@@ -158,24 +202,17 @@ pub fn table(store: &Store, why: &Explanation) -> Html {
         html! { <th scope="col" {class} title={column.help.clone()}>{ breakable(&column.name) }</th> }
     };
     html! {
-        <div class="scores" tabindex="0" role="group" aria-label="Table">
-            <table>
-                <caption>{ "Scores" }</caption>
-                <thead>
-                    <tr>
-                        <th scope="col">{ "node" }</th>
-                        { for why.columns.iter().map(head) }
-                        <th scope="col">{ total_name(why) }</th>
-                    </tr>
-                </thead>
-                <tbody>{ for listed(store, why).into_iter().map(row) }</tbody>
-            </table>
-            if why.columns.iter().any(|column| column.preference) {
-                <p class="muted">
-                    { "Columns in " }<i>{ "italics" }</i>{ " are preferences: they can drop a node, and add nothing." }
-                </p>
-            }
-        </div>
+        <table>
+            <caption>{ "Scores" }</caption>
+            <thead>
+                <tr>
+                    <th scope="col">{ "node" }</th>
+                    { for why.columns.iter().map(head) }
+                    <th scope="col">{ total_name(why) }</th>
+                </tr>
+            </thead>
+            <tbody>{ for candidates.iter().map(row) }</tbody>
+        </table>
     }
 }
 

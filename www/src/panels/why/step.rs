@@ -1,6 +1,6 @@
 //! A step: its note, its verdict and its events. Also what the panel says before the first.
 
-use super::heading;
+use super::{entries, heading};
 use crate::analysis::{Standing, follow_ups, rebalance_offer};
 use crate::browser::fresh_seed;
 use crate::cures::{self, Cure};
@@ -8,7 +8,7 @@ use crate::edit::policy::variants;
 use crate::forms::policy::text;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
-use crate::ui::{Icon, button, icon, prose};
+use crate::ui::{Icon, MOST_ROWS, button, icon, prose};
 use crate::words::{capitalized, examined};
 use placeground::record::{Verdict, count};
 use yew::prelude::*;
@@ -43,14 +43,12 @@ pub fn view(store: &Store, index: usize) -> Html {
     let record = run.timeline.steps.get(index);
     let verdict = record.and_then(|record| record.verdict.as_ref());
     let end = position.clamp(span.start, span.end);
-    let first = end.saturating_sub(EVENTS_LISTED).max(span.start);
-    let entry = |event: usize| {
-        html! {
-            <li key={event}>
-                <button onclick={store.on(gestures::visit(event))}><span>{ prose(&run.narrate(event)) }</span></button>
-            </li>
-        }
-    };
+    let first = end.saturating_sub(MOST_ROWS).max(span.start);
+    let state = store.clone();
+    let entry = Callback::from(move |row: usize| {
+        let (visit, sentence) = (state.on(gestures::visit(first + row)), state.run.narrate(first + row));
+        html! { <li key={row}><button onclick={visit}><span>{ prose(&sentence) }</span></button></li> }
+    });
     let watch = store.on(Action::Transport(Transport::Play(span.start, span.end)));
     html! {
         <>
@@ -64,12 +62,14 @@ pub fn view(store: &Store, index: usize) -> Html {
                 { follow_ups(store, index, Standing::of(step, verdict)) }
             } else if run.churns(index) && store.playhead.playing() {
                 <p class="muted">{ "Pause to see each arrival, placement and end." }</p>
+            } else if store.playhead.in_batches() {
+                <p class="muted">{ "Pause to see each placement." }</p>
             } else {
                 if let Some(mean) = run.examined_in(index) {
                     <p class="muted examined">{ format!("In this step, {}.", examined(mean)) }</p>
                 }
                 if first > span.start { <p class="muted">{ count(first - span.start, "earlier event") }</p> }
-                <ol class="entries" aria-label="Events">{ for (first..end).map(entry) }</ol>
+                { entries("Events", end - first, EVENTS_LISTED, true, entry) }
                 { rebalance_offer(store, index) }
             }
             { tip(store) }
