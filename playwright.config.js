@@ -3,9 +3,7 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
-const installed = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => folders.map((folder) => join(folder, name)))
-  .find(existsSync);
+export const onPath = (...names) => names.flatMap((name) => folders.map((it) => join(it, name))).find(existsSync);
 
 const port = process.env.PLACEGROUND_TEST_PORT ?? "8119";
 const site = `http://127.0.0.1:${port}/some/sub/path/`;
@@ -25,7 +23,7 @@ export default defineConfig({
     serviceWorkers: "block",
     launchOptions: {
       // With neither, Playwright uses the browser that it installed itself.
-      executablePath: process.env.CHROMIUM || installed,
+      executablePath: process.env.CHROMIUM || onPath("chromium", "chromium-browser", "google-chrome"),
       args: ["--disable-gpu", "--disable-quic"],
     },
   },

@@ -29,6 +29,11 @@ conda_install() {
   fi
 }
 
+# conda_tool NAME: puts the program of that package on the Makefile's PATH.
+conda_tool() {
+  conda_install ".tools/$1" "$1" && mkdir -p .tools/bin && ln -sf "../$1/bin/$1" .tools/bin/
+}
+
 apt_install() {
   has apt-get && [ "$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
 }
@@ -60,16 +65,15 @@ build() {
 
 linters() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
-  if ! has shellcheck && ! apt_install shellcheck; then
-    conda_install .tools/shellcheck shellcheck || fail "Install shellcheck."
-    mkdir -p .tools/bin
-    ln -sf ../shellcheck/bin/shellcheck .tools/bin/
-  fi
+  has shellcheck || apt_install shellcheck || conda_tool shellcheck || fail "Install shellcheck."
 }
 
 browser() {
   [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ||
     apt_install chromium || npx playwright install chromium
+  # Ubuntu's `firefox` may be a stub that only says how to install one.
+  [ -n "${FIREFOX:-}" ] || firefox --version >/dev/null 2>&1 || conda_tool firefox || apt_install firefox-esr ||
+    [ -d /Applications/Firefox.app ] || fail "Install Firefox, or pixi or micromamba, and conda-forge's will be used."
 }
 
 case ${1:-} in

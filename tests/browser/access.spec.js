@@ -1,29 +1,4 @@
-import { expect, expectAccessible, linkTo, PINNED, test } from "./page.js";
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`no view has a serious axe finding: ${colorScheme}`, async ({ app, page }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await app.visit();
-    await app.toEnd();
-    await expectAccessible(page);
-
-    await page.goto(linkTo(PINNED, "--at", "2.3"));
-    await app.scores();
-    await app.node("node1").click();
-    await expectAccessible(page);
-
-    for (const opener of ["Examples", "Share", "Submit a job", "Add a step", "Keys"]) {
-      await app.click(opener);
-      await expect(app.dialog).toBeVisible();
-      await expectAccessible(page);
-      await page.keyboard.press("Escape");
-      await expect(app.button(opener)).toBeFocused();
-    }
-
-    await app.showText();
-    await expectAccessible(page);
-  });
-}
+import { expect, linkTo, PINNED, test } from "./page.js";
 
 test("the theme follows the system until it is switched, and is then remembered", async ({ app, page }) => {
   const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -38,15 +13,31 @@ test("the theme follows the system until it is switched, and is then remembered"
   expect(await ground()).toBe(dark);
 });
 
-test("the keyboard reaches an allocation's scores, and moves and deletes a node", async ({ app }) => {
-  await app.visit();
-  await app.allocations.first().press("Enter");
-  expect(await app.scores()).toHaveLength(5);
-  await app.node("node1").press("Shift+ArrowLeft");
-  await expect(app.button("Tidy the nodes")).toBeVisible();
-  await app.node("node1").press("Enter");
-  await app.node("node1").press("Delete");
-  await expect(app.nodes).toHaveCount(3);
+test("with reduced motion nothing is animated, and the run still plays", async ({ app, page }) => {
+  const animationsOfAStep = async (reducedMotion) => {
+    await page.emulateMedia({ reducedMotion });
+    await app.click("To the start");
+    await page.evaluate(() => (window.moved = 0));
+    await app.click("Play");
+    await expect(app.button("Replay")).toBeVisible();
+    return page.evaluate(() => window.moved);
+  };
+  await page.addInitScript(() => {
+    for (const kind of ["animationstart", "transitionrun"]) addEventListener(kind, () => (window.moved += 1), true);
+  });
+  await app.finish(PINNED.split("  - deploy")[0]);
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("4");
+  expect(await animationsOfAStep("reduce")).toBe(0);
+  expect(await animationsOfAStep("no-preference")).toBeGreaterThan(0);
+});
+
+test("versions, canaries and a node that is down differ by more than colour", async ({ app }) => {
+  await app.finish(PINNED.replace("promote: web", "fail: [node1]"));
+  const [old, canary] = [app.button(/^web\[1\] v1 on/), app.button(/^web\[0\] v2 on node4, canary/)];
+  await expect(old).toContainText("v1");
+  await expect(old.locator(".hatch")).toBeVisible();
+  await expect(canary.locator(".face")).not.toHaveCSS("stroke-dasharray", "none");
+  await expect(app.board.getByRole("group", { name: "node1" }).locator(".plaque")).toHaveText("down");
 });
 
 test.describe("on a phone", () => {

@@ -6,6 +6,8 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
+export const BINARY = process.env.PLACEGROUND ?? "target/release/placeground";
+
 export const example = (name) => readFileSync(`www/examples/${name}.yaml`, "utf8");
 
 /** The blue/green case with the report's own placements. */
@@ -28,8 +30,7 @@ export function cli(command, text, ...options) {
   mkdirSync(test.info().outputDir, { recursive: true });
   const file = test.info().outputPath("scenario.yaml");
   writeFileSync(file, text);
-  const binary = process.env.PLACEGROUND ?? "target/release/placeground";
-  return execFileSync(binary, [command, file, ...options], { encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(BINARY, [command, file, ...options], { encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
 /** The address of a scenario on the site under test. */

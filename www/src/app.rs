@@ -3,7 +3,7 @@
 use crate::analysis::{Compare, Measures, OddsView, Views};
 use crate::board::Board;
 use crate::dialogs::Dialogs;
-use crate::effects::{Effects, Source};
+use crate::effects::Effects;
 use crate::panels::{Caption, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
 use crate::state::{Action, State, View};
 use crate::store::Store;
@@ -32,12 +32,10 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         browser::restore_theme();
         let effects = Effects::new(context.link().callback(Message::Act));
-        effects.opener.open(browser::fragment().map_or(Source::LastWork, Source::Link));
+        effects.opener.open_address();
         let (opener, on_key) = (effects.opener.clone(), context.link().callback(Message::Key));
         let listeners = [
-            EventListener::new(&window(), "hashchange", move |_| {
-                browser::fragment().into_iter().for_each(|link| opener.open(Source::Link(link)));
-            }),
+            EventListener::new(&window(), "popstate", move |_| opener.open_address()),
             EventListener::new_with_options(
                 &window(),
                 "keydown",
@@ -73,6 +71,7 @@ impl Component for App {
         html! {
             <ContextProvider<Store> context={store}>
                 <div class="app">
+                    <crate::ui::Access />
                     <Header />
                     <main {class} aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
                         <Views />

@@ -38,10 +38,9 @@ pub fn fragment() -> Option<String> {
     window().location().hash().ok().filter(|hash| hash.len() > 1)
 }
 
-pub fn clear_fragment() {
-    if let (Some(_), Ok(history)) = (fragment(), window().history()) {
-        drop(history.replace_state_with_url(&JsValue::NULL, "", Some(&site_address())));
-    }
+pub fn json(value: &impl serde::Serialize) -> Option<String> {
+    let value = value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).ok()?;
+    js_sys::JSON::stringify(&value).ok().map(Into::into)
 }
 
 /// Offers a text as a file, named after a title.

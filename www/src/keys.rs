@@ -1,10 +1,13 @@
 //! The keyboard's shortcuts.
 
-use crate::browser::fresh_seed;
+use crate::browser::{fresh_seed, local_storage};
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, Panel, SPEEDS, State, Transport, View, gestures};
-use web_sys::{Element, KeyboardEvent};
+use crate::ui;
+use web_sys::{Element, Event, KeyboardEvent};
 use yew::TargetCast;
+
+const LETTERS_OFF: &str = "placeground.letters-off";
 
 pub const KEYS: &[(&[&str], &str)] = &[
     (&["Space"], "Play or pause"),
@@ -20,37 +23,99 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["P"], "Show or hide the policy"),
     (&["B", "O", "C", "M"], "Board, odds, compare or measures"),
     (&["S"], "Share"),
-    (&["E"], "Edit the picked node"),
+    (&["W"], "Go to the explanation"),
+    (&["A"], "Draw a node"),
+    (&[",", "."], "Pick the node before or after"),
+    (&["X"], "Go to the picked node's actions"),
+    (&["E"], "Edit the picked node or the step"),
     (&["D"], "Duplicate the picked node"),
-    (&["Delete"], "Delete the picked node"),
-    (&["Shift+arrows"], "Move the node that has the focus"),
+    (&["Delete"], "Delete the picked node or the step"),
+    (&["Shift+arrows"], "Move the node or the step, or else pan"),
+    (&["Ctrl+Shift+arrows"], "Resize the node"),
     (&["Esc"], "Clear the selection"),
     (&["Ctrl+Z", "Ctrl+Shift+Z"], "Undo or redo"),
     (&["?"], "This list"),
 ];
 
-/// The action for a key, unless the key belongs to what has the focus.
-pub fn action(state: &State, event: &KeyboardEvent) -> Option<Action> {
+/// Speech input types letters by accident, so the keys of one character can be switched off.
+pub fn letters_are_on() -> bool {
+    local_storage().and_then(|storage| storage.get_item(LETTERS_OFF).ok()?).is_none()
+}
+
+pub fn switch_letters(on: bool) {
+    local_storage().map(|it| if on { it.remove_item(LETTERS_OFF) } else { it.set_item(LETTERS_OFF, "true") });
+}
+
+/// The key in lower case, unless it belongs to what has the focus.
+pub fn pressed(state: &State, event: &KeyboardEvent) -> Option<String> {
     let key = event.key().to_lowercase();
     let owners = match key.as_str() {
         " " => "input:not([type=range]), textarea, select, .cm-editor, button, summary",
-        "arrowleft" | "arrowright" | "pageup" | "pagedown" | "home" | "end" => {
+        "arrowleft" | "arrowright" | "arrowup" | "arrowdown" | "pageup" | "pagedown" | "home" | "end" => {
             "input:not(.scrubber), textarea, select, .cm-editor"
         }
         _ => "input:not([type=range], [type=checkbox]), textarea, select, .cm-editor",
     };
-    let owned = event.target_dyn_into::<Element>().is_some_and(|it| matches!(it.closest(owners), Ok(Some(_))));
-    if owned || event.default_prevented() || event.alt_key() || state.dialog.is_some() {
-        return None;
-    }
+    let is_letter = key.len() == 1 && key != " " && !event.ctrl_key() && !event.meta_key();
+    let owned = closest(event, owners).is_some() || event.default_prevented() || event.alt_key();
+    (!owned && state.dialog.is_none() && (!is_letter || letters_are_on())).then_some(key)
+}
+
+/// The way of an arrow that is pressed with Shift.
+pub fn arrow(event: &KeyboardEvent) -> Option<[f64; 2]> {
+    let way = match event.key().as_str() {
+        "ArrowLeft" => [-1.0, 0.0],
+        "ArrowRight" => [1.0, 0.0],
+        "ArrowUp" => [0.0, -1.0],
+        "ArrowDown" => [0.0, 1.0],
+        _ => return None,
+    };
+    event.shift_key().then_some(way)
+}
+
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target_dyn_into::<Element>()?.closest(selector).ok()?
+}
+
+/// The number in an attribute of what an event is aimed at, or of what holds that.
+pub fn number(event: &Event, attribute: &str) -> Option<u32> {
+    closest(event, &format!("[{attribute}]"))?.get_attribute(attribute)?.parse().ok()
+}
+
+/// The action for a key. The board has keys of its own.
+pub fn action(state: &State, event: &KeyboardEvent) -> Option<Action> {
+    let key = pressed(state, event)?;
     let action = match (event.ctrl_key() || event.meta_key(), key.as_str()) {
         (true, "z") if !event.shift_key() => Action::Undo,
         (true, "z" | "y") => Action::Redo,
         (true, _) => return None,
-        (false, key) => transport(state, key).map(Action::Transport).or_else(|| command(state, key))?,
+        (false, key) => on_step(state, event, key)
+            .or_else(|| transport(state, key).map(Action::Transport))
+            .or_else(|| command(state, key))?,
     };
     event.prevent_default();
     Some(action)
+}
+
+/// The keys of the step that has the focus.
+fn on_step(state: &State, event: &KeyboardEvent, key: &str) -> Option<Action> {
+    let (step, steps) = (number(event, "data-step")? as usize, state.doc().steps.len());
+    let focus = |step: usize| ui::focus(&format!("[data-step='{step}'] .visit"));
+    Some(match (key, arrow(event)) {
+        (_, Some([across, down])) => {
+            let to = step.saturating_add_signed((across + down) as isize).min(steps.checked_sub(1)?);
+            ui::announce(&format!("It is step {} of {steps}.", to + 1));
+            focus(to);
+            gestures::move_step(step, to)
+        }
+        _ if state.focus.is_some() => return None,
+        ("e", _) => Action::open(Dialog::EditStep(step)),
+        ("delete" | "backspace", _) => {
+            _ = step + 1 < steps || focus(step.saturating_sub(1));
+            gestures::delete_step(step)
+        }
+        _ => return None,
+    })
 }
 
 fn transport(state: &State, key: &str) -> Option<Transport> {
@@ -85,6 +150,11 @@ fn command(state: &State, key: &str) -> Option<Action> {
         "/" if state.analysis.view.has_board() => Action::Find(true),
         "s" => Action::open(Dialog::Share),
         "?" => Action::open(Dialog::Keys),
+        "w" => {
+            ui::focus_soon(".why".into());
+            Action::Show(Panel::Why)
+        }
+        "x" => ui::focus(".node-actions button").then(|| Action::All(Vec::new()))?,
         "e" => Action::open(Dialog::EditNode(node?.into())),
         "d" => gestures::duplicate_node(state, node?)?,
         "delete" | "backspace" => gestures::delete_node(node?),

@@ -5,6 +5,7 @@ mod finder;
 mod framing;
 mod geometry;
 mod gesture;
+mod keyboard;
 mod layout;
 mod meters;
 mod node;
@@ -80,6 +81,7 @@ enum Message {
     Release(PointerEvent),
     Click(MouseEvent),
     Key(KeyboardEvent),
+    Shortcut(KeyboardEvent),
     Wheel(WheelEvent),
     Zoom(f64),
     Fit,
@@ -149,6 +151,10 @@ impl Component for Surface {
             Message::Release(event) => action = self.release(store, &event),
             Message::Click(event) => action = self.click(store, &event),
             Message::Key(event) => action = self.key(store, &event).inspect(|_| event.prevent_default()),
+            Message::Shortcut(event) => match self.shortcut(store, &event) {
+                None => return false,
+                some => action = some,
+            },
             Message::Wheel(event) => {
                 event.prevent_default();
                 let rate =
@@ -254,6 +260,7 @@ impl Component for Surface {
                 if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
                 if let Some((node, rect)) = picked { <NodeActions {node} at={camera.beside(rect)} /> }
                 <Tray />
+                <keyboard::Keyboard onkey={link.callback(Message::Shortcut)} />
             </section>
         }
     }

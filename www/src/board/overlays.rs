@@ -129,6 +129,7 @@ pub fn Blank() -> Html {
             <div class="sketch">{ icon(Icon::Pointer) }</div>
             <h2>{ "Drag here to draw a node" }</h2>
             <p class="muted">{ "Wider gives it more CPU, and taller more memory." }</p>
+            <p class="muted desktop">{ "Or press " }<kbd>{ "A" }</kbd>{ "." }</p>
         </div>
     }
 }

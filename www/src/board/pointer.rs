@@ -3,6 +3,7 @@
 use super::geometry::Point;
 use super::gesture::{Gesture, Intent};
 use super::{Framing, Surface, Tool};
+use crate::keys::{closest, number};
 use crate::state::{Action, Dialog, State, gestures};
 use placeground::domain::{AllocId, NodeId};
 use web_sys::Element;
@@ -11,7 +12,6 @@ use yew::prelude::*;
 /// A press must travel this many pixels to be a drag, and a drag this many each way to draw a node.
 const DRAG_PIXELS: f64 = 5.0;
 const DRAW_PIXELS: f64 = 16.0;
-const NUDGE: f64 = 20.0;
 
 pub struct Press {
     pointer: i32,
@@ -37,7 +37,7 @@ impl Surface {
         let intent = match self.node_of(event) {
             _ if self.tool == Tool::Pan || event.button() != 0 || event.shift_key() => None,
             _ if self.distant => None,
-            Some(node) if closest(event, "data-grip").is_some() => Some(Intent::Resize(node)),
+            Some(node) if closest(event, "[data-grip]").is_some() => Some(Intent::Resize(node)),
             Some(node) => Some(Intent::Move(node)),
             None if self.layout.node_at(self.camera().on_board(start)).is_some() => None,
             None => Some(Intent::Draw),
@@ -111,16 +111,7 @@ impl Surface {
     }
 
     pub(super) fn key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
-        let by = match (event.key().as_str(), event.shift_key()) {
-            ("Enter" | " ", _) => return self.activate(state, event),
-            ("ArrowLeft", true) => [-NUDGE, 0.0],
-            ("ArrowRight", true) => [NUDGE, 0.0],
-            ("ArrowUp", true) => [0.0, -NUDGE],
-            ("ArrowDown", true) => [0.0, NUDGE],
-            _ => return None,
-        };
-        let node = self.node_of(event).filter(|_| self.layout.frames.is_empty())?;
-        Some(Gesture { intent: Intent::Move(node), from: [0.0, 0.0], to: by }.action(state, &self.layout))
+        matches!(event.key().as_str(), "Enter" | " ").then(|| self.activate(state, event))?
     }
 
     /// Asks about the allocation, or picks the node, that an event is aimed at.
@@ -134,14 +125,6 @@ impl Surface {
     fn node_of(&self, event: &Event) -> Option<NodeId> {
         number(event, "data-node").map(NodeId).filter(|node| node.index() < self.layout.nodes.len())
     }
-}
-
-fn closest(event: &Event, attribute: &str) -> Option<Element> {
-    event.target_dyn_into::<Element>()?.closest(&format!("[{attribute}]")).ok()?
-}
-
-fn number(event: &Event, attribute: &str) -> Option<u32> {
-    closest(event, attribute)?.get_attribute(attribute)?.parse().ok()
 }
 
 fn distance(a: Point, b: Point) -> f64 {

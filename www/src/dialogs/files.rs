@@ -14,7 +14,7 @@ pub fn FileButtons() -> Html {
         let now = &state.history.now;
         match now.doc.holds_sources() || now.draft.is_some() {
             true => Some(Action::open(Dialog::Save)),
-            false => download(state, &now.text),
+            false => download(state, &whole(state)),
         }
     });
     html! {
@@ -54,7 +54,7 @@ pub fn Save() -> Html {
             Some(Action::All([Action::Dialog(None)].into_iter().chain(download(state, &text)).collect()))
         })
     };
-    let whole = saving(store.history.now.shown_text().to_string());
+    let whole = saving(whole(&store));
     html! {
         <Modal title="Save as a file">
             if store.history.now.draft.is_some() {
@@ -80,6 +80,13 @@ pub fn Save() -> Html {
             </footer>
         </Modal>
     }
+}
+
+/// The user's own text. If the worker has not written the latest edits into it, the scenario as JSON.
+fn whole(state: &State) -> String {
+    let now = &state.history.now;
+    let ahead = (now.text_lags && now.draft.is_none()).then(|| browser::json(&*now.doc)).flatten();
+    ahead.unwrap_or_else(|| now.shown_text().to_string())
 }
 
 /// Returns what to say if it fails.

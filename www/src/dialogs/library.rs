@@ -5,9 +5,7 @@ use crate::examples::{EXAMPLES, Example};
 use crate::saved::{self, Saved};
 use crate::state::{Action, Dialog};
 use crate::store::use_store;
-use crate::ui::{Icon, Modal, button, icon_button};
-use crate::words;
-use wasm_bindgen::JsValue;
+use crate::ui::{self, Icon, Modal, button, icon_button};
 use yew::prelude::*;
 
 #[component]
@@ -35,22 +33,30 @@ pub fn Library() -> Html {
         }
     };
     let entry = |saved: &Saved| {
-        let title = words::clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 80);
-        let time = String::from(js_sys::Date::new(&saved.time.into()).to_locale_string("default", &JsValue::UNDEFINED));
+        let (title, keeper) = (saved.name(80), store.opener.keeper().clone());
+        let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+        let time = String::from(js_sys::Date::new(&saved.edited().into()).to_locale_string("default", &style));
         let (kept, ask, entry, key) = (kept.clone(), doomed.clone(), saved.clone(), saved.key.clone());
         let delete = Callback::from(move |_| {
             entry.delete();
+            keeper.retry();
             kept.set(saved::all());
         });
-        let doom = Callback::from(move |_| ask.set(Some(key.clone())));
+        let doom = Callback::from(move |_| {
+            ask.set(Some(key.clone()));
+            ui::focus_soon(".saved .danger".into());
+        });
         html! {
             <li key={saved.key.clone()}>
                 <button class="card" onclick={store.opens(Source::Saved(saved.clone()))}>
                     <strong>{ &title }</strong>
                     { " " }
-                    <span class="muted">{ time }</span>
+                    <span class="muted">{ &saved.about }</span>
+                    if saved.refused.is_some() { <span class="tag bad">{ "only in this tab" }</span> }
+                    { " " }
+                    <time class="muted">{ time }</time>
                 </button>
-                if store.opener.is_open(saved) {
+                if store.opener.keeper().is_open(saved) {
                     <span class="tag">{ "open" }</span>
                 } else if doomed.as_ref() == Some(&saved.key) {
                     { button("small danger", None, "Delete for good", delete) }

@@ -12,7 +12,7 @@ pub use files::FileButtons;
 
 use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, variant_options};
 use crate::effects::Source;
-use crate::keys::KEYS;
+use crate::keys::{self, KEYS};
 use crate::state::{Action, Dialog};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Modal, button};
@@ -35,7 +35,7 @@ pub fn Dialogs() -> Html {
         }
         Some(Dialog::Import) => html! { <import::Import /> },
         Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
-        Some(Dialog::Keys) => keys(),
+        Some(Dialog::Keys) => key_list(),
         Some(Dialog::AddNodes) => nodes::add(&store),
         Some(Dialog::EditNode(name)) => nodes::edit(&store, name).unwrap_or_default(),
         Some(Dialog::ChooseStep(index)) => steps::choose(&store, index),
@@ -52,11 +52,18 @@ pub fn Dialogs() -> Html {
     }
 }
 
-fn keys() -> Html {
+fn key_list() -> Html {
     let entry = |&(keys, meaning): &(&[&'static str], &'static str)| {
         html! { <><dt>{ for keys.iter().map(|key| html! { <kbd>{*key}</kbd> }) }</dt><dd>{ meaning }</dd></> }
     };
-    html! { <Modal key="keys" title="Keys"><dl class="keys">{ for KEYS.iter().map(entry) }</dl></Modal> }
+    let (label, switch) =
+        ("Keys of one character are on", Callback::from(|_| keys::switch_letters(!keys::letters_are_on())));
+    html! {
+        <Modal key="keys" title="Keys" wide=true>
+            <dl class="keys">{ for KEYS.iter().map(entry) }</dl>
+            <footer><label class="row grow">{ ui::switch(label, keys::letters_are_on(), switch) }{ label }</label></footer>
+        </Modal>
+    }
 }
 
 fn unreadable(store: &Store, name: &str, problem: &Problem, text: Option<Rc<str>>) -> Html {

@@ -1,7 +1,10 @@
-//! What the state asks of the world: runs, explanations, the playback clock and saving.
+//! What the state asks of the world: runs, explanations, the playback clock, saving and announcing.
 
+mod address;
+mod keep;
 mod open;
 mod run;
+mod speak;
 mod take;
 
 pub use open::{Opener, Source};
@@ -72,13 +75,14 @@ impl Effects {
         if now.draft != then.draft {
             self.read_draft(state);
         }
-        if now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) {
-            self.opener.save(state);
+        if now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) || !Rc::ptr_eq(&now.doc, &then.doc) {
+            self.opener.keeper().save(now);
         }
         if state.doc().title != before.doc().title {
             let parts = [state.doc().title.as_str(), "Placeground"];
             gloo_utils::document().set_title(parts.join(" · ").trim_start_matches(" · "));
         }
+        speak::news(before, state).inspect(|news| crate::ui::announce(news));
         self.explain(state);
     }
 

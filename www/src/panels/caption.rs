@@ -10,12 +10,7 @@ use yew::prelude::*;
 #[component]
 pub fn Caption() -> Html {
     let store = use_store();
-    // A screen reader is told outcomes, at a pace that it can keep up with.
-    let hurried = store.playhead.event().is_some_and(|event| store.playhead.hurries(&store.run, event));
-    let busy = hurried || store.playhead.stage != Stage::Rest;
-    html! {
-        <p class="caption" aria-live="polite" aria-busy={busy.to_string()}><span>{ prose(&sentence(&store)) }</span></p>
-    }
+    html! { <p class="caption"><span>{ prose(&sentence(&store)) }</span></p> }
 }
 
 fn sentence(state: &State) -> String {

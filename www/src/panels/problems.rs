@@ -31,13 +31,14 @@ pub fn Problems() -> Html {
                     { mends(&store, problem) }
                 </div>
             }
-            if store.opener.is_unsaved() {
+            if store.opener.keeper().is_unsaved() {
                 <div class="banner" role="alert">
                     { icon(Icon::Warning) }
                     <p class="grow">
                         { "This browser's storage is full or switched off, so your work is not being saved." }
                     </p>
                     <FileButtons />
+                    { button("small", None, "Show saved work", store.on(Action::open(Dialog::Library))) }
                 </div>
             }
             if let Some(first) = warnings.first() {

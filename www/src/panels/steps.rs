@@ -141,7 +141,7 @@ fn face(props: &CardProps) -> Html {
     };
     let edit = on(Action::open(Dialog::EditStep(index)));
     html! {
-        <div {class}>
+        <div {class} data-step={index.to_string()}>
             <button
                 class="visit"
                 aria-current={current.then_some("step")}

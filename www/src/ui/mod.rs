@@ -1,5 +1,6 @@
 //! The controls that every part of the page is built from.
 
+mod access;
 mod copy;
 mod editor;
 mod form;
@@ -8,6 +9,7 @@ mod inline;
 mod modal;
 mod window;
 
+pub use access::{Access, announce, focus, focus_soon};
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};
 pub use form::{Binder, FormDialog, fields};

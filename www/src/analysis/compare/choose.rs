@@ -5,7 +5,6 @@ use crate::cures::{self, Cure};
 use crate::state::{Action, Dialog, Inquiry, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{Binder, FormDialog, Modal, prose};
-use crate::words::clipped;
 use crate::{forms, saved};
 use yew::prelude::*;
 
@@ -41,10 +40,10 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let cures = cures::of(&store.doc().title);
     let cure = |it: &Cure| choice(it.label, it.about, Variant::Policy(it.policy()));
     let options = store.on(Action::open(Dialog::VariantOptions(place)));
-    let others: Vec<_> = saved.iter().filter(|it| !store.opener.is_open(it)).take(SAVED_LISTED).collect();
+    let others: Vec<_> = saved.iter().filter(|it| !store.opener.keeper().is_open(it)).take(SAVED_LISTED).collect();
     let other = |saved: &&saved::Saved| {
-        let title = clipped(if saved.title.is_empty() { "Untitled" } else { &saved.title }, 60);
-        let (store, name, text) = (store.clone(), title.clone(), saved.text.clone());
+        let title = saved.name(60);
+        let (store, name, text) = (store.clone(), title.clone(), saved.latest().to_owned());
         let read = move |_| {
             let (store, name, text) = (store.clone(), name.clone(), text.clone());
             wasm_bindgen_futures::spawn_local(async move {
@@ -54,7 +53,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
                 });
             });
         };
-        card(&title, "", read.into())
+        card(&title, &saved.about, read.into())
     };
     html! {
         <Modal title={format!("What is {}?", letter(place))} wide=true>
