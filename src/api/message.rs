@@ -9,7 +9,7 @@ use crate::manifest;
 use crate::parts::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
-use crate::run::{Chart, Comparison, Grouping, Move, Odds, Scorecard, Shrunk};
+use crate::run::{Chart, Comparison, Grouping, Judgement, Move, Odds, Scorecard, Shrunk};
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -62,6 +62,10 @@ pub enum Request {
     Chart { scenario: Scenario, over: Option<String> },
     /// Shrinks the scenario for the `expect` at this step, from 0. Answered with [`Reply::Shrunk`].
     Shrink { scenario: Scenario, step: usize },
+    /// The nodes that chance could have given a placement. Answered with [`Reply::Nodes`].
+    Possible { scenario: Scenario, at: Moment },
+    /// Judges the goal of this step, from 0. Answered with [`Reply::Judged`].
+    Judge { scenario: Scenario, step: usize },
     /// Previews the scenario's last step, a `rebalance`. Answered with [`Reply::Moves`].
     Moves { scenario: Scenario },
 }
@@ -93,6 +97,8 @@ pub enum Reply {
     Chart(Box<Chart>),
     /// `None` if no seed that was tried breaks the expectation.
     Shrunk(Option<Box<Shrunk>>),
+    Nodes(Vec<NodeId>),
+    Judged(Judgement),
     Moves(Vec<Move>),
     Refused(Problem),
 }

@@ -65,6 +65,8 @@ impl Server {
                 Reply::Chart(run::chart(&Replay::record(&scenario)?.1, over.as_deref()).into())
             }
             Request::Shrink { scenario, step } => Reply::Shrunk(run::shrink(&scenario, step)?.map(Box::new)),
+            Request::Possible { scenario, at } => Reply::Nodes(run::possible_nodes(&scenario, at)?),
+            Request::Judge { scenario, step } => Reply::Judged(run::judge(&scenario, step)?),
             Request::Moves { scenario } => Reply::Moves(run::moves(&scenario)?),
             Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
             Request::Open { link } => {

@@ -7,6 +7,7 @@ mod odds;
 mod replay;
 mod scorecard;
 mod shrink;
+mod teach;
 mod trial;
 
 pub use compare::{Comparison, Parting, Side, compare};
@@ -15,4 +16,5 @@ pub use odds::{Expectation, Odds, Outcome, exact, sweep};
 pub use replay::{Headway, Move, Replay, moves};
 pub use scorecard::{Scorecard, score};
 pub use shrink::{Shrunk, shrink};
+pub use teach::{Judgement, judge, possible_nodes};
 pub use trial::Grouping;

@@ -89,7 +89,8 @@ pub fn shrink(scenario: &Scenario, step: usize) -> Result<Option<Shrunk>, Proble
         return Ok(None);
     };
     best.seed = failing_seed;
-    best.steps.iter_mut().for_each(|step| step.note = None);
+    best.steps.iter_mut().for_each(|step| (step.note, step.teaching) = Default::default());
+    (best.lesson, best.cures) = Default::default();
     shrinker.by_luck = failing_seed != scenario.seed || shrinker.try_seeds(&best, LATER_SEEDS, true)?.ever_held;
     shrinker.by_policy = shrinker.reference_holds(&best);
     shrinker.clauses.clone_from(&verdict.broken);

@@ -1,6 +1,6 @@
 //! Takes out of a scenario all that its jobspecs and manifests say and that does not bear on placement.
 
-use super::{Action, Scenario};
+use super::{Action, Cure, Scenario};
 use crate::catalog::{PolicySpec, Setting};
 use crate::jobspec::Series;
 use crate::manifest::{Configuration, Reader};
@@ -12,30 +12,57 @@ use std::collections::BTreeMap;
 /// Each distinct set of tasks of a group gets a number, in order of appearance. Unlike a hash, that gives no
 /// way to test a guess at a secret. A jobspec that cannot be read is an error, since none of it can be vouched for.
 pub fn redact(scenario: &Scenario) -> Result<Scenario, Problem> {
-    let (mut redacted, mut series) = (scenario.clone(), Series::default());
-    let mut revisions: BTreeMap<(String, String), BTreeMap<String, usize>> = BTreeMap::new();
-    let mut manifests = Reader::default();
+    let (mut redacted, mut sources) = (scenario.clone(), Sources::default());
     redact_policy(&mut redacted.policy).map_err(|problem| problem.within("policy"))?;
     for (at, step) in redacted.steps.iter_mut().enumerate() {
-        let in_step = |key: &'static str| move |problem: Problem| problem.within(key).within(at).within("steps");
-        if let Action::Policy(policy) = &mut step.action {
-            redact_policy(policy).map_err(in_step("policy"))?;
-        }
-        let Action::Submit(submit) = &mut step.action else { continue };
+        sources.action(&mut step.action).map_err(|problem| problem.within(at).within("steps"))?;
+    }
+    for (at, step) in redacted.steps.iter_mut().enumerate() {
+        let Some(goal) = &mut step.teaching.goal else { continue };
+        let rivals = goal.rivals.iter_mut().try_for_each(redact_policy).map_err(|problem| problem.within("rivals"));
+        rivals.and(sources.cures(&mut goal.cures)).map_err(|it| it.within("goal").within(at).within("steps"))?;
+    }
+    sources.cures(&mut redacted.cures)?;
+    Ok(redacted)
+}
+
+/// What has been read so far.
+#[derive(Default)]
+struct Sources {
+    series: Series,
+    revisions: BTreeMap<(String, String), BTreeMap<String, usize>>,
+    manifests: Reader,
+}
+
+impl Sources {
+    fn action(&mut self, action: &mut Action) -> Result<(), Problem> {
+        let submit = match action {
+            Action::Policy(policy) => return redact_policy(policy).map_err(|problem| problem.within("policy")),
+            Action::Submit(submit) => submit,
+            _ => return Ok(()),
+        };
         if let Some(text) = &mut submit.kubernetes {
-            *text =
-                manifests.redact(text).map_err(|problem| problem.within("kubernetes")).map_err(in_step("submit"))?;
+            *text = self.manifests.redact(text).map_err(|problem| problem.within("kubernetes").within("submit"))?;
         }
         let vars = std::mem::take(&mut submit.vars);
-        let Some(text) = &mut submit.nomad else { continue };
-        let read = series.read(text, &vars).map_err(|problem| problem.within("nomad")).map_err(in_step("submit"))?;
+        let Some(text) = &mut submit.nomad else { return Ok(()) };
+        let read = self.series.read(text, &vars).map_err(|problem| problem.within("nomad").within("submit"))?;
         *text = read.print(|group| {
-            let seen = revisions.entry((read.spec.name.clone(), group.name.clone())).or_default();
+            let seen = self.revisions.entry((read.spec.name.clone(), group.name.clone())).or_default();
             let next = seen.len() + 1;
             *seen.entry(group.fingerprint.clone()).or_insert(next)
         });
+        Ok(())
     }
-    Ok(redacted)
+
+    fn cures(&mut self, cures: &mut [Cure]) -> Result<(), Problem> {
+        for (at, cure) in cures.iter_mut().enumerate() {
+            let under = |key: &'static str| move |problem: Problem| problem.within(key).within(at).within("try");
+            cure.policy.iter_mut().try_for_each(redact_policy).map_err(under("policy"))?;
+            cure.instead.iter_mut().try_for_each(|action| self.action(action)).map_err(under("instead"))?;
+        }
+        Ok(())
+    }
 }
 
 /// A scheduler's configuration names its credentials' files and its extenders' addresses.

@@ -1,6 +1,6 @@
 //! A JSON Schema of the scenario file, for editors. Most of it is derived; these are the types that read themselves.
 
-use super::{Action, Cpu, Percent, Scenario, Selector, Size, Step};
+use super::{Action, Cpu, Percent, Scenario, Selector, Size, Step, Teaching};
 use crate::catalog::{self, OptionKind, PolicySpec, Setting};
 use crate::domain::Millis;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -38,7 +38,7 @@ schemas! {
     Step, |generator| step(generator);
 }
 
-/// Any of the actions, with `pin` and `note` beside it.
+/// Any of the actions, with `pin`, `note` and the keys of a lesson beside it.
 fn step(generator: &mut SchemaGenerator) -> Schema {
     let actions = Action::json_schema(generator);
     let (mut properties, mut one_of) = (Map::new(), Vec::new());
@@ -49,6 +49,8 @@ fn step(generator: &mut SchemaGenerator) -> Schema {
     properties
         .insert("pin".into(), json!({"description": "The nodes that this step's placements must land on, in order."}));
     properties.insert("note".into(), json!({"type": "string"}));
+    let teaching = Teaching::json_schema(generator);
+    properties.extend(teaching.get("properties").and_then(Value::as_object).cloned().unwrap_or_default());
     json_schema!({"type": "object", "properties": properties, "oneOf": one_of, "additionalProperties": false})
 }
 

@@ -169,6 +169,12 @@ impl Sim {
         (self.step as u32, self.current.as_ref().map_or(0, |current| current.decisions))
     }
 
+    /// The same run so far, to go on with other dice.
+    #[must_use]
+    pub fn rerolled(&self, seed: u64) -> Self {
+        Self { dice: Chooser::seeded(seed), ..self.clone() }
+    }
+
     pub fn into_dice(self) -> Chooser {
         self.dice
     }

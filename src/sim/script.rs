@@ -68,6 +68,7 @@ impl Script {
                 Err(fault) => return Ok((script, Some(fault))),
             }
             script.warnings.extend(warnings.into_iter().map(in_action));
+            script.warnings.extend(step.teaching.fault().map(|(key, fault)| in_step(Problem::new(fault).within(key))));
         }
         Ok((script, None))
     }

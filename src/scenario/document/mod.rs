@@ -2,6 +2,7 @@
 
 mod amount;
 mod churn;
+mod lesson;
 mod nodes;
 mod percent;
 mod running;
@@ -10,6 +11,7 @@ mod submit;
 
 pub use amount::{Cpu, Size};
 pub use churn::{Churn, ChurnSize};
+pub use lesson::{Ask, Cure, Goal, Lesson, Teaching};
 pub use nodes::{NodeSpec, Selector, Used};
 pub use percent::Percent;
 pub use running::Running;
@@ -32,10 +34,15 @@ pub struct Scenario {
     pub version: u32,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lesson: Lesson,
     pub seed: u64,
     pub policy: PolicySpec,
     pub nodes: Vec<NodeSpec>,
     pub steps: Vec<Step>,
+    /// Changes that the page offers beside each verdict, and in a comparison.
+    #[serde(rename = "try", skip_serializing_if = "is_default")]
+    pub cures: Vec<Cure>,
     #[serde(skip_serializing_if = "is_default")]
     pub board: Board,
 }
@@ -45,10 +52,12 @@ impl Default for Scenario {
         Self {
             version: FORMAT_VERSION,
             title: String::new(),
+            lesson: Lesson::default(),
             seed: 1,
             policy: PolicySpec::default(),
             nodes: Vec::new(),
             steps: Vec::new(),
+            cures: Vec::new(),
             board: Board::default(),
         }
     }
@@ -64,8 +73,10 @@ impl Scenario {
     /// Whether it holds a scheduler's own text, or values for one, where secrets may be.
     pub fn holds_sources(&self) -> bool {
         let configured = |it: &PolicySpec| it.options.keys().any(|key| key.eq_ignore_ascii_case("configuration"));
-        configured(&self.policy)
-            || self.steps.iter().any(|step| match &step.action {
+        let policies = self.all_cures().flat_map(|it| &it.policy).chain(self.goals().flat_map(|it| &it.rivals));
+        let mut actions = self.steps.iter().map(|it| &it.action).chain(self.all_cures().flat_map(|it| &it.instead));
+        policies.chain([&self.policy]).any(configured)
+            || actions.any(|action| match action {
                 Action::Submit(it) => it.nomad.is_some() || it.kubernetes.is_some() || !it.vars.is_empty(),
                 Action::Policy(policy) => configured(policy),
                 _ => false,

@@ -1,6 +1,6 @@
 //! A step: one action, with its pins and its note.
 
-use super::{Churn, NodeSpec, Percent, Selector, Submit, is_default};
+use super::{Churn, NodeSpec, Percent, Selector, Submit, Teaching, is_default};
 use crate::{catalog::PolicySpec, domain::Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -15,11 +15,13 @@ pub struct Step {
     pub pin: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub note: Option<String>,
+    #[serde(flatten)]
+    pub teaching: Teaching,
 }
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, pin: Vec::new(), note: None }
+        Self { action, pin: Vec::new(), note: None, teaching: Teaching::default() }
     }
 }
 
@@ -31,7 +33,7 @@ macro_rules! actions {
             $($(#[$doc])* #[serde(rename = $key)] $variant($value),)*
         }
 
-        const STEP_KEYS: &[&str] = &[$($key,)* "pin", "note"];
+        const STEP_KEYS: &[&str] = &[$($key,)* "pin", "note", "ask", "point", "goal"];
 
         impl Action {
             /// The key that the file writes it under.
@@ -186,6 +188,15 @@ impl<'de> Deserialize<'de> for Step {
     }
 }
 
+impl<'de> Deserialize<'de> for Action {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Step::deserialize(deserializer)? {
+            step if step == step.action.clone().into() => Ok(step.action),
+            _ => Err(de::Error::custom("only an action goes here; the step keeps its own pins, note and question")),
+        }
+    }
+}
+
 struct StepVisitor;
 
 impl<'de> Visitor<'de> for StepVisitor {
@@ -197,10 +208,14 @@ impl<'de> Visitor<'de> for StepVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Step, A::Error> {
         let (mut action, mut pin, mut note) = (None::<Action>, Vec::new(), None);
+        let mut teaching = Teaching::default();
         while let Some(key) = entries.next_key::<String>()? {
             match key.to_lowercase().as_str() {
                 "pin" => pin = entries.next_value()?,
                 "note" => note = entries.next_value()?,
+                "ask" => teaching.ask = entries.next_value()?,
+                "point" => teaching.point = entries.next_value()?,
+                "goal" => teaching.goal = entries.next_value()?,
                 key => {
                     if let Some(first) = action.replace(Action::read(key, &mut entries)?) {
                         let first = first.key();
@@ -211,6 +226,6 @@ impl<'de> Visitor<'de> for StepVisitor {
             }
         }
         let action = action.ok_or_else(|| de::Error::custom("this step has no action, such as `submit`"))?;
-        Ok(Step { action, pin, note })
+        Ok(Step { action, pin, note, teaching })
     }
 }
