@@ -13,6 +13,7 @@ mod frozen;
 mod generate;
 mod invariants;
 mod kubernetes;
+mod lessons;
 mod limits;
 mod nomad;
 mod openshift;

@@ -1,0 +1,152 @@
+//! The lesson keys, the engine's part in a lesson, and the lessons that come with the page.
+
+use crate::command_line::placeground;
+use crate::support::*;
+use placeground::record::{Moment, Picture};
+use placeground::run::{judge, possible_nodes};
+use placeground::scenario::{self, Scenario};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons");
+
+const LESSON: &str = "title: Tie
+lesson: {intro: Four nodes., takeaway: Count one version.}
+policy: {preset: nomad, algorithm: spread}
+nodes: [{name: node, count: 4, cpu: 6600, memory: 8000}]
+steps:
+  - submit: {job: web, count: 3, cpu: 100, memory: 1460}
+    pin: [node1, node2, node3]
+  # The tie.
+  - deploy: {job: web, canary: 3}
+    ask: {question: 'Where, next?', placement: 2}
+    point: [node4, web]
+  - promote: web
+    goal:
+      task: One each.
+      expect: {job: web, max_per_node: 1}
+      runs: 200
+      try: [{label: Aware, policy: {preset: nomad-version-aware, algorithm: spread}}]
+      rivals: [balanced, first-fit]
+";
+
+fn lessons() -> Vec<(String, String)> {
+    let paths = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn possible(text: &str, at: &str) -> Vec<u32> {
+    possible_nodes(&parse(text), at.parse().unwrap()).unwrap().into_iter().map(|node| node.0 + 1).collect()
+}
+
+#[test]
+fn lesson_keys_survive_links_and_edits_and_bear_on_no_run() {
+    let lesson = parse(LESSON);
+    assert_eq!(scenario::open_link(&scenario::share(&lesson, None).unwrap()).unwrap().0, lesson);
+    let mut edited = lesson.clone();
+    edited.steps[1].teaching.point.pop();
+    let text = scenario::reprint(&edited, LESSON);
+    assert_eq!(parse(&text), edited);
+    assert_has(&text, "# The tie.");
+
+    let mut bare = Scenario { lesson: Default::default(), ..lesson.clone() };
+    bare.steps.iter_mut().for_each(|step| step.teaching = Default::default());
+    assert!(lesson.is_lesson() && !bare.is_lesson());
+    assert_eq!(timeline(&scenario::print(&bare)), timeline(LESSON));
+}
+
+#[test]
+fn a_question_with_no_right_choice_is_warned_of() {
+    let text = LESSON.replace("placement: 2", "choices: [a, b], answer: 3");
+    assert_has(&timeline(&text).warnings[0].to_string(), "one of the `choices`");
+}
+
+#[test]
+fn any_node_that_chance_could_choose_is_right() {
+    assert_eq!(possible(LESSON, "2.1"), [4]);
+    assert_eq!(possible(LESSON, "2.2"), [1, 2, 3, 4]);
+
+    let on_three = |policy: &str, memory: u32| {
+        let nodes = "[{name: a, cpu: 1000, memory: 1024}, {name: b, cpu: 1000, memory: 2048}, \
+                     {name: c, cpu: 1000, memory: 3072}]";
+        format!("policy: {policy}\nnodes: {nodes}\nsteps: [{{submit: {{job: web, cpu: 100, memory: {memory}}}}}]")
+    };
+    assert_eq!(possible(&on_three("nomad", 500), "1.1"), [1, 2], "a sample of two may miss the best");
+    assert_eq!(possible(&on_three("bin-packed", 500), "1.1"), [1], "a tie that order breaks is not chance");
+    assert_eq!(possible(&on_three("nomad", 5000), "1.1"), [0; 0]);
+}
+
+#[test]
+fn a_goal_is_judged_over_its_seeds() {
+    let lesson = parse(LESSON);
+    let before = judge(&lesson, 2).unwrap();
+    assert!(!before.met && (70..130).contains(&before.findings[0].broken));
+    assert_eq!(before.rivals, [true, false]);
+    let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().cures[0];
+    assert!(judge(&cure.applied_to(&lesson, 3), 2).unwrap().met);
+    assert_has(&judge(&lesson, 1).unwrap_err().to_string(), "sets no goal");
+    assert_has(&judge(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2).unwrap_err().to_string(), "limited");
+}
+
+#[test]
+fn a_cure_replaces_the_latest_action_of_its_kind_and_keeps_the_rest_of_the_step() {
+    let lesson = parse(&format!("{LESSON}try: [{{label: Fewer, instead: {{deploy: {{job: web, canary: 1}}}}}}]"));
+    assert_eq!(lesson.cures[0].applied_to(&lesson, 1), lesson);
+    let cured = lesson.cures[0].applied_to(&lesson, 3);
+    assert_eq!(cured.steps, parse(&LESSON.replace("canary: 3", "canary: 1")).steps);
+    let noted = format!("{LESSON}try: [{{label: a, instead: {{stop: web, note: b}}}}]");
+    assert_has(&scenario::parse(&noted).unwrap_err().to_string(), "only an action");
+}
+
+#[test]
+fn secrets_in_cures_and_rivals_stay_out_of_links() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, \
+               spec: {containers: [{name: c, image: i, env: [{name: KEY, value: hunter2}]}]}}";
+    let policy = "{preset: kubernetes, configuration: '{apiVersion: kubescheduler.config.k8s.io/v1, \
+                  kind: KubeSchedulerConfiguration, clientConnection: {kubeconfig: hunter2}}'}";
+    let in_goal = |key: &str| LESSON.replace("[{label: Aware,", &format!("[{{label: a, {key}}}, {{label: Aware,"));
+    for text in [
+        in_goal(&format!("instead: {{submit: {{kubernetes: '{pod}'}}}}")),
+        in_goal(&format!("policy: {policy}")),
+        LESSON.replace("[balanced,", &format!("[{policy},")),
+        format!("{LESSON}try: [{{label: a, policy: {policy}}}]"),
+    ] {
+        assert!(parse(&text).holds_sources());
+        let (shared, _) = scenario::open_link(&scenario::share(&parse(&text), None).unwrap()).unwrap();
+        assert!(!scenario::print(&shared).contains("hunter2"), "{text}");
+    }
+}
+
+#[test]
+fn check_passes_every_lesson() {
+    let (status, out, err) = placeground(&["check", FOLDER], "");
+    assert_eq!(status, 0, "{out}{err}");
+    assert!(lessons().len() >= 16);
+}
+
+#[test]
+fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
+    for (path, text) in lessons() {
+        let (lesson, timeline) = (parse(&text), timeline(&text));
+        assert!(lesson.lesson.intro.is_some() && lesson.lesson.takeaway.is_some(), "{path}");
+        assert_eq!(timeline.warnings, [], "{path}");
+        let mut end = Picture::new(&timeline.nodes);
+        end.seek(&timeline, usize::MAX);
+        let names = end.nodes().iter().map(|it| &it.node.name).chain(end.jobs().iter().map(|job| &job.name));
+        let names: Vec<&str> = names.map(String::as_str).chain(["pending"]).collect();
+        for (index, keys) in lesson.steps.iter().map(|step| &step.teaching).enumerate() {
+            assert!(keys.point.iter().all(|name| names.contains(&name.as_str())), "{path}");
+            if let Some(ask) = keys.ask.as_ref().filter(|ask| ask.choices.is_empty()) {
+                let at = Moment { step: index as u32, placement: ask.placement.unwrap_or(1) - 1 };
+                assert!(timeline.find(at).is_some(), "{path} has no placement {at}");
+            }
+            if let Some(goal) = &keys.goal {
+                let unaided = judge(&lesson, index).unwrap();
+                assert!(!unaided.met && !unaided.rivals.contains(&true), "{path}");
+                // A clicker goes through the cures in order, so the last is one that works.
+                assert!(
+                    goal.cures.last().is_none_or(|it| judge(&it.applied_to(&lesson, index + 1), index).unwrap().met),
+                    "{path}"
+                );
+            }
+        }
+    }
+}
