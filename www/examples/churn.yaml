@@ -22,3 +22,19 @@ steps:
     note: Now an agent must run on every host. It may evict other work, but never production work.
   - expect: {job: agent, running: 6}
     note: A host that is full of production work has no room for its agent, and nothing to evict.
+try:
+  - label: First fit
+    about: The first host in the list with room.
+    policy: first-fit
+  - label: Bin-packed
+    about: "Proposed: the host with the least free CPU."
+    policy: bin-packed
+  - label: Even distribution
+    about: "Proposed: the emptiest host. It often leaves room, but not always."
+    policy: even-distribution
+  - label: First fit, with a cap
+    about: "Proposed: production work may take 75% of a host. Uneven, but the agent fits."
+    policy: {preset: first-fit, production_cap: 0.75}
+  - label: Balanced
+    about: Placeground's own answer to all five cases.
+    policy: balanced

@@ -11,3 +11,13 @@ steps:
     note: A job of two that may not share a host does reach another node.
   - expect: {job: app, max_skew: 4}
     note: Are the nodes about equally loaded? Bin packing never meant them to be.
+try:
+  - label: Bin packing
+    about: "Nomad's default: the fullest node scores best."
+    policy: nomad
+  - label: The spread algorithm
+    about: "Nomad's own cure: the emptiest node scores best."
+    policy: {preset: nomad, algorithm: spread}
+  - label: Balanced
+    about: Placeground's own answer to all five cases.
+    policy: balanced

@@ -19,3 +19,16 @@ steps:
     note: Not under the bug, where one node is left before loads are compared.
   - expect: {job: app, running: 80, max_per_node: 20}
     note: Of the three stages, only the full fix ends with 20 on each node.
+try:
+  - label: The bug
+    about: The last node in the list takes 57 of 60.
+    policy: openshift-2015
+  - label: The first fix
+    about: "A draw by stale load: uneven, and consistent with the 15/16/8/21 that a tester saw."
+    policy: openshift-2015-partial-fix
+  - label: The full fix
+    about: The nodes with the fewest of the app's gears are preferred.
+    policy: openshift-2015-fixed
+  - label: Balanced
+    about: Placeground's own answer to all five cases.
+    policy: balanced

@@ -13,3 +13,10 @@ steps:
     note: Now one task every 10 seconds. Watch the offers. The losers keep their poor ranks, and only the winner draws again.
   - expect: {job: drip, running: 20, max_per_node: 5}
     note: The same twenty tasks form streaks. The pace of launches, not the load, decides the balance.
+try:
+  - label: Aurora's offers
+    about: What Aurora really did.
+    policy: aurora
+  - label: Even distribution
+    about: "Proposed: the emptiest host, at any pace."
+    policy: even-distribution

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 const built = () => `dist/${readdirSync("dist").find((name) => name.startsWith("release-"))}`;
 
 await build({
-  entryPoints: { styles: "www/styles/index.css", editor: "www/js/editor.ts" },
+  entryPoints: { styles: "www/styles/index.css", editor: "www/js/editor.ts", picture: "www/js/picture.ts" },
   outdir: process.env.TRUNK_STAGING_DIR ?? built(),
   bundle: true,
   minify: true,

@@ -1,6 +1,6 @@
 // Names a release after all that is in it, and writes the service worker that keeps it.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 /**
@@ -8,7 +8,9 @@ import { build } from "esbuild";
  * @param {string} site
  */
 export async function seal(site) {
-  const [page, files] = [readFileSync(`${site}/index.html`, "utf8"), readdirSync(`${site}/release`).sort()];
+  const page = readFileSync(`${site}/index.html`, "utf8");
+  const entries = readdirSync(`${site}/release`, { recursive: true, encoding: "utf8" });
+  const files = entries.filter((entry) => statSync(`${site}/release/${entry}`).isFile()).sort();
   const hash = createHash("sha256").update(page);
   for (const file of files) hash.update(file).update(readFileSync(`${site}/release/${file}`));
   const folder = `release-${hash.digest("hex").slice(0, 12)}`;

@@ -7,6 +7,7 @@ use crate::effects::Effects;
 use crate::panels::{Caption, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
 use crate::state::{Action, State, View};
 use crate::store::Store;
+use crate::teach::{self, LessonBar, Player, Tour};
 use crate::{browser, keys};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::window;
@@ -70,23 +71,24 @@ impl Component for App {
             classes!("workspace", (!view.has_board()).then_some("full"), (view == View::Measures).then_some("charted"));
         html! {
             <ContextProvider<Store> context={store}>
-                <div class="app">
+                <div class={classes!("app", teach::classes(&self.state))}>
                     <crate::ui::Access />
                     <Header />
                     <main {class} aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
-                        <Views />
+                        if !teach::locked(&self.state) { <Views /> }
                         if view.has_board() {
-                            <div class="stage"><Problems /><Board /><Offers /><Caption /></div>
+                            <div class="stage"><LessonBar /><Problems /><Board /><Offers /><Caption /></div>
                             <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
                         }
-                        if view == View::Board { <Side /><Jobs /> }
+                        if self.state.lesson.is_some() { <Player /> } else if view == View::Board { <Side /><Jobs /> }
                         if view == View::Measures { <Measures /> }
                         <OddsView />
                         <Compare />
                     </main>
                     <Notices />
+                    <Tour />
                     <Dialogs />
-                    <Intake />
+                    if teach::embed::shows("edit") { <Intake /> }
                 </div>
             </ContextProvider<Store>>
         }

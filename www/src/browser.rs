@@ -1,5 +1,6 @@
 //! Small services of the browser.
 
+use crate::teach::embed::is_embedded;
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, Element, HtmlAnchorElement, Storage, Url};
@@ -15,8 +16,9 @@ extern "C" {
     pub fn release_file(name: &str) -> String;
 }
 
+/// An embed has none: it neither shows nor changes what its visitor has saved.
 pub fn local_storage() -> Option<Storage> {
-    window().local_storage().ok()?
+    window().local_storage().ok()?.filter(|_| !is_embedded())
 }
 
 pub fn matches_media(query: &str) -> bool {

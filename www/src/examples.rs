@@ -62,6 +62,8 @@ impl Example {
 mod tests {
     use super::*;
     use crate::state::fixtures::{parse, run};
+    use placeground::record::Verdict;
+    use placeground::scenario::Scenario;
 
     #[test]
     fn every_file_is_listed() {
@@ -79,5 +81,33 @@ mod tests {
             let timeline = &run(&scenario.into()).timeline;
             assert_eq!((&timeline.error, &timeline.warnings[..]), (&None, &[][..]), "{}", example.title());
         }
+    }
+
+    /// For each cure of an example, its verdicts. Without cures, those of the example as it stands.
+    fn verdicts(title: &str) -> Vec<Vec<Verdict>> {
+        let example = parse(EXAMPLES.iter().find(|example| example.title() == title).expect(title).text);
+        let mut policies: Vec<_> = example.cures.iter().filter_map(|cure| cure.policy.clone()).collect();
+        assert!(policies.first().is_none_or(|first| *first == example.policy), "{title}");
+        policies.resize(policies.len().max(1), example.policy.clone());
+        let verdicts = |policy| {
+            let run = run(&Scenario { policy, ..example.clone() }.into());
+            assert_eq!(run.timeline.error, None);
+            run.timeline.steps.iter().filter_map(|step| step.verdict.clone()).collect()
+        };
+        policies.into_iter().map(verdicts).collect()
+    }
+
+    fn marks(title: &str) -> Vec<String> {
+        verdicts(title).iter().map(|all| all.iter().map(|it| if it.held { '✓' } else { '✗' }).collect()).collect()
+    }
+
+    #[test]
+    fn each_example_shows_its_problem_and_each_cure_does_what_it_says() {
+        assert_eq!(marks("Why is everything on the first node?"), ["✗", "✓", "✓"]);
+        assert_eq!(marks("A rack dies and the limit bites"), ["✓✓✓"]);
+        assert_eq!(marks("First fit, bin-packed or even?"), ["✗✗", "✗✗", "✓✓", "✗✓", "✓✓"]);
+        assert_eq!(marks("Gears pile onto one node"), ["✗✗", "✗✗", "✓✓", "✓✓"]);
+        assert_eq!(marks("A burst spreads, a trickle piles up"), ["✓✗", "✓✓"]);
+        assert!(verdicts("Gears pile onto one node")[0][0].text.contains("node4 has 57"));
     }
 }

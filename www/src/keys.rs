@@ -2,8 +2,8 @@
 
 use crate::browser::{fresh_seed, local_storage};
 use crate::forms::step::new_job;
-use crate::state::{Action, Dialog, Panel, SPEEDS, State, Transport, View, gestures};
-use crate::ui;
+use crate::state::{Action, Dialog, Panel, SPEEDS, State, Teach, Transport, View, gestures};
+use crate::{teach, ui};
 use web_sys::{Element, Event, KeyboardEvent};
 use yew::TargetCast;
 
@@ -23,6 +23,8 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["P"], "Show or hide the policy"),
     (&["B", "O", "C", "M"], "Board, odds, compare or measures"),
     (&["S"], "Share"),
+    (&["L"], "Lessons and challenges"),
+    (&["F"], "Present in full screen, or stop"),
     (&["W"], "Go to the explanation"),
     (&["A"], "Draw a node"),
     (&[",", "."], "Pick the node before or after"),
@@ -34,6 +36,8 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["Ctrl+Shift+arrows"], "Resize the node"),
     (&["Esc"], "Clear the selection"),
     (&["Ctrl+Z", "Ctrl+Shift+Z"], "Undo or redo"),
+    (&["←", "→", "1–9"], "In a lesson: back, on, or pick an answer"),
+    (&["B"], "While presenting: blank the screen"),
     (&["?"], "This list"),
 ];
 
@@ -86,6 +90,9 @@ pub fn number(event: &Event, attribute: &str) -> Option<u32> {
 pub fn action(state: &State, event: &KeyboardEvent) -> Option<Action> {
     let key = pressed(state, event)?;
     let action = match (event.ctrl_key() || event.meta_key(), key.as_str()) {
+        (false, key) if state.lesson.is_some() => teach::key(state, key)?,
+        (false, key) if teach::locked(state) => Action::Transport(transport(state, key)?),
+        (true, _) if teach::locked(state) => return None,
         (true, "z") if !event.shift_key() => Action::Undo,
         (true, "z" | "y") => Action::Redo,
         (true, _) => return None,
@@ -149,6 +156,8 @@ fn command(state: &State, key: &str) -> Option<Action> {
         "m" => View::Measures.into(),
         "/" if state.analysis.view.has_board() => Action::Find(true),
         "s" => Action::open(Dialog::Share),
+        "l" => Action::open(Dialog::Gallery),
+        "f" => Action::Teach(Teach::Present(true)),
         "?" => Action::open(Dialog::Keys),
         "w" => {
             ui::focus_soon(".why".into());

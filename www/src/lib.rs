@@ -6,7 +6,6 @@ mod analysis;
 mod app;
 mod board;
 mod browser;
-mod cures;
 mod dialogs;
 mod edit;
 mod effects;
@@ -19,6 +18,7 @@ mod recipes;
 mod saved;
 mod state;
 mod store;
+mod teach;
 mod ui;
 mod words;
 

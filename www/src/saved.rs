@@ -125,5 +125,5 @@ fn read(storage: &Storage, key: &str) -> Option<Saved> {
 }
 
 fn tab_storage() -> Option<Storage> {
-    gloo_utils::window().session_storage().ok()?
+    gloo_utils::window().session_storage().ok()?.filter(|_| !crate::teach::embed::is_embedded())
 }

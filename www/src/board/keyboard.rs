@@ -6,7 +6,7 @@ use super::{Framing, Surface};
 use crate::edit::nodes;
 use crate::forms::node::starter;
 use crate::state::{Action, Cue, State};
-use crate::{keys, ui, words};
+use crate::{keys, teach, ui, words};
 use gloo_events::{EventListener, EventListenerOptions};
 use placeground::domain::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
@@ -39,7 +39,7 @@ impl Surface {
     /// `None` if the key is not the board's.
     pub(super) fn shortcut(&mut self, state: &State, event: &KeyboardEvent) -> Option<Action> {
         let key = keys::pressed(state, event)?;
-        let (command, edits) = (event.ctrl_key() || event.meta_key(), true);
+        let (command, edits) = (event.ctrl_key() || event.meta_key(), !teach::locked(state));
         let focused = keys::number(event, "data-node").map(NodeId);
         let node = focused.or(state.focus).filter(|node| node.index() < self.layout.nodes.len());
         let way = keys::arrow(event).filter(|_| keys::number(event, "data-step").is_none());
@@ -51,7 +51,8 @@ impl Surface {
                 self.framing = Framing::Free(self.camera().panned(way.map(|axis| -axis * PAN)));
                 Action::All(Vec::new())
             }
-            ("," | ".", ..) => self.pick(node, key == ".")?,
+            // A clicker sends a full stop to blank the screen.
+            ("," | ".", ..) if !state.lesson.as_ref().is_some_and(|it| it.presenting) => self.pick(node, key == ".")?,
             ("a", ..) if edits => self.draw(state, node),
             _ => return None,
         };

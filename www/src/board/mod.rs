@@ -12,13 +12,17 @@ mod node;
 mod overlays;
 mod overview;
 mod pointer;
+mod rings;
 mod scene;
 mod shape;
+mod thumbnail;
+
+pub use thumbnail::thumbnail;
 
 use crate::state::{Action, Dialog, State};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, icon_button, toggle_button};
-use crate::{browser, words};
+use crate::{browser, teach, words};
 use finder::Finder;
 use framing::Framing;
 use geometry::Point;
@@ -39,7 +43,7 @@ const PIN_ROOM: f64 = 8.0;
 #[component]
 pub fn Board() -> Html {
     let store = use_store();
-    let key = store.openings;
+    let key = format!("{}-{}", store.openings, teach::locked(&store));
     html! { <Surface {key} {store} /> }
 }
 
@@ -96,11 +100,12 @@ impl Component for Surface {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
+        let pans = browser::matches_media("(pointer: coarse)") || teach::locked(&context.props().store);
         let mut surface = Self {
             svg: NodeRef::default(),
             viewport: [800.0, 500.0],
             framing: Framing::Fit,
-            tool: if browser::matches_media("(pointer: coarse)") { Tool::Pan } else { Tool::Draw },
+            tool: if pans { Tool::Pan } else { Tool::Draw },
             zoom_owed: 1.0,
             layout: Rc::default(),
             to_scale: false,
@@ -248,7 +253,9 @@ impl Component for Surface {
                     >
                         <rect width="3" height="9" />
                     </pattern>
-                    <g transform={lens}>{ scene.view() }{ for gesture.map(|gesture| self.outline(store, gesture)) }</g>
+                    <g transform={lens}>
+                        { scene.view() }{ scene.rings() }{ for gesture.map(|gesture| self.outline(store, gesture)) }
+                    </g>
                 </svg>
                 if distant {
                     <Overview state={Same(store.state.clone())} layout={Same(self.layout.clone())} {camera} {viewport} {colouring} />

@@ -102,7 +102,7 @@ impl Surface {
             return Some(self.visit(node));
         }
         match (self.activate(state, event), event.detail()) {
-            (Some(Action::Focus(Some(node))), 2) => {
+            (Some(Action::Focus(Some(node))), 2) if !crate::teach::locked(state) => {
                 Some(Action::open(Dialog::EditNode(state.run.node_name(node).into())))
             }
             (Some(action), _) => Some(action),

@@ -120,11 +120,11 @@ impl Scene<'_> {
         }
     }
 
-    fn running(&self, node: NodeId) -> Vec<AllocView> {
+    pub(super) fn running(&self, node: NodeId) -> Vec<AllocView> {
         self.picture.running_on(node).copied().collect()
     }
 
-    fn slots(&self, node: NodeId, allocs: &[AllocView]) -> Vec<Rect> {
+    pub(super) fn slots(&self, node: NodeId, allocs: &[AllocView]) -> Vec<Rect> {
         let (run, well) = (&self.state.run, shape::well(self.layout.nodes[node.index()].size()));
         let capacity = run.end.node(node).node.capacity;
         let room = run.room_on(node).max(allocs.len());

@@ -35,6 +35,8 @@ pub fn Dialogs() -> Html {
         }
         Some(Dialog::Import) => html! { <import::Import /> },
         Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
+        Some(Dialog::Gallery) => html! { <crate::teach::Gallery /> },
+        Some(Dialog::Lesson) => crate::teach::lesson_form(&store),
         Some(Dialog::Keys) => key_list(),
         Some(Dialog::AddNodes) => nodes::add(&store),
         Some(Dialog::EditNode(name)) => nodes::edit(&store, name).unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! The share link, and all that it holds.
 
-use crate::browser;
 use crate::store::{Same, use_store};
+use crate::teach::{Elsewhere, embed};
 use crate::ui::{self, Icon, Modal, button, prose};
 use placeground::{api::Shared, problem::Problem, record::Moment};
 use wasm_bindgen_futures::spawn_local;
@@ -9,7 +9,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 /// Some chat tools cut a link that is longer.
-const LONG_LINK: usize = 4000;
+const LONG_LINK: usize = 2000;
 
 /// The link and the redacted text of the open scenario, once the worker has made them.
 #[hook]
@@ -46,7 +46,9 @@ pub fn LeftOut() -> Html {
 #[component]
 pub fn Share() -> Html {
     let (store, field, copied) = (use_store(), use_node_ref(), use_state(|| None::<bool>));
-    let at = *use_state(|| store.moment());
+    // A lesson's link opens at its first card, unless its author has selected a placement.
+    let pointed = !store.doc().is_lesson() || store.selected.is_some() && store.lesson.is_none();
+    let at = *use_state(|| store.moment().filter(|_| pointed));
     let shared = use_shared(at);
     let (input, outcome) = (field.clone(), copied.setter());
     let copy = Callback::from(move |_| {
@@ -67,15 +69,16 @@ pub fn Share() -> Html {
                         class="grow link"
                         readonly=true
                         aria-label="Link"
-                        value={browser::site_address() + &shared.fragment}
+                        value={embed::home() + &shared.fragment}
                     />
                     { button("primary", Some(picture), "Copy link", copy) }
                 </div>
                 <p role="status">{ status }</p>
-                if shared.fragment.len() > LONG_LINK {
+                if embed::home().len() + shared.fragment.len() > LONG_LINK {
                     <p class="callout">{ "Some chat tools cut a link this long. A file is safer." }</p>
                     <div class="row"><super::FileButtons /></div>
                 }
+                <Elsewhere fragment={shared.fragment.clone()} />
                 <LeftOut/>
                 <details open={store.doc().holds_sources()}>
                     <summary>{ "What the link holds" }</summary>

@@ -75,7 +75,9 @@ impl Effects {
         if now.draft != then.draft {
             self.read_draft(state);
         }
-        if now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) || !Rc::ptr_eq(&now.doc, &then.doc) {
+        let edited = now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) || !Rc::ptr_eq(&now.doc, &then.doc);
+        // What a learner tries in a lesson, or a visitor in an embed, is not their work.
+        if edited && state.lesson.is_none() && !crate::teach::embed::is_embedded() {
             self.opener.keeper().save(now);
         }
         if state.doc().title != before.doc().title {

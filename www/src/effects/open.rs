@@ -7,6 +7,7 @@ use crate::engine::Engine;
 use crate::examples::EXAMPLES;
 use crate::saved::{self, Saved};
 use crate::state::{Action, Cue, Dialog, Draft, Opening, Panel, Snapshot};
+use crate::teach::course;
 use placeground::import::Imported;
 use placeground::problem::Problem;
 use std::cell::Cell;
@@ -21,6 +22,7 @@ pub enum Source {
     Text(String, Rc<str>),
     Imported(Rc<Imported>),
     Example(usize),
+    Lesson(&'static course::Entry),
     Saved(Saved),
     /// Text that could not be opened, to be mended in the editor.
     Draft(Rc<str>),
@@ -128,11 +130,13 @@ impl Inner {
             Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
             Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
             Source::Example(index) => example(*index).await,
+            Source::Lesson(it) => self.read_text(&it.fetch().await.map_err(|it| (it, None))?, Cue::After(0)).await,
             Source::Saved(saved) => self.read_saved(saved::find(&saved.key).unwrap_or_else(|| saved.clone())).await,
             Source::Draft(text) => self.read_saved(Saved { draft: Some(text.to_string()), ..Saved::default() }).await,
             Source::LastWork => match address::last_work() {
                 Some(saved) => match EXAMPLES.iter().position(|it| saved.key.is_empty() && it.text == saved.text) {
                     Some(index) => example(index).await,
+                    None if course::entry(&saved.text).is_some() => self.read_text(&saved.text, Cue::After(0)).await,
                     None => self.read_saved(saved).await,
                 },
                 None => example(0).await,
@@ -191,6 +195,7 @@ fn name(source: &Source) -> String {
     match source {
         Source::Link(_) => "This link".into(),
         Source::Text(name, _) => name.clone(),
+        Source::Lesson(_) => "The lesson".into(),
         _ => "The scenario".into(),
     }
 }

@@ -142,6 +142,14 @@ impl Engine {
         expect!(self.ask(Request::Import { files }, None).await, Reply::Imported)
     }
 
+    pub async fn possible_nodes(&self, scenario: &Scenario, at: Moment) -> Result<Vec<NodeId>, Problem> {
+        expect!(self.ask(Request::Possible { scenario: scenario.clone(), at }, None).await, Reply::Nodes)
+    }
+
+    pub async fn judge(&self, scenario: &Scenario, step: usize) -> Result<placeground::run::Judgement, Problem> {
+        expect!(self.ask(Request::Judge { scenario: scenario.clone(), step }, None).await, Reply::Judged)
+    }
+
     /// Says that the run under way, if any, is outdated. Unless it finishes soon, its worker is ended.
     pub fn hurry(&self) {
         self.stop_after(PATIENCE_MS);

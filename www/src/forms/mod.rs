@@ -2,6 +2,7 @@
 //! so whatever a form does not show, or the user does not touch, stays exactly as it was.
 
 mod churn;
+pub mod lesson;
 pub mod node;
 pub mod policy;
 pub mod source;
@@ -24,6 +25,8 @@ pub enum Input {
     List,
     /// Several lines.
     Code,
+    /// A few lines of words.
+    Prose,
     /// One of the field's picks.
     Choice,
 }

@@ -138,7 +138,7 @@ pub fn bind(form: &mut Form, step: &mut Step, state: &State) {
     }
     form.extra = true;
     form.field("Pins", &mut step.pin).hint("The nodes that this step's placements must land on, in order.").wide();
-    form.field("Note", &mut step.note).hint("Shown while the step plays.").wide();
+    super::lesson::bind_step(form, step, state);
 }
 
 fn bind_submit(form: &mut Form, submit: &mut Submit, cpu_unit: &str) {

@@ -14,6 +14,9 @@ pub fn Caption() -> Html {
 }
 
 fn sentence(state: &State) -> String {
+    if let Some(sentence) = crate::teach::caption(state) {
+        return sentence;
+    }
     match state.selected {
         Some(Subject::Event(event)) if state.playhead.event() != Some(event) => {
             let scores = if state.moment().is_some() { " The board is as it stood then." } else { "" };

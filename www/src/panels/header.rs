@@ -45,6 +45,7 @@ pub fn Header() -> Html {
                 <span>{ "Placeground" }</span>
             </h1>
             { button("", Some(Icon::Book), "Examples", store.on(Action::open(Dialog::Library))) }
+            <crate::teach::LearnButton />
             <Inline class="title" label="Title" placeholder="Untitled" value={doc.title.clone()} onchange={retitle} />
             <div class="settings">
                 <div class="joined">

@@ -25,3 +25,4 @@ pub use problems::Problems;
 pub use side::Side;
 pub use steps::Steps;
 pub use transport::{Deck, TransportBar};
+pub use why::placement_summary;

@@ -1,6 +1,6 @@
 //! Everything that can happen to the state.
 
-use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Transport};
+use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Teach, Transport};
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
@@ -41,6 +41,8 @@ pub enum Action {
     Inquire(Inquiry),
     Dialog(Option<Dialog>),
     Notify(Option<Notice>),
+    Teach(Teach),
+    Tour(Option<usize>),
     /// Several actions, in order.
     All(Vec<Action>),
 
@@ -117,6 +119,9 @@ pub enum Dialog {
     /// A cluster was imported, and its export left this unknown.
     Imported(Rc<[String]>),
     Keys,
+    Gallery,
+    /// A lesson's opening and ending.
+    Lesson,
     AddNodes,
     EditNode(String),
     /// Asks what kind of step is to go at this index.

@@ -29,7 +29,7 @@ impl State {
     pub fn subject(&self) -> Option<Subject> {
         self.selected.or_else(|| {
             let event = self.playhead.event()?;
-            let placement = self.run.timeline.events[event].decision().is_some();
+            let placement = self.run.timeline.events[event].decision().is_some() && self.awaited_pick().is_none();
             Some(match placement && !self.playhead.hurries(&self.run, event) && !self.playhead.sums_up(&self.run) {
                 true => Subject::Event(event),
                 false => Subject::Step(self.run.step_of(event)),

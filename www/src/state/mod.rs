@@ -7,6 +7,7 @@ pub mod fixtures;
 pub mod gestures;
 mod history;
 mod inspect;
+mod lesson;
 mod playback;
 mod reduce;
 mod run;
@@ -20,6 +21,7 @@ pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
 pub use analysis::{Analysis, Inquiry, View};
 pub use history::{Draft, History, Snapshot};
 pub use inspect::{Explained, Subject};
+pub use lesson::{Answer, Card, Lesson, Teach};
 pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
 pub use run::Run;
 pub use variant::Variant;
@@ -64,6 +66,10 @@ pub struct State {
     pub analysis: Analysis,
     pub dialog: Option<Dialog>,
     pub notice: Option<Rc<Notice>>,
+    /// Set while the scenario is played as a lesson, or presented.
+    pub lesson: Option<Lesson>,
+    /// The stop that the tour is at.
+    pub tour: Option<usize>,
 }
 
 impl State {

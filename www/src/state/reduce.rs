@@ -35,6 +35,12 @@ impl State {
             // A click can arrive between a new run and the redraw that shows it.
             Action::Select(Some(Subject::Event(event))) if event >= self.run.length() => {}
             Action::Focus(Some(node)) if node.index() >= self.run.end.nodes().len() => {}
+            Action::Focus(Some(node)) if self.awaited_pick().is_some() => self.pick(node),
+            Action::Teach(teach) => self.teach(teach),
+            Action::Tour(stop) => {
+                self.leave_lesson();
+                (self.tour, self.dialog, self.analysis.view) = (stop, None, super::View::Board);
+            }
             Action::Select(subject) => {
                 (self.selected, self.focus) = (subject, None);
                 if subject.is_some() {
@@ -69,7 +75,7 @@ impl State {
         }
     }
 
-    fn edit(&mut self, cue: Cue, change: impl FnOnce(&mut Scenario)) {
+    pub(super) fn edit(&mut self, cue: Cue, change: impl FnOnce(&mut Scenario)) {
         let now = self.history.now.clone();
         let mut doc = Scenario::clone(&now.doc);
         change(&mut doc);
@@ -158,6 +164,7 @@ impl State {
     }
 
     fn open(&mut self, opening: Opening) {
+        self.leave_lesson();
         *self = Self {
             history: History::starting_at(opening.snapshot),
             revision: self.revision + 1,
@@ -170,6 +177,9 @@ impl State {
         };
         if let Some(run) = opening.run {
             self.ran(Ok(run));
+        }
+        if opening.cue == Cue::After(0) && self.doc().is_lesson() {
+            self.start_lesson(false);
         }
     }
 
@@ -193,5 +203,6 @@ impl State {
         self.explanations.clear();
         self.spotlight.take_if(|name| !run.knows(name));
         self.run = run;
+        self.show_card();
     }
 }

@@ -120,6 +120,9 @@ fn view(field: &Field, id: &str, set: &Callback<String>) -> Html {
         Input::Code => {
             html! { <>{ label }<textarea {id} rows="14" spellcheck="false" value={field.text.clone()} {oninput} /></> }
         }
+        Input::Prose => html! {
+            <>{ label }<textarea {id} class="writing" rows="3" value={field.text.clone()} {oninput} /></>
+        },
         Input::Choice => html! { <span class="label">{ &field.label }</span> },
         Input::Flag => {
             let onchange =

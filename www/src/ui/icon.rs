@@ -21,6 +21,7 @@ macro_rules! icons {
 icons! {
     Back "M15 6l-6 6 6 6"
     Book "M4 5h5a3 3 0 0 1 3 3v12a3 3 0 0 0-3-2H4zM20 5h-5a3 3 0 0 0-3 3v12a3 3 0 0 1 3-2h5z"
+    Cap "M2 9l10-5 10 5-10 5zM6 11.5V17c4 3 8 3 12 0v-5.5M22 9v6"
     Chart "M4 4v16h16M8 15l4-5 3 3 5-7"
     Check "M5 13l4.5 4.5L19 7"
     Clock "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2"
@@ -51,6 +52,7 @@ icons! {
     Pointer "M5 4l6 16 2.5-6.5L20 11z"
     Redo "M15 5l5 5-5 5M20 10H9a5 5 0 0 0 0 10h2"
     Replay "M4 4v5h5M4.5 9A8 8 0 1 1 4 13"
+    Screen "M3 4h18v12H3zM12 16v4M8 20h8"
     Search "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l5 5"
     Sliders "M4 8h9M17 8h3M4 16h3M11 16h9M15 5v6M9 13v6"
     Start "M18 6l-6 6 6 6M7 6v12"

@@ -1,11 +1,11 @@
 //! The dialogs that choose what one variant is.
 
 use super::entry::letter;
-use crate::cures::{self, Cure};
 use crate::state::{Action, Dialog, Inquiry, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{Binder, FormDialog, Modal, prose};
 use crate::{forms, saved};
+use placeground::scenario::Cure;
 use yew::prelude::*;
 
 const SAVED_LISTED: usize = 30;
@@ -37,8 +37,14 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         _ => Html::default(),
     });
     let presets = store.presets.iter().map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
-    let cures = cures::of(&store.doc().title);
-    let cure = |it: &Cure| choice(it.label, it.about, Variant::Policy(it.policy()));
+    let cures = &store.doc().cures;
+    let cure = |it: &Cure| {
+        let variant = match (&it.policy, &it.instead) {
+            (Some(policy), None) => Variant::Policy(policy.clone()),
+            _ => Variant::Other(it.label.clone(), it.applied_to(store.doc(), usize::MAX).into()),
+        };
+        choice(&it.label, it.about.as_deref().unwrap_or_default(), variant)
+    };
     let options = store.on(Action::open(Dialog::VariantOptions(place)));
     let others: Vec<_> = saved.iter().filter(|it| !store.opener.keeper().is_open(it)).take(SAVED_LISTED).collect();
     let other = |saved: &&saved::Saved| {

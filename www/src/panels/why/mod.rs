@@ -6,6 +6,9 @@ mod reservations;
 mod scores;
 mod stages;
 mod step;
+mod summary;
+
+pub use summary::placement_summary;
 
 use crate::state::{Action, Subject, gestures};
 use crate::store::{Store, use_store};

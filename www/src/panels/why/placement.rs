@@ -28,7 +28,9 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
     let note = store.run.scenario.steps.get(at.step as usize).and_then(|step| step.note.as_ref());
     html! {
         <>
-            if let Some(note) = note.filter(|_| store.selected.is_none()) { <p class="note">{ note }</p> }
+            if let Some(note) = note.filter(|_| store.selected.is_none()) {
+                <div class="note"><crate::teach::Note text={note.clone()} /></div>
+            }
             { heading(&context, &title) }
             { body }
             { actions(store, event, decision) }

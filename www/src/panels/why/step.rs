@@ -3,14 +3,15 @@
 use super::{entries, heading};
 use crate::analysis::{Standing, follow_ups, rebalance_offer};
 use crate::browser::fresh_seed;
-use crate::cures::{self, Cure};
 use crate::edit::policy::variants;
 use crate::forms::policy::text;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
+use crate::teach::Note;
 use crate::ui::{Icon, MOST_ROWS, button, icon, prose};
 use crate::words::{capitalized, examined};
 use placeground::record::{Verdict, count};
+use placeground::scenario::Cure;
 use yew::prelude::*;
 
 const EVENTS_LISTED: usize = 30;
@@ -29,7 +30,7 @@ pub fn opening(store: &Store) -> Html {
                     <li><strong>{ "Click what landed" }</strong>{ " to see the scheduler's own numbers." }</li>
                 </ol>
             } else {
-                if let Some(note) = &doc.steps[0].note { <p class="lead">{ note }</p> }
+                if let Some(text) = doc.lesson.intro.clone().or(doc.steps[0].note.clone()) { <Note {text} /> }
                 { tip(store) }
             }
             { policy(store) }
@@ -53,7 +54,7 @@ pub fn view(store: &Store, index: usize) -> Html {
     html! {
         <>
             { heading(&format!("Step {} of {}", index + 1, run.scenario.steps.len()), &run.step_title(index)) }
-            if let Some(note) = &step.note { <p class="lead">{ note }</p> }
+            if let Some(text) = step.note.clone() { <Note {text} /> }
             if record.is_none() {
                 <p class="callout">{ "The run ends before this step. Mend the broken one, and it plays again." }</p>
             }
@@ -83,7 +84,7 @@ pub fn view(store: &Store, index: usize) -> Html {
 
 fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
     let (tone, picture, _) = standing.tag();
-    let cures = cures::of(&store.doc().title);
+    let cures = &store.doc().cures;
     let others = variants(&store.doc().policy, &store.presets).filter(|_| cures.is_empty()).map(|preset| {
         let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
         button(if standing == Standing::Broken { "primary" } else { "" }, None, format!("Try {}", preset.name), switch)
@@ -116,14 +117,14 @@ fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
 }
 
 fn cure(store: &Store, cure: &Cure) -> Html {
-    let policy = cure.policy();
-    let pressed = (store.doc().policy == policy).to_string();
-    let onclick = store.on(Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone()));
+    let pressed = cure.is_made_in(store.doc()).to_string();
+    let change = cure.clone();
+    let onclick = store.on(Action::edit(Cue::Stay, move |doc| *doc = change.applied_to(doc, usize::MAX)));
     html! {
         <button aria-pressed={pressed} {onclick}>
-            <strong>{ cure.label }</strong>
+            <strong>{ &cure.label }</strong>
             { " " }
-            <span class="muted">{ cure.about }</span>
+            <span class="muted">{ cure.about.clone() }</span>
         </button>
     }
 }

@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { Learner, seriousFindings } from "./lesson.js";
+import { expect, test } from "./page.js";
+
+const titles = readdirSync("www/lessons")
+  .filter((file) => !file.startsWith("challenge-"))
+  .map((file) => /^title: (.+)$/m.exec(readFileSync(`www/lessons/${file}`, "utf8"))[1]);
+
+test.use({ reducedMotion: "reduce" });
+
+for (const title of titles) {
+  test(`a lesson plays to its end, and is then done: ${title}`, async ({ app }) => {
+    const learner = new Learner(app);
+    await app.visit();
+    await learner.open(title);
+    let asked = 0;
+    while (await app.button(/^(Start|Next)$/, learner.player).isVisible()) {
+      await learner.next();
+      if (await learner.answers.isVisible()) {
+        await learner.answers.getByRole("button").first().click();
+        await expect(learner.verdict).toContainText(/Right|Not this time/);
+        asked += 1;
+      } else if (await learner.cures.count()) {
+        await learner.cures.last().click();
+        await expect(learner.verdict).toContainText("Goal met");
+      }
+    }
+    expect(asked).toBeGreaterThan(0);
+    await expect(learner.card).toContainText("Take away");
+    await app.click("All lessons");
+    await expect(learner.entry(title)).toContainText("Done");
+  });
+}
+
+test("a prediction hides the scores until a node is clicked, and then says why it was wrong", async ({ app, page }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await learner.open("Filter, then score");
+  await learner.next();
+  await learner.next();
+  await expect(app.caption).toHaveText("Click a node for db[0].");
+  await expect(page.locator(".node .score")).toHaveCount(0);
+  expect(await seriousFindings(page)).toEqual([]);
+  await app.node("alder").click();
+  await expect(learner.verdict).toContainText("Not this timeIt goes to cedar. alder is ruled out");
+  expect((await app.scores()).map(([node]) => node)).toEqual(["node", "cedar", "birch"]);
+});
+
+test("where chance decides, any tied node is right; and a cure is not saved as work", async ({ app, page }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await learner.open("The lopsided blue/green deploy");
+  await learner.next();
+  await learner.next();
+  await app.node("node3").click();
+  await expect(learner.verdict).toContainText("RightChance decides among node1, node2, node3 and node4.");
+  await learner.next();
+  await learner.next();
+  await page.keyboard.press("2");
+  await learner.next();
+  await expect(learner.verdict).toContainText(/Holds for (4[5-9]|5[0-4])\d of 1000 seeds/);
+  await learner.cures.first().click();
+  await expect(learner.verdict).toContainText("Not yet");
+  expect(await seriousFindings(page)).toEqual([]);
+  await app.click("Examples");
+  await expect(app.dialog).toContainText("Nothing yet");
+});
+
+const challenges = {
+  "Be the scheduler": (learner) => learner.placeOn("node1", "node2", "node3", "node3", "node2", "node1"),
+  "Strand nothing": (learner) => learner.placeOn("node1", "node2", "node1", "node3", "node1", "node2", "node3"),
+  "Tune the weights": (learner) => learner.tune({ "scorers.fast.weight": "2", "scorers.nodes.weight": "0.1" }),
+  "Write a scorer": (learner) => learner.tune({ "scorers.mine.formula": "-same_version" }),
+};
+
+for (const [title, solve] of Object.entries(challenges)) {
+  test(`a challenge is solved, and stays so after a reload: ${title}`, async ({ app, page }) => {
+    const learner = new Learner(app);
+    await app.visit();
+    await learner.open(title);
+    await learner.next();
+    await solve(learner);
+    await expect(learner.verdict).toContainText("Goal met");
+    await page.reload();
+    await app.settled();
+    await app.click("Learn");
+    await expect(learner.entry(title)).toContainText("Done");
+  });
+}
+
+test("wrong answers fail a challenge", async ({ app }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await learner.open("Be the scheduler");
+  await learner.next();
+  await learner.placeOn("node1", "node1", "node1");
+  await app.button("node1", learner.answers).click();
+  await expect(learner.card).toContainText("Not on node1");
+  await learner.placeOn("node2", "node3");
+  await expect(learner.verdict).toContainText("Not yet");
+  await app.click("Take one back");
+  await expect(learner.card.locator(".work")).toContainText("search[0]");
+
+  await learner.open("Write a scorer");
+  await learner.next();
+  await learner.tune({ "scorers.mine.formula": "-same_" });
+  await expect(learner.card).toContainText("In the formula");
+  await learner.tune({ "scorers.mine.formula": "-allocations" });
+  await expect(learner.verdict).toContainText("Not yet");
+  await app.click("Learn");
+  await expect(app.dialog).toContainText("0 of 4 done");
+});
+
+test("the gallery draws every scenario, and its tour can be left", async ({ app, page }) => {
+  await app.visit();
+  await app.click("Learn");
+  await expect(app.dialog.locator(".thumb svg")).toHaveCount(readdirSync("www/lessons").length);
+  expect(await seriousFindings(page)).toEqual([]);
+  await app.click("Take the tour");
+  const tour = page.getByRole("complementary", { name: "Tour" });
+  await app.click("Next", tour);
+  await expect(tour).toContainText("2 of 5");
+  await page.keyboard.press("Escape");
+  await expect(tour).toBeHidden();
+});
+
+test("a lesson is written in the page, and its link opens as one", async ({ app, page }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await app.click("Learn");
+  await app.click("Make it a lesson");
+  await app.accept("Save", { Title: "Mine", Opening: "Four **nodes**." });
+  await app.click("Edit step 2");
+  await app.dialog.getByText("More", { exact: true }).click();
+  await app.accept("Save", { Question: "Where?", "Point at": "node4", Goal: "Even it out.", "Goal: running": "6" });
+  const link = await app.link();
+  await page.goto("about:blank");
+  await app.visit(link);
+  await expect(learner.card.locator("strong")).toHaveText("nodes");
+  await learner.next();
+  await learner.next();
+  await app.node("node4").click();
+  await expect(learner.verdict).toContainText("Right");
+  await learner.next();
+  await expect(page.locator(".rings .ring")).toHaveCount(1);
+  await learner.next();
+  await expect(learner.verdict).toContainText("Goal met");
+});

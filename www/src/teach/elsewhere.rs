@@ -1,0 +1,85 @@
+//! Taking a run elsewhere: as Markdown, as a picture, or inside another page.
+
+use super::{embed, report};
+use crate::store::use_store;
+use crate::ui::{self, Icon, button};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+#[wasm_bindgen(inline_js = "export const saveBoard = async (title, format) =>
+    (await import(new URL('picture.js', import.meta.url))).saveBoard(title, format);")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = saveBoard)]
+    async fn save_board(title: &str, format: &str) -> Result<JsValue, JsValue>;
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// The `#` part of the share link.
+    pub fragment: AttrValue,
+}
+
+#[component]
+pub fn Elsewhere(props: &Props) -> Html {
+    let (store, controls) = (use_store(), use_state(|| vec!["play", "steps", "why"]));
+    let (status, uncopied) = (use_state(|| ""), use_state(|| None::<String>));
+    let copy = |done: &'static str, text: Callback<(), String>| {
+        let (status, uncopied) = (status.setter(), uncopied.setter());
+        Callback::from(move |_| {
+            let (status, uncopied, text) = (status.clone(), uncopied.clone(), text.emit(()));
+            spawn_local(async move {
+                let copied = ui::copy(&text).await;
+                status.set(if copied { done } else { "The browser would not copy it. Here it is, to copy by hand." });
+                uncopied.set((!copied).then_some(text));
+            });
+        })
+    };
+    let save = |format: &'static str| {
+        let (status, title) = (status.setter(), store.doc().title.clone());
+        Callback::from(move |_| {
+            let (status, title) = (status.clone(), title.clone());
+            spawn_local(async move {
+                let saved = save_board(&title, format).await.is_ok();
+                status.set(if saved { "The picture is saved." } else { "The browser could not make the picture." });
+            });
+        })
+    };
+    let control = |&(name, label): &(&'static str, &'static str)| {
+        let (shown, controls) = (controls.contains(&name), controls.clone());
+        let onclick = move |_| {
+            let names = embed::CONTROLS.iter().map(|it| it.0);
+            controls.set(names.filter(|it| controls.contains(it) != (*it == name)).collect());
+        };
+        html! { <button class="chip" aria-pressed={shown.to_string()} {onclick}>{ label }</button> }
+    };
+    let (state, link) = (store.state.clone(), embed::home() + &props.fragment);
+    let markdown = copy("Copied as Markdown.", (move |()| report::markdown(&state, &link)).into());
+    let snippet = embed::snippet(&embed::home(), &props.fragment, &store.doc().title, &controls);
+    let code = snippet.clone();
+    let copy_code = copy("The code is copied.", (move |()| code.clone()).into());
+    html! {
+        <>
+            <div class="row wrap" role="group" aria-label="Take it elsewhere">
+                { button("small", Some(Icon::Copy), "Copy as Markdown", markdown) }
+                { button("small", Some(Icon::Download), "Board as SVG", save("svg")) }
+                { button("small", Some(Icon::Download), "Board as PNG", save("png")) }
+            </div>
+            <details>
+                <summary>{ "Embed in a page" }</summary>
+                <div class="picks" role="group" aria-label="Controls to show">
+                    { for embed::CONTROLS.iter().map(control) }
+                </div>
+                <div class="field"><textarea readonly=true rows="4" aria-label="Embed code" value={snippet} /></div>
+                <div class="row">
+                    { button("small", Some(Icon::Copy), "Copy the code", copy_code) }
+                    <span class="muted">{ "An embed saves nothing in its visitor's browser." }</span>
+                </div>
+            </details>
+            <p class="outcome" aria-live="polite">{ *status }</p>
+            if let Some(text) = &*uncopied {
+                <textarea readonly=true rows="6" aria-label="Text to copy" value={text.clone()} />
+            }
+        </>
+    }
+}

@@ -1,0 +1,202 @@
+//! A goal: the means that the learner is given, and the engine's judgement of each attempt.
+
+use super::player::eyebrow;
+use super::question::{node_buttons, verdict, work};
+use super::{Note, progress};
+use crate::engine::Engine;
+use crate::forms::policy::text;
+use crate::state::{Action, Cue, Teach, gestures};
+use crate::store::{Same, Store, use_store};
+use crate::ui::{self, Icon, button, hue, icon, prose, select, typed};
+use crate::words::{short_cpu, size};
+use futures_util::future::abortable;
+use placeground::record::count;
+use placeground::run::{Expectation, Judgement};
+use placeground::scenario::{Cure, Goal};
+use std::{collections::BTreeMap, rc::Rc};
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+const QUEUE_SHOWN: usize = 12;
+
+#[component]
+pub fn GoalCard() -> Html {
+    // A thousand seeds take a while, so they have a worker to themselves.
+    let (store, engine, judged) = (use_store(), use_state(Engine::default), use_state(|| None));
+    let step = store.goal().map(|(step, _)| step).filter(|_| !store.busy() && store.awaited_pick().is_none());
+    let entry = store.lesson.as_ref().and_then(|lesson| lesson.entry);
+    let (engine, answer) = (Engine::clone(&engine), judged.setter());
+    use_effect_with((Same(store.doc().clone()), step), move |(doc, step)| {
+        let (doc, step) = (doc.0.clone(), *step);
+        let (judging, handle) = abortable(async move {
+            let Some(step) = step else { return };
+            let outcome = engine.judge(&doc, step).await;
+            if let Some(entry) = entry.filter(|it| it.is_challenge() && outcome.as_ref().is_ok_and(|it| it.met)) {
+                progress::set_done(entry.name, true);
+            }
+            answer.set(Some((doc, outcome)));
+        });
+        spawn_local(async move { judging.await.unwrap_or_default() });
+        move || handle.abort()
+    });
+    let (Some((_, goal)), Some(lesson)) = (store.goal(), &store.lesson) else { return Html::default() };
+    let untouched = **store.doc() == *lesson.original;
+    let outcome = match judged.as_ref().filter(|(doc, _)| Rc::ptr_eq(doc, store.doc())) {
+        _ if store.awaited_pick().is_some() => Html::default(),
+        None => {
+            let seeds = count(goal.runs.unwrap_or(1), "seed");
+            verdict(None, "", html! { <p>{ format!("Trying {seeds}…") }</p> })
+        }
+        Some((_, Err(problem))) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
+        Some((_, Ok(judgement))) => judgement_of(goal, judgement, untouched),
+    };
+    html! {
+        <>
+            { eyebrow("Your turn") }
+            <Note text={goal.task.clone()} />
+            { means(&store, goal, lesson.tried) }
+            { outcome }
+            if !untouched {
+                <div class="row wrap">
+                    if goal.by_hand {
+                        { button("small", Some(Icon::Undo), "Take one back", store.on(Action::Teach(Teach::Unplace))) }
+                    }
+                    { button("small", Some(Icon::Start), "Start again", store.on(Action::Teach(Teach::Reset))) }
+                </div>
+            }
+            if let Some(text) = goal.hint.clone() { <details><summary>{ "Hint" }</summary><Note {text} /></details> }
+        </>
+    }
+}
+
+fn means(store: &Store, goal: &Goal, tried: Option<usize>) -> Html {
+    let cure = |(index, cure): (usize, &Cure)| {
+        let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Teach(Teach::Try(index))));
+        html! {
+            <button class="card choice" aria-pressed={pressed} {onclick}>
+                <span>{ prose(&cure.label) }{ for cure.about.iter().map(|it| html! { <small>{ prose(it) }</small> }) }</span>
+            </button>
+        }
+    };
+    let switch = store.with(|state, name: String| {
+        state.presets.iter().find(|preset| preset.name == name).map(|preset| gestures::switch_policy(preset, Cue::Stay))
+    });
+    let presets = store.presets.iter().map(|it| (it.name.clone(), it.name.clone()));
+    html! {
+        <>
+            if !goal.cures.is_empty() {
+                <div class="ways" role="group" aria-label="Things to try">
+                    { for goal.cures.iter().enumerate().map(cure) }
+                </div>
+            }
+            if !goal.tune.is_empty() { <Knobs keys={goal.tune.clone()} /> }
+            if goal.by_hand {
+                { by_hand(store) }
+            } else if goal.cures.is_empty() && goal.tune.is_empty() {
+                <div class="joined">
+                    <span class="label">{ "Policy" }</span>
+                    { select("Policy to try", &store.doc().policy.preset, presets, switch) }
+                </div>
+            }
+        </>
+    }
+}
+
+fn by_hand(store: &Store) -> Html {
+    let (Some(event), Some((step, _))) = (store.awaited_pick(), store.goal()) else { return Html::default() };
+    let events = &store.run.timeline.events[event..store.run.span(step).end];
+    let why = events[0].moment().and_then(|at| store.explained(at)?.answer.as_ref().ok());
+    let refusal = why.and_then(|why| why.rejected.iter().find(|it| Some(it.node) == store.focus));
+    let queue = events[1..].iter().filter_map(|event| event.decision()).take(QUEUE_SHOWN).map(|it| {
+        let needs = format!("{} · {}", short_cpu(it.ask.cpu, &store.run.timeline.words), size(it.ask.memory));
+        html! { <span class={classes!("tag", hue(&store.run, it.job))}><i class="swatch" />{ needs }</span> }
+    });
+    let queue: Vec<Html> = queue.collect();
+    html! {
+        <>
+            { for events[0].decision().map(|decision| work(store, decision)) }
+            { node_buttons(store, why.is_some() && !store.busy(), false) }
+            if let Some(it) = refusal {
+                <p class="callout bad">
+                    { prose(&format!("Not on {}: {}.", store.run.node_name(it.node), it.reason)) }
+                </p>
+            }
+            if !queue.is_empty() { <div class="row wrap"><span class="muted">{ "Then" }</span>{ for queue }</div> }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct KnobsProps {
+    keys: Vec<String>,
+}
+
+#[component]
+fn Knobs(props: &KnobsProps) -> Html {
+    let (store, entered) = (use_store(), use_state(BTreeMap::<String, String>::new));
+    let cleared = entered.setter();
+    use_effect_with(Same(store.doc().clone()), move |_| cleared.set(BTreeMap::new()));
+    let knob = |key: &String| {
+        let value = entered.get(key).cloned().or_else(|| store.doc().policy.get(key).map(text)).unwrap_or_default();
+        let (entered, name) = (entered.clone(), key.clone());
+        let oninput = move |event: InputEvent| {
+            entered.set(BTreeMap::clone(&entered).into_iter().chain([(name.clone(), typed(&event))]).collect());
+        };
+        html! {
+            <label>
+                <code>{ key }</code>
+                <input {value} {oninput} autocomplete="off" autocapitalize="off" spellcheck="false" />
+            </label>
+        }
+    };
+    let options: Vec<_> = BTreeMap::clone(&entered).into_iter().collect();
+    let onsubmit = store.with(move |_, event: SubmitEvent| {
+        event.prevent_default();
+        Some(Action::Teach(Teach::Tune(options.clone())))
+    });
+    html! {
+        <form class="knobs" {onsubmit}>
+            { for props.keys.iter().map(knob) }
+            <button class="button primary">{ "Try it" }</button>
+        </form>
+    }
+}
+
+fn judgement_of(goal: &Goal, judgement: &Judgement, untouched: bool) -> Html {
+    let runs = u64::from(judgement.runs);
+    let finding = |it: &Expectation| {
+        let wanted = it.text.split_once("xpected of ").map_or(&*it.text, |(_, wanted)| wanted);
+        let needs = if it.needs < 1.0 { format!(", and needs {:.0}%", it.needs * 100.0) } else { String::new() };
+        let seed = it.seed.filter(|_| runs > 1).map(|seed| format!(" That was seed {seed}.")).unwrap_or_default();
+        html! {
+            <div class="finding">
+                if runs > 1 {
+                    <Note text={format!("**Holds for {} of {runs} seeds{needs}.**", runs - it.broken)} />
+                    <div class="share" style={format!("--done:{:.1}%", it.chance * 100.0)} />
+                }
+                <p class="small">{ prose(&format!("Wanted of {wanted}{seed}")) }</p>
+            </div>
+        }
+    };
+    let rival = |(policy, met): (&placeground::catalog::PolicySpec, &bool)| {
+        html! {
+            <li class={classes!("tag", if *met { "good" } else { "bad" })}>
+                { icon(if *met { Icon::Check } else { Icon::Close }) }
+                { format!("{} {}", policy.preset, if *met { "manages it" } else { "fails" }) }
+            </li>
+        }
+    };
+    let body = html! {
+        <>
+            if untouched && !judgement.met { <p class="muted">{ "As it stands" }</p> }
+            { for judgement.findings.iter().map(finding) }
+            if !goal.rivals.is_empty() {
+                <ul class="row wrap" aria-label="The policies">
+                    { for goal.rivals.iter().zip(&judgement.rivals).map(rival) }
+                </ul>
+            }
+        </>
+    };
+    let right = Some(judgement.met).filter(|&met| met || !untouched);
+    verdict(right, if judgement.met { "Goal met" } else { "Not yet" }, body)
+}

@@ -1,0 +1,158 @@
+//! The lesson's cards, beside the board.
+
+use super::course::Entry;
+use super::goal::GoalCard;
+use super::question::Question;
+use super::{Note, embed, progress};
+use crate::effects::Source;
+use crate::panels::placement_summary;
+use crate::state::{Action, Card, Dialog, Lesson, Stage, Teach};
+use crate::store::{Store, use_store};
+use crate::ui::{Icon, button, icon, icon_button, prose};
+use gloo_utils::{document, document_element};
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+#[component]
+pub fn Player() -> Html {
+    let (store, body, next) = (use_store(), use_node_ref(), use_node_ref());
+    let lesson = store.lesson.as_ref();
+    let entry = lesson.and_then(|lesson| lesson.entry);
+    use_effect_with(lesson.is_some_and(|lesson| lesson.presenting), |&presenting| {
+        // A browser that refuses leaves the talk in its window.
+        if presenting {
+            drop(document_element().request_fullscreen());
+        }
+        || document().fullscreen_element().into_iter().for_each(|_| document().exit_fullscreen())
+    });
+    let (scrolled, fallback) = (body.clone(), next.clone());
+    use_effect_with((store.openings, store.card(), store.answer()), move |(_, card, _)| {
+        scrolled.cast::<Element>().inspect(|body| body.set_scroll_top(0));
+        // The button that was pressed may have gone with its card.
+        if document().has_focus() == Ok(true) && document().active_element().is_some_and(|it| it.tag_name() == "BODY") {
+            fallback.cast::<HtmlElement>().filter(|_| *card != Some(Card::Intro)).map(|next| next.focus());
+        }
+        if let Some(entry) = entry.filter(|entry| *card == Some(Card::End) && !entry.is_challenge()) {
+            progress::set_done(entry.name, true);
+        }
+    });
+    let (Some(lesson), Some(card)) = (lesson, store.card()) else { return Html::default() };
+    let on = |teach| store.on(Action::Teach(teach));
+    let done = format!("--done:{:.1}%", 100.0 * lesson.at as f64 / (lesson.cards.len() - 1).max(1) as f64);
+    let label = match card {
+        Card::Intro => "Start",
+        Card::Ask(_) if store.answer().is_none() => "Show me",
+        _ => "Next",
+    };
+    let loud = label != "Show me" && !matches!(card, Card::Goal(_));
+    html! {
+        <section class="player" aria-label="Lesson">
+            <header style={done}>
+                <p class="grow">{ entry.map_or_else(|| "Lesson".into(), Entry::rank) }</p>
+                if lesson.presenting {
+                    { icon_button(Icon::Close, "Stop presenting", on(Teach::Present(false))) }
+                } else {
+                    { button("quiet", Some(Icon::Screen), "Present", on(Teach::Present(true))) }
+                    { button("quiet", Some(Icon::Close), "Leave", on(Teach::Leave)) }
+                }
+            </header>
+            <div class="card-body" ref={body} tabindex="0" role="group" aria-label="Card">
+                <div class="words" aria-live="polite">{ content(&store, lesson, card, entry) }</div>
+                if shows_scores(&store, card) { { placement_summary(&store) } }
+            </div>
+            <footer>
+                if lesson.at > 0 { { button("", Some(Icon::Back), "Back", on(Teach::Back)) } }
+                if can_replay(&store, card) { { icon_button(Icon::Replay, "Watch again", on(Teach::Replay)) } }
+                <span class="grow muted count">{ format!("{} / {}", lesson.at + 1, lesson.cards.len()) }</span>
+                if lesson.at + 1 < lesson.cards.len() {
+                    <button ref={next} class={classes!("button", loud.then_some("onward"))} onclick={on(Teach::Next)}>
+                        { label }{ icon(Icon::Forward) }
+                    </button>
+                }
+            </footer>
+        </section>
+    }
+}
+
+fn shows_scores(store: &Store, card: Card) -> bool {
+    let revealing = matches!(card, Card::Ask(step) if store.predicted(step).is_some());
+    !store.playhead.playing() || revealing && store.playhead.stage != Stage::Filter
+}
+
+fn can_replay(store: &Store, card: Card) -> bool {
+    let open_question = matches!(card, Card::Ask(_)) && store.answer().is_none();
+    store.playhead.position > 0 && !open_question && store.awaited_pick().is_none()
+}
+
+pub fn eyebrow(text: &'static str) -> Html {
+    html! { <h2 class="eyebrow">{ text }</h2> }
+}
+
+/// A step's note, if it has one.
+pub fn note_of(store: &Store, step: usize) -> Html {
+    let note = store.doc().steps.get(step).and_then(|step| step.note.clone());
+    note.map(|text| html! { <Note {text} /> }).unwrap_or_default()
+}
+
+fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static Entry>) -> Html {
+    let doc = store.doc();
+    match card {
+        Card::Intro => html! {
+            <>
+                <h2>{ if doc.title.is_empty() { "Where will it land?" } else { &doc.title } }</h2>
+                if let Some(text) = doc.lesson.intro.clone() { <Note {text} /> }
+                if lesson.presenting {
+                    <p class="muted">
+                        { "→ or PgDn goes on, ← or PgUp back. B blanks the screen, and Esc ends the talk." }
+                    </p>
+                }
+            </>
+        },
+        Card::Ask(step) => html! { <Question key={step} /> },
+        Card::Goal(step) => html! { <GoalCard key={format!("{}-{step}", store.openings)} /> },
+        Card::Note(step) => {
+            let verdict = store.run.timeline.steps.get(step).and_then(|record| record.verdict.as_ref());
+            let heading = if store.predicted(step).is_some() { "Why" } else { "What happens" };
+            let title = (step < store.run.scenario.steps.len()).then(|| store.run.step_title(step));
+            html! {
+                <>
+                    if doc.is_lesson() { { eyebrow(heading) } } else { <h2>{ title }</h2> }
+                    { note_of(store, step) }
+                    if let Some(verdict) = verdict {
+                        <p class={classes!("callout", if verdict.held { "good" } else { "bad" })}>
+                            { prose(&verdict.text) }
+                        </p>
+                    }
+                </>
+            }
+        }
+        Card::End => html! {
+            <>
+                { eyebrow("Take away") }
+                <Note text={doc.lesson.takeaway.clone().unwrap_or_else(|| "That is the end of this lesson.".into())} />
+                if !lesson.presenting { { onward(store, entry) } }
+            </>
+        },
+    }
+}
+
+fn onward(store: &Store, entry: Option<&'static Entry>) -> Html {
+    let next = entry.and_then(Entry::next).filter(|_| !embed::is_embedded());
+    html! {
+        <div class="ways">
+            if let Some(next) = next {
+                <button class="card up-next" onclick={store.opens(Source::Lesson(next))}>
+                    <span class="muted">{ format!("Up next: {}", next.rank()) }</span>
+                    { " " }
+                    <strong>{ next.title }</strong>
+                </button>
+            }
+            <div class="row wrap">
+                { button("small", Some(Icon::Pencil), "Explore this cluster", store.on(Action::Teach(Teach::Leave))) }
+                if !embed::is_embedded() {
+                    { button("small", Some(Icon::Cap), "All lessons", store.on(Action::open(Dialog::Gallery))) }
+                }
+            </div>
+        </div>
+    }
+}
