@@ -1,13 +1,11 @@
 // What a first visit fetches. These need the site as `make site` builds it.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { test } from "./host.js";
-import { expect, linkTo, PINNED } from "./page.js";
+import { cli, example, expect, linkTo, PINNED } from "./page.js";
 
 const FIRST_DRAW_BYTES = 350_000;
 const FIRST_VISIT_BYTES = 1_000_000;
-
-test.use({ serviceWorkers: "allow" });
 
 /** Adds up what was sent, gzipped, and prints the account. */
 function weigh(title, host, files) {
@@ -48,24 +46,79 @@ test("the first screen is drawn within its budget, and is what the running page 
 
 test("a link is not shown the still of another scenario", async ({ app, page, context }) => {
   const release = await holdWasm(context);
-  await Promise.all([page.waitForRequest("**/app_bg.wasm"), page.goto(linkTo(PINNED), { waitUntil: "commit" })]);
+  await Promise.all([page.waitForRequest("**/app.wasm"), page.goto(linkTo(PINNED), { waitUntil: "commit" })]);
   await expect(page.locator(".still")).toHaveCount(0);
   release();
   await expect(app.title).toHaveValue("Pinned");
 });
 
-test("a first visit stays within its budget, and only then is the offline copy fetched", async ({ app, page, host }) => {
-  await page.addInitScript(() => {
-    const { serviceWorker } = navigator;
-    serviceWorker.register = () => (self.screenWhenRegistered = document.querySelector("main")?.ariaBusy);
-  });
-  await app.visit();
-  await expect.poll(() => page.evaluate(() => self.screenWhenRegistered)).toBe("false");
+/** Plays, inspects, rerolls, shares, and opens the link. */
+async function lookAround(app) {
+  await app.node("node4").hover();
+  await app.click("Play");
+  await expect(app.allocations).toHaveCount(6);
   await app.toEnd();
   await app.allocations.first().click();
   expect(await app.scores()).toHaveLength(5);
-  await page.getByRole("combobox", { name: "Policy" }).selectOption("kubernetes");
   await app.click("Reroll");
-  await app.link();
-  expect(weigh("for a first visit", host, host.sent)).toBeLessThanOrEqual(FIRST_VISIT_BYTES);
+  const link = await app.link();
+  await app.page.goto("about:blank");
+  await app.visit(link);
+  await expect(app.nodes).toHaveCount(4);
+}
+
+test("a first visit needs no more than its budget", async ({ app, context, host }) => {
+  await context.route("**/*-rest.wasm", (route) => route.abort());
+  await app.visit();
+  await lookAround(app);
+  expect(weigh("for a first visit", host, [...new Set(host.sent)])).toBeLessThanOrEqual(FIRST_VISIT_BYTES);
+});
+
+test.describe("with an offline copy", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("the rest of the site is fetched only after the first screen", async ({ app, page, host }) => {
+    // Until it is run on, the page's clock stands still.
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(1000);
+    await app.visit();
+    await expect(page.locator(".still, .splash")).toHaveCount(0);
+    expect(weigh("for the first screen to work", host, host.sent)).toBeLessThanOrEqual(FIRST_VISIT_BYTES);
+    await page.clock.resume();
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    const all = readdirSync(`${host.folder}/${host.release}`).map((file) => `${host.release}/${file}`);
+    expect(host.sent).toEqual(expect.arrayContaining(all));
+    weigh("for the whole site", host, [...new Set(host.sent)]);
+  });
+});
+
+test("what is called before it has been fetched is waited for, on the page and in the worker", async ({ app, page, context }) => {
+  const waited = [];
+  await context.route("**/*-rest.wasm", (route, request) => {
+    if (request.resourceType() !== "xhr") return route.abort();
+    waited.push(request.url().split("/").pop());
+    return route.continue();
+  });
+  const text = example("ask-restart-skew");
+  await app.finish(text);
+  await app.showText();
+  const { running } = JSON.parse(cli("run", text, "--format", "json")).steps.at(-1);
+  const nodes = async () => (await app.layout()).map((label) => / on ([^\s,]+)/.exec(label)[1]).sort();
+  await expect.poll(nodes).toEqual(running.flatMap(({ node, count }) => Array(count).fill(node)).sort());
+  await expect(page.getByRole("alert")).toBeHidden();
+  expect(waited.sort()).toEqual(["app-rest.wasm", "worker-rest.wasm"]);
+});
+
+test("if the rest cannot be had, the page says so, and a reload has the work", async ({ app, page, context, faults }) => {
+  await app.visit();
+  await app.retitle("Mine");
+  await context.route("**/*-rest.wasm", (route) => route.abort());
+  await page.reload();
+  await app.settled();
+  await page.getByRole("tab", { name: "Odds" }).click();
+  await expect(page.getByRole("alert")).toContainText("Reload the page");
+  await context.unrouteAll();
+  await page.reload();
+  await expect(app.title).toHaveValue("Mine");
+  faults.length = 0;
 });

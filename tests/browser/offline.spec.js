@@ -5,6 +5,7 @@ import { example, expect, linkTo, PINNED, Playground } from "./page.js";
 
 const SCRIPTS = ["worker_loader.js", "editor.js"];
 const JOBSPEC = example("ask-why-not");
+const TITLE = /^title: (.*)/m.exec(JOBSPEC)[1];
 
 const keptReleases = (page) => page.evaluate(async () => (await caches.keys()).map((name) => name.split("/").at(-2)));
 const edition = (scope) => scope.evaluate(() => self.edition);
@@ -46,7 +47,7 @@ test.describe("with an offline copy", () => {
     expect(await later.scores()).toHaveLength(5);
     await later.showText();
     await later.type(JOBSPEC);
-    await expect(later.title).toHaveValue(/^title: (.*)/m.exec(JOBSPEC)[1]);
+    await expect(later.title).toHaveValue(TITLE);
     await later.toEnd();
     await expect(later.allocations.first()).toBeVisible();
     await later.click("Learn");
@@ -69,8 +70,10 @@ test.describe("with an offline copy", () => {
 
     await app.showText();
     const started = page.waitForEvent("worker");
+    await page.workers()[0].evaluate(() => (self.onmessage = null));
     await app.type(JOBSPEC);
     const worker = await started;
+    await expect(app.title).toHaveValue(TITLE);
     await app.settled();
     expect([await edition(page), await edition(worker)]).toEqual([1, 1]);
 

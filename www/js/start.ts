@@ -1,9 +1,12 @@
 // Starts the page. Every file of a release is found beside this one, so no two releases can mix.
-import startApp from "#app";
+import { start } from "./program";
 import { showStill } from "./still";
 
-/** How long the first screen has the network to itself before the offline copy is fetched. */
+/** How long the first screen has the network to itself before the rest of the site is fetched. */
 const QUIET_MS = 2000;
+
+const release = new URL(".", import.meta.url).href;
+const splash = document.querySelector(".splash") as HTMLElement;
 
 /** The policy forbids the `style` attribute, which Yew sets, but not the same rules given through the CSSOM. */
 function setStylesThroughCssom() {
@@ -27,30 +30,37 @@ function firstScreen(): Promise<void> {
   });
 }
 
-/** Whatever of this a browser refuses, the page works without. */
-async function keepOffline() {
-  // For as long as this lock is held, the service worker keeps this release beside any newer one.
-  const release = new URL(".", import.meta.url).href;
-  await new Promise((held, refused) => {
-    navigator.locks.request(release, { mode: "shared" }, () => new Promise(held)).catch(refused);
-  });
-  const { connection } = navigator as { connection?: { saveData?: boolean } };
-  if (connection?.saveData || window.parent !== window) return;
-  await firstScreen();
-  await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-  await navigator.serviceWorker.register("sw.js");
+/** For as long as this lock is held, the service worker keeps this release beside any newer one. */
+async function holdRelease() {
+  await navigator.locks.request(release, { mode: "shared" }, () => new Promise(() => {}));
 }
 
-const splash = document.querySelector(".splash") as HTMLElement;
+async function keepOffline() {
+  const { connection } = navigator as { connection?: { saveData?: boolean } };
+  if (!connection?.saveData && window.parent === window) await navigator.serviceWorker.register("sw.js");
+}
+
+function giveUp(message: string) {
+  Object.assign(splash, { textContent: message, role: "alert" });
+  document.getElementById("page")?.replaceWith(splash);
+  still?.remove();
+}
+
+/** Whatever of this a browser refuses, the page works without. */
+const refused = () => {};
 const still = showStill();
 setStylesThroughCssom();
-keepOffline().catch(() => undefined);
+holdRelease().catch(refused);
 try {
-  await startApp({ module_or_path: new URL("app_bg.wasm", import.meta.url) });
+  const lost = () => giveUp("Part of Placeground could not be fetched. Reload the page to go on from your saved work.");
+  const fetchRest = await start("app", release, lost);
   if (still) await firstScreen();
-  splash.remove();
+  if (document.getElementById("page")) splash.remove();
+  still?.remove();
+  for (const use of ["pointerdown", "keydown"]) addEventListener(use, fetchRest, { capture: true, once: true });
+  await firstScreen();
+  setTimeout(() => fetchRest().then(keepOffline).catch(refused), QUIET_MS);
 } catch (error) {
-  splash.textContent = "Placeground could not start. Reload the page to try again. It needs WebAssembly.";
+  giveUp("Placeground could not start. Reload the page to try again. It needs WebAssembly.");
   console.error(error);
 }
-still?.remove();
