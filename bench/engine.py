@@ -18,7 +18,7 @@ from workloads import ASK, LARGE, MIXED, NODE, RACES, RACKS, Workload
 FOLDER = Path("target/bench")
 BINARY = os.environ.get("PLACEGROUND", "target/release/placeground")
 SEEDS = 200_000
-SWEEP = ["sweep", "www/examples/blue-green.yaml", "--runs", str(SEEDS), "--format", "json"]
+SWEEP = ["sweep", "examples/scenarios/blue-green.yaml", "--runs", str(SEEDS), "--format", "json"]
 # A measure is the best of its tries, which stop at so many, or once they have taken so many seconds.
 MOST_TRIES = 10
 PATIENCE = 5

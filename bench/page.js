@@ -14,7 +14,7 @@ import { editFrames, explanationTimes, frameTimes } from "./page-probes.js";
 /** @typedef {[measure: string, result: string, goal?: string, met?: boolean]} Row */
 
 const PRESETS = process.argv.length > 2 ? process.argv.slice(2) : ["nomad", "kubernetes"];
-const EXAMPLE = readFileSync("www/examples/large.yaml", "utf8");
+const EXAMPLE = readFileSync("examples/scenarios/large.yaml", "utf8");
 const PLACEMENTS = 40;
 const EDITS = 40;
 

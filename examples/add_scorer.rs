@@ -20,7 +20,7 @@ impl Scorer for SameVersion {
 }
 
 fn main() -> Result<(), Problem> {
-    let scenario = scenario::parse(include_str!("../www/examples/blue-green.yaml"))?;
+    let scenario = scenario::parse(include_str!("scenarios/blue-green.yaml"))?;
     let plain = Script::compile(&scenario)?;
     let cured = Script::compile(&scenario)?.with_scorer("same-version", "Avoids its own version.", SameVersion, 1.0);
     for (name, script) in [("without", plain), ("with", cured)] {

@@ -8,7 +8,7 @@ use std::io::Write;
 /// With a name after it, this stands for a file.
 pub const PREFIX: &str = "example:";
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/www/examples");
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/scenarios");
 
 fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".yaml")?, file.contents_utf8()?)))

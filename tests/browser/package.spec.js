@@ -24,8 +24,8 @@ const json = (command, text, ...options) => JSON.parse(cli(command, text, ...opt
 
 test("it gives the command line's runs to the last digit", async () => {
   // The large example's explanations would have a billion rows.
-  const files = readdirSync("www/examples").filter((file) => file !== "large.yaml");
-  const examples = files.map((file) => readFileSync(`www/examples/${file}`, "utf8"));
+  const files = readdirSync("examples/scenarios").filter((file) => file !== "large.yaml");
+  const examples = files.map((file) => readFileSync(`examples/scenarios/${file}`, "utf8"));
   const recordings = readdirSync("tests/recordings", { recursive: true }).filter((file) => /random-.*json$/.test(file));
   const recorded = recordings.map((file) => JSON.stringify(JSON.parse(readFileSync(`tests/recordings/${file}`)).scenario));
   expect(recorded.length).toBeGreaterThan(10);

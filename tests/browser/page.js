@@ -8,7 +8,7 @@ export { expect };
 
 export const BINARY = process.env.PLACEGROUND ?? "target/release/placeground";
 
-export const example = (name) => readFileSync(`www/examples/${name}.yaml`, "utf8");
+export const example = (name) => readFileSync(`examples/scenarios/${name}.yaml`, "utf8");
 
 /** The blue/green case with the report's own placements. */
 export const PINNED = `version: 1

@@ -4,7 +4,7 @@ use crate::support::*;
 use placeground::run::{self, Grouping, MEASURES, Odds, Scorecard};
 use placeground::scenario::{self, Action};
 
-const BLUE_GREEN: &str = include_str!("../../www/examples/blue-green.yaml");
+const BLUE_GREEN: &str = include_str!("../../examples/scenarios/blue-green.yaml");
 
 #[test]
 fn parts_of_a_sweep_merge_in_any_order() {
@@ -168,7 +168,7 @@ fn exact_odds_take_seeds_that_give_their_outcomes() {
 
 #[test]
 fn a_churn_is_one_line_in_the_chart_of_skew() {
-    let chart = run::chart(&timeline(include_str!("../../www/examples/churn.yaml")), None);
+    let chart = run::chart(&timeline(include_str!("../../examples/scenarios/churn.yaml")), None);
     assert_eq!(chart.job_skews.iter().map(|it| &it.name).collect::<Vec<_>>(), ["work", "agent"]);
     assert!(chart.job_skews[0].values.iter().any(|&skew| skew > 1.0));
 }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn example(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/www/examples/ask-{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!("{}/examples/scenarios/ask-{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// An expectation that breaks is the asker's own, and shows the surprise.

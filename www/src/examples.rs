@@ -1,4 +1,4 @@
-//! The scenarios that come with the page. To add one, put its file in `www/examples/` and list it here.
+//! The scenarios that come with the page. To add one, put its file in `examples/scenarios/` and list it here.
 
 pub struct Example {
     /// Its file's name. One that begins with `ask-` is listed among the questions.
@@ -14,7 +14,7 @@ macro_rules! examples {
     ($($file:literal, $steps_done:literal, $about:literal;)*) => {
         &[$(Example {
             name: $file,
-            text: include_str!(concat!("../examples/", $file, ".yaml")),
+            text: include_str!(concat!("../../examples/scenarios/", $file, ".yaml")),
             about: $about,
             steps_done: $steps_done,
         },)*]
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn every_file_is_listed() {
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap() {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/scenarios")).unwrap() {
             let path = file.unwrap().path();
             assert!(EXAMPLES.iter().any(|example| path.file_stem().unwrap() == example.name), "{path:?}");
         }

@@ -2,8 +2,8 @@ use super::{deployment, on, scenario, spread_over, submit, workload};
 use crate::support::{assert_has, holds, landed, layouts, narration, pending, run, running, timeline, versions};
 use placeground::record::Picture;
 
-const RESTART: &str = include_str!("../../../www/examples/ask-restart-skew.yaml");
-const HANG: &str = include_str!("../../../www/examples/ask-update-hangs.yaml");
+const RESTART: &str = include_str!("../../../examples/scenarios/ask-restart-skew.yaml");
+const HANG: &str = include_str!("../../../examples/scenarios/ask-update-hangs.yaml");
 
 /// The fewest and the most pods that run at any moment of the last step.
 fn extremes(text: &str) -> (usize, usize) {

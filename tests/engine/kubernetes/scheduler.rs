@@ -4,7 +4,7 @@ use placeground::record::Stages;
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-const PREFERRED: &str = include_str!("../../../www/examples/ask-preferred-node.yaml");
+const PREFERRED: &str = include_str!("../../../examples/scenarios/ask-preferred-node.yaml");
 
 #[test]
 fn a_score_is_shown_raw_normalised_and_weighted_and_its_weight_can_be_changed() {
