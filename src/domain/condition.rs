@@ -139,7 +139,14 @@ pub struct Condition {
     pub operator: Operator,
     pub right: Operand,
     /// The right side, compiled, where it is a fixed pattern.
-    pattern: Option<Regex>,
+    pattern: Option<Pattern>,
+}
+
+#[derive(Clone, Debug)]
+struct Pattern {
+    regex: Regex,
+    /// Its size once compiled, rounded up. The time of a match goes by that.
+    bytes: usize,
 }
 
 impl PartialEq for Condition {
@@ -173,6 +180,18 @@ impl Condition {
         self.holds_for(self.left.on(node), self.right.on(node))
     }
 
+    /// The most that [`Condition::holds`] could cost, in the units of [`crate::limits::WORK`].
+    pub fn effort(&self, node: &Node) -> u64 {
+        let [left, right] = [&self.left, &self.right].map(|side| side.on(node).map_or(0, str::len) as u64);
+        1 + match (self.operator, &self.pattern) {
+            (_, Some(pattern)) => left * pattern.bytes as u64 / 256,
+            // The pattern is the node's own, so nothing is known of it.
+            (Operator::Regexp, None) if right > 0 => (left + 32) * PATTERN_BYTES as u64 / 256,
+            (Operator::ContainsAll | Operator::ContainsAny, _) => left * right / 16,
+            _ => (left + right) / 16,
+        }
+    }
+
     pub(super) fn holds_for(&self, left: Option<&str>, right: Option<&str>) -> bool {
         match (self.operator, left, right) {
             (Operator::IsSet, ..) => left.is_some(),
@@ -181,8 +200,8 @@ impl Condition {
             (_, None, _) | (_, _, None) => false,
             (Operator::Equal, ..) => left == right,
             (Operator::Regexp, Some(left), Some(right)) => match &self.pattern {
-                Some(pattern) => pattern.is_match(left),
-                None => compile(right).is_ok_and(|pattern| pattern.is_match(left)),
+                Some(pattern) => pattern.regex.is_match(left),
+                None => compile(right).is_ok_and(|pattern| pattern.regex.is_match(left)),
             },
             (Operator::ContainsAll, Some(left), Some(right)) => items(right).all(|item| items(left).any(|x| x == item)),
             (Operator::ContainsAny, Some(left), Some(right)) => items(right).any(|item| items(left).any(|x| x == item)),
@@ -217,8 +236,9 @@ impl fmt::Display for Condition {
     }
 }
 
-fn compile(pattern: &str) -> Result<Regex, regex_lite::Error> {
-    RegexBuilder::new(pattern).size_limit(PATTERN_BYTES).build()
+fn compile(pattern: &str) -> Result<Pattern, regex_lite::Error> {
+    let within = |bytes| RegexBuilder::new(pattern).size_limit(bytes).build().map(|regex| Pattern { regex, bytes });
+    (1..12).rev().find_map(|halved| within(PATTERN_BYTES >> halved).ok()).map_or_else(|| within(PATTERN_BYTES), Ok)
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {

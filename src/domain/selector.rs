@@ -79,6 +79,15 @@ impl Requirements {
         self.0.iter().all(|each| each.accepts(labels.get(&each.key).map(String::as_str)))
     }
 
+    /// How many values a test could have to compare.
+    pub fn size(&self) -> usize {
+        let size = |each: &Requirement| match &each.test {
+            Test::In(values) | Test::NotIn(values) => 1 + values.len(),
+            _ => 1,
+        };
+        self.0.iter().map(size).sum()
+    }
+
     /// As a term about nodes, where one with no requirements matches none.
     pub fn match_node(&self, node: &Node) -> bool {
         !self.0.is_empty() && self.0.iter().all(|each| each.holds(node))

@@ -1,6 +1,6 @@
 //! The filter for a group's constraints and drivers.
 
-use crate::domain::{Condition, GroupSpec, Node};
+use crate::domain::{Condition, GroupSpec, Node, Requirements};
 use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
 use std::rc::Rc;
 
@@ -22,13 +22,24 @@ impl<T: Copy + Default> NodeMemo<T> {
         }
     }
 
-    pub fn get(&mut self, site: Site, work_out: impl FnOnce() -> T) -> T {
+    pub fn get(&mut self, cx: &Cx, site: Site, work_out: impl FnOnce() -> T) -> T {
         let slot = &mut self.answers[site.id.index()];
-        if slot.0 != self.stamp {
+        if slot.0 != self.stamp && cx.spend(effort(cx.spec(), site.node())) {
             *slot = (self.stamp, work_out());
         }
         slot.1
     }
+}
+
+/// The most that it could cost to put all of a group's rules to a node.
+fn effort(spec: &GroupSpec, node: &Node) -> u64 {
+    let conditions = spec.constraints.iter().chain(spec.affinities.iter().map(|affinity| &affinity.condition));
+    let compared = spec.pod.as_ref().map_or(0, |pod| {
+        let terms = pod.required_nodes.iter().chain(pod.preferred_nodes.iter().map(|(_, term)| term));
+        let values: usize = terms.chain([&pod.node_selector]).map(Requirements::size).sum();
+        values as u64 + pod.tolerations.len() as u64 * node.taints.len() as u64
+    });
+    conditions.map(|condition| condition.effort(node)).sum::<u64>() + compared / 4
 }
 
 #[derive(Clone, Default)]
@@ -60,8 +71,9 @@ impl Filter for Constraints {
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        self.0
-            .get(site, || broken(cx.spec(), site.node()).is_none() && missing_driver(cx.spec(), site.node()).is_none())
+        self.0.get(cx, site, || {
+            broken(cx.spec(), site.node()).is_none() && missing_driver(cx.spec(), site.node()).is_none()
+        })
     }
 
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection {

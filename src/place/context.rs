@@ -4,7 +4,7 @@ use super::Feed;
 use crate::cluster::{Alloc, Cluster, Crashes, NodeState};
 use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId, Resources, Scope};
 use crate::record::{StopReason, Words};
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 /// One allocation that needs a node.
 #[derive(Clone, Debug)]
@@ -46,6 +46,8 @@ pub struct Ledger {
     /// Differs for each evaluation.
     pub evaluation: u64,
     pub entries: Vec<(Entry, AllocId)>,
+    /// What the parts have spent since this was last taken.
+    pub work: Cell<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +86,13 @@ impl<'a> Cx<'a> {
             Scope::Group => std::slice::from_ref(&self.request.group),
             Scope::Job => self.cluster.groups_of(self.request.job),
         }
+    }
+
+    /// Counts work that is far more than a look at a node. Once this is false the run will be refused, so a part may
+    /// give any answer.
+    pub fn spend(&self, work: u64) -> bool {
+        self.ledger.work.set(self.ledger.work.get().saturating_add(work));
+        self.ledger.work.get() <= crate::limits::WORK
     }
 
     pub fn site(&self, id: NodeId) -> Site<'a> {

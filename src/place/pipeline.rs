@@ -133,7 +133,7 @@ impl Judge {
         if !evict || self.filters[filter].part.concern() != Concern::Room {
             return Admission::Rejected(filter);
         }
-        self.work += site.state.allocs.len() as u64;
+        self.work += site.state.allocs.len() as u64 * 4;
         let preempt = self.preempt.take();
         let mut fits = |victims: &[AllocId]| self.any_veto(cx, site.less(victims)).is_none();
         let victims = preempt.as_ref().and_then(|preempt| preempt.victims(cx, site, &mut fits));

@@ -67,7 +67,8 @@ impl Usage {
     }
 
     /// The domains that an allocation has touched.
-    pub fn all(&self) -> impl Iterator<Item = (usize, Counts)> {
+    pub fn all(&self, cx: &Cx) -> impl Iterator<Item = (usize, Counts)> + use<'_> {
+        cx.spend(self.touched.len() as u64 / 4);
         self.touched.iter().map(|domain| (*domain, self.counts[*domain].unwrap_or_default()))
     }
 

@@ -66,7 +66,7 @@ impl Reconciler {
             plan.requests.extend(wave(world, id, outdated, 0));
             return DeploymentStatus::Running;
         }
-        world.spend(group.running_count() + group.ended.len());
+        world.spend(2 * (group.running_count() + group.ended.len()));
         let survey = Survey::new(world, id, self.habits, plan);
         let (status, plain) = survey.plan(world, plan);
         if plain {

@@ -1,6 +1,6 @@
 //! Carries out one job's plan, a placement at a time.
 
-use super::{Log, Progress, Sim, agenda::Timer};
+use super::{Log, Progress, Sim, TOO_MUCH_WORK, agenda::Timer};
 use crate::cluster::{Alloc, Change, Fate};
 use crate::domain::{AllocId, DeviceAsk, GroupId, JobId, Millis};
 use crate::limits;
@@ -138,9 +138,12 @@ impl Sim {
         let cx = Cx { cluster, request, ledger, feed: &*policy.feed, words: &policy.words, now: self.now };
         let mut trace = explain.map(|_| Trace::default());
         let (outcome, examined) = policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?;
+        let affordable = || if cx.spend(0) { Ok(()) } else { Err(Problem::new(TOO_MUCH_WORK)) };
+        affordable()?;
         let landing = if let Outcome::Landed(landing) = &outcome { Some(landing) } else { None };
         let explanation =
             trace.zip(explain).map(|(trace, detail)| policy.pipeline.explain(&cx, &trace, landing, detail));
+        affordable()?;
 
         // The forerunner was only imagined gone. It stops for good, in the log too, if there is a successor.
         if let Some((old, reason)) = leaving {

@@ -124,7 +124,7 @@ impl Sim {
             self.begin_step(log)?;
         }
         loop {
-            self.work += std::mem::take(&mut self.policy.pipeline.judge.work) + TURN;
+            self.work += std::mem::take(&mut self.policy.pipeline.judge.work) + self.ledger.work.take() + TURN;
             if self.work > limits::WORK {
                 return Err(Problem::new(TOO_MUCH_WORK));
             }

@@ -68,7 +68,7 @@ impl Sim {
     /// gained never ends above one that has lost, so nothing moves twice.
     fn best_move(&mut self, group: GroupId, over: Option<&str>, uneven: &mut bool) -> Option<Request> {
         let nodes = self.ranked(group, over);
-        self.world().spend(nodes.len() * 5);
+        self.world().spend(nodes.len() * 10);
         for &(full, from) in nodes.iter().rev() {
             let mut here = self.cluster.node(from).allocs.iter().rev().copied();
             let Some(id) = here.find(|id| self.cluster.alloc(*id).group == group) else { continue };

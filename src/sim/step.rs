@@ -44,7 +44,7 @@ impl Sim {
         self.current = Some(Current::default());
         // Any step may go through all the nodes, and an `expect` through all the work as well.
         let allocs = if matches!(step.action, Action::Expect(_)) { self.cluster.placed() } else { 0 };
-        self.work += (self.cluster.node_ids().len() + self.cluster.job_ids().len() + allocs) as u64;
+        self.work += (self.cluster.node_ids().len() + self.cluster.job_ids().len() + 3 * allocs) as u64;
         let acted = self.act(&step.action, prepared, log);
         let within_limit = || self.demand.check(1, self.cluster.node_ids().len());
         acted.and_then(|()| within_limit()).map_err(|problem| problem.within(step.action.key()))

@@ -29,6 +29,7 @@ fn every_scenario_runs() {
     for block in blocks {
         let text = match &block {
             whole if whole.contains("\nsteps:") => block,
+            tiers if tiers.contains("production:") => format!("policy: aurora\n{START}{block}"),
             steps if steps.starts_with("- ") => format!("{START}{block}"),
             cures if cures.starts_with("try:") => {
                 let cures = block.replace('\n', "\n    ");

@@ -35,6 +35,15 @@ fn work_without_end_is_refused() {
 }
 
 #[test]
+fn a_slow_pattern_is_refused_within_one_placement() {
+    let rule = r#"constraint { \n attribute = \"${meta.a}\" \n regexp = \"(a{1,100}){1,50}b\" \n }"#;
+    let job = format!(r#""job \"j\" {{ \n {rule} \n task \"t\" {{ \n driver = \"docker\" \n }} \n }}""#);
+    let node = format!("{{name: n, count: 500, cpu: 999, memory: 999, labels: {{a: {}}}}}", "a".repeat(300_000));
+    let text = format!("nodes: [{node}]\nsteps: [submit: {{nomad: {job}}}]");
+    assert_has(&refusal(&text), "past the limit on simulated work");
+}
+
+#[test]
 fn whatever_else_takes_too_much_memory_ends_with_status_2() {
     let text = format!("steps: [submit: {{job: a, copies: 9000, require: {{a: {}}}}}]", "x".repeat(1_000_000));
     let (status, _, err) = placeground(&["run", "-", "--summary"], &text);

@@ -64,7 +64,7 @@ impl Filter for NodeAffinity {
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
         let node = site.node();
-        self.memo.get(site, || matches_any(&self.profile.required_nodes, node) && suits(cx.spec(), node))
+        self.memo.get(cx, site, || matches_any(&self.profile.required_nodes, node) && suits(cx.spec(), node))
     }
 
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
@@ -110,7 +110,7 @@ impl NodeAffinityScore {
     }
 
     fn sum(&mut self, cx: &Cx, site: Site) -> i64 {
-        self.memo.get(site, || {
+        self.memo.get(cx, site, || {
             let mut sum = 0;
             preferences(&self.profile, cx, site.node(), |weight, met, _| sum += i64::from(weight) * i64::from(met));
             sum

@@ -97,7 +97,7 @@ impl Skews {
     pub fn counted_in(&mut self, cx: &Cx, at: usize, node: NodeId) -> Option<usize> {
         let (site, rule) = (cx.site(node), &self.tallies[at].rule);
         let (suited, tolerated) =
-            self.welcome.get(site, || (suits(cx.spec(), site.node()), repelling(cx, site).is_none()));
+            self.welcome.get(cx, site, || (suits(cx.spec(), site.node()), repelling(cx, site).is_none()));
         let welcome = (suited || !rule.heeds_affinity) && (tolerated || !rule.heeds_taints);
         self.tallies[at].domains.of(node).filter(|_| welcome && self.has_keys(node))
     }

@@ -62,7 +62,7 @@ impl Filter for Taints {
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        self.memo.get(site, || repelling(cx, site).is_none())
+        self.memo.get(cx, site, || repelling(cx, site).is_none())
     }
 
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
@@ -85,7 +85,7 @@ fn discouraging<'a>(cx: &Cx<'a>, site: Site<'a>) -> impl Iterator<Item = Taint<'
 
 impl TaintScore {
     fn count(&mut self, cx: &Cx, site: Site) -> i64 {
-        if self.tainted { self.memo.get(site, || discouraging(cx, site).count() as i64) } else { 0 }
+        if self.tainted { self.memo.get(cx, site, || discouraging(cx, site).count() as i64) } else { 0 }
     }
 
     /// The node's count, the most that any has, and the score.

@@ -23,7 +23,7 @@ impl NodeAffinity {
 
     fn met(&mut self, cx: &Cx, site: Site) -> f64 {
         let met = cx.spec().affinities.iter().filter(|affinity| affinity.condition.holds(site.node()));
-        self.met.get(site, || met.map(|affinity| affinity.weight).sum()).into()
+        self.met.get(cx, site, || met.map(|affinity| affinity.weight).sum()).into()
     }
 }
 

@@ -57,6 +57,7 @@ impl Preempt for Preemption {
         let start = site.node().capacity - (own.iter().fold(site.less(&holders).used(), |used, id| used - size(*id)));
         let (mut free, mut need, mut victims) = (start, ask, Vec::new());
         while victims.is_empty() || !free.covers(ask) {
+            cx.spend(open.len() as u64 * 2).then_some(())?;
             let cost = |at: &usize| (priority(cx, open[*at]), distance(need, size(open[*at])));
             let next =
                 (0..open.len()).min_by(|a, b| cost(a).0.cmp(&cost(b).0).then(cost(a).1.total_cmp(&cost(b).1)))?;

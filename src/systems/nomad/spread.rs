@@ -78,14 +78,14 @@ fn in_force<'a>(cx: &Cx<'a>, at: usize) -> &'a Spread {
     spreads[..at].iter().find(|earlier| earlier.attribute == spreads[at].attribute).unwrap_or(&spreads[at])
 }
 
-fn standing(spread: &Spread, usage: &Usage, reckon: Reckoning) -> Standing {
+fn standing(cx: &Cx, spread: &Spread, usage: &Usage, reckon: Reckoning) -> Standing {
     if spread.targets.is_empty() {
-        let entries = usage.all().filter(|(_, counts)| counts.existing + counts.placed + counts.updated > 0);
+        let entries = usage.all(cx).filter(|(_, counts)| counts.existing + counts.placed + counts.updated > 0);
         let uses = entries.map(|(_, counts)| reckon(counts)).map(|used| (used, used));
         return Standing { range: uses.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))), untargeted: 0 };
     }
     let targeted: Vec<usize> = spread.targets.iter().filter_map(|(value, _)| usage.domain_named(value)).collect();
-    let others = usage.all().filter(|(value, _)| !targeted.contains(value)).map(|(_, counts)| counts);
+    let others = usage.all(cx).filter(|(value, _)| !targeted.contains(value)).map(|(_, counts)| counts);
     Standing { range: None, untargeted: others.reduce(Counts::plus).map_or(0, reckon) }
 }
 
@@ -96,7 +96,7 @@ impl AllocationSpread {
     }
 
     fn standings(&mut self, cx: &Cx, reckon: Reckoning) -> Vec<Standing> {
-        (0..cx.spec().spreads.len()).map(|at| standing(in_force(cx, at), self.usages.of(at), reckon)).collect()
+        (0..cx.spec().spreads.len()).map(|at| standing(cx, in_force(cx, at), self.usages.of(at), reckon)).collect()
     }
 
     fn term(&mut self, cx: &Cx, site: Site, at: usize, fair: bool) -> Term {

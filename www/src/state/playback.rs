@@ -116,16 +116,16 @@ impl Playhead {
             Transport::PreviousStep => self.seek(run, step.map_or(0, |step| step.start)),
             Transport::Play(from, until) => {
                 self.seek(run, from);
+                self.by_steps = until > from + 1;
                 self.start(run, until.min(run.length()));
             }
             Transport::Speed(speed) => self.speed = speed,
         }
         self.by_steps = match transport {
-            Transport::Tick | Transport::Frame(_) | Transport::Speed(_) => self.by_steps,
+            Transport::Tick | Transport::Frame(_) | Transport::Speed(_) | Transport::Play(..) => self.by_steps,
             Transport::Toggle | Transport::NextStep | Transport::PreviousStep => true,
             Transport::Forward | Transport::Back => false,
             Transport::Seek(position) => position >= run.length(),
-            Transport::Play(from, until) => until > from + 1,
         };
     }
 
@@ -142,7 +142,7 @@ impl Playhead {
     /// Whether an event goes by too fast to be explained as it plays.
     pub fn hurries(&self, run: &Run, event: usize) -> bool {
         let step = run.span(run.step_of(event));
-        let late_in_a_long_step = step.len() > LONG_STEP && event - step.start >= IN_FULL;
+        let late_in_a_long_step = self.by_steps && step.len() > LONG_STEP && event - step.start >= IN_FULL;
         self.in_batches() || (self.playing() && (self.speed > 4.0 || late_in_a_long_step))
     }
 
