@@ -29,9 +29,9 @@ conda_install() {
   fi
 }
 
-# conda_tool NAME: puts the program of that package on the Makefile's PATH.
+# conda_tool NAME [VERSION]: puts the program of that package on the Makefile's PATH.
 conda_tool() {
-  conda_install ".tools/$1" "$1" && mkdir -p .tools/bin && ln -sf "../$1/bin/$1" .tools/bin/
+  conda_install ".tools/$1" "$1${2:+=$2}" && mkdir -p .tools/bin && ln -sf "../$1/bin/$1" .tools/bin/
 }
 
 apt_install() {
@@ -56,7 +56,7 @@ build() {
   wasm_target
   local bindgen
   bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' www/Cargo.toml)
-  has trunk || cargo_install "trunk@$TRUNK" --no-default-features
+  has trunk || conda_tool trunk "$TRUNK" || cargo_install "trunk@$TRUNK" --no-default-features
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
     cargo_install "wasm-bindgen-cli@$bindgen" --bin wasm-bindgen
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund

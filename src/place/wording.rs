@@ -158,10 +158,11 @@ impl Story<'_> {
         format!("{name} has the {most} score{among}, {total}.{}", self.margin(winner).unwrap_or_default())
     }
 
-    /// The runner-up, and the scorer that did most to keep it there.
+    /// The runner-up, of those that were searched if there is one, and the scorer that did most to keep it there.
     fn margin(&self, winner: &Row) -> Option<String> {
         let judge = &self.pipeline.judge;
-        let next = self.rivals(Ordering::Greater).next()?;
+        let behind = || self.rivals(Ordering::Greater);
+        let next = behind().find(|row| self.is_finalist(row)).or(behind().next())?;
         let sign = if judge.lowest_wins { -1.0 } else { 1.0 };
         let lead = |at: usize| {
             (winner.scores[at].unwrap_or(0.0) - next.scores[at].unwrap_or(0.0)) * judge.scorers[at].weight * sign

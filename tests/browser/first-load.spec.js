@@ -86,7 +86,8 @@ test.describe("with an offline copy", () => {
     expect(weigh("for the first screen to work", host, host.sent)).toBeLessThanOrEqual(FIRST_VISIT_BYTES);
     await page.clock.resume();
     await page.evaluate(() => navigator.serviceWorker.ready);
-    const all = readdirSync(`${host.folder}/${host.release}`).map((file) => `${host.release}/${file}`);
+    const files = readdirSync(`${host.folder}/${host.release}`, { recursive: true }).filter((file) => file.includes("."));
+    const all = files.map((file) => `${host.release}/${file}`);
     expect(host.sent).toEqual(expect.arrayContaining(all));
     weigh("for the whole site", host, [...new Set(host.sent)]);
   });
@@ -114,9 +115,9 @@ test("if the rest cannot be had, the page says so, and a reload has the work", a
   await app.retitle("Mine");
   await context.route("**/*-rest.wasm", (route) => route.abort());
   await page.reload();
-  await app.settled();
-  await page.getByRole("tab", { name: "Odds" }).click();
-  await expect(page.getByRole("alert")).toContainText("Reload the page");
+  // Opening saved work may need the rest already. The odds surely do.
+  const alerts = async () => page.keyboard.press("o").then(() => page.getByRole("alert").allTextContents());
+  await expect.poll(alerts).toEqual([expect.stringContaining("Reload the page")]);
   await context.unrouteAll();
   await page.reload();
   await expect(app.title).toHaveValue("Mine");

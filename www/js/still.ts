@@ -1,4 +1,4 @@
-// Shows the still of the first screen, which www/site/still.js drew, to a visitor who is about to get that screen.
+// Shows the still of the first screen, which www/site/rehearsal.js drew, to a visitor who is about to get that screen.
 
 /** A link, an embed, saved work and a chosen theme each make for another screen. */
 function isFirstVisit(): boolean {

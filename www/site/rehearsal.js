@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { becomeBrowser, BOARD } from "./stage.js";
 
 const PATIENCE_MS = 60_000;
+const CLICK = "pointerover pointermove pointerdown mousedown focusin pointerup mouseup click pointerout".split(" ");
 
 const called = await becomeBrowser();
 document.body.innerHTML = '<div id="page"></div><p class="splash"></p><template id="still"></template>';
@@ -31,7 +32,7 @@ function find(selector, name = /^/) {
 /** @param {RegExp} name */
 function click(name) {
   const target = find("button, [role=button]", name);
-  for (const type of ["pointerover", "pointermove", "pointerdown", "focusin", "pointerup", "click", "pointerout"]) {
+  for (const type of CLICK) {
     target.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, clientX: 200, clientY: 200 }));
   }
 }

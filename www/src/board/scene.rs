@@ -74,7 +74,10 @@ impl Scene<'_> {
         let fits = |title: &&String| title.len() + total.len() < letters;
         let (shown, total) = match [&title].into_iter().chain(&frame.value).find(fits) {
             Some(shown) if self.layout.pitch.is_none() || *shown == title => (shown, total),
-            _ => (&title, thousands(running)),
+            _ => {
+                let cramped = title.len() + thousands(running).len() >= letters;
+                (frame.value.as_ref().filter(|_| cramped).unwrap_or(&title), thousands(running))
+            }
         };
         let shown = clipped(shown, letters.saturating_sub(total.len() + 1));
         html! {

@@ -95,7 +95,7 @@ pub fn Gallery() -> Html {
             </div>
             <footer>
                 <div class="row wrap grow">
-                    <span class="muted">{ "The open scenario" }</span>
+                    <span class="muted subject">{ "The open scenario" }</span>
                     { button("small", Some(Icon::Screen), "Present it", present) }
                     if store.lesson.is_none() {
                         { button("small", Some(Icon::Pencil), "Make it a lesson", write) }

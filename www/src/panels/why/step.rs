@@ -135,6 +135,9 @@ fn tip(store: &Store) -> Html {
         <p class="tip">
             if more { { "Press " }<strong>{ "Play" }</strong>{ " to watch what happens next. " } }
             { format!("Click any {} on the board to see why it landed there.", store.run.timeline.words.alloc) }
+            if !crate::teach::embed::is_embedded() {
+                { " New to schedulers? " }<strong>{ "Learn" }</strong>{ " has a tour and lessons." }
+            }
         </p>
     }
 }
