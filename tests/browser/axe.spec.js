@@ -1,4 +1,5 @@
 // Every view and dialog, in both themes, has no serious finding of axe.
+import { Learner } from "./lesson.js";
 import { example, expect, expectAccessible, linkTo, PINNED, test } from "./page.js";
 import { EXPORTS, planted } from "./planted.js";
 import { drop } from "./sources.js";
@@ -100,4 +101,25 @@ test("the odds, a comparison, the measures and their dialogs", async ({ app, pag
   await checkDialog(app, "Add a variant");
   await show(page, "Measures");
   await check(app, "Skew of each job");
+});
+
+test("the gallery, the tour, each kind of card, and presenting", async ({ app, page }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await checkDialog(app, "Learn", "Take the tour");
+  await app.click("Learn");
+  await app.click("Take the tour");
+  await check(app, app.button("End the tour"));
+  await app.click("End the tour");
+  await learner.open("Stranded capacity");
+  await learner.next();
+  await check(app, learner.answers);
+  await app.click("node2", learner.answers);
+  await check(app, "Not this time");
+  await page.keyboard.press("f");
+  await check(app, page.locator(".presenting"));
+  await page.keyboard.press("f");
+  await learner.open("Tune the weights");
+  await learner.next();
+  await check(app, learner.verdict);
 });

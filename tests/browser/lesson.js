@@ -1,5 +1,4 @@
 // Using a lesson as a learner would.
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "./page.js";
 
 export class Learner {
@@ -43,10 +42,4 @@ export class Learner {
     for (const [key, value] of Object.entries(options)) await this.card.getByLabel(key).fill(value);
     await this.app.click("Try it");
   }
-}
-
-export async function seriousFindings(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  return serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join("\n")}`);
 }

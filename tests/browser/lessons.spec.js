@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { Learner, seriousFindings } from "./lesson.js";
-import { expect, test } from "./page.js";
+import { Learner } from "./lesson.js";
+import { expect, expectAccessible, test } from "./page.js";
 
 const titles = readdirSync("www/lessons")
   .filter((file) => !file.startsWith("challenge-"))
@@ -40,7 +40,7 @@ test("a prediction hides the scores until a node is clicked, and then says why i
   await learner.next();
   await expect(app.caption).toHaveText("Click a node for db[0].");
   await expect(page.locator(".node .score")).toHaveCount(0);
-  expect(await seriousFindings(page)).toEqual([]);
+  await expectAccessible(page);
   await app.node("alder").click();
   await expect(learner.verdict).toContainText("Not this timeIt goes to cedar. alder is ruled out");
   expect((await app.scores()).map(([node]) => node)).toEqual(["node", "cedar", "birch"]);
@@ -61,9 +61,10 @@ test("where chance decides, any tied node is right; and a cure is not saved as w
   await expect(learner.verdict).toContainText(/Holds for (4[5-9]|5[0-4])\d of 1000 seeds/);
   await learner.cures.first().click();
   await expect(learner.verdict).toContainText("Not yet");
-  expect(await seriousFindings(page)).toEqual([]);
+  await expectAccessible(page);
   await app.click("Examples");
-  await expect(app.dialog).toContainText("Nothing yet");
+  await expect(app.dialog).toContainText("Whatever you edit is saved");
+  await expect(app.dialog.getByRole("list", { name: "Saved work" })).toHaveCount(0);
 });
 
 const challenges = {
@@ -115,7 +116,7 @@ test("the gallery draws every scenario, and its tour can be left", async ({ app,
   await app.visit();
   await app.click("Learn");
   await expect(app.dialog.locator(".thumb svg")).toHaveCount(readdirSync("www/lessons").length);
-  expect(await seriousFindings(page)).toEqual([]);
+  await expectAccessible(page);
   await app.click("Take the tour");
   const tour = page.getByRole("complementary", { name: "Tour" });
   await app.click("Next", tour);

@@ -1,6 +1,7 @@
 import { deflateSync } from "node:zlib";
 import { expect, expectAccessible, linkTo, Playground, test } from "./page.js";
-import { download, EMPTY, group, job, paste, rewrite, submit, unpacked } from "./sources.js";
+import { expectClean, EXPORTS, planted } from "./planted.js";
+import { download, drop, EMPTY, group, job, paste, rewrite, submit, unpacked } from "./sources.js";
 
 const SECRET = /hunter\d/g;
 const TASK = `env {\n A = "hunter1"\n B = var.token\n }\n template {\n data = "hunter2"\n destination = "x"\n }`;
@@ -55,4 +56,37 @@ test("a link that was made by other means does not stay in the address bar", asy
   await app.visit(`./#v1.${data}.end`);
   await expect(app.steps).toHaveText(["1 Submit web"]);
   expect(new URL(page.url()).hash).toBe("");
+});
+
+test.describe("whatever Share offers", () => {
+  test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+
+  async function expectCleanExports(app) {
+    await app.toEnd();
+    await app.allocations.last().click();
+    await app.click("Share");
+    expectClean(await app.dialog.getByRole("textbox", { name: "Link" }).inputValue(), /"nodes"/);
+    await app.click("Copy as Markdown");
+    await expect(app.dialog).toContainText("Copied as Markdown.");
+    expectClean(await app.page.evaluate(() => navigator.clipboard.readText()), /"nodes"/);
+    expectClean(await download(app, "Board as SVG"), /<text/);
+    await app.dialog.getByText("Embed in a page").click();
+    expectClean(await app.dialog.getByLabel("Embed code").inputValue(), /"nodes"/);
+  }
+
+  test("holds no secret of a jobspec, manifest or configuration", async ({ app }) => {
+    await app.visit();
+    await app.openFile(planted());
+    await expect(app.title).toHaveValue("Planted");
+    await expectCleanExports(app);
+  });
+
+  for (const [system, files] of Object.entries(EXPORTS)) {
+    test(`holds no secret of an imported cluster: ${system}`, async ({ app, page }) => {
+      await app.visit();
+      await drop(page, files);
+      await app.click("Show the board");
+      await expectCleanExports(app);
+    });
+  }
 });

@@ -91,4 +91,6 @@ await inspect();
 click(/^Reroll$/);
 await settle();
 await shareAndOpen();
+// A page that is being left can fetch nothing.
+dispatchEvent(new Event("beforeunload"));
 process.stdout.write(JSON.stringify({ still: screen, called: called() }), () => process.exit());
