@@ -32,7 +32,7 @@ class Workload:
             {
                 "name": f"r{rack}-",
                 "count": self.nodes // RACKS,
-                "labels": {"rack": str(rack), "zone": str(rack % 3)},
+                "labels": {"rack": str(rack), "topology.kubernetes.io/zone": str(rack % 3)},
                 **NODE,
             }
             for rack in range(RACKS)

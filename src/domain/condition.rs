@@ -184,9 +184,9 @@ impl Condition {
     pub fn effort(&self, node: &Node) -> u64 {
         let [left, right] = [&self.left, &self.right].map(|side| side.on(node).map_or(0, str::len) as u64);
         1 + match (self.operator, &self.pattern) {
-            (_, Some(pattern)) => left * pattern.bytes as u64 / 256,
+            (_, Some(pattern)) => left * pattern.bytes as u64 / 32,
             // The pattern is the node's own, so nothing is known of it.
-            (Operator::Regexp, None) if right > 0 => (left + 32) * PATTERN_BYTES as u64 / 256,
+            (Operator::Regexp, None) if right > 0 => (left + 32) * PATTERN_BYTES as u64 / 1024,
             (Operator::ContainsAll | Operator::ContainsAny, _) => left * right / 16,
             _ => (left + right) / 16,
         }
