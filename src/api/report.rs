@@ -130,6 +130,11 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
 
 /// The totals of a run, with its warnings. No log is kept.
 pub fn summary(scenario: &Scenario) -> Result<(Summary, Vec<Problem>), Problem> {
+    summary_with_end(scenario).map(|(summary, warnings, _)| (summary, warnings))
+}
+
+/// With the run at its end, which a command that is about to exit need not spend time on freeing.
+pub(crate) fn summary_with_end(scenario: &Scenario) -> Result<(Summary, Vec<Problem>, Sim), Problem> {
     let script = Script::compile(scenario)?;
     let mut log = Log::mute();
     log.warnings.clone_from(&script.warnings);
@@ -141,7 +146,7 @@ pub fn summary(scenario: &Scenario) -> Result<(Summary, Vec<Problem>), Problem> 
         running: groups.iter().map(|group| group.running_count() as u64).sum(),
         pending: groups.iter().map(|group| u64::from(group.pending)).sum(),
     };
-    Ok((summary, log.warnings))
+    Ok((summary, log.warnings, sim))
 }
 
 fn names(cluster: &Cluster, group: crate::domain::GroupId) -> (String, String) {

@@ -38,7 +38,8 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         return explain_one(&input, at, arguments.format, out);
     }
     if arguments.summary {
-        let (totals, warnings) = report::summary(scenario).map_err(fail)?;
+        let (totals, warnings, end) = report::summary_with_end(scenario).map_err(fail)?;
+        std::mem::forget(end);
         input.warn(warnings);
         let report::Summary { placed, running, pending } = totals;
         return Ok(match arguments.format {

@@ -2,7 +2,7 @@
 
 use super::{Device, MEBIBYTE, Requests, Resources};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -21,8 +21,9 @@ pub struct Node {
     pub preloaded: Resources,
     pub datacenter: String,
     pub class: String,
-    pub pool: String,
-    pub labels: Labels,
+    pub pool: Rc<str>,
+    /// Nodes that were made alike share them.
+    pub labels: Rc<Labels>,
     /// Attributes beyond the defaults. An empty value takes a default away.
     pub attributes: Labels,
     pub taints: Vec<String>,
@@ -92,9 +93,8 @@ impl Node {
         let pairs = self.labels.iter().chain(&self.attributes).chain(self.devices.iter().flat_map(|it| &it.attributes));
         let names = self.volumes.iter().map(|it| &it.name).chain(self.devices.iter().map(|it| &it.name));
         let texts = pairs.flat_map(|(key, value)| [key, value]).chain(names).chain(&self.taints);
-        let texts =
-            texts.chain(self.allocatable.keys()).chain(&self.id).chain([&self.datacenter, &self.class, &self.pool]);
-        texts.map(|text| text.len() + 32).sum::<usize>() + self.reserved_ports.len() * 2
+        let texts = texts.chain(self.allocatable.keys()).chain(&self.id).chain([&self.datacenter, &self.class]);
+        texts.map(|text| text.len() + 32).sum::<usize>() + self.pool.len() + self.reserved_ports.len() * 2
     }
 
     /// The capacity to the byte. An exact amount counts only while it rounds down to the capacity in MiB.
@@ -116,7 +116,7 @@ impl Node {
         self.meta(key).or(match key {
             "datacenter" => Some(self.datacenter.as_str()),
             "class" if !self.class.is_empty() => Some(self.class.as_str()),
-            "pool" => Some(self.pool.as_str()),
+            "pool" => Some(&self.pool),
             _ => None,
         })
     }

@@ -30,7 +30,7 @@ pub struct JobSummary {
 impl JobSummary {
     /// Whether the node is in the job's pool and in one of its datacenters.
     pub fn may_use(&self, node: &Node) -> bool {
-        (self.pool == "all" || self.pool == node.pool)
+        (self.pool == "all" || self.pool == *node.pool)
             && self.datacenters.iter().any(|pattern| WildMatch::new(pattern).matches(&node.datacenter))
     }
 

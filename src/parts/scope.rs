@@ -46,7 +46,7 @@ impl Filter for Pool {
     }
 
     fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        site.node().pool == cx.job().pool
+        *site.node().pool == cx.job().pool
     }
 
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection {

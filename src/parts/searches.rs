@@ -23,6 +23,10 @@ impl Search for All {
         probe.rate_all(nodes)
     }
 
+    fn skips(&self) -> bool {
+        true
+    }
+
     fn describe(&self, _: &Cx) -> String {
         "It looks at every node.".into()
     }
@@ -81,6 +85,10 @@ impl Search for FirstFit {
             probe.examined = before + ahead + 1;
         }
         vec![first]
+    }
+
+    fn skips(&self) -> bool {
+        true
     }
 
     fn describe(&self, _: &Cx) -> String {

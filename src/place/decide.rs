@@ -39,7 +39,33 @@ pub struct Trace {
     pub(super) stayed: bool,
 }
 
+/// How a search ended. With it, a replay can pass over that search.
+#[derive(Clone, Debug)]
+pub struct Precedent {
+    node: NodeId,
+    examined: u32,
+    dice: Chooser,
+}
+
 impl Pipeline {
+    /// Call it after [`Pipeline::decide`]. Only a plain search that found room leaves one.
+    pub fn precedent(&self, cx: &Cx, outcome: &Outcome, examined: u32, dice: &Chooser) -> Option<Precedent> {
+        let Outcome::Landed(Landing { node, victims }) = outcome else { return None };
+        let plain = victims.is_empty() && cx.request.only.is_none() && !cx.spec().sticky && self.search.skips();
+        let remembers = || self.judge.scorers.iter().any(|it| it.active && it.part.remembers(cx));
+        // A preference that drops every node leads to a second search, for victims.
+        let twice = self.judge.preempt.is_some() && self.judge.narrowers.iter().any(|it| it.active);
+        (plain && !twice && !remembers()).then(|| Precedent { node: *node, examined, dice: dice.clone() })
+    }
+
+    /// Leaves all as [`Pipeline::decide`] did when it set the precedent.
+    pub fn follow(&mut self, cx: &Cx, precedent: &Precedent, dice: &mut Chooser) -> (Outcome, u32) {
+        self.judge.prepare(cx);
+        self.search.skip(cx, precedent.examined);
+        dice.clone_from(&precedent.dice);
+        (Outcome::Landed(Landing { node: precedent.node, victims: Vec::new() }), precedent.examined)
+    }
+
     /// Finds a node, and says how many were examined. The whole pipeline runs even under a `pin`.
     pub fn decide(
         &mut self,

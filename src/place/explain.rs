@@ -25,6 +25,7 @@ pub(super) struct Row {
     pub node: NodeId,
     pub reached: Option<u32>,
     pub scores: Vec<Option<f64>>,
+    pub total: f64,
     pub victims: Vec<AllocId>,
     /// The harm in that, where it and not the scores decided.
     pub tolls: Vec<Toll>,
@@ -44,13 +45,17 @@ impl Pipeline {
         rows.sort_by(|a, b| {
             let standing = |row: &Row| (Some(row.node) != chosen, dropped_at(row));
             let arrival = |row: &Row| (row.reached.unwrap_or(u32::MAX), row.node);
-            let merit = || a.tolls.cmp(&b.tolls).then(judge.rank(&a.scores, &b.scores));
+            let by_score = || match judge.combine {
+                Combine::InOrder => judge.rank(&a.scores, &b.scores),
+                _ => judge.rank_totals(a.total, b.total),
+            };
+            let merit = || a.tolls.cmp(&b.tolls).then_with(by_score);
             standing(a).cmp(&standing(b)).then_with(merit).then(arrival(a).cmp(&arrival(b)))
         });
 
         let site = rows.first().map(|row| cx.site(row.node));
         let whole = odds.is_none()
-            && rows.iter().all(|row| judge.total(&row.scores).fract() == 0.0)
+            && rows.iter().all(|row| row.total.fract() == 0.0)
             && (judge.lowest_wins
                 || site.is_some_and(|site| {
                     judge.scorers.iter_mut().any(|it| it.active && it.part.raw(cx, site).is_some())
@@ -124,17 +129,25 @@ fn survey(
         // A formula may have no value on a node that the real search was spared.
         scores.iter_mut().for_each(|score| *score = score.filter(|score| score.is_finite()));
         let tolls = if trace.evicting { judge.tolls(cx, site.less(&victims)) } else { Vec::new() };
-        rows.push(Row { node, reached: reached.get(&node).map(|at| *at as u32), scores, victims, tolls, feasible });
+        let total = judge.total(&scores);
+        rows.push(Row {
+            node,
+            reached: reached.get(&node).map(|at| *at as u32),
+            scores,
+            total,
+            victims,
+            tolls,
+            feasible,
+        });
     }
     (rows, rejected)
 }
 
 fn candidate(judge: &mut Judge, story: &Story, row: &Row, worded: bool) -> Candidate {
     let (cx, site) = (story.cx, story.cx.site(row.node).less(&row.victims));
-    let combined = judge.total(&row.scores);
-    let total = story.total(row);
+    let (combined, total) = (row.total, story.total(row));
     let scale = if combined == 0.0 { 1.0 } else { total / combined } / judge.divisor(&row.scores);
-    let mut scores: Vec<Option<Score>> = Vec::new();
+    let mut scores: Vec<Option<Score>> = Vec::with_capacity(judge.narrowers.len() + judge.scorers.len());
     for narrower in &mut judge.narrowers {
         let evidence = if narrower.active { narrower.part.evidence(cx, site) } else { None };
         scores.push(evidence.map(|(value, working)| Score { value, share: 0.0, working, stages: None }));
@@ -175,7 +188,7 @@ fn working(judge: &Judge, story: &Story, row: &Row) -> String {
     if story.odds.is_some() {
         let sum: f64 = story.trace.finalists.iter().map(|rated| rated.total.max(0.0)).sum();
         return match row.reached {
-            Some(_) if sum > 0.0 => format!("{} / {} = {total}", short(judge.total(&row.scores).max(0.0)), short(sum)),
+            Some(_) if sum > 0.0 => format!("{} / {} = {total}", short(row.total.max(0.0)), short(sum)),
             Some(_) => format!("1 / {} = {total}", story.trace.finalists.len()),
             None => "not in the draw, so 0".into(),
         };

@@ -15,7 +15,7 @@ mod usage;
 mod wording;
 
 pub use context::{Cx, Entry, Ledger, Request, Site};
-pub use decide::{Landing, Outcome, Trace};
+pub use decide::{Landing, Outcome, Precedent, Trace};
 pub use explain::Detail;
 pub use feed::{Feed, Live, News, Report};
 pub use memory::Memory;

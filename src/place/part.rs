@@ -108,6 +108,11 @@ pub trait Scorer: DynClone {
         Sight::Anything
     }
 
+    /// Whether its scores depend on what it has scored for earlier placements.
+    fn remembers(&self, _cx: &Cx) -> bool {
+        false
+    }
+
     /// Shows the nodes that are left after narrowing, to a scorer that ranks them against each other.
     fn survey(&mut self, _cx: &Cx, _nodes: &[NodeId]) {}
 
@@ -138,6 +143,14 @@ pub trait Search: DynClone {
 
     /// Called when a node was tried outside the search.
     fn rewind(&mut self) {}
+
+    /// Whether [`Search::skip`] can stand in for a run that has been made before.
+    fn skips(&self) -> bool {
+        false
+    }
+
+    /// Moves on as a run that examined so many nodes would.
+    fn skip(&mut self, _cx: &Cx, _examined: u32) {}
 
     /// How the last run went through the nodes.
     fn describe(&self, cx: &Cx) -> String;

@@ -53,7 +53,7 @@ impl Rule {
         let asked = [
             (Self::Taints, !node.taints.is_empty()),
             (Self::Slots, node.slots.is_some()),
-            (Self::Pool, node.pool != "default"),
+            (Self::Pool, &*node.pool != "default"),
         ];
         asked.into_iter().filter_map(|(rule, asked)| asked.then_some(rule))
     }

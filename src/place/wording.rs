@@ -35,7 +35,7 @@ impl Story<'_> {
     pub fn total(&self, row: &Row) -> f64 {
         match self.odds {
             Some(odds) => odds.get(&row.node).copied().unwrap_or(0.0),
-            None => self.pipeline.judge.total(&row.scores),
+            None => row.total,
         }
     }
 

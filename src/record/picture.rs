@@ -159,7 +159,7 @@ impl Picture {
     }
 
     /// The allocations running on a node, oldest first.
-    pub fn running_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> {
+    pub fn running_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> + DoubleEndedIterator {
         self.hosted[node.index()].0.iter().map(|id| &self.allocs[id.index()])
     }
 

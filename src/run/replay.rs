@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 pub struct Replay {
     checkpoints: Checkpoints,
+    /// Mute, and with the run's precedents.
+    log: Log,
     /// Where the last explanation left off, since the next is usually near.
     cursor: Option<Sim>,
 }
@@ -26,7 +28,11 @@ pub struct Headway {
 }
 
 /// Runs a script with its log kept, and shows `watch` the simulation and its events before each tick.
-pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> Timeline {
+pub(super) fn record(script: &Rc<Script>, seed: u64, watch: impl FnMut(&Sim, &[Event])) -> Timeline {
+    record_with_precedents(script, seed, watch).0
+}
+
+fn record_with_precedents(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> (Timeline, Log) {
     let mut log = Log::kept();
     log.warnings.clone_from(&script.warnings);
     let mut sim = Sim::new(script.clone(), seed);
@@ -43,7 +49,9 @@ pub(super) fn record(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim,
         let start = timeline.steps.last().map_or(0, |step| step.events.end);
         timeline.steps.push(StepRecord { events: start..log.events.len(), verdict });
     }
-    Timeline { events: log.events, warnings: log.warnings, ..timeline }
+    let mut replaying = Log::mute();
+    replaying.precedents = log.precedents;
+    (Timeline { events: log.events, warnings: log.warnings, ..timeline }, replaying)
 }
 
 impl Replay {
@@ -57,7 +65,7 @@ impl Replay {
         let (script, fault) = Script::compile_until_fault(scenario)?;
         let sources = script.sources().collect();
         let (mut checkpoints, steps) = (Checkpoints::new(), scenario.steps.len());
-        let mut timeline = record(&script.into(), scenario.seed, |sim, events| {
+        let (mut timeline, log) = record_with_precedents(&script.into(), scenario.seed, |sim, events| {
             checkpoints.watch(sim, events);
             watch(Headway { step: sim.position().0 as usize, steps, placed: sim.placed() });
         });
@@ -66,7 +74,7 @@ impl Replay {
             timeline.steps.push(StepRecord { events: timeline.events.len()..timeline.events.len(), verdict: None });
             timeline.error = fault;
         }
-        Ok((Self { checkpoints, cursor: None }, timeline))
+        Ok((Self { checkpoints, log, cursor: None }, timeline))
     }
 
     pub fn explain(&mut self, at: Moment, detail: Detail) -> Result<Explanation, Problem> {
@@ -74,10 +82,10 @@ impl Replay {
         let checkpoint = self.checkpoints.before(target);
         let near = |sim: &Sim| (checkpoint.position()..=target).contains(&sim.position());
         let mut sim = self.cursor.take().filter(near).unwrap_or_else(|| checkpoint.clone());
-        let mut log = Log::mute();
+        self.log.warnings.clear();
         while sim.position() <= target {
             let detail = (sim.position() == target).then_some(detail);
-            match sim.tick(&mut log, detail)? {
+            match sim.tick(&mut self.log, detail)? {
                 Progress::Decided(_, Some(explanation)) => {
                     self.cursor = Some(sim);
                     return Ok(*explanation);

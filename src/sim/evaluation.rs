@@ -8,11 +8,17 @@ use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
 use crate::problem::Problem;
 use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+/// A search of fewer nodes is as quick to make again.
+const WORTH_A_PRECEDENT: u32 = 32;
 
 #[derive(Clone)]
 pub(super) struct Evaluation {
     job: JobId,
-    requests: VecDeque<Request>,
+    /// Checkpoints share them, so those that have been tried stay.
+    requests: Rc<VecDeque<Request>>,
+    tried: usize,
     pending: BTreeMap<GroupId, u32>,
     waits: bool,
     /// New and updated allocations, by when they will be healthy.
@@ -43,7 +49,8 @@ impl Sim {
         }
         self.open_ledger();
         let (pending, warming) = Default::default();
-        let mut evaluation = Evaluation { job, requests: plan.requests, pending, waits: plan.waits, warming };
+        let mut evaluation =
+            Evaluation { job, requests: plan.requests.into(), tried: 0, pending, waits: plan.waits, warming };
         for id in plan.forget {
             self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
         }
@@ -83,7 +90,8 @@ impl Sim {
         self.open_ledger();
         self.agenda.enqueue(&self.cluster, request.job);
         let (job, (pending, warming)) = (request.job, Default::default());
-        self.evaluation = Some(Evaluation { job, requests: [request].into(), pending, waits: false, warming });
+        self.evaluation =
+            Some(Evaluation { job, requests: Rc::new([request].into()), tried: 0, pending, waits: false, warming });
     }
 
     /// Starts an empty ledger, which tells the parts to count afresh.
@@ -106,10 +114,11 @@ impl Sim {
     /// Tries the next request. Returns `None` if there is nothing to report about it, or there is none.
     pub(super) fn place_next(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Option<Progress>, Problem> {
         let Some(mut evaluation) = self.evaluation.take() else { return Ok(None) };
-        let Some(request) = evaluation.requests.pop_front() else {
+        let Some(request) = evaluation.requests.get(evaluation.tried).cloned() else {
             self.close(evaluation, log);
             return Ok(None);
         };
+        evaluation.tried += 1;
         let progress = self.place(&request, &mut evaluation, log, explain);
         self.evaluation = Some(evaluation);
         progress
@@ -137,7 +146,15 @@ impl Sim {
         let (cluster, ledger, policy) = (&self.cluster, &self.ledger, &mut self.policy);
         let cx = Cx { cluster, request, ledger, feed: &*policy.feed, words: &policy.words, now: self.now };
         let mut trace = explain.map(|_| Trace::default());
-        let (outcome, examined) = policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?;
+        self.searches += 1;
+        let (outcome, examined) = match log.precedent(self.searches).filter(|_| trace.is_none()) {
+            Some(precedent) => policy.pipeline.follow(&cx, precedent, &mut self.dice),
+            None => policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?,
+        };
+        if log.is_kept() && pin.is_none() && examined >= WORTH_A_PRECEDENT {
+            let precedent = policy.pipeline.precedent(&cx, &outcome, examined, &self.dice);
+            log.precedents.extend(precedent.map(|it| (self.searches, it)));
+        }
         let affordable = || if cx.spend(0) { Ok(()) } else { Err(Problem::new(TOO_MUCH_WORK)) };
         affordable()?;
         let landing = if let Outcome::Landed(landing) = &outcome { Some(landing) } else { None };
@@ -250,8 +267,10 @@ impl Sim {
                 other.group == request.group
                     && (other.version == request.version || !self.policy.controller.tries_each_version())
             };
-            *pending += evaluation.requests.iter().filter(|it| alike(it) && counts(it)).count() as u32;
-            evaluation.requests.retain(|other| !alike(other));
+            let requests = Rc::make_mut(&mut evaluation.requests);
+            requests.drain(..std::mem::take(&mut evaluation.tried));
+            *pending += requests.iter().filter(|it| alike(it) && counts(it)).count() as u32;
+            requests.retain(|other| !alike(other));
         }
         let pending = *pending;
         self.set_pending(request.group, pending, log);

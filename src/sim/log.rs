@@ -1,6 +1,7 @@
 //! Collects a run's events. A mute log costs nothing, and the run is the same either way.
 
 use crate::domain::Millis;
+use crate::place::Precedent;
 use crate::problem::Problem;
 use crate::record::{Effect, Event, EventKind};
 
@@ -8,6 +9,8 @@ use crate::record::{Effect, Event, EventKind};
 pub struct Log {
     pub events: Vec<Event>,
     pub warnings: Vec<Problem>,
+    /// By the number of the search, in order. A kept log gathers them, and a run with a mute one follows them.
+    pub precedents: Vec<(u64, Precedent)>,
     kept: bool,
     /// How many events and effects it has been given.
     pub(super) entries: usize,
@@ -29,6 +32,11 @@ impl Log {
 
     pub(super) fn is_kept(&self) -> bool {
         self.kept
+    }
+
+    pub(super) fn precedent(&self, search: u64) -> Option<&Precedent> {
+        let at = self.precedents.binary_search_by_key(&search, |(number, _)| *number).ok()?;
+        Some(&self.precedents[at].1)
     }
 
     pub(super) fn effect(&mut self, effect: impl FnOnce() -> Effect) {

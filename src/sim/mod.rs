@@ -66,6 +66,8 @@ pub struct Sim {
     history: BTreeMap<JobId, Vec<(Rc<GroupSpec>, u32)>>,
     /// How many allocations came with their jobs, and were never placed.
     adopted: usize,
+    /// How many times the pipeline has been asked for a node.
+    searches: u64,
     /// The work so far, less what the policy's judge has counted since the last placement or plan.
     work: u64,
 }
@@ -104,6 +106,7 @@ impl Sim {
             demand: jobs::Demand::default(),
             history: BTreeMap::new(),
             adopted: 0,
+            searches: 0,
             work: 0,
         };
         sim.put_nodes(&script.nodes, &mut Log::mute());

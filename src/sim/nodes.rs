@@ -105,8 +105,9 @@ impl Sim {
         for &id in &nodes {
             let state = self.cluster.node(id);
             let mut node = (*state.node).clone();
-            node.labels.retain(|key, _| !relabel.remove.contains(key));
-            node.labels.extend(relabel.labels.clone());
+            let labels = Rc::make_mut(&mut node.labels);
+            labels.retain(|key, _| !relabel.remove.contains(key));
+            labels.extend(relabel.labels.clone());
             bytes += node.bulk();
             check_node_bytes(bytes)?;
             self.work += node.bulk() as u64 / 8;

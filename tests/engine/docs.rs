@@ -31,10 +31,6 @@ fn every_scenario_runs() {
             whole if whole.contains("\nsteps:") => block,
             tiers if tiers.contains("production:") => format!("policy: aurora\n{START}{block}"),
             steps if steps.starts_with("- ") => format!("{START}{block}"),
-            cures if cures.starts_with("try:") => {
-                let cures = block.replace('\n', "\n    ");
-                format!("{START}- expect: {{running: 1}}\n  goal:\n    task: Mend it.\n    {cures}")
-            }
             _ => format!("{START}{block}"),
         };
         assert_eq!(run(&text).warnings, [""; 0], "{text}");

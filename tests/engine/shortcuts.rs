@@ -3,7 +3,8 @@
 use crate::generate;
 use crate::support::parse;
 use placeground::place::Detail;
-use placeground::record::Decision;
+use placeground::record::{Decision, Moment};
+use placeground::run::Replay;
 use placeground::scenario::{self, Scenario};
 use placeground::sim::{Log, Progress, Script, Sim};
 
@@ -55,6 +56,31 @@ fn generated_runs_are_the_same_with_and_without_short_cuts() {
     for (seed, policy) in (0..).zip(policies.iter().cycle().take(policies.len() * 5)) {
         assert_same(&generate::large(seed, policy));
     }
+}
+
+#[test]
+fn a_replay_that_follows_precedents_explains_as_the_run_itself_would() {
+    let presets = placeground::catalog::presets().unwrap();
+    let policies = presets.iter().map(|it| it.name.as_str()).chain(COMPOSED.iter().copied());
+    let mut precedents = 0;
+    for (seed, policy) in (1000..).zip(policies) {
+        let scenario = generate::large(seed, policy);
+        let (mut replay, _) = Replay::record(&scenario).unwrap();
+        let (mut sim, mut log) = (Sim::new(Script::compile(&scenario).unwrap().into(), scenario.seed), Log::kept());
+        for turn in 0.. {
+            let ((step, placement), detail) = (sim.position(), (turn % 17 == 16).then_some(Detail::Full(None)));
+            match sim.tick(&mut log, detail) {
+                Ok(Progress::Decided(_, Some(own))) => {
+                    let again = replay.explain(Moment { step, placement }, Detail::Full(None));
+                    assert!(again.unwrap() == *own, "{step}, {placement}\n{}", scenario::print(&scenario));
+                }
+                Ok(Progress::Finished) | Err(_) => break,
+                Ok(_) => {}
+            }
+        }
+        precedents += log.precedents.len();
+    }
+    assert!(precedents > 1000, "{precedents}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub struct App {
 }
 
 pub enum Message {
-    Act(Action),
+    Act(Box<Action>),
     Key(KeyboardEvent),
 }
 
@@ -32,7 +32,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         browser::restore_theme();
-        let effects = Effects::new(context.link().callback(Message::Act));
+        let effects = Effects::new(context.link().callback(|action: Action| Message::Act(action.into())));
         effects.opener.open_address();
         let (opener, on_key) = (effects.opener.clone(), context.link().callback(Message::Key));
         let listeners = [
@@ -49,7 +49,7 @@ impl Component for App {
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         let action = match message {
-            Message::Act(action) => Some(action),
+            Message::Act(action) => Some(*action),
             Message::Key(event) => keys::action(&self.state, &event),
         };
         let Some(action) = action else { return false };
@@ -62,7 +62,7 @@ impl Component for App {
     fn view(&self, context: &Context<Self>) -> Html {
         let store = Store {
             state: self.state.clone(),
-            dispatch: context.link().callback(Message::Act),
+            dispatch: context.link().callback(|action: Action| Message::Act(action.into())),
             engine: self.effects.engine.clone(),
             opener: self.effects.opener.clone(),
         };

@@ -51,6 +51,12 @@ impl Rotation {
         Self { profile, order: Vec::new(), epoch: 0, start: 0, last: (0, 0, false) }
     }
 
+    fn follow(&mut self, cluster: &Cluster) {
+        if std::mem::replace(&mut self.epoch, cluster.epoch()) != cluster.epoch() {
+            self.order = interleaved(cluster);
+        }
+    }
+
     /// Preemption has its own walk: from a random node, among those where evicting could help, until it has
     /// enough candidates and one of them breaks no budget.
     fn find_victims(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Vec<NodeId> {
@@ -75,10 +81,7 @@ impl Rotation {
 
 impl Search for Rotation {
     fn run(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Vec<Rated> {
-        let cluster = probe.cx.cluster;
-        if std::mem::replace(&mut self.epoch, cluster.epoch()) != cluster.epoch() {
-            self.order = interleaved(cluster);
-        }
+        self.follow(probe.cx.cluster);
         if probe.is_evicting() {
             let found = self.find_victims(probe, dice);
             return probe.rate_all(found);
@@ -88,8 +91,17 @@ impl Search for Rotation {
         let (later, first) = self.order.split_at(self.start);
         let mut found = Vec::with_capacity(wanted);
         found.extend(first.iter().chain(later).copied().filter(|node| probe.fits(*node)).take(wanted));
-        self.start = (self.start + (probe.examined - before) as usize) % self.order.len().max(1);
+        self.skip(probe.cx, probe.examined - before);
         probe.rate_all(found)
+    }
+
+    fn skips(&self) -> bool {
+        true
+    }
+
+    fn skip(&mut self, cx: &Cx, examined: u32) {
+        self.follow(cx.cluster);
+        self.start = (self.start + examined as usize) % self.order.len().max(1);
     }
 
     fn describe(&self, cx: &Cx) -> String {

@@ -138,11 +138,14 @@ impl Scorer for AllocationSpread {
         true
     }
 
-    fn sight(&self, cx: &Cx) -> Sight {
-        // Where a target is 0, a node's score depends on which were scored before it.
+    /// Where a target is 0, a node's score depends on which were scored before it.
+    fn remembers(&self, cx: &Cx) -> bool {
         let spreads = || cx.job().groups.iter().map(|group| &**group).chain([cx.spec()]).flat_map(|it| &it.spreads);
-        let unwanted = spreads().flat_map(|spread| &spread.targets).any(|(_, percent)| *percent == 0);
-        if unwanted || cx.spec().count == 0 { Sight::Anything } else { Sight::Domain }
+        spreads().flat_map(|spread| &spread.targets).any(|(_, percent)| *percent == 0) || cx.spec().count == 0
+    }
+
+    fn sight(&self, cx: &Cx) -> Sight {
+        if self.remembers(cx) { Sight::Anything } else { Sight::Domain }
     }
 
     fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {

@@ -19,6 +19,9 @@ use yew::Callback;
 
 /// How long typing must pause before the text is read.
 const TYPING_MS: u32 = 250;
+/// While the playhead of a large cluster moves more often than this, nothing is explained.
+const SCRUBBING_MS: u32 = 120;
+const LARGE_NODES: usize = 1000;
 const NOTICE_MS: u32 = 9000;
 
 pub struct Effects {
@@ -29,6 +32,8 @@ pub struct Effects {
     explaining: Rc<Cell<bool>>,
     beat: Option<Timeout>,
     frame: Option<AnimationFrame>,
+    /// When the playhead last moved and, if that was soon after the time before, the wait for it to rest.
+    moved: (f64, Option<Timeout>),
     typing: Option<Timeout>,
     notice: Option<Timeout>,
 }
@@ -51,6 +56,7 @@ impl Effects {
             explaining: Rc::default(),
             beat: None,
             frame: None,
+            moved: (0.0, None),
             typing: None,
             notice: None,
         }
@@ -67,6 +73,11 @@ impl Effects {
             let beats = playhead.playing() && !playhead.in_batches();
             self.beat = beats.then(|| self.after(playhead.beat(&state.run), tick));
             self.frame = playhead.in_batches().then(|| self.next_frame());
+        }
+        let time = js_sys::Date::now();
+        let scrubs = time - self.moved.0 < f64::from(SCRUBBING_MS) && state.run.peaks.len() > LARGE_NODES;
+        if state.playhead.position != before.playhead.position {
+            self.moved = (time, scrubs.then(|| self.after(SCRUBBING_MS + 10, Action::All(Vec::new()))));
         }
         if state.notice.as_ref().map(Rc::as_ptr) != before.notice.as_ref().map(Rc::as_ptr) {
             self.notice = state.notice.is_some().then(|| self.after(NOTICE_MS, Action::Notify(None)));
@@ -85,7 +96,9 @@ impl Effects {
             gloo_utils::document().set_title(parts.join(" · ").trim_start_matches(" · "));
         }
         speak::news(before, state).inspect(|news| crate::ui::announce(news));
-        self.explain(state);
+        if !scrubs || self.moved.1.is_none() {
+            self.explain(state);
+        }
     }
 
     fn after(&self, millis: u32, action: Action) -> Timeout {

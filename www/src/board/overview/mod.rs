@@ -2,6 +2,7 @@
 
 mod legend;
 mod load;
+mod mixes;
 mod paint;
 mod pins;
 mod raster;
@@ -17,6 +18,7 @@ use crate::store::Same;
 use crate::words::thousands;
 use gloo_events::EventListener;
 use gloo_utils::{document_element, window};
+use mixes::Mixes;
 use paint::{Painter, Palette};
 use raster::{Colour, Raster};
 use wasm_bindgen::{Clamped, prelude::*};
@@ -58,6 +60,7 @@ pub struct Props {
 pub struct Overview {
     canvas: NodeRef,
     raster: Raster,
+    mixes: Mixes,
     /// Read from the style sheet, and again whenever the theme changes.
     palette: Option<Palette>,
     observer: Option<MutationObserver>,
@@ -81,7 +84,14 @@ impl Component for Overview {
         let scheme = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let on_scheme = scheme.map(|it| EventListener::new(&it, "change", move |_| system.send_message(Restyled)));
         let _listeners = (on_choice, on_scheme);
-        Self { canvas: NodeRef::default(), raster: Raster::default(), palette: None, observer, _listeners }
+        Self {
+            canvas: NodeRef::default(),
+            raster: Raster::default(),
+            mixes: Mixes::default(),
+            palette: None,
+            observer,
+            _listeners,
+        }
     }
 
     fn update(&mut self, _: &Context<Self>, _: Restyled) -> bool {
@@ -134,12 +144,15 @@ impl Overview {
         let palette = self.palette.get_or_insert_with(|| Palette::read(|token| colour(&canvas, token)));
         let state = &*props.state.0;
         self.raster.clear(width, height);
-        let painter = Painter::new(state, palette, props.colouring, density());
+        self.mixes.follow(state);
+        let painter = Painter::new(state, palette, &self.mixes, props.colouring, density());
         let labels = painter.paint(&mut self.raster, &props.layout.0, props.camera);
 
         let pen: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
         let image = ImageData::new_with_u8_clamped_array(Clamped(self.raster.bytes()), width).ok()?;
         pen.put_image_data(&image, 0.0, 0.0).ok()?;
+        // Setting a font makes the browser work out every style at once.
+        labels.first()?;
         let [red, green, blue, _] = palette.ink;
         pen.set_fill_style_str(&format!("rgb({red} {green} {blue})"));
         pen.set_font(&format!("600 {}px 'Instrument Sans', sans-serif", paint::FONT * density()));

@@ -3,6 +3,7 @@
 use super::super::geometry::{Camera, Point};
 use super::super::layout::Layout;
 use super::load::{self, BANDS};
+use super::mixes::Mixes;
 use super::raster::{Colour, Patch, Raster, mix};
 use crate::state::State;
 use crate::words::clipped;
@@ -16,7 +17,7 @@ const MIXED: f64 = 7.0;
 const NAMED: f64 = 48.0;
 const SMALLEST_TILE: f64 = 5.0;
 /// The tokens behind the classes `hue-0` to `hue-7`.
-const HUES: [&str; 8] = ["blue", "teal", "plum", "rust", "moss", "rose", "iris", "slate"];
+pub const HUES: [&str; 8] = ["blue", "teal", "plum", "rust", "moss", "rose", "iris", "slate"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colouring {
@@ -48,6 +49,7 @@ pub struct Painter<'a> {
     state: &'a State,
     picture: Ref<'a, Picture>,
     palette: &'a Palette,
+    mixes: &'a Mixes,
     colouring: Colouring,
     density: f64,
     /// For each job, whether it is in the spotlight.
@@ -55,8 +57,8 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(state: &'a State, palette: &'a Palette, colouring: Colouring, density: f64) -> Self {
-        Self { state, picture: state.shown(), palette, colouring, density, lit: state.lit_jobs() }
+    pub fn new(state: &'a State, palette: &'a Palette, mixes: &'a Mixes, colouring: Colouring, density: f64) -> Self {
+        Self { state, picture: state.shown(), palette, mixes, colouring, density, lit: state.lit_jobs() }
     }
 
     /// Returns the names that are left to be written, and where.
@@ -122,6 +124,9 @@ impl<'a> Painter<'a> {
 
     /// A tile for each allocation. Says whether there was room.
     fn tiles(&self, raster: &mut Raster, view: &NodeView, well: Patch, tint: impl Fn(Colour) -> Colour) -> bool {
+        if f64::from(well.w.min(well.h)) <= SMALLEST_TILE * self.density {
+            return false;
+        }
         let room = self.state.run.room_on(view.id) as f64;
         let columns = ((room * f64::from(well.w) / f64::from(well.h.max(1))).sqrt().ceil() as i32).max(1);
         let rows = ((room / f64::from(columns)).ceil() as i32).max(1);
@@ -144,10 +149,11 @@ impl<'a> Painter<'a> {
 
     /// A band for each colour or, in a very small node, the colour of most of it.
     fn stack(&self, raster: &mut Raster, view: &NodeView, well: Patch, level: i32, tint: impl Fn(Colour) -> Colour) {
-        let mut shares = [0.0; HUES.len()];
-        for alloc in self.picture.running_on(view.id).filter(|alloc| self.is_lit(alloc)) {
-            shares[self.hue(alloc)] += load::share(alloc.ask, view.node.capacity).max(1e-9);
-        }
+        let shares = self.mixes.of(&self.picture, view.id, |shares| {
+            for alloc in self.picture.running_on(view.id).filter(|alloc| self.is_lit(alloc)) {
+                shares[self.hue(alloc)] += load::share(alloc.ask, view.node.capacity).max(1e-9);
+            }
+        });
         let all: f64 = shares.iter().sum();
         let most = (0..HUES.len()).fold(0, |most, hue| if shares[hue] > shares[most] { hue } else { most });
         if all == 0.0 {

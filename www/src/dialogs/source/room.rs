@@ -46,14 +46,14 @@ pub fn bind(form: &mut Form, state: &State, index: usize, reading: &Reading) -> 
     let homes = homes(job, reading);
     let add = format!("Add {} nodes", homes.iter().filter_map(|home| home.count).sum::<u32>());
     let mut choices = vec![(add.as_str(), Some(Room::Add(homes.clone())))];
-    let in_pool = nodes.iter().any(|it| job.pool == "all" || it.node.pool == job.pool);
+    let in_pool = nodes.iter().any(|it| job.pool == "all" || *it.node.pool == job.pool);
     let why = if nodes.is_empty() {
         "The cluster has no nodes yet.".into()
     } else {
         choices.push(("Move all nodes", Some(Room::Move(homes))));
         let (what, wanted, found): (_, _, BTreeSet<_>) = match in_pool {
-            true => ("datacenter", quoted(&job.datacenters), nodes.iter().map(|it| &it.node.datacenter).collect()),
-            false => ("pool", quoted([&job.pool]), nodes.iter().map(|it| &it.node.pool).collect()),
+            true => ("datacenter", quoted(&job.datacenters), nodes.iter().map(|it| &*it.node.datacenter).collect()),
+            false => ("pool", quoted([&job.pool]), nodes.iter().map(|it| &*it.node.pool).collect()),
         };
         let pooled =
             if in_pool && job.pool != "default" { format!(" of the pool `{}`", job.pool) } else { String::new() };
@@ -65,7 +65,7 @@ pub fn bind(form: &mut Form, state: &State, index: usize, reading: &Reading) -> 
     room
 }
 
-fn quoted<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+fn quoted(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     list(names.into_iter().map(|name| format!("`{name}`")))
 }
 
