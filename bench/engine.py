@@ -20,8 +20,8 @@ BINARY = os.environ.get("PLACEGROUND", "target/release/placeground")
 SEEDS = 200_000
 SWEEP = ["sweep", "examples/scenarios/blue-green.yaml", "--runs", str(SEEDS), "--format", "json"]
 # A measure is the best of its tries, which stop at so many, or once they have taken so many seconds.
-MOST_TRIES = 10
-PATIENCE = 5
+MOST_TRIES = 100
+PATIENCE = 4
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ const time = async ([address, text]) => {
   const { summary } = await import(address);
   /** @type {number[]} */
   const times = [];
-  while (times.length < 2 || (times.length < 10 && times.reduce((sum, each) => sum + each) < 5)) {
+  while (times.length < 2 || (times.length < 100 && times.reduce((sum, each) => sum + each) < 4)) {
     const start = performance.now();
     await summary(text);
     times.push((performance.now() - start) / 1000);

@@ -126,7 +126,7 @@ pub fn split(text: &str) -> Result<Vec<Document>, Problem> {
     let mut documents = Vec::new();
     let read =
         Tree::parse_all(text).and_then(|trees| trees.iter().try_for_each(|tree| gather(tree, None, &mut documents)));
-    read.map_err(|problem| slips::unrendered(text, in_text(problem)))?;
+    read.map_err(|problem| slips::unrendered(text, in_text(yaml::pasting_fault(text).unwrap_or(problem))))?;
     Ok(documents)
 }
 
@@ -143,12 +143,28 @@ fn gather(tree: &Tree, implied: Option<&str>, documents: &mut Vec<Document>) -> 
     }
 }
 
+/// A kind that is read may be in any letter case. One that is a slip away from it is an error, lest it be skipped.
+fn known_kind(kind: &str) -> Result<&str, Problem> {
+    const READ: &str = "Deployment ReplicaSet StatefulSet DaemonSet Job CronJob Pod \
+                        PriorityClass PodDisruptionBudget Service Node Namespace";
+    let slips = |known: &str| {
+        let near = known.len().abs_diff(kind.len()) <= 1;
+        if near { strsim::osa_distance(&known.to_lowercase(), &kind.to_lowercase()) } else { usize::MAX }
+    };
+    match READ.split(' ').map(|known| (slips(known), known)).min() {
+        Some((0, known)) => Ok(known),
+        Some((1, known)) => Err(Problem::unknown("kind", kind, [known])),
+        _ => Ok(kind),
+    }
+}
+
 impl Document {
     fn read(tree: &Tree, kind: &str) -> Result<Self, Problem> {
         let version = at_path(tree, &["apiVersion"]).and_then(Tree::text).unwrap_or_default();
         // Custom resources borrow these kinds' names, in groups of their own.
         let built_in =
             version.split_once('/').is_none_or(|(group, _)| !group.contains('.') || group == "scheduling.k8s.io");
+        let kind = if built_in { known_kind(kind).map_err(|problem| problem.at(tree.place))? } else { kind };
         let body = match kind {
             _ if !built_in => Body::Skipped,
             "Pod" => {

@@ -1,7 +1,7 @@
 //! A scenario's text, read and written.
 
 use super::{FORMAT_VERSION, Scenario};
-use crate::problem::{Place, Problem};
+use crate::problem::Problem;
 use crate::{limits, yaml};
 use serde_json::{Map, Value};
 
@@ -14,21 +14,7 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
     if text.len() > limits::SCENARIO_BYTES {
         return Err(too_large());
     }
-    read_document(text).map_err(|problem| pasting_fault(text).unwrap_or(problem))
-}
-
-/// What copying from a web page or a chat leaves in a text, and YAML takes for something else.
-fn pasting_fault(text: &str) -> Option<Problem> {
-    text.lines().zip(1..).find_map(|(written, line)| {
-        let cause = match written.trim_start_matches([' ', '-']) {
-            _ if line == 1 && written.starts_with("```") => {
-                "this is a Markdown fence; keep only what is between the fences"
-            }
-            rest if rest.starts_with('\u{a0}') => "this line is indented with no-break spaces; use ordinary ones",
-            _ => return None,
-        };
-        Some(Problem::new(cause).at(Place { line, column: 1 }))
-    })
+    read_document(text).map_err(|problem| yaml::pasting_fault(text).unwrap_or(problem))
 }
 
 fn read_document(text: &str) -> Result<Scenario, Problem> {

@@ -3,8 +3,10 @@
 
 mod de;
 mod emit;
+mod pasted;
 mod tree;
 
 pub use de::parse_flag;
 pub use emit::{entry, item};
+pub use pasted::pasting_fault;
 pub use tree::{Tree, Value};

@@ -88,6 +88,7 @@ fn mistakes_have_their_place() {
         ("spread}", "sprad}", "line 3, column 36: unknown value `sprad`; did you mean `spread`?"),
         ("{job: web}", "{job: web", "this is not YAML"),
         ("    cpu: 4000", "\u{a0} \u{a0} cpu: 4000", "line 8, column 1: this line is indented with no-break spaces"),
+        ("    cpu: 4000", "    cpu:\u{a0}4000", "line 8, column 1: a no-break space follows the colon"),
         ("# Our cluster", "```yaml", "line 1, column 1: this is a Markdown fence"),
     ];
     for (right, wrong, message) in cases {

@@ -19,6 +19,14 @@ fn helms_output_is_read_and_other_kinds_are_skipped_with_a_note() {
 }
 
 #[test]
+fn a_kind_takes_any_letter_case_and_a_misspelt_one_is_not_skipped() {
+    let with = |kind: &str| scenario(2, &[&submit(&CHART.replace("kind: Deployment", kind))]);
+    assert_eq!(running(&run(&with("kind: deployment")).steps[0], "shop/web"), 3);
+    assert_has(&refusal(&with("kind: Deploymnet")), "unknown kind `Deploymnet`; did you mean `Deployment`?");
+    assert_has(&refusal(&with("kind:\u{a0}Deployment")), "a no-break space follows the colon");
+}
+
+#[test]
 fn a_link_holds_no_secret_and_runs_the_same() {
     let configuration = "policy: {preset: kubernetes, configuration: {kind: KubeSchedulerConfiguration, \
                          clientConnection: {kubeconfig: hush-path}, extenders: [{urlPrefix: hush-url}]}}";
