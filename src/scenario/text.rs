@@ -4,6 +4,7 @@ use super::{FORMAT_VERSION, Scenario};
 use crate::problem::Problem;
 use crate::{limits, yaml};
 use serde_json::{Map, Value};
+use std::borrow::Cow;
 
 pub(super) fn too_large() -> Problem {
     Problem::new(format!("the scenario is past the limit of {} MiB", limits::SCENARIO_BYTES >> 20))
@@ -14,7 +15,16 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
     if text.len() > limits::SCENARIO_BYTES {
         return Err(too_large());
     }
-    read_document(text).map_err(|problem| yaml::pasting_fault(text).unwrap_or(problem))
+    read_document(&as_yaml(text)).map_err(|problem| yaml::pasting_fault(text).unwrap_or(problem))
+}
+
+/// A string of JSON may hold a few characters that YAML wants escaped.
+fn as_yaml(text: &str) -> Cow<'_, str> {
+    let unprintable = |it: char| matches!(it, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
+    if !text.starts_with('{') || !text.contains(unprintable) {
+        return text.into();
+    }
+    text.chars().map(|it| if unprintable(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() }).collect()
 }
 
 fn read_document(text: &str) -> Result<Scenario, Problem> {

@@ -3,12 +3,25 @@
 #[path = "../fuzz/targets.rs"]
 mod targets;
 
+use placeground::scenario::{self, Scenario};
+
 const FINDINGS: &[(&str, &str)] = &[
+    ("quantity", "1P"),
+    ("jobspec", "job \"a\" {\n datacenters = [\"\u{7f}\u{9b}\u{ffff}\"]\n task \"t\" { driver = \"x\" }\n}"),
+    ("scenario", "{\"title\": \"\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}\"}"),
     ("jobspec", "job \"a\" { group \"a\" { count = 1 % 0 } }"),
     ("scenario", include_str!("../frozen/v1/every-step.yaml")),
     ("link", include_str!("../frozen/v1/every-step.link")),
     ("manifest", include_str!("kubernetes/chart.yaml")),
 ];
+
+#[test]
+fn a_link_carries_any_character() {
+    let title = ('\0'..='\u{2fff}').chain('\u{fef0}'..='\u{10010}').collect();
+    let shared = Scenario { title, ..Scenario::default() };
+    assert_eq!(scenario::open_link(&scenario::share(&shared, None).unwrap()).unwrap().0, shared);
+    assert_eq!(scenario::parse(&scenario::print(&shared)).unwrap(), shared);
+}
 
 #[test]
 fn what_the_fuzz_targets_assert_holds_for_their_findings() {

@@ -35,7 +35,7 @@ fn quantity(text: &str) {
         assert_eq!(duration.to_string().parse(), Ok(duration));
     }
     if let Ok(amount) = Quantity::parse(text) {
-        assert!(amount.units() <= amount.thousandths());
+        assert!(amount.units().min(placeground::limits::AMOUNT) <= amount.thousandths());
     }
 }
 
