@@ -36,7 +36,9 @@ test("a prediction hides the scores until a node is clicked, and then says why i
   const learner = new Learner(app);
   await app.visit();
   await learner.open("Filter, then score");
-  await learner.next();
+  await expect(learner.card).toBeFocused();
+  await page.keyboard.press("Space");
+  await expect(learner.place).toHaveText(/^2 /);
   await learner.next();
   await expect(app.caption).toHaveText("Click a node for db[0].");
   await expect(page.locator(".node .score")).toHaveCount(0);

@@ -27,7 +27,9 @@ nodes:
 steps:
   - submit: {job: db, count: 6, cpu: 500, memory: 1 GiB}
     goal:
-      task: Of six copies, put **two on each fast node and one on each slow node**, for all of 1,000 seeds.
+      task: |
+        Of six copies, put **two on each fast node and one on each slow node**, for all of 1,000 seeds. `fast` pulls
+        toward fast disks, and `racks` and `nodes` push copies apart.
       expect:
         - {job: db, node: slow1, running: 1}
         - {job: db, max_per_node: 2, max_skew: 1}

@@ -90,7 +90,7 @@ pub fn Gallery() -> Html {
                 { shelf("Challenges", "The engine judges them.", true) }
                 <details>
                     <summary>{ "Terms" }</summary>
-                    <dl class="terms">{ for glossary::TERMS.iter().map(term) }</dl>
+                    <dl class="glossary">{ for glossary::TERMS.iter().map(term) }</dl>
                 </details>
             </div>
             <footer>

@@ -25,6 +25,10 @@ pub fn Player() -> Html {
         }
         || document().fullscreen_element().into_iter().for_each(|_| document().exit_fullscreen())
     });
+    // Left on the button that opened the lesson, Space would press that again. An embed takes no focus from its page.
+    use_effect_with((store.openings, body.clone()), |(_, body)| {
+        body.cast::<HtmlElement>().filter(|_| !embed::is_embedded()).map(|body| body.focus());
+    });
     let (scrolled, fallback) = (body.clone(), next.clone());
     use_effect_with((store.openings, store.card(), store.answer()), move |(_, card, _)| {
         scrolled.cast::<Element>().inspect(|body| body.set_scroll_top(0));

@@ -28,7 +28,7 @@ pub fn Legend(props: &Props) -> Html {
         html! { <button class="chip" aria-pressed={pressed} {onclick}>{ label }</button> }
     };
     html! {
-        <div class="key" role="group" aria-label="Legend">
+        <div class="overview-key" role="group" aria-label="Legend">
             if let Some(name) = &store.spotlight {
                 <p role="status">{ spotlight(&store, name) }</p>
                 { icon_button(Icon::Close, "Show every job", store.on(Action::Spotlight(None))) }

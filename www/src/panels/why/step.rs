@@ -4,6 +4,7 @@ use super::{entries, heading};
 use crate::analysis::{Standing, follow_ups, rebalance_offer};
 use crate::browser::fresh_seed;
 use crate::edit::policy::variants;
+use crate::examples::EXAMPLES;
 use crate::forms::policy::text;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
@@ -135,7 +136,7 @@ fn tip(store: &Store) -> Html {
         <p class="tip">
             if more { { "Press " }<strong>{ "Play" }</strong>{ " to watch what happens next. " } }
             { format!("Click any {} on the board to see why it landed there.", store.run.timeline.words.alloc) }
-            if !crate::teach::embed::is_embedded() {
+            if store.doc().title == EXAMPLES[0].title() && !crate::teach::embed::is_embedded() {
                 { " New to schedulers? " }<strong>{ "Learn" }</strong>{ " has a tour and lessons." }
             }
         </p>
