@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
+/** @type {(...names: string[]) => string | undefined} */
 export const onPath = (...names) => names.flatMap((name) => folders.map((it) => join(it, name))).find(existsSync);
 
 const port = process.env.PLACEGROUND_TEST_PORT ?? "8119";

@@ -66,7 +66,7 @@ export async function becomeBrowser() {
   for (const { prototype } of [HTMLElement, SVGElement]) {
     Object.defineProperty(prototype, "style", {
       get() {
-        return Object.defineProperty({}, "cssText", { set: (rules) => this.setAttribute("data-style", rules) });
+        return Object.defineProperty({}, "cssText", { set: this.setAttribute.bind(this, "data-style") });
       },
     });
   }
