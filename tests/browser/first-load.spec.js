@@ -69,6 +69,7 @@ async function lookAround(app) {
 
 test("a first visit needs no more than its budget", async ({ app, context, host }) => {
   await context.route("**/*-rest.wasm", (route) => route.abort());
+  await context.addInitScript(() => (crypto.getRandomValues = (bytes) => bytes.fill(99)));
   await app.visit();
   await lookAround(app);
   expect(weigh("for a first visit", host, [...new Set(host.sent)])).toBeLessThanOrEqual(FIRST_VISIT_BYTES);

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { functions, marking, split } from "./split.js";
 
-/** What a real browser may call where the rehearsal did not, as its sizes, times and events differ. */
-const ALWAYS = /^<?(dlmalloc|compiler_builtins|wasm_bindgen|yew::(dom_bundle|scheduler)|core(\[\w+\])?::(fmt|num))/;
+/** What a real browser may call where the rehearsal did not, as its sizes, times, hashes and events differ. */
+const ALWAYS = /^<?(dlmalloc|compiler_builtins|hashbrown|wasm_bindgen|yew::(dom_bundle|scheduler)|core(\[\w+\])?::(fmt|num))/;
 /** The stub of so small a function saves nothing. */
 const SMALL_BYTES = 60;
 

@@ -6,6 +6,8 @@ import { pathToFileURL } from "node:url";
 import { becomeBrowser, BOARD } from "./stage.js";
 
 const PATIENCE_MS = 60_000;
+/** Each way in which the first example can end has code of its own. */
+const REROLLS = 12;
 const CLICK = "pointerover pointermove pointerdown mousedown focusin pointerup mouseup click pointerout".split(" ");
 
 const called = await becomeBrowser();
@@ -79,6 +81,7 @@ async function shareAndOpen() {
   click(/^Close$/);
   await settle();
   location.hash = new URL(link).hash;
+  dispatchEvent(new Event("popstate"));
   await sleep(100);
   await settle();
 }
@@ -88,9 +91,14 @@ await settle("svg.canvas text");
 const screen = still();
 await play();
 await inspect();
-click(/^Reroll$/);
-await settle();
-await shareAndOpen();
+for (let turn = 0; turn < REROLLS; turn++) {
+  click(/^Reroll$/);
+  await settle();
+  await shareAndOpen();
+  press("End");
+  await settle();
+  await inspect();
+}
 // A page that is being left can fetch nothing.
 dispatchEvent(new Event("beforeunload"));
 process.stdout.write(JSON.stringify({ still: screen, called: called() }), () => process.exit());

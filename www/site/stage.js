@@ -60,6 +60,9 @@ export async function becomeBrowser() {
     }
   }
   Object.assign(globalThis, { Worker, ResizeObserver, fetch: fetchFile });
+  // The same seeds in every build give the same release.
+  let draws = 0;
+  Object.assign(crypto, { getRandomValues: (/** @type {Uint8Array} */ bytes) => bytes.fill(++draws) });
   Object.defineProperty(Window, Symbol.hasInstance, { value: (/** @type {unknown} */ it) => it === globalThis });
   Element.prototype.getBoundingClientRect = () => new DOMRect(0, 0, BOARD.width, BOARD.height);
   // The policy forbids the `style` attribute, so each element's goes in `data-style`, which still.ts applies.

@@ -9,6 +9,7 @@ use crate::panels::placement_summary;
 use crate::state::{Action, Card, Dialog, Lesson, Stage, Teach};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, button, icon, icon_button, prose};
+use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -27,7 +28,10 @@ pub fn Player() -> Html {
     });
     // Left on the button that opened the lesson, Space would press that again. An embed takes no focus from its page.
     use_effect_with((store.openings, body.clone()), |(_, body)| {
-        body.cast::<HtmlElement>().filter(|_| !embed::is_embedded()).map(|body| body.focus());
+        let body = body.cast::<HtmlElement>().filter(|_| !embed::is_embedded());
+        // The gallery gives the focus back as it closes, which may be after this.
+        let soon = Timeout::new(0, move || drop(body.map(|body| body.focus())));
+        move || drop(soon)
     });
     let (scrolled, fallback) = (body.clone(), next.clone());
     use_effect_with((store.openings, store.card(), store.answer()), move |(_, card, _)| {
