@@ -1,4 +1,5 @@
 // The main path again, in an ordinary Firefox, which Playwright drives over WebDriver BiDi.
+// Playwright is held at 1.64: later versions send a command that Firefox 157 does not have.
 import { defineConfig } from "@playwright/test";
 import chromium, { onPath } from "./playwright.config.js";
 

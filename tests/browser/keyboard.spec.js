@@ -11,11 +11,11 @@ async function press(app, ...keys) {
 }
 
 /** Presses Tab until a control has the focus, which shows that the keyboard reaches it. */
-async function tabTo(app, control, key = "Tab") {
+async function tabTo(app, control) {
   await expect(control).toBeVisible();
   for (let presses = 0; presses < 120; presses += 1) {
     if (await control.evaluate((it) => it === document.activeElement)) return;
-    await app.page.keyboard.press(key);
+    await app.page.keyboard.press("Tab");
   }
   await expect(control).toBeFocused();
 }
@@ -52,7 +52,8 @@ test("by keyboard alone: draw, size, submit, deploy, promote, read the scores, a
   await use(app, app.button(/^web\[1\] v2 on/));
   expect(await app.scores()).toHaveLength(5);
   await press(app, "w");
-  await expect(app.why).toBeFocused();
+  // `toBeFocused` wants the window's focus too, which Firefox kept for its toolbar when Tab went round the end of the page.
+  await expect.poll(() => app.why.evaluate((it) => it === document.activeElement)).toBe(true);
   await press(app, "s");
   await expect(app.dialog.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1\.at2-2\./);
 });

@@ -138,6 +138,8 @@ export class Playground {
 
   async type(text) {
     await this.editor.press("ControlOrMeta+a");
+    // Playwright's stand-in for this in Firefox leaves an empty line where a selection was.
+    if (this.page.context().browser().browserType().name() === "firefox") await this.editor.press("Delete");
     await this.page.keyboard.insertText(text);
   }
 
