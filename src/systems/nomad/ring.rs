@@ -99,7 +99,7 @@ impl Search for Ring {
             }
         }
         // In a shuffled order, each look at a very large cluster misses the processor's cache.
-        probe.cx.spend((taken.len() * (self.nodes.size() / 12_000)) as u64);
+        probe.cx.spend((taken.len() * (self.nodes.size() / 12_000) * 4) as u64);
         aside.truncate(limit - taken.len());
         taken.append(&mut aside);
         if probe.narrows() {
