@@ -3,6 +3,7 @@
 
 use crate::import::File;
 use crate::problem::Problem;
+use crate::scenario::is_link;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,15 +44,10 @@ fn content(text: &str) -> Option<Content> {
     let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with("```"));
     let first = lines.clone().next()?.trim_start();
     match first {
-        _ if first.split(' ').next().is_some_and(is_link) => Some(Content::Link),
+        _ if is_link(&text[text.find(first)?..]) && first.contains("#v") => Some(Content::Link),
         _ if first.starts_with(['{', '[']) => json(&text[text.find(first)?..]),
         _ => outline(text, lines.filter(|line| !line.trim_start().starts_with('#'))),
     }
-}
-
-fn is_link(word: &str) -> bool {
-    let after = word.split_once("#v").filter(|(site, _)| site.is_empty() || site.starts_with("http"));
-    after.and_then(|(_, rest)| rest.split_once('.')).is_some_and(|(version, _)| version.parse::<u32>().is_ok())
 }
 
 /// YAML by its outermost keys, and HCL by its `job` block.

@@ -98,7 +98,7 @@ impl<'de> Deserialize<'de> for PolicySpec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Setting::deserialize(deserializer)? {
             Setting::Text(preset) => Ok(Self::preset(&preset)),
-            Setting::Map(mut options) => match options.remove("preset") {
+            Setting::Map(mut options) => match take(&mut options, "preset") {
                 Some(Setting::Text(preset)) => Ok(Self { preset, options }),
                 _ => Err(de::Error::custom("a policy needs a `preset`, such as `preset: nomad`")),
             },

@@ -47,6 +47,9 @@ impl Block {
             return self.push_value(shape, None, &value, line);
         }
         let value = match self.shape.key(key) {
+            Some(kind) if !matches!(kind, Kind::Texts) && self.entries.contains_key(key) => {
+                return Err(problem(line, format!("`{key}` is given twice")));
+            }
             Some(kind) if value.is_known() => {
                 convert(&value, kind).map_err(|why| problem(line, format!("`{key}` {why}")))?
             }

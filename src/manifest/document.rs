@@ -119,14 +119,15 @@ fn spec_path(kind: &str) -> &'static [&'static str] {
 
 /// Reads every document, and every item of a `List`. Helm's heading and its notes are passed over.
 pub fn split(text: &str) -> Result<Vec<Document>, Problem> {
-    let text = ["\nNOTES:\n", "\nNOTES:\r\n"].iter().fold(text, |text, notes| text.split(notes).next().unwrap_or(text));
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.split("\nNOTES:\n").next().unwrap_or_default();
     // The output of several commands, one JSON object after another, is several documents.
     let parted = (text.starts_with('{') && text.contains("}\n{")).then(|| text.replace("}\n{", "}\n--- {"));
     let text = parted.as_deref().unwrap_or(text);
     let mut documents = Vec::new();
     let read =
         Tree::parse_all(text).and_then(|trees| trees.iter().try_for_each(|tree| gather(tree, None, &mut documents)));
-    read.map_err(|problem| slips::unrendered(text, in_text(yaml::pasting_fault(text).unwrap_or(problem))))?;
+    read.map_err(|problem| slips::unrendered(text, in_text(yaml::blame_pasting(text, problem))))?;
     Ok(documents)
 }
 
@@ -168,11 +169,13 @@ impl Document {
         let body = match kind {
             _ if !built_in => Body::Skipped,
             "Pod" => {
+                slips::check_top(tree, "under `spec`")?;
                 at_path(tree, &["spec"]).map_or(Ok(()), slips::check_pod)?;
                 Body::Pod(read_at(tree, &["spec"])?)
             }
             _ if super::is_keeper(kind) => {
-                at_path(tree, spec_path(kind)).map_or(Ok(()), slips::check_workload)?;
+                slips::check_top(tree, "under `spec.template.spec`")?;
+                at_path(tree, spec_path(kind)).map_or(Ok(()), |spec| slips::check_workload(kind, spec))?;
                 Body::Workload(read_at(tree, spec_path(kind))?)
             }
             "PriorityClass" => Body::Class(tree.read()?),

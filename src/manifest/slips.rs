@@ -4,9 +4,10 @@ use super::document::at_path;
 use crate::problem::{Key, Place, Problem};
 use crate::yaml::{Tree, Value};
 
-const POD_KEYS: [&str; 8] = [
+const POD_KEYS: [&str; 9] = [
     "affinity",
     "containers",
+    "hostNetwork",
     "initContainers",
     "nodeName",
     "nodeSelector",
@@ -34,10 +35,25 @@ fn check(tree: &Tree, known: &[&str], misplaced: &[Misplaced]) -> Result<(), Pro
     Ok(())
 }
 
-pub fn check_workload(spec: &Tree) -> Result<(), Problem> {
+/// The keys beside `spec`. A pod's belong at `home`.
+pub fn check_top(document: &Tree, home: &str) -> Result<(), Problem> {
+    check(document, &[], &[(&POD_KEYS, home)])
+}
+
+pub fn check_workload(kind: &str, spec: &Tree) -> Result<(), Problem> {
+    let replicas: Misplaced = (&["replicas"], "in a Deployment or a StatefulSet");
+    let strategy: Misplaced = (&["strategy"], "in a Deployment; a StatefulSet or a DaemonSet has `updateStrategy`");
+    let of_other_kinds: &[Misplaced] = match kind {
+        "Deployment" => &[(&["updateStrategy"], "in a StatefulSet or a DaemonSet; a Deployment has `strategy`")],
+        "StatefulSet" => &[strategy],
+        "DaemonSet" | "Job" | "CronJob" => &[replicas, strategy],
+        _ => &[],
+    };
+    check(spec, &[], of_other_kinds)?;
     let in_pod: Misplaced = (&POD_KEYS, "under `template.spec`");
     let in_strategy: Misplaced = (&["maxSurge", "maxUnavailable"], "under `strategy.rollingUpdate`");
-    check(spec, &["replicas", "selector", "strategy", "template", "updateStrategy"], &[in_pod, in_strategy])?;
+    let known = ["completions", "parallelism", "replicas", "selector", "strategy", "template", "updateStrategy"];
+    check(spec, &known, &[in_pod, in_strategy])?;
     at_path(spec, &["template"]).map_or(Ok(()), |template| check(template, &["metadata"], &[in_pod]))?;
     at_path(spec, &["template", "spec"]).map_or(Ok(()), check_pod)
 }
@@ -49,7 +65,12 @@ pub fn check_pod(spec: &Tree) -> Result<(), Problem> {
         let Value::List(containers) = &list.value else { continue };
         let misplaced: [Misplaced; 2] =
             [(&POD_KEYS, "beside `containers`"), (&["requests", "limits"], "under `resources`")];
-        containers.iter().try_for_each(|container| check(container, &["resources"], &misplaced))?;
+        for container in containers.iter() {
+            check(container, &["resources"], &misplaced)?;
+            if let Some(Value::List(ports)) = at_path(container, &["ports"]).map(|ports| &ports.value) {
+                ports.iter().try_for_each(|port| check(port, &["hostPort"], &[]))?;
+            }
+        }
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ pub const DEFAULT_SITE: &str = "http://localhost:8080/";
 
 /// Whether a text is a link, or the `#` part of one, and not a scenario or a file's name.
 pub fn is_link(text: &str) -> bool {
-    let start = text.split_whitespace().next().unwrap_or("");
+    let start = text.trim_start_matches('\u{feff}').split_whitespace().next().unwrap_or("").trim_start_matches('<');
     let scheme = start.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
     scheme || start.starts_with("#v") && start[2..].starts_with(|c: char| c.is_ascii_digit()) && !text.contains(':')
 }

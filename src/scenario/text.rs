@@ -15,16 +15,17 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
     if text.len() > limits::SCENARIO_BYTES {
         return Err(too_large());
     }
-    read_document(&as_yaml(text)).map_err(|problem| yaml::pasting_fault(text).unwrap_or(problem))
+    read_document(&as_yaml(text)).map_err(|problem| yaml::blame_pasting(text, problem))
 }
 
 /// A string of JSON may hold a few characters that YAML wants escaped.
 fn as_yaml(text: &str) -> Cow<'_, str> {
     let unprintable = |it: char| matches!(it, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
-    if !text.starts_with('{') || !text.contains(unprintable) {
-        return text.into();
+    if text.starts_with('{') && text.contains(unprintable) {
+        yaml::escape(text, unprintable).into()
+    } else {
+        text.into()
     }
-    text.chars().map(|it| if unprintable(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() }).collect()
 }
 
 fn read_document(text: &str) -> Result<Scenario, Problem> {
@@ -47,7 +48,7 @@ pub(super) fn check_version(version: u32) -> Result<(), Problem> {
 
 /// Gives problems the places that they have in the scenario's text.
 pub fn locate<'a>(text: &str, problems: impl IntoIterator<Item = &'a mut Problem>) {
-    let mut unplaced = problems.into_iter().filter(|problem| problem.place.is_none()).peekable();
+    let mut unplaced = problems.into_iter().filter(|it| it.place.is_none() && !it.path.is_empty()).peekable();
     if unplaced.peek().is_some()
         && let Ok(tree) = yaml::Tree::parse(text)
     {

@@ -12,11 +12,7 @@ impl de::Error for Problem {
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
-        let mut problem = Self::unknown("key", field, expected.iter().copied());
-        if field.contains(':') {
-            problem.message = format!("unknown key `{field}`; put a space after the colon");
-        }
-        problem
+        Self::unknown("key", field, expected.iter().copied())
     }
 
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
@@ -73,8 +69,9 @@ impl<'de> Deserializer<'de> for &Tree {
             Value::List(_) => self.deserialize_seq(visitor),
             Value::Map(_) => self.deserialize_map(visitor),
             Value::Scalar(..) if self.is_null() => Err(self.unexpected(&(&visitor as &dyn de::Expected).to_string())),
-            Value::Scalar(text, ScalarStyle::Plain { .. }) => match (text.parse(), self.number()) {
-                (Ok(flag), _) => visitor.visit_bool(flag),
+            Value::Scalar(text, ScalarStyle::Plain { .. }) => match (&**text, self.number()) {
+                ("true" | "True" | "TRUE", _) => visitor.visit_bool(true),
+                ("false" | "False" | "FALSE", _) => visitor.visit_bool(false),
                 (_, Some(number)) if number.to_string() == **text => visitor.visit_f64(number),
                 _ => visitor.visit_str(text),
             },
@@ -199,6 +196,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
         self.last = self.rest.split_off_first();
+        if let Some((Tree { value: Value::Scalar(key, ScalarStyle::Plain { .. }), .. }, value)) = self.last
+            && key.contains(':')
+            && value.is_null()
+        {
+            return Err(Problem::new(format!("unknown key `{key}`; put a space after the colon")));
+        }
         let name = |(key, _): &'_ (Tree, Tree)| spelt_as(key.text().unwrap_or(""), self.fields).to_owned();
         self.last.map(|entry| seed.deserialize(name(entry).into_deserializer())).transpose()
     }

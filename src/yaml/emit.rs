@@ -84,6 +84,10 @@ fn scalar(text: &str, nested: bool) -> String {
 }
 
 fn json(value: &Value) -> String {
-    let escaped = |c: char| if needs_escape(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    value.to_string().chars().map(escaped).collect()
+    escape(&value.to_string(), needs_escape)
+}
+
+/// Writes the chosen characters of JSON text as `\uXXXX`.
+pub fn escape(json: &str, chosen: impl Fn(char) -> bool) -> String {
+    json.chars().map(|it| if chosen(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() }).collect()
 }

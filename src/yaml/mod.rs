@@ -7,6 +7,6 @@ mod pasted;
 mod tree;
 
 pub use de::parse_flag;
-pub use emit::{entry, item};
-pub use pasted::pasting_fault;
+pub use emit::{entry, escape, item};
+pub use pasted::blame_pasting;
 pub use tree::{Tree, Value};

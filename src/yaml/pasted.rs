@@ -2,8 +2,16 @@
 
 use crate::problem::{Place, Problem};
 
-/// The likely cause, for a text that could not be read.
-pub fn pasting_fault(text: &str) -> Option<Problem> {
+/// Names the likely cause of a problem with a text. One that is far from the problem may be harmless, and is only added.
+pub fn blame_pasting(text: &str, problem: Problem) -> Problem {
+    let Some((cause, line)) = pasting_fault(text) else { return problem };
+    match problem.place.is_some_and(|place| place.line.abs_diff(line) > 1) {
+        true => Problem { message: format!("{} (and see line {line}: {cause})", problem.message), ..problem },
+        false => Problem::new(cause).at(Place { line, column: 1 }),
+    }
+}
+
+fn pasting_fault(text: &str) -> Option<(&'static str, u32)> {
     let is_key = |key: &str| !key.is_empty() && key.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
     text.lines().zip(1..).find_map(|(written, line)| {
         let cause = match written.trim_start_matches([' ', '-']) {
@@ -16,6 +24,6 @@ pub fn pasting_fault(text: &str) -> Option<Problem> {
             }
             _ => return None,
         };
-        Some(Problem::new(cause).at(Place { line, column: 1 }))
+        Some((cause, line))
     })
 }

@@ -75,9 +75,12 @@ impl Tree {
 }
 
 struct Reader<'a> {
+    text: &'a str,
     events: Parser<'a, granit_parser::StrInput<'a>>,
-    /// Each anchored value, with its weight.
-    anchors: BTreeMap<usize, (Tree, usize)>,
+    /// Each anchored value, with its weight and how many levels it has below it.
+    anchors: BTreeMap<usize, (Tree, usize, usize)>,
+    /// The greatest depth within the value being read.
+    deepest: usize,
     weight: usize,
     aliased: usize,
     allows_repeats: bool,
@@ -91,8 +94,9 @@ fn place(marker: &Marker) -> Place {
 impl<'a> Reader<'a> {
     fn new(text: &'a str, allows_repeats: bool) -> Self {
         let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
-        let events = Parser::new_from_str_with_options(text.trim_start_matches('\u{feff}'), options);
-        Self { events, anchors: BTreeMap::new(), weight: 0, aliased: 0, allows_repeats, ended: false }
+        let text = text.trim_start_matches('\u{feff}');
+        let events = Parser::new_from_str_with_options(text, options);
+        Self { text, events, deepest: 0, anchors: BTreeMap::new(), weight: 0, aliased: 0, allows_repeats, ended: false }
     }
 
     /// The next document that is not empty.
@@ -117,25 +121,28 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Tree, Problem> {
         let (at, before) = (place(&span.start), self.weight);
-        if depth > DEPTH {
-            return Err(Problem::new(format!("this is nested past the limit of {DEPTH} levels")).at(at));
-        }
+        let outer = std::mem::take(&mut self.deepest);
+        self.reach(depth, at)?;
         self.weight += 8;
         let (value, last_line, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 self.weight += value.len();
                 let block = matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. });
                 let last_line = span.end.line() as u32 - u32::from(block && span.end.line() > span.start.line());
-                (Value::Scalar(value.into(), style), last_line, anchor_id)
+                // The parser spells a value that was left out `~`.
+                let typed = value != "~" || self.text.get(span.byte_range().unwrap_or_default()) == Some("~");
+                let text = if typed || !matches!(style, ScalarStyle::Plain { .. }) { &*value } else { "" };
+                (Value::Scalar(text.into(), style), last_line, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
                 let unknown = || Problem::new("an alias cannot stand inside its own anchor").at(at);
-                let (tree, weight) = self.anchors.get(&anchor_id).ok_or_else(unknown)?;
+                let (tree, weight, height) = self.anchors.get(&anchor_id).ok_or_else(unknown)?.clone();
+                self.reach(depth + height, at)?;
                 (self.weight, self.aliased) = (self.weight + weight, self.aliased + weight);
                 if self.aliased > ALIASED_BYTES {
                     return Err(Problem::new("aliases expand this past the limit of 32 MiB").at(at));
                 }
-                (tree.value.clone(), at.line, 0)
+                (tree.value, at.line, 0)
             }
             Event::SequenceStart { anchor_id, .. } => {
                 let (items, last_line) = self.children(at, depth)?;
@@ -149,9 +156,18 @@ impl<'a> Reader<'a> {
         };
         let tree = Tree { place: at, last_line, value };
         if anchor != 0 {
-            self.anchors.insert(anchor, (tree.clone(), self.weight - before));
+            self.anchors.insert(anchor, (tree.clone(), self.weight - before, self.deepest - depth));
         }
+        self.deepest = self.deepest.max(outer);
         Ok(tree)
+    }
+
+    fn reach(&mut self, depth: usize, at: Place) -> Result<(), Problem> {
+        self.deepest = self.deepest.max(depth);
+        match depth > DEPTH {
+            true => Err(Problem::new(format!("this is nested past the limit of {DEPTH} levels")).at(at)),
+            false => Ok(()),
+        }
     }
 
     fn children(&mut self, at: Place, depth: usize) -> Result<(Vec<Tree>, u32), Problem> {

@@ -148,3 +148,14 @@ fn a_system_jobs_canaries_are_a_percentage_capped_by_max_parallel() {
     };
     assert_eq!([canaries(1), canaries(5)], [1, 3]);
 }
+
+#[test]
+fn a_flag_in_vars_may_be_written_as_python_does() {
+    let jobspec = "variable \"big\" {}\njob \"web\" {\ngroup \"web\" {\ncount = var.big == true ? 2 : 1\n\
+                   task \"main\" { driver = \"docker\" }\n}\n}";
+    let submit = format!("submit: {{nomad: {}, vars: {{big: True}}}}", serde_json::json!(jobspec));
+    assert_eq!(
+        running(&run(&format!("nodes: [{{name: n, cpu: 900, memory: 900}}]\nsteps: [{submit}]")).steps[0], "web"),
+        2
+    );
+}

@@ -121,3 +121,38 @@ fn a_link_survives_a_mail_program_and_says_when_it_is_cut() {
     assert_has(&scenario::open_link(&format!("{start}AAAA{end}")).unwrap_err().message, "damaged");
     assert_has(&scenario::open_link(&link.replace("#v1", "#v2")).unwrap_err().message, "newer");
 }
+
+#[test]
+fn a_value_that_is_left_out_is_empty_text() {
+    let with = |value: &str| parse(&CLEAN.replace("spot: no", &format!("spot: {value}")));
+    assert_eq!(with(""), with("''"));
+    assert_eq!(with("~"), with("'~'"));
+    assert_eq!(parse("title:\nseed: 2").title, "");
+}
+
+#[test]
+fn a_label_with_no_space_after_its_colon_is_refused() {
+    assert_has(
+        &refusal(&CLEAN.replace("spot: no", "spot:no")),
+        "line 6, column 73: unknown key `spot:no`; put a space",
+    );
+}
+
+#[test]
+fn the_key_of_the_preset_takes_any_letter_case() {
+    assert_eq!(parse(&CLEAN.replace("preset", "Preset")), parse(CLEAN));
+}
+
+#[test]
+fn a_harmless_no_break_space_hides_no_mistake() {
+    let text = CLEAN.replace("version: 1", "title: |\n  \u{a0}Ours").replace("count: 3", "cuont: 3");
+    assert_has(&refusal(&text), "unknown key `cuont`");
+}
+
+#[test]
+fn a_link_is_known_in_a_file_with_a_byte_order_mark_and_in_angle_brackets() {
+    let link = format!("https://example.org/{}", scenario::share(&parse(CLEAN), None).unwrap());
+    for text in [format!("\u{feff}{link}\r\n"), format!("<{link}>")] {
+        assert_eq!(scenario::read(&text).unwrap().0, parse(CLEAN));
+    }
+}

@@ -93,3 +93,8 @@ fn many_jobspecs_share_one_limit() {
     let error = (0..100).find_map(|_| series.read(&text, &BTreeMap::new()).err()).unwrap();
     assert!(error.message.contains("in all"), "{error}");
 }
+
+#[test]
+fn a_key_is_not_given_twice_by_quoting_it() {
+    assert_says(&error(&in_group("count = 3\n\"count\" = 3")), 5, "`count` is given twice");
+}

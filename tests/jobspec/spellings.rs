@@ -113,3 +113,20 @@ fn older_jobs_have_lone_tasks_with_networks_of_their_own() {
     let group = group(text);
     assert_eq!((&*group.name, group.ports[0].number), ("db", 5432));
 }
+
+#[test]
+fn in_the_json_form_quotes_may_stand_inside_and_outside_an_interpolation() {
+    let count = |text: &str| group(&HCL_AS_JSON.replace(r#""${var.n}""#, &Value::from(text).to_string())).count;
+    assert_eq!(count(r#"${length(["a", "b"])}"#), 2);
+    for value in [
+        r#"${NOMAD_TASK_DIR}/run "x" ${NOMAD_PORT_http}"#,
+        r"${NOMAD_TASK_DIR}\bin\${NOMAD_ALLOC_ID}",
+        r#"app:${lower("A")} $${"x"}"#,
+    ] {
+        let task = serde_json::json!({"main": {"driver": "docker", "env": {"A": value}}});
+        assert_eq!(
+            group(&serde_json::json!({"job": {"web": {"group": {"web": {"task": task}}}}}).to_string()).count,
+            1
+        );
+    }
+}

@@ -69,8 +69,34 @@ fn expression(json: &serde_json::Value) -> String {
             let entries = map.iter().map(|(key, value)| format!("{} = {}", quoted(key), expression(value)));
             format!("{{{}}}", entries.collect::<Vec<_>>().join(","))
         }
-        // Quotes inside an interpolation are not escaped in the usual form.
-        String(text) if text.starts_with("${") && text.ends_with('}') && !text.contains('\n') => format!("\"{text}\""),
+        String(text) => template(text),
         _ => json.to_string(),
     }
+}
+
+/// In the usual form, only what is outside `${…}` and `%{…}` is escaped.
+fn template(mut text: &str) -> String {
+    let escaped =
+        |literal: &str| quoted(literal).strip_prefix('"').and_then(|it| it.strip_suffix('"')).map(String::from);
+    let mut written = String::from('"');
+    while let Some(code) = first_code(text) {
+        written.extend(escaped(&text[..code.start]));
+        written += &text[code.clone()].replace('\n', " ");
+        text = &text[code.end..];
+    }
+    written.extend(escaped(text));
+    written + "\""
+}
+
+/// The first `${…}` or `%{…}` that is not written doubled, as `$${…}`.
+fn first_code(text: &str) -> Option<std::ops::Range<usize>> {
+    let opens =
+        |before: &str| ["$", "%"].iter().any(|it| before.strip_suffix(it).is_some_and(|rest| !rest.ends_with(it)));
+    let brace = text.match_indices('{').map(|(at, _)| at).find(|at| opens(&text[..*at]))?;
+    let mut depth = 0;
+    let length = text[brace..].find(|letter| {
+        depth += i32::from(letter == '{') - i32::from(letter == '}');
+        depth == 0
+    })?;
+    Some(brace - 1..brace + length + 1)
 }
