@@ -8,6 +8,8 @@ pub enum State {
     Running,
     /// Finished, or failed with no replacement on its way.
     Ended,
+    /// Its client is out of touch.
+    Unknown,
     Gone,
 }
 
@@ -41,6 +43,7 @@ impl Allocation {
             ("run", "pending" | "running") => State::Running,
             ("run", "complete") if job_type.ends_with("batch") && !followed => State::Ended,
             ("run", "failed") if job_type != "system" && !followed => State::Ended,
+            ("run", "unknown") => State::Unknown,
             _ => State::Gone,
         };
         Self {

@@ -33,7 +33,13 @@ pub fn labels(node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Labels
 }
 
 fn looks_secret(key: &str, value: &str) -> bool {
-    let key = key.to_lowercase();
+    let mut parted = String::new();
+    for (letter, before) in key.chars().zip(format!(" {key}").chars()) {
+        parted.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        parted.extend(letter.to_lowercase());
+    }
+    // Both ways, since `passWord` is one word and `sshKey` two.
+    let key = format!("{} {parted}", key.to_lowercase());
     let mut words = key.split(|c: char| !c.is_ascii_alphabetic()).map(|word| word.strip_suffix("s").unwrap_or(word));
     let is_secret = |word: &str| {
         SECRET_WORDS

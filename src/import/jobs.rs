@@ -27,8 +27,14 @@ struct Job<'a> {
 pub fn steps(records: &Records, nodes: &Found, gaps: &mut Gaps) -> Result<(Vec<Step>, BTreeSet<Operand>), Problem> {
     let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> =
         records.jobs.keys().chain(records.listed_jobs.keys()).map(|key| (key, Vec::new())).collect();
-    for allocation in records.allocations.values().filter(|it| it.state != State::Gone) {
-        by_job.entry(&allocation.job).or_default().push(allocation);
+    for allocation in records.allocations.values() {
+        match allocation.state {
+            State::Running | State::Ended => by_job.entry(&allocation.job).or_default().push(allocation),
+            State::Unknown => {
+                gaps.about(&allocation.job.1, "Allocations on disconnected clients are left out, of: {}.")
+            }
+            State::Gone => {}
+        }
     }
     let located = !records.allocations.is_empty();
     if !located {

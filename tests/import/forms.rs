@@ -106,3 +106,12 @@ fn secrets_stay_behind() {
     assert!(!json!(imported).to_string().contains("hunter2"));
     assert_says(&imported, "left out: db, ssh_keys, vaultToken.");
 }
+
+#[test]
+fn so_do_those_whose_keys_are_in_camel_case() {
+    for key in ["accessKey", "dbPass", "basicAuth", "AWSAccessKey", "passWord"] {
+        let mut files = files(&["api-"]);
+        edit(&mut files, "api-node-app1", |node| node["Meta"][key] = json!("hunter2"));
+        assert!(!json!(import(&files).unwrap()).to_string().contains("hunter2"), "{key}");
+    }
+}

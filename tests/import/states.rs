@@ -127,3 +127,17 @@ fn shared_names_are_told_apart() {
     let step = after(&imported.text, &[]);
     assert_eq!((&*layout(&step, "db"), pending(&step)), ("app1 v1, app2 v1", vec![("train", 1), ("test/db", 2)]));
 }
+
+#[test]
+fn work_on_a_disconnected_client_is_named() {
+    let mut files = files(&["api-"]);
+    edit_allocation(&mut files, "web.web[0]", |it| it["ClientStatus"] = json!("unknown"));
+    assert_says(&import(&files).unwrap(), "disconnected clients are left out, of: web");
+}
+
+#[test]
+fn meta_like_a_manifests_keys_does_not_make_it_kubectls() {
+    let mut files = files(&["api-"]);
+    edit(&mut files, "api-job-web", |job| job["Meta"] = json!({"apiVersion": "v1", "kind": "web"}));
+    assert_eq!(import(&files).unwrap().scenario.policy.preset, "nomad");
+}

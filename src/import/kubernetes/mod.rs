@@ -12,10 +12,10 @@ use crate::scenario::{Action, NodeSpec, Scenario, Step, Submit};
 use pods::LivePod;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Whether the text is kubectl's, and not Nomad's.
+/// Whether the text is kubectl's, and not Nomad's, whose meta may have any key but whose records have an index.
 pub fn is_export(text: &str) -> bool {
     match text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
-        true => text.contains("\"apiVersion\":") && text.contains("\"kind\":"),
+        true => text.contains("\"apiVersion\":") && text.contains("\"kind\":") && !text.contains("\"CreateIndex\":"),
         false => text.lines().any(|line| line.starts_with("kind:")),
     }
 }
@@ -81,7 +81,11 @@ pub fn scenario(files: &[File], gaps: &mut Gaps) -> Result<Scenario, Problem> {
     let printed: Vec<String> = objects.iter().map(|document| document.print()).collect();
     let first =
         (!printed.is_empty()).then(|| submit(Submit { kubernetes: Some(printed.join("---\n")), ..Submit::default() }));
-    let steps =
-        first.into_iter().chain(workloads::submits(&keepers, pods, &names, gaps).into_iter().map(submit)).collect();
+    let mut submits = workloads::submits(&keepers, pods, &names, gaps);
+    if !documents.iter().any(|document| matches!(document.body, Body::Pod(_))) {
+        gaps.say("The export has no pods (`kubectl get pods -A`): any workloads are placed afresh.");
+        submits.iter_mut().for_each(|submit| submit.running = None);
+    }
+    let steps = first.into_iter().chain(submits.into_iter().map(submit)).collect();
     Ok(Scenario { policy: PolicySpec::preset("kubernetes"), nodes, steps, ..Scenario::default() })
 }

@@ -86,3 +86,16 @@ fn a_daemon_sets_pods_stay_on_their_nodes_and_their_secrets_stay_out() {
     assert_eq!(hosts, ["worker-a", "worker-b", "more"]);
     assert!(!cluster.text.contains("hush"));
 }
+
+#[test]
+fn without_pods_the_workloads_are_placed_afresh() {
+    let cluster = edited(|item| item["kind"] != "Pod");
+    assert_has(&cluster.unknown.concat(), "The export has no pods");
+    assert!(!end(&cluster, "").running.is_empty());
+}
+
+#[test]
+fn the_output_of_several_commands_is_read_as_windows_saves_it() {
+    let twice = format!("{0:#}\n{0:#}\n", export());
+    assert_eq!(imported(format!("\u{feff}{}", twice.replace('\n', "\r\n"))), imported(twice));
+}
