@@ -90,6 +90,11 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
         "weighted" => Pick::Weighted,
         _ => Pick::First,
     };
+    let controller = assembly.chosen("rollout", ROLLOUTS);
+    if options.text("feed") == "offers" {
+        // Stopping the old task sends its host's offer away, so the new one never finds it.
+        assembly.honours.remove(&Rule::Sticky);
+    }
     let policy = Policy {
         summary: String::new(),
         words: match options.text("words") {
@@ -97,7 +102,7 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
             alloc => Words { alloc, cpu_unit: "millicores".into() },
         },
         pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick, memory: Default::default() },
-        controller: assembly.chosen("rollout", ROLLOUTS),
+        controller,
         feed: assembly.chosen("feed", FEEDS),
         warnings: Vec::new(),
         honours: assembly.honours,
@@ -108,6 +113,35 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
 /// The options that the parts in use read.
 pub(super) fn options_in_use(options: &Options) -> Vec<&'static str> {
     assemble(options).1
+}
+
+/// The user's settings that the rest of the policy makes idle, each with the reason.
+fn overruled(own: &Options, options: &Options) -> impl Iterator<Item = (&'static str, String)> {
+    let (search, pick) = (options.text("search"), options.text("pick"));
+    let weighs = own.iter().any(|(key, _)| key.starts_with("scorers."));
+    let faults = [
+        (
+            own.get("pick").is_some() && pick != "first" && matches!(search.as_str(), "first-fit" | "sorted"),
+            "pick",
+            format!("the search `{search}` finds one node, so there is nothing to pick among; use `search: all`"),
+        ),
+        (
+            weighs && own.get("search").is_none() && search == "first-fit",
+            "scorers",
+            "the search `first-fit` takes the first node that fits, whatever it scores; use `search: sorted`".into(),
+        ),
+        (
+            pick == "weighted" && options.text("best") == "lowest",
+            "pick",
+            "a weighted draw favours the highest totals, though `best` is `lowest`".into(),
+        ),
+        (
+            own.get("filters.status").is_some() && !own.flag("filters.status"),
+            "filters",
+            "the `status` filter is always on".into(),
+        ),
+    ];
+    faults.into_iter().filter_map(|(found, key, reason)| found.then_some((key, reason)))
 }
 
 impl Policy {
@@ -131,6 +165,7 @@ impl Policy {
         }
         let (mut policy, reads) = assemble(&options);
         policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
+        policy.warnings.extend(overruled(&own, &options).map(|(key, reason)| Problem::new(reason).within(key)));
         let is_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|family| key.starts_with(family));
         for (key, _) in own.iter().filter(|(key, _)| !is_part(key) && !STRUCTURE.contains(key) && !reads.contains(key))
         {

@@ -76,9 +76,9 @@ pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
     "datacenter", "The node is in one of the job's datacenters.",
         |_| scope::Datacenter::default(), honours [Rule::Datacenters];
     "constraints", "The node has the labels, attributes and drivers that the job requires.",
-        |_| constraints::Constraints::default(), honours [Rule::Constraints];
+        |_| constraints::Constraints::default(), honours [Rule::Constraints, Rule::Drivers];
     "value", "The node has the labels that the job requires, in Aurora's words.",
-        |_| aurora::Veto::value(), honours [Rule::Constraints];
+        |_| aurora::Veto::value(), honours [Rule::Constraints, Rule::Drivers];
     "volumes", "The node has the job's host volumes.", |_| volumes::Volumes, honours [Rule::Volumes];
     "devices", "The node has the job's devices.", |_| devices::Devices::Present;
     "distinct_hosts", "A job limited to one to a host is not there yet.",
@@ -217,7 +217,7 @@ pub(super) const PREEMPTS: &[Part<Option<Box<dyn Preempt>>>] = &[
     .honours(&[Rule::Priority, Rule::Pod(PodRule::NeverPreempts)]),
     part::<Option<Box<dyn Preempt>>>(
         "balanced",
-        "Like Aurora, at once; and a job for every node evicts work that is not production.",
+        "Like Aurora, but at once and the least important first. A job for every node evicts work that is not production.",
         |_| Some(Box::new(balanced::PREEMPTION)),
     )
     .honours(&[Rule::Priority, Rule::Production]),
@@ -232,13 +232,15 @@ fn nomad_preemption(options: &Options) -> Option<Box<dyn Preempt>> {
 
 pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controller:
     "nomad", "Waves of max_parallel; an old allocation stays if its successor finds no node.",
-        |_| Reconciler::new(nomad::HABITS);
+        |_| Reconciler::new(nomad::HABITS), honours [Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
     "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
-        |_| Reconciler::new(aurora::HABITS);
+        |_| Reconciler::new(aurora::HABITS), honours [Rule::Sticky];
     "kubernetes", "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
         |_| kubernetes::Controllers::default(), honours [Rule::Pod(PodRule::Strategy)];
-    "openshift", "One gear at a time; the newest go first when an app shrinks.", |_| Reconciler::new(openshift::HABITS);
-    "balanced", "Like Nomad's, but a job shrinks where it is thickest.", |_| Reconciler::new(balanced::HABITS);
+    "openshift", "One gear at a time; the newest go first when an app shrinks.",
+        |_| Reconciler::new(openshift::HABITS), honours [Rule::Sticky];
+    "balanced", "Like Nomad's, but a job shrinks where it is thickest.",
+        |_| Reconciler::new(balanced::HABITS), honours [Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
 };
 
 pub(super) const FEEDS: &[Part<Box<dyn Feed>>] = parts! { dyn Feed:

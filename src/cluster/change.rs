@@ -69,6 +69,9 @@ impl Cluster {
     fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
         (self.epoch, self.atlas) = (self.epoch + 1, Default::default());
         if let Some(state) = self.nodes.get_mut(id.index()) {
+            let (old, new) = (state.node.preloaded, node.preloaded);
+            state.used = state.used - old + new;
+            state.requested = state.requested.zip(old.into(), u64::wrapping_sub).zip(new.into(), u64::wrapping_add);
             (state.offered, state.node, state.status) = (node.offered(), node, status);
             return;
         }

@@ -93,7 +93,8 @@ impl Cluster {
         let state = self.node(node);
         let mut free: Vec<u32> = state.node.devices.iter().map(|device| device.count).collect();
         let kept = state.allocs.iter().filter(|id| !without.contains(id));
-        for grant in kept.flat_map(|id| &self.alloc(*id).devices) {
+        // A node that was replaced may have lost the devices that its allocations were given.
+        for grant in kept.flat_map(|id| &self.alloc(*id).devices).filter(|it| it.device < state.node.devices.len()) {
             free[grant.device] = free[grant.device].saturating_sub(grant.count);
         }
         free

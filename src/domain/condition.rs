@@ -182,7 +182,11 @@ impl Condition {
 
     /// The most that [`Condition::holds`] could cost, in the units of [`crate::limits::WORK`].
     pub fn effort(&self, node: &Node) -> u64 {
-        let [left, right] = [&self.left, &self.right].map(|side| side.on(node).map_or(0, str::len) as u64);
+        self.effort_for(self.left.on(node), self.right.on(node))
+    }
+
+    pub(super) fn effort_for(&self, left: Option<&str>, right: Option<&str>) -> u64 {
+        let [left, right] = [left, right].map(|side| side.map_or(0, str::len) as u64);
         1 + match (self.operator, &self.pattern) {
             (_, Some(pattern)) => left * pattern.bytes as u64 / 32,
             // The pattern is the node's own, so nothing is known of it.

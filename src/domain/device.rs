@@ -81,6 +81,12 @@ impl DeviceAsk {
             && self.constraints.iter().all(|condition| device.meets(condition))
     }
 
+    /// The most that it could cost to put its rules to a device, in the units of [`crate::limits::WORK`].
+    pub fn effort(&self, device: &Device) -> u64 {
+        let conditions = self.constraints.iter().chain(self.affinities.iter().map(|affinity| &affinity.condition));
+        conditions.map(|it| it.effort_for(device.value(&it.left), device.value(&it.right))).sum::<u64>() + 1
+    }
+
     /// Gives each ask the devices that it likes best among those `free`, or names the first ask left without.
     pub fn grant(asks: &[Self], devices: &[Device], mut free: Vec<u32>) -> Result<Vec<DeviceGrant>, usize> {
         let mut grants = Vec::new();

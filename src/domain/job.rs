@@ -128,7 +128,7 @@ impl GroupSpec {
             sticky: false,
             update: Update { max_parallel: u32::from(!kind.is_batch()), ..Update::default() },
             migrate_parallel: 1,
-            reschedule: if kind.is_batch() { Reschedule::BATCH } else { Reschedule::SERVICE },
+            reschedule: Reschedule::usual(kind),
             duration: None,
             healthy: true,
             fingerprint: String::new(),
@@ -206,7 +206,7 @@ pub struct VolumeAsk {
 /// How a new version replaces the old one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Update {
-    /// 0 replaces all at once, with no deployment.
+    /// 0 replaces all at once, with no deadline.
     pub max_parallel: u32,
     /// For a system job, a percentage of its nodes.
     pub canary: u32,
@@ -250,4 +250,8 @@ impl Reschedule {
         delay: Millis::seconds(5),
         max_delay: Millis::seconds(5),
     };
+
+    pub fn usual(kind: JobKind) -> Self {
+        if kind.is_batch() { Self::BATCH } else { Self::SERVICE }
+    }
 }

@@ -18,7 +18,11 @@ impl Devices {
     }
 
     pub fn grant(&self, cx: &Cx, site: Site) -> Result<Vec<DeviceGrant>, usize> {
-        DeviceAsk::grant(&cx.spec().devices, &site.node().devices, self.stock(cx, site))
+        let (asks, devices) = (&cx.spec().devices, &site.node().devices);
+        match asks.iter().position(|ask| !cx.spend(devices.iter().map(|device| ask.effort(device)).sum())) {
+            Some(unaffordable) => Err(unaffordable),
+            None => DeviceAsk::grant(asks, devices, self.stock(cx, site)),
+        }
     }
 }
 
@@ -44,7 +48,8 @@ impl Filter for Devices {
 
     fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
         let ask = &cx.spec().devices[self.grant(cx, site).err().unwrap_or(0)];
-        let suits = |device: usize| ask.suits(&site.node().devices[device]);
+        let devices = &site.node().devices;
+        let suits = |at: usize| devices.get(at).is_some_and(|device| cx.spend(ask.effort(device)) && ask.suits(device));
         let most = self.stock(cx, site).into_iter().enumerate().filter(|(at, _)| suits(*at)).map(|(_, n)| n).max();
         let reason = format!("needs {} of the device {}, has {}", ask.count, ask.name, most.unwrap_or(0));
         match self {

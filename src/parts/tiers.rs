@@ -49,19 +49,24 @@ impl Filter for ProductionCap {
     }
 }
 
-/// Production evicts other work and, within a tier, a higher priority evicts a lower. The largest go first.
+/// Production evicts other work and, within a tier, a higher priority evicts a lower.
 #[derive(Clone, Copy)]
 pub struct Tiers {
     pub patience: Millis,
-    /// A job for every node also evicts work that could run elsewhere, unless that is production.
+    /// A job for every node evicts work that could run elsewhere, unless that is production, and none of it evicts that job.
     pub every_node_first: bool,
+    /// The least important go first, and none that need not. Otherwise the largest go first.
+    pub sparing: bool,
 }
 
 impl Tiers {
     fn may_evict(self, job: &JobSpec, victim: &JobSpec) -> bool {
-        let movable = !victim.production && !victim.kind.on_every_node() && victim.priority <= job.priority;
-        (job.production, job.priority) > (victim.production, victim.priority)
-            || self.every_node_first && job.kind.on_every_node() && movable
+        let outranks = (job.production, job.priority) > (victim.production, victim.priority);
+        match (job.kind.on_every_node(), victim.kind.on_every_node()) {
+            (true, false) if self.every_node_first => outranks || !victim.production,
+            (false, true) if self.every_node_first => false,
+            _ => outranks,
+        }
     }
 }
 
@@ -73,10 +78,17 @@ impl Preempt for Tiers {
     fn victims(&self, cx: &Cx, site: Site, fits: &mut dyn FnMut(&[AllocId]) -> bool) -> Option<Vec<AllocId>> {
         let mut victims = site.allocs_where(|alloc| self.may_evict(cx.job(), &cx.cluster.job(alloc.job).spec));
         victims.sort_by_key(|id| {
-            let Resources { cpu, memory, disk } = cx.cluster.alloc(*id).ask;
-            std::cmp::Reverse((cpu, memory, disk))
+            let alloc = cx.cluster.alloc(*id);
+            let (job, Resources { cpu, memory, disk }) = (&cx.cluster.job(alloc.job).spec, alloc.ask);
+            (self.sparing.then_some((job.production, job.priority)), std::cmp::Reverse((cpu, memory, disk)))
         });
         victims.truncate((1..=victims.len()).find(|many| fits(&victims[..*many]))?);
+        for at in (0..victims.len() - 1).rev().filter(|_| self.sparing) {
+            let spared = victims.remove(at);
+            if !fits(&victims) {
+                victims.insert(at, spared);
+            }
+        }
         Some(victims)
     }
 }

@@ -57,6 +57,7 @@ impl Pipeline {
         let whole = odds.is_none()
             && rows.iter().all(|row| row.total.fract() == 0.0)
             && (judge.lowest_wins
+                || rows.iter().any(|row| row.total.abs() >= 100.0)
                 || site.is_some_and(|site| {
                     judge.scorers.iter_mut().any(|it| it.active && it.part.raw(cx, site).is_some())
                 }));

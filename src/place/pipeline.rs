@@ -37,10 +37,11 @@ pub enum Combine {
 }
 
 impl Combine {
-    /// The total of these scores, each with its weight.
+    /// The total of these scores, each with its weight. It is a number only if they all are.
     pub(super) fn total(self, mut counted: impl Iterator<Item = (f64, f64)>) -> f64 {
         if self == Self::InOrder {
-            return counted.next().map_or(0.0, |(score, weight)| score * weight);
+            let first = counted.next().map_or(0.0, |(score, weight)| score * weight);
+            return if counted.all(|(score, _)| score.is_finite()) { first } else { f64::NAN };
         }
         let add = |(sum, weights), (score, weight): (f64, f64)| (sum + score * weight, weights + weight.abs());
         let (sum, weights) = counted.fold((0.0, 0.0), add);

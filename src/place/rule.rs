@@ -1,6 +1,6 @@
 //! The things that a job or node can ask of a policy, so that one it cannot honour is never dropped in silence.
 
-use crate::domain::{JobSpec, Node, PodRule, USUAL_PRIORITY};
+use crate::domain::{JobSpec, Node, PodRule, Reschedule, USUAL_PRIORITY};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
@@ -16,10 +16,14 @@ pub enum Rule {
     Devices,
     Volumes,
     Cores,
+    Sticky,
+    Reschedule,
+    AutoRevert,
     Priority,
     Production,
     Taints,
     Slots,
+    Drivers,
     Pod(PodRule),
 }
 
@@ -43,6 +47,9 @@ impl Rule {
                 (Self::Devices, !group.devices.is_empty()),
                 (Self::Volumes, !group.volumes.is_empty()),
                 (Self::Cores, group.cores > 0),
+                (Self::Sticky, group.sticky),
+                (Self::Reschedule, group.reschedule != Reschedule::usual(job.kind)),
+                (Self::AutoRevert, group.update.auto_revert),
             ]);
             asked.extend(group.pod.iter().flat_map(|pod| &pod.untranslated).map(|rule| (Self::Pod(*rule), true)));
         }
@@ -54,6 +61,7 @@ impl Rule {
             (Self::Taints, !node.taints.is_empty()),
             (Self::Slots, node.slots.is_some()),
             (Self::Pool, &*node.pool != "default"),
+            (Self::Drivers, node.attributes.iter().any(|(key, value)| key.starts_with("driver.") && value.is_empty())),
         ];
         asked.into_iter().filter_map(|(rule, asked)| asked.then_some(rule))
     }
@@ -72,6 +80,10 @@ impl Rule {
             Self::Devices => "devices",
             Self::Volumes => "host volumes",
             Self::Cores => "reserved cores",
+            Self::Sticky => "sticky disk",
+            Self::Reschedule => "`reschedule` block",
+            Self::AutoRevert => "`auto_revert`",
+            Self::Drivers => "missing drivers",
             Self::Priority => "`priority`",
             Self::Production => "`production` flag",
             Self::Taints => "`taints`",

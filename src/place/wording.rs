@@ -1,7 +1,7 @@
 //! The sentences of an explanation.
 
 use super::explain::Row;
-use super::{Cx, Judge, Pick, Pipeline, Trace};
+use super::{Combine, Cx, Judge, Pick, Pipeline, Trace};
 use crate::domain::NodeId;
 use crate::record::{Rejection, count, decimal, list, short};
 use std::{cmp::Ordering, collections::BTreeMap};
@@ -168,7 +168,11 @@ impl Story<'_> {
             (winner.scores[at].unwrap_or(0.0) - next.scores[at].unwrap_or(0.0)) * judge.scorers[at].weight * sign
         };
         let counted = (0..judge.scorers.len()).filter(|at| winner.scores[*at].or(next.scores[*at]).is_some());
-        let cause = match counted.clone().max_by(|a, b| lead(*a).total_cmp(&lead(*b))) {
+        let decisive = match judge.combine {
+            Combine::InOrder => counted.clone().find(|at| lead(*at) != 0.0),
+            _ => counted.clone().max_by(|a, b| lead(*a).total_cmp(&lead(*b))),
+        };
+        let cause = match decisive {
             Some(at) if counted.count() > 1 && lead(at) > 0.0 => format!(", mostly for {}", judge.scorers[at].name),
             _ => String::new(),
         };

@@ -24,7 +24,7 @@ pub enum EventKind {
         alloc: AllocId,
         reason: StopReason,
     },
-    /// Anything else worth a sentence: an update in place, a deadline, why nothing moved.
+    /// Anything else worth a sentence: a deadline, why nothing moved.
     Note(String),
 }
 

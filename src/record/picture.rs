@@ -192,6 +192,10 @@ impl Picture {
         let groups = jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
         groups.filter_map(|(job, group)| Some((job, group, *self.pending.get(&group.id)?)))
     }
+
+    pub fn pending_total(&self) -> u64 {
+        self.pending().map(|(.., count)| u64::from(count)).sum()
+    }
 }
 
 fn put<T>(items: &mut Vec<T>, index: usize, item: T) -> Option<T> {

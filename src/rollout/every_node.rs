@@ -17,7 +17,9 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
     for &ended in &group.ended {
         let (alloc, status) = (cluster.alloc(ended), cluster.node(node_of(ended)).status);
         match alloc.fate {
-            _ if alloc.revision != job.revision || status != NodeStatus::Up => plan.forget.push(ended),
+            fate if alloc.revision != job.revision || status != NodeStatus::Up && fate != Fate::Finished => {
+                plan.forget.push(ended)
+            }
             Fate::Crashed(_) | Fate::Evicted if !job.spec.kind.is_batch() => {
                 served.insert(alloc.node);
                 requests.push(Request { canary: alloc.canary, ..successor(world, ended) });
@@ -55,15 +57,19 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
     let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
     let percent = if job.deployment.is_some_and(|it| !it.promoted) { group.spec.update.canary as usize } else { 0 };
     let at_once = Some(group.spec.update.max_parallel as usize).filter(|most| *most > 0).unwrap_or(usize::MAX);
-    let wanted_canaries = (percent * (outdated.len() + canaries.len())).div_ceil(100).min(at_once);
-    let canaries_missing = wanted_canaries.saturating_sub(canaries.len()).min(outdated.len());
+    // Only Nomad's kind of rollout goes on past a node that is still short.
+    let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
+    // A canary that had to wait for its node comes back as a newcomer.
+    let waiting: Vec<&mut Request> = requests.iter_mut().filter(|it| it.forerunner.is_none()).take(others).collect();
+    let untried = outdated.len() + waiting.len();
+    let wanted_canaries = (percent * (untried + canaries.len())).div_ceil(100).min(at_once);
+    let canaries_missing = wanted_canaries.saturating_sub(canaries.len()).min(untried);
     let allowed = match wanted_canaries {
         _ if failed => 0,
         0 => outdated.len(),
-        _ => canaries_missing,
+        _ => canaries_missing.saturating_sub(waiting.len()),
     };
-    // Only Nomad's kind of rollout goes on past a node that is still short.
-    let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
+    waiting.into_iter().take(canaries_missing).for_each(|request| request.canary = true);
     for request in wave(world, id, outdated.iter().copied().take(allowed), others) {
         // The old one stops whether or not the new one fits.
         plan.stops.extend(request.forerunner.zip(request.stops_forerunner));

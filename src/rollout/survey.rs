@@ -91,14 +91,19 @@ impl Survey {
         let canaries: Vec<AllocId> = self.canaries.iter().chain(away).copied().collect();
         let unpromoted = job.deployment.is_some_and(|deployment| !deployment.promoted);
         let wanted_canaries = if unpromoted { group.spec.update.canary as usize } else { 0 };
-        let canarying = wanted_canaries > 0 && !(outdated.is_empty() && canaries.is_empty());
+        let displaced = [&self.lost, &self.migrating, &self.crashed].into_iter().flatten().copied();
+        let mut behind = displaced.filter(|id| cluster.alloc(*id).version != job.version).peekable();
+        let canarying = wanted_canaries > 0 && !(outdated.is_empty() && canaries.is_empty() && behind.peek().is_none());
         let held = canarying || failed;
 
         let mut taken: BTreeSet<u32> = self.occupants().map(|id| cluster.alloc(id).index).collect();
         let mut requests = Vec::new();
         if canarying && !failed {
             let used: BTreeSet<u32> = canaries.iter().map(|id| cluster.alloc(*id).index).collect();
-            let to_replace: BTreeSet<u32> = outdated.iter().map(|id| cluster.alloc(*id).index).collect();
+            let to_replace: BTreeSet<u32> = match outdated.is_empty() {
+                true => behind.map(|id| cluster.alloc(id).index).collect(),
+                false => outdated.iter().map(|id| cluster.alloc(*id).index).collect(),
+            };
             let indexes = to_replace.into_iter().chain((0..).filter(|index| !taken.contains(index)));
             let indexes = indexes.filter(|index| !used.contains(index));
             let missing = indexes.take(wanted_canaries.saturating_sub(canaries.len()));
@@ -198,7 +203,7 @@ impl Survey {
 }
 
 /// Ranks a group's allocations so that stopping from the highest down always takes one from the fullest
-/// value of its spread and, within that, from the node with the most, and then the busiest.
+/// value of its spread and, within that, from the node with the most, and then the busiest with other work.
 fn crowding(cluster: &Cluster, id: GroupId) -> BTreeMap<AllocId, u32> {
     /// Numbers each item within its bin, and sorts by that number: round by round, one from each bin.
     fn deal<K: Ord>(items: Vec<AllocId>, bin: impl Fn(AllocId) -> K) -> Vec<AllocId> {
@@ -211,7 +216,11 @@ fn crowding(cluster: &Cluster, id: GroupId) -> BTreeMap<AllocId, u32> {
     let group = cluster.group(id);
     let node = |alloc: AllocId| -> NodeId { cluster.alloc(alloc).node };
     let mut order: Vec<AllocId> = group.running().collect();
-    order.sort_by_key(|alloc| (cluster.node(node(*alloc)).used.cpu, node(*alloc)));
+    let mut others: BTreeMap<NodeId, u64> = BTreeMap::new();
+    for alloc in order.iter().map(|id| cluster.alloc(*id)) {
+        *others.entry(alloc.node).or_insert(cluster.node(alloc.node).used.cpu) -= alloc.ask.cpu;
+    }
+    order.sort_by_cached_key(|alloc| (others[&node(*alloc)], node(*alloc)));
     order = deal(order, node);
     for spread in group.spec.spreads.iter().rev() {
         order = deal(order, |alloc| spread.attribute.on(&cluster.node(node(alloc)).node));

@@ -1,6 +1,7 @@
 //! How good a layout is, by several measures, at any moment of a run.
 
 use crate::domain::{GroupId, JobId, Millis, NodeStatus, Resources};
+use crate::problem::Problem;
 use crate::record::{Effect, Event, EventKind, JobView, NodeView, Picture, StopReason, Timeline};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -154,15 +155,25 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Refuses a label that no node has, over which anything would seem even.
+    pub fn check_label(&self) -> Result<(), Problem> {
+        let nodes = self.picture.nodes();
+        let unknown = |label: &&str| !nodes.is_empty() && nodes.iter().all(|view| view.node.label(label).is_none());
+        self.over.filter(unknown).map_or(Ok(()), |label| Err(Problem::new(format!("no node has the label `{label}`"))))
+    }
+
+    /// A draining node counts for as long as it holds work.
     fn in_service(&self) -> impl Iterator<Item = &NodeView> + Clone {
-        self.picture.nodes().iter().filter(|view| view.status.keeps_work())
+        self.picture.nodes().iter().filter(|view| view.status.keeps_work() || view.status == NodeStatus::Draining)
     }
 
     /// All allocations in each bin, and the skew over the bins of the jobs that share each key.
     fn spread<K: Ord + Copy>(&self, key: impl Fn(JobId) -> K) -> (Vec<u64>, BTreeMap<K, u64>) {
         let (mut bins, mut by_job) = (BTreeMap::<&str, u64>::new(), BTreeMap::<K, BTreeMap<&str, u64>>::new());
         for view in self.in_service() {
-            let Some(bin) = view.node.label(self.over.unwrap_or("host")) else { continue };
+            let Some(bin) = self.over.map_or(Some(view.node.name.as_str()), |label| view.node.label(label)) else {
+                continue;
+            };
             *bins.entry(bin).or_default() += self.picture.running_on(view.id).len() as u64;
             self.picture
                 .running_on(view.id)
@@ -215,7 +226,7 @@ impl<'a> Meter<'a> {
             stranded: ratio(stranded.cpu, all.cpu).max(ratio(stranded.memory, all.memory)),
             largest_cpu: usable.clone().map(|free| free.cpu).max().unwrap_or(0) as f64,
             largest_memory: usable.map(|free| free.memory).max().unwrap_or(0) as f64,
-            pending: picture.pending().fold(0.0, |sum, (.., count)| sum + f64::from(count)),
+            pending: picture.pending_total() as f64,
             longest_wait: self.longest_wait as f64 / 1000.0,
             evictions: self.evictions.into(),
             examined: ratio(self.examined, self.decisions),

@@ -7,7 +7,7 @@ use crate::record::{Event, EventKind, Explanation, Moment, Picture, StepRecord, 
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::{mem::take, rc::Rc};
 
 pub struct Replay {
     checkpoints: Checkpoints,
@@ -29,18 +29,17 @@ pub struct Headway {
 
 /// Runs a script with its log kept, and shows `watch` the simulation and its events before each tick.
 pub(super) fn record(script: &Rc<Script>, seed: u64, watch: impl FnMut(&Sim, &[Event])) -> Timeline {
-    record_with_precedents(script, seed, watch).0
+    record_in(&mut Log::kept(), script, seed, watch)
 }
 
-fn record_with_precedents(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> (Timeline, Log) {
-    let mut log = Log::kept();
+fn record_in(log: &mut Log, script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> Timeline {
     log.warnings.clone_from(&script.warnings);
     let mut sim = Sim::new(script.clone(), seed);
     let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
     let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
     while timeline.error.is_none() {
         watch(&sim, &log.events);
-        let verdict = match sim.tick(&mut log, None) {
+        let verdict = match sim.tick(log, None) {
             Ok(Progress::Decided(..)) => continue,
             Ok(Progress::Finished) => break,
             Ok(Progress::StepDone(verdict)) => verdict,
@@ -49,9 +48,7 @@ fn record_with_precedents(script: &Rc<Script>, seed: u64, mut watch: impl FnMut(
         let start = timeline.steps.last().map_or(0, |step| step.events.end);
         timeline.steps.push(StepRecord { events: start..log.events.len(), verdict });
     }
-    let mut replaying = Log::mute();
-    replaying.precedents = log.precedents;
-    (Timeline { events: log.events, warnings: log.warnings, ..timeline }, replaying)
+    Timeline { events: take(&mut log.events), warnings: take(&mut log.warnings), ..timeline }
 }
 
 impl Replay {
@@ -64,8 +61,8 @@ impl Replay {
     pub fn record_watched(scenario: &Scenario, watch: &mut dyn FnMut(Headway)) -> Result<(Self, Timeline), Problem> {
         let (script, fault) = Script::compile_until_fault(scenario)?;
         let sources = script.sources().collect();
-        let (mut checkpoints, steps) = (Checkpoints::new(), scenario.steps.len());
-        let (mut timeline, log) = record_with_precedents(&script.into(), scenario.seed, |sim, events| {
+        let (mut checkpoints, mut log, steps) = (Checkpoints::new(), Log::gathering(), scenario.steps.len());
+        let mut timeline = record_in(&mut log, &script.into(), scenario.seed, |sim, events| {
             checkpoints.watch(sim, events);
             watch(Headway { step: sim.position().0 as usize, steps, placed: sim.placed() });
         });
@@ -74,7 +71,7 @@ impl Replay {
             timeline.steps.push(StepRecord { events: timeline.events.len()..timeline.events.len(), verdict: None });
             timeline.error = fault;
         }
-        Ok((Self { checkpoints, log, cursor: None }, timeline))
+        Ok((Self { checkpoints, log: log.into_replay(), cursor: None }, timeline))
     }
 
     pub fn explain(&mut self, at: Moment, detail: Detail) -> Result<Explanation, Problem> {

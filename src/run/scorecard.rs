@@ -42,6 +42,7 @@ pub fn score(
         }
         let mut meter = Meter::new(&timeline, over);
         timeline.events.iter().for_each(|event| meter.advance(event));
+        meter.check_label()?;
         let held = timeline.steps.iter().filter_map(|step| step.verdict.as_ref()).all(|verdict| verdict.held);
         let sums = meter.read().into_iter().map(|value| (value * 1e6).round()).collect();
         card.merge(&Scorecard { runs: 1, held: held.into(), sums });

@@ -2,7 +2,7 @@
 
 use super::{Log, Sim, agenda::Timer};
 use crate::cluster::{Alloc, Change, Deployment, Fate, Job};
-use crate::domain::{AllocId, DeviceAsk, GroupId, GroupSpec, JobId, JobSpec, NodeId, Port, Resources};
+use crate::domain::{AllocId, DeviceAsk, GroupId, GroupSpec, JobId, JobSpec, NodeId, Port, Resources, Update};
 use crate::limits;
 use crate::place::Concern;
 use crate::problem::Problem;
@@ -10,11 +10,23 @@ use crate::record::{DeploymentStatus, Effect};
 use crate::scenario::Running;
 use std::{collections::BTreeMap, rc::Rc};
 
+/// A group that has canaries, and asks for none, is taken to ask for as many as it has.
+fn with_found_canaries(spec: &JobSpec, running: &[Running]) -> Rc<JobSpec> {
+    let groups = spec.groups.iter().map(|group| {
+        let is_own = |it: &&Running| it.canary && !it.ended && it.group.as_ref().is_none_or(|name| *name == group.name);
+        match (group.update.canary, running.iter().filter(is_own).count() as u32) {
+            (0, canary @ 1..) => GroupSpec { update: Update { canary, ..group.update }, ..(**group).clone() }.into(),
+            _ => group.clone(),
+        }
+    });
+    JobSpec { groups: groups.collect(), ..spec.clone() }.into()
+}
+
 impl Sim {
     /// Nothing is placed or stopped. What the job lacks is pending until it is next evaluated.
     pub(super) fn adopt(
         &mut self,
-        spec: &Rc<JobSpec>,
+        spec: &JobSpec,
         running: &[Running],
         failed: bool,
         log: &mut Log,
@@ -28,8 +40,8 @@ impl Sim {
         self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
         let id = JobId::at(self.cluster.job_ids().len());
         let version = 1 + running.iter().map(|it| it.behind).max().unwrap_or(0).min(limits::STEPS as u32);
-        let (deployment, previous) = (self.found_deployment(spec, running, failed), None);
-        let spec = spec.clone();
+        let spec = with_found_canaries(spec, running);
+        let (deployment, previous) = (self.found_deployment(&spec, running, failed), None);
         let job =
             Job { spec, revision: version, version, highest_version: version, stopped: false, deployment, previous };
         self.enter_job(id, job, log);

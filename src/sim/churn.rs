@@ -74,7 +74,7 @@ impl Sim {
     }
 
     pub(super) fn arrive(&mut self, spec: Rc<JobSpec>, family: Rc<str>, log: &mut Log) -> Result<(), Problem> {
-        let first = self.families.get(&family).map_or(0, Vec::len) + 1;
+        let first = self.families.get(&family).map_or(0, |members| members.len()) + 1;
         let name =
             (first..).map(|number| format!("{family}{number}")).find(|name| self.cluster.job_named(name).is_none());
         let spec = renamed(&spec, name.unwrap_or_default());

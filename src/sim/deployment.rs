@@ -30,7 +30,8 @@ impl Sim {
     }
 
     fn deadline(&self, job: JobId) -> Option<Millis> {
-        let allowed = self.updates(job).map(|update| update.progress_deadline).filter(|limit| limit.0 > 0).min()?;
+        let watched = self.updates(job).filter(|update| update.max_parallel > 0);
+        let allowed = watched.map(|update| update.progress_deadline).filter(|limit| limit.0 > 0).min()?;
         let applies = self.policy.controller.has_deadlines() && !self.cluster.job(job).spec.kind.is_batch();
         Some(self.cluster.job(job).deployment.filter(|_| applies)?.progressed + allowed)
     }
@@ -131,16 +132,21 @@ impl Sim {
 
     pub(super) fn rollback(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
         let job = self.live_job(name)?;
-        let refusal = || Problem::new(format!("cannot roll {name} back: it has no earlier version"));
+        let refusal = || {
+            Problem::new(format!(
+                "cannot roll {name} back: it has no earlier version to go to, and a rollback goes back only one"
+            ))
+        };
         let version = self.revert(job, log).ok_or_else(refusal)?;
         log.action(|| format!("Roll {name} back to version {version}."));
         Ok(())
     }
 
     fn revert(&mut self, job: JobId, log: &mut Log) -> Option<u32> {
-        let old = self.cluster.job(job);
+        let old = self.cluster.job(job).clone();
         let (spec, version) = old.previous.clone()?;
-        self.put_job(job, Job { spec, version, revision: old.revision + 1, previous: None, ..old.clone() }, log);
+        self.remember(job, &old);
+        self.put_job(job, Job { spec, version, revision: old.revision + 1, previous: None, ..old }, log);
         self.begin_deployment(job, true, log);
         Some(version)
     }

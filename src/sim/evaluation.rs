@@ -1,6 +1,6 @@
 //! Carries out one job's plan, a placement at a time.
 
-use super::{Log, Progress, Sim, TOO_MUCH_WORK, agenda::Timer};
+use super::{Log, Precedents, Progress, Sim, TOO_MUCH_WORK, agenda::Timer};
 use crate::cluster::{Alloc, Change, Fate};
 use crate::domain::{AllocId, DeviceAsk, GroupId, JobId, Millis};
 use crate::limits;
@@ -147,13 +147,16 @@ impl Sim {
         let cx = Cx { cluster, request, ledger, feed: &*policy.feed, words: &policy.words, now: self.now };
         let mut trace = explain.map(|_| Trace::default());
         self.searches += 1;
-        let (outcome, examined) = match log.precedent(self.searches).filter(|_| trace.is_none()) {
+        let (outcome, examined) = match log.precedents.to_follow(self.searches).filter(|_| trace.is_none()) {
             Some(precedent) => policy.pipeline.follow(&cx, precedent, &mut self.dice),
             None => policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?,
         };
-        if log.is_kept() && pin.is_none() && examined >= WORTH_A_PRECEDENT {
+        if let Precedents::Gathered(all) = &mut log.precedents
+            && pin.is_none()
+            && examined >= WORTH_A_PRECEDENT
+        {
             let precedent = policy.pipeline.precedent(&cx, &outcome, examined, &self.dice);
-            log.precedents.extend(precedent.map(|it| (self.searches, it)));
+            all.extend(precedent.map(|it| (self.searches, it)));
         }
         let affordable = || if cx.spend(0) { Ok(()) } else { Err(Problem::new(TOO_MUCH_WORK)) };
         affordable()?;

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::problem::Problem;
 use crate::record::{StopReason, count};
 use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 /// How many allocations the jobs ask for: in all, and on each node.
 #[derive(Clone, Copy, Default)]
@@ -86,14 +86,17 @@ impl Sim {
         family: Option<&Rc<str>>,
         log: &mut Log,
     ) -> Result<JobId, Problem> {
-        let Some(id) = self.cluster.job_named(&spec.name) else {
-            let id = JobId::at(self.cluster.job_ids().len());
+        let known = self.cluster.job_named(&spec.name);
+        let id = known.unwrap_or(JobId::at(self.cluster.job_ids().len()));
+        if let Some(family) = family {
+            self.families.entry(family.clone()).or_default().insert(id);
+        }
+        if known.is_none() {
             let (deployment, previous) = (None, None);
             let job = Job { spec, revision: 1, version: 1, highest_version: 1, stopped: false, deployment, previous };
             self.put_job(id, job, log);
-            family.into_iter().for_each(|family| self.families.entry(family.clone()).or_default().push(id));
             return Ok(id);
-        };
+        }
         let old = self.cluster.job(id);
         if old.spec.kind != spec.kind && !old.stopped {
             return Err(Problem::new(format!("{} runs as another type of job; stop it first", spec.name)));
@@ -214,7 +217,7 @@ impl Sim {
         let (spec, family) = (JobSpec { on_demand: false, ..(**parent).clone() }, name.into());
         Demand::of(&spec).check(times, self.cluster.node_ids().len())?;
         for _ in 0..times {
-            let number = self.families.get(name).map_or(0, Vec::len) + 1;
+            let number = self.families.get(name).map_or(0, BTreeSet::len) + 1;
             self.register(
                 JobSpec { name: format!("{name}/launch-{number}"), ..spec.clone() }.into(),
                 Some(&family),
@@ -237,8 +240,7 @@ impl Sim {
                 && which.version.is_none_or(|version| version == alloc.version)
         });
         let Some(id) = found else {
-            let hosts: std::collections::BTreeSet<_> =
-                self.cluster.allocs_of(job).map(|id| self.cluster.alloc(id).node).collect();
+            let hosts: BTreeSet<_> = self.cluster.allocs_of(job).map(|id| self.cluster.alloc(id).node).collect();
             let hosts = if hosts.is_empty() { "no node".into() } else { self.cluster.node_names(hosts) };
             let what = format!("{} has no such {} on {}", which.job, self.policy.words.alloc, which.node);
             return Err(Problem::new(format!("{what}; it runs on {hosts}")).within("node"));

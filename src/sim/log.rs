@@ -9,8 +9,7 @@ use crate::record::{Effect, Event, EventKind};
 pub struct Log {
     pub events: Vec<Event>,
     pub warnings: Vec<Problem>,
-    /// By the number of the search, in order. A kept log gathers them, and a run with a mute one follows them.
-    pub precedents: Vec<(u64, Precedent)>,
+    pub precedents: Precedents,
     kept: bool,
     /// How many events and effects it has been given.
     pub(super) entries: usize,
@@ -18,6 +17,22 @@ pub struct Log {
     loose: Vec<Effect>,
     pub(super) step: u32,
     pub(super) time: Millis,
+}
+
+/// What a run does about precedents. Each has the number of its search, and they are in that order.
+#[derive(Debug, Default)]
+pub enum Precedents {
+    #[default]
+    Unwanted,
+    Gathered(Vec<(u64, Precedent)>),
+    Followed(Vec<(u64, Precedent)>),
+}
+
+impl Precedents {
+    pub(super) fn to_follow(&self, search: u64) -> Option<&Precedent> {
+        let Self::Followed(all) = self else { return None };
+        Some(&all[all.binary_search_by_key(&search, |(number, _)| *number).ok()?].1)
+    }
 }
 
 impl Log {
@@ -30,13 +45,19 @@ impl Log {
         Self::default()
     }
 
-    pub(super) fn is_kept(&self) -> bool {
-        self.kept
+    /// A kept log from which a replay can be made.
+    pub fn gathering() -> Self {
+        Self { precedents: Precedents::Gathered(Vec::new()), ..Self::kept() }
     }
 
-    pub(super) fn precedent(&self, search: u64) -> Option<&Precedent> {
-        let at = self.precedents.binary_search_by_key(&search, |(number, _)| *number).ok()?;
-        Some(&self.precedents[at].1)
+    /// The mute log for that replay.
+    pub fn into_replay(self) -> Self {
+        let Precedents::Gathered(all) = self.precedents else { return Self::mute() };
+        Self { precedents: Precedents::Followed(all), ..Self::mute() }
+    }
+
+    pub(super) fn is_kept(&self) -> bool {
+        self.kept
     }
 
     pub(super) fn effect(&mut self, effect: impl FnOnce() -> Effect) {

@@ -51,6 +51,10 @@ impl Sim {
             self.add_quietly(&bundle.nodes, log);
         }
         if let (Some(running), [spec]) = (&submit.running, &bundle.jobs[..]) {
+            // Only the work that waited before is tried again.
+            if !bundle.objects.is_empty() {
+                self.agenda.wake_blocked(&self.cluster);
+            }
             return self.adopt(spec, running, false, log);
         }
         let mut sentences = Vec::new();

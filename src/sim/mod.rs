@@ -18,7 +18,7 @@ mod script;
 mod step;
 mod versions;
 
-pub use log::Log;
+pub use log::{Log, Precedents};
 pub use script::Script;
 
 use crate::catalog::Policy;
@@ -58,7 +58,7 @@ pub struct Sim {
     ledger: Ledger,
     every_node_jobs: BTreeSet<JobId>,
     /// The copies, launches or arrivals that go by each name.
-    families: BTreeMap<Rc<str>, Vec<JobId>>,
+    families: BTreeMap<Rc<str>, BTreeSet<JobId>>,
     /// The nodes that are draining, each with its deadline.
     draining: BTreeMap<NodeId, Millis>,
     demand: jobs::Demand,

@@ -5,7 +5,7 @@ use crate::domain::{Condition, GroupSpec, JobSpec, Limit, Operand, Resources, Sc
 use crate::problem::Problem;
 use crate::scenario::Submit;
 
-pub(super) fn read(submit: &Submit) -> Result<JobSpec, Problem> {
+pub(super) fn read(submit: &Submit, warnings: &mut Vec<Problem>) -> Result<JobSpec, Problem> {
     let refuse = |key: &str, message: &str| Err(Problem::new(message).within(key));
     let Some(name) = &submit.job else {
         return Err(Problem::new("a `submit` needs `job`, a name; `nomad`, a jobspec; or `kubernetes`, manifests"));
@@ -20,6 +20,10 @@ pub(super) fn read(submit: &Submit) -> Result<JobSpec, Problem> {
     }
     if submit.limit.values().any(|most| *most == 0) {
         return refuse("limit", "a limit must be at least 1");
+    }
+    if submit.count.is_some_and(|count| count != 1) && kind.on_every_node() {
+        warnings
+            .push(Problem::new(format!("{name} runs once on every node, so its `count` is ignored")).within("count"));
     }
 
     let mut group = GroupSpec::new(name.clone(), kind);
@@ -42,7 +46,10 @@ pub(super) fn read(submit: &Submit) -> Result<JobSpec, Problem> {
     group.duration = submit.duration;
     group.healthy = submit.healthy.unwrap_or(true);
 
-    let job = JobSpec::new(name.clone(), kind);
+    let mut job = JobSpec::new(name.clone(), kind);
+    if submit.require.keys().chain(submit.limit.keys()).chain(&submit.spread).any(|key| key == "pool") {
+        job.pool = "all".into();
+    }
     let priority = submit.priority.unwrap_or(job.priority);
     Ok(JobSpec { priority, production: submit.production, groups: vec![group.into()], ..job })
 }

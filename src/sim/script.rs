@@ -186,7 +186,7 @@ fn read_job(submit: &Submit, jobspecs: &mut Series, warnings: &mut Vec<Problem>)
         (Some(_), Some(_)) => return Err(Problem::new("`running` is for one job, so it cannot go with `copies`")),
         _ => {}
     }
-    let Some(text) = &submit.nomad else { return plain_job::read(submit) };
+    let Some(text) = &submit.nomad else { return plain_job::read(submit, warnings) };
     let (nomad, vars, healthy, duration, running, deployment_failed) = Default::default();
     if (Submit { nomad, vars, healthy, duration, running, deployment_failed, ..submit.clone() }) != Submit::default() {
         return Err(Problem::new(

@@ -122,12 +122,19 @@ impl Sim {
         current.verdict
     }
 
+    fn is_closed(&self, node: &str) -> bool {
+        self.cluster.node_named(node).is_some_and(|id| self.cluster.node(id).status != NodeStatus::Up)
+    }
+
     /// Why a step has moved nothing, or less than one might think.
     fn why_still(&self, action: &Action, current: &Current) -> Option<&'static str> {
         Some(match action {
             Action::Drain(_) if !self.draining.is_empty() => {
                 "The drain waits for its deadline, an hour after it began: batch work stays until then, \
                  and so does a group that is short of healthy members."
+            }
+            Action::Crash(which) if current.decisions == 0 && self.is_closed(&which.node) => {
+                "It is not replaced: its job allows no more attempts now, or only on this node, which takes no new work."
             }
             Action::Crash(_) if current.decisions == 0 => "It is not replaced: its job allows no more attempts now.",
             _ if current.moved || current.decisions > 0 || !current.deploying.is_empty() => return None,

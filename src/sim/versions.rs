@@ -26,6 +26,7 @@ impl Sim {
         if versioning == Versioning::Rises || versioning == Versioning::RisesIfItReplaces && self.replaces(id, &old) {
             // A version that never took over is no place to roll back to.
             let version = self.recall(id, &old).unwrap_or(old.highest_version + 1);
+            self.remember(id, &old);
             let unfinished = old.previous.filter(|(_, earlier)| old.deployment.is_some() && *earlier != version);
             let (previous, highest_version) =
                 (unfinished.or(Some((old.spec, old.version))), old.highest_version.max(version));
@@ -53,17 +54,20 @@ impl Sim {
         })
     }
 
-    /// The version that a manifest's template had, if it has been seen before. The `old` one is remembered.
-    fn recall(&mut self, id: JobId, old: &Job) -> Option<u32> {
-        let (before, now) = (old.spec.groups.first()?, self.cluster.job(id).spec.groups.first()?);
-        before.pod.as_ref().and(now.pod.as_ref())?;
+    /// The version that a manifest's template had, if it has been seen before.
+    fn recall(&self, id: JobId, old: &Job) -> Option<u32> {
+        let now = self.cluster.job(id).spec.groups.first().filter(|group| group.pod.is_some())?;
+        let mut known = self.history.get(&id)?.iter();
+        known.find(|(spec, version)| *version != old.version && spec.same_tasks(now)).map(|it| it.1)
+    }
+
+    /// Keeps the template of a manifest's outgoing version.
+    pub(super) fn remember(&mut self, id: JobId, old: &Job) {
+        let Some(before) = old.spec.groups.first().filter(|group| group.pod.is_some()) else { return };
         let known = self.history.entry(id).or_default();
-        let version =
-            known.iter().find(|(spec, version)| *version != old.version && spec.same_tasks(now)).map(|it| it.1);
         known.retain(|(_, version)| *version != old.version);
         known.push((before.clone(), old.version));
         known.drain(..known.len().saturating_sub(REMEMBERED));
-        version
     }
 
     pub(super) fn describe_rollout(&self, id: JobId) -> String {

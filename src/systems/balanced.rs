@@ -12,4 +12,4 @@ pub const HABITS: Habits = Habits {
     shrink: Shrink::MostCrowded,
 };
 
-pub const PREEMPTION: Tiers = Tiers { patience: Millis(0), every_node_first: true };
+pub const PREEMPTION: Tiers = Tiers { patience: Millis(0), every_node_first: true, sparing: true };

@@ -172,3 +172,19 @@ fn a_churn_is_one_line_in_the_chart_of_skew() {
     assert_eq!(chart.job_skews.iter().map(|it| &it.name).collect::<Vec<_>>(), ["work", "agent"]);
     assert!(chart.job_skews[0].values.iter().any(|&skew| skew > 1.0));
 }
+
+#[test]
+fn a_share_of_the_runs_is_the_fraction_that_it_names() {
+    assert_eq!("99.9%".parse::<scenario::Percent>().unwrap().0, 999.0 / 1000.0);
+}
+
+#[test]
+fn skew_counts_each_node_that_holds_work() {
+    let nodes = "nodes: [{name: vm, count: 3, cpu: 900, memory: 900, labels: {host: esx1}}]";
+    let batch = "submit: {job: web, type: batch, count: 3}";
+    let skew = MEASURES.iter().position(|it| it.key == "skew").unwrap();
+    for steps in [batch.to_owned(), format!("{batch}, drain: [vm1]")] {
+        let script = script(&parse(&format!("policy: first-fit\n{nodes}\nsteps: [{steps}]")));
+        assert_eq!(run::score(&script, [1], None).unwrap().means()[skew], 3.0, "{steps}");
+    }
+}

@@ -116,3 +116,43 @@ fn an_option_belongs_to_the_one_part_that_reads_it() {
     let reader = |option: &str| readers.get(option).map(String::as_str);
     assert_eq!(["algorithm", "search_limit", "release"].map(reader), [Some("scorers.binpack"), Some("search"), None]);
 }
+
+#[test]
+fn division_by_zero_is_reported_in_a_tie_breaker_too() {
+    let policy = "{preset: balanced, scorers: {a: allocations, b: 1 / same_version}}";
+    assert_has(&refusal(&under(policy)), "the scorer `b` gives no number");
+}
+
+#[test]
+fn a_setting_that_can_have_no_effect_is_warned_of() {
+    for (policy, said) in [
+        ("{preset: even-distribution, pick: random}", "nothing to pick among"),
+        ("{preset: first-fit, scorers: {b: allocations}}", "whatever it scores"),
+        ("{preset: balanced, pick: weighted}", "favours the highest totals"),
+        ("{preset: nomad, filters: {status: off}}", "always on"),
+    ] {
+        assert_has(&run(&under(policy)).warnings[0].to_string(), said);
+    }
+}
+
+#[test]
+fn a_jobspecs_rules_for_its_lifetime_are_not_dropped_in_silence() {
+    let jobspec = r#"job "web" {
+      update { auto_revert = true }
+      group "web" {
+        ephemeral_disk { sticky = true }
+        reschedule { delay = "9s" }
+        task "main" { driver = "docker" }
+      }
+    }"#;
+    let nodes = "nodes: [{name: n, cpu: 900, memory: 900, attributes: {driver.java: ''}}]";
+    let ignored = |policy: &str| {
+        let text = format!("policy: {policy}\n{nodes}\nsteps: [submit: {{nomad: {}}}]", serde_json::json!(jobspec));
+        let said = format!("{:?}", run(&text).warnings);
+        ["drivers", "sticky", "reschedule", "auto_revert"].map(|rule| said.contains(rule))
+    };
+    assert_eq!(ignored("nomad"), [false; 4]);
+    assert_eq!(ignored("first-fit"), [false, false, true, true]);
+    assert_eq!(ignored("aurora"), [false, true, true, true]);
+    assert_eq!(ignored("kubernetes"), [true; 4]);
+}

@@ -44,6 +44,18 @@ fn a_slow_pattern_is_refused_within_one_placement() {
 }
 
 #[test]
+fn so_is_a_slow_pattern_on_a_device() {
+    let rule = r#"constraint { \n attribute = \"${device.attr.a}\" \n regexp = \"(a{1,100}){1,50}b\" \n }"#;
+    let task = format!(
+        r#"task \"t\" {{ \n driver = \"docker\" \n resources {{ \n device \"gpu\" {{ \n {rule} \n }} \n }} \n }}"#
+    );
+    let device = format!("{{name: any/gpu/one, attributes: {{a: {}}}}}", "a".repeat(300_000));
+    let node = format!("{{name: n, count: 500, cpu: 999, memory: 999, devices: [{device}]}}");
+    let text = format!("nodes: [{node}]\nsteps: [submit: {{nomad: \"job \\\"j\\\" {{ \\n {task} \\n }}\"}}]");
+    assert_has(&refusal(&text), "past the limit on simulated work");
+}
+
+#[test]
 fn whatever_else_takes_too_much_memory_ends_with_status_2() {
     let text = format!("steps: [submit: {{job: a, copies: 9000, require: {{a: {}}}}}]", "x".repeat(1_000_000));
     let (status, _, err) = placeground(&["run", "-", "--summary"], &text);
@@ -64,4 +76,11 @@ fn a_years_wait_is_no_more_work_than_a_few_days() {
         };
         assert_eq!(work("365d"), work("3d"), "{policy}");
     }
+}
+
+#[test]
+fn aliases_cannot_nest_past_the_limit() {
+    let wrapped = |level: u32| format!("  a{level}: &a{level} {}*a{}{}\n", "[".repeat(50), level - 1, "]".repeat(50));
+    let text = format!("policy:\n  a0: &a0 x\n{}", (1..300).map(wrapped).collect::<String>());
+    assert_has(&refusal(&text), "nested past the limit of 64 levels");
 }

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod aurora;
+mod balanced;
+mod canaries;
 mod cases;
 mod ci;
 mod command_line;

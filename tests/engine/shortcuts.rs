@@ -6,7 +6,7 @@ use placeground::place::Detail;
 use placeground::record::{Decision, Moment};
 use placeground::run::Replay;
 use placeground::scenario::{self, Scenario};
-use placeground::sim::{Log, Progress, Script, Sim};
+use placeground::sim::{Log, Precedents, Progress, Script, Sim};
 
 /// Each placement, with the nodes that it examined, and the work that the run took. One that is explained scans.
 fn decisions(scenario: &Scenario, explain: Option<Detail>) -> (Vec<Decision>, Result<String, String>, u64) {
@@ -66,7 +66,8 @@ fn a_replay_that_follows_precedents_explains_as_the_run_itself_would() {
     for (seed, policy) in (1000..).zip(policies) {
         let scenario = generate::large(seed, policy);
         let (mut replay, _) = Replay::record(&scenario).unwrap();
-        let (mut sim, mut log) = (Sim::new(Script::compile(&scenario).unwrap().into(), scenario.seed), Log::kept());
+        let (mut sim, mut log) =
+            (Sim::new(Script::compile(&scenario).unwrap().into(), scenario.seed), Log::gathering());
         for turn in 0.. {
             let ((step, placement), detail) = (sim.position(), (turn % 17 == 16).then_some(Detail::Full(None)));
             match sim.tick(&mut log, detail) {
@@ -78,7 +79,8 @@ fn a_replay_that_follows_precedents_explains_as_the_run_itself_would() {
                 Ok(_) => {}
             }
         }
-        precedents += log.precedents.len();
+        let Precedents::Gathered(gathered) = log.precedents else { panic!("the log stopped gathering") };
+        precedents += gathered.len();
     }
     assert!(precedents > 1000, "{precedents}");
 }

@@ -143,3 +143,42 @@ fn skew_is_over_the_nodes_that_can_hold_work() {
     assert!(holds(&after_web("- scale: {job: web, count: 2}\n- fail: [n3]\n- expect: {max_skew: 0}"), 1));
     assert!(!holds(&after_web("- scale: {job: web, count: 2}\n- expect: {max_skew: 0}"), 1));
 }
+
+#[test]
+fn a_plain_job_reaches_a_pool_that_it_names() {
+    let nodes = "nodes: [{name: a, cpu: 900, memory: 900}, {name: b, cpu: 900, memory: 900, pool: gpu}]";
+    for policy in ["nomad", "kubernetes", "balanced"] {
+        let text = format!("policy: {policy}\n{nodes}\nsteps: [submit: {{job: ml, require: {{pool: gpu}}}}]");
+        assert_eq!(landed(&run(&text).steps[0]), ["b"], "{policy}");
+    }
+}
+
+#[test]
+fn finished_work_for_every_node_does_not_run_again_after_a_cordon() {
+    let run = run(&steps(
+        "- submit: {job: once, type: sysbatch, duration: 10s}\n- wait: 1m\n- cordon: [n1]\n- recover: [n1]",
+    ));
+    assert_eq!(run.steps.iter().map(|step| landed(step).len()).collect::<Vec<_>>(), [3, 0, 0, 0]);
+}
+
+#[test]
+fn an_update_of_all_at_once_has_no_deadline() {
+    let update = "- submit: {job: web, count: 2, max_parallel: 0}\n- deploy: {job: web, healthy: false}\n- wait: 11m";
+    let run = run(&steps(&format!("{update}\n- fail: {{disk: ssd}}\n- recover: {{disk: ssd}}")));
+    assert_eq!(running(&run.steps[4], "web"), 2);
+}
+
+#[test]
+fn copies_take_in_a_job_that_had_one_of_their_names() {
+    assert!(
+        run(&steps("- submit: {job: web1}\n- submit: {job: web, copies: 3}\n- stop: web")).steps[2].running.is_empty()
+    );
+}
+
+#[test]
+fn a_count_for_every_node_is_not_dropped_in_silence() {
+    assert_has(
+        &run(&steps("- submit: {job: agent, type: system, count: 5}")).warnings[0].to_string(),
+        "`count` is ignored",
+    );
+}

@@ -18,4 +18,4 @@ pub const HABITS: Habits = Habits {
     shrink: Shrink::HighestIndex,
 };
 
-pub const PREEMPTION: Tiers = Tiers { patience: Millis::seconds(180), every_node_first: false };
+pub const PREEMPTION: Tiers = Tiers { patience: Millis::seconds(180), every_node_first: false, sparing: false };

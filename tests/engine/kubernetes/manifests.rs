@@ -1,4 +1,4 @@
-use super::{deployment, scenario, spread_over, submit};
+use super::{deployment, scenario, spread_over, submit, workload};
 use crate::support::{assert_has, landed, parse, pending, refusal, run, running};
 use placeground::api::{Reply, Request, Server, report};
 use placeground::scenario;
@@ -123,4 +123,55 @@ fn the_page_is_told_what_a_paste_holds() {
         seen.workloads.unwrap().into_iter().map(|it| format!("{} {} ×{}", it.source, it.name, it.count)).collect();
     assert_eq!(workloads, ["Deployment shop/web ×3", "CronJob train ×2"]);
     assert_eq!(seen.others, ["Node gpu", "PriorityClass high", "Service shop/web"]);
+}
+
+#[test]
+fn a_key_of_another_kind_or_a_misspelt_one_is_refused() {
+    for (manifest, said) in [
+        (workload("StatefulSet", "db", "strategy: {type: OnDelete},", ""), "a DaemonSet has `updateStrategy`"),
+        (workload("Job", "once", "replicas: 3,", ""), "`replicas` does not go here"),
+        (workload("Job", "once", "paralelism: 3,", ""), "did you mean `parallelism`?"),
+        (deployment("web", 1, "hostNetwrk: true,"), "did you mean `hostNetwork`?"),
+        (deployment("web", 1, "initContainers: [{ports: [{hostPrt: 80}]}],"), "did you mean `hostPort`?"),
+        (deployment("web", 1, "").replacen('{', "{nodeSelector: {a: b}, ", 1), "under `spec.template.spec`"),
+    ] {
+        assert_has(&refusal(&scenario(1, &[&submit(&manifest)])), said);
+    }
+}
+
+#[test]
+fn a_node_that_is_replaced_keeps_nothing_of_the_old_one() {
+    let node = submit("{kind: Node, metadata: {name: n}, status: {allocatable: {cpu: '4', memory: 8Gi}}}");
+    let jobspec = r#"job "ml" {
+      task "main" {
+        driver = "docker"
+        resources {
+          device "gpu" {}
+        }
+      }
+    }"#;
+    let old = "{name: n, cpu: 4000, memory: 8192, used: {cpu: 3900}, devices: [{name: any/gpu/one}]}";
+    let steps = format!("submit: {{nomad: {}}}, {node}, scale: {{job: ml, count: 2}}", serde_json::json!(jobspec));
+    for policy in ["kubernetes", "nomad", "aurora"] {
+        let run = run(&format!("policy: {policy}\nnodes: [{old}]\nsteps: [{steps}, submit: {{job: web, cpu: 3000}}]"));
+        assert_eq!(running(&run.steps[3], "web"), 1, "{policy}");
+    }
+}
+
+#[test]
+fn a_template_that_was_rolled_back_gets_its_number_again() {
+    let [first, second] = ["", "hostname: b,"].map(|pod| submit(&deployment("web", 1, pod)));
+    assert_eq!(run(&scenario(1, &[&first, &second, "rollback: web", &second])).steps[3].running[0].version, 2);
+}
+
+#[test]
+fn a_workload_that_comes_running_places_nothing_beside_its_service_either() {
+    let service = "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}}}";
+    let step = submit(&format!("{}\n---\n{service}", deployment("web", 3, ""))).replacen(
+        '{',
+        "{running: [{node: node1}], ",
+        1,
+    );
+    let step = &run(&scenario(2, &[&step])).steps[0];
+    assert_eq!((landed(step).len(), pending(step)), (0, 2));
 }

@@ -103,7 +103,8 @@ fn a_pod_that_names_its_node_passes_taints_and_cordons_by() {
 fn a_plain_jobs_rules_are_honoured_or_warned_of() {
     let nodes = "[{name: a, count: 3, cpu: 4000, memory: 8192, labels: {rack: a, disk: ssd}}, {name: b, cpu: 4000, memory: 8192, labels: {rack: b}}]";
     let with = |rule: &str| {
-        run(&format!("policy: kubernetes\nnodes: {nodes}\nsteps: [submit: {{job: web, count: 6, {rule}}}]"))
+        let count = if rule == "type: system" { 1 } else { 6 };
+        run(&format!("policy: kubernetes\nnodes: {nodes}\nsteps: [submit: {{job: web, count: {count}, {rule}}}]"))
     };
     let outcomes = ["require: {disk: ssd}", "limit: {rack: 2}", "limit: {host: 1}", "spread: rack", "type: system"]
         .map(|rule| {

@@ -1,0 +1,42 @@
+//! Whatever else happens while canaries wait, only `promote` lets the new version take over.
+
+use crate::support::*;
+
+const POLICIES: [&str; 6] = ["nomad", "balanced", "first-fit", "aurora", "openshift-2015", "kubernetes"];
+
+/// The versions that run after each of the last two steps.
+fn before_and_after_promotion(policy: &str, steps: &str) -> Vec<Vec<(u32, u32)>> {
+    let nodes = "nodes: [{name: n, count: 3, cpu: 4000, memory: 4000}]";
+    let run = run(&format!("policy: {policy}\n{nodes}\nsteps:\n{steps}\n- promote: web"));
+    run.steps[run.steps.len() - 2..].iter().map(|step| versions(step).into_iter().collect()).collect()
+}
+
+#[test]
+fn the_loss_of_all_the_old_version_promotes_nothing() {
+    let start = "- {submit: {job: web, count: 2}, pin: [n1, n1]}\n- {deploy: {job: web, canary: 1}, pin: [n1]}";
+    for policy in POLICIES {
+        for loss in ["fail: [n1]", "drain: [n1]"] {
+            let found = before_and_after_promotion(policy, &format!("{start}\n- {loss}"));
+            assert_eq!(found, [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}, {loss}");
+        }
+    }
+}
+
+#[test]
+fn a_canary_on_every_node_stays_on_its_share_of_them() {
+    for policy in ["nomad", "balanced", "first-fit", "aurora"] {
+        let found =
+            before_and_after_promotion(policy, "- submit: {job: web, type: system}\n- deploy: {job: web, canary: 1}");
+        assert_eq!(found, [vec![(1, 2), (2, 1)], vec![(2, 3)]], "{policy}");
+    }
+}
+
+#[test]
+fn a_canary_that_ran_from_the_start_waits_too() {
+    let running = "[{node: n1, behind: 1}, {node: n2, behind: 1}, {node: n3, index: 0, canary: true}]";
+    let steps =
+        format!("- submit: {{job: web, count: 2, running: {running}}}\n- add: [{{name: m, cpu: 9, memory: 9}}]");
+    for policy in ["nomad", "balanced"] {
+        assert_eq!(before_and_after_promotion(policy, &steps), [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}");
+    }
+}
