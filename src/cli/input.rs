@@ -1,13 +1,13 @@
 //! Gets a scenario from a file, a link, an example or standard input, and reports its problems with their places.
 
-use super::{Failure, examples};
-use crate::api::visible;
+use super::{Failure, examples, terminal::tell};
 use crate::catalog::Setting;
 use crate::problem::Problem;
 use crate::record::Moment;
 use crate::scenario::{self, Scenario};
 use crate::{catalog, limits};
-use std::{fs::File, io, io::Read};
+use std::{fs::File, io, io::Read, path::Path};
+use walkdir::WalkDir;
 
 #[derive(clap::Args, Default)]
 pub struct Overrides {
@@ -50,9 +50,30 @@ pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
     }
 }
 
+/// A folder's files with these extensions, so many levels down and hidden ones aside, or else the name itself.
+pub fn files_in(source: &str, depth: usize, extensions: &[&str]) -> Result<Vec<String>, Failure> {
+    if source == "-" || !Path::new(source).is_dir() {
+        return Ok(vec![source.into()]);
+    }
+    let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let mut files = Vec::new();
+    for entry in WalkDir::new(source).max_depth(depth).sort_by_file_name().into_iter().filter_entry(shown) {
+        let path = entry.map_err(|error| Failure::Input(format!("cannot read {source}: {error}")))?.into_path();
+        if path.is_file()
+            && path.extension().is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
+        {
+            files.push(path.display().to_string());
+        }
+    }
+    match files.is_empty() {
+        true => Err(Failure::Input(format!("{source} has no .{} files", extensions.join(" or .")))),
+        false => Ok(files),
+    }
+}
+
 impl Input {
     pub fn load(source: &str, overrides: &Overrides) -> Result<Self, Failure> {
-        let from_argument = scenario::is_link(source) && !std::path::Path::new(source).exists();
+        let from_argument = scenario::is_link(source) && !Path::new(source).exists();
         let text = match source.strip_prefix(examples::PREFIX) {
             Some(name) => examples::text(name)?.into(),
             None if from_argument => source.into(),
@@ -98,8 +119,6 @@ impl Input {
     }
 
     pub fn warn(&self, warnings: Vec<Problem>) {
-        self.placed(warnings)
-            .iter()
-            .for_each(|warning| eprintln!("warning: {}", visible(&format!("{}: {warning}", self.name))));
+        self.placed(warnings).iter().for_each(|warning| tell("warning", &format!("{}: {warning}", self.name)));
     }
 }

@@ -15,7 +15,6 @@ mod terminal;
 
 pub use memory::Limited;
 
-use crate::api::visible;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -84,7 +83,7 @@ impl std::fmt::Display for Failure {
 
 impl Failure {
     fn report(&self) {
-        eprintln!("error: {}", visible(&self.to_string()));
+        terminal::tell("error", &self.to_string());
     }
 }
 
@@ -96,7 +95,7 @@ fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(terminal::Unheeded(io::stdout().lock()));
     let done = |()| ExitCode::SUCCESS;
     let status = match command {
         Command::Run(arguments) => run::main(&arguments, &mut out).map(done),
@@ -115,7 +114,6 @@ pub fn main() -> ExitCode {
     };
     match out.flush().map_err(Failure::from).and(status) {
         Ok(status) => status,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             failure.report();
             ExitCode::from(2)

@@ -1,4 +1,4 @@
-//! Keeps a stranger's text from steering the terminal.
+//! Writing to the terminal, which a stranger's text must not steer.
 
 use crate::api::{is_invisible, visible};
 use std::io::{self, Write};
@@ -6,6 +6,28 @@ use std::io::{self, Write};
 /// Writes one line for people.
 pub fn line(out: &mut dyn Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", visible(text.trim_end()))
+}
+
+/// Writes a warning or an error to standard error, if anyone is reading it.
+pub fn tell(kind: &str, text: &str) {
+    _ = writeln!(io::stderr(), "{kind}: {}", visible(text));
+}
+
+/// Output that goes on when its reader has left, so that a closed pipe cannot hide the exit status.
+pub struct Unheeded<W>(pub W);
+
+fn unless_left<T>(outcome: io::Result<T>, as_if_read: T) -> io::Result<T> {
+    outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(as_if_read) } else { Err(error) })
+}
+
+impl<W: Write> Write for Unheeded<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_left(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_left(self.0.flush(), ())
+    }
 }
 
 /// Compact JSON that also escapes the control characters which JSON allows raw.

@@ -81,3 +81,19 @@ fn editors_and_shells_get_their_help() {
     assert_eq!(definitions["NodeSpec"]["required"], serde_json::json!(["name", "cpu", "memory"]));
     assert_has(&placeground(&["completions", "bash"], "").1, "--exact");
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut check = std::process::Command::new(env!("CARGO_BIN_EXE_placeground"));
+    check.args(["check", BLUE_GREEN, "--set", "sample=3"]).stdout(writer.try_clone().unwrap()).stderr(writer);
+    assert_eq!(check.status().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_comparison_over_a_misspelt_label_is_refused() {
+    let (status, _, err) = placeground(&["compare", BLUE_GREEN, "--policy", "nomad,balanced", "--over", "rakc"], "");
+    assert_eq!(status, 2);
+    assert_has(&err, "no node has the label `rakc`");
+}

@@ -2,7 +2,7 @@
 
 mod formats;
 
-use super::input::{Input, Overrides};
+use super::input::{Input, Overrides, files_in};
 use super::{Failure, link::Site, seeds::Seeds, sweep, write_json};
 use crate::api::report;
 use crate::problem::Problem;
@@ -10,7 +10,6 @@ use crate::run::{self, Expectation, Grouping};
 use crate::scenario::Scenario;
 use serde::Serialize;
 use std::{io::Write, process::ExitCode};
-use walkdir::WalkDir;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,29 +57,6 @@ struct Finding {
     shrunk: Option<String>,
 }
 
-fn scenarios(argument: &str) -> Result<Vec<String>, Failure> {
-    if !std::path::Path::new(argument).is_dir() {
-        return Ok(vec![argument.into()]);
-    }
-    let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut files = Vec::new();
-    for entry in WalkDir::new(argument).sort_by_file_name().into_iter().filter_entry(shown) {
-        let path = entry.map_err(|error| Failure::Input(format!("cannot read {argument}: {error}")))?.into_path();
-        if path.is_file()
-            && path
-                .extension()
-                .is_some_and(|it| ["yaml", "yml", "json"].iter().any(|known| it.eq_ignore_ascii_case(known)))
-        {
-            files.push(path.display().to_string());
-        }
-    }
-    if files.is_empty() {
-        Err(Failure::Input(format!("{argument} holds no .yaml, .yml or .json file")))
-    } else {
-        Ok(files)
-    }
-}
-
 fn finding(arguments: &Arguments, scenario: &Scenario, expectation: Expectation) -> Result<Finding, Problem> {
     let Some(seed) = expectation.seed.filter(|_| !expectation.held) else {
         return Ok(Finding { expectation, link: None, shrunk: None });
@@ -102,7 +78,8 @@ fn check(arguments: &Arguments, file: &str) -> Result<Checked, Failure> {
 
 /// A file that cannot be run does not keep the others from being checked.
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode, Failure> {
-    let files = arguments.files.iter().map(|argument| scenarios(argument)).collect::<Result<Vec<_>, _>>()?;
+    let scenarios = |source: &String| files_in(source, usize::MAX, &["yaml", "yml", "json"]);
+    let files = arguments.files.iter().map(scenarios).collect::<Result<Vec<_>, _>>()?;
     let mut all = Vec::new();
     for file in files.concat() {
         let checked = check(arguments, &file).unwrap_or_else(|failure| {
