@@ -25,10 +25,10 @@ export async function lighten(folder, programs) {
   for (const { name, whole } of modules) writeFileSync(`${folder}/${name}.wasm`, marking(whole));
   const { still, called } = await rehearse(folder);
   for (const { name, whole } of modules) {
-    const isFirst = functions(whole).map((it, index) => {
+    const isWanted = functions(whole).map((it, index) => {
       return called[name]?.[index] !== "0" || it.size <= SMALL_BYTES || ALWAYS.test(it.name);
     });
-    const { first, rest } = split(whole, isFirst);
+    const { first, rest } = split(whole, isWanted);
     writeFileSync(`${folder}/${name}.wasm`, first);
     writeFileSync(`${folder}/${name}-rest.wasm`, rest);
   }

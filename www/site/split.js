@@ -2,14 +2,18 @@
 //
 // Both keep every function's index, so no instruction changes. In the first part an absent function is a stub, which
 // has the rest fetched and then calls the real one through a table. The rest is the whole module without its data and
-// without the bodies that the first part has; it imports that part's memory, tables and globals.
+// without the bodies that the first part has; it imports that part's memory, tables and globals. A function that only
+// the rest can call needs no stub.
 import { bodies, changed, concat, list, number, read, Reader, SECTION, section, sized, write } from "../js/sections.js";
+import { reached } from "./reach.js";
 
 /** @typedef {import("../js/sections.js").Sections} Sections */
 
 const KIND = { function: 0, table: 1, memory: 2, global: 3 };
 const OP = { if: 0x04, end: 0x0b, callIndirect: 0x11, localGet: 0x20, globalGet: 0x23, store8: 0x3a, const: 0x41 };
 const [I32, FUNCREF, NO_RESULT, FUNCTION_TYPE] = [0x7f, 0x70, 0x40, 0x60];
+/** A body with no locals, which traps. */
+const UNREACHABLE = [0, 0, OP.end];
 
 const name = (/** @type {string} */ text) => sized(new TextEncoder().encode(text));
 
@@ -91,13 +95,15 @@ export function marking(module) {
 
 /**
  * @param {Uint8Array} module
- * @param {boolean[]} isFirst For each function that it defines.
+ * @param {boolean[]} isWanted For each function that it defines, whether the first part should have it.
  */
-export function split(module, isFirst) {
+export function split(module, isWanted) {
   const sections = read(module).filter(([id]) => id !== SECTION.custom);
   const { imported, parameters, globals, tables, memories, types } = outline(sections);
   const code = bodies(sections);
-  const absent = code.map((_, index) => index).filter((index) => !isFirst[index]);
+  const isReached = reached(sections, imported, isWanted);
+  const isFirst = isWanted.map((wanted, index) => wanted && isReached[index]);
+  const absent = code.map((_, index) => index).filter((index) => isReached[index] && !isFirst[index]);
 
   // Slot 0 of the added table fetches the rest, which fills the other slots. The added global says that it is to come.
   const [table, awaited, fetching] = [tables.length, globals.length, parameters.length].map(number);
@@ -122,7 +128,7 @@ export function split(module, isFirst) {
     [SECTION.table]: extended(sections, SECTION.table, [addedTable]),
     [SECTION.global]: extended(sections, SECTION.global, [[I32, 1, ...constant(1), OP.end]]),
     [SECTION.export]: extended(sections, SECTION.export, exports),
-    [SECTION.code]: list(code.map((body, index) => sized(stubs.get(index) ?? body))),
+    [SECTION.code]: list(code.map((body, index) => sized(isFirst[index] ? body : (stubs.get(index) ?? UNREACHABLE)))),
   });
 
   const imports = shared.map((it) => concat([name("first"), name(it.as), [it.kind], it.type]));
