@@ -61,8 +61,8 @@ steps:
         - {label: One canary, instead: {deploy: {job: web, canary: 1}}}
   - add: [{name: extra, count: 2, cpu: 2000, memory: 4 GiB}]
     ask:
-      question: Back to blue/green, which is still stuck. How many more nodes does it need?
-      choices: [One, Two, Three]
+      question: Back to blue/green, which is still stuck. Two more nodes are about to join. What happens?
+      choices: [Nothing until someone deploys again, The waiting canaries land, Two old copies move there]
       answer: 2
     note: The waiting canaries land as soon as there is room. Both versions now run in full.
   - expect: {job: web, running: 6, pending: 0}

@@ -12,7 +12,7 @@ lesson:
 
     The cap was proposed for Aurora, and never built. Elsewhere, start agents first or let them evict: Nomad's
     system jobs preempt by default, and a Kubernetes DaemonSet can have a high `priorityClassName`.
-seed: 4
+seed: 6
 policy: first-fit
 nodes:
   - {name: host, count: 4, cpu: 4000, memory: 8 GiB}

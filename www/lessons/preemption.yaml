@@ -34,7 +34,7 @@ steps:
   - submit: {job: checkout, priority: 70, cpu: 1000, memory: 3 GiB}
     ask:
       question: "`checkout` arrives, with priority 70. Nomad has its default settings. Where does it go?"
-    point: [pending, reports]
+    point: [pending]
     note: It waits, while far less important work runs. By default, Nomad lets only system jobs preempt.
   - expect: {job: checkout, pending: 1}
     goal:

@@ -22,7 +22,7 @@ steps:
     note: Two on every host, and four in every rack. All the hosts have plenty of room left.
   - expect: {job: web, running: 12, max_skew: 0}
   - fail: {rack: a}
-    ask: {question: "Rack a is about to lose power, with four instances. Where does the first of them go?"}
+    ask: {question: "Rack a has lost power, and four instances with it. Where does the first of them go?"}
     point: [pending]
     note: |
       All four stay pending beside hosts that are mostly idle. The limit was worked out for six hosts, and nothing

@@ -30,8 +30,8 @@ steps:
   - expect: {max_per_node: 8}
     goal:
       task: |
-        Let it look at more nodes, and take the emptiest. What is the **fewest** looks that keep every node at 6
-        or under, for 95% of seeds?
+        Let it look at more nodes, and take the emptiest. Keep every node at **6 or under**, for 95% of seeds.
+        Try both: how much do the other ten looks add?
       expect: {max_per_node: 6, in_runs: 95%}
       runs: 500
       try:
