@@ -41,6 +41,11 @@ test("offers are listed by rank, and the one that is used goes away", async ({ a
   await expect(app.button(`${before[0][1]}: away, back in 5s`, offers)).toBeVisible();
   await expect(app.button(new RegExp(`^${before[1][1]}: number 1,`), offers)).toBeVisible();
   await expect(app.why).toContainText("It examined 1 node.");
+
+  await app.toEnd();
+  await app.button(/^burst\[0\] v1 on/).click();
+  await expect(offers).toContainText("3 at hand");
+  await expect(app.button(`${before[0][1]}: away, back in 5s`, offers)).toBeVisible();
 });
 
 test("a stale report stands beside the true load, and a dropped node names its preference", async ({ app }) => {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { Learner } from "./lesson.js";
-import { expect, linkTo, PINNED, Playground, test } from "./page.js";
+import { example, expect, linkTo, PINNED, Playground, test } from "./page.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -74,6 +74,14 @@ test("the board leaves as Markdown, SVG and PNG", async ({ app }) => {
   expect(svg).toMatch(/>node4<\/text>/);
   expect(svg).not.toMatch(/var\(--|url\("?http/);
   expect(String((await saved(app, "Board as PNG")).subarray(1, 4))).toBe("PNG");
+});
+
+test("the Markdown has the page's own scores where the totals are chances", async ({ app }) => {
+  await app.visit(linkTo(example("gears"), "--at", "1.1"));
+  const rows = await app.scores();
+  await app.click("Share");
+  const text = await markdown(app);
+  for (const row of rows) expect(text).toContain(`| ${row.join(" | ")} |`);
 });
 
 test("a link that is too long for chat says so, and offers the file", async ({ app }) => {

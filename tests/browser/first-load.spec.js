@@ -111,6 +111,19 @@ test("what is called before it has been fetched is waited for, on the page and i
   expect(waited.sort()).toEqual(["app-rest.wasm", "worker-rest.wasm"]);
 });
 
+test("a page that needs the rest to draw a scenario is busy until it has drawn it", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    const { send } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function () {
+      window.busyThen = document.querySelector("main").ariaBusy;
+      send.call(this);
+    };
+  });
+  await app.visit(linkTo("nodes: [{name: n, count: 400, cpu: 4000, memory: 8192}]"));
+  await expect(page.getByRole("img", { name: "Overview of 400 nodes" })).toBeVisible();
+  expect(await page.evaluate(() => window.busyThen)).toBe("true");
+});
+
 test("if the rest cannot be had, the page says so, and a reload has the work", async ({ app, page, context, faults }) => {
   await app.visit();
   await app.retitle("Mine");

@@ -201,3 +201,43 @@ test("an autosave of format version 1 opens whole, with its comments and its dra
   await expect(page.getByRole("alert")).toContainText("lots");
   await expect(app.nodes).toHaveCount(4);
 });
+
+test("a half-written scorer outlasts a look at the scores, but not its Cancel", async ({ app, page }) => {
+  const formula = page.getByRole("textbox", { name: "Formula" });
+  await app.visit();
+  await page.getByRole("tab", { name: "Policy" }).click();
+  await app.click("Write a scorer");
+  await formula.fill("-same_ver");
+  await app.allocations.first().click();
+  await app.scores();
+  await page.getByRole("tab", { name: "Policy" }).click();
+  await expect(formula).toHaveValue("-same_ver");
+  await app.click("Cancel");
+  await app.click("Write a scorer");
+  await expect(formula).toHaveValue("");
+});
+
+test("a click beside a dialog closes it only while nothing has been typed there", async ({ app, page }) => {
+  await app.visit();
+  await app.click("Add nodes");
+  await expect(app.dialog).toBeVisible();
+  await page.mouse.click(5, 400);
+  await expect(app.dialog).toBeHidden();
+  await app.click("Add nodes");
+  await app.dialog.getByLabel("How many", { exact: true }).fill("3");
+  await page.mouse.click(5, 400);
+  await app.accept("Add");
+  await app.toEnd();
+  await expect(app.nodes).toHaveCount(7);
+});
+
+test("the seed and the title follow the scenario after typing that changed nothing", async ({ app, page }) => {
+  const seed = page.getByRole("textbox", { name: "Seed" });
+  await app.visit();
+  await app.click("To the start");
+  await app.retitle("Mine");
+  await expect(app.why.getByRole("heading", { name: "Mine" })).toBeVisible();
+  for (const key of ["End", "1", "Backspace"]) await seed.press(key);
+  await app.click("Reroll");
+  await expect(seed).not.toHaveValue("7");
+});

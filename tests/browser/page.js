@@ -36,6 +36,8 @@ export function cli(command, text, ...options) {
 /** The address of a scenario on the site under test. */
 export const linkTo = (text, ...options) => `./#${cli("link", text, ...options).trim().split("#")[1]}`;
 
+const fetchedTheRest = () => performance.getEntriesByType("resource").some((it) => it.name.endsWith("/app-rest.wasm"));
+
 export class Playground {
   constructor(page) {
     this.page = page;
@@ -53,6 +55,12 @@ export class Playground {
   async visit(address = "./") {
     await this.page.goto(address);
     await this.settled();
+    // Firefox drops input while the page waits for the rest of its program, where Chromium holds it back.
+    if (this.inFirefox) await expect.poll(() => this.page.evaluate(fetchedTheRest)).toBe(true);
+  }
+
+  get inFirefox() {
+    return this.page.context().browser().browserType().name() === "firefox";
   }
 
   /** Opens a scenario from its link, and goes to its end. */
@@ -139,7 +147,7 @@ export class Playground {
   async type(text) {
     await this.editor.press("ControlOrMeta+a");
     // Playwright's stand-in for this in Firefox leaves an empty line where a selection was.
-    if (this.page.context().browser().browserType().name() === "firefox") await this.editor.press("Delete");
+    if (this.inFirefox) await this.editor.press("Delete");
     await this.page.keyboard.insertText(text);
   }
 

@@ -9,21 +9,32 @@ use crate::state::{Action, State, View};
 use crate::store::Store;
 use crate::teach::{self, LessonBar, Player, Tour};
 use crate::{browser, keys};
-use gloo_events::{EventListener, EventListenerOptions};
+use gloo_events::EventListener;
 use gloo_utils::window;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
+use web_sys::Element;
 use yew::prelude::*;
 
 pub struct App {
     state: Rc<State>,
     effects: Effects,
+    main: NodeRef,
     _listeners: [EventListener; 2],
 }
 
 pub enum Message {
     Act(Box<Action>),
     Key(KeyboardEvent),
+}
+
+impl App {
+    fn is_busy(&self) -> bool {
+        self.state.busy() || self.state.fetching
+    }
+
+    fn show_whether_busy(&self) {
+        self.main.cast::<Element>().map(|main| main.set_attribute("aria-busy", &self.is_busy().to_string()));
+    }
 }
 
 impl Component for App {
@@ -34,17 +45,12 @@ impl Component for App {
         browser::restore_theme();
         let effects = Effects::new(context.link().callback(|action: Action| Message::Act(action.into())));
         effects.opener.open_address();
-        let (opener, on_key) = (effects.opener.clone(), context.link().callback(Message::Key));
+        let opener = effects.opener.clone();
         let listeners = [
             EventListener::new(&window(), "popstate", move |_| opener.open_address()),
-            EventListener::new_with_options(
-                &window(),
-                "keydown",
-                EventListenerOptions::enable_prevent_default(),
-                move |event| on_key.emit(event.clone().unchecked_into()),
-            ),
+            keys::listen(&window(), context.link().callback(Message::Key)),
         ];
-        Self { state: Rc::default(), effects, _listeners: listeners }
+        Self { state: Rc::default(), effects, main: NodeRef::default(), _listeners: listeners }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
@@ -56,7 +62,15 @@ impl Component for App {
         let before = self.state.clone();
         Rc::make_mut(&mut self.state).reduce(action);
         self.effects.follow(&before, &self.state);
+        if self.is_busy() {
+            self.show_whether_busy();
+        }
         true
+    }
+
+    /// Drawing may have to wait for more of the program, and Firefox drops keys meanwhile. So it counts as busy.
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.show_whether_busy();
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
@@ -74,7 +88,7 @@ impl Component for App {
                 <div class={classes!("app", teach::classes(&self.state))}>
                     <crate::ui::Access />
                     <Header />
-                    <main {class} aria-busy={(self.state.busy() || self.state.fetching).to_string()}>
+                    <main {class} ref={self.main.clone()}>
                         if !teach::locked(&self.state) { <Views /> }
                         if view.has_board() {
                             <div class="stage"><LessonBar /><Problems /><Board /><Offers /><Caption /></div>

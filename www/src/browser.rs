@@ -89,12 +89,6 @@ pub fn reveal(selector: &str) {
     }
 }
 
-pub fn focus(selector: &str) {
-    if let Ok(Some(element)) = document().query_selector(selector) {
-        drop(element.unchecked_into::<web_sys::HtmlElement>().focus());
-    }
-}
-
 /// Scrolls a box, and nothing around it, until an element is at its top.
 pub fn scroll_within(outer: &str, inner: &str) {
     let find = |selector| gloo_utils::document().query_selector(selector).ok().flatten();

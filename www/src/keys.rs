@@ -4,8 +4,10 @@ use crate::browser::{fresh_seed, local_storage};
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, Panel, SPEEDS, State, Teach, Transport, View, gestures};
 use crate::{teach, ui};
-use web_sys::{Element, Event, KeyboardEvent};
-use yew::TargetCast;
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, EventTarget, KeyboardEvent};
+use yew::{Callback, TargetCast};
 
 const LETTERS_OFF: &str = "placeground.letters-off";
 
@@ -48,6 +50,12 @@ pub fn letters_are_on() -> bool {
 
 pub fn switch_letters(on: bool) {
     local_storage().map(|it| if on { it.remove_item(LETTERS_OFF) } else { it.set_item(LETTERS_OFF, "true") });
+}
+
+/// Hears every key, wherever the focus is. The document hears it before the window does.
+pub fn listen(target: &EventTarget, onkey: Callback<KeyboardEvent>) -> EventListener {
+    let hear = move |event: &Event| onkey.emit(event.clone().unchecked_into());
+    EventListener::new_with_options(target, "keydown", EventListenerOptions::enable_prevent_default(), hear)
 }
 
 /// The key in lower case, unless it belongs to what has the focus.
@@ -164,9 +172,9 @@ fn command(state: &State, key: &str) -> Option<Action> {
             Action::Show(Panel::Why)
         }
         "x" => ui::focus(".node-actions button").then(|| Action::All(Vec::new()))?,
-        "e" => Action::open(Dialog::EditNode(node?.into())),
+        "e" => gestures::edit_node(state, node?),
         "d" => gestures::duplicate_node(state, node?)?,
-        "delete" | "backspace" => gestures::delete_node(node?),
+        "delete" | "backspace" => gestures::delete_node(state, node?),
         "escape" if node.is_some() => Action::Focus(None),
         "escape" if state.spotlight.is_some() => Action::Spotlight(None),
         "escape" => Action::Select(None),

@@ -1,8 +1,8 @@
 //! Short labels for steps and amounts.
 
 use placeground::domain::Millis;
-use placeground::record::{Explanation, Heard, NodeView, Words, count, decimal, list};
-use placeground::scenario::{Action, Expect, NodeSpec, Selector, Submit};
+use placeground::record::{Candidate, Explanation, Heard, NodeView, Words, count, decimal, list};
+use placeground::scenario::{Action, Expect, NodeSpec, Scenario, Selector, Submit};
 
 /// `512 MiB`, or `8 GiB` where that is exact.
 pub fn size(mebibytes: u64) -> String {
@@ -12,12 +12,42 @@ pub fn size(mebibytes: u64) -> String {
     }
 }
 
+/// `4 nodes` and `3 steps`.
+pub fn extent(doc: &Scenario) -> [String; 2] {
+    let nodes: u64 = doc.nodes.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
+    [count(nodes, "node"), count(doc.steps.len(), "step")]
+}
+
 /// `12,500`.
-pub fn thousands(number: usize) -> String {
+pub fn thousands(number: impl TryInto<u64>) -> String {
+    let number = number.try_into().unwrap_or(0);
     match number / 1000 {
         0 => number.to_string(),
         above => format!("{},{:03}", thousands(above), number % 1000),
     }
+}
+
+/// What became of a candidate.
+pub fn standing(why: &Explanation, candidate: &Candidate) -> String {
+    let words = match (candidate.reached.is_some(), candidate.better, candidate.tied) {
+        _ if why.node == Some(candidate.node) && why.own_choice != why.node => "pinned",
+        _ if why.node == Some(candidate.node) => "chosen",
+        _ if let Some(preference) = &candidate.dropped_by => return format!("dropped by {preference}"),
+        (_, true, _) if candidate.away => "offer away, would win",
+        _ if candidate.away => "offer away",
+        (true, ..) if why.drawn => "in the draw",
+        (true, true, _) => "scored better",
+        (true, _, true) => "tied",
+        (true, ..) => "searched",
+        (false, true, _) => "not reached, would win",
+        (false, _, true) => "not reached, would tie",
+        (false, ..) => "not reached",
+    };
+    words.into()
+}
+
+pub fn total_name(why: &Explanation) -> &'static str {
+    if why.drawn { "chance" } else { "final" }
 }
 
 /// How one explanation's scores are written.

@@ -1,12 +1,13 @@
 //! The controls that the views share: what to count, how many runs, progress, pins and export.
 
-use super::figures::{runs, thousands};
+use super::figures::runs;
 use super::task::{Status, Task};
 use crate::browser;
 use crate::edit::steps;
 use crate::state::{Action, Cue, Inquiry, Run};
 use crate::store::{Same, Store};
 use crate::ui::{self, Icon, button, icon, select};
+use crate::words::thousands;
 use placeground::api::Sheet;
 use placeground::record::{count, list};
 use std::{collections::BTreeSet, rc::Rc};

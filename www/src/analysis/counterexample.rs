@@ -2,16 +2,15 @@
 
 use super::controls;
 use super::expectation::watch;
-use super::figures::thousands;
 use super::task::{Setup, Status, Task, use_task};
 use crate::browser;
 use crate::engine::pool;
 use crate::state::{Action, Dialog};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, Modal, button, icon, prose};
+use crate::words::{extent, thousands};
 use placeground::api::Shared;
 use placeground::problem::Problem;
-use placeground::record::count;
 use placeground::run::{Expectation, Grouping, Odds, Shrunk};
 use placeground::scenario::{LARGEST_SEED, Scenario};
 use std::{ops::ControlFlow, rc::Rc};
@@ -101,11 +100,6 @@ async fn shrink((setup, step): (Setup, usize), task: Rc<Task<Smallest>>) -> Resu
     Ok(())
 }
 
-fn size(scenario: &Scenario) -> String {
-    let nodes: u64 = scenario.nodes.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
-    format!("{} and {}", count(nodes, "node"), count(scenario.steps.len(), "step"))
-}
-
 #[component]
 pub fn Shrink(&Props { step }: &Props) -> Html {
     let (store, copied) = (use_store(), use_state(|| None::<bool>));
@@ -124,7 +118,7 @@ pub fn Shrink(&Props { step }: &Props) -> Html {
             } else {
                 "The search ran out of time, so it may shrink further."
             };
-            match (size(store.doc()), size(&shrunk.scenario)) {
+            match (extent(store.doc()).join(" and "), extent(&shrunk.scenario).join(" and ")) {
                 (before, after) if before == after => format!("It needs all {after}. {end}"),
                 (before, after) => format!("From {before} to {after}. {end}"),
             }

@@ -1,14 +1,7 @@
 //! Counts, chances and layouts in words.
 
+use crate::words::thousands;
 use placeground::record::{count, list};
-
-/// `20,000`.
-pub fn thousands(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
-    }
-}
 
 pub fn runs(number: u64) -> String {
     format!("{} {}", thousands(number), if number == 1 { "run" } else { "runs" })

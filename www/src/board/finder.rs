@@ -46,7 +46,7 @@ pub fn Finder(props: &Props) -> Html {
     let close = {
         let store = store.clone();
         move || {
-            crate::browser::focus(".board [aria-label='Find a node or job']");
+            crate::ui::focus(".board [aria-label='Find a node or job']");
             store.send(Action::Find(false));
         }
     };

@@ -4,7 +4,7 @@ use super::geometry::{Point, Rect};
 use super::{layout::Layout, shape};
 use crate::edit::nodes;
 use crate::forms::node::starter;
-use crate::state::{Action, Cue, Drawing, State};
+use crate::state::{Action, Cue, Drawing, State, gestures};
 use placeground::domain::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
 
@@ -60,7 +60,7 @@ impl Gesture {
             let names = state.run.end.nodes().iter().map(|it| it.node.name.clone());
             names.zip(layout.nodes.iter().map(Rect::corner)).collect::<Vec<_>>()
         });
-        let name = |node| state.run.node_name(node).to_owned();
+        let name = |node| state.run.node_name(node);
         match (self.intent, group, others) {
             (Intent::Draw, group, others) => {
                 let mut spec = NodeSpec { count: Some(1), cpu, memory, ..starter() };
@@ -70,17 +70,13 @@ impl Gesture {
                 Action::AddNodes(spec.into(), others.map(|others| Drawing { corner, others }))
             }
             (Intent::Resize(node), ..) => {
-                let name = name(node);
-                Action::edit(Cue::Stay, move |doc| nodes::change(doc, &name, |it| (it.cpu, it.memory) = (cpu, memory)))
+                gestures::change_node(state, name(node), move |it| (it.cpu, it.memory) = (cpu, memory))
             }
             (Intent::Move(node), Some((label, value)), _) => {
-                let name = name(node);
                 if state.run.end.node(node).node.label(&label) == value.as_deref() {
                     return Action::Focus(Some(node));
                 }
-                Action::edit(Cue::Stay, move |doc| {
-                    nodes::change(doc, &name, |spec| nodes::set_label(spec, &label, value.clone()));
-                })
+                gestures::change_node(state, name(node), move |spec| nodes::set_label(spec, &label, value.clone()))
             }
             (Intent::Move(node), None, Some(mut positions)) => {
                 positions[node.index()].1 = corner;

@@ -5,35 +5,15 @@ use super::gesture::{Gesture, Intent};
 use super::{Framing, Surface};
 use crate::edit::nodes;
 use crate::forms::node::starter;
-use crate::state::{Action, Cue, State};
+use crate::state::{Action, State, gestures};
 use crate::{keys, teach, ui, words};
-use gloo_events::{EventListener, EventListenerOptions};
 use placeground::domain::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
-use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 /// How far one press moves a node, in the board's units, and the camera, in pixels.
 const NUDGE: f64 = 20.0;
 const PAN: f64 = 80.0;
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub onkey: Callback<KeyboardEvent>,
-}
-
-/// Hears every key before the page's own shortcuts do, wherever the focus is.
-#[component]
-pub fn Keyboard(props: &Props) -> Html {
-    let onkey = props.onkey.clone();
-    use_effect_with((), move |()| {
-        let options = EventListenerOptions::enable_prevent_default();
-        let hear = move |event: &Event| onkey.emit(event.clone().unchecked_into());
-        let listener = EventListener::new_with_options(&gloo_utils::document(), "keydown", options, hear);
-        move || drop(listener)
-    });
-    Html::default()
-}
 
 impl Surface {
     /// `None` if the key is not the board's.
@@ -122,11 +102,11 @@ impl Surface {
 
 /// As if its corner were dragged: right is more CPU, and down more memory.
 fn resize(state: &State, node: NodeId, [across, down]: Point) -> Option<Action> {
-    let name = state.run.node_name(node).to_owned();
-    let had = nodes::alone(state.doc(), &name)?;
+    let name = state.run.node_name(node);
+    let had = nodes::alone(state.doc(), name)?;
     let (cpu, memory) = (Cpu(stepped(had.cpu.0, 500, across)), Size(stepped(had.memory.0, 512, down)));
-    ui::announce(&sized(state, &name, cpu, memory));
-    Some(Action::edit(Cue::Stay, move |doc| nodes::change(doc, &name, |it| (it.cpu, it.memory) = (cpu, memory))))
+    ui::announce(&sized(state, name, cpu, memory));
+    Some(gestures::change_node(state, name, move |it| (it.cpu, it.memory) = (cpu, memory)))
 }
 
 /// The next round amount. Steps grow with the amount, so that a few presses double it.

@@ -17,16 +17,18 @@ mod scene;
 mod shape;
 mod thumbnail;
 
+pub use overview::is_large;
 pub use thumbnail::thumbnail;
 
 use crate::state::{Action, Dialog, State};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, icon_button, toggle_button};
-use crate::{browser, teach, words};
+use crate::{browser, keys, teach, words};
 use finder::Finder;
 use framing::Framing;
 use geometry::Point;
 use gesture::{Gesture, Intent};
+use gloo_events::EventListener;
 use layout::Layout;
 use overlays::{Blank, Flashback, Grouping, NodeActions, Tray};
 use overview::{Colouring, Legend, Overview};
@@ -71,6 +73,7 @@ struct Surface {
     /// The last press became a drag, so the click that ends it means nothing.
     dragged: bool,
     observer: Option<(ResizeObserver, Closure<dyn FnMut()>)>,
+    _keys: EventListener,
 }
 
 #[derive(PartialEq, Properties)]
@@ -115,6 +118,7 @@ impl Component for Surface {
             presses: Vec::new(),
             dragged: false,
             observer: None,
+            _keys: keys::listen(&gloo_utils::document(), context.link().callback(Message::Shortcut)),
         };
         surface.lay_out(&context.props().store);
         surface.choose_detail(&context.props().store);
@@ -197,7 +201,7 @@ impl Component for Surface {
         let (state, picture, layout) = (&*store.state, &*store.shown(), &*self.layout);
         let (viewport, distant, colouring) = (self.viewport, self.distant, self.colouring);
         let scene = Scene { state, picture, layout, camera, viewport, to_scale: self.to_scale, distant };
-        let (visit, large) = (link.callback(Message::Visit), overview::suits(&store.run));
+        let (visit, large) = (link.callback(Message::Visit), is_large(&store.run));
         let keyed = large || store.spotlight.is_some();
         let gesture = self.gesture();
         let picked = store.focus.filter(|_| gesture.is_none()).map(|node| (node, layout.nodes[node.index()]));
@@ -205,10 +209,12 @@ impl Component for Surface {
         let tool = |tool: Tool, icon: Icon, label: &'static str| {
             toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
         };
+        // The tray keeps its room, so that the nodes stay put when a cure empties it.
+        let tries_cures = store.lesson.is_some() && store.doc().goals().next().is_some();
         let class = classes!(
             "board",
             (self.tool == Tool::Pan).then_some("panning"),
-            store.run.queues.then_some("queues"),
+            (store.run.queues || tries_cures).then_some("queues"),
             keyed.then_some("keyed"),
             distant.then_some("distant"),
             store.playhead.playing().then_some("playing")
@@ -267,7 +273,6 @@ impl Component for Surface {
                 if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
                 if let Some((node, rect)) = picked { <NodeActions {node} at={camera.beside(rect)} /> }
                 <Tray />
-                <keyboard::Keyboard onkey={link.callback(Message::Shortcut)} />
             </section>
         }
     }

@@ -1,7 +1,7 @@
 //! What floats over the board: its tools, the picked node's actions, the pending tray and the empty state.
 
 use super::geometry::Point;
-use crate::state::{Action, Cue, Dialog, gestures};
+use crate::state::{Action, Cue, gestures};
 use crate::store::{Same, use_store};
 use crate::ui::{Icon, button, hue, icon, icon_button, select};
 use placeground::domain::{NodeId, NodeStatus};
@@ -68,9 +68,9 @@ pub fn NodeActions(props: &NodeActionsProps) -> Html {
             if status.is_some_and(|status| status != NodeStatus::Down) { { step("Fail", scenario::Action::Fail) } }
             if status.is_some_and(NodeStatus::keeps_work) { { step("Drain", scenario::Action::Drain) } }
             if status == Some(NodeStatus::Up) { { step("Cordon", scenario::Action::Cordon) } }
-            { icon_button(Icon::Pencil, "Edit node", store.on(Action::open(Dialog::EditNode(name.into())))) }
+            { icon_button(Icon::Pencil, "Edit node", store.on(gestures::edit_node(&store, name))) }
             { for duplicate.map(|it| icon_button(Icon::Copy, "Duplicate node", store.on(it))) }
-            { icon_button(Icon::Trash, "Delete node", store.on(gestures::delete_node(name))) }
+            { icon_button(Icon::Trash, "Delete node", store.on(gestures::delete_node(&store, name))) }
         </div>
     }
 }
@@ -78,8 +78,8 @@ pub fn NodeActions(props: &NodeActionsProps) -> Html {
 #[component]
 pub fn Tray() -> Html {
     let store = use_store();
-    let picture = store.picture();
-    let total: u64 = picture.pending().map(|(.., waiting)| u64::from(waiting)).sum();
+    let picture = store.shown();
+    let total = picture.pending_total();
     if total == 0 {
         return Html::default();
     }

@@ -4,7 +4,7 @@ use super::geometry::Point;
 use super::gesture::{Gesture, Intent};
 use super::{Framing, Surface, Tool};
 use crate::keys::{closest, number};
-use crate::state::{Action, Dialog, State, gestures};
+use crate::state::{Action, State, gestures};
 use placeground::domain::{AllocId, NodeId};
 use web_sys::Element;
 use yew::prelude::*;
@@ -103,7 +103,7 @@ impl Surface {
         }
         match (self.activate(state, event), event.detail()) {
             (Some(Action::Focus(Some(node))), 2) if !crate::teach::locked(state) => {
-                Some(Action::open(Dialog::EditNode(state.run.node_name(node).into())))
+                Some(gestures::edit_node(state, state.run.node_name(node)))
             }
             (Some(action), _) => Some(action),
             (None, _) => Some(node.map_or(Action::Select(None), |node| Action::Focus(Some(node)))),

@@ -1,6 +1,6 @@
 //! Edits to nodes, wherever the scenario defines them, that keep the steps which name them working.
 
-use placeground::scenario::{Action, NodeSpec, Scenario, Selector};
+use placeground::scenario::{Action, Expect, NodeSpec, Scenario, Selector};
 use std::collections::BTreeSet;
 
 /// The entry that stands for a node: the `add` step that holds it, if any, its index there, and the node's number.
@@ -111,7 +111,14 @@ fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
     doc.steps.retain_mut(|step| {
         let kept = step.pin.iter_mut().map(survives).take_while(|&kept| kept).count();
         step.pin.truncate(kept);
+        let watches = |expect: &mut Expect| expect.node.as_mut().is_none_or(survives);
+        step.teaching.point.retain_mut(survives);
+        step.teaching.goal.take_if(|goal| {
+            goal.expect.retain_mut(watches);
+            goal.expect.is_empty()
+        });
         match &mut step.action {
+            Action::Expect(expect) => watches(expect),
             Action::Crash(alloc) | Action::Evict(alloc) => survives(&mut alloc.node),
             Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => {
                 selects(nodes)
@@ -120,6 +127,7 @@ fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
             Action::Add(specs) => !specs.is_empty(),
             Action::Submit(submit) => {
                 submit.require.get_mut("host").map(survives);
+                submit.running.iter_mut().for_each(|running| running.retain_mut(|it| survives(&mut it.node)));
                 true
             }
             _ => true,
@@ -187,6 +195,8 @@ steps:
   - crash: {job: web, node: node2}
   - fail: [node2, node4]
   - recover: [node2]
+  - {expect: {node: node2, running: 0}, point: [node2], goal: {task: Empty it., expect: [{node: node2, running: 0}]}}
+  - submit: {job: old, running: [{node: node2}]}
 ";
 
     fn names(doc: &Scenario) -> Vec<String> {
@@ -208,7 +218,7 @@ steps:
         remove(&mut doc, "node2");
         assert_eq!(names(&doc), ["node1", "node3", "node4"]);
         assert_eq!(doc.steps[0].pin, ["node1"]);
-        assert_eq!(doc.steps[1..], parse("steps: [fail: [node4]]").steps);
+        assert_eq!(doc.steps[1..], parse("steps: [fail: [node4], submit: {job: old, running: []}]").steps);
         assert_eq!(run(&doc.into()).timeline.error, None);
     }
 

@@ -7,8 +7,6 @@ use crate::saved::{self, Saved};
 use crate::state::{Action, Dialog, Snapshot};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use placeground::record::count;
-use placeground::scenario::Scenario;
 use std::{cell::RefCell, rc::Rc};
 use yew::Callback;
 
@@ -55,7 +53,14 @@ impl Keeper {
         let (text, draft) = (now.text.to_string(), now.draft.map(|draft| draft.text.to_string()));
         let ahead = now.text_lags.then(|| browser::json(&*now.doc)).flatten();
         if (&text, &draft, &ahead) != (&was.text, &was.draft, &was.ahead) {
-            self.store(Saved { title: now.doc.title.clone(), about: size(&now.doc), text, ahead, draft, ..was });
+            self.store(Saved {
+                title: now.doc.title.clone(),
+                about: crate::words::extent(&now.doc).join(", "),
+                text,
+                ahead,
+                draft,
+                ..was
+            });
         }
     }
 
@@ -115,9 +120,4 @@ impl Keeper {
 
 fn offer_list(text: impl Into<String>) -> Action {
     Action::offer(text, "Show saved work", Action::open(Dialog::Library))
-}
-
-pub fn size(doc: &Scenario) -> String {
-    let nodes: u64 = doc.nodes.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
-    format!("{}, {}", count(nodes, "node"), count(doc.steps.len(), "step"))
 }

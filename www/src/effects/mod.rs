@@ -21,7 +21,6 @@ use yew::Callback;
 const TYPING_MS: u32 = 250;
 /// While the playhead of a large cluster moves more often than this, nothing is explained.
 const SCRUBBING_MS: u32 = 120;
-const LARGE_NODES: usize = 1000;
 const NOTICE_MS: u32 = 9000;
 
 pub struct Effects {
@@ -75,7 +74,7 @@ impl Effects {
             self.frame = playhead.in_batches().then(|| self.next_frame());
         }
         let time = js_sys::Date::now();
-        let scrubs = time - self.moved.0 < f64::from(SCRUBBING_MS) && state.run.peaks.len() > LARGE_NODES;
+        let scrubs = time - self.moved.0 < f64::from(SCRUBBING_MS) && crate::board::is_large(&state.run);
         if state.playhead.position != before.playhead.position {
             self.moved = (time, scrubs.then(|| self.after(SCRUBBING_MS + 10, Action::All(Vec::new()))));
         }

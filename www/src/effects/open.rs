@@ -1,7 +1,7 @@
 //! Opening a link, a file, an example or saved work.
 
 use super::address::{self, Entry};
-use super::keep::{self, Keeper};
+use super::keep::Keeper;
 use crate::browser;
 use crate::engine::Engine;
 use crate::examples::EXAMPLES;
@@ -149,7 +149,12 @@ impl Inner {
         let failure = |problem| (problem, Some(text.into()));
         let doc = Rc::new(self.engine.parse(text).await.map_err(failure)?.scenario);
         let run = super::run::run(&self.engine, &doc, text).await.map_err(failure)?;
-        let saved = Saved { title: doc.title.clone(), about: keep::size(&doc), text: text.into(), ..Saved::default() };
+        let saved = Saved {
+            title: doc.title.clone(),
+            about: crate::words::extent(&doc).join(", "),
+            text: text.into(),
+            ..Saved::default()
+        };
         let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
         Ok((Opening { snapshot, run: Some(run), cue }, saved))
     }

@@ -24,7 +24,7 @@ pub fn news(before: &State, state: &State) -> Option<String> {
     let summary = (run.span(step).end == playhead.position).then(|| {
         let picture = state.picture();
         let running: usize = picture.nodes().iter().map(|node| picture.running_on(node.id).len()).sum();
-        let pending: u64 = picture.pending().map(|(.., waiting)| u64::from(waiting)).sum();
+        let pending = picture.pending_total();
         format!("Step {} is done: {running} running, {pending} pending.", step + 1)
     });
     said.into_iter().chain(summary).reduce(|said, summary| format!("{said} {summary}"))

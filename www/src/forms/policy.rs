@@ -3,6 +3,7 @@
 use super::{Form, Value};
 use crate::edit::policy::switched;
 use placeground::catalog::{OptionInfo, OptionKind, PolicySpec, PresetInfo, Setting};
+use placeground::yaml::parse_flag;
 
 pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
     let mut chosen = presets.iter().position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
@@ -27,7 +28,7 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
     let (label, mut written) = (option.label.as_str(), setting.map(text));
     let (field, setting) = match &option.kind {
         OptionKind::Flag => {
-            let mut flag = written.is_some_and(|text| text == "true");
+            let mut flag = written.as_deref().and_then(parse_flag) == Some(true);
             (form.field(label, &mut flag), (flag || setting.is_some()).then_some(Setting::Flag(flag)))
         }
         OptionKind::Choice(names) => {

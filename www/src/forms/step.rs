@@ -153,6 +153,7 @@ fn bind_submit(form: &mut Form, submit: &mut Submit, cpu_unit: &str) {
     if kind != before {
         submit.kind = Some(kind);
     }
+    submit.count.take_if(|_| kind.on_every_node());
     if kind.is_batch() {
         form.field("Duration", &mut submit.duration).hint("It runs for ever if left empty.").wide();
     }

@@ -44,7 +44,7 @@ fn sentence(state: &State) -> String {
     }
     if state.playhead.in_batches() {
         let (step, picture) = (state.run.step_of(event), state.picture());
-        let running = picture.jobs().iter().map(|job| picture.running_of(job.id)).sum();
+        let running: usize = picture.jobs().iter().map(|job| picture.running_of(job.id)).sum();
         return format!("{}: {} running in all.", state.run.step_title(step), crate::words::thousands(running));
     }
     let decision = state.run.timeline.events[event].decision().filter(|_| state.playhead.stage < Stage::Move);

@@ -18,9 +18,7 @@ pub fn Header() -> Html {
     if presets.iter().all(|preset| preset.0 != doc.policy.preset) {
         presets.push((doc.policy.preset.clone(), doc.policy.preset.clone()));
     }
-    let switch = store.with(|state, name: String| {
-        state.presets.iter().find(|preset| preset.name == name).map(|preset| gestures::switch_policy(preset, Cue::Stay))
-    });
+    let switch = store.with(gestures::choose_preset);
     let retitle =
         store.with(|_, title: String| Some(Action::edit(Cue::Stay, move |doc| doc.title = title.trim().into())));
     let reseed = store.with(|_, seed: String| {

@@ -19,7 +19,7 @@ struct Offer<'a> {
 /// A placement under way sees the offers that came just before it.
 fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
     let mut heard: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
-    if state.playhead.stage != Stage::Rest {
+    if state.playhead.stage != Stage::Rest && state.flashback().is_none() {
         let effects = state.run.timeline.events[state.playhead.position].effects.iter();
         for effect in effects.take_while(|effect| !matches!(effect, Effect::Alloc(_) | Effect::Stop(_))) {
             if let Effect::Heard(node, news) = effect
@@ -51,7 +51,7 @@ fn first<'a>(offers: impl Iterator<Item = &'a Offer<'a>>) -> Vec<&'a Offer<'a>> 
 #[component]
 pub fn Offers() -> Html {
     let store = use_store();
-    let picture = store.picture();
+    let picture = store.shown();
     let offers = offers(&store, &picture);
     if offers.is_empty() {
         return Html::default();
@@ -70,7 +70,7 @@ pub fn Offers() -> Html {
         let keys: Vec<_> = amounts.iter().map(|amount| short(*amount)).chain([decimal(*rank)]).collect();
         let (lead, figure, label) = match offer.away_until {
             Some(back) => {
-                let wait = Millis::seconds(back.0.saturating_sub(store.time().0).div_ceil(1000));
+                let wait = Millis::seconds(back.0.saturating_sub(store.shown_time().0).div_ceil(1000));
                 ("back in ", wait.to_string(), format!("{name}: away, back in {wait}"))
             }
             None => {

@@ -62,6 +62,11 @@ pub fn switch_policy(preset: &PresetInfo, cue: Cue) -> Action {
     Action::edit(cue, move |doc| doc.policy = policy::switched(&doc.policy, &preset))
 }
 
+/// For a menu of the presets' names.
+pub fn choose_preset(state: &State, name: String) -> Option<Action> {
+    state.presets.iter().find(|preset| preset.name == name).map(|preset| switch_policy(preset, Cue::Stay))
+}
+
 pub fn write_scorer() -> Action {
     Action::Show(Panel::Policy).then(Action::WriteScorer(Some(String::new())))
 }
@@ -94,8 +99,25 @@ pub fn duplicate_node(state: &State, name: &str) -> Option<Action> {
     Some(Action::AddNodes(copy.into(), None))
 }
 
-pub fn delete_node(name: &str) -> Action {
+/// The action, unless the node has no entry of its own to act on.
+fn on_node(state: &State, name: &str, action: Action) -> Action {
+    match nodes::entry(state.doc(), name) {
+        Some(_) => action,
+        None => Action::say(format!("{name} comes from a step's manifests. Change it there.")),
+    }
+}
+
+pub fn edit_node(state: &State, name: &str) -> Action {
+    on_node(state, name, Action::open(Dialog::EditNode(name.into())))
+}
+
+pub fn change_node(state: &State, name: &str, change: impl Fn(&mut NodeSpec) + 'static) -> Action {
+    let own = name.to_owned();
+    on_node(state, name, Action::edit(Cue::Stay, move |doc| nodes::change(doc, &own, &change)))
+}
+
+pub fn delete_node(state: &State, name: &str) -> Action {
     let said = Action::offer(format!("Deleted {name}, and every mention of it in the steps."), "Undo", Action::Undo);
-    let name = name.to_owned();
-    Action::edit(Cue::Stay, move |doc| nodes::remove(doc, &name)).then(said)
+    let own = name.to_owned();
+    on_node(state, name, Action::edit(Cue::Stay, move |doc| nodes::remove(doc, &own)).then(said))
 }

@@ -141,10 +141,16 @@ impl State {
         };
         let (original, tried, presenting) = (lesson.original.clone(), lesson.tried, lesson.presenting);
         match teach {
-            Teach::Present(false) if lesson.only_presented => self.leave_lesson(),
+            Teach::Present(false) if lesson.only_presented => self.teach(Teach::Leave),
             Teach::Present(on) => (lesson.presenting, lesson.blank) = (on, false),
             Teach::Blank => lesson.blank = !lesson.blank,
             Teach::Next | Teach::Back if lesson.blank => lesson.blank = false,
+            // It may be the user's own lesson, and their next edit would save the answer in it.
+            Teach::Leave if lesson.entry.is_none() && original != self.history.now.doc => {
+                self.teach(Teach::Reset);
+                self.leave_lesson();
+                self.reduce(Action::offer("What you tried is not part of the lesson.", "Keep it", Action::Undo));
+            }
             Teach::Leave => self.leave_lesson(),
             Teach::Start => {
                 (lesson.at, lesson.answers) = Default::default();
@@ -245,9 +251,17 @@ impl State {
             Some(Card::End) => self.show_card(),
             _ => self.teach(Teach::Reset),
         }
-        if let Some(Card::Note(step)) = self.card() {
+        if let Some(Card::Note(step)) = self.card()
+            && !self.sets_the_scene(step)
+        {
             self.play_up_to_here(from.max(self.run.span(step).start));
         }
+    }
+
+    /// Played, such a step would show a search and then land somewhere else.
+    fn sets_the_scene(&self, step: usize) -> bool {
+        self.doc().is_lesson()
+            && self.doc().steps.get(step).is_some_and(|it| !it.pin.is_empty() && it.teaching.ask.is_none())
     }
 
     fn replay_card(&mut self) {

@@ -1,12 +1,16 @@
 //! How each action changes the state.
 
 use super::{
-    Action, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Transport, View,
+    Action, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Teach, Transport,
+    View,
 };
 use crate::edit::{nodes, policy, steps};
 use placeground::problem::Problem;
 use placeground::scenario::{self, NodeSpec, Scenario};
 use std::rc::Rc;
+
+/// Only its Undo brings that text back, so no other notice of the same edit takes its place.
+const SET_ASIDE: &str = "The text you were typing was set aside.";
 
 impl State {
     pub fn reduce(&mut self, action: Action) {
@@ -15,6 +19,10 @@ impl State {
             Action::Slide(change) => self.slide(&*change),
             Action::Release => self.history.release(),
             Action::Perform(action) => self.perform(action),
+            // What is changed during a lesson is not kept.
+            Action::Propose(_) | Action::Dialog(Some(Dialog::Configuration(_))) if self.lesson.is_some() => {
+                self.reduce(Action::Teach(Teach::Leave).then(action));
+            }
             Action::Propose(action) => self.reduce(super::gestures::propose(self, action)),
             Action::AddNodes(spec, drawing) => self.add_nodes(&spec, drawing),
             Action::Undo => self.travel(History::undo),
@@ -55,6 +63,7 @@ impl State {
             Action::Inquire(inquiry) => self.inquire(inquiry),
             Action::WriteScorer(name) => self.scorer = name,
             Action::Dialog(dialog) => self.dialog = dialog,
+            Action::Notify(Some(_)) if self.busy() && self.notice.as_ref().is_some_and(|it| it.text == SET_ASIDE) => {}
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
             Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
             Action::Fetching(fetching) => (self.fetching, self.headway) = (fetching, None),
@@ -84,7 +93,7 @@ impl State {
         }
         self.notice = None;
         if now.draft.is_some() {
-            self.reduce(Action::offer("The text you were typing was set aside.", "Undo", Action::Undo));
+            self.reduce(Action::offer(SET_ASIDE, "Undo", Action::Undo));
         }
         if steps::pins(&doc) > 0 && (doc.seed, &doc.policy) != (now.doc.seed, &now.doc.policy) {
             let text = "Pinned placements stay where they are, whatever the seed or policy.";

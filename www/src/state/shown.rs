@@ -1,6 +1,7 @@
 //! What the board shows: the cluster at the playhead or, beside an older placement's scores, as it stood then.
 
 use super::{State, Subject};
+use placeground::domain::Millis;
 use placeground::record::Picture;
 use std::cell::Ref;
 
@@ -14,6 +15,11 @@ impl State {
     /// How many events have happened on the board.
     pub fn shown_position(&self) -> usize {
         self.flashback().map_or(self.playhead.position, |event| event + 1)
+    }
+
+    /// The simulated time on the board.
+    pub fn shown_time(&self) -> Millis {
+        self.flashback().map_or(self.time(), |event| self.run.timeline.events[event].time)
     }
 
     pub fn shown(&self) -> Ref<'_, Picture> {

@@ -101,7 +101,7 @@ fn any_gesture_can_follow_any_other() {
         |_| Action::Redo,
         |_| gestures::delete_step(1),
         |_| gestures::move_step(2, 0),
-        |_| gestures::delete_node("node4"),
+        |state| gestures::delete_node(state, "node4"),
         |state| gestures::duplicate_node(state, "node1").unwrap(),
         |state| state.run.length().checked_sub(1).map_or(Action::Undo, gestures::visit),
         |state| Action::Focus(state.run.end.nodes().last().map(|view| view.id)),
@@ -142,4 +142,64 @@ fn a_drag_is_undone_as_one_and_leaves_the_playhead_where_it_was() {
         state.doc().seed
     });
     assert_eq!((undone, state.history.can_undo()), ([3, seed], false));
+}
+
+fn opened(text: &str) -> State {
+    let (scenario, mut state) = (parse(text), blue_green(0));
+    settle(&mut state, Action::edit(Cue::After(0), move |doc| doc.clone_from(&scenario)));
+    state
+}
+
+fn said(state: &State) -> &str {
+    state.notice.as_ref().map_or("", |notice| &notice.text)
+}
+
+#[test]
+fn a_node_from_a_manifest_says_where_it_is_changed() {
+    let node = "{kind: Node, metadata: {name: n}, status: {allocatable: {cpu: '4', memory: 8Gi}}}";
+    let mut state = opened(&format!("steps: [submit: {{kubernetes: \"{node}\"}}]"));
+    for gesture in [gestures::edit_node, gestures::delete_node] {
+        state.reduce(Action::Notify(None).then(gesture(&state, "n")));
+        assert!(state.dialog.is_none() && said(&state).contains("manifests"), "{}", said(&state));
+    }
+}
+
+#[test]
+fn text_that_is_set_aside_is_said_to_be_whatever_else_the_edit_says() {
+    let mut state = blue_green(2);
+    state.reduce(Action::Typed("nodes: [".into()));
+    state.reduce(gestures::delete_step(3));
+    assert!(said(&state).contains("set aside"), "{}", said(&state));
+}
+
+const LESSON: &str = "
+nodes: [{name: n, count: 2, cpu: 900, memory: 900}]
+steps:
+  - {submit: {job: db}, pin: [n2], note: It runs already.}
+  - {submit: {job: web}, goal: {task: Part them., expect: {max_per_node: 1}, try: [{label: Ours, policy: balanced}]}}";
+
+#[test]
+fn a_pinned_step_sets_a_lessons_scene_without_playing() {
+    let mut state = opened(LESSON);
+    state.reduce(Action::Teach(Teach::Start).then(Action::Teach(Teach::Next)));
+    assert_eq!((state.playhead.playing(), state.picture().running().count()), (false, 1));
+}
+
+#[test]
+fn a_cure_stays_in_ones_own_lesson_only_if_that_is_asked_for() {
+    let mut state = opened(LESSON);
+    for teach in [Teach::Start, Teach::Next, Teach::Next, Teach::Try(0), Teach::Leave] {
+        settle(&mut state, Action::Teach(teach));
+    }
+    assert_eq!(**state.doc(), parse(LESSON));
+    let (_, keep) = state.notice.clone().unwrap().offer.clone().unwrap();
+    settle(&mut state, Action::clone(&keep));
+    assert_eq!(state.doc().policy.preset, "balanced");
+}
+
+#[test]
+fn a_pasted_step_ends_a_talk_so_that_it_is_kept() {
+    let mut state = blue_green(1);
+    state.reduce(Action::Teach(Teach::Present(true)).then(Action::Propose(scenario::Action::Stop("web".into()))));
+    assert!(state.lesson.is_none() && matches!(state.dialog, Some(Dialog::NewStep(..))));
 }

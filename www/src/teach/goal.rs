@@ -5,7 +5,7 @@ use super::question::{node_buttons, verdict, work};
 use super::{Note, progress};
 use crate::engine::Engine;
 use crate::forms::policy::text;
-use crate::state::{Action, Cue, Teach, gestures};
+use crate::state::{Action, Teach, gestures};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, button, hue, icon, prose, select, typed};
 use crate::words::{short_cpu, size};
@@ -78,9 +78,7 @@ fn means(store: &Store, goal: &Goal, tried: Option<usize>) -> Html {
             </button>
         }
     };
-    let switch = store.with(|state, name: String| {
-        state.presets.iter().find(|preset| preset.name == name).map(|preset| gestures::switch_policy(preset, Cue::Stay))
-    });
+    let switch = store.with(gestures::choose_preset);
     let presets = store.presets.iter().map(|it| (it.name.clone(), it.name.clone()));
     html! {
         <>

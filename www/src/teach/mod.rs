@@ -77,7 +77,7 @@ pub fn caption(state: &State) -> Option<String> {
         return Some(format!("Click a node for {}.", state.run.end.alloc_name(it.job, it.group, it.index)));
     }
     let (picture, unit) = (state.picture(), &state.run.timeline.words.alloc);
-    let pending: u32 = picture.pending().map(|(.., waiting)| waiting).sum();
+    let pending = picture.pending_total();
     match card {
         _ if state.moment().is_some() => None,
         Card::Note(_) if !state.doc().is_lesson() => None,

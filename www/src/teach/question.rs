@@ -123,7 +123,7 @@ fn choices(store: &Store, step: usize, ask: &Ask, answer: Option<Answer>) -> Htm
         if answer.is_none() {
             <div class="ways" role="group" aria-label="Answers">{ for ask.choices.iter().enumerate().map(choice) }</div>
         } else {
-            { mark(chosen.map(|chosen| Some(chosen) == right), &format!("The answer: {solution}")) }
+            { mark(chosen.map(|chosen| Some(chosen) == right), &format!("The answer is “{solution}”.")) }
             { note_of(store, step) }
         }
     }

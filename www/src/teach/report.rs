@@ -1,7 +1,7 @@
 //! The moment on the board as Markdown, for a forum or a bug report.
 
 use crate::state::State;
-use crate::words::{Scale, short_cpu, size};
+use crate::words::{Scale, short_cpu, size, standing, total_name};
 use placeground::api::{Sheet, markdown_text};
 use placeground::record::{Explanation, NodeView, Picture, count};
 use std::collections::BTreeMap;
@@ -57,22 +57,17 @@ fn layout(state: &State, picture: &Picture) -> String {
 
 fn scores(picture: &Picture, why: &Explanation) -> String {
     let (scale, name) = (Scale::of(why), |node| picture.node(node).node.name.clone());
+    let scales: Vec<Scale> = (0..why.columns.len()).map(|column| Scale::of_column(why, column)).collect();
     let scored = why.candidates.iter().map(|it| {
-        let scores = it.scores.iter().map(|score| score.as_ref().map(|it| scale.show(it.value)).unwrap_or_default());
-        let standing = if why.node == Some(it.node) {
-            "chosen"
-        } else if it.reached.is_some() {
-            "searched"
-        } else {
-            "not reached"
-        };
-        [name(it.node)].into_iter().chain(scores).chain([scale.show(it.total), standing.into()]).collect()
+        let scores = it.scores.iter().zip(&scales);
+        let scores = scores.map(|(score, scale)| score.as_ref().map(|it| scale.show(it.value)).unwrap_or_default());
+        [name(it.node)].into_iter().chain(scores).chain([scale.show(it.total), standing(why, it)]).collect()
     });
     let rejected = why.rejected.iter().map(|it| {
         let blank = vec![String::new(); why.columns.len() + 1];
         [vec![name(it.node)], blank, vec![format!("rejected by {}: {}", it.filter, it.reason)]].concat()
     });
     let columns = why.columns.iter().map(|column| column.name.as_str());
-    let head = ["node"].into_iter().chain(columns).chain(["final", "outcome"]).collect();
+    let head = ["node"].into_iter().chain(columns).chain([total_name(why), "outcome"]).collect();
     table(head, scored.chain(rejected), why.candidates.len() + why.rejected.len())
 }

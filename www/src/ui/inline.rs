@@ -16,7 +16,7 @@ pub struct Props {
 #[component]
 pub fn Inline(props: &Props) -> Html {
     let draft = use_state(|| None::<String>);
-    let (typing, done, report) = (draft.setter(), draft.setter(), props.onchange.clone());
+    let (typing, done, left, report) = (draft.setter(), draft.setter(), draft.setter(), props.onchange.clone());
     let onchange = move |event: Event| {
         report.emit(typed(&event));
         done.set(None);
@@ -29,6 +29,7 @@ pub fn Inline(props: &Props) -> Html {
             spellcheck="false"
             value={draft.as_ref().unwrap_or(&props.value).clone()}
             {onchange}
+            onblur={move |_| left.set(None)}
             oninput={move |event: InputEvent| typing.set(Some(typed(&event)))}
         />
     }

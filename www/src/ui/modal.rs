@@ -23,9 +23,12 @@ pub fn Modal(props: &Props) -> Html {
         super::focus("dialog .tabs + .fields input, dialog .tabs + p + .fields input");
         move || dialog.iter().for_each(HtmlDialogElement::close)
     });
-    let backdrop = element.clone();
+    // A stray click must not take away what has been typed.
+    let (backdrop, typed_in) = (element.clone(), use_mut_ref(|| false));
+    let typing = typed_in.clone();
     let onmousedown = store.with(move |_, event: MouseEvent| {
-        (event.target_dyn_into::<web_sys::Node>() == backdrop.get()).then_some(Action::Dialog(None))
+        (event.target_dyn_into::<web_sys::Node>() == backdrop.get() && !*typed_in.borrow())
+            .then_some(Action::Dialog(None))
     });
     html! {
         <dialog
@@ -34,6 +37,7 @@ pub fn Modal(props: &Props) -> Html {
             aria-labelledby="dialog-title"
             oncancel={store.on(Action::Dialog(None))}
             {onmousedown}
+            oninput={move |_| _ = typing.replace(true)}
         >
             <div class="sheet">
                 <h2 id="dialog-title">{ &props.title }</h2>

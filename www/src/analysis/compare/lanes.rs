@@ -79,7 +79,7 @@ pub fn lane(store: &Store, place: usize, entry: &Entry, lanes: usize, race: Opti
 fn moment(run: &Run, position: usize) -> Html {
     let (picture, event) = (run.picture(position), position.checked_sub(1));
     let landed = event.and_then(|event| run.timeline.events[event].decision()?.landed).map(|(_, node)| node);
-    let pending: u32 = picture.pending().map(|(.., waiting)| waiting).sum();
+    let pending = picture.pending_total();
     let mut reached = run.timeline.steps.iter().zip(&run.scenario.steps).filter(|(it, _)| it.events.end <= position);
     let standing = reached
         .rfind(|(it, _)| it.verdict.is_some())

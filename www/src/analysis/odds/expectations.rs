@@ -1,11 +1,12 @@
 //! How often each expectation holds.
 
 use crate::analysis::expectation::watch;
-use crate::analysis::figures::{percent, runs, thousands};
+use crate::analysis::figures::{percent, runs};
 use crate::state::{Action, Dialog};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon};
 use crate::words::object;
+use crate::words::thousands;
 use placeground::run::{Expectation, Odds};
 use placeground::scenario::{self, Expect, Percent};
 use yew::prelude::*;

@@ -2,9 +2,10 @@
 
 use super::picture;
 use crate::analysis::expectation::watch;
-use crate::analysis::figures::{self, percent, thousands};
+use crate::analysis::figures::{self, percent};
 use crate::store::{Same, use_store};
 use crate::ui::{Icon, button, hue, icon};
+use crate::words::thousands;
 use placeground::run::{Odds, Outcome};
 use std::cmp::Reverse;
 use yew::prelude::*;
@@ -84,7 +85,7 @@ pub fn Outcomes(props: &Props) -> Html {
     html! {
         <>
             <div class="row wrap">
-                <h3>{ format!("{} outcome{}", thousands(all.len() as u64), if all.len() == 1 { "" } else { "s" }) }</h3>
+                <h3>{ format!("{} outcome{}", thousands(all.len()), if all.len() == 1 { "" } else { "s" }) }</h3>
                 <div class="row grow order" role="group" aria-label="Order">
                     if all.len() > 2 { { order("Likeliest first", false) }{ order("Most uneven first", true) } }
                 </div>
@@ -99,7 +100,7 @@ pub fn Outcomes(props: &Props) -> Html {
             if !rest.is_empty() {
                 <div class="row wrap">
                     <p class="muted">
-                        { format!("And {} more, {} in all.", thousands(rest.len() as u64), percent(left)) }
+                        { format!("And {} more, {} in all.", thousands(rest.len()), percent(left)) }
                     </p>
                     { button("small", None, "Show more", Callback::from(move |_| more.set(*more + AT_A_TIME))) }
                 </div>

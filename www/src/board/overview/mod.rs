@@ -37,7 +37,7 @@ fn too_many(peaks: impl Iterator<Item = usize>) -> bool {
 }
 
 /// Whether the whole of this run's cluster takes an overview.
-pub fn suits(run: &Run) -> bool {
+pub fn is_large(run: &Run) -> bool {
     too_many(run.peaks.iter().copied())
 }
 

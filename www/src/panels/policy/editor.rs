@@ -9,6 +9,7 @@ use crate::ui::{Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
 use placeground::catalog::{PartInfo, Term};
 use placeground::parts::formula::Mistake;
+use std::cell::RefCell;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -27,6 +28,16 @@ struct Draft {
     weight: String,
     /// The key of a scorer that is switched off in its favour.
     replaces: String,
+}
+
+thread_local! {
+    /// The draft of an editor that is still open, for when its tab is shown again, with the opening and name that it is for.
+    static UNSAVED: RefCell<Option<((u64, String), Draft)>> = RefCell::default();
+}
+
+fn close() -> Action {
+    UNSAVED.take();
+    Action::WriteScorer(None)
 }
 
 /// What the engine made of a draft.
@@ -87,9 +98,15 @@ async fn check(sheet: Sheet, was: String, draft: Draft) -> Checked {
 #[component]
 pub fn Editor(Props { sheet, name }: &Props) -> Html {
     let (store, field) = (&sheet.store, use_node_ref());
-    let (draft, checked) = (use_state(|| Draft::of(sheet, name)), use_state(Checked::default));
+    let subject = (store.openings, name.clone());
+    let unsaved = || UNSAVED.take().filter(|(of, _)| *of == subject).map(|(_, draft)| draft);
+    let (draft, checked) =
+        (use_state(|| unsaved().unwrap_or_else(|| Draft::of(sheet, name))), use_state(Checked::default));
     let (asking, answered) = (check(sheet.clone(), name.clone(), (*draft).clone()), checked.setter());
-    use_effect_with((*draft).clone(), move |_| spawn_local(async move { answered.set(asking.await) }));
+    use_effect_with((*draft).clone(), move |draft| {
+        UNSAVED.set(Some((subject, draft.clone())));
+        spawn_local(async move { answered.set(asking.await) });
+    });
     use_effect_with(field.clone(), |field| drop(field.cast::<HtmlTextAreaElement>().map(|field| field.focus())));
 
     let edit = |apply: fn(&mut Draft, String)| {
@@ -104,7 +121,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
     let set_formula = edit(|draft, text| draft.formula = text.replace('\n', " "));
     let replace = edit(|draft, key| draft.replaces = key);
     let scorer = draft.scorer(sheet, name);
-    let close = store.on(Action::WriteScorer(None));
+    let cancel = store.with(|_, _: MouseEvent| Some(close()));
     let save = {
         let (sheet, name, draft, scorer) = (sheet.clone(), name.clone(), (*draft).clone(), scorer.clone());
         Callback::from(move |event: Event| {
@@ -114,7 +131,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             spawn_local(async move {
                 if let Checked { mistake: None, name_fault: None, .. } = checking.await {
                     let saved = Action::edit(Cue::Stay, move |doc| scorer.save(&mut doc.policy));
-                    store.send(saved.then(Action::WriteScorer(None)));
+                    store.send(saved.then(close()));
                 }
             });
         })
@@ -155,7 +172,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             <div class="draft">
                 <div class="row">
                     <h2 class="grow">{ if name.is_empty() { "Write a scorer" } else { "Edit a scorer" } }</h2>
-                    { icon_button(Icon::Close, "Close the editor", close.clone()) }
+                    { icon_button(Icon::Close, "Close the editor", cancel.clone()) }
                 </div>
                 <div class="formula">
                     <div aria-hidden="true">{ underlined(&draft.formula, underline) }</div>
@@ -221,7 +238,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             </div>
             <footer>
                 <span class="grow" />
-                { button("", None, "Cancel", close) }
+                { button("", None, "Cancel", cancel) }
                 <button class="button primary" disabled={!valid}>
                     { if name.is_empty() { "Add the scorer" } else { "Save" } }
                 </button>

@@ -3,7 +3,7 @@
 use super::ask_about;
 use crate::store::{Same, Store};
 use crate::ui::{Window, button, prose};
-use crate::words::{Scale, thousands};
+use crate::words::{Scale, standing, thousands, total_name};
 use placeground::record::{Candidate, Column, Explanation, Score};
 use std::{ops::Range, rc::Rc};
 use yew::prelude::*;
@@ -22,28 +22,6 @@ fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
         listed.extend(why.candidates.iter().find(|it| Some(it.node) == store.focus));
     }
     listed
-}
-
-fn standing(why: &Explanation, candidate: &Candidate) -> String {
-    let words = match (candidate.reached.is_some(), candidate.better, candidate.tied) {
-        _ if why.node == Some(candidate.node) && why.own_choice != why.node => "pinned",
-        _ if why.node == Some(candidate.node) => "chosen",
-        _ if let Some(preference) = &candidate.dropped_by => return format!("dropped by {preference}"),
-        (_, true, _) if candidate.away => "offer away, would win",
-        _ if candidate.away => "offer away",
-        (true, ..) if why.drawn => "in the draw",
-        (true, true, _) => "scored better",
-        (true, _, true) => "tied",
-        (true, ..) => "searched",
-        (false, true, _) => "not reached, would win",
-        (false, _, true) => "not reached, would tie",
-        (false, ..) => "not reached",
-    };
-    words.into()
-}
-
-fn total_name(why: &Explanation) -> &'static str {
-    if why.drawn { "chance" } else { "final" }
 }
 
 /// A name such as `NodeResourcesFit`, which may wrap before each capital.

@@ -18,7 +18,7 @@ use yew::prelude::*;
 const EVENTS_LISTED: usize = 30;
 
 pub fn opening(store: &Store) -> Html {
-    let doc = &store.run.scenario;
+    let doc = store.doc();
     let context = format!("{} · {}", count(store.run.timeline.nodes.len(), "node"), count(doc.steps.len(), "step"));
     let title = if doc.title.is_empty() { "Where will it land?" } else { &doc.title };
     html! {
