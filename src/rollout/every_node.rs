@@ -60,7 +60,9 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
     // Only Nomad's kind of rollout goes on past a node that is still short.
     let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
     // A canary that had to wait for its node comes back as a newcomer.
-    let waiting: Vec<&mut Request> = requests.iter_mut().filter(|it| it.forerunner.is_none()).take(others).collect();
+    let mut fits =
+        |it: &Request| it.only.is_some_and(|node| world.passes(it, node, &[], Concern::Room..=Concern::Room));
+    let waiting: Vec<&mut Request> = requests.iter_mut().filter(|it| percent > 0 && fits(it)).take(others).collect();
     let untried = outdated.len() + waiting.len();
     let wanted_canaries = (percent * (untried + canaries.len())).div_ceil(100).min(at_once);
     let canaries_missing = wanted_canaries.saturating_sub(canaries.len()).min(untried);

@@ -46,6 +46,11 @@ pub trait Controller: DynClone {
     /// Whether a deployment that makes no progress fails in the end.
     fn has_deadlines(&self) -> bool;
 
+    /// Whether a deployment takes another look when an allocation of the outgoing version turns healthy.
+    fn watches_old_versions(&self) -> bool {
+        true
+    }
+
     /// Whether a drain that has waited long enough takes what is left by force.
     fn forces_drains(&self) -> bool {
         true

@@ -17,7 +17,8 @@ pub struct Habits {
     pub keeps_forerunner: bool,
     /// The job's reschedule delays and limits, and its progress deadline, apply.
     pub follows_job_timing: bool,
-    /// While canaries wait, a group that is short of its count stays short.
+    /// While canaries wait, a group that is short of its count stays short, and a canary starts only beside an
+    /// allocation that it is to replace.
     pub canaries_hold_back: bool,
     pub shrink: Shrink,
 }
@@ -37,11 +38,13 @@ pub struct Reconciler {
     /// Groups in the middle of a plain rolling update, with the job's revision and the cluster's epoch
     /// at which that was found. Their next waves need no survey.
     rolling: BTreeMap<GroupId, (u32, u64)>,
+    /// Groups whose canaries have yet to be promoted, with the job's revision.
+    canarying: BTreeMap<GroupId, u32>,
 }
 
 impl Reconciler {
     pub fn new(habits: Habits) -> Self {
-        Self { habits, rolling: BTreeMap::new() }
+        Self { habits, rolling: BTreeMap::new(), canarying: BTreeMap::new() }
     }
 
     fn plan_group(&mut self, world: &mut World, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
@@ -68,7 +71,9 @@ impl Reconciler {
         }
         world.spend(2 * (group.running_count() + group.ended.len()));
         let survey = Survey::new(world, id, self.habits, plan);
-        let (status, plain) = survey.plan(world, plan);
+        let mut canarying = self.canarying.remove(&id) == Some(job.revision);
+        let (status, plain) = survey.plan(world, plan, &mut canarying);
+        self.canarying.extend(canarying.then_some((id, job.revision)));
         if plain {
             self.rolling.insert(id, stamp);
         }
@@ -128,5 +133,21 @@ impl Controller for Reconciler {
 
     fn has_deadlines(&self) -> bool {
         self.habits.follows_job_timing
+    }
+
+    fn watches_old_versions(&self) -> bool {
+        !self.habits.canaries_hold_back
+    }
+
+    fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
+        let cluster = world.cluster;
+        let lacks_canaries = |id: &GroupId| {
+            let group = cluster.group(*id);
+            let canaries = group.running().filter(|alloc| cluster.alloc(*alloc).canary).count();
+            let is_idle = group.pending == 0 && group.warming == 0 && !cluster.job(job).spec.kind.on_every_node();
+            is_idle && self.canarying.contains_key(id) && canaries < group.spec.update.canary as usize
+        };
+        let why = "a canary is missing, and one starts only when the job is evaluated while the old version runs";
+        (self.habits.canaries_hold_back && cluster.groups_of(job).iter().any(lacks_canaries)).then(|| why.into())
     }
 }

@@ -75,7 +75,8 @@ impl Survey {
     }
 
     /// Returns how the group's deployment stands, and whether all that is left is a plain rolling update.
-    pub fn plan(mut self, world: &mut World, plan: &mut Plan) -> (DeploymentStatus, bool) {
+    /// Once `canarying` is set it lasts until the promotion, even if every allocation is lost.
+    pub fn plan(mut self, world: &mut World, plan: &mut Plan, canarying: &mut bool) -> (DeploymentStatus, bool) {
         let (cluster, group) = (world.cluster, world.cluster.group(self.group));
         let job = cluster.job(group.job);
         let is_canary = |id: &&AllocId| cluster.alloc(**id).canary;
@@ -91,20 +92,17 @@ impl Survey {
         let canaries: Vec<AllocId> = self.canaries.iter().chain(away).copied().collect();
         let unpromoted = job.deployment.is_some_and(|deployment| !deployment.promoted);
         let wanted_canaries = if unpromoted { group.spec.update.canary as usize } else { 0 };
-        let displaced = [&self.lost, &self.migrating, &self.crashed].into_iter().flatten().copied();
-        let mut behind = displaced.filter(|id| cluster.alloc(*id).version != job.version).peekable();
-        let canarying = wanted_canaries > 0 && !(outdated.is_empty() && canaries.is_empty() && behind.peek().is_none());
+        *canarying = wanted_canaries > 0 && (*canarying || !outdated.is_empty() || !canaries.is_empty());
+        let canarying = *canarying;
         let held = canarying || failed;
 
         let mut taken: BTreeSet<u32> = self.occupants().map(|id| cluster.alloc(id).index).collect();
         let mut requests = Vec::new();
-        if canarying && !failed {
+        if canarying && !failed && !(outdated.is_empty() && self.habits.canaries_hold_back) {
             let used: BTreeSet<u32> = canaries.iter().map(|id| cluster.alloc(*id).index).collect();
-            let to_replace: BTreeSet<u32> = match outdated.is_empty() {
-                true => behind.map(|id| cluster.alloc(id).index).collect(),
-                false => outdated.iter().map(|id| cluster.alloc(*id).index).collect(),
-            };
-            let indexes = to_replace.into_iter().chain((0..).filter(|index| !taken.contains(index)));
+            let to_replace: BTreeSet<u32> = outdated.iter().map(|id| cluster.alloc(*id).index).collect();
+            let free = (0..).filter(|index| outdated.is_empty() || !taken.contains(index));
+            let indexes = to_replace.into_iter().chain(free);
             let indexes = indexes.filter(|index| !used.contains(index));
             let missing = indexes.take(wanted_canaries.saturating_sub(canaries.len()));
             requests.extend(missing.map(|index| Request { canary: true, ..world.request(self.group, index) }));

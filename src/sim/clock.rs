@@ -41,7 +41,13 @@ impl Sim {
         match timer {
             Timer::Healthy(job, allocs) => {
                 self.turn_healthy(job, &allocs);
-                self.agenda.enqueue(&self.cluster, job);
+                let state = self.cluster.job(job);
+                let is_old =
+                    |id: &AllocId| state.deployment.is_some() && self.cluster.alloc(*id).version != state.version;
+                let unwatched = !self.policy.controller.watches_old_versions() && self.draining.is_empty();
+                if !(unwatched && !allocs.is_empty() && allocs.iter().all(is_old)) {
+                    self.agenda.enqueue(&self.cluster, job);
+                }
             }
             Timer::Evaluate(job) => self.agenda.enqueue(&self.cluster, job),
             Timer::Finish(alloc) if self.cluster.alloc(alloc).fate == Fate::Running => {

@@ -1,8 +1,8 @@
-//! Whatever else happens while canaries wait, only `promote` lets the new version take over.
+//! Canaries that meet with failures while they wait. Nomad's own ways are in its recordings.
 
 use crate::support::*;
 
-const POLICIES: [&str; 6] = ["nomad", "balanced", "first-fit", "aurora", "openshift-2015", "kubernetes"];
+const POLICIES: [&str; 5] = ["balanced", "first-fit", "aurora", "openshift-2015", "kubernetes"];
 
 /// The versions that run after each of the last two steps.
 fn before_and_after_promotion(policy: &str, steps: &str) -> Vec<Vec<(u32, u32)>> {
@@ -19,6 +19,25 @@ fn the_loss_of_all_the_old_version_promotes_nothing() {
             let found = before_and_after_promotion(policy, &format!("{start}\n- {loss}"));
             assert_eq!(found, [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}, {loss}");
         }
+    }
+}
+
+#[test]
+fn nor_does_an_outage() {
+    let steps = "- submit: {job: web, count: 2}\n- deploy: {job: web, canary: 1}\n- fail: [n1, n2, n3]\n- recover: [n1, n2, n3]";
+    for policy in POLICIES {
+        assert_eq!(before_and_after_promotion(policy, steps), [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}");
+    }
+    let nomad = narration(&format!("nodes: [{{name: n, count: 3, cpu: 4000, memory: 4000}}]\nsteps:\n{steps}"));
+    assert_has(&nomad, "is stuck: a canary is missing");
+}
+
+#[test]
+fn a_node_that_is_too_small_does_not_get_the_canary() {
+    let steps = "- add: [{name: tiny, cpu: 9, memory: 9}]\n- submit: {job: web, type: system, max_parallel: 2}\n\
+                 - deploy: {job: web, canary: 25}";
+    for policy in ["first-fit", "aurora"] {
+        assert_eq!(before_and_after_promotion(policy, steps), [vec![(1, 2), (2, 1)], vec![(2, 3)]], "{policy}");
     }
 }
 
