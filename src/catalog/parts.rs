@@ -236,7 +236,7 @@ pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controlle
     "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
         |_| Reconciler::new(aurora::HABITS), honours [Rule::Sticky];
     "kubernetes", "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
-        |_| kubernetes::Controllers::default(), honours [Rule::Pod(PodRule::Strategy)];
+        |_| kubernetes::Controllers::default(), honours [Rule::Budgets, Rule::Pod(PodRule::Strategy)];
     "openshift", "One gear at a time; the newest go first when an app shrinks.",
         |_| Reconciler::new(openshift::HABITS), honours [Rule::Sticky];
     "balanced", "Like Nomad's, but a job shrinks where it is thickest.",

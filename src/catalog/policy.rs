@@ -41,6 +41,10 @@ impl Policy {
         self.ignored(nodes.flat_map(Rule::of_node), "the nodes".into())
     }
 
+    pub fn unhonoured_budgets(&self) -> std::vec::IntoIter<Problem> {
+        self.ignored([Rule::Budgets], "the manifests".into())
+    }
+
     fn ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: String) -> std::vec::IntoIter<Problem> {
         let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours.contains(rule)).collect();
         let warn =

@@ -45,6 +45,8 @@ impl From<Resources> for Requests {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
     pub workload: Workload,
+    /// Its manifest gives no `replicas`, so applying it again leaves the count as it is.
+    pub keeps_count: bool,
     pub namespace: String,
     pub labels: Labels,
     /// What its ReplicaSet or StatefulSet selects, less the label for its version.

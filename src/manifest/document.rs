@@ -175,7 +175,7 @@ impl Document {
             }
             _ if super::is_keeper(kind) => {
                 slips::check_top(tree, "under `spec.template.spec`")?;
-                at_path(tree, spec_path(kind)).map_or(Ok(()), |spec| slips::check_workload(kind, spec))?;
+                at_path(tree, spec_path(kind)).map_or(Ok(()), slips::check_workload)?;
                 Body::Workload(read_at(tree, spec_path(kind))?)
             }
             "PriorityClass" => Body::Class(tree.read()?),

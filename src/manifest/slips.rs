@@ -40,16 +40,7 @@ pub fn check_top(document: &Tree, home: &str) -> Result<(), Problem> {
     check(document, &[], &[(&POD_KEYS, home)])
 }
 
-pub fn check_workload(kind: &str, spec: &Tree) -> Result<(), Problem> {
-    let replicas: Misplaced = (&["replicas"], "in a Deployment or a StatefulSet");
-    let strategy: Misplaced = (&["strategy"], "in a Deployment; a StatefulSet or a DaemonSet has `updateStrategy`");
-    let of_other_kinds: &[Misplaced] = match kind {
-        "Deployment" => &[(&["updateStrategy"], "in a StatefulSet or a DaemonSet; a Deployment has `strategy`")],
-        "StatefulSet" => &[strategy],
-        "DaemonSet" | "Job" | "CronJob" => &[replicas, strategy],
-        _ => &[],
-    };
-    check(spec, &[], of_other_kinds)?;
+pub fn check_workload(spec: &Tree) -> Result<(), Problem> {
     let in_pod: Misplaced = (&POD_KEYS, "under `template.spec`");
     let in_strategy: Misplaced = (&["maxSurge", "maxUnavailable"], "under `strategy.rollingUpdate`");
     let known = ["completions", "parallelism", "replicas", "selector", "strategy", "template", "updateStrategy"];

@@ -99,6 +99,21 @@ fn unmodelled(spec: &PodSpec, claims: bool) -> impl Iterator<Item = String> {
     notes.into_iter().flatten()
 }
 
+/// Keys of another kind of workload. Helm lets them through, and the API server drops them.
+fn strays(kind: &str, spec: &WorkloadSpec) -> impl Iterator<Item = String> {
+    let keys = [
+        ("replicas", spec.replicas.is_some(), matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet")),
+        ("strategy", spec.strategy != StrategySpec::default(), kind == "Deployment"),
+        (
+            "updateStrategy",
+            spec.update_strategy != StrategySpec::default(),
+            matches!(kind, "StatefulSet" | "DaemonSet"),
+        ),
+    ];
+    let stray = keys.into_iter().filter(|(_, given, belongs)| *given && !belongs);
+    stray.map(move |(key, ..)| format!("has `{key}`, which means nothing in a {kind}"))
+}
+
 fn pod(spec: &PodSpec, workload: Workload) -> Result<Pod, Fault> {
     if spec.containers.is_empty() {
         return fault("a pod needs at least one of `containers`", "spec");
@@ -170,6 +185,7 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
         _ => return fault("it makes no pods", "kind"),
     };
     let mut notes: Vec<String> = unmodelled(pod_spec, !spec.volume_claim_templates.is_empty()).collect();
+    notes.extend(strays(&document.kind, spec));
     let (priority, never_preempts) = priority(pod_spec, classes).unwrap_or_else(|| {
         let class = pod_spec.priority_class_name.as_deref().unwrap_or_default();
         notes
@@ -183,7 +199,7 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
         Workload::Job { .. } => pod
             .labels
             .extend(["job-name", "batch.kubernetes.io/job-name"].map(|key| (key.into(), document.name().into()))),
-        _ => pod.owner_selector = Some(owner_selector(spec, labels)?),
+        _ => (pod.owner_selector, pod.keeps_count) = (Some(owner_selector(spec, labels)?), spec.replicas.is_none()),
     }
 
     let mut group = GroupSpec {

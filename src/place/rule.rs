@@ -24,6 +24,7 @@ pub enum Rule {
     Taints,
     Slots,
     Drivers,
+    Budgets,
     Pod(PodRule),
 }
 
@@ -84,6 +85,7 @@ impl Rule {
             Self::Reschedule => "`reschedule` block",
             Self::AutoRevert => "`auto_revert`",
             Self::Drivers => "missing drivers",
+            Self::Budgets => "PodDisruptionBudgets",
             Self::Priority => "`priority`",
             Self::Production => "`production` flag",
             Self::Taints => "`taints`",

@@ -47,6 +47,9 @@ impl Bundle {
 impl Sim {
     pub(super) fn apply_manifests(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
         bundle.objects.iter().for_each(|object| self.change(Change::Object(object.clone()), log));
+        if bundle.objects.iter().any(|object| matches!(object, Object::Budget(_))) {
+            self.policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
+        }
         if !bundle.nodes.is_empty() {
             self.add_quietly(&bundle.nodes, log);
         }
@@ -60,7 +63,7 @@ impl Sim {
         let mut sentences = Vec::new();
         for spec in &bundle.jobs {
             self.revive(spec, log);
-            sentences.push(self.submit_quietly(spec, log)?);
+            sentences.push(self.submit_quietly(&self.with_live_count(spec), log)?);
         }
         let nodes = bundle.nodes.iter().map(|(node, _)| format!("Node {}", node.name));
         let others: Vec<String> = nodes.chain(bundle.others.iter().cloned()).collect();
@@ -76,6 +79,17 @@ impl Sim {
             }
         });
         Ok(())
+    }
+
+    fn with_live_count(&self, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
+        let live = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
+        match (live.map(|job| &job.spec.groups[..]), &spec.groups[..]) {
+            (Some([old]), [new]) if spec.pod().is_some_and(|pod| pod.keeps_count) => {
+                let group = GroupSpec { count: old.count, ..(**new).clone() };
+                JobSpec { groups: vec![group.into()], ..(**spec).clone() }.into()
+            }
+            _ => spec.clone(),
+        }
     }
 
     /// A bare pod that has gone is made again when it is submitted again, changed or not.

@@ -98,6 +98,9 @@ impl Sim {
         let jobs = self.cluster.job_ids().map(|job| self.cluster.job(job)).filter(|job| !job.stopped);
         let warnings = policy.unhonoured_nodes(nodes.iter().map(|node| &*self.cluster.node(*node).node));
         warnings.chain(jobs.flat_map(|job| policy.unhonoured(&job.spec))).for_each(|warning| log.warn(warning));
+        if self.cluster.roster().has_budgets() {
+            policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
+        }
         self.mark_breaches(&nodes, log);
         self.nodes_changed();
         log.action(|| format!("From here on, the policy is {}.", policy.summary));

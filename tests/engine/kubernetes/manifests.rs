@@ -126,10 +126,8 @@ fn the_page_is_told_what_a_paste_holds() {
 }
 
 #[test]
-fn a_key_of_another_kind_or_a_misspelt_one_is_refused() {
+fn a_misspelt_or_misplaced_key_is_refused_at_any_depth() {
     for (manifest, said) in [
-        (workload("StatefulSet", "db", "strategy: {type: OnDelete},", ""), "a DaemonSet has `updateStrategy`"),
-        (workload("Job", "once", "replicas: 3,", ""), "`replicas` does not go here"),
         (workload("Job", "once", "paralelism: 3,", ""), "did you mean `parallelism`?"),
         (deployment("web", 1, "hostNetwrk: true,"), "did you mean `hostNetwork`?"),
         (deployment("web", 1, "initContainers: [{ports: [{hostPrt: 80}]}],"), "did you mean `hostPort`?"),
@@ -174,4 +172,31 @@ fn a_workload_that_comes_running_places_nothing_beside_its_service_either() {
     );
     let step = &run(&scenario(2, &[&step])).steps[0];
     assert_eq!((landed(step).len(), pending(step)), (0, 2));
+}
+
+#[test]
+fn a_key_of_another_kind_of_workload_is_warned_of() {
+    let warnings = |kind: &str, key: &str| run(&scenario(1, &[&submit(&workload(kind, "a", key, ""))])).warnings;
+    assert_has(
+        &warnings("StatefulSet", "strategy: {type: OnDelete},")[0],
+        "`strategy`, which means nothing in a StatefulSet",
+    );
+    assert_has(&warnings("Job", "replicas: 3,")[0], "`replicas`, which means nothing in a Job");
+    assert_eq!(warnings("DaemonSet", "replicas: , strategy: {},"), [""; 0]);
+}
+
+#[test]
+fn a_manifest_without_replicas_keeps_the_live_count() {
+    let [open, fixed] = ["", "replicas: 2,"].map(|count| submit(&workload("Deployment", "web", count, "")));
+    let steps = run(&scenario(1, &[&open, "scale: {job: web, count: 6}", &open, &fixed])).steps;
+    assert_eq!(steps.iter().map(|step| running(step, "web")).collect::<Vec<_>>(), [1, 6, 6, 2]);
+}
+
+#[test]
+fn a_budget_that_the_policy_ignores_is_warned_of() {
+    let budget = submit("{kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 0, selector: {}}}");
+    assert_eq!(run(&scenario(1, &[&budget])).warnings, [""; 0]);
+    for steps in [[&budget, "policy: nomad"], ["policy: nomad", &budget]] {
+        assert_has(&run(&scenario(1, &steps)).warnings[0], "ignores the PodDisruptionBudgets");
+    }
 }
