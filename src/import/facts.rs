@@ -13,19 +13,22 @@ const USUAL: &str = "kernel.name kernel.version cpu.arch cpu.numcores memory.tot
                      driver.raw_exec platform.aws.instance-type platform.aws.instance-life-cycle \
                      platform.aws.placement.availability-zone platform.gce.machine-type platform.gce.zone \
                      platform.azure.vm-size platform.azure.zone";
-const SECRET_WORDS: &str = "secret token password passwd pass pwd credential key apikey auth private cert dsn webhook";
+const SECRET_WORDS: &str = "secret token pass pwd credential key auth private cert dsn webhook";
 /// Every client has meta under this prefix, for Envoy.
 const CONNECT: &str = "connect.";
-const LONGEST_LABEL: usize = 200;
+const LONGEST_LABEL: usize = 63;
 
 /// A node's meta, less what looks secret, unless a job's rule names it.
 pub fn labels(node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Labels {
     let mut labels = Labels::new();
     for (key, value) in entries(node.get("Meta")) {
         let wanted = named.contains(&Operand::Meta(key.clone()));
+        if !wanted && key.starts_with(CONNECT) {
+            continue;
+        }
         if !wanted && looks_secret(key, text(value)) {
             gaps.about(key, "Node meta that may be secret, and that no job's rule names, is left out: {}.");
-        } else if wanted || !key.starts_with(CONNECT) {
+        } else {
             labels.insert(key.clone(), text(value).into());
         }
     }
@@ -33,20 +36,9 @@ pub fn labels(node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Labels
 }
 
 fn looks_secret(key: &str, value: &str) -> bool {
-    let mut parted = String::new();
-    for (letter, before) in key.chars().zip(format!(" {key}").chars()) {
-        parted.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        parted.extend(letter.to_lowercase());
-    }
-    // Both ways, since `passWord` is one word and `sshKey` two.
-    let key = format!("{} {parted}", key.to_lowercase());
-    let mut words = key.split(|c: char| !c.is_ascii_alphabetic()).map(|word| word.strip_suffix("s").unwrap_or(word));
-    let is_secret = |word: &str| {
-        SECRET_WORDS
-            .split(' ')
-            .any(|it| word == it.strip_suffix("s").unwrap_or(it) || it.len() > 4 && word.contains(it))
-    };
-    words.any(is_secret) || value.contains("://") && value.contains(['@', '?']) || value.len() > LONGEST_LABEL
+    let key = key.to_lowercase();
+    let is_label = value.len() <= LONGEST_LABEL && value.chars().all(|it| it.is_alphanumeric() || "._-, ".contains(it));
+    !is_label || SECRET_WORDS.split(' ').any(|word| key.contains(word))
 }
 
 /// The attributes that matter, where they are not a simulated node's defaults. An empty one takes a default away.

@@ -108,10 +108,13 @@ fn secrets_stay_behind() {
 }
 
 #[test]
-fn so_do_those_whose_keys_are_in_camel_case() {
-    for key in ["accessKey", "dbPass", "basicAuth", "AWSAccessKey", "passWord"] {
+fn so_does_meta_with_a_telling_key_or_a_value_that_is_no_label() {
+    let keys = ["accessKey", "dbpass", "basicAuth", "sshkey", "passWord"].map(|key| (key, "hunter2"));
+    for (key, value) in
+        keys.into_iter().chain([("db", "me:hunter2@tcp(db)/x"), ("chat", "https://example.org/hunter2")])
+    {
         let mut files = files(&["api-"]);
-        edit(&mut files, "api-node-app1", |node| node["Meta"][key] = json!("hunter2"));
+        edit(&mut files, "api-node-app1", |node| node["Meta"][key] = json!(value));
         assert!(!json!(import(&files).unwrap()).to_string().contains("hunter2"), "{key}");
     }
 }
