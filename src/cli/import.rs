@@ -1,19 +1,24 @@
 //! `placeground import`.
 
-use super::input::{files_in, read_text};
+use super::input::{Input, Overrides, files_in, read_text};
 use super::{Failure, terminal::tell};
 use crate::import::{File, import};
-use crate::limits;
+use crate::{limits, scenario};
 use std::io::Write;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// JSON from Nomad's API or command line, or JSON or YAML from kubectl: files, folders of .json files, or `-` for standard input
+    /// JSON from Nomad's API or command line, or JSON or YAML from kubectl: files, folders of .json files, or `-` for standard input. A share link is unpacked
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    if let [link] = &arguments.files[..]
+        && scenario::is_link(link)
+    {
+        return Ok(out.write_all(scenario::print(&Input::load(link, &Overrides::default())?.scenario).as_bytes())?);
+    }
     let (mut files, mut room) = (Vec::new(), limits::EXPORT_BYTES);
     for source in &arguments.files {
         for name in files_in(source, 1, &["json"])? {

@@ -1,11 +1,12 @@
 //! Gets a scenario from a file, a link, an example or standard input, and reports its problems with their places.
 
 use super::{Failure, examples, terminal::tell};
+use crate::api::{Content, recognize};
 use crate::catalog::Setting;
 use crate::problem::Problem;
 use crate::record::Moment;
 use crate::scenario::{self, Scenario};
-use crate::{catalog, limits};
+use crate::{catalog, import, limits};
 use std::{fs::File, io, io::Read, path::Path};
 use walkdir::WalkDir;
 
@@ -71,6 +72,21 @@ pub fn files_in(source: &str, depth: usize, extensions: &[&str]) -> Result<Vec<S
     }
 }
 
+/// What to do with a text that is something else.
+fn mistaken_for_scenario(text: &str) -> Option<&'static str> {
+    match recognize(&[import::File { name: String::new(), text: text.into() }]).ok()? {
+        Content::Jobspec => Some("this is a jobspec; in a scenario, put its text under `submit: {nomad: …}`"),
+        Content::Manifests => {
+            Some("these are manifests; in a scenario, put their text under `submit: {kubernetes: …}`")
+        }
+        Content::Configuration => {
+            Some("this is a scheduler's configuration; in a scenario, it is the policy's `configuration`")
+        }
+        Content::Export => Some("this is a cluster's export; `placeground import` makes a scenario of it"),
+        Content::Scenario | Content::Link => None,
+    }
+}
+
 impl Input {
     pub fn load(source: &str, overrides: &Overrides) -> Result<Self, Failure> {
         let from_argument = scenario::is_link(source) && !Path::new(source).exists();
@@ -86,7 +102,12 @@ impl Input {
         } else {
             source
         };
-        let (scenario, at) = scenario::read(&text).map_err(|problem| Failure::Input(format!("{name}: {problem}")))?;
+        let (scenario, at) = scenario::read(&text).map_err(|problem| {
+            Failure::Input(format!(
+                "{name}: {}",
+                mistaken_for_scenario(&text).map_or(problem.to_string(), String::from)
+            ))
+        })?;
         Self { name: name.into(), scenario, at, text: (!scenario::is_link(&text)).then_some(text) }.with(overrides)
     }
 

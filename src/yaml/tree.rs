@@ -1,7 +1,7 @@
 //! A document as a tree with places.
 
 use crate::problem::{Key, Place, Problem};
-use granit_parser::{Event, Marker, Parser, ScalarStyle, Span};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, Span};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -91,6 +91,10 @@ fn place(marker: &Marker) -> Place {
     Place { line: marker.line() as u32, column: marker.col() as u32 + 1 }
 }
 
+fn too_deep(at: Place) -> Problem {
+    Problem::new(format!("this is nested past the limit of {DEPTH} levels")).at(at)
+}
+
 impl<'a> Reader<'a> {
     fn new(text: &'a str, allows_repeats: bool) -> Self {
         let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
@@ -116,7 +120,10 @@ impl<'a> Reader<'a> {
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
         let event = self.events.next_event().ok_or_else(|| Problem::new("the text ends too soon"))?;
-        event.map_err(|error| Problem::new(format!("this is not YAML: {}", error.info())).at(place(error.marker())))
+        event.map_err(|error| match error.kind() {
+            ErrorKind::RecursionLimitExceeded => too_deep(place(error.marker())),
+            _ => Problem::new(format!("this is not YAML: {}", error.info())).at(place(error.marker())),
+        })
     }
 
     fn value(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Tree, Problem> {
@@ -164,10 +171,7 @@ impl<'a> Reader<'a> {
 
     fn reach(&mut self, depth: usize, at: Place) -> Result<(), Problem> {
         self.deepest = self.deepest.max(depth);
-        match depth > DEPTH {
-            true => Err(Problem::new(format!("this is nested past the limit of {DEPTH} levels")).at(at)),
-            false => Ok(()),
-        }
+        if depth > DEPTH { Err(too_deep(at)) } else { Ok(()) }
     }
 
     fn children(&mut self, at: Place, depth: usize) -> Result<(Vec<Tree>, u32), Problem> {

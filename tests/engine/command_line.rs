@@ -123,3 +123,21 @@ fn a_strangers_text_cannot_steer_the_terminal() {
         assert!(!format!("{out}{err}").contains(['\u{1b}', '\u{9b}', '\u{202e}']));
     }
 }
+
+#[test]
+fn a_file_that_is_no_scenario_is_told_where_it_goes() {
+    for (text, said) in
+        [("apiVersion: apps/v1\nkind: Deployment\n", "{kubernetes: …}"), ("job \"web\" {\n}\n", "{nomad: …}")]
+    {
+        let (status, _, err) = placeground(&["run", "-"], text);
+        assert_eq!(status, 2);
+        assert_has(&err, said);
+    }
+}
+
+#[test]
+fn import_unpacks_a_link() {
+    let (_, link, _) = placeground(&["link", BLUE_GREEN], "");
+    let (_, text, _) = placeground(&["import", link.trim()], "");
+    assert_eq!(placeground(&["link", "-"], &text).1, link);
+}

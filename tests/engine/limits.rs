@@ -79,7 +79,8 @@ fn a_years_wait_is_no_more_work_than_a_few_days() {
 }
 
 #[test]
-fn aliases_cannot_nest_past_the_limit() {
+fn neither_brackets_nor_aliases_nest_past_the_limit() {
+    assert_has(&refusal(&format!("board: {}", "[".repeat(300))), "nested past the limit of 64 levels");
     let wrapped = |level: u32| format!("  a{level}: &a{level} {}*a{}{}\n", "[".repeat(50), level - 1, "]".repeat(50));
     let text = format!("policy:\n  a0: &a0 x\n{}", (1..300).map(wrapped).collect::<String>());
     assert_has(&refusal(&text), "nested past the limit of 64 levels");
