@@ -9,8 +9,26 @@ use std::borrow::Cow;
 
 pub fn schema() -> Schema {
     let mut schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Scenario>();
+    schema.as_object_mut().into_iter().flat_map(Map::values_mut).for_each(as_lenient_as_the_reader);
     schema.insert("description".into(), "A Placeground scenario: nodes, a policy, and steps.".into());
     schema
+}
+
+/// One value stands for a list of one, and any scalar is text as it was typed.
+fn as_lenient_as_the_reader(part: &mut Value) {
+    match part {
+        Value::Array(items) => items.iter_mut().for_each(as_lenient_as_the_reader),
+        Value::Object(entries) => entries.values_mut().for_each(as_lenient_as_the_reader),
+        _ => return,
+    }
+    let is = |kind: &str| part["type"] == kind || part["type"] == json!([kind, "null"]);
+    if is("array") && part["items"].is_object() {
+        let description = part.get("description").cloned();
+        *part = json!({"anyOf": [part["items"], part]});
+        description.into_iter().for_each(|text| part["description"] = text);
+    } else if is("string") {
+        part["type"] = json!(["string", "number", "boolean", "null"]);
+    }
 }
 
 macro_rules! schemas {
