@@ -28,7 +28,7 @@ steps:
     note: The job prefers the emptier node, yet lands on the fuller. Click it, and compare the two divisors.
   - policy: nomad
     note: Before 1.10.2 an affinity of 0 was left out, so fuller's sum was divided by 1 and emptier's by 2. Now today's Nomad.
-  - evict: {job: web, node: fuller}
+  - deploy: {job: web}
     note: The same placement again. Today the 0 counts, both sums are divided by 2, and the affinity wins.
   - expect: {job: web, running: 1}
     note: The final score is the mean of only the scores that counted. An empty cell is not a 0.

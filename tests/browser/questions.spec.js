@@ -29,7 +29,7 @@ const QUESTIONS = {
     await app.click("web[0] v1 on fuller");
     await expect(app.why).toContainText(/0\.951 \/ 1 = 0\.951.*\/ 2 = 0\.803.*Before Nomad 1\.10\.2/s);
     await app.toEnd();
-    await app.click("web[0] v1 on emptier");
+    await app.click("web[0] v2 on emptier");
     await expect(app.why).toContainText("(0.951 + 0.000) / 2 = 0.476");
   },
   "Why not this node": async (app) => {

@@ -45,3 +45,13 @@ fn a_spread_with_nothing_to_count_says_so() {
     let says = |at| explain(&example("spread"), at).remarks.iter().any(|it| it.contains("counts only this group"));
     assert_eq!(["1.6", "4.2"].map(says), [true, false]);
 }
+
+#[test]
+fn an_example_still_runs_after_a_reroll() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenarios")).unwrap() {
+        let path = file.unwrap().path();
+        if !path.ends_with("large.yaml") {
+            assert!(!crate::support::layouts(&std::fs::read_to_string(&path).unwrap(), 30).is_empty(), "{path:?}");
+        }
+    }
+}

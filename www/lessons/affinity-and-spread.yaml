@@ -50,6 +50,8 @@ steps:
         }
     ask: {question: "Nothing runs yet, so the spread has no favourite. Where does the first of six copies go?"}
     note: The affinity picked the rack, and chance the node. Five more followed, and rack a ended up with four.
+  - expect: {job: db, node: slow1, running: 1}
+  - expect: {job: db, node: slow2, running: 1}
   - expect: {job: db, running: 6, max_skew: 2, over: rack}
     ask:
       question: The job asked for half in each rack, and rack b has room. Why did it get only two?

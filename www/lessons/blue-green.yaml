@@ -10,7 +10,7 @@ lesson:
     The scheduler scored the cluster as it was **during** the deploy, and the result outlived the old version.
     Counting only the version being placed cures it, but Nomad has no setting for that.
 
-    What you can do today is use a rolling update or fewer canaries, or have enough nodes for both versions and
+    What you can do today is use a rolling update or a single canary, or have enough nodes for both versions and
     add a `distinct_hosts` constraint.
 seed: 7
 policy: {preset: nomad, algorithm: spread}
@@ -35,6 +35,7 @@ steps:
       answer: 2
     point: [web]
     note: A scheduler places work. It never moves running work to tidy up, so this stays until the next deploy.
+  - expect: {job: web, node: node4, running: 2}
   - expect: {job: web, running: 3, max_per_node: 2}
     goal:
       task: Make **every** deploy end with at most one copy on a node.

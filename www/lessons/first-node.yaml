@@ -36,6 +36,7 @@ steps:
       answer: 2
     note: A node takes work until its CPU runs out, at 26 jobs. That is the "sudden" move to the next.
   - expect: {running: 50, max_per_node: 26}
+  - expect: {node: node2, running: 0}
   - expect: {node: node1, running: 26}
     goal:
       task: Even it out, so that the fullest node has at most 4 more than the emptiest.
