@@ -6,7 +6,7 @@ nodes:
   - {name: node, count: 3, cpu: 4000, memory: 4 GiB, labels: {disk: ssd}}
 steps:
   - submit: {job: db, count: 2, cpu: 500, memory: 1 GiB, require: {disk: ssd}}
-    pin: [node1]
+    pin: [node3, node1]
     note: The job requires disk=ssd. Next, one of its nodes stops being that.
   - relabel: {nodes: [node1], labels: {disk: hdd}}
     note: The triangle marks the allocation in breach. Rules are checked when work is placed, not while it runs.
