@@ -1,11 +1,9 @@
 //! Copies of a simulation, spaced by the work between them, and thinned to fit a budget of memory.
 
-use crate::record::Event;
 use crate::sim::Sim;
 
-/// Work is counted in nodes examined. An event costs as much as this many.
-const EVENT_WORK: u64 = 16;
-const FIRST_SPACING: u64 = 100_000;
+/// In the units of [`crate::limits::WORK`].
+const FIRST_SPACING: u64 = 300_000;
 /// Weight is counted in allocations, of about 170 bytes each.
 const MOST_WEIGHT: usize = 2_000_000;
 /// So many are kept whatever they weigh.
@@ -16,25 +14,18 @@ pub(super) struct Checkpoints {
     kept: Vec<Sim>,
     spacing: u64,
     budget: usize,
-    /// The work since the last was taken.
-    work: u64,
-    events_seen: usize,
 }
 
 impl Checkpoints {
     pub fn new() -> Self {
-        Self { kept: Vec::new(), spacing: FIRST_SPACING, budget: MOST_WEIGHT, work: 0, events_seen: 0 }
+        Self { kept: Vec::new(), spacing: FIRST_SPACING, budget: MOST_WEIGHT }
     }
 
-    /// Call it before each tick, with the events so far.
-    pub fn watch(&mut self, sim: &Sim, events: &[Event]) {
-        let work = |event: &Event| EVENT_WORK + event.decision().map_or(0, |it| u64::from(it.examined));
-        self.work += events[self.events_seen..].iter().map(work).sum::<u64>();
-        self.events_seen = events.len();
-        if self.work < self.spacing && !self.kept.is_empty() {
+    /// Call it before each tick.
+    pub fn watch(&mut self, sim: &Sim) {
+        if self.kept.last().is_some_and(|last| sim.work() - last.work() < self.spacing) {
             return;
         }
-        self.work = 0;
         self.kept.push(sim.clone());
         // With an odd number, the newest stays too, and all gaps are alike.
         if self.kept.len() > FEWEST && self.kept.len() % 2 == 1 && self.weight() > self.budget {
@@ -58,7 +49,8 @@ impl Checkpoints {
 mod tests {
     use super::*;
     use crate::place::Detail;
-    use crate::run::replay::record;
+    use crate::record::Event;
+    use crate::run::replay::record_in;
     use crate::sim::{Log, Progress, Script};
 
     #[test]
@@ -66,7 +58,7 @@ mod tests {
         let text = "nodes: [{name: n, count: 20, cpu: 9000, memory: 90000}]\nsteps: [submit: {job: web, count: 600}]";
         let script = Script::compile(&crate::scenario::parse(text).unwrap()).unwrap().into();
         let mut checkpoints = Checkpoints { spacing: 100, budget: 4000, ..Checkpoints::new() };
-        let timeline = record(&script, 1, |sim, events| checkpoints.watch(sim, events));
+        let timeline = record_in(&mut Log::kept(), &script, 1, |sim| checkpoints.watch(sim));
         assert!(checkpoints.spacing > 100 && checkpoints.kept.len() > FEWEST && checkpoints.weight() < 4700);
         for decision in timeline.events.iter().filter_map(Event::decision).step_by(37) {
             let mut sim = checkpoints.before((0, decision.number)).clone();

@@ -3,7 +3,7 @@
 use super::checkpoints::Checkpoints;
 use crate::place::Detail;
 use crate::problem::Problem;
-use crate::record::{Event, EventKind, Explanation, Moment, Picture, StepRecord, StopReason, Timeline};
+use crate::record::{EventKind, Explanation, Moment, Picture, StepRecord, StopReason, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
 use serde::{Deserialize, Serialize};
@@ -27,18 +27,19 @@ pub struct Headway {
     pub placed: usize,
 }
 
-/// Runs a script with its log kept, and shows `watch` the simulation and its events before each tick.
-pub(super) fn record(script: &Rc<Script>, seed: u64, watch: impl FnMut(&Sim, &[Event])) -> Timeline {
-    record_in(&mut Log::kept(), script, seed, watch)
+/// Runs a script with its log kept.
+pub(super) fn record(script: &Rc<Script>, seed: u64) -> Timeline {
+    record_in(&mut Log::kept(), script, seed, |_| {})
 }
 
-fn record_in(log: &mut Log, script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim, &[Event])) -> Timeline {
+/// Shows `watch` the simulation before each tick.
+pub(super) fn record_in(log: &mut Log, script: &Rc<Script>, seed: u64, mut watch: impl FnMut(&Sim)) -> Timeline {
     log.warnings.clone_from(&script.warnings);
     let mut sim = Sim::new(script.clone(), seed);
     let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
     let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
     while timeline.error.is_none() {
-        watch(&sim, &log.events);
+        watch(&sim);
         let verdict = match sim.tick(log, None) {
             Ok(Progress::Decided(..)) => continue,
             Ok(Progress::Finished) => break,
@@ -62,8 +63,8 @@ impl Replay {
         let (script, fault) = Script::compile_until_fault(scenario)?;
         let sources = script.sources().collect();
         let (mut checkpoints, mut log, steps) = (Checkpoints::new(), Log::gathering(), scenario.steps.len());
-        let mut timeline = record_in(&mut log, &script.into(), scenario.seed, |sim, events| {
-            checkpoints.watch(sim, events);
+        let mut timeline = record_in(&mut log, &script.into(), scenario.seed, |sim| {
+            checkpoints.watch(sim);
             watch(Headway { step: sim.position().0 as usize, steps, placed: sim.placed() });
         });
         timeline.sources = sources;
@@ -105,7 +106,7 @@ pub struct Move {
 
 /// The moves that the scenario's last step, a `rebalance`, would make.
 pub fn moves(scenario: &Scenario) -> Result<Vec<Move>, Problem> {
-    let timeline = record(&Script::compile(scenario)?.into(), scenario.seed, |_, _| {});
+    let timeline = record(&Script::compile(scenario)?.into(), scenario.seed);
     if let Some(problem) = timeline.error {
         return Err(problem);
     }

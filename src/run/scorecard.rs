@@ -36,7 +36,7 @@ pub fn score(
 ) -> Result<Scorecard, Problem> {
     let mut card = Scorecard::default();
     for seed in seeds {
-        let timeline = record(script, seed, |_, _| {});
+        let timeline = record(script, seed);
         if let Some(problem) = timeline.error {
             return Err(problem.with_seed(seed));
         }

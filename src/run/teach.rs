@@ -82,7 +82,7 @@ pub fn judge(scenario: &Scenario, step: usize) -> Result<Judgement, Problem> {
     let findings = findings_of(trial.clone(), goal, runs)?;
     let mut met = !findings.is_empty() && findings.iter().all(|finding| finding.held);
     if goal.by_hand {
-        let timeline = record(&Rc::new(Script::compile(&trial)?), trial.seed, |_, _| {});
+        let timeline = record(&Rc::new(Script::compile(&trial)?), trial.seed);
         met &= timeline.events.iter().filter_map(|event| event.decision()).all(|it| it.pinned || it.pin_slot.is_none());
     }
     trial.steps.iter_mut().for_each(|step| step.pin.clear());
