@@ -13,7 +13,7 @@ for target; do
   mkdir -p "$corpus"
   case $target in
   link) cp tests/frozen/v1/*.link "$corpus" ;;
-  scenario) cp examples/scenarios/*.yaml tests/frozen/v1/*.yaml "$corpus" ;;
+  scenario) cp tests/frozen/v1/*.yaml "$corpus" && cp examples/scenarios/*.yaml "$corpus" ;;
   jobspec) cp www/samples/*.hcl "$corpus" ;;
   manifest) cp www/samples/manifests.yaml tests/engine/kubernetes/chart.yaml "$corpus" ;;
   quantity) for text in '1.5e3Mi' '2.4 GHz' 1h30m; do printf %s "$text" >"$corpus/$text"; done ;;
