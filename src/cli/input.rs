@@ -103,10 +103,10 @@ impl Input {
             source
         };
         let (scenario, at) = scenario::read(&text).map_err(|problem| {
-            Failure::Input(format!(
-                "{name}: {}",
-                mistaken_for_scenario(&text).map_or(problem.to_string(), String::from)
-            ))
+            Failure::Input(match mistaken_for_scenario(&text) {
+                Some(advice) => format!("{name}: {advice}. Read as a scenario: {problem}"),
+                None => format!("{name}: {problem}"),
+            })
         })?;
         Self { name: name.into(), scenario, at, text: (!scenario::is_link(&text)).then_some(text) }.with(overrides)
     }

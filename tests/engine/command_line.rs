@@ -113,10 +113,12 @@ fn a_strangers_text_cannot_steer_the_terminal() {
     let text = format!(
         "title: {wild}\nnodes: [{{name: {wild}, cpu: 100, memory: 300}}]\nsteps: [{{submit: {{job: {wild}, count: 2}}, note: {wild}}}]"
     );
+    let (_, link, _) = placeground(&["link", "-"], &text);
     for (arguments, text) in [
         (&["run", "-", "--explain"][..], &text),
         (&["run", "-", "--format", "json"], &text),
         (&["run", "-"], &format!("{wild}: 1")),
+        (&["import", link.trim()], &String::new()),
     ] {
         let (_, out, err) = placeground(arguments, text);
         assert_has(&format!("{out}{err}"), "[2J");
@@ -132,6 +134,7 @@ fn a_file_that_is_no_scenario_is_told_where_it_goes() {
         let (status, _, err) = placeground(&["run", "-"], text);
         assert_eq!(status, 2);
         assert_has(&err, said);
+        assert_has(&err, "line 1");
     }
 }
 
