@@ -156,7 +156,7 @@ impl Inner {
             ..Saved::default()
         };
         let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-        Ok((Opening { snapshot, run: Some(run), cue }, saved))
+        Ok((Opening { snapshot, unfinished: Rc::default(), run: Some(run), cue }, saved))
     }
 
     /// The user's own work always opens: text that cannot be read comes back as a draft. It is run only once it
@@ -171,7 +171,7 @@ impl Inner {
             text_lags,
             draft: draft.map(|text| Draft { text: text.into(), problem: None }),
         };
-        Ok((Opening { snapshot, run: None, cue: Cue::Stay }, saved))
+        Ok((Opening { snapshot, unfinished: Rc::default(), run: None, cue: Cue::Stay }, saved))
     }
 
     /// A link that was made by other means may hold secrets.

@@ -1,6 +1,6 @@
 //! Everything that can happen to the state.
 
-use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Teach, Transport};
+use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Teach, Transport, Unfinished};
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
@@ -26,6 +26,8 @@ pub enum Action {
     Redo,
     Typed(Rc<str>),
     DiscardDraft,
+    /// A change to the unfinished work.
+    Unfinished(Rc<dyn Fn(&mut Unfinished)>),
     Transport(Transport),
     Select(Option<Subject>),
     Focus(Option<NodeId>),
@@ -65,6 +67,10 @@ impl Action {
         Self::Edit(Rc::new(change), cue)
     }
 
+    pub fn unfinished(change: impl Fn(&mut Unfinished) + 'static) -> Self {
+        Self::Unfinished(Rc::new(change))
+    }
+
     pub fn open(dialog: Dialog) -> Self {
         Self::Dialog(Some(dialog))
     }
@@ -94,6 +100,7 @@ pub struct Drawing {
 #[derive(Clone)]
 pub struct Opening {
     pub snapshot: Snapshot,
+    pub unfinished: Rc<Unfinished>,
     /// `None` if it has yet to be run.
     pub run: Option<Rc<Run>>,
     pub cue: Cue,

@@ -25,8 +25,22 @@ pub fn blue_green(steps_done: usize) -> State {
     let doc = Rc::new(parse(text));
     let (run, mut state) = (Some(run(&doc)), State::default());
     let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-    state.reduce(Action::Opened(Opening { snapshot, run, cue: Cue::After(steps_done) }.into()));
+    let opening = Opening { snapshot, unfinished: Rc::default(), run, cue: Cue::After(steps_done) };
+    state.reduce(Action::Opened(opening.into()));
     state
+}
+
+/// The state that a reload gives: the scenario with its draft and its unfinished work, and nothing else.
+/// A lesson comes back as it was written, since what a learner tries is not saved in it.
+pub fn reloaded(state: &State) -> State {
+    let mut snapshot = state.history.now.clone();
+    if let Some(lesson) = &state.lesson {
+        snapshot.doc = lesson.original.clone();
+    }
+    let opening = Opening { snapshot, unfinished: state.unfinished.clone(), run: None, cue: Cue::Stay };
+    let mut next = State { presets: state.presets.clone(), ..State::default() };
+    settle(&mut next, Action::Opened(opening.into()));
+    next
 }
 
 /// Applies an action, and then the run that it calls for.

@@ -15,6 +15,7 @@ mod shown;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 mod variant;
 
 pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
@@ -24,6 +25,7 @@ pub use inspect::{Explained, Subject};
 pub use lesson::{Answer, Card, Lesson, Teach};
 pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
 pub use run::Run;
+pub use unfinished::Unfinished;
 pub use variant::Variant;
 
 use placeground::catalog::PresetInfo;
@@ -37,6 +39,8 @@ use std::{cell::Ref, rc::Rc};
 #[derive(Clone, Default)]
 pub struct State {
     pub history: History,
+    /// Work on this scenario that is not part of it yet, and is saved with it.
+    pub unfinished: Rc<Unfinished>,
     /// Rises whenever the document changes. Answers about an older revision are dropped.
     pub revision: u64,
     /// Rises whenever another scenario is opened. It is 0 until the first is.

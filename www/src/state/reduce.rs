@@ -29,6 +29,7 @@ impl State {
             Action::Redo => self.travel(History::redo),
             Action::Typed(text) => self.history.typed(text),
             Action::DiscardDraft => self.history.record(Snapshot { draft: None, ..self.history.now.clone() }),
+            Action::Unfinished(change) => change(self.unfinished_mut()),
             Action::Transport(transport)
                 if self.analysis.view == View::Compare && !matches!(transport, Transport::Speed(_)) =>
             {
@@ -176,6 +177,7 @@ impl State {
         self.leave_lesson();
         *self = Self {
             history: History::starting_at(opening.snapshot),
+            unfinished: opening.unfinished,
             revision: self.revision + 1,
             openings: self.openings + 1,
             awaited: Some(opening.cue),

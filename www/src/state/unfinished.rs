@@ -1,0 +1,29 @@
+//! Work that is not part of the scenario yet, such as a form's edits. It is saved with the scenario, and comes back
+//! with it after a reload.
+
+use super::State;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// Each kind of unfinished work has a field here. Undo leaves them alone.
+///
+/// It is saved as JSON that every later release must read, so a field can be added but never renamed. The keys of a
+/// map must be strings.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unfinished {}
+
+impl Unfinished {
+    /// Whether it holds anything of the user's own making. That earns a scenario which was never edited a place in
+    /// the list of saved work. Anything else is remembered only by the tab, until the scenario has such a place.
+    pub fn is_own_work(&self) -> bool {
+        *self != Self::default()
+    }
+}
+
+impl State {
+    /// The unfinished work, for the reducer to change.
+    pub(super) fn unfinished_mut(&mut self) -> &mut Unfinished {
+        Rc::make_mut(&mut self.unfinished)
+    }
+}
