@@ -104,6 +104,11 @@ impl fmt::Display for Problem {
         let mut places: Vec<String> =
             self.place.iter().map(|place| format!("line {}, column {}", place.line, place.column)).collect();
         places.extend(self.step().map(|step| format!("step {}", step + 1)));
+        if let [Key::Name(name), Key::Item(entry), ..] = self.path.as_slice()
+            && name == "start"
+        {
+            places.push(format!("entry {} of `start`", entry + 1));
+        }
         if let Some(Key::Line(line)) = self.path.last() {
             places.push(format!("line {line} of its text"));
         }
