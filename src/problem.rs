@@ -11,6 +11,8 @@ pub struct Problem {
     pub path: Vec<Key>,
     /// Where that value stands in the text, once a text is known.
     pub place: Option<Place>,
+    /// Whether it comes of how this run went, so that another seed or policy may not meet it.
+    pub depends_on_run: bool,
 }
 
 /// One turn on the way to a value.
@@ -32,7 +34,13 @@ pub struct Place {
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), path: Vec::new(), place: None }
+        Self { message: message.into(), path: Vec::new(), place: None, depends_on_run: false }
+    }
+
+    /// A step that is well written, but cannot be taken because of where earlier work landed or failed to. Over many
+    /// seeds that is an outcome, where any other problem is bad input.
+    pub fn of_this_run(message: impl Into<String>) -> Self {
+        Self { depends_on_run: true, ..Self::new(message) }
     }
 
     /// Says that the value at fault lies inside `key`. Callers add keys from the inside out.

@@ -189,7 +189,10 @@ fn admit_pinned(probe: &mut Probe, pin: NodeId, evict: bool) -> Result<Vec<Alloc
             let reason = filter.part.objection(cx, site).reason;
             let (job, node) = (&cx.job().name, cx.cluster.name(pin));
             let message = format!("cannot pin {job} to {node}, which the `{}` filter rejects: {reason}", filter.name);
-            Err(Problem::new(message).within("pin"))
+            // Room and neighbours depend on where earlier work landed. The node's own facts are alike in every run.
+            let by_earlier_work = filter.part.concern() >= Concern::Peers && cx.cluster.placed() > 0;
+            let problem = if by_earlier_work { Problem::of_this_run(message) } else { Problem::new(message) };
+            Err(problem.within("pin"))
         }
     }
 }

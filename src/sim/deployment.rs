@@ -112,6 +112,12 @@ impl Sim {
         self.begin_deployment(job, true, log);
     }
 
+    /// Whether the job has gone back to an earlier version, as one with `auto_revert` does in some runs only.
+    fn was_reverted(&self, job: JobId) -> bool {
+        let job = self.cluster.job(job);
+        job.version < job.highest_version
+    }
+
     pub(super) fn promote(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
         let job = self.live_job(name)?;
         let refusal = match self.cluster.job(job).deployment {
@@ -120,10 +126,14 @@ impl Sim {
             Some(Deployment { promoted: false, .. }) if self.updates(job).any(|update| update.canary > 0) => {
                 Some(format!("every canary must be placed and healthy, and {}", self.holdup(job)))
             }
-            _ => Some("it has no canaries that wait; deploy it with `canary` first".into()),
+            _ if self.was_reverted(job) => Some("its deployment was reverted".into()),
+            _ => {
+                let advice = "deploy it with `canary` first";
+                return Err(Problem::new(format!("cannot promote {name}: it has no canaries that wait; {advice}")));
+            }
         };
         if let Some(refusal) = refusal {
-            return Err(Problem::new(format!("cannot promote {name}: {refusal}")));
+            return Err(Problem::of_this_run(format!("cannot promote {name}: {refusal}")));
         }
         self.lift_canaries(job, log);
         log.action(|| format!("Promote {name}: version {} takes over.", self.cluster.job(job).version));
@@ -132,10 +142,12 @@ impl Sim {
 
     pub(super) fn rollback(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
         let job = self.live_job(name)?;
+        let reverted = self.was_reverted(job);
         let refusal = || {
-            Problem::new(format!(
+            let message = format!(
                 "cannot roll {name} back: it has no earlier version to go to, and a rollback goes back only one"
-            ))
+            );
+            if reverted { Problem::of_this_run(message) } else { Problem::new(message) }
         };
         let version = self.revert(job, log).ok_or_else(refusal)?;
         log.action(|| format!("Roll {name} back to version {version}."));

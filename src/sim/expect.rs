@@ -1,11 +1,11 @@
 //! The `expect` step, and the counts that it goes by.
 
-use super::Sim;
+use super::{Script, Sim};
 use crate::cluster::NodeState;
-use crate::domain::JobId;
+use crate::domain::{GroupId, JobId};
 use crate::problem::Problem;
 use crate::record::Verdict;
-use crate::scenario::Expect;
+use crate::scenario::{Action, Expect};
 use std::collections::BTreeMap;
 
 pub(super) fn check(expect: &Expect) -> Result<(), Problem> {
@@ -20,6 +20,14 @@ pub(super) fn check(expect: &Expect) -> Result<(), Problem> {
         _ => return Ok(()),
     };
     Err(Problem::new(message).within(key))
+}
+
+impl Script {
+    /// The `expect` steps, from 0.
+    pub fn expectations(&self) -> impl Iterator<Item = u32> {
+        let steps = (0..).zip(&self.steps);
+        steps.filter(|(_, (step, _))| matches!(step.action, Action::Expect(_))).map(|(index, _)| index)
+    }
 }
 
 impl Sim {
@@ -55,15 +63,27 @@ impl Sim {
         Ok(bins.into_values().collect())
     }
 
-    pub(super) fn judge(&self, expect: &Expect) -> Result<Verdict, Problem> {
-        let (cluster, job) = (&self.cluster, expect.job.as_deref());
+    /// The groups of one job, or of all, that have work pending.
+    pub fn pending_groups(&self, job: Option<&str>) -> Result<Vec<GroupId>, Problem> {
+        let groups = self.jobs_named(job)?.into_iter().flat_map(|job| self.cluster.groups_of(job));
+        Ok(groups.copied().filter(|group| self.cluster.group(*group).pending > 0).collect())
+    }
+
+    /// The running allocations on each node that an expectation counts.
+    pub fn counted(&self, expect: &Expect) -> Result<Vec<u32>, Problem> {
+        let job = expect.job.as_deref();
         let mut per_node = self.per_node(job, expect.version).map_err(|problem| problem.within("job"))?;
         if let Some(name) = &expect.node {
             let only = self.known_node(name).map_err(|problem| problem.within("node"))?;
-            cluster.node_ids().filter(|node| *node != only).for_each(|node| per_node[node.index()] = 0);
+            self.cluster.node_ids().filter(|node| *node != only).for_each(|node| per_node[node.index()] = 0);
         }
-        let groups = self.jobs_named(job)?.into_iter().flat_map(|job| cluster.groups_of(job));
-        let pending: u32 = groups.map(|group| cluster.group(*group).pending).sum();
+        Ok(per_node)
+    }
+
+    pub(super) fn judge(&self, expect: &Expect) -> Result<Verdict, Problem> {
+        let (cluster, job) = (&self.cluster, expect.job.as_deref());
+        let per_node = self.counted(expect)?;
+        let pending: u32 = self.pending_groups(job)?.into_iter().map(|group| cluster.group(group).pending).sum();
 
         // Each clause: its key, whether it holds, what it wants and what was found.
         let mut clauses = Vec::new();

@@ -243,7 +243,7 @@ impl Sim {
             let hosts: BTreeSet<_> = self.cluster.allocs_of(job).map(|id| self.cluster.alloc(id).node).collect();
             let hosts = if hosts.is_empty() { "no node".into() } else { self.cluster.node_names(hosts) };
             let what = format!("{} has no such {} on {}", which.job, self.policy.words.alloc, which.node);
-            return Err(Problem::new(format!("{what}; it runs on {hosts}")).within("node"));
+            return Err(Problem::of_this_run(format!("{what}; it runs on {hosts}")).within("node"));
         };
         let verb = if crash { "Crash" } else { "Stop" };
         log.action(|| format!("{verb} {} on {}.", self.cluster.alloc_names(&[id]), which.node));
