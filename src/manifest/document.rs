@@ -119,26 +119,41 @@ fn spec_path(kind: &str) -> &'static [&'static str] {
 
 /// Reads every document, and every item of a `List`. Helm's heading and its notes are passed over.
 pub fn split(text: &str) -> Result<Vec<Document>, Problem> {
+    split_with(text, &mut |_, _, problem| Err(problem))
+}
+
+/// What to do about a document that cannot be read, given its tree and its kind. `Ok` passes over it.
+type OnFault<'a> = dyn FnMut(&Tree, &str, Problem) -> Result<(), Problem> + 'a;
+
+/// The same, and lets the caller go on past a document that cannot be read.
+pub fn split_with(text: &str, on_fault: &mut OnFault) -> Result<Vec<Document>, Problem> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let text = text.split("\nNOTES:\n").next().unwrap_or_default();
     // The output of several commands, one JSON object after another, is several documents.
     let parted = (text.starts_with('{') && text.contains("}\n{")).then(|| text.replace("}\n{", "}\n--- {"));
     let text = parted.as_deref().unwrap_or(text);
     let mut documents = Vec::new();
-    let read =
-        Tree::parse_all(text).and_then(|trees| trees.iter().try_for_each(|tree| gather(tree, None, &mut documents)));
+    let read = Tree::parse_all(text)
+        .and_then(|trees| trees.iter().try_for_each(|tree| gather(tree, None, &mut documents, on_fault)));
     read.map_err(|problem| slips::unrendered(text, in_text(yaml::blame_pasting(text, problem))))?;
     Ok(documents)
 }
 
-fn gather(tree: &Tree, implied: Option<&str>, documents: &mut Vec<Document>) -> Result<(), Problem> {
+fn gather(
+    tree: &Tree,
+    implied: Option<&str>,
+    documents: &mut Vec<Document>,
+    on_fault: &mut OnFault,
+) -> Result<(), Problem> {
     let kind = at_path(tree, &["kind"]).and_then(Tree::text).or(implied).filter(|kind| !kind.is_empty());
     let items = at_path(tree, &["items"]).filter(|_| kind.is_some_and(|kind| kind.ends_with("List")));
     match (&items.unwrap_or(tree).value, kind) {
-        (Value::List(items), _) => {
-            items.iter().try_for_each(|item| gather(item, kind.and_then(|kind| kind.strip_suffix("List")), documents))
-        }
-        (_, Some(kind)) => Document::read(tree, kind).map(|document| documents.push(document)),
+        (Value::List(items), _) => items
+            .iter()
+            .try_for_each(|item| gather(item, kind.and_then(|kind| kind.strip_suffix("List")), documents, on_fault)),
+        (_, Some(kind)) => Document::read(tree, kind)
+            .map(|document| documents.push(document))
+            .or_else(|problem| on_fault(tree, kind, problem)),
         _ if ["LAST DEPLOYED", "Pulled"].iter().any(|key| tree.entry(key).is_some()) => Ok(()),
         _ => Err(Problem::new("this is no manifest: it has no `kind`, such as `kind: Deployment`").at(tree.place)),
     }
