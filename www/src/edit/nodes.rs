@@ -1,7 +1,7 @@
 //! Edits to nodes, wherever the scenario defines them, that keep the steps which name them working.
 
-use placeground::scenario::{Action, Expect, NodeSpec, Scenario, Selector};
-use std::collections::BTreeSet;
+use super::{mentions::follow, names};
+use placeground::scenario::{Action, NodeSpec, Scenario};
 
 /// The entry that stands for a node: the `add` step that holds it, if any, its index there, and the node's number.
 fn locate(doc: &Scenario, name: &str) -> Option<(Option<usize>, usize, u32)> {
@@ -90,61 +90,9 @@ pub fn remove(doc: &mut Scenario, name: &str) {
     }
 }
 
-/// Carries a node's new name, or its removal, to everything that names it.
-fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
-    if let (Some(position), Some(new)) = (doc.board.positions.remove(old), new) {
-        doc.board.positions.insert(new.into(), position);
-    }
-    let survives = |name: &mut String| {
-        if let Some(new) = new.filter(|_| name == old) {
-            *name = new.into();
-        }
-        new.is_some() || name != old
-    };
-    let selects = |selector: &mut Selector| match selector {
-        Selector::Names(names) => {
-            names.retain_mut(survives);
-            !names.is_empty()
-        }
-        Selector::Labels(labels) => labels.get_mut("host").is_none_or(survives),
-    };
-    doc.steps.retain_mut(|step| {
-        let kept = step.pin.iter_mut().map(survives).take_while(|&kept| kept).count();
-        step.pin.truncate(kept);
-        let watches = |expect: &mut Expect| expect.node.as_mut().is_none_or(survives);
-        step.teaching.point.retain_mut(survives);
-        step.teaching.goal.take_if(|goal| {
-            goal.expect.retain_mut(watches);
-            goal.expect.is_empty()
-        });
-        match &mut step.action {
-            Action::Expect(expect) => watches(expect),
-            Action::Crash(alloc) | Action::Evict(alloc) => survives(&mut alloc.node),
-            Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => {
-                selects(nodes)
-            }
-            Action::Relabel(relabel) => selects(&mut relabel.nodes),
-            Action::Add(specs) => !specs.is_empty(),
-            Action::Submit(submit) => {
-                submit.require.get_mut("host").map(survives);
-                submit.running.iter_mut().for_each(|running| running.retain_mut(|it| survives(&mut it.node)));
-                true
-            }
-            _ => true,
-        }
-    });
-}
-
 /// Entries for the nodes that `spec` describes, numbered so that no name is taken twice.
 pub fn fresh(doc: &Scenario, spec: &NodeSpec) -> Vec<NodeSpec> {
-    let all = lists(doc).flat_map(|(_, specs)| specs).flat_map(NodeSpec::names);
-    let taken: BTreeSet<String> = all.take(placeground::limits::NODES).collect();
-    if spec.count != Some(1) && spec.names().all(|name| !taken.contains(&name)) {
-        return vec![spec.clone()];
-    }
-    let stem = spec.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let free = (1..).map(|number| format!("{stem}{number}")).filter(|name| !taken.contains(name));
-    free.take(spec.count.unwrap_or(1) as usize).map(|name| named(spec, name)).collect()
+    names::unused(spec, &names::taken(doc, None))
 }
 
 /// Adds nodes to the starting cluster. Those that continue its last entry only raise that entry's count.
@@ -220,6 +168,31 @@ steps:
         assert_eq!(doc.steps[0].pin, ["node1"]);
         assert_eq!(doc.steps[1..], parse("steps: [fail: [node4], submit: {job: old, running: []}]").steps);
         assert_eq!(run(&doc.into()).timeline.error, None);
+    }
+
+    #[test]
+    fn a_job_that_is_tied_to_a_node_follows_its_name_and_is_freed_by_its_removal() {
+        let text = |require: &str| {
+            let submit = format!("submit: {{job: db, require: {{{require}}}}}");
+            let nodes = "nodes: [{name: node, count: 2, cpu: 1000, memory: 1024}]";
+            parse(&format!("{nodes}\nsteps: [{submit}]\ntry: [{{label: Again, instead: {{{submit}}}}}]"))
+        };
+        for key in ["host", "kubernetes.io/hostname"] {
+            let mut doc = text(&format!("{key}: node2, disk: ssd"));
+            change(&mut doc, "node2", |spec| spec.name = "big".into());
+            let renamed = text(&format!("{key}: big, disk: ssd"));
+            assert_eq!((&doc.steps, &doc.cures), (&renamed.steps, &renamed.cures));
+            remove(&mut doc, "big");
+            let freed = text("disk: ssd");
+            assert_eq!((doc.steps, doc.cures), (freed.steps, freed.cures));
+        }
+    }
+
+    #[test]
+    fn a_copy_of_a_numbered_node_counts_on_from_it() {
+        let doc = parse("nodes: [{name: 10.0.0.5, cpu: 1, memory: 1}, {name: gpu09, cpu: 1, memory: 1}]");
+        let copies: Vec<_> = doc.nodes.iter().map(|spec| fresh(&doc, spec).remove(0).name).collect();
+        assert_eq!(copies, ["10.0.0.6", "gpu10"]);
     }
 
     #[test]

@@ -6,11 +6,11 @@ use placeground::scenario::{Action, NodeSpec, Scenario};
 /// Brings in nodes ahead of the step at `index`, and returns the index that this step then has.
 pub fn add(doc: &mut Scenario, index: usize, specs: &[NodeSpec]) -> usize {
     let mut index = index.min(doc.steps.len());
-    for spec in specs {
+    for (position, spec) in specs.iter().enumerate() {
         let fresh = nodes::fresh(doc, spec);
         match doc.steps[..index].last_mut().map(|step| &mut step.action) {
             None => nodes::add(doc, &fresh),
-            Some(Action::Add(joining)) if spec != &specs[0] => joining.extend(fresh),
+            Some(Action::Add(joining)) if position > 0 => joining.extend(fresh),
             Some(_) => {
                 steps::insert(doc, index, Action::Add(fresh).into());
                 index += 1;
