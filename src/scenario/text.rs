@@ -6,6 +6,9 @@ use crate::{limits, yaml};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
 
+/// A text with any of these at its top is meant as a scenario.
+const SCENARIO_KEYS: [&str; 5] = ["nodes", "steps", "policy", "seed", "title"];
+
 pub(super) fn too_large() -> Problem {
     Problem::new(format!("the scenario is past the limit of {} MiB", limits::SCENARIO_BYTES >> 20))
 }
@@ -30,7 +33,18 @@ fn as_yaml(text: &str) -> Cow<'_, str> {
 
 fn read_document(text: &str) -> Result<Scenario, Problem> {
     let tree = yaml::Tree::parse(text)?;
+    // Other tools' files have a `version` too, which says nothing of this format.
+    let is_scenario = SCENARIO_KEYS.iter().any(|key| tree.entry(key).is_some());
+    if !is_scenario && tree.entry("services").is_some() {
+        return Err(Problem::new(
+            "this looks like a Docker Compose file, which Placeground does not read; \
+             `kompose convert` turns one into Kubernetes manifests, which it does",
+        ));
+    }
     if let Some((_, written)) = tree.entry("version") {
+        if !is_scenario && written.read::<u32>().ok() != Some(FORMAT_VERSION) {
+            return Err(Problem::new("this is not a scenario: it has a `version`, but neither `nodes` nor `steps`"));
+        }
         check_version(written.read()?).map_err(|problem| problem.at(written.place).within("version"))?;
     }
     tree.read()

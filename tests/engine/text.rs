@@ -97,6 +97,14 @@ fn mistakes_have_their_place() {
 }
 
 #[test]
+fn another_tools_version_is_not_taken_for_the_formats() {
+    for version in ["version: '3'\n", "version: \"3.8\"\n", "version: 2\n", ""] {
+        assert_has(&refusal(&format!("{version}services:\n  web:\n    image: nginx\n")), "a Docker Compose file");
+    }
+    assert_has(&refusal("version: 2\nupdates: []\n"), "this is not a scenario");
+}
+
+#[test]
 fn a_jobspecs_mistake_is_placed_in_the_file() {
     let text = "steps:\n  - submit:\n      nomad: |\n        job \"a\" {\n          group \"a\" {\n            count = -1\n          }\n        }\n";
     assert_has(&refusal(text), "line 6, column 9, step 1, line 3 of its text");

@@ -83,7 +83,7 @@ fn marked(text: &str) -> Option<(Span<'_>, usize)> {
     }
     if let Some(rest) = text.strip_prefix('[') {
         let (text, rest) = rest.split_once(']')?;
-        let (address, _) = rest.strip_prefix('(')?.split_once(')')?;
+        let address = up_to_closing_bracket(rest.strip_prefix('(')?)?;
         let web =
             ["http://", "https://"].iter().any(|it| address.starts_with(it)) && !address.contains(char::is_whitespace);
         return (web && !text.is_empty()).then_some((Span::Link { text, address }, text.len() + address.len() + 4));
@@ -91,6 +91,20 @@ fn marked(text: &str) -> Option<(Span<'_>, usize)> {
     let code = between("`").map(|(inner, length)| (Span::Code(inner), length));
     code.or_else(|| between("**").map(|(inner, length)| (Span::Strong(inner), length)))
         .or_else(|| between("*").map(|(inner, length)| (Span::Emphasis(inner), length)))
+}
+
+/// An address may hold round brackets of its own, in pairs, as many of Wikipedia's do.
+fn up_to_closing_bracket(text: &str) -> Option<&str> {
+    let mut open = 0;
+    for (at, letter) in text.char_indices() {
+        match letter {
+            '(' => open += 1,
+            ')' if open == 0 => return Some(&text[..at]),
+            ')' => open -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -110,6 +124,12 @@ mod tests {
         let link = Link { text: "d", address: "https://example.org/" };
         let expected = [Strong("ä"), Text(" "), Emphasis("b"), Code("*c*"), link, Text("*")];
         assert_eq!(spans("**ä** *b*`*c*`[d](https://example.org/)\\*"), expected);
+    }
+
+    #[test]
+    fn an_address_keeps_its_own_brackets() {
+        let link = Link { text: "a", address: "https://example.org/Scheduling_(computing)" };
+        assert_eq!(spans("(see [a](https://example.org/Scheduling_(computing)))"), [Text("(see "), link, Text(")")]);
     }
 
     #[test]
