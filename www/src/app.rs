@@ -20,6 +20,7 @@ pub struct App {
     effects: Effects,
     main: NodeRef,
     _listeners: [EventListener; 2],
+    _clicks: [EventListener; 2],
 }
 
 pub enum Message {
@@ -50,7 +51,13 @@ impl Component for App {
             EventListener::new(&window(), "popstate", move |_| opener.open_address()),
             keys::listen(&window(), context.link().callback(Message::Key)),
         ];
-        Self { state: Rc::default(), effects, main: NodeRef::default(), _listeners: listeners }
+        Self {
+            state: Rc::default(),
+            effects,
+            main: NodeRef::default(),
+            _listeners: listeners,
+            _clicks: crate::ui::drop_stray_clicks(),
+        }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
@@ -98,8 +105,8 @@ impl Component for App {
                         if view == View::Measures { <Measures /> }
                         <OddsView />
                         <Compare />
+                        <Notices />
                     </main>
-                    <Notices />
                     <Tour />
                     <Dialogs />
                     if teach::embed::shows("edit") { <Intake /> }

@@ -1,6 +1,7 @@
 //! One allocation on the board.
 
 use super::geometry::Rect;
+use super::print::Print;
 use crate::state::Run;
 use crate::ui::hue;
 use crate::words::clipped;
@@ -40,7 +41,7 @@ impl Block {
     }
 
     /// As a button that asks why it is there.
-    pub fn button(&self, node: &str) -> Html {
+    pub fn button(&self, node: &str, print: Print) -> Html {
         let label =
             self.tags().fold(format!("{} v{} on {node}", self.name, self.alloc.version), |all, tag| all + ", " + tag);
         html! {
@@ -55,16 +56,17 @@ impl Block {
                 style={super::translate([self.rect.x, self.rect.y])}
             >
                 <title>{ label }</title>
-                { self.face() }
+                { self.face(print) }
             </g>
         }
     }
 
     /// Drawn at the origin.
-    pub fn face(&self) -> Html {
+    pub fn face(&self, print: Print) -> Html {
         let (Rect { w, h, .. }, alloc) = (self.rect, &self.alloc);
         let wanted = self.name.chars().count() + if alloc.version > 1 || self.outgoing { 5 } else { 2 };
-        let font = (w / (wanted as f64 * 0.6)).clamp(11.0, 17.0).min(h * 0.72);
+        let tallest = h * if print == Print::Normal { 0.72 } else { 0.9 };
+        let font = (w / (wanted as f64 * 0.6)).clamp(11.0 * print.scale(), 17.0 * print.scale()).min(tallest);
         let (pad, version) = (font * 0.5, format!("v{}", alloc.version));
         let letters = ((w - 2.0 * pad) / (font * 0.6)) as usize;
         let tagged = self.tags().next().map(|tag| format!("{tag} {version}"));
@@ -100,7 +102,7 @@ impl Block {
             <g {class}>
                 { shape("face") }
                 if self.outgoing { { shape("hatch") } }
-                if font >= 8.0 {
+                if font >= 8.0 && print.has_details() {
                     if left >= 3 { { text("start", pad, clipped(&self.name, left)) } }
                     { text("end", w - pad, right) }
                 }

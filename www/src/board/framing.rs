@@ -2,6 +2,7 @@
 
 use super::geometry::{Camera, Point};
 use super::layout::Layout;
+use super::print::SMALL_ZOOM;
 use super::{Surface, overview, scene};
 use crate::state::{Action, State};
 use placeground::domain::{Node, NodeId};
@@ -49,6 +50,11 @@ impl Surface {
         }
     }
 
+    /// Whether the user has come closer than the view of the whole cluster.
+    pub(super) fn is_zoomed_in(&self) -> bool {
+        self.camera().zoom > Camera::fitting(self.layout.bounds, self.viewport).zoom * 1.01
+    }
+
     fn crisp(&self, zoom: f64) -> f64 {
         self.layout.crisp(zoom, overview::density())
     }
@@ -68,7 +74,7 @@ impl Surface {
         if let Some(&rect) = self.layout.nodes.get(node.index()) {
             let sight = camera.sight(self.viewport);
             let whole = sight.holds([rect.x, rect.y]) && sight.holds([rect.right(), rect.bottom()]);
-            if self.distant || !whole || camera.zoom < scene::FAR {
+            if self.distant || !whole || camera.zoom < SMALL_ZOOM {
                 let zoom = Camera::fitting(Some(rect), self.viewport).zoom.min(READABLE);
                 self.framing = Framing::Free(Camera::centred(rect, zoom, self.viewport));
             }

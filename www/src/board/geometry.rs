@@ -62,8 +62,6 @@ impl Rect {
 /// Pixels that a fitted cluster leaves free: for the tools above it, and at the other edges.
 const ABOVE: f64 = 54.0;
 const EDGE: f64 = 16.0;
-/// The height of a bar of buttons, with its gap.
-const BAR: f64 = 46.0;
 /// The zoom of an empty board, at which a comfortable drag draws a plausible machine.
 const BLANK_ZOOM: f64 = 0.62;
 const CLOSEST_FIT: f64 = 1.5;
@@ -96,12 +94,6 @@ impl Camera {
 
     pub fn on_board(&self, pixel: Point) -> Point {
         [0, 1].map(|axis| (pixel[axis] - self.origin[axis]) / self.zoom)
-    }
-
-    /// The pixel on which a bar for this rectangle stands: above it or, where the tools are in the way, below.
-    pub fn beside(&self, rect: Rect) -> Point {
-        let [above, below] = [rect.y, rect.bottom()].map(|y| self.on_screen([rect.x + rect.w / 2.0, y]));
-        if above[1] > ABOVE + BAR { above } else { [below[0], below[1] + BAR] }
     }
 
     pub fn on_screen(&self, point: Point) -> Point {

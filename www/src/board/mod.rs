@@ -12,17 +12,19 @@ mod node;
 mod overlays;
 mod overview;
 mod pointer;
+mod print;
 mod rings;
 mod scene;
 mod shape;
 mod thumbnail;
+mod tray;
 
 pub use overview::is_large;
 pub use thumbnail::thumbnail;
 
 use crate::state::{Action, Dialog, State};
 use crate::store::{Same, Store, use_store};
-use crate::ui::{Icon, button, icon_button, toggle_button};
+use crate::ui::{Icon, button, icon_button, repeatable, toggle_button};
 use crate::{browser, keys, teach, words};
 use finder::Finder;
 use framing::Framing;
@@ -30,17 +32,15 @@ use geometry::Point;
 use gesture::{Gesture, Intent};
 use gloo_events::EventListener;
 use layout::Layout;
-use overlays::{Blank, Flashback, Grouping, NodeActions, Tray};
+use overlays::{Blank, Flashback, Grouping, NodeActions};
 use overview::{Colouring, Legend, Overview};
 use placeground::domain::NodeId;
 use scene::Scene;
 use std::rc::Rc;
+use tray::Tray;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
-
-/// The pixels that a picked node's pin takes on the overview, on each side.
-const PIN_ROOM: f64 = 8.0;
 
 #[component]
 pub fn Board() -> Html {
@@ -164,6 +164,7 @@ impl Component for Surface {
                 None => return false,
                 some => action = some,
             },
+            Message::Wheel(event) if pointer::scrolls_the_page(&event) => return false,
             Message::Wheel(event) => {
                 event.prevent_default();
                 let rate =
@@ -204,8 +205,13 @@ impl Component for Surface {
         let (visit, large) = (link.callback(Message::Visit), is_large(&store.run));
         let keyed = large || store.spotlight.is_some();
         let gesture = self.gesture();
-        let picked = store.focus.filter(|_| gesture.is_none()).map(|node| (node, layout.nodes[node.index()]));
-        let picked = picked.map(|(node, rect)| (node, if distant { rect.grown(PIN_ROOM / camera.zoom) } else { rect }));
+        let find = store.on(Action::Find(!store.finding));
+        let zooms = html! {
+            <>
+                { icon_button(Icon::Minus, "Zoom out", link.callback(|_| Message::Zoom(1.0 / 1.4))) }
+                { icon_button(Icon::Plus, "Zoom in", link.callback(|_| Message::Zoom(1.4))) }
+            </>
+        };
         let tool = |tool: Tool, icon: Icon, label: &'static str| {
             toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
         };
@@ -215,6 +221,7 @@ impl Component for Surface {
             "board",
             (self.tool == Tool::Pan).then_some("panning"),
             (store.run.queues || tries_cures).then_some("queues"),
+            self.is_zoomed_in().then_some("zoomed"),
             keyed.then_some("keyed"),
             distant.then_some("distant"),
             store.playhead.playing().then_some("playing")
@@ -222,20 +229,22 @@ impl Component for Surface {
         let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);
         html! {
             <section {class} aria-label="Board" style={format!("--beat:{}ms", store.playhead.beat(&store.run))}>
-                <div class="tools top-left">
-                    { tool(Tool::Draw, Icon::Draw, "Draw and move nodes") }
-                    { tool(Tool::Pan, Icon::Move, "Pan the board") }
-                    { button("quiet", Some(Icon::Plus), "Add nodes", store.on(Action::open(Dialog::AddNodes))) }
-                </div>
-                <div class="tools top-right">
-                    <Grouping />
-                    { toggle_button(Icon::Search, "Find a node or job", store.finding, store.on(Action::Find(!store.finding))) }
-                    { icon_button(Icon::Minus, "Zoom out", link.callback(|_| Message::Zoom(1.0 / 1.4))) }
-                    { icon_button(Icon::Plus, "Zoom in", link.callback(|_| Message::Zoom(1.4))) }
-                    { icon_button(Icon::Fit, "Fit the cluster", link.callback(|_| Message::Fit)) }
+                <div class="tool-row">
+                    <div class="tools top-left">
+                        { tool(Tool::Draw, Icon::Draw, "Draw and move nodes") }
+                        { tool(Tool::Pan, Icon::Move, "Pan the board") }
+                        { button("quiet", Some(Icon::Plus), "Add nodes", store.on(Action::open(Dialog::AddNodes))) }
+                    </div>
+                    <Flashback />
+                    if let Some(node) = store.focus.filter(|_| !teach::locked(store)) { <NodeActions {node} /> }
+                    <div class="tools top-right">
+                        <Grouping />
+                        { toggle_button(Icon::Search, "Find a node or job", store.finding, find) }
+                        { repeatable(zooms) }
+                        { icon_button(Icon::Fit, "Fit the cluster", link.callback(|_| Message::Fit)) }
+                    </div>
                 </div>
                 if store.finding { <Finder visit={visit.clone()} /> }
-                <Flashback />
                 <svg
                     ref={self.svg.clone()}
                     class="canvas"
@@ -267,12 +276,11 @@ impl Component for Surface {
                     <Overview state={Same(store.state.clone())} layout={Same(self.layout.clone())} {camera} {viewport} {colouring} />
                     { overview::pins(&scene, self.hovered, &visit) }
                 }
+                <Tray />
                 if keyed {
                     <Legend colouring={distant.then_some(colouring)} onchange={link.callback(Message::Colour)} />
                 }
                 if layout.nodes.is_empty() && gesture.is_none() { <Blank /> }
-                if let Some((node, rect)) = picked { <NodeActions {node} at={camera.beside(rect)} /> }
-                <Tray />
             </section>
         }
     }

@@ -1,15 +1,13 @@
-//! What floats over the board: its tools, the picked node's actions, the pending tray and the empty state.
+//! What floats over the board: its tools, the picked node's actions and the empty state.
 
-use super::geometry::Point;
 use crate::state::{Action, Cue, gestures};
 use crate::store::{Same, use_store};
-use crate::ui::{Icon, button, hue, icon, icon_button, select};
+use crate::teach;
+use crate::ui::{self, Icon, button, icon, icon_button, select};
 use placeground::domain::{NodeId, NodeStatus};
 use placeground::scenario::{self, Selector};
 use std::collections::BTreeSet;
 use yew::prelude::*;
-
-const TRAY_ITEMS: usize = 6;
 
 #[component]
 pub fn Grouping() -> Html {
@@ -41,10 +39,9 @@ pub fn Grouping() -> Html {
 #[derive(PartialEq, Properties)]
 pub struct NodeActionsProps {
     pub node: NodeId,
-    /// The pixel that the middle of the bar stands on.
-    pub at: Point,
 }
 
+/// They stand in the row of tools, which a fitted cluster keeps clear of, and so they cover no node.
 #[component]
 pub fn NodeActions(props: &NodeActionsProps) -> Html {
     let store = use_store();
@@ -54,16 +51,18 @@ pub fn NodeActions(props: &NodeActionsProps) -> Html {
     let status = store.picture().nodes().get(props.node.index()).map(|view| view.status);
     let step = |label: &'static str, action: fn(Selector) -> scenario::Action| {
         let perform = Action::Perform(action(Selector::Names(vec![name.into()])));
-        button("quiet", None, label, store.on(perform.then(Action::Focus(None))))
+        let head = format!("[data-node='{}'] .head", props.node.0);
+        let onclick = store.with(move |_, _| {
+            // These buttons are about to go, so the keyboard goes back to their node.
+            ui::focus(&head);
+            Some(perform.clone().then(Action::Focus(None)))
+        });
+        button("quiet", None, label, onclick)
     };
     let duplicate = gestures::duplicate_node(&store, name);
     html! {
-        <div
-            class="tools node-actions"
-            role="group"
-            aria-label={format!("Actions for {name}")}
-            style={format!("--x:{:.0}px;--y:{:.0}px", props.at[0], props.at[1])}
-        >
+        <div class="tools node-actions" role="group" aria-label={format!("Actions for {name}")}>
+            <strong class="picked" title={name.to_owned()}><span>{ name }</span></strong>
             if status.is_some_and(|status| status != NodeStatus::Up) { { step("Recover", scenario::Action::Recover) } }
             if status.is_some_and(|status| status != NodeStatus::Down) { { step("Fail", scenario::Action::Fail) } }
             if status.is_some_and(NodeStatus::keeps_work) { { step("Drain", scenario::Action::Drain) } }
@@ -71,34 +70,6 @@ pub fn NodeActions(props: &NodeActionsProps) -> Html {
             { icon_button(Icon::Pencil, "Edit node", store.on(gestures::edit_node(&store, name))) }
             { for duplicate.map(|it| icon_button(Icon::Copy, "Duplicate node", store.on(it))) }
             { icon_button(Icon::Trash, "Delete node", store.on(gestures::delete_node(&store, name))) }
-        </div>
-    }
-}
-
-#[component]
-pub fn Tray() -> Html {
-    let store = use_store();
-    let picture = store.shown();
-    let total = picture.pending_total();
-    if total == 0 {
-        return Html::default();
-    }
-    let items = picture.pending().take(TRAY_ITEMS).map(|(job, group, waiting)| {
-        let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
-        let (owner, id) = (job.id, group.id);
-        let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id));
-        html! {
-            <button class={classes!("chip", "job-chip", hue(&store.run, job.id))} title="Why does it wait?" {onclick}>
-                { format!("{name} × {waiting}") }
-            </button>
-        }
-    });
-    html! {
-        <div class="tray" role="group" aria-label="Pending work">
-            { icon(Icon::Clock) }
-            <strong>{ format!("{total} pending") }</strong>
-            { for items }
-            if picture.pending().nth(TRAY_ITEMS).is_some() { <span class="muted">{ "and more" }</span> }
         </div>
     }
 }
@@ -123,6 +94,9 @@ pub fn Blank() -> Html {
     let store = use_store();
     if store.busy() {
         return html! { <div class="blank"><p class="muted">{ "Starting the scheduler…" }</p></div> };
+    }
+    if teach::locked(&store) {
+        return Html::default();
     }
     html! {
         <div class="blank">

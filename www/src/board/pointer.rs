@@ -5,6 +5,7 @@ use super::gesture::{Gesture, Intent};
 use super::{Framing, Surface, Tool};
 use crate::keys::{closest, number};
 use crate::state::{Action, State, gestures};
+use crate::teach::{self, embed};
 use placeground::domain::{AllocId, NodeId};
 use web_sys::Element;
 use yew::prelude::*;
@@ -20,6 +21,8 @@ pub struct Press {
     /// `None` pans.
     intent: Option<Intent>,
     dragging: bool,
+    /// The view to go back to, should the browser take the press for a scroll of the page.
+    framing: Framing,
 }
 
 impl Surface {
@@ -43,7 +46,8 @@ impl Surface {
             None => Some(Intent::Draw),
         };
         (self.dragged, self.hovered) = (false, None);
-        self.presses.push(Press { pointer: event.pointer_id(), start, last: start, intent, dragging: false });
+        let framing = self.framing;
+        self.presses.push(Press { pointer: event.pointer_id(), start, last: start, intent, dragging: false, framing });
         if self.presses.len() > 1 {
             self.presses.iter_mut().for_each(|press| press.intent = None);
         }
@@ -85,6 +89,9 @@ impl Surface {
 
     pub(super) fn release(&mut self, state: &State, event: &PointerEvent) -> Option<Action> {
         let gesture = self.gesture().filter(|_| event.type_() == "pointerup");
+        if let ([press], "pointercancel") = (&self.presses[..], event.type_().as_str()) {
+            self.framing = press.framing;
+        }
         self.presses.retain(|press| press.pointer != event.pointer_id());
         let action = gesture?.action(state, &self.layout);
         if self.framing == Framing::Fit && self.layout.frames.is_empty() {
@@ -98,16 +105,20 @@ impl Surface {
             return None;
         }
         let node = self.layout.node_at(self.camera().on_board(self.pixel(event)));
-        if let Some(node) = node.filter(|_| self.distant && event.detail() == 2) {
+        if event.detail() == 2 {
+            return self.double_click(state, event, node?);
+        }
+        let on_no_control = || node.map_or(Action::Select(None), |node| Action::Focus(Some(node)));
+        Some(self.activate(state, event).unwrap_or_else(on_no_control))
+    }
+
+    /// The second click of a pair visits or edits a node, and never does again what the first did.
+    fn double_click(&mut self, state: &State, event: &MouseEvent, node: NodeId) -> Option<Action> {
+        if self.distant {
             return Some(self.visit(node));
         }
-        match (self.activate(state, event), event.detail()) {
-            (Some(Action::Focus(Some(node))), 2) if !crate::teach::locked(state) => {
-                Some(gestures::edit_node(state, state.run.node_name(node)))
-            }
-            (Some(action), _) => Some(action),
-            (None, _) => Some(node.map_or(Action::Select(None), |node| Action::Focus(Some(node)))),
-        }
+        let edits = state.focus == Some(node) && !teach::locked(state) && closest(event, "[data-alloc]").is_none();
+        edits.then(|| gestures::edit_node(state, state.run.node_name(node)))
     }
 
     pub(super) fn key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
@@ -125,6 +136,13 @@ impl Surface {
     fn node_of(&self, event: &Event) -> Option<NodeId> {
         number(event, "data-node").map(NodeId).filter(|node| node.index() < self.layout.nodes.len())
     }
+}
+
+/// Where the board is a part of a page that scrolls, the wheel is that page's. A pinch on a trackpad counts as Ctrl.
+pub fn scrolls_the_page(wheel: &WheelEvent) -> bool {
+    let page = gloo_utils::document_element();
+    let page_scrolls = embed::is_embedded() || page.scroll_height() > page.client_height();
+    page_scrolls && !wheel.ctrl_key() && !wheel.meta_key()
 }
 
 fn distance(a: Point, b: Point) -> f64 {

@@ -4,6 +4,7 @@ use super::block::Block;
 use super::geometry::{Camera, Point, Rect};
 use super::layout::{Frame, Layout};
 use super::node::{Look, Mark, NodeShape, rect, text};
+use super::print::Print;
 use super::{shape, translate};
 use crate::state::{Run, Stage, State, Subject};
 use crate::words::{Scale, clipped, report_age, short_cpu, thousands};
@@ -14,8 +15,6 @@ use yew::prelude::*;
 
 const MOST_FRAMES: usize = 300;
 pub const MOST_TILES: usize = 300;
-/// Below this zoom, small print is left out.
-pub const FAR: f64 = 0.36;
 /// In pixels.
 const SMALLEST_PRINT: f64 = 4.0;
 
@@ -117,7 +116,7 @@ impl Scene<'_> {
             mark,
             focused: self.state.focus == Some(id),
             future,
-            far: self.camera.zoom < FAR,
+            print: Print::at(self.camera.zoom, self.layout.pitch.is_some()),
             cpu: short_cpu(view.node.capacity.cpu, &run.timeline.words),
             report_age: report_age(view, time),
         }
@@ -212,7 +211,7 @@ impl Scene<'_> {
                 {style}
                 aria-hidden="true"
             >
-                { Block::new(alloc, shown, &self.state.run, self.picture).face() }
+                { Block::new(alloc, shown, &self.state.run, self.picture).face(Print::Normal) }
             </g>
         })
     }

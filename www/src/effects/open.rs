@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::examples::EXAMPLES;
 use crate::saved::{self, Saved};
 use crate::state::{Action, Cue, Dialog, Draft, Opening, Panel, Snapshot};
-use crate::teach::course;
+use crate::teach::{course, embed};
 use placeground::import::Imported;
 use placeground::problem::Problem;
 use std::cell::Cell;
@@ -125,7 +125,8 @@ impl Inner {
         match source {
             Source::Link(link) => {
                 let opened = self.engine.open(link).await.map_err(|problem| (problem, None))?;
-                self.read_text(&opened.text, opened.at.map_or(Cue::After(0), Cue::Show)).await
+                let steps_done = embed::steps_done_at_first(&opened.scenario);
+                self.read_text(&opened.text, opened.at.map_or(Cue::After(steps_done), Cue::Show)).await
             }
             Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
             Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,

@@ -1,7 +1,9 @@
 //! The sentence under the board that says what is happening.
 
+use super::transport::has_play;
 use crate::state::{Stage, State, Subject};
 use crate::store::use_store;
+use crate::teach;
 use crate::ui::prose;
 use placeground::record::count;
 use placeground::scenario::Action;
@@ -13,8 +15,13 @@ pub fn Caption() -> Html {
     html! { <p class="caption"><span>{ prose(&sentence(&store)) }</span></p> }
 }
 
+/// Advice is given only where the page has the means to follow it, which an embed may not.
+fn advised(fact: String, can_follow: bool, advice: &str) -> String {
+    if can_follow { format!("{fact} {advice}") } else { fact }
+}
+
 fn sentence(state: &State) -> String {
-    if let Some(sentence) = crate::teach::caption(state) {
+    if let Some(sentence) = teach::caption(state) {
         return sentence;
     }
     match state.selected {
@@ -24,16 +31,21 @@ fn sentence(state: &State) -> String {
         }
         Some(Subject::Step(step)) if step + 1 < state.run.timeline.steps.len() => {
             let next = state.run.step_title(step + 1);
-            return format!("Step {} is done. Press Play for the next: {next}.", step + 1);
+            let lead = if has_play(state) { "Press Play for the next" } else { "Next" };
+            return format!("Step {} is done. {lead}: {next}.", step + 1);
         }
         _ => {}
     }
     let Some(event) = state.playhead.event() else {
+        let edits = !teach::locked(state);
         return match (state.run.end.nodes().len(), state.run.length()) {
             _ if state.busy() => String::new(),
-            (0, _) => "An empty board. Draw a node to begin.".into(),
-            (nodes, 0) => format!("{}, and nothing to run yet. Submit a job.", count(nodes, "node")),
-            _ => format!("{} before the first step. Press Play.", count(state.picture().nodes().len(), "node")),
+            (0, _) => advised("An empty board.".into(), edits, "Draw a node to begin."),
+            (nodes, 0) => advised(format!("{}, and nothing to run yet.", count(nodes, "node")), edits, "Submit a job."),
+            _ => {
+                let nodes = count(state.picture().nodes().len(), "node");
+                advised(format!("{nodes} before the first step."), has_play(state), "Press Play.")
+            }
         };
     };
     if state.playhead.hurries(&state.run, event)

@@ -4,7 +4,7 @@ use crate::browser::{self, fresh_seed, toggle_theme};
 use crate::edit::steps;
 use crate::state::{Action, Cue, Dialog, Panel, gestures};
 use crate::store::use_store;
-use crate::ui::{Icon, Inline, button, icon_button, icon_button_if, select};
+use crate::ui::{Icon, Inline, button, icon_button, icon_button_if, repeatable, select};
 use placeground::record::count;
 use placeground::scenario::LARGEST_SEED;
 use yew::prelude::*;
@@ -55,15 +55,15 @@ pub fn Header() -> Html {
                 <div class="joined">
                     <span class="label">{ "Seed" }</span>
                     <Inline class="seed" label="Seed" placeholder="" value={doc.seed.to_string()} onchange={reseed} />
-                    { icon_button(Icon::Dice, "Reroll", store.with(|_, _| Some(gestures::set_seed(fresh_seed())))) }
+                    { repeatable(icon_button(Icon::Dice, "Reroll", store.with(|_, _| Some(gestures::set_seed(fresh_seed()))))) }
                 </div>
                 if pins > 0 {
                     { button("small pins", Some(Icon::Pin), format!("Remove {}", count(pins, "pin")), unpin) }
                 }
             </div>
             <div class="row tight">
-                { icon_button_if(store.history.can_undo(), Icon::Undo, "Undo", store.on(Action::Undo)) }
-                { icon_button_if(store.history.can_redo(), Icon::Redo, "Redo", store.on(Action::Redo)) }
+                { repeatable(icon_button_if(store.history.can_undo(), Icon::Undo, "Undo", store.on(Action::Undo))) }
+                { repeatable(icon_button_if(store.history.can_redo(), Icon::Redo, "Redo", store.on(Action::Redo))) }
                 <span class="desktop">
                     { icon_button(Icon::Keyboard, "Keys", store.on(Action::open(Dialog::Keys))) }
                 </span>

@@ -33,11 +33,16 @@ pub fn Jobs() -> Html {
     let picture = store.picture();
     let searchable = picture.jobs().len() > SEARCHABLE;
     // The jobs of a churn are summed up, unless they are searched for.
-    let sought = Some(search.trim()).filter(|sought| searchable && !sought.is_empty());
-    let found = picture.jobs().iter().filter(|job| sought.map_or(job.stream.is_none(), |it| job.name.contains(it)));
+    let sought = Some(search.trim().to_lowercase()).filter(|sought| searchable && !sought.is_empty());
+    let found = picture.jobs().iter().filter(|job| match &sought {
+        Some(sought) => job.name.to_lowercase().contains(sought),
+        None => job.stream.is_none(),
+    });
     let found: Vec<JobId> = found.map(|job| job.id).collect();
     let deploys = |id: &JobId| picture.job(*id).deployment != DeploymentStatus::Idle;
-    let list = if found.len() <= LISTED {
+    let list = if found.is_empty() && sought.is_some() {
+        html! { <p class="empty">{ "No job has that in its name." }</p> }
+    } else if found.len() <= LISTED {
         let card = |&id: &JobId| {
             let folds = found.len() > ALL_OPEN && !deploys(&id);
             card(&store, id, folds.then_some(&opened), !folds || *opened == Some(id))

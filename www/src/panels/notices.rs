@@ -1,4 +1,4 @@
-//! The passing message over the foot of the board.
+//! The passing message. It takes the caption's place, or a row of its own, so that it covers no control.
 
 use crate::state::Action;
 use crate::store::use_store;

@@ -5,21 +5,23 @@ use crate::analysis::Standing;
 use crate::browser;
 use crate::state::{Action, Dialog, Run, Subject, gestures};
 use crate::store::{Same, use_store};
+use crate::teach::embed;
 use crate::ui::{Icon, button, hue, icon, icon_button};
 use crate::words::verb;
 use placeground::record::EventKind;
 use placeground::scenario::Scenario;
-use std::cell::RefCell;
 use yew::prelude::*;
 
 /// How many steps are drawn on each side of the playhead.
 const WINDOW: usize = 60;
 /// A step with more events than this shows a bar in place of a bead for each.
 const BEADS: usize = 14;
+/// The type under which a drag carries its step's index. Nothing else remembers it, so it ends with the drag.
+const DRAGGED_STEP: &str = "application/x-step";
 
 #[component]
 pub fn Steps() -> Html {
-    let (store, list, dragged) = (use_store(), use_node_ref(), use_mut_ref(|| None::<usize>));
+    let (store, list) = (use_store(), use_node_ref());
     let (steps, current) = (&store.doc().steps, store.step());
     use_effect_with((list.clone(), current, steps.len()), |(list, ..)| {
         let list = list.cast::<web_sys::Element>();
@@ -40,7 +42,6 @@ pub fn Steps() -> Html {
             current: current == Some(index),
             broken: broken == Some(index),
             here: store.subject().filter(|it| matches!(it, Subject::Event(event) if span.contains(event))),
-            dragged: Same(dragged.clone()),
             dispatch: (*dispatch).clone(),
         };
         html! { <Card key={index} ..card /> }
@@ -78,26 +79,32 @@ struct CardProps {
     current: bool,
     broken: bool,
     here: Option<Subject>,
-    /// The step that is being dragged.
-    dragged: Same<RefCell<Option<usize>>>,
     dispatch: Callback<Action>,
 }
 
 #[component]
 fn Card(props: &CardProps) -> Html {
-    let (index, picked, dropped) = (props.index, props.dragged.0.clone(), props.dragged.0.clone());
+    let index = props.index;
+    let steps = props.doc.0.steps.len();
     let ondragstart = move |event: DragEvent| {
-        *picked.borrow_mut() = Some(index);
-        event.data_transfer().map(|data| data.set_data("application/x-step", &index.to_string()));
+        event.data_transfer().map(|data| data.set_data(DRAGGED_STEP, &index.to_string()));
     };
-    let ondrop = props.dispatch.filter_reform(move |event: DragEvent| {
+    let ondragover = |event: DragEvent| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&DRAGGED_STEP.into(), 0)) {
+            event.prevent_default();
+        }
+    };
+    let dispatch = props.dispatch.clone();
+    let ondrop = move |event: DragEvent| {
         event.prevent_default();
-        dropped.take().map(|from| gestures::move_step(from, index))
-    });
-    let (ondrop, ondragover) = (move |event| _ = ondrop.emit(event), |event: DragEvent| event.prevent_default());
+        let from = event.data_transfer().and_then(|data| data.get_data(DRAGGED_STEP).ok()?.parse().ok());
+        if let Some(from) = from.filter(|&from| from != index && from < steps) {
+            dispatch.emit(gestures::move_step(from, index));
+        }
+    };
     let insert = props.dispatch.reform(move |_| Action::open(Dialog::ChooseStep(index)));
     html! {
-        <li draggable="true" {ondragstart} {ondrop} {ondragover}>
+        <li draggable={embed::shows("edit").to_string()} {ondragstart} {ondrop} {ondragover}>
             <span class="insert">{ icon_button(Icon::Plus, format!("Insert before step {}", index + 1), insert) }</span>
             { face(props) }
         </li>

@@ -1,8 +1,9 @@
 //! Play, pause, step, scrub and speed.
 
-use crate::state::{Action, SPEEDS, Transport};
+use crate::state::{Action, SPEEDS, State, Transport};
 use crate::store::{Store, use_store};
-use crate::ui::{Icon, icon, icon_button_if, select, typed};
+use crate::teach::embed;
+use crate::ui::{Icon, icon, icon_button_if, repeatable, select, typed};
 use placeground::domain::Millis;
 use yew::prelude::*;
 
@@ -23,6 +24,11 @@ pub struct Props {
     /// Without it, the board's playhead.
     #[prop_or_default]
     pub deck: Option<Deck>,
+}
+
+/// Whether the page shows a Play button, so that its words may speak of one.
+pub fn has_play(state: &State) -> bool {
+    state.lesson.is_none() && embed::shows("play")
 }
 
 fn board_deck(store: &Store) -> Deck {
@@ -72,8 +78,8 @@ pub fn TransportBar(props: &Props) -> Html {
             </button>
             <div class="row tight">
                 { icon_button_if(back, Icon::Start, "To the start", go(Transport::Seek(0))) }
-                { icon_button_if(back, Icon::Back, "Previous event", go(Transport::Back)) }
-                { icon_button_if(on, Icon::Forward, "Next event", go(Transport::Forward)) }
+                { repeatable(icon_button_if(back, Icon::Back, "Previous event", go(Transport::Back))) }
+                { repeatable(icon_button_if(on, Icon::Forward, "Next event", go(Transport::Forward))) }
                 { icon_button_if(on, Icon::End, "To the end", go(Transport::Seek(length))) }
             </div>
             <div class="track">

@@ -1,6 +1,7 @@
 //! The page inside another page. `?embed=play,why` in its address names the controls that are shown.
 
 use gloo_utils::window;
+use placeground::scenario::Scenario;
 
 /// Each control's name in the address, and its label.
 pub const CONTROLS: &[(&str, &str)] = &[
@@ -31,6 +32,11 @@ pub fn is_embedded() -> bool {
 /// Outside an embed, every control is shown.
 pub fn shows(control: &str) -> bool {
     SHOWN.with(|shown| shown.as_ref().is_none_or(|shown| shown.iter().any(|it| it == control)))
+}
+
+/// A link opens before its first step, except in an embed that has no control to go on with. That shows the end.
+pub fn steps_done_at_first(scenario: &Scenario) -> usize {
+    if shows("play") || shows("steps") || scenario.is_lesson() { 0 } else { scenario.steps.len() }
 }
 
 /// The page's address with neither its `?` nor its `#` part.

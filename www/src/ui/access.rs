@@ -17,6 +17,7 @@ const SKIPS: [(&str, &str); 3] = [
 
 #[component]
 pub fn Access() -> Html {
+    super::refocus::use_refocus();
     let skip = |(label, selector)| super::button("", None, label, Callback::from(move |_| _ = focus(selector)));
     html! {
         <>
@@ -40,15 +41,20 @@ pub fn announce(text: &str) {
 /// Gives the focus to the first element that a selector matches, and says whether there is one.
 pub fn focus(selector: &str) -> bool {
     let Ok(Some(element)) = document().query_selector(selector) else { return false };
+    focusable(element).focus().is_ok()
+}
+
+/// Lets an element take the focus, without making it a stop for the Tab key.
+pub(super) fn focusable(element: web_sys::Element) -> HtmlElement {
     // An SVG element has the same two members.
     let element: HtmlElement = element.unchecked_into();
     if element.tab_index() < 0 {
         element.set_tab_index(-1);
     }
-    element.focus().is_ok()
+    element
 }
 
-/// The same for an element that is about to be drawn. It gives up after two seconds, or if the focus moves on.
+/// Gives the focus to an element that is about to be drawn. It gives up after two seconds, or if the focus moves on.
 pub fn focus_soon(selector: String) {
     fn attempt(selector: String, from: Option<web_sys::Element>, left: u32) {
         let retry = move || {

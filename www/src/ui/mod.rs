@@ -1,15 +1,18 @@
 //! The controls that every part of the page is built from.
 
 mod access;
+mod clicks;
 mod copy;
 mod editor;
 mod form;
 mod icon;
 mod inline;
 mod modal;
+mod refocus;
 mod window;
 
 pub use access::{Access, announce, focus, focus_soon};
+pub use clicks::{drop_stray_clicks, repeatable};
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};
 pub use form::{Binder, FormDialog, fields};

@@ -6,10 +6,11 @@ use crate::browser::fresh_seed;
 use crate::edit::policy::variants;
 use crate::examples::EXAMPLES;
 use crate::forms::policy::text;
+use crate::panels::transport::has_play;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
 use crate::teach::Note;
-use crate::ui::{Icon, MOST_ROWS, button, icon, prose};
+use crate::ui::{Icon, MOST_ROWS, button, icon, prose, repeatable};
 use crate::words::{capitalized, examined};
 use placeground::record::{Verdict, count};
 use placeground::scenario::Cure;
@@ -108,7 +109,7 @@ fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
             }
             <div class="row wrap">
                 { for others }
-                { button("", Some(Icon::Dice), "Another seed", reroll) }
+                { repeatable(button("", Some(Icon::Dice), "Another seed", reroll)) }
                 if !verdict.held {
                     { button("", Some(Icon::Pencil), "Write a scorer", store.on(gestures::write_scorer())) }
                 }
@@ -131,7 +132,7 @@ fn cure(store: &Store, cure: &Cure) -> Html {
 }
 
 fn tip(store: &Store) -> Html {
-    let more = store.playhead.position < store.run.length() && !store.playhead.playing();
+    let more = store.playhead.position < store.run.length() && !store.playhead.playing() && has_play(store);
     html! {
         <p class="tip">
             if more { { "Press " }<strong>{ "Play" }</strong>{ " to watch what happens next. " } }

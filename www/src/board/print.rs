@@ -1,0 +1,53 @@
+//! The size of the words on a node. They grow as the node shrinks on the screen, so that they can still be read.
+
+/// There are only a few sizes, so that zooming seldom redraws the nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Print {
+    Normal,
+    Large,
+    Largest,
+    /// The node is so small that only its name is written.
+    NameOnly,
+}
+
+/// Below this zoom a node is too small to be studied.
+pub const SMALL_ZOOM: f64 = 0.36;
+
+impl Print {
+    /// A grid has so many nodes in sight that it gives up its words sooner.
+    pub fn at(zoom: f64, is_grid: bool) -> Self {
+        let least = if is_grid { SMALL_ZOOM } else { 0.25 };
+        match zoom {
+            0.66.. => Self::Normal,
+            0.5.. => Self::Large,
+            _ if zoom >= least => Self::Largest,
+            _ => Self::NameOnly,
+        }
+    }
+
+    /// How many times their normal size the words are.
+    pub fn scale(self) -> f64 {
+        match self {
+            Self::Normal => 1.0,
+            Self::Large => 1.3,
+            Self::Largest => 1.7,
+            Self::NameOnly => 2.1,
+        }
+    }
+
+    pub fn has_details(self) -> bool {
+        self != Self::NameOnly
+    }
+}
+
+/// About how wide a line of figures is in the page's typeface, erring on the wide side.
+pub fn width(text: &str, font: f64) -> f64 {
+    let ems = |letter: char| match letter {
+        ' ' | ',' | '.' | 'i' | 'l' => 0.3,
+        'f' | 't' | '1' => 0.42,
+        '%' | 'M' | 'm' => 0.92,
+        'A'..='Z' => 0.74,
+        _ => 0.64,
+    };
+    text.chars().map(ems).sum::<f64>() * font
+}
