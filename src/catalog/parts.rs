@@ -1,6 +1,6 @@
 //! Every part that a policy can name, in the order in which they run.
 
-use super::{configuration::profile, options::Options};
+use super::{build::weight, configuration::profile, options::Options};
 use crate::domain::{JobKind, PodRule};
 use crate::parts::{constraints, devices, distinct_hosts, fewest, limit, measures, ports, resources, scope};
 use crate::parts::{searches, slots, tiers, volumes};
@@ -145,6 +145,17 @@ pub(super) fn offer_order(options: &Options) -> Vec<(&'static str, measures::Fre
     keys.map(|free| (["free-cpu", "free-memory", "free-disk"][free as usize], free)).collect()
 }
 
+/// Whether the first offer that fits wins, in the order of `offer_order`. Any other scorer or search may prefer a later one.
+fn tries_offers_in_order(options: &Options) -> bool {
+    let weights = SCORERS.iter().map(|part| (part.name, weight(options, "scorers", part.name)));
+    let weights = weights.chain(options.formulas().map(|(name, _, weight)| (name, weight)));
+    let scorers: Vec<_> = weights.filter(|(_, weight)| *weight != 0.0).collect();
+    matches!(scorers[..], [("offer-rank", weight)] if weight > 0.0)
+        && [("search", "sorted"), ("combine", "in-order"), ("best", "lowest")]
+            .iter()
+            .all(|(key, value)| options.text(key) == *value)
+}
+
 pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
     "binpack", "How full the node would be or, under the spread algorithm, how empty. From 0 to 1.",
         |options| nomad::Binpack { spread: options.text("algorithm") == "spread" }, reads ["algorithm"];
@@ -246,6 +257,9 @@ pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controlle
 pub(super) const FEEDS: &[Part<Box<dyn Feed>>] = parts! { dyn Feed:
     "live", "It sees every node as it is.", |_| Live;
     "offers", "It sees Mesos offers. A launch uses one up, and the node is away for 5 seconds.",
-        |options| aurora::Offers::new(offer_order(options).into_iter().map(|(_, free)| free).collect());
+        |options| {
+            let order = offer_order(options).into_iter().map(|(_, free)| free).collect();
+            aurora::Offers::new(order, tries_offers_in_order(options))
+        };
     "reports", "Nodes report how many allocations they have once a minute.", |_| openshift::Facts::default();
 };

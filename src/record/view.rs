@@ -15,8 +15,10 @@ pub struct NodeView {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Heard {
     Offer {
-        /// Offers are tried in the order of these keys, lowest first. The last is the random rank.
+        /// What offers are sorted by, lowest first. The last is the random rank.
         keys: Vec<f64>,
+        /// Whether the policy tries them in that order. It does not if it has other scorers or another search.
+        tried_in_order: bool,
         /// The offer was used or handed back, and the next comes then.
         away_until: Option<Millis>,
     },

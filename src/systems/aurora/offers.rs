@@ -37,13 +37,15 @@ struct Offer {
 #[derive(Clone)]
 pub struct Offers {
     order: Vec<Free>,
+    tried_in_order: bool,
     offers: Vec<Offer>,
     turns: BTreeSet<(Millis, NodeId)>,
 }
 
 impl Offers {
-    pub fn new(order: Vec<Free>) -> Self {
-        Self { order, offers: Vec::new(), turns: BTreeSet::new() }
+    /// `tried_in_order` says whether the policy goes by `order` and the random rank alone.
+    pub fn new(order: Vec<Free>, tried_in_order: bool) -> Self {
+        Self { order, tried_in_order, offers: Vec::new(), turns: BTreeSet::new() }
     }
 
     fn set(&mut self, node: NodeId, offer: Offer) {
@@ -73,7 +75,9 @@ impl Feed for Offers {
         let (offer, state) = (self.offers[node.index()], cluster.node(node));
         let keys = self.order.iter().map(|free| free.of(state.node.capacity - state.used) as f64);
         let keys = keys.chain([offer.rank]).collect();
-        (state.status == NodeStatus::Up).then_some(Heard::Offer { keys, away_until: offer.away.then_some(offer.until) })
+        let away_until = offer.away.then_some(offer.until);
+        let heard = Heard::Offer { keys, tried_in_order: self.tried_in_order, away_until };
+        (state.status == NodeStatus::Up).then_some(heard)
     }
 
     fn hear(&mut self, _: &Cluster, node: NodeId, news: News, now: Millis, dice: &mut Chooser) {

@@ -1,4 +1,5 @@
 //! The offers that a scheduler holds, in the order in which it tries them, and those that are away.
+//! A policy with scorers or a search of its own has no such order, since it ranks the offers afresh for each task.
 
 use crate::state::{Action, Stage, State};
 use crate::store::use_store;
@@ -14,6 +15,14 @@ struct Offer<'a> {
     node: NodeId,
     keys: &'a [f64],
     away_until: Option<Millis>,
+    tried_in_order: bool,
+}
+
+impl<'a> Offer<'a> {
+    /// What it is listed by. Where the keys do not decide, the offers at hand keep the nodes' order.
+    fn order(&self) -> (Option<Millis>, &'a [f64]) {
+        (self.away_until, if self.tried_in_order { self.keys } else { &[] })
+    }
 }
 
 /// A placement under way sees the offers that came just before it.
@@ -30,18 +39,20 @@ fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
         }
     }
     let offer = |(index, heard): (usize, Option<&'a Heard>)| match heard? {
-        Heard::Offer { keys, away_until } => Some(Offer { node: NodeId::at(index), keys, away_until: *away_until }),
+        &Heard::Offer { ref keys, away_until, tried_in_order } => {
+            Some(Offer { node: NodeId::at(index), keys, away_until, tried_in_order })
+        }
         Heard::Load { .. } => None,
     };
     heard.into_iter().enumerate().filter_map(offer).collect()
 }
 
-/// The first few: by their return, and then by their keys.
+/// The first few, in their order.
 fn first<'a>(offers: impl Iterator<Item = &'a Offer<'a>>) -> Vec<&'a Offer<'a>> {
-    let (mut first, order) = (Vec::new(), |offer: &'a Offer<'a>| (offer.away_until, offer.keys));
+    let mut first: Vec<&Offer> = Vec::new();
     for offer in offers {
-        if first.get(SHOWN - 1).is_none_or(|&last| order(offer) < order(last)) {
-            first.insert(first.partition_point(|&other| order(other) <= order(offer)), offer);
+        if first.get(SHOWN - 1).is_none_or(|last| offer.order() < last.order()) {
+            first.insert(first.partition_point(|other| other.order() <= offer.order()), offer);
             first.truncate(SHOWN);
         }
     }
@@ -73,6 +84,7 @@ pub fn Offers() -> Html {
                 let wait = Millis::seconds(back.0.saturating_sub(store.shown_time().0).div_ceil(1000));
                 ("back in ", wait.to_string(), format!("{name}: away, back in {wait}"))
             }
+            None if !offer.tried_in_order => ("", "at hand".into(), format!("{name}: at hand")),
             None => {
                 let lead = if amounts.is_empty() { "rank " } else { "free " };
                 (lead, keys[0].clone(), format!("{name}: number {}, by {}", place + 1, keys.join(", then ")))
@@ -88,11 +100,12 @@ pub fn Offers() -> Html {
             </li>
         }
     };
+    let order = if offers[0].tried_in_order { "tried from the left" } else { "the policy chooses among them" };
     html! {
         <section class="offers" aria-label="Offers">
             <hgroup>
                 <h2>{ "Offers" }</h2>
-                <p class="muted">{ format!("{at_hand} at hand, tried from the left · {} away", offers.len() - at_hand) }</p>
+                <p class="muted">{ format!("{at_hand} at hand, {order} · {} away", offers.len() - at_hand) }</p>
             </hgroup>
             <div class="queue">
                 <ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul>
