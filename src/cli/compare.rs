@@ -2,11 +2,12 @@
 
 use super::input::{Input, Overrides};
 use super::seeds::{self, Seeds};
-use super::{Failure, Format, run::write_explanation, table, terminal::line, write_json};
+use super::terminal::{line, tell};
+use super::{Failure, Format, run::write_explanation, table, write_json};
 use crate::api::sheets;
 use crate::catalog::Policy;
 use crate::record::{Picture, count};
-use crate::run::{self, Comparison, MEASURES, Scorecard};
+use crate::run::{self, Comparison, MEASURES, Scorecard, percent};
 use crate::scenario::Scenario;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
@@ -61,11 +62,6 @@ fn variants(arguments: &Arguments) -> Result<Vec<(String, Input)>, Failure> {
             ));
         }
     }
-    Ok(variants)
-}
-
-pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let variants = variants(arguments)?;
     if !(2..=4).contains(&variants.len()) {
         let hint = "give two files, or --policy A,B, or --set KEY=VALUE";
         return Err(Failure::Input(format!(
@@ -73,6 +69,13 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
             variants.len()
         )));
     }
+    let plain_names: Vec<_> = variants.iter().map(|(name, input)| (name.clone(), &input.scenario.policy)).collect();
+    let names = run::distinct_names(&plain_names);
+    Ok(names.into_iter().zip(variants).map(|(name, (_, input))| (name, input)).collect())
+}
+
+pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    let variants = variants(arguments)?;
     let (seeds, mut cards) = (arguments.seeds.of(&variants[0].1.scenario, RUNS), Vec::new());
     for (name, input) in &variants {
         let score = |script: &_, seeds| run::score(script, seeds, arguments.over.as_deref());
@@ -84,10 +87,16 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         variants.iter().map(|(_, it)| Scenario { seed: seeds.start, ..it.scenario.clone() }).collect();
     let comparison = run::compare(&scenarios).map_err(|problem| variants[0].1.fail(problem))?;
     variants.iter().zip(&comparison.timelines).for_each(|((_, input), timeline)| input.warn(timeline.warnings.clone()));
+    let overridden = run::overridden(&scenarios.iter().map(|it| (it, &it.policy)).collect::<Vec<_>>());
+    overridden.iter().for_each(|warning| tell("warning", warning));
     Ok(match arguments.format {
         Format::Csv => write!(out, "{}", sheets::scoreboard(&cards).csv()),
         Format::Json => write_json(out, &as_json(&cards, &comparison)),
-        Format::Text => write_text(out, &cards, &comparison, seeds.start),
+        Format::Text => {
+            let expects: Vec<bool> = scenarios.iter().map(Scenario::has_expectations).collect();
+            write_parting(out, &cards, &comparison, seeds.start)?;
+            write_scoreboard(out, &cards, &comparison, &expects)
+        }
     }?)
 }
 
@@ -95,7 +104,7 @@ fn as_json(cards: &[(String, Scorecard)], comparison: &Comparison) -> Value {
     let variants = cards.iter().map(|(name, card)| {
         let means: Map<String, Value> =
             MEASURES.iter().zip(card.means()).map(|(it, mean)| (it.key.into(), mean.into())).collect();
-        json!({"name": name, "runs": card.runs, "held": card.held, "means": means})
+        json!({"name": name, "runs": card.runs, "held": card.held, "unfinished": card.unfinished, "means": means})
     });
     let parting = comparison.parting.as_ref().map(|parting| {
         let sides = parting
@@ -107,7 +116,7 @@ fn as_json(cards: &[(String, Scorecard)], comparison: &Comparison) -> Value {
     json!({"variants": variants.collect::<Vec<_>>(), "parting": parting})
 }
 
-fn write_text(
+fn write_parting(
     out: &mut dyn Write,
     cards: &[(String, Scorecard)],
     comparison: &Comparison,
@@ -134,22 +143,51 @@ fn write_text(
             }
         }
     }
+    Ok(())
+}
+
+/// `expects` says of each variant whether it has any expectation.
+fn write_scoreboard(
+    out: &mut dyn Write,
+    cards: &[(String, Scorecard)],
+    comparison: &Comparison,
+    expects: &[bool],
+) -> io::Result<()> {
+    let letters = || ('A'..).zip(cards);
     let head = format!("At the end, mean of {}", count(cards[0].1.runs, "run"));
     let mut rows =
         vec![[head].into_iter().chain(letters().map(|(letter, _)| format!("{letter}  "))).collect::<Vec<_>>()];
     let means: Vec<Vec<f64>> = cards.iter().map(|(_, card)| card.means()).collect();
+    let ranked = Scorecard::are_comparable(cards.iter().map(|(_, card)| card));
     for (at, measure) in MEASURES.iter().enumerate() {
         let all: Vec<f64> = means.iter().map(|means| means[at]).collect();
         let cells = means.iter().zip(&comparison.timelines).map(|(own, timeline)| {
-            let best = measure.better.is_best(own[at], &all);
+            let best = ranked && measure.better.is_best(own[at], &all);
             format!("{} {}", measure.show(own[at], &timeline.words.cpu_unit), if best { '*' } else { ' ' })
         });
         rows.push([measure.label.into()].into_iter().chain(cells).collect());
     }
-    if comparison.timelines.iter().flat_map(|timeline| &timeline.steps).any(|step| step.verdict.is_some()) {
-        let held = cards.iter().map(|(_, card)| format!("{:.1}%  ", card.held as f64 * 100.0 / card.runs as f64));
-        rows.push(["Every expectation held".into()].into_iter().chain(held).collect());
+    let shares = |label: &str, runs_of: fn(&Scorecard) -> u64| {
+        let cells = cards.iter().map(|(_, card)| format!("{}  ", percent(card.share(runs_of(card)))));
+        [label.to_owned()].into_iter().chain(cells).collect()
+    };
+    if expects.contains(&true) {
+        let mut held: Vec<String> = shares("Every expectation held", |card| card.held);
+        held[1..].iter_mut().zip(expects).filter(|(_, any)| !**any).for_each(|(cell, _)| *cell = "none  ".into());
+        rows.push(held);
+    }
+    if !ranked {
+        rows.push(shares("Cannot finish", |card| card.unfinished));
     }
     table::write(out, 0, &rows, 1..cards.len() + 1)?;
-    line(out, "* the best")
+    if ranked {
+        return line(out, "* the best");
+    }
+    line(out, "The means leave out the runs that cannot finish, so they are not ranked.")?;
+    for (letter, (_, card)) in letters() {
+        if let Some((seed, halt)) = &card.first_unfinished {
+            line(out, &format!("With seed {seed}, {letter} ends at step {}: {}.", halt.step, halt.reason))?;
+        }
+    }
+    Ok(())
 }

@@ -6,8 +6,7 @@ use super::{Failure, Format, table, terminal::line, write_json};
 use crate::api::{report, sheets};
 use crate::problem::Problem;
 use crate::record::count;
-use crate::run::{self, Grouping, Odds};
-use crate::scenario::Scenario;
+use crate::run::{self, Grouping, Odds, Outcome, percent};
 use crate::sim::Script;
 use std::{io::Write, ops::Range};
 
@@ -35,10 +34,10 @@ pub struct Arguments {
 
 /// Sweeps on all cores, and shows the warnings of the first run.
 pub fn sampled(input: &Input, seeds: Range<u64>, grouping: &Grouping) -> Result<Odds, Problem> {
-    let first = Scenario { seed: seeds.start, ..input.scenario.clone() };
+    let first = seeds.start;
     let sweep = |script: &_, seeds| run::sweep(script, seeds, grouping);
     let odds = seeds::across_cores(&input.name, &input.scenario, seeds, sweep, Odds::merge)?;
-    input.warn(report::summary(&first)?.1);
+    input.warn(run::warnings(&Script::compile(&input.scenario)?.into(), first)?);
     Ok(odds)
 }
 
@@ -47,8 +46,9 @@ fn odds(arguments: &Arguments, input: &Input) -> Result<Odds, Problem> {
     if !arguments.exact {
         return sampled(input, arguments.seeds.of(&input.scenario, report::SWEEP_RUNS), &grouping);
     }
-    let odds = run::exact(&Script::compile(&input.scenario)?.into(), &grouping)?;
-    input.warn(report::summary(&input.scenario)?.1);
+    let script = Script::compile(&input.scenario)?.into();
+    let odds = run::exact(&script, &grouping)?;
+    input.warn(run::warnings(&script, input.scenario.seed)?);
     Ok(odds)
 }
 
@@ -64,26 +64,16 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let pins = if input.scenario.steps.iter().any(|step| !step.pin.is_empty()) { " (pins hold)" } else { "" };
     let (what, bin) = (arguments.job.as_deref().unwrap_or("all jobs"), arguments.over.as_deref().unwrap_or("node"));
     line(out, &format!("{basis}, by how much of {what} each {bin} has at the end{pins}:"))?;
-    let percent = |share: f64| format!("{:.1}%", share * 100.0);
-    let rows = odds.outcomes.iter().take(SHOWN).map(|outcome| {
-        let layout = outcome.layout.chunk_by(|a, b| a == b).map(|run| match run.len() {
-            ..=6 => run.iter().map(u32::to_string).collect::<Vec<_>>().join("/"),
-            many => format!("{}×{many}", run[0]),
-        });
-        let interval =
-            outcome.interval.map_or(String::new(), |[low, high]| format!("({} to {})", percent(low), percent(high)));
-        let seed = outcome.seed.map_or(String::new(), |seed| format!("--seed {seed}"));
-        vec![
-            percent(outcome.chance),
-            table::bar(outcome.chance, 20),
-            layout.collect::<Vec<_>>().join("/"),
-            interval,
-            seed,
-        ]
-    });
-    table::write(out, 2, &rows.collect::<Vec<_>>(), 0..1)?;
-    if let more @ 1.. = odds.outcomes.len().saturating_sub(SHOWN) {
+    // However rare a run that cannot finish is, it is shown.
+    let mut shown: Vec<&Outcome> = odds.unfinished().map(|(outcome, _)| outcome).collect();
+    shown.extend(odds.finished().take(SHOWN));
+    table::write(out, 2, &shown.into_iter().map(row).collect::<Vec<_>>(), 0..1)?;
+    if let more @ 1.. = odds.finished().count().saturating_sub(SHOWN) {
         line(out, &format!("  and {}", count(more, "rarer layout")))?;
+    }
+    for (outcome, halt) in odds.unfinished() {
+        let share = percent(outcome.chance);
+        line(out, &format!("Step {} cannot be taken {share} of the time: {}.", halt.step, halt.reason))?;
     }
     for expectation in &odds.expectations {
         line(
@@ -92,4 +82,19 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         )?;
     }
     Ok(())
+}
+
+fn row(outcome: &Outcome) -> Vec<String> {
+    let layout = outcome.layout.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        ..=6 => run.iter().map(u32::to_string).collect::<Vec<_>>().join("/"),
+        many => format!("{}×{many}", run[0]),
+    });
+    let ending = match &outcome.unfinished {
+        Some(halt) => format!("cannot finish (step {})", halt.step),
+        None => layout.collect::<Vec<_>>().join("/"),
+    };
+    let interval = outcome.interval.map(|[low, high]| format!("({} to {})", percent(low), percent(high)));
+    let seed = outcome.seed.map(|seed| format!("--seed {seed}"));
+    let bar = table::bar(outcome.chance, 20);
+    vec![percent(outcome.chance), bar, ending, interval.unwrap_or_default(), seed.unwrap_or_default()]
 }

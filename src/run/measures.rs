@@ -1,5 +1,6 @@
 //! How good a layout is, by several measures, at any moment of a run.
 
+use super::percent;
 use crate::domain::{GroupId, JobId, Millis, NodeStatus, Resources};
 use crate::problem::Problem;
 use crate::record::{Effect, Event, EventKind, JobView, NodeView, Picture, StopReason, Timeline};
@@ -87,8 +88,9 @@ measures! {
 impl Measure {
     pub fn show(&self, value: f64, cpu_unit: &str) -> String {
         match self.unit {
+            _ if value.is_nan() => "none".into(),
             Unit::Count => format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').into(),
-            Unit::Share => format!("{:.1}%", value * 100.0),
+            Unit::Share => percent(value),
             Unit::Cpu => format!("{value:.0} {cpu_unit}"),
             Unit::Memory => format!("{value:.0} MiB"),
             Unit::Seconds => Millis::seconds(value.round() as u64).to_string(),

@@ -1,6 +1,7 @@
 //! How likely each end of a scenario is: by many seeds, or by every path that its draws can take.
 
-use super::trial::{Grouping, Trial, finish};
+use super::tally::Tally;
+use super::trial::{Grouping, Halt, finish};
 use crate::chance::{Chooser, Path};
 use crate::problem::Problem;
 use crate::sim::{Script, Sim};
@@ -10,6 +11,9 @@ use std::rc::Rc;
 
 /// The work that exact odds may take, counted in nodes set up and looked at.
 const EXACT_BUDGET: f64 = 2e7;
+
+/// Why a check is refused that would pass only because it asks for nothing.
+pub const NOTHING_TO_CHECK: &str = "there is no expectation to check; add a step such as `expect: {pending: 0}`";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Odds {
@@ -24,7 +28,11 @@ pub struct Odds {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     /// The running allocations on each node at the end, or in each bin of a grouping, largest first.
+    /// It is empty for runs that cannot finish.
     pub layout: Vec<u32>,
+    /// Set for the runs that cannot get past one step. The reason is that of the lowest seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<Halt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<u64>,
     /// The lowest seed that gave it.
@@ -41,20 +49,38 @@ pub struct Outcome {
 pub struct Expectation {
     /// Its step, from 1.
     pub step: u32,
-    /// The chance that it holds, or the share of the runs in which it did.
+    /// The chance that it holds, or the share of the runs in which it did. It does not hold in a run that ends
+    /// before it.
     pub chance: f64,
     /// The least share that it asks for.
     pub needs: f64,
     /// Whether `chance` is enough.
     pub held: bool,
-    /// In how many runs it broke, and the lowest seed of those. Exact odds have neither.
+    /// In how many runs it broke, and how many ended before it. Exact odds count neither.
     pub broken: u64,
+    pub unreached: u64,
+    /// The lowest seed that broke it or, if none did, the lowest that did not reach it. Exact odds have none.
     pub seed: Option<u64>,
-    /// What was expected and, if it ever broke, what was found then.
+    /// What was expected and, if it did not always hold, what happened instead.
     pub text: String,
 }
 
+/// The runs of a sweep that could not get past one step, as a check reports them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct UnfinishedRuns {
+    #[serde(flatten)]
+    pub halt: Halt,
+    pub runs: u64,
+    /// The lowest of their seeds.
+    pub seed: u64,
+}
+
 impl Outcome {
+    /// What tells it from every other outcome: the step that cannot be taken, if any, and the layout.
+    pub(super) fn key(&self) -> (Option<u32>, Vec<u32>) {
+        (self.unfinished.as_ref().map(|halt| halt.step), self.layout.clone())
+    }
+
     /// Orders outcomes from the most even: by the fullest bin less the emptiest, then by how the rest is heaped.
     pub fn unevenness(&self) -> (u32, u128) {
         let skew = self.layout.first().zip(self.layout.last()).map_or(0, |(most, fewest)| most - fewest);
@@ -64,10 +90,38 @@ impl Outcome {
 }
 
 impl Odds {
+    /// Whether every run finished, and every expectation held as often as it must.
+    pub fn held(&self) -> bool {
+        self.unfinished().next().is_none() && self.expectations.iter().all(|expectation| expectation.held)
+    }
+
+    /// The outcomes in which the run reaches its end.
+    pub fn finished(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.iter().filter(|outcome| outcome.unfinished.is_none())
+    }
+
+    /// The other outcomes, each with the step that stops it.
+    pub fn unfinished(&self) -> impl Iterator<Item = (&Outcome, &Halt)> {
+        self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.unfinished.as_ref()?)))
+    }
+
+    /// The same with their runs and seeds, which exact odds do not have.
+    pub fn unfinished_runs(&self) -> Vec<UnfinishedRuns> {
+        let sampled = |(outcome, halt): (&Outcome, &Halt)| {
+            Some(UnfinishedRuns { halt: halt.clone(), runs: outcome.runs?, seed: outcome.seed? })
+        };
+        self.unfinished().filter_map(sampled).collect()
+    }
+
     /// Gives exact odds, which have no seeds of their own, those that sampling found.
     pub fn take_seeds(&mut self, sampled: &Self) {
-        let seeds: BTreeMap<_, _> = sampled.outcomes.iter().map(|it| (&it.layout, it.seed)).collect();
-        self.outcomes.iter_mut().for_each(|it| it.seed = seeds.get(&it.layout).copied().flatten());
+        let found: BTreeMap<_, _> = sampled.outcomes.iter().map(|it| (it.key(), it)).collect();
+        for own in &mut self.outcomes {
+            if let Some(found) = found.get(&own.key()) {
+                own.seed = found.seed;
+                own.unfinished.clone_from(&found.unfinished);
+            }
+        }
         for own in &mut self.expectations {
             own.seed = sampled.expectations.iter().find(|it| it.step == own.step).and_then(|it| it.seed);
         }
@@ -76,91 +130,40 @@ impl Odds {
     /// Takes in the odds of other seeds. The order of merging makes no difference.
     pub fn merge(&mut self, other: Self) {
         let mut tally = Tally::default();
-        for part in [std::mem::take(self), other] {
-            tally.runs += part.runs.unwrap_or(0);
-            part.outcomes.into_iter().for_each(|it| tally.add_layout(it.layout, it.runs.unwrap_or(0) as f64, it.seed));
-            part.expectations.into_iter().for_each(|it| tally.add_verdict(it.broken as f64, it));
-        }
+        tally.add_odds(std::mem::take(self));
+        tally.add_odds(other);
         *self = tally.into_odds();
     }
 }
 
-/// Weights are runs or, where there are no seeds, chances.
-#[derive(Default)]
-struct Tally {
-    runs: u64,
-    layouts: BTreeMap<Vec<u32>, (f64, Option<u64>)>,
-    broken: BTreeMap<u32, (f64, Expectation)>,
-}
-
-impl Tally {
-    fn add_layout(&mut self, layout: Vec<u32>, weight: f64, seed: Option<u64>) {
-        let (sum, lowest) = self.layouts.entry(layout).or_insert((0.0, seed));
-        (*sum, *lowest) = (*sum + weight, seed.min(*lowest));
-    }
-
-    fn add_verdict(&mut self, broken: f64, verdict: Expectation) {
-        let (sum, first) = self.broken.entry(verdict.step).or_insert_with(|| (0.0, verdict.clone()));
-        if broken > 0.0 && (*sum == 0.0 || verdict.seed < first.seed) {
-            *first = verdict;
-        }
-        *sum += broken;
-    }
-
-    fn add_trial(&mut self, script: &Script, trial: Trial, weight: f64, seed: Option<u64>) {
-        for (step, verdict) in trial.verdicts {
-            let (needs, seed) = (script.share_needed(step), seed.filter(|_| !verdict.held));
-            let expectation = Expectation { step: step + 1, needs, seed, text: verdict.text, ..Expectation::default() };
-            self.add_verdict(if verdict.held { 0.0 } else { weight }, expectation);
-        }
-    }
-
-    fn into_odds(self) -> Odds {
-        let runs = (self.runs > 0).then_some(self.runs);
-        // The sum of many small products is off in its last digits, and 1/2 should read as 0.5.
-        let share = |weight: f64| runs.map_or((weight * 1e12).round() / 1e12, |runs| weight / runs as f64);
-        let outcomes = self.layouts.into_iter().map(|(layout, (weight, seed))| Outcome {
-            layout,
-            runs: runs.map(|_| weight as u64),
-            seed,
-            chance: share(weight),
-            interval: runs.map(|runs| wilson(share(weight), runs as f64)),
-        });
-        let mut outcomes: Vec<Outcome> = outcomes.collect();
-        outcomes.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        let expectations = self.broken.into_values().map(|(weight, first)| {
-            let chance = share(runs.unwrap_or(1) as f64 - weight);
-            let held = weight == 0.0 || first.needs < 1.0 && chance >= first.needs;
-            Expectation { chance, held, broken: runs.map_or(0, |_| weight as u64), ..first }
-        });
-        Odds { runs, outcomes, expectations: expectations.collect() }
+/// A share to a tenth of a percent. Only what is impossible or certain reads as 0.0% or 100.0%.
+pub fn percent(share: f64) -> String {
+    match format!("{:.1}%", share * 100.0) {
+        text if text == "0.0%" && share > 0.0 => "<0.1%".into(),
+        text if text == "100.0%" && share < 1.0 => ">99.9%".into(),
+        text => text,
     }
 }
 
-fn wilson(share: f64, runs: f64) -> [f64; 2] {
-    const Z: f64 = 1.96;
-    let (centre, scale) = (share + Z * Z / (2.0 * runs), 1.0 + Z * Z / runs);
-    let reach = Z * libm::sqrt(share * (1.0 - share) / runs + Z * Z / (4.0 * runs * runs));
-    [(centre - reach) / scale, (centre + reach) / scale].map(|bound| bound.clamp(0.0, 1.0))
-}
-
+/// Runs the script once with each seed. A run that cannot finish is an outcome like any other.
 pub fn sweep(script: &Rc<Script>, seeds: impl IntoIterator<Item = u64>, grouping: &Grouping) -> Result<Odds, Problem> {
     let mut tally = Tally::default();
     for seed in seeds {
         let mut sim = Sim::new(script.clone(), seed);
         let trial = finish(&mut sim).map_err(|problem| problem.with_seed(seed))?;
-        tally.runs += 1;
-        tally.add_layout(grouping.layout(&sim)?, 1.0, Some(seed));
-        tally.add_trial(script, trial, 1.0, Some(seed));
+        let layout = grouping.layout(&sim, &trial)?;
+        tally.add_run(script, trial, layout, seed);
     }
     Ok(tally.into_odds())
 }
 
+/// Follows every path that the script's draws can take, unless there are too many.
 pub fn exact(script: &Rc<Script>, grouping: &Grouping) -> Result<Odds, Problem> {
     let (mut tally, mut next, mut spent) = (Tally::default(), Some(Path::first()), 0.0);
     while let Some(path) = next {
         let mut sim = Sim::with_dice(script.clone(), 0, Chooser::Scripted(path));
-        let (trial, layout) = (finish(&mut sim)?, grouping.layout(&sim)?);
+        let trial = finish(&mut sim)?;
+        let layout = grouping.layout(&sim, &trial)?;
         let Chooser::Scripted(path) = sim.into_dice() else { unreachable!("the dice keep their kind") };
         spent += trial.work as f64;
         // There are about as many paths as one path's chance goes into 1, so a hopeless case shows at once.
@@ -169,8 +172,7 @@ pub fn exact(script: &Rc<Script>, grouping: &Grouping) -> Result<Odds, Problem> 
                 "this scenario has too many paths for exact odds; sample it with a number of runs",
             ));
         }
-        tally.add_layout(layout, path.chance, None);
-        tally.add_trial(script, trial, path.chance, None);
+        tally.add_path(script, trial, layout, path.chance);
         next = path.next();
     }
     Ok(tally.into_odds())

@@ -26,3 +26,4 @@ mod shortcuts;
 mod steps;
 mod support;
 mod text;
+mod verdicts;

@@ -1,6 +1,6 @@
 //! A step: one action, with its pins and its note.
 
-use super::{Churn, NodeSpec, Percent, Selector, Submit, Teaching, is_default};
+use super::{Churn, NodeSpec, Percent, Scenario, Selector, Submit, Teaching, is_default};
 use crate::{catalog::PolicySpec, domain::Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -22,6 +22,13 @@ pub struct Step {
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
         Self { action, pin: Vec::new(), note: None, teaching: Teaching::default() }
+    }
+}
+
+impl Scenario {
+    /// Whether any of its steps is an `expect`.
+    pub fn has_expectations(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::Expect(_)))
     }
 }
 

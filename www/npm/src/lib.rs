@@ -60,7 +60,11 @@ fn answer(command: &str, text: &str, options: &str) -> Result<Value, Problem> {
         "sweep" => json!(sweep(&scenario, report::SWEEP_RUNS)?),
         "check" => {
             let odds = sweep(&scenario, report::check_runs(&scenario))?;
-            json!({"held": odds.expectations.iter().all(|it| it.held), "runs": odds.runs, "expectations": odds.expectations})
+            if odds.expectations.is_empty() {
+                return Err(Problem::new(run::NOTHING_TO_CHECK));
+            }
+            let unfinished = odds.unfinished_runs();
+            json!({"held": odds.held(), "runs": odds.runs, "expectations": odds.expectations, "unfinished": unfinished})
         }
         "link" => {
             let at = options.at.map(|at| at.parse().map_err(Problem::new)).transpose()?;
