@@ -2,6 +2,8 @@
 
 use super::replay::record;
 use super::{Expectation, Grouping, Replay, sweep};
+use crate::catalog::{PolicySpec, Setting};
+use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::Moment;
@@ -19,15 +21,17 @@ const MOST_RIVALS: usize = 8;
 
 /// The nodes that a placement could have gone to, given all that came before it. None, if it fits nowhere.
 ///
-/// Its step is played again with other dice and its earlier placements pinned. If that shows chance at work,
-/// every node that ties with the winner counts too, however seldom it would be drawn.
+/// A pinned placement can go only to its pin. Otherwise its step is played again with other dice and its earlier
+/// placements pinned. If that shows chance at work, every node that ties with the winner counts too, however seldom
+/// it would be drawn.
 pub fn possible_nodes(scenario: &Scenario, at: Moment) -> Result<Vec<NodeId>, Problem> {
     let mut scenario = scenario.clone();
     scenario.steps.truncate(at.step as usize + 1);
     let (mut replay, timeline) = Replay::record(&scenario)?;
     let why = replay.explain(at, Detail::Reasons)?;
-    let mut nodes: BTreeSet<NodeId> = why.node.into_iter().chain(why.own_choice).collect();
-    let Some(mut pins) = why.node.and_then(|node| timeline.pins_for(at, node)) else {
+    let mut nodes: BTreeSet<NodeId> = why.node.into_iter().collect();
+    let is_pinned = timeline.find(at).and_then(|event| timeline.events[event].decision()).is_some_and(|it| it.pinned);
+    let Some(mut pins) = why.node.filter(|_| !is_pinned).and_then(|node| timeline.pins_for(at, node)) else {
         return Ok(nodes.into_iter().collect());
     };
     pins.pop();
@@ -41,8 +45,8 @@ pub fn possible_nodes(scenario: &Scenario, at: Moment) -> Result<Vec<NodeId>, Pr
     }
     let draws = (BUDGET / (end.nodes().len() * (pins.len() + 1))).clamp(DRAWS.0, DRAWS.1);
     let drawn: BTreeSet<NodeId> = (0..draws as u64).filter_map(|seed| landing(start.rerolled(seed), at)).collect();
-    if drawn.len() > 1 && why.node == why.own_choice {
-        nodes.extend(why.candidates.iter().filter(|it| it.tied).map(|it| it.node));
+    if drawn.len() > 1 {
+        nodes.extend(why.candidates.iter().filter(|it| it.tied && it.dropped_by.is_none()).map(|it| it.node));
     }
     nodes.extend(drawn);
     Ok(nodes.into_iter().collect())
@@ -77,6 +81,7 @@ pub fn judge(scenario: &Scenario, step: usize) -> Result<Judgement, Problem> {
     if runs > MOST_RUNS || goal.rivals.len() > MOST_RIVALS {
         return Err(Problem::new(format!("a goal is limited to {MOST_RUNS} runs and {MOST_RIVALS} rivals")));
     }
+    check_facts(&scenario.policy, goal)?;
     let mut trial = scenario.clone();
     trial.steps.truncate(step + 1);
     let findings = findings_of(trial.clone(), goal, runs)?;
@@ -91,6 +96,24 @@ pub fn judge(scenario: &Scenario, step: usize) -> Result<Judgement, Problem> {
         Ok(findings.iter().all(|finding| finding.held))
     });
     Ok(Judgement { met, runs, findings, rivals: rivals.collect::<Result<_, Problem>>()? })
+}
+
+/// Refuses a formula that the learner may tune, if it names a fact that the goal does not allow.
+fn check_facts(policy: &PolicySpec, goal: &Goal) -> Result<(), Problem> {
+    if goal.facts.is_empty() {
+        return Ok(());
+    }
+    for key in &goal.tune {
+        let Some(Setting::Text(text)) = policy.get(key) else { continue };
+        // A formula that cannot be read is refused, with the reason, when the policy is built.
+        let Ok(formula) = Formula::parse(text) else { continue };
+        if let Some(fact) = formula.facts_named().into_iter().find(|fact| !goal.facts.iter().any(|it| it == fact)) {
+            let allowed: Vec<String> = goal.facts.iter().map(|fact| format!("`{fact}`")).collect();
+            let allowed = allowed.join(", ");
+            return Err(Problem::new(format!("this goal does not allow `{fact}`; a formula may use {allowed}")));
+        }
+    }
+    Ok(())
 }
 
 fn findings_of(mut trial: Scenario, goal: &Goal, runs: u32) -> Result<Vec<Expectation>, Problem> {

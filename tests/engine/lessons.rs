@@ -2,6 +2,7 @@
 
 use crate::command_line::placeground;
 use crate::support::*;
+use placeground::catalog::Setting;
 use placeground::record::{Moment, Picture};
 use placeground::run::{judge, possible_nodes};
 use placeground::scenario::{self, Scenario};
@@ -72,6 +73,31 @@ fn any_node_that_chance_could_choose_is_right() {
     assert_eq!(possible(&on_three("nomad", 500), "1.1"), [1, 2], "a sample of two may miss the best");
     assert_eq!(possible(&on_three("bin-packed", 500), "1.1"), [1], "a tie that order breaks is not chance");
     assert_eq!(possible(&on_three("nomad", 5000), "1.1"), [0; 0]);
+}
+
+#[test]
+fn only_its_pin_is_right_for_a_pinned_placement() {
+    assert_eq!(possible(LESSON, "1.2"), [2], "the pin settles a tie");
+    let pinned = LESSON.replace("    point:", "    pin: [node1]\n    point:");
+    assert_eq!(possible(&pinned, "2.1"), [1], "the pin overrules the policy, which wants node4");
+    assert_eq!(possible(&pinned, "2.2"), [4], "the policy places what is past the pins");
+}
+
+#[test]
+fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
+    let challenge = parse(&std::fs::read_to_string(format!("{FOLDER}/challenge-write-a-scorer.yaml")).unwrap());
+    let judged = |formula: &str| {
+        let mut attempt = challenge.clone();
+        attempt.policy.set("scorers.mine.formula", Some(Setting::Text(formula.into())));
+        judge(&attempt, 4)
+    };
+    assert!(judged("-2 * Same_Version").unwrap().met);
+    for (formula, fact) in [("-abs(position - index - 1)", "position"), ("-same_version_in('host')", "same_version_in")]
+    {
+        assert_has(&judged(formula).unwrap_err().to_string(), &format!("does not allow `{fact}`"));
+    }
+    let goal = challenge.goals().next().unwrap();
+    goal.facts.iter().for_each(|fact| assert_has(&goal.task, &format!("`{fact}`")));
 }
 
 #[test]

@@ -26,9 +26,10 @@ steps:
   - promote: web
     goal:
       task: |
-        End with **at most one copy on a node**, for all of 1,000 seeds. A formula may use numbers, `+ - * /`, and
-        `allocations`, `same_job`, `same_version`, `cpu_share` and `memory_share`.
+        End with **at most one copy on a node**, for all of 1,000 seeds. A formula may use numbers, arithmetic, and
+        only these facts: `allocations`, `same_job`, `same_version`, `cpu_share` and `memory_share`.
       expect: {job: web, running: 4, max_per_node: 1}
       runs: 1000
       tune: [scorers.mine.formula]
+      facts: [allocations, same_job, same_version, cpu_share, memory_share]
       hint: Half of what `same_job` counts is about to stop. Which count leaves those copies out?

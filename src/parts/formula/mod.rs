@@ -30,6 +30,11 @@ impl Formula {
         Ok(Self { text: text.into(), root: root.into(), labels: labels.into(), usages: Usages::default() })
     }
 
+    /// The facts that it reads, in the order written. `has` and `same_version_in` count as facts.
+    pub fn facts_named(&self) -> Vec<&'static str> {
+        self.root.facts_named()
+    }
+
     fn value(&mut self, expr: &Expr, cx: &Cx, site: Site) -> Value {
         let value = match expr {
             Expr::Number(number) => *number,
@@ -62,6 +67,16 @@ impl Formula {
 }
 
 impl Expr {
+    fn facts_named(&self) -> Vec<&'static str> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Fact(fact, _) => vec![FACTS[*fact].name],
+            Self::Has(..) => vec!["has"],
+            Self::SameVersionIn(..) => vec!["same_version_in"],
+            Self::Apply(_, parts) => parts.iter().flat_map(Self::facts_named).collect(),
+        }
+    }
+
     fn sees_further(&self) -> bool {
         match self {
             Self::Number(_) | Self::Has(..) => false,

@@ -65,6 +65,9 @@ pub struct Goal {
     /// The policy's options that the learner may set, by their dotted keys.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tune: Vec<String>,
+    /// The facts that a formula among those options may use; any, if left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facts: Vec<String>,
     /// The learner picks the node for every placement that has no pin.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by_hand: bool,
