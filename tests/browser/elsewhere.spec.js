@@ -1,14 +1,9 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { Learner } from "./lesson.js";
 import { example, expect, linkTo, PINNED, Playground, test } from "./page.js";
+import { saved } from "./picture.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
-
-async function saved(app, button) {
-  const [download] = await Promise.all([app.page.waitForEvent("download"), app.click(button)]);
-  return readFileSync(await download.path());
-}
 
 async function markdown(app) {
   await app.click("Copy as Markdown");
@@ -62,18 +57,15 @@ test("an embed plays in another page with its chosen controls, and saves nothing
   expect(await stores()).toBe(before);
 });
 
-test("the board leaves as Markdown, SVG and PNG", async ({ app }) => {
+test("the board leaves as Markdown", async ({ app }) => {
   await app.visit(linkTo(PINNED, "--at", "2.3"));
   await app.scores();
   await app.click("Share");
   const text = await markdown(app);
+  expect(text).toContain("Policy nomad (algorithm: spread), seed 7, at step 2.");
   expect(text).toContain("| node4 | up | 2 × web v2 | 200 of 6600 MHz | 2920 MiB of 8000 MiB |");
   expect(text).toContain("| node3 | 0.547 | −1.000 | −0.227 |");
   expect(text).toContain(await app.dialog.getByRole("textbox", { name: "Link" }).inputValue());
-  const svg = String(await saved(app, "Board as SVG"));
-  expect(svg).toMatch(/>node4<\/text>/);
-  expect(svg).not.toMatch(/var\(--|url\("?http/);
-  expect(String((await saved(app, "Board as PNG")).subarray(1, 4))).toBe("PNG");
 });
 
 test("the Markdown has the page's own scores where the totals are chances", async ({ app }) => {

@@ -1,12 +1,14 @@
-// The board as a file that stands alone: its styles and fonts are written into it.
+// Saves a part of the page as a file that stands alone: its styles and fonts are written into it.
+//
+// A copy of that part is laid out on a sheet, with its legend and its foot. The sheet is traced as SVG, and is
+// gone again before the browser paints.
+import { svgElement, trace } from "./tracing";
 
+/** The room around the nodes, and the bounds on a picture's size, in pixels. */
 const MARGIN = 24;
-const PNG_SCALE = 2;
+const NARROWEST_SHEET = 480;
+const LONGEST_BOARD_SIDE = 2000;
 const LONGEST_PNG_SIDE = 4096;
-const PROPERTIES = [
-  "display", "fill", "fill-opacity", "font-family", "font-size", "font-weight", "letter-spacing", "opacity", "stroke",
-  "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "stroke-width", "text-anchor", "vector-effect",
-];
 
 function dataAddress(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -17,71 +19,118 @@ function dataAddress(blob: Blob): Promise<string> {
   });
 }
 
-async function fonts(): Promise<string> {
-  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
-  const faces = rules.filter((rule) => rule instanceof CSSFontFaceRule).map(async ({ cssText }) => {
-    const address = /url\("(.+?)"\)/.exec(cssText)?.[1] ?? "";
-    return cssText.replace(address, await dataAddress(await (await fetch(address)).blob()));
-  });
-  return (await Promise.all(faces)).join("");
+/** A `@font-face` rule with its font inside. The font's address is relative to the style sheet, not to the page. */
+async function embeddedFont(rule: CSSFontFaceRule): Promise<string> {
+  const address = /url\("(.+?)"\)/.exec(rule.cssText)?.[1] ?? "";
+  const response = await fetch(new URL(address, rule.parentStyleSheet?.href ?? undefined)).catch(() => null);
+  if (!response?.ok) throw new Error("its fonts could not be fetched; check your connection, and try again");
+  const font = new Blob([await response.arrayBuffer()], { type: "font/woff2" });
+  return rule.cssText.replace(address, await dataAddress(font));
 }
 
-/** A copy with each element's look in attributes, which every program that reads SVG understands. */
-function styledCopy<Kind extends Element>(original: Kind): Kind {
+async function embeddedFonts(): Promise<string> {
+  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+  const faces = await Promise.all(rules.filter((rule) => rule instanceof CSSFontFaceRule).map(embeddedFont));
+  // The sheet must be laid out in these fonts too, and the page may not have needed all of them yet.
+  await Promise.all([...document.fonts].map((font) => font.load()));
+  return faces.join("");
+}
+
+/** A deep copy with what `cloneNode` leaves out: the pixels of each canvas, and the choice in each menu. */
+function fullCopy<Kind extends Element>(original: Kind): Kind {
   const copy = original.cloneNode(true) as Kind;
-  const copies = [copy, ...copy.querySelectorAll("*")];
+  const twins = [copy, ...copy.querySelectorAll("*")];
   [original, ...original.querySelectorAll("*")].forEach((element, index) => {
-    const [style, twin] = [getComputedStyle(element), copies[index] as Element];
-    if (style.transform !== "none") twin.setAttribute("transform", style.transform);
-    for (const name of PROPERTIES) {
-      twin.setAttribute(name, style.getPropertyValue(name).replace(/url\(".*#(.+)"\)/, "url(#$1)"));
-    }
-    for (const name of ["class", "style", "tabindex", "role", "aria-pressed"]) twin.removeAttribute(name);
+    const twin = twins[index];
+    if (element instanceof HTMLCanvasElement) (twin as HTMLCanvasElement).getContext("2d")?.drawImage(element, 0, 0);
+    if (element instanceof HTMLSelectElement) (twin as HTMLSelectElement).selectedIndex = element.selectedIndex;
   });
   return copy;
 }
 
-async function drawing(title: string) {
-  const canvas = document.querySelector(".canvas");
-  const scene = canvas?.querySelector<SVGGElement>(":scope > g");
-  if (!canvas || !scene) throw new Error("there is no board");
-  canvas.getAnimations({ subtree: true }).forEach((animation) => animation.finish());
-  const box = scene.getBBox();
-  const [x, y] = [box.x - MARGIN, box.y - MARGIN].map(Math.floor);
-  const [width, height] = [Math.ceil(box.width) + 2 * MARGIN, Math.ceil(box.height) + 2 * MARGIN];
-  const make = (name: string, attributes: Record<string, unknown>, text = "") => {
-    const element = document.createElementNS(canvas.namespaceURI, name);
-    for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
-    element.textContent = text;
-    return element;
-  };
-  const nodes = styledCopy(scene);
-  nodes.removeAttribute("transform");
-  const svg = make("svg", { width, height, viewBox: `${x} ${y} ${width} ${height}`, role: "img" });
-  const ground = make("rect", { x, y, width, height, fill: getComputedStyle(document.body).backgroundColor });
-  const patterns = [...canvas.querySelectorAll("pattern")].map(styledCopy);
-  patterns.forEach((pattern) => pattern.removeAttribute("transform"));
-  svg.append(make("title", {}, title), make("style", {}, await fonts()), ...patterns, ground, nodes);
-  // XML has no way to write most control characters.
-  const text = new XMLSerializer().serializeToString(svg).replace(/\p{Cc}/gu, " ");
-  return { blob: new Blob([text], { type: "image/svg+xml" }), width, height };
+function resize(element: HTMLElement | SVGElement, width: number, height: number) {
+  element.style.width = `${Math.ceil(width)}px`;
+  element.style.height = `${Math.ceil(height)}px`;
 }
 
-async function painted(svg: Blob, width: number, height: number): Promise<Blob> {
+/** Crops the copy of a drawing to the nodes in sight, and gives them their natural size, whatever the zoom. */
+function cropToNodes(drawing: SVGSVGElement, copy: SVGSVGElement): [number, number] {
+  const scene = drawing.querySelector<SVGGElement>(":scope > g");
+  if (!scene?.querySelector(".node")) throw new Error("no node is in sight on the board");
+  const sight = drawing.getBoundingClientRect();
+  const drawn = scene.getBoundingClientRect();
+  const zoom = scene.getCTM()?.a ?? 1;
+  const margin = MARGIN * zoom;
+  const left = Math.max(drawn.left, sight.left) - margin;
+  const top = Math.max(drawn.top, sight.top) - margin;
+  const width = Math.min(drawn.right, sight.right) + margin - left;
+  const height = Math.min(drawn.bottom, sight.bottom) + margin - top;
+  copy.setAttribute("viewBox", `${left - sight.left} ${top - sight.top} ${width} ${height}`);
+  const scale = Math.min(1 / zoom, LONGEST_BOARD_SIDE / Math.max(width, height));
+  return [width * scale, height * scale];
+}
+
+/** Copies of the board without its tools, and of its legend. An overview is a canvas, and keeps its size. */
+function boardCopies(board: HTMLElement): HTMLElement[] {
+  const drawing = board.querySelector("svg.canvas") as SVGSVGElement;
+  const drawingCopy = fullCopy(drawing);
+  const overview = [...board.querySelectorAll("canvas.overview, .pins-layer")].map(fullCopy);
+  const sight = drawing.getBoundingClientRect();
+  const [width, height] = overview.length > 0 ? [sight.width, sight.height] : cropToNodes(drawing, drawingCopy);
+  const copy = board.cloneNode() as HTMLElement;
+  copy.append(drawingCopy, ...overview);
+  resize(drawingCopy, width, height);
+  resize(copy, width, height);
+  return [copy, ...[...board.querySelectorAll<HTMLElement>(".overview-key")].map(fullCopy)];
+}
+
+/** Draws a part of the page, and the foot under it. */
+function drawn(part: HTMLElement, foot: HTMLElement): SVGElement {
+  const isBoard = part.matches(".board");
+  const copies = isBoard ? boardCopies(part) : [fullCopy(part)];
+  const sheet = document.createElement("div");
+  sheet.className = "picture-sheet";
+  sheet.append(...copies, fullCopy(foot));
+  document.body.append(sheet);
+  try {
+    const width = isBoard ? Math.max(copies[0]?.offsetWidth ?? 0, NARROWEST_SHEET) : part.offsetWidth;
+    sheet.style.width = `${width}px`;
+    const height = sheet.offsetHeight;
+    return svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img" }, trace(sheet));
+  } finally {
+    sheet.remove();
+  }
+}
+
+function svgFile(svg: SVGElement): Blob {
+  // XML has no way to write most control characters.
+  const text = new XMLSerializer().serializeToString(svg).replace(/[\p{Cc}\p{Noncharacter_Code_Point}]/gu, " ");
+  return new Blob([text], { type: "image/svg+xml" });
+}
+
+async function pngFile(svg: SVGElement): Promise<Blob> {
   const image = new Image();
-  image.src = await dataAddress(svg);
+  image.src = await dataAddress(svgFile(svg));
   await image.decode();
-  const scale = Math.min(PNG_SCALE, LONGEST_PNG_SIDE / Math.max(width, height));
-  const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
+  // It is at least twice the size, and a whole multiple of the screen's pixels, so that an overview's grid stays even.
+  const sharp = devicePixelRatio * Math.ceil(2 / devicePixelRatio);
+  const scale = Math.min(sharp, LONGEST_PNG_SIDE / Math.max(image.width, image.height));
+  const canvas = new OffscreenCanvas(Math.round(image.width * scale), Math.round(image.height * scale));
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }
 
-export async function saveBoard(title: string, format: "svg" | "png") {
-  const { blob, width, height } = await drawing(title);
+/** Saves the part of the page that `selector` finds, with `foot` under it. An error's message is for the user. */
+export async function savePicture(selector: string, foot: HTMLElement, title: string, format: "svg" | "png") {
+  const fonts = await embeddedFonts();
+  const part = document.querySelector<HTMLElement>(selector);
+  if (!part) throw new Error("it is no longer on the page");
+  const svg = drawn(part, foot);
+  svg.prepend(svgElement("title", {}, [title]), svgElement("style", {}, [fonts]));
   const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(format === "svg" ? blob : await painted(blob, width, height));
-  anchor.download = `${title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "board"}.${format}`;
+  anchor.href = URL.createObjectURL(format === "svg" ? svgFile(svg) : await pngFile(svg));
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  anchor.download = `${words.slice(0, 10).join("-")}.${format}`;
   anchor.click();
   URL.revokeObjectURL(anchor.href);
 }

@@ -1,18 +1,11 @@
 //! Taking a run elsewhere: as Markdown, as a picture, or inside another page.
 
+use super::picture::Pictures;
 use super::{embed, report};
 use crate::store::use_store;
 use crate::ui::{self, Icon, button};
-use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
-
-#[wasm_bindgen(inline_js = "export const saveBoard = async (title, format) =>
-    (await import(new URL('picture.js', import.meta.url))).saveBoard(title, format);")]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = saveBoard)]
-    async fn save_board(title: &str, format: &str) -> Result<JsValue, JsValue>;
-}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -23,28 +16,21 @@ pub struct Props {
 #[component]
 pub fn Elsewhere(props: &Props) -> Html {
     let (store, controls) = (use_store(), use_state(|| vec!["play", "steps", "why"]));
-    let (status, uncopied) = (use_state(|| ""), use_state(|| None::<String>));
+    let (status, uncopied) = (use_state(AttrValue::default), use_state(|| None::<String>));
     let copy = |done: &'static str, text: Callback<(), String>| {
         let (status, uncopied) = (status.setter(), uncopied.setter());
         Callback::from(move |_| {
             let (status, uncopied, text) = (status.clone(), uncopied.clone(), text.emit(()));
             spawn_local(async move {
                 let copied = ui::copy(&text).await;
-                status.set(if copied { done } else { "The browser would not copy it. Here it is, to copy by hand." });
+                let said = if copied { done } else { "The browser would not copy it. Here it is, to copy by hand." };
+                status.set(said.into());
                 uncopied.set((!copied).then_some(text));
             });
         })
     };
-    let save = |format: &'static str| {
-        let (status, title) = (status.setter(), store.doc().title.clone());
-        Callback::from(move |_| {
-            let (status, title) = (status.clone(), title.clone());
-            spawn_local(async move {
-                let saved = save_board(&title, format).await.is_ok();
-                status.set(if saved { "The picture is saved." } else { "The browser could not make the picture." });
-            });
-        })
-    };
+    let setter = status.setter();
+    let onstatus = Callback::from(move |said: String| setter.set(said.into()));
     let control = |&(name, label): &(&'static str, &'static str)| {
         let (shown, controls) = (controls.contains(&name), controls.clone());
         let onclick = move |_| {
@@ -62,8 +48,7 @@ pub fn Elsewhere(props: &Props) -> Html {
         <>
             <div class="row wrap" role="group" aria-label="Take it elsewhere">
                 { button("small", Some(Icon::Copy), "Copy as Markdown", markdown) }
-                { button("small", Some(Icon::Download), "Board as SVG", save("svg")) }
-                { button("small", Some(Icon::Download), "Board as PNG", save("png")) }
+                <Pictures {onstatus} />
             </div>
             <details>
                 <summary>{ "Embed in a page" }</summary>
@@ -76,7 +61,7 @@ pub fn Elsewhere(props: &Props) -> Html {
                     <span class="muted">{ "An embed saves nothing in its visitor's browser." }</span>
                 </div>
             </details>
-            <p class="outcome" aria-live="polite">{ *status }</p>
+            <p class="outcome" aria-live="polite">{ &*status }</p>
             if let Some(text) = &*uncopied {
                 <textarea readonly=true rows="6" aria-label="Text to copy" value={text.clone()} />
             }

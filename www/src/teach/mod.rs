@@ -8,6 +8,7 @@ mod glossary;
 mod goal;
 mod markdown;
 mod note;
+mod picture;
 mod player;
 mod progress;
 mod question;

@@ -1,23 +1,73 @@
-//! The moment on the board as Markdown, for a forum or a bug report.
+//! The moment on the board in words: as Markdown for a forum or a bug report, and for the foot of a picture.
 
+use crate::forms::policy::text;
 use crate::state::State;
 use crate::words::{Scale, short_cpu, size, standing, total_name};
 use placeground::api::{Sheet, markdown_text};
+use placeground::catalog::{PolicySpec, Setting};
+use placeground::domain::JobId;
 use placeground::record::{Explanation, NodeView, Picture, count};
+use placeground::scenario::Action;
 use std::collections::BTreeMap;
 
-/// A longer table is cut, and says so.
+/// A longer table or list is cut, and says so.
 const ROWS: usize = 40;
 
+pub fn title(state: &State) -> &str {
+    if state.doc().title.is_empty() { "A Placeground scenario" } else { &state.doc().title }
+}
+
+/// Which run the board shows, and when: `Policy nomad (algorithm: spread), seed 7, at step 2.`
+pub fn circumstances(state: &State) -> String {
+    let scenario = &state.run.scenario;
+    let step = state.flashback().map(|event| state.run.step_of(event)).or(state.step());
+    let reached = scenario.steps.iter().enumerate().take(step.map_or(0, |step| step + 1));
+    let changed = reached.rev().find_map(|(index, step)| match &step.action {
+        Action::Policy(policy) => Some(format!("{} since step {}", policy_in_words(policy), index + 1)),
+        _ => None,
+    });
+    let policy = changed.unwrap_or_else(|| policy_in_words(&scenario.policy));
+    let when = step.map_or("before the first step".into(), |step| format!("at step {}", step + 1));
+    format!("Policy {policy}, seed {}, {when}.", scenario.seed)
+}
+
+/// A preset, with every option that the scenario gives it.
+pub fn policy_in_words(policy: &PolicySpec) -> String {
+    let options: Vec<String> = policy.options.iter().flat_map(|(key, value)| option_in_words(key, value)).collect();
+    if options.is_empty() { policy.preset.clone() } else { format!("{} ({})", policy.preset, options.join("; ")) }
+}
+
+/// One `key: value` for each value in an option, by its dotted key.
+fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
+    match value {
+        // It is a whole file, and may hold secrets. The link has it without them.
+        _ if key.eq_ignore_ascii_case("configuration") => vec!["with a KubeSchedulerConfiguration".into()],
+        Setting::Map(inner) => {
+            inner.iter().flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value)).collect()
+        }
+        _ => vec![format!("{key}: {}", text(value))],
+    }
+}
+
+/// The work that waits, as `web × 2` beside its job, and then the words for what is not listed.
+pub fn pending(picture: &Picture) -> (Vec<(JobId, String)>, Option<String>) {
+    let listed = picture.pending().take(ROWS).map(|(job, group, waiting)| {
+        let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
+        (job.id, format!("{name} × {waiting}"))
+    });
+    let unlisted: u64 = picture.pending().skip(ROWS).map(|(.., waiting)| u64::from(waiting)).sum();
+    (listed.collect(), (unlisted > 0).then(|| format!("and {unlisted} more")))
+}
+
 pub fn markdown(state: &State, link: &str) -> String {
-    let (doc, picture) = (state.doc(), state.picture());
-    let title = markdown_text(if doc.title.is_empty() { "A Placeground scenario" } else { &doc.title });
-    let when = state.step().map_or("before the first step".into(), |step| format!("at step {}", step + 1));
-    let policy = markdown_text(&doc.policy.preset);
-    let mut parts =
-        vec![format!("**{title}**"), format!("Policy {policy}, seed {}, {when}.", doc.seed), layout(state, &picture)];
-    let pending: Vec<String> = picture.pending().map(|(job, _, waiting)| format!("{} × {waiting}", job.name)).collect();
-    parts.extend((!pending.is_empty()).then(|| format!("Pending: {}.", markdown_text(&pending.join(", ")))));
+    let picture = state.shown();
+    let title = format!("**{}**", markdown_text(title(state)));
+    let mut parts = vec![title, markdown_text(&circumstances(state)), layout(state, &picture)];
+    let (listed, rest) = pending(&picture);
+    let waiting: Vec<String> = listed.into_iter().map(|(_, words)| words).chain(rest).collect();
+    if !waiting.is_empty() {
+        parts.push(format!("Pending: {}.", markdown_text(&waiting.join(", "))));
+    }
     if let Some((at, why)) = state.moment().zip(state.explanation()) {
         parts.push(format!(
             "**Step {}, placement {}.** {}",
@@ -27,7 +77,8 @@ pub fn markdown(state: &State, link: &str) -> String {
         ));
         parts.push(scores(&state.run.end, why));
     }
-    parts.push(format!("[Open this run in Placeground](<{link}>)\n"));
+    let opens = if state.shows_attempt() { "the lesson, without this attempt," } else { "this run" };
+    parts.push(format!("[Open {opens} in Placeground](<{link}>)\n"));
     parts.join("\n\n")
 }
 
@@ -70,4 +121,55 @@ fn scores(picture: &Picture, why: &Explanation) -> String {
     let columns = why.columns.iter().map(|column| column.name.as_str());
     let head = ["node"].into_iter().chain(columns).chain([total_name(why), "outcome"]).collect();
     table(head, scored.chain(rejected), why.candidates.len() + why.rejected.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::{blue_green, parse, settle};
+    use crate::state::{Action, Cue, Transport, gestures};
+    use placeground::domain::AllocId;
+
+    const CHANGING: &str = "
+policy: {preset: nomad, algorithm: spread, preemption: {batch: true}}
+nodes: [{name: n, count: 2, cpu: 1000, memory: 1000}]
+steps:
+  - submit: {job: web, cpu: 100, memory: 100}
+  - policy: {preset: first-fit, scorers: {mine: {formula: 'has(\"a\", \"<b>\")', weight: 2}}}
+  - submit: {job: big, count: 2, cpu: 5000, memory: 100}";
+
+    fn at_end(text: &str) -> State {
+        let scenario = parse(text);
+        let mut state = blue_green(0);
+        settle(&mut state, Action::edit(Cue::After(scenario.steps.len()), move |doc| doc.clone_from(&scenario)));
+        state
+    }
+
+    #[test]
+    fn it_names_the_policy_in_force_with_its_options() {
+        let mut state = at_end(CHANGING);
+        let text = markdown(&state, "link");
+        let policy = r#"Policy first-fit (scorers.mine.formula: has("a", "\<b\>"); scorers.mine.weight: 2)"#;
+        assert!(text.contains(&format!("{policy} since step 2, seed 1, at step 3.")), "{text}");
+        assert!(text.contains("Pending: big × 2."), "{text}");
+
+        state.reduce(Action::Transport(Transport::Seek(state.run.span(0).end)));
+        let earlier = "Policy nomad (algorithm: spread; preemption.batch: true), seed 1, at step 1.";
+        assert_eq!(circumstances(&state), earlier);
+    }
+
+    #[test]
+    fn a_look_back_is_reported_as_the_board_shows_it() {
+        let mut state = at_end(CHANGING);
+        state.reduce(gestures::why_there(&state, AllocId(0)).unwrap());
+        let text = markdown(&state, "link");
+        assert!(text.contains("Policy nomad") && text.contains("at step 1.") && !text.contains("Pending"), "{text}");
+    }
+
+    #[test]
+    fn a_scheduler_s_configuration_is_named_but_not_copied() {
+        let mut policy = PolicySpec::preset("kubernetes");
+        policy.set("Configuration", Some(Setting::Text("clientConnection: {kubeconfig: hunter2}".into())));
+        assert_eq!(policy_in_words(&policy), "kubernetes (with a KubeSchedulerConfiguration)");
+    }
 }
