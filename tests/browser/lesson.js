@@ -30,6 +30,14 @@ export class Learner {
     await this.app.settled();
   }
 
+  /** Goes on, answering nothing, until something is in sight. */
+  async skipTo(wanted) {
+    while (await wanted.isHidden()) {
+      await this.app.page.keyboard.press("PageDown");
+      await this.app.settled();
+    }
+  }
+
   async placeOn(...nodes) {
     for (const node of nodes) {
       const work = await this.card.locator(".work").textContent();

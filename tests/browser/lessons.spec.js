@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Learner } from "./lesson.js";
-import { expect, expectAccessible, test } from "./page.js";
+import { expect, expectAccessible, linkTo, test } from "./page.js";
 
 const titles = readdirSync("www/lessons")
   .filter((file) => !file.startsWith("challenge-"))
   .map((file) => /^title: (.+)$/m.exec(readFileSync(`www/lessons/${file}`, "utf8"))[1]);
+
+const lesson = (name) => readFileSync(`www/lessons/${name}.yaml`, "utf8");
 
 test.use({ reducedMotion: "reduce" });
 
@@ -91,7 +93,7 @@ for (const [title, solve] of Object.entries(challenges)) {
   });
 }
 
-test("wrong answers fail a challenge", async ({ app }) => {
+test("wrong answers fail a challenge", async ({ app, page }) => {
   const learner = new Learner(app);
   await app.visit();
   await learner.open("Be the scheduler");
@@ -108,11 +110,83 @@ test("wrong answers fail a challenge", async ({ app }) => {
   await learner.next();
   await learner.tune({ "scorers.mine.formula": "-same_" });
   await expect(learner.card).toContainText("In the formula");
+  await expect(page.locator("main")).not.toContainText(/line \d/i);
+  await learner.tune({ "scorers.mine.formula": "-abs(position - index - 1)" });
+  await expect(learner.card).toContainText("This goal does not allow position");
   await learner.tune({ "scorers.mine.formula": "-allocations" });
   await expect(learner.verdict).toContainText("Not yet");
   await app.click("Learn");
   await expect(app.dialog).toContainText("0 of 4 done");
 });
+
+test("a lesson is shared as it was written, and what was tried opens as a scenario of its own", async ({ app, page }) => {
+  const learner = new Learner(app);
+  await app.visit();
+  await learner.open("The lopsided blue/green deploy");
+  const written = await app.link();
+  await learner.skipTo(learner.cures.last());
+  await learner.cures.last().click();
+  await expect(learner.verdict).toContainText("Goal met");
+  expect(await app.link()).toBe(written);
+  await app.click("Leave");
+  const policy = page.getByRole("combobox", { name: "Policy", exact: true });
+  await expect(policy).toHaveValue("nomad");
+  await app.click("Open what I tried");
+  await expect(policy).toHaveValue("nomad-version-aware");
+  await expect(app.button("Play the lesson")).toBeHidden();
+});
+
+test("a gallery lesson from a link is done once its questions are answered, and not before", async ({ app }) => {
+  const learner = new Learner(app);
+  await app.visit(linkTo(lesson("kubernetes-rollout")));
+  await expect(learner.player).toContainText("Lesson 13 of 13");
+  await learner.skipTo(app.button("All lessons"));
+  await app.click("All lessons");
+  await expect(app.dialog).toContainText("0 of 13 done");
+  await app.click("Close");
+  await app.click(/^Answer (it|them)$/);
+  while (await app.button("All lessons").isHidden()) {
+    if (await learner.answers.isVisible()) await learner.answers.getByRole("button").first().click();
+    await learner.next();
+  }
+  await app.click("All lessons");
+  await expect(learner.entry("The lopsided Kubernetes rollout")).toContainText("Done");
+});
+
+test("progress that 0.1.0 saved is kept, and forgetting it can be undone after a reload", async ({ app, page }) => {
+  await app.visit();
+  await page.evaluate(() => localStorage.setItem("placeground.done.gears", "yes"));
+  await page.reload();
+  await app.click("Learn");
+  await app.click("Forget my progress");
+  await expect(app.dialog).toContainText("0 of 13 done");
+  await page.reload();
+  await app.click("Learn");
+  await app.click("Undo", app.dialog);
+  await expect(new Learner(app).entry("Gears pile onto one node")).toContainText("Done");
+});
+
+const ways = {
+  "the gallery": async (app) => {
+    await app.visit();
+    await new Learner(app).open("Write a scorer");
+  },
+  "a link": (app) => app.visit(linkTo(lesson("challenge-write-a-scorer").replace("seed: 2", "seed: 3"))),
+};
+
+for (const [way, open] of Object.entries(ways)) {
+  test(`a reload keeps the card, the attempt and what is typed, in a lesson from ${way}`, async ({ app, page }) => {
+    const learner = new Learner(app);
+    await open(app);
+    await learner.next();
+    await learner.tune({ "scorers.mine.formula": "-same_version" });
+    await expect(learner.verdict).toContainText("Goal met");
+    await learner.card.getByLabel("scorers.mine.formula").fill("-allocat");
+    await page.reload();
+    await expect(learner.verdict).toContainText("Goal met");
+    await expect(learner.card.getByLabel("scorers.mine.formula")).toHaveValue("-allocat");
+  });
+}
 
 test("the gallery draws every scenario, and its tour can be left", async ({ app, page }) => {
   await app.visit();

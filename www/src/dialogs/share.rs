@@ -93,6 +93,7 @@ pub fn Share() -> Html {
             <p class="muted">
                 { "The whole scenario and its seed are in the link. Nothing is sent to a server." }
                 { opens }
+                if store.shows_attempt() { { " It holds the lesson as it was written, without what you tried." } }
             </p>
             if store.history.now.draft.is_some() {
                 <p class="callout">

@@ -126,7 +126,8 @@ impl Inner {
             Source::Link(link) => {
                 let opened = self.engine.open(link).await.map_err(|problem| (problem, None))?;
                 let steps_done = embed::steps_done_at_first(&opened.scenario);
-                self.read_text(&opened.text, opened.at.map_or(Cue::After(steps_done), Cue::Show)).await
+                let text = course::text_of_link(&self.engine, &opened).await;
+                self.read_text(&text, opened.at.map_or(Cue::After(steps_done), Cue::Show)).await
             }
             Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
             Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,

@@ -1,4 +1,4 @@
-//! Bringing the text and the run up to date with the document.
+//! Bringing the text and the run up to date with the document, or the run with a learner's attempt.
 
 use crate::engine::Engine;
 use crate::state::{Action, Run, State};
@@ -31,7 +31,8 @@ pub async fn refresh(engine: Engine, state: Rc<State>, latest: Rc<Cell<u64>>, di
     }
     // Problems carry their lines, which any change to the text may move.
     let timeline = &state.run.timeline;
-    let reusable = timeline.error.is_none() && timeline.warnings.is_empty() && now.doc.runs_as(&state.run.scenario);
-    let outcome = if reusable { Ok(state.run.clone()) } else { run(&engine, &now.doc, &text).await };
+    let reusable =
+        timeline.error.is_none() && timeline.warnings.is_empty() && state.played().runs_as(&state.run.scenario);
+    let outcome = if reusable { Ok(state.run.clone()) } else { run(&engine, state.played(), &text).await };
     dispatch.emit(Action::Ran(revision, outcome));
 }

@@ -16,19 +16,25 @@ const WARNINGS_SHOWN: usize = 50;
 pub fn Problems() -> Html {
     let store = use_store();
     let warnings = &store.run.timeline.warnings;
+    // A goal's card says what is wrong with the attempt at it.
+    let error = store.error().filter(|_| !(store.goal().is_some() && store.shows_attempt()));
+    // A lesson shows neither the text nor the means to edit it.
+    let in_lesson = store.lesson.is_some();
+    let told =
+        |problem: &Problem| ui::problem(&Problem { place: problem.place.filter(|_| !in_lesson), ..problem.clone() });
     html! {
         <div class="problems">
-            if let Some(problem) = store.error() {
+            if let Some(problem) = error {
                 <div class="banner bad" role="alert">
                     { icon(Icon::Warning) }
                     <p class="grow">
-                        { ui::problem(problem) }
+                        { told(problem) }
                         if store.refusal.is_some() {
                             <br />
                             <span class="muted">{ "The board shows the last run that worked." }</span>
                         }
                     </p>
-                    { mends(&store, problem) }
+                    if !in_lesson { { mends(&store, problem) } }
                 </div>
             }
             if store.opener.keeper().is_unsaved() {
@@ -46,9 +52,9 @@ pub fn Problems() -> Html {
                     <summary>
                         <strong>{ count(warnings.len(), "warning") }</strong>
                         { " " }
-                        <span>{ ui::problem(first) }</span>
+                        <span>{ told(first) }</span>
                     </summary>
-                    <ul>{ for warnings.iter().take(WARNINGS_SHOWN).map(|it| html! { <li>{ui::problem(it)}</li> }) }</ul>
+                    <ul>{ for warnings.iter().take(WARNINGS_SHOWN).map(|it| html! { <li>{ told(it) }</li> }) }</ul>
                 </details>
             }
             if store.busy() || store.fetching {

@@ -31,22 +31,18 @@ pub fn blue_green(steps_done: usize) -> State {
 }
 
 /// The state that a reload gives: the scenario with its draft and its unfinished work, and nothing else.
-/// A lesson comes back as it was written, since what a learner tries is not saved in it.
 pub fn reloaded(state: &State) -> State {
-    let mut snapshot = state.history.now.clone();
-    if let Some(lesson) = &state.lesson {
-        snapshot.doc = lesson.original.clone();
-    }
+    let snapshot = state.history.now.clone();
     let opening = Opening { snapshot, unfinished: state.unfinished.clone(), run: None, cue: Cue::Stay };
     let mut next = State { presets: state.presets.clone(), ..State::default() };
     settle(&mut next, Action::Opened(opening.into()));
     next
 }
 
-/// Applies an action, and then the run that it calls for.
+/// Applies an action, and then the runs that it calls for.
 pub fn settle(state: &mut State, action: Action) {
     state.reduce(action);
-    if state.busy() {
-        state.reduce(Action::Ran(state.revision, Ok(run(state.doc()))));
+    while state.awaited.is_some() {
+        state.reduce(Action::Ran(state.revision, Ok(run(state.played()))));
     }
 }

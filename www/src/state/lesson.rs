@@ -1,13 +1,15 @@
 //! Playing a scenario as a lesson: a row of cards, each of which says where the playhead belongs.
+//!
+//! Nothing here changes the document. What the learner does goes into a [`Bookmark`], and an attempt at a goal is
+//! run in the document's place for as long as its card is shown.
 
-use super::{Action, Cue, State, Transport, View};
-use crate::edit::steps;
+use super::{Action, Answer, Attempt, Bookmark, Cue, State, Transport, View};
+use crate::edit::policy;
 use crate::teach::course::{self, Entry};
-use placeground::catalog::Setting;
 use placeground::domain::NodeId;
 use placeground::record::Moment;
-use placeground::scenario::{Ask, Goal, Scenario};
-use std::{collections::BTreeMap, rc::Rc};
+use placeground::scenario::{self, Ask, Goal, Scenario};
+use std::rc::Rc;
 
 /// A lesson plays this many times as fast as the playground, since its cards do the explaining.
 const PACE: f64 = 2.0;
@@ -22,15 +24,6 @@ pub enum Card {
     End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer {
-    Node(NodeId),
-    Nowhere,
-    Choice(usize),
-    /// The learner asked to be shown.
-    Passed,
-}
-
 #[derive(Clone)]
 pub enum Teach {
     Start,
@@ -43,26 +36,29 @@ pub enum Teach {
     Back,
     Replay,
     Answer(Answer),
+    /// Goes back to the first question that was skipped, and asks the skipped ones again.
+    Revisit,
     /// Makes one of the goal's cures.
     Try(usize),
-    /// Sets the policy's options, by their dotted keys.
-    Tune(Vec<(String, String)>),
+    /// Tries the preset of this name.
+    Preset(String),
+    /// Holds the text that is being typed for an option, by the option's dotted key.
+    Type(String, String),
+    /// Tries the options that have been typed.
+    Tune,
     /// Takes back the last placement that was made by hand.
     Unplace,
+    /// Takes back the whole attempt at the goal.
     Reset,
 }
 
 #[derive(Clone)]
 pub struct Lesson {
-    /// The scenario before the learner tried anything.
-    pub original: Rc<Scenario>,
     /// Set if it is one of the page's own.
     pub entry: Option<&'static Entry>,
     pub cards: Rc<[Card]>,
-    pub at: usize,
-    answers: BTreeMap<usize, Answer>,
-    /// The cure that was last tried.
-    pub tried: Option<usize>,
+    /// The document with the attempt that is on show, if there is one.
+    attempted: Option<Rc<Scenario>>,
     pub presenting: bool,
     pub blank: bool,
     /// It was started only to be presented, and ends with that.
@@ -85,9 +81,36 @@ fn cards(doc: &Scenario) -> Rc<[Card]> {
     cards.into_iter().chain((!every_step).then_some(Card::End)).collect()
 }
 
+/// A scenario without its questions, goals and notes, and without the expectations that keep those notes true.
+fn without_lesson(mut scenario: Scenario) -> Scenario {
+    scenario.title = format!("My attempt: {}", scenario.title).trim_end_matches(": ").into();
+    scenario.lesson = Default::default();
+    scenario.steps.retain(|step| !matches!(step.action, scenario::Action::Expect(_)));
+    for step in &mut scenario.steps {
+        step.teaching = Default::default();
+        step.note = None;
+    }
+    scenario
+}
+
 impl State {
+    /// The scenario that is run: the document or, at a goal, the learner's attempt at it.
+    pub fn played(&self) -> &Rc<Scenario> {
+        self.lesson.as_ref().and_then(|lesson| lesson.attempted.as_ref()).unwrap_or(self.doc())
+    }
+
+    /// Whether the board shows an attempt, and not the lesson as it was written.
+    pub fn shows_attempt(&self) -> bool {
+        self.lesson.as_ref().is_some_and(|lesson| lesson.attempted.is_some())
+    }
+
+    /// The index of the card that is shown.
+    pub fn card_index(&self) -> usize {
+        self.bookmark().and_then(|bookmark| bookmark.card).unwrap_or(0)
+    }
+
     pub fn card(&self) -> Option<Card> {
-        self.lesson.as_ref().map(|lesson| lesson.cards[lesson.at])
+        self.lesson.as_ref()?.cards.get(self.card_index()).copied()
     }
 
     pub fn question(&self) -> Option<(usize, &Ask)> {
@@ -96,12 +119,39 @@ impl State {
     }
 
     pub fn answer(&self) -> Option<Answer> {
-        self.lesson.as_ref()?.answers.get(&self.question()?.0).copied()
+        self.bookmark()?.answer(self.question()?.0)
     }
 
     pub fn goal(&self) -> Option<(usize, &Goal)> {
         let Card::Goal(step) = self.card()? else { return None };
         Some((step, self.doc().steps.get(step)?.teaching.goal.as_deref()?))
+    }
+
+    /// The learner's attempt at the goal that is shown.
+    pub fn attempt(&self) -> Option<&Attempt> {
+        self.bookmark()?.attempt(self.goal()?.0)
+    }
+
+    /// The latest attempt as a scenario of its own. It is no lesson, since the lesson's words are not true of it.
+    pub fn attempt_as_scenario(&self) -> Option<Scenario> {
+        let mut attempts = self.bookmark()?.attempts();
+        let attempted = attempts.find_map(|(step, attempt)| attempt.applied_to(self.doc(), *step))?;
+        Some(without_lesson(attempted))
+    }
+
+    /// The indices of the cards whose questions the learner has not answered.
+    pub fn unanswered(&self) -> Vec<usize> {
+        let (Some(lesson), Some(bookmark)) = (&self.lesson, self.bookmark()) else { return Vec::new() };
+        let is_unanswered = |index: &usize| match lesson.cards[*index] {
+            Card::Ask(step) => matches!(bookmark.answer(step), None | Some(Answer::Passed)),
+            _ => false,
+        };
+        (0..lesson.cards.len()).filter(is_unanswered).collect()
+    }
+
+    /// Whether the learner has reached the end with every question answered, rightly or not.
+    pub fn has_finished_lesson(&self) -> bool {
+        self.card() == Some(Card::End) && self.unanswered().is_empty()
     }
 
     /// The event of the placement that a step asks to have predicted.
@@ -139,85 +189,92 @@ impl State {
             }
             return;
         };
-        let (original, tried, presenting) = (lesson.original.clone(), lesson.tried, lesson.presenting);
         match teach {
-            Teach::Present(false) if lesson.only_presented => self.teach(Teach::Leave),
+            Teach::Present(false) if lesson.only_presented => self.leave_lesson(),
             Teach::Present(on) => (lesson.presenting, lesson.blank) = (on, false),
             Teach::Blank => lesson.blank = !lesson.blank,
             Teach::Next | Teach::Back if lesson.blank => lesson.blank = false,
-            // It may be the user's own lesson, and their next edit would save the answer in it.
-            Teach::Leave if lesson.entry.is_none() && original != self.history.now.doc => {
-                self.teach(Teach::Reset);
-                self.leave_lesson();
-                self.reduce(Action::offer("What you tried is not part of the lesson.", "Keep it", Action::Undo));
-            }
             Teach::Leave => self.leave_lesson(),
             Teach::Start => {
-                (lesson.at, lesson.answers) = Default::default();
-                self.teach(Teach::Reset);
+                self.bookmark_mut().reopen_questions(|_| false);
+                self.go_to_card(0);
             }
-            Teach::Back => {
-                lesson.at = lesson.at.saturating_sub(1);
-                self.teach(Teach::Reset);
-            }
-            Teach::Next => match (self.goal(), tried.map_or(0, |cure| cure + 1)) {
-                _ if self.question().is_some() && self.answer().is_none() => self.teach(Teach::Answer(Answer::Passed)),
-                // A clicker has no other way to reach the cures.
-                (Some((_, goal)), next) if presenting && next < goal.cures.len() => self.teach(Teach::Try(next)),
-                _ => self.turn_card(),
-            },
+            Teach::Back => self.go_to_card(self.card_index().saturating_sub(1)),
+            Teach::Next => self.go_on(),
             Teach::Replay => self.replay_card(),
             Teach::Answer(answer) => {
-                if let Card::Ask(step) = lesson.cards[lesson.at] {
-                    lesson.answers.entry(step).or_insert(answer);
+                if let Some((step, _)) = self.question() {
+                    self.bookmark_mut().give_answer(step, answer);
                     self.replay_card();
                 }
             }
-            Teach::Try(cure) => {
-                lesson.tried = Some(cure);
-                let cured = self.goal().and_then(|(at, it)| Some(it.cures.get(cure)?.applied_to(&original, at + 1)));
-                self.attempt(|doc| *doc = cured.unwrap_or_else(|| doc.clone()));
-            }
-            Teach::Tune(options) => self.attempt(|doc| {
-                for (key, text) in options {
-                    let text = text.trim();
-                    let setting = text.parse().ok().filter(|it: &f64| it.is_finite()).map(Setting::Number);
-                    doc.policy.set(&key, setting.or_else(|| (!text.is_empty()).then(|| Setting::Text(text.into()))));
+            Teach::Revisit => {
+                if let Some(&first) = self.unanswered().first() {
+                    self.bookmark_mut().reopen_questions(|answer| answer != Answer::Passed);
+                    self.go_to_card(first);
                 }
-            }),
-            Teach::Unplace => self.attempt(|doc| {
-                let mut pairs = doc.steps.iter_mut().zip(&original.steps);
-                pairs.rfind(|(step, own)| step.pin.len() > own.pin.len()).map(|(step, _)| step.pin.pop());
-            }),
-            Teach::Reset => {
-                lesson.tried = None;
-                self.attempt(|doc| *doc = Scenario::clone(&original));
             }
+            Teach::Try(cure) => self.try_out(|attempt| *attempt = Attempt { cure: Some(cure), ..Attempt::default() }),
+            Teach::Preset(name) => {
+                let preset = self.presets.iter().find(|preset| preset.name == name);
+                let policy = preset.map(|preset| policy::switched(&self.doc().policy, preset));
+                // The lesson's own preset stands for its whole policy, with any parts that it has added.
+                let policy = policy.filter(|policy| policy.preset != self.doc().policy.preset);
+                self.try_out(|attempt| attempt.policy = policy);
+            }
+            Teach::Type(key, text) => self.change_attempt(|attempt| drop(attempt.typed.insert(key, text))),
+            Teach::Tune => {
+                let policy = self.played().policy.clone();
+                self.try_out(|attempt| attempt.tune(policy));
+            }
+            Teach::Unplace => self.try_out(|attempt| drop(attempt.picks.pop())),
+            Teach::Reset => self.try_out(|attempt| *attempt = Attempt::default()),
         }
     }
 
-    pub(super) fn start_lesson(&mut self, presenting: bool) {
-        let (original, entry) = (self.doc().clone(), course::entry(&self.history.now.text));
-        let (cards, answers, only_presented) = (cards(&original), BTreeMap::new(), presenting);
+    /// Takes up the lesson of a scenario that has just been opened. With a bookmark it goes on where it was, and
+    /// without one it begins if the scenario was opened `from_the_start`.
+    pub(super) fn open_lesson(&mut self, from_the_start: bool) {
+        match self.bookmark().map(|bookmark| bookmark.card) {
+            Some(Some(card)) if card < cards(self.doc()).len() => self.enter_lesson(false),
+            None if from_the_start && self.doc().is_lesson() => self.start_lesson(false),
+            _ => {}
+        }
+    }
+
+    fn start_lesson(&mut self, presenting: bool) {
+        self.unfinished_mut().lesson = Some(Bookmark::at_start());
+        self.enter_lesson(presenting);
+    }
+
+    fn enter_lesson(&mut self, presenting: bool) {
         self.lesson = Some(Lesson {
-            original,
-            entry,
-            cards,
-            at: 0,
-            answers,
-            tried: None,
+            entry: course::entry(&self.history.now.text).filter(|_| !self.history.now.text_lags),
+            cards: cards(self.doc()),
+            attempted: None,
             presenting,
             blank: false,
-            only_presented,
+            only_presented: presenting,
         });
         (self.dialog, self.tour, self.playhead.speed) = (None, None, PACE);
         self.analysis.view = View::Board;
-        self.show_card();
+        // The document is run first, so that the board has a run to show if the engine refuses the attempt.
+        if !self.busy() || self.run.length() > 0 {
+            self.show_card();
+        }
     }
 
+    /// Goes back to the document. The attempts stay in the bookmark until the lesson is played again.
     pub(super) fn leave_lesson(&mut self) {
-        if self.lesson.take().is_some() {
-            self.playhead.speed = 1.0;
+        let Some(lesson) = self.lesson.take() else { return };
+        self.playhead.speed = 1.0;
+        if self.doc().is_lesson() {
+            self.bookmark_mut().card = None;
+        } else {
+            self.unfinished_mut().lesson = None;
+        }
+        if lesson.attempted.is_some() {
+            self.rerun(Cue::Stay);
         }
     }
 
@@ -232,25 +289,63 @@ impl State {
             self.focus = Some(node);
         } else if let Some(pins) = self.run.timeline.pins_for(at, node) {
             let pins: Vec<String> = pins.into_iter().map(|node| self.run.node_name(node).into()).collect();
-            self.attempt(|doc| steps::set_pins(doc, at.step as usize, &pins));
+            self.try_out(|attempt| attempt.picks.push((at.step as usize, pins)));
         }
     }
 
-    fn attempt(&mut self, change: impl FnOnce(&mut Scenario)) {
-        self.edit(Cue::Stay, change);
-        self.notice = None;
+    fn bookmark(&self) -> Option<&Bookmark> {
+        self.unfinished.lesson.as_ref()
+    }
+
+    fn bookmark_mut(&mut self) -> &mut Bookmark {
+        self.unfinished_mut().lesson.get_or_insert_default()
+    }
+
+    fn is_presenting(&self) -> bool {
+        self.lesson.as_ref().is_some_and(|lesson| lesson.presenting)
+    }
+
+    fn change_attempt(&mut self, change: impl FnOnce(&mut Attempt)) {
+        if let Some((step, _)) = self.goal() {
+            self.bookmark_mut().change_attempt(step, change);
+        }
+    }
+
+    fn try_out(&mut self, change: impl FnOnce(&mut Attempt)) {
+        self.change_attempt(change);
+        self.show_card();
+    }
+
+    /// Does what comes next: it reveals an open question, tries the next cure in a talk, or turns the card.
+    fn go_on(&mut self) {
+        let next_cure = self.attempt().and_then(|attempt| attempt.cure).map_or(0, |cure| cure + 1);
+        let has_next_cure = self.goal().is_some_and(|(_, goal)| next_cure < goal.cures.len());
+        if self.question().is_some() && self.answer().is_none() {
+            self.teach(Teach::Answer(Answer::Passed));
+        } else if self.is_presenting() && has_next_cure {
+            // A clicker has no other way to reach the cures.
+            self.teach(Teach::Try(next_cure));
+        } else {
+            self.turn_card();
+        }
+    }
+
+    fn go_to_card(&mut self, index: usize) {
+        self.bookmark_mut().card = Some(index);
+        // A talk shows the problem first, and then each cure in turn.
+        if self.is_presenting() {
+            self.change_attempt(|attempt| attempt.cure = None);
+        }
         self.show_card();
     }
 
     fn turn_card(&mut self) {
-        let Some(lesson) = self.lesson.as_mut().filter(|lesson| lesson.at + 1 < lesson.cards.len()) else { return };
-        let from = self.playhead.until.unwrap_or(self.playhead.position);
-        (lesson.at, lesson.tried) = (lesson.at + 1, None);
-        // The cards after a goal are written for the scenario as it was.
-        match self.card() {
-            Some(Card::End) => self.show_card(),
-            _ => self.teach(Teach::Reset),
+        let next = self.card_index() + 1;
+        if self.lesson.as_ref().is_none_or(|lesson| next >= lesson.cards.len()) {
+            return;
         }
+        let from = self.playhead.until.unwrap_or(self.playhead.position);
+        self.go_to_card(next);
         if let Some(Card::Note(step)) = self.card()
             && !self.sets_the_scene(step)
         {
@@ -281,9 +376,27 @@ impl State {
         }
     }
 
+    /// The scenario with the attempt that belongs on show: that of the goal, on its own card and on an ending that
+    /// follows it at once. Every other card is written for the scenario as it was.
+    fn attempted(&self) -> Option<Scenario> {
+        let shown = self.lesson.as_ref()?.cards.get(..=self.card_index())?;
+        let ([.., Card::Goal(step)] | [.., Card::Goal(step), Card::End]) = shown else { return None };
+        self.bookmark()?.attempt(*step)?.applied_to(self.doc(), *step)
+    }
+
+    /// Has the card's scenario run, if that is not the one that was run last.
+    fn run_card(&mut self) {
+        let attempted = self.attempted().map(Rc::new);
+        if let Some(lesson) = self.lesson.as_mut().filter(|lesson| lesson.attempted != attempted) {
+            lesson.attempted = attempted;
+            self.rerun(Cue::Stay);
+        }
+    }
+
     /// Puts the playhead where the card belongs. It rests on a placement's scores only after a prediction of it.
     pub(super) fn show_card(&mut self) {
         let Some(card) = self.card() else { return };
+        self.run_card();
         let revealed = match card {
             Card::Ask(step) | Card::Note(step) => self.predicted(step).map(|event| event + 1),
             _ => None,

@@ -2,12 +2,16 @@
 
 mod action;
 mod analysis;
+mod attempt;
+mod bookmark;
 #[cfg(test)]
 pub mod fixtures;
 pub mod gestures;
 mod history;
 mod inspect;
 mod lesson;
+#[cfg(test)]
+mod lesson_tests;
 mod playback;
 mod reduce;
 mod run;
@@ -20,9 +24,11 @@ mod variant;
 
 pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
 pub use analysis::{Analysis, Inquiry, View};
+pub use attempt::Attempt;
+pub use bookmark::{Answer, Bookmark};
 pub use history::{Draft, History, Snapshot};
 pub use inspect::{Explained, Subject};
-pub use lesson::{Answer, Card, Lesson, Teach};
+pub use lesson::{Card, Lesson, Teach};
 pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
 pub use run::Run;
 pub use unfinished::Unfinished;
@@ -41,7 +47,7 @@ pub struct State {
     pub history: History,
     /// Work on this scenario that is not part of it yet, and is saved with it.
     pub unfinished: Rc<Unfinished>,
-    /// Rises whenever the document changes. Answers about an older revision are dropped.
+    /// Rises whenever the document, or a learner's attempt, changes. Answers about an older revision are dropped.
     pub revision: u64,
     /// Rises whenever another scenario is opened. It is 0 until the first is.
     pub openings: u64,

@@ -19,7 +19,7 @@ impl State {
             Action::Slide(change) => self.slide(&*change),
             Action::Release => self.history.release(),
             Action::Perform(action) => self.perform(action),
-            // What is changed during a lesson is not kept.
+            // These forms edit the document, so they are to open over its own run.
             Action::Propose(_) | Action::Dialog(Some(Dialog::Configuration(_))) if self.lesson.is_some() => {
                 self.reduce(Action::Teach(Teach::Leave).then(action));
             }
@@ -59,7 +59,7 @@ impl State {
             Action::Focus(node) => self.focus = node,
             Action::Find(finding) => self.finding = finding,
             Action::Spotlight(name) => self.spotlight = name,
-            Action::Rerun => self.revise(Cue::Stay),
+            Action::Rerun => self.rerun(Cue::Stay),
             Action::Show(panel) => (self.panel, self.analysis.view) = (panel, View::Board),
             Action::Inquire(inquiry) => self.inquire(inquiry),
             Action::WriteScorer(name) => self.scorer = name,
@@ -118,7 +118,14 @@ impl State {
         }
     }
 
+    /// Follows a change to the document. That ends a lesson, whose cards and answers are for the document as it was.
     fn revise(&mut self, cue: Cue) {
+        self.leave_lesson();
+        self.rerun(cue);
+    }
+
+    /// Asks for a new run of the scenario that is played.
+    pub(super) fn rerun(&mut self, cue: Cue) {
         self.revision += 1;
         (self.awaited, self.headway) = (Some(cue), None);
     }
@@ -189,9 +196,7 @@ impl State {
         if let Some(run) = opening.run {
             self.ran(Ok(run));
         }
-        if opening.cue == Cue::After(0) && self.doc().is_lesson() {
-            self.start_lesson(false);
-        }
+        self.open_lesson(opening.cue == Cue::After(0));
     }
 
     fn ran(&mut self, outcome: Result<Rc<Run>, Problem>) {

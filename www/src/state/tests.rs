@@ -171,35 +171,3 @@ fn text_that_is_set_aside_is_said_to_be_whatever_else_the_edit_says() {
     state.reduce(gestures::delete_step(3));
     assert!(said(&state).contains("set aside"), "{}", said(&state));
 }
-
-const LESSON: &str = "
-nodes: [{name: n, count: 2, cpu: 900, memory: 900}]
-steps:
-  - {submit: {job: db}, pin: [n2], note: It runs already.}
-  - {submit: {job: web}, goal: {task: Part them., expect: {max_per_node: 1}, try: [{label: Ours, policy: balanced}]}}";
-
-#[test]
-fn a_pinned_step_sets_a_lessons_scene_without_playing() {
-    let mut state = opened(LESSON);
-    state.reduce(Action::Teach(Teach::Start).then(Action::Teach(Teach::Next)));
-    assert_eq!((state.playhead.playing(), state.picture().running().count()), (false, 1));
-}
-
-#[test]
-fn a_cure_stays_in_ones_own_lesson_only_if_that_is_asked_for() {
-    let mut state = opened(LESSON);
-    for teach in [Teach::Start, Teach::Next, Teach::Next, Teach::Try(0), Teach::Leave] {
-        settle(&mut state, Action::Teach(teach));
-    }
-    assert_eq!(**state.doc(), parse(LESSON));
-    let (_, keep) = state.notice.clone().unwrap().offer.clone().unwrap();
-    settle(&mut state, Action::clone(&keep));
-    assert_eq!(state.doc().policy.preset, "balanced");
-}
-
-#[test]
-fn a_pasted_step_ends_a_talk_so_that_it_is_kept() {
-    let mut state = blue_green(1);
-    state.reduce(Action::Teach(Teach::Present(true)).then(Action::Propose(scenario::Action::Stop("web".into()))));
-    assert!(state.lesson.is_none() && matches!(state.dialog, Some(Dialog::NewStep(..))));
-}

@@ -1,7 +1,7 @@
 //! Work that is not part of the scenario yet, such as a form's edits. It is saved with the scenario, and comes back
 //! with it after a reload.
 
-use super::State;
+use super::{Bookmark, State};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -11,13 +11,18 @@ use std::rc::Rc;
 /// map must be strings.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Unfinished {}
+pub struct Unfinished {
+    /// The learner's place in the scenario's lesson, once that has been started.
+    pub lesson: Option<Bookmark>,
+}
 
 impl Unfinished {
     /// Whether it holds anything of the user's own making. That earns a scenario which was never edited a place in
     /// the list of saved work. Anything else is remembered only by the tab, until the scenario has such a place.
     pub fn is_own_work(&self) -> bool {
-        *self != Self::default()
+        let mut own = self.clone();
+        own.lesson = None;
+        own != Self::default()
     }
 }
 

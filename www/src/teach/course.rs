@@ -3,6 +3,8 @@
 //! Their texts are no part of the page's binary: each is fetched from the site when it is wanted.
 
 use crate::browser::release_file;
+use crate::engine::Engine;
+use placeground::api::Opened;
 use placeground::problem::Problem;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -61,6 +63,25 @@ pub static COURSE: &[Entry] = course! {
 pub fn entry(text: &str) -> Option<&'static Entry> {
     let digest = digest(text.as_bytes());
     COURSE.iter().find(|entry| entry.digest == digest)
+}
+
+/// The text to open for a link. A link holds no comments or layout, so one that holds a lesson of the gallery is
+/// given that lesson's own text, by which the lesson is known and can be marked as done.
+pub async fn text_of_link(engine: &Engine, link: &Opened) -> String {
+    gallery_text(engine, link).await.unwrap_or_else(|| link.text.clone())
+}
+
+async fn gallery_text(engine: &Engine, link: &Opened) -> Option<String> {
+    let entry = COURSE.iter().find(|entry| entry.title == link.scenario.title)?;
+    if !link.scenario.is_lesson() || super::embed::is_embedded() {
+        return None;
+    }
+    let text = entry.fetch().await.ok()?;
+    let lesson = engine.parse(&text).await.ok()?.scenario;
+    // The link's manifests are redacted, so the two are compared as they would be shared.
+    let ours = engine.share(&lesson, None).await.ok()?;
+    let theirs = engine.share(&link.scenario, None).await.ok()?;
+    (ours.text == theirs.text).then_some(text)
 }
 
 impl Entry {

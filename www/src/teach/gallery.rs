@@ -7,9 +7,10 @@ use crate::effects::Source;
 use crate::engine::Engine;
 use crate::forms;
 use crate::state::{Action, Cue, Dialog, Run, Teach};
-use crate::store::{Store, use_store};
+use crate::store::{Same, Store, use_store};
 use crate::ui::{Binder, FormDialog, Icon, Modal, button, icon};
 use futures_util::future::abortable;
+use placeground::scenario::Scenario;
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -72,10 +73,13 @@ pub fn Gallery() -> Html {
             </>
         }
     };
-    let forget = Callback::from(move |_| {
-        COURSE.iter().for_each(|entry| progress::set_done(entry.name, false));
-        redraw.force_update();
-    });
+    let change_progress = |change: fn()| {
+        let redraw = redraw.clone();
+        Callback::from(move |_| {
+            change();
+            redraw.force_update();
+        })
+    };
     let present = store.on(Action::Dialog(None).then(Action::Teach(Teach::Present(true))));
     let write = store.on(Action::open(Dialog::Lesson));
     let term = |(term, meaning): &(&str, &str)| html! { <><dt>{ *term }</dt><dd>{ *meaning }</dd></> };
@@ -101,8 +105,12 @@ pub fn Gallery() -> Html {
                         { button("small", Some(Icon::Pencil), "Make it a lesson", write) }
                     }
                 </div>
+                if progress::can_restore() {
+                    <span class="muted" role="status">{ "Your progress was forgotten." }</span>
+                    { button("small", Some(Icon::Undo), "Undo", change_progress(progress::restore)) }
+                }
                 if COURSE.iter().any(|entry| progress::is_done(entry.name)) {
-                    { button("small quiet", None, "Forget my progress", forget) }
+                    { button("small quiet", None, "Forget my progress", change_progress(progress::forget)) }
                 }
             </footer>
         </Modal>
@@ -116,6 +124,8 @@ pub fn LessonBar() -> Html {
     let play = button("small", Some(Icon::Play), "Play the lesson", store.on(Action::Teach(Teach::Start)));
     let paused = store.lesson.is_none() && store.doc().is_lesson();
     let link = use_memo((), |()| embed::home() + &crate::browser::fragment().unwrap_or_default());
+    let attempt =
+        use_memo((paused, Same(store.doc().clone())), |_| paused.then(|| store.attempt_as_scenario().map(Rc::new))?);
     html! {
         if embed::is_embedded() {
             <div class="banner embed-bar">
@@ -125,14 +135,33 @@ pub fn LessonBar() -> Html {
             </div>
         } else if paused {
             <div class="banner">
-                <p class="grow">
-                    { "This is a lesson. A step's pencil, under More, edits its note, question and goal." }
-                </p>
+                if let Some(attempt) = &*attempt {
+                    <p class="grow">{ "This is the lesson as it was written, without what you tried." }</p>
+                    { button("small", Some(Icon::Copy), "Open what I tried", open_copy(&store, attempt.clone())) }
+                } else {
+                    <p class="grow">
+                        { "This is a lesson. A step's pencil, under More, edits its note, question and goal." }
+                    </p>
+                }
                 { button("small", Some(Icon::Pencil), "Opening and ending", store.on(Action::open(Dialog::Lesson))) }
                 { play }
             </div>
         }
     }
+}
+
+/// A handler that opens an attempt as a scenario of its own.
+fn open_copy(store: &Store, attempt: Rc<Scenario>) -> Callback<MouseEvent> {
+    let store = store.clone();
+    Callback::from(move |_| {
+        let (store, attempt) = (store.clone(), attempt.clone());
+        spawn_local(async move {
+            match store.engine.print(&attempt, "").await {
+                Ok(text) => store.opener.open(Source::Text("What you tried".into(), text.into())),
+                Err(problem) => store.send(Action::say(format!("What you tried could not be opened: {problem}."))),
+            }
+        });
+    })
 }
 
 pub fn lesson_form(store: &Store) -> Html {

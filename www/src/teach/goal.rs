@@ -5,7 +5,7 @@ use super::question::{node_buttons, verdict, work};
 use super::{Note, progress};
 use crate::engine::Engine;
 use crate::forms::policy::text;
-use crate::state::{Action, Teach, gestures};
+use crate::state::{Action, Teach};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, button, hue, icon, prose, select, typed};
 use crate::words::{short_cpu, size};
@@ -13,7 +13,7 @@ use futures_util::future::abortable;
 use placeground::record::count;
 use placeground::run::{Expectation, Judgement};
 use placeground::scenario::{Cure, Goal};
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -26,22 +26,22 @@ pub fn GoalCard() -> Html {
     let step = store.goal().map(|(step, _)| step).filter(|_| !store.busy() && store.awaited_pick().is_none());
     let entry = store.lesson.as_ref().and_then(|lesson| lesson.entry);
     let (engine, answer) = (Engine::clone(&engine), judged.setter());
-    use_effect_with((Same(store.doc().clone()), step), move |(doc, step)| {
+    use_effect_with((Same(store.played().clone()), step), move |(doc, step)| {
         let (doc, step) = (doc.0.clone(), *step);
         let (judging, handle) = abortable(async move {
             let Some(step) = step else { return };
             let outcome = engine.judge(&doc, step).await;
             if let Some(entry) = entry.filter(|it| it.is_challenge() && outcome.as_ref().is_ok_and(|it| it.met)) {
-                progress::set_done(entry.name, true);
+                progress::mark_done(entry.name);
             }
             answer.set(Some((doc, outcome)));
         });
         spawn_local(async move { judging.await.unwrap_or_default() });
         move || handle.abort()
     });
-    let (Some((_, goal)), Some(lesson)) = (store.goal(), &store.lesson) else { return Html::default() };
-    let untouched = **store.doc() == *lesson.original;
-    let outcome = match judged.as_ref().filter(|(doc, _)| Rc::ptr_eq(doc, store.doc())) {
+    let Some((_, goal)) = store.goal() else { return Html::default() };
+    let untouched = !store.shows_attempt();
+    let outcome = match judged.as_ref().filter(|(doc, _)| Rc::ptr_eq(doc, store.played())) {
         _ if store.awaited_pick().is_some() => Html::default(),
         None => {
             let seeds = count(goal.runs.unwrap_or(1), "seed");
@@ -54,7 +54,7 @@ pub fn GoalCard() -> Html {
         <>
             { eyebrow("Your turn") }
             <Note text={goal.task.clone()} />
-            { means(&store, goal, lesson.tried) }
+            { means(&store, goal) }
             { outcome }
             if !untouched {
                 <div class="row wrap">
@@ -69,7 +69,8 @@ pub fn GoalCard() -> Html {
     }
 }
 
-fn means(store: &Store, goal: &Goal, tried: Option<usize>) -> Html {
+fn means(store: &Store, goal: &Goal) -> Html {
+    let tried = store.attempt().and_then(|attempt| attempt.cure);
     let cure = |(index, cure): (usize, &Cure)| {
         let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Teach(Teach::Try(index))));
         html! {
@@ -78,7 +79,7 @@ fn means(store: &Store, goal: &Goal, tried: Option<usize>) -> Html {
             </button>
         }
     };
-    let switch = store.with(gestures::choose_preset);
+    let switch = store.dispatch.reform(|name| Action::Teach(Teach::Preset(name)));
     let presets = store.presets.iter().map(|it| (it.name.clone(), it.name.clone()));
     html! {
         <>
@@ -87,13 +88,13 @@ fn means(store: &Store, goal: &Goal, tried: Option<usize>) -> Html {
                     { for goal.cures.iter().enumerate().map(cure) }
                 </div>
             }
-            if !goal.tune.is_empty() { <Knobs keys={goal.tune.clone()} /> }
+            if !goal.tune.is_empty() { { knobs(store, &goal.tune) } }
             if goal.by_hand {
                 { by_hand(store) }
             } else if goal.cures.is_empty() && goal.tune.is_empty() {
                 <div class="joined">
                     <span class="label">{ "Policy" }</span>
-                    { select("Policy to try", &store.doc().policy.preset, presets, switch) }
+                    { select("Policy to try", &store.played().policy.preset, presets, switch) }
                 </div>
             }
         </>
@@ -124,22 +125,14 @@ fn by_hand(store: &Store) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct KnobsProps {
-    keys: Vec<String>,
-}
-
-#[component]
-fn Knobs(props: &KnobsProps) -> Html {
-    let (store, entered) = (use_store(), use_state(BTreeMap::<String, String>::new));
-    let cleared = entered.setter();
-    use_effect_with(Same(store.doc().clone()), move |_| cleared.set(BTreeMap::new()));
+/// A field for each of the policy's options that the learner may set.
+fn knobs(store: &Store, keys: &[String]) -> Html {
     let knob = |key: &String| {
-        let value = entered.get(key).cloned().or_else(|| store.doc().policy.get(key).map(text)).unwrap_or_default();
-        let (entered, name) = (entered.clone(), key.clone());
-        let oninput = move |event: InputEvent| {
-            entered.set(BTreeMap::clone(&entered).into_iter().chain([(name.clone(), typed(&event))]).collect());
-        };
+        let untried = store.attempt().and_then(|attempt| attempt.typed.get(key).cloned());
+        let value = untried.or_else(|| store.played().policy.get(key).map(text)).unwrap_or_default();
+        let name = key.clone();
+        let oninput =
+            store.dispatch.reform(move |event: InputEvent| Action::Teach(Teach::Type(name.clone(), typed(&event))));
         html! {
             <label>
                 <code>{ key }</code>
@@ -147,14 +140,13 @@ fn Knobs(props: &KnobsProps) -> Html {
             </label>
         }
     };
-    let options: Vec<_> = BTreeMap::clone(&entered).into_iter().collect();
-    let onsubmit = store.with(move |_, event: SubmitEvent| {
+    let onsubmit = store.with(|_, event: SubmitEvent| {
         event.prevent_default();
-        Some(Action::Teach(Teach::Tune(options.clone())))
+        Some(Action::Teach(Teach::Tune))
     });
     html! {
         <form class="knobs" {onsubmit}>
-            { for props.keys.iter().map(knob) }
+            { for keys.iter().map(knob) }
             <button class="button primary">{ "Try it" }</button>
         </form>
     }

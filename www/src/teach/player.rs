@@ -11,6 +11,7 @@ use crate::store::{Store, use_store};
 use crate::ui::{Icon, button, icon, icon_button, prose};
 use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element};
+use placeground::record::count;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -40,13 +41,14 @@ pub fn Player() -> Html {
         if document().has_focus() == Ok(true) && document().active_element().is_some_and(|it| it.tag_name() == "BODY") {
             fallback.cast::<HtmlElement>().filter(|_| *card != Some(Card::Intro)).map(|next| next.focus());
         }
-        if let Some(entry) = entry.filter(|entry| *card == Some(Card::End) && !entry.is_challenge()) {
-            progress::set_done(entry.name, true);
-        }
     });
+    // A challenge is done when its goal is met, which its card finds out.
+    let finished = entry.filter(|entry| !entry.is_challenge() && store.has_finished_lesson());
+    use_effect_with(finished.map(|entry| entry.name), |name| name.iter().for_each(|name| progress::mark_done(name)));
     let (Some(lesson), Some(card)) = (lesson, store.card()) else { return Html::default() };
     let on = |teach| store.on(Action::Teach(teach));
-    let done = format!("--done:{:.1}%", 100.0 * lesson.at as f64 / (lesson.cards.len() - 1).max(1) as f64);
+    let at = store.card_index();
+    let done = format!("--done:{:.1}%", 100.0 * at as f64 / (lesson.cards.len() - 1).max(1) as f64);
     let label = match card {
         Card::Intro => "Start",
         Card::Ask(_) if store.answer().is_none() => "Show me",
@@ -69,10 +71,10 @@ pub fn Player() -> Html {
                 if shows_scores(&store, card) { { placement_summary(&store) } }
             </div>
             <footer>
-                if lesson.at > 0 { { button("", Some(Icon::Back), "Back", on(Teach::Back)) } }
+                if at > 0 { { button("", Some(Icon::Back), "Back", on(Teach::Back)) } }
                 if can_replay(&store, card) { { icon_button(Icon::Replay, "Watch again", on(Teach::Replay)) } }
-                <span class="grow muted count">{ format!("{} / {}", lesson.at + 1, lesson.cards.len()) }</span>
-                if lesson.at + 1 < lesson.cards.len() {
+                <span class="grow muted count">{ format!("{} / {}", at + 1, lesson.cards.len()) }</span>
+                if at + 1 < lesson.cards.len() {
                     <button ref={next} class={classes!("button", loud.then_some("onward"))} onclick={on(Teach::Next)}>
                         { label }{ icon(Icon::Forward) }
                     </button>
@@ -138,9 +140,27 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
             <>
                 { eyebrow("Take away") }
                 <Note text={doc.lesson.takeaway.clone().unwrap_or_else(|| "That is the end of this lesson.".into())} />
-                if !lesson.presenting { { onward(store, entry) } }
+                if !lesson.presenting { { skipped(store, entry) }{ onward(store, entry) } }
             </>
         },
+    }
+}
+
+/// Leads back to the questions that were skipped, which keep a lesson of the gallery from being done.
+fn skipped(store: &Store, entry: Option<&'static Entry>) -> Html {
+    let skipped = store.unanswered().len();
+    let them = if skipped == 1 { "it" } else { "them" };
+    let is_at_stake = entry.is_some_and(|entry| !progress::is_done(entry.name)) && !embed::is_embedded();
+    html! {
+        if skipped > 0 {
+            <div class="callout row wrap">
+                <p class="grow">
+                    { format!("You skipped {}.", count(skipped, "question")) }
+                    if is_at_stake { { format!(" The lesson is done once you have answered {them}.") } }
+                </p>
+                { button("small", None, format!("Answer {them}"), store.on(Action::Teach(Teach::Revisit))) }
+            </div>
+        }
     }
 }
 

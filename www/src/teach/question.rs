@@ -95,6 +95,7 @@ fn reveal(store: &Store, decision: &Decision, answer: Answer, possible: &[NodeId
     };
     let outcome = match (decision.landed.map(|(_, node)| name(&node)), possible.len()) {
         (None, _) => "No node can take it, so it waits.".into(),
+        (Some(node), _) if decision.pinned => format!("It goes to {node}, where the lesson has pinned it."),
         (Some(node), ..=1) => format!("It goes to {node}."),
         (Some(node), _) => format!("Chance decides among {}. This time it is {node}.", list(possible.iter().map(name))),
     };
