@@ -32,6 +32,9 @@ pub enum Request {
     Explain { at: Moment, focus: Option<NodeId> },
     /// Reads a scenario's text. Answered with [`Reply::Opened`].
     Parse { text: String },
+    /// Reads the text of a file or of saved work, and [upgrades](crate::scenario::upgrade) it. Answered with
+    /// [`Reply::Opened`].
+    OpenText { text: String },
     /// Writes a scenario as YAML, keeping the comments and spelling of the `previous` text wherever
     /// the two agree. Answered with [`Reply::Text`].
     Print { scenario: Scenario, previous: Option<String> },
@@ -39,7 +42,7 @@ pub enum Request {
     Share { scenario: Scenario, at: Option<Moment> },
     /// Tells what some pasted or dropped texts are. Answered with [`Reply::Recognized`].
     Recognize { files: Vec<File> },
-    /// Reads a share link, or just its `#` part. Answered with [`Reply::Opened`].
+    /// Reads a share link, or just its `#` part, and upgrades it. Answered with [`Reply::Opened`].
     Open { link: String },
     /// Reads a jobspec, to show what it asks and which variables it has. Answered with [`Reply::Inspected`],
     /// even if the jobspec is at fault.
@@ -48,8 +51,9 @@ pub enum Request {
     InspectManifests { text: String },
     /// Reads a KubeSchedulerConfiguration. Answered with [`Reply::InspectedConfiguration`].
     InspectConfiguration { text: String },
-    /// Rebuilds a live cluster from the files of an export. Answered with [`Reply::Imported`].
-    Import { files: Vec<File> },
+    /// Rebuilds a live cluster from the files of an export, with the meta and attributes that `keep` names beside
+    /// the usual ones. Answered with [`Reply::Imported`].
+    Import { files: Vec<File>, keep: Vec<String> },
     /// Tries some seeds. Answered with [`Reply::Odds`], which merge with those of other seeds.
     Sweep { scenario: Scenario, seeds: Range<u64>, grouping: Grouping },
     /// Answered with [`Reply::Odds`], or refused if there are too many paths.

@@ -92,7 +92,7 @@ fn json(text: &str) -> Option<Content> {
     }
 }
 
-/// Only an API server gives a node a `resourceVersion`.
+/// Only an API server gives a node a `resourceVersion`, or lists it beside pods that have a `phase`.
 fn kubernetes(text: &str) -> Content {
     let values = text.match_indices("kind").filter_map(|(at, key)| {
         let rest = text[at + key.len()..].trim_start_matches(['"', ' ']).strip_prefix(':')?;
@@ -100,9 +100,10 @@ fn kubernetes(text: &str) -> Content {
     });
     let kinds: BTreeSet<&str> = values.collect();
     let configures = |kind: &&str| matches!(*kind, CONFIGURATION | "ConfigMap") || kind.ends_with("Args");
+    let is_live = text.contains("resourceVersion") || kinds.contains("Pod") && text.contains("phase");
     if text.contains(CONFIGURATION) && kinds.iter().all(configures) {
         Content::Configuration
-    } else if text.contains("resourceVersion") && (kinds.contains("Node") || kinds.contains("NodeList")) {
+    } else if is_live && (kinds.contains("Node") || kinds.contains("NodeList")) {
         Content::Export
     } else {
         Content::Manifests

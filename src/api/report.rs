@@ -14,7 +14,15 @@ use serde_json::{Map, Value};
 #[derive(Debug, Serialize)]
 pub struct Run {
     pub warnings: Vec<String>,
+    pub start: Start,
     pub steps: Vec<Step>,
+}
+
+/// The state before the first step.
+#[derive(Debug, Serialize)]
+pub struct Start {
+    pub running: Vec<Running>,
+    pub pending: Vec<Pending>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -108,6 +116,9 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     let mut log = Log::kept();
     log.warnings.clone_from(&script.warnings);
     let (mut sim, mut steps, mut placements, mut rows) = (Sim::new(script.into(), scenario.seed), vec![], vec![], 0);
+    sim.load_start(&mut log)?;
+    let Step { running, pending, .. } = state(sim.cluster(), &log);
+    let start = Start { running, pending };
     loop {
         check_rows(rows)?;
         match sim.tick(&mut log, explain.then_some(Detail::Reasons))? {
@@ -122,7 +133,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                 log.events.clear();
             }
             Progress::Finished => {
-                return Ok(Run { warnings: log.warnings.iter().map(Problem::to_string).collect(), steps });
+                return Ok(Run { warnings: log.warnings.iter().map(Problem::to_string).collect(), start, steps });
             }
         }
     }

@@ -39,6 +39,13 @@ impl Server {
             Request::Parse { text } => {
                 Reply::Opened(Opened { scenario: scenario::parse(&text)?, text, at: None }.into())
             }
+            Request::OpenText { mut text } => {
+                let mut scenario = scenario::parse(&text)?;
+                if scenario::upgrade(&mut scenario, &mut None) {
+                    text = scenario::reprint(&scenario, &text);
+                }
+                Reply::Opened(Opened { scenario, text, at: None }.into())
+            }
             Request::Print { scenario, previous: Some(previous) } => {
                 Reply::Text(scenario::reprint(&scenario, &previous))
             }
@@ -52,7 +59,7 @@ impl Server {
             Request::InspectConfiguration { text } => {
                 Reply::InspectedConfiguration(catalog::inspect_configuration(&text)?)
             }
-            Request::Import { files } => Reply::Imported(import::import(&files)?.into()),
+            Request::Import { files, keep } => Reply::Imported(import::import_keeping(&files, &keep)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {
                 Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)
             }
@@ -70,7 +77,8 @@ impl Server {
             Request::Moves { scenario } => Reply::Moves(run::moves(&scenario)?),
             Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
             Request::Open { link } => {
-                let (scenario, at) = scenario::open_link(&link)?;
+                let (mut scenario, mut at) = scenario::open_link(&link)?;
+                scenario::upgrade(&mut scenario, &mut at);
                 Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())
             }
         })

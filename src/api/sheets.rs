@@ -63,7 +63,7 @@ pub fn scores(picture: &Picture, why: &Explanation) -> Sheet {
 
 /// A row for each placement of a run.
 pub fn placements(timeline: &Timeline) -> Sheet {
-    let mut picture = Picture::new(&timeline.nodes);
+    let mut picture = Picture::at_start(timeline);
     picture.seek(timeline, usize::MAX);
     let rows = timeline.events.iter().filter_map(|event| {
         let it = event.decision()?;

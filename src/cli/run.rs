@@ -4,7 +4,8 @@ use super::input::{Input, Overrides};
 use super::{Failure, Format, table, terminal::line, write_json};
 use crate::api::{report, sheets};
 use crate::place::Detail;
-use crate::record::{Event, Explanation, Moment, Picture, count, decimal, list};
+use crate::record::{Event, Explanation, Moment, Picture, Words, count, decimal, list};
+use crate::scenario::{Action, Step};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -65,7 +66,7 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
 fn explain_one(input: &Input, at: Moment, format: Format, out: &mut dyn Write) -> Result<(), Failure> {
     let fail = |problem| input.fail(problem);
     let (mut replay, timeline) = report::replay(&input.scenario).map_err(fail)?;
-    let (event, mut picture) = (report::find(&timeline, at).map_err(fail)?, Picture::new(&timeline.nodes));
+    let (event, mut picture) = (report::find(&timeline, at).map_err(fail)?, Picture::at_start(&timeline));
     input.warn(timeline.warnings.clone());
     picture.seek(&timeline, event);
     let why = replay.explain(at, Detail::Full(None)).map_err(fail)?;
@@ -105,7 +106,13 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
     }
     let policy = crate::catalog::Policy::build(&scenario.policy).map_err(|problem| input.fail(problem))?;
     line(out, &format!("Policy {}, seed {}", policy.summary, scenario.seed))?;
-    let mut picture = Picture::new(&timeline.nodes);
+    let mut picture = Picture::at_start(&timeline);
+    if !scenario.start.is_empty() || scenario.steps.is_empty() || scenario.steps[0] == Step::as_imported() {
+        write_start(out, &picture, &timeline.words)?;
+    }
+    // Where steps load the cluster, as in an import that release 0.1.0 saved, it is shown once they all have.
+    let loaded = scenario.steps_to_load();
+    let is_loading = |step: &Step| matches!(&step.action, Action::Submit(submit) if submit.is_imported());
     for (number, (record, step)) in timeline.steps.iter().zip(&scenario.steps).enumerate() {
         let events = &timeline.events[record.events.clone()];
         for (at, event) in events.iter().enumerate() {
@@ -129,12 +136,10 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
                 write_explanation(out, &picture, &why)?;
             }
         }
-        if events.iter().any(|event| !event.effects.is_empty()) {
+        let more_to_load = is_loading(step) && number + 1 < loaded;
+        if events.iter().any(|event| !event.effects.is_empty()) && !more_to_load {
             write_layout(out, &picture)?;
         }
-    }
-    if scenario.steps.is_empty() {
-        write_layout(out, &picture)?;
     }
     if !examined.is_empty() {
         let mean = examined.iter().copied().map(f64::from).sum::<f64>() / examined.len() as f64;
@@ -142,6 +147,12 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
         line(out, &format!("{}, with {mean:.1} nodes examined for each.", count(examined.len(), "placement")))?;
     }
     Ok(())
+}
+
+fn write_start(out: &mut dyn Write, picture: &Picture, words: &Words) -> io::Result<()> {
+    line(out, "")?;
+    line(out, &format!("At the start: {}.", picture.census(words)))?;
+    write_layout(out, picture)
 }
 
 pub fn write_explanation(out: &mut dyn Write, picture: &Picture, why: &Explanation) -> io::Result<()> {

@@ -109,6 +109,15 @@ pub struct GroupSpec {
 }
 
 impl GroupSpec {
+    /// All that its rules and its drivers ask about a node.
+    pub fn operands(&self) -> impl Iterator<Item = Operand> {
+        let conditions = self.constraints.iter().chain(self.affinities.iter().map(|it| &it.condition));
+        let sides = conditions.flat_map(|it| [&it.left, &it.right]);
+        let counted = self.limits.iter().map(|it| &it.attribute).chain(self.spreads.iter().map(|it| &it.attribute));
+        let drivers = self.drivers.iter().map(|driver| Operand::Attribute(format!("driver.{driver}")));
+        sides.chain(counted).cloned().chain(drivers)
+    }
+
     /// One allocation with no rules, and with the defaults for a job of that kind.
     pub fn new(name: String, kind: JobKind) -> Self {
         Self {

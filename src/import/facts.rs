@@ -1,9 +1,11 @@
-//! Which of a node's meta and attributes are kept.
+//! Which of a node's meta and attributes are kept. Any of them may be a secret, and neither a name nor a value shows
+//! which. So nothing is kept unless it is on a list.
 
-use super::gaps::Gaps;
 use super::nodes::Node;
 use super::records::{entries, text};
 use crate::domain::{self, Labels, Operand};
+use crate::problem::Problem;
+use crate::scenario::LeftOut;
 use std::collections::BTreeSet;
 
 /// Attributes that a job is likely to ask for, though none in the export does.
@@ -13,54 +15,93 @@ const USUAL: &str = "kernel.name kernel.version cpu.arch cpu.numcores memory.tot
                      driver.raw_exec platform.aws.instance-type platform.aws.instance-life-cycle \
                      platform.aws.placement.availability-zone platform.gce.machine-type platform.gce.zone \
                      platform.azure.vm-size platform.azure.zone";
-const SECRET_WORDS: &str = "secret token pass pwd credential key auth private cert dsn webhook";
-/// Every client has meta under this prefix, for Envoy.
-const CONNECT: &str = "connect.";
-const LONGEST_LABEL: usize = 63;
+/// Meta that says where a node stands, spelt as [`is_topology`] compares it.
+const TOPOLOGY: &str = "region zone az availability_zone datacenter dc site room row rack chassis district \
+                        failure_domain fault_domain topology.kubernetes.io/region topology.kubernetes.io/zone";
 
-/// A node's meta, less what looks secret, unless a job's rule names it.
-pub fn labels(node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Labels {
-    let mut labels = Labels::new();
-    for (key, value) in entries(node.get("Meta")) {
-        let wanted = named.contains(&Operand::Meta(key.clone()));
-        if !wanted && key.starts_with(CONNECT) {
-            continue;
+/// Whether every client has this meta, which configures Envoy.
+pub fn is_built_in(key: &str) -> bool {
+    key.starts_with("connect.")
+}
+
+/// `Rack`, `rack_id` and `availability-zone` count too.
+fn is_topology(key: &str) -> bool {
+    let key = key.to_lowercase().replace('-', "_");
+    let stem = key.strip_suffix("_id").or(key.strip_suffix("_name")).unwrap_or(&key);
+    TOPOLOGY.split_whitespace().any(|known| known == stem)
+}
+
+/// Picks what is kept of each node, and notes the names of the rest.
+pub struct AllowList<'a> {
+    /// What jobs' rules name, and what the user has asked for.
+    named: BTreeSet<Operand>,
+    asked: &'a [String],
+    /// The key of all meta and every attribute that any node has.
+    seen: BTreeSet<String>,
+    left_out: LeftOut,
+}
+
+impl<'a> AllowList<'a> {
+    pub fn new(mut named: BTreeSet<Operand>, asked: &'a [String]) -> Self {
+        named.extend(asked.iter().flat_map(|key| [Operand::Meta(key.clone()), Operand::Attribute(key.clone())]));
+        Self { named, asked, seen: BTreeSet::new(), left_out: LeftOut::default() }
+    }
+
+    /// The node's meta that is named, or that says where it stands.
+    pub fn labels(&mut self, node: &Node) -> Labels {
+        let mut labels = Labels::new();
+        for (key, value) in entries(node.get("Meta")) {
+            self.seen.insert(key.clone());
+            if is_topology(key) || self.named.contains(&Operand::Meta(key.clone())) {
+                labels.insert(key.clone(), text(value).into());
+            } else {
+                self.left_out.meta.insert(key.clone());
+            }
         }
-        if !wanted && looks_secret(key, text(value)) {
-            gaps.about(key, "Node meta that may be secret, and that no job's rule names, is left out: {}.");
-        } else {
-            labels.insert(key.clone(), text(value).into());
+        labels
+    }
+
+    /// The attributes that are named or usual, where they are not a simulated node's defaults. An empty one takes a
+    /// default away.
+    pub fn attributes(&mut self, name: &str, node: &Node) -> Labels {
+        let named = self.named.iter().filter_map(|operand| match operand {
+            Operand::Attribute(key) => Some(key.clone()),
+            _ => None,
+        });
+        let drivers = entries(node.get("Drivers")).map(|(driver, _)| format!("driver.{driver}"));
+        let wanted: BTreeSet<String> = USUAL.split_whitespace().map(String::from).chain(named).chain(drivers).collect();
+        for (key, _) in entries(node.get("Attributes")) {
+            self.seen.insert(key.clone());
+            if !wanted.contains(key) {
+                self.left_out.attributes.insert(key.clone());
+            }
+        }
+        let differing = wanted.into_iter().filter_map(|key| {
+            let value = attribute(node, &key)?;
+            let default = if key == "unique.hostname" { Some(name) } else { domain::Node::default_attribute(&key) };
+            (value != default.unwrap_or("")).then(|| (key, value.into()))
+        });
+        differing.collect()
+    }
+
+    /// What has been left out. A name that was asked for and that no node has is taken for a slip.
+    pub fn finish(self) -> Result<LeftOut, Problem> {
+        match self.asked.iter().find(|key| !self.seen.contains(*key)) {
+            Some(key) => Err(Problem::unknown("meta or attribute", key, self.seen.iter().map(String::as_str))),
+            None => Ok(self.left_out),
         }
     }
-    labels
 }
 
-fn looks_secret(key: &str, value: &str) -> bool {
-    let key = key.to_lowercase();
-    let is_label = value.len() <= LONGEST_LABEL && value.chars().all(|it| it.is_alphanumeric() || "._-, ".contains(it));
-    !is_label || SECRET_WORDS.split(' ').any(|word| key.contains(word))
-}
-
-/// The attributes that matter, where they are not a simulated node's defaults. An empty one takes a default away.
-pub fn attributes(name: &str, node: &Node, named: &BTreeSet<Operand>) -> Labels {
+/// The attribute's value, which is empty if the node lacks it. `None` if the export does not say.
+fn attribute<'a>(node: &Node<'a>, key: &str) -> Option<&'a str> {
     let (real, drivers) = (node.get("Attributes"), node.get("Drivers"));
-    let named =
-        named.iter().filter_map(|fact| if let Operand::Attribute(key) = fact { Some(key.clone()) } else { None });
-    let detected = entries(drivers).map(|(driver, _)| format!("driver.{driver}"));
-    let mut attributes = Labels::new();
-    for key in USUAL.split_whitespace().map(String::from).chain(named).chain(detected) {
-        let driver = key.strip_prefix("driver.").filter(|driver| !driver.contains('.'));
-        let value = match driver.map(|driver| &drivers[driver]) {
-            Some(driver) if driver["Detected"] == true && driver["Healthy"] == true => "1",
-            Some(driver) if driver.is_object() || drivers.is_object() && !real.is_object() => "",
-            _ if real.is_object() => text(&real[&key]),
-            _ if key == "nomad.version" && node.get("Version").is_string() => text(node.get("Version")),
-            _ => continue,
-        };
-        let default = if key == "unique.hostname" { name } else { domain::Node::default_attribute(&key).unwrap_or("") };
-        if value != default {
-            attributes.insert(key, value.into());
-        }
+    let driver = key.strip_prefix("driver.").filter(|driver| !driver.contains('.'));
+    match driver.map(|driver| &drivers[driver]) {
+        Some(driver) if driver["Detected"] == true && driver["Healthy"] == true => Some("1"),
+        Some(driver) if driver.is_object() || drivers.is_object() && !real.is_object() => Some(""),
+        _ if real.is_object() => Some(text(&real[key])),
+        _ if key == "nomad.version" => node.get("Version").as_str(),
+        _ => None,
     }
-    attributes
 }

@@ -18,6 +18,11 @@ impl Gaps {
         self.0.entry(sentence.into()).or_default().insert(name.into());
     }
 
+    /// Says that one object is left out, and why. Those with the same cause share a sentence.
+    pub fn unreadable(&mut self, name: &str, cause: &str) {
+        self.about(name, &format!("Left out, as it cannot be read: {{}} ({cause})."));
+    }
+
     pub fn sentences(&self) -> Vec<String> {
         let said = self.0.iter().map(|(sentence, names)| {
             let mut listed = names.iter().take(NAMED).cloned().collect::<Vec<_>>().join(", ");

@@ -7,7 +7,7 @@ use super::records::{JobKey, Records, number, text};
 use crate::domain::{GroupSpec, JobSpec, Operand};
 use crate::jobspec::{self, Jobspec};
 use crate::problem::Problem;
-use crate::scenario::{Action, Cpu, Running, Size, Step, Submit};
+use crate::scenario::{Cpu, Running, Size, Submit};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -23,12 +23,15 @@ struct Job<'a> {
     nodes: &'a Found<'a>,
 }
 
-/// Returns the steps, and the facts about nodes that the jobs' rules name.
-pub fn steps(records: &Records, nodes: &Found, gaps: &mut Gaps) -> Result<(Vec<Step>, BTreeSet<Operand>), Problem> {
+/// Returns the jobs, and the facts about nodes that the jobs' rules name.
+pub fn submits(records: &Records, nodes: &Found, gaps: &mut Gaps) -> (Vec<Submit>, BTreeSet<Operand>) {
     let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> =
         records.jobs.keys().chain(records.listed_jobs.keys()).map(|key| (key, Vec::new())).collect();
     for allocation in records.allocations.values() {
         match allocation.state {
+            State::Running if nodes.is_down(&allocation.node) => {
+                gaps.about(&allocation.job.1, "Allocations on nodes that are down are taken as lost, of: {}.")
+            }
             State::Running | State::Ended => by_job.entry(&allocation.job).or_default().push(allocation),
             State::Unknown => {
                 gaps.about(&allocation.job.1, "Allocations on disconnected clients are left out, of: {}.")
@@ -40,18 +43,22 @@ pub fn steps(records: &Records, nodes: &Found, gaps: &mut Gaps) -> Result<(Vec<S
     if !located {
         gaps.say("The export has no allocations (/v1/allocations?resources=true): any jobs are placed afresh.");
     }
-    let (mut steps, mut named) = (Vec::new(), BTreeSet::new());
+    let (mut submits, mut named) = (Vec::new(), BTreeSet::new());
     for (key, mut allocations) in by_job {
         allocations.sort_by_key(|it| (it.state, &it.group, it.index, nodes.name(&it.node), it.version));
         let name = if key.0.is_empty() { key.1.clone() } else { format!("{}/{}", key.0, key.1) };
         let [whole, listed] = [&records.jobs, &records.listed_jobs].map(|all| all.get(key).unwrap_or(&Value::Null));
         let job = Job { key, name, whole, listed, allocations, nodes };
-        let Some(mut read) = job.read(gaps).map_err(|it| Problem::new(format!("job {}: {}", job.name, it.message)))?
-        else {
-            continue;
+        let mut read = match job.read(gaps) {
+            Ok(Some(read)) => read,
+            Ok(None) => continue,
+            Err(problem) => {
+                gaps.unreadable(&format!("job {}", job.name), &problem.message);
+                continue;
+            }
         };
         read.namespace = Some(key.0.clone()).filter(|name| !name.is_empty());
-        named.extend(read.spec.groups.iter().flat_map(|group| facts(group)));
+        named.extend(read.spec.groups.iter().flat_map(|group| group.operands()));
         let running = located.then(|| job.running(&read.spec, gaps));
         let deployment = records.deployments.get(key).filter(|it| number(&it["JobVersion"]) == job.version());
         let outdated = running.iter().flatten().any(|it| it.behind > 0);
@@ -63,18 +70,9 @@ pub fn steps(records: &Records, nodes: &Found, gaps: &mut Gaps) -> Result<(Vec<S
             );
         }
         let deployment_failed = outdated && deployment.is_some_and(|it| it["Status"] == "failed");
-        let submit = Submit { nomad: Some(read.print(|_| 1)), running, deployment_failed, ..Submit::default() };
-        steps.push(Action::Submit(submit.into()).into());
+        submits.push(Submit { nomad: Some(read.print(|_| 1)), running, deployment_failed, ..Submit::default() });
     }
-    Ok((steps, named))
-}
-
-fn facts(group: &GroupSpec) -> Vec<Operand> {
-    let conditions = group.constraints.iter().chain(group.affinities.iter().map(|it| &it.condition));
-    let sides = conditions.flat_map(|it| [&it.left, &it.right]);
-    let counted = group.limits.iter().map(|it| &it.attribute).chain(group.spreads.iter().map(|it| &it.attribute));
-    let drivers = group.drivers.iter().map(|driver| Operand::Attribute(format!("driver.{driver}")));
-    sides.chain(counted).cloned().chain(drivers).collect()
+    (submits, named)
 }
 
 fn read_json(job: &Value) -> Result<Jobspec, Problem> {

@@ -1,9 +1,9 @@
 //! The export's nodes: which there are, what they are called, and what each offers.
 
-use super::facts;
+use super::facts::AllowList;
 use super::gaps::Gaps;
 use super::records::{Records, entries, items, number, text};
-use crate::domain::{Device, NodeStatus, Operand};
+use crate::domain::{Device, NodeStatus};
 use crate::problem::Problem;
 use crate::scenario::{Cpu, NodeSpec, Size};
 use serde_json::Value;
@@ -51,6 +51,10 @@ impl Found<'_> {
         self.by_name.get(self.name(id)?).map(Node::pool)
     }
 
+    pub fn is_down(&self, id: &str) -> bool {
+        self.name(id).is_some_and(|name| self.by_name[name].status() == NodeStatus::Down)
+    }
+
     pub fn first(&self) -> Option<&str> {
         self.by_name.keys().next().map(String::as_str)
     }
@@ -95,10 +99,9 @@ pub fn find<'a>(records: &'a Records, gaps: &mut Gaps) -> Result<Found<'a>, Prob
     Ok(found)
 }
 
-/// `named` are the facts that jobs' rules name, which are kept whatever they are.
-pub fn specs(found: &Found, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Vec<NodeSpec> {
+pub fn specs(found: &Found, allowed: &mut AllowList, gaps: &mut Gaps) -> Vec<NodeSpec> {
     let mut specs: Vec<NodeSpec> =
-        found.by_name.iter().filter_map(|(name, node)| spec(name, node, named, gaps)).collect();
+        found.by_name.iter().filter_map(|(name, node)| spec(name, node, allowed, gaps)).collect();
     specs.sort_by_cached_key(|spec| {
         let stem = spec.name.trim_end_matches(|c: char| c.is_ascii_digit());
         (stem.to_owned(), spec.name.len())
@@ -106,7 +109,7 @@ pub fn specs(found: &Found, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Vec<N
     specs
 }
 
-fn spec(name: &str, node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> Option<NodeSpec> {
+fn spec(name: &str, node: &Node, allowed: &mut AllowList, gaps: &mut Gaps) -> Option<NodeSpec> {
     let (total, reserved) = node.resources()?;
     let offered = |kind: &str, key: &str| number(&total[kind][key]).saturating_sub(number(&reserved[kind][key]));
     let other_than = |value: &str, default: &str| (!value.is_empty() && value != default).then(|| value.to_owned());
@@ -140,8 +143,8 @@ fn spec(name: &str, node: &Node, named: &BTreeSet<Operand>, gaps: &mut Gaps) -> 
         class: other_than(text(node.get("NodeClass")), ""),
         pool: other_than(node.pool(), "default"),
         id: other_than(text(node.get("ID")), name),
-        labels: facts::labels(node, named, gaps),
-        attributes: facts::attributes(name, node, named),
+        labels: allowed.labels(node),
+        attributes: allowed.attributes(name, node),
         cores: (cores > 0).then_some(cores as u32),
         devices: items(&total["Devices"]).map(device).collect(),
         volumes: entries(node.get("HostVolumes"))

@@ -1,6 +1,6 @@
 //! The cluster at one moment of a run. It moves both ways through the events without running anything.
 
-use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline};
+use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Words, count, list};
 use crate::domain::{AllocId, GroupId, JobId, NodeId, Resources};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -23,7 +23,16 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// The picture before the first event.
+    /// The picture before the first event, with all that runs from the start.
+    pub fn at_start(timeline: &Timeline) -> Self {
+        let mut picture = Self::new(&timeline.nodes);
+        for effect in &timeline.start {
+            picture.apply(effect);
+        }
+        picture
+    }
+
+    /// Nodes with nothing on them.
     pub fn new(nodes: &[NodeView]) -> Self {
         Self { nodes: nodes.to_vec(), hosted: vec![Default::default(); nodes.len()], ..Self::default() }
     }
@@ -191,6 +200,13 @@ impl Picture {
         let jobs = if self.pending.is_empty() { &[] } else { &self.jobs[..] };
         let groups = jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
         groups.filter_map(|(job, group)| Some((job, group, *self.pending.get(&group.id)?)))
+    }
+
+    /// Such as `5 nodes, 4 jobs, 12 running pods and 1 pending`.
+    pub fn census(&self, words: &Words) -> String {
+        let running = count(self.running().count(), &format!("running {}", words.alloc));
+        let pending = Some(self.pending_total()).filter(|total| *total > 0).map(|total| format!("{total} pending"));
+        list([count(self.nodes.len(), "node"), count(self.jobs.len(), "job"), running].into_iter().chain(pending))
     }
 
     pub fn pending_total(&self) -> u64 {

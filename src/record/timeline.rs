@@ -1,6 +1,6 @@
 //! A whole run, ready to be played.
 
-use super::{Decision, Event, EventKind, NodeView};
+use super::{Decision, Effect, Event, EventKind, NodeView};
 use crate::{domain::NodeId, problem::Problem};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fmt, ops::Range, str::FromStr};
@@ -8,8 +8,12 @@ use std::{collections::BTreeMap, fmt, ops::Range, str::FromStr};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
     pub words: Words,
-    /// The cluster before the first step.
+    /// The nodes that the scenario lists.
     pub nodes: Vec<NodeView>,
+    /// What is on them before the first step.
+    pub start: Vec<Effect>,
+    /// For each entry of the scenario's `start`, the names of its jobs.
+    pub starting_jobs: Vec<Vec<String>>,
     pub events: Vec<Event>,
     /// One for each step that was reached, the one that failed included.
     pub steps: Vec<StepRecord>,

@@ -38,6 +38,10 @@ pub(super) fn record_in(log: &mut Log, script: &Rc<Script>, seed: u64, mut watch
     let mut sim = Sim::new(script.clone(), seed);
     let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
     let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
+    match sim.load_start(log) {
+        Ok(start) => timeline.start = start,
+        Err(problem) => timeline.error = Some(problem),
+    }
     while timeline.error.is_none() {
         watch(&sim);
         let verdict = match sim.tick(log, None) {
@@ -53,7 +57,7 @@ pub(super) fn record_in(log: &mut Log, script: &Rc<Script>, seed: u64, mut watch
 }
 
 impl Replay {
-    /// Runs a scenario. A fault in a step ends the timeline there; one in the nodes or the policy is an error.
+    /// Runs a scenario. A fault in a step ends the timeline there; one anywhere else is an error.
     pub fn record(scenario: &Scenario) -> Result<(Self, Timeline), Problem> {
         Self::record_watched(scenario, &mut |_| {})
     }
@@ -62,12 +66,17 @@ impl Replay {
     pub fn record_watched(scenario: &Scenario, watch: &mut dyn FnMut(Headway)) -> Result<(Self, Timeline), Problem> {
         let (script, fault) = Script::compile_until_fault(scenario)?;
         let sources = script.sources().collect();
+        let starting_jobs = script.starting_jobs();
         let (mut checkpoints, mut log, steps) = (Checkpoints::new(), Log::gathering(), scenario.steps.len());
         let mut timeline = record_in(&mut log, &script.into(), scenario.seed, |sim| {
             checkpoints.watch(sim);
             watch(Headway { step: sim.position().0 as usize, steps, placed: sim.placed() });
         });
+        if let Some(problem) = timeline.error.take_if(|problem| problem.step().is_none()) {
+            return Err(problem);
+        }
         timeline.sources = sources;
+        timeline.starting_jobs = starting_jobs;
         if timeline.error.is_none() && fault.is_some() {
             timeline.steps.push(StepRecord { events: timeline.events.len()..timeline.events.len(), verdict: None });
             timeline.error = fault;
@@ -110,7 +119,7 @@ pub fn moves(scenario: &Scenario) -> Result<Vec<Move>, Problem> {
     if let Some(problem) = timeline.error {
         return Err(problem);
     }
-    let mut picture = Picture::new(&timeline.nodes);
+    let mut picture = Picture::at_start(&timeline);
     picture.seek(&timeline, usize::MAX);
     let events = timeline.steps.last().map_or(&[][..], |step| &timeline.events[step.events.clone()]);
     let moves = events.windows(2).filter_map(|pair| {

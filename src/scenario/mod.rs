@@ -7,6 +7,7 @@ mod reprint;
 #[cfg(feature = "cli")]
 mod schema;
 mod text;
+mod upgrade;
 
 pub use document::*;
 pub use link::{DEFAULT_SITE, is_link, open_link, read, share};
@@ -15,3 +16,4 @@ pub use reprint::reprint;
 #[cfg(feature = "cli")]
 pub use schema::schema;
 pub use text::{locate, parse, print};
+pub use upgrade::upgrade;

@@ -1,6 +1,6 @@
 //! Takes out of a scenario all that its jobspecs and manifests say and that does not bear on placement.
 
-use super::{Action, Cure, Scenario};
+use super::{Action, Cure, Scenario, Submit};
 use crate::catalog::{PolicySpec, Setting};
 use crate::jobspec::Series;
 use crate::manifest::{Configuration, Reader};
@@ -14,6 +14,9 @@ use std::collections::BTreeMap;
 pub fn redact(scenario: &Scenario) -> Result<Scenario, Problem> {
     let (mut redacted, mut sources) = (scenario.clone(), Sources::default());
     redact_policy(&mut redacted.policy).map_err(|problem| problem.within("policy"))?;
+    for (at, submit) in redacted.start.iter_mut().enumerate() {
+        sources.submit(submit).map_err(|problem| problem.within(at).within("start"))?;
+    }
     for (at, step) in redacted.steps.iter_mut().enumerate() {
         sources.action(&mut step.action).map_err(|problem| problem.within(at).within("steps"))?;
     }
@@ -36,17 +39,20 @@ struct Sources {
 
 impl Sources {
     fn action(&mut self, action: &mut Action) -> Result<(), Problem> {
-        let submit = match action {
-            Action::Policy(policy) => return redact_policy(policy).map_err(|problem| problem.within("policy")),
-            Action::Submit(submit) => submit,
-            _ => return Ok(()),
-        };
+        match action {
+            Action::Policy(policy) => redact_policy(policy).map_err(|problem| problem.within("policy")),
+            Action::Submit(submit) => self.submit(submit).map_err(|problem| problem.within("submit")),
+            _ => Ok(()),
+        }
+    }
+
+    fn submit(&mut self, submit: &mut Submit) -> Result<(), Problem> {
         if let Some(text) = &mut submit.kubernetes {
-            *text = self.manifests.redact(text).map_err(|problem| problem.within("kubernetes").within("submit"))?;
+            *text = self.manifests.redact(text).map_err(|problem| problem.within("kubernetes"))?;
         }
         let vars = std::mem::take(&mut submit.vars);
         let Some(text) = &mut submit.nomad else { return Ok(()) };
-        let read = self.series.read(text, &vars).map_err(|problem| problem.within("nomad").within("submit"))?;
+        let read = self.series.read(text, &vars).map_err(|problem| problem.within("nomad"))?;
         *text = read.print(|group| {
             let seen = self.revisions.entry((read.spec.name.clone(), group.name.clone())).or_default();
             let next = seen.len() + 1;

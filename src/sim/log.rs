@@ -15,7 +15,9 @@ pub struct Log {
     pub(super) entries: usize,
     /// Effects that wait for the next event.
     loose: Vec<Effect>,
+    /// The step under way or, while the starting state is loaded, the entry of `start`.
     pub(super) step: u32,
+    pub(super) starting: bool,
     pub(super) time: Millis,
 }
 
@@ -96,6 +98,12 @@ impl Log {
     }
 
     pub(super) fn warn(&mut self, warning: Problem) {
-        self.warnings.push(warning.within(self.step as usize).within("steps"));
+        let list = if self.starting { "start" } else { "steps" };
+        self.warnings.push(warning.within(self.step as usize).within(list));
+    }
+
+    /// Takes out all effects so far, and drops their events.
+    pub(super) fn take_effects(&mut self) -> Vec<Effect> {
+        self.events.drain(..).flat_map(|event| event.effects).chain(self.loose.drain(..)).collect()
     }
 }

@@ -45,7 +45,8 @@ impl Bundle {
 }
 
 impl Sim {
-    pub(super) fn apply_manifests(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
+    /// Applies all of the manifests that are no workloads.
+    pub(super) fn put_objects(&mut self, bundle: &Bundle, log: &mut Log) {
         bundle.objects.iter().for_each(|object| self.change(Change::Object(object.clone()), log));
         if bundle.objects.iter().any(|object| matches!(object, Object::Budget(_))) {
             self.policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
@@ -53,6 +54,10 @@ impl Sim {
         if !bundle.nodes.is_empty() {
             self.add_quietly(&bundle.nodes, log);
         }
+    }
+
+    pub(super) fn apply_manifests(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
+        self.put_objects(bundle, log);
         if let (Some(running), [spec]) = (&submit.running, &bundle.jobs[..]) {
             // Only the work that waited before is tried again.
             if !bundle.objects.is_empty() {

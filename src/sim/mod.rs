@@ -9,12 +9,14 @@ mod deployment;
 mod evaluation;
 mod expect;
 mod jobs;
+mod left_out;
 mod log;
 mod manifests;
 mod nodes;
 mod plain_job;
 mod rebalance;
 mod script;
+mod start;
 mod step;
 mod versions;
 
@@ -51,6 +53,8 @@ pub struct Sim {
     dice: Chooser,
     now: Millis,
     agenda: Agenda,
+    /// Whether the starting state has been loaded.
+    started: bool,
     /// The step under way or, between steps, the next.
     step: usize,
     current: Option<Current>,
@@ -96,6 +100,7 @@ impl Sim {
             dice,
             now: Millis(0),
             agenda: Agenda::default(),
+            started: false,
             step: 0,
             current: None,
             evaluation: None,
@@ -115,11 +120,12 @@ impl Sim {
 
     /// Runs until the next placement, or until the step comes to rest.
     pub fn tick(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
+        self.load_start(log)?;
         if self.step == self.script.steps.len() {
             return Ok(Progress::Finished);
         }
         let step = self.step;
-        self.advance(log, explain).map_err(|problem| problem.within(step).within("steps"))
+        self.advance(log, explain).map_err(|problem| self.script.place_in_step(problem, step))
     }
 
     fn advance(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {

@@ -1,12 +1,12 @@
 //! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
 
-use super::{churn, expect, jobs::Demand, manifests::Bundle, plain_job};
+use super::{churn, expect, jobs::Demand, left_out, manifests::Bundle, plain_job, start};
 use crate::catalog::Policy;
 use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Taint, Volume};
 use crate::manifest::{self, Quantity};
 use crate::place::{Named, Scorer};
 use crate::problem::Problem;
-use crate::scenario::{Action, LARGEST_SEED, NodeSpec, Scenario, Step, Submit};
+use crate::scenario::{Action, LARGEST_SEED, LeftOut, NodeSpec, Scenario, Step, Submit};
 use crate::{jobspec::Series, limits};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -17,8 +17,10 @@ pub(super) type Nodes = Vec<(Rc<Node>, NodeStatus)>;
 pub struct Script {
     pub(super) policy: Policy,
     pub(super) nodes: Nodes,
+    pub(super) start: Vec<(Submit, Prepared)>,
     pub(super) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
+    left_out: LeftOut,
     names: BTreeSet<String>,
     node_bytes: usize,
     jobspecs: Series,
@@ -32,6 +34,21 @@ pub(super) enum Prepared {
     Manifests(Box<Bundle>),
     Nodes(Nodes),
     Policy(Box<Policy>),
+}
+
+impl Prepared {
+    /// The jobs that it submits.
+    pub fn jobs(&self) -> &[Rc<JobSpec>] {
+        match self {
+            Self::Job(job) => std::slice::from_ref(job),
+            Self::Manifests(bundle) => &bundle.jobs,
+            _ => &[],
+        }
+    }
+
+    fn job_names(&self) -> Vec<String> {
+        self.jobs().iter().map(|job| job.name.clone()).collect()
+    }
 }
 
 impl Script {
@@ -53,18 +70,24 @@ impl Script {
         }
         let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
         let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
-        let (nodes, steps, names, node_bytes, jobspecs, manifests) = Default::default();
-        let mut script = Self { policy, nodes, steps, warnings, names, node_bytes, jobspecs, manifests };
+        let (nodes, start, steps, names, node_bytes, jobspecs, manifests) = Default::default();
+        let left_out = scenario.left_out.clone();
+        let mut script =
+            Self { policy, nodes, start, steps, warnings, left_out, names, node_bytes, jobspecs, manifests };
         script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
+        script.read_start(&scenario.start)?;
         for (at, step) in scenario.steps.iter().enumerate() {
             let in_step = |problem: Problem| problem.within(at).within("steps");
             let in_action = |problem: Problem| in_step(problem.within(step.action.key()));
             let mut warnings = Vec::new();
             let prepared = script.prepare(&step.action, &mut warnings).map_err(in_action);
             match prepared.and_then(|prepared| script.check_pins(step).map(|()| prepared).map_err(in_step)) {
-                Ok(prepared) => script.steps.push((step.clone(), prepared)),
+                Ok(prepared) => {
+                    warnings.extend(left_out::warnings(&script.left_out, &step.action, &prepared));
+                    script.steps.push((step.clone(), prepared));
+                }
                 Err(fault) => return Ok((script, Some(fault))),
             }
             script.warnings.extend(warnings.into_iter().map(in_action));
@@ -96,13 +119,36 @@ impl Script {
 
     /// The steps that submit a text, each with the names of its jobs.
     pub fn sources(&self) -> impl Iterator<Item = (usize, Vec<String>)> {
-        self.steps.iter().enumerate().filter_map(|(at, (step, prepared))| match (&step.action, prepared) {
-            (Action::Submit(submit), Prepared::Job(job)) if submit.nomad.is_some() => {
-                Some((at, vec![job.name.clone()]))
-            }
-            (_, Prepared::Manifests(it)) => Some((at, it.jobs.iter().map(|job| job.name.clone()).collect())),
+        self.steps.iter().enumerate().filter_map(|(at, (step, prepared))| match &step.action {
+            Action::Submit(submit) if submit.holds_source() => Some((at, prepared.job_names())),
             _ => None,
         })
+    }
+
+    /// For each entry of `start`, the names of its jobs.
+    pub fn starting_jobs(&self) -> Vec<Vec<String>> {
+        self.start.iter().map(|(_, prepared)| prepared.job_names()).collect()
+    }
+
+    /// Gives a problem its step. If that step names meta which an import left out, that is the likely cause.
+    pub(super) fn place_in_step(&self, mut problem: Problem, at: usize) -> Problem {
+        let (step, prepared) = &self.steps[at];
+        if let Some(cause) = left_out::warnings(&self.left_out, &step.action, prepared).first() {
+            problem.message = format!("{}; {}", problem.message, cause.message);
+        }
+        problem.within(at).within("steps")
+    }
+
+    fn read_start(&mut self, entries: &[Submit]) -> Result<(), Problem> {
+        for (at, entry) in entries.iter().enumerate() {
+            let in_entry = |problem: Problem| problem.within(at).within("start");
+            let mut warnings = Vec::new();
+            let prepared = self.prepare_submit(entry, &mut warnings).map_err(in_entry)?;
+            start::check(entry, prepared.jobs()).map_err(in_entry)?;
+            self.warnings.extend(warnings.into_iter().map(in_entry));
+            self.start.push((entry.clone(), prepared));
+        }
+        Ok(())
     }
 
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {
@@ -115,18 +161,18 @@ impl Script {
         }
     }
 
+    fn prepare_submit(&mut self, submit: &Submit, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
+        if let Some(text) = &submit.kubernetes {
+            return self.read_manifests(submit, text, warnings).map(|bundle| Prepared::Manifests(bundle.into()));
+        }
+        let spec = read_job(submit, &mut self.jobspecs, warnings)?;
+        Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
+        Ok(Prepared::Job(spec.into()))
+    }
+
     fn prepare(&mut self, action: &Action, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
         match action {
-            Action::Submit(submit) => {
-                if let Some(text) = &submit.kubernetes {
-                    return self
-                        .read_manifests(submit, text, warnings)
-                        .map(|bundle| Prepared::Manifests(bundle.into()));
-                }
-                let spec = read_job(submit, &mut self.jobspecs, warnings)?;
-                Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
-                return Ok(Prepared::Job(spec.into()));
-            }
+            Action::Submit(submit) => return self.prepare_submit(submit, warnings),
             Action::Add(nodes) => return self.read_nodes(nodes).map(Prepared::Nodes),
             Action::Policy(spec) => {
                 let policy = Policy::build(spec)?;

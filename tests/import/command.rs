@@ -12,7 +12,8 @@ fn placeground_import(arguments: &[&str], stdin: &str) -> Output {
 
 #[test]
 fn a_folder_gives_what_the_page_gets() {
-    let Reply::Imported(imported) = Server::default().answer(Request::Import { files: files(&[""]) }) else { panic!() };
+    let request = Request::Import { files: files(&[""]), keep: Vec::new() };
+    let Reply::Imported(imported) = Server::default().answer(request) else { panic!() };
     let output = placeground_import(&["."], "api-jobs.json");
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
     assert_eq!(String::from_utf8(output.stdout).unwrap(), imported.text);
@@ -30,5 +31,34 @@ fn bad_input_ends_with_status_two() {
     for file in ["missing.json", "api-jobs.json", "../command.rs"] {
         let output = placeground_import(&[file], "api-jobs.json");
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(2), &b""[..]), "{file}");
+    }
+}
+
+/// What an import of a file of `exports/` prints, to standard output and to standard error.
+fn import_export(name: &str, more: &[&str]) -> (String, String) {
+    let output = placeground_import(&[&[&*format!("../exports/{name}")], more].concat(), "api-jobs.json");
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn meta_that_is_left_out_is_named_in_full_and_can_be_asked_for() {
+    let (out, err) = import_export("nomad-meta-secrets.json", &["--keep", "license,api"]);
+    assert!(err.contains("left out: bearer, cred, db_pw, github_pat, gossip_encrypt, jwt, psk."), "{err}");
+    assert!(out.contains("made-up-7") && !out.contains("made-up-1"), "{out}");
+}
+
+#[test]
+fn a_link_in_a_file_is_unpacked() {
+    let (out, err) = import_export("link-in-a-file.txt", &[]);
+    let link = &export("link-in-a-file.txt")[0].text;
+    assert_eq!((scenario::parse(&out).unwrap(), &*err), (scenario::open_link(link).unwrap().0, ""));
+}
+
+#[test]
+fn the_docs_have_the_export_commands_that_the_page_shows() {
+    use placeground::import::export::{KUBERNETES, NOMAD};
+    let docs = include_str!("../../docs/import.md");
+    for command in [NOMAD, KUBERNETES] {
+        assert!(docs.contains(&format!("```sh\n{command}\n```")), "{command}");
     }
 }

@@ -87,34 +87,3 @@ fn what_cannot_be_imported_names_its_cause() {
     let imported = import(&[files(&["api-nodes"]), vec![file("{\"kind\": \"List\"}")]].concat()).unwrap();
     assert_says(&imported, "skipped in: a.json");
 }
-
-#[test]
-fn secrets_stay_behind() {
-    let mut files = files(&[""]);
-    files.retain(|file| !file.name.starts_with("cli-"));
-    edit(&mut files, "api-job-web", |job| {
-        (job["Meta"], job["VaultToken"]) = (json!({"a": "hunter2"}), json!("hunter2"));
-        let task = &mut job["TaskGroups"][0]["Tasks"][0];
-        (task["Env"], task["Config"]) = (json!({"A": "hunter2"}), json!({"auth": [{"password": "hunter2"}]}));
-        task["Templates"] = json!([{"EmbeddedTmpl": "hunter2"}]);
-    });
-    edit(&mut files, "api-node-app1", |node| {
-        (node["SecretID"], node["Attributes"]["unique.licence"]) = (json!("hunter2"), json!("hunter2"));
-        node["Meta"] = json!({"rack": "a", "vaultToken": "hunter2", "ssh_keys": "hunter2", "db": "pg://a:hunter2@b"});
-    });
-    let imported = import(&files).unwrap();
-    assert!(!json!(imported).to_string().contains("hunter2"));
-    assert_says(&imported, "left out: db, ssh_keys, vaultToken.");
-}
-
-#[test]
-fn so_does_meta_with_a_telling_key_or_a_value_that_is_no_label() {
-    let keys = ["accessKey", "dbpass", "basicAuth", "sshkey", "passWord"].map(|key| (key, "hunter2"));
-    for (key, value) in
-        keys.into_iter().chain([("db", "me:hunter2@tcp(db)/x"), ("chat", "https://example.org/hunter2")])
-    {
-        let mut files = files(&["api-"]);
-        edit(&mut files, "api-node-app1", |node| node["Meta"][key] = json!(value));
-        assert!(!json!(import(&files).unwrap()).to_string().contains("hunter2"), "{key}");
-    }
-}

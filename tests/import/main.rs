@@ -1,8 +1,12 @@
 //! Importing a live cluster. `snapshot/` is the output of a Nomad 1.11.3 server with five fake nodes.
+//! `exports/` has small exports of clusters in awkward states, and `../frozen/v1/imports` those that 0.1.0 imported.
 
 mod command;
 mod forms;
+mod kubernetes;
 mod running;
+mod secrets;
+mod start;
 mod states;
 
 use placeground::api::report::{self, Step};
@@ -19,6 +23,11 @@ fn files(prefixes: &[&str]) -> Vec<File> {
     let mut names: Vec<_> = names.filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix))).collect();
     names.sort();
     names.into_iter().map(|name| File { text: fs::read_to_string(format!("{FOLDER}/{name}")).unwrap(), name }).collect()
+}
+
+/// One file of `exports/`.
+fn export(name: &str) -> Vec<File> {
+    vec![File { name: name.into(), text: fs::read_to_string(format!("{FOLDER}/../exports/{name}")).unwrap() }]
 }
 
 /// Changes the JSON of the file whose name starts so.

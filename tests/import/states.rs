@@ -141,3 +141,13 @@ fn meta_like_a_manifests_keys_does_not_make_it_kubectls() {
     edit(&mut files, "api-job-web", |job| job["Meta"] = json!({"apiVersion": "v1", "kind": "web"}));
     assert_eq!(import(&files).unwrap().scenario.policy.preset, "nomad");
 }
+
+#[test]
+fn work_on_a_node_that_is_down_does_not_run() {
+    let mut files = files(&["api-node-", "api-job-", "api-allocations"]);
+    edit(&mut files, "api-node-app3", |node| node["Status"] = json!("down"));
+    let imported = import(&files).unwrap();
+    assert_says(&imported, "taken as lost, of: logs, web.");
+    let step = after(&imported.text, &[]);
+    assert_eq!((&*layout(&step, "web"), pending(&step)), ("app1 v1, app2 v1, app2 v1", vec![("train", 1), ("web", 1)]));
+}

@@ -34,6 +34,8 @@ export interface LinkOptions extends Overrides {
 
 export interface Run {
   warnings: string[];
+  /** The state before the first step: that of an imported cluster, or else empty. */
+  start: Pick<Step, "running" | "pending">;
   steps: Step[];
 }
 

@@ -1,17 +1,17 @@
 //! A pod of a live cluster: whose it is, and the template that it must have come from.
 
+use super::files::text_at;
 use crate::import::gaps::Gaps;
-use crate::manifest::document::{Condition, Document, at_path, read_at};
+use crate::manifest::document::{Condition, Document, read_at};
 use crate::manifest::is_keeper;
 use crate::manifest::pod_schema::{Meta, PodSpec, Selector, Template};
-use crate::problem::Problem;
-use crate::yaml::Tree;
 
 const HASH: &str = "pod-template-hash";
+const REVISION: &str = "controller-revision-hash";
 /// The labels that a controller gives to one pod, or to one version.
 const STAMPED: [&str; 8] = [
     HASH,
-    "controller-revision-hash",
+    REVISION,
     "pod-template-generation",
     "statefulset.kubernetes.io/pod-name",
     "apps.kubernetes.io/pod-index",
@@ -26,36 +26,47 @@ pub struct LivePod<'a> {
     pub node: Option<&'a str>,
     pub created: &'a str,
     pub ready: bool,
-}
-
-fn text<'a>(document: &'a Document, path: &[&str]) -> Option<&'a str> {
-    at_path(&document.tree, path).filter(|tree| !tree.is_null()).and_then(Tree::text)
+    /// Its node is down, so it does not run, whatever its status last said.
+    pub lost: bool,
 }
 
 impl<'a> LivePod<'a> {
     /// `None` for a pod that holds no room, or soon will not.
-    pub fn read(document: &'a Document, spec: &'a PodSpec, gaps: &mut Gaps) -> Result<Option<Self>, Problem> {
-        if matches!(text(document, &["status", "phase"]), Some("Succeeded" | "Failed")) {
+    pub fn read(document: &'a Document, spec: &'a PodSpec, gaps: &mut Gaps) -> Option<Self> {
+        if matches!(text_at(&document.tree, &["status", "phase"]), Some("Succeeded" | "Failed")) {
             gaps.about(&document.full_name(), "Pods that have ended hold no resources, and are left out: {}.");
-            return Ok(None);
+            return None;
         }
-        if text(document, &["metadata", "deletionTimestamp"]).is_some() {
+        if text_at(&document.tree, &["metadata", "deletionTimestamp"]).is_some() {
             gaps.about(&document.full_name(), "Pods that are terminating are taken as gone: {}.");
-            return Ok(None);
+            return None;
         }
-        let conditions: Vec<Condition> = read_at(&document.tree, &["status", "conditions"])?;
-        Ok(Some(Self {
+        let conditions: Vec<Condition> = read_at(&document.tree, &["status", "conditions"]).unwrap_or_default();
+        Some(Self {
             document,
             spec,
             node: spec.node_name.as_deref().filter(|node| !node.is_empty()),
-            created: text(document, &["metadata", "creationTimestamp"]).unwrap_or_default(),
+            created: text_at(&document.tree, &["metadata", "creationTimestamp"]).unwrap_or_default(),
             ready: conditions.iter().any(|condition| condition.kind == "Ready" && condition.status == "True"),
-        }))
+            lost: false,
+        })
     }
 
-    /// Tells a Deployment's versions apart.
+    /// The node that it takes room on.
+    pub fn host(&self) -> Option<&'a str> {
+        self.node.filter(|_| !self.lost)
+    }
+
+    /// Tells its workload's versions apart.
     pub fn hash(&self) -> &'a str {
-        self.document.meta.labels.get(HASH).map_or("", String::as_str)
+        let labels = &self.document.meta.labels;
+        labels.get(HASH).or(labels.get(REVISION)).map_or("", String::as_str)
+    }
+
+    /// Whether it stands for a static pod, which the kubelet runs from a file on the node.
+    pub fn is_mirror(&self) -> bool {
+        self.document.meta.controller().is_some_and(|owner| owner.kind == "Node")
+            || text_at(&self.document.tree, &["metadata", "annotations", "kubernetes.io/config.mirror"]).is_some()
     }
 
     /// The kind and name of what looks after it. A ReplicaSet is named for its Deployment and its hash.

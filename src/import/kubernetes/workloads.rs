@@ -1,25 +1,28 @@
 //! Gathers live pods under what looks after them, and submits each of those with its pods in place.
 
 use super::pods::LivePod;
+use super::versions::Versions;
+use super::{Nodes, printed};
 use crate::domain::NODE_NAME;
 use crate::import::gaps::Gaps;
 use crate::manifest::document::{Body, Document, WorkloadSpec, read_at};
-use crate::manifest::pod_schema::{Expression, Meta, NodeSelector, NodeTerm, Operator, PodSpec, Template};
+use crate::manifest::pod_schema::{Expression, Meta, NodeSelector, NodeTerm, Operator, PodSpec, Template, Toleration};
 use crate::manifest::requests::requests;
 use crate::scenario::{Cpu, Running, Size, Submit};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A workload's own manifest, if the export has it, and its pods.
+/// A workload's own manifest, if the export has it, and its pods from the oldest to the newest.
 #[derive(Default)]
 struct Found<'a> {
     document: Option<&'a Document>,
     pods: Vec<LivePod<'a>>,
 }
 
+/// The pods of a workload that has to be left out still take their room, which is noted on `nodes`.
 pub fn submits<'a>(
     keepers: &[&'a Document],
     pods: Vec<LivePod<'a>>,
-    nodes: &BTreeSet<&str>,
+    nodes: &mut Nodes,
     gaps: &mut Gaps,
 ) -> Vec<Submit> {
     let mut found: BTreeMap<(&str, &str, &str), Found> = BTreeMap::new();
@@ -31,12 +34,39 @@ pub fn submits<'a>(
         let (kind, name) = pod.keeper();
         found.entry((pod.document.meta.namespace(), name, kind)).or_default().pods.push(pod);
     }
-    let submits = found.into_iter().filter_map(|((namespace, name, kind), mut found)| {
+    let mut submits = Vec::new();
+    for ((namespace, name, kind), mut found) in found {
         found.pods.sort_by_key(|pod| pod.created);
         let namespace = Some(namespace.to_owned()).filter(|namespace| namespace != "default");
-        found.submit(kind, Meta { name: Some(name.into()), namespace, ..Meta::default() }, nodes, gaps)
-    });
-    submits.collect()
+        let meta = Meta { name: Some(name.into()), namespace, ..Meta::default() };
+        match found.submit(kind, meta, nodes, gaps) {
+            Some(submit) => submits.push(submit),
+            None => found.pods.iter().for_each(|pod| keep_room(pod, nodes, gaps)),
+        }
+    }
+    submits
+}
+
+fn keep_room(pod: &LivePod, nodes: &mut Nodes, gaps: &mut Gaps) {
+    let Some(node) = pod.host().and_then(|name| nodes.get_mut(name)) else { return };
+    let asked = requests(pod.spec).rounded();
+    node.used.cpu = Cpu(node.cpu.0.min(node.used.cpu.0 + asked.cpu));
+    node.used.memory = Size(node.memory.0.min(node.used.memory.0 + asked.memory));
+    gaps.about(&node.name, "The CPU and memory of pods that are left out count as `used`, on: {}.");
+}
+
+/// A node affinity for the nodes that are, or are not, among `names`.
+fn by_name(operator: Operator, names: Vec<String>) -> NodeSelector {
+    let match_fields = vec![Expression { key: NODE_NAME.into(), operator: Some(operator), values: names }];
+    NodeSelector { node_selector_terms: vec![NodeTerm { match_fields, ..NodeTerm::default() }] }
+}
+
+/// A static pod stays through a drain, runs nowhere else, and comes back with its node. So does the pod of a
+/// DaemonSet that has one node and tolerates every taint.
+fn static_pod(mut template: Template, node: &str) -> Body {
+    template.spec.affinity.node_affinity.required = Some(by_name(Operator::In, vec![node.into()]));
+    template.spec.tolerations = vec![Toleration { operator: Some("Exists".into()), ..Toleration::default() }];
+    Body::Workload(WorkloadSpec { template: Some(template), ..WorkloadSpec::default() }.into())
 }
 
 impl<'a> Found<'a> {
@@ -44,25 +74,12 @@ impl<'a> Found<'a> {
         if let Body::Workload(spec) = &self.document?.body { Some(spec) } else { None }
     }
 
-    /// The hashes of a Deployment's pods, newest first, and whether the first is that of its template.
-    fn versions(&self) -> (Vec<&'a str>, bool) {
-        let mut hashes: Vec<&str> = Vec::new();
-        self.pods.iter().rev().for_each(|pod| hashes.extend((!hashes.contains(&pod.hash())).then_some(pod.hash())));
-        let Some((document, template)) = self.document.zip(self.written().and_then(|spec| spec.template.as_ref()))
-        else {
-            return (hashes, true);
-        };
-        // Without the ReplicaSets, the signs are the images and how many pods the Deployment calls up to date.
-        let updated: Option<u32> = read_at(&document.tree, &["status", "updatedReplicas"]).unwrap_or_default();
-        let signs = |hash: &&str| {
-            let mut own = self.pods.iter().filter(|pod| pod.hash() == *hash);
-            let as_many = updated == Some(own.clone().count() as u32);
-            let has = |pod: &LivePod, image| pod.spec.containers.iter().any(|it| it.image == image);
-            (own.any(|pod| template.spec.containers.iter().all(|it| has(pod, it.image.clone()))), as_many)
-        };
-        hashes.sort_by_key(|hash| std::cmp::Reverse(signs(hash)));
-        let has_current = hashes.first().is_some_and(|hash| signs(hash).0 || updated > Some(0));
-        (hashes, has_current)
+    /// The number in the name of a StatefulSet's first pod. Without the set, it is the lowest that any pod has.
+    fn first_ordinal(&self) -> u32 {
+        match self.document {
+            Some(document) => read_at(&document.tree, &["spec", "ordinals", "start"]).unwrap_or_default(),
+            None => self.pods.iter().filter_map(LivePod::ordinal).min().unwrap_or(0),
+        }
     }
 
     /// The written template with what admission has done to a real pod, such as an added sidecar or a default request.
@@ -80,70 +97,78 @@ impl<'a> Found<'a> {
     }
 
     /// A manifest for pods whose own is not in the export.
-    fn guess(&self, kind: &str, template: &mut Template, nodes: &BTreeSet<&str>) -> WorkloadSpec {
+    fn guess(&self, kind: &str, template: &mut Template, nodes: &Nodes) -> WorkloadSpec {
         let mut replicas = self.pods.len() as u32;
-        if kind == "StatefulSet" {
-            replicas =
-                self.pods.iter().filter_map(LivePod::ordinal).max().map_or(replicas, |last| last.saturating_add(1));
+        if kind == "StatefulSet"
+            && let Some(last) = self.pods.iter().filter_map(LivePod::ordinal).max()
+        {
+            replicas = (last - self.first_ordinal()).saturating_add(1);
         }
         if kind != "DaemonSet" {
             return WorkloadSpec { replicas: Some(replicas).filter(|_| kind != "Job"), ..WorkloadSpec::default() };
         }
         // Each pod's node affinity has been replaced with one that names its node.
-        let fields = |pod: &LivePod<'a>| {
-            pod.spec
-                .affinity
-                .node_affinity
-                .required
-                .iter()
-                .flat_map(|it| &it.node_selector_terms)
-                .flat_map(|it| &it.match_fields)
-        };
-        let meant =
-            self.pods.iter().flat_map(|pod| fields(pod).flat_map(|it| &it.values).map(String::as_str).chain(pod.node));
-        let values: Vec<String> = nodes.difference(&meant.collect()).map(|node| node.to_string()).collect();
-        template.spec.affinity.node_affinity.required = (!values.is_empty()).then(|| {
-            let match_fields = vec![Expression { key: NODE_NAME.into(), operator: Some(Operator::NotIn), values }];
-            NodeSelector { node_selector_terms: vec![NodeTerm { match_fields, ..NodeTerm::default() }] }
-        });
+        let mut meant: BTreeSet<&str> = self.pods.iter().filter_map(|pod| pod.node).collect();
+        for selector in self.pods.iter().filter_map(|pod| pod.spec.affinity.node_affinity.required.as_ref()) {
+            let fields = selector.node_selector_terms.iter().flat_map(|term| &term.match_fields);
+            meant.extend(fields.flat_map(|field| &field.values).map(String::as_str));
+        }
+        let others: Vec<String> = nodes.keys().filter(|node| !meant.contains(node.as_str())).cloned().collect();
+        template.spec.affinity.node_affinity.required = (!others.is_empty()).then(|| by_name(Operator::NotIn, others));
         WorkloadSpec::default()
     }
 
-    fn submit(&self, kind: &str, mut meta: Meta, nodes: &BTreeSet<&str>, gaps: &mut Gaps) -> Option<Submit> {
-        if kind == "Job" && self.pods.is_empty() {
+    /// The manifest that stands for the workload in the scenario.
+    fn manifest(&self, kind: &str, mut meta: Meta, mut template: Template, nodes: &Nodes) -> Option<Document> {
+        let source = self.document.or(self.pods.first().map(|pod| pod.document))?;
+        let mirrored_node = self.pods.first().filter(|pod| pod.is_mirror()).and_then(|pod| pod.node);
+        let (kind, body) = match (kind, mirrored_node) {
+            ("Pod", Some(node)) => ("DaemonSet", static_pod(template, node)),
+            ("Pod", None) => {
+                meta.labels = template.metadata.labels;
+                // A pod that an operator looks after is replaced when it goes.
+                meta.owner_references.clone_from(&source.meta.owner_references);
+                (kind, Body::Pod(template.spec.into()))
+            }
+            _ => {
+                let mut spec = self.written().cloned().unwrap_or_else(|| self.guess(kind, &mut template, nodes));
+                if kind == "Job" {
+                    (spec.parallelism, spec.completions, spec.selector) = (Some(self.pods.len() as u32), None, None);
+                }
+                (kind, Body::Workload(WorkloadSpec { template: Some(template), ..spec }.into()))
+            }
+        };
+        Some(Document { kind: kind.into(), meta, body, tree: source.tree.clone() })
+    }
+
+    /// Whether it is a Job that has ended, or a ReplicaSet that its owner keeps only as history.
+    fn is_spent(&self, kind: &str) -> bool {
+        let is_owned = self.document.is_some_and(|document| document.meta.controller().is_some());
+        let is_history = kind == "ReplicaSet" && is_owned && self.written().is_some_and(|it| it.replicas == Some(0));
+        self.pods.is_empty() && (kind == "Job" || is_history)
+    }
+
+    fn submit(&self, kind: &str, meta: Meta, nodes: &Nodes, gaps: &mut Gaps) -> Option<Submit> {
+        if self.is_spent(kind) {
             return None;
         }
-        let (hashes, has_current) = if kind == "Deployment" { self.versions() } else { (Vec::new(), true) };
-        let behind = |pod: &LivePod| {
-            hashes.iter().position(|hash| *hash == pod.hash()).unwrap_or(0) as u32 + u32::from(!has_current)
-        };
-        let current = || self.pods.iter().filter(|pod| behind(pod) == 0);
-        let mut template = self.template(current().next_back())?;
-        let usual = requests(&template.spec).rounded();
-        let body = if kind == "Pod" {
-            meta.labels = template.metadata.labels;
-            Body::Pod(template.spec.into())
-        } else {
-            let mut spec = self.written().cloned().unwrap_or_else(|| self.guess(kind, &mut template, nodes));
-            if kind == "Job" {
-                (spec.parallelism, spec.completions, spec.selector) = (Some(self.pods.len() as u32), None, None);
-            }
-            Body::Workload(WorkloadSpec { template: Some(template), ..spec }.into())
-        };
-        let tree = self.document.or(self.pods.first().map(|pod| pod.document))?.tree.clone();
-        let document = Document { kind: kind.into(), meta, body, tree };
+        let versions = Versions::of(self.document, &self.pods);
+        let current = || self.pods.iter().filter(|pod| versions.behind(pod) == 0);
+        let template = self.template(current().next_back())?;
+        let running = self.running(kind, &template, &versions);
+        let document = self.manifest(kind, meta, template, nodes)?;
+        let text = printed(&document, gaps)?;
 
         let name = document.full_name();
         if self.document.is_none() && !matches!(kind, "Pod" | "Job") {
-            gaps.about(
-                &name,
-                &format!(
-                    "Each {kind} that the export lacks is rebuilt from its pods, with the default strategy: {{}}."
-                ),
-            );
+            let lacked = format!("Each {kind} that the export lacks is rebuilt from its pods");
+            gaps.about(&name, &format!("{lacked}, with the default strategy: {{}}."));
         }
-        let rolling = self.pods.iter().any(|pod| behind(pod) > 0);
-        let placed = || current().filter(|pod| pod.node.is_some());
+        if let Some(owner) = document.meta.controller() {
+            gaps.about(&owner.kind, "Each pod of an operator is replaced by its like when it goes. They are of: {}.");
+        }
+        let rolling = self.pods.iter().any(|pod| versions.behind(pod) > 0);
+        let placed = || current().filter(|pod| pod.host().is_some());
         let failing = rolling && placed().next().is_some() && placed().all(|pod| !pod.ready);
         if rolling {
             gaps.about(
@@ -151,26 +176,34 @@ impl<'a> Found<'a> {
                 "In mid-rollout, which goes on at the next change to it; its old pods are given its new rules: {}.",
             );
         }
-        if !failing && self.pods.iter().any(|pod| pod.node.is_some() && !pod.ready) {
+        if !failing && self.pods.iter().any(|pod| pod.host().is_some() && !pod.ready) {
             gaps.about(&name, "Pods that are not ready are taken as ready, in: {}.");
         }
+        Some(Submit {
+            kubernetes: Some(text),
+            healthy: failing.then_some(false),
+            running: (kind != "CronJob").then_some(running),
+            ..Submit::default()
+        })
+    }
+
+    fn running(&self, kind: &str, template: &Template, versions: &Versions) -> Vec<Running> {
+        let usual = requests(&template.spec).rounded();
+        let first = self.first_ordinal();
+        // A pod below the first ordinal is on its way out, as is one past the last.
+        let index = |ordinal: u32| ordinal.checked_sub(first).unwrap_or(u32::MAX - ordinal);
         let running = self.pods.iter().filter_map(|pod| {
             let own = requests(pod.spec).rounded();
             Some(Running {
-                node: pod.node?.into(),
-                index: pod.ordinal().filter(|_| kind == "StatefulSet"),
-                behind: behind(pod),
+                node: pod.host()?.into(),
+                index: pod.ordinal().filter(|_| kind == "StatefulSet").map(index),
+                behind: versions.behind(pod),
                 cpu: (own.cpu != usual.cpu).then_some(Cpu(own.cpu)),
                 memory: (own.memory != usual.memory).then_some(Size(own.memory)),
                 disk: (own.disk != usual.disk).then_some(Size(own.disk)),
                 ..Running::default()
             })
         });
-        Some(Submit {
-            kubernetes: Some(document.print()),
-            healthy: failing.then_some(false),
-            running: (kind != "CronJob").then(|| running.collect()),
-            ..Submit::default()
-        })
+        running.collect()
     }
 }

@@ -6,6 +6,7 @@ mod lesson;
 mod nodes;
 mod percent;
 mod running;
+mod start;
 mod step;
 mod submit;
 
@@ -15,6 +16,7 @@ pub use lesson::{Ask, Cure, Goal, Lesson, Teaching};
 pub use nodes::{NodeSpec, Selector, Used};
 pub use percent::Percent;
 pub use running::Running;
+pub use start::LeftOut;
 pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Rebalance, Relabel, Scale, Step};
 pub use submit::Submit;
 
@@ -39,6 +41,12 @@ pub struct Scenario {
     pub seed: u64,
     pub policy: PolicySpec,
     pub nodes: Vec<NodeSpec>,
+    /// What the real nodes have, and an import did not keep.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left_out: LeftOut,
+    /// What is there before the first step: jobs with their `running` allocations, and Kubernetes' other objects.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start: Vec<Submit>,
     pub steps: Vec<Step>,
     /// Changes that the page offers beside each verdict, and in a comparison.
     #[serde(rename = "try", skip_serializing_if = "is_default")]
@@ -56,6 +64,8 @@ impl Default for Scenario {
             seed: 1,
             policy: PolicySpec::default(),
             nodes: Vec::new(),
+            left_out: LeftOut::default(),
+            start: Vec::new(),
             steps: Vec::new(),
             cures: Vec::new(),
             board: Board::default(),
@@ -76,8 +86,9 @@ impl Scenario {
         let policies = self.all_cures().flat_map(|it| &it.policy).chain(self.goals().flat_map(|it| &it.rivals));
         let mut actions = self.steps.iter().map(|it| &it.action).chain(self.all_cures().flat_map(|it| &it.instead));
         policies.chain([&self.policy]).any(configured)
+            || self.start.iter().any(Submit::holds_source)
             || actions.any(|action| match action {
-                Action::Submit(it) => it.nomad.is_some() || it.kubernetes.is_some() || !it.vars.is_empty(),
+                Action::Submit(it) => it.holds_source(),
                 Action::Policy(policy) => configured(policy),
                 _ => false,
             })
@@ -85,7 +96,16 @@ impl Scenario {
 
     /// Whether the two give the same run, whatever their titles and drawings.
     pub fn runs_as(&self, other: &Self) -> bool {
-        (self.seed, &self.policy, &self.nodes, &self.steps) == (other.seed, &other.policy, &other.nodes, &other.steps)
+        self.seed == other.seed && self.has_the_setup_of(other)
+    }
+
+    /// Whether the two give the same run when they have the same seed.
+    pub fn has_the_setup_of(&self, other: &Self) -> bool {
+        self.policy == other.policy
+            && self.nodes == other.nodes
+            && self.left_out == other.left_out
+            && self.start == other.start
+            && self.steps == other.steps
     }
 }
 

@@ -146,10 +146,12 @@ impl Inner {
         }
     }
 
-    /// A run that breaks at a step still opens, since the page can show and mend that.
+    /// A run that breaks at a step still opens, since the page can show and mend that. An import opens loaded.
     async fn read_text(&self, text: &str, cue: Cue) -> Result<(Opening, Saved), Failure> {
         let failure = |problem| (problem, Some(text.into()));
-        let doc = Rc::new(self.engine.parse(text).await.map_err(failure)?.scenario);
+        let opened = self.engine.open_text(text).await.map_err(failure)?;
+        let (doc, text) = (Rc::new(opened.scenario), opened.text.as_str());
+        let cue = if cue == Cue::After(0) { Cue::After(doc.steps_to_load()) } else { cue };
         let run = super::run::run(&self.engine, &doc, text).await.map_err(failure)?;
         let saved = Saved {
             title: doc.title.clone(),
@@ -164,9 +166,10 @@ impl Inner {
     /// The user's own work always opens: text that cannot be read comes back as a draft. It is run only once it
     /// is on the page, where a run that takes too long can be stopped.
     async fn read_saved(&self, saved: Saved) -> Result<(Opening, Saved), Failure> {
-        let parsed = self.engine.parse(saved.latest()).await;
+        let parsed = self.engine.open_text(saved.latest()).await;
         let draft = saved.draft.as_deref().or(parsed.is_err().then_some(saved.latest()));
-        let text_lags = saved.ahead.is_some() && parsed.is_ok();
+        // Work in an older shape has been upgraded, and its text has to follow.
+        let text_lags = parsed.as_ref().is_ok_and(|opened| saved.ahead.is_some() || opened.text != saved.latest());
         let snapshot = Snapshot {
             doc: parsed.map(|opened| opened.scenario).unwrap_or_default().into(),
             text: saved.text.as_str().into(),

@@ -46,7 +46,7 @@ impl Opener {
             Content::Configuration => return Ok(Some(Action::open(Dialog::Configuration(text().into())))),
             Content::Scenario => Source::Text(name.into(), text().into()),
             Content::Link => Source::Link(text()),
-            Content::Export => Source::Imported(self.engine().import(files).await?.into()),
+            Content::Export => Source::Imported(self.engine().import(files, Vec::new()).await?.into()),
         };
         self.open(source);
         Ok(None)

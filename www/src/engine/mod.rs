@@ -106,6 +106,11 @@ impl Engine {
         expect!(self.ask(Request::Parse { text: text.into() }, None).await, Reply::Opened)
     }
 
+    /// Reads a file or saved work. If it has an older shape, the text comes back rewritten.
+    pub async fn open_text(&self, text: &str) -> Result<Box<Opened>, Problem> {
+        expect!(self.ask(Request::OpenText { text: text.into() }, None).await, Reply::Opened)
+    }
+
     pub async fn print(&self, scenario: &Scenario, previous: &str) -> Result<String, Problem> {
         let request = Request::Print { scenario: scenario.clone(), previous: Some(previous.into()) };
         expect!(self.ask(request, None).await, Reply::Text)
@@ -138,8 +143,8 @@ impl Engine {
         )
     }
 
-    pub async fn import(&self, files: Vec<File>) -> Result<Box<Imported>, Problem> {
-        expect!(self.ask(Request::Import { files }, None).await, Reply::Imported)
+    pub async fn import(&self, files: Vec<File>, keep: Vec<String>) -> Result<Box<Imported>, Problem> {
+        expect!(self.ask(Request::Import { files, keep }, None).await, Reply::Imported)
     }
 
     pub async fn possible_nodes(&self, scenario: &Scenario, at: Moment) -> Result<Vec<NodeId>, Problem> {

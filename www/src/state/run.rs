@@ -43,8 +43,9 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: Rc<Scenario>, timeline: Timeline) -> Self {
-        let (end, peaks) = (Picture::new(&timeline.nodes), vec![0; timeline.nodes.len()]);
-        let mut run = Self { scenario, end, peaks, ..Self::default() };
+        let end = Picture::at_start(&timeline);
+        let peaks = end.nodes().iter().map(|node| end.running_on(node.id).len()).collect();
+        let mut run = Self { scenario, queues: end.pending_total() > 0, end, peaks, ..Self::default() };
         timeline.events.iter().for_each(|event| run.note(event));
         let mut numbers = BTreeMap::new();
         for job in run.end.jobs() {
@@ -75,9 +76,8 @@ impl Run {
         self.peaks.resize(self.end.nodes().len(), 0);
         for effect in &event.effects {
             self.queues |= matches!(effect, Effect::Pending(_, 1..));
-            if let Effect::Alloc(AllocView { id, node, .. }) = *effect {
+            if let Effect::Alloc(AllocView { node, .. }) = *effect {
                 self.peaks[node.index()] = self.end.running_on(node).len().max(self.peaks[node.index()]);
-                self.lives.resize(self.lives.len().max(id.index() + 1), [None; 2]);
             }
         }
         let (alloc, end) = match event.kind {
@@ -85,6 +85,7 @@ impl Run {
             EventKind::Stop { alloc, .. } => (alloc, 1),
             _ => return,
         };
+        self.lives.resize(self.lives.len().max(alloc.index() + 1), [None; 2]);
         self.lives[alloc.index()][end].get_or_insert(index as u32);
     }
 
@@ -101,7 +102,7 @@ impl Run {
     fn seek<'a>(&'a self, cursor: &'a RefCell<Option<Picture>>, position: usize) -> Ref<'a, Picture> {
         if cursor.borrow().as_ref().map(Picture::position) != Some(position.min(self.length())) {
             let mut cursor = cursor.borrow_mut();
-            cursor.get_or_insert_with(|| Picture::new(&self.timeline.nodes)).seek(&self.timeline, position);
+            cursor.get_or_insert_with(|| Picture::at_start(&self.timeline)).seek(&self.timeline, position);
         }
         Ref::map(cursor.borrow(), |picture| picture.as_ref().expect("it was just made"))
     }

@@ -6,12 +6,22 @@ use placeground::record::{Effect, NodeView, list};
 use placeground::scenario::{Action, Submit};
 
 impl Run {
-    /// The latest step before `index` that submits this job as text, to be submitted again.
+    /// The job's latest text before the step at `index`, to be submitted again.
     pub fn source_of(&self, job: &str, index: usize) -> Option<Action> {
+        let submit = self.submitted_text(job, index).or_else(|| self.starting_text(job))?;
+        let again = Submit { running: None, deployment_failed: false, healthy: None, ..submit.clone() };
+        Some(Action::Submit(again.into()))
+    }
+
+    fn submitted_text(&self, job: &str, index: usize) -> Option<&Submit> {
         let (&step, _) = self.timeline.sources.range(..index).rfind(|(_, jobs)| jobs.iter().any(|it| it == job))?;
         let Action::Submit(submit) = &self.scenario.steps.get(step)?.action else { return None };
-        let again = Submit { running: None, deployment_failed: false, healthy: None, ..Submit::clone(submit) };
-        Some(Action::Submit(again.into()))
+        Some(submit)
+    }
+
+    fn starting_text(&self, job: &str) -> Option<&Submit> {
+        let entry = self.timeline.starting_jobs.iter().position(|jobs| jobs.iter().any(|it| it == job))?;
+        self.scenario.start.get(entry).filter(|entry| entry.holds_source())
     }
 
     /// What a step acts on. For a text that is its jobs, which only the run can name.
@@ -43,6 +53,7 @@ impl Run {
     }
 
     fn effects_before(&self, step: usize) -> impl Iterator<Item = &Effect> {
-        self.timeline.events[..self.span(step).start].iter().flat_map(|event| &event.effects)
+        let events = &self.timeline.events[..self.span(step).start];
+        self.timeline.start.iter().chain(events.iter().flat_map(|event| &event.effects))
     }
 }

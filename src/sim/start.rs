@@ -1,0 +1,63 @@
+//! The starting state: what is there before the first step. Loading it places nothing and stops nothing.
+
+use super::{Log, Sim, script::Prepared};
+use crate::domain::JobSpec;
+use crate::problem::Problem;
+use crate::record::Effect;
+use crate::scenario::Submit;
+use std::rc::Rc;
+
+/// Refuses an entry of `start` whose work would have to be placed.
+pub(super) fn check(entry: &Submit, jobs: &[Rc<JobSpec>]) -> Result<(), Problem> {
+    if entry.copies.is_some() {
+        return Err(Problem::new("an entry of `start` is one job, so it has no `copies`").within("copies"));
+    }
+    match jobs.iter().find(|job| entry.running.is_none() && !job.on_demand) {
+        Some(job) => Err(Problem::new(format!(
+            "nothing is placed in `start`: list where {} runs under `running`, or submit it in a step",
+            job.name
+        ))),
+        None => Ok(()),
+    }
+}
+
+impl Sim {
+    /// Loads the starting state, and returns what that changes in the picture if the log is kept. The first tick does
+    /// this by itself, so only a caller that wants to see the cluster before the first step need ask.
+    pub fn load_start(&mut self, log: &mut Log) -> Result<Vec<Effect>, Problem> {
+        if std::mem::replace(&mut self.started, true) {
+            return Ok(Vec::new());
+        }
+        log.starting = true;
+        self.put_starting_objects(log);
+        let loaded = self.put_starting_jobs(log);
+        log.starting = false;
+        loaded.map(|()| log.take_effects())
+    }
+
+    /// These come first, wherever they stand, so that no job takes their arrival as a reason to be tried again.
+    fn put_starting_objects(&mut self, log: &mut Log) {
+        let script = self.script.clone();
+        for (at, (_, prepared)) in script.start.iter().enumerate() {
+            if let Prepared::Manifests(bundle) = prepared {
+                log.step = at as u32;
+                self.put_objects(bundle, log);
+            }
+        }
+        self.agenda.wake_blocked(&self.cluster);
+    }
+
+    fn put_starting_jobs(&mut self, log: &mut Log) -> Result<(), Problem> {
+        let script = self.script.clone();
+        for (at, (entry, prepared)) in script.start.iter().enumerate() {
+            log.step = at as u32;
+            let running = entry.running.as_deref().unwrap_or_default();
+            for job in prepared.jobs() {
+                self.adopt(job, running, entry.deployment_failed, log)
+                    .and_then(|()| self.demand.check(1, self.cluster.node_ids().len()))
+                    .map_err(|problem| problem.within(at).within("start"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! Kubernetes clusters with pods and objects that are out of the ordinary.
+
+use super::*;
+
+/// The export with its items changed.
+fn edited(name: &str, change: impl FnOnce(&mut Vec<Value>)) -> Imported {
+    let mut files = export(name);
+    edit(&mut files, name, |list| change(list["items"].as_array_mut().unwrap()));
+    import(&files).unwrap()
+}
+
+fn text_of(name: &str) -> String {
+    import(&export(name)).unwrap().text
+}
+
+fn find<'a>(items: &'a mut [Value], kind: &str, name: &str) -> &'a mut Value {
+    items.iter_mut().find(|item| item["kind"] == kind && item["metadata"]["name"] == name).unwrap()
+}
+
+fn says(imported: &Imported, words: &str) -> bool {
+    imported.unknown.iter().any(|sentence| sentence.contains(words))
+}
+
+#[test]
+fn a_mirror_pod_stays_on_its_node_and_comes_back_with_it() {
+    let text = text_of("static-and-operator-pods.json");
+    let more = "add: [{name: more, cpu: 4000, memory: 8000}]";
+    for steps in [&["drain: [node1]", more][..], &["fail: [node1]", "recover: [node1]"]] {
+        assert_eq!(layout(&after(&text, steps), "kube-proxy-node1"), "node1 v1", "{steps:?}");
+    }
+}
+
+#[test]
+fn a_stateful_sets_pod_returns_with_the_sets_own_template() {
+    let step = after(&text_of("statefulset-with-old-pods.json"), &["drain: [node1]"]);
+    assert_eq!((&*layout(&step, "db"), pending(&step)), ("node2 v1", vec![("db", 1)]));
+    assert_eq!(step.placements[0].cpu, 5000);
+}
+
+#[test]
+fn so_does_that_of_a_paused_deployment_or_a_daemon_set_whose_image_is_the_same() {
+    for (kind, status) in [("Deployment", json!({"replicas": 1})), ("DaemonSet", json!({"currentNumberScheduled": 1}))]
+    {
+        let imported = edited("default-class.json", |items| {
+            let workload = find(items, "Deployment", "filler");
+            workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]["cpu"] = json!("1");
+            (workload["kind"], workload["status"]) = (json!(kind), status);
+            if kind == "DaemonSet" {
+                items[1]["metadata"]["ownerReferences"] = json!([{"kind": kind, "name": "filler", "controller": true}]);
+            }
+        });
+        assert!(imported.text.contains("running: [{node: node1, behind: 1, cpu: 3000}]"), "{}", imported.text);
+    }
+}
+
+#[test]
+fn a_stateful_set_may_count_from_one() {
+    let without_the_set = edited("statefulset-from-one.json", |items| items.retain(|it| it["kind"] != "StatefulSet"));
+    for text in [text_of("statefulset-from-one.json"), without_the_set.text] {
+        let step = after(&text, &["add: [{name: more, cpu: 4000, memory: 8000}]", "scale: {job: db, count: 3}"]);
+        assert_eq!((&*layout(&step, "db"), pending(&step)), ("node1 v1, node2 v1, node3 v1", vec![]));
+    }
+}
+
+#[test]
+fn the_labels_of_namespaces_count_and_their_lack_is_named() {
+    assert_says(&import(&export("namespace-labels.json")).unwrap(), "add `namespaces`");
+    let imported = edited("namespace-labels.json", |items| {
+        let metadata = json!({"name": "team", "labels": {"tier": "gold"}, "annotations": {"a": "hunter2"}});
+        items.push(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}));
+    });
+    assert!(!says(&imported, "add `namespaces`") && !imported.text.contains("hunter2"));
+    assert_eq!(pending(&after(&imported.text, &["drain: [node2]"])), [("web", 1)]);
+}
+
+fn pod_of_two_cpus(class: Option<&str>) -> String {
+    let containers = json!([{"name": "a", "resources": {"requests": {"cpu": "2"}}}]);
+    let pod = json!({"kind": "Pod", "metadata": {"name": "new"}, "spec": {"containers": containers, "priorityClassName": class}});
+    json!({"submit": {"kubernetes": pod.to_string()}}).to_string()
+}
+
+#[test]
+fn a_new_pod_gets_the_default_class_and_the_lack_of_classes_is_named() {
+    assert_says(&import(&export("default-class.json")).unwrap(), "add `priorityclasses`");
+    let imported = edited("default-class.json", |items| {
+        for (name, value, default) in [("low", 10, false), ("usual", 100, true)] {
+            let mut class = json!({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": value});
+            (class["metadata"], class["globalDefault"]) = (json!({"name": name}), json!(default));
+            items.push(class);
+        }
+    });
+    assert!(!says(&imported, "add `priorityclasses`"));
+    let step = after(&imported.text, &[&pod_of_two_cpus(None)]);
+    assert_eq!((&*layout(&step, "new"), pending(&step)), ("node1 v1", vec![("filler", 1)]));
+}
+
+#[test]
+fn without_classes_those_that_pods_name_are_known() {
+    let text = format!("{}  - {}\n", text_of("default-class.json"), pod_of_two_cpus(Some("low")));
+    assert_eq!(report::run(&scenario::parse(&text).unwrap(), false).unwrap().warnings, [""; 0]);
+}
+
+#[test]
+fn pods_on_a_node_that_is_not_ready_do_not_run_and_a_pending_pod_is_pending() {
+    let mut list: Value = serde_json::from_str(include_str!("../engine/kubernetes/cluster.json")).unwrap();
+    let node = find(list["items"].as_array_mut().unwrap(), "Node", "worker-b");
+    node["status"]["conditions"] = json!([{"type": "Ready", "status": "Unknown"}]);
+    let imported = import(&[File { name: "cluster".into(), text: list.to_string() }]).unwrap();
+    assert_says(&imported, "taken as lost, and their successors as pending: worker-b.");
+    let step = after(&imported.text, &[]);
+    assert!(step.running.iter().all(|row| row.node == "worker-a"));
+    assert_eq!(pending(&step), [("kube-system/dns", 1), ("shop/db", 2), ("shop/web", 1)]);
+}
+
+#[test]
+fn one_odd_object_is_left_out_and_the_rest_imports() {
+    let joined = import(&export("node-just-joined.json")).unwrap();
+    assert_says(&joined, "cannot be read: Node new (it needs `cpu`");
+    assert_eq!((joined.scenario.nodes.len(), &*layout(&after(&joined.text, &[]), "a")), (3, "n1 v1"));
+
+    let tolerant = import(&export("toleration-gt.json")).unwrap();
+    assert_says(&tolerant, "cannot be read: Deployment a (");
+    assert_eq!(Vec::from_iter(tolerant.scenario.nodes.iter().map(|node| node.used.cpu.0)), [100, 0, 0]);
+
+    let newer = edited("static-and-operator-pods.json", |items| {
+        find(items, "Deployment", "web")["spec"]["strategy"]["somethingNew"] = json!(1);
+        let spec = json!({"minAvailable": 1, "maxUnavailable": 1});
+        items.push(
+            json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "b"}, "spec": spec}),
+        );
+    });
+    assert_says(&newer, "cannot be read: Deployment web (");
+    assert_says(&newer, "cannot be read: PodDisruptionBudget b (");
+    assert_eq!(layout(&after(&newer.text, &[]), "web"), "node1 v1, node2 v1");
+}
+
+#[test]
+fn an_export_that_is_cut_short_is_refused_as_such() {
+    let yaml = "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Node\n  metadata:\n    name: n1\n";
+    for files in [export("export-cut-short.json"), vec![File { name: "a.yaml".into(), text: yaml.into() }]] {
+        assert!(import(&files).unwrap_err().message.contains("cut short"), "{}", files[0].name);
+    }
+}
