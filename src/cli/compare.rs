@@ -137,7 +137,7 @@ fn write_parting(
                         side.as_ref().map_or("It makes no such placement.", |side| &side.sentence)
                     ),
                 )?;
-                let mut picture = Picture::new(&timeline.nodes);
+                let mut picture = Picture::at_start(timeline);
                 picture.seek(timeline, usize::MAX);
                 side.iter().try_for_each(|side| write_explanation(out, &picture, &side.explanation))?;
             }

@@ -47,7 +47,7 @@ pub fn compare(variants: &[Scenario]) -> Result<Comparison, Problem> {
     let mut sides = Vec::new();
     for (replay, timeline) in replays.iter_mut().zip(&timelines) {
         let side = |event: usize| {
-            let mut picture = Picture::new(&timeline.nodes);
+            let mut picture = Picture::at_start(timeline);
             picture.seek(timeline, event);
             let sentence = picture.narrate(&timeline.events[event]);
             Ok::<_, Problem>(Side {
@@ -85,7 +85,7 @@ fn frames(timelines: &[Timeline]) -> Vec<Vec<u32>> {
 
 fn first_difference(timelines: &[Timeline]) -> Option<Moment> {
     let choices = |timeline: &Timeline| -> Vec<(Moment, String, Option<String>)> {
-        let mut picture = Picture::new(&timeline.nodes);
+        let mut picture = Picture::at_start(timeline);
         picture.seek(timeline, usize::MAX);
         let decided = timeline.events.iter().filter_map(|event| event.moment().zip(event.decision()));
         let name = |(_, node)| picture.node(node).node.name.clone();

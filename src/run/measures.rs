@@ -134,7 +134,7 @@ fn ratio(part: u64, whole: u64) -> f64 {
 
 impl<'a> Meter<'a> {
     pub fn new(timeline: &Timeline, over: Option<&'a str>) -> Self {
-        let (picture, pending_since) = (Picture::new(&timeline.nodes), BTreeMap::new());
+        let (picture, pending_since) = (Picture::at_start(timeline), BTreeMap::new());
         Self { picture, over, now: Millis(0), pending_since, longest_wait: 0, evictions: 0, decisions: 0, examined: 0 }
     }
 

@@ -35,7 +35,7 @@ pub fn possible_nodes(scenario: &Scenario, at: Moment) -> Result<Vec<NodeId>, Pr
         return Ok(nodes.into_iter().collect());
     };
     pins.pop();
-    let mut end = Picture::new(&timeline.nodes);
+    let mut end = Picture::at_start(&timeline);
     end.seek(&timeline, usize::MAX);
     scenario.steps[at.step as usize].pin = pins.iter().map(|&node| end.node(node).node.name.clone()).collect();
 

@@ -94,7 +94,7 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
 fn running_counts_equal_a_recount_and_the_picture_equals_the_cluster() {
     for scenario in &*SCENARIOS {
         let (text, (_, timeline)) = (scenario::print(scenario), Replay::record(scenario).unwrap());
-        let (mut sim, mut picture) = (start(scenario), Picture::new(&timeline.nodes));
+        let (mut sim, mut picture) = (start(scenario), Picture::at_start(&timeline));
         for step in &timeline.steps {
             while !matches!(sim.tick(&mut Log::mute(), None).unwrap(), Progress::StepDone(_)) {
                 assert_counts(sim.cluster(), &text);
@@ -129,7 +129,7 @@ fn running_counts_equal_a_recount_and_the_picture_equals_the_cluster() {
 fn scrubbing_back_gives_the_pictures_seen_on_the_way() {
     for scenario in SCENARIOS.iter().step_by(3) {
         let (_, timeline) = Replay::record(scenario).unwrap();
-        let mut picture = Picture::new(&timeline.nodes);
+        let mut picture = Picture::at_start(&timeline);
         let mut seen = Vec::new();
         for event in &timeline.events {
             seen.push(picture.clone());

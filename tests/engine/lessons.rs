@@ -154,7 +154,7 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
         let (lesson, timeline) = (parse(&text), timeline(&text));
         assert!(lesson.lesson.intro.is_some() && lesson.lesson.takeaway.is_some(), "{path}");
         assert_eq!(timeline.warnings, [], "{path}");
-        let mut end = Picture::new(&timeline.nodes);
+        let mut end = Picture::at_start(&timeline);
         end.seek(&timeline, usize::MAX);
         let names = end.nodes().iter().map(|it| &it.node.name).chain(end.jobs().iter().map(|job| &job.name));
         let names: Vec<&str> = names.map(String::as_str).chain(["pending"]).collect();

@@ -29,7 +29,7 @@ pub fn timeline(text: &str) -> Timeline {
 
 pub fn narration(text: &str) -> String {
     let timeline = timeline(text);
-    let mut picture = Picture::new(&timeline.nodes);
+    let mut picture = Picture::at_start(&timeline);
     picture.seek(&timeline, usize::MAX);
     timeline.events.iter().map(|event| picture.narrate(event) + "\n").collect()
 }

@@ -8,7 +8,7 @@ const HANG: &str = include_str!("../../../examples/scenarios/ask-update-hangs.ya
 /// The fewest and the most pods that run at any moment of the last step.
 fn extremes(text: &str) -> (usize, usize) {
     let timeline = timeline(text);
-    let mut picture = Picture::new(&timeline.nodes);
+    let mut picture = Picture::at_start(&timeline);
     let counts = timeline.steps.last().unwrap().events.clone().map(|event| {
         picture.seek(&timeline, event + 1);
         picture.running().count()
