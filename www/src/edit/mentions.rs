@@ -15,6 +15,7 @@ pub fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
     let written = new.and_then(|new| entry(doc, new)).map(|(spec, _)| spec.labels.clone()).unwrap_or_default();
     let name_labels = NAME_LABELS.into_iter().filter(|key| !written.contains_key(*key)).collect();
     let mentions = Mentions { old, new, name_labels };
+    doc.start.iter_mut().for_each(|entry| mentions.in_submit(entry));
     doc.steps.retain_mut(|step| mentions.in_step(step));
     doc.cures.retain_mut(|cure| mentions.in_cure(cure));
 }
