@@ -26,6 +26,8 @@ pub const AMOUNT: u64 = 1 << 40;
 pub const SECONDS: u64 = 100 * 365 * 24 * 3600;
 /// Bytes in the name of a node, job or group.
 pub const NAME_BYTES: usize = 253;
+/// Seeds that a lesson's goal is judged on.
+pub const GOAL_RUNS: u32 = 10_000;
 /// Bytes in one jobspec.
 pub const JOBSPEC_BYTES: usize = 4 * 1024 * 1024;
 /// Levels of blocks, brackets and quotes in a jobspec.

@@ -10,6 +10,8 @@ use wildmatch::WildMatch;
 pub struct Inspection {
     /// An error's path ends in the jobspec's line, where it has one.
     pub job: Result<JobSummary, Problem>,
+    /// The label of an HCL `job` block. It is given even if the job cannot be read, unless its syntax is at fault.
+    pub name: Option<String>,
     /// They are listed even if the job cannot be read, unless its syntax is at fault.
     pub variables: Vec<Variable>,
     pub warnings: Vec<Problem>,
@@ -84,5 +86,5 @@ pub fn inspect(text: &str, vars: &Vars) -> Inspection {
             )
         }
     };
-    Inspection { job, variables: notes.variables, warnings }
+    Inspection { job, name: notes.name, variables: notes.variables, warnings }
 }

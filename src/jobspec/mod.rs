@@ -49,6 +49,8 @@ pub struct Jobspec {
 /// What is found on the way, whether or not the job can be read.
 #[derive(Default)]
 struct Notes {
+    /// The label of the `job` block.
+    name: Option<String>,
     variables: Vec<Variable>,
     warnings: Vec<Problem>,
     /// Roughly the bytes that have been made so far.

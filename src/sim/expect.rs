@@ -12,7 +12,7 @@ pub(super) fn check(expect: &Expect) -> Result<(), Problem> {
     let (key, message) = match expect {
         Expect { over: Some(_), max_skew: None, .. } => ("over", "`over` goes with `max_skew`"),
         Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. } => {
-            ("job", "expect at least one of `running`, `pending`, `max_per_node`, `max_skew`")
+            ("running", "expect at least one of `running`, `pending`, `max_per_node`, `max_skew`")
         }
         Expect { node: Some(_), pending: Some(_), .. } => ("node", "pending work is on no node"),
         Expect { node: Some(_), max_skew: Some(_), .. } => ("node", "one node has no skew"),

@@ -54,6 +54,7 @@ pub fn read(text: &str, typed: bool, vars: &Vars, submission: usize, notes: &mut
             other => return Err(said_at(line, Problem::unknown("top-level block", other, TOP))),
         }
     }
+    notes.name = job.and_then(|(job, _)| job.labels.first()).map(|name| name.as_str().into());
     notes.variables = declarations.iter().map(|it| evaluator.describe(it, vars.contains_key(it.name))).collect();
     declarations.iter().try_for_each(|it| evaluator.assign(it, vars.get(it.name)))?;
     declarations.iter().try_for_each(|it| evaluator.validate(it))?;
