@@ -1,21 +1,35 @@
 //! One option of a policy, with the control that suits its kind.
 
-use super::{Sheet, change, changed};
+use super::{Sheet, changed};
 use crate::forms::policy::text;
 use crate::forms::{Value, items};
-use crate::state::{Action, Dialog};
+use crate::state::{Action, Cue, Dialog};
 use crate::ui::{Inline, button, prose, select, switch};
-use placeground::catalog::{OptionInfo, OptionKind, Setting};
+use placeground::catalog::{OptionInfo, OptionKind, PolicyInfo, PolicySpec, Setting};
 use yew::prelude::*;
 
 /// Choices with no more letters than this in all stand side by side.
 const SIDE_BY_SIDE: usize = 24;
 
+/// Sets an option. If it chose a part, such as the search, the options that only that part read go with their fields.
+fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, value: Option<Setting>) {
+    let in_force = |policy: &PolicySpec| policy.get(&option.key).or(option.default.as_ref()).map(text);
+    let before = in_force(policy);
+    crate::edit::policy::set(policy, &option.key, value, option.default.as_ref());
+    if in_force(policy) != before {
+        let orphans = info.readers.iter().filter(|(_, reader)| **reader == option.key);
+        orphans.for_each(|(key, _)| policy.set(key, None));
+    }
+}
+
 pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
     let (own, preset) = (sheet.policy().get(&option.key), option.default.as_ref());
     let (value, label) = (own.or(preset).map(text).unwrap_or_default(), AttrValue::from(option.label.clone()));
-    let (key, default) = (option.key.clone(), option.default.clone());
-    let set = move |value: Option<Setting>| change(&key, value, default.clone());
+    let (info, own_option) = (sheet.info.clone(), option.clone());
+    let set = move |value: Option<Setting>| {
+        let (info, option) = (info.clone(), own_option.clone());
+        Action::edit(Cue::Stay, move |doc| set_option(&mut doc.policy, &info, &option, value.clone()))
+    };
     let chip = |name: &str, label: String, pressed: bool, next| {
         let onclick = sheet.store.on(set(next));
         html! { <button key={name} aria-pressed={pressed.to_string()} {onclick}>{ label }</button> }
@@ -93,5 +107,22 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
                 <p class="help">{ prose(help) }</p>
             }
         </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::fixtures::parse;
+
+    #[test]
+    fn a_search_takes_its_own_options_with_it() {
+        let mut policy = parse("policy: {preset: nomad, search_limit: 3, release: 1.9.7}").policy;
+        let info = placeground::catalog::describe(&policy).unwrap();
+        let search = info.structure.iter().find(|option| option.key == "search").unwrap();
+        set_option(&mut policy, &info, search, search.default.clone());
+        assert!(policy.get("search_limit").is_some());
+        set_option(&mut policy, &info, search, Some(Setting::Text("all".into())));
+        assert_eq!(policy, parse("policy: {preset: nomad, search: all, release: 1.9.7}").policy);
     }
 }
