@@ -73,10 +73,13 @@ impl Gesture {
                 gestures::change_node(state, name(node), move |it| (it.cpu, it.memory) = (cpu, memory))
             }
             (Intent::Move(node), Some((label, value)), _) => {
-                if state.run.end.node(node).node.label(&label) == value.as_deref() {
+                // A node that has yet to join is drawn as it ends up.
+                let picture = state.shown();
+                let drawn = picture.nodes().get(node.index()).unwrap_or(state.run.end.node(node));
+                if drawn.node.label(&label) == value.as_deref() {
                     return Action::Focus(Some(node));
                 }
-                gestures::change_node(state, name(node), move |spec| nodes::set_label(spec, &label, value.clone()))
+                gestures::set_label(state, node, &label, value)
             }
             (Intent::Move(node), None, Some(mut positions)) => {
                 positions[node.index()].1 = corner;

@@ -20,7 +20,7 @@ pub fn Tray() -> Html {
     let items = picture.pending().take(*listed).map(|(job, group, waiting)| {
         let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
         let (owner, id) = (job.id, group.id);
-        let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id));
+        let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id, state.shown_position()));
         let class = classes!("chip", "job-chip", hue(&store.run, job.id));
         html! {
             <button {class} title={format!("Why does {name} wait?")} {onclick}>{ format!("{name} × {waiting}") }</button>

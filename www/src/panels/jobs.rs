@@ -174,7 +174,7 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
     let id = job.id;
     let waiting = store.picture().pending().find(|it| it.0.id == id).map(|it| it.1.id);
     let why = waiting.map(|group| {
-        let ask = store.with(move |state, _| gestures::why_waiting(state, id, group));
+        let ask = store.with(move |state, _| gestures::why_waiting(state, id, group, state.playhead.position));
         button("small", None, "Why?", ask)
     });
     let locate = (store.run.end.nodes().len() > LOCATABLE && !tally.is_empty()).then(|| {

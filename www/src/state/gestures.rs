@@ -4,8 +4,8 @@ use super::{Action, Cue, Dialog, Panel, Run, State, Subject, Transport};
 use crate::edit::{nodes, policy, steps};
 use placeground::catalog::PresetInfo;
 use placeground::domain::{AllocId, GroupId, JobId, NodeId};
-use placeground::record::Moment;
-use placeground::scenario::{self, NodeSpec, OneAlloc};
+use placeground::record::{Effect, Moment};
+use placeground::scenario::{self, NodeSpec, OneAlloc, Relabel, Selector, Step};
 
 pub fn inspect(event: usize) -> Action {
     Action::Select(Some(Subject::Event(event))).then(Action::Show(Panel::Why))
@@ -30,9 +30,9 @@ pub fn one_alloc(state: &State, id: AllocId) -> Option<OneAlloc> {
     Some(OneAlloc { job: job.name.clone(), node: state.run.node_name(alloc.node).into(), group, index, version })
 }
 
-/// Asks why a group's work waits. Imported work has not been tried yet, but can be.
-pub fn why_waiting(state: &State, job: JobId, group: GroupId) -> Option<Action> {
-    state.run.refusal_of(group, state.playhead.position).map(inspect).or_else(|| {
+/// Asks why a group's work waits after so many events. Imported work has not been tried yet, but can be.
+pub fn why_waiting(state: &State, job: JobId, group: GroupId, position: usize) -> Option<Action> {
+    state.run.refusal_of(group, position).map(inspect).or_else(|| {
         let name = &state.run.end.job(job).name;
         let text = format!("{name} was waiting from the start. Submit it again to see why.");
         Some(Action::offer(text, "Submit it again", Action::Perform(state.run.source_of(name, state.insertion())?)))
@@ -114,6 +114,46 @@ pub fn edit_node(state: &State, name: &str) -> Action {
 pub fn change_node(state: &State, name: &str, change: impl Fn(&mut NodeSpec) + 'static) -> Action {
     let own = name.to_owned();
     on_node(state, name, Action::edit(Cue::Stay, move |doc| nodes::change(doc, &own, &change)))
+}
+
+/// Changes a node's label as the board shows it: in the node itself, unless a step has relabelled it since.
+pub fn set_label(state: &State, node: NodeId, key: &str, value: Option<String>) -> Action {
+    let name = state.run.node_name(node);
+    let key = key.to_owned();
+    let Some((index, relabel)) = last_relabel(state, node, &key) else {
+        return change_node(state, name, move |spec| nodes::set_label(spec, &key, value.clone()));
+    };
+    let alone = Selector::Names(vec![name.into()]);
+    if relabel.nodes != alone {
+        let mut own = Relabel { nodes: alone, labels: Default::default(), remove: Vec::new() };
+        set_in_step(&mut own, &key, value);
+        return Action::Perform(scenario::Action::Relabel(own));
+    }
+    Action::edit(Cue::Stay, move |doc| {
+        if let Some(Step { action: scenario::Action::Relabel(relabel), .. }) = doc.steps.get_mut(index) {
+            set_in_step(relabel, &key, value.clone());
+        }
+    })
+}
+
+fn set_in_step(relabel: &mut Relabel, key: &str, value: Option<String>) {
+    relabel.labels.remove(key);
+    relabel.remove.retain(|removed| removed != key);
+    match value {
+        Some(value) => drop(relabel.labels.insert(key.into(), value)),
+        None => relabel.remove.push(key.into()),
+    }
+}
+
+/// The last step up to the moment on the board that set or removed this label of the node, with its index.
+fn last_relabel<'a>(state: &'a State, node: NodeId, key: &String) -> Option<(usize, &'a Relabel)> {
+    let changes_node = |effect: &Effect| matches!(effect, Effect::Node(view) if view.id == node);
+    let events = state.run.timeline.events[..state.shown_position()].iter().rev();
+    events.filter(|event| event.effects.iter().any(changes_node)).find_map(|event| {
+        let index = event.step as usize;
+        let scenario::Action::Relabel(relabel) = &state.run.scenario.steps.get(index)?.action else { return None };
+        (relabel.labels.contains_key(key) || relabel.remove.contains(key)).then_some((index, relabel))
+    })
 }
 
 pub fn delete_node(state: &State, name: &str) -> Action {
