@@ -68,17 +68,21 @@ impl Cluster {
 
     fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
         (self.epoch, self.atlas) = (self.epoch + 1, Default::default());
+        let since_drain = AllocId::at(self.allocs.len());
         if let Some(state) = self.nodes.get_mut(id.index()) {
             let (old, new) = (state.node.preloaded, node.preloaded);
             state.used = state.used - old + new;
             state.requested = state.requested.zip(old.into(), u64::wrapping_sub).zip(new.into(), u64::wrapping_add);
+            if status == NodeStatus::Draining && state.status != status {
+                state.since_drain = since_drain;
+            }
             (state.offered, state.node, state.status) = (node.offered(), node, status);
             return;
         }
         self.node_names.insert(node.name.clone(), id);
         let (used, allocs, tally) = (node.preloaded, BTreeSet::new(), Vec::new());
         let (offered, requested, production) = (node.offered(), used.into(), Resources::default());
-        self.nodes.push(NodeState { node, status, used, production, offered, requested, allocs, tally });
+        self.nodes.push(NodeState { node, status, used, production, offered, requested, allocs, since_drain, tally });
     }
 
     fn put_job(&mut self, id: JobId, job: Job) {

@@ -100,6 +100,13 @@ impl Cluster {
         free
     }
 
+    /// Whether it is a pod that came to its node after the node's drain began, as one that tolerates the cordon can.
+    /// A drain lists a node's pods only once, so it leaves such a pod alone.
+    pub fn came_after_drain(&self, id: AllocId) -> bool {
+        let alloc = self.alloc(id);
+        alloc.spec.pod.is_some() && id >= self.node(alloc.node).since_drain
+    }
+
     pub fn roster(&self) -> &Roster {
         &self.roster
     }

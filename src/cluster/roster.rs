@@ -1,6 +1,6 @@
 //! Finds pods by their labels, so that no placement has to walk them all.
 
-use crate::domain::{AllocId, Budget, GroupId, GroupSpec, Labels, Object, Peers, Requirements};
+use crate::domain::{AllocId, Budget, GroupId, GroupSpec, Labels, Numbering, Object, Peers, Requirements};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -40,6 +40,12 @@ pub struct Roster {
     budgets: BTreeMap<String, BTreeMap<String, Rc<Budget>>>,
     namespaces: BTreeMap<String, Labels>,
     edition: u64,
+    selects_by_number: bool,
+}
+
+/// The requirements that name their values, but for labels that differ from pod to pod, which are not listed here.
+fn anchors(labels: &Requirements) -> impl Iterator<Item = (&String, &[String])> {
+    labels.anchors().filter(|(key, _)| !Numbering::has_key(key))
 }
 
 impl Roster {
@@ -47,22 +53,38 @@ impl Roster {
         let Some(pod) = &spec.pod else { return };
         self.labelled.insert(group);
         pod.labels.iter().for_each(|(key, value)| self.wearers.insert(key, value, group));
+        for peers in pod.terms.iter().map(|term| &term.peers).chain(pod.spreads.iter().map(|rule| &rule.peers)) {
+            if let Peers::Labelled(selector) = peers {
+                self.note_keys(selector.labels.keys().chain(&selector.same).chain(&selector.different));
+            }
+        }
         for term in &pod.terms {
             let Peers::Labelled(selector) = &term.peers else { continue };
-            match selector.labels.anchors().next() {
+            match anchors(&selector.labels).next() {
                 Some((key, values)) => values.iter().for_each(|value| self.watchers.insert(key, value, group)),
                 None => _ = self.watching_all.insert(group),
             }
         }
     }
 
+    fn note_keys<'a>(&mut self, mut keys: impl Iterator<Item = &'a String>) {
+        self.selects_by_number |= keys.any(|key| Numbering::has_key(key));
+    }
+
+    /// Whether any selector tells the pods of one workload apart by their numbers. If none does, they are all alike.
+    pub fn selects_by_number(&self) -> bool {
+        self.selects_by_number
+    }
+
     pub(super) fn put(&mut self, object: Object) {
         self.edition += 1;
         match object {
             Object::Service { namespace, name, selector } => {
+                self.note_keys(selector.keys());
                 self.services.entry(namespace).or_default().insert(name, selector);
             }
             Object::Budget(budget) => {
+                self.note_keys(budget.selector.iter().flat_map(Requirements::keys));
                 self.budgets.entry(budget.namespace.clone()).or_default().insert(budget.name.clone(), budget.into());
             }
             Object::Namespace { name, labels } => _ = self.namespaces.insert(name, labels),
@@ -71,8 +93,7 @@ impl Roster {
 
     /// The groups that may have pods with these labels.
     pub fn wearing(&self, labels: &Requirements) -> BTreeSet<GroupId> {
-        let lists =
-            labels.anchors().map(|(key, values)| values.iter().filter_map(|value| self.wearers.get(key, value)));
+        let lists = anchors(labels).map(|(key, values)| values.iter().filter_map(|value| self.wearers.get(key, value)));
         match lists.min_by_key(|sets| sets.clone().map(BTreeSet::len).sum::<usize>()) {
             Some(sets) => sets.flatten().copied().collect(),
             None => self.labelled.clone(),

@@ -18,6 +18,8 @@ pub struct NodeState {
     pub offered: Requests,
     pub requested: Requests,
     pub allocs: BTreeSet<AllocId>,
+    /// The first allocation to be placed, anywhere, since its last drain began.
+    pub since_drain: AllocId,
     /// Running allocations by group and version, in order.
     pub tally: Vec<((GroupId, u32), u32)>,
 }

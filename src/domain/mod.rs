@@ -20,10 +20,12 @@ pub use job::{
     Affinity, GroupSpec, JobKind, JobSpec, Limit, Port, Reschedule, Scope, Spread, USUAL_PRIORITY, Update, VolumeAsk,
 };
 pub use node::{Labels, Node, NodeStatus, Volume};
-pub use pod::{HostPort, MEBIBYTE, Pod, PodRule, PodTerm, Pull, Requests, SkewRule};
+pub use pod::{HostPort, MEBIBYTE, Numbering, Pod, PodRule, PodTerm, Pull, Requests, SkewRule};
 pub use resources::{Resources, parse_cpu, parse_mebibytes};
 pub use selector::{NODE_NAME, Peers, PodSelector, Requirement, Requirements, Test};
 pub use taint::{Taint, TaintEffect, Toleration};
 pub use time::Millis;
 pub use version::satisfies;
-pub use workload::{Bound, Budget, Object, Share, Strategy, Workload};
+pub use workload::{
+    Bound, Budget, JobFailure, JobRules, Object, OnDisruption, Share, StatefulRules, Strategy, Workload,
+};

@@ -84,6 +84,8 @@ impl Node {
             "host" | "kubernetes.io/hostname" => Some(&self.name),
             "kubernetes.io/os" => self.attribute("kernel.name"),
             "kubernetes.io/arch" => self.attribute("cpu.arch"),
+            // The kubelet still sets these older spellings, to the same values.
+            "beta.kubernetes.io/os" | "beta.kubernetes.io/arch" => self.meta(key.strip_prefix("beta.")?),
             _ => None,
         })
     }

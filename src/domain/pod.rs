@@ -1,7 +1,7 @@
 //! What a job that came as a manifest asks for, beyond what every job can.
 
 use super::{Labels, Operand, Peers, Requirements, Resources, Taint, Toleration, Workload};
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 pub const MEBIBYTE: u64 = 1 << 20;
 
@@ -45,10 +45,11 @@ impl From<Resources> for Requests {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
     pub workload: Workload,
-    /// Its manifest gives no `replicas`, so applying it again leaves the count as it is.
+    /// Its manifest gives no `replicas`. Applying it leaves the count as it is, unless the one before had them.
     pub keeps_count: bool,
     pub namespace: String,
     pub labels: Labels,
+    pub numbering: Option<Numbering>,
     /// What its ReplicaSet or StatefulSet selects, less the label for its version.
     pub owner_selector: Option<Requirements>,
     pub requests: Requests,
@@ -73,6 +74,17 @@ pub struct Pod {
 }
 
 impl Pod {
+    /// A label of the pod with this index.
+    pub fn label(&self, key: &str, index: u32) -> Option<Cow<'_, str>> {
+        let numbered = self.numbering.as_ref().and_then(|numbering| numbering.label(key, index));
+        numbered.map(Cow::from).or_else(|| self.labels.get(key).map(Cow::from))
+    }
+
+    /// Whether the labels of the pod with this index meet the requirements.
+    pub fn meets(&self, requirements: &Requirements, index: u32) -> bool {
+        requirements.0.iter().all(|each| each.accepts(self.label(&each.key, index).as_deref()))
+    }
+
     pub fn tolerates(&self, taint: Taint) -> bool {
         self.tolerations.iter().any(|toleration| toleration.covers(taint))
     }
@@ -80,6 +92,35 @@ impl Pod {
     /// Whether another pod's arrival can make a node fit that did not.
     pub fn awaits_company(&self) -> bool {
         self.terms.iter().any(|term| term.pull == Pull::Required) || self.spreads.iter().any(|rule| rule.hard)
+    }
+}
+
+/// The labels that tell one pod of a workload from the next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Numbering {
+    StatefulSet { name: String, first: u32 },
+    IndexedJob,
+}
+
+impl Numbering {
+    const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+    const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+    const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
+
+    /// Whether a label is one of these.
+    pub fn has_key(key: &str) -> bool {
+        [Self::POD_NAME, Self::POD_INDEX, Self::COMPLETION_INDEX].contains(&key)
+    }
+
+    fn label(&self, key: &str, index: u32) -> Option<String> {
+        match (self, key) {
+            (Self::StatefulSet { name, first }, Self::POD_NAME) => {
+                Some(format!("{name}-{}", first.saturating_add(index)))
+            }
+            (Self::StatefulSet { first, .. }, Self::POD_INDEX) => Some(first.saturating_add(index).to_string()),
+            (Self::IndexedJob, Self::COMPLETION_INDEX) => Some(index.to_string()),
+            _ => None,
+        }
     }
 }
 

@@ -79,6 +79,11 @@ impl Requirements {
         self.0.iter().all(|each| each.accepts(labels.get(&each.key).map(String::as_str)))
     }
 
+    /// The labels that are tested.
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().map(|each| &each.key)
+    }
+
     /// How many values a test could have to compare.
     pub fn size(&self) -> usize {
         let size = |each: &Requirement| match &each.test {

@@ -1,6 +1,7 @@
 //! What looks after a manifest's pods, and the objects that bear on pods without making any.
 
-use super::{Labels, Requirements};
+use super::{Labels, Millis, Requirements};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// A number of pods, or a percentage of them.
@@ -58,26 +59,69 @@ pub enum Workload {
     /// A pod by itself, which nothing replaces.
     #[default]
     Bare,
+    /// A pod that an operator owns, and replaces.
+    Operated,
     Deployment {
         strategy: Strategy,
         paused: bool,
     },
     /// Also a ReplicationController.
     ReplicaSet,
-    StatefulSet {
-        strategy: Strategy,
-        /// Each pod waits for the one before it.
-        ordered: bool,
-        /// Pods below this number keep their version.
-        partition: u32,
-    },
+    StatefulSet(StatefulRules),
     DaemonSet {
         strategy: Strategy,
     },
-    Job {
-        /// Without it, as many as run side by side.
-        completions: Option<u32>,
-    },
+    Job(JobRules),
+}
+
+/// How a StatefulSet starts and updates its pods.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StatefulRules {
+    pub strategy: Strategy,
+    /// Each pod waits for the one before it.
+    pub ordered: bool,
+    /// Pods below this number keep their version. It is `None` for a strategy that spells out `RollingUpdate` and
+    /// has no `rollingUpdate`. A lost pod then returns in the old version if its number is below the count of old pods.
+    pub partition: Option<u32>,
+}
+
+/// When a Job is done, and when it has failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct JobRules {
+    /// Without it, as many as run side by side.
+    pub completions: Option<u32>,
+    /// The most pods that it may lose.
+    pub backoff_limit: u32,
+    pub active_deadline: Option<Millis>,
+    pub on_disruption: OnDisruption,
+}
+
+/// Why a Kubernetes Job has given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum JobFailure {
+    BackoffLimit,
+    Deadline,
+    PodFailurePolicy,
+}
+
+impl JobFailure {
+    /// The cause, as a clause about the Job.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::BackoffLimit => "it has lost more pods than its backoffLimit allows",
+            Self::Deadline => "it has run past its activeDeadlineSeconds",
+            Self::PodFailurePolicy => "its podFailurePolicy allows no disruption",
+        }
+    }
+}
+
+/// What a Job's `podFailurePolicy` makes of a pod that is drained, preempted or lost with its node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OnDisruption {
+    #[default]
+    Count,
+    Ignore,
+    FailJob,
 }
 
 impl Workload {
@@ -85,9 +129,14 @@ impl Workload {
     pub fn version_label(self) -> Option<&'static str> {
         match self {
             Self::Deployment { .. } => Some("pod-template-hash"),
-            Self::StatefulSet { .. } | Self::DaemonSet { .. } => Some("controller-revision-hash"),
-            Self::Bare | Self::ReplicaSet | Self::Job { .. } => None,
+            Self::StatefulSet(_) | Self::DaemonSet { .. } => Some("controller-revision-hash"),
+            Self::Bare | Self::Operated | Self::ReplicaSet | Self::Job(_) => None,
         }
+    }
+
+    /// Whether it has `replicas`.
+    pub fn is_scalable(self) -> bool {
+        matches!(self, Self::Deployment { .. } | Self::ReplicaSet | Self::StatefulSet(_))
     }
 }
 
@@ -106,7 +155,8 @@ pub struct Budget {
     pub name: String,
     /// `None` selects no pod.
     pub selector: Option<Requirements>,
-    pub bound: Bound,
+    /// `None` allows no eviction.
+    pub bound: Option<Bound>,
     /// A pod that is not healthy may go even when the budget is overdrawn.
     pub frees_unhealthy: bool,
 }

@@ -1,7 +1,7 @@
 //! A text of manifests as a list of documents, each with the fields that bear on placement, and back.
 
 use super::pod_schema::{Amounts, Meta, PodSpec, PreemptionPolicy, Present, Selector, Template, fields};
-use super::slips;
+use super::{nulls::without_nulls, slips};
 use crate::domain::{Labels, Share};
 use crate::problem::{Key, Problem};
 use crate::yaml::{self, Tree, Value};
@@ -15,15 +15,35 @@ fields! {
         replicas: Option<u32>,
         parallelism: Option<u32>,
         completions: Option<u32>,
+        completion_mode: Option<String>,
+        backoff_limit: Option<u32>,
+        backoff_limit_per_index: Option<u32>,
+        active_deadline_seconds: Option<u32>,
+        pod_failure_policy: FailurePolicy,
         suspend: Option<bool>,
         paused: Option<bool>,
         min_ready_seconds: Option<u32>,
         pod_management_policy: Option<String>,
+        ordinals: Ordinals,
         selector: Option<Selector>,
         strategy: StrategySpec,
         update_strategy: StrategySpec,
         volume_claim_templates: Vec<Present>,
         template: Option<Template>,
+    }
+    Ordinals {
+        start: Option<u32>,
+    }
+    FailurePolicy {
+        rules: Vec<FailureRule>,
+    }
+    FailureRule {
+        action: String,
+        on_pod_conditions: Vec<PodCondition>,
+    }
+    PodCondition {
+        #[serde(rename = "type")]
+        kind: String,
     }
     #[serde(deny_unknown_fields)]
     StrategySpec {
@@ -151,7 +171,7 @@ fn gather(
         (Value::List(items), _) => items
             .iter()
             .try_for_each(|item| gather(item, kind.and_then(|kind| kind.strip_suffix("List")), documents, on_fault)),
-        (_, Some(kind)) => Document::read(tree, kind)
+        (_, Some(kind)) => Document::read(&without_nulls(tree), kind)
             .map(|document| documents.push(document))
             .or_else(|problem| on_fault(tree, kind, problem)),
         _ if ["LAST DEPLOYED", "Pulled"].iter().any(|key| tree.entry(key).is_some()) => Ok(()),
@@ -201,7 +221,11 @@ impl Document {
             _ => Body::Skipped,
         };
         let skipped = matches!(body, Body::Skipped);
-        let meta: Meta = if skipped { Meta::default() } else { read_at(tree, &["metadata"])? };
+        let mut meta: Meta = if skipped { Meta::default() } else { read_at(tree, &["metadata"])? };
+        if [["metadata", "uid"], ["status", "phase"]].iter().any(|path| at_path(tree, path).is_some()) {
+            // It comes from a live cluster, so its hook has been run.
+            meta.annotations.hook = None;
+        }
         let document = Self { kind: kind.chars().take(63).collect(), meta, body, tree: tree.clone() };
         match document.name().len() {
             0 if !skipped => Err(Problem::new(format!("this {kind} has no `metadata.name`")).at(tree.place)),

@@ -4,7 +4,9 @@
 
 pub(crate) mod document;
 mod inspect;
+mod keeper;
 pub(crate) mod machine;
+mod nulls;
 pub(crate) mod pod_schema;
 mod profile;
 mod quantity;
@@ -19,7 +21,7 @@ pub use machine::Machine;
 pub use profile::{Configuration, Profile, Resource, Scoring};
 pub use quantity::Quantity;
 
-use crate::domain::{Bound, Budget, JobSpec, Object, Share};
+use crate::domain::{Bound, Budget, JobSpec, Object};
 use crate::problem::Problem;
 use crate::record::{count, list};
 use document::{Body, BudgetSpec, Document};
@@ -56,8 +58,8 @@ fn budget(document: &Document, spec: &BudgetSpec) -> Result<Object, Problem> {
         (Some(_), Some(_)) => {
             return Err(document.fault("give `minAvailable` or `maxUnavailable`, not both", "maxUnavailable"));
         }
-        (None, Some(most)) => Bound::MaxUnavailable(most),
-        (least, None) => Bound::MinAvailable(least.unwrap_or(Share::Count(0))),
+        (None, Some(most)) => Some(Bound::MaxUnavailable(most)),
+        (least, None) => least.map(Bound::MinAvailable),
     };
     let selector = spec.selector.as_ref().map(rules::selector).transpose();
     Ok(Object::Budget(Budget {
@@ -98,7 +100,8 @@ impl Reader {
         if documents.is_empty() {
             return Err(Problem::new("there is no manifest in this text"));
         }
-        for document in documents {
+        let (hooks, documents): (Vec<_>, Vec<_>) = documents.iter().partition(|it| it.meta.is_idle_hook());
+        for document in &documents {
             if let Body::Class(class) = &document.body {
                 self.classes.insert(document.name().into(), class.clone());
             }
@@ -140,6 +143,10 @@ impl Reader {
                 "skipped {}, made by a controller; to rebuild a live cluster, import its output",
                 list(owned)
             ));
+        }
+        if !hooks.is_empty() {
+            let names = list(hooks.iter().map(|hook| format!("{} {}", hook.kind, hook.full_name())));
+            notes.push(format!("skipped {names}: an install or an upgrade does not run that `helm.sh/hook`"));
         }
         read.warnings = notes.into_iter().map(Problem::new).collect();
         Ok(read)

@@ -45,6 +45,9 @@ fields! {
         /// Stands for all that was left out of a template, so that a change there still makes a new version.
         #[serde(rename = "placeground/template")]
         template: Option<String>,
+        /// The occasions on which Helm makes it, with commas between them.
+        #[serde(rename = "helm.sh/hook")]
+        hook: Option<String>,
     }
     Owner {
         kind: String,
@@ -188,6 +191,12 @@ fields! {
 impl Meta {
     pub fn namespace(&self) -> &str {
         self.namespace.as_deref().filter(|name| !name.is_empty()).unwrap_or("default")
+    }
+
+    /// Whether it is a Helm hook that neither an install nor an upgrade runs, such as a chart's test.
+    pub fn is_idle_hook(&self) -> bool {
+        let runs = |occasion: &str| occasion.ends_with("-install") || occasion.ends_with("-upgrade");
+        self.annotations.hook.as_ref().is_some_and(|hook| !hook.to_lowercase().split(',').map(str::trim).any(runs))
     }
 
     pub fn controller(&self) -> Option<&Owner> {

@@ -3,7 +3,7 @@
 use super::document::{Body, Document, PriorityClass, StrategySpec, WorkloadSpec};
 use super::pod_schema::{PodSpec, PreemptionPolicy};
 use super::rules::{self, Fault, fault};
-use super::{requests, translate::translate};
+use super::{keeper, requests, translate::translate};
 use crate::domain::{GroupSpec, JobKind, JobSpec, Labels, Millis, Pod, PodRule, Requirements, Share, Strategy};
 use crate::domain::{Taint, TaintEffect, Toleration, USUAL_PRIORITY, Workload};
 use std::collections::BTreeMap;
@@ -12,52 +12,6 @@ use std::collections::BTreeMap;
 const START_UP: Millis = Millis::seconds(10);
 
 pub type Classes = BTreeMap<String, PriorityClass>;
-
-fn strategy(spec: &StrategySpec, kind: &str) -> Result<Strategy, Fault> {
-    let (surge, unavailable) = match kind {
-        "Deployment" => (Share::Percent(25), Share::Percent(25)),
-        _ => (Share::Count(0), Share::Count(1)),
-    };
-    let rolling = &spec.rolling_update;
-    let (surge, unavailable) = (rolling.max_surge.unwrap_or(surge), rolling.max_unavailable.unwrap_or(unavailable));
-    match (spec.kind.as_deref().unwrap_or("RollingUpdate"), kind) {
-        ("RollingUpdate", _) if surge.rounded_up(100) == 0 && unavailable.rounded_up(100) == 0 => {
-            fault("`maxSurge` and `maxUnavailable` cannot both be 0", "rollingUpdate")
-        }
-        ("RollingUpdate", _) => Ok(Strategy::Rolling { surge, unavailable }),
-        ("Recreate", "Deployment") => Ok(Strategy::Recreate),
-        (_, "Deployment") => fault("the strategy's `type` is RollingUpdate or Recreate", "strategy"),
-        ("OnDelete", _) => Ok(Strategy::OnDelete),
-        _ => fault("the strategy's `type` is RollingUpdate or OnDelete", "updateStrategy"),
-    }
-}
-
-/// What looks after the pods, the kind of job that it is, and how many it wants.
-fn keeper(kind: &str, spec: &WorkloadSpec) -> Result<(Workload, JobKind, u32), Fault> {
-    let replicas = spec.replicas.unwrap_or(1);
-    Ok(match kind {
-        "Deployment" => {
-            let workload =
-                Workload::Deployment { strategy: strategy(&spec.strategy, kind)?, paused: spec.paused == Some(true) };
-            (workload, JobKind::Service, replicas)
-        }
-        "ReplicaSet" => (Workload::ReplicaSet, JobKind::Service, replicas),
-        "StatefulSet" => {
-            let workload = Workload::StatefulSet {
-                strategy: strategy(&spec.update_strategy, kind)?,
-                ordered: spec.pod_management_policy.as_deref() != Some("Parallel"),
-                partition: spec.update_strategy.rolling_update.partition.unwrap_or(0),
-            };
-            (workload, JobKind::Service, replicas)
-        }
-        "DaemonSet" => (Workload::DaemonSet { strategy: strategy(&spec.update_strategy, kind)? }, JobKind::System, 1),
-        _ => {
-            let side_by_side = spec.parallelism.unwrap_or(1).min(spec.completions.unwrap_or(u32::MAX));
-            let count = if spec.suspend == Some(true) { 0 } else { side_by_side };
-            (Workload::Job { completions: spec.completions }, JobKind::Batch, count)
-        }
-    })
-}
 
 /// The pod's priority and whether it never preempts, or `None` if its class is unknown.
 fn priority(spec: &PodSpec, classes: &Classes) -> Option<(i32, bool)> {
@@ -159,8 +113,11 @@ fn pace(workload: Workload, spec: &WorkloadSpec, count: u32) -> (u32, bool) {
             (most.max(1), spelt_out)
         }
         Workload::DaemonSet { .. } => (1, true),
-        Workload::StatefulSet { strategy, partition, .. } => (1, strategy == Strategy::OnDelete || partition > 0),
-        Workload::Job { completions } => (0, completions.is_some_and(|all| all > count)),
+        Workload::StatefulSet(rules) => (1, rules.strategy == Strategy::OnDelete || rules.partition > Some(0)),
+        Workload::Job(rules) => {
+            let limited = spec.backoff_limit.is_some() || rules.active_deadline.is_some();
+            (0, limited || rules.completions.is_some_and(|all| all > count))
+        }
         _ => (0, spelt_out),
     }
 }
@@ -170,7 +127,9 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
     let lone = WorkloadSpec::default();
     let (spec, labels, pod_spec, (workload, kind, count)) = match &document.body {
         Body::Workload(spec) => match &spec.template {
-            Some(template) => (&**spec, &template.metadata.labels, &template.spec, keeper(&document.kind, spec)?),
+            Some(template) => {
+                (&**spec, &template.metadata.labels, &template.spec, keeper::of_workload(&document.kind, spec)?)
+            }
             None => return fault("it has no pod `template`", "spec"),
         },
         Body::Pod(spec) => {
@@ -179,13 +138,16 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
                 &lone,
                 &document.meta.labels,
                 &**spec,
-                (Workload::Bare, if ends { JobKind::Batch } else { JobKind::Service }, 1),
+                (keeper::of_pod(document), if ends { JobKind::Batch } else { JobKind::Service }, 1),
             )
         }
         _ => return fault("it makes no pods", "kind"),
     };
     let mut notes: Vec<String> = unmodelled(pod_spec, !spec.volume_claim_templates.is_empty()).collect();
     notes.extend(strays(&document.kind, spec));
+    if spec.backoff_limit_per_index.is_some() {
+        notes.push("has `backoffLimitPerIndex`; it is ignored, so a lost pod is always replaced".into());
+    }
     let (priority, never_preempts) = priority(pod_spec, classes).unwrap_or_else(|| {
         let class = pod_spec.priority_class_name.as_deref().unwrap_or_default();
         notes
@@ -194,9 +156,10 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
     });
     let namespace = document.meta.namespace().into();
     let mut pod = Pod { namespace, labels: labels.clone(), priority, never_preempts, ..pod(pod_spec, workload)? };
+    pod.numbering = keeper::numbering(document, workload, spec);
     match workload {
-        Workload::Bare | Workload::DaemonSet { .. } => {}
-        Workload::Job { .. } => pod
+        Workload::Bare | Workload::Operated | Workload::DaemonSet { .. } => {}
+        Workload::Job(_) => pod
             .labels
             .extend(["job-name", "batch.kubernetes.io/job-name"].map(|key| (key.into(), document.name().into()))),
         _ => (pod.owner_selector, pod.keeps_count) = (Some(owner_selector(spec, labels)?), spec.replicas.is_none()),

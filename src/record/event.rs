@@ -1,7 +1,7 @@
 //! The log of a run. One event is one beat of the animation and one sentence of narration.
 
 use super::{AllocView, Heard, JobView, NodeView};
-use crate::domain::{AllocId, GroupId, JobId, Millis, NodeId, Resources};
+use crate::domain::{AllocId, GroupId, JobFailure, JobId, Millis, NodeId, Resources};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +80,7 @@ pub enum StopReason {
     },
     Finished,
     Rebalanced,
+    JobFailed(JobFailure),
     /// Some of its version had to go, and it was among the first.
     Picked {
         cause: Cause,
@@ -102,6 +103,8 @@ pub enum Picked {
     NotReady,
     Crowded(u32),
     Younger,
+    /// The younger, where crowding plays no part.
+    Newer,
     Chance(u32),
     HighestNumber,
 }
@@ -112,6 +115,8 @@ impl Picked {
             Self::NotReady => "because it was not ready".into(),
             Self::Crowded(crowd) => format!("because its node was more crowded, with {crowd} of the job"),
             Self::Younger => "as the younger, of those on equally crowded nodes".into(),
+            Self::Newer => "as the younger".into(),
+            Self::Chance(0) => "by chance".into(),
             Self::Chance(crowd) => format!("by chance, from nodes with {crowd} of the job each"),
             Self::HighestNumber => "because it had the highest number".into(),
         }
@@ -130,6 +135,7 @@ impl StopReason {
                 };
                 return format!("{}; it was picked {}", cause.text(), why.text());
             }
+            Self::JobFailed(failure) => return format!("its Job failed: {}", failure.text()),
             Self::ScaledDown => "the job was scaled down",
             Self::JobStopped => "the job was stopped",
             Self::GroupRemoved => "its group is no longer in the job",

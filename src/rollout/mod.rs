@@ -13,7 +13,7 @@ use crate::place::{Concern, Cx, FRESH_LOOK, Feed, Judge, Ledger, Request};
 use crate::record::{DeploymentStatus, StopReason, Words};
 use dyn_clone::DynClone;
 use std::collections::{BTreeMap, VecDeque};
-use std::{ops::RangeInclusive, rc::Rc};
+use std::{any::Any, ops::RangeInclusive, rc::Rc};
 
 /// The work of one evaluation, done in the order of these fields.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +32,22 @@ pub struct Plan {
     pub again: bool,
     /// Something other than a request waits for the cluster to change.
     pub waits: bool,
+    /// The plan is carried out, and the job is evaluated again at this time.
+    pub wake_at: Option<Millis>,
+    /// The controller is to be told when a wait takes the clock past this time.
+    pub deadline: Option<Millis>,
+    /// A sentence for the log, about something that no stop or placement shows.
+    pub note: Option<String>,
 }
 
-pub trait Controller: DynClone {
+pub trait Controller: DynClone + Any {
     fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan;
+
+    /// Takes over what the controller of the policy before knew, if that is of the same kind.
+    fn succeed(&mut self, _earlier: &dyn Controller) {}
+
+    /// A plan's `deadline` has passed. The job is evaluated next.
+    fn pass_deadline(&mut self, _cluster: &Cluster, _job: JobId, _now: Millis) {}
 
     /// How long a new allocation takes to turn healthy. `updating` says whether a deployment is under way.
     fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis;
@@ -54,6 +66,11 @@ pub trait Controller: DynClone {
     /// Whether a drain that has waited long enough takes what is left by force.
     fn forces_drains(&self) -> bool {
         true
+    }
+
+    /// Whether a drain of several nodes closes them all, and then empties one after another.
+    fn drains_in_turn(&self) -> bool {
+        false
     }
 
     /// Whether a group's other versions are still tried after one has found no node.

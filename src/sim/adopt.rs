@@ -193,9 +193,10 @@ impl Sim {
     fn count_missing(&mut self, job: JobId, log: &mut Log) {
         self.open_ledger();
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let requests = controller.plan(&mut world, job, &mut self.dice).requests;
+        let plan = controller.plan(&mut world, job, &mut self.dice);
+        let requests = &plan.requests;
         let (mut missing, mut stalled) = (BTreeMap::<GroupId, u32>::new(), BTreeMap::new());
-        for request in &requests {
+        for request in requests {
             let finds_no_node = || {
                 let mut nodes = world.cluster.node_ids().filter(|node| request.only.is_none_or(|only| only == *node));
                 !nodes.any(|node| {
@@ -207,6 +208,7 @@ impl Sim {
                 *missing.entry(request.group).or_default() += 1;
             }
         }
+        self.set_timers(job, &plan);
         self.agenda.set_blocked(&self.cluster, job, !requests.is_empty());
         for (group, count) in missing {
             self.change(Change::Pending { group, count, now: self.now }, log);

@@ -3,7 +3,7 @@
 use crate::cluster::Cluster;
 use crate::domain::{AllocId, JobId, JobSpec, Millis, NodeId, Pod};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub enum Timer {
     Arrive(Rc<JobSpec>, Rc<str>),
     ProgressDeadline(JobId),
     DrainDeadline(NodeId),
+    /// A time that the job's controller has asked to be told of.
+    JobDeadline(JobId),
 }
 
 /// What makes a timer go off.
@@ -45,6 +47,8 @@ pub struct Agenda {
     timers: [BTreeMap<(Millis, u64), Timer>; 3],
     wakes: BTreeSet<(Millis, JobId)>,
     tickets: u64,
+    /// For each drain that takes its nodes in turn, those that are not yet empty.
+    pub drain_turns: Vec<VecDeque<NodeId>>,
 }
 
 impl Agenda {
@@ -104,7 +108,7 @@ impl Agenda {
             Timer::Evaluate(job) if !self.wakes.insert((time, job)) => return false,
             Timer::Healthy(..) | Timer::Evaluate(_) => Pace::Due,
             Timer::Finish(_) | Timer::Arrive(..) => Pace::Passing,
-            Timer::ProgressDeadline(_) | Timer::DrainDeadline(_) => Pace::Deadline,
+            Timer::ProgressDeadline(_) | Timer::DrainDeadline(_) | Timer::JobDeadline(_) => Pace::Deadline,
         };
         self.tickets += 1;
         self.timers[pace as usize].insert((time, self.tickets), timer);

@@ -65,6 +65,10 @@ impl Sim {
             Timer::Arrive(spec, family) => self.arrive(spec, family, log)?,
             Timer::ProgressDeadline(job) => self.check_progress(job, log),
             Timer::DrainDeadline(node) => self.force_drain(node, log),
+            Timer::JobDeadline(job) => {
+                self.policy.controller.pass_deadline(&self.cluster, job, self.now);
+                self.agenda.enqueue(&self.cluster, job);
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use crate::limits;
 use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
 use crate::problem::Problem;
 use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
+use crate::rollout::Plan;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -39,6 +40,7 @@ impl Sim {
             self.agenda.set_timer(time, Timer::Evaluate(job));
             return;
         }
+        self.set_timers(job, &plan);
         // A deployment is complete only once its last stops have been made.
         let last_moves =
             self.cluster.job(job).deployment.is_some() && !(plan.stops.is_empty() && plan.updates.is_empty());
@@ -69,6 +71,9 @@ impl Sim {
             self.change(Change::Alloc(id, Alloc { production: state.spec.production, ..alloc }), log);
             self.ledger.entries.push((Entry::Updated, id));
         }
+        if let Some(note) = plan.note {
+            log.note(|| note);
+        }
         log.settle();
         if plan.again {
             self.agenda.enqueue(&self.cluster, job);
@@ -83,6 +88,16 @@ impl Sim {
             evaluation.warming.entry(self.now + delay).or_default();
         }
         self.evaluation = Some(evaluation);
+    }
+
+    /// Sets the timers that a plan asks for.
+    pub(super) fn set_timers(&mut self, job: JobId, plan: &Plan) {
+        if let Some(time) = plan.wake_at {
+            self.agenda.set_timer(time, Timer::Evaluate(job));
+        }
+        if let Some(time) = plan.deadline {
+            self.agenda.set_timer(time, Timer::JobDeadline(job));
+        }
     }
 
     /// Makes one placement that no controller planned. The job is evaluated after it.
@@ -266,8 +281,11 @@ impl Sim {
             // Where the old allocation is killed first, one that has not had its turn is not missing.
             let counts =
                 |other: &Request| self.policy.controller.keeps_forerunner() || other.stops_forerunner.is_none();
+            let numbered = request.spec.pod.as_ref().is_some_and(|pod| pod.numbering.is_some());
+            let each_differs = numbered && self.cluster.roster().selects_by_number();
             let alike = |other: &Request| {
-                other.group == request.group
+                !each_differs
+                    && other.group == request.group
                     && (other.version == request.version || !self.policy.controller.tries_each_version())
             };
             let requests = Rc::make_mut(&mut evaluation.requests);

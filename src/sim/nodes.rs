@@ -7,7 +7,7 @@ use crate::place::Concern;
 use crate::problem::Problem;
 use crate::record::{count, list};
 use crate::scenario::{Relabel, Selector};
-use std::rc::Rc;
+use std::{collections::VecDeque, rc::Rc};
 
 const DRAIN_DEADLINE: Millis = Millis::seconds(3600);
 
@@ -99,6 +99,56 @@ impl Sim {
         Ok(())
     }
 
+    pub(super) fn drain(&mut self, selector: &Selector, log: &mut Log) -> Result<(), Problem> {
+        if !self.policy.controller.drains_in_turn() {
+            return self.set_status(selector, NodeStatus::Draining, log);
+        }
+        let nodes = self.select(selector)?;
+        for &id in &nodes {
+            let state = self.cluster.node(id);
+            if state.status != NodeStatus::Down {
+                self.put_node(id, state.node.clone(), NodeStatus::Cordoned, log);
+            }
+        }
+        self.begin_next_turn(nodes.iter().copied().collect(), log);
+        self.nodes_changed();
+        log.action(|| format!("Drain {}.", self.cluster.node_names(nodes)));
+        Ok(())
+    }
+
+    /// Starts on the first of a drain's nodes that is still cordoned. Says whether there was one.
+    fn begin_next_turn(&mut self, mut nodes: VecDeque<NodeId>, log: &mut Log) -> bool {
+        while let Some(&id) = nodes.front() {
+            let state = self.cluster.node(id);
+            if state.status == NodeStatus::Cordoned {
+                self.put_node(id, state.node.clone(), NodeStatus::Draining, log);
+                self.agenda.drain_turns.push(nodes);
+                return true;
+            }
+            nodes.pop_front();
+        }
+        false
+    }
+
+    /// Moves on each drain whose present node is no longer draining. Says whether any has begun on another.
+    fn advance_turns(&mut self, log: &mut Log) -> bool {
+        let mut begun = false;
+        for mut nodes in std::mem::take(&mut self.agenda.drain_turns) {
+            if nodes.front().is_some_and(|node| self.draining.contains_key(node)) {
+                self.agenda.drain_turns.push(nodes);
+            } else {
+                nodes.pop_front();
+                begun |= self.begin_next_turn(nodes, log);
+            }
+        }
+        begun
+    }
+
+    /// Whether a drain of its node waits for it to go.
+    fn holds_up_drain(&self, id: AllocId) -> bool {
+        !self.every_node_jobs.contains(&self.cluster.alloc(id).job) && !self.cluster.came_after_drain(id)
+    }
+
     pub(super) fn relabel(&mut self, relabel: &Relabel, log: &mut Log) -> Result<(), Problem> {
         let nodes = self.select(&relabel.nodes).map_err(|problem| problem.within("nodes"))?;
         let mut bytes = 0;
@@ -141,10 +191,10 @@ impl Sim {
         allocs
     }
 
-    /// Ends the drain of each node that has only jobs for every node left. Says whether there was one.
+    /// Ends the drain of each node that has nothing left to wait for. Says whether any drain moved on.
     pub(super) fn finish_drains(&mut self, log: &mut Log) -> bool {
         self.work += self.draining.len() as u64;
-        let last = |alloc: &AllocId| self.every_node_jobs.contains(&self.cluster.alloc(*alloc).job);
+        let last = |alloc: &AllocId| !self.holds_up_drain(*alloc);
         let done: Vec<NodeId> =
             self.draining.keys().copied().filter(|node| self.cluster.node(*node).allocs.iter().all(last)).collect();
         for &id in &done {
@@ -153,20 +203,25 @@ impl Sim {
         if !done.is_empty() {
             log.note(|| format!("The drain of {} is over.", self.cluster.node_names(done.iter().copied())));
         }
-        !done.is_empty()
+        self.advance_turns(log) || !done.is_empty()
     }
 
     /// Names the first allocation that has a reason of its own to hold up a drain.
     pub(super) fn drain_holdup(&mut self) -> Option<String> {
-        let (cluster, (controller, world)) =
-            (&self.cluster, self.policy.planner(&self.cluster, &self.ledger, self.now));
-        let mut left = self.draining.keys().flat_map(|node| &cluster.node(*node).allocs);
-        left.find_map(|&id| {
-            let moves = !self.every_node_jobs.contains(&cluster.alloc(id).job);
-            let (why, node) =
-                (controller.drain_holdup(&world, id).filter(|_| moves)?, cluster.name(cluster.alloc(id).node));
-            Some(format!("The drain waits: {} cannot leave {node}, because {why}.", cluster.alloc_names(&[id])))
-        })
+        let on_nodes = self.draining.keys().flat_map(|node| &self.cluster.node(*node).allocs);
+        let left: Vec<AllocId> = on_nodes.copied().filter(|id| self.holds_up_drain(*id)).collect();
+        let (controller, world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
+        let (id, why) = left.into_iter().find_map(|id| Some((id, controller.drain_holdup(&world, id)?)))?;
+        let node = self.cluster.name(self.cluster.alloc(id).node);
+        let queued: Vec<NodeId> = self.agenda.drain_turns.iter().flat_map(|it| it.iter().skip(1)).copied().collect();
+        let behind = match queued.is_empty() {
+            true => String::new(),
+            false => format!(" It has not begun on {}.", self.cluster.node_names(queued)),
+        };
+        Some(format!(
+            "The drain waits: {} cannot leave {node}, because {why}.{behind}",
+            self.cluster.alloc_names(&[id])
+        ))
     }
 
     pub(super) fn force_drain(&mut self, id: NodeId, log: &mut Log) {

@@ -69,7 +69,7 @@ impl Sim {
             (Action::Add(_), Prepared::Nodes(nodes)) => self.add(nodes, log),
             (Action::Fail(nodes), _) => self.set_status(nodes, NodeStatus::Down, log)?,
             (Action::Recover(nodes), _) => self.set_status(nodes, NodeStatus::Up, log)?,
-            (Action::Drain(nodes), _) => self.set_status(nodes, NodeStatus::Draining, log)?,
+            (Action::Drain(nodes), _) => self.drain(nodes, log)?,
             (Action::Cordon(nodes), _) => self.set_status(nodes, NodeStatus::Cordoned, log)?,
             (Action::Relabel(relabel), _) => self.relabel(relabel, log)?,
             (Action::Policy(_), Prepared::Policy(policy)) => self.change_policy(policy, log),
@@ -89,7 +89,8 @@ impl Sim {
     }
 
     fn change_policy(&mut self, policy: &Policy, log: &mut Log) {
-        self.policy = policy.clone();
+        let earlier = std::mem::replace(&mut self.policy, policy.clone());
+        self.policy.controller.succeed(&*earlier.controller);
         let nodes: Vec<NodeId> = self.cluster.node_ids().collect();
         for &node in &nodes {
             self.policy.feed.hear(&self.cluster, node, News::Arrived, self.now, &mut self.dice);

@@ -1,51 +1,121 @@
 //! PodDisruptionBudgets: how many pods each lets go.
 
-use crate::cluster::{Cluster, Group};
-use crate::domain::{AllocId, Bound, Budget, GroupId, GroupSpec, Workload};
+use crate::cluster::{Alloc, Cluster, Fate, Group};
+use crate::domain::{AllocId, Bound, Budget, GroupId, GroupSpec, Share, Workload};
 use crate::record::count;
 use std::{collections::BTreeMap, rc::Rc};
 
-fn covers(budget: &Budget, spec: &GroupSpec) -> bool {
+/// Whether the budget selects the pod with this spec and index.
+fn covers(budget: &Budget, spec: &GroupSpec, index: u32) -> bool {
     let Some((pod, selector)) = spec.pod.as_ref().zip(budget.selector.as_ref()) else { return false };
-    pod.namespace == budget.namespace && selector.accept(&pod.labels)
+    pod.namespace == budget.namespace && pod.meets(selector, index)
+}
+
+/// How many of a group's pods the budget covers, and how many of those are healthy. Pending pods count, and so do
+/// those that have finished, since they stay in the API.
+fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
+    let finished = group.ended.iter().copied().filter(|id| cluster.alloc(*id).fate == Fate::Finished);
+    let mut one_by_one: Vec<AllocId> = group.stale.iter().map(|(_, id)| *id).chain(finished).collect();
+    let mut pods = 0;
+    let mut healthy = 0;
+    if cluster.roster().selects_by_number() {
+        one_by_one.extend(group.current.iter().map(|(_, id)| *id));
+    } else if covers(budget, &group.spec, 0) {
+        pods = group.current.len() as u32;
+        healthy = pods - group.warming;
+    }
+    if covers(budget, &group.spec, 0) {
+        pods += group.pending;
+    }
+    for alloc in one_by_one.into_iter().map(|id| cluster.alloc(id)) {
+        if covers(budget, &alloc.spec, alloc.index) {
+            pods += 1;
+            healthy += u32::from(alloc.healthy && alloc.fate == Fate::Running);
+        }
+    }
+    (pods, healthy)
+}
+
+/// The pods that a budget covers, as the disruption controller counts them.
+#[derive(Default)]
+struct Census {
+    healthy: u32,
+    /// The sum of their owners' `replicas`. A pod with no owner adds nothing.
+    replicas: u32,
+    /// A group whose pods have an owner with no `replicas`, such as a Job.
+    unscalable: Option<GroupId>,
+}
+
+impl Census {
+    fn take(cluster: &Cluster, budget: &Budget) -> Self {
+        let mut census = Self::default();
+        for id in budget.selector.iter().flat_map(|selector| cluster.roster().wearing(selector)) {
+            let group = cluster.group(id);
+            let (pods, healthy) = covered(cluster, budget, group);
+            census.healthy += healthy;
+            // An evicted pod's successor is made at once, even if its controller has not had its turn yet.
+            let has_pods = pods > 0 || group.wanted && covers(budget, &group.spec, 0);
+            match group.spec.pod.as_ref().map_or(Workload::Bare, |pod| pod.workload) {
+                Workload::Bare => {}
+                workload if workload.is_scalable() => census.replicas += if has_pods { group.spec.count } else { 0 },
+                _ if pods > 0 => census.unscalable = Some(id),
+                _ => {}
+            }
+        }
+        census
+    }
+
+    /// How many healthy pods the budget needs, or why it cannot tell, and so allows no eviction.
+    fn needed(&self, cluster: &Cluster, bound: Option<Bound>) -> Result<u32, String> {
+        const NO_TOTAL: &str = "so only a `minAvailable` that is a plain number would work";
+        match (bound, self.unscalable) {
+            (None, _) => Err("has neither `minAvailable` nor `maxUnavailable`, and such a budget allows none".into()),
+            (Some(Bound::MinAvailable(Share::Count(least))), _) => Ok(least),
+            (_, Some(group)) => {
+                let job = &cluster.job(cluster.group(group).job).spec.name;
+                Err(format!("also covers {job}, whose owner has no `replicas` to count from, {NO_TOTAL}"))
+            }
+            _ if self.replicas == 0 => Err(format!("covers only pods that have no owner, {NO_TOTAL}")),
+            (Some(Bound::MinAvailable(share)), _) => Ok(share.rounded_up(self.replicas)),
+            (Some(Bound::MaxUnavailable(share)), _) => {
+                Ok(self.replicas.saturating_sub(share.rounded_up(self.replicas)))
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
 struct Allowance {
     budget: Rc<Budget>,
     healthy: u32,
-    needed: u32,
-}
-
-/// How many of a group's pods the budget covers, and how many of those are healthy.
-fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
-    let stale = group.stale.iter().map(|(_, id)| cluster.alloc(*id)).filter(|alloc| covers(budget, &alloc.spec));
-    let current = if covers(budget, &group.spec) {
-        (group.current.len() as u32 + group.pending, group.current.len() as u32 - group.warming)
-    } else {
-        (0, 0)
-    };
-    stale.fold(current, |(pods, healthy), alloc| (pods + 1, healthy + u32::from(alloc.healthy)))
+    needed: Result<u32, String>,
 }
 
 impl Allowance {
     fn new(cluster: &Cluster, budget: &Rc<Budget>) -> Self {
-        let (mut expected, mut healthy) = (0, 0);
-        for group in budget.selector.iter().flat_map(|selector| cluster.roster().wearing(selector)) {
-            let group = cluster.group(group);
-            let (pods, sound) = covered(cluster, budget, group);
-            healthy += sound;
-            expected += match group.spec.pod.as_ref().map(|pod| pod.workload) {
-                Some(Workload::Bare | Workload::DaemonSet { .. } | Workload::Job { .. }) => pods,
-                _ if pods > 0 => group.spec.count,
-                _ => 0,
-            };
+        let census = Census::take(cluster, budget);
+        Self { budget: budget.clone(), healthy: census.healthy, needed: census.needed(cluster, budget.bound) }
+    }
+
+    /// What Kubernetes calls `disruptionsAllowed`.
+    fn spare(&self) -> u32 {
+        self.needed.as_ref().map_or(0, |needed| self.healthy.saturating_sub(*needed))
+    }
+
+    /// Whether a pod that is not healthy may go without drawing on the budget.
+    fn frees_unhealthy(&self) -> bool {
+        self.budget.frees_unhealthy || self.needed.as_ref().is_ok_and(|needed| (1..=self.healthy).contains(needed))
+    }
+
+    fn refusal(&self) -> String {
+        let name = &self.budget.name;
+        match &self.needed {
+            Ok(needed) => {
+                let needed = count(*needed, "healthy pod");
+                format!("the PodDisruptionBudget {name} needs {needed}, and has {}", self.healthy)
+            }
+            Err(fault) => format!("the PodDisruptionBudget {name} {fault}"),
         }
-        let needed = match budget.bound {
-            Bound::MinAvailable(share) => share.rounded_up(expected),
-            Bound::MaxUnavailable(share) => expected.saturating_sub(share.rounded_up(expected)),
-        };
-        Self { budget: budget.clone(), healthy, needed }
     }
 }
 
@@ -53,16 +123,16 @@ impl Allowance {
 #[derive(Clone, Default)]
 pub struct Allowances {
     known: Vec<Allowance>,
-    /// Which of those cover each version of a group.
-    covering: BTreeMap<(GroupId, u32), Vec<usize>>,
+    /// Which of those cover the pods of a group, a version and, where that matters, an index.
+    covering: BTreeMap<(GroupId, u32, Option<u32>), Vec<usize>>,
 }
 
 impl Allowances {
     fn covering(&mut self, cluster: &Cluster, id: AllocId) -> Vec<usize> {
-        let alloc = cluster.alloc(id);
-        let Some(pod) = alloc.spec.pod.as_ref().filter(|_| cluster.roster().has_budgets()) else { return Vec::new() };
+        let &Alloc { group, version, index, ref spec, .. } = cluster.alloc(id);
+        let Some(pod) = spec.pod.as_ref().filter(|_| cluster.roster().has_budgets()) else { return Vec::new() };
         let find = || {
-            let budgets = cluster.roster().budgets(&pod.namespace).filter(|budget| covers(budget, &alloc.spec));
+            let budgets = cluster.roster().budgets(&pod.namespace).filter(|budget| covers(budget, spec, index));
             let number = |budget: &Rc<Budget>| {
                 self.known.iter().position(|known| Rc::ptr_eq(&known.budget, budget)).unwrap_or_else(|| {
                     self.known.push(Allowance::new(cluster, budget));
@@ -71,7 +141,8 @@ impl Allowances {
             };
             budgets.map(number).collect()
         };
-        self.covering.entry((alloc.group, alloc.version)).or_insert_with(find).clone()
+        let key = (group, version, cluster.roster().selects_by_number().then_some(index));
+        self.covering.entry(key).or_insert_with(find).clone()
     }
 
     /// For each pod, whether it would be one too many for a budget if they went in this order.
@@ -81,7 +152,7 @@ impl Allowances {
             let mut over = false;
             for at in self.covering(cluster, *id) {
                 let taken = *drawn.entry(at).and_modify(|taken| *taken += 1).or_insert(1);
-                over |= self.known[at].healthy < self.known[at].needed.saturating_add(taken);
+                over |= taken > self.known[at].spare();
             }
             over
         };
@@ -95,15 +166,11 @@ impl Allowances {
             [at] => &mut self.known[at],
             _ => return Err("it is under more than one PodDisruptionBudget, and such a pod is never evicted".into()),
         };
-        let (healthy, needed, sound) = (allowance.healthy, allowance.needed, cluster.alloc(id).healthy);
-        if !sound && (allowance.budget.frees_unhealthy || healthy >= needed && needed > 0) {
+        let healthy = cluster.alloc(id).healthy;
+        if allowance.spare() > 0 || !healthy && allowance.frees_unhealthy() {
+            allowance.healthy -= u32::from(healthy);
             return Ok(());
         }
-        if healthy > needed {
-            allowance.healthy -= u32::from(sound);
-            return Ok(());
-        }
-        let (name, needed) = (&allowance.budget.name, count(needed, "healthy pod"));
-        Err(format!("the PodDisruptionBudget {name} needs {needed}, and has {healthy}"))
+        Err(allowance.refusal())
     }
 }

@@ -3,30 +3,31 @@
 use crate::cluster::{Alloc, Cluster};
 use crate::domain::{AllocId, GroupId, GroupSpec, NodeId, Peers, Pod, PodSelector};
 use crate::place::Cx;
-use std::{collections::BTreeSet, rc::Rc};
+use std::{borrow::Cow, collections::BTreeSet, rc::Rc};
 
 /// A pod, placed or not, as far as selectors can tell it from others.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     pub group: GroupId,
     pub version: u32,
+    pub index: u32,
     pub pod: Option<&'a Pod>,
 }
 
 /// A label's value. The one that stands for a version equals no text.
 #[derive(PartialEq)]
 enum Value<'a> {
-    Text(&'a str),
+    Text(Cow<'a, str>),
     Version(GroupId, u32),
 }
 
 impl<'a> Member<'a> {
     pub fn incoming(cx: &Cx<'a>) -> Self {
-        Self { group: cx.request.group, version: cx.request.version, pod: super::pod(cx) }
+        Self { group: cx.request.group, version: cx.request.version, index: cx.request.index, pod: super::pod(cx) }
     }
 
     pub fn of(alloc: &'a Alloc) -> Self {
-        Self { group: alloc.group, version: alloc.version, pod: alloc.spec.pod.as_deref() }
+        Self { group: alloc.group, version: alloc.version, index: alloc.index, pod: alloc.spec.pod.as_deref() }
     }
 
     /// Whether it is another version of the other's workload.
@@ -38,7 +39,7 @@ impl<'a> Member<'a> {
         let pod = self.pod?;
         match pod.workload.version_label() == Some(key) {
             true => Some(Value::Version(self.group, self.version)),
-            false => pod.labels.get(key).map(|text| Value::Text(text)),
+            false => pod.label(key, self.index).map(Value::Text),
         }
     }
 
@@ -55,11 +56,11 @@ impl<'a> Member<'a> {
         let text = |key: &str| {
             other.label(key).map(|value| match value {
                 Value::Text(text) => text,
-                Value::Version(..) => "\0",
+                Value::Version(..) => "\0".into(),
             })
         };
         let alike = |key: &String| self.label(key).map(|mine| Some(mine) == other.label(key));
-        selector.labels.0.iter().all(|each| each.accepts(text(&each.key)))
+        selector.labels.0.iter().all(|each| each.accepts(text(&each.key).as_deref()))
             && selector.same.iter().all(|key| alike(key) != Some(false))
             && selector.different.iter().all(|key| alike(key) != Some(true))
     }
@@ -112,6 +113,8 @@ pub fn describe(peers: &Peers) -> String {
 pub struct Watch {
     spec: Option<Rc<GroupSpec>>,
     stamp: Option<(GroupId, u32, u64, u64)>,
+    /// The pod's index, where a selector may go by it.
+    index: Option<u32>,
     /// How many of the cluster's moves have been counted. `None` until the first count.
     seen: Option<usize>,
 }
@@ -121,9 +124,13 @@ impl Watch {
     pub fn renew(&mut self, cx: &Cx) -> bool {
         let request = cx.request;
         let stamp = Some((request.group, request.version, cx.cluster.epoch(), cx.cluster.roster().edition()));
-        let stale = self.stamp != stamp || !self.spec.as_ref().is_some_and(|spec| Rc::ptr_eq(spec, &request.spec));
+        let numbered = super::pod(cx).is_some_and(|pod| pod.numbering.is_some());
+        let index = (numbered && cx.cluster.roster().selects_by_number()).then_some(request.index);
+        let stale = self.stamp != stamp
+            || self.index != index
+            || !self.spec.as_ref().is_some_and(|spec| Rc::ptr_eq(spec, &request.spec));
         if stale {
-            *self = Self { spec: Some(request.spec.clone()), stamp, seen: None };
+            *self = Self { spec: Some(request.spec.clone()), stamp, index, seen: None };
         }
         stale
     }

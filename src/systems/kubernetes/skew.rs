@@ -50,7 +50,8 @@ fn default_peers(cx: &Cx) -> Option<Peers> {
         return (!kind.is_batch() && !kind.on_every_node()).then_some(Peers::OwnVersion);
     };
     let services = cx.cluster.roster().service_selectors(&pod.namespace);
-    let selecting = services.filter(|wanted| wanted.iter().all(|(key, value)| pod.labels.get(key) == Some(value)));
+    let has = |(key, value): (&String, &String)| pod.label(key, cx.request.index).is_some_and(|own| own == *value);
+    let selecting = services.filter(|wanted| wanted.iter().all(has));
     let mut labels = pod.owner_selector.clone().unwrap_or_default();
     for each in selecting.flat_map(|selector| Requirements::of(selector).0) {
         if !labels.0.contains(&each) {

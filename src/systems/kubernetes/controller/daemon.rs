@@ -1,16 +1,27 @@
 //! A DaemonSet: one pod on every node that suits it, updated a few nodes at a time.
 
+use super::unplaced::{Template, Unplaced};
 use super::{super::node_affinity::suits, Pass};
 use crate::cluster::Fate;
 use crate::domain::{AllocId, NodeId, Strategy};
 use crate::place::{Concern, Request};
 use crate::record::{DeploymentStatus, StopReason};
 
-/// The nodes that should have a pod, with the job's revision and the cluster's epoch at which that was found.
+/// What the controller remembers of one DaemonSet.
 #[derive(Clone, Default)]
-pub(super) struct Hosts {
-    stamp: (u32, u64),
+pub(super) struct Memory {
+    /// The nodes that should have a pod.
     nodes: Vec<NodeId>,
+    /// The job's revision and the cluster's epoch at which those were found.
+    stamp: (u32, u64),
+    unplaced: Unplaced<NodeId>,
+}
+
+impl Memory {
+    /// Has the nodes found afresh, as they must be under other filters.
+    pub fn forget_nodes(&mut self) {
+        self.stamp = Default::default();
+    }
 }
 
 /// What a node has.
@@ -22,15 +33,15 @@ struct Berth {
 }
 
 /// Finds the nodes afresh if anything has changed, and stops the pods on those that no longer suit.
-fn survey(pass: &mut Pass, hosts: &mut Hosts) {
+fn survey(pass: &mut Pass, memory: &mut Memory) {
     let cluster = pass.world.cluster;
     let stamp = (pass.job.revision, cluster.epoch());
-    if std::mem::replace(&mut hosts.stamp, stamp) == stamp {
+    if std::mem::replace(&mut memory.stamp, stamp) == stamp {
         return;
     }
     let request = pass.world.request(pass.id, 0);
     let welcome = |node: &NodeId| pass.world.passes(&request, *node, &[], Concern::Status..=Concern::Rules);
-    hosts.nodes = cluster.node_ids().filter(welcome).collect();
+    memory.nodes = cluster.node_ids().filter(welcome).collect();
     for id in pass.group.running() {
         let node = cluster.alloc(id).node;
         let in_scope = pass.world.passes(&request, node, &[], Concern::Scope..=Concern::Scope);
@@ -40,9 +51,9 @@ fn survey(pass: &mut Pass, hosts: &mut Hosts) {
     }
 }
 
-pub(super) fn plan(pass: &mut Pass, hosts: &mut Hosts, strategy: Strategy) -> DeploymentStatus {
+pub(super) fn plan(pass: &mut Pass, memory: &mut Memory, strategy: Strategy) -> DeploymentStatus {
     let (cluster, stops) = (pass.world.cluster, pass.plan.stops.len());
-    survey(pass, hosts);
+    survey(pass, memory);
     if pass.plan.stops.len() > stops {
         return DeploymentStatus::Running;
     }
@@ -57,8 +68,8 @@ pub(super) fn plan(pass: &mut Pass, hosts: &mut Hosts, strategy: Strategy) -> De
         }
     }
     let ready = |pod: Option<AllocId>| pod.is_some_and(|id| cluster.alloc(id).healthy);
-    let open = || hosts.nodes.iter().map(|node| (*node, berths[node.index()])).filter(|(_, berth)| !berth.done);
-    let (all, outdated) = (hosts.nodes.len() as u32, open().filter(|(_, berth)| berth.old.is_some()).count() as u32);
+    let open = || memory.nodes.iter().map(|node| (*node, berths[node.index()])).filter(|(_, berth)| !berth.done);
+    let (all, outdated) = (memory.nodes.len() as u32, open().filter(|(_, berth)| berth.old.is_some()).count() as u32);
     let canaries = (u64::from(pass.canaries().min(100)) * u64::from(outdated)).div_ceil(100) as u32;
     let (surge, unavailable) = match strategy {
         _ if canaries > 0 => (canaries, 0),
@@ -87,12 +98,15 @@ pub(super) fn plan(pass: &mut Pass, hosts: &mut Hosts, strategy: Strategy) -> De
             wanting.push((node, canaries > 0));
         }
     }
-    let request = pass.world.request(pass.id, 0);
-    pass.plan.requests.extend(wanting.iter().map(|&(node, canary)| Request {
-        only: Some(node),
-        canary,
-        ..request.clone()
-    }));
+    // Only a rolling update replaces a pending pod that was made from an older template.
+    let mut earlier = std::mem::take(&mut memory.unplaced);
+    for (node, canary) in wanting {
+        let kept = earlier.remove(&node).filter(|_| strategy == Strategy::OnDelete);
+        let template = kept.unwrap_or_else(|| Template::latest(pass));
+        let request = Request { only: Some(node), canary, ..template.request(pass, 0) };
+        pass.plan.requests.push_back(request);
+        memory.unplaced.insert(node, template);
+    }
 
     let tried = open().filter(|(_, berth)| berth.old.is_some() && ready(berth.new)).count() as u32;
     match strategy {

@@ -1,8 +1,8 @@
 //! Says how a rollout will go, and what a stuck one waits for.
 
-use super::{sets::Goal, workload};
-use crate::domain::{GroupId, JobId, Share, Strategy, Workload};
-use crate::record::count;
+use super::{sets::Goal, stateful, workload};
+use crate::domain::{GroupId, Share, StatefulRules, Strategy, Workload};
+use crate::record::{alloc_name, count};
 use crate::rollout::World;
 
 /// To follow "version 2".
@@ -14,20 +14,28 @@ pub(super) fn describe(workload: Workload, replicas: u32) -> String {
             let (surge, unavailable) = Goal { replicas, strategy, paused: false }.slack();
             format!("rolls out with up to {} and {unavailable} unavailable", count(surge, "extra pod"))
         }
-        ReplicaSet | StatefulSet { strategy: Strategy::OnDelete, .. } | DaemonSet { strategy: Strategy::OnDelete } => {
-            "is only for pods that are made from now on".into()
-        }
-        StatefulSet { .. } => "replaces one pod at a time, from the highest number down".into(),
+        ReplicaSet
+        | StatefulSet(StatefulRules { strategy: Strategy::OnDelete, .. })
+        | DaemonSet { strategy: Strategy::OnDelete } => "is only for pods that are made from now on".into(),
+        StatefulSet(_) => "replaces one pod at a time, from the highest number down".into(),
         DaemonSet { .. } => "replaces the old one node by node".into(),
         _ => "starts once all of the old one has stopped".into(),
     }
 }
 
-pub(super) fn of_rollout(world: &mut World, job: JobId) -> Option<String> {
-    world.cluster.groups_of(job).iter().find_map(|group| of_group(world, *group))
+/// A StatefulSet may be held up by a pod of a version that it no longer has, which surprises most people.
+pub(super) fn of_stateful_set(world: &World, id: GroupId, memory: &stateful::Memory) -> Option<String> {
+    let group = world.cluster.group(id);
+    let job = world.cluster.job(group.job);
+    let (number, version) = memory.outdated_pending(job.version)?;
+    let pod = alloc_name(&job.spec.name, &group.spec.name, number);
+    Some(format!(
+        "{pod} was made from version {version}, and found no node. A StatefulSet waits for it rather than replace it; \
+         scaling the set down past it deletes it"
+    ))
 }
 
-fn of_group(world: &mut World, id: GroupId) -> Option<String> {
+pub(super) fn of_group(world: &mut World, id: GroupId) -> Option<String> {
     let (cluster, group) = (world.cluster, world.cluster.group(id));
     let job = cluster.job(group.job);
     let workload = workload(job.spec.kind, &group.spec);
@@ -60,7 +68,7 @@ fn of_group(world: &mut World, id: GroupId) -> Option<String> {
                 (_, most) => format!("maxUnavailable allows {most} of {replicas} to be missing, and no more"),
             }
         }
-        Workload::StatefulSet { .. } => "a StatefulSet replaces one pod at a time".into(),
+        Workload::StatefulSet(_) => "a StatefulSet replaces one pod at a time".into(),
         Workload::DaemonSet { .. } => "as many nodes are being updated as its strategy allows".into(),
         _ => return Some(wait),
     };

@@ -5,26 +5,30 @@
 
 mod daemon;
 mod holdup;
+mod job;
 mod replicas;
 mod sets;
 mod shrink;
 mod stateful;
+mod unplaced;
 
 use super::budgets::Allowances;
 use crate::chance::Chooser;
-use crate::cluster::{Fate, Group, Job};
+use crate::cluster::{Cluster, Fate, Group, Job};
 use crate::domain::{
-    AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeStatus, Share, Strategy, Workload,
+    AllocId, GroupId, GroupSpec, JobId, JobKind, JobRules, JobSpec, Millis, NodeStatus, Share, Strategy, Workload,
 };
 use crate::place::Request;
 use crate::record::{DeploymentStatus, StopReason};
 use crate::rollout::{Controller, Plan, World};
-use std::{collections::BTreeMap, rc::Rc};
+use std::{any::Any, collections::BTreeMap, rc::Rc};
 
 #[derive(Clone, Default)]
 pub struct Controllers {
     sets: BTreeMap<GroupId, sets::Sets>,
-    hosts: BTreeMap<GroupId, daemon::Hosts>,
+    daemons: BTreeMap<GroupId, daemon::Memory>,
+    stateful: BTreeMap<GroupId, stateful::Memory>,
+    jobs: BTreeMap<GroupId, job::Memory>,
     /// The revision of each bare pod that has been made, and so is not made again.
     made: BTreeMap<GroupId, u32>,
 }
@@ -35,7 +39,7 @@ fn workload(kind: JobKind, spec: &GroupSpec) -> Workload {
     let in_waves = |unavailable| Strategy::Rolling { surge: Share::Count(0), unavailable };
     match (&spec.pod, kind, spec.update.max_parallel) {
         (Some(pod), ..) => pod.workload,
-        (_, JobKind::Batch, _) => Workload::Job { completions: None },
+        (_, JobKind::Batch, _) => Workload::Job(JobRules::default()),
         (_, JobKind::Service, 0) => Workload::Deployment { strategy: Strategy::Recreate, paused: false },
         (_, JobKind::Service, 1) => Workload::Deployment { strategy: Strategy::QUARTERS, paused: false },
         (_, JobKind::Service, most) => Workload::Deployment { strategy: in_waves(Share::Count(most)), paused: false },
@@ -87,10 +91,12 @@ impl Pass<'_, '_> {
             match cluster.node(alloc.node).status {
                 NodeStatus::Down => self.stop(id, StopReason::NodeFailed),
                 NodeStatus::Drained if daemon && alloc.spec.pod.is_none() => self.stop(id, StopReason::Drained),
-                NodeStatus::Draining | NodeStatus::Drained if !daemon => match budgets.evict(cluster, id) {
-                    Ok(()) => self.stop(id, StopReason::Drained),
-                    Err(_) => self.plan.waits = true,
-                },
+                NodeStatus::Draining | NodeStatus::Drained if !daemon && !cluster.came_after_drain(id) => {
+                    match budgets.evict(cluster, id) {
+                        Ok(()) => self.stop(id, StopReason::Drained),
+                        Err(_) => self.plan.waits = true,
+                    }
+                }
                 _ if alloc.canary && alloc.version != self.job.version => {
                     let back = alloc.version > self.job.version;
                     self.stop(id, if back { StopReason::RolledBack } else { StopReason::CanaryCancelled });
@@ -125,36 +131,46 @@ impl Controllers {
             let reason = if job.stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
             pass.plan.stops.extend(group.running().map(|id| (id, reason)));
             self.sets.remove(&pass.id);
+            self.daemons.remove(&pass.id);
+            self.stateful.remove(&pass.id);
+            self.jobs.remove(&pass.id);
             return DeploymentStatus::Idle;
         }
         let berths = if job.spec.kind.on_every_node() { cluster.node_ids().len() } else { 0 };
         pass.world.spend((group.running_count() + group.ended.len() + berths) / 2);
         let moves = pass.plan.stops.len() + pass.plan.updates.len();
+        let workload = workload(job.spec.kind, &group.spec);
+        let finished = group.ended.iter().filter(|id| done(id)).count() as u32;
         pass.evacuate();
+        // A batch job with no manifest has no limit on its failures.
+        if let (Workload::Job(rules), Some(_)) = (workload, &group.spec.pod) {
+            self.jobs.entry(pass.id).or_default().review(pass, rules, finished);
+        }
         if pass.plan.stops.len() + pass.plan.updates.len() == moves && pass.refresh() {
             self.sets.remove(&pass.id);
         }
         if pass.plan.stops.len() + pass.plan.updates.len() > moves {
             return DeploymentStatus::Running;
         }
-        let finished = group.ended.iter().filter(|id| done(id)).count() as u32;
         let count = group.spec.count;
-        let (replicas, strategy, paused) = match workload(job.spec.kind, &group.spec) {
+        let (replicas, strategy, paused) = match workload {
             Workload::DaemonSet { strategy } => {
-                return daemon::plan(pass, self.hosts.entry(pass.id).or_default(), strategy);
+                return daemon::plan(pass, self.daemons.entry(pass.id).or_default(), strategy);
             }
-            Workload::StatefulSet { strategy, ordered, partition } => {
-                return stateful::plan(pass, strategy, ordered, partition);
+            Workload::StatefulSet(rules) => {
+                return stateful::plan(pass, self.stateful.entry(pass.id).or_default(), rules);
             }
             Workload::Deployment { strategy, paused } => (count, strategy, paused),
             Workload::ReplicaSet => (count, Strategy::OnDelete, false),
-            Workload::Job { completions } => {
+            Workload::Job(rules) => {
                 // Work that is done counts toward no more than is asked for now.
-                pass.plan
-                    .forget
-                    .extend(group.ended.iter().filter(|id| done(id)).skip(completions.unwrap_or(count) as usize));
-                (count.min(completions.unwrap_or(count).saturating_sub(finished)), Strategy::Recreate, false)
+                let completions = rules.completions.unwrap_or(count);
+                pass.plan.forget.extend(group.ended.iter().filter(|id| done(id)).skip(completions as usize));
+                let wanted = count.min(completions.saturating_sub(finished));
+                let allowed = self.jobs.get(&pass.id).map_or(wanted, |memory| memory.allowed(pass, wanted));
+                (allowed, Strategy::Recreate, false)
             }
+            Workload::Operated => (count.saturating_sub(finished), Strategy::Recreate, false),
             Workload::Bare if self.made.get(&pass.id) == Some(&job.revision) => {
                 (count.min(group.running_count() as u32 + group.pending), Strategy::Recreate, false)
             }
@@ -165,7 +181,12 @@ impl Controllers {
                 (count, Strategy::Recreate, false)
             }
         };
-        replicas::plan(pass, self.sets.entry(pass.id).or_default(), sets::Goal { replicas, strategy, paused }, dice)
+        let goal = sets::Goal { replicas, strategy, paused };
+        let status = replicas::plan(pass, self.sets.entry(pass.id).or_default(), goal, dice);
+        if let Some(memory) = self.jobs.get_mut(&pass.id) {
+            memory.planned(pass);
+        }
+        status
     }
 }
 
@@ -178,6 +199,19 @@ impl Controller for Controllers {
         });
         plan.progress = DeploymentStatus::of_all(statuses);
         plan
+    }
+
+    fn succeed(&mut self, earlier: &dyn Controller) {
+        if let Some(earlier) = (earlier as &dyn Any).downcast_ref::<Self>() {
+            self.clone_from(earlier);
+            self.daemons.values_mut().for_each(daemon::Memory::forget_nodes);
+        }
+    }
+
+    fn pass_deadline(&mut self, cluster: &Cluster, job: JobId, now: Millis) {
+        for group in cluster.groups_of(job) {
+            self.jobs.entry(*group).and_modify(|memory| memory.pass_deadline(now));
+        }
     }
 
     fn warm_up(&self, spec: &GroupSpec, batch: bool, _: bool) -> Millis {
@@ -196,6 +230,10 @@ impl Controller for Controllers {
         false
     }
 
+    fn drains_in_turn(&self) -> bool {
+        true
+    }
+
     fn tries_each_version(&self) -> bool {
         true
     }
@@ -205,7 +243,10 @@ impl Controller for Controllers {
     }
 
     fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
-        holdup::of_rollout(world, job)
+        world.cluster.groups_of(job).iter().find_map(|id| {
+            let stateful = self.stateful.get(id).and_then(|memory| holdup::of_stateful_set(world, *id, memory));
+            stateful.or_else(|| holdup::of_group(world, *id))
+        })
     }
 
     fn drain_holdup(&self, world: &World, pod: AllocId) -> Option<String> {

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 type Pods = BTreeMap<u32, Vec<AllocId>>;
 
 /// Counts each version's pods into its set. A version that is met for the first time has what it should.
-fn take_stock(pass: &Pass, sets: &mut Sets) -> Pods {
+fn take_stock(pass: &Pass, sets: &mut Sets, goal: Goal) -> Pods {
     let (cluster, mut pods) = (pass.world.cluster, Pods::new());
     pass.group.running().for_each(|id| pods.entry(cluster.alloc(id).version).or_default().push(id));
     for (&version, ids) in &pods {
@@ -26,7 +26,12 @@ fn take_stock(pass: &Pass, sets: &mut Sets) -> Pods {
     sets.new.template = Some(pass.group.spec.clone());
     for set in sets.old.iter_mut().chain([&mut sets.new]) {
         let own = pods.get(&set.version).map_or(&[][..], Vec::as_slice);
+        let pending = set.size.saturating_sub(set.running);
         set.running = own.len() as u32;
+        if goal.strategy == Strategy::OnDelete {
+            // A lost pod is replaced from the latest template. A pending one keeps its own.
+            set.size = set.size.min(set.running + pending);
+        }
         set.available = own.iter().filter(|id| cluster.alloc(**id).healthy).count() as u32;
     }
     sets.old.retain(|set| set.size > 0 || set.running > 0);
@@ -77,7 +82,7 @@ fn fill(pass: &mut Pass, sets: &Sets, pods: &Pods) {
 }
 
 pub(super) fn plan(pass: &mut Pass, sets: &mut Sets, goal: Goal, dice: &mut Chooser) -> DeploymentStatus {
-    let pods = take_stock(pass, sets);
+    let pods = take_stock(pass, sets, goal);
     let canaries = if sets.old_size() > 0 { pass.canaries() } else { 0 };
     let mut scaling = sets.rescale(goal);
     loop {

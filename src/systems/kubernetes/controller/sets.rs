@@ -115,16 +115,25 @@ impl<T: Default> Sets<T> {
             Strategy::Rolling { .. } => self.roll(goal),
             Strategy::Recreate if before.0 > 0 => self.old.iter_mut().for_each(|set| set.size = 0),
             Strategy::Recreate => self.new.size = goal.replicas,
-            Strategy::OnDelete => {
-                let mut left = goal.replicas;
-                for set in &mut self.old {
-                    set.size = set.running.min(left);
-                    left -= set.size;
-                }
-                self.new.size = left;
-            }
+            Strategy::OnDelete => self.keep_count(goal.replicas),
         }
         before != self.sizes()
+    }
+
+    /// Makes up a shortfall with the new version. A surplus is cut from the pending pods, then from those that are
+    /// not available, then from the rest, each time from the newest version down.
+    fn keep_count(&mut self, replicas: u32) {
+        let total = self.old_size() + self.new.size;
+        self.new.size += replicas.saturating_sub(total);
+        let mut surplus = total.saturating_sub(replicas);
+        let floors: [fn(&Set<T>) -> u32; 3] = [|set| set.running, |set| set.available, |_| 0];
+        for floor in floors {
+            for set in self.old.iter_mut().chain([&mut self.new]).rev() {
+                let cut = set.size.saturating_sub(floor(set)).min(surplus);
+                set.size -= cut;
+                surplus -= cut;
+            }
+        }
     }
 
     fn roll(&mut self, goal: Goal) {

@@ -2,7 +2,7 @@
 
 use crate::chance::Chooser;
 use crate::cluster::Cluster;
-use crate::domain::{AllocId, Millis};
+use crate::domain::{AllocId, Millis, Workload};
 use crate::record::Picked;
 use std::cmp::Reverse;
 
@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     ready: bool,
-    /// The pods of its Deployment on its node, of any version.
+    /// The pods of its Deployment on its node, of any version. Other kinds of workload do not count them.
     crowd: Reverse<u32>,
     /// Ages count as equal within a power of two, in nanoseconds.
     age: Option<u32>,
@@ -19,9 +19,11 @@ struct Rank {
 impl Rank {
     fn of(cluster: &Cluster, id: AllocId, now: Millis) -> Self {
         let alloc = cluster.alloc(id);
+        let workload = super::workload(cluster.job(alloc.job).spec.kind, &alloc.spec);
+        let counts_crowds = matches!(workload, Workload::Deployment { .. });
         Self {
             ready: alloc.healthy,
-            crowd: Reverse(cluster.node(alloc.node).count(alloc.group)),
+            crowd: Reverse(if counts_crowds { cluster.node(alloc.node).count(alloc.group) } else { 0 }),
             age: (now.0 - alloc.started.0).saturating_mul(1_000_000).checked_ilog2(),
         }
     }
@@ -31,6 +33,7 @@ impl Rank {
         match () {
             () if self.ready != other.ready => Picked::NotReady,
             () if self.crowd != other.crowd => Picked::Crowded(self.crowd.0),
+            () if self.age != other.age && self.crowd.0 == 0 => Picked::Newer,
             () if self.age != other.age => Picked::Younger,
             () => Picked::Chance(self.crowd.0),
         }
