@@ -44,10 +44,15 @@ pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
     let read = source.and_then(|source| source.take(most as u64 + 1).read_to_end(&mut bytes));
     match read.map_err(|error| Failure::Input(format!("cannot read {path}: {error}")))? {
         length if length > most => Err(Failure::Input(format!("{path} is past the limit of {} MiB", most >> 20))),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
-            Failure::Input(format!("{path}: line {line}: this is not UTF-8 text; save the file as UTF-8"))
-        }),
+        // The decoder goes by a byte order mark, so it also reads the UTF-16 that PowerShell writes.
+        _ => match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Ok(text.into_owned()),
+            (text, encoding, true) => {
+                let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+                let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
+                Err(Failure::Input(format!("{path}: line {line}: {cause}")))
+            }
+        },
     }
 }
 

@@ -55,6 +55,12 @@ fn a_link_in_a_file_is_unpacked() {
 }
 
 #[test]
+fn an_export_in_utf_16_is_read() {
+    let (out, err) = import_export("export-utf16.json", &[]);
+    assert!(!scenario::parse(&out).unwrap().nodes.is_empty(), "{err}");
+}
+
+#[test]
 fn the_docs_have_the_export_commands_that_the_page_shows() {
     use placeground::import::export::{KUBERNETES, NOMAD};
     let docs = include_str!("../../docs/import.md");
