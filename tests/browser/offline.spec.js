@@ -20,7 +20,7 @@ async function kept(page, host) {
   await expect.poll(() => page.evaluate(isInCharge)).toBe(true);
 }
 
-test("with no offline copy, a page that has outlived its release loads nothing of the next", async ({ app, page, host, faults }) => {
+test("with no offline copy, a page that has outlived its release loads nothing of the next", async ({ app, page, host }) => {
   await app.visit();
   const old = host.release;
   await host.publish(2, ["editor.js"]);
@@ -31,8 +31,6 @@ test("with no offline copy, a page that has outlived its release loads nothing o
   await page.reload();
   await app.showText();
   expect(await edition(page)).toBe(2);
-  // The old page may have asked for the rest of its wasm too.
-  faults.splice(0, Infinity, ...faults.filter((fault) => !fault.endsWith(`${old}/app-rest.wasm gave status 404`)));
 });
 
 test.describe("with an offline copy", () => {

@@ -36,8 +36,6 @@ export function cli(command, text, ...options) {
 /** The address of a scenario on the site under test. */
 export const linkTo = (text, ...options) => `./#${cli("link", text, ...options).trim().split("#")[1]}`;
 
-const fetchedTheRest = () => performance.getEntriesByType("resource").some((it) => it.name.endsWith("/app-rest.wasm"));
-
 export class Playground {
   constructor(page) {
     this.page = page;
@@ -55,8 +53,6 @@ export class Playground {
   async visit(address = "./") {
     await this.page.goto(address);
     await this.settled();
-    // Firefox drops input while the page waits for the rest of its program, where Chromium holds it back.
-    if (this.inFirefox) await expect.poll(() => this.page.evaluate(fetchedTheRest)).toBe(true);
   }
 
   get inFirefox() {

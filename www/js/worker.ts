@@ -1,4 +1,4 @@
 // Starts the worker. An error here reaches the page, which tries a new one.
-import { start } from "./program";
+import start from "#glue";
 
-start("worker", location.href).catch(reportError);
+start({ module_or_path: new URL("worker.wasm", location.href) }).catch(reportError);

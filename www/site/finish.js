@@ -1,8 +1,9 @@
 // Turns what Trunk has staged into the site: index.html, sw.js, and one folder with all the rest.
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 import { trimFonts } from "./fonts.js";
-import { lighten } from "./lighten.js";
 import { seal } from "./seal.js";
 
 const site = /** @type {string} */ (process.env.TRUNK_STAGING_DIR);
@@ -15,7 +16,6 @@ const isRelease = process.env.TRUNK_PROFILE === "release";
  */
 async function bundle(program, entry, script, format) {
   const glue = `${site}/${program}.js`;
-  appendFileSync(glue, "\nexport { __wbg_get_imports as imports, __wbg_finalize_init as run };");
   await build({
     entryPoints: [entry],
     outfile: `${site}/${script}`,
@@ -23,11 +23,17 @@ async function bundle(program, entry, script, format) {
     bundle: true,
     minify: isRelease,
     format,
-    // Only the glue's own loader, which goes unused, asks a worker for it.
+    // The glue uses it only to find the wasm, whose address we give it.
     logOverride: { "empty-import-meta": "silent" },
   });
   rmSync(glue);
   renameSync(`${site}/${program}_bg.wasm`, `${site}/${program}.wasm`);
+}
+
+/** @type {(program: string) => Promise<unknown>} */
+function shrink(program) {
+  const file = `${release}/${program}.wasm`;
+  return promisify(execFile)("wasm-opt", ["-Oz", file, "-o", file]);
 }
 
 await bundle("app", "www/js/start.ts", "start.js", "esm");
@@ -37,7 +43,7 @@ const files = readdirSync(site).filter((file) => file !== "index.html");
 mkdirSync(release);
 for (const file of files) renameSync(`${site}/${file}`, `${release}/${file}`);
 
-const [still] = isRelease ? await Promise.all([lighten(release, ["app", "worker"]), trimFonts(release)]) : [""];
+if (isRelease) await Promise.all([shrink("app"), shrink("worker"), trimFonts(release)]);
 const page = readFileSync(`${site}/index.html`, "utf8").replace(/<link data-trunk[^>]*>/g, "").replace(/^\s*\n/gm, "");
-writeFileSync(`${site}/index.html`, page.replace('<template id="still">', (tag) => tag + still));
+writeFileSync(`${site}/index.html`, page);
 await seal(site);

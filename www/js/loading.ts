@@ -1,0 +1,36 @@
+// The loading screen. It is plain HTML, so it shows long before any wasm has arrived, and it covers the page until
+// that can act on a click.
+
+/** The page has a scenario to show, or else something to say: the progress of a long run, a question or an error. */
+const USABLE = "main[aria-busy=false], .headway, dialog[open], [role=alert]";
+
+const screen = document.querySelector(".loading") as HTMLElement;
+const status = screen.querySelector("[role=status]") as HTMLElement;
+const page = document.getElementById("page") as HTMLElement;
+
+/** Nothing can be done yet, and someone who tries is told so. */
+function answerClick(): void {
+  status.textContent = "Still loading. The controls appear as soon as they work.";
+}
+
+/** Covers the page, and resolves once it has been uncovered. */
+export function coverUntilUsable(): Promise<void> {
+  screen.addEventListener("click", answerClick);
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!page.querySelector(USABLE)) return;
+      observer.disconnect();
+      screen.remove();
+      resolve();
+    });
+    observer.observe(page, { subtree: true, childList: true, attributeFilter: ["aria-busy", "open"] });
+  });
+}
+
+/** Leaves the screen in place for good, with the reason. */
+export function giveUp(reason: string): void {
+  screen.removeEventListener("click", answerClick);
+  screen.classList.add("failed");
+  status.role = "alert";
+  status.textContent = reason;
+}
