@@ -35,14 +35,18 @@ impl Narrow for ZoneGears {
         }
         let listed = || nodes.iter().filter_map(|node| zones.of(*node));
         let any_unused = listed().any(|zone| self.gears[zone] == 0);
-        let mut in_play: Vec<bool> = self.gears.iter().map(|gears| !any_unused || *gears == 0).collect();
+        let mut in_play = vec![true; zones.count()];
         if self.stage == Stage::Fixed {
             // By a slip in the source, an unused zone enters the table only if it is listed before the home zone.
             let home = home_zone(cx).and_then(|home| zones.named(home));
             let mut table: Vec<Option<u32>> = self.gears.iter().map(|gears| (*gears > 0).then_some(*gears)).collect();
             listed().take_while(|zone| Some(*zone) != home).for_each(|zone| table[zone] = Some(self.gears[zone]));
             let least = table.iter().flatten().min().copied();
-            in_play.iter_mut().zip(table).for_each(|(plays, gears)| *plays &= gears == least);
+            in_play = table.into_iter().map(|gears| gears == least).collect();
+        }
+        if any_unused {
+            // These leave the list outright, so the node that is spared below is never one of theirs.
+            nodes.retain(|node| zones.of(*node).is_some_and(|zone| self.gears[zone] == 0));
         }
         self.spared = drop_but_one(nodes, |node| zones.of(node).is_none_or(|zone| !in_play[zone]));
     }
