@@ -20,6 +20,7 @@ mod limits;
 mod nomad;
 mod openshift;
 mod questions;
+mod rebalance;
 mod recognize;
 mod recordings;
 mod shortcuts;

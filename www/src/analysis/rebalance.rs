@@ -11,7 +11,8 @@ use placeground::problem::Problem;
 use placeground::record::{JobView, Picture, count};
 use placeground::run::Move;
 use placeground::scenario::{self, Rebalance};
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use yew::prelude::*;
 
 const NODES_DRAWN: usize = 8;
@@ -23,6 +24,19 @@ fn movable(job: &&JobView) -> bool {
     !job.stopped && !job.kind.on_every_node()
 }
 
+/// Whether a rebalance of this name moves the job. A churn's jobs all go by the churn's name.
+fn includes(name: &str, job: &JobView) -> bool {
+    movable(&job) && (name == Rebalance::ALL_JOBS || name == job.line())
+}
+
+/// What to preview first. A job with one allocation cannot be uneven by itself, only together with others.
+fn first_choice(before: &Picture, asked: &str) -> String {
+    let job = before.jobs().iter().filter(movable).find(|job| job.name == asked || job.line() == asked);
+    let name = job.map_or(Rebalance::ALL_JOBS, JobView::line);
+    let mut allocs = before.running().filter(|alloc| includes(name, before.job(alloc.job)));
+    if allocs.nth(1).is_some() { name.into() } else { Rebalance::ALL_JOBS.into() }
+}
+
 /// After a step that gives the cluster more room, which no scheduler uses for work that is running.
 pub fn rebalance_offer(store: &Store, index: usize) -> Html {
     let action = store.run.scenario.steps.get(index).map(|step| &step.action);
@@ -30,12 +44,14 @@ pub fn rebalance_offer(store: &Store, index: usize) -> Html {
         return Html::default();
     }
     let picture = store.picture();
-    let Some(job) =
-        picture.running().map(|alloc| picture.job(alloc.job)).filter(movable).min_by_key(|job| job.stream.is_some())
-    else {
-        return Html::default();
+    let lines: BTreeSet<&str> =
+        picture.running().map(|alloc| picture.job(alloc.job)).filter(movable).map(JobView::line).collect();
+    let job = match lines.first() {
+        None => return Html::default(),
+        Some(only) if lines.len() == 1 => *only,
+        Some(_) => Rebalance::ALL_JOBS,
     };
-    let step = scenario::Action::Rebalance(Rebalance { job: job.name.clone(), over: None });
+    let step = scenario::Action::Rebalance(Rebalance { job: job.into(), over: None });
     let preview = store.on(Action::open(Dialog::NewStep(index + 1, step.into())));
     html! {
         <div class="follow-ups">
@@ -65,32 +81,36 @@ pub struct Props {
 pub fn RebalancePreview(props: &Props) -> Html {
     let (store, index) = (use_store(), props.index);
     let before = use_memo((Same(store.run.clone()), index), |(run, index)| {
-        let mut picture = Picture::new(&run.0.timeline.nodes);
+        let mut picture = Picture::at_start(&run.0.timeline);
         picture.seek(&run.0.timeline, run.0.span(*index).start);
         picture
     });
-    let (chosen, over) = (use_state(|| props.rebalance.job.clone()), use_state(|| props.rebalance.over.clone()));
-    let jobs = || before.jobs().iter().filter(movable);
-    let job = jobs().find(|job| job.name == *chosen).or(jobs().next());
-    let rebalance = Rebalance { job: job.map(|job| job.name.clone()).unwrap_or_default(), over: (*over).clone() };
+    let chosen = use_state(|| first_choice(&before, &props.rebalance.job));
+    let over = use_state(|| props.rebalance.over.clone());
+    let lines: BTreeSet<&str> = before.jobs().iter().filter(movable).map(JobView::line).collect();
+    let job = before.jobs().iter().find(|job| includes(&chosen, job));
+    let is_all = *chosen == Rebalance::ALL_JOBS;
+    let subject = if is_all { "all work" } else { chosen.as_str() };
+    let rebalance = Rebalance { job: (*chosen).clone(), over: (*over).clone() };
     let question = (Setup(store.doc().clone()), store.doc().seed, index, rebalance.clone());
     let (task, labels) = (use_task(question, job.is_some(), work), use_labels(&store.run));
     let (moves, ready) = (task.found(), task.status() == Status::Done);
 
-    let names = jobs().take(LISTED).chain(job.filter(|job| !jobs().take(LISTED).any(|it| it.id == job.id)));
-    let names = names.map(|job| (job.name.clone(), job.name.clone())).collect();
+    let listed = lines.iter().enumerate().filter(|(at, line)| *at < LISTED || **line == *chosen);
+    let listed = listed.map(|(_, line)| (line.to_string(), line.to_string()));
+    let names = [(Rebalance::ALL_JOBS.into(), "All jobs together".into())].into_iter().chain(listed).collect();
+    let try_all = chosen.setter();
+    let try_all = Callback::from(move |_| try_all.set(Rebalance::ALL_JOBS.into()));
     let (choose, group) = (chosen.setter(), over.setter());
     let group = Callback::from(move |label| group.set(label));
     let said = match moves.len() {
         _ if job.is_none() => "No job that can be moved is running at this point.".into(),
         _ if task.is_running() => "Working out the moves…".into(),
         _ if !ready => String::new(),
-        0 => format!("Nothing would move: {} is as even as its rules and the free room allow.", rebalance.job),
-        moves => format!(
-            "{} would even out {}, as far as its rules and the free room allow.",
-            count(moves, "move"),
-            rebalance.job
-        ),
+        0 => format!("Nothing would move: {subject} is as even as its rules and the free room allow."),
+        moves => {
+            format!("{} would even out {subject}, as far as its rules and the free room allow.", count(moves, "move"))
+        }
     };
     let entry = |it: &Move| {
         html! { <li><code>{ &it.alloc }</code>{ format!(" from {} to ", it.from) }<strong>{ &it.to }</strong></li> }
@@ -110,9 +130,12 @@ pub fn RebalancePreview(props: &Props) -> Html {
                 </div>
             }
             <p role="status">{ said }</p>
+            if ready && moves.is_empty() && !is_all && lines.len() > 1 {
+                <div class="row">{ button("small", None, "Even out all jobs together", try_all) }</div>
+            }
             { controls::failure(&task) }
             if let Some(job) = job.filter(|_| !moves.is_empty()) {
-                { picture(&before, job, hue(&store.run, job.id), &moves) }
+                { picture(&before, &chosen, hue(&store.run, job.id), &moves) }
                 <ol class="moves" aria-label="Moves" tabindex="0">
                     { for moves.iter().take(MOVES_LISTED).map(entry) }
                     if moves.len() > MOVES_LISTED { <li>{ format!("And {} more.", moves.len() - MOVES_LISTED) }</li> }
@@ -128,8 +151,8 @@ pub fn RebalancePreview(props: &Props) -> Html {
     }
 }
 
-/// The job's allocations on the nodes that lose or gain some.
-fn picture(before: &Picture, job: &JobView, hue: String, moves: &[Move]) -> Html {
+/// The allocations that may move, on the nodes that lose or gain some.
+fn picture(before: &Picture, name: &str, hue: String, moves: &[Move]) -> Html {
     let mut changes = BTreeMap::<&str, [usize; 2]>::new();
     for it in moves {
         changes.entry(&it.from).or_default()[0] += 1;
@@ -137,7 +160,8 @@ fn picture(before: &Picture, job: &JobView, hue: String, moves: &[Move]) -> Html
     }
     let nodes = before.nodes().iter().filter_map(|view| {
         let [leave, arrive] = *changes.get(view.node.name.as_str())?;
-        Some((&view.node.name, before.running_on(view.id).filter(|it| it.job == job.id).count(), leave, arrive))
+        let held = before.running_on(view.id).filter(|alloc| includes(name, before.job(alloc.job))).count();
+        Some((&view.node.name, held, leave, arrive))
     });
     let nodes: Vec<_> = nodes.collect();
     if nodes.len() > NODES_DRAWN {
