@@ -11,7 +11,7 @@ pub struct Recipe {
 }
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe { title: "Avoid this version only", name: "same-version", formula: "-(same_version + 1) / count" },
+    Recipe { title: "Avoid this version only", name: "same-version", formula: "-same_version" },
     Recipe { title: "Prefer the emptiest", name: "emptiest", formula: "1 - max(cpu_share, memory_share)" },
     Recipe { title: "Even out racks", name: "even-racks", formula: "-same_version_in(\"rack\") / count" },
     Recipe { title: "Prefer an SSD", name: "ssd", formula: "has(\"disk\", \"ssd\")" },
@@ -31,11 +31,26 @@ pub fn rival<'a>(formula: &str, policy: &PolicySpec, info: &'a PolicyInfo) -> Op
 #[cfg(test)]
 mod tests {
     use super::*;
-    use placeground::{catalog::describe, parts::formula::Formula};
+    use crate::state::fixtures::parse;
+    use placeground::run::{Grouping, sweep};
+    use placeground::{catalog::describe, parts::formula::Formula, scenario::Scenario, sim::Script};
 
     #[test]
     fn every_recipe_is_a_formula() {
         assert!(RECIPES.iter().all(|recipe| Formula::parse(recipe.formula).is_ok()));
+    }
+
+    #[test]
+    fn avoiding_this_version_evens_out_a_blue_green_deploy_under_either_algorithm() {
+        let example = include_str!("../../examples/scenarios/blue-green.yaml");
+        for algorithm in ["binpack", "spread"] {
+            let scorers = format!("{{job-anti-affinity: off, mine: '{}'}}", RECIPES[0].formula);
+            let policy =
+                parse(&format!("policy: {{preset: nomad, algorithm: {algorithm}, scorers: {scorers}}}")).policy;
+            let script = Script::compile(&Scenario { policy, ..parse(example) }).unwrap();
+            let odds = sweep(&script.into(), 1..=100, &Grouping::default()).unwrap();
+            assert_eq!(odds.expectations[0].chance, 1.0, "{algorithm}");
+        }
     }
 
     #[test]
