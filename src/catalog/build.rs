@@ -1,22 +1,21 @@
 //! Puts a policy together from the parts that its options name.
 
 use super::options::{Options, text_of};
-use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, Trait, offer_order};
-use super::{Policy, PolicySpec, configuration, presets};
+use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, offer_order};
+use super::{Policy, PolicySpec, configuration, presets, warnings};
 use crate::parts::formula::Formula;
 use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule, Scorer};
 use crate::problem::Problem;
 use crate::record::Words;
 use std::collections::BTreeSet;
 
-/// The options that choose among parts, or say how they are put together.
-pub(super) const STRUCTURE: [&str; 8] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed", "words"];
-
 /// Builds parts, and notes what they read and honour.
 struct Assembly<'a> {
     options: &'a Options,
     reads: Vec<&'static str>,
     honours: BTreeSet<Rule>,
+    /// Each label that a formula names, after the name of that formula.
+    labels: Vec<(String, String)>,
 }
 
 impl Assembly<'_> {
@@ -33,7 +32,7 @@ impl Assembly<'_> {
     }
 
     /// The catalog's scorers and then the user's, except that where later ones only break ties, the user's lead.
-    fn scorers(&mut self) -> Vec<Named<Box<dyn Scorer>>> {
+    fn scorers(&mut self, added: &[Named<Box<dyn Scorer>>]) -> Vec<Named<Box<dyn Scorer>>> {
         let mut scorers = self.switched_on("scorers", SCORERS);
         if let Some(rank) = scorers.iter().position(|scorer| &*scorer.name == "offer-rank") {
             let keys =
@@ -43,12 +42,16 @@ impl Assembly<'_> {
             let mut seen = BTreeSet::new();
             scorers.retain(|scorer| seen.insert(scorer.name.clone()));
         }
-        let formulas =
-            self.options.formulas().filter(|(.., weight)| *weight != 0.0).filter_map(|(name, text, weight)| {
-                Some(Named::new(name, text, Box::new(Formula::parse(text).ok()?) as Box<dyn Scorer>, weight))
-            });
+        let mut own = Vec::new();
+        for (name, text, weight) in self.options.formulas().filter(|(.., weight)| *weight != 0.0) {
+            let formula = Formula::parse(text).expect("a formula is checked when it is set");
+            self.honours.extend(formula.rules());
+            self.labels.extend(formula.labels().map(|label| (name.to_owned(), label.to_owned())));
+            own.push(Named::new(name, text, Box::new(formula) as Box<dyn Scorer>, weight));
+        }
+        own.extend_from_slice(added);
         let at = if self.options.text("combine") == "in-order" { 0 } else { scorers.len() };
-        scorers.splice(at..at, formulas);
+        scorers.splice(at..at, own);
         scorers
     }
 
@@ -70,12 +73,12 @@ pub(super) fn weight(options: &Options, family: &str, name: &str) -> f64 {
     }
 }
 
-fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
-    let mut assembly = Assembly { options, reads: Vec::new(), honours: BTreeSet::new() };
+fn assemble(options: &Options, added: &[Named<Box<dyn Scorer>>]) -> (Policy, Vec<&'static str>) {
+    let mut assembly = Assembly { options, reads: Vec::new(), honours: BTreeSet::new(), labels: Vec::new() };
     let judge = Judge {
         filters: assembly.switched_on("filters", FILTERS),
         narrowers: assembly.switched_on("preferences", PREFERENCES),
-        scorers: assembly.scorers(),
+        scorers: assembly.scorers(added),
         work: 0,
         combine: match options.text("combine").as_str() {
             "mean" => Combine::Mean,
@@ -95,57 +98,64 @@ fn assemble(options: &Options) -> (Policy, Vec<&'static str>) {
         // Stopping the old task sends its host's offer away, so the new one never finds it.
         assembly.honours.remove(&Rule::Sticky);
     }
+    let search = assembly.chosen("search", SEARCHES);
+    let keeps_sticky_disks = assembly.honours.contains(&Rule::Sticky);
     let policy = Policy {
+        spec: PolicySpec::default(),
+        added: added.to_vec(),
         summary: String::new(),
         words: match options.text("words") {
             alloc if alloc == "allocation" => Words::default(),
             alloc => Words { alloc, cpu_unit: "millicores".into() },
         },
-        pipeline: Pipeline { judge, search: assembly.chosen("search", SEARCHES), pick, memory: Default::default() },
+        pipeline: Pipeline { judge, search, pick, keeps_sticky_disks, memory: Default::default() },
         controller,
         feed: assembly.chosen("feed", FEEDS),
         warnings: Vec::new(),
         honours: assembly.honours,
+        labels: assembly.labels,
     };
     (policy, assembly.reads)
 }
 
 /// The options that the parts in use read.
 pub(super) fn options_in_use(options: &Options) -> Vec<&'static str> {
-    assemble(options).1
+    assemble(options, &[]).1
 }
 
-/// The user's settings that the rest of the policy makes idle, each with the reason.
-fn overruled(own: &Options, options: &Options) -> impl Iterator<Item = (&'static str, String)> {
-    let (search, pick) = (options.text("search"), options.text("pick"));
-    let weighs = own.iter().any(|(key, _)| key.starts_with("scorers."));
-    let faults = [
-        (
-            own.get("pick").is_some() && pick != "first" && matches!(search.as_str(), "first-fit" | "sorted"),
-            "pick",
-            format!("the search `{search}` finds one node, so there is nothing to pick among; use `search: all`"),
-        ),
-        (
-            weighs && own.get("search").is_none() && search == "first-fit",
-            "scorers",
-            "the search `first-fit` takes the first node that fits, whatever it scores; use `search: sorted`".into(),
-        ),
-        (
-            pick == "weighted" && options.text("best") == "lowest",
-            "pick",
-            "a weighted draw favours the highest totals, though `best` is `lowest`".into(),
-        ),
-        (
-            own.get("filters.status").is_some() && !own.flag("filters.status"),
-            "filters",
-            "the `status` filter is always on".into(),
-        ),
-    ];
-    faults.into_iter().filter_map(|(found, key, reason)| found.then_some((key, reason)))
+/// Refuses scorers that cannot work together, or with the search.
+fn check_scorers(pipeline: &Pipeline, search: &str) -> Result<(), Problem> {
+    let mut names = BTreeSet::new();
+    for scorer in &pipeline.judge.scorers {
+        let name = &scorer.name;
+        if !names.insert(name.to_lowercase()) {
+            return Err(Problem::new(format!("two scorers are named `{name}`")).within("scorers"));
+        }
+        if !scorer.weight.is_finite() {
+            return Err(Problem::new(format!("the weight of `{name}` is not a number")).within("scorers"));
+        }
+        if scorer.part.compares_nodes() && pipeline.search.scores_one_by_one() {
+            let message = format!(
+                "`{name}` ranks nodes against each other, and the search `{search}` scores them one by one; \
+                 use another search"
+            );
+            return Err(Problem::new(message).within("search"));
+        }
+    }
+    Ok(())
 }
 
 impl Policy {
     pub fn build(spec: &PolicySpec) -> Result<Self, Problem> {
+        Self::build_with(spec, &[])
+    }
+
+    /// This policy with one more scorer, which is checked and put in its place just as a formula is.
+    pub fn with_scorer(&self, scorer: Named<Box<dyn Scorer>>) -> Result<Self, Problem> {
+        Self::build_with(&self.spec, &[self.added.clone(), vec![scorer]].concat())
+    }
+
+    fn build_with(spec: &PolicySpec, added: &[Named<Box<dyn Scorer>>]) -> Result<Self, Problem> {
         let preset = presets::settings(&spec.preset).map_err(|problem| problem.within("preset"))?;
         let own = Options::default().with(&spec.options)?;
         let (configured, remarks) = configuration::lay_over(preset, &own)?;
@@ -153,25 +163,12 @@ impl Policy {
         if options.text("algorithm") == "spread" && !options.release().has_spread_algorithm {
             return Err(Problem::new("the spread algorithm came with Nomad 0.11.2").within("algorithm"));
         }
-        let search =
-            SEARCHES.iter().find(|it| it.name == options.text("search") && it.traits.contains(&Trait::OneByOne));
-        let relative =
-            |it: &&Part<_>| it.traits.contains(&Trait::Relative) && weight(&options, "scorers", it.name) != 0.0;
-        if let Some((search, scorer)) = search.zip(SCORERS.iter().find(relative)) {
-            let (search, scorer) = (search.name, scorer.name);
-            let message =
-                format!("`{scorer}` ranks nodes against each other, and the search `{search}` scores them one by one");
-            return Err(Problem::new(format!("{message}; use another search")).within("search"));
-        }
-        let (mut policy, reads) = assemble(&options);
+        let (mut policy, reads) = assemble(&options, added);
+        check_scorers(&policy.pipeline, &options.text("search"))?;
+        let has_own_scorers = !added.is_empty() || own.iter().any(|(key, _)| key.starts_with("scorers."));
+        policy.spec = spec.clone();
         policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
-        policy.warnings.extend(overruled(&own, &options).map(|(key, reason)| Problem::new(reason).within(key)));
-        let is_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|family| key.starts_with(family));
-        for (key, _) in own.iter().filter(|(key, _)| !is_part(key) && !STRUCTURE.contains(key) && !reads.contains(key))
-        {
-            let warning = Problem::new(format!("no part of this policy reads `{key}`"));
-            policy.warnings.push(key.rsplit('.').fold(warning, Problem::within));
-        }
+        policy.warnings.extend(warnings::of_policy(&own, &options, &reads, has_own_scorers));
         let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
         policy.summary = match changes.len() {
             0 => spec.preset.to_lowercase(),

@@ -1,8 +1,9 @@
 //! A policy laid out part by part, for a form that changes it.
 
-use super::build::{STRUCTURE, options_in_use, weight};
+use super::build::{options_in_use, weight};
 use super::options::Options;
 use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
+use super::warnings::STRUCTURE;
 use super::{PartInfo, PolicyInfo, PolicySpec, Term, configuration, presets};
 use crate::parts::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;

@@ -9,6 +9,7 @@ mod parts;
 mod policy;
 mod presets;
 mod spec;
+mod warnings;
 
 pub use configuration::inspect_configuration;
 pub use describe::describe;

@@ -41,7 +41,7 @@ fn known() -> Vec<OptionInfo> {
         option(
             "release",
             "Release",
-            "Scores and searches as this release did. They differ before 1.10.2, 1.5.6 and 1.2.4.",
+            "Scores and searches as this release did, which differs before 1.10.2, 1.5.6 and 1.2.4. All else follows 1.11.3.",
             OptionKind::Text,
             Some(Setting::Text("1.11.3".into())),
         ),

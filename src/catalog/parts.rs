@@ -14,21 +14,11 @@ pub(super) struct Part<T> {
     /// The options that it reads.
     pub options: &'static [&'static str],
     pub honours: &'static [Rule],
-    pub traits: &'static [Trait],
     pub build: fn(&Options) -> T,
 }
 
-/// What decides whether two parts can go together.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trait {
-    /// A scorer that ranks nodes against each other, and must see them all before it scores one.
-    Relative,
-    /// A search that needs each node's score as it goes.
-    OneByOne,
-}
-
 const fn part<T>(name: &'static str, help: &'static str, build: fn(&Options) -> T) -> Part<T> {
-    Part { name, help, options: &[], honours: &[], traits: &[], build }
+    Part { name, help, options: &[], honours: &[], build }
 }
 
 impl<T> Part<T> {
@@ -38,10 +28,6 @@ impl<T> Part<T> {
 
     const fn honours(self, honours: &'static [Rule]) -> Self {
         Self { honours, ..self }
-    }
-
-    const fn is(self, traits: &'static [Trait]) -> Self {
-        Self { traits, ..self }
     }
 }
 
@@ -106,10 +92,10 @@ pub(super) const FILTERS: &[FilterPart] = parts! { dyn Filter:
         |_| kubernetes::PodAffinity::default(), honours [Rule::Pod(PodRule::PodTerms)];
     "production-cap", "Production work stays under a share of the node's CPU. Proposed for Aurora, and never built.",
         |options| tiers::ProductionCap { share: options.number("production_cap"), memory_too: false },
-        reads ["production_cap"];
+        reads ["production_cap"], honours [Rule::Production];
     "headroom", "Production work stays under a share of the node's CPU and of its memory.",
         |options| tiers::ProductionCap { share: options.number("production_cap"), memory_too: true },
-        reads ["production_cap"];
+        reads ["production_cap"], honours [Rule::Production];
 };
 
 pub(super) const PREFERENCES: &[Part<Box<dyn Narrow>>] = parts! { dyn Narrow:
@@ -171,17 +157,17 @@ pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
         reads ["release"], honours [Rule::Spreads, Rule::SpreadTargets];
     "preemption", "How unimportant the work is that would be evicted. From 0 to 1.", |_| nomad::PreemptionScore;
     "TaintToleration", "How few PreferNoSchedule taints the node has that the pod minds, against the worst node. 0 to 100.",
-        |_| kubernetes::TaintScore::default(), is [Trait::Relative];
+        |_| kubernetes::TaintScore::default();
     "NodeAffinity", "The weights of the preferred terms that the node meets, against the best node. 0 to 100.",
         |options| kubernetes::NodeAffinityScore::new(profile(options)),
-        reads ["configuration"], honours [Rule::Affinities], is [Trait::Relative];
+        reads ["configuration"], honours [Rule::Affinities];
     "NodeResourcesFit", "How empty the node would be or, under MostAllocated, how full. 0 to 100.",
         |options| kubernetes::FitScore(profile(options)), reads ["strategy", "configuration"];
     "PodTopologySpread", "How few like pods the node and its zone have, against the other nodes. 0 to 100.",
         |options| kubernetes::SpreadScore::new(profile(options)),
-        reads ["configuration"], honours [Rule::Spreads], is [Trait::Relative];
+        reads ["configuration"], honours [Rule::Spreads];
     "InterPodAffinity", "The pull of the pods nearby, from the worst node at 0 to the best at 100.",
-        |options| kubernetes::PodAffinityScore::new(profile(options)), reads ["configuration"], is [Trait::Relative];
+        |options| kubernetes::PodAffinityScore::new(profile(options)), reads ["configuration"];
     "NodeResourcesBalancedAllocation", "How alike the node's shares of CPU and of memory would be. 50 to 100.",
         |options| kubernetes::BalancedAllocation(profile(options)), reads ["configuration"];
     "free-cpu", "The CPU that is free on the node.", |_| measures::Free::Cpu;
@@ -193,7 +179,7 @@ pub(super) const SCORERS: &[ScorerPart] = parts! { dyn Scorer:
     "offer-rank", "The random number that the node's offer drew when it arrived.", |_| aurora::OfferRank, reads ["offer_order"];
     "list-position", "Where the node stands in the scenario's list.", |_| measures::ListPosition;
     "weight", "The node's weight in OpenShift's draw: the emptier by its report, the more.",
-        |_| openshift::Weight::default(), is [Trait::Relative];
+        |_| openshift::Weight::default();
 };
 
 pub(super) const SEARCHES: &[Part<Box<dyn Search>>] = parts! { dyn Search:
@@ -204,7 +190,7 @@ pub(super) const SEARCHES: &[Part<Box<dyn Search>>] = parts! { dyn Search:
         |options| searches::Sample::new(options.number("sample").unwrap_or(1.0) as usize), reads ["sample"];
     "ring", "Nomad's walk round a shuffled ring.",
         |options| nomad::Ring::new(options.release(), options.number("search_limit").map(|limit| limit as usize)),
-        reads ["release", "search_limit"], is [Trait::OneByOne];
+        reads ["release", "search_limit"];
     "rotating", "kube-scheduler's walk, zone by zone from where it last stopped, until a share of the nodes fit.",
         |options| kubernetes::Rotation::new(profile(options)), reads ["percentage_of_nodes_to_score", "configuration"];
 };
@@ -243,15 +229,16 @@ fn nomad_preemption(options: &Options) -> Option<Box<dyn Preempt>> {
 
 pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controller:
     "nomad", "Waves of max_parallel; an old allocation stays if its successor finds no node.",
-        |_| Reconciler::new(nomad::HABITS), honours [Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
+        |_| Reconciler::new(nomad::HABITS), honours [Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
     "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
-        |_| Reconciler::new(aurora::HABITS), honours [Rule::Sticky];
+        |_| Reconciler::new(aurora::HABITS), honours [Rule::Priority, Rule::Production, Rule::Sticky];
     "kubernetes", "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
-        |_| kubernetes::Controllers::default(), honours [Rule::Budgets, Rule::Pod(PodRule::Strategy)];
+        |_| kubernetes::Controllers::default(), honours [Rule::Priority, Rule::Budgets, Rule::Pod(PodRule::Strategy)];
     "openshift", "One gear at a time; the newest go first when an app shrinks.",
         |_| Reconciler::new(openshift::HABITS), honours [Rule::Sticky];
     "balanced", "Like Nomad's, but a job shrinks where it is thickest.",
-        |_| Reconciler::new(balanced::HABITS), honours [Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
+        |_| Reconciler::new(balanced::HABITS),
+        honours [Rule::Priority, Rule::Production, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
 };
 
 pub(super) const FEEDS: &[Part<Box<dyn Feed>>] = parts! { dyn Feed:

@@ -1,8 +1,9 @@
 //! A policy, built and ready to run. A preset and a user's own are the same thing.
 
+use super::PolicySpec;
 use crate::cluster::Cluster;
 use crate::domain::{JobSpec, Millis, Node};
-use crate::place::{Feed, Ledger, Pipeline, Rule};
+use crate::place::{Feed, Ledger, Named, Pipeline, Rule, Scorer};
 use crate::problem::Problem;
 use crate::record::Words;
 use crate::rollout::{Controller, World};
@@ -18,6 +19,11 @@ pub struct Policy {
     pub feed: Box<dyn Feed>,
     pub warnings: Vec<Problem>,
     pub(super) honours: BTreeSet<Rule>,
+    /// Each label that a formula names, after the name of that formula.
+    pub(super) labels: Vec<(String, String)>,
+    /// What it was built from: its settings, and the scorers that were added in Rust.
+    pub(super) spec: PolicySpec,
+    pub(super) added: Vec<Named<Box<dyn Scorer>>>,
 }
 
 impl Policy {
@@ -30,6 +36,23 @@ impl Policy {
     ) -> (&'a mut dyn Controller, World<'a>) {
         let Self { pipeline, controller, feed, words, .. } = self;
         (&mut **controller, World { cluster, judge: &mut pipeline.judge, ledger, feed: &**feed, words, now })
+    }
+
+    /// Whether any part of it reads this rule. One that none reads must change nothing in the run.
+    pub fn honours(&self, rule: Rule) -> bool {
+        self.honours.contains(&rule)
+    }
+
+    /// A warning for each label that a formula names, unless one of the nodes has it or it is among the `others`.
+    pub fn unknown_labels(&self, nodes: &[&Node], others: &[&str]) -> Vec<Problem> {
+        let exists = |label: &str| others.contains(&label) || nodes.iter().any(|node| node.label(label).is_some());
+        let warn = |(scorer, label): &(String, String)| {
+            let known: BTreeSet<&str> = nodes.iter().flat_map(|node| node.labels.keys()).map(String::as_str).collect();
+            let unknown = Problem::unknown("label", label, known).message;
+            let message = format!("the formula `{scorer}` counts nothing by a label that no node has: {unknown}");
+            Problem::new(message).within(scorer.as_str()).within("scorers")
+        };
+        self.labels.iter().filter(|(_, label)| !exists(label)).map(warn).collect()
     }
 
     /// A warning for each of the job's rules that no part of this policy reads.
@@ -46,9 +69,12 @@ impl Policy {
     }
 
     fn ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: String) -> std::vec::IntoIter<Problem> {
-        let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours.contains(rule)).collect();
-        let warn =
-            |rule: Rule| Problem::new(format!("the policy {} ignores the {} of {owner}", self.summary, rule.words()));
-        ignored.into_iter().map(warn).collect::<Vec<_>>().into_iter()
+        let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours(*rule)).collect();
+        let policy = &self.summary;
+        let warn = |rule: Rule| match rule {
+            Rule::Cores => format!("the policy {policy} sets no cores aside for {owner}, and counts them as plain CPU"),
+            rule => format!("the policy {policy} ignores the {} of {owner}", rule.words()),
+        };
+        ignored.into_iter().map(warn).map(Problem::new).collect::<Vec<_>>().into_iter()
     }
 }

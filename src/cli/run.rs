@@ -4,7 +4,7 @@ use super::input::{Input, Overrides};
 use super::{Failure, Format, table, terminal::line, write_json};
 use crate::api::{report, sheets};
 use crate::place::Detail;
-use crate::record::{Event, Explanation, Moment, Picture, Words, count, decimal, list};
+use crate::record::{Event, Explanation, Moment, Picture, Words, count, decimal, list, whole_percent};
 use crate::scenario::{Action, Step};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -197,7 +197,7 @@ fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
         let (used, all) = (picture.used(view.id), view.node.capacity);
         let gauge = |name: &str, used: u64, all: u64| {
             let share = if all == 0 { 0.0 } else { used as f64 / all as f64 };
-            format!("{name} {} {:3.0}%", table::bar(share, 10), share * 100.0)
+            format!("{name} {} {:>4}", table::bar(share, 10), whole_percent(share))
         };
         let mut kinds: BTreeMap<_, usize> = BTreeMap::new();
         picture.running_on(view.id).for_each(|it| *kinds.entry((it.job, it.version, it.canary)).or_default() += 1);

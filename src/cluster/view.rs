@@ -15,7 +15,13 @@ impl Cluster {
         let groups = self.groups_of(id).iter().map(|&id| {
             let spec = &self.group(id).spec;
             let listed = job.spec.groups.iter().any(|group| group.name == spec.name);
-            GroupView { id, name: spec.name.clone(), count: if listed { spec.count } else { 0 }, ask: spec.ask }
+            GroupView {
+                id,
+                name: spec.name.clone(),
+                count: if listed { spec.count } else { 0 },
+                ask: spec.ask,
+                cores: spec.cores,
+            }
         });
         JobView {
             id,

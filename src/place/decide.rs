@@ -78,7 +78,8 @@ impl Pipeline {
         let patience = self.judge.preempt.as_ref().and_then(|preempt| preempt.patience(cx));
         let pending_since = cx.cluster.group(cx.request.group).pending_since.unwrap_or(cx.now);
         let evicts_from = patience.map(|patience| pending_since + patience);
-        let home = cx.request.forerunner.filter(|_| cx.spec().sticky).map(|id| cx.cluster.alloc(id).node);
+        let is_sticky = cx.spec().sticky && self.keeps_sticky_disks;
+        let home = cx.request.forerunner.filter(|_| is_sticky).map(|id| cx.cluster.alloc(id).node);
         // An explanation accounts for every node, so its search takes no short cut.
         let known = if trace.is_none() { self.memory.recall(&mut self.judge, cx) } else { None };
         let mut probe = Probe::new(cx, &mut self.judge, known, self.pick, trace);
@@ -89,6 +90,8 @@ impl Pipeline {
             found = try_alone(&mut probe, home);
         }
         let stayed = !found.is_empty();
+        // A later search goes over the same nodes again, so the widest one says how many were examined.
+        let mut examined = std::mem::take(&mut probe.examined);
         for evict in [false, true] {
             if !found.is_empty() || evict && (evicts_from.is_none() || probe.soonest.is_some()) {
                 break;
@@ -101,6 +104,7 @@ impl Pipeline {
                 None => self.search.run(&mut probe, dice),
             };
             found.retain(|rated| probe.evictions.get(&rated.node).is_none_or(|(_, enough)| *enough));
+            examined = examined.max(std::mem::take(&mut probe.examined));
         }
         if let Some(fault) = probe.fault.take() {
             return Err(fault);
@@ -111,7 +115,7 @@ impl Pipeline {
             (trace.pinned, trace.evicting) = (pin.is_some() && own_choice.is_some(), probe.evict);
         }
 
-        let Some(own_choice) = own_choice else { return Ok((failure(&mut probe), probe.examined)) };
+        let Some(own_choice) = own_choice else { return Ok((failure(&mut probe), examined)) };
         let node = pin.unwrap_or(own_choice);
         let victims = match pin {
             Some(pin) => admit_pinned(&mut probe, pin, evicts_from.is_some())?,
@@ -122,7 +126,7 @@ impl Pipeline {
             (_, Some(back)) => Outcome::Later(back, "for its node's next offer"),
             _ => Outcome::Landed(Landing { node, victims }),
         };
-        Ok((outcome, probe.examined))
+        Ok((outcome, examined))
     }
 }
 

@@ -113,7 +113,13 @@ pub trait Scorer: DynClone {
         false
     }
 
-    /// Shows the nodes that are left after narrowing, to a scorer that ranks them against each other.
+    /// Whether it ranks nodes against each other, and so needs [`Scorer::survey`]. A policy refuses such a scorer if
+    /// its search scores nodes one by one.
+    fn compares_nodes(&self) -> bool {
+        false
+    }
+
+    /// Shows the nodes that are left after narrowing, to a scorer that [compares them](Scorer::compares_nodes).
     fn survey(&mut self, _cx: &Cx, _nodes: &[NodeId]) {}
 
     /// `None` does not count toward the total. `Some(0.0)` does.
@@ -140,6 +146,11 @@ pub trait Scorer: DynClone {
 pub trait Search: DynClone {
     /// The nodes to choose among, scored, in the order that breaks ties.
     fn run(&mut self, probe: &mut Probe, dice: &mut Chooser) -> Vec<Rated>;
+
+    /// Whether it scores each node as it reaches it, before it knows which others fit.
+    fn scores_one_by_one(&self) -> bool {
+        false
+    }
 
     /// Called when a node was tried outside the search.
     fn rewind(&mut self) {}

@@ -65,6 +65,8 @@ pub struct Pipeline {
     pub judge: Judge,
     pub search: Box<dyn Search>,
     pub pick: Pick,
+    /// Whether an allocation with a sticky disk first tries the node of the one that it replaces.
+    pub keeps_sticky_disks: bool,
     pub memory: Memory,
 }
 

@@ -3,7 +3,7 @@
 use super::explain::Row;
 use super::{Combine, Cx, Judge, Pick, Pipeline, Trace};
 use crate::domain::NodeId;
-use crate::record::{Rejection, count, decimal, list, short};
+use crate::record::{Rejection, count, decimal, list, short, whole_percent};
 use std::{cmp::Ordering, collections::BTreeMap};
 
 pub(super) struct Story<'a> {
@@ -135,7 +135,7 @@ impl Story<'_> {
             return format!("Pinned to {name}. {standing}");
         }
         if self.trace.stayed {
-            return format!("Its disk is sticky and its forerunner ran on {name}, which still fits.");
+            return format!("Its disk is sticky and the one that it replaces ran on {name}, which still fits.");
         }
         if self.rows.len() == 1 {
             return format!("{name} is the only node that fits.");
@@ -148,7 +148,7 @@ impl Story<'_> {
         }
         if self.odds.is_some() {
             let among = count(self.trace.finalists.len(), "node");
-            return format!("{name} was drawn from {among}, with a chance of {:.0}%.", self.total(winner) * 100.0);
+            return format!("{name} was drawn from {among}, with a chance of {}.", whole_percent(self.total(winner)));
         }
         if !tied.is_empty() {
             return format!("A tie: {name} scored {total}, as did {}. {}", self.names(tied), self.tie_break());
@@ -238,7 +238,7 @@ impl Story<'_> {
             return "The policy chose it, and the pin overruled that.".into();
         }
         let Some(standing) = self.standing(row) else {
-            return format!("It was in the draw, with a chance of {:.0}%.", self.total(row) * 100.0);
+            return format!("It was in the draw, with a chance of {}.", whole_percent(self.total(row)));
         };
         let would = ["It would have won.", "It would have tied.", "It would have lost anyway."];
         let would = would[(standing as i8 + 1) as usize];

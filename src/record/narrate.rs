@@ -73,3 +73,39 @@ pub fn decimal(value: f64) -> String {
 pub fn short(value: f64) -> String {
     decimal(value).trim_end_matches('0').trim_end_matches('.').into()
 }
+
+/// A share as a whole percentage. Only nothing reads as 0%, and only the whole as 100%.
+pub fn whole_percent(share: f64) -> String {
+    match (share * 100.0).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        100.0 if share < 1.0 => "99%".into(),
+        100.0 if share > 1.0 => "101%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
+/// `500 MHz`, `2 cores`, or `500 MHz and 2 cores`. What whole cores are worth depends on the node that gives them.
+pub fn cpu_asked(cpu: u64, cores: u32, unit: &str) -> String {
+    match (cpu, cores) {
+        (_, 0) => format!("{cpu} {unit}"),
+        (0, _) => count(cores, "core"),
+        _ => format!("{cpu} {unit} and {}", count(cores, "core")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_makes_a_node_look_empty_or_full() {
+        let shares = [0.0, 0.001, 0.364, 3985.0 / 4000.0, 1.0, 1.001];
+        assert_eq!(shares.map(whole_percent), ["0%", "<1%", "36%", "99%", "100%", "101%"]);
+    }
+
+    #[test]
+    fn whole_cores_are_named_as_cores() {
+        let asks = [(500, 0), (0, 2), (500, 1)].map(|(cpu, cores)| cpu_asked(cpu, cores, "MHz"));
+        assert_eq!(asks, ["500 MHz", "2 cores", "500 MHz and 1 core"]);
+    }
+}

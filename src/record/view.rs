@@ -63,6 +63,8 @@ pub struct GroupView {
     /// Means nothing for a job that runs on every node.
     pub count: u32,
     pub ask: Resources,
+    /// Whole cores, on top of `ask`.
+    pub cores: u32,
 }
 
 /// How the job's latest new version is getting on.

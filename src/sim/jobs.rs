@@ -5,7 +5,7 @@ use crate::cluster::{Change, Fate, Job};
 use crate::domain::{GroupSpec, JobId, JobSpec, Update};
 use crate::limits;
 use crate::problem::Problem;
-use crate::record::{StopReason, count};
+use crate::record::{StopReason, count, cpu_asked};
 use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -145,7 +145,9 @@ impl Sim {
             false => count(spec.groups.iter().map(|group| u64::from(group.count)).sum::<u64>(), &words.alloc),
         };
         let size = match &spec.groups[..] {
-            [group] => format!("of {} {} and {} MiB", group.ask.cpu, words.cpu_unit, group.ask.memory),
+            [group] => {
+                format!("of {} and {} MiB", cpu_asked(group.ask.cpu, group.cores, &words.cpu_unit), group.ask.memory)
+            }
             groups if spec.kind.on_every_node() => format!("of each of {} groups", groups.len()),
             groups => format!("in {} groups", groups.len()),
         };

@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub(super) struct Bundle {
     pub jobs: Vec<Rc<JobSpec>>,
     objects: Vec<Object>,
-    nodes: Nodes,
+    pub nodes: Nodes,
     others: Vec<String>,
 }
 

@@ -5,6 +5,7 @@ mod adopt;
 mod agenda;
 mod churn;
 mod clock;
+mod custom_scorers;
 mod deployment;
 mod evaluation;
 mod expect;
@@ -120,6 +121,9 @@ impl Sim {
 
     /// Runs until the next placement, or until the step comes to rest.
     pub fn tick(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
+        if let Some(refusal) = &self.script.refusal {
+            return Err(refusal.clone());
+        }
         self.load_start(log)?;
         if self.step == self.script.steps.len() {
             return Ok(Progress::Finished);

@@ -4,7 +4,6 @@ use super::{churn, expect, jobs::Demand, left_out, manifests::Bundle, plain_job,
 use crate::catalog::Policy;
 use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Taint, Volume};
 use crate::manifest::{self, Quantity};
-use crate::place::{Named, Scorer};
 use crate::problem::Problem;
 use crate::scenario::{Action, LARGEST_SEED, LeftOut, NodeSpec, Scenario, Step, Submit};
 use crate::{jobspec::Series, limits};
@@ -20,6 +19,8 @@ pub struct Script {
     pub(super) start: Vec<(Submit, Prepared)>,
     pub(super) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
+    /// Why it cannot run at all, where that was found after it had been compiled.
+    pub(super) refusal: Option<Problem>,
     left_out: LeftOut,
     names: BTreeSet<String>,
     node_bytes: usize,
@@ -44,6 +45,16 @@ impl Prepared {
             Self::Manifests(bundle) => &bundle.jobs,
             _ => &[],
         }
+    }
+
+    /// The nodes that it adds.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let nodes = match self {
+            Self::Nodes(nodes) => nodes.as_slice(),
+            Self::Manifests(bundle) => &bundle.nodes,
+            _ => &[],
+        };
+        nodes.iter().map(|(node, _)| &**node)
     }
 
     fn job_names(&self) -> Vec<String> {
@@ -72,8 +83,19 @@ impl Script {
         let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
         let (nodes, start, steps, names, node_bytes, jobspecs, manifests) = Default::default();
         let left_out = scenario.left_out.clone();
-        let mut script =
-            Self { policy, nodes, start, steps, warnings, left_out, names, node_bytes, jobspecs, manifests };
+        let mut script = Self {
+            policy,
+            nodes,
+            start,
+            steps,
+            warnings,
+            refusal: None,
+            left_out,
+            names,
+            node_bytes,
+            jobspecs,
+            manifests,
+        };
         script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
@@ -93,20 +115,8 @@ impl Script {
             script.warnings.extend(warnings.into_iter().map(in_action));
             script.warnings.extend(step.teaching.fault().map(|(key, fault)| in_step(Problem::new(fault).within(key))));
         }
+        script.warnings.extend(script.unknown_labels());
         Ok((script, None))
-    }
-
-    /// Adds a scorer written in Rust to the scenario's policy, and to any that a step changes to.
-    #[must_use]
-    pub fn with_scorer(mut self, name: &str, help: &str, scorer: impl Scorer + 'static, weight: f64) -> Self {
-        let scorer = Named::new(name, help, Box::new(scorer) as Box<dyn Scorer>, weight);
-        self.policy.pipeline.judge.scorers.push(scorer.clone());
-        for (_, prepared) in &mut self.steps {
-            if let Prepared::Policy(policy) = prepared {
-                policy.pipeline.judge.scorers.push(scorer.clone());
-            }
-        }
-        self
     }
 
     /// The share of runs in which the `expect` at this step must hold.

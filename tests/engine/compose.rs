@@ -2,6 +2,10 @@
 
 use crate::support::*;
 use placeground::catalog::{PolicySpec, Setting, describe};
+use placeground::domain::NodeId;
+use placeground::place::{Cx, Scorer, Site};
+use placeground::run::{Grouping, sweep};
+use placeground::sim::Script;
 
 fn under(policy: &str) -> String {
     format!(
@@ -155,4 +159,77 @@ fn a_jobspecs_rules_for_its_lifetime_are_not_dropped_in_silence() {
     assert_eq!(ignored("first-fit"), [false, false, true, true]);
     assert_eq!(ignored("aurora"), [false, true, true, true]);
     assert_eq!(ignored("kubernetes"), [true; 4]);
+}
+
+fn warnings(text: &str) -> String {
+    timeline(text).warnings.iter().map(|warning| format!("{warning}\n")).collect()
+}
+
+#[test]
+fn a_label_that_no_node_ever_has_is_pointed_out() {
+    assert_has(&warnings(&formula("-same_version_in(\"rak\")")), "unknown label `rak`; did you mean `rack`?");
+    assert_has(&warnings(&formula("has(\"dsk\", \"ssd\")")), "did you mean `disk`?");
+    assert_eq!(warnings(&formula("same_version_in(\"host\") + has(\"disk\", \"hdd\")")), "");
+    let later = formula("has(\"gpu\", \"yes\")") + "\n  - relabel: {nodes: [small], labels: {gpu: yes}}";
+    assert_eq!(warnings(&later), "");
+}
+
+#[test]
+fn a_preset_that_takes_the_lowest_score_says_so_of_a_formula() {
+    let under_first_fit = |more: &str| warnings(&under(&format!("{{preset: first-fit, search: sorted, {more}}}")));
+    assert_has(&under_first_fit("scorers: {mine: cpu_free}"), "favours the node where its formula is smallest");
+    assert_eq!(under_first_fit("scorers: {mine: cpu_free}, best: lowest"), "");
+    assert_eq!(under_first_fit("scorers: {mine: {formula: cpu_free, weight: -1}}"), "");
+}
+
+#[test]
+fn an_old_release_says_what_it_does_not_change() {
+    assert_has(&warnings(&under("{preset: nomad, release: 1.0.2}")), "changes only how nodes are searched and scored");
+    assert_eq!(warnings(&under("{preset: nomad, release: 1.11.3}")), "");
+}
+
+#[test]
+fn a_second_search_for_victims_examines_no_node_twice() {
+    let text = "policy: kubernetes
+nodes: [{name: n, count: 3, cpu: 1000, memory: 1024}]
+steps: [{submit: {job: low, count: 3, cpu: 800}}, {submit: {job: high, cpu: 800, priority: 90}}]";
+    let preempting = &run(text).steps[1];
+    assert_eq!((preempting.stops.len(), preempting.placements[0].examined), (1, 3));
+}
+
+/// Gives each node the number of nodes that it was compared with.
+#[derive(Clone, Default)]
+struct Rivals(usize);
+
+impl Scorer for Rivals {
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
+    fn survey(&mut self, _: &Cx, nodes: &[NodeId]) {
+        self.0 = nodes.len();
+    }
+
+    fn score(&mut self, _: &Cx, _: Site) -> Option<f64> {
+        Some(self.0 as f64)
+    }
+
+    fn working(&mut self, _: &Cx, _: Site) -> String {
+        self.0.to_string()
+    }
+}
+
+#[test]
+fn a_scorer_added_in_rust_is_checked_as_the_catalogs_are() {
+    let with = |policy: &str, name: &str, weight: f64| {
+        let script = Script::compile(&parse(&under(policy))).unwrap().with_scorer(name, "", Rivals::default(), weight);
+        let mut said: String = script.warnings.iter().map(|warning| warning.to_string()).collect();
+        said.extend(sweep(&script.into(), 1..=1, &Grouping::default()).err().map(|problem| problem.to_string()));
+        said
+    };
+    assert_has(&with("nomad", "rivals", 1.0), "the search `ring` scores them one by one");
+    assert_has(&with("{preset: nomad, search: all}", "Binpack", 1.0), "two scorers are named");
+    assert_has(&with("kubernetes", "rivals", f64::NAN), "is not a number");
+    assert_has(&with("first-fit", "rivals", 1.0), "whatever it scores");
+    assert_eq!(with("kubernetes", "rivals", 1.0), "");
 }

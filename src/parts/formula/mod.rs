@@ -3,6 +3,7 @@
 
 mod facts;
 mod parse;
+mod reads;
 
 pub use facts::{FACTS, FUNCTIONS};
 pub use parse::Mistake;

@@ -132,6 +132,10 @@ impl Scorer for NodeAffinityScore {
             > 0
     }
 
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
         self.most = nodes.iter().map(|node| self.sum(cx, cx.site(*node))).max().unwrap_or(0);
     }

@@ -109,6 +109,10 @@ impl Scorer for PodAffinityScore {
         self.matches > 0
     }
 
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, _: &Cx, nodes: &[NodeId]) {
         let raws = nodes.iter().map(|node| self.sums.around(*node));
         self.range = raws.fold((i64::MAX, i64::MIN), |(least, most), raw| (least.min(raw), most.max(raw)));

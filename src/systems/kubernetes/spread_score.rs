@@ -95,6 +95,10 @@ impl Scorer for SpreadScore {
         self.skews.prepare(cx)
     }
 
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
         let mut nodes = nodes.to_vec();
         nodes.retain(|node| self.skews.has_keys(*node));

@@ -107,6 +107,10 @@ impl Scorer for TaintScore {
         if self.tainted { Sight::Anything } else { Sight::Node }
     }
 
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
         let nodes = if self.tainted { nodes } else { &[] };
         self.most = nodes.iter().map(|node| self.count(cx, cx.site(*node))).max().unwrap_or(0);

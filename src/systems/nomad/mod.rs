@@ -29,6 +29,8 @@ pub const HABITS: Habits = Habits {
 /// The ways in which older releases place differently.
 #[derive(Clone, Copy, Debug)]
 pub struct Release {
+    /// It came before the series that the rest of the model follows.
+    pub is_old: bool,
     pub has_spread_algorithm: bool,
     /// An affinity or a spread widens the search to 100 nodes, and not to all.
     limits_wide_search: bool,
@@ -41,6 +43,7 @@ impl Release {
     pub fn parse(version: &str) -> Option<Self> {
         let since = |release: &str| satisfies(version, &format!(">= {release}"), true);
         since("0.9").then(|| Self {
+            is_old: !since("1.11"),
             has_spread_algorithm: since("0.11.2"),
             limits_wide_search: since("1.2.4"),
             pools_untargeted: since("1.5.6"),

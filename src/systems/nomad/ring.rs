@@ -110,6 +110,10 @@ impl Search for Ring {
         taken
     }
 
+    fn scores_one_by_one(&self) -> bool {
+        true
+    }
+
     fn rewind(&mut self) {
         self.position = 0;
     }

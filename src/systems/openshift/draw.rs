@@ -81,6 +81,10 @@ impl Scorer for Weight {
         true
     }
 
+    fn compares_nodes(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, cx: &Cx, nodes: &[NodeId]) {
         let mut nodes = nodes.to_vec();
         fullest_first(cx, &mut nodes);

@@ -5,7 +5,7 @@ use super::node::{Look, rect, text};
 use super::print::width;
 use super::shape::{FOOT, PAD};
 use crate::words::size;
-use placeground::record::Heard;
+use placeground::record::{Heard, whole_percent};
 use yew::prelude::*;
 
 const FONT: f64 = 14.5;
@@ -27,7 +27,7 @@ struct Meter {
 
 fn reserved(name: &'static str, used: u64, capacity: u64, amount: String) -> Meter {
     let title = format!("{name}: {used} reserved of {capacity} ({amount})");
-    let figures = [format!("{:.0}% of {amount}", 100.0 * used as f64 / capacity.max(1) as f64), amount];
+    let figures = [format!("{} of {amount}", whole_percent(used as f64 / capacity.max(1) as f64)), amount];
     Meter { name, class: None, used, capacity, figures, title }
 }
 

@@ -5,6 +5,7 @@ use super::load;
 use crate::state::Subject;
 use crate::words::thousands;
 use placeground::domain::{NodeId, NodeStatus};
+use placeground::record::whole_percent;
 use yew::prelude::*;
 
 /// A search that reaches more nodes than this has none of them ringed.
@@ -51,7 +52,7 @@ fn facts(scene: &Scene, node: NodeId) -> Html {
     let facts = [
         label.and_then(|label| Some(format!("{label} {}", view.node.label(label)?))),
         (view.status != NodeStatus::Up).then(|| view.status.word().into()),
-        Some(format!("{:.0}% full", 100.0 * load::of(scene.picture, view))),
+        Some(format!("{} full", whole_percent(load::of(scene.picture, view)))),
         Some(format!("{} running", thousands(scene.picture.running_on(node).len()))),
     ];
     html! { <><strong>{ &view.node.name }</strong>{ " " }{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</> }
