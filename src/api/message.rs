@@ -30,6 +30,9 @@ pub enum Request {
     /// Explains a placement of the loaded scenario. On a large cluster only the best candidates, the first
     /// rejections and `focus` come with words; the rest have empty text. Answered with [`Reply::Explanation`].
     Explain { at: Moment, focus: Option<NodeId> },
+    /// Looks for what would keep an edited scenario from running, and for faults in the question and goal of the
+    /// edited `step`. The loaded scenario stays loaded. Answered with [`Reply::Validated`].
+    Validate { scenario: Scenario, step: Option<usize> },
     /// Reads a scenario's text. Answered with [`Reply::Opened`].
     Parse { text: String },
     /// Reads the text of a file or of saved work, and [upgrades](crate::scenario::upgrade) it. Answered with
@@ -85,6 +88,7 @@ pub enum Reply {
     Timeline(Box<Timeline>),
     #[serde(skip_deserializing)]
     Explanation(Box<Explanation>),
+    Validated(Vec<Problem>),
     Recognized(Content),
     Opened(Box<Opened>),
     Text(String),

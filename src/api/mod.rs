@@ -6,6 +6,7 @@ pub mod report;
 mod server;
 mod sheet;
 pub mod sheets;
+mod validate;
 
 pub use message::{Opened, Reply, Request, Shared};
 pub use recognize::{Content, recognize};

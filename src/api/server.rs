@@ -36,6 +36,7 @@ impl Server {
                 let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;
                 Reply::Explanation(replay.explain(at, Detail::Full(focus))?.into())
             }
+            Request::Validate { scenario, step } => Reply::Validated(super::validate::validate(&scenario, step)),
             Request::Parse { text } => {
                 Reply::Opened(Opened { scenario: scenario::parse(&text)?, text, at: None }.into())
             }

@@ -2,6 +2,7 @@
 
 use super::{Notes, Vars, read_noting};
 use crate::domain::{JobKind, Node, Resources};
+use crate::place::WantedLabels;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
@@ -27,6 +28,7 @@ pub struct JobSummary {
     /// Names, or patterns with `*`.
     pub datacenters: Vec<String>,
     pub pool: String,
+    pub labels: WantedLabels,
 }
 
 impl JobSummary {
@@ -76,6 +78,7 @@ pub fn inspect(text: &str, vars: &Vars) -> Inspection {
             (
                 Ok(JobSummary {
                     groups: groups.collect(),
+                    labels: WantedLabels::of(&spec),
                     name: spec.name,
                     kind: spec.kind,
                     on_demand: spec.on_demand,

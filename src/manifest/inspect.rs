@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::domain::{JobKind, Resources};
+use crate::place::WantedLabels;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,7 @@ pub struct WorkloadSummary {
     pub count: u32,
     /// What one pod takes.
     pub ask: Resources,
+    pub labels: WantedLabels,
 }
 
 /// The text is read by itself, so it knows no PriorityClass of an earlier step.
@@ -36,7 +38,8 @@ pub fn inspect(text: &str) -> Inspection {
     };
     let workloads = read.jobs.into_iter().filter_map(|(source, job)| {
         let (count, ask) = job.groups.first().map(|group| (group.count, group.ask))?;
-        Some(WorkloadSummary { name: job.name, source, kind: job.kind, on_demand: job.on_demand, count, ask })
+        let labels = WantedLabels::of(&job);
+        Some(WorkloadSummary { name: job.name, source, kind: job.kind, on_demand: job.on_demand, count, ask, labels })
     });
     let nodes = read.nodes.iter().map(|node| format!("Node {}", node.name));
     Inspection {

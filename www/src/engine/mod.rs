@@ -102,6 +102,10 @@ impl Engine {
         expect!(self.ask(Request::Explain { at, focus }, Some(scenario)).await, Reply::Explanation)
     }
 
+    pub async fn validate(&self, scenario: &Scenario, step: Option<usize>) -> Result<Vec<Problem>, Problem> {
+        expect!(self.ask(Request::Validate { scenario: scenario.clone(), step }, None).await, Reply::Validated)
+    }
+
     pub async fn parse(&self, text: &str) -> Result<Box<Opened>, Problem> {
         expect!(self.ask(Request::Parse { text: text.into() }, None).await, Reply::Opened)
     }

@@ -119,7 +119,8 @@ async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Re
 }
 
 /// A workload is a job of one group, which may run anywhere.
-fn as_job(WorkloadSummary { name, source, kind, on_demand, count, ask }: WorkloadSummary) -> (String, JobSummary) {
+fn as_job(workload: WorkloadSummary) -> (String, JobSummary) {
+    let WorkloadSummary { name, source, kind, on_demand, count, ask, labels } = workload;
     let groups = vec![GroupSummary { name: name.clone(), count, ask, cores: 0 }];
-    (source, JobSummary { name, kind, on_demand, groups, datacenters: vec!["*".into()], pool: "all".into() })
+    (source, JobSummary { name, kind, on_demand, groups, datacenters: vec!["*".into()], pool: "all".into(), labels })
 }
