@@ -8,14 +8,11 @@ use serde_json::{Value, json};
 pub fn odds(odds: &Odds) -> Sheet {
     let rows = odds.outcomes.iter().map(|it| {
         let [low, high] = it.interval.map_or([None; 2], |bounds| bounds.map(Some));
-        vec![
-            format!("{:?}", it.layout).into(),
-            it.chance.into(),
-            low.into(),
-            high.into(),
-            it.runs.into(),
-            it.seed.into(),
-        ]
+        let ending = match &it.unfinished {
+            Some(halt) => format!("cannot finish (step {})", halt.step),
+            None => format!("{:?}", it.layout),
+        };
+        vec![ending.into(), it.chance.into(), low.into(), high.into(), it.runs.into(), it.seed.into()]
     });
     Sheet::new(["layout", "chance", "low", "high", "runs", "seed"], rows)
 }
@@ -24,9 +21,11 @@ pub fn odds(odds: &Odds) -> Sheet {
 pub fn scoreboard(variants: &[(String, Scorecard)]) -> Sheet {
     let rows = variants.iter().map(|(name, card)| {
         let lead = [name.as_str().into(), card.runs.into(), card.held.into()];
-        lead.into_iter().chain(card.means().into_iter().map(Value::from)).collect()
+        let means = card.means().into_iter().map(Value::from);
+        lead.into_iter().chain(means).chain([card.unfinished.into()]).collect()
     });
-    Sheet::new(["variant", "runs", "held"].into_iter().chain(MEASURES.iter().map(|measure| measure.key)), rows)
+    let measures = MEASURES.iter().map(|measure| measure.key);
+    Sheet::new(["variant", "runs", "held"].into_iter().chain(measures).chain(["unfinished"]), rows)
 }
 
 pub fn chart(chart: &Chart) -> Sheet {

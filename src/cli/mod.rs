@@ -22,7 +22,7 @@ use std::process::ExitCode;
 /// See where a cluster scheduler puts work, and why.
 ///
 /// FILE is a scenario in YAML or JSON, a share link, `example:NAME`, or `-` for standard input.
-/// Exit status: 0 done, 1 an expectation failed (`check` only), 2 bad input or usage.
+/// Exit status: 0 done, 1 `check` failed, 2 bad input or usage.
 #[derive(Parser)]
 #[command(version, verbatim_doc_comment)]
 struct Arguments {

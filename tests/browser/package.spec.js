@@ -42,6 +42,10 @@ test("it sweeps, checks and links as the command line does", async () => {
   expect(await library.sweep(text, { exact: true })).toEqual(json("sweep", text, "--exact"));
   expect((await library.check(text, { runs: 50 })).held).toBe(false);
   expect((await library.check(text, { runs: 50, set: { anti_affinity: "same-version" } })).held).toBe(true);
+  const crashing = "nodes: [{name: node, count: 2, cpu: 900, memory: 900}]\nsteps:\n- submit: {job: web}\n- crash: {job: web, node: node1}";
+  await expect(library.check(crashing)).rejects.toThrow("there is no expectation to check");
+  const checked = await library.check(`${crashing}\n- expect: {running: 1, in_runs: 10%}`);
+  expect(checked).toMatchObject({ held: false, expectations: [{ held: true }], unfinished: [{ step: 2 }] });
   const link = await library.link(text, { at: "2.1" });
   expect(link).toBe(cli("link", text, "--at", "2.1").trim());
   expect((await library.openLink(link)).at).toBe("2.1");

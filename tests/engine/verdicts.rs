@@ -196,6 +196,20 @@ fn a_run_that_cannot_finish_shrinks_to_one_that_ends_at_the_same_step() {
 }
 
 #[test]
+fn shrinking_cuts_the_starting_state_and_keeps_the_job_that_is_in_the_way() {
+    let text = format!(
+        "{TWO_RACKS}start:
+- {{job: noise, count: 2, running: [{{node: a1}}, {{node: b2}}]}}
+- {{job: hog, count: 4, memory: 5000, running: [{{node: a1}}, {{node: a2}}, {{node: b1}}, {{node: b2}}]}}
+steps: [submit: {{job: web, memory: 5000}}, expect: {{job: web, running: 1}}]"
+    );
+    let small = parse(&shrunk(&parse(&text)));
+    assert_eq!(small.nodes.iter().flat_map(|spec| spec.names()).count(), 1);
+    let [hog] = &small.start[..] else { panic!("{small:?}") };
+    assert_eq!((hog.job.as_deref(), hog.running.as_ref().map(Vec::len)), (Some("hog"), Some(1)));
+}
+
+#[test]
 fn no_two_variants_share_a_name() {
     let many = "policy: {preset: nomad, algorithm: spread, search: all, pick: random, combine: sum}";
     let text = format!("{many}\n{TWO_RACKS}steps: [submit: {{job: web}}]");

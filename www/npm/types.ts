@@ -79,8 +79,25 @@ export interface Odds {
   /** Absent where the chances are exact, as are an outcome's `runs`, `seed` and `interval`. */
   runs?: number;
   /** The likeliest first. */
-  outcomes: { layout: number[]; chance: number; runs?: number; seed?: number; interval?: [number, number] }[];
+  outcomes: Outcome[];
   expectations: Expectation[];
+}
+
+export interface Outcome {
+  /** It is empty for runs that cannot finish. */
+  layout: number[];
+  unfinished?: Halt;
+  chance: number;
+  runs?: number;
+  seed?: number;
+  interval?: [number, number];
+}
+
+/** A step that a run could not take, such as a `promote` whose canary found no room. */
+export interface Halt {
+  /** From 1. */
+  step: number;
+  reason: string;
 }
 
 export interface Expectation {
@@ -90,14 +107,19 @@ export interface Expectation {
   chance: number;
   needs: number;
   held: boolean;
-  /** In how many runs it broke, and the lowest seed of those. */
+  /** In how many runs it broke, and how many ended before it. */
   broken: number;
+  unreached: number;
+  /** The lowest seed that broke it or, if none did, the lowest that did not reach it. */
   seed: number | null;
   text: string;
 }
 
 export interface Checked {
+  /** Whether every run finished, and every expectation held as often as it must. */
   held: boolean;
   runs: number;
   expectations: Expectation[];
+  /** For each step that some runs could not take: how many, and the lowest of their seeds. */
+  unfinished: (Halt & { runs: number; seed: number })[];
 }

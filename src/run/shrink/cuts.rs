@@ -7,6 +7,8 @@ use std::ops::Range;
 #[derive(Clone)]
 pub(super) enum Cut {
     Steps(Range<usize>),
+    /// Entries of the starting state.
+    Start(Range<usize>),
     Nodes(Range<usize>),
     /// Fewer of an entry's nodes.
     NodeCount(usize, Fewer),
@@ -41,6 +43,7 @@ pub(super) fn all(scenario: &Scenario) -> Vec<Cut> {
     let steps = scenario.steps.len() - 1;
     let nodes = scenario.nodes.len();
     let mut cuts: Vec<Cut> = chunks(steps).map(Cut::Steps).collect();
+    cuts.extend(chunks(scenario.start.len()).map(Cut::Start));
     cuts.extend(chunks(nodes).map(Cut::Nodes));
     for fewer in [HALF, ONE_LESS] {
         cuts.extend((0..nodes).map(|at| Cut::NodeCount(at, fewer)));
@@ -56,7 +59,8 @@ pub(super) fn all(scenario: &Scenario) -> Vec<Cut> {
 pub(super) fn single_removals(scenario: &Scenario) -> impl Iterator<Item = Cut> + use<> {
     let steps = scenario.steps.len() - 1;
     let each_step = (0..steps).rev().map(|at| Cut::Steps(at..at + 1));
-    rules(steps).chain(each_step)
+    let each_job = (0..scenario.start.len()).map(|at| Cut::Start(at..at + 1));
+    rules(steps).chain(each_step).chain(each_job)
 }
 
 fn rules(steps: usize) -> impl Iterator<Item = Cut> {
@@ -75,6 +79,7 @@ impl Cut {
         let mut cut = scenario.clone();
         match *self {
             Self::Steps(ref steps) => drop(cut.steps.drain(steps.clone())),
+            Self::Start(ref entries) => drop(cut.start.drain(entries.clone())),
             Self::Nodes(ref nodes) => drop(cut.nodes.drain(nodes.clone())),
             Self::NodeCount(at, fewer) => cut.nodes[at].count = cut.nodes[at].count.map(fewer),
             Self::PlainNode(at) => {
@@ -109,6 +114,7 @@ impl Cut {
         match (self, other) {
             (Self::Rule(at, rule), Self::Steps(gone)) => renumbered(*at, gone).map(|at| Self::Rule(at, *rule)),
             (Self::Steps(own), Self::Steps(gone)) => renumbered(own.start, gone).map(|at| Self::Steps(at..at + 1)),
+            (Self::Start(own), Self::Start(gone)) => renumbered(own.start, gone).map(|at| Self::Start(at..at + 1)),
             _ => Some(self.clone()),
         }
     }
@@ -133,7 +139,7 @@ fn drop_work_of_cut_nodes(whole: &Scenario, cut: &mut Scenario) {
         Action::Submit(submit) => Some(&mut **submit),
         _ => None,
     });
-    for running in in_steps.filter_map(|submit| submit.running.as_mut()) {
+    for running in cut.start.iter_mut().chain(in_steps).filter_map(|submit| submit.running.as_mut()) {
         running.retain(|alloc| !gone.contains(&alloc.node));
     }
 }

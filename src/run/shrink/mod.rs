@@ -144,7 +144,7 @@ fn reading_cost(scenario: &Scenario) -> u64 {
         Action::Submit(submit) => Some(&**submit),
         _ => None,
     });
-    let texts = in_steps.flat_map(|it| it.nomad.iter().chain(&it.kubernetes));
+    let texts = scenario.start.iter().chain(in_steps).flat_map(|it| it.nomad.iter().chain(&it.kubernetes));
     texts.map(|text| text.len() as u64).sum()
 }
 
