@@ -51,6 +51,29 @@ test("a kept state is compared with what the scenario becomes, and with one opti
   await expect(lanes(page).last()).not.toContainText("algorithm: spread");
 });
 
+test("the scoreboard follows a new seed, and a comparison is there after a reload", async ({ app, page }) => {
+  await app.visit();
+  await show(page, "Compare");
+  await expect(page.getByText("Seeds 7 to 206.")).toBeVisible();
+  await app.click("Keep this state");
+  await page.getByRole("textbox", { name: "Seed" }).fill("1000");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Seeds 1000 to 1199.")).toBeVisible();
+  await page.reload();
+  await show(page, "Compare");
+  await expect(lanes(page)).toContainText(["Kept state 1", "Now"]);
+});
+
+test("a lane of more nodes than are drawn prints nothing over its tags", async ({ app, page }) => {
+  await app.visit(linkTo("nodes: [{name: node, count: 700, cpu: 900, memory: 900}]\nsteps: [submit: {job: web}]"));
+  await show(page, "Compare");
+  const [note, tag, said] = ["The first 600 of 700", "1 running", "Step 1."].map((text) => lanes(page).first().getByText(text));
+  for (const [upper, lower] of [[note, tag], [tag, said]]) {
+    const { y, height } = await upper.boundingBox();
+    expect((await lower.boundingBox()).y).toBeGreaterThanOrEqual(y + height);
+  }
+});
+
 test("a saved scenario can be compared with the open one", async ({ app, page }) => {
   await app.visit(linkTo(PINNED));
   await app.retitle("<b>Mine</b>");

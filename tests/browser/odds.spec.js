@@ -135,3 +135,29 @@ test("the new node's example leads to a preview of a rebalance, which then makes
   await app.click("Rebalance");
   await expect(app.dialog).toContainText("Nothing would move");
 });
+
+const SOME_CANNOT_FINISH = `nodes: [{name: node, count: 4, cpu: 4000, memory: 4096}]
+steps:
+  - submit: {job: db, copies: 4, count: 1, memory: 1500}
+  - submit: {job: web, count: 1, memory: 2800}
+  - deploy: {job: web, canary: 1}
+  - promote: web
+  - expect: {job: web, running: 1}
+`;
+
+test("seeds that cannot finish are an outcome to watch and shrink, and hold no expectation", async ({ app, page }) => {
+  const { outcomes: found } = JSON.parse(cli("sweep", SOME_CANNOT_FINISH, "--runs", "200", "--format", "json"));
+  const finishing = found.find(({ unfinished }) => !unfinished).seed;
+  await app.visit(linkTo(SOME_CANNOT_FINISH, "--seed", String(finishing)));
+  await show(page, "Odds");
+  await expect(outcomes(page).first()).toContainText(/Cannot finish Step 4: cannot promote web.*Watch seed \d+/);
+  const expectations = page.getByRole("list", { name: "Expectations" });
+  await expect(expectations).toContainText(/Broken: holds [4-6][\d.]+% of the time/);
+
+  await expectations.getByRole("button", { name: "Shrink" }).first().click();
+  await expect(app.dialog).toContainText("The run cannot finish: cannot promote web");
+  await page.keyboard.press("Escape");
+
+  await outcomes(page).first().click();
+  await expect(page.locator(".timeline .play")).toBeFocused();
+});

@@ -196,11 +196,12 @@ fn submitted(submit: &Submit) -> String {
 }
 
 fn expected(expect: &Expect) -> String {
+    let over = expect.over.as_ref().map(|label| format!(" over {label}")).unwrap_or_default();
     let parts = [
         expect.running.map(|running| format!("{running} running")),
         expect.pending.map(|pending| format!("{pending} pending")),
         expect.max_per_node.map(|most| format!("at most {most} per node")),
-        expect.max_skew.map(|most| format!("skew of at most {most}")),
+        expect.max_skew.map(|most| format!("skew of at most {most}{over}")),
     ];
     let version = expect.version.map(|version| format!(" of v{version}"));
     let node = expect.node.as_ref().map(|node| format!(" on {node}"));
@@ -211,6 +212,12 @@ fn expected(expect: &Expect) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_expected_skew_names_its_label() {
+        let expect = Expect { max_skew: Some(1), over: Some("rack".into()), ..Expect::default() };
+        assert_eq!(expected(&expect), "skew of at most 1 over rack");
+    }
 
     #[test]
     fn sizes_are_never_rounded() {

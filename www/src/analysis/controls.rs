@@ -60,11 +60,12 @@ pub fn runs_menu(runs: &UseStateHandle<u64>, choices: [u64; 4]) -> Html {
 
 /// How far a sweep has got, with one button that cancels it or runs it again. `done` is said at the end.
 pub fn progress<T: 'static>(task: &Rc<Task<T>>, made: u64, wanted: u64, done: &str) -> Html {
+    let again = task.again.reform(|_| ());
     let (said, label, onclick) = match task.status() {
         Status::Running => (String::new(), "Cancel", task.cancel()),
-        Status::Done => (done.into(), "Run again", task.again.clone()),
-        Status::Cancelled => (format!("Cancelled after {}.", runs(made)), "Run again", task.again.clone()),
-        Status::Failed(_) => (format!("Stopped after {}.", runs(made)), "Run again", task.again.clone()),
+        Status::Done => (done.into(), "Run again", again),
+        Status::Cancelled => (format!("Cancelled after {}.", runs(made)), "Run again", again),
+        Status::Failed(_) => ("Stopped by an error.".into(), "Run again", again),
     };
     html! {
         <div class="sweep">

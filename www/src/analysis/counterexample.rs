@@ -38,9 +38,11 @@ async fn search((setup, step): (Setup, usize), task: Rc<Task<Odds>>) -> Result<(
     let mut scenario = Scenario { seed: (setup.0.seed + 1).min(LARGEST_SEED), ..setup.scenario() };
     scenario.steps.truncate(step + 1);
     let slice = async |seeds| {
-        let odds = pool::sweep(scenario.clone(), seeds, Grouping::default()).await?;
+        let mut odds = pool::sweep(scenario.clone(), seeds, Grouping::default()).await?;
         let flow = breach(&odds, step).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()));
-        task.report(|sum| sum.merge(Odds { outcomes: Vec::new(), ..odds }));
+        // The layouts would only take up room.
+        odds.outcomes.retain(|outcome| outcome.unfinished.is_some());
+        task.report(|sum| sum.merge(odds));
         Ok(flow)
     };
     pool::in_slices(scenario.seeds(SEEDS), slice).await
@@ -51,17 +53,20 @@ pub fn FailingSeed(&Props { step }: &Props) -> Html {
     let store = use_store();
     let task = use_task((Setup(store.doc().clone()), step), true, search);
     let odds = task.found();
-    let found = breach(&odds, step).filter(|_| !task.is_running()).and_then(|it| Some((it.seed?, &it.text)));
+    let found = breach(&odds, step).filter(|_| !task.is_running()).and_then(|it| Some((it.seed?, it)));
     let tried = odds.runs.unwrap_or(0);
     html! {
         <Modal title={format!("A seed that breaks step {}", step + 1)}>
             { controls::pins(&store) }
             { controls::failure(&task) }
             <div role="status">
-                if let Some((seed, text)) = found {
+                if let Some((seed, failed)) = found {
                     <div class="callout verdict bad">
-                        <h3>{ icon(Icon::Close) }{ format!("Seed {seed} breaks it") }</h3>
-                        <p>{ prose(text) }</p>
+                        <h3>
+                            { icon(Icon::Close) }
+                            { format!("Seed {seed} {}", if failed.broken > 0 { "breaks it" } else { "cannot finish" }) }
+                        </h3>
+                        <p>{ prose(&failed.text) }</p>
                     </div>
                 } else if task.status() == Status::Done {
                     <div class="callout verdict good">
@@ -77,8 +82,8 @@ pub fn FailingSeed(&Props { step }: &Props) -> Html {
             }
             <footer>
                 if let Some((seed, _)) = found {
-                    { button("", None, "Shrink", store.on(Action::open(Dialog::Shrink(step)))) }
-                    { button("primary", Some(Icon::Play), "Watch it", store.on(watch(&store, seed))) }
+                    { button("", None, "Shrink", store.on(Action::open(Dialog::Shrink(step, seed)))) }
+                    { button("primary", Some(Icon::Play), "Watch it", watch(&store, seed)) }
                 } else {
                     { leave(&store, task.is_running()) }
                 }
@@ -89,8 +94,16 @@ pub fn FailingSeed(&Props { step }: &Props) -> Html {
 
 type Smallest = Option<(Box<Shrunk>, Shared)>;
 
-async fn shrink((setup, step): (Setup, usize), task: Rc<Task<Smallest>>) -> Result<(), Problem> {
-    let Some(mut shrunk) = pool::shrink(setup.scenario(), step).await? else { return Ok(()) };
+#[derive(PartialEq, Properties)]
+pub struct ShrinkProps {
+    /// The index of the step that fails.
+    pub step: usize,
+    /// A seed with which it does.
+    pub seed: u64,
+}
+
+async fn shrink((setup, step, seed): (Setup, usize, u64), task: Rc<Task<Smallest>>) -> Result<(), Problem> {
+    let Some(mut shrunk) = pool::shrink(Scenario { seed, ..setup.scenario() }, step).await? else { return Ok(()) };
     shrunk.scenario.title = match setup.0.title.as_str() {
         "" => "Shrunk".into(),
         title => format!("Shrunk: {title}"),
@@ -101,9 +114,9 @@ async fn shrink((setup, step): (Setup, usize), task: Rc<Task<Smallest>>) -> Resu
 }
 
 #[component]
-pub fn Shrink(&Props { step }: &Props) -> Html {
+pub fn Shrink(&ShrinkProps { step, seed }: &ShrinkProps) -> Html {
     let (store, copied) = (use_store(), use_state(|| None::<bool>));
-    let task = use_task((Setup(store.doc().clone()), step), true, shrink);
+    let task = use_task((Setup(store.doc().clone()), step, seed), true, shrink);
     let found = task.found();
     let link = found.as_ref().map(|(_, shared)| AttrValue::from(browser::site_address() + &shared.fragment));
     let (text, outcome) = (link.clone().unwrap_or_default(), copied.setter());
@@ -114,12 +127,12 @@ pub fn Shrink(&Props { step }: &Props) -> Html {
     let said = match (&*found, task.status()) {
         (Some((shrunk, _)), _) => {
             let end = if shrunk.smallest {
-                "No further cut breaks it in the same way."
+                "No further cut fails for the same cause."
             } else {
-                "The search ran out of time, so it may shrink further."
+                "The search stopped early, so it may shrink further."
             };
             match (extent(store.doc()).join(" and "), extent(&shrunk.scenario).join(" and ")) {
-                (before, after) if before == after => format!("It needs all {after}. {end}"),
+                (before, after) if before == after => format!("It still has {after}. {end}"),
                 (before, after) => format!("From {before} to {after}. {end}"),
             }
         }
@@ -128,7 +141,7 @@ pub fn Shrink(&Props { step }: &Props) -> Html {
         (None, _) => String::new(),
     };
     html! {
-        <Modal title={format!("A smallest scenario that breaks step {}", step + 1)} wide=true>
+        <Modal title={format!("Shrink the failure at step {}", step + 1)} wide=true>
             <p role="status">{ said }</p>
             { controls::failure(&task) }
             if task.is_running() { <progress aria-label="Shrinking" /> }

@@ -7,13 +7,9 @@ pub fn runs(number: u64) -> String {
     format!("{} {}", thousands(number), if number == 1 { "run" } else { "runs" })
 }
 
-/// To a tenth of a percent. Only what is impossible or certain reads as 0% or 100%.
+/// The engine's words for a share, without a last `.0`.
 pub fn percent(share: f64) -> String {
-    match format!("{:.1}", share * 100.0).as_str() {
-        "0.0" if share > 0.0 => "<0.1%".into(),
-        "100.0" if share < 1.0 => ">99.9%".into(),
-        text => format!("{}%", text.trim_end_matches(".0")),
-    }
+    placeground::run::percent(share).replace(".0%", "%")
 }
 
 /// `1 node with 2, 1 with 1 and 2 with none`, of a layout that has its largest first.

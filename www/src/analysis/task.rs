@@ -21,7 +21,7 @@ pub struct Task<T> {
     abort: RefCell<Option<AbortHandle>>,
     redraw: UseForceUpdateHandle,
     /// Starts it afresh.
-    pub again: Callback<MouseEvent>,
+    pub again: Callback<()>,
 }
 
 impl<T: 'static> Task<T> {
@@ -76,7 +76,7 @@ where
         status: Status::Running.into(),
         abort: None.into(),
         redraw,
-        again: Callback::from(move |_| attempt.set(*attempt + 1)),
+        again: Callback::from(move |()| attempt.set(*attempt + 1)),
     });
     use_effect_with(Same(task.clone()), |task| {
         let task = task.0.clone();
@@ -89,6 +89,10 @@ where
             task.abort.replace(Some(abort));
             wasm_bindgen_futures::spawn_local(async move {
                 if let Ok(outcome) = work.await {
+                    // What was found before a failure is no answer, and must not be read as one.
+                    if outcome.is_err() {
+                        task.found.take();
+                    }
                     task.end(outcome.map_or_else(Status::Failed, |()| Status::Done));
                 }
             });
@@ -109,7 +113,6 @@ impl Setup {
 
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
-        let (own, other) = (&self.0, &other.0);
-        Rc::ptr_eq(own, other) || (&own.policy, &own.nodes, &own.steps) == (&other.policy, &other.nodes, &other.steps)
+        Rc::ptr_eq(&self.0, &other.0) || self.0.has_the_setup_of(&other.0)
     }
 }

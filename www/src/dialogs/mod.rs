@@ -47,7 +47,7 @@ pub fn Dialogs() -> Html {
         Some(Dialog::NewStep(index, step)) => steps::add(&store, index, step),
         Some(Dialog::EditStep(index)) => steps::edit(&store, index).unwrap_or_default(),
         Some(Dialog::FailingSeed(step)) => html! { <FailingSeed {step} /> },
-        Some(Dialog::Shrink(step)) => html! { <Shrink {step} /> },
+        Some(Dialog::Shrink(step, seed)) => html! { <Shrink {step} {seed} /> },
         Some(Dialog::ChooseVariant(place)) => html! { <ChooseVariant {place} /> },
         Some(Dialog::VariantOptions(place)) => variant_options(&store, place),
         Some(Dialog::Unreadable(name, problem, text)) => unreadable(&store, &name, &problem, text),

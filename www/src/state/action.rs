@@ -137,7 +137,8 @@ pub enum Dialog {
     EditStep(usize),
     /// Looks for a seed that breaks the `expect` at this index.
     FailingSeed(usize),
-    Shrink(usize),
+    /// Shrinks the scenario for the step at this index, which fails with this seed.
+    Shrink(usize, u64),
     /// Asks what is to be compared in this place.
     ChooseVariant(usize),
     VariantOptions(usize),

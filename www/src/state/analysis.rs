@@ -1,7 +1,8 @@
 //! Which view is shown, and what the odds, the comparison and the charts are asked about.
 
-use super::{Action, State, Transport, Variant};
+use super::{Action, Run, State, Transport, Variant};
 use placeground::run::Grouping;
+use placeground::scenario;
 use std::rc::Rc;
 
 /// However long a comparison is, it plays in about this many beats.
@@ -27,10 +28,6 @@ pub struct Analysis {
     pub view: View,
     /// The job that the odds count, and the label that all three views go by.
     pub grouping: Grouping,
-    /// What is compared, once the user has chosen.
-    pub(super) variants: Option<Vec<Variant>>,
-    /// States of the scenario that were kept, to compare with later ones.
-    pub kept: Vec<Variant>,
     pub reel: Reel,
 }
 
@@ -41,7 +38,7 @@ pub enum Inquiry {
     Over(Option<String>),
     /// Puts a variant in this place or after the last, or takes the one that is there away.
     Variant(usize, Option<Variant>),
-    /// Keeps the scenario as it is, and compares that with whatever it becomes.
+    /// Keeps the scenario as it is, to compare with whatever it becomes.
     Keep,
     /// A comparison has arrived, whose steps end at these frames.
     Compared(Rc<[usize]>),
@@ -68,22 +65,35 @@ impl State {
             }
             Inquiry::Job(job) => self.analysis.grouping.job = job,
             Inquiry::Over(label) => self.analysis.grouping.over = label,
-            Inquiry::Variant(place, variant) => {
-                let mut variants = self.variants();
-                variants.splice(place.min(variants.len())..(place + 1).min(variants.len()), variant);
-                if Variant::AT_ONCE.contains(&variants.len()) {
-                    self.analysis.variants = Some(variants);
-                }
-            }
-            Inquiry::Keep => {
-                let kept = Variant::Other(format!("Kept state {}", self.analysis.kept.len() + 1), self.doc().clone());
-                self.analysis.variants = Some(vec![kept.clone(), Variant::Current]);
-                self.analysis.kept.push(kept);
-            }
+            Inquiry::Variant(place, variant) => self.put_variant(place, variant),
+            Inquiry::Keep => self.keep_state(),
             Inquiry::Compared(ends) => {
                 self.analysis.reel = Reel { frame: ends.last().copied().unwrap_or(0), playing: false, ends };
             }
         }
+    }
+}
+
+impl Analysis {
+    /// Stops counting a job, or by a label, that a new run no longer has.
+    pub(super) fn follow(&mut self, run: &Run) {
+        self.grouping.over.take_if(|label| run.end.nodes().iter().all(|view| view.node.label(label).is_none()));
+        // A run that ends early may lack a job that other seeds get to.
+        if run.timeline.error.is_none() {
+            let mut jobs = run.end.jobs().iter().map(|job| &job.name).chain(run.families());
+            self.grouping.job.take_if(|name| !jobs.any(|job| job == name));
+        }
+    }
+}
+
+impl Run {
+    /// The names that copies of a job, or the jobs of a churn, go by together.
+    pub fn families(&self) -> impl Iterator<Item = &String> {
+        self.scenario.steps.iter().filter_map(|step| match &step.action {
+            scenario::Action::Churn(churn) => Some(&churn.job),
+            scenario::Action::Submit(submit) => submit.job.as_ref().filter(|_| submit.copies.is_some()),
+            _ => None,
+        })
     }
 }
 
@@ -124,7 +134,8 @@ impl Reel {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixtures::blue_green;
+    use super::super::Cue;
+    use super::super::fixtures::{blue_green, parse, settle};
     use super::*;
 
     #[test]
@@ -140,11 +151,18 @@ mod tests {
     }
 
     #[test]
-    fn a_comparison_keeps_two_to_four_variants() {
+    fn a_job_or_label_that_is_gone_is_no_longer_counted() {
+        let with = |job: &str, label: &str| {
+            let nodes = format!("nodes: [{{name: node, cpu: 900, memory: 900, labels: {{{label}: a}}}}]");
+            let doc = parse(&format!("{nodes}\nsteps: [{{submit: {{job: {job}, copies: 2}}}}]"));
+            Action::edit(Cue::Stay, move |old| *old = doc.clone())
+        };
         let mut state = blue_green(1);
-        (0..9).for_each(|_| state.inquire(Inquiry::Variant(9, Some(Variant::Current))));
-        assert_eq!(state.variants().len(), 4);
-        (0..9).for_each(|_| state.inquire(Inquiry::Variant(0, None)));
-        assert_eq!(state.variants().len(), 2);
+        let chosen = Grouping { job: Some("web".into()), over: Some("rack".into()) };
+        state.analysis.grouping = chosen.clone();
+        settle(&mut state, with("web", "rack"));
+        assert_eq!(state.analysis.grouping, chosen);
+        settle(&mut state, with("shop", "zone"));
+        assert_eq!(state.analysis.grouping, Grouping::default());
     }
 }

@@ -218,6 +218,7 @@ impl State {
         self.playhead.until = self.playhead.until.filter(|_| self.analysis.view.has_board());
         self.explanations.clear();
         self.spotlight.take_if(|name| !run.knows(name));
+        self.analysis.follow(&run);
         self.run = run;
         self.show_card();
     }

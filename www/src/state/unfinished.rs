@@ -1,6 +1,7 @@
 //! Work that is not part of the scenario yet, such as a form's edits. It is saved with the scenario, and comes back
 //! with it after a reload.
 
+use super::variant::Comparison;
 use super::{Bookmark, State};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -14,6 +15,8 @@ use std::rc::Rc;
 pub struct Unfinished {
     /// The learner's place in the scenario's lesson, once that has been started.
     pub lesson: Option<Bookmark>,
+    /// The variants and kept states of the Compare tab.
+    pub comparison: Comparison,
 }
 
 impl Unfinished {

@@ -1,10 +1,10 @@
 //! The dialogs that choose what one variant is.
 
-use super::entry::letter;
 use crate::state::{Action, Dialog, Inquiry, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{Binder, FormDialog, Modal, prose};
 use crate::{forms, saved};
+use placeground::run::letter;
 use placeground::scenario::Cure;
 use yew::prelude::*;
 
@@ -32,7 +32,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let (store, saved) = (use_store(), use_state(saved::all));
     let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
     let earlier = store.history.earlier().map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
-    let states = earlier.chain(store.analysis.kept.iter().cloned()).map(|variant| match &variant {
+    let states = earlier.chain(store.kept_states().iter().cloned()).map(|variant| match &variant {
         Variant::Other(name, doc) => choice(name, &format!("Under {}", doc.policy.preset), variant.clone()),
         _ => Html::default(),
     });

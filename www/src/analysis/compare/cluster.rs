@@ -63,14 +63,15 @@ pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
     let columns = if nodes.len() <= 3 { nodes.len().max(1) } else { (nodes.len() as f64).sqrt().ceil() as usize };
     let columns = if nodes.len() <= NAMED { columns.min(4) } else { columns };
     let class = classes!("minis", (nodes.len() > NAMED).then_some("dense"));
+    // A lane has a fixed number of rows, and all of this is one of them.
     html! {
-        <>
+        <div>
             <div {class} style={format!("--columns:{columns}")}>
                 { for nodes.iter().map(node) }
             </div>
             if picture.nodes().len() > DRAWN {
                 <p class="muted">{ format!("The first {DRAWN} of {} nodes.", picture.nodes().len()) }</p>
             }
-        </>
+        </div>
     }
 }

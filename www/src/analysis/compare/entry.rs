@@ -4,6 +4,7 @@ use crate::analysis::task::Setup;
 use crate::forms::policy::text;
 use crate::state::{State, Variant};
 use placeground::catalog::PolicySpec;
+use placeground::run::{distinct_names, letter, overridden};
 use placeground::scenario::Scenario;
 use yew::prelude::*;
 
@@ -21,9 +22,13 @@ impl Contender {
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
-    pub name: String,
-    /// What its name leaves out.
+    /// What heads its lane, and what that leaves out.
+    pub heading: String,
     pub detail: String,
+    /// A short name that no other variant has.
+    pub name: String,
+    /// The heading with the detail, which no other variant has either.
+    pub full_name: String,
     pub contender: Contender,
 }
 
@@ -34,24 +39,34 @@ impl Entry {
         let entry = |variant: &Variant| {
             let (scenario, policy) = variant.resolve(state);
             let options = policy.options.iter().map(|(key, value)| format!("{key}: {}", text(value)));
-            let (name, lead) = match variant {
+            let (heading, lead) = match variant {
                 Variant::Other(name, _) => (name.clone(), Some(policy.preset.clone())),
                 Variant::Current if !only_policies => ("Now".into(), Some(policy.preset.clone())),
                 _ => (policy.preset.clone(), None),
             };
             let detail = lead.into_iter().chain(options).collect::<Vec<_>>().join(", ");
-            Self { name, detail, contender: Contender { setup: Setup(scenario), policy } }
+            let full_name = if detail.is_empty() { heading.clone() } else { format!("{heading} ({detail})") };
+            let contender = Contender { setup: Setup(scenario), policy };
+            Self { name: heading.clone(), heading, detail, full_name, contender }
         };
-        variants.iter().map(entry).collect()
+        let mut entries: Vec<Self> = variants.iter().map(entry).collect();
+        let names = Self::told_apart(&entries, |entry| &entry.name);
+        let full_names = Self::told_apart(&entries, |entry| &entry.full_name);
+        for ((entry, name), full_name) in entries.iter_mut().zip(names).zip(full_names) {
+            entry.name = name;
+            entry.full_name = full_name;
+        }
+        entries
     }
 
-    pub fn full_name(&self) -> String {
-        if self.detail.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.detail) }
+    fn told_apart(entries: &[Self], name: fn(&Self) -> &String) -> Vec<String> {
+        distinct_names(&entries.iter().map(|it| (name(it).clone(), &it.contender.policy)).collect::<Vec<_>>())
     }
-}
 
-pub fn letter(place: usize) -> char {
-    char::from(b'A' + place as u8)
+    /// Says so, if a `policy` step takes the place of the policies that are compared.
+    pub fn overridden(entries: &[Self]) -> Option<String> {
+        overridden(&entries.iter().map(|it| (&*it.contender.setup.0, &it.contender.policy)).collect::<Vec<_>>())
+    }
 }
 
 pub fn badge(place: usize) -> Html {

@@ -1,7 +1,7 @@
 //! Each variant's run at the shared playhead, and the first decision where they part.
 
 use super::cluster;
-use super::entry::{Entry, badge, letter};
+use super::entry::{Entry, badge};
 use crate::analysis::Standing;
 use crate::state::{Action, Dialog, Inquiry, Run, Transport, Variant};
 use crate::store::Store;
@@ -9,7 +9,7 @@ use crate::ui::{self, Icon, button, icon, icon_button, prose};
 use crate::words::Scale;
 use placeground::domain::Millis;
 use placeground::record::{Candidate, count};
-use placeground::run::{Comparison, Parting, Side};
+use placeground::run::{Comparison, Parting, Side, letter};
 use placeground::scenario::Scenario;
 use yew::prelude::*;
 
@@ -58,12 +58,12 @@ pub fn lane(store: &Store, place: usize, entry: &Entry, lanes: usize, race: Opti
             <div class="head">
                 <button
                     class="name"
-                    title={entry.full_name()}
+                    title={entry.full_name.clone()}
                     aria-label={format!("Change {}: {}", letter(place), entry.name)}
                     onclick={store.on(Action::open(Dialog::ChooseVariant(place)))}
                 >
                     { badge(place) }
-                    <strong>{ &entry.name }</strong>
+                    <strong>{ &entry.heading }</strong>
                     { icon(Icon::Down) }
                 </button>
                 if lanes > *Variant::AT_ONCE.start() {
@@ -80,19 +80,17 @@ fn moment(run: &Run, position: usize) -> Html {
     let (picture, event) = (run.picture(position), position.checked_sub(1));
     let landed = event.and_then(|event| run.timeline.events[event].decision()?.landed).map(|(_, node)| node);
     let pending = picture.pending_total();
-    let mut reached = run.timeline.steps.iter().zip(&run.scenario.steps).filter(|(it, _)| it.events.end <= position);
-    let standing = reached
-        .rfind(|(it, _)| it.verdict.is_some())
-        .and_then(|(it, step)| Some(Standing::of(step, it.verdict.as_ref()?)));
     let error = run.timeline.error.as_ref().filter(|_| position == run.length());
+    // A run that ends early has not met what it never reached.
+    let standing = Standing::worst(run, position).filter(|(_, it)| error.is_none() || *it == Standing::Broken);
     html! {
         <>
             { cluster::view(run, &picture, landed) }
             <div class="row wrap tags">
                 <span class="tag">{ format!("{} running", picture.running().count()) }</span>
                 if pending > 0 { <span class="tag bad">{ icon(Icon::Clock) }{ format!("{pending} pending") }</span> }
-                if let Some((tone, picture, word)) = standing.map(Standing::tag) {
-                    <span class={classes!("tag", tone)} title="The latest expectation">{ icon(picture) }{ word }</span>
+                if let Some((tone, picture, word)) = standing.map(|(_, it)| it.tag()) {
+                    <span class={classes!("tag", tone)} title="The expectations so far">{ icon(picture) }{ word }</span>
                 }
                 if let Some(first) = run.timeline.warnings.first() {
                     <span class="tag" title={first.to_string()}>

@@ -49,9 +49,7 @@ pub fn Compare() -> Html {
         move || drop(timer)
     });
     let add = store.on(Action::open(Dialog::ChooseVariant(entries.len())));
-    let kept =
-        Action::offer("Kept as A. B follows whatever you change from now on.", "To the board", View::Board.into());
-    let keep = store.on(Action::from(Inquiry::Keep).then(kept));
+    let keep = store.on(Inquiry::Keep.into());
     let units: Vec<_> = race.iter().flat_map(|race| race.cpu_units()).collect();
     let lane = |(place, entry)| lanes::lane(&store, place, entry, entries.len(), race.as_deref());
     html! {

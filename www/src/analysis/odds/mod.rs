@@ -15,15 +15,15 @@ use outcomes::Outcomes;
 use placeground::api::sheets;
 use placeground::problem::Problem;
 use placeground::run::{Grouping, Odds};
-use placeground::scenario::Action;
-use std::{ops::ControlFlow, rc::Rc};
+use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 use yew::prelude::*;
 
 const RUNS: [u64; 4] = [200, 2000, 10_000, 100_000];
 
 #[derive(Default)]
 struct Found {
-    first_seed: u64,
+    seeds: Range<u64>,
     sampled: Rc<Odds>,
     /// With the seeds that sampling has found so far.
     exact: Option<Rc<Odds>>,
@@ -42,7 +42,7 @@ impl Found {
 
 async fn work((setup, grouping, runs): (Setup, Grouping, u64), task: Rc<Task<Found>>) -> Result<(), Problem> {
     let seeds = setup.0.seeds(runs);
-    task.report(|found| found.first_seed = seeds.start);
+    task.report(|found| found.seeds = seeds.clone());
     let sample = pool::in_slices(seeds, async |seeds| {
         let odds = pool::sweep(setup.scenario(), seeds, grouping.clone()).await?;
         task.report(|found| {
@@ -64,12 +64,7 @@ async fn work((setup, grouping, runs): (Setup, Grouping, u64), task: Rc<Task<Fou
 
 /// The names that can be counted. Copies and churn go by the name that they share.
 fn job_names(run: &Run) -> Vec<String> {
-    let families = run.scenario.steps.iter().filter_map(|step| match &step.action {
-        Action::Churn(churn) => Some(&churn.job),
-        Action::Submit(submit) => submit.job.as_ref().filter(|_| submit.copies.is_some()),
-        _ => None,
-    });
-    let families: std::collections::BTreeSet<&String> = families.take(LISTED).collect();
+    let families: std::collections::BTreeSet<&String> = run.families().take(LISTED).collect();
     let numbered = |rest: &str| rest.chars().all(|it| it.is_ascii_digit() || it == '-');
     let alone = |name: &&String| !families.iter().any(|it| name.strip_prefix(it.as_str()).is_some_and(numbered));
     let others = run.end.jobs().iter().map(|job| &job.name).filter(alone);
@@ -83,6 +78,14 @@ pub fn OddsView() -> Html {
     let (labels, jobs) = (use_labels(&store.run), use_memo(Same(store.run.clone()), |run| job_names(&run.0)));
     let (shown, grouping) = (store.analysis.view == View::Odds, &store.analysis.grouping);
     let task = use_task((Setup(store.doc().clone()), grouping.clone(), *wanted), shown, work);
+    // The odds stay while one of their own seeds is watched. Any other seed starts them afresh.
+    let current = task.clone();
+    use_effect_with(store.doc().seed, move |seed| {
+        let seeds = current.found().seeds.clone();
+        if !seeds.is_empty() && !seeds.contains(seed) {
+            current.again.emit(());
+        }
+    });
     if !shown {
         return Html::default();
     }
@@ -101,7 +104,7 @@ pub fn OddsView() -> Html {
             ("Sampled", format!("Shares of {}, with 95% intervals.{more}", runs(made)))
         }
     };
-    let done = format!("Seeds {} to {}.", found.first_seed, found.first_seed + *wanted - 1);
+    let done = format!("Seeds {} to {}.", found.seeds.start, found.seeds.end.saturating_sub(1));
     let (count, exported) = (store.dispatch.reform(|job| Inquiry::Job(job).into()), task.clone());
     html! {
         <section class="study odds" role="tabpanel" aria-label="Odds">

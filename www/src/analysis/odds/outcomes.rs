@@ -4,7 +4,7 @@ use super::picture;
 use crate::analysis::expectation::watch;
 use crate::analysis::figures::{self, percent};
 use crate::store::{Same, use_store};
-use crate::ui::{Icon, button, hue, icon};
+use crate::ui::{Icon, button, hue, icon, prose};
 use crate::words::thousands;
 use placeground::run::{Odds, Outcome};
 use std::cmp::Reverse;
@@ -24,16 +24,19 @@ pub struct Props {
 #[component]
 pub fn Outcomes(props: &Props) -> Html {
     let (store, uneven_first, room) = (use_store(), use_state(|| false), use_state(|| AT_A_TIME));
-    let (all, grouping) = (&props.odds.0.outcomes, &store.analysis.grouping);
-    let mut by_evenness: Vec<&Outcome> = all.iter().collect();
+    let (odds, grouping) = (&props.odds.0, &store.analysis.grouping);
+    let all = &odds.outcomes;
+    let mut by_evenness: Vec<&Outcome> = odds.finished().collect();
     by_evenness.sort_by_cached_key(|outcome| Reverse(outcome.unevenness()));
     let ends = by_evenness.first().zip(by_evenness.last());
     let worst = ends.filter(|(worst, best)| worst.unevenness() > best.unevenness()).map(|ends| *ends.0);
-    let mut listed = if *uneven_first { by_evenness } else { all.iter().collect() };
+    let mut listed = if *uneven_first { by_evenness } else { odds.finished().collect() };
     // However rare the most uneven is, it keeps a place in the first row.
     if let Some(place @ 3..) = listed.iter().position(|outcome| Some(*outcome) == worst) {
         listed[2..=place].rotate_right(1);
     }
+    // The runs that cannot finish come before all others.
+    listed.splice(0..0, odds.unfinished().map(|(outcome, _)| outcome));
     let rest = listed.split_off(listed.len().min(*room));
     let tallest = listed.iter().filter_map(|outcome| outcome.layout.first().copied()).max().unwrap_or(0);
     let bin = grouping.over.as_deref().unwrap_or("node");
@@ -46,11 +49,11 @@ pub fn Outcomes(props: &Props) -> Html {
         let [low, high] = outcome.interval.unwrap_or_default().map(|bound| bound * 100.0);
         let style = format!("--done:{:.2}%;--low:{low:.2}%;--high:{high:.2}%", outcome.chance * 100.0);
         html! {
-            <li key={format!("{:?}", outcome.layout)}>
+            <li key={format!("{:?} {:?}", outcome.unfinished.as_ref().map(|halt| halt.step), outcome.layout)}>
                 <button
-                    class={classes!("card", "outcome", is_worst.then_some("worst"))}
+                    class={classes!("card", "outcome", (is_worst || outcome.unfinished.is_some()).then_some("worst"))}
                     disabled={seed.is_none()}
-                    onclick={store.with(move |state, _| Some(watch(state, seed?)))}
+                    onclick={seed.map(|seed| watch(&store, seed))}
                 >
                     <span class="share">
                         <strong>{ percent(outcome.chance) }</strong>
@@ -59,8 +62,13 @@ pub fn Outcomes(props: &Props) -> Html {
                         { " " }
                     </span>
                     <span class="chance" {style}>if outcome.interval.is_some() { <i /> }</span>
-                    { picture::layout(&outcome.layout, tallest) }
-                    <span class="told">{ figures::layout(&outcome.layout, bin) }{ " " }</span>
+                    if let Some(halt) = &outcome.unfinished {
+                        <span class="stacks halt">{ icon(Icon::Warning) }{ "Cannot finish " }</span>
+                        <span class="told">{ prose(&format!("Step {}: {}. ", halt.step, halt.reason)) }</span>
+                    } else {
+                        { picture::layout(&outcome.layout, tallest) }
+                        <span class="told">{ figures::layout(&outcome.layout, bin) }{ " " }</span>
+                    }
                     <span class="foot">
                         if let Some(seed) = seed {
                             <span class="watch">{ icon(Icon::Play) }{ format!("Watch seed {seed} ") }</span>
