@@ -155,16 +155,20 @@ fn knobs(store: &Store, keys: &[String]) -> Html {
 fn judgement_of(goal: &Goal, judgement: &Judgement, untouched: bool) -> Html {
     let runs = u64::from(judgement.runs);
     let finding = |it: &Expectation| {
-        let wanted = it.text.split_once("xpected of ").map_or(&*it.text, |(_, wanted)| wanted);
+        let wanted = match it.text.split_once("xpected of ") {
+            Some((_, wanted)) => format!("Wanted of {wanted}"),
+            None => it.text.clone(),
+        };
+        let held = runs - it.broken - it.unreached;
         let needs = if it.needs < 1.0 { format!(", and needs {:.0}%", it.needs * 100.0) } else { String::new() };
         let seed = it.seed.filter(|_| runs > 1).map(|seed| format!(" That was seed {seed}.")).unwrap_or_default();
         html! {
             <div class="finding">
                 if runs > 1 {
-                    <Note text={format!("**Holds for {} of {runs} seeds{needs}.**", runs - it.broken)} />
+                    <Note text={format!("**Holds for {held} of {runs} seeds{needs}.**")} />
                     <div class="share" style={format!("--done:{:.1}%", it.chance * 100.0)} />
                 }
-                <p class="small">{ prose(&format!("Wanted of {wanted}{seed}")) }</p>
+                <p class="small">{ prose(&format!("{wanted}{seed}")) }</p>
             </div>
         }
     };

@@ -4,6 +4,7 @@ use super::course::Entry;
 use super::goal::GoalCard;
 use super::question::Question;
 use super::{Note, embed, progress};
+use crate::analysis::Standing;
 use crate::effects::Source;
 use crate::panels::placement_summary;
 use crate::state::{Action, Card, Dialog, Lesson, Stage, Teach};
@@ -122,6 +123,7 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
         Card::Goal(step) => html! { <GoalCard key={format!("{}-{step}", store.openings)} /> },
         Card::Note(step) => {
             let verdict = store.run.timeline.steps.get(step).and_then(|record| record.verdict.as_ref());
+            let tone = doc.steps.get(step).zip(verdict).map(|(step, verdict)| Standing::of(step, verdict).tag().0);
             let heading = if store.predicted(step).is_some() { "Why" } else { "What happens" };
             let title = (step < store.run.scenario.steps.len()).then(|| store.run.step_title(step));
             html! {
@@ -129,7 +131,7 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
                     if doc.is_lesson() { { eyebrow(heading) } } else { <h2>{ title }</h2> }
                     { note_of(store, step) }
                     if let Some(verdict) = verdict {
-                        <p class={classes!("callout", if verdict.held { "good" } else { "bad" })}>
+                        <p class={classes!("callout", tone)}>
                             { prose(&verdict.text) }
                         </p>
                     }
