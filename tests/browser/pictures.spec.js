@@ -1,4 +1,4 @@
-import { expect, linkTo, PINNED, test } from "./page.js";
+import { expect, PINNED, test } from "./page.js";
 import { countPatches, readPixels, readSvg, saved } from "./picture.js";
 import { show } from "./studies.js";
 
