@@ -3,13 +3,12 @@
 
 use crate::import::File;
 use crate::problem::Problem;
-use crate::scenario::is_link;
+use crate::scenario::{SCENARIO_KEYS, is_link};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 
 const CONFIGURATION: &str = "KubeSchedulerConfiguration";
-const SCENARIO_KEYS: [&str; 5] = ["nodes", "steps", "policy", "seed", "title"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
@@ -64,7 +63,8 @@ fn outline<'a>(text: &str, mut lines: impl Iterator<Item = &'a str> + Clone) -> 
         Some(Content::Jobspec)
     } else if has(&["apiVersion", "kind"]) {
         Some(kubernetes(text))
-    } else if has(&SCENARIO_KEYS) || has(&["version"]) {
+    } else if has(&SCENARIO_KEYS) || has(&["version", "services"]) {
+        // The reader of scenarios knows a Compose file by its `services`, and says what to do with one.
         Some(Content::Scenario)
     } else {
         lines.any(opens_job).then_some(Content::Jobspec)

@@ -15,5 +15,6 @@ pub use redact::redact;
 pub use reprint::reprint;
 #[cfg(feature = "cli")]
 pub use schema::schema;
+pub(crate) use text::SCENARIO_KEYS;
 pub use text::{locate, parse, print};
 pub use upgrade::upgrade;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use std::borrow::Cow;
 
 /// A text with any of these at its top is meant as a scenario.
-const SCENARIO_KEYS: [&str; 5] = ["nodes", "steps", "policy", "seed", "title"];
+pub(crate) const SCENARIO_KEYS: [&str; 5] = ["nodes", "steps", "policy", "seed", "title"];
 
 pub(super) fn too_large() -> Problem {
     Problem::new(format!("the scenario is past the limit of {} MiB", limits::SCENARIO_BYTES >> 20))

@@ -46,6 +46,8 @@ test("a double click turns one card of a lesson, and still selects a word", asyn
   expect(await page.evaluate(() => getSelection().toString())).toBe("Filter");
   await doubleClick(app, app.button("Start", learner.player));
   await expect(learner.place).toHaveText(/^2 \//);
+  await doubleClick(app, app.button("Next", learner.player));
+  await expect(learner.place).toHaveText(/^3 \//);
   await expect(learner.answers).toBeVisible();
 });
 

@@ -83,6 +83,7 @@ for (const viewport of [UPRIGHT, SIDEWAYS]) {
       await app.visit();
       await learner.open("Filter, then score");
       await learner.next();
+      await learner.next();
       await expect(learner.answers).toBeVisible();
       expect(await outOfSight(learner.answers.getByRole("button"))).toEqual([]);
       expect(await smallTargets(page)).toEqual([]);

@@ -66,7 +66,7 @@ impl Block {
         let (Rect { w, h, .. }, alloc) = (self.rect, &self.alloc);
         let wanted = self.name.chars().count() + if alloc.version > 1 || self.outgoing { 5 } else { 2 };
         let tallest = h * if print == Print::Normal { 0.72 } else { 0.9 };
-        let font = (w / (wanted as f64 * 0.6)).clamp(11.0 * print.scale(), 17.0 * print.scale()).min(tallest);
+        let font = (w / (wanted as f64 * 0.6)).clamp(11.0, 17.0 * print.scale()).min(tallest);
         let (pad, version) = (font * 0.5, format!("v{}", alloc.version));
         let letters = ((w - 2.0 * pad) / (font * 0.6)) as usize;
         let tagged = self.tags().next().map(|tag| format!("{tag} {version}"));
@@ -102,7 +102,7 @@ impl Block {
             <g {class}>
                 { shape("face") }
                 if self.outgoing { { shape("hatch") } }
-                if font >= 8.0 && print.has_details() {
+                if font >= 7.5 * print.scale() && print.has_details() {
                     if left >= 3 { { text("start", pad, clipped(&self.name, left)) } }
                     { text("end", w - pad, right) }
                 }

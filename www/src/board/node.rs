@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::geometry::Rect;
 use super::meters;
-use super::print::Print;
+use super::print::{Print, abridged};
 use super::shape::{self, HEAD, PAD};
 use crate::words::clipped;
 use placeground::domain::{Millis, NodeStatus, Resources};
@@ -89,7 +89,7 @@ pub fn NodeShape(look: &Look) -> Html {
                 <g class="head" role="button" tabindex="0" aria-label={label} aria-pressed={look.focused.to_string()}>
                     <title>{ &node.name }</title>
                     { rect("hit", Rect::new([0.0, 0.0], [w, HEAD]), 14.0) }
-                    { sized(name_font, text("name", name_at, clipped(&node.name, letters as usize))) }
+                    { sized(name_font, text("name", name_at, abridged(&node.name, letters as usize))) }
                 </g>
                 <g>{ for look.blocks.iter().map(|block| block.button(&node.name, look.print)) }</g>
                 if more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {more} more")) } }

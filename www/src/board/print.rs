@@ -1,5 +1,7 @@
 //! The size of the words on a node. They grow as the node shrinks on the screen, so that they can still be read.
 
+use crate::words::clipped;
+
 /// There are only a few sizes, so that zooming seldom redraws the nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Print {
@@ -40,6 +42,17 @@ impl Print {
     }
 }
 
+/// A name in at most so many characters. It keeps its end, which is often all that tells it from its neighbours.
+pub fn abridged(name: &str, most: usize) -> String {
+    let length = name.chars().count();
+    if length <= most {
+        return name.into();
+    }
+    let end = most / 3;
+    let tail: String = name.chars().skip(length - end).collect();
+    clipped(name, most - end) + &tail
+}
+
 /// About how wide a line of figures is in the page's typeface, erring on the wide side.
 pub fn width(text: &str, font: f64) -> f64 {
     let ems = |letter: char| match letter {
@@ -50,4 +63,16 @@ pub fn width(text: &str, font: f64) -> f64 {
         _ => 0.64,
     };
     text.chars().map(ems).sum::<f64>() * font
+}
+
+#[cfg(test)]
+mod tests {
+    use super::abridged;
+
+    #[test]
+    fn a_long_name_keeps_both_its_ends() {
+        assert_eq!(abridged("wörker-pool-a-17", 10), "wörker…-17");
+        assert_eq!(abridged("node1", 5), "node1");
+        assert_eq!(abridged("node1", 0), "…");
+    }
 }

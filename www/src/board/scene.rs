@@ -15,6 +15,8 @@ use yew::prelude::*;
 
 const MOST_FRAMES: usize = 300;
 pub const MOST_TILES: usize = 300;
+/// A frame's title grows to this size on the screen, as far as it has room.
+const TITLE_PIXELS: f64 = 11.0;
 /// In pixels.
 const SMALLEST_PRINT: f64 = 4.0;
 
@@ -63,7 +65,7 @@ impl Scene<'_> {
         let running: usize = present.map(|&node| self.picture.running_on(node).len()).sum();
         let (font, inset, radius) = match self.layout.pitch {
             Some(_) => ((frame.head * 0.62).min(15.0 / self.camera.zoom), frame.head / 5.0, frame.head / 4.0),
-            None => (frame.head * 0.44, 22.0, 22.0),
+            None => ((frame.head * 0.44).max(TITLE_PIXELS / self.camera.zoom).min(frame.head * 0.66), 22.0, 22.0),
         };
         let y = frame.rect.y + frame.head - (font * 0.73).min(frame.head * 0.32);
         let letters = ((frame.rect.w - 2.0 * inset) / (font * 0.55)) as usize;

@@ -23,7 +23,9 @@ pub fn Tray() -> Html {
         let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id, state.shown_position()));
         let class = classes!("chip", "job-chip", hue(&store.run, job.id));
         html! {
-            <button {class} title={format!("Why does {name} wait?")} {onclick}>{ format!("{name} × {waiting}") }</button>
+            <button {class} title={format!("Why does {name} wait?")} {onclick}>
+                <span>{ &name }</span>{ format!(" × {waiting}") }
+            </button>
         }
     });
     let unlisted = groups.saturating_sub(*listed);

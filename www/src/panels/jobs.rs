@@ -110,7 +110,7 @@ fn card(store: &Store, id: JobId, opened: Option<&Opened>, open: bool) -> Html {
     let head = html! {
         <>
             <i class="swatch" />
-            <strong>{ &job.name }</strong>
+            <strong title={job.name.clone()}>{ &job.name }</strong>
             <span class="muted">{ format!(" v{} ", job.version) }</span>
             <span class="figures" title="Running, and wanted">{ figures }</span>
         </>
