@@ -1,90 +1,32 @@
-"""A throwaway Kubernetes control plane on the loopback interface, and the scheduler's log."""
+"""A throwaway Kubernetes control plane on the loopback interface: etcd, the API server and the controllers."""
 
 from __future__ import annotations
 
-import http.client
 import json
-import re
 import secrets
-import ssl
+import socket
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-import yaml
+from kubernetes_api import HOST, PATIENCE, Api, ApiError, wait_for
 
-Json = dict[str, Any]
-
-HOST = "127.0.0.1"
-ETCD_PORT, ETCD_PEER_PORT, API_PORT = 25000, 25001, 25002
-SCORE_LOGGING = ("--vmodule=schedule_one=10", "--secure-port=0")
+CONTROLLERS = "deployment,replicaset,statefulset,daemonset,job,garbagecollector,disruption"
+REST_SAMPLES, SAMPLE_SECONDS = 3, 0.012  # together they outlast a controller's first retries after a conflict
 
 
-class ApiError(Exception):
-    """The API server refused a request."""
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        listeners = [stack.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
+        return [listener.getsockname()[1] for listener in listeners]
 
 
-def wait_for(what: str, ready: Callable[[], bool], seconds: float = 90) -> None:
-    deadline = time.monotonic() + seconds
-    while not ready():
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"timed out waiting for {what}")
-        time.sleep(0.05)
-
-
-class Api:
-    """A minimal client for the API server."""
-
-    def __init__(self, certificate: Path, token: str) -> None:
-        context = ssl.create_default_context(cafile=certificate)
-        self.connection = http.client.HTTPSConnection(HOST, API_PORT, context=context, timeout=60)
-        self.token = token
-
-    def call(self, method: str, path: str, body: Json | None = None) -> Json:
-        """Send one request. An object that has already gone reads as empty."""
-        kind = "merge-patch+json" if method == "PATCH" else "json"
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": f"application/{kind}"}
-        self.connection.request(method, path, json.dumps(body) if body else None, headers)
-        response = self.connection.getresponse()
-        text = response.read().decode()
-        if response.status == 404 and method != "POST":
-            return {}
-        if response.status >= 400:
-            raise ApiError(f"{method} {path}: {text}")
-        reply: Json = json.loads(text) if text.startswith("{") else {}
-        return reply
-
-    def items(self, path: str) -> list[Json]:
-        return list(self.call("GET", path)["items"])
-
-    def is_up(self) -> bool:
-        try:
-            self.call("GET", "/readyz")
-            return bool(self.call("GET", "/api/v1/namespaces/default"))
-        except (OSError, ApiError):
-            self.connection.close()
-            return False
-
-
-@contextmanager
-def running(folder: Path, *command: str) -> Iterator[Path]:
-    """Keep a program running, and yield its log file."""
-    log = folder / f"{command[0]}.log"
-    with log.open("w") as stream:
-        process = subprocess.Popen(command, cwd=folder, stdout=stream, stderr=stream)
-        try:
-            yield log
-        finally:
-            process.kill()
-            process.wait()
-
-
-def etcd_command() -> list[str]:
-    client, peer = f"http://{HOST}:{ETCD_PORT}", f"http://{HOST}:{ETCD_PEER_PORT}"
+def etcd_command(port: int, peer_port: int) -> list[str]:
+    client = f"http://{HOST}:{port}"
+    peer = f"http://{HOST}:{peer_port}"
     return [
         "etcd",
         "--data-dir=etcd",
@@ -97,23 +39,25 @@ def etcd_command() -> list[str]:
     ]
 
 
-def api_server_command() -> list[str]:
+def api_server_command(port: int, etcd_port: int) -> list[str]:
     return [
         "kube-apiserver",
-        f"--etcd-servers=http://{HOST}:{ETCD_PORT}",
+        f"--etcd-servers=http://{HOST}:{etcd_port}",
         f"--bind-address={HOST}",
         f"--advertise-address={HOST}",
-        f"--secure-port={API_PORT}",
+        f"--secure-port={port}",
         "--endpoint-reconciler-type=none",
         "--tls-cert-file=server.crt",
         "--tls-private-key-file=server.key",
         "--token-auth-file=tokens.csv",
         "--anonymous-auth=false",
-        f"--service-account-issuer=https://{HOST}:{API_PORT}",
+        f"--service-account-issuer=https://{HOST}:{port}",
         "--service-account-key-file=server.key",
         "--service-account-signing-key-file=server.key",
         "--service-cluster-ip-range=10.0.0.0/24",
         "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+        "--enable-priority-and-fairness=false",
+        "--watch-cache=false",  # a read from the cache may sleep until the cache is known to be fresh
     ]
 
 
@@ -121,7 +65,7 @@ def controller_manager_command() -> list[str]:
     return [
         "kube-controller-manager",
         "--kubeconfig=kubeconfig",
-        "--controllers=deployment,replicaset,garbagecollector,disruption",
+        f"--controllers={CONTROLLERS}",
         "--leader-elect=false",
         f"--bind-address={HOST}",
         "--secure-port=0",
@@ -130,14 +74,14 @@ def controller_manager_command() -> list[str]:
     ]
 
 
-def write_credentials(folder: Path) -> str:
+def write_credentials(folder: Path, port: int) -> str:
     """Write a throwaway certificate, token and kubeconfig, and return the token."""
     request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt"
     subject = ["-subj", "/CN=recorder", "-addext", f"subjectAltName=IP:{HOST}"]
     subprocess.run([*request.split(), *subject], cwd=folder, check=True, capture_output=True)
     token = secrets.token_hex(16)
     (folder / "tokens.csv").write_text(f"{token},recorder,recorder,system:masters\n")
-    cluster = {"server": f"https://{HOST}:{API_PORT}", "certificate-authority": "server.crt"}
+    cluster = {"server": f"https://{HOST}:{port}", "certificate-authority": "server.crt"}
     config = {
         "apiVersion": "v1",
         "kind": "Config",
@@ -150,75 +94,85 @@ def write_credentials(folder: Path) -> str:
     return token
 
 
-@contextmanager
-def control_plane(folder: Path) -> Iterator[Api]:
-    """Run everything but the scheduler."""
-    api_token = write_credentials(folder)
-    api = Api(folder / "server.crt", api_token)
-    with running(folder, *etcd_command()), running(folder, *api_server_command()):
-        wait_for("the API server", api.is_up)
-        with running(folder, *controller_manager_command()):
-            yield api
+def is_asleep(process: subprocess.Popen[bytes]) -> bool:
+    """Say whether no thread of the process is running or waiting for a core. This needs Linux's /proc."""
+    for thread in Path(f"/proc/{process.pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            state = (thread / "stat").read_text().rpartition(") ")[2][0]
+            if state != "S":
+                return False
+    return True
 
 
-def scheduler_config(policy: str | Json) -> Json:
-    """The policy's `configuration`, or else one with its `strategy`."""
-    options = policy if isinstance(policy, dict) else {}
-    scoring = {"scoringStrategy": {"type": options.get("strategy", "LeastAllocated")}}
-    usual = {"profiles": [{"pluginConfig": [{"name": "NodeResourcesFit", "args": scoring}]}]}
-    return {
-        "apiVersion": "kubescheduler.config.k8s.io/v1",
-        "kind": "KubeSchedulerConfiguration",
-        **(yaml.safe_load(options["configuration"]) if "configuration" in options else usual),
-        "clientConnection": {"kubeconfig": "kubeconfig", "qps": 5000, "burst": 5000},
-        "leaderElection": {"leaderElect": False},
-    }
+class ControlPlane:
+    """The programs of one cluster, with their files in one folder. `control_plane` starts one."""
 
-
-class Scheduler:
-    """kube-scheduler. Stopping it during a change makes it see the whole change at once."""
-
-    def __init__(self, folder: Path, policy: str | Json) -> None:
+    def __init__(self, folder: Path, port: int) -> None:
+        token = write_credentials(folder, port)
         self.folder = folder
-        self.process = ExitStack()
-        self.log: Path | None = None
-        (folder / "scheduler.json").write_text(json.dumps(scheduler_config(policy)))
+        self.kubeconfig = folder / "kubeconfig"
+        self.api = Api(port, folder / "server.crt", token)
+        self.processes: list[subprocess.Popen[bytes]] = []
 
-    def start(self) -> None:
-        if self.log is None:
-            command = ["kube-scheduler", "--config=scheduler.json", f"--bind-address={HOST}"]
-            self.log = self.process.enter_context(running(self.folder, *command, *SCORE_LOGGING))
+    @contextmanager
+    def running(self, command: list[str]) -> Iterator[Path]:
+        """Keep a program running, and yield its log file."""
+        log = self.folder / f"{command[0]}.log"
+        with log.open("w") as stream:
+            process = subprocess.Popen(command, cwd=self.folder, stdout=stream, stderr=stream)
+            self.processes.append(process)
+            try:
+                yield log
+            finally:
+                self.processes.remove(process)
+                process.kill()
+                process.wait()
 
-    def stop(self) -> None:
-        self.process.close()
-        self.log = None
+    def kubectl(self, *words: str, text: str | None = None) -> str:
+        """Run kubectl on this cluster, with `text` as its input, and return its output."""
+        command = ["kubectl", f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}", *words]
+        done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise ApiError(done.stderr)
+        return done.stdout
 
-    def attempts(self) -> list[Attempt]:
-        return parse_attempts(self.log.read_text()) if self.log else []
+    def await_sleep(self) -> None:
+        deadline = time.monotonic() + PATIENCE
+        asleep = 0
+        while asleep < REST_SAMPLES:
+            if time.monotonic() > deadline or any(process.poll() is not None for process in self.processes):
+                raise TimeoutError("a program of the control plane has ended, or never sleeps")
+            time.sleep(SAMPLE_SECONDS)
+            asleep = asleep + 1 if all(map(is_asleep, self.processes)) else 0
+
+    def await_rest(self) -> str:
+        """Wait until every program sleeps and writes nothing, and return the store's revision.
+
+        A program that a busy machine keeps waiting is not asleep, so this does not depend on the machine's speed.
+        """
+        self.await_sleep()
+        revision = self.api.revision()
+        self.await_sleep()
+        return revision if self.api.revision() == revision else self.await_rest()
+
+    def await_controllers(self) -> None:
+        """Wait until the garbage collector, which is the last controller to start, removes an orphan."""
+        path = "/api/v1/namespaces/default/configmaps"
+        owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "gone", "uid": "gone"}
+        self.api.call("POST", path, {"metadata": {"name": "orphan", "ownerReferences": [owner]}})
+        wait_for("the controllers", lambda: not self.api.call("GET", f"{path}/orphan"))
+        self.await_rest()
 
 
-# The scheduler's log
-
-ATTEMPT_LINE = re.compile(r'"Attempting to schedule pod".* pod="[^/]+/([^"]+)"')
-PLUGIN_LINE = re.compile(r'"Plugin scored node for pod".* plugin="(\w+)" node="(\S+)" score=(\d+)')
-FINAL_LINE = re.compile(r'"Calculated node\'s final score for pod".* node="(\S+)" score=(\d+)')
-
-
-@dataclass
-class Attempt:
-    """One scheduling cycle: the pod, and its weighted scores by node and plugin."""
-
-    pod: str
-    scores: dict[str, dict[str, int]] = field(default_factory=dict)
-
-
-def parse_attempts(log: str) -> list[Attempt]:
-    attempts: list[Attempt] = []
-    for line in log.splitlines():
-        if match := ATTEMPT_LINE.search(line):
-            attempts.append(Attempt(match[1]))
-        elif (match := PLUGIN_LINE.search(line)) and int(match[3]):
-            attempts[-1].scores.setdefault(match[2], {})[match[1]] = int(match[3])
-        elif match := FINAL_LINE.search(line):
-            attempts[-1].scores.setdefault(match[1], {})["final"] = int(match[2])
-    return attempts
+@contextmanager
+def control_plane() -> Iterator[ControlPlane]:
+    """Run everything but the scheduler, on free ports, so that several can run at once."""
+    port, etcd_port, peer_port = free_ports(3)
+    with ExitStack() as stack:
+        plane = ControlPlane(Path(stack.enter_context(tempfile.TemporaryDirectory())), port)
+        stack.enter_context(plane.running(etcd_command(etcd_port, peer_port)))
+        stack.enter_context(plane.running(api_server_command(port, etcd_port)))
+        wait_for("the API server", plane.api.is_up)
+        stack.enter_context(plane.running(controller_manager_command()))
+        plane.await_controllers()
+        yield plane

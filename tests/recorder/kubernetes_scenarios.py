@@ -1,207 +1,197 @@
-"""Seeded random Kubernetes scenarios. A seed always gives the same one; the recorder refuses those with a race."""
+"""Seeded random Kubernetes scenarios. A seed always gives the same one; the recorder ends it at the first race."""
 
 from __future__ import annotations
 
+from copy import deepcopy
 from random import Random
-from typing import Any
 
 import yaml
 
-Json = dict[str, Any]
+from kubernetes_api import Json
+from kubernetes_templates import chance, loose_pod_spec, random_node, random_pod_spec
 
-HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
-JOBS = ["web", "api", "cache", "queue", "search", "report"]
-ZONES = ["a", "b", "c"]
+# Jobs are named in the order in which they get their turn, since a new scheduler tries pending pods by name.
+DAEMON = "agent"
+NAMES = ["api", "cache", "mail", "queue", "search", "web"]
+TIERS = ["front", "back"]
+API_VERSIONS = {"Job": "batch/v1", "Pod": "v1", "PodDisruptionBudget": "policy/v1"}
+SCALABLE = ("Deployment", "StatefulSet", "ReplicaSet")
 FULL_SURGE = {"rollingUpdate": {"maxSurge": "100%", "maxUnavailable": 0}}
+RECREATE = {"type": "Recreate"}
+IGNORE_DISRUPTIONS = {"rules": [{"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}]}
 
 
-def chance(rng: Random, probability: float) -> bool:
-    return rng.random() < probability
+def manifest(kind: str, name: str, spec: Json) -> Json:
+    return {"apiVersion": API_VERSIONS.get(kind, "apps/v1"), "kind": kind, "metadata": {"name": name}, "spec": spec}
 
 
-def random_node(rng: Random, name: str) -> Json:
-    labels = {"disk": rng.choice(["ssd", "hdd"]), "generation": str(rng.randint(1, 5))}
-    if chance(rng, 0.9):
-        labels[ZONE] = rng.choice(ZONES)
-    node = {
-        "name": name,
-        "cpu": rng.choice([1930, 2000, 3920, 4000, 7910, 16000]),
-        "memory": rng.choice([3500, 4096, 7168, 8192, 14900, 32768]),
-        "labels": labels,
-    }
-    odds = {"dedicated=db:NoSchedule": 0.12, "spot=true:PreferNoSchedule": 0.2}
-    odds["aging:PreferNoSchedule"] = 0.1
-    if taints := [taint for taint, probability in odds.items() if chance(rng, probability)]:
-        node["taints"] = taints
-    if chance(rng, 0.15):
-        node["slots"] = rng.randint(2, 5)
-    return node
-
-
-def random_container(rng: Random, name: str) -> Json:
-    amounts = {
-        "cpu": rng.choice(["50m", "125m", "250m", "333m", "0.5", "750m", "1"]),
-        "memory": rng.choice(["64Mi", "200M", "256Mi", "700Mi", "1Gi", "1.5Gi"]),
-    }
-    kept = {resource: amount for resource, amount in amounts.items() if chance(rng, 0.85)}
-    container: Json = {"name": name, "image": f"{name}:1"}
-    if kept:
-        container["resources"] = {"limits" if chance(rng, 0.15) else "requests": kept}
-    return container
-
-
-def random_init_container(rng: Random, name: str) -> Json:
-    sidecar = {"restartPolicy": "Always"} if chance(rng, 0.5) else {}
-    return random_container(rng, name) | sidecar
-
-
-def random_node_term(rng: Random) -> Json:
-    expressions = [
-        {"key": "disk", "operator": "In", "values": [rng.choice(["ssd", "hdd"])]},
-        {"key": ZONE, "operator": "In", "values": rng.sample(ZONES, 2)},
-        {"key": ZONE, "operator": "NotIn", "values": [rng.choice(ZONES)]},
-        {"key": ZONE, "operator": "Exists"},
-        {"key": "generation", "operator": "Gt", "values": [str(rng.randint(1, 2))]},
-        {"key": "generation", "operator": "Lt", "values": [str(rng.randint(4, 5))]},
-    ]
-    return {"matchExpressions": rng.sample(expressions, rng.choice([1, 1, 2]))}
-
-
-def random_node_affinity(rng: Random) -> Json:
-    affinity: Json = {}
-    if chance(rng, 0.25):
-        terms = [random_node_term(rng) for _ in range(rng.randint(1, 2))]
-        affinity["requiredDuringSchedulingIgnoredDuringExecution"] = {"nodeSelectorTerms": terms}
-    if chance(rng, 0.35):
-        affinity["preferredDuringSchedulingIgnoredDuringExecution"] = [
-            {"weight": rng.randint(1, 100), "preference": random_node_term(rng)} for _ in range(rng.randint(1, 3))
-        ]
-    return affinity
-
-
-def random_pod_term(rng: Random, jobs: list[str]) -> Json:
-    selector = {"matchLabels": {"app": rng.choice(jobs)}}
-    return {"labelSelector": selector, "topologyKey": rng.choice([HOSTNAME, HOSTNAME, ZONE])}
-
-
-def random_pod_affinity(rng: Random, jobs: list[str]) -> Json:
-    """Terms about any of `jobs`; they serve for affinity and for anti-affinity."""
-    affinity: Json = {}
-    if chance(rng, 0.12):
-        affinity["requiredDuringSchedulingIgnoredDuringExecution"] = [random_pod_term(rng, jobs)]
-    if chance(rng, 0.25):
-        affinity["preferredDuringSchedulingIgnoredDuringExecution"] = [
-            {"weight": rng.randint(1, 100), "podAffinityTerm": random_pod_term(rng, jobs)}
-            for _ in range(rng.randint(1, 2))
-        ]
-    return affinity
-
-
-def random_spread(rng: Random, job: str, key: str) -> Json:
-    constraint: Json = {
-        "maxSkew": rng.choice([1, 1, 2, 3]),
-        "topologyKey": key,
-        "whenUnsatisfiable": rng.choice(["DoNotSchedule", "ScheduleAnyway"]),
-        "labelSelector": {"matchLabels": {"app": job}},
-    }
-    if constraint["whenUnsatisfiable"] == "DoNotSchedule" and chance(rng, 0.2):
-        constraint["minDomains"] = rng.randint(2, 4)
-    if chance(rng, 0.3):
-        constraint["matchLabelKeys"] = ["pod-template-hash"]
-    if chance(rng, 0.25):
-        constraint["nodeTaintsPolicy"] = "Honor"
-    if chance(rng, 0.15):
-        constraint["nodeAffinityPolicy"] = "Ignore"
-    return constraint
-
-
-def random_tolerations(rng: Random) -> list[Json]:
-    tolerations = [
-        {"key": "dedicated", "value": "db", "effect": "NoSchedule"},
-        {"key": "spot", "operator": "Exists"},
-    ]
-    return [toleration for toleration in tolerations if chance(rng, 0.25)]
-
-
-def without_empty(mapping: Json) -> Json:
-    return {key: value for key, value in mapping.items() if value}
-
-
-def random_pod_spec(rng: Random, job: str, earlier: list[str]) -> Json:
-    containers = [random_container(rng, name) for name in [job, "logs"][: rng.choice([1, 1, 2])]]
-    if chance(rng, 0.1):
-        containers[0]["ports"] = [{"containerPort": 80, "hostPort": rng.choice([80, 8080])}]
-    affinity = {
-        "nodeAffinity": random_node_affinity(rng),
-        "podAffinity": random_pod_affinity(rng, [*earlier, job]),
-        "podAntiAffinity": random_pod_affinity(rng, [*earlier, job]),
-    }
-    init_names = ["setup", "proxy"][: rng.choice([0, 0, 0, 1, 2])]
-    spread_keys = [key for key in (ZONE, HOSTNAME) if chance(rng, 0.3)]
-    spec = {
-        "containers": containers,
-        "initContainers": [random_init_container(rng, name) for name in init_names],
-        "nodeSelector": {"disk": "ssd"} if chance(rng, 0.1) else {},
-        "affinity": without_empty(affinity),
-        "tolerations": random_tolerations(rng),
-        "topologySpreadConstraints": [random_spread(rng, job, key) for key in spread_keys],
-    }
-    return without_empty(spec)
-
-
-def deployment(job: str, replicas: int, pod_spec: Json, strategy: Json) -> Json:
-    return {
-        "apiVersion": "apps/v1",
-        "kind": "Deployment",
-        "metadata": {"name": job},
-        "spec": {
-            "replicas": replicas,
-            "selector": {"matchLabels": {"app": job}},
-            "strategy": strategy,
-            "template": {"metadata": {"labels": {"app": job}}, "spec": pod_spec},
-        },
-    }
-
-
-def submit(manifest: Json) -> Json:
-    return {"submit": {"kubernetes": yaml.safe_dump(manifest, sort_keys=False)}}
-
-
-def random_change(rng: Random, manifests: dict[str, Json], number: int) -> Json:
-    """Scale up, roll out or stop one of `manifests`, or add nodes."""
-    job = rng.choice(list(manifests))
-    spec = manifests[job]["spec"]
-    match rng.choice(["scale", "scale", "roll", "roll", "stop", "add"]):
-        case "scale":
-            spec["replicas"] += rng.randint(1, 3)
-            return {"scale": {"job": job, "count": spec["replicas"]}}
-        case "roll":
-            spec["template"]["spec"]["containers"][0]["image"] = f"{job}:{number}"
-            return submit(manifests[job])
-        case "stop":
-            del manifests[job]
-            return {"stop": job}
+def random_settings(rng: Random, kind: str) -> Json:
+    """The keys of a workload's spec beside its selector and template."""
+    match kind:
+        case "Deployment":
+            no_surge = {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": rng.randint(1, 2)}}
+            strategy = rng.choice([FULL_SURGE, FULL_SURGE, FULL_SURGE, RECREATE, no_surge, {}, {}])
+            return {"replicas": rng.randint(2, 5), "strategy": strategy}
+        case "StatefulSet":
+            partition = {"rollingUpdate": {"partition": rng.randint(1, 2)}}
+            return {
+                "replicas": rng.randint(2, 4),
+                "podManagementPolicy": rng.choice(["OrderedReady", "OrderedReady", "Parallel"]),
+                "updateStrategy": rng.choice([{}, {}, {"type": "RollingUpdate"}, {"type": "OnDelete"}, partition]),
+            }
+        case "DaemonSet":
+            surge = {"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
+            half = {"rollingUpdate": {"maxUnavailable": "50%"}}
+            return {"updateStrategy": rng.choice([{}, surge, half, {"type": "OnDelete"}])}
+        case "Job":
+            policy = {"podFailurePolicy": IGNORE_DISRUPTIONS} if chance(rng, 0.2) else {}
+            return {"parallelism": rng.randint(1, 4), "completions": 5, "backoffLimit": rng.choice([0, 1, 6])} | policy
         case _:
-            return {"add": [random_node(rng, f"extra{number}") | {"count": rng.randint(1, 2)}]}
+            return {"replicas": rng.randint(2, 4)}
+
+
+def random_workload(rng: Random, kind: str, job: str, earlier: list[str]) -> Json:
+    settings = random_settings(rng, kind)
+    # Chance picks the old pod that a rollout removes next, which must not decide where the new one fits.
+    pod_by_pod = kind == "Deployment" and settings["strategy"] not in (FULL_SURGE, RECREATE)
+    loose = pod_by_pod or kind == "DaemonSet" or chance(rng, 0.2)
+    pod_spec = loose_pod_spec(rng, job) if loose else random_pod_spec(rng, job, earlier)
+    labels = {"app": job, "tier": rng.choice(TIERS)}
+    if kind == "Pod":
+        return manifest(kind, job, pod_spec) | {"metadata": {"name": job, "labels": labels}}
+    if kind == "Job":
+        pod_spec["restartPolicy"] = "Never"
+    else:
+        settings["selector"] = {"matchLabels": {"app": job}}
+    return manifest(kind, job, settings | {"template": {"metadata": {"labels": labels}, "spec": pod_spec}})
+
+
+def random_budget(rng: Random, name: str, jobs: list[str]) -> Json:
+    labels = {"tier": rng.choice(TIERS)} if chance(rng, 0.35) else {"app": rng.choice(jobs)}
+    bounds: list[Json] = [
+        {"maxUnavailable": rng.choice([0, 1, 1, 2])},
+        {"maxUnavailable": rng.choice([1, "25%", "50%"])},
+        {"minAvailable": rng.randint(1, 3)},
+        {"minAvailable": rng.choice(["30%", "50%", "100%"])},
+    ]
+    spec = {"selector": {"matchLabels": labels}} | ({} if chance(rng, 0.08) else rng.choice(bounds))
+    if chance(rng, 0.2):
+        spec["unhealthyPodEvictionPolicy"] = "AlwaysAllow"
+    return manifest("PodDisruptionBudget", name, spec)
+
+
+def submit(document: Json, healthy: bool = True) -> Json:
+    return {
+        "submit": {"kubernetes": yaml.safe_dump(document, sort_keys=False)} | ({} if healthy else {"healthy": False})
+    }
+
+
+class Author:
+    """Writes one scenario's steps."""
+
+    def __init__(self, rng: Random, nodes: list[str]) -> None:
+        self.rng = rng
+        self.open_nodes = nodes
+        self.drained: list[str] = []
+        self.manifests: dict[str, Json] = {}  # each job's last one that works
+        self.steps: list[Json] = []
+
+    def pick(self, *kinds: str) -> str:
+        return self.rng.choice([job for job, each in self.manifests.items() if each["kind"] in kinds])
+
+    def add_workload(self, kind: str, job: str) -> None:
+        self.manifests[job] = random_workload(self.rng, kind, job, list(self.manifests))
+        self.steps.append(submit(self.manifests[job]))
+
+    def add_budget(self) -> None:
+        name = self.rng.choice(["first", "second"])
+        self.steps.append(submit(random_budget(self.rng, name, list(self.manifests))))
+
+    def next_version(self, job: str) -> Json:
+        self.manifests[job]["spec"]["template"]["spec"]["containers"][0]["image"] = f"{job}:{len(self.steps) + 1}"
+        return self.manifests[job]
+
+    def roll_out(self) -> None:
+        job = self.pick(*SCALABLE, "DaemonSet")
+        if chance(self.rng, 0.15):
+            self.manifests[job]["spec"].pop("replicas", None)
+        self.steps.append(submit(self.next_version(job)))
+
+    def break_rollout(self) -> None:
+        """Roll out a version that fits nowhere, or one that never turns ready, where no old pod goes by chance."""
+        jobs = []
+        for job, each in self.manifests.items():
+            strategy = each["spec"].get("strategy")
+            timid = strategy in (FULL_SURGE, RECREATE) or (strategy == {} and each["spec"].get("replicas", 1) < 4)
+            if timid or each["kind"] in ("StatefulSet", "ReplicaSet"):
+                jobs.append(job)
+        broken = deepcopy(self.manifests[self.rng.choice(jobs)])
+        container = broken["spec"]["template"]["spec"]["containers"][0]
+        container["image"] = f"broken:{len(self.steps) + 1}"
+        too_large = chance(self.rng, 0.5)
+        if too_large:
+            container["resources"] = {"requests": {"cpu": "64"}}
+        self.steps.append(submit(broken, healthy=too_large))
+
+    def apply_again(self) -> None:
+        self.steps.append(submit(self.manifests[self.pick(*SCALABLE)]))
+
+    def scale(self) -> None:
+        job = self.pick(*SCALABLE)
+        spec = self.manifests[job]["spec"]
+        changes = [-2, -1, 1, 2] if self.manifests[job]["kind"] == "StatefulSet" else [1, 2]
+        count = max(0, spec.get("replicas", 1) + self.rng.choice(changes))
+        if "replicas" in spec:
+            spec["replicas"] = count
+        self.steps.append({"scale": {"job": job, "count": count}})
+
+    def stop(self) -> None:
+        job = self.rng.choice(list(self.manifests))
+        if self.manifests[job]["kind"] != "StatefulSet":  # one stays, so that every change has a job to pick
+            del self.manifests[job]
+            self.steps.append({"stop": job})
+
+    def add_nodes(self) -> None:
+        node = random_node(self.rng, f"extra{len(self.steps) + 1}")
+        self.open_nodes.append(node["name"])
+        self.steps.append({"add": [node]})
+
+    def drain(self) -> None:
+        if len(self.open_nodes) > 2:
+            nodes = self.rng.sample(self.open_nodes, self.rng.choice([1, 1, 1, 2]))
+            self.open_nodes = [node for node in self.open_nodes if node not in nodes]
+            self.drained += nodes
+            self.steps.append({"drain": nodes})
+
+    def recover(self) -> None:
+        if self.drained:
+            self.steps.append({"recover": self.drained})
+            self.open_nodes += self.drained
+            self.drained = []
 
 
 def random_scenario(seed: int) -> Json:
     rng = Random(seed)
-    nodes = [random_node(rng, f"node{number}") for number in range(1, rng.randint(5, 9) + 1)]
-    manifests: dict[str, Json] = {}
-    steps: list[Json] = []
-    for job in rng.sample(JOBS, rng.randint(4, 5)):
-        pod_spec = random_pod_spec(rng, job, list(manifests))
-        strategy: Json = FULL_SURGE if chance(rng, 0.75) else {"type": "Recreate"}
-        manifests[job] = deployment(job, rng.randint(2, 6), pod_spec, strategy)
-        steps.append(submit(manifests[job]))
-        if chance(rng, 0.5):
-            steps.append(random_change(rng, manifests, len(steps) + 1))
+    nodes = [random_node(rng, f"node{number}") for number in range(1, rng.randint(4, 6) + 1)]
+    author = Author(rng, [node["name"] for node in nodes])
+    extras = rng.sample(["Deployment", "StatefulSet", "Job", "Job", "ReplicaSet", "Pod"], rng.randint(1, 2))
+    kinds = ["Deployment", "StatefulSet", *extras]
+    rng.shuffle(kinds)
+    if chance(rng, 0.4):
+        author.add_workload("DaemonSet", DAEMON)
+    for kind, job in zip(kinds, sorted(rng.sample(NAMES, len(kinds))), strict=True):
+        author.add_workload(kind, job)
+    author.add_budget()
+    others = [author.roll_out, author.roll_out, author.break_rollout, author.apply_again, author.scale, author.stop]
+    others += [author.add_nodes, author.add_budget, author.drain, author.recover]
+    early = [author.drain, author.break_rollout if chance(rng, 0.6) else author.roll_out]
+    for change in rng.sample(early, len(early)) + rng.sample(others, 4):
+        change()
     scoring = rng.choice(["LeastAllocated", "LeastAllocated", "MostAllocated"])
     return {
         "version": 1,
         "title": f"Random mix {seed}",
         "policy": {"preset": "kubernetes", "strategy": scoring},
         "nodes": nodes,
-        "steps": steps,
+        "steps": author.steps,
     }
