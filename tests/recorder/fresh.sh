@@ -9,8 +9,8 @@ usage: $0 [nomad|kubernetes] FIRST LAST    the seeds to record, such as 1000 119
 
   NOMAD        the nomad to record; default: the one on PATH, or else conda-forge's, installed in .tools/
   PLACEGROUND  the binary to compare; default: a fresh release build
-  SERVERS      how many Nomad servers run at once; default: 4
-  FIRST_PORT   the first of three ports for each server; default: 24646
+  SERVERS      how many run at once; default: 4 Nomad servers, or 2 Kubernetes control planes
+  FIRST_PORT   the first of three ports for each Nomad server; default: 24646
 END
   exit 2
 }
@@ -52,12 +52,12 @@ if [ "$system" = nomad ]; then
   options="--servers ${SERVERS:-4} --port ${FIRST_PORT:-24646}"
 else
   release=1.34.3
-  if ! command -v kube-scheduler >/dev/null; then
-    fetch "$root/.tools/kubernetes-$release" kube-scheduler "kubernetes-server=$release" etcd
+  if ! command -v kube-scheduler >/dev/null || ! command -v kubectl >/dev/null; then
+    fetch "$root/.tools/kubernetes-$release" kubectl "kubernetes-server=$release" "kubernetes-client=$release" etcd
     PATH=$home/bin:$PATH
   fi
   kube-scheduler --version | grep -q "v$release" || echo "$0: kube-scheduler is not $release, so some may differ" >&2
-  options=
+  options="--servers ${SERVERS:-2}"
 fi
 
 if [ -z "${PLACEGROUND:-}" ]; then
