@@ -46,7 +46,7 @@ impl From<Resources> for Requests {
 pub struct Pod {
     pub workload: Workload,
     /// Its manifest gives no `replicas`. Applying it leaves the count as it is, unless the one before had them.
-    pub keeps_count: bool,
+    pub omits_replicas: bool,
     pub namespace: String,
     pub labels: Labels,
     pub numbering: Option<Numbering>,

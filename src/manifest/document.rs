@@ -114,7 +114,7 @@ pub struct Document {
     pub kind: String,
     pub meta: Meta,
     pub body: Body,
-    /// All of it as it was written.
+    /// All of it as it was written, less the keys whose value is null.
     pub tree: Tree,
 }
 
@@ -171,7 +171,7 @@ fn gather(
         (Value::List(items), _) => items
             .iter()
             .try_for_each(|item| gather(item, kind.and_then(|kind| kind.strip_suffix("List")), documents, on_fault)),
-        (_, Some(kind)) => Document::read(&without_nulls(tree), kind)
+        (_, Some(kind)) => Document::read(tree, kind)
             .map(|document| documents.push(document))
             .or_else(|problem| on_fault(tree, kind, problem)),
         _ if ["LAST DEPLOYED", "Pulled"].iter().any(|key| tree.entry(key).is_some()) => Ok(()),
@@ -195,7 +195,8 @@ fn known_kind(kind: &str) -> Result<&str, Problem> {
 }
 
 impl Document {
-    fn read(tree: &Tree, kind: &str) -> Result<Self, Problem> {
+    fn read(written: &Tree, kind: &str) -> Result<Self, Problem> {
+        let tree = &without_nulls(written);
         let version = at_path(tree, &["apiVersion"]).and_then(Tree::text).unwrap_or_default();
         // Custom resources borrow these kinds' names, in groups of their own.
         let built_in =
@@ -211,7 +212,13 @@ impl Document {
             _ if super::is_keeper(kind) => {
                 slips::check_top(tree, "under `spec.template.spec`")?;
                 at_path(tree, spec_path(kind)).map_or(Ok(()), slips::check_workload)?;
-                Body::Workload(read_at(tree, spec_path(kind))?)
+                let mut spec: Box<WorkloadSpec> = read_at(tree, spec_path(kind))?;
+                // A null here is no mere omission: each apply clears the live count, which then defaults to 1.
+                let cleared = at_path(written, &["spec", "replicas"]).is_some_and(Tree::is_null);
+                if cleared && matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet") {
+                    spec.replicas = Some(1);
+                }
+                Body::Workload(spec)
             }
             "PriorityClass" => Body::Class(tree.read()?),
             "PodDisruptionBudget" => Body::Budget(read_at(tree, &["spec"])?),

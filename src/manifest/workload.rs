@@ -162,7 +162,7 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
         Workload::Job(_) => pod
             .labels
             .extend(["job-name", "batch.kubernetes.io/job-name"].map(|key| (key.into(), document.name().into()))),
-        _ => (pod.owner_selector, pod.keeps_count) = (Some(owner_selector(spec, labels)?), spec.replicas.is_none()),
+        _ => (pod.owner_selector, pod.omits_replicas) = (Some(owner_selector(spec, labels)?), spec.replicas.is_none()),
     }
 
     let mut group = GroupSpec {

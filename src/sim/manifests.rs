@@ -37,7 +37,14 @@ impl Bundle {
         }
         let jobs = read.jobs.into_iter().map(|(_, job)| {
             let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration.filter(|_| job.kind.is_batch()));
-            let groups = job.groups.iter().map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
+            let groups = job.groups.iter().map(|group| {
+                let mut group = GroupSpec { healthy, duration, ..(**group).clone() };
+                // The `replicas` of a workload that is found running is its live count, which nobody has applied.
+                if let Some(pod) = group.pod.as_mut().filter(|_| submit.running.is_some()) {
+                    Rc::make_mut(pod).omits_replicas = pod.workload.is_scalable();
+                }
+                group.into()
+            });
             JobSpec { groups: groups.collect(), ..job }.into()
         });
         Ok(Self { jobs: jobs.collect(), objects: read.objects, nodes, others: read.others })
@@ -68,7 +75,7 @@ impl Sim {
         let mut sentences = Vec::new();
         for spec in &bundle.jobs {
             self.revive(spec, log);
-            sentences.push(self.submit_quietly(&self.with_live_count(spec), log)?);
+            sentences.push(self.submit_quietly(&self.as_applied(spec), log)?);
         }
         let nodes = bundle.nodes.iter().map(|(node, _)| format!("Node {}", node.name));
         let others: Vec<String> = nodes.chain(bundle.others.iter().cloned()).collect();
@@ -86,13 +93,12 @@ impl Sim {
         Ok(())
     }
 
-    fn with_live_count(&self, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
+    /// `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
+    fn as_applied(&self, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
+        let omits_replicas = |spec: &JobSpec| spec.pod().is_some_and(|pod| pod.omits_replicas);
         let live = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
-        match (live.map(|job| &job.spec.groups[..]), &spec.groups[..]) {
-            (Some([old]), [new]) if spec.pod().is_some_and(|pod| pod.keeps_count) => {
-                let group = GroupSpec { count: old.count, ..(**new).clone() };
-                JobSpec { groups: vec![group.into()], ..(**spec).clone() }.into()
-            }
+        match live {
+            Some(live) if omits_replicas(&live.spec) && omits_replicas(spec) => with_count_of(&live.spec, spec),
             _ => spec.clone(),
         }
     }
@@ -105,5 +111,16 @@ impl Sim {
             let job = self.cluster.job(id);
             self.put_job(id, Job { revision: job.revision + 1, ..job.clone() }, log);
         }
+    }
+}
+
+/// A manifest's job with the count that it has as it runs. Any other job is returned as it is.
+pub(super) fn with_count_of(live: &JobSpec, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
+    match (&live.groups[..], &spec.groups[..]) {
+        ([old], [new]) if new.pod.is_some() => {
+            let group = GroupSpec { count: old.count, ..(**new).clone() };
+            JobSpec { groups: vec![group.into()], ..(**spec).clone() }.into()
+        }
+        _ => spec.clone(),
     }
 }

@@ -178,15 +178,11 @@ class Player:
         return True
 
     def check_first_pass(self, placed: list[Pod], queue: list[Pod]) -> None:
-        """A new scheduler goes by name, which must have come to the same as going by turn."""
-        if not placed:
-            return
-        by_name = sorted(queue, key=lambda pod: (-pod.priority, pod.name))
-        for pods in (by_name, placed):
-            if sorted(pods, key=self.job_turn) != pods:
-                raise Unrepeatable("pending pods of several jobs competed")
-        if len({(pod.job, pod.version) for pod in placed}) > len({pod.job for pod in placed}):
-            raise Unrepeatable("pending pods of several versions competed")
+        """A new scheduler goes by name. No pod may have got a node ahead of its turn that way."""
+        for pod in placed:
+            passed = [other for other in queue if other.priority == pod.priority and other.name > pod.name]
+            if any(self.turn(other) < self.turn(pod) for other in passed):
+                raise Unrepeatable("pending pods of several jobs or versions competed")
 
     def schedule(self) -> bool:
         return self.release_first_job([pod for pod in self.pods if pod.gated and not self.backs_off(pod)])

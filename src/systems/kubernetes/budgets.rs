@@ -73,7 +73,7 @@ impl Census {
             (Some(Bound::MinAvailable(Share::Count(least))), _) => Ok(least),
             (_, Some(group)) => {
                 let job = &cluster.job(cluster.group(group).job).spec.name;
-                Err(format!("also covers {job}, whose owner has no `replicas` to count from, {NO_TOTAL}"))
+                Err(format!("covers {job}, whose owner has no `replicas` to count from, {NO_TOTAL}"))
             }
             _ if self.replicas == 0 => Err(format!("covers only pods that have no owner, {NO_TOTAL}")),
             (Some(Bound::MinAvailable(share)), _) => Ok(share.rounded_up(self.replicas)),

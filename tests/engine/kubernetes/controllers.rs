@@ -166,3 +166,68 @@ fn canaries_are_extra_pods_until_they_are_promoted() {
         }
     }
 }
+
+fn budget(bound: &str) -> String {
+    let selector = "selector: {matchExpressions: [{key: app, operator: Exists}]}";
+    submit(&format!("{{kind: PodDisruptionBudget, metadata: {{name: keep}}, spec: {{{bound} {selector}}}}}"))
+}
+
+const OPERATED: &str = "{kind: Pod, spec: {containers: [{name: main}]}, metadata: {name: broker, labels: {app: broker}, \
+                        ownerReferences: [{kind: StrimziPodSet, name: brokers, controller: true}]}}";
+
+#[test]
+fn an_operator_replaces_its_pod() {
+    let pod = format!("{}\n    pin: [node1]", submit(OPERATED));
+    let steps = run(&scenario(3, &[&pod, "drain: [node1]\n    pin: [node2]", "fail: [node2]"])).steps;
+    assert_eq!((landed(&steps[1]), landed(&steps[2])), (vec!["node2"], vec!["node3"]));
+}
+
+#[test]
+fn a_budget_that_cannot_count_says_why_the_drain_waits() {
+    let told = |pods: &str, bound: &str| narration(&scenario(1, &[&submit(pods), &budget(bound), "drain: [node1]"]));
+    assert_has(&told(OPERATED, "maxUnavailable: 1,"), "keep covers broker, whose owner has no `replicas`");
+    assert_has(&told(&deployment("web", 1, ""), ""), "keep has neither `minAvailable` nor `maxUnavailable`");
+    let bare = "{kind: Pod, metadata: {name: lone, labels: {app: lone}}, spec: {containers: [{name: main}]}}";
+    assert_has(&told(bare, "minAvailable: 0%,"), "keep covers only pods that have no owner");
+}
+
+#[test]
+fn a_blocked_drain_names_the_nodes_that_it_has_not_reached() {
+    let text = scenario(2, &[&submit(&deployment("web", 2, "")), &budget("minAvailable: 2,"), "drain: [node1, node2]"]);
+    assert_has(&narration(&text), "cannot leave node1");
+    assert_has(&narration(&text), "It has not begun on node2.");
+}
+
+#[test]
+fn a_job_backs_off_and_stays_failed_under_a_new_policy() {
+    let job = submit(&workload("Job", "work", "backoffLimit: 2,", ""));
+    let crash = "crash: {job: work, node: node1}";
+    let text = scenario(1, &[&job, crash, crash, crash, "policy: kubernetes", &job]);
+    assert_eq!(run(&text).steps.iter().map(|step| running(step, "work")).collect::<Vec<_>>(), [1, 1, 1, 0, 0, 0]);
+    assert_has(&narration(&text), "The Job work fails, and makes no more pods");
+    assert_has(&narration(&(text + "  - wait: 1s")), "The clock stands at 31s");
+}
+
+#[test]
+fn a_jobs_deadline_passes_only_in_a_wait() {
+    let job = submit(&workload("Job", "work", "activeDeadlineSeconds: 15,", ""));
+    let web = submit(&deployment("web", 1, ""));
+    let steps = run(&scenario(1, &[&job, "wait: 10s", &web, &job, "wait: 1s"])).steps;
+    assert_eq!(steps.iter().map(|step| running(step, "work")).collect::<Vec<_>>(), [1, 1, 1, 1, 0]);
+    assert_has(&steps[4].stops[0].reason, "activeDeadlineSeconds");
+}
+
+#[test]
+fn a_stateful_set_says_that_it_waits_for_an_outdated_pod() {
+    let db = |pod: &str| submit(&workload("StatefulSet", "db", "replicas: 2,", pod));
+    let text = scenario(2, &[&db(""), &db("nodeSelector: {disk: none},"), "rollback: db"]);
+    assert_eq!(pending(&run(&text).steps[2]), 1);
+    assert_has(&narration(&text), "db[1] was made from version 2, and found no node");
+}
+
+#[test]
+fn a_workload_that_was_found_running_keeps_its_count_when_a_manifest_has_none() {
+    let found = submit(&deployment("web", 2, "")).replacen('{', "{running: [{node: node1}, {node: node1}], ", 1);
+    let steps = run(&scenario(1, &[&found, &submit(&workload("Deployment", "web", "", ""))])).steps;
+    assert_eq!(running(&steps[1], "web"), 2);
+}

@@ -200,3 +200,27 @@ fn a_budget_that_the_policy_ignores_is_warned_of() {
         assert_has(&run(&scenario(1, &steps)).warnings[0], "ignores the PodDisruptionBudgets");
     }
 }
+
+#[test]
+fn a_null_is_a_key_left_out_but_a_missing_space_is_still_pointed_out() {
+    let with = |pod: &str| scenario(1, &[&submit(&deployment("web", 2, pod))]);
+    let nulls = "nodeSelector: {disk: null, zone: ~, rack: }, overhead: {cpu: null},";
+    assert_eq!(running(&run(&with(nulls)).steps[0], "web"), 2);
+    assert_has(&refusal(&with("nodeSelector: {disk:ssd},")), "put a space after the colon");
+}
+
+#[test]
+fn only_the_helm_hooks_that_an_install_runs_are_placed() {
+    let placed = |hook: &str, status: &str| {
+        let metadata = format!("metadata: {{name: probe, annotations: {{helm.sh/hook: '{hook}'}}}}");
+        let pod = format!("{{kind: Pod, {metadata}, {status} spec: {{containers: [{{name: main}}]}}}}");
+        let original = parse(&scenario(1, &[&submit(&pod)]));
+        let run = report::run(&scenario::redact(&original).unwrap(), false).unwrap();
+        (running(&run.steps[0], "probe"), run.warnings.len())
+    };
+    for hook in ["test", "test-success", "pre-delete,post-rollback"] {
+        assert_eq!(placed(hook, ""), (0, 1), "{hook}");
+    }
+    assert_eq!(placed("test, post-install", ""), (1, 0));
+    assert_eq!(placed("test", "status: {phase: Running},"), (1, 0));
+}
