@@ -294,11 +294,6 @@ fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
     if name.is_empty() || name.len() > 40 || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {
         return Err(Problem::new("a scorer's name is up to 40 letters, digits, spaces, `-` and `_`"));
     }
-    match Formula::parse(&formula) {
-        Ok(_) => Ok(Setting::List(vec![Setting::Text(formula), weight])),
-        Err(mistake) => {
-            let message = format!("in the formula, at character {}: {}", mistake.span.start + 1, mistake.message);
-            Err(Problem::new(message).within("formula"))
-        }
-    }
+    Formula::parse(&formula).map_err(|mistake| Problem::from(mistake).within("formula"))?;
+    Ok(Setting::List(vec![Setting::Text(formula), weight]))
 }

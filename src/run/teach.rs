@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::record::Moment;
 use crate::scenario::{Action, Goal, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
+use crate::yaml::parse_flag;
 use crate::{domain::NodeId, record::Picture};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, rc::Rc};
@@ -103,14 +104,12 @@ fn check_facts(policy: &PolicySpec, goal: &Goal) -> Result<(), Problem> {
     if goal.facts.is_empty() {
         return Ok(());
     }
-    for key in &goal.tune {
-        let Some(Setting::Text(text)) = policy.get(key) else { continue };
-        // A formula that cannot be read is refused, with the reason, when the policy is built.
-        let Ok(formula) = Formula::parse(text) else { continue };
-        if let Some(fact) = formula.facts_named().into_iter().find(|fact| !goal.facts.iter().any(|it| it == fact)) {
-            let allowed: Vec<String> = goal.facts.iter().map(|fact| format!("`{fact}`")).collect();
-            let allowed = allowed.join(", ");
-            return Err(Problem::new(format!("this goal does not allow `{fact}`; a formula may use {allowed}")));
+    // A scorer's setting is its weight, a switch or a formula, and a weight can also stand under a key of its own.
+    for key in goal.tune.iter().filter(|key| key.starts_with("scorers.") && !key.ends_with(".weight")) {
+        if let Some(Setting::Text(text)) = policy.get(key)
+            && parse_flag(text).is_none()
+        {
+            Formula::parse_within(text, &goal.facts)?;
         }
     }
     Ok(())

@@ -112,7 +112,7 @@ test("wrong answers fail a challenge", async ({ app, page }) => {
   await expect(learner.card).toContainText("In the formula");
   await expect(page.locator("main")).not.toContainText(/line \d/i);
   await learner.tune({ "scorers.mine.formula": "-abs(position - index - 1)" });
-  await expect(learner.card).toContainText("This goal does not allow position");
+  await expect(learner.card).toContainText("position is not one of the facts that are allowed here");
   await learner.tune({ "scorers.mine.formula": "-allocations" });
   await expect(learner.verdict).toContainText("Not yet");
   await app.click("Learn");
@@ -162,7 +162,7 @@ test("progress that 0.1.0 saved is kept, and forgetting it can be undone after a
   await expect(app.dialog).toContainText("0 of 13 done");
   await page.reload();
   await app.click("Learn");
-  await app.click("Undo", app.dialog);
+  await app.click("Undo forgetting");
   await expect(new Learner(app).entry("Gears pile onto one node")).toContainText("Done");
 });
 

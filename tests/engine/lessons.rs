@@ -94,8 +94,10 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
     assert!(judged("-2 * Same_Version").unwrap().met);
     for (formula, fact) in [("-abs(position - index - 1)", "position"), ("-same_version_in('host')", "same_version_in")]
     {
-        assert_has(&judged(formula).unwrap_err().to_string(), &format!("does not allow `{fact}`"));
+        assert_has(&judged(formula).unwrap_err().to_string(), &format!("`{fact}` is not one of the facts"));
     }
+    let typo = judged("-same_").unwrap_err().to_string();
+    assert!(typo.contains("same_version") && !typo.contains("position"), "{typo}");
     let goal = challenge.goals().next().unwrap();
     goal.facts.iter().for_each(|fact| assert_has(&goal.task, &format!("`{fact}`")));
 }

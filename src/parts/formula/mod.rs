@@ -27,13 +27,14 @@ type Value = Result<f64, &'static str>;
 
 impl Formula {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
-        let (root, labels) = parse::parse(text)?;
-        Ok(Self { text: text.into(), root: root.into(), labels: labels.into(), usages: Usages::default() })
+        Self::parse_within(text, &[])
     }
 
-    /// The facts that it reads, in the order written. `has` and `same_version_in` count as facts.
-    pub fn facts_named(&self) -> Vec<&'static str> {
-        self.root.facts_named()
+    /// Reads a formula that may use only these facts or, with none given, any. `has` and `same_version_in` count
+    /// as facts, since they too read the node.
+    pub fn parse_within(text: &str, allowed: &[String]) -> Result<Self, Mistake> {
+        let (root, labels) = parse::parse(text, allowed)?;
+        Ok(Self { text: text.into(), root: root.into(), labels: labels.into(), usages: Usages::default() })
     }
 
     fn value(&mut self, expr: &Expr, cx: &Cx, site: Site) -> Value {
@@ -68,16 +69,6 @@ impl Formula {
 }
 
 impl Expr {
-    fn facts_named(&self) -> Vec<&'static str> {
-        match self {
-            Self::Number(_) => Vec::new(),
-            Self::Fact(fact, _) => vec![FACTS[*fact].name],
-            Self::Has(..) => vec!["has"],
-            Self::SameVersionIn(..) => vec!["same_version_in"],
-            Self::Apply(_, parts) => parts.iter().flat_map(Self::facts_named).collect(),
-        }
-    }
-
     fn sees_further(&self) -> bool {
         match self {
             Self::Number(_) | Self::Has(..) => false,

@@ -16,6 +16,12 @@ pub struct Mistake {
     pub span: Range<usize>,
 }
 
+impl From<Mistake> for Problem {
+    fn from(mistake: Mistake) -> Self {
+        Self::new(format!("in the formula, at character {}: {}", mistake.span.start + 1, mistake.message))
+    }
+}
+
 /// A fact keeps the bytes that it was written in.
 #[derive(Debug)]
 pub(super) enum Expr {
@@ -63,14 +69,14 @@ const SIGNS: [(&str, u8, Operation); 13] = [
 const POWER: u8 = 4;
 
 /// The formula, and the labels that it counts over.
-pub(super) fn parse(text: &str) -> Result<(Expr, Vec<Operand>), Mistake> {
+pub(super) fn parse(text: &str, allowed: &[String]) -> Result<(Expr, Vec<Operand>), Mistake> {
     if let length @ LENGTH.. = text.chars().count().saturating_sub(1) {
         return Err(Mistake {
             message: format!("a formula is limited to {LENGTH} characters"),
             span: LENGTH..length + 1,
         });
     }
-    let mut parser = Parser { text, at: 0, labels: Vec::new() };
+    let mut parser = Parser { text, at: 0, labels: Vec::new(), allowed };
     let root = parser.expression(0, 0)?;
     match parser.rest().is_empty() {
         true => Ok((root, parser.labels)),
@@ -82,6 +88,8 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     labels: Vec<Operand>,
+    /// The facts that may be used. If it is empty, any may.
+    allowed: &'a [String],
 }
 
 impl<'a> Parser<'a> {
@@ -150,13 +158,25 @@ impl<'a> Parser<'a> {
             return number.map(Expr::Number).ok_or_else(|| self.mistake(format!("`{word}` is not a number"), span));
         }
         let name = word.to_lowercase();
-        if self.eat("(") {
+        let is_call = self.eat("(");
+        if !is_call || matches!(name.as_str(), "has" | "same_version_in") {
+            self.check_allowed(&name, span.clone())?;
+        }
+        if is_call {
             return self.call(&name, span, depth);
         }
         match FACTS.iter().position(|fact| fact.name == name) {
             Some(fact) => Ok(Expr::Fact(fact, span)),
             None => Err(self.mistake(Problem::unknown("fact", word, FACTS.iter().map(|fact| fact.name)).message, span)),
         }
+    }
+
+    fn check_allowed(&self, fact: &str, span: Range<usize>) -> Result<(), Mistake> {
+        if self.allowed.is_empty() || self.allowed.iter().any(|it| it.eq_ignore_ascii_case(fact)) {
+            return Ok(());
+        }
+        let message = format!("`{fact}` is not one of the facts that are allowed here: {}", self.allowed.join(", "));
+        Err(self.mistake(message, span))
     }
 
     fn call(&mut self, name: &str, span: Range<usize>, depth: usize) -> Result<Expr, Mistake> {
