@@ -95,7 +95,7 @@ function drawn(part: HTMLElement, foot: HTMLElement): SVGElement {
   try {
     const width = isBoard ? Math.max(copies[0]?.offsetWidth ?? 0, NARROWEST_SHEET) : part.offsetWidth;
     sheet.style.width = `${width}px`;
-    const height = sheet.offsetHeight;
+    const height = Math.floor(sheet.getBoundingClientRect().height);
     return svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img" }, trace(sheet));
   } finally {
     sheet.remove();

@@ -123,7 +123,10 @@ function textLine(text: string, style: CSSStyleDeclaration, box: DOMRect): SVGEl
   const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = pen.measureText(text);
   const baseline = box.y + (box.height + ascent - descent) / 2;
   const look = { fill: style.color, ...attributesOf(style, TEXT_PROPERTIES) };
-  return svgElement("text", { x: box.x, y: baseline, ...look }, [text]);
+  const line = svgElement("text", { x: box.x, y: baseline, ...look }, [text]);
+  // SVG has no attribute for this, and the figures in a table's column must stay aligned.
+  if (style.fontVariantNumeric !== "normal") line.style.fontVariantNumeric = style.fontVariantNumeric;
+  return line;
 }
 
 /** A text as the browser has broken it into lines. */
