@@ -62,6 +62,8 @@ test("an edit that breaks a later step marks it and offers to mend it", async ({
   await app.finish(PINNED);
   await app.node("node4").dblclick();
   await app.accept("Save", { Memory: "1 GiB" });
+  await expect(app.dialog.getByRole("alert")).toContainText(/breaks step 2.*node4/);
+  await app.click("Save anyway");
   await expect(page.getByRole("alert")).toContainText(/step 2.*node4/i);
   await expect(page.locator(".step.broken")).toContainText("Deploy");
   await expect(app.steps).toHaveCount(3);

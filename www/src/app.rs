@@ -30,7 +30,7 @@ pub enum Message {
 
 impl App {
     fn is_busy(&self) -> bool {
-        self.state.busy() || self.state.fetching
+        self.state.busy() || self.state.fetching || self.state.pending_check().is_some()
     }
 
     fn show_whether_busy(&self) {

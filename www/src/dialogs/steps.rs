@@ -1,11 +1,11 @@
 //! Choosing, adding and editing a step.
 
 use super::source;
-use crate::edit::steps;
-use crate::forms::step::{bind, starters};
-use crate::state::{Action, Cue, Dialog, gestures};
+use crate::edit::names;
+use crate::forms::{Filled, Form, save::Target, step};
+use crate::state::{Action, Dialog, FormAction, gestures};
 use crate::store::Store;
-use crate::ui::{Binder, FormDialog, Icon, Modal, icon_button, icon_button_if};
+use crate::ui::{FormDialog, Icon, Modal, icon_button, icon_button_if};
 use crate::words::verb;
 use placeground::scenario::{self, Step};
 use yew::prelude::*;
@@ -24,27 +24,24 @@ pub fn choose(store: &Store, index: usize) -> Html {
     };
     html! {
         <Modal key="choose-step" title={format!("What happens at step {}?", index + 1)} wide=true>
-            <div class="cards three">{ for starters(store).into_iter().map(card) }</div>
+            <div class="cards three">{ for step::starters(store, index).into_iter().map(card) }</div>
         </Modal>
     }
 }
 
 pub fn add(store: &Store, index: usize, step: Step) -> Html {
-    if let Some(dialog) = source::dialog(index, &step, false) {
+    let target = Target { index, replaces: false };
+    if let Some(dialog) = source::dialog(target, &step) {
         return dialog;
     }
-    let (state, accept) = (store.state.clone(), verb(&step.action));
+    let accept = verb(&step.action);
     let (title, head) = match step.action {
         scenario::Action::Submit(_) => ("Submit a job".into(), source::modes(store, index, None)),
         _ => (accept.clone(), Html::default()),
     };
     let about = (index < store.doc().steps.len()).then(|| AttrValue::from(replayed(index)));
-    let binder = Binder::new(move |form| {
-        let mut step = step.clone();
-        bind(form, &mut step, &state);
-        Action::edit(Cue::PlayStep(index), move |doc| steps::insert(doc, index, step.clone()))
-    });
-    html! { <FormDialog key="new-step" {title} {head} {about} {accept} {binder} /> }
+    let form = Form::fill(store, |form| step::form(form, store, target, &step));
+    html! { <FormDialog key="new-step" {title} {head} {about} {accept} {form} /> }
 }
 
 pub fn replayed(index: usize) -> String {
@@ -52,32 +49,35 @@ pub fn replayed(index: usize) -> String {
 }
 
 pub fn edit(store: &Store, index: usize) -> Option<Html> {
-    let (state, step) = (store.state.clone(), store.doc().steps.get(index)?.clone());
-    if let Some(dialog) = source::dialog(index, &step, true) {
+    let step = store.doc().steps.get(index)?;
+    let target = Target { index, replaces: true };
+    if let Some(dialog) = source::dialog(target, step) {
         return Some(dialog);
     }
     let title = format!("Step {}: {}", index + 1, verb(&step.action));
-    let about = matches!(&step.action, scenario::Action::Add(specs) if specs.len() > 1)
-        .then_some("It adds several kinds of node. Edit each on the board, or all in the text.");
-    let binder = Binder::new(move |form| {
-        let mut step = step.clone();
-        bind(form, &mut step, &state);
-        Action::edit(Cue::Stay, move |doc| doc.steps.get_mut(index).into_iter().for_each(|old| *old = step.clone()))
-    });
-    let tools = tools(store, index);
-    Some(html! { <FormDialog key="edit-step" {title} {about} accept="Save" {binder}>{ tools }</FormDialog> })
+    let about =
+        matches!(&step.action, scenario::Action::Add(specs) if specs.len() > 1 && names::folded(specs).is_none())
+            .then_some("It adds several kinds of node. Edit each on the board, or all in the text.");
+    let form = Form::fill(store, |form| step::form(form, store, target, step));
+    let tools = tools(store, index, &form);
+    Some(html! { <FormDialog key="edit-step" {title} {about} accept="Save" {form}>{ tools }</FormDialog> })
 }
 
-/// The buttons that delete and move a step.
-pub fn tools(store: &Store, index: usize) -> Html {
-    let closing = |action| store.on(Action::Dialog(None).then(action));
-    let last = index + 1 == store.doc().steps.len();
-    let earlier = closing(gestures::move_step(index, index.saturating_sub(1)));
+/// The buttons that delete and move a step. A step that is moved takes the form's edits with it.
+pub fn tools(store: &Store, index: usize, form: &Filled) -> Html {
+    let moving = |icon, label, to: Option<usize>| {
+        let action = to.and_then(|to| match store.typed().is_empty() {
+            true => Some(Action::Dialog(None).then(gestures::move_step(index, to))),
+            false => Some(form.submission.clone()?.then(gestures::move_step(index, to)).into()),
+        });
+        icon_button_if(action.is_some(), icon, label, store.with(move |_, _| action.clone()))
+    };
+    let delete = Action::Form(FormAction::Discard).then(Action::Dialog(None)).then(gestures::delete_step(index));
     html! {
         <>
-            { icon_button(Icon::Trash, "Delete step", closing(gestures::delete_step(index))) }
-            { icon_button_if(index > 0, Icon::Back, "Move earlier", earlier) }
-            { icon_button_if(!last, Icon::Forward, "Move later", closing(gestures::move_step(index, index + 1))) }
+            { icon_button(Icon::Trash, "Delete step", store.on(delete)) }
+            { moving(Icon::Back, "Move earlier", index.checked_sub(1)) }
+            { moving(Icon::Forward, "Move later", Some(index + 1).filter(|&to| to < store.doc().steps.len())) }
         </>
     }
 }

@@ -1,6 +1,7 @@
 //! What the state asks of the world: runs, explanations, the playback clock, saving and announcing.
 
 mod address;
+mod check;
 mod keep;
 mod open;
 mod run;
@@ -67,6 +68,7 @@ impl Effects {
             self.engine.hurry();
             spawn_local(run::refresh(self.engine.clone(), state.clone(), self.revision.clone(), self.dispatch.clone()));
         }
+        check::follow(before, state, &self.engine, &self.dispatch);
         if state.playhead != before.playhead || !Rc::ptr_eq(&state.run, &before.run) {
             let (playhead, tick) = (state.playhead, Action::Transport(Transport::Tick));
             let beats = playhead.playing() && !playhead.in_batches();

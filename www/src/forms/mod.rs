@@ -5,16 +5,17 @@ mod churn;
 pub mod lesson;
 pub mod node;
 pub mod policy;
+pub mod room;
+pub mod save;
 pub mod source;
 pub mod step;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use value::{Value, items};
 
-use std::collections::BTreeMap;
-
-/// What the user has typed, by the field's label.
-pub type Typed = BTreeMap<String, String>;
+use crate::state::{Check, State, Submission, Typed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -45,9 +46,23 @@ pub struct Field {
     /// Half as wide as usual.
     pub narrow: bool,
     pub error: Option<String>,
+    /// Whether the user has changed its text.
+    pub changed: bool,
+    /// The form's scope when the field was listed.
+    scope: &'static str,
+    /// The names on the way to its value in the scenario, by which the engine's problems find it.
+    path: Option<Vec<String>>,
 }
 
 impl Field {
+    /// Says which key of the scenario holds its value, with dots between nested keys. An empty key means the value
+    /// of the form's scope itself, such as the job in `promote: web`.
+    pub fn key(&mut self, key: &str) -> &mut Self {
+        let names = [self.scope].into_iter().chain(key.split('.')).filter(|name| !name.is_empty());
+        self.path = Some(names.map(String::from).collect());
+        self
+    }
+
     pub fn hint(&mut self, hint: &str) -> &mut Self {
         self.hint = hint.into();
         self
@@ -79,16 +94,35 @@ pub struct Form<'a> {
     pub fields: Vec<Field>,
     /// Whether the fields from here on are folded away.
     pub extra: bool,
+    /// The key under which the keys of the fields from here on lie, such as `submit`.
+    scope: &'static str,
+}
+
+/// A form as it is to be shown.
+pub struct Filled {
+    pub fields: Vec<Field>,
+    /// A refusal of the engine's that is about no one field.
+    pub problem: Option<String>,
+    /// What accepting the form would do. There is none while a field is wrong.
+    pub submission: Option<Submission>,
 }
 
 impl<'a> Form<'a> {
+    /// The open form, whose fields `bind` lists.
+    pub fn fill(state: &'a State, bind: impl FnOnce(&mut Self) -> Submission) -> Filled {
+        let mut form = Self::new(state.typed());
+        let submission = bind(&mut form);
+        form.finish(&state.check, submission)
+    }
+
     pub fn new(typed: &'a Typed) -> Self {
-        Self { typed, fields: Vec::new(), extra: false }
+        Self { typed, fields: Vec::new(), extra: false, scope: "" }
     }
 
     pub fn field<T: Value>(&mut self, label: &str, value: &mut T) -> &mut Field {
-        let typed = self.typed.get(label);
-        let text = typed.cloned().unwrap_or_else(|| value.show());
+        let shown = value.show();
+        let typed = self.typed.get(label).filter(|&typed| *typed != shown);
+        let text = typed.cloned().unwrap_or(shown);
         let error = typed.and_then(|text| T::read(text.trim()).map(|read| *value = read).err());
         let (hint, picks, wide) = (String::new(), Vec::new(), T::INPUT == Input::Flag);
         self.fields.push_mut(Field {
@@ -101,68 +135,74 @@ impl<'a> Form<'a> {
             wide,
             narrow: false,
             error,
+            changed: typed.is_some(),
+            scope: self.scope,
+            path: None,
         })
     }
 
     /// One of a few named values. A value that is none of them stays until another is chosen.
     pub fn choice<T: Clone + PartialEq>(&mut self, label: &str, value: &mut T, choices: &[(&str, T)]) -> &mut Field {
-        if let Some(chosen) = choices.iter().find(|choice| self.typed.get(label).is_some_and(|it| it == choice.0)) {
+        let chosen = choices.iter().find(|choice| self.typed.get(label).is_some_and(|it| it == choice.0));
+        let changed = chosen.is_some_and(|chosen| chosen.1 != *value);
+        if let Some(chosen) = chosen {
             *value = chosen.1.clone();
         }
         let shown = choices.iter().find(|choice| choice.1 == *value).map_or("", |choice| choice.0);
         let field = self.field(label, &mut None::<String>).picks(choices.iter().map(|choice| choice.0)).wide();
-        (field.input, field.text) = (Input::Choice, shown.into());
+        field.input = Input::Choice;
+        field.text = shown.into();
+        field.changed = changed;
         field
+    }
+
+    /// A field that has been listed.
+    pub fn find(&mut self, label: &str) -> Option<&mut Field> {
+        self.fields.iter_mut().find(|field| field.label == label)
     }
 
     pub fn is_valid(&self) -> bool {
         self.fields.iter().all(|field| field.error.is_none())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::state::fixtures::{blue_green, parse};
-
-    fn filled(step: &str, typed: &[(&str, &str)]) -> Option<placeground::scenario::Step> {
-        let typed = typed.iter().map(|&(label, text)| (label.into(), text.into())).collect();
-        let (mut form, mut step) = (Form::new(&typed), parse(&format!("steps: [{step}]")).steps.remove(0));
-        step::bind(&mut form, &mut step, &blue_green(1));
-        form.is_valid().then_some(step)
+    /// Ends the list of fields, and adds what the engine's check has found.
+    pub fn finish(mut self, check: &Check, submission: Submission) -> Filled {
+        let problem = self.blame(check);
+        Filled { submission: self.is_valid().then_some(submission), problem, fields: self.fields }
     }
 
-    #[test]
-    fn untouched_fields_keep_what_they_could_not_spell() {
-        let step = "submit: {job: a, memory: 100, require: {note: 'x, y'}}";
-        assert_eq!(filled(step, &[("Memory", " 2 gib ")]), filled(&step.replace("100", "2048"), &[]));
+    /// Shows the engine's refusal at the field that it is about. Returns its message if it is about no field.
+    fn blame(&mut self, check: &Check) -> Option<String> {
+        let Check::Refused(problem, path) = check else { return None };
+        let Some(path) = path else { return Some(problem.to_string()) };
+        let message = self.with_labels_for_keys(&problem.message, path);
+        let Some(index) = self.culprit(path) else { return Some(message) };
+        self.fields[index].error.get_or_insert(message);
+        None
     }
 
-    #[test]
-    fn blue_green_is_a_canary_for_each_allocation() {
-        let chosen = filled("deploy: {job: web}", &[("Strategy", "Blue/green")]);
-        assert_eq!(chosen, filled("deploy: {job: web, canary: 3}", &[]));
+    /// The field whose value lies closest on the way to `path`.
+    fn culprit(&self, path: &[String]) -> Option<usize> {
+        let keyed = self.fields.iter().enumerate().filter_map(|(index, it)| Some((index, it.path.as_deref()?)));
+        let closest = keyed.clone().filter(|(_, own)| path.starts_with(own)).max_by_key(|(_, own)| own.len());
+        // A problem with several values together is put down to one of them only if no other was changed.
+        let changed: Vec<_> =
+            keyed.filter(|&(index, own)| own.starts_with(path) && self.fields[index].changed).collect();
+        let only_changed = changed.first().filter(|_| changed.len() == 1).copied();
+        closest.or(only_changed).map(|(index, _)| index)
     }
 
-    #[test]
-    fn churn_takes_its_production_share_in_percent() {
-        let step = "churn: {job: w, for: 5m, rate: 1, sizes: {cpu: 100, memory: 64}, production: 0.07}";
-        assert_eq!(filled(step, &[("Production work (%)", "80")]), filled(&step.replace("0.07", "0.8"), &[]));
-        assert_eq!(filled(step, &[("Lifetime", "9m, 1m")]), None);
-    }
-
-    #[test]
-    fn a_bad_amount_holds_the_form_back() {
-        assert_eq!(filled("submit: {job: a}", &[("Count", "-1")]), None);
-    }
-
-    #[test]
-    fn every_kind_of_step_starts_out_valid() {
-        let (state, typed) = (blue_green(2), Typed::new());
-        for (action, _) in step::starters(&state) {
-            let mut form = Form::new(&typed);
-            step::bind(&mut form, &mut action.clone().into(), &state);
-            assert!(form.is_valid(), "{action:?}");
+    /// The engine calls a value by its key in the file, and the user knows it by its field's label.
+    fn with_labels_for_keys(&self, message: &str, problem_path: &[String]) -> String {
+        let mut message = message.to_owned();
+        for field in &self.fields {
+            if let Some((key, parents)) = field.path.as_deref().and_then(<[String]>::split_last)
+                && problem_path.starts_with(parents)
+                && (!parents.is_empty() || problem_path.len() < 2)
+            {
+                message = message.replace(&format!("`{key}`"), &format!("“{}”", field.label));
+            }
         }
+        message
     }
 }

@@ -9,7 +9,7 @@ pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
     let mut chosen = presets.iter().position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
     let before = chosen;
     let names: Vec<_> = presets.iter().enumerate().map(|(index, it)| (it.name.as_str(), Some(index))).collect();
-    let field = form.choice("Preset", &mut chosen, &names);
+    let field = form.choice("Preset", &mut chosen, &names).key("preset");
     let Some(preset) = chosen.map(|index| &presets[index]) else { return };
     field.hint(&preset.help);
     if chosen != before {
@@ -18,7 +18,7 @@ pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
     for option in &preset.options {
         let before = policy.get(&option.key).or(option.default.as_ref()).cloned();
         let after = bind_option(form, option, before.as_ref());
-        if after.as_ref().map(text) != before.as_ref().map(text) {
+        if form.fields.last().is_some_and(|field| field.changed) {
             policy.set(&option.key, after.filter(|after| Some(after) != option.default.as_ref()));
         }
     }
@@ -35,10 +35,12 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
             let unset = option.default.is_none().then_some(("not set", None));
             let named = names.iter().map(|name| (name.as_str(), Some(name.clone())));
             let choices: Vec<_> = unset.into_iter().chain(named).collect();
+            written = written.map(|written| as_listed(written, names));
             (form.choice(label, &mut written, &choices), written.map(Setting::Text))
         }
         OptionKind::Order(names) => {
             let mut order = Vec::<String>::read(&written.unwrap_or_default()).unwrap_or_default();
+            order = order.into_iter().map(|name| as_listed(name, names)).collect();
             let field = form.field(label, &mut order).picks(names);
             field.refuse_if(order.iter().any(|name| !names.contains(name)), "use only the names below");
             (field, (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect())))
@@ -51,14 +53,20 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
             (field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")), number.map(Setting::Number))
         }
         OptionKind::Document => {
+            written = setting.map(Setting::as_document);
             let field = form.field(label, &mut written);
             field.input = super::Input::Code;
             (field, written.map(Setting::Text))
         }
         OptionKind::Text => (form.field(label, &mut written), written.map(Setting::Text)),
     };
-    field.hint(&option.help).wide();
+    field.key(&option.key).hint(&option.help).wide();
     setting
+}
+
+/// A file may write a name in any case.
+fn as_listed(written: String, names: &[String]) -> String {
+    names.iter().find(|name| name.eq_ignore_ascii_case(&written)).cloned().unwrap_or(written)
 }
 
 pub fn text(setting: &Setting) -> String {

@@ -1,6 +1,7 @@
 //! A `submit` that holds a scheduler's own text: its language, and the fields beside that text.
 
-use super::{Form, Typed};
+use super::{Form, save::Target};
+use crate::state::{State, Typed};
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::jobspec::Variable;
 use placeground::scenario::{Action, Scenario, Step, Submit};
@@ -8,6 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Begins the label of a variable's field.
 const VARIABLE: &str = "var.";
+
+/// The label under which the text in a dialog's editor is kept among what has been typed.
+pub const TEXT: &str = "Text";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
@@ -20,7 +24,10 @@ impl Language {
 
     /// The language and text of a step that has them.
     pub fn of(action: &Action) -> Option<(Self, &str)> {
-        let Action::Submit(submit) = action else { return None };
+        if let Action::Submit(submit) = action { Self::of_submit(submit) } else { None }
+    }
+
+    fn of_submit(submit: &Submit) -> Option<(Self, &str)> {
         let nomad = submit.nomad.as_deref().map(|text| (Self::Nomad, text));
         nomad.or(submit.kubernetes.as_deref().map(|text| (Self::Kubernetes, text)))
     }
@@ -54,9 +61,27 @@ impl Language {
     }
 }
 
-/// The step's own values, with those that were typed over them. An empty field gives none.
-pub fn vars(step: &Step, typed: &Typed) -> BTreeMap<String, Setting> {
-    let mut vars = if let Action::Submit(submit) = &step.action { submit.vars.clone() } else { BTreeMap::new() };
+/// What a new step in this language starts as: the one that was last left unfinished, or else an empty text.
+pub fn starter(state: &State, language: Language) -> Action {
+    let is_in_language = |action: &&Action| Language::of(action).is_some_and(|(its, _)| its == language);
+    state.unfinished_steps().find(is_in_language).cloned().unwrap_or_else(|| language.submit(""))
+}
+
+/// The values for the variables of the open form's jobspec, whose job is called `job`.
+/// A new version of a job that comes without values starts from those that the job was last given.
+pub fn vars(state: &State, target: Target, action: &Action, job: Option<&str>) -> BTreeMap<String, Setting> {
+    let own = vars_of(action);
+    let earlier = job.filter(|_| own.is_empty() && !target.replaces);
+    let earlier = earlier.and_then(|job| state.run.source_of(job, target.index));
+    with_typed(earlier.as_ref().map_or(own, vars_of), state.typed())
+}
+
+fn vars_of(action: &Action) -> BTreeMap<String, Setting> {
+    if let Action::Submit(submit) = action { submit.vars.clone() } else { BTreeMap::new() }
+}
+
+/// These values, with those that were typed over them. An empty field gives none.
+fn with_typed(mut vars: BTreeMap<String, Setting>, typed: &Typed) -> BTreeMap<String, Setting> {
     for (name, text) in typed.iter().filter_map(|(label, text)| Some((label.strip_prefix(VARIABLE)?, text.trim()))) {
         match text {
             "" => vars.remove(name),
@@ -92,7 +117,8 @@ pub fn bind_policy(form: &mut Form, language: Language, doc: &Scenario) -> Optio
         matches!(step.action, Action::Policy(_)) || Language::of(&step.action).is_some_and(|it| it.0 == language)
     };
     let foreign = (language == Language::Kubernetes) != (doc.policy.preset == Language::Kubernetes.preset());
-    let mut switches = foreign && !doc.steps.iter().any(is_meant);
+    let starts_with_it = doc.start.iter().any(|entry| Language::of_submit(entry).is_some_and(|it| it.0 == language));
+    let mut switches = foreign && !starts_with_it && !doc.steps.iter().any(is_meant);
     if switches {
         let about = format!("Under {}, some of its rules may be lost. The whole run is replayed.", doc.policy.preset);
         form.field(&format!("Change the policy to {}", language.preset()), &mut switches).hint(&about);
@@ -122,14 +148,16 @@ mod tests {
     fn manifests_bring_their_policy_only_the_first_time() {
         let offer = |text| bind_policy(&mut Form::new(&Typed::new()), Language::Kubernetes, &parse(text));
         assert_eq!(offer("policy: nomad"), Some(PolicySpec::preset("kubernetes")));
-        assert_eq!(["policy: kubernetes", "steps: [submit: {kubernetes: x}]"].map(offer), [None, None]);
+        let meant = ["policy: kubernetes", "steps: [submit: {kubernetes: x}]", "start: [kubernetes: x]"];
+        assert_eq!(meant.map(offer), [None, None, None]);
     }
 
     #[test]
     fn typing_sets_and_clears_variables_and_leaves_the_rest() {
         let step = parse("steps: [submit: {nomad: x, vars: {a: 1, b: [x, 2], c: 3}}]").steps.remove(0);
         let typed = [("var.a", " 5 "), ("var.c", ""), ("Note", "n")].map(|(key, text)| (key.into(), text.into()));
-        let spelt: Vec<_> = vars(&step, &typed.into()).values().map(|it| spelt(it, false)).collect();
+        let spelt: Vec<_> =
+            with_typed(vars_of(&step.action), &typed.into()).values().map(|it| spelt(it, false)).collect();
         assert_eq!(spelt, ["5", "[\"x\", 2]"]);
     }
 }

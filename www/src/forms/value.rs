@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::words;
-use placeground::domain::{Device, Millis, parse_cpu, parse_mebibytes};
+use placeground::domain::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
 use placeground::scenario::{Cpu, Percent, Selector, Size};
 use std::collections::BTreeMap;
 
@@ -48,8 +48,14 @@ value!(String, Text, String::clone, |text: &str| match text {
     text => Ok(text.into()),
 });
 
+/// The items between commas. A comma within double quotes belongs to its item.
 pub fn items(text: &str) -> impl Iterator<Item = &str> {
-    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+    let mut in_quotes = false;
+    let separates = move |letter: char| {
+        in_quotes ^= letter == '"';
+        letter == ',' && !in_quotes
+    };
+    text.split(separates).map(str::trim).filter(|item| !item.is_empty())
 }
 
 impl<T: Value> Value for Option<T> {
@@ -76,18 +82,40 @@ impl<T: Value> Value for Vec<T> {
     }
 }
 
-impl<T: Value + std::fmt::Display> Value for BTreeMap<String, T> {
+/// A label's value may be empty, as that of a Kubernetes role is. One that holds a comma is shown in quotes.
+impl Value for Labels {
     fn show(&self) -> String {
-        words::pairs(self)
+        let pair = |(key, value): (&String, &String)| match value.contains(',') {
+            true => format!("{key}=\"{value}\""),
+            false => format!("{key}={value}"),
+        };
+        self.iter().map(pair).collect::<Vec<_>>().join(", ")
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        let pair = |item: &str| match item.split_once('=').or_else(|| item.split_once(':')) {
-            Some((key, value)) => Ok((String::read(key.trim())?, T::read(value.trim())?)),
-            None => Err(format!("`{item}` needs a value, as in `{item}=…`")),
-        };
-        items(text).map(pair).collect()
+        read_pairs(text, |value| {
+            Ok(value.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(value).into())
+        })
     }
+}
+
+value!(BTreeMap<String, u32>, Text, words::pairs, |text| read_pairs(text, u32::read));
+
+/// Reads `key=value, key=value`.
+fn read_pairs<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<BTreeMap<String, T>, String> {
+    let mut pairs = BTreeMap::new();
+    for item in items(text) {
+        let pair = item.split_once('=').or_else(|| item.split_once(':'));
+        let (key, value) = pair.ok_or_else(|| format!("`{item}` needs a value, as in `{item}=…`"))?;
+        let key = key.trim();
+        if key.is_empty() {
+            return Err(format!("`{item}` needs a name before its value"));
+        }
+        if pairs.insert(key.to_owned(), read(value.trim())?).is_some() {
+            return Err(format!("`{key}` is given twice"));
+        }
+    }
+    Ok(pairs)
 }
 
 /// `nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)`.

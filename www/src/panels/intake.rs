@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, Element};
 use yew::prelude::*;
 
-/// A paste of so many lines is not meant for a field of one.
+/// A paste of so many lines is not meant for a field of one, unless that field is in a dialog.
 const DOCUMENT_LINES: usize = 3;
 
 #[component]
@@ -65,7 +65,7 @@ fn paste(opener: &Opener, event: &ClipboardEvent) {
     let Some(data) = event.clipboard_data() else { return };
     let within = |owner| event.target_dyn_into::<Element>().is_some_and(|it| matches!(it.closest(owner), Ok(Some(_))));
     let text = data.get_data("text/plain").unwrap_or_default();
-    if within("textarea, .cm-editor")
+    if within("textarea, .cm-editor, dialog input:read-write")
         || within("input:not([type=range])") && text.trim().lines().count() < DOCUMENT_LINES
     {
         return;

@@ -1,6 +1,6 @@
 //! Everything that can happen to the state.
 
-use super::{Cue, Explained, Inquiry, Run, Snapshot, Subject, Teach, Transport, Unfinished};
+use super::{Cue, Explained, FormAction, Inquiry, Run, Snapshot, Subject, Teach, Transport, Unfinished};
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
@@ -42,6 +42,7 @@ pub enum Action {
     WriteScorer(Option<String>),
     Inquire(Inquiry),
     Dialog(Option<Dialog>),
+    Form(FormAction),
     Notify(Option<Notice>),
     Teach(Teach),
     Tour(Option<usize>),

@@ -6,6 +6,7 @@ mod attempt;
 mod bookmark;
 #[cfg(test)]
 pub mod fixtures;
+mod form;
 pub mod gestures;
 mod history;
 mod inspect;
@@ -26,6 +27,7 @@ pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
 pub use analysis::{Analysis, Inquiry, View};
 pub use attempt::Attempt;
 pub use bookmark::{Answer, Bookmark};
+pub use form::{Check, Edited, FormAction, Submission, Typed};
 pub use history::{Draft, History, Snapshot};
 pub use inspect::{Explained, Subject};
 pub use lesson::{Card, Lesson, Teach};
@@ -75,6 +77,8 @@ pub struct State {
     pub scorer: Option<String>,
     pub analysis: Analysis,
     pub dialog: Option<Dialog>,
+    /// What the engine has said of the open form.
+    pub check: Check,
     pub notice: Option<Rc<Notice>>,
     /// Set while the scenario is played as a lesson, or presented.
     pub lesson: Option<Lesson>,

@@ -1,8 +1,8 @@
 //! How each action changes the state.
 
 use super::{
-    Action, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Teach, Transport,
-    View,
+    Action, Check, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Teach,
+    Transport, View,
 };
 use crate::edit::{nodes, policy, steps};
 use placeground::problem::Problem;
@@ -63,7 +63,8 @@ impl State {
             Action::Show(panel) => (self.panel, self.analysis.view) = (panel, View::Board),
             Action::Inquire(inquiry) => self.inquire(inquiry),
             Action::WriteScorer(name) => self.scorer = name,
-            Action::Dialog(dialog) => self.dialog = dialog,
+            Action::Dialog(dialog) => (self.dialog, self.check) = (dialog, Check::NotAsked),
+            Action::Form(action) => self.reduce_form(action),
             Action::Notify(Some(_)) if self.busy() && self.notice.as_ref().is_some_and(|it| it.text == SET_ASIDE) => {}
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
             Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
@@ -147,10 +148,15 @@ impl State {
         self.edit(Cue::PlayStep(index), |doc| steps::insert(doc, index, action.into()));
     }
 
+    /// The index of the `add` step that new nodes would join in. With none, they are there from the start.
+    pub fn step_for_new_nodes(&self) -> Option<usize> {
+        Some(self.insertion()).filter(|&index| index > 0 && !self.run.end.nodes().is_empty())
+    }
+
     fn add_nodes(&mut self, spec: &NodeSpec, drawing: Option<Drawing>) {
         let (specs, index) = (nodes::fresh(self.doc(), spec), self.insertion());
         let Some(first) = specs.iter().flat_map(NodeSpec::names).next() else { return };
-        let from_start = index == 0 || self.run.end.nodes().is_empty();
+        let from_start = self.step_for_new_nodes().is_none();
         self.edit(if from_start { Cue::Stay } else { Cue::PlayStep(index) }, |doc| {
             if let Some(Drawing { corner, others }) = drawing {
                 doc.board.positions.extend(others.into_iter().chain([(first.clone(), corner)]));
@@ -197,6 +203,7 @@ impl State {
             self.ran(Ok(run));
         }
         self.open_lesson(opening.cue == Cue::After(0));
+        self.offer_form_edits();
     }
 
     fn ran(&mut self, outcome: Result<Rc<Run>, Problem>) {

@@ -1,6 +1,7 @@
 //! Work that is not part of the scenario yet, such as a form's edits. It is saved with the scenario, and comes back
 //! with it after a reload.
 
+use super::form::FormEdits;
 use super::variant::Comparison;
 use super::{Bookmark, State};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ pub struct Unfinished {
     pub lesson: Option<Bookmark>,
     /// The variants and kept states of the Compare tab.
     pub comparison: Comparison,
+    /// What was typed into forms, and neither saved nor discarded.
+    pub forms: FormEdits,
 }
 
 impl Unfinished {

@@ -5,10 +5,10 @@ use super::{embed, glossary, progress};
 use crate::board::thumbnail;
 use crate::effects::Source;
 use crate::engine::Engine;
-use crate::forms;
-use crate::state::{Action, Cue, Dialog, Run, Teach};
+use crate::forms::{self, Form};
+use crate::state::{Action, Cue, Dialog, Edited, Run, Submission, Teach};
 use crate::store::{Same, Store, use_store};
-use crate::ui::{Binder, FormDialog, Icon, Modal, button, icon};
+use crate::ui::{FormDialog, Icon, Modal, button, icon};
 use futures_util::future::abortable;
 use placeground::scenario::Scenario;
 use std::{cell::RefCell, rc::Rc};
@@ -165,13 +165,13 @@ fn open_copy(store: &Store, attempt: Rc<Scenario>) -> Callback<MouseEvent> {
 }
 
 pub fn lesson_form(store: &Store) -> Html {
-    let doc = store.doc().clone();
-    let binder = Binder::new(move |form| {
-        let (mut title, mut lesson) = (doc.title.clone(), doc.lesson.clone());
+    let form = Form::fill(store, |form| {
+        let (mut title, mut lesson) = (store.doc().title.clone(), store.doc().lesson.clone());
         forms::lesson::bind_frame(form, &mut title, &mut lesson);
-        Action::edit(Cue::Stay, move |doc| (doc.title, doc.lesson) = (title.clone(), lesson.clone()))
+        let edit = Action::edit(Cue::Stay, move |doc| (doc.title, doc.lesson) = (title.clone(), lesson.clone()));
+        Submission::new(Edited::Words, edit)
     });
     let about = "A lesson is this scenario with words around it. Give its steps notes, questions and goals \
                  with their pencils, under More. Share then makes a link that opens as a lesson.";
-    html! { <FormDialog key="lesson" title="Opening and ending" {about} accept="Save" {binder} /> }
+    html! { <FormDialog key="lesson" title="Opening and ending" {about} accept="Save" {form} /> }
 }

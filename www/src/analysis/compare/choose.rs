@@ -1,9 +1,10 @@
 //! The dialogs that choose what one variant is.
 
-use crate::state::{Action, Dialog, Inquiry, Variant};
+use crate::forms::{self, Form};
+use crate::saved;
+use crate::state::{Action, Dialog, Edited, Inquiry, Submission, Variant};
 use crate::store::{Store, use_store};
-use crate::ui::{Binder, FormDialog, Modal, prose};
-use crate::{forms, saved};
+use crate::ui::{FormDialog, Modal, prose};
 use placeground::run::letter;
 use placeground::scenario::Cure;
 use yew::prelude::*;
@@ -84,16 +85,14 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
 }
 
 pub fn variant_options(store: &Store, place: usize) -> Html {
-    let state = store.state.clone();
-    let start = match state.variants().get(place) {
+    let mut policy = match store.variants().get(place) {
         Some(Variant::Policy(policy)) => policy.clone(),
-        _ => state.doc().policy.clone(),
+        _ => store.doc().policy.clone(),
     };
-    let binder = Binder::new(move |form| {
-        let mut policy = start.clone();
-        forms::policy::bind(form, &mut policy, &state.presets);
-        put(place, Variant::Policy(policy))
+    let form = Form::fill(store, |form| {
+        forms::policy::bind(form, &mut policy, &store.presets);
+        Submission::new(Edited::Policy(policy.clone()), put(place, Variant::Policy(policy)))
     });
     let title = format!("The policy of {}", letter(place));
-    html! { <FormDialog key="variant-options" {title} accept="Compare" {binder} /> }
+    html! { <FormDialog key="variant-options" {title} accept="Compare" {form} /> }
 }

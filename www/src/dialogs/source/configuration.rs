@@ -1,13 +1,14 @@
 //! Giving the policy a KubeSchedulerConfiguration.
 
-use super::reading::{Kind, use_reading};
+use super::reading::{Kind, Reading, Vars, use_reading};
 use super::{Panes, summary};
 use crate::edit::policy::configure;
-use crate::forms::source::Language;
-use crate::state::{Action, Cue};
+use crate::forms::Form;
+use crate::forms::source::{Language, TEXT};
+use crate::state::{Action, Cue, Edited, Submission};
 use crate::store::use_store;
-use crate::ui::{Editor, Modal, button};
-use std::{collections::BTreeMap, rc::Rc};
+use crate::ui::{self, Editor, FormFoot, Modal, button};
+use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -17,15 +18,21 @@ pub struct Props {
 
 #[component]
 pub fn Configuration(props: &Props) -> Html {
-    let (store, text, editor) = (use_store(), use_state(|| props.text.clone()), use_state(|| None::<Editor>));
-    let (reading, current) = use_reading(&store.engine, Kind::Configuration, &text, &BTreeMap::new());
-    let (setter, blank) = (text.setter(), text.trim().is_empty());
-    let write = Callback::from(move |text| setter.set(text));
-    let applying = |text: Option<Rc<str>>| {
-        let edit = Action::edit(Cue::Stay, move |doc| configure(&mut doc.policy, text.as_deref()));
-        store.on(Action::Dialog(None).then(edit))
+    let store = use_store();
+    let editor = use_state(|| None::<Editor>);
+    let reading = use_reducer(Reading::default);
+    let text = store.typed().get(TEXT).map_or_else(|| props.text.clone(), |text| text.as_str().into());
+    let current = use_reading(&store.engine, &reading, Kind::Configuration, &text, &Vars::new());
+    let write = ui::filling(&store).reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
+
+    let policy = &store.doc().policy;
+    let applying = |text: Option<&str>| {
+        let mut policy = policy.clone();
+        configure(&mut policy, text);
+        Submission::new(Edited::Policy(policy.clone()), Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone()))
     };
-    let (policy, valid) = (&store.doc().policy, !blank && current && reading.error.is_none());
+    let mut form = Form::fill(&store, |_| applying(Some(&text)));
+    form.submission.take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
     let about = match policy.preset == Language::Kubernetes.preset() {
         true => "Options and weights that you set in the policy override it.".into(),
         false => format!("This changes the policy from {} to kubernetes.", policy.preset),
@@ -33,8 +40,8 @@ pub fn Configuration(props: &Props) -> Html {
     let kind = Kind::Configuration;
     html! {
         <Modal title="Scheduler configuration" wide=true>
-            <div class="source">
-                <Panes {kind} text={(*text).clone()} marks={reading.marks()} {current} {write} ready={editor.setter()}>
+            <form class="source" onsubmit={ui::submitting(&store, &form)} novalidate=true>
+                <Panes {kind} {text} marks={reading.marks()} {current} {write} ready={editor.setter()}>
                     if let Some(error) = &reading.error {
                         { summary::fault(error, &editor) }
                     } else {
@@ -43,18 +50,12 @@ pub fn Configuration(props: &Props) -> Html {
                     }
                     { summary::warnings(&reading, &editor) }
                 </Panes>
-                <footer>
-                    <div class="row grow">
-                        if policy.get("configuration").is_some() {
-                            { button("quiet", None, "Remove it", applying(None)) }
-                        }
-                    </div>
-                    { button("", None, "Cancel", store.on(Action::Dialog(None))) }
-                    <button class="button primary" disabled={!valid} onclick={applying(Some((*text).clone()))}>
-                        { "Apply" }
-                    </button>
-                </footer>
-            </div>
+                <FormFoot accept="Apply" ready={form.submission.is_some()} problem={form.problem.clone()}>
+                    if policy.get("configuration").is_some() {
+                        { button("quiet", None, "Remove it", store.on(applying(None).into())) }
+                    }
+                </FormFoot>
+            </form>
         </Modal>
     }
 }

@@ -16,7 +16,8 @@ use yew::prelude::*;
 /// How long typing must pause before the text is read.
 const TYPING_MS: u32 = 150;
 
-type Question = (Rc<str>, BTreeMap<String, Setting>);
+pub type Vars = BTreeMap<String, Setting>;
+type Question = (Rc<str>, Vars);
 
 /// What the text is to be read as.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,8 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Reading {
     about: Option<Question>,
+    /// The name of a jobspec's job, which is known even while a variable lacks its value.
+    pub name: Option<String>,
     /// Each with what its language calls it.
     pub jobs: Vec<(String, JobSummary)>,
     /// All else that it holds, a few words each.
@@ -46,6 +49,7 @@ impl Reducible for Reading {
         // Broken syntax hides the variables, and their fields should outlast a half-typed line.
         if next.error.is_some() && next.variables.is_empty() {
             next.variables = self.variables.iter().map(|it| Variable { needed: false, ..it.clone() }).collect();
+            next.name = next.name.or_else(|| self.name.clone());
         }
         let needed = next.variables.iter().filter(|it| it.needed).map(|it| it.name.clone());
         next.needed = needed.chain(self.needed.iter().cloned()).collect();
@@ -68,15 +72,16 @@ pub fn line(problem: &Problem) -> Option<u32> {
     if let Some(Key::Line(line)) = problem.path.last() { Some(*line as u32) } else { None }
 }
 
-/// The latest reading, and whether it is of this very text and these values.
+/// Keeps the `reading` up to date. Returns whether it is of this very text and these values.
 #[hook]
 pub fn use_reading(
     engine: &Engine,
+    reading: &UseReducerHandle<Reading>,
     kind: Kind,
     text: &Rc<str>,
-    vars: &BTreeMap<String, Setting>,
-) -> (UseReducerHandle<Reading>, bool) {
-    let (reading, question) = (use_reducer(Reading::default), (text.clone(), vars.clone()));
+    vars: &Vars,
+) -> bool {
+    let question = (text.clone(), vars.clone());
     let current = reading.about.as_ref() == Some(&question);
     let (engine, answer, pause) =
         (engine.clone(), reading.dispatcher(), reading.about.as_ref().map_or(0, |_| TYPING_MS));
@@ -93,7 +98,7 @@ pub fn use_reading(
         let timer = Timeout::new(pause, move || spawn_local(ask));
         move || drop(timer)
     });
-    (reading, current)
+    current
 }
 
 async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Reading, Problem> {
@@ -102,6 +107,7 @@ async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Re
         Kind::Submit(Language::Nomad) => {
             let it = *engine.inspect(text, vars).await?;
             (read.warnings, read.variables, read.error) = (it.warnings, it.variables, it.job.clone().err());
+            read.name = it.name;
             read.jobs.extend(it.job.map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
         }
         Kind::Submit(Language::Kubernetes) => {

@@ -1,16 +1,18 @@
 //! The way on for a job that no node is open to.
 
-use super::reading::Reading;
-use crate::edit::room;
-use crate::forms::{Form, node::starter};
+use super::{Form, node::starter};
+use crate::edit::{mentions::NAME_LABELS, room};
 use crate::state::State;
+use placeground::domain::Labels;
 use placeground::jobspec::JobSummary;
 use placeground::record::list;
 use placeground::scenario::{Cpu, NodeSpec, Scenario, Size};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most datacenters that are given nodes.
 const DATACENTERS: usize = 3;
+/// The values of a label that work is spread over, where the job names none.
+const ZONES: [&str; 3] = ["a", "b", "c"];
 
 #[derive(Clone, PartialEq)]
 pub enum Room {
@@ -36,16 +38,14 @@ impl Room {
     }
 }
 
-/// Says why the job could land nowhere, if that is so, and asks what to do about it.
-pub fn bind(form: &mut Form, state: &State, index: usize, reading: &Reading) -> Option<Room> {
-    if reading.others.iter().any(|other| other.starts_with("Node ")) {
-        return None;
-    }
+/// Says why one of the `jobs` could land nowhere, if that is so, and asks what to do about it.
+/// If the scenario `already_waits` with this very text, that is what it goes on doing unless the user chooses.
+pub fn bind(form: &mut Form, state: &State, index: usize, jobs: &[&JobSummary], already_waits: bool) -> Option<Room> {
     let nodes = state.run.nodes_before(index);
-    let (_, job) = reading.jobs.iter().find(|(_, job)| !nodes.iter().any(|it| job.may_use(&it.node)))?;
-    let homes = homes(job, reading);
+    let job = jobs.iter().find(|job| !nodes.iter().any(|it| job.may_use(&it.node)))?;
+    let homes = homes(job, jobs);
     let add = format!("Add {} nodes", homes.iter().filter_map(|home| home.count).sum::<u32>());
-    let mut choices = vec![(add.as_str(), Some(Room::Add(homes.clone())))];
+    let mut choices = vec![(add.as_str(), Some(Room::Add(labelled(&homes, jobs))))];
     let in_pool = nodes.iter().any(|it| job.pool == "all" || *it.node.pool == job.pool);
     let why = if nodes.is_empty() {
         "The cluster has no nodes yet.".into()
@@ -60,7 +60,7 @@ pub fn bind(form: &mut Form, state: &State, index: usize, reading: &Reading) -> 
         format!("The job runs in the {what} {wanted}{pooled}, and the nodes are in {}.", quoted(found))
     };
     choices.push(("Let it wait", None));
-    let mut room = choices[0].1.clone();
+    let mut room = choices[0].1.clone().filter(|_| !already_waits);
     form.choice("No node is open to it", &mut room, &choices).hint(&why);
     room
 }
@@ -69,9 +69,9 @@ fn quoted(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     list(names.into_iter().map(|name| format!("`{name}`")))
 }
 
-/// Nodes in the job's datacenters and pool, each with room for two of the largest thing that is asked.
-fn homes(job: &JobSummary, reading: &Reading) -> Vec<NodeSpec> {
-    let groups = || reading.jobs.iter().flat_map(|(_, job)| &job.groups);
+/// Nodes in the job's datacenters and pool, each with room for two of the largest thing that `all` the jobs ask.
+fn homes(job: &JobSummary, all: &[&JobSummary]) -> Vec<NodeSpec> {
+    let groups = || all.iter().flat_map(|job| &job.groups);
     let like = starter();
     let cores = groups().map(|it| 2 * it.cores).max().filter(|&cores| cores > 0);
     let cpu = groups().map(|it| 2 * it.ask.cpu).fold(like.cpu.0, u64::max);
@@ -91,4 +91,28 @@ fn homes(job: &JobSummary, reading: &Reading) -> Vec<NodeSpec> {
         ..like.clone()
     };
     datacenters.into_iter().map(home).collect()
+}
+
+/// The same nodes with the labels that the jobs look for. Where a label has several values, the nodes take turns.
+fn labelled(homes: &[NodeSpec], jobs: &[&JobSummary]) -> Vec<NodeSpec> {
+    let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (key, named) in jobs.iter().flat_map(|job| &job.labels.named) {
+        let known = values.entry(key).or_default();
+        known.extend(named.iter().map(String::as_str));
+        known.sort_unstable();
+        known.dedup();
+    }
+    for key in jobs.iter().flat_map(|job| &job.labels.topology) {
+        values.entry(key).or_insert(ZONES.into());
+    }
+    values.retain(|key, _| !NAME_LABELS.contains(key));
+
+    let labels = |turn: usize| -> Labels {
+        values.iter().map(|(&key, values)| (key.into(), values[turn % values.len()].into())).collect()
+    };
+    if values.values().all(|values| values.len() == 1) {
+        return homes.iter().map(|home| NodeSpec { labels: labels(0), ..home.clone() }).collect();
+    }
+    let nodes = homes.iter().flat_map(|home| std::iter::repeat_n(home, home.count.unwrap_or(1) as usize));
+    nodes.enumerate().map(|(turn, home)| NodeSpec { count: Some(1), labels: labels(turn), ..home.clone() }).collect()
 }
