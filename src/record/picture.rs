@@ -25,16 +25,12 @@ pub struct Picture {
 impl Picture {
     /// The picture before the first event, with all that runs from the start.
     pub fn at_start(timeline: &Timeline) -> Self {
-        let mut picture = Self::new(&timeline.nodes);
+        let hosted = vec![Default::default(); timeline.nodes.len()];
+        let mut picture = Self { nodes: timeline.nodes.clone(), hosted, ..Self::default() };
         for effect in &timeline.start {
             picture.apply(effect);
         }
         picture
-    }
-
-    /// Nodes with nothing on them.
-    pub fn new(nodes: &[NodeView]) -> Self {
-        Self { nodes: nodes.to_vec(), hosted: vec![Default::default(); nodes.len()], ..Self::default() }
     }
 
     /// How many events have been applied.

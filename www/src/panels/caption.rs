@@ -24,6 +24,11 @@ fn sentence(state: &State) -> String {
     if let Some(sentence) = teach::caption(state) {
         return sentence;
     }
+    if state.shows_start() && !matches!(state.selected, Some(Subject::Event(_))) {
+        let fact = format!("At the start: {}.", state.picture().census(&state.run.timeline.words));
+        let has_more = state.doc().steps.len() > state.doc().steps_to_load();
+        return advised(fact, has_more && has_play(state), "Press Play.");
+    }
     match state.selected {
         Some(Subject::Event(event)) if state.playhead.event() != Some(event) => {
             let scores = if state.moment().is_some() { " The board is as it stood then." } else { "" };

@@ -3,7 +3,7 @@
 use super::streams::Course;
 use crate::analysis::Standing;
 use crate::browser;
-use crate::state::{Action, Dialog, Run, Subject, gestures};
+use crate::state::{Action, Dialog, Run, Subject, Transport, gestures};
 use crate::store::{Same, use_store};
 use crate::teach::embed;
 use crate::ui::{Icon, button, hue, icon, icon_button};
@@ -50,6 +50,9 @@ pub fn Steps() -> Html {
     let visit_later = store.on(gestures::visit_step(&store.run, steps.len() - later));
     html! {
         <div class="steps" ref={list}>
+            if !store.doc().start.is_empty() {
+                { button("start", None, "Starting state", store.on(Action::Transport(Transport::Seek(0)))) }
+            }
             if first > 0 {
                 { button("quiet", None, format!("{first} earlier"), store.on(gestures::visit_step(&store.run, first - 1))) }
             }

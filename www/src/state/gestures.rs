@@ -48,9 +48,9 @@ pub fn visit_step(run: &Run, step: usize) -> Action {
     Action::Transport(Transport::Seek(run.span(step).end)).then(Action::Select(Some(Subject::Step(step))))
 }
 
-/// Opens the form for a step that will go at the playhead.
+/// Opens the form for a new step, which as a rule will go at the playhead.
 pub fn propose(state: &State, action: scenario::Action) -> Action {
-    Action::open(Dialog::NewStep(state.insertion(), action.into()))
+    Action::open(Dialog::NewStep(state.insertion_of(&action), action.into()))
 }
 
 pub fn set_seed(seed: u64) -> Action {

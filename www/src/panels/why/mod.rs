@@ -5,6 +5,7 @@ mod placement;
 mod reservations;
 mod scores;
 mod stages;
+mod start;
 mod step;
 mod summary;
 
@@ -30,6 +31,7 @@ pub fn Why() -> Html {
     });
     let body = match (store.subject(), store.focus) {
         (_, Some(node)) if store.moment().is_none() => node::summary(&store, node),
+        (None | Some(Subject::Step(_)), _) if store.shows_start() && store.lesson.is_none() => start::view(&store),
         (None, _) => step::opening(&store),
         (Some(Subject::Step(step)), _) => step::view(&store, step),
         (Some(Subject::Event(event)), _) => match &store.run.timeline.events[event].kind {
