@@ -119,7 +119,7 @@ test("wrong answers fail a challenge", async ({ app, page }) => {
   await expect(app.dialog).toContainText("0 of 4 done");
 });
 
-test("a lesson is shared as it was written, and what was tried opens as a scenario of its own", async ({ app, page }) => {
+test("a lesson is shared as it was written, and what was tried opens by itself", async ({ app, page }) => {
   const learner = new Learner(app);
   await app.visit();
   await learner.open("The lopsided blue/green deploy");

@@ -40,10 +40,13 @@ function inlineSvg(original: SVGSVGElement, box: DOMRect): Element {
   [original, ...original.querySelectorAll("*")].forEach((element, index) => {
     const style = getComputedStyle(element);
     const twin = twins[index] as Element;
-    const names = element instanceof SVGTextContentElement ? [...SHAPE_PROPERTIES, ...TEXT_PROPERTIES] : SHAPE_PROPERTIES;
-    const attributes = attributesOf(style, names);
-    if (element === original) Object.assign(attributes, placeOf(box), { overflow: style.overflow, opacity: 1 });
-    else if (element instanceof SVGGraphicsElement && style.transform !== "none") attributes.transform = style.transform;
+    const attributes = attributesOf(style, SHAPE_PROPERTIES);
+    if (element instanceof SVGTextContentElement) Object.assign(attributes, attributesOf(style, TEXT_PROPERTIES));
+    if (element === original) {
+      Object.assign(attributes, placeOf(box), { overflow: style.overflow, opacity: 1 });
+    } else if (element instanceof SVGGraphicsElement && style.transform !== "none") {
+      attributes.transform = style.transform;
+    }
     for (const [name, value] of Object.entries(attributes)) twin.setAttribute(name, String(value));
     for (const name of ["class", "style", "tabindex", "role", "aria-pressed"]) twin.removeAttribute(name);
   });

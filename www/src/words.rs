@@ -1,7 +1,7 @@
 //! Short labels for steps and amounts.
 
 use placeground::domain::Millis;
-use placeground::record::{Candidate, Explanation, Heard, NodeView, Words, count, decimal, list};
+use placeground::record::{Candidate, Explanation, GroupView, Heard, JobView, NodeView, Words, count, decimal, list};
 use placeground::scenario::{Action, Expect, NodeSpec, Scenario, Selector, Submit};
 
 /// `512 MiB`, or `8 GiB` where that is exact.
@@ -10,6 +10,11 @@ pub fn size(mebibytes: u64) -> String {
         true => format!("{} GiB", mebibytes as f64 / 1024.0),
         false => format!("{mebibytes} MiB"),
     }
+}
+
+/// `shop.web`, or just the job's name where the group has that too.
+pub fn group_name(job: &JobView, group: &GroupView) -> String {
+    if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) }
 }
 
 /// `4 nodes` and `3 steps`.

@@ -3,7 +3,7 @@
 use crate::state::gestures;
 use crate::store::use_store;
 use crate::ui::{Icon, button, hue, icon};
-use crate::words::thousands;
+use crate::words::{self, thousands};
 use yew::prelude::*;
 
 /// How many groups are listed at first, and how many more at each asking.
@@ -18,7 +18,7 @@ pub fn Tray() -> Html {
     let total = picture.pending_total();
     let groups = picture.pending().count();
     let items = picture.pending().take(*listed).map(|(job, group, waiting)| {
-        let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
+        let name = words::group_name(job, group);
         let (owner, id) = (job.id, group.id);
         let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id, state.shown_position()));
         let class = classes!("chip", "job-chip", hue(&store.run, job.id));

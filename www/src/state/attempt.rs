@@ -1,10 +1,11 @@
 //! What a learner tries at a goal. It is kept beside the lesson, and is never written into it.
 
+use super::{Card, Cue, State};
 use crate::edit::steps;
 use placeground::catalog::{PolicySpec, Setting};
-use placeground::scenario::Scenario;
+use placeground::scenario::{self, Scenario};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 /// The learner's changes at one goal.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,4 +51,70 @@ impl Attempt {
         }
         self.policy = Some(policy);
     }
+}
+
+impl State {
+    /// The scenario that is run: the document or, at a goal, the learner's attempt at it.
+    pub fn played(&self) -> &Rc<Scenario> {
+        self.lesson.as_ref().and_then(|lesson| lesson.attempted.as_ref()).unwrap_or(self.doc())
+    }
+
+    /// Whether the board shows an attempt, and not the lesson as it was written.
+    pub fn shows_attempt(&self) -> bool {
+        self.lesson.as_ref().is_some_and(|lesson| lesson.attempted.is_some())
+    }
+
+    /// The learner's attempt at the goal that is shown.
+    pub fn attempt(&self) -> Option<&Attempt> {
+        self.bookmark()?.attempt(self.goal()?.0)
+    }
+
+    /// The latest attempt as a scenario of its own. It is no lesson, since the lesson's words are not true of it.
+    pub fn attempt_as_scenario(&self) -> Option<Scenario> {
+        let mut attempts = self.bookmark()?.attempts();
+        let attempted = attempts.find_map(|(step, attempt)| attempt.applied_to(self.doc(), *step))?;
+        Some(without_lesson(attempted))
+    }
+
+    /// Changes the attempt at the goal that is shown.
+    pub(super) fn change_attempt(&mut self, change: impl FnOnce(&mut Attempt)) {
+        if let Some((step, _)) = self.goal() {
+            self.bookmark_mut().change_attempt(step, change);
+        }
+    }
+
+    /// Changes the attempt, and shows what comes of it.
+    pub(super) fn try_out(&mut self, change: impl FnOnce(&mut Attempt)) {
+        self.change_attempt(change);
+        self.show_card();
+    }
+
+    /// Has the card's scenario run, if that is not the one that was run last.
+    pub(super) fn run_card(&mut self) {
+        let attempted = self.attempted().map(Rc::new);
+        if let Some(lesson) = self.lesson.as_mut().filter(|lesson| lesson.attempted != attempted) {
+            lesson.attempted = attempted;
+            self.rerun(Cue::Stay);
+        }
+    }
+
+    /// The scenario with the attempt that belongs on show: that of the goal, on its own card and on an ending that
+    /// follows it at once. Every other card is written for the scenario as it was.
+    fn attempted(&self) -> Option<Scenario> {
+        let shown = self.lesson.as_ref()?.cards.get(..=self.card_index())?;
+        let ([.., Card::Goal(step)] | [.., Card::Goal(step), Card::End]) = shown else { return None };
+        self.bookmark()?.attempt(*step)?.applied_to(self.doc(), *step)
+    }
+}
+
+/// A scenario without its questions, goals and notes, and without the expectations that keep those notes true.
+fn without_lesson(mut scenario: Scenario) -> Scenario {
+    scenario.title = format!("My attempt: {}", scenario.title).trim_end_matches(": ").into();
+    scenario.lesson = Default::default();
+    scenario.steps.retain(|step| !matches!(step.action, scenario::Action::Expect(_)));
+    for step in &mut scenario.steps {
+        step.teaching = Default::default();
+        step.note = None;
+    }
+    scenario
 }

@@ -1,6 +1,6 @@
 //! A learner's place in a lesson, with their answers and attempts. It comes back after a reload.
 
-use super::Attempt;
+use super::{Attempt, Card, State};
 use placeground::domain::NodeId;
 use serde::{Deserialize, Serialize};
 
@@ -66,5 +66,39 @@ impl Bookmark {
         if attempt != Attempt::default() {
             self.attempts.push((step, attempt));
         }
+    }
+}
+
+impl State {
+    /// The index of the card that is shown.
+    pub fn card_index(&self) -> usize {
+        self.bookmark().and_then(|bookmark| bookmark.card).unwrap_or(0)
+    }
+
+    pub fn answer(&self) -> Option<Answer> {
+        self.bookmark()?.answer(self.question()?.0)
+    }
+
+    /// The indices of the cards whose questions the learner has not answered.
+    pub fn unanswered(&self) -> Vec<usize> {
+        let (Some(lesson), Some(bookmark)) = (&self.lesson, self.bookmark()) else { return Vec::new() };
+        let is_unanswered = |index: &usize| match lesson.cards[*index] {
+            Card::Ask(step) => matches!(bookmark.answer(step), None | Some(Answer::Passed)),
+            _ => false,
+        };
+        (0..lesson.cards.len()).filter(is_unanswered).collect()
+    }
+
+    /// Whether the learner has reached the end with every question answered, rightly or not.
+    pub fn has_finished_lesson(&self) -> bool {
+        self.card() == Some(Card::End) && self.unanswered().is_empty()
+    }
+
+    pub(super) fn bookmark(&self) -> Option<&Bookmark> {
+        self.unfinished.lesson.as_ref()
+    }
+
+    pub(super) fn bookmark_mut(&mut self) -> &mut Bookmark {
+        self.unfinished_mut().lesson.get_or_insert_default()
     }
 }

@@ -8,7 +8,7 @@ use crate::edit::policy;
 use crate::teach::course::{self, Entry};
 use placeground::domain::NodeId;
 use placeground::record::Moment;
-use placeground::scenario::{self, Ask, Goal, Scenario};
+use placeground::scenario::{Ask, Goal, Scenario};
 use std::rc::Rc;
 
 /// A lesson plays this many times as fast as the playground, since its cards do the explaining.
@@ -58,7 +58,7 @@ pub struct Lesson {
     pub entry: Option<&'static Entry>,
     pub cards: Rc<[Card]>,
     /// The document with the attempt that is on show, if there is one.
-    attempted: Option<Rc<Scenario>>,
+    pub(super) attempted: Option<Rc<Scenario>>,
     pub presenting: bool,
     pub blank: bool,
     /// It was started only to be presented, and ends with that.
@@ -81,34 +81,7 @@ fn cards(doc: &Scenario) -> Rc<[Card]> {
     cards.into_iter().chain((!every_step).then_some(Card::End)).collect()
 }
 
-/// A scenario without its questions, goals and notes, and without the expectations that keep those notes true.
-fn without_lesson(mut scenario: Scenario) -> Scenario {
-    scenario.title = format!("My attempt: {}", scenario.title).trim_end_matches(": ").into();
-    scenario.lesson = Default::default();
-    scenario.steps.retain(|step| !matches!(step.action, scenario::Action::Expect(_)));
-    for step in &mut scenario.steps {
-        step.teaching = Default::default();
-        step.note = None;
-    }
-    scenario
-}
-
 impl State {
-    /// The scenario that is run: the document or, at a goal, the learner's attempt at it.
-    pub fn played(&self) -> &Rc<Scenario> {
-        self.lesson.as_ref().and_then(|lesson| lesson.attempted.as_ref()).unwrap_or(self.doc())
-    }
-
-    /// Whether the board shows an attempt, and not the lesson as it was written.
-    pub fn shows_attempt(&self) -> bool {
-        self.lesson.as_ref().is_some_and(|lesson| lesson.attempted.is_some())
-    }
-
-    /// The index of the card that is shown.
-    pub fn card_index(&self) -> usize {
-        self.bookmark().and_then(|bookmark| bookmark.card).unwrap_or(0)
-    }
-
     pub fn card(&self) -> Option<Card> {
         self.lesson.as_ref()?.cards.get(self.card_index()).copied()
     }
@@ -118,40 +91,9 @@ impl State {
         Some((step, self.doc().steps.get(step)?.teaching.ask.as_deref()?))
     }
 
-    pub fn answer(&self) -> Option<Answer> {
-        self.bookmark()?.answer(self.question()?.0)
-    }
-
     pub fn goal(&self) -> Option<(usize, &Goal)> {
         let Card::Goal(step) = self.card()? else { return None };
         Some((step, self.doc().steps.get(step)?.teaching.goal.as_deref()?))
-    }
-
-    /// The learner's attempt at the goal that is shown.
-    pub fn attempt(&self) -> Option<&Attempt> {
-        self.bookmark()?.attempt(self.goal()?.0)
-    }
-
-    /// The latest attempt as a scenario of its own. It is no lesson, since the lesson's words are not true of it.
-    pub fn attempt_as_scenario(&self) -> Option<Scenario> {
-        let mut attempts = self.bookmark()?.attempts();
-        let attempted = attempts.find_map(|(step, attempt)| attempt.applied_to(self.doc(), *step))?;
-        Some(without_lesson(attempted))
-    }
-
-    /// The indices of the cards whose questions the learner has not answered.
-    pub fn unanswered(&self) -> Vec<usize> {
-        let (Some(lesson), Some(bookmark)) = (&self.lesson, self.bookmark()) else { return Vec::new() };
-        let is_unanswered = |index: &usize| match lesson.cards[*index] {
-            Card::Ask(step) => matches!(bookmark.answer(step), None | Some(Answer::Passed)),
-            _ => false,
-        };
-        (0..lesson.cards.len()).filter(is_unanswered).collect()
-    }
-
-    /// Whether the learner has reached the end with every question answered, rightly or not.
-    pub fn has_finished_lesson(&self) -> bool {
-        self.card() == Some(Card::End) && self.unanswered().is_empty()
     }
 
     /// The event of the placement that a step asks to have predicted.
@@ -293,27 +235,8 @@ impl State {
         }
     }
 
-    fn bookmark(&self) -> Option<&Bookmark> {
-        self.unfinished.lesson.as_ref()
-    }
-
-    fn bookmark_mut(&mut self) -> &mut Bookmark {
-        self.unfinished_mut().lesson.get_or_insert_default()
-    }
-
     fn is_presenting(&self) -> bool {
         self.lesson.as_ref().is_some_and(|lesson| lesson.presenting)
-    }
-
-    fn change_attempt(&mut self, change: impl FnOnce(&mut Attempt)) {
-        if let Some((step, _)) = self.goal() {
-            self.bookmark_mut().change_attempt(step, change);
-        }
-    }
-
-    fn try_out(&mut self, change: impl FnOnce(&mut Attempt)) {
-        self.change_attempt(change);
-        self.show_card();
     }
 
     /// Does what comes next: it reveals an open question, tries the next cure in a talk, or turns the card.
@@ -373,23 +296,6 @@ impl State {
         if from < here {
             self.reduce(Action::Transport(Transport::Play(from, here)));
             self.playhead.by_steps = by_steps;
-        }
-    }
-
-    /// The scenario with the attempt that belongs on show: that of the goal, on its own card and on an ending that
-    /// follows it at once. Every other card is written for the scenario as it was.
-    fn attempted(&self) -> Option<Scenario> {
-        let shown = self.lesson.as_ref()?.cards.get(..=self.card_index())?;
-        let ([.., Card::Goal(step)] | [.., Card::Goal(step), Card::End]) = shown else { return None };
-        self.bookmark()?.attempt(*step)?.applied_to(self.doc(), *step)
-    }
-
-    /// Has the card's scenario run, if that is not the one that was run last.
-    fn run_card(&mut self) {
-        let attempted = self.attempted().map(Rc::new);
-        if let Some(lesson) = self.lesson.as_mut().filter(|lesson| lesson.attempted != attempted) {
-            lesson.attempted = attempted;
-            self.rerun(Cue::Stay);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::forms::policy::text;
 use crate::state::State;
-use crate::words::{Scale, short_cpu, size, standing, total_name};
+use crate::words::{Scale, group_name, short_cpu, size, standing, total_name};
 use placeground::api::{Sheet, markdown_text};
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::domain::JobId;
@@ -51,10 +51,10 @@ fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
 
 /// The work that waits, as `web × 2` beside its job, and then the words for what is not listed.
 pub fn pending(picture: &Picture) -> (Vec<(JobId, String)>, Option<String>) {
-    let listed = picture.pending().take(ROWS).map(|(job, group, waiting)| {
-        let name = if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) };
-        (job.id, format!("{name} × {waiting}"))
-    });
+    let listed = picture
+        .pending()
+        .take(ROWS)
+        .map(|(job, group, waiting)| (job.id, format!("{} × {waiting}", group_name(job, group))));
     let unlisted: u64 = picture.pending().skip(ROWS).map(|(.., waiting)| u64::from(waiting)).sum();
     (listed.collect(), (unlisted > 0).then(|| format!("and {unlisted} more")))
 }
