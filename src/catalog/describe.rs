@@ -67,6 +67,10 @@ pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
     let configured = configuration::lay_over(preset.clone(), &Options::default().with(&spec.options)?);
     let preset = configured.map_or(preset, |(configured, _)| configured);
     let own = preset.clone().with(&spec.options)?;
+    // An option that is set keeps its field when its part is switched off, so that it can be seen and taken out.
+    let written = Options::default().with(&spec.options)?;
+    let mut shown: Vec<&str> = options_in_use(&own);
+    shown.extend(written.iter().map(|(key, _)| key).filter(|key| !STRUCTURE.contains(key)));
     let mut scorers = family("scorers", SCORERS, &preset, &own);
     scorers.extend(own.formulas().map(|(name, formula, weight)| PartInfo {
         key: format!("scorers.{name}"),
@@ -87,7 +91,7 @@ pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
         preferences: family("preferences", PREFERENCES, &preset, &own),
         scorers,
         structure: preset.describe(&STRUCTURE),
-        options: preset.describe(&options_in_use(&own)),
+        options: preset.describe(&shown),
         readers: sole_readers(&own),
         choices: choices.concat(),
         facts: FACTS.iter().map(|fact| term(fact.name, fact.help)).collect(),

@@ -3,6 +3,7 @@
 use super::replay::record;
 use super::{Expectation, Grouping, Replay, sweep};
 use crate::catalog::{PolicySpec, Setting};
+use crate::limits::GOAL_RUNS;
 use crate::parts::formula::Formula;
 use crate::place::Detail;
 use crate::problem::Problem;
@@ -17,7 +18,6 @@ use std::{collections::BTreeSet, rc::Rc};
 /// The work that a prediction may take, counted in nodes for each placement, and the draws that it is spent on.
 const BUDGET: usize = 200_000;
 const DRAWS: (usize, usize) = (8, 400);
-const MOST_RUNS: u32 = 10_000;
 const MOST_RIVALS: usize = 8;
 
 /// The nodes that a placement could have gone to, given all that came before it. None, if it fits nowhere.
@@ -79,8 +79,8 @@ pub fn judge(scenario: &Scenario, step: usize) -> Result<Judgement, Problem> {
     let goal = scenario.steps.get(step).and_then(|step| step.teaching.goal.as_deref());
     let goal = goal.ok_or_else(|| Problem::new(format!("step {} sets no goal", step + 1)))?;
     let runs = goal.runs.unwrap_or(1).max(1);
-    if runs > MOST_RUNS || goal.rivals.len() > MOST_RIVALS {
-        return Err(Problem::new(format!("a goal is limited to {MOST_RUNS} runs and {MOST_RIVALS} rivals")));
+    if runs > GOAL_RUNS || goal.rivals.len() > MOST_RIVALS {
+        return Err(Problem::new(format!("a goal is limited to {GOAL_RUNS} runs and {MOST_RIVALS} rivals")));
     }
     check_facts(&scenario.policy, goal)?;
     let mut trial = scenario.clone();

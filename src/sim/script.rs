@@ -265,8 +265,13 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
     let capacity =
         Resources { cpu: spec.cpu.0, memory: spec.memory.0, disk: spec.disk.map_or(DEFAULT_DISK, |it| it.0) };
     let preloaded = Resources { cpu: spec.used.cpu.0, memory: spec.used.memory.0, disk: spec.used.disk.0 };
-    if !capacity.covers(preloaded) {
-        return Err(Problem::new("more is used than the node has").within("used"));
+    let excesses = [
+        ("cpu", preloaded.cpu > capacity.cpu),
+        ("memory", preloaded.memory > capacity.memory),
+        ("disk", preloaded.disk > capacity.disk),
+    ];
+    if let Some((key, _)) = excesses.into_iter().find(|(_, exceeds)| *exceeds) {
+        return Err(Problem::new("more is used than the node has").within(key).within("used"));
     }
     if let Some(at) = spec.taints.iter().position(|taint| Taint::parse(taint).is_none()) {
         let message = "a taint is `key=value:Effect` or `key:Effect`, with NoSchedule, PreferNoSchedule or NoExecute";

@@ -29,7 +29,7 @@ pub fn Problems() -> Html {
                     { icon(Icon::Warning) }
                     <p class="grow">
                         { told(problem) }
-                        if store.refusal.is_some() {
+                        if store.refusal.is_some() && !store.run.end.nodes().is_empty() {
                             <br />
                             <span class="muted">{ "The board shows the last run that worked." }</span>
                         }
