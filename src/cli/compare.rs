@@ -183,11 +183,5 @@ fn write_scoreboard(
     if ranked {
         return line(out, "* the best");
     }
-    line(out, "The means leave out the runs that cannot finish, so they are not ranked.")?;
-    for (letter, (_, card)) in letters() {
-        if let Some((seed, halt)) = &card.first_unfinished {
-            line(out, &format!("With seed {seed}, {letter} ends at step {}: {}.", halt.step, halt.reason))?;
-        }
-    }
-    Ok(())
+    run::why_unranked(cards.iter().map(|(_, card)| card)).iter().try_for_each(|sentence| line(out, sentence))
 }

@@ -20,4 +20,4 @@ pub use scorecard::{Scorecard, score};
 pub use shrink::{Shrunk, shrink};
 pub use teach::{Judgement, judge, possible_nodes};
 pub use trial::{Grouping, Halt, warnings};
-pub use variants::{distinct_names, letter, overridden};
+pub use variants::{distinct_names, letter, overridden, why_unranked};

@@ -1,5 +1,6 @@
-//! How the variants of a comparison are told apart, and what can keep their policies from counting.
+//! How the variants of a comparison are told apart, and what keeps them from being ranked fairly.
 
+use super::Scorecard;
 use crate::catalog::{PolicySpec, Setting};
 use crate::record::list;
 use crate::scenario::{Action, Scenario};
@@ -66,4 +67,24 @@ pub fn overridden(variants: &[(&Scenario, &PolicySpec)]) -> Option<String> {
         "A `policy` step replaces the policy {}. What is placed from there on says nothing of the policies compared.",
         list(places)
     ))
+}
+
+/// Sentences that say why the means of these variants are not ranked, with a seed for each that cannot always finish.
+/// There are none if every run finished.
+pub fn why_unranked<'a>(cards: impl IntoIterator<Item = &'a Scorecard>) -> Vec<String> {
+    let mut letters_by_halt: BTreeMap<_, Vec<char>> = BTreeMap::new();
+    for (place, card) in cards.into_iter().enumerate() {
+        if let Some((seed, halt)) = &card.first_unfinished {
+            letters_by_halt.entry((seed, halt.step, &halt.reason)).or_default().push(letter(place));
+        }
+    }
+    if letters_by_halt.is_empty() {
+        return Vec::new();
+    }
+    let examples = letters_by_halt.into_iter().map(|((seed, step, reason), letters)| {
+        let verb = if letters.len() == 1 { "ends" } else { "end" };
+        format!("With seed {seed}, {} {verb} at step {step}: {reason}.", list(letters))
+    });
+    let lead = "The means leave out the runs that cannot finish, so they are not ranked.";
+    [lead.to_owned()].into_iter().chain(examples).collect()
 }

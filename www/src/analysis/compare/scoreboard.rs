@@ -9,7 +9,7 @@ use crate::store::use_store;
 use crate::ui::{Icon, icon, prose};
 use placeground::api::sheets;
 use placeground::problem::Problem;
-use placeground::run::{Better, MEASURES, Measure, Scorecard, letter};
+use placeground::run::{Better, MEASURES, Measure, Scorecard, letter, why_unranked};
 use placeground::scenario::Scenario;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
@@ -102,10 +102,16 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
             </div>
             { controls::progress(&task, made, *wanted, &done) }
             { controls::failure(&task) }
-            if let Some(warning) = Entry::overridden(entries) { <p class="callout" role="note">{ prose(&warning) }</p> }
+            if let Some(warning) = Entry::overridden(entries) {
+                <p class="callout" role="note">{ prose(&warning) }</p>
+            }
             if made > 0 {
                 <ul class="key" aria-hidden="true">{ for entries.iter().enumerate().map(key) }</ul>
-                if !ranked { { left_out(&found.cards) } }
+                if !ranked {
+                    <div class="callout bad" role="note">
+                        { for why_unranked(&found.cards).iter().map(|sentence| html! { <p>{ prose(sentence) }</p> }) }
+                    </div>
+                }
                 <div class="scores" tabindex="0" role="group" aria-label="Means">
                     <table aria-label="Scoreboard">
                         <thead>
@@ -118,7 +124,9 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
                             if found.expects.contains(&true) {
                                 { row("Expectations held", HELD, held_better, &held, show_held) }
                             }
-                            if !ranked { { row("Cannot finish", UNFINISHED, Better::Lower, &unfinished, show_unfinished) } }
+                            if !ranked {
+                                { row("Cannot finish", UNFINISHED, Better::Lower, &unfinished, show_unfinished) }
+                            }
                             { for MEASURES.iter().enumerate().map(measured) }
                         </tbody>
                     </table>
@@ -133,21 +141,6 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
             } else if task.is_running() {
                 <p class="empty">{ "Running the first seeds…" }</p>
             }
-        </div>
-    }
-}
-
-/// Why the means are not ranked, with a seed for each variant that cannot always finish.
-fn left_out(cards: &[Scorecard]) -> Html {
-    let example = |(place, card): (usize, &Scorecard)| {
-        let (seed, halt) = card.first_unfinished.as_ref()?;
-        let sentence = format!("With seed {seed}, {} ends at step {}: {}.", letter(place), halt.step, halt.reason);
-        Some(html! { <p>{ prose(&sentence) }</p> })
-    };
-    html! {
-        <div class="callout bad" role="note">
-            <p><strong>{ "The means leave out the runs that cannot finish, so they are not ranked." }</strong></p>
-            { for cards.iter().enumerate().filter_map(example) }
         </div>
     }
 }

@@ -60,7 +60,8 @@ fn tone(standing: Standing) -> Option<&'static str> {
     }
 }
 
-/// How the run's expectations stand. Those that ask for a share of runs are counted apart, as one run cannot settle them.
+/// How the run's expectations stand. Those that ask for a share of runs are counted apart, since one run cannot
+/// settle them.
 fn summary(run: &Run, worst: Standing) -> String {
     let all: Vec<Standing> = Standing::all(run, run.length()).map(|(_, standing)| standing).collect();
     let held = all.iter().filter(|it| **it == Standing::Held).count();
