@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from nomad_scenarios import jobspec, spread
+from nomad_jobspec import jobspec, spread
 from nomad_server import NomadError, fake_node, nomad_binary, running_server
 from workloads import ASK, LARGE, MIXED, NODE, RACES, RACKS, Workload
 
