@@ -104,12 +104,16 @@ def ends_one_of_several(change: Change) -> bool:
     return sum((each["JobID"], each["NodeName"]) == (what["job"], what["node"]) for each in stayed + change.stopped) > 1
 
 
-def chance_in_system_update(change: Change) -> str | None:
-    """Nomad updates a system job's nodes in no fixed order."""
-    updated = {(alloc["JobID"], alloc["Job"]["Version"]) for alloc in change.stopped_for(UPDATED) if is_system(alloc)}
+def chance_in_system_update(player: Player, change: Change) -> str | None:
+    """Nomad updates a system job's nodes in no fixed order. Only by luck is that the scenario's order."""
+    position = list(player.nodes).index
     running = [alloc for alloc in change.allocs.values() if is_running(alloc)]
-    if any((alloc["JobID"], alloc["Job"]["Version"]) in updated for alloc in running):
-        return "a system job is updated on only some of its nodes"
+    for old in filter(is_system, change.stopped_for(UPDATED)):
+        left = [
+            each for each in running if (each["JobID"], each["Job"]["Version"]) == (old["JobID"], old["Job"]["Version"])
+        ]
+        if any(position(each["NodeName"]) < position(old["NodeName"]) for each in left):
+            return "a system job is updated on some nodes ahead of earlier ones"
     placed = [alloc for alloc in change.placed if is_system(alloc)]
     if len({alloc["CreateIndex"] for alloc in placed}) > 1 and not all(change.replaces(it, UPDATED) for it in placed):
         return "a system job fills a gap between the waves of an update"
@@ -132,4 +136,4 @@ def chance_in(player: Player, change: Change, shuffled: set[str]) -> str | None:
         return "it updates a job that is not fully placed"
     if action in ("crash", "evict") and ends_one_of_several(change):
         return "any of several allocations could end"
-    return chance_in_drain(change) or chance_in_system_update(change)
+    return chance_in_drain(change) or chance_in_system_update(player, change)
