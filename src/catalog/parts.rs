@@ -229,7 +229,7 @@ fn nomad_preemption(options: &Options) -> Option<Box<dyn Preempt>> {
 
 pub(super) const ROLLOUTS: &[Part<Box<dyn Controller>>] = parts! { dyn Controller:
     "nomad", "Waves of max_parallel; an old allocation stays if its successor finds no node.",
-        |_| Reconciler::new(nomad::HABITS), honours [Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert];
+        |_| nomad::Controllers::default(), honours [Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert, Rule::CountPerNode];
     "aurora", "Batches of max_parallel; the old task is killed first, and the new one watched for 45 seconds.",
         |_| Reconciler::new(aurora::HABITS), honours [Rule::Priority, Rule::Production, Rule::Sticky];
     "kubernetes", "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",

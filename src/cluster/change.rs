@@ -1,7 +1,7 @@
 //! Every way in which the cluster can change.
 
-use super::{Alloc, Cluster, Fate, Group, Job, Move, NodeState};
-use crate::domain::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, Object, Resources};
+use super::{Alloc, Cluster, Fate, Group, Job, Move, NodeState, Watch};
+use crate::domain::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Object, Resources};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -18,6 +18,9 @@ pub enum Change {
     /// The scheduler has a new report of the node.
     Heard(NodeId),
     Object(Object),
+    Watch(JobId, Watch),
+    /// The policy no longer has a deployment watcher.
+    EndWatches,
     Pending {
         group: GroupId,
         count: u32,
@@ -38,6 +41,9 @@ impl Cluster {
                     self.moves.extend(version.map(|version| Move { alloc: id, version, started }));
                 }
                 if id.index() == self.allocs.len() {
+                    if self.jobs[alloc.job.index()].spec.kind == JobKind::Sysbatch {
+                        self.groups[alloc.group.index()].last_runs.insert((alloc.node, alloc.index), id);
+                    }
                     self.allocs.push(alloc);
                 } else {
                     self.enter(id, false);
@@ -53,6 +59,8 @@ impl Cluster {
             }
             Change::Heard(node) => self.journal.push(node),
             Change::Object(object) => self.roster.put(object),
+            Change::Watch(job, watch) => _ = self.watches.insert(job, watch.into()),
+            Change::EndWatches => self.watches.clear(),
             Change::Pending { group, count, now } => {
                 let group = &mut self.groups[group.index()];
                 group.pending = count;
@@ -113,6 +121,7 @@ impl Cluster {
                     stale: BTreeSet::new(),
                     warming: 0,
                     ended: BTreeSet::new(),
+                    last_runs: BTreeMap::new(),
                     pending: 0,
                     pending_since: None,
                 });

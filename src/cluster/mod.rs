@@ -5,14 +5,16 @@ mod domains;
 mod roster;
 mod state;
 mod view;
+mod watch;
 
 pub use change::Change;
 pub use domains::Domains;
 pub use roster::{Move, Roster};
 pub use state::{Alloc, Crashes, Deployment, Fate, Group, Job, NodeState};
+pub use watch::{GroupProgress, Release, Watch, WatchState};
 
 use crate::domain::{AllocId, GroupId, JobId, NodeId};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
@@ -25,6 +27,7 @@ pub struct Cluster {
     job_names: BTreeMap<String, JobId>,
     /// For each job, every group that it has had.
     job_groups: Vec<Vec<GroupId>>,
+    watches: BTreeMap<JobId, Rc<Watch>>,
     epoch: u64,
     atlas: domains::Atlas,
     roster: Roster,
@@ -69,6 +72,16 @@ impl Cluster {
     /// The job's running allocations.
     pub fn allocs_of(&self, job: JobId) -> impl Iterator<Item = AllocId> {
         self.groups_of(job).iter().flat_map(|group| self.group(*group).running())
+    }
+
+    /// What the deployment watcher knows of the job, under a policy that has one. It may be of an earlier revision.
+    pub fn watch(&self, job: JobId) -> Option<&Watch> {
+        self.watches.get(&job).map(Rc::as_ref)
+    }
+
+    /// The same, once the job's current revision has been evaluated.
+    pub fn current_watch(&self, job: JobId) -> Option<&Watch> {
+        self.watch(job).filter(|watch| watch.revision == self.job(job).revision)
     }
 
     /// How many allocations there have been, which is also the next one's id.

@@ -3,7 +3,7 @@
 use crate::domain::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
 use crate::domain::{NodeStatus, Requests, Resources};
 use crate::record::DeploymentStatus;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -75,6 +75,8 @@ pub struct Group {
     pub warming: u32,
     /// Allocations that have ended, and still hold their index.
     pub ended: BTreeSet<AllocId>,
+    /// For a sysbatch job, the latest allocation of each node and index, whatever has become of it.
+    pub last_runs: BTreeMap<(NodeId, u32), AllocId>,
     pub pending: u32,
     pub pending_since: Option<Millis>,
 }
@@ -115,6 +117,11 @@ pub struct Alloc {
 impl Alloc {
     pub fn requests(&self) -> Requests {
         self.spec.requests(self.ask)
+    }
+
+    /// Whether it has passed its `healthy_deadline`, so that it is known to be unhealthy.
+    pub fn is_overdue(&self, now: Millis) -> bool {
+        !self.spec.healthy && self.started + self.spec.update.healthy_deadline <= now
     }
 }
 

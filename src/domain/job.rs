@@ -78,6 +78,7 @@ impl JobSpec {
 #[derive(Clone, Debug, PartialEq)]
 pub struct GroupSpec {
     pub name: String,
+    /// For a job on every node, how many each node gets.
     pub count: u32,
     /// What one allocation takes, without its `cores`.
     pub ask: Resources,
@@ -222,6 +223,8 @@ pub struct Update {
     pub auto_promote: bool,
     pub auto_revert: bool,
     pub min_healthy_time: Millis,
+    /// An allocation that is not healthy by then is reported as unhealthy.
+    pub healthy_deadline: Millis,
     /// 0 is no deadline.
     pub progress_deadline: Millis,
 }
@@ -234,6 +237,7 @@ impl Default for Update {
             auto_promote: false,
             auto_revert: false,
             min_healthy_time: Millis::seconds(10),
+            healthy_deadline: Millis::seconds(300),
             progress_deadline: Millis::seconds(600),
         }
     }

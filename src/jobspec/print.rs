@@ -156,6 +156,7 @@ impl Body {
             body.key("auto_promote", it.auto_promote, false);
             body.key("auto_revert", it.auto_revert, false);
             body.duration("min_healthy_time", it.min_healthy_time, usual.min_healthy_time);
+            body.duration("healthy_deadline", it.healthy_deadline, usual.healthy_deadline);
             body.duration("progress_deadline", it.progress_deadline, usual.progress_deadline);
             body.stubs(outline, "update");
         });

@@ -51,6 +51,7 @@ fn update(it: &Block, kind: JobKind, update: &mut Update, notes: &mut Notes) -> 
         auto_promote: it.has("auto_promote"),
         auto_revert: it.has("auto_revert"),
         min_healthy_time: it.duration("min_healthy_time").unwrap_or(update.min_healthy_time),
+        healthy_deadline: it.duration("healthy_deadline").unwrap_or(update.healthy_deadline),
         progress_deadline: it.duration("progress_deadline").unwrap_or(update.progress_deadline),
     };
     if update.auto_promote && update.canary == 0 {

@@ -157,9 +157,10 @@ static UPDATE: Shape = Shape {
         ("auto_promote", Flag),
         ("auto_revert", Flag),
         ("min_healthy_time", Duration),
+        ("healthy_deadline", Duration),
         ("progress_deadline", Duration),
     ],
-    others: "stagger health_check healthy_deadline",
+    others: "stagger health_check",
     ..ONE
 };
 

@@ -19,6 +19,7 @@ pub enum Rule {
     Sticky,
     Reschedule,
     AutoRevert,
+    CountPerNode,
     Priority,
     Production,
     Taints,
@@ -51,6 +52,7 @@ impl Rule {
                 (Self::Sticky, group.sticky),
                 (Self::Reschedule, group.reschedule != Reschedule::usual(job.kind)),
                 (Self::AutoRevert, group.update.auto_revert),
+                (Self::CountPerNode, job.kind.on_every_node() && group.count != 1),
             ]);
             asked.extend(group.pod.iter().flat_map(|pod| &pod.untranslated).map(|rule| (Self::Pod(*rule), true)));
         }
@@ -84,6 +86,7 @@ impl Rule {
             Self::Sticky => "sticky disk",
             Self::Reschedule => "`reschedule` block",
             Self::AutoRevert => "`auto_revert`",
+            Self::CountPerNode => "`count` for each node",
             Self::Drivers => "missing drivers",
             Self::Budgets => "PodDisruptionBudgets",
             Self::Priority => "`priority`",

@@ -74,7 +74,11 @@ pub enum StopReason {
     Evicted,
     NodeFailed,
     Drained,
+    /// Batch work was still there when the drain of its node reached its deadline, and nothing takes its place.
+    DrainDeadline,
     NodeUnsuited,
+    /// A job for every node changed, and its new revision may not go to a cordoned node.
+    ChangedWhileCordoned,
     Preempted {
         by: JobId,
     },
@@ -147,6 +151,8 @@ impl StopReason {
             Self::Evicted => "stopped by hand",
             Self::NodeFailed => "lost with its node",
             Self::Drained => "its node is being drained",
+            Self::DrainDeadline => "the drain's time is up, and it is not replaced until its job is next evaluated",
+            Self::ChangedWhileCordoned => "its job changed while its node was cordoned",
             Self::NodeUnsuited => "its node no longer suits the job",
             Self::Preempted { .. } => "preempted by more important work",
             Self::Rebalanced => "moved by a rebalance",

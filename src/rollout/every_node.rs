@@ -57,7 +57,7 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
     let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
     let percent = if job.deployment.is_some_and(|it| !it.promoted) { group.spec.update.canary as usize } else { 0 };
     let at_once = Some(group.spec.update.max_parallel as usize).filter(|most| *most > 0).unwrap_or(usize::MAX);
-    // Only Nomad's kind of rollout goes on past a node that is still short.
+    // Only a rollout that keeps forerunners goes on past a node that is still short.
     let others = if habits.keeps_forerunner { 0 } else { group.pending as usize };
     // A canary that had to wait for its node comes back as a newcomer.
     let mut fits =

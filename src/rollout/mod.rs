@@ -3,12 +3,14 @@
 mod every_node;
 mod reconciler;
 mod survey;
+mod trigger;
 
-pub use reconciler::{Habits, Reconciler, Shrink};
+pub use reconciler::{Habits, Reconciler, Shrink, replacement};
+pub use trigger::{NodeEvent, Trigger};
 
 use crate::chance::Chooser;
 use crate::cluster::{Alloc, Cluster};
-use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, NodeId};
+use crate::domain::{AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeId};
 use crate::place::{Concern, Cx, FRESH_LOOK, Feed, Judge, Ledger, Request};
 use crate::record::{DeploymentStatus, StopReason, Words};
 use dyn_clone::DynClone;
@@ -24,6 +26,8 @@ pub struct Plan {
     /// Allocations that take on the job's new spec where they are.
     pub updates: Vec<AllocId>,
     pub requests: VecDeque<Request>,
+    /// How many of each group count as pending, though no request is made for them yet.
+    pub deferred: BTreeMap<GroupId, u32>,
     /// A crashed allocation waits out its delay, and the whole plan is made afresh then.
     pub not_before: Option<Millis>,
     /// How the job's deployment stands before the plan. `Idle` means that it is complete.
@@ -38,6 +42,16 @@ pub struct Plan {
     pub deadline: Option<Millis>,
     /// A sentence for the log, about something that no stop or placement shows.
     pub note: Option<String>,
+}
+
+impl Plan {
+    /// Stops all of a group that its job no longer wants.
+    pub fn remove(&mut self, cluster: &Cluster, id: GroupId) {
+        let group = cluster.group(id);
+        let reason = if cluster.job(group.job).stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
+        self.stops.extend(group.running().map(|alloc| (alloc, reason)));
+        self.forget.extend(&group.ended);
+    }
 }
 
 pub trait Controller: DynClone + Any {
@@ -55,12 +69,22 @@ pub trait Controller: DynClone + Any {
     /// Whether an allocation keeps running when its successor finds no node.
     fn keeps_forerunner(&self) -> bool;
 
-    /// Whether a deployment that makes no progress fails in the end.
+    /// Whether a new version fails when its job's progress deadline passes, counted from its submission.
     fn has_deadlines(&self) -> bool;
 
-    /// Whether a deployment takes another look when an allocation of the outgoing version turns healthy.
-    fn watches_old_versions(&self) -> bool {
-        true
+    /// Whether every change of a job is a deployment, which a watcher follows as Nomad's does.
+    fn watches_every_change(&self) -> bool {
+        false
+    }
+
+    /// How many times in a row an event has the job evaluated: 0, 1 or 2.
+    fn evaluations(&self, _world: &mut World, _job: JobId, trigger: Trigger) -> u32 {
+        u32::from(trigger.usually_evaluates())
+    }
+
+    /// Whether a drain leaves such a job until all else has gone.
+    fn outlasts_drain(&self, kind: JobKind) -> bool {
+        kind.on_every_node()
     }
 
     /// Whether a drain that has waited long enough takes what is left by force.
@@ -85,6 +109,11 @@ pub trait Controller: DynClone + Any {
 
     /// What a stuck deployment waits for, where there is more to say than how much is pending.
     fn holdup(&self, _world: &mut World, _job: JobId) -> Option<String> {
+        None
+    }
+
+    /// Why an allocation of the job that has just ended is not replaced, where the controller has a reason.
+    fn why_not_replaced(&self, _world: &World, _job: JobId) -> Option<&'static str> {
         None
     }
 

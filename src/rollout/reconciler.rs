@@ -17,9 +17,11 @@ pub struct Habits {
     pub keeps_forerunner: bool,
     /// The job's reschedule delays and limits, and its progress deadline, apply.
     pub follows_job_timing: bool,
-    /// While canaries wait, a group that is short of its count stays short, and a canary starts only beside an
-    /// allocation that it is to replace.
-    pub canaries_hold_back: bool,
+    /// While canaries wait or after a deployment has failed, a group that is short of its count stays short. A
+    /// canary starts only beside an allocation that it is to replace, and a failed version stays the job's own.
+    pub deployments_hold_back: bool,
+    /// Batch work that a drain's deadline stops is placed again at once.
+    pub replaces_drained_batch: bool,
     pub shrink: Shrink,
 }
 
@@ -51,9 +53,7 @@ impl Reconciler {
         let (cluster, group) = (world.cluster, world.cluster.group(id));
         let job = cluster.job(group.job);
         if !group.wanted {
-            let reason = if job.stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
-            plan.stops.extend(group.running().map(|alloc| (alloc, reason)));
-            plan.forget.extend(&group.ended);
+            plan.remove(cluster, id);
             return DeploymentStatus::Idle;
         }
         if job.spec.kind.on_every_node() {
@@ -86,14 +86,25 @@ pub(super) fn wave(world: &World, id: GroupId, outdated: impl Iterator<Item = Al
     let group = world.cluster.group(id);
     let room = match group.spec.update.max_parallel {
         0 => usize::MAX,
+        _ if has_unhealthy_member(world, id) => 0,
         most => (most.saturating_sub(group.warming) as usize).saturating_sub(others),
     };
-    let successors = outdated.take(room).map(|alloc| {
-        let rolled_back = world.cluster.alloc(alloc).version > world.cluster.job(group.job).version;
-        let reason = if rolled_back { StopReason::RolledBack } else { StopReason::Updated };
-        Request { stops_forerunner: Some(reason), ..successor(world, alloc) }
-    });
-    successors.collect()
+    outdated.take(room).map(|alloc| replacement(world, alloc)).collect()
+}
+
+/// Whether a watched deployment has been told that one of the group's allocations is unhealthy.
+fn has_unhealthy_member(world: &World, id: GroupId) -> bool {
+    let group = world.cluster.group(id);
+    let is_overdue = |(_, alloc): &(u32, AllocId)| world.cluster.alloc(*alloc).is_overdue(world.now);
+    group.warming > 0 && world.cluster.current_watch(group.job).is_some() && group.current.iter().any(is_overdue)
+}
+
+/// The request that stops an outdated allocation, and starts the job's version in its place.
+pub fn replacement(world: &World, id: AllocId) -> Request {
+    let alloc = world.cluster.alloc(id);
+    let rolled_back = alloc.version > world.cluster.job(alloc.job).version;
+    let reason = if rolled_back { StopReason::RolledBack } else { StopReason::Updated };
+    Request { stops_forerunner: Some(reason), ..successor(world, id) }
 }
 
 /// The request that takes over an allocation's index and its record of crashes.
@@ -135,19 +146,15 @@ impl Controller for Reconciler {
         self.habits.follows_job_timing
     }
 
-    fn watches_old_versions(&self) -> bool {
-        !self.habits.canaries_hold_back
-    }
-
     fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
         let cluster = world.cluster;
         let lacks_canaries = |id: &GroupId| {
             let group = cluster.group(*id);
             let canaries = group.running().filter(|alloc| cluster.alloc(*alloc).canary).count();
-            let is_idle = group.pending == 0 && group.warming == 0 && !cluster.job(job).spec.kind.on_every_node();
+            let is_idle = group.pending == 0 && group.warming == 0;
             is_idle && self.canarying.contains_key(id) && canaries < group.spec.update.canary as usize
         };
         let why = "a canary is missing, and one starts only when the job is evaluated while the old version runs";
-        (self.habits.canaries_hold_back && cluster.groups_of(job).iter().any(lacks_canaries)).then(|| why.into())
+        (self.habits.deployments_hold_back && cluster.groups_of(job).iter().any(lacks_canaries)).then(|| why.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::reconciler::{Habits, Shrink, successor, wave};
 use super::{Plan, World};
-use crate::cluster::{Alloc, Cluster, Fate};
+use crate::cluster::{Alloc, Cluster, Fate, Release};
 use crate::domain::{AllocId, GroupId, Millis, NodeId, NodeStatus};
 use crate::place::Request;
 use crate::record::{DeploymentStatus, StopReason};
@@ -22,6 +22,8 @@ pub(super) struct Survey {
     crashed: Vec<AllocId>,
     /// Crashed or finished, and not to be replaced now.
     resting: Vec<AllocId>,
+    /// Those of the resting that would be due, but for their deployment having failed.
+    withheld: Vec<AllocId>,
 }
 
 impl Survey {
@@ -30,12 +32,15 @@ impl Survey {
         let job = cluster.job(group.job);
         let failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
         let cancelled = |alloc: &Alloc| alloc.canary && (failed || alloc.revision != job.revision);
-        let [staying, canaries, migrating, lost, crashed, resting] = Default::default();
-        let mut survey = Self { group: id, habits, staying, canaries, migrating, lost, crashed, resting };
+        let [staying, canaries, migrating, lost, crashed, resting, withheld] = Default::default();
+        let mut survey = Self { group: id, habits, staying, canaries, migrating, lost, crashed, resting, withheld };
+        let watch = cluster.current_watch(group.job);
 
         let mut allocs: Vec<AllocId> = group.running().chain(group.ended.iter().copied()).collect();
         allocs.sort_by_key(|id| (cluster.alloc(*id).index, *id));
-        let healthy = group.running().filter(|id| cluster.alloc(*id).healthy).count();
+        // Nomad's drains ask only that an allocation's health be known, so one that is overdue counts as well.
+        let has_health = |alloc: &Alloc| alloc.healthy || watch.is_some() && alloc.is_overdue(world.now);
+        let healthy = group.running().filter(|id| has_health(cluster.alloc(*id))).count();
         let must_stay = group.spec.count.saturating_sub(group.spec.migrate_parallel) as usize;
         let mut may_migrate = if job.spec.kind.is_batch() { 0 } else { healthy.saturating_sub(must_stay) };
         for id in allocs {
@@ -62,6 +67,10 @@ impl Survey {
                     None if alloc.revision != job.revision && job.spec.kind.is_batch() => plan.forget.push(id),
                     None if alloc.revision != job.revision && !alloc.spec.same_tasks(&group.spec) => {
                         plan.forget.push(id)
+                    }
+                    Some(_) if fate != Fate::Evicted && watch.is_some_and(|watch| watch.holds_back(id, alloc)) => {
+                        survey.resting.push(id);
+                        survey.withheld.extend(failed.then_some(id));
                     }
                     Some(time) if time <= world.now => survey.crashed.push(id),
                     time => {
@@ -98,7 +107,7 @@ impl Survey {
 
         let mut taken: BTreeSet<u32> = self.occupants().map(|id| cluster.alloc(id).index).collect();
         let mut requests = Vec::new();
-        if canarying && !failed && !(outdated.is_empty() && self.habits.canaries_hold_back) {
+        if canarying && !failed && !(outdated.is_empty() && self.habits.deployments_hold_back) {
             let used: BTreeSet<u32> = canaries.iter().map(|id| cluster.alloc(*id).index).collect();
             let to_replace: BTreeSet<u32> = outdated.iter().map(|id| cluster.alloc(*id).index).collect();
             let free = (0..).filter(|index| outdated.is_empty() || !taken.contains(index));
@@ -108,21 +117,34 @@ impl Survey {
             requests.extend(missing.map(|index| Request { canary: true, ..world.request(self.group, index) }));
         }
 
-        let follow = |id: &AllocId| self.follow(world, *id, held);
+        let keeps_old_version = canarying || failed && !self.habits.deployments_hold_back;
+        let follow = |id: &AllocId| self.follow(world, *id, keeps_old_version);
         let present = self.occupants().filter(|id| !cluster.alloc(*id).canary).count();
         let short = (group.spec.count as usize).saturating_sub(present);
-        let mut fresh: Vec<Request> = self.crashed.iter().chain(self.lost.iter().take(short)).map(follow).collect();
+        // A failed deployment places one allocation for each that is lost, and its own crashes are first in line.
+        let for_lost = self.withheld.iter().chain(self.lost.iter().take(short)).take(self.lost.len());
+        let mut fresh: Vec<Request> = self.crashed.iter().chain(for_lost).map(follow).collect();
         taken.extend(fresh.iter().map(|request| request.index));
-        if !(held && self.habits.canaries_hold_back) {
+        if !(held && self.habits.deployments_hold_back) {
             let indexes = (0..).filter(|index| !taken.contains(index)).take(short.saturating_sub(self.lost.len()));
             fresh.extend(indexes.map(|index| self.newcomer(world, index, held)));
         }
         if !held {
-            requests.extend(wave(world, self.group, outdated.iter().copied(), fresh.len()));
+            plan.requests.extend(wave(world, self.group, outdated.iter().copied(), fresh.len()));
         }
         let settled = outdated.is_empty() && fresh.is_empty() && self.migrating.is_empty() && group.warming == 0;
-        plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::Drained)));
-        plan.requests.extend(requests.into_iter().chain(fresh).chain(self.migrating.iter().map(follow)));
+        requests.extend(fresh);
+        if job.spec.kind.is_batch() && !self.habits.replaces_drained_batch {
+            plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::DrainDeadline)));
+        } else {
+            plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::Drained)));
+            requests.extend(self.migrating.iter().map(follow));
+        }
+        if self.habits.deployments_hold_back {
+            // One plan starts no more than the group's count, canaries included.
+            requests.truncate(group.spec.count as usize);
+        }
+        plan.requests.extend(requests);
 
         let ready = self.canaries.iter().filter(|id| cluster.alloc(**id).healthy).count() >= wanted_canaries;
         let status = match canarying {
@@ -140,13 +162,17 @@ impl Survey {
         [&self.staying, &self.migrating, &self.crashed, &self.resting].into_iter().flatten().copied()
     }
 
-    /// While a deployment is `held`, only canaries run the new version.
-    fn follow(&self, world: &World, id: AllocId, held: bool) -> Request {
+    /// While the group `keeps_old_version`, only canaries run the new one. Any other gets the newest version
+    /// that a deployment watcher has seen released, or else its forerunner's.
+    fn follow(&self, world: &World, id: AllocId, keeps_old_version: bool) -> Request {
         let (alloc, request) = (world.cluster.alloc(id), successor(world, id));
-        match held && !alloc.canary {
-            true => Request { spec: alloc.spec.clone(), version: alloc.version, revision: alloc.revision, ..request },
-            false => Request { canary: alloc.canary, ..request },
+        if alloc.canary || !keeps_old_version {
+            return Request { canary: alloc.canary, ..request };
         }
+        let released = world.cluster.watch(alloc.job).and_then(|watch| watch.released.get(&self.group));
+        let own = || Release { spec: alloc.spec.clone(), version: alloc.version, revision: alloc.revision };
+        let Release { spec, version, revision } = released.cloned().unwrap_or_else(own);
+        Request { spec, version, revision, ..request }
     }
 
     fn newcomer(&self, world: &World, index: u32, held: bool) -> Request {

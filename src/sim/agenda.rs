@@ -1,7 +1,7 @@
 //! Work to come: jobs to evaluate now, jobs that wait for room, and timers.
 
 use crate::cluster::Cluster;
-use crate::domain::{AllocId, JobId, JobSpec, Millis, NodeId, Pod};
+use crate::domain::{AllocId, GroupId, JobId, JobSpec, Millis, NodeId, Pod};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -15,6 +15,10 @@ pub enum Timer {
     /// A job of a churn arrives, with the churn's name.
     Arrive(Rc<JobSpec>, Rc<str>),
     ProgressDeadline(JobId),
+    /// A watched group's progress deadline, in the deployment of that revision.
+    GroupDeadline(GroupId, u32),
+    /// An allocation of that revision passes its `healthy_deadline`.
+    HealthyDeadline(AllocId, u32),
     DrainDeadline(NodeId),
     /// A time that the job's controller has asked to be told of.
     JobDeadline(JobId),
@@ -75,8 +79,13 @@ impl Agenda {
     }
 
     pub fn wake_blocked(&mut self, cluster: &Cluster) {
+        self.take_blocked().into_iter().for_each(|job| self.enqueue(cluster, job));
+    }
+
+    /// Hands over the jobs that wait for room, to be evaluated or blocked again.
+    pub fn take_blocked(&mut self) -> BTreeSet<JobId> {
         self.room = false;
-        std::mem::take(&mut self.blocked).into_iter().for_each(|job| self.enqueue(cluster, job));
+        std::mem::take(&mut self.blocked)
     }
 
     pub fn set_blocked(&mut self, cluster: &Cluster, job: JobId, blocked: bool) {
@@ -108,7 +117,11 @@ impl Agenda {
             Timer::Evaluate(job) if !self.wakes.insert((time, job)) => return false,
             Timer::Healthy(..) | Timer::Evaluate(_) => Pace::Due,
             Timer::Finish(_) | Timer::Arrive(..) => Pace::Passing,
-            Timer::ProgressDeadline(_) | Timer::DrainDeadline(_) | Timer::JobDeadline(_) => Pace::Deadline,
+            Timer::ProgressDeadline(_)
+            | Timer::GroupDeadline(..)
+            | Timer::HealthyDeadline(..)
+            | Timer::DrainDeadline(_)
+            | Timer::JobDeadline(_) => Pace::Deadline,
         };
         self.tickets += 1;
         self.timers[pace as usize].insert((time, self.tickets), timer);

@@ -5,6 +5,7 @@ use crate::cluster::{Alloc, Change, Fate};
 use crate::domain::{AllocId, JobId};
 use crate::problem::Problem;
 use crate::record::{Effect, StopReason};
+use crate::rollout::Trigger;
 
 impl Sim {
     /// Goes to the next instant at which something happens. Returns `false` if the cluster is at rest.
@@ -41,13 +42,7 @@ impl Sim {
         match timer {
             Timer::Healthy(job, allocs) => {
                 self.turn_healthy(job, &allocs);
-                let state = self.cluster.job(job);
-                let is_old =
-                    |id: &AllocId| state.deployment.is_some() && self.cluster.alloc(*id).version != state.version;
-                let unwatched = !self.policy.controller.watches_old_versions() && self.draining.is_empty();
-                if !(unwatched && !allocs.is_empty() && allocs.iter().all(is_old)) {
-                    self.agenda.enqueue(&self.cluster, job);
-                }
+                self.trigger(job, Trigger::WarmedUp(&allocs));
             }
             Timer::Evaluate(job) => self.agenda.enqueue(&self.cluster, job),
             Timer::Finish(alloc) if self.cluster.alloc(alloc).fate == Fate::Running => {
@@ -64,6 +59,8 @@ impl Sim {
             Timer::Finish(_) => {}
             Timer::Arrive(spec, family) => self.arrive(spec, family, log)?,
             Timer::ProgressDeadline(job) => self.check_progress(job, log),
+            Timer::GroupDeadline(group, revision) => self.check_group_deadline(group, revision, log),
+            Timer::HealthyDeadline(alloc, revision) => self.pass_healthy_deadline(alloc, revision, log),
             Timer::DrainDeadline(node) => self.force_drain(node, log),
             Timer::JobDeadline(job) => {
                 self.policy.controller.pass_deadline(&self.cluster, job, self.now);
@@ -75,16 +72,17 @@ impl Sim {
 
     /// Health shows in no picture, so this passes the log by.
     pub(super) fn turn_healthy(&mut self, job: JobId, allocs: &[AllocId]) {
-        let mut progressed = false;
+        let mut progressed = Vec::new();
         for &id in allocs {
             let alloc = self.cluster.alloc(id);
             if alloc.fate == Fate::Running && alloc.spec.healthy && !alloc.healthy {
-                progressed |= alloc.version == self.cluster.job(job).version;
+                progressed.extend((alloc.version == self.cluster.job(job).version).then_some(id));
                 self.cluster.apply(Change::Healthy(id));
             }
         }
-        if progressed {
+        if !progressed.is_empty() {
             self.note_progress(job);
+            self.watch_allocs(job, &progressed);
         }
         // A budget that holds up a drain may cover other jobs than the one that waits.
         if !self.draining.is_empty() && self.cluster.roster().has_budgets() {

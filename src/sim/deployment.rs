@@ -2,9 +2,10 @@
 
 use super::{Log, Sim, agenda::Timer};
 use crate::cluster::{Alloc, Change, Deployment, Job};
-use crate::domain::{AllocId, JobId, Millis, Update};
+use crate::domain::{AllocId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, count};
+use std::rc::Rc;
 
 impl Sim {
     fn updates(&self, job: JobId) -> impl Iterator<Item = Update> {
@@ -88,15 +89,19 @@ impl Sim {
         let Some(deployment) = running else { return };
         self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Stuck, ..deployment }), log);
         if log.is_kept() {
-            // A copy of the parts is asked, so that keeping a log changes nothing.
-            let mut policy = self.policy.clone();
-            let (controller, mut world) = policy.planner(&self.cluster, &self.ledger, self.now);
-            let holdup = controller.holdup(&mut world, job).unwrap_or_else(|| self.holdup(job));
+            let holdup = self.holdup(job);
             log.note(|| format!("The deployment of {} is stuck: {holdup}.", self.cluster.job(job).spec.name));
         }
     }
 
+    /// What an unfinished deployment waits for.
     fn holdup(&self, job: JobId) -> String {
+        // A copy of the parts is asked, so that keeping a log changes nothing.
+        let mut policy = self.policy.clone();
+        let (controller, mut world) = policy.planner(&self.cluster, &self.ledger, self.now);
+        if let Some(holdup) = controller.holdup(&mut world, job) {
+            return holdup;
+        }
         let groups = || self.cluster.groups_of(job).iter().map(|group| self.cluster.group(*group));
         match (groups().map(|it| it.pending).sum::<u32>(), groups().map(|it| it.warming).sum::<u32>()) {
             (0, 0) => "there is no node to place the rest on".into(),
@@ -109,6 +114,7 @@ impl Sim {
         for id in self.canaries(job) {
             self.change(Change::Alloc(id, Alloc { canary: false, ..self.cluster.alloc(id).clone() }), log);
         }
+        self.watch_promotion(job);
         self.begin_deployment(job, true, log);
     }
 
@@ -149,34 +155,65 @@ impl Sim {
             );
             if reverted { Problem::of_this_run(message) } else { Problem::new(message) }
         };
-        let version = self.revert(job, log).ok_or_else(refusal)?;
+        let (spec, version) = self.cluster.job(job).previous.clone().ok_or_else(refusal)?;
+        self.revert(job, spec, version, log);
         log.action(|| format!("Roll {name} back to version {version}."));
         Ok(())
     }
 
-    fn revert(&mut self, job: JobId, log: &mut Log) -> Option<u32> {
+    fn revert(&mut self, job: JobId, spec: Rc<JobSpec>, version: u32, log: &mut Log) {
+        self.meet_watcher(job);
         let old = self.cluster.job(job).clone();
-        let (spec, version) = old.previous.clone()?;
         self.remember(job, &old);
-        self.put_job(job, Job { spec, version, revision: old.revision + 1, previous: None, ..old }, log);
-        self.begin_deployment(job, true, log);
-        Some(version)
+        let previous = old.previous.clone().filter(|_| version == old.version);
+        self.put_job(job, Job { spec, version, revision: old.revision + 1, previous, ..old }, log);
+        self.redeploy(job, true, log);
+    }
+
+    /// Starts a deployment for a revision that brings no new version. To Nomad it is a change like any other,
+    /// which begins with canaries if the job asks for them, whatever was `promoted` before.
+    pub(super) fn redeploy(&mut self, job: JobId, promoted: bool, log: &mut Log) {
+        self.begin_deployment(job, promoted && !self.policy.controller.watches_every_change(), log);
     }
 
     pub(super) fn check_progress(&mut self, job: JobId, log: &mut Log) {
         let unfinished = |it: &Deployment| matches!(it.status, DeploymentStatus::Running | DeploymentStatus::Stuck);
-        let Some(deployment) = self.cluster.job(job).deployment.filter(unfinished) else { return };
+        if self.cluster.job(job).deployment.filter(unfinished).is_none() {
+            return;
+        }
         if self.deadline(job).is_none_or(|deadline| deadline > self.now) {
             return self.arm_deadline(job);
         }
-        let name = self.cluster.job(job).spec.name.clone();
         let reverts = self.updates(job).any(|update| update.auto_revert);
-        if let Some(version) = reverts.then(|| self.revert(job, log)).flatten() {
-            return log
-                .note(|| format!("The deployment of {name} misses its deadline, and reverts to version {version}."));
-        }
-        self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Failed, ..deployment }), log);
-        self.agenda.enqueue(&self.cluster, job);
-        log.note(|| format!("The deployment of {name} misses its progress deadline, and fails."));
+        let target = self.cluster.job(job).previous.clone().filter(|_| reverts);
+        self.fail_deployment(job, "misses its progress deadline", target, log);
+    }
+
+    /// Fails the job's deployment, and returns the job to the `target` spec and version if there is one.
+    pub(super) fn fail_deployment(
+        &mut self,
+        job: JobId,
+        cause: &str,
+        target: Option<(Rc<JobSpec>, u32)>,
+        log: &mut Log,
+    ) {
+        let old = self.cluster.job(job).clone();
+        let outcome = match target {
+            Some((spec, version)) => {
+                self.revert(job, spec, version, log);
+                match version == old.version {
+                    true => format!("reverts to version {version} as it last succeeded, count included"),
+                    false => format!("reverts to version {version}"),
+                }
+            }
+            None => {
+                let promoted = old.deployment.is_none_or(|deployment| deployment.promoted);
+                let failed = Deployment { status: DeploymentStatus::Failed, promoted, progressed: self.now };
+                self.set_deployment(job, Some(failed), log);
+                self.agenda.enqueue(&self.cluster, job);
+                "fails".into()
+            }
+        };
+        log.note(|| format!("The deployment of {} {cause}, and {outcome}.", old.spec.name));
     }
 }

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
 use crate::problem::Problem;
 use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
-use crate::rollout::Plan;
+use crate::rollout::{Plan, Trigger};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -21,9 +21,26 @@ pub(super) struct Evaluation {
     requests: Rc<VecDeque<Request>>,
     tried: usize,
     pending: BTreeMap<GroupId, u32>,
+    deferred: BTreeMap<GroupId, u32>,
+    progress: DeploymentStatus,
     waits: bool,
     /// New and updated allocations, by when they will be healthy.
     warming: BTreeMap<Millis, Vec<AllocId>>,
+}
+
+impl Evaluation {
+    fn new(job: JobId, requests: VecDeque<Request>) -> Self {
+        Self {
+            job,
+            requests: requests.into(),
+            tried: 0,
+            pending: BTreeMap::new(),
+            deferred: BTreeMap::new(),
+            progress: DeploymentStatus::Running,
+            waits: false,
+            warming: BTreeMap::new(),
+        }
+    }
 }
 
 impl Sim {
@@ -41,6 +58,7 @@ impl Sim {
             return;
         }
         self.set_timers(job, &plan);
+        self.watch_plan(job, &plan, log);
         // A deployment is complete only once its last stops have been made.
         let last_moves =
             self.cluster.job(job).deployment.is_some() && !(plan.stops.is_empty() && plan.updates.is_empty());
@@ -50,9 +68,8 @@ impl Sim {
             return;
         }
         self.open_ledger();
-        let (pending, warming) = Default::default();
-        let mut evaluation =
-            Evaluation { job, requests: plan.requests.into(), tried: 0, pending, waits: plan.waits, warming };
+        let Plan { deferred, progress, waits, .. } = plan;
+        let mut evaluation = Evaluation { deferred, progress, waits, ..Evaluation::new(job, plan.requests) };
         for id in plan.forget {
             self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
         }
@@ -104,9 +121,7 @@ impl Sim {
     pub(super) fn evaluate_alone(&mut self, request: Request) {
         self.open_ledger();
         self.agenda.enqueue(&self.cluster, request.job);
-        let (job, (pending, warming)) = (request.job, Default::default());
-        self.evaluation =
-            Some(Evaluation { job, requests: Rc::new([request].into()), tried: 0, pending, waits: false, warming });
+        self.evaluation = Some(Evaluation::new(request.job, [request].into()));
     }
 
     /// Starts an empty ledger, which tells the parts to count afresh.
@@ -317,8 +332,10 @@ impl Sim {
     fn close(&mut self, evaluation: Evaluation, log: &mut Log) {
         let job = evaluation.job;
         for group in self.cluster.groups_of(job).to_vec() {
-            self.set_pending(group, evaluation.pending.get(&group).copied().unwrap_or(0), log);
+            let pending = [&evaluation.pending, &evaluation.deferred].into_iter().filter_map(|it| it.get(&group));
+            self.set_pending(group, pending.sum(), log);
         }
+        self.watch_evaluation(job, evaluation.progress);
         log.settle();
         self.agenda.set_blocked(&self.cluster, job, evaluation.waits || !evaluation.pending.is_empty());
         for (time, allocs) in evaluation.warming {
@@ -328,8 +345,9 @@ impl Sim {
             }
             self.turn_healthy(job, &allocs);
             let outdated = self.cluster.groups_of(job).iter().any(|group| !self.cluster.group(*group).stale.is_empty());
-            if outdated || self.cluster.job(job).deployment.is_some() || !self.draining.is_empty() {
-                self.agenda.enqueue(&self.cluster, job);
+            let deploying = self.cluster.job(job).deployment.is_some() || self.running_watch(job).is_some();
+            if outdated || deploying || !self.draining.is_empty() {
+                self.trigger(job, Trigger::WarmedUp(&allocs));
             }
         }
     }

@@ -2,10 +2,12 @@
 
 use super::{Log, Sim, versions::Versioning};
 use crate::cluster::{Change, Fate, Job};
-use crate::domain::{GroupSpec, JobId, JobSpec, Update};
+use crate::domain::{GroupSpec, JobId, JobKind, JobSpec, Update};
 use crate::limits;
+use crate::place::Rule;
 use crate::problem::Problem;
 use crate::record::{StopReason, count, cpu_asked};
+use crate::rollout::Trigger;
 use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -19,9 +21,11 @@ pub(super) struct Demand {
 impl Demand {
     pub fn of(spec: &JobSpec) -> Self {
         let counts = spec.groups.iter().map(|group| u64::from(group.count) + u64::from(group.update.canary));
+        // Most policies put one on each node, whatever the count.
+        let per_node = spec.groups.iter().map(|group| u64::from(group.count.max(1)));
         match spec.kind.on_every_node() {
             _ if spec.on_demand => Self::default(),
-            true => Self { counted: 0, per_node: spec.groups.len() as u64 },
+            true => Self { counted: 0, per_node: per_node.sum() },
             false => Self { counted: counts.sum(), per_node: 0 },
         }
     }
@@ -140,9 +144,12 @@ impl Sim {
 
     pub(super) fn describe(&self, spec: &JobSpec) -> String {
         let words = &self.policy.words;
-        let many = match spec.kind.on_every_node() {
-            true => format!("one {}", words.alloc),
-            false => count(spec.groups.iter().map(|group| u64::from(group.count)).sum::<u64>(), &words.alloc),
+        let many = match &spec.groups[..] {
+            groups if !spec.kind.on_every_node() => {
+                count(groups.iter().map(|group| u64::from(group.count)).sum::<u64>(), &words.alloc)
+            }
+            [group] if group.count != 1 && self.policy.honours(Rule::CountPerNode) => count(group.count, &words.alloc),
+            _ => format!("one {}", words.alloc),
         };
         let size = match &spec.groups[..] {
             [group] => {
@@ -178,8 +185,11 @@ impl Sim {
         let old = self.cluster.job(id).spec.clone();
         let names = || old.groups.iter().map(|group| group.name.as_str());
         let group = match (&scale.group, &old.groups[..]) {
-            _ if old.kind.on_every_node() => {
+            _ if old.kind.on_every_node() && !self.policy.honours(Rule::CountPerNode) => {
                 Err(Problem::new(format!("{} runs on every node: it has no count", old.name)))
+            }
+            _ if old.kind == JobKind::System && scale.count > 1 => {
+                Err(Problem::new(format!("{} runs on every node, so its count is 0 or 1", old.name)).within("count"))
             }
             (Some(name), groups) => {
                 let unknown = || Problem::unknown("group", name, names()).within("group");
@@ -249,11 +259,14 @@ impl Sim {
         };
         let verb = if crash { "Crash" } else { "Stop" };
         log.action(|| format!("{verb} {} on {}.", self.cluster.alloc_names(&[id]), which.node));
-        match crash {
-            true => self.stop_alloc(id, Fate::Crashed(self.now), StopReason::Crashed, log),
-            false => self.stop_alloc(id, Fate::Evicted, StopReason::Evicted, log),
+        if crash {
+            self.stop_alloc(id, Fate::Crashed(self.now), StopReason::Crashed, log);
+            self.watch_unhealthy(id, log);
+            self.trigger(job, Trigger::Crash);
+        } else {
+            self.stop_alloc(id, Fate::Evicted, StopReason::Evicted, log);
+            self.agenda.enqueue(&self.cluster, job);
         }
-        self.agenda.enqueue(&self.cluster, job);
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ mod churn;
 mod clock;
 mod custom_scorers;
 mod deployment;
+mod drain;
 mod evaluation;
 mod expect;
 mod jobs;
@@ -19,7 +20,9 @@ mod rebalance;
 mod script;
 mod start;
 mod step;
+mod triggers;
 mod versions;
+mod watcher;
 
 pub use log::{Log, Precedents};
 pub use script::Script;
@@ -233,7 +236,9 @@ impl Sim {
                 log.effect(|| Effect::Pending(group, count));
             }
             Change::Pending { .. } => {}
-            Change::Healthy(_) | Change::Heard(_) => self.cluster.apply(change),
+            Change::Healthy(_) | Change::Heard(_) | Change::Watch(..) | Change::EndWatches => {
+                self.cluster.apply(change)
+            }
             Change::Object(_) => {
                 self.cluster.apply(change);
                 self.agenda.room_appeared();

@@ -1,13 +1,14 @@
-//! The actions on nodes: add, fail, recover, drain, cordon and relabel.
+//! The actions on nodes: add, fail, recover, cordon and relabel.
 
 use super::{Log, Sim, agenda::Timer, script::check_node_bytes};
 use crate::cluster::{Alloc, Change};
 use crate::domain::{AllocId, Millis, Node, NodeId, NodeStatus};
 use crate::place::Concern;
 use crate::problem::Problem;
-use crate::record::{count, list};
+use crate::record::list;
+use crate::rollout::{NodeEvent, Trigger};
 use crate::scenario::{Relabel, Selector};
-use std::{collections::VecDeque, rc::Rc};
+use std::rc::Rc;
 
 const DRAIN_DEADLINE: Millis = Millis::seconds(3600);
 
@@ -17,7 +18,7 @@ impl Sim {
         self.cluster.node_named(name).ok_or_else(|| Problem::unknown("node", name, known()))
     }
 
-    fn select(&self, selector: &Selector) -> Result<Vec<NodeId>, Problem> {
+    pub(super) fn select(&self, selector: &Selector) -> Result<Vec<NodeId>, Problem> {
         match selector {
             Selector::Names(names) if !names.is_empty() => {
                 names.iter().enumerate().map(|(at, name)| self.known_node(name).map_err(|it| it.within(at))).collect()
@@ -33,14 +34,16 @@ impl Sim {
         }
     }
 
-    pub(super) fn put_nodes(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
-        for (node, status) in nodes {
+    pub(super) fn put_nodes(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) -> Vec<NodeId> {
+        let put = nodes.iter().map(|(node, status)| {
             let id = self.cluster.node_named(&node.name).unwrap_or(NodeId::at(self.cluster.node_ids().len()));
             self.put_node(id, node.clone(), *status, log);
-        }
+            id
+        });
+        put.collect()
     }
 
-    fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus, log: &mut Log) {
+    pub(super) fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus, log: &mut Log) {
         self.work += super::TURN;
         self.change(Change::Node(id, node, status), log);
         if status != NodeStatus::Draining {
@@ -50,23 +53,17 @@ impl Sim {
             self.agenda.set_timer(self.now + DRAIN_DEADLINE, Timer::DrainDeadline(id));
         }
         if !status.keeps_work() {
-            for alloc in &self.cluster.node(id).allocs {
-                self.agenda.enqueue(&self.cluster, self.cluster.alloc(*alloc).job);
+            for alloc in self.cluster.node(id).allocs.clone() {
+                self.trigger(self.cluster.alloc(alloc).job, Trigger::Hosts(1, NodeEvent::reaching(status)));
             }
         }
-    }
-
-    /// Has the jobs evaluated that a change of nodes may concern: those for every node, and those that wait.
-    pub(super) fn nodes_changed(&mut self) {
-        self.every_node_jobs.iter().for_each(|job| self.agenda.enqueue(&self.cluster, *job));
-        self.agenda.wake_blocked(&self.cluster);
     }
 
     /// A node of a name that is known takes that one's place.
     pub(super) fn add_quietly(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
         self.policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node)).for_each(|warning| log.warn(warning));
-        self.put_nodes(nodes, log);
-        self.nodes_changed();
+        let nodes = self.put_nodes(nodes, log);
+        self.nodes_changed(&nodes, NodeEvent::Joined);
     }
 
     pub(super) fn add(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
@@ -79,14 +76,16 @@ impl Sim {
 
     pub(super) fn set_status(&mut self, selector: &Selector, status: NodeStatus, log: &mut Log) -> Result<(), Problem> {
         let nodes = self.select(selector)?;
+        let mut changed = Vec::new();
         for &id in &nodes {
             let state = self.cluster.node(id);
             // Only a recovery brings a node nearer to service.
             if status == NodeStatus::Up || (state.status as u8) < status as u8 {
+                changed.extend((state.status != status).then_some(id));
                 self.put_node(id, state.node.clone(), status, log);
             }
         }
-        self.nodes_changed();
+        self.nodes_changed(&changed, NodeEvent::reaching(status));
         log.action(|| {
             let names = self.cluster.node_names(nodes);
             match status {
@@ -99,72 +98,24 @@ impl Sim {
         Ok(())
     }
 
-    pub(super) fn drain(&mut self, selector: &Selector, log: &mut Log) -> Result<(), Problem> {
-        if !self.policy.controller.drains_in_turn() {
-            return self.set_status(selector, NodeStatus::Draining, log);
-        }
-        let nodes = self.select(selector)?;
-        for &id in &nodes {
-            let state = self.cluster.node(id);
-            if state.status != NodeStatus::Down {
-                self.put_node(id, state.node.clone(), NodeStatus::Cordoned, log);
-            }
-        }
-        self.begin_next_turn(nodes.iter().copied().collect(), log);
-        self.nodes_changed();
-        log.action(|| format!("Drain {}.", self.cluster.node_names(nodes)));
-        Ok(())
-    }
-
-    /// Starts on the first of a drain's nodes that is still cordoned. Says whether there was one.
-    fn begin_next_turn(&mut self, mut nodes: VecDeque<NodeId>, log: &mut Log) -> bool {
-        while let Some(&id) = nodes.front() {
-            let state = self.cluster.node(id);
-            if state.status == NodeStatus::Cordoned {
-                self.put_node(id, state.node.clone(), NodeStatus::Draining, log);
-                self.agenda.drain_turns.push(nodes);
-                return true;
-            }
-            nodes.pop_front();
-        }
-        false
-    }
-
-    /// Moves on each drain whose present node is no longer draining. Says whether any has begun on another.
-    fn advance_turns(&mut self, log: &mut Log) -> bool {
-        let mut begun = false;
-        for mut nodes in std::mem::take(&mut self.agenda.drain_turns) {
-            if nodes.front().is_some_and(|node| self.draining.contains_key(node)) {
-                self.agenda.drain_turns.push(nodes);
-            } else {
-                nodes.pop_front();
-                begun |= self.begin_next_turn(nodes, log);
-            }
-        }
-        begun
-    }
-
-    /// Whether a drain of its node waits for it to go.
-    fn holds_up_drain(&self, id: AllocId) -> bool {
-        !self.every_node_jobs.contains(&self.cluster.alloc(id).job) && !self.cluster.came_after_drain(id)
-    }
-
     pub(super) fn relabel(&mut self, relabel: &Relabel, log: &mut Log) -> Result<(), Problem> {
         let nodes = self.select(&relabel.nodes).map_err(|problem| problem.within("nodes"))?;
         let mut bytes = 0;
+        let mut changed = Vec::new();
         for &id in &nodes {
             let state = self.cluster.node(id);
             let mut node = (*state.node).clone();
             let labels = Rc::make_mut(&mut node.labels);
             labels.retain(|key, _| !relabel.remove.contains(key));
             labels.extend(relabel.labels.clone());
+            changed.extend((node.labels != state.node.labels).then_some(id));
             bytes += node.bulk();
             check_node_bytes(bytes)?;
             self.work += node.bulk() as u64 / 8;
             self.put_node(id, node.into(), state.status, log);
         }
         let breaches = self.mark_breaches(&nodes, log);
-        self.nodes_changed();
+        self.nodes_changed(&changed, NodeEvent::Relabelled);
         log.action(|| {
             let set = relabel.labels.iter().map(|(key, value)| format!("{key} is now \"{value}\""));
             let changes = list(set.chain(relabel.remove.iter().map(|key| format!("{key} is gone"))));
@@ -189,49 +140,5 @@ impl Sim {
             in_breach
         });
         allocs
-    }
-
-    /// Ends the drain of each node that has nothing left to wait for. Says whether any drain moved on.
-    pub(super) fn finish_drains(&mut self, log: &mut Log) -> bool {
-        self.work += self.draining.len() as u64;
-        let last = |alloc: &AllocId| !self.holds_up_drain(*alloc);
-        let done: Vec<NodeId> =
-            self.draining.keys().copied().filter(|node| self.cluster.node(*node).allocs.iter().all(last)).collect();
-        for &id in &done {
-            self.put_node(id, self.cluster.node(id).node.clone(), NodeStatus::Drained, log);
-        }
-        if !done.is_empty() {
-            log.note(|| format!("The drain of {} is over.", self.cluster.node_names(done.iter().copied())));
-        }
-        self.advance_turns(log) || !done.is_empty()
-    }
-
-    /// Names the first allocation that has a reason of its own to hold up a drain.
-    pub(super) fn drain_holdup(&mut self) -> Option<String> {
-        let on_nodes = self.draining.keys().flat_map(|node| &self.cluster.node(*node).allocs);
-        let left: Vec<AllocId> = on_nodes.copied().filter(|id| self.holds_up_drain(*id)).collect();
-        let (controller, world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let (id, why) = left.into_iter().find_map(|id| Some((id, controller.drain_holdup(&world, id)?)))?;
-        let node = self.cluster.name(self.cluster.alloc(id).node);
-        let queued: Vec<NodeId> = self.agenda.drain_turns.iter().flat_map(|it| it.iter().skip(1)).copied().collect();
-        let behind = match queued.is_empty() {
-            true => String::new(),
-            false => format!(" It has not begun on {}.", self.cluster.node_names(queued)),
-        };
-        Some(format!(
-            "The drain waits: {} cannot leave {node}, because {why}.{behind}",
-            self.cluster.alloc_names(&[id])
-        ))
-    }
-
-    pub(super) fn force_drain(&mut self, id: NodeId, log: &mut Log) {
-        let due = self.draining.get(&id).is_some_and(|deadline| *deadline <= self.now);
-        if due && self.policy.controller.forces_drains() {
-            self.put_node(id, self.cluster.node(id).node.clone(), NodeStatus::Drained, log);
-            log.note(|| {
-                let left = count(self.cluster.node(id).allocs.len(), &self.policy.words.alloc);
-                format!("The drain of {} reaches its deadline: {left} must go now.", self.cluster.name(id))
-            });
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Turns the keys of a plain `submit` into a job.
 
 use super::script::check_name;
-use crate::domain::{Condition, GroupSpec, JobSpec, Limit, Operand, Resources, Scope, Spread};
+use crate::domain::{Condition, GroupSpec, JobKind, JobSpec, Limit, Operand, Resources, Scope, Spread};
 use crate::problem::Problem;
 use crate::scenario::Submit;
 
@@ -21,13 +21,13 @@ pub(super) fn read(submit: &Submit, warnings: &mut Vec<Problem>) -> Result<JobSp
     if submit.limit.values().any(|most| *most == 0) {
         return refuse("limit", "a limit must be at least 1");
     }
-    if submit.count.is_some_and(|count| count != 1) && kind.on_every_node() {
+    if submit.count.is_some_and(|count| count != 1) && kind == JobKind::System {
         warnings
             .push(Problem::new(format!("{name} runs once on every node, so its `count` is ignored")).within("count"));
     }
 
     let mut group = GroupSpec::new(name.clone(), kind);
-    group.count = submit.count.unwrap_or(group.count);
+    group.count = submit.count.filter(|_| kind != JobKind::System).unwrap_or(group.count);
     group.ask = Resources {
         cpu: submit.cpu.map_or(group.ask.cpu, |cpu| cpu.0),
         memory: submit.memory.map_or(group.ask.memory, |size| size.0),

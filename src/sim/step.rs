@@ -2,6 +2,7 @@
 
 use super::{Log, Sim, script::Prepared};
 use crate::catalog::Policy;
+use crate::cluster::Change;
 use crate::domain::{GroupId, JobId, Millis, NodeId, NodeStatus};
 use crate::place::News;
 use crate::problem::Problem;
@@ -103,7 +104,11 @@ impl Sim {
             policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
         }
         self.mark_breaches(&nodes, log);
-        self.nodes_changed();
+        if !policy.controller.watches_every_change() {
+            self.cluster.apply(Change::EndWatches);
+        }
+        self.every_node_jobs.iter().for_each(|job| self.agenda.enqueue(&self.cluster, *job));
+        self.agenda.wake_blocked(&self.cluster);
         log.action(|| format!("From here on, the policy is {}.", policy.summary));
     }
 
@@ -112,7 +117,11 @@ impl Sim {
         let (step, _) = &script.steps[self.step];
         let current = self.current.take().unwrap_or_default();
         current.deploying.iter().for_each(|job| self.mark_if_stuck(*job, log));
-        let held_up = if matches!(step.action, Action::Drain(_)) { self.drain_holdup() } else { None };
+        let held_up = match &step.action {
+            Action::Drain(_) => self.drain_holdup(),
+            Action::Crash(which) | Action::Evict(which) if current.decisions == 0 => self.why_not_replaced(&which.job),
+            _ => None,
+        };
         if let Some(reason) = held_up.or_else(|| self.why_still(&step.action, &current).map(String::from)) {
             log.note(|| reason);
         }
@@ -124,6 +133,18 @@ impl Sim {
         }
         self.step += 1;
         current.verdict
+    }
+
+    fn why_not_replaced(&mut self, job: &str) -> Option<String> {
+        let job = self.cluster.job_named(job)?;
+        let (controller, world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
+        controller.why_not_replaced(&world, job).map(|why| format!("It is not replaced: {why}."))
+    }
+
+    /// Whether any allocation still counts as running on a node that is down.
+    fn has_unnoticed_losses(&self) -> bool {
+        let mut nodes = self.cluster.node_ids().map(|id| self.cluster.node(id));
+        nodes.any(|node| node.status == NodeStatus::Down && !node.allocs.is_empty())
     }
 
     fn is_closed(&self, node: &str) -> bool {
@@ -141,6 +162,10 @@ impl Sim {
                 "It is not replaced: its job allows no more attempts now, or only on this node, which takes no new work."
             }
             Action::Crash(_) if current.decisions == 0 => "It is not replaced: its job allows no more attempts now.",
+            Action::Fail(_) if self.has_unnoticed_losses() => {
+                "Nomad does not evaluate a sysbatch job when a node fails, so it counts what was there as running \
+                 until the job is submitted again."
+            }
             _ if current.moved || current.decisions > 0 || !current.deploying.is_empty() => return None,
             Action::Submit(submit) if submit.running.is_some() => return None,
             Action::Submit(submit) if submit.kubernetes.is_some() => {

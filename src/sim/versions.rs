@@ -22,19 +22,22 @@ impl Sim {
         if spec == old.spec && !old.stopped {
             return self.agenda.enqueue(&self.cluster, id);
         }
+        self.meet_watcher(id);
         self.put_job(id, Job { spec, revision: old.revision + 1, stopped: false, ..old.clone() }, log);
         if versioning == Versioning::Rises || versioning == Versioning::RisesIfItReplaces && self.replaces(id, &old) {
             // A version that never took over is no place to roll back to.
             let version = self.recall(id, &old).unwrap_or(old.highest_version + 1);
             self.remember(id, &old);
-            let unfinished = old.previous.filter(|(_, earlier)| old.deployment.is_some() && *earlier != version);
+            let stable = self.cluster.watch(id).and_then(|watch| watch.stable.as_ref());
+            let took_over = old.deployment.is_none() || stable.is_some_and(|(_, stable)| *stable == old.version);
+            let unfinished = old.previous.filter(|(_, earlier)| !took_over && *earlier != version);
             let (previous, highest_version) =
                 (unfinished.or(Some((old.spec, old.version))), old.highest_version.max(version));
             let job = Job { version, highest_version, previous, ..self.cluster.job(id).clone() };
             self.cluster.apply(Change::Job(id, job));
             self.begin_deployment(id, false, log);
         } else if let Some(deployment) = old.deployment {
-            self.begin_deployment(id, deployment.promoted, log);
+            self.redeploy(id, deployment.promoted, log);
         }
     }
 

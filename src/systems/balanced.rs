@@ -8,7 +8,8 @@ pub const HABITS: Habits = Habits {
     watch: None,
     keeps_forerunner: true,
     follows_job_timing: true,
-    canaries_hold_back: false,
+    deployments_hold_back: false,
+    replaces_drained_batch: true,
     shrink: Shrink::MostCrowded,
 };
 

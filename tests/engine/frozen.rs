@@ -1,4 +1,5 @@
 //! Files and links of released formats. They are never edited: every later build must open them, to the same run.
+//! A `.run` file changes only where a departure from the real scheduler is mended, which the changelog names.
 
 use crate::support::parse;
 use placeground::api::report;

@@ -18,6 +18,7 @@ mod kubernetes;
 mod lessons;
 mod limits;
 mod nomad;
+mod nomad_rollouts;
 mod openshift;
 mod questions;
 mod rebalance;

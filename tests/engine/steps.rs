@@ -108,7 +108,7 @@ fn deadlines_and_durations_pass_only_in_a_wait() {
     );
     let run = run(&text);
     assert!(run.steps.iter().map(|step| running(step, "short")).eq([1, 1, 1, 0, 0]));
-    assert!(run.steps.iter().map(|step| landed(step).len()).eq([1, 1, 0, 0, 1]));
+    assert!(run.steps.iter().map(|step| running(step, "long")).eq([0, 1, 1, 1, 0]));
 }
 
 #[test]

@@ -107,7 +107,8 @@ def ends_one_of_several(change: Change) -> bool:
 def chance_in_system_update(player: Player, change: Change) -> str | None:
     """Nomad updates a system job's nodes in no fixed order. Only by luck is that the scenario's order."""
     position = list(player.nodes).index
-    running = [alloc for alloc in change.allocs.values() if is_running(alloc)]
+    eligible = {node["ID"] for node in player.server.get("nodes") if node["SchedulingEligibility"] == "eligible"}
+    running = [alloc for alloc in change.allocs.values() if is_running(alloc) and alloc["NodeID"] in eligible]
     for old in filter(is_system, change.stopped_for(UPDATED)):
         left = [
             each for each in running if (each["JobID"], each["Job"]["Version"]) == (old["JobID"], old["Job"]["Version"])

@@ -2,6 +2,7 @@
 
 mod affinity;
 mod binpack;
+mod controller;
 mod penalties;
 mod preemption;
 mod ring;
@@ -9,6 +10,7 @@ mod spread;
 
 pub use affinity::{DeviceAffinity, NodeAffinity};
 pub use binpack::Binpack;
+pub use controller::Controllers;
 pub use penalties::{AntiAffinity, ReschedulePenalty};
 pub use preemption::{Preemption, PreemptionScore};
 pub use ring::Ring;
@@ -16,15 +18,6 @@ pub use spread::AllocationSpread;
 
 use crate::domain::satisfies;
 use crate::place::{Counts, Cx};
-use crate::rollout::{Habits, Shrink};
-
-pub const HABITS: Habits = Habits {
-    watch: None,
-    keeps_forerunner: true,
-    follows_job_timing: true,
-    canaries_hold_back: true,
-    shrink: Shrink::HighestIndex,
-};
 
 /// The ways in which older releases place differently.
 #[derive(Clone, Copy, Debug)]

@@ -20,7 +20,8 @@ pub const HABITS: Habits = Habits {
     watch: Some(Millis(0)),
     keeps_forerunner: false,
     follows_job_timing: false,
-    canaries_hold_back: false,
+    deployments_hold_back: false,
+    replaces_drained_batch: true,
     shrink: Shrink::Newest,
 };
 

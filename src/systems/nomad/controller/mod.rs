@@ -1,0 +1,91 @@
+//! Nomad's controllers: the shared reconciler for services and batch jobs, and its own for jobs on every node.
+
+mod system;
+mod triggers;
+
+use crate::chance::Chooser;
+use crate::cluster::Fate;
+use crate::domain::{GroupSpec, JobId, JobKind, Millis};
+use crate::record::DeploymentStatus;
+use crate::rollout::{Controller, Habits, Plan, Reconciler, Shrink, Trigger, World};
+
+const HABITS: Habits = Habits {
+    watch: None,
+    keeps_forerunner: true,
+    follows_job_timing: true,
+    deployments_hold_back: true,
+    replaces_drained_batch: false,
+    shrink: Shrink::HighestIndex,
+};
+
+#[derive(Clone)]
+pub struct Controllers(Reconciler);
+
+impl Default for Controllers {
+    fn default() -> Self {
+        Self(Reconciler::new(HABITS))
+    }
+}
+
+impl Controller for Controllers {
+    fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan {
+        match world.cluster.job(job).spec.kind.on_every_node() {
+            true => system::plan(world, job),
+            false => self.0.plan(world, job, dice),
+        }
+    }
+
+    fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis {
+        self.0.warm_up(spec, batch, updating)
+    }
+
+    fn keeps_forerunner(&self) -> bool {
+        HABITS.keeps_forerunner
+    }
+
+    /// The watcher keeps deadlines of its own.
+    fn has_deadlines(&self) -> bool {
+        false
+    }
+
+    fn watches_every_change(&self) -> bool {
+        true
+    }
+
+    fn evaluations(&self, world: &mut World, job: JobId, trigger: Trigger) -> u32 {
+        triggers::evaluations(world, job, trigger)
+    }
+
+    /// A sysbatch job holds up a drain, as other batch work does.
+    fn outlasts_drain(&self, kind: JobKind) -> bool {
+        kind == JobKind::System
+    }
+
+    fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
+        match world.cluster.job(job).spec.kind.on_every_node() {
+            true => system::holdup(world.cluster, job),
+            false => self.0.holdup(world, job),
+        }
+    }
+
+    fn why_not_replaced(&self, world: &World, id: JobId) -> Option<&'static str> {
+        let cluster = world.cluster;
+        let job = cluster.job(id);
+        let is_held_back = || {
+            let mut ended = cluster.groups_of(id).iter().flat_map(|group| &cluster.group(*group).ended);
+            ended.any(|&id| {
+                let alloc = cluster.alloc(id);
+                let watch = cluster.current_watch(alloc.job);
+                matches!(alloc.fate, Fate::Crashed(_)) && watch.is_some_and(|watch| watch.holds_back(id, alloc))
+            })
+        };
+        let has_failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+        match job.spec.kind {
+            JobKind::System => Some("Nomad leaves a gap in a system job until the job is next evaluated"),
+            JobKind::Sysbatch => Some("Nomad runs a sysbatch job once on each node, however that ends"),
+            _ if !is_held_back() => None,
+            _ if has_failed => Some("a failed deployment replaces none of its own allocations"),
+            _ => Some("while a deployment is unfinished, Nomad replaces only those of it that were never healthy"),
+        }
+    }
+}
