@@ -13,6 +13,8 @@ pub struct PresetInfo {
     /// The scheduler that it belongs to.
     pub system: String,
     pub origin: Origin,
+    /// Whether the node with the lowest total is chosen.
+    pub lowest_wins: bool,
     pub options: Vec<OptionInfo>,
 }
 

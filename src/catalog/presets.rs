@@ -79,15 +79,15 @@ pub(super) fn settings(name: &str) -> Result<Options, Problem> {
 
 pub fn presets() -> Result<Vec<PresetInfo>, Problem> {
     let describe = |preset: &Preset| {
-        let options = settings(preset.name)?;
-        let options = options.describe(&build::options_in_use(&options));
+        let settings = settings(preset.name)?;
         Ok(PresetInfo {
             name: preset.name.into(),
             title: preset.title.into(),
             help: preset.help.into(),
             system: preset.system.into(),
             origin: preset.origin,
-            options,
+            lowest_wins: settings.text("best") == "lowest",
+            options: settings.describe(&build::options_in_use(&settings)),
         })
     };
     PRESETS.iter().map(describe).collect()

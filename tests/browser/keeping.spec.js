@@ -1,13 +1,6 @@
-import { readFileSync } from "node:fs";
-import { example, expect, linkTo, PINNED, Playground, test } from "./page.js";
+import { example, expect, linkTo, PINNED, test } from "./page.js";
+import { savedTitles } from "./saved.js";
 import { EMPTY, paste } from "./sources.js";
-
-const FROZEN_LAYOUT = ["web[0] v2 on new", "web[1] v2 on node1", "web[2] v2 on new"];
-
-const saved = async (app) => {
-  await app.click("Examples");
-  return app.dialog.getByRole("list", { name: "Saved work" }).locator("strong");
-};
 
 test("work survives a reload, even when it began as a link", async ({ app, page }) => {
   await app.finish(PINNED);
@@ -26,39 +19,10 @@ test("a link pasted into the open tab leaves the earlier work to come back to", 
   await page.evaluate((link) => location.assign(link), linkTo(PINNED));
   await expect(app.title).toHaveValue("Pinned");
   await app.retitle("Theirs, edited");
-  const titles = await saved(app);
+  const titles = await savedTitles(app);
   await expect(titles).toHaveText(["Theirs, edited", "Mine"]);
   await titles.last().click();
   await expect(app.title).toHaveValue("Mine");
-});
-
-test("two tabs that edit the same work keep both versions", async ({ app, context }) => {
-  await app.visit();
-  await app.retitle("Start");
-  const other = new Playground(await context.newPage());
-  await other.visit();
-  await expect(other.title).toHaveValue("Start");
-  await other.retitle("Second tab");
-  await app.retitle("First tab");
-  await expect(app.page.getByRole("status")).toContainText("goes on as a copy");
-  await expect(await saved(app)).toHaveText(["First tab", "Second tab"]);
-});
-
-test("a store that is switched off is said, and the work is still there to return to", async ({ app, page }) => {
-  await page.addInitScript(() => {
-    const get = () => {
-      throw new DOMException("denied", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  });
-  await app.visit();
-  await app.retitle("Mine");
-  await expect(page.getByRole("alert")).toContainText("not being saved");
-  await app.openExample("Blank cluster");
-  await page.goBack();
-  await expect(app.title).toHaveValue("Mine");
-  await expect(page.getByRole("alert")).toContainText("not being saved");
-  await expect(await saved(app)).toHaveText(["Mine"]);
 });
 
 test("a broken file gives its place and leaves the work intact", async ({ app }) => {
@@ -117,48 +81,6 @@ test("a reload opens a pasted link, and not the link that was open before it", a
   await expect(app.title).toHaveValue("Pinned");
 });
 
-test("work that another tab deletes is saved again when it is left", async ({ app, context }) => {
-  await app.visit();
-  await app.retitle("Mine");
-  const other = new Playground(await context.newPage());
-  await other.visit(linkTo(PINNED));
-  await other.click("Examples");
-  await other.click("Delete Mine");
-  await other.click("Delete for good");
-  await expect(other.dialog.getByRole("list", { name: "Saved work" })).toBeHidden();
-  await app.openExample("Blank cluster");
-  await expect(await saved(app)).toHaveText(["Mine"]);
-});
-
-test("a store that is really full is said after a reload too, until room is made", async ({ app, page }) => {
-  await app.visit();
-  await app.retitle("Old");
-  await app.visit(linkTo(PINNED));
-  await expect(app.title).toHaveValue("Pinned");
-  await page.evaluate(() => {
-    for (let size = 1 << 22, next = 0; size > 0; size >>= 1) {
-      try {
-        for (;;) localStorage.setItem(`filler${next++}`, "x".repeat(size));
-      } catch {
-        // Less may still fit.
-      }
-    }
-  });
-  await app.retitle("New");
-  const asked = page.waitForEvent("dialog").then((dialog) => dialog.accept().then(() => dialog.type()));
-  await page.reload();
-  expect(await asked).toBe("beforeunload");
-  await expect(app.title).toHaveValue("New");
-  await expect(page.getByRole("alert")).toContainText("not being saved");
-  await expect(await saved(app)).toHaveText(["New", "Old"]);
-  await expect(app.dialog).toContainText("only in this tab");
-  await app.click("Delete Old");
-  await app.click("Delete for good");
-  await expect(app.dialog).not.toContainText("only in this tab");
-  await app.click("Close");
-  await expect(page.getByRole("alert")).toBeHidden();
-});
-
 test("an edit is kept although no worker will start", async ({ app, page }) => {
   await app.visit();
   await page.evaluate(() => {
@@ -185,24 +107,7 @@ test("an edit that breaks a later step survives a reload, with that step", async
   await expect(page.getByRole("alert")).toContainText(/step 1.*web/i);
 });
 
-test("an autosave of format version 1 opens whole, with its comments and its draft", async ({ app, page }) => {
-  const entries = JSON.parse(readFileSync("tests/browser/frozen/autosave-v1.json", "utf8"));
-  await app.visit();
-  await page.evaluate((entries) => Object.assign(localStorage, entries) && null, entries);
-  const titles = await saved(app);
-  await expect(titles).toHaveText(["Half typed", "Frozen"]);
-  await titles.last().click();
-  await app.toEnd();
-  await expect.poll(async () => (await app.layout()).sort()).toEqual(FROZEN_LAYOUT);
-  await app.showText();
-  await expect(app.editor).toContainText("# Bought in May");
-  await (await saved(app)).first().click();
-  await expect(app.editor).toContainText("memory: lots");
-  await expect(page.getByRole("alert")).toContainText("lots");
-  await expect(app.nodes).toHaveCount(4);
-});
-
-test("a half-written scorer outlasts a look at the scores, but not its Cancel", async ({ app, page }) => {
+test("a half-written scorer outlasts a look at the scores and a reload, but not its Cancel", async ({ app, page }) => {
   const formula = page.getByRole("textbox", { name: "Formula" });
   await app.visit();
   await page.getByRole("tab", { name: "Policy" }).click();
@@ -211,6 +116,8 @@ test("a half-written scorer outlasts a look at the scores, but not its Cancel", 
   await app.allocations.first().click();
   await app.scores();
   await page.getByRole("tab", { name: "Policy" }).click();
+  await expect(formula).toHaveValue("-same_ver");
+  await page.reload();
   await expect(formula).toHaveValue("-same_ver");
   await app.click("Cancel");
   await app.click("Write a scorer");

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, type ChangeSpec, Transaction } from "@codemirror/state";
+import { Annotation, type ChangeSpec, type Line, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
@@ -89,7 +89,7 @@ export class Editor {
     const [before, after] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
     if (before !== after) {
       const annotations = [fromPage.of(true), Transaction.addToHistory.of(false)];
-      this.#view.dispatch({ changes: difference(before, after), annotations });
+      this.#view.dispatch({ changes: changesAround(this.#cursorLine(), before, after), annotations });
     }
     const diagnostics = marks.map((mark) => this.#underline(mark));
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
@@ -102,6 +102,11 @@ export class Editor {
 
   destroy(): void {
     this.#view.destroy();
+  }
+
+  #cursorLine(): Line {
+    const { doc, selection } = this.#view.state;
+    return doc.lineAt(selection.main.head);
   }
 
   #offset(number: number, column: number): number {
@@ -120,11 +125,21 @@ export class Editor {
   }
 }
 
-/** The one span that differs, so that the cursor and the scroll position stay. */
-function difference(before: string, after: string): ChangeSpec {
+/** The changes above and below a line that is still there, so that the cursor on it and the scroll position stay. */
+function changesAround(line: Line, before: string, after: string): ChangeSpec {
+  const at = after.indexOf(line.text);
+  if (at < 0 || at !== after.lastIndexOf(line.text)) return difference(before, after, 0);
+  return [
+    difference(before.slice(0, line.from), after.slice(0, at), 0),
+    difference(before.slice(line.to), after.slice(at + line.length), line.to),
+  ];
+}
+
+/** The one span that differs, in a part of the text that begins at `offset`. */
+function difference(before: string, after: string, offset: number): ChangeSpec {
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && before[start] === after[start]) start++;
   while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
-  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+  return { from: offset + start, to: offset + before.length - end, insert: after.slice(start, after.length - end) };
 }

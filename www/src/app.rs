@@ -4,7 +4,7 @@ use crate::analysis::{Compare, Measures, OddsView, Views};
 use crate::board::Board;
 use crate::dialogs::Dialogs;
 use crate::effects::Effects;
-use crate::panels::{Caption, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
+use crate::panels::{Caption, DraftBanner, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
 use crate::state::{Action, State, View};
 use crate::store::Store;
 use crate::teach::{self, LessonBar, Player, Tour};
@@ -95,6 +95,7 @@ impl Component for App {
                 <div class={classes!("app", teach::classes(&self.state))}>
                     <crate::ui::Access />
                     <Header />
+                    <DraftBanner />
                     <main {class} ref={self.main.clone()}>
                         if !teach::locked(&self.state) { <Views /> }
                         if view.has_board() {

@@ -1,13 +1,13 @@
-//! Scenarios kept in the browser: one entry for each that was edited, and a note of what each tab has open.
+//! Scenarios kept in the browser: one entry for each that was edited. `www/js/saved.ts` stores them.
 
-use crate::browser::{self, fresh_seed, local_storage};
+use crate::state::Unfinished;
+use crate::teach::embed::is_embedded;
 use crate::words::clipped;
-use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
-use web_sys::Storage;
-
-const PREFIX: &str = "placeground.scenario.";
-const TAB_KEY: &str = "placeground.tab";
+use js_sys::{Array, JSON, Object, Promise};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
 /// Every later release must read these entries, so a field can be added but never renamed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -18,46 +18,23 @@ pub struct Saved {
     pub title: String,
     /// Its size in words, which tells entries of one title apart.
     pub about: String,
-    /// When the store last took it, in milliseconds since 1970.
+    /// When it was last edited, in milliseconds since 1970.
     pub time: f64,
-    /// When the store refused it, if it has not taken it since.
-    pub refused: Option<f64>,
-    pub text: String,
+    /// Stands for one opening of it in one tab. The store tells by this that two tabs have edited it.
+    pub writer: String,
+    /// The `time` that it had when that writer opened it.
+    pub opened_version: Option<f64>,
+    /// The store refused its latest edits.
+    pub unsaved: bool,
+    pub text: Rc<str>,
     /// The scenario as JSON, if it has edits that the worker never wrote into `text`.
-    pub ahead: Option<String>,
-    /// Text in the editor that did not parse.
-    pub draft: Option<String>,
-}
-
-thread_local! {
-    /// Work that the store refused, kept for as long as the page lives.
-    static IN_MEMORY: RefCell<Vec<Saved>> = RefCell::default();
-}
-
-/// Whether closing the page would lose any work.
-pub fn at_risk() -> bool {
-    IN_MEMORY.with_borrow(|kept| !kept.is_empty())
-}
-
-/// The saved scenarios, newest first.
-pub fn all() -> Vec<Saved> {
-    let stored = local_storage().map(|storage| {
-        let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
-        keys.filter(|key| key.starts_with(PREFIX) && in_memory(key).is_none()).filter_map(|key| stored(&key)).collect()
-    });
-    let mut all: Vec<Saved> = stored.unwrap_or_default();
-    all.extend(IN_MEMORY.with_borrow(Vec::clone));
-    all.sort_by(|a, b| b.edited().total_cmp(&a.edited()));
-    all
-}
-
-pub fn find(key: &str) -> Option<Saved> {
-    in_memory(key).or_else(|| stored(key))
-}
-
-/// What this tab had open before it was reloaded.
-pub fn in_this_tab() -> Option<Saved> {
-    read(&tab_storage()?, TAB_KEY)
+    pub ahead: Option<Rc<str>>,
+    /// Text in the editor that has not been accepted.
+    pub draft: Option<Rc<str>>,
+    /// The text that the draft began as, unless that is `text`.
+    pub draft_base: Option<Rc<str>>,
+    /// Its unfinished work as JSON.
+    pub unfinished: Option<Rc<str>>,
 }
 
 impl Saved {
@@ -65,65 +42,110 @@ impl Saved {
         clipped(if self.title.is_empty() { "Untitled" } else { &self.title }, letters)
     }
 
-    pub fn edited(&self) -> f64 {
-        self.refused.unwrap_or(self.time)
-    }
-
     /// The text that reads as its latest scenario.
-    pub fn latest(&self) -> &str {
-        self.ahead.as_deref().unwrap_or(&self.text)
+    pub fn latest(&self) -> &Rc<str> {
+        self.ahead.as_ref().unwrap_or(&self.text)
     }
 
-    /// Writes it to the store, or else keeps it in memory. If another tab has written the entry meanwhile,
-    /// this one goes on under a new key, so that both are kept.
-    pub fn store(&mut self) {
-        let (now, before) = (js_sys::Date::now(), self.time);
-        self.forget();
-        if self.key.is_empty() || stored(&self.key).is_some_and(|theirs| theirs.time != before) {
-            self.key = format!("{PREFIX}{now}-{}", fresh_seed());
+    /// Its unfinished work. One kind of work that cannot be read does not take the others with it.
+    pub fn unfinished_work(&self) -> Rc<Unfinished> {
+        let Some(saved) = self.unfinished.as_deref().and_then(|json| JSON::parse(json).ok()) else {
+            return Rc::default();
+        };
+        let read = |fields: &Array| serde_wasm_bindgen::from_value(Object::from_entries(fields).ok()?.into()).ok();
+        let fields = Object::entries(saved.unchecked_ref());
+        read(&fields.filter(&mut |field, _, _| read(&Array::of1(&field)).is_some())).unwrap_or_default()
+    }
+
+    /// Whether the two are versions of one scenario, from one opening of it.
+    pub fn is_same_opening(&self, other: &Self) -> bool {
+        !self.writer.is_empty() && self.writer == other.writer
+    }
+
+    /// Starts a new line of edits from this version. One that the store refused goes on with the line that it has.
+    pub fn reopened(self) -> Self {
+        if self.unsaved { self } else { Self { writer: unique_name(), opened_version: Some(self.time), ..self } }
+    }
+
+    /// Gives it the present time, and a key if it has none.
+    pub fn stamp(&mut self) {
+        // The store orders versions by their times, so these must rise even if the clock is put back.
+        self.time = js_sys::Date::now().max(self.time + 1.0);
+        if self.key.is_empty() {
+            self.key = format!("placeground.scenario.{}", unique_name());
         }
-        (self.time, self.refused) = (now, None);
-        if local_storage().and_then(|storage| self.write(&storage, &self.key)).is_none() {
-            (self.time, self.refused) = (before, Some(now));
-            IN_MEMORY.with_borrow_mut(|kept| kept.push(self.clone()));
-        }
-        self.hold_in_this_tab();
     }
 
-    pub fn hold_in_this_tab(&self) {
-        if let Some(storage) = tab_storage()
-            && self.write(&storage, TAB_KEY).is_none()
-        {
-            drop(storage.remove_item(TAB_KEY));
-        }
-    }
-
-    pub fn delete(&self) {
-        self.forget();
-        local_storage().map(|storage| storage.remove_item(&self.key));
-    }
-
-    fn forget(&self) {
-        IN_MEMORY.with_borrow_mut(|kept| kept.retain(|saved| saved.key != self.key));
-    }
-
-    fn write(&self, storage: &Storage, key: &str) -> Option<()> {
-        storage.set_item(key, &browser::json(self)?).ok()
+    pub fn to_js(&self) -> JsValue {
+        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
     }
 }
 
-fn in_memory(key: &str) -> Option<Saved> {
-    IN_MEMORY.with_borrow(|kept| kept.iter().find(|saved| saved.key == key).cloned())
+fn unique_name() -> String {
+    format!("{}-{}", js_sys::Date::now() as u64, crate::browser::fresh_seed())
 }
 
-fn stored(key: &str) -> Option<Saved> {
-    read(&local_storage()?, key)
+#[wasm_bindgen(raw_module = "#saved")]
+extern "C" {
+    #[wasm_bindgen(js_name = SavedWork)]
+    type Database;
+
+    #[wasm_bindgen(constructor, js_class = "SavedWork")]
+    fn new() -> Database;
+
+    #[wasm_bindgen(method)]
+    fn put(this: &Database, entry: JsValue) -> Promise;
+
+    #[wasm_bindgen(method)]
+    fn get(this: &Database, key: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    fn list(this: &Database) -> Promise;
+
+    #[wasm_bindgen(method)]
+    fn delete(this: &Database, key: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    fn leave(this: &Database) -> bool;
 }
 
-fn read(storage: &Storage, key: &str) -> Option<Saved> {
-    serde_wasm_bindgen::from_value(js_sys::JSON::parse(&storage.get_item(key).ok()??).ok()?).ok()
+/// The browser's saved work. An embed has none: it neither shows nor changes what its visitor has saved.
+pub struct SavedWork(Option<Database>);
+
+impl SavedWork {
+    pub fn open() -> Self {
+        Self((!is_embedded()).then(Database::new))
+    }
+
+    pub fn is_available(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Hands the entry over at once. The answer is `None` if it was refused, and otherwise its key, which is a new
+    /// one if another tab has changed the entry meanwhile.
+    pub fn put(&self, saved: &Saved) -> impl Future<Output = Option<String>> + use<> {
+        answer(self.0.as_ref().map(|database| database.put(saved.to_js())))
+    }
+
+    pub async fn find(&self, key: &str) -> Option<Saved> {
+        answer(self.0.as_ref().map(|database| database.get(key))).await
+    }
+
+    /// The entries without their texts, newest first.
+    pub async fn list(&self) -> Vec<Saved> {
+        answer(self.0.as_ref().map(Database::list)).await.unwrap_or_default()
+    }
+
+    pub async fn delete(&self, key: &str) {
+        answer::<()>(self.0.as_ref().map(|database| database.delete(key))).await;
+    }
+
+    /// Prepares for the page's end, and says whether all work will outlast it.
+    pub fn leave(&self) -> bool {
+        self.0.as_ref().is_none_or(Database::leave)
+    }
 }
 
-fn tab_storage() -> Option<Storage> {
-    gloo_utils::window().session_storage().ok()?.filter(|_| !crate::teach::embed::is_embedded())
+async fn answer<T: DeserializeOwned>(promise: Option<Promise>) -> Option<T> {
+    serde_wasm_bindgen::from_value(JsFuture::from(promise?).await.ok()?).ok()
 }

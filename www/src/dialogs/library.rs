@@ -2,15 +2,32 @@
 
 use crate::effects::Source;
 use crate::examples::{EXAMPLES, Example};
-use crate::saved::{self, Saved};
+use crate::saved::Saved;
 use crate::state::{Action, Dialog};
 use crate::store::use_store;
 use crate::ui::{self, Icon, Modal, button, icon_button};
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
+
+/// The list of saved work, once the store has given it.
+#[hook]
+pub fn use_saved_work() -> UseStateHandle<Option<Vec<Saved>>> {
+    let (keeper, listed) = (use_store().opener.keeper().clone(), use_state(|| None));
+    let answer = listed.setter();
+    use_effect_with((), move |()| {
+        spawn_local(async move {
+            keeper.settle().await;
+            answer.set(Some(keeper.store.list().await));
+        });
+    });
+    listed
+}
 
 #[component]
 pub fn Library() -> Html {
-    let (store, kept, doomed) = (use_store(), use_state(saved::all), use_state(|| None::<String>));
+    let (store, listed, doomed) = (use_store(), use_saved_work(), use_state(|| None::<String>));
+    // The list stands above the examples, and would push them from under the pointer if it came later.
+    let Some(kept) = &*listed else { return Html::default() };
     let example = |(index, example): (usize, &Example)| {
         html! {
             <button class="card" onclick={store.opens(Source::Example(index))}>
@@ -35,24 +52,28 @@ pub fn Library() -> Html {
     let entry = |saved: &Saved| {
         let (title, keeper) = (saved.name(80), store.opener.keeper().clone());
         let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
-        let time = String::from(js_sys::Date::new(&saved.edited().into()).to_locale_string("default", &style));
-        let (kept, ask, entry, key) = (kept.clone(), doomed.clone(), saved.clone(), saved.key.clone());
+        let time = String::from(js_sys::Date::new(&saved.time.into()).to_locale_string("default", &style));
+        let (listed, deleted) = (listed.setter(), saved.key.clone());
         let delete = Callback::from(move |_| {
-            entry.delete();
-            keeper.retry();
-            kept.set(saved::all());
+            let (keeper, listed, key) = (keeper.clone(), listed.clone(), deleted.clone());
+            spawn_local(async move {
+                keeper.store.delete(&key).await;
+                keeper.settle().await;
+                listed.set(Some(keeper.store.list().await));
+            });
         });
+        let (ask, key) = (doomed.clone(), saved.key.clone());
         let doom = Callback::from(move |_| {
             ask.set(Some(key.clone()));
             ui::focus_soon(".saved .danger".into());
         });
         html! {
             <li key={saved.key.clone()}>
-                <button class="card" onclick={store.opens(Source::Saved(saved.clone()))}>
+                <button class="card" onclick={store.opens(Source::Saved(saved.key.clone()))}>
                     <strong>{ &title }</strong>
                     { " " }
                     <span class="muted">{ &saved.about }</span>
-                    if saved.refused.is_some() { <span class="tag bad">{ "only in this tab" }</span> }
+                    if saved.unsaved { <span class="tag bad">{ "not saved" }</span> }
                     { " " }
                     <time class="muted">{ time }</time>
                 </button>

@@ -9,6 +9,7 @@ mod source;
 mod steps;
 
 pub use files::FileButtons;
+pub use library::use_saved_work;
 
 use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, variant_options};
 use crate::effects::Source;

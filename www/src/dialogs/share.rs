@@ -95,9 +95,9 @@ pub fn Share() -> Html {
                 { opens }
                 if store.shows_attempt() { { " It holds the lesson as it was written, without what you tried." } }
             </p>
-            if store.history.now.draft.is_some() {
+            if store.draft.is_some() {
                 <p class="callout">
-                    { "The text has an error, so the link holds the last version that could be read." }
+                    { "The text has changes that are not on the board yet, and the link leaves them out." }
                 </p>
             }
             { body }

@@ -2,6 +2,7 @@
 
 pub mod jobs;
 pub mod mentions;
+pub mod merge;
 pub mod names;
 pub mod nodes;
 pub mod policy;

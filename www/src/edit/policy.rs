@@ -1,7 +1,7 @@
 //! Edits to the policy. The file holds only what differs from the preset.
 
 use crate::forms::policy::text;
-use placeground::catalog::{PartInfo, PolicyInfo, PolicySpec, PresetInfo, Setting};
+use placeground::catalog::{PartInfo, PolicySpec, PresetInfo, Setting};
 use placeground::yaml::parse_flag;
 use std::ops::RangeInclusive;
 
@@ -35,24 +35,67 @@ pub fn variants<'a>(policy: &'a PolicySpec, presets: &'a [PresetInfo]) -> impl I
     presets.iter().filter(move |each| extends(&each.name, &policy.preset) || extends(&policy.preset, &each.name))
 }
 
-/// Whether the policy switches or weighs any part itself.
-pub fn has_parts(policy: &PolicySpec) -> bool {
-    ["filters", "preferences", "scorers"].iter().any(|family| policy.get(family).is_some())
-}
-
 pub fn set(policy: &mut PolicySpec, key: &str, value: Option<Setting>, preset: Option<&Setting>) {
     policy.set(key, value.filter(|value| Some(value) != preset));
 }
 
 /// A part's weight as the policy has it now, which may be newer than what is known of the part. 0 is off.
 pub fn weight(policy: &PolicySpec, part: &PartInfo) -> f64 {
-    let written = match policy.get(&part.key) {
-        None => return part.preset_weight,
-        Some(Setting::Map(keys)) => keys.get("weight").map(text),
-        Some(setting) => Some(text(setting)),
+    policy.get(&part.key).map_or(part.preset_weight, |setting| written_weight(setting).unwrap_or(1.0))
+}
+
+fn written_weight(setting: &Setting) -> Option<f64> {
+    let written = match setting {
+        Setting::Map(keys) => text(keys.get("weight")?),
+        other => text(other),
     };
-    let read = |text: String| text.parse().ok().or_else(|| parse_flag(&text).map(f64::from));
-    written.and_then(read).unwrap_or(1.0)
+    written.parse().ok().or_else(|| parse_flag(&written).map(f64::from))
+}
+
+pub fn scorer_key(name: &str) -> String {
+    format!("scorers.{name}")
+}
+
+/// A scorer of the user's own, as the policy has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnScorer {
+    pub key: String,
+    pub formula: String,
+    pub weight: f64,
+}
+
+impl OwnScorer {
+    pub fn write(&self, policy: &mut PolicySpec) {
+        policy.set(&self.key, Some(weighed_formula(&self.formula, self.weight)));
+    }
+}
+
+/// The scorers that have a formula, whether the file nests them under `scorers` or gives them dotted keys.
+pub fn own_scorers(policy: &PolicySpec) -> Vec<OwnScorer> {
+    let nested = match policy.get("scorers") {
+        Some(Setting::Map(scorers)) => scorers.keys().map(|name| scorer_key(name)).collect(),
+        _ => Vec::new(),
+    };
+    let own = |key: String| {
+        let setting = policy.get(&key)?;
+        let formula = match setting {
+            Setting::Map(keys) => text(keys.get("formula")?),
+            Setting::Text(formula) if written_weight(setting).is_none() => formula.clone(),
+            _ => return None,
+        };
+        Some(OwnScorer { key, formula, weight: written_weight(setting).unwrap_or(1.0) })
+    };
+    let keys = policy.options.keys().cloned().chain(nested).map(|key| key.to_lowercase());
+    keys.filter(|key| key.starts_with("scorers.")).filter_map(own).collect()
+}
+
+/// The policy without those of the user's own scorers that are switched off, which have no bearing on a run.
+pub fn without_idle_scorers(policy: &PolicySpec) -> PolicySpec {
+    let mut rest = policy.clone();
+    for idle in own_scorers(policy).iter().filter(|scorer| scorer.weight == 0.0) {
+        rest.set(&idle.key, None);
+    }
+    rest
 }
 
 pub fn weigh(policy: &mut PolicySpec, scorer: &PartInfo, weight: f64) {
@@ -67,9 +110,13 @@ fn weighed_formula(formula: &str, weight: f64) -> Setting {
     Setting::Map([("formula".into(), Setting::Text(formula.into()))].into_iter().chain(weight).collect())
 }
 
-pub fn lowest_wins(policy: &PolicySpec, info: &PolicyInfo) -> bool {
-    let preset = info.structure.iter().find(|option| option.key == "best").and_then(|option| option.default.as_ref());
-    policy.get("best").or(preset).is_some_and(|best| text(best).eq_ignore_ascii_case("lowest"))
+/// The weight that makes a high score count in a node's favour: 1, or -1 where the lowest total wins.
+pub fn favouring_weight(policy: &PolicySpec, presets: &[PresetInfo]) -> f64 {
+    let lowest_wins = match policy.get("best") {
+        Some(best) => text(best).eq_ignore_ascii_case("lowest"),
+        None => presets.iter().any(|preset| preset.lowest_wins && preset.name.eq_ignore_ascii_case(&policy.preset)),
+    };
+    if lowest_wins { -1.0 } else { 1.0 }
 }
 
 /// A scorer of the user's own, as it leaves the editor.
@@ -87,8 +134,8 @@ pub struct Scorer {
 impl Scorer {
     pub fn save(&self, policy: &mut PolicySpec) {
         self.replaces.iter().for_each(|other| weigh(policy, other, 0.0));
-        policy.set(&format!("scorers.{}", self.was), None);
-        policy.set(&format!("scorers.{}", self.name), Some(weighed_formula(&self.formula, self.weight)));
+        policy.set(&scorer_key(&self.was), None);
+        policy.set(&scorer_key(&self.name), Some(weighed_formula(&self.formula, self.weight)));
     }
 }
 

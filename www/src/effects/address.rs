@@ -1,8 +1,12 @@
-//! The tab's history. Each scenario that is opened gets an entry, so that Back returns to the one before.
+//! What the tab has open. Each scenario that is opened gets an entry in its history, so that Back returns to the one
+//! before.
 
-use crate::browser::site_address;
-use crate::saved::{self, Saved};
+use crate::browser::{self, site_address};
+use crate::saved::{Saved, SavedWork};
 use gloo_utils::window;
+use web_sys::Storage;
+
+const TAB_KEY: &str = "placeground.tab";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
@@ -10,29 +14,58 @@ pub enum Entry {
     New,
 }
 
-/// Makes an entry stand for this scenario, with no link in its address. Saved work goes by its key alone.
+/// Makes an entry stand for this scenario, with no link in its address.
 pub fn mark(saved: &Saved, entry: Entry) {
-    let by_key = Saved { key: saved.key.clone(), ..Saved::default() };
-    let state = serde_wasm_bindgen::to_value(if saved.key.is_empty() { saved } else { &by_key }).unwrap_or_default();
+    hold_in_this_tab(saved);
     let (Ok(history), address) = (window().history(), site_address()) else { return };
     if entry == Entry::New {
         drop(history.push_state_with_url(&Default::default(), "", Some(&address)));
     }
     // A browser may refuse a large state, and the link must leave the address all the same.
-    if history.replace_state_with_url(&state, "", Some(&address)).is_err() {
+    if history.replace_state_with_url(&shortest(saved).to_js(), "", Some(&address)).is_err() {
         drop(history.replace_state_with_url(&Default::default(), "", Some(&address)));
     }
 }
 
+/// Notes what this tab has open, for when it comes to the site again by an entry that stands for nothing.
+pub fn hold_in_this_tab(saved: &Saved) {
+    let Some(storage) = tab_storage() else { return };
+    if browser::json(&shortest(saved)).is_none_or(|json| storage.set_item(TAB_KEY, &json).is_err()) {
+        drop(storage.remove_item(TAB_KEY));
+    }
+}
+
+fn in_this_tab() -> Option<Saved> {
+    let json = tab_storage()?.get_item(TAB_KEY).ok()??;
+    serde_wasm_bindgen::from_value(js_sys::JSON::parse(&json).ok()?).ok()
+}
+
 /// What the present entry stands for, or else what this tab had open, or else the latest saved work.
-pub fn last_work() -> Option<Saved> {
+pub async fn last_work(store: &SavedWork) -> Option<Saved> {
     let state = window().history().and_then(|history| history.state()).unwrap_or_default();
-    let held = saved::in_this_tab();
-    let marked = serde_wasm_bindgen::from_value(state).ok().and_then(|mark: Saved| match mark.key.as_str() {
-        "" => Some(mark),
-        // The tab's own copy may have edits that the store refused.
-        key if held.as_ref().is_some_and(|held| held.key == key) => None,
-        key => saved::find(key),
-    });
-    marked.or(held).or_else(|| saved::all().into_iter().next())
+    let marked: Option<Saved> = serde_wasm_bindgen::from_value(state).ok();
+    let held = in_this_tab();
+    // Browsers ignore changes to the history that come too fast, so the tab's note of the same opening may be newer.
+    let is_outdated =
+        |marked: &Saved| marked.key.is_empty() && held.as_ref().is_some_and(|held| held.is_same_opening(marked));
+    let marked = marked.filter(|marked| !is_outdated(marked));
+    for note in marked.into_iter().chain(held) {
+        let found = if note.key.is_empty() { Some(note) } else { store.find(&note.key).await };
+        if found.is_some() {
+            return found;
+        }
+    }
+    store.find(&store.list().await.first()?.key).await
+}
+
+/// Saved work goes by its key. A scenario that has none is noted whole.
+fn shortest(saved: &Saved) -> Saved {
+    match saved.key.is_empty() {
+        true => saved.clone(),
+        false => Saved { key: saved.key.clone(), writer: saved.writer.clone(), ..Saved::default() },
+    }
+}
+
+fn tab_storage() -> Option<Storage> {
+    window().session_storage().ok()?.filter(|_| !crate::teach::embed::is_embedded())
 }

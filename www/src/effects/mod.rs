@@ -11,9 +11,10 @@ mod take;
 pub use open::{Opener, Source};
 
 use crate::engine::Engine;
-use crate::state::{Action, Explained, State, Transport};
+use crate::state::{Action, Draft, Explained, Reading, Snapshot, State, Transport};
 use gloo_render::{AnimationFrame, request_animation_frame};
 use gloo_timers::callback::Timeout;
+use placeground::problem::Problem;
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
@@ -83,15 +84,10 @@ impl Effects {
         if state.notice.as_ref().map(Rc::as_ptr) != before.notice.as_ref().map(Rc::as_ptr) {
             self.notice = state.notice.is_some().then(|| self.after(NOTICE_MS, Action::Notify(None)));
         }
-        let (now, then) = (&state.history.now, &before.history.now);
-        if now.draft != then.draft {
+        if state.unread_draft() != before.unread_draft() {
             self.read_draft(state);
         }
-        let edited = now.draft != then.draft || !Rc::ptr_eq(&now.text, &then.text) || !Rc::ptr_eq(&now.doc, &then.doc);
-        // What a learner tries in a lesson, or a visitor in an embed, is not their work.
-        if edited && state.lesson.is_none() && !crate::teach::embed::is_embedded() {
-            self.opener.keeper().save(now);
-        }
+        self.opener.keeper().follow(before, state);
         if state.doc().title != before.doc().title {
             let parts = [state.doc().title.as_str(), "Placeground"];
             gloo_utils::document().set_title(parts.join(" · ").trim_start_matches(" · "));
@@ -115,13 +111,12 @@ impl Effects {
     }
 
     fn read_draft(&mut self, state: &State) {
-        let unread = state.history.now.draft.as_ref().filter(|draft| draft.problem.is_none());
-        self.typing = unread.map(|draft| {
-            let (engine, dispatch, text) = (self.engine.clone(), self.dispatch.clone(), draft.text.clone());
+        self.typing = state.unread_draft().cloned().map(|draft| {
+            let (engine, dispatch, now) = (self.engine.clone(), self.dispatch.clone(), state.history.now.clone());
             Timeout::new(TYPING_MS, move || {
                 spawn_local(async move {
-                    let outcome = engine.parse(&text).await.map(|opened| opened.scenario.into());
-                    dispatch.emit(Action::Parsed(text, outcome));
+                    let reading = read(&engine, &draft, &now).await;
+                    dispatch.emit(Action::Parsed(draft.text, reading));
                 });
             })
         });
@@ -139,4 +134,15 @@ impl Effects {
             dispatch.emit(Action::Explained(run, at, Explained { focus, answer }));
         });
     }
+}
+
+/// Reads a draft, and the text that it began as unless the scenario is still that text's.
+async fn read(engine: &Engine, draft: &Draft, now: &Snapshot) -> Result<Reading, Problem> {
+    let typed = engine.parse(&draft.text).await?.scenario.into();
+    let base = match draft.base == now.text && !now.text_lags {
+        true => now.doc.clone(),
+        // A text that never could be read had an empty board beside it.
+        false => engine.parse(&draft.base).await.map(|opened| opened.scenario).unwrap_or_default().into(),
+    };
+    Ok(Reading { typed, base })
 }

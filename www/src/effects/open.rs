@@ -5,7 +5,7 @@ use super::keep::Keeper;
 use crate::browser;
 use crate::engine::Engine;
 use crate::examples::EXAMPLES;
-use crate::saved::{self, Saved};
+use crate::saved::Saved;
 use crate::state::{Action, Cue, Dialog, Draft, Opening, Panel, Snapshot};
 use crate::teach::{course, embed};
 use placeground::import::Imported;
@@ -23,7 +23,8 @@ pub enum Source {
     Imported(Rc<Imported>),
     Example(usize),
     Lesson(&'static course::Entry),
-    Saved(Saved),
+    /// Saved work, by its key.
+    Saved(String),
     /// Text that could not be opened, to be mended in the editor.
     Draft(Rc<str>),
     /// What the tab's history says was open, or else the latest saved work, or else the first example.
@@ -80,6 +81,7 @@ impl Opener {
                 }
                 _ => false,
             };
+            this.keeper.settle().await;
             if this.latest.get() != turn {
                 return;
             }
@@ -88,11 +90,13 @@ impl Opener {
             if let Some(current) = this.keeper.current().filter(|_| !fit_to_show) {
                 address::mark(&current, if opened.is_some() { entry } else { Entry::Same });
             }
-            if let Source::Imported(it) = &source {
+            // What was imported or pasted may exist nowhere else.
+            if imported || matches!(source, Source::Draft(_)) {
                 this.keeper.keep();
+            }
+            if let Source::Imported(it) = &source {
                 dialog.get_or_insert_with(|| Action::open(Dialog::Imported(it.unknown.clone().into())));
             }
-            this.keeper.retry();
             this.dispatch.emit(Action::All(opened.into_iter().chain(dialog).collect()).then(Action::Fetching(false)));
         });
     }
@@ -133,16 +137,23 @@ impl Inner {
             Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
             Source::Example(index) => example(*index).await,
             Source::Lesson(it) => self.read_text(&it.fetch().await.map_err(|it| (it, None))?, Cue::After(0)).await,
-            Source::Saved(saved) => self.read_saved(saved::find(&saved.key).unwrap_or_else(|| saved.clone())).await,
-            Source::Draft(text) => self.read_saved(Saved { draft: Some(text.to_string()), ..Saved::default() }).await,
-            Source::LastWork => match address::last_work() {
-                Some(saved) => match EXAMPLES.iter().position(|it| saved.key.is_empty() && it.text == saved.text) {
-                    Some(index) => example(index).await,
-                    None if course::entry(&saved.text).is_some() => self.read_text(&saved.text, Cue::After(0)).await,
-                    None => self.read_saved(saved).await,
-                },
-                None => example(0).await,
+            Source::Saved(key) => match self.keeper.store.find(key).await {
+                Some(saved) => self.read_saved(saved).await,
+                None => Err((Problem::new("it has been deleted from this browser's saved work"), None)),
             },
+            Source::Draft(text) => self.read_saved(Saved { draft: Some(text.clone()), ..Saved::default() }).await,
+            Source::LastWork => {
+                let Some(saved) = address::last_work(&self.keeper.store).await else { return example(0).await };
+                let unedited = EXAMPLES.iter().position(|it| saved.key.is_empty() && *it.text == *saved.text);
+                let (opening, _) = match unedited {
+                    Some(index) => example(index).await?,
+                    None if saved.key.is_empty() && course::entry(&saved.text).is_some() => {
+                        self.read_text(&saved.text, Cue::After(0)).await?
+                    }
+                    None => return self.read_saved(saved).await,
+                };
+                Ok((Opening { unfinished: saved.unfinished_work(), ..opening }, saved))
+            }
         }
     }
 
@@ -160,23 +171,27 @@ impl Inner {
             ..Saved::default()
         };
         let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-        Ok((Opening { snapshot, unfinished: Rc::default(), run: Some(run), cue }, saved))
+        Ok((Opening { snapshot, draft: None, unfinished: Rc::default(), run: Some(run), cue }, saved))
     }
 
     /// The user's own work always opens: text that cannot be read comes back as a draft. It is run only once it
     /// is on the page, where a run that takes too long can be stopped.
     async fn read_saved(&self, saved: Saved) -> Result<(Opening, Saved), Failure> {
         let parsed = self.engine.open_text(saved.latest()).await;
-        let draft = saved.draft.as_deref().or(parsed.is_err().then_some(saved.latest()));
         // Work in an older shape has been upgraded, and its text has to follow.
-        let text_lags = parsed.as_ref().is_ok_and(|opened| saved.ahead.is_some() || opened.text != saved.latest());
-        let snapshot = Snapshot {
-            doc: parsed.map(|opened| opened.scenario).unwrap_or_default().into(),
-            text: saved.text.as_str().into(),
-            text_lags,
-            draft: draft.map(|text| Draft { text: text.into(), problem: None }),
+        let text_lags = parsed.as_ref().is_ok_and(|opened| saved.ahead.is_some() || opened.text != **saved.latest());
+        let (text, base) = match &parsed {
+            Ok(_) => (saved.draft.as_ref(), saved.draft_base.as_ref().unwrap_or(&saved.text).clone()),
+            Err(_) => (saved.draft.as_ref().or(Some(saved.latest())), Rc::default()),
         };
-        Ok((Opening { snapshot, unfinished: Rc::default(), run: None, cue: Cue::Stay }, saved))
+        let draft = text.map(|text| Draft { text: text.clone(), base, obstacle: None });
+        let snapshot = Snapshot {
+            text: saved.text.clone(),
+            text_lags,
+            doc: parsed.map(|opened| opened.scenario).unwrap_or_default().into(),
+            discarded: None,
+        };
+        Ok((Opening { snapshot, draft, unfinished: saved.unfinished_work(), run: None, cue: Cue::Stay }, saved))
     }
 
     /// A link that was made by other means may hold secrets.
@@ -185,11 +200,10 @@ impl Inner {
     }
 
     fn adopt(&self, opening: Opening, saved: Saved, keeps_unedited: bool) -> Action {
-        self.keeper.retry();
         if keeps_unedited {
             self.keeper.keep();
         }
-        let panel = match (&opening.snapshot.draft, opening.cue) {
+        let panel = match (&opening.draft, opening.cue) {
             (Some(_), _) => Some(Panel::Text),
             (_, Cue::Show(_)) => Some(Panel::Why),
             _ => None,

@@ -1,6 +1,7 @@
 //! The parts of the page around the board, one to a file.
 
 mod caption;
+mod draft;
 mod header;
 mod intake;
 mod jobs;
@@ -16,6 +17,7 @@ mod transport;
 mod why;
 
 pub use caption::Caption;
+pub use draft::DraftBanner;
 pub use header::Header;
 pub use intake::Intake;
 pub use jobs::Jobs;

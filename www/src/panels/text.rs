@@ -1,8 +1,9 @@
 //! The scenario as YAML, in an editor.
 
 use crate::dialogs::FileButtons;
-use crate::state::{Action, State};
-use crate::store::use_store;
+use crate::edit::merge::Side;
+use crate::state::{Action, Obstacle, State};
+use crate::store::{Store, use_store};
 use crate::ui::{self, CodeEditor, Editor, Icon, Mark, Setup, button, icon};
 use yew::prelude::*;
 
@@ -12,42 +13,65 @@ const SETUP: Setup = Setup { label: "Scenario text", syntax: "yaml", placeholder
 pub fn Text() -> Html {
     let (store, editor) = (use_store(), use_state(|| None::<Editor>));
     let (ready, loaded) = (Option::clone(&editor), editor.setter());
-    let fault = store.history.now.draft.as_ref().and_then(|draft| draft.problem.as_ref());
-    let go_to = fault.and_then(|problem| problem.place).zip(ready).map(|(place, editor)| {
-        button("small", None, "Go to it", Callback::from(move |_| editor.reveal(place.line, place.column)))
-    });
+    let obstacle = store.draft.as_ref().and_then(|draft| draft.obstacle.as_ref());
     html! {
         <div class="text">
             <div class="row">
                 <FileButtons />
-                if store.history.now.draft.is_none() {
+                if store.draft.is_none() {
                     <span class="muted synced">{ icon(Icon::Check) }{ "In step with the board" }</span>
                 }
             </div>
-            <CodeEditor
-                setup={SETUP}
-                text={store.history.now.shown_text().clone()}
-                marks={marks(&store)}
-                onchange={store.dispatch.reform(Action::Typed)}
-                onready={move |editor| loaded.set(Some(editor))}
-            />
-            if let Some(problem) = fault {
+            // Each scenario gets an editor of its own, so that the editor's undo never reaches into the one before.
+            <>
+                <CodeEditor
+                    key={store.openings}
+                    setup={SETUP}
+                    text={store.shown_text().clone()}
+                    marks={marks(&store)}
+                    onchange={store.dispatch.reform(Action::Typed)}
+                    onready={move |editor| loaded.set(Some(editor))}
+                />
+            </>
+            { for obstacle.map(|obstacle| callout(&store, obstacle, ready)) }
+        </div>
+    }
+}
+
+/// Says why the draft was not accepted, and what can be done about it.
+fn callout(store: &Store, obstacle: &Obstacle, editor: Option<Editor>) -> Html {
+    let choice = |label, action| button("small", None, label, store.on(action));
+    match obstacle {
+        Obstacle::Error(problem) => {
+            let go_to = problem.place.zip(editor).map(|(place, editor)| {
+                button("small", None, "Go to it", Callback::from(move |_| editor.reveal(place.line, place.column)))
+            });
+            html! {
                 <div class="callout bad" role="alert">
                     <p>{ ui::problem(problem) }</p>
-                    <div class="row">
-                        { go_to }
-                        { button("small", None, "Discard my changes", store.on(Action::DiscardDraft)) }
-                    </div>
+                    <div class="row">{ go_to }{ choice("Discard my changes", Action::DiscardDraft) }</div>
                 </div>
             }
-        </div>
+        }
+        Obstacle::Conflict(parts, _) => html! {
+            <div class="callout" role="alert">
+                <p>
+                    { format!("This text and the board have both changed {}. ", parts.join(" and ")) }
+                    { "Choose which wins there. All other changes are kept from both." }
+                </p>
+                <div class="row wrap">
+                    { choice("Use the text's", Action::ResolveConflict(Side::Text)) }
+                    { choice("Use the board's", Action::ResolveConflict(Side::Board)) }
+                </div>
+            </div>
+        },
     }
 }
 
 /// The problems whose places are places in the text that is shown.
 fn marks(state: &State) -> Vec<Mark> {
-    let (error, warnings) = match &state.history.now.draft {
-        Some(draft) => (draft.problem.as_ref(), &[][..]),
+    let (error, warnings) = match &state.draft {
+        Some(draft) => (draft.error(), &[][..]),
         None if state.busy() => (None, &[][..]),
         None => (state.error(), &state.run.timeline.warnings[..]),
     };

@@ -1,6 +1,10 @@
 //! Everything that can happen to the state.
 
-use super::{Cue, Explained, FormAction, Inquiry, Run, Snapshot, Subject, Teach, Transport, Unfinished};
+use super::{
+    Cue, Draft, Explained, FormAction, Inquiry, PolicyAction, Reading, Run, Snapshot, Subject, Teach, Transport,
+    Unfinished,
+};
+use crate::edit::merge::Side;
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
 use placeground::problem::Problem;
@@ -26,6 +30,9 @@ pub enum Action {
     Redo,
     Typed(Rc<str>),
     DiscardDraft,
+    /// Accepts a draft that conflicts with the board, and says which of the two wins where they do.
+    ResolveConflict(Side),
+    Policy(Box<PolicyAction>),
     /// A change to the unfinished work.
     Unfinished(Rc<dyn Fn(&mut Unfinished)>),
     Transport(Transport),
@@ -55,7 +62,8 @@ pub enum Action {
     Headway(Headway),
     Opened(Box<Opening>),
     Presets(Rc<[PresetInfo]>),
-    Parsed(Rc<str>, Result<Rc<Scenario>, Problem>),
+    /// What the draft with this text reads as.
+    Parsed(Rc<str>, Result<Reading, Problem>),
     /// The text of this revision.
     Printed(u64, Rc<str>),
     /// The run of this revision.
@@ -101,6 +109,7 @@ pub struct Drawing {
 #[derive(Clone)]
 pub struct Opening {
     pub snapshot: Snapshot,
+    pub draft: Option<Draft>,
     pub unfinished: Rc<Unfinished>,
     /// `None` if it has yet to be run.
     pub run: Option<Rc<Run>>,

@@ -1,6 +1,6 @@
 //! The real engine, called directly, for tests of the state.
 
-use super::{Action, Cue, Opening, Run, Snapshot, State};
+use super::{Action, Cue, Draft, Opening, Run, Snapshot, State};
 use placeground::api::{Reply, Request, Server};
 use placeground::scenario::Scenario;
 use std::rc::Rc;
@@ -25,7 +25,7 @@ pub fn blue_green(steps_done: usize) -> State {
     let doc = Rc::new(parse(text));
     let (run, mut state) = (Some(run(&doc)), State::default());
     let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-    let opening = Opening { snapshot, unfinished: Rc::default(), run, cue: Cue::After(steps_done) };
+    let opening = Opening { snapshot, draft: None, unfinished: Rc::default(), run, cue: Cue::After(steps_done) };
     state.reduce(Action::Opened(opening.into()));
     state
 }
@@ -33,7 +33,8 @@ pub fn blue_green(steps_done: usize) -> State {
 /// The state that a reload gives: the scenario with its draft and its unfinished work, and nothing else.
 pub fn reloaded(state: &State) -> State {
     let snapshot = state.history.now.clone();
-    let opening = Opening { snapshot, unfinished: state.unfinished.clone(), run: None, cue: Cue::Stay };
+    let draft = state.draft.clone().map(|draft| Draft { obstacle: None, ..draft });
+    let opening = Opening { snapshot, draft, unfinished: state.unfinished.clone(), run: None, cue: Cue::Stay };
     let mut next = State { presets: state.presets.clone(), ..State::default() };
     settle(&mut next, Action::Opened(opening.into()));
     next

@@ -1,7 +1,7 @@
 //! The actions behind gestures that more than one part of the page offers.
 
-use super::{Action, Cue, Dialog, Panel, Run, State, Subject, Transport};
-use crate::edit::{nodes, policy, steps};
+use super::{Action, Cue, Dialog, Panel, PolicyAction, Run, State, Subject, Transport};
+use crate::edit::{nodes, steps};
 use placeground::catalog::PresetInfo;
 use placeground::domain::{AllocId, GroupId, JobId, NodeId};
 use placeground::record::{Effect, Moment};
@@ -58,8 +58,7 @@ pub fn set_seed(seed: u64) -> Action {
 }
 
 pub fn switch_policy(preset: &PresetInfo, cue: Cue) -> Action {
-    let preset = preset.clone();
-    Action::edit(cue, move |doc| doc.policy = policy::switched(&doc.policy, &preset))
+    PolicyAction::Choose(preset.clone(), cue).into()
 }
 
 /// For a menu of the presets' names.

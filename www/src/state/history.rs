@@ -1,6 +1,7 @@
 //! The document, with the way back and forward through its edits.
 
-use placeground::{problem::Problem, scenario::Scenario};
+use super::Draft;
+use placeground::scenario::Scenario;
 use std::rc::Rc;
 
 const DEPTH: usize = 200;
@@ -11,21 +12,8 @@ pub struct Snapshot {
     /// The document as YAML, with the user's comments. After an edit on the board it lags until it is printed.
     pub text: Rc<str>,
     pub text_lags: bool,
-    /// What is in the editor, while that has not been accepted.
-    pub draft: Option<Draft>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Draft {
-    pub text: Rc<str>,
-    /// `None` until it has been read.
-    pub problem: Option<Problem>,
-}
-
-impl Snapshot {
-    pub fn shown_text(&self) -> &Rc<str> {
-        self.draft.as_ref().map_or(&self.text, |draft| &draft.text)
-    }
+    /// A draft that was discarded here, for Undo to bring back.
+    pub discarded: Option<Draft>,
 }
 
 #[derive(Clone, Default)]
@@ -51,13 +39,14 @@ impl History {
         (self.typing, self.sliding) = (false, false);
     }
 
-    /// Takes the editor's text as a draft. A spell of typing is one entry.
-    pub fn typed(&mut self, text: Rc<str>) {
-        if !self.typing {
-            self.record(self.now.clone());
+    /// Takes text from the editor. A spell of typing is one entry.
+    pub fn record_typing(&mut self, next: Snapshot) {
+        if self.typing {
+            self.now = next;
+        } else {
+            self.record(next);
             self.typing = true;
         }
-        self.now.draft = Some(Draft { text, problem: None });
     }
 
     pub fn is_sliding(&self) -> bool {
@@ -73,7 +62,7 @@ impl History {
     /// Ends a drag. One that came back to where it began leaves no entry.
     pub fn release(&mut self) {
         if std::mem::take(&mut self.sliding) {
-            self.past.pop_if(|past| past.doc == self.now.doc && past.draft.is_none());
+            self.past.pop_if(|past| past.doc == self.now.doc);
         }
     }
 

@@ -4,16 +4,20 @@ mod action;
 mod analysis;
 mod attempt;
 mod bookmark;
+mod draft;
 #[cfg(test)]
 pub mod fixtures;
 mod form;
 pub mod gestures;
 mod history;
 mod inspect;
+#[cfg(test)]
+mod keeping_tests;
 mod lesson;
 #[cfg(test)]
 mod lesson_tests;
 mod playback;
+mod policy;
 mod reduce;
 mod run;
 mod shown;
@@ -27,11 +31,13 @@ pub use action::{Action, Dialog, Drawing, Notice, Opening, Panel};
 pub use analysis::{Analysis, Inquiry, View};
 pub use attempt::Attempt;
 pub use bookmark::{Answer, Bookmark};
+pub use draft::{Draft, Obstacle, Reading};
 pub use form::{Check, Edited, FormAction, Submission, Typed};
-pub use history::{Draft, History, Snapshot};
+pub use history::{History, Snapshot};
 pub use inspect::{Explained, Subject};
 pub use lesson::{Card, Lesson, Teach};
 pub use playback::{Cue, Playhead, SPEEDS, Stage, Transport};
+pub use policy::{PolicyAction, ScorerDraft};
 pub use run::Run;
 pub use unfinished::Unfinished;
 pub use variant::Variant;
@@ -47,6 +53,8 @@ use std::{cell::Ref, rc::Rc};
 #[derive(Clone, Default)]
 pub struct State {
     pub history: History,
+    /// What is in the editor, while that has not been accepted. Undo leaves it alone.
+    pub draft: Option<Draft>,
     /// Work on this scenario that is not part of it yet, and is saved with it.
     pub unfinished: Rc<Unfinished>,
     /// Rises whenever the document, or a learner's attempt, changes. Answers about an older revision are dropped.

@@ -1,16 +1,13 @@
 //! How each action changes the state.
 
 use super::{
-    Action, Check, Cue, Dialog, Draft, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Teach,
-    Transport, View,
+    Action, Check, Cue, Dialog, Drawing, History, Opening, Playhead, Run, Snapshot, State, Subject, Teach, Transport,
+    View,
 };
-use crate::edit::{nodes, policy, steps};
+use crate::edit::{nodes, steps};
 use placeground::problem::Problem;
 use placeground::scenario::{self, NodeSpec, Scenario};
 use std::rc::Rc;
-
-/// Only its Undo brings that text back, so no other notice of the same edit takes its place.
-const SET_ASIDE: &str = "The text you were typing was set aside.";
 
 impl State {
     pub fn reduce(&mut self, action: Action) {
@@ -27,8 +24,10 @@ impl State {
             Action::AddNodes(spec, drawing) => self.add_nodes(&spec, drawing),
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),
-            Action::Typed(text) => self.history.typed(text),
-            Action::DiscardDraft => self.history.record(Snapshot { draft: None, ..self.history.now.clone() }),
+            Action::Typed(text) => self.type_draft(text),
+            Action::DiscardDraft => self.discard_draft(),
+            Action::ResolveConflict(winner) => self.resolve_conflict(winner),
+            Action::Policy(action) => self.change_policy(*action),
             Action::Unfinished(change) => change(self.unfinished_mut()),
             Action::Transport(transport)
                 if self.analysis.view == View::Compare && !matches!(transport, Transport::Speed(_)) =>
@@ -65,7 +64,6 @@ impl State {
             Action::WriteScorer(name) => self.scorer = name,
             Action::Dialog(dialog) => (self.dialog, self.check) = (dialog, Check::NotAsked),
             Action::Form(action) => self.reduce_form(action),
-            Action::Notify(Some(_)) if self.busy() && self.notice.as_ref().is_some_and(|it| it.text == SET_ASIDE) => {}
             Action::Notify(notice) => self.notice = notice.map(Rc::new),
             Action::All(actions) => actions.into_iter().for_each(|action| self.reduce(action)),
             Action::Fetching(fetching) => (self.fetching, self.headway) = (fetching, None),
@@ -76,7 +74,7 @@ impl State {
             }
             Action::Opened(opening) => self.open(*opening),
             Action::Presets(presets) => self.presets = presets,
-            Action::Parsed(text, outcome) => self.parsed(text, outcome),
+            Action::Parsed(text, outcome) => self.draft_read(&text, outcome),
             Action::Printed(revision, text) if revision == self.revision => {
                 (self.history.now.text, self.history.now.text_lags) = (text, false);
             }
@@ -87,27 +85,27 @@ impl State {
     }
 
     pub(super) fn edit(&mut self, cue: Cue, change: impl FnOnce(&mut Scenario)) {
-        let now = self.history.now.clone();
-        let mut doc = Scenario::clone(&now.doc);
+        let mut doc = Scenario::clone(self.doc());
         change(&mut doc);
+        let kept = self.keep_policy_work(&mut doc.policy);
+        self.commit(cue, doc);
+        if let Some(text) = kept {
+            self.reduce(Action::offer(text, "Undo", Action::Undo));
+        }
+    }
+
+    /// Makes this the document, as one undoable change.
+    pub(super) fn commit(&mut self, cue: Cue, doc: Scenario) {
+        let now = self.history.now.clone();
         if doc == *now.doc {
             return;
         }
         self.notice = None;
-        if now.draft.is_some() {
-            self.reduce(Action::offer(SET_ASIDE, "Undo", Action::Undo));
-        }
         if steps::pins(&doc) > 0 && (doc.seed, &doc.policy) != (now.doc.seed, &now.doc.policy) {
             let text = "Pinned placements stay where they are, whatever the seed or policy.";
             self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
         }
-        if doc.policy.preset != now.doc.policy.preset
-            && policy::has_parts(&now.doc.policy)
-            && !policy::has_parts(&doc.policy)
-        {
-            self.reduce(Action::offer("Your parts and weights stayed with the other preset.", "Undo", Action::Undo));
-        }
-        self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, draft: None });
+        self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, discarded: None });
         self.revise(cue);
     }
 
@@ -120,7 +118,7 @@ impl State {
     }
 
     /// Follows a change to the document. That ends a lesson, whose cards and answers are for the document as it was.
-    fn revise(&mut self, cue: Cue) {
+    pub(super) fn revise(&mut self, cue: Cue) {
         self.leave_lesson();
         self.rerun(cue);
     }
@@ -133,6 +131,7 @@ impl State {
 
     fn travel(&mut self, way: fn(&mut History) -> bool) {
         if way(&mut self.history) {
+            self.restore_discarded_draft();
             self.notice = None;
             self.revise(Cue::Stay);
         }
@@ -172,24 +171,11 @@ impl State {
         }
     }
 
-    fn parsed(&mut self, text: Rc<str>, outcome: Result<Rc<Scenario>, Problem>) {
-        let now = &mut self.history.now;
-        if now.draft.as_ref().is_none_or(|draft| draft.text != text) {
-            return;
-        }
-        match outcome {
-            Ok(doc) => {
-                *now = Snapshot { doc, text, text_lags: false, draft: None };
-                self.revise(Cue::Stay);
-            }
-            Err(problem) => now.draft = Some(Draft { text, problem: Some(problem) }),
-        }
-    }
-
     fn open(&mut self, opening: Opening) {
         self.leave_lesson();
         *self = Self {
             history: History::starting_at(opening.snapshot),
+            draft: opening.draft,
             unfinished: opening.unfinished,
             revision: self.revision + 1,
             openings: self.openings + 1,
@@ -199,6 +185,7 @@ impl State {
             panel: self.panel,
             ..Self::default()
         };
+        self.resume_scorer();
         if let Some(run) = opening.run {
             self.ran(Ok(run));
         }

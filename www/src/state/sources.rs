@@ -95,7 +95,8 @@ mod tests {
 
     fn opened(rest: &str, steps_done: usize) -> State {
         let snapshot = Snapshot { doc: parse(&format!("{NODES}{rest}")).into(), ..Snapshot::default() };
-        let opening = Opening { snapshot, unfinished: Rc::default(), run: None, cue: Cue::After(steps_done) };
+        let opening =
+            Opening { snapshot, draft: None, unfinished: Rc::default(), run: None, cue: Cue::After(steps_done) };
         let mut state = State::default();
         settle(&mut state, Action::Opened(opening.into()));
         state

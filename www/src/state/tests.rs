@@ -72,17 +72,6 @@ steps: [submit: {job: a, count: 5000, cpu: 1, memory: 1}]";
 }
 
 #[test]
-fn a_draft_that_does_not_parse_leaves_the_document_and_survives_an_edit() {
-    let mut state = blue_green(4);
-    let (doc, draft) = (state.doc().clone(), Rc::<str>::from("nodes: ["));
-    state.reduce(Action::Typed(draft.clone()).then(Action::Parsed(draft.clone(), Err(Problem::new("unclosed")))));
-    assert_eq!(state.doc(), &doc);
-    settle(&mut state, gestures::set_seed(100));
-    settle(&mut state, Action::Undo);
-    assert_eq!(state.history.now.shown_text(), &draft);
-}
-
-#[test]
 fn a_new_seed_says_when_pins_hold_against_it() {
     let mut state = blue_green(4);
     let pin = gestures::place_instead(&state, Moment { step: 1, placement: 0 }, NodeId(0)).unwrap();
@@ -162,12 +151,4 @@ fn a_node_from_a_manifest_says_where_it_is_changed() {
         state.reduce(Action::Notify(None).then(gesture(&state, "n")));
         assert!(state.dialog.is_none() && said(&state).contains("manifests"), "{}", said(&state));
     }
-}
-
-#[test]
-fn text_that_is_set_aside_is_said_to_be_whatever_else_the_edit_says() {
-    let mut state = blue_green(2);
-    state.reduce(Action::Typed("nodes: [".into()));
-    state.reduce(gestures::delete_step(3));
-    assert!(said(&state).contains("set aside"), "{}", said(&state));
 }

@@ -2,6 +2,7 @@
 //! with it after a reload.
 
 use super::form::FormEdits;
+use super::policy::PolicyWork;
 use super::variant::Comparison;
 use super::{Bookmark, State};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ use std::rc::Rc;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Unfinished {
+    /// Half-written scorers, and what a switch or another preset would otherwise lose.
+    pub policy: PolicyWork,
     /// The learner's place in the scenario's lesson, once that has been started.
     pub lesson: Option<Bookmark>,
     /// The variants and kept states of the Compare tab.

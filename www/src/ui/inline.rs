@@ -1,6 +1,7 @@
 //! A text field outside any form.
 
 use super::typed;
+use gloo_events::EventListener;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -17,6 +18,14 @@ pub struct Props {
 pub fn Inline(props: &Props) -> Html {
     let draft = use_state(|| None::<String>);
     let (typing, done, left, report) = (draft.setter(), draft.setter(), draft.setter(), props.onchange.clone());
+    // Leaving the page is being done too, though the browser sends no `change` for it.
+    use_effect_with((Option::clone(&draft), report.clone()), |(typed, report)| {
+        let report = report.clone();
+        let listener = typed.clone().map(|typed| {
+            EventListener::new(&gloo_utils::window(), "beforeunload", move |_| report.emit(typed.clone()))
+        });
+        move || drop(listener)
+    });
     let onchange = move |event: Event| {
         report.emit(typed(&event));
         done.set(None);

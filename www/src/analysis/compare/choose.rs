@@ -1,7 +1,8 @@
 //! The dialogs that choose what one variant is.
 
+use crate::dialogs::use_saved_work;
 use crate::forms::{self, Form};
-use crate::saved;
+use crate::saved::Saved;
 use crate::state::{Action, Dialog, Edited, Inquiry, Submission, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{FormDialog, Modal, prose};
@@ -30,7 +31,7 @@ pub struct Props {
 
 #[component]
 pub fn ChooseVariant(&Props { place }: &Props) -> Html {
-    let (store, saved) = (use_store(), use_state(saved::all));
+    let (store, saved) = (use_store(), use_saved_work());
     let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
     let earlier = store.history.earlier().map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
     let states = earlier.chain(store.kept_states().iter().cloned()).map(|variant| match &variant {
@@ -47,16 +48,19 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         choice(&it.label, it.about.as_deref().unwrap_or_default(), variant)
     };
     let options = store.on(Action::open(Dialog::VariantOptions(place)));
-    let others: Vec<_> = saved.iter().filter(|it| !store.opener.keeper().is_open(it)).take(SAVED_LISTED).collect();
-    let other = |saved: &&saved::Saved| {
+    let others: Vec<_> =
+        saved.iter().flatten().filter(|it| !store.opener.keeper().is_open(it)).take(SAVED_LISTED).collect();
+    let other = |saved: &&Saved| {
         let title = saved.name(60);
-        let (store, name, text) = (store.clone(), title.clone(), saved.latest().to_owned());
+        let (store, name, key) = (store.clone(), title.clone(), saved.key.clone());
         let read = move |_| {
-            let (store, name, text) = (store.clone(), name.clone(), text.clone());
+            let (store, name, key) = (store.clone(), name.clone(), key.clone());
             wasm_bindgen_futures::spawn_local(async move {
-                store.send(match store.engine.parse(&text).await {
+                let Some(saved) = store.opener.keeper().store.find(&key).await else { return };
+                let text = saved.latest().clone();
+                store.send(match store.engine.open_text(&text).await {
                     Ok(opened) => put(place, Variant::Other(name, opened.scenario.into())),
-                    Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text.into()))),
+                    Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text))),
                 });
             });
         };

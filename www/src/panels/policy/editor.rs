@@ -1,15 +1,14 @@
 //! The editor for a scorer of the user's own. The engine checks each keystroke; nothing runs until it is saved.
 
 use super::Sheet;
-use crate::edit::policy::{Scorer, WEIGHTS, lowest_wins, weight, weights_allowed};
+use crate::edit::policy::{Scorer, WEIGHTS, favouring_weight, weight, weights_allowed};
 use crate::forms::Value;
 use crate::recipes::{self, RECIPES, Recipe};
-use crate::state::{Action, Cue};
+use crate::state::{Action, PolicyAction, ScorerDraft as Draft};
 use crate::ui::{Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
 use placeground::catalog::{PartInfo, Term};
 use placeground::parts::formula::Mistake;
-use std::cell::RefCell;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -21,25 +20,6 @@ pub struct Props {
     pub name: String,
 }
 
-#[derive(Clone, Default, PartialEq)]
-struct Draft {
-    name: String,
-    formula: String,
-    weight: String,
-    /// The key of a scorer that is switched off in its favour.
-    replaces: String,
-}
-
-thread_local! {
-    /// The draft of an editor that is still open, for when its tab is shown again, with the opening and name that it is for.
-    static UNSAVED: RefCell<Option<((u64, String), Draft)>> = RefCell::default();
-}
-
-fn close() -> Action {
-    UNSAVED.take();
-    Action::WriteScorer(None)
-}
-
 /// What the engine made of a draft.
 #[derive(Default)]
 struct Checked {
@@ -48,26 +28,44 @@ struct Checked {
     name_fault: Option<String>,
 }
 
-impl Draft {
-    fn of(sheet: &Sheet, name: &str) -> Self {
-        let own = sheet.info.scorers.iter().find(|part| part.term.name == name);
-        match own.and_then(|part| Some((part.formula.clone()?, weight(sheet.policy(), part)))) {
-            Some((formula, weight)) => {
-                Self { name: name.into(), formula, weight: weight.to_string(), ..Self::default() }
-            }
-            None => Self { name: unused(sheet, "mine"), weight: "1".into(), ..Self::default() },
-        }
+/// What has been typed for the scorer of this name, or else what the policy has.
+fn draft_of(sheet: &Sheet, name: &str) -> Draft {
+    if let Some(typed) = sheet.store.unfinished.policy.scorers.get(name) {
+        return typed.clone();
     }
+    let own = sheet.info.scorers.iter().find(|part| part.term.name == name);
+    match own.and_then(|part| Some((part.formula.clone()?, weight(sheet.policy(), part)))) {
+        Some((formula, weight)) => Draft { name: name.into(), formula, weight: weight.to_string(), ..Draft::default() },
+        None => Draft { name: unused(sheet, "mine"), weight: favouring(sheet).to_string(), ..Draft::default() },
+    }
+}
 
-    fn scorer(&self, sheet: &Sheet, was: &str) -> Option<Scorer> {
-        Some(Scorer {
-            was: was.into(),
-            name: self.name.trim().to_lowercase(),
-            formula: self.formula.trim().into(),
-            weight: f64::read(self.weight.trim()).ok().filter(|weight| WEIGHTS.contains(weight))?,
-            replaces: sheet.info.scorers.iter().find(|part| part.key == self.replaces).cloned(),
-        })
+fn favouring(sheet: &Sheet) -> f64 {
+    favouring_weight(sheet.policy(), &sheet.store.presets)
+}
+
+/// Says which nodes a formula with this weight favours.
+fn guide(sheet: &Sheet, weight: f64) -> String {
+    let end = if weight * favouring(sheet) < 0.0 { "lowest" } else { "highest" };
+    let reason = if favouring(sheet) < 0.0 { ", since the lowest total wins under this policy" } else { "" };
+    match weight == 0.0 {
+        true => "With a weight of 0, it is switched off.".into(),
+        false => format!("With a weight of {weight}, it favours the node where its value is {end}{reason}."),
     }
+}
+
+fn keep(name: &str, draft: Draft) -> Action {
+    PolicyAction::Draft(name.into(), Some(draft)).into()
+}
+
+fn scorer_of(draft: &Draft, sheet: &Sheet, was: &str) -> Option<Scorer> {
+    Some(Scorer {
+        was: was.into(),
+        name: draft.name.trim().to_lowercase(),
+        formula: draft.formula.trim().into(),
+        weight: f64::read(draft.weight.trim()).ok().filter(|weight| WEIGHTS.contains(weight))?,
+        replaces: sheet.info.scorers.iter().find(|part| part.key == draft.replaces).cloned(),
+    })
 }
 
 fn is_taken(sheet: &Sheet, name: &str) -> bool {
@@ -98,40 +96,34 @@ async fn check(sheet: Sheet, was: String, draft: Draft) -> Checked {
 #[component]
 pub fn Editor(Props { sheet, name }: &Props) -> Html {
     let (store, field) = (&sheet.store, use_node_ref());
-    let subject = (store.openings, name.clone());
-    let unsaved = || UNSAVED.take().filter(|(of, _)| *of == subject).map(|(_, draft)| draft);
-    let (draft, checked) =
-        (use_state(|| unsaved().unwrap_or_else(|| Draft::of(sheet, name))), use_state(Checked::default));
-    let (asking, answered) = (check(sheet.clone(), name.clone(), (*draft).clone()), checked.setter());
-    use_effect_with((*draft).clone(), move |draft| {
-        UNSAVED.set(Some((subject, draft.clone())));
-        spawn_local(async move { answered.set(asking.await) });
-    });
+    let (draft, checked) = (draft_of(sheet, name), use_state(Checked::default));
+    let (asking, answered) = (check(sheet.clone(), name.clone(), draft.clone()), checked.setter());
+    use_effect_with(draft.clone(), move |_| spawn_local(async move { answered.set(asking.await) }));
     use_effect_with(field.clone(), |field| drop(field.cast::<HtmlTextAreaElement>().map(|field| field.focus())));
 
     let edit = |apply: fn(&mut Draft, String)| {
-        let draft = draft.clone();
-        Callback::from(move |text| {
-            let mut next = (*draft).clone();
+        let (name, draft) = (name.clone(), draft.clone());
+        store.dispatch.reform(move |text| {
+            let mut next = draft.clone();
             apply(&mut next, text);
-            draft.set(next);
+            keep(&name, next)
         })
     };
     let typing = |apply| edit(apply).reform(|event: InputEvent| typed(&event));
     let set_formula = edit(|draft, text| draft.formula = text.replace('\n', " "));
     let replace = edit(|draft, key| draft.replaces = key);
-    let scorer = draft.scorer(sheet, name);
-    let cancel = store.with(|_, _: MouseEvent| Some(close()));
+    let scorer = scorer_of(&draft, sheet, name);
+    let close = Action::WriteScorer(None);
+    let cancel = store.on(close.clone().then(PolicyAction::Draft(name.clone(), None).into()));
     let save = {
-        let (sheet, name, draft, scorer) = (sheet.clone(), name.clone(), (*draft).clone(), scorer.clone());
+        let (sheet, name, draft, scorer) = (sheet.clone(), name.clone(), draft.clone(), scorer.clone());
         Callback::from(move |event: Event| {
             event.prevent_default();
             let Some(scorer) = scorer.clone() else { return };
             let (store, checking) = (sheet.store.clone(), check(sheet.clone(), name.clone(), draft.clone()));
             spawn_local(async move {
                 if let Checked { mistake: None, name_fault: None, .. } = checking.await {
-                    let saved = Action::edit(Cue::Stay, move |doc| scorer.save(&mut doc.policy));
-                    store.send(saved.then(close()));
+                    store.send(PolicyAction::SaveScorer(scorer).into());
                 }
             });
         })
@@ -146,11 +138,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
     let mistake = checked.mistake.as_ref().filter(|_| !checked.draft.formula.trim().is_empty());
     let underline = mistake.filter(|_| checked.draft.formula == draft.formula);
     let valid = scorer.is_some() && checked.mistake.is_none() && checked.name_fault.is_none();
-    let lowest = lowest_wins(sheet.policy(), &sheet.info);
-    let guide = format!(
-        "Worked out for each node that is scored. The {} total wins.",
-        if lowest { "lowest" } else { "highest" }
-    );
+    let guide = guide(sheet, scorer.as_ref().map_or(favouring(sheet), |scorer| scorer.weight));
     let is_on = |part: &&PartInfo| part.term.name != *name && weight(sheet.policy(), part) != 0.0;
     let others = sheet.info.scorers.iter().filter(is_on).map(|part| (part.key.clone(), part.term.name.clone()));
     let others = std::iter::once((String::new(), "nothing".to_owned())).chain(others);
@@ -160,11 +148,15 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
         let filled = Draft {
             name: unused(sheet, recipe.name),
             formula: recipe.formula.into(),
-            weight: if lowest { "-1" } else { "1" }.into(),
+            weight: favouring(sheet).to_string(),
             replaces: rival.map(|it| it.0.key.clone()).unwrap_or_default(),
         };
-        let draft = draft.setter();
-        let onclick = move |_| draft.set(filled.clone());
+        let mut fill = keep(name, filled);
+        if !draft.formula.trim().is_empty() && RECIPES.iter().all(|recipe| recipe.formula != draft.formula) {
+            fill =
+                fill.then(Action::offer("The idea took the place of your formula.", "Undo", keep(name, draft.clone())));
+        }
+        let onclick = store.on(fill);
         html! { <button type="button" class="chip" {onclick}>{ recipe.title }</button> }
     };
     html! {
@@ -172,7 +164,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             <div class="draft">
                 <div class="row">
                     <h2 class="grow">{ if name.is_empty() { "Write a scorer" } else { "Edit a scorer" } }</h2>
-                    { icon_button(Icon::Close, "Close the editor", cancel.clone()) }
+                    { icon_button(Icon::Close, "Close the editor", store.on(close)) }
                 </div>
                 <div class="formula">
                     <div aria-hidden="true">{ underlined(&draft.formula, underline) }</div>

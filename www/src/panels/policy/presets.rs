@@ -1,6 +1,6 @@
 //! The preset that a policy starts from, and the way back to it.
 
-use crate::state::{Action, Cue, gestures};
+use crate::state::{Cue, PolicyAction, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, prose};
 use placeground::catalog::{Origin, PresetInfo};
@@ -45,13 +45,12 @@ pub fn view(store: &Store) -> Html {
             </button>
         }
     };
-    let reset = Action::edit(Cue::Stay, |doc| doc.policy.options.clear());
     html! {
         <section class="presets" aria-label="Preset">
             <div class="row">
                 <h2 class="grow">{ "Start from" }</h2>
-                if !policy.options.is_empty() {
-                    { button("small", Some(Icon::Undo), "Reset to the preset", store.on(reset)) }
+                if store.can_reset_policy() {
+                    { button("small", Some(Icon::Undo), "Reset to the preset", store.on(PolicyAction::Reset.into())) }
                 }
             </div>
             <div class="segments" role="group" aria-label="System">{ for systems.clone().map(system) }</div>

@@ -1,11 +1,11 @@
 //! The scorers, each with its weight.
 
 use super::parts::{adder, use_shown};
-use super::{Sheet, change, changed, outcome};
+use super::{Sheet, changed, outcome};
 use crate::edit::policy::{WEIGHTS, weigh, weight, weights_allowed};
 use crate::forms::Value;
 use crate::recipes;
-use crate::state::{Action, Cue};
+use crate::state::{Action, PolicyAction};
 use crate::ui::{Icon, Inline, button, icon, icon_button, prose, switch, typed};
 use placeground::catalog::PartInfo;
 use std::rc::Rc;
@@ -15,8 +15,11 @@ use yew::prelude::*;
 const REACH: f64 = 5.0;
 
 fn set_weight(part: &PartInfo, weight: f64) -> Action {
-    let part = part.clone();
-    Action::edit(Cue::Stay, move |doc| weigh(&mut doc.policy, &part, weight))
+    PolicyAction::Weigh(part.clone(), weight).into()
+}
+
+fn switch_on(part: &PartInfo) -> Action {
+    PolicyAction::SwitchOn(part.clone()).into()
 }
 
 #[derive(PartialEq, Properties)]
@@ -38,7 +41,7 @@ pub fn Scorers(Props { sheet, write }: &Props) -> Html {
                 { icon(Icon::Pencil) }
                 { "Write a scorer" }
             </button>
-            { adder(sheet, "scorer", &tucked, |part| set_weight(part, 1.0)) }
+            { adder(sheet, "scorer", &tucked, switch_on) }
         </>
     }
 }
@@ -52,12 +55,7 @@ struct ScorerProps {
 #[component]
 fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
     let (store, name, weight) = (&sheet.store, &part.term.name, weight(sheet.policy(), part));
-    // Switched off and on again, it has the weight that it had.
-    let last = use_mut_ref(|| if part.preset_weight == 0.0 { 1.0 } else { part.preset_weight });
-    if weight != 0.0 {
-        *last.borrow_mut() = weight;
-    }
-    let toggle = store.on(set_weight(part, if weight == 0.0 { *last.borrow() } else { 0.0 }));
+    let toggle = store.on(if weight == 0.0 { switch_on(part) } else { set_weight(part, 0.0) });
     let (dragged, written) = (part.clone(), part.clone());
     let oninput = store.with(move |_, event: InputEvent| {
         let (part, weight) = (dragged.clone(), typed(&event).parse().ok()?);
@@ -76,6 +74,7 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
     let percent = |weight: f64| 50.0 + 50.0 * weight.clamp(-REACH, REACH) / REACH;
     let style = format!("--from:{}%;--to:{}%", percent(weight.min(0.0)), percent(weight.max(0.0)));
     let edit = store.on(Action::WriteScorer(Some(name.clone())));
+    let delete = store.on(PolicyAction::DeleteScorer(name.clone()).into());
     let exact = format!("Exact weight of {name}");
     let fault = store.error().filter(|problem| problem.scorer() == Some(name));
     html! {
@@ -87,7 +86,7 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
                     <span class="tag changed">{ "yours" }</span>
                     <span class="grow" />
                     { icon_button(Icon::Pencil, format!("Edit {name}"), edit) }
-                    { icon_button(Icon::Trash, format!("Delete {name}"), store.on(change(&part.key, None, None))) }
+                    { icon_button(Icon::Trash, format!("Delete {name}"), delete) }
                 } else {
                     { changed(weight != part.preset_weight) }
                 }
