@@ -10,8 +10,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 use yew::prelude::*;
 
-#[wasm_bindgen(inline_js = "export const savePicture = async (...given) =>
-    (await import(new URL('picture.js', import.meta.url))).savePicture(...given);")]
+#[wasm_bindgen(raw_module = "#release")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = savePicture)]
     async fn save_picture(selector: &str, foot: Option<Element>, title: &str, format: &str)

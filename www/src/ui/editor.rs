@@ -7,8 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 use yew::prelude::*;
 
-#[wasm_bindgen(inline_js = "export const mount = async (parent, options, onChange) =>
-    new (await import(new URL('editor.js', import.meta.url))).Editor(parent, options, onChange);")]
+#[wasm_bindgen(raw_module = "#release")]
 extern "C" {
     #[wasm_bindgen(catch)]
     async fn mount(parent: &Element, options: JsValue, on_change: &JsValue) -> Result<JsValue, JsValue>;

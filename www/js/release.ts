@@ -1,0 +1,19 @@
+// The page's way to the other files of its release, some of which it fetches on first use.
+//
+// These cannot be wasm-bindgen's inline snippets. The page and the worker number those differently, and Trunk writes
+// both sets to one folder.
+
+/** The address of a file of the release that this page belongs to. */
+export const beside = (name: string): string => new URL(name, import.meta.url).href;
+
+/** Puts a code editor in an element: see editor.ts. */
+export async function mount(...given: unknown[]): Promise<unknown> {
+  const { Editor } = await import(beside("editor.js"));
+  return new Editor(...given);
+}
+
+/** Saves the board as a picture: see picture.ts. */
+export async function savePicture(...given: unknown[]): Promise<unknown> {
+  const picture = await import(beside("picture.js"));
+  return picture.savePicture(...given);
+}
