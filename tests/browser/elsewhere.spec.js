@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { Learner } from "./lesson.js";
 import { example, expect, linkTo, PINNED, Playground, test } from "./page.js";
+import { storedEntries } from "./saved.js";
 import { saved } from "./picture.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -37,7 +38,7 @@ test("an embed plays in another page with its chosen controls, and saves nothing
   await app.click("Why panel");
   await app.click("Policy and seed");
   const snippet = await app.dialog.getByLabel("Embed code").inputValue();
-  const stores = () => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  const stores = async () => [await storedEntries(page), await page.evaluate(() => [{ ...localStorage }, { ...sessionStorage }])];
   const before = await stores();
 
   const article = new URL("/article.html", baseURL).href;
@@ -54,7 +55,7 @@ test("an embed plays in another page with its chosen controls, and saves nothing
   await embed.click("Reroll");
   await expect(embed.page.getByRole("textbox", { name: "Seed" })).not.toHaveValue("7");
   await expect(embed.page.getByRole("link", { name: "Open in Placeground" })).toHaveAttribute("href", /path\/#v1\./);
-  expect(await stores()).toBe(before);
+  expect(await stores()).toEqual(before);
 });
 
 test("the board leaves as Markdown", async ({ app }) => {

@@ -43,12 +43,14 @@ test("no link or export holds a jobspec's secrets, and the shared run is the sam
   await other.page.close();
 });
 
-test("text with an error is not saved whole unasked", async ({ app }) => {
+test("text with an error is neither saved whole unasked nor passed over for an older version", async ({ app }) => {
   await app.visit(linkTo(EMPTY));
   await app.showText();
   await app.type(`${EMPTY}nomad: hunter1`);
   await app.click("Save file");
-  expect(await download(app, "Save without secrets")).toMatch(/^(?!.*hunter).*Empty/s);
+  await expect(app.dialog).toContainText("cannot be searched for secrets");
+  await expect(app.button("Save without secrets")).toBeHidden();
+  expect(await download(app, "Save it whole")).toBe(`${EMPTY}nomad: hunter1`);
 });
 
 test("a link that was made by other means does not stay in the address bar", async ({ app, page }) => {
