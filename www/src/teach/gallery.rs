@@ -106,8 +106,7 @@ pub fn Gallery() -> Html {
                     }
                 </div>
                 if progress::can_restore() {
-                    <span class="muted" role="status">{ "Your progress was forgotten." }</span>
-                    { button("small", Some(Icon::Undo), "Undo", change_progress(progress::restore)) }
+                    { button("small", Some(Icon::Undo), "Undo forgetting", change_progress(progress::restore)) }
                 }
                 if COURSE.iter().any(|entry| progress::is_done(entry.name)) {
                     { button("small quiet", None, "Forget my progress", change_progress(progress::forget)) }
