@@ -153,7 +153,8 @@ impl Script {
         for (at, entry) in entries.iter().enumerate() {
             let in_entry = |problem: Problem| problem.within(at).within("start");
             let mut warnings = Vec::new();
-            let prepared = self.prepare_submit(entry, &mut warnings).map_err(in_entry)?;
+            let job = Submit { pending: 0, ..entry.clone() };
+            let prepared = self.prepare_submit(&job, &mut warnings).map_err(in_entry)?;
             start::check(entry, prepared.jobs()).map_err(in_entry)?;
             self.warnings.extend(warnings.into_iter().map(in_entry));
             self.start.push((entry.clone(), prepared));
@@ -172,6 +173,9 @@ impl Script {
     }
 
     fn prepare_submit(&mut self, submit: &Submit, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
+        if submit.pending > 0 {
+            return Err(Problem::new("`pending` is for an entry of `start`").within("pending"));
+        }
         if let Some(text) = &submit.kubernetes {
             return self.read_manifests(submit, text, warnings).map(|bundle| Prepared::Manifests(bundle.into()));
         }

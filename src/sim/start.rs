@@ -1,6 +1,7 @@
 //! The starting state: what is there before the first step. Loading it places nothing and stops nothing.
 
 use super::{Log, Sim, script::Prepared};
+use crate::cluster::Change;
 use crate::domain::JobSpec;
 use crate::problem::Problem;
 use crate::record::Effect;
@@ -11,6 +12,9 @@ use std::rc::Rc;
 pub(super) fn check(entry: &Submit, jobs: &[Rc<JobSpec>]) -> Result<(), Problem> {
     if entry.copies.is_some() {
         return Err(Problem::new("an entry of `start` is one job, so it has no `copies`").within("copies"));
+    }
+    if entry.pending > 0 && jobs.iter().flat_map(|job| &job.groups).count() != 1 {
+        return Err(Problem::new("`pending` goes with one job of one group").within("pending"));
     }
     match jobs.iter().find(|job| entry.running.is_none() && !job.on_demand) {
         Some(job) => Err(Problem::new(format!(
@@ -57,7 +61,21 @@ impl Sim {
                     .and_then(|()| self.demand.check(1, self.cluster.node_ids().len()))
                     .map_err(|problem| problem.within(at).within("start"))?;
             }
+            if entry.pending > 0 {
+                self.raise_pending(prepared, entry.pending, log);
+            }
         }
         Ok(())
+    }
+
+    /// Has at least so many of the entry's job wait, until it is next evaluated. A controller that makes pods one at
+    /// a time may still have several pending, if they lost their nodes together.
+    fn raise_pending(&mut self, prepared: &Prepared, count: u32, log: &mut Log) {
+        let Some(job) = prepared.jobs().first().and_then(|job| self.cluster.job_named(&job.name)) else { return };
+        let group = self.cluster.groups_of(job)[0];
+        if count > self.cluster.group(group).pending {
+            self.agenda.set_blocked(&self.cluster, job, true);
+            self.change(Change::Pending { group, count, now: self.now }, log);
+        }
     }
 }

@@ -141,3 +141,28 @@ fn an_export_that_is_cut_short_is_refused_as_such() {
         assert!(import(&files).unwrap_err().message.contains("cut short"), "{}", files[0].name);
     }
 }
+
+#[test]
+fn an_operators_pod_is_replaced() {
+    let step = after(&text_of("static-and-operator-pods.json"), &["drain: [node1]"]);
+    assert_eq!(layout(&step, "kafka-0"), "node2 v1");
+    let drains = ["drain: [n1]", "drain: [n2]"];
+    let hosts = |name| Vec::from_iter(after(&text_of(name), &drains).running.into_iter().map(|row| row.node));
+    let moved = hosts("operator-pods-min-available.json");
+    assert!(moved.len() == 3 && moved.iter().all(|node| node != "n1" && node != "n2"), "{moved:?}");
+    // No eviction is allowed by a budget with `maxUnavailable` over pods whose owner cannot be scaled.
+    assert_eq!(hosts("operator-pods.json"), ["n1", "n2", "n3"]);
+}
+
+#[test]
+fn every_pending_pod_of_an_ordered_stateful_set_is_pending() {
+    let imported = edited("statefulset-from-one.json", |items| {
+        for name in ["db-1", "db-2"] {
+            let pod = find(items, "Pod", name);
+            (pod["spec"]["nodeName"], pod["status"]) = (Value::Null, json!({"phase": "Pending"}));
+        }
+    });
+    assert_eq!(pending(&after(&imported.text, &[])), [("db", 2)]);
+    let added = after(&imported.text, &["add: [{name: more, cpu: 4000, memory: 8000}]"]);
+    assert_eq!((added.running.len(), pending(&added)), (3, vec![]));
+}

@@ -63,7 +63,7 @@ fn split(file: &File, gaps: &mut Gaps) -> Result<Vec<Document>, Problem> {
         return Err(Problem::new(format!("{}: this export is cut short; make it again", file.name)));
     }
     let read = document::split_with(&file.text, &mut |tree, kind, problem| {
-        let name = text_at(tree, &["metadata", "name"]).unwrap_or("with no name");
+        let name = text_at(tree, &["metadata", "name"]).filter(|name| !name.is_empty()).unwrap_or("with no name");
         gaps.unreadable(&format!("{kind} {name}"), &problem.message);
         Ok(())
     });

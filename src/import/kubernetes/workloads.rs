@@ -182,6 +182,7 @@ impl<'a> Found<'a> {
         Some(Submit {
             kubernetes: Some(text),
             healthy: failing.then_some(false),
+            pending: self.pods.iter().filter(|pod| pod.node.is_none()).count() as u32,
             running: (kind != "CronJob").then_some(running),
             ..Submit::default()
         })

@@ -58,6 +58,9 @@ pub struct Submit {
     /// The allocations that the job has from the start. With it, even if empty, the step places nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub running: Option<Vec<Running>>,
+    /// In `start`: at least so many wait for a node, though the job itself may ask for fewer at a time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending: u32,
     /// Beside `running`: its latest deployment has failed, so its older allocations stay.
     #[serde(skip_serializing_if = "is_default")]
     pub deployment_failed: bool,
