@@ -30,7 +30,7 @@ test("a double click fails one node, deletes one step, and leaves a dialog open"
   await expect(app.steps).toHaveCount(3);
   await expect(app.node("node1")).toBeFocused();
 
-  await app.visit(linkTo(`${CANARIES}  - promote: web\n  - promote: web\n  - promote: web\n`));
+  await app.openFile(`${PINNED}  - promote: web\n  - promote: web\n`);
   await doubleClick(app, app.button("Delete the step"));
   await expect(app.steps).toHaveCount(4);
 

@@ -37,11 +37,9 @@ for (const viewport of [{ width: 1366, height: 768 }, { width: 1280, height: 720
   test.describe(`at ${viewport.width} × ${viewport.height}`, () => {
     test.use({ viewport, hasTouch: viewport.width < 1000, isMobile: viewport.width < 1000 });
 
-    test("bars, actions, the tray and notices cover nothing", async ({ app, page }) => {
+    test("actions, the tray and notices cover nothing", async ({ app, page }) => {
       await app.finish(CROWDED);
       const nodes = page.locator(".node .body");
-      await expect(page.locator(".meter text").first()).toBeVisible();
-      expect(await overlaps(page.locator(".meter .track"), page.locator(".meter text"))).toEqual([]);
       await app.nodes.first().click();
       expect(await overlaps(page.locator(".tools, .tray"), nodes)).toEqual([]);
       expect(await outOfSight(page.locator(".tools button"))).toEqual([]);
@@ -68,6 +66,15 @@ for (const viewport of [{ width: 1366, height: 768 }, { width: 1280, height: 720
   });
 }
 
+test("a full bar leaves its figures whole, at every size of print", async ({ app, page }) => {
+  await app.finish(CROWDED);
+  for (let zooms = 0; zooms < 4; zooms += 1) {
+    await expect(page.locator(".meter").first()).toContainText("100% of 32000 MHz");
+    expect(await overlaps(page.locator(".meter .track"), page.locator(".meter text"))).toEqual([]);
+    await app.click("Zoom in");
+  }
+});
+
 test("the filter of jobs takes any letter case", async ({ app, page }) => {
   await app.finish(CROWDED);
   await page.getByRole("searchbox", { name: "Find a job" }).fill("long-NAME14");
@@ -89,17 +96,27 @@ for (const viewport of [UPRIGHT, SIDEWAYS]) {
       expect(await smallTargets(page)).toEqual([]);
       await app.button("alder", learner.answers).tap();
       await expect(learner.verdict).toBeVisible();
-      expect(await outOfSight(learner.verdict)).toEqual([]);
+      await expect.poll(() => outOfSight(learner.verdict)).toEqual([]);
       const alder = app.board.getByRole("group", { name: "alder" });
       await expect(alder.locator(".meter").last()).toContainText("2 GiB");
       await expect(page.locator(".plaque").first()).toBeVisible();
       expect(await smallestPrint(page.locator(":is(.head, .meter, .plaque) text"))).toBeGreaterThan(8);
     });
 
+    test("the verdict on a long card comes into sight", async ({ app }) => {
+      const learner = new Learner(app);
+      await app.visit();
+      await learner.open("Tune the weights");
+      while (await app.button("Try it").isHidden()) await learner.next();
+      await learner.tune({ "scorers.fast.weight": "3" });
+      await expect(learner.verdict.getByRole("heading")).toBeVisible();
+      await expect.poll(() => outOfSight(learner.verdict.getByRole("heading"))).toEqual([]);
+    });
+
     test("every control suits a finger, and nothing is wider than the screen", async ({ app, page }) => {
       const check = async () => {
-        expect(await smallTargets(page)).toEqual([]);
-        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+        expect.soft(await smallTargets(page)).toEqual([]);
+        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
       };
       await app.visit(linkTo(PINNED, "--at", "2.3"));
       await app.scores();

@@ -3,9 +3,11 @@
 use crate::teach::embed::is_embedded;
 use gloo_utils::{document, document_element, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, Element, HtmlAnchorElement, Storage, Url};
+use web_sys::{Blob, DomRect, Element, HtmlAnchorElement, Storage, Url};
 
 const THEME_KEY: &str = "placeground.theme";
+/// The pixels left between a box's edge and what it is scrolled to.
+const SCROLL_MARGIN: f64 = 10.0;
 
 #[wasm_bindgen::prelude::wasm_bindgen(
     inline_js = "export const beside = (name) => new URL(name, import.meta.url).href;"
@@ -91,9 +93,19 @@ pub fn reveal(selector: &str) {
 
 /// Scrolls a box, and nothing around it, until an element is at its top.
 pub fn scroll_within(outer: &str, inner: &str) {
+    scroll_box(outer, inner, |outer, inner| inner.top() - outer.top() - SCROLL_MARGIN);
+}
+
+/// Scrolls a box down just far enough to show all of an element, or its top if it is taller than the box.
+pub fn scroll_down_to(outer: &str, inner: &str) {
+    scroll_box(outer, inner, |outer, inner| {
+        (inner.bottom() - outer.bottom() + SCROLL_MARGIN).min(inner.top() - outer.top()).max(0.0)
+    });
+}
+
+fn scroll_box(outer: &str, inner: &str, distance: fn(DomRect, DomRect) -> f64) {
     let find = |selector| gloo_utils::document().query_selector(selector).ok().flatten();
     if let Some((outer, inner)) = find(outer).zip(find(inner)) {
-        let below = inner.get_bounding_client_rect().top() - outer.get_bounding_client_rect().top();
-        outer.scroll_by_with_x_and_y(0.0, below - 10.0);
+        outer.scroll_by_with_x_and_y(0.0, distance(outer.get_bounding_client_rect(), inner.get_bounding_client_rect()));
     }
 }

@@ -9,6 +9,8 @@ use placeground::domain::{Node, NodeId};
 
 /// The zoom at which a node that is visited can be read in full.
 const READABLE: f64 = 0.7;
+/// The share of its height that a lesson's board may gain or lose without being arranged again.
+const SLIGHT_CHANGE: f64 = 0.35;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Framing {
@@ -20,12 +22,23 @@ pub enum Framing {
 }
 
 impl Surface {
+    /// On a phone the board's height varies from one card of a lesson to the next. The nodes then keep their places.
+    pub(super) fn resize(&mut self, state: &State, viewport: Point) {
+        let [width, height] = self.arranged_for;
+        let is_slight = viewport[0] == width && (viewport[1] - height).abs() < height * SLIGHT_CHANGE;
+        if state.lesson.is_none() || !is_slight {
+            self.arranged_for = viewport;
+        }
+        self.viewport = viewport;
+        self.lay_out(state);
+    }
+
     /// Lays out every node that the run will have, so that none moves when another joins.
     pub(super) fn lay_out(&mut self, state: &State) {
         let picture = state.shown();
         let later = &state.run.end.nodes()[picture.nodes().len()..];
         let nodes: Vec<&Node> = picture.nodes().iter().chain(later).map(|view| &view.node).collect();
-        self.layout = Layout::new(&nodes, &state.doc().board, Camera::room(self.viewport)).into();
+        self.layout = Layout::new(&nodes, &state.doc().board, Camera::room(self.arranged_for)).into();
         self.to_scale = self.layout.pitch.is_none() && scene::suits_slabs(&state.run);
         if let (Framing::Held(camera), Some(bounds)) = (self.framing, self.layout.bounds) {
             let sight = camera.sight(self.viewport);

@@ -104,8 +104,8 @@ impl Columns {
 
 fn draw(look: &Look, row: u8, meter: Meter, columns: Columns) -> Html {
     let font = FONT * look.print.scale();
-    let pitch = (font + 2.0).clamp(22.0, 26.0);
-    let middle = look.rect.h - FOOT / 2.0 + pitch * (f64::from(row) - 0.5);
+    let pitch = font.clamp(22.0, 25.0);
+    let middle = look.rect.h - FOOT / 2.0 - 1.0 + pitch * (f64::from(row) - 0.5);
     let baseline = middle + font * 0.35;
     let share = meter.used as f64 / meter.capacity.max(1) as f64;
     let (left, length) = columns.bar(look);

@@ -42,6 +42,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
+/// The viewport that is assumed until the board has been drawn once.
+const UNMEASURED: Point = [800.0, 500.0];
+
 #[component]
 pub fn Board() -> Html {
     let store = use_store();
@@ -58,6 +61,8 @@ enum Tool {
 struct Surface {
     svg: NodeRef,
     viewport: Point,
+    /// The viewport for which the nodes are arranged. In a lesson it lags behind small changes.
+    arranged_for: Point,
     framing: Framing,
     tool: Tool,
     /// The factor by which the zoom falls short of what was asked.
@@ -106,7 +111,8 @@ impl Component for Surface {
         let pans = browser::matches_media("(pointer: coarse)") || teach::locked(&context.props().store);
         let mut surface = Self {
             svg: NodeRef::default(),
-            viewport: [800.0, 500.0],
+            viewport: UNMEASURED,
+            arranged_for: UNMEASURED,
             framing: Framing::Fit,
             tool: if pans { Tool::Pan } else { Tool::Draw },
             zoom_owed: 1.0,
@@ -151,8 +157,7 @@ impl Component for Surface {
                 let Some(rect) = self.svg.cast::<Element>().map(|svg| svg.get_bounding_client_rect()) else {
                     return false;
                 };
-                self.viewport = [rect.width(), rect.height()];
-                self.lay_out(store);
+                self.resize(store, [rect.width(), rect.height()]);
             }
             Message::Press(event) => self.press(&event),
             Message::Drag(event) if self.drag(&event) => {}

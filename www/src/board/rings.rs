@@ -2,6 +2,7 @@
 
 use super::geometry::Rect;
 use super::node::{rect, text};
+use super::print::Print;
 use super::scene::Scene;
 use crate::state::Answer;
 use yew::prelude::*;
@@ -24,8 +25,13 @@ impl Scene<'_> {
         {
             let (middle, foot) = (home.x + home.w / 2.0, home.bottom() + 8.0);
             rings.push(rect("ring", home.grown(8.0), 20.0));
-            rings.push(rect("label", Rect::new([middle - 52.0, foot - 12.0], [104.0, 26.0]), 13.0));
-            rings.push(text("middle", [middle, foot + 6.5], "your pick".into()));
+            let scale = Print::at(self.camera.zoom, false).scale();
+            rings.push(html! {
+                <g transform={format!("translate({middle:.1} {foot:.1}) scale({scale})")}>
+                    { rect("label", Rect::new([-52.0, -9.0], [104.0, 24.0]), 12.0) }
+                    { text("middle", [0.0, 8.5], "your pick".into()) }
+                </g>
+            });
         }
         html! { <g class="rings" aria-hidden="true">{ for rings.into_iter().take(MOST_RINGS) }</g> }
     }

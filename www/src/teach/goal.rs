@@ -41,6 +41,8 @@ pub fn GoalCard() -> Html {
     });
     let Some((_, goal)) = store.goal() else { return Html::default() };
     let untouched = !store.shows_attempt();
+    let take_back = store.on(Action::Teach(Teach::Unplace));
+    let take_back = ui::repeatable(button("small", Some(Icon::Undo), "Take one back", take_back));
     let outcome = match judged.as_ref().filter(|(doc, _)| Rc::ptr_eq(doc, store.played())) {
         _ if store.awaited_pick().is_some() => Html::default(),
         None => {
@@ -59,7 +61,7 @@ pub fn GoalCard() -> Html {
             if !untouched {
                 <div class="row wrap">
                     if goal.by_hand {
-                        { button("small", Some(Icon::Undo), "Take one back", store.on(Action::Teach(Teach::Unplace))) }
+                        { take_back }
                     }
                     { button("small", Some(Icon::Start), "Start again", store.on(Action::Teach(Teach::Reset))) }
                 </div>

@@ -2,10 +2,12 @@
 
 use super::Note;
 use super::player::{eyebrow, note_of};
+use crate::browser;
 use crate::state::{Action, Answer, Teach};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, hue, icon, prose};
 use crate::words::{short_cpu, size};
+use gloo_timers::callback::Timeout;
 use placeground::domain::NodeId;
 use placeground::record::{Decision, list};
 use placeground::scenario::Ask;
@@ -73,11 +75,29 @@ pub fn node_buttons(store: &Store, ready: bool, or_nowhere: bool) -> Html {
 
 /// `None` is neither right nor wrong.
 pub fn verdict(right: Option<bool>, title: &str, body: Html) -> Html {
+    html! { <Verdict {right} title={title.to_owned()} {body} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct VerdictProps {
+    right: Option<bool>,
+    title: AttrValue,
+    body: Html,
+}
+
+#[component]
+fn Verdict(props: &VerdictProps) -> Html {
+    let VerdictProps { right, title, body } = props;
+    // On a small screen it may be below the fold. The wait lets the card go back to its top first.
+    use_effect_with(*right, |right| {
+        let soon = right.map(|_| Timeout::new(0, || browser::scroll_down_to(".card-body", ".card-body .verdict")));
+        move || drop(soon)
+    });
     let tone = right.map(|right| if right { "good" } else { "bad" });
     html! {
         <div class={classes!("callout", "verdict", tone)}>
-            if let Some(right) = right { <h3>{ icon(if right { Icon::Check } else { Icon::Close }) }{ title }</h3> }
-            { body }
+            if let Some(right) = *right { <h3>{ icon(if right { Icon::Check } else { Icon::Close }) }{ title }</h3> }
+            { body.clone() }
         </div>
     }
 }
