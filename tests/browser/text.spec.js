@@ -87,3 +87,15 @@ test("a file without secrets says that it leaves comments out, and keeps them if
   await app.dialog.getByRole("switch", { name: "Keep my comments" }).check();
   expect(await download(app, "Save without secrets")).toMatch(/^(?!.*hunter)# My reason\..*# Why\./s);
 });
+
+test("the editor keeps the focus as an error comes and goes", async ({ app, page }) => {
+  await app.visit();
+  await app.showText();
+  await app.editor.press("ControlOrMeta+End");
+  await page.keyboard.type("[");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.keyboard.press("Backspace");
+  await expect(page.getByRole("alert")).toBeHidden();
+  await page.keyboard.type("# Still here");
+  await expect(app.editor).toContainText("# Still here");
+});

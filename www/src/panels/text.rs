@@ -33,7 +33,7 @@ pub fn Text() -> Html {
                     onready={move |editor| loaded.set(Some(editor))}
                 />
             </>
-            { for obstacle.map(|obstacle| callout(&store, obstacle, ready)) }
+            if let Some(obstacle) = obstacle { { callout(&store, obstacle, ready) } }
         </div>
     }
 }
@@ -62,6 +62,7 @@ fn callout(store: &Store, obstacle: &Obstacle, editor: Option<Editor>) -> Html {
                 <div class="row wrap">
                     { choice("Use the text's", Action::ResolveConflict(Side::Text)) }
                     { choice("Use the board's", Action::ResolveConflict(Side::Board)) }
+                    { choice("Discard my changes", Action::DiscardDraft) }
                 </div>
             </div>
         },

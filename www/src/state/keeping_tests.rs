@@ -148,6 +148,7 @@ fn a_formula_comes_along_to_any_preset_without_changing_its_run_and_all_returns_
         act(&mut plain, choose(&preset.name));
         assert_eq!(formulas(&state), [("-same_version".into(), 0.0)]);
         assert!(said(&state).contains("switched off"), "{}", said(&state));
+        assert_eq!(state.run.timeline.warnings, plain.run.timeline.warnings);
         assert!(state.run.timeline.events == plain.run.timeline.events, "{}", preset.name);
         let mut state = reloaded(&state);
         act(&mut state, choose("nomad"));
