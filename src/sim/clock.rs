@@ -84,9 +84,6 @@ impl Sim {
             self.note_progress(job);
             self.watch_allocs(job, &progressed);
         }
-        // A budget that holds up a drain may cover other jobs than the one that waits.
-        if !self.draining.is_empty() && self.cluster.roster().has_budgets() {
-            self.agenda.room_appeared();
-        }
+        self.reconsider_budgets();
     }
 }

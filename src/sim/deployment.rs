@@ -1,8 +1,9 @@
 //! A new version from its start to its promotion, rollback or deadline.
 
-use super::{Log, Sim, agenda::Timer};
+use super::{Log, Sim, agenda::Timer, manifests::with_count_of};
 use crate::cluster::{Alloc, Change, Deployment, Job};
-use crate::domain::{AllocId, JobId, JobSpec, Millis, Update};
+use crate::domain::{AllocId, JobId, JobSpec, Millis, PodRule, Update};
+use crate::place::Rule;
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, count};
 use std::rc::Rc;
@@ -156,6 +157,11 @@ impl Sim {
             if reverted { Problem::of_this_run(message) } else { Problem::new(message) }
         };
         let (spec, version) = self.cluster.job(job).previous.clone().ok_or_else(refusal)?;
+        // `kubectl rollout undo` brings back only the template.
+        let spec = match self.policy.honours(Rule::Pod(PodRule::Strategy)) {
+            true => with_count_of(&self.cluster.job(job).spec, &spec),
+            false => spec,
+        };
         self.revert(job, spec, version, log);
         log.action(|| format!("Roll {name} back to version {version}."));
         Ok(())

@@ -54,6 +54,14 @@ impl Sim {
         begun
     }
 
+    /// Has blocked evictions tried again. A budget that holds up a drain may cover other jobs than the one that waits,
+    /// so any job's health or count can free it.
+    pub(super) fn reconsider_budgets(&mut self) {
+        if !self.draining.is_empty() && self.cluster.roster().has_budgets() {
+            self.agenda.room_appeared();
+        }
+    }
+
     /// Whether a drain of its node waits for it to go.
     fn holds_up_drain(&self, id: AllocId) -> bool {
         let kind = self.cluster.job(self.cluster.alloc(id).job).spec.kind;

@@ -68,6 +68,7 @@ impl Sim {
     pub(super) fn put_job(&mut self, id: JobId, job: Job, log: &mut Log) {
         self.enter_job(id, job, log);
         self.agenda.enqueue(&self.cluster, id);
+        self.reconsider_budgets();
     }
 
     pub(super) fn enter_job(&mut self, id: JobId, job: Job, log: &mut Log) {

@@ -5,6 +5,7 @@ mod adopt;
 mod agenda;
 mod churn;
 mod clock;
+mod cores;
 mod custom_scorers;
 mod deployment;
 mod drain;

@@ -1,6 +1,6 @@
 //! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
 
-use super::{churn, expect, jobs::Demand, left_out, manifests::Bundle, plain_job, start};
+use super::{churn, cores, expect, jobs::Demand, left_out, manifests::Bundle, plain_job, start};
 use crate::catalog::Policy;
 use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Taint, Volume};
 use crate::manifest::{self, Quantity};
@@ -116,6 +116,7 @@ impl Script {
             script.warnings.extend(step.teaching.fault().map(|(key, fault)| in_step(Problem::new(fault).within(key))));
         }
         script.warnings.extend(script.unknown_labels());
+        script.warnings.extend(cores::warning(scenario, &script));
         Ok((script, None))
     }
 

@@ -231,3 +231,10 @@ fn a_workload_that_was_found_running_keeps_its_count_when_a_manifest_has_none() 
     let steps = run(&scenario(1, &[&found, &submit(&workload("Deployment", "web", "", ""))])).steps;
     assert_eq!(running(&steps[1], "web"), 2);
 }
+
+#[test]
+fn a_rollback_leaves_the_count_alone() {
+    let steps =
+        [&submit(&deployment("web", 2, "")), "deploy: {job: web}", "scale: {job: web, count: 4}", "rollback: web"];
+    assert_eq!(versions(&run(&scenario(2, &steps)).steps[3]), [(1, 4)].into());
+}

@@ -224,3 +224,14 @@ fn only_the_helm_hooks_that_an_install_runs_are_placed() {
     assert_eq!(placed("test, post-install", ""), (1, 0));
     assert_eq!(placed("test", "status: {phase: Running},"), (1, 0));
 }
+
+#[test]
+fn a_node_whose_cpu_looks_like_cores_gets_a_warning() {
+    let web = submit(&deployment("web", 1, ""));
+    let warnings = |text: &str| run(text).warnings.join("\n");
+    let said = warnings(&scenario(2, &[&web]).replace("cpu: 4000", "cpu: 4"));
+    assert_has(&said, "write `4 cores` or `4000m`");
+    assert_has(&warnings(&scenario(1, &[&web, "add: [{name: new, cpu: 16, memory: 8192}]"])), "`16 cores`");
+    assert_eq!(warnings(&scenario(2, &[&web]).replace("cpu: 4000", "cpu: 4 cores")), "");
+    assert_eq!(warnings(&scenario(2, &["submit: {job: web}"]).replace("cpu: 4000", "cpu: 4")), "");
+}
