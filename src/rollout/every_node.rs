@@ -72,7 +72,7 @@ pub(super) fn plan(world: &mut World, id: GroupId, habits: Habits, plan: &mut Pl
         _ => canaries_missing.saturating_sub(waiting.len()),
     };
     waiting.into_iter().take(canaries_missing).for_each(|request| request.canary = true);
-    for request in wave(world, id, outdated.iter().copied().take(allowed), others) {
+    for request in wave(world, id, outdated.iter().copied().take(allowed), others, &[]) {
         // The old one stops whether or not the new one fits.
         plan.stops.extend(request.forerunner.zip(request.stops_forerunner));
         requests.push(Request { canary: wanted_canaries > 0, stops_forerunner: None, ..request });

@@ -36,6 +36,10 @@ pub struct Plan {
     pub again: bool,
     /// Something other than a request waits for the cluster to change.
     pub waits: bool,
+    /// A crashed allocation whose successor is given up untried is forgotten, as if it had been replaced.
+    pub forgets_untried: bool,
+    /// If this is only another try of pending work, and some still finds no node, the count of it is not renewed.
+    pub keeps_pending_count: bool,
     /// The plan is carried out, and the job is evaluated again at this time.
     pub wake_at: Option<Millis>,
     /// The controller is to be told when a wait takes the clock past this time.

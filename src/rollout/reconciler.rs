@@ -22,6 +22,11 @@ pub struct Habits {
     pub deployments_hold_back: bool,
     /// Batch work that a drain's deadline stops is placed again at once.
     pub replaces_drained_batch: bool,
+    /// An allocation that has crashed for good keeps its index until its turn in an update, and scaling down
+    /// cannot stop it. Otherwise any new version or smaller count clears it away.
+    pub keeps_crashed: bool,
+    /// An eviction is a migration, and an allocation that migrates or is lost takes up none of `max_parallel`.
+    pub migrates_beside_waves: bool,
     pub shrink: Shrink,
 }
 
@@ -66,7 +71,7 @@ impl Reconciler {
         if self.rolling.remove(&id) == Some(stamp) && whole && !failed && !group.stale.is_empty() {
             self.rolling.insert(id, stamp);
             let outdated = group.stale.iter().map(|(_, alloc)| *alloc);
-            plan.requests.extend(wave(world, id, outdated, 0));
+            plan.requests.extend(wave(world, id, outdated, 0, &[]));
             return DeploymentStatus::Running;
         }
         world.spend(2 * (group.running_count() + group.ended.len()));
@@ -82,21 +87,27 @@ impl Reconciler {
 }
 
 /// Successors for as many of the outdated allocations as may be replaced now, beside `others` new ones.
-pub(super) fn wave(world: &World, id: GroupId, outdated: impl Iterator<Item = AllocId>, others: usize) -> Vec<Request> {
-    let group = world.cluster.group(id);
+/// Those that are `leaving` are not waited for.
+pub(super) fn wave(
+    world: &World,
+    id: GroupId,
+    outdated: impl Iterator<Item = AllocId>,
+    others: usize,
+    leaving: &[AllocId],
+) -> Vec<Request> {
+    let (cluster, group) = (world.cluster, world.cluster.group(id));
+    let is_warming =
+        |id: &&AllocId| group.current.contains(&(cluster.alloc(**id).index, **id)) && !cluster.alloc(**id).healthy;
+    let warming = group.warming as usize - leaving.iter().filter(is_warming).count();
+    // A watched deployment stands still once it is told that one of its allocations is unhealthy.
+    let is_unhealthy = |(_, id): &(u32, AllocId)| cluster.alloc(*id).is_overdue(world.now) && !leaving.contains(id);
+    let halted = warming > 0 && cluster.current_watch(group.job).is_some() && group.current.iter().any(is_unhealthy);
     let room = match group.spec.update.max_parallel {
         0 => usize::MAX,
-        _ if has_unhealthy_member(world, id) => 0,
-        most => (most.saturating_sub(group.warming) as usize).saturating_sub(others),
+        _ if halted => 0,
+        most => (most as usize).saturating_sub(warming + others),
     };
     outdated.take(room).map(|alloc| replacement(world, alloc)).collect()
-}
-
-/// Whether a watched deployment has been told that one of the group's allocations is unhealthy.
-fn has_unhealthy_member(world: &World, id: GroupId) -> bool {
-    let group = world.cluster.group(id);
-    let is_overdue = |(_, alloc): &(u32, AllocId)| world.cluster.alloc(*alloc).is_overdue(world.now);
-    group.warming > 0 && world.cluster.current_watch(group.job).is_some() && group.current.iter().any(is_overdue)
 }
 
 /// The request that stops an outdated allocation, and starts the job's version in its place.

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) struct Survey {
     group: GroupId,
     habits: Habits,
-    /// Running, and free to stay where they are.
+    /// Running, and free to stay where they are; or crashed for good, and waiting to be updated.
     staying: Vec<AllocId>,
     /// Running canaries that wait for promotion.
     canaries: Vec<AllocId>,
@@ -66,7 +66,11 @@ impl Survey {
                     _ if cancelled(alloc) => plan.forget.push(id),
                     None if alloc.revision != job.revision && job.spec.kind.is_batch() => plan.forget.push(id),
                     None if alloc.revision != job.revision && !alloc.spec.same_tasks(&group.spec) => {
-                        plan.forget.push(id)
+                        if habits.keeps_crashed { &mut survey.staying } else { &mut plan.forget }.push(id)
+                    }
+                    Some(_) if fate == Fate::Evicted && habits.migrates_beside_waves => {
+                        plan.forget.push(id);
+                        survey.migrating.push(id);
                     }
                     Some(_) if fate != Fate::Evicted && watch.is_some_and(|watch| watch.holds_back(id, alloc)) => {
                         survey.resting.push(id);
@@ -130,15 +134,20 @@ impl Survey {
             fresh.extend(indexes.map(|index| self.newcomer(world, index, held)));
         }
         if !held {
-            plan.requests.extend(wave(world, self.group, outdated.iter().copied(), fresh.len()));
+            let leaving = self.migrating.iter().chain(&self.lost).filter(|_| self.habits.migrates_beside_waves);
+            let leaving: Vec<AllocId> = leaving.copied().collect();
+            plan.requests.extend(wave(world, self.group, outdated.iter().copied(), fresh.len(), &leaving));
         }
         let settled = outdated.is_empty() && fresh.is_empty() && self.migrating.is_empty() && group.warming == 0;
         requests.extend(fresh);
-        if job.spec.kind.is_batch() && !self.habits.replaces_drained_batch {
-            plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::DrainDeadline)));
-        } else {
-            plan.stops.extend(self.migrating.iter().map(|id| (*id, StopReason::Drained)));
-            requests.extend(self.migrating.iter().map(follow));
+        for id in &self.migrating {
+            let is_drained = cluster.alloc(*id).fate == Fate::Running;
+            if is_drained && job.spec.kind.is_batch() && !self.habits.replaces_drained_batch {
+                plan.stops.push((*id, StopReason::DrainDeadline));
+            } else {
+                plan.stops.extend(is_drained.then_some((*id, StopReason::Drained)));
+                requests.push(follow(id));
+            }
         }
         if self.habits.deployments_hold_back {
             // One plan starts no more than the group's count, canaries included.
@@ -200,7 +209,11 @@ impl Survey {
         let leaving: BTreeSet<AllocId> = self.migrating.iter().copied().collect();
         let crowding =
             if self.habits.shrink == Shrink::MostCrowded { crowding(cluster, self.group) } else { [].into() };
-        let mut order: Vec<AllocId> = members().collect();
+        let is_kept = |id: &AllocId| {
+            let has_crashed = matches!(cluster.alloc(*id).fate, Fate::Crashed(_)) && !self.crashed.contains(id);
+            self.habits.keeps_crashed && has_crashed && group.spec.count > 0
+        };
+        let mut order: Vec<AllocId> = members().filter(|id| !is_kept(id)).collect();
         order.sort_by_cached_key(|id| {
             let alloc = cluster.alloc(*id);
             let first = match self.habits.shrink {

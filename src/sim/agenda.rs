@@ -43,6 +43,8 @@ pub struct Agenda {
     /// By urgency, then in order of arrival.
     queue: BTreeMap<(Urgency, u64), JobId>,
     queued: BTreeSet<JobId>,
+    /// The jobs whose latest turn in the queue is only another try of their pending work.
+    retries: BTreeSet<JobId>,
     blocked: BTreeSet<JobId>,
     room: bool,
     /// The blocked jobs that a placement can help, and whether there has been one.
@@ -57,12 +59,25 @@ pub struct Agenda {
 
 impl Agenda {
     pub fn enqueue(&mut self, cluster: &Cluster, job: JobId) {
+        self.retries.remove(&job);
         if self.queued.insert(job) {
             let spec = &cluster.job(job).spec;
             self.tickets += 1;
             self.queue
                 .insert((Reverse((spec.production, spec.standing(), spec.kind.on_every_node())), self.tickets), job);
         }
+    }
+
+    /// Has a job's pending work tried again, unless the job is to be evaluated anyway.
+    pub fn retry(&mut self, cluster: &Cluster, job: JobId) {
+        if !self.queued.contains(&job) {
+            self.enqueue(cluster, job);
+            self.retries.insert(job);
+        }
+    }
+
+    pub fn is_retry(&self, job: JobId) -> bool {
+        self.retries.contains(&job)
     }
 
     /// Pending work is tried again only once all else has been evaluated.
@@ -79,7 +94,7 @@ impl Agenda {
     }
 
     pub fn wake_blocked(&mut self, cluster: &Cluster) {
-        self.take_blocked().into_iter().for_each(|job| self.enqueue(cluster, job));
+        self.take_blocked().into_iter().for_each(|job| self.retry(cluster, job));
     }
 
     /// Hands over the jobs that wait for room, to be evaluated or blocked again.

@@ -1,7 +1,7 @@
 //! Carries out one job's plan, a placement at a time.
 
 use super::{Log, Precedents, Progress, Sim, TOO_MUCH_WORK, agenda::Timer};
-use crate::cluster::{Alloc, Change, Fate};
+use crate::cluster::{Alloc, Change, Cluster, Fate};
 use crate::domain::{AllocId, DeviceAsk, GroupId, JobId, Millis};
 use crate::limits;
 use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
@@ -24,6 +24,9 @@ pub(super) struct Evaluation {
     deferred: BTreeMap<GroupId, u32>,
     progress: DeploymentStatus,
     waits: bool,
+    forgets_untried: bool,
+    /// A failure leaves the groups' counts of pending work as they were, less what has been placed.
+    keeps_pending_count: bool,
     /// New and updated allocations, by when they will be healthy.
     warming: BTreeMap<Millis, Vec<AllocId>>,
 }
@@ -38,9 +41,17 @@ impl Evaluation {
             deferred: BTreeMap::new(),
             progress: DeploymentStatus::Running,
             waits: false,
+            forgets_untried: false,
+            keeps_pending_count: false,
             warming: BTreeMap::new(),
         }
     }
+}
+
+/// The crashed allocation that a request replaces because of its crash, and not as part of an update.
+fn rescheduled(cluster: &Cluster, request: &Request) -> Option<AllocId> {
+    let has_crashed = |id: &AllocId| matches!(cluster.alloc(*id).fate, Fate::Crashed(_));
+    request.forerunner.filter(|id| request.stops_forerunner.is_none() && has_crashed(id))
 }
 
 impl Sim {
@@ -68,8 +79,14 @@ impl Sim {
             return;
         }
         self.open_ledger();
-        let Plan { deferred, progress, waits, .. } = plan;
-        let mut evaluation = Evaluation { deferred, progress, waits, ..Evaluation::new(job, plan.requests) };
+        let mut evaluation = Evaluation {
+            deferred: plan.deferred,
+            progress: plan.progress,
+            waits: plan.waits,
+            forgets_untried: plan.forgets_untried,
+            keeps_pending_count: plan.keeps_pending_count && self.agenda.is_retry(job),
+            ..Evaluation::new(job, plan.requests)
+        };
         for id in plan.forget {
             self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
         }
@@ -77,8 +94,7 @@ impl Sim {
             self.stop_alloc(id, Fate::Stopped, reason, log);
             self.ledger.entries.push((Entry::Stopped, id));
         }
-        let forerunners = evaluation.requests.iter().filter_map(|request| request.forerunner);
-        let crashed = forerunners.filter(|id| matches!(self.cluster.alloc(*id).fate, Fate::Crashed(_)));
+        let crashed = evaluation.requests.iter().filter_map(|request| rescheduled(&self.cluster, request));
         self.ledger.entries.extend(crashed.map(|id| (Entry::Cleared, id)));
         for &id in &plan.updates {
             let (old, state) = (self.cluster.alloc(id), self.cluster.job(job));
@@ -162,6 +178,10 @@ impl Sim {
         explain: Option<Detail>,
     ) -> Result<Option<Progress>, Problem> {
         let mut leaving = request.forerunner.zip(request.stops_forerunner);
+        // One that has crashed for good takes its turn in an update too, with nothing to stop.
+        if let Some((old, _)) = leaving.take_if(|(old, _)| self.cluster.alloc(*old).fate != Fate::Running) {
+            self.ledger.entries.push((Entry::Cleared, old));
+        }
         if let Some((old, reason)) = leaving {
             match self.policy.controller.keeps_forerunner() || reason == StopReason::Rebalanced {
                 true => self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped)),
@@ -244,8 +264,8 @@ impl Sim {
             self.stop_alloc(victim, Fate::Stopped, StopReason::Preempted { by: request.job }, log);
             self.agenda.enqueue(&self.cluster, self.cluster.alloc(victim).job);
         }
-        let fate = request.forerunner.map(|old| self.cluster.alloc(old).fate);
-        if let Some(old) = request.forerunner.filter(|_| fate != Some(Fate::Stopped)) {
+        let follows_crash = rescheduled(&self.cluster, request).is_some();
+        if let Some(old) = request.forerunner.filter(|old| self.cluster.alloc(*old).fate != Fate::Stopped) {
             self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped));
         }
         let (id, node, spec) =
@@ -269,7 +289,7 @@ impl Sim {
             canary: request.canary,
             healthy: false,
             in_breach: false,
-            crashes: if matches!(fate, Some(Fate::Crashed(_))) { request.crashes.clone() } else { Vec::new() },
+            crashes: if follows_crash { request.crashes.clone() } else { Vec::new() },
             started: self.now,
             fate: Fate::Running,
         };
@@ -306,7 +326,15 @@ impl Sim {
             let requests = Rc::make_mut(&mut evaluation.requests);
             requests.drain(..std::mem::take(&mut evaluation.tried));
             *pending += requests.iter().filter(|it| alike(it) && counts(it)).count() as u32;
+            let untried = requests.iter().filter(|it| evaluation.forgets_untried && alike(it));
+            let forgotten: Vec<AllocId> = untried.filter_map(|it| rescheduled(&self.cluster, it)).collect();
             requests.retain(|other| !alike(other));
+            for id in forgotten {
+                self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
+            }
+        }
+        if evaluation.keeps_pending_count {
+            *pending = self.cluster.group(request.group).pending;
         }
         let pending = *pending;
         self.set_pending(request.group, pending, log);

@@ -6,10 +6,13 @@ use crate::rollout::{NodeEvent, Trigger};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Sim {
-    /// Returns whether the job is to be evaluated.
-    pub(super) fn trigger(&mut self, job: JobId, trigger: Trigger) -> bool {
+    fn evaluations(&mut self, job: JobId, trigger: Trigger) -> u32 {
         let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let evaluations = controller.evaluations(&mut world, job, trigger);
+        controller.evaluations(&mut world, job, trigger)
+    }
+
+    pub(super) fn trigger(&mut self, job: JobId, trigger: Trigger) {
+        let evaluations = self.evaluations(job, trigger);
         if evaluations > 0 {
             self.agenda.enqueue(&self.cluster, job);
         }
@@ -17,7 +20,6 @@ impl Sim {
         if evaluations > 1 {
             self.agenda.set_timer(self.now, Timer::Evaluate(job));
         }
-        evaluations > 0
     }
 
     /// Tells the jobs for every node, those that wait, and those that run on these nodes what has become of them.
@@ -27,8 +29,9 @@ impl Sim {
             self.trigger(job, Trigger::Nodes(nodes, event));
         }
         for job in self.agenda.take_blocked() {
-            if !self.trigger(job, Trigger::Nodes(nodes, event)) {
-                self.agenda.set_blocked(&self.cluster, job, true);
+            match self.evaluations(job, Trigger::Nodes(nodes, event)) {
+                0 => self.agenda.set_blocked(&self.cluster, job, true),
+                _ => self.agenda.retry(&self.cluster, job),
             }
         }
         let mut hosts: BTreeMap<JobId, u32> = BTreeMap::new();

@@ -10,6 +10,8 @@ pub const HABITS: Habits = Habits {
     follows_job_timing: true,
     deployments_hold_back: false,
     replaces_drained_batch: true,
+    keeps_crashed: false,
+    migrates_beside_waves: false,
     shrink: Shrink::MostCrowded,
 };
 

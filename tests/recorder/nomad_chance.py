@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from nomad_change import LOST, MIGRATED, UPDATED, Change, group_of, is_system
+from nomad_change import LOST, MIGRATED, SURPLUS, UPDATED, Change, group_of, is_system
 from nomad_clients import is_running
 from nomad_player import Player, action_of
 from nomad_server import Json, Server
@@ -91,6 +91,7 @@ def chance_in_drain(change: Change) -> str | None:
     nodes = {alloc["NodeID"] for alloc in moved}
     groups = set(map(group_of, moved))
     left = [each for each in change.allocs.values() if is_running(each) and each["NodeID"] in nodes]
+    left = [each for each in left if each not in change.placed]
     versions = {(group_of(each), each["Job"]["Version"]) for each in moved + left if group_of(each) in groups}
     if len(nodes) > 1:
         return "several nodes drain in no fixed order"
@@ -102,6 +103,19 @@ def ends_one_of_several(change: Change) -> bool:
     what = change.step[action_of(change.step)]
     stayed = [alloc for alloc in change.allocs.values() if is_running(alloc) and alloc not in change.placed]
     return sum((each["JobID"], each["NodeName"]) == (what["job"], what["node"]) for each in stayed + change.stopped) > 1
+
+
+def shrinks_by_chance(change: Change) -> bool:
+    """Nomad cannot stop a crashed allocation whose index is surplus, so it stops any other in its place."""
+    crashed = [each for each in change.allocs.values() if each["ClientStatus"] == "failed" and not is_system(each)]
+    short = {
+        group_of(each)
+        for each in crashed
+        if each["DesiredStatus"] == "run" or change.stop_index(each) > change.first_index
+    }
+    return action_of(change.step) in ("scale", "promote", "wait") and any(
+        group_of(alloc) in short for alloc in change.stopped_for(SURPLUS)
+    )
 
 
 def chance_in_system_update(player: Player, change: Change) -> str | None:
@@ -133,6 +147,8 @@ def chance_in(player: Player, change: Change, shuffled: set[str]) -> str | None:
         return "a placement fails, then succeeds when tried again"
     if shuffled & {alloc["JobID"] for alloc in stopping if alloc["DesiredStatus"] == "stop" and not is_system(alloc)}:
         return "it stops allocations by an index that chance gave them"
+    if shrinks_by_chance(change):
+        return "it shrinks a group that has a crashed allocation"
     if action == "deploy" and any(job == change.step["deploy"]["job"] for job, _ in change.pending_before):
         return "it updates a job that is not fully placed"
     if action in ("crash", "evict") and ends_one_of_several(change):

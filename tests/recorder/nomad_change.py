@@ -12,6 +12,7 @@ Group = tuple[str, str]  # job and group
 
 # Parts of the reasons that Nomad gives for a stop.
 UPDATED, RESCHEDULED, LOST, MIGRATED = "being updated", "was rescheduled", "is lost", "being migrated"
+SURPLUS = "not needed"
 
 
 def group_of(alloc: Json) -> Group:

@@ -22,6 +22,8 @@ pub const HABITS: Habits = Habits {
     follows_job_timing: false,
     deployments_hold_back: false,
     replaces_drained_batch: true,
+    keeps_crashed: false,
+    migrates_beside_waves: false,
     shrink: Shrink::Newest,
 };
 

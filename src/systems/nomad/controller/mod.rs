@@ -15,6 +15,8 @@ const HABITS: Habits = Habits {
     follows_job_timing: true,
     deployments_hold_back: true,
     replaces_drained_batch: false,
+    keeps_crashed: true,
+    migrates_beside_waves: true,
     shrink: Shrink::HighestIndex,
 };
 
@@ -31,7 +33,7 @@ impl Controller for Controllers {
     fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan {
         match world.cluster.job(job).spec.kind.on_every_node() {
             true => system::plan(world, job),
-            false => self.0.plan(world, job, dice),
+            false => Plan { forgets_untried: true, keeps_pending_count: true, ..self.0.plan(world, job, dice) },
         }
     }
 
