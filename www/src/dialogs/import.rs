@@ -1,10 +1,10 @@
-//! Importing a live cluster: how to export it, and what the export left unknown.
+//! Importing a live cluster: how to export it, and where to put the files.
 
 use super::files::PickFiles;
 use crate::state::Action;
-use crate::store::{Store, use_store};
+use crate::store::use_store;
 use crate::ui::{self, Icon, Modal, button, prose};
-use placeground::record::count;
+use placeground::import::export;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -18,15 +18,12 @@ const SYSTEMS: &[System] = &[
     System {
         name: "Nomad",
         needs: "Run this where `nomad` reaches your cluster. It only reads.",
-        command: r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
-    operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
-    $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}')
-do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#,
+        command: export::NOMAD,
     },
     System {
         name: "Kubernetes",
         needs: "Run this where `kubectl` reaches your cluster. It only reads.",
-        command: "kubectl get nodes,pods,deployments,statefulsets,daemonsets,pdb,services -A -o json >cluster.json",
+        command: export::KUBERNETES,
     },
 ];
 
@@ -78,37 +75,5 @@ pub fn Import() -> Html {
             </ol>
             <footer>{ button("", None, "Cancel", store.on(Action::Dialog(None))) }</footer>
         </Modal>
-    }
-}
-
-pub fn imported(store: &Store, unknown: &[String]) -> Html {
-    let (end, words) = (&store.run.end, &store.run.timeline.words);
-    let (nodes, jobs) = (count(end.nodes().len(), "node"), count(end.jobs().len(), "job"));
-    let running = count(end.running().count(), &format!("running {}", words.alloc));
-    html! {
-        <Modal key="imported" title="Your cluster is on the board">
-            <p>{ format!("{nodes}, {jobs} and {}.", running) }</p>
-            if unknown.is_empty() {
-                <p class="callout good">{ "The export left nothing unknown." }</p>
-            } else {
-                <h3>{ "Unknown, or left out" }</h3>
-                <ul class="warnings" aria-label="Unknown, or left out">
-                    { for unknown.iter().map(|it| html! { <li>{ prose(it) }</li> }) }
-                </ul>
-                <p class="muted">{ "This list stays at the head of the Text tab." }</p>
-            }
-            <footer>
-                { button("primary", None, "Show the board", store.on(Action::Dialog(None))) }
-            </footer>
-        </Modal>
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_commands_are_the_documented_ones() {
-        let docs = [include_str!("../../../docs/import.md"), include_str!("../../../docs/kubernetes.md")].concat();
-        super::SYSTEMS.iter().for_each(|system| assert!(docs.contains(system.command), "{}", system.name));
     }
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod import;
+mod imported;
 mod library;
 mod nodes;
 mod share;
@@ -15,7 +16,7 @@ use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, vari
 use crate::effects::Source;
 use crate::keys::{self, KEYS};
 use crate::state::{Action, Dialog};
-use crate::store::{Store, use_store};
+use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Modal, button};
 use crate::words::clipped;
 use placeground::problem::Problem;
@@ -35,7 +36,9 @@ pub fn Dialogs() -> Html {
             html! { <><source::Configuration key={text.clone()} text={text.clone()} /></> }
         }
         Some(Dialog::Import) => html! { <import::Import /> },
-        Some(Dialog::Imported(unknown)) => import::imported(&store, &unknown),
+        Some(Dialog::Imported(imported, files)) => {
+            html! { <imported::Outcome imported={Same(imported)} files={Same(files)} /> }
+        }
         Some(Dialog::Gallery) => html! { <crate::teach::Gallery /> },
         Some(Dialog::Lesson) => crate::teach::lesson_form(&store),
         Some(Dialog::Keys) => key_list(),

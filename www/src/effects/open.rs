@@ -8,7 +8,7 @@ use crate::examples::EXAMPLES;
 use crate::saved::Saved;
 use crate::state::{Action, Cue, Dialog, Draft, Opening, Panel, Snapshot};
 use crate::teach::{course, embed};
-use placeground::import::Imported;
+use placeground::import::{File, Imported};
 use placeground::problem::Problem;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -20,7 +20,8 @@ pub enum Source {
     Link(String),
     /// A scenario's text, and where it came from.
     Text(String, Rc<str>),
-    Imported(Rc<Imported>),
+    /// An import, and the files of its export.
+    Imported(Rc<Imported>, Rc<Vec<File>>),
     Example(usize),
     Lesson(&'static course::Entry),
     /// Saved work, by its key.
@@ -85,7 +86,7 @@ impl Opener {
             if this.latest.get() != turn {
                 return;
             }
-            let imported = matches!(source, Source::Imported(_));
+            let imported = matches!(source, Source::Imported(..));
             let opened = outcome.ok().map(|(opening, saved)| this.adopt(opening, saved, imported));
             if let Some(current) = this.keeper.current().filter(|_| !fit_to_show) {
                 address::mark(&current, if opened.is_some() { entry } else { Entry::Same });
@@ -94,8 +95,8 @@ impl Opener {
             if imported || matches!(source, Source::Draft(_)) {
                 this.keeper.keep();
             }
-            if let Source::Imported(it) = &source {
-                dialog.get_or_insert_with(|| Action::open(Dialog::Imported(it.unknown.clone().into())));
+            if let Source::Imported(it, files) = &source {
+                dialog.get_or_insert_with(|| Action::open(Dialog::Imported(it.clone(), files.clone())));
             }
             this.dispatch.emit(Action::All(opened.into_iter().chain(dialog).collect()).then(Action::Fetching(false)));
         });
@@ -134,7 +135,7 @@ impl Inner {
                 self.read_text(&text, opened.at.map_or(Cue::After(steps_done), Cue::Show)).await
             }
             Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
-            Source::Imported(it) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
+            Source::Imported(it, _) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
             Source::Example(index) => example(*index).await,
             Source::Lesson(it) => self.read_text(&it.fetch().await.map_err(|it| (it, None))?, Cue::After(0)).await,
             Source::Saved(key) => match self.keeper.store.find(key).await {
@@ -177,7 +178,11 @@ impl Inner {
     /// The user's own work always opens: text that cannot be read comes back as a draft. It is run only once it
     /// is on the page, where a run that takes too long can be stopped.
     async fn read_saved(&self, saved: Saved) -> Result<(Opening, Saved), Failure> {
-        let parsed = self.engine.open_text(saved.latest()).await;
+        // A draft was typed over the text as it stands, so that text is not upgraded under it.
+        let parsed = match saved.draft {
+            Some(_) => self.engine.parse(saved.latest()).await,
+            None => self.engine.open_text(saved.latest()).await,
+        };
         // Work in an older shape has been upgraded, and its text has to follow.
         let text_lags = parsed.as_ref().is_ok_and(|opened| saved.ahead.is_some() || opened.text != **saved.latest());
         let (text, base) = match &parsed {

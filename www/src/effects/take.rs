@@ -46,7 +46,9 @@ impl Opener {
             Content::Configuration => return Ok(Some(Action::open(Dialog::Configuration(text().into())))),
             Content::Scenario => Source::Text(name.into(), text().into()),
             Content::Link => Source::Link(text()),
-            Content::Export => Source::Imported(self.engine().import(files, Vec::new()).await?.into()),
+            Content::Export => {
+                Source::Imported(self.engine().import(files.clone(), Vec::new()).await?.into(), files.into())
+            }
         };
         self.open(source);
         Ok(None)

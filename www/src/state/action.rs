@@ -7,6 +7,7 @@ use super::{
 use crate::edit::merge::Side;
 use placeground::catalog::PresetInfo;
 use placeground::domain::NodeId;
+use placeground::import::{File, Imported};
 use placeground::problem::Problem;
 use placeground::record::Moment;
 use placeground::run::Headway;
@@ -133,8 +134,8 @@ pub enum Dialog {
     Import,
     /// Offers this text as the policy's KubeSchedulerConfiguration.
     Configuration(Rc<str>),
-    /// A cluster was imported, and its export left this unknown.
-    Imported(Rc<[String]>),
+    /// A cluster was imported from these files. They are held so that more of them can be kept.
+    Imported(Rc<Imported>, Rc<Vec<File>>),
     Keys,
     Gallery,
     /// A lesson's opening and ending.

@@ -34,7 +34,7 @@ impl Run {
     /// The job's latest text before the step at `index`, to be submitted again.
     pub fn source_of(&self, job: &str, index: usize) -> Option<Action> {
         let submit = self.submitted_text(job, index).or_else(|| self.starting_text(job))?;
-        let again = Submit { running: None, deployment_failed: false, healthy: None, ..submit.clone() };
+        let again = Submit { running: None, pending: 0, deployment_failed: false, healthy: None, ..submit.clone() };
         Some(Action::Submit(again.into()))
     }
 
