@@ -6,6 +6,7 @@ mod survey;
 mod trigger;
 
 pub use reconciler::{Habits, Reconciler, Shrink, replacement};
+pub use survey::migration_room;
 pub use trigger::{NodeEvent, Trigger};
 
 use crate::chance::Chooser;

@@ -38,11 +38,7 @@ impl Survey {
 
         let mut allocs: Vec<AllocId> = group.running().chain(group.ended.iter().copied()).collect();
         allocs.sort_by_key(|id| (cluster.alloc(*id).index, *id));
-        // Nomad's drains ask only that an allocation's health be known, so one that is overdue counts as well.
-        let has_health = |alloc: &Alloc| alloc.healthy || watch.is_some() && alloc.is_overdue(world.now);
-        let healthy = group.running().filter(|id| has_health(cluster.alloc(*id))).count();
-        let must_stay = group.spec.count.saturating_sub(group.spec.migrate_parallel) as usize;
-        let mut may_migrate = if job.spec.kind.is_batch() { 0 } else { healthy.saturating_sub(must_stay) };
+        let mut may_migrate = migration_room(world, id);
         for id in allocs {
             let alloc = cluster.alloc(id);
             match (alloc.fate, cluster.node(alloc.node).status) {
@@ -237,6 +233,19 @@ impl Survey {
             list.retain(|id| !gone.contains(id));
         }
     }
+}
+
+/// How many of a group's allocations a drain may move now, before its deadline.
+pub fn migration_room(world: &World, id: GroupId) -> usize {
+    let (cluster, group) = (world.cluster, world.cluster.group(id));
+    if cluster.job(group.job).spec.kind.is_batch() {
+        return 0;
+    }
+    // Nomad's drains ask only that an allocation's health be known, so one that is overdue counts as well.
+    let is_watched = cluster.watch(group.job).is_some();
+    let has_health = |alloc: &Alloc| alloc.healthy || is_watched && alloc.is_overdue(world.now);
+    let healthy = group.running().filter(|id| has_health(cluster.alloc(*id))).count();
+    healthy.saturating_sub(group.spec.count.saturating_sub(group.spec.migrate_parallel) as usize)
 }
 
 /// Ranks a group's allocations so that stopping from the highest down always takes one from the fullest

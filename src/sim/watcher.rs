@@ -199,7 +199,9 @@ impl Sim {
             let job = alloc.job;
             self.watch_unhealthy(id, log);
             // A drain that was waiting to hear of its health can go on.
-            self.trigger(job, Trigger::WarmedUp(&[id]));
+            if !self.draining.is_empty() {
+                self.trigger(job, Trigger::WarmedUp(&[id]));
+            }
         }
     }
 

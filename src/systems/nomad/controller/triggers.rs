@@ -5,7 +5,7 @@ use crate::cluster::Cluster;
 use crate::domain::{AllocId, JobId, JobKind, NodeId, NodeStatus};
 use crate::place::Concern;
 use crate::record::DeploymentStatus;
-use crate::rollout::{NodeEvent, Trigger, World};
+use crate::rollout::{NodeEvent, Trigger, World, migration_room};
 
 /// How many times in a row the trigger has the job evaluated.
 pub(super) fn evaluations(world: &mut World, job: JobId, trigger: Trigger) -> u32 {
@@ -16,11 +16,13 @@ pub(super) fn evaluations(world: &mut World, job: JobId, trigger: Trigger) -> u3
         // knows what was lost, so a held deployment then counts nothing as pending.
         Trigger::Hosts(2.., NodeEvent::Failed) if kind == JobKind::Service && is_held(cluster, job) => return 2,
         Trigger::Hosts(_, NodeEvent::Cordoned) => false,
-        Trigger::Hosts(_, NodeEvent::DrainBegan) => kind == JobKind::Service,
+        Trigger::Hosts(_, NodeEvent::DrainBegan) => {
+            kind == JobKind::Service && (!is_held(cluster, job) || may_migrate(world, job))
+        }
         Trigger::Hosts(_, NodeEvent::DrainEnded) => true,
         Trigger::Hosts(_, NodeEvent::Joined | NodeEvent::Relabelled | NodeEvent::Failed) => !kind.on_every_node(),
         Trigger::Nodes(nodes, event) => follows_nodes(world, job, nodes, event),
-        Trigger::WarmedUp(allocs) => follows_health(cluster, job, allocs),
+        Trigger::WarmedUp(allocs) => follows_health(cluster, job, allocs) || may_migrate(world, job),
         Trigger::Crash => !kind.on_every_node(),
     };
     u32::from(evaluates)
@@ -52,18 +54,27 @@ fn follows_nodes(world: &mut World, job: JobId, nodes: &[NodeId], event: NodeEve
     }
 }
 
-/// A running deployment goes on when one of its own allocations turns healthy, and a drain when any does.
+/// A running deployment goes on when one of its own allocations turns healthy.
 fn follows_health(cluster: &Cluster, id: JobId, allocs: &[AllocId]) -> bool {
     let job = cluster.job(id);
     let is_system = job.spec.kind.on_every_node();
-    let is_draining = |alloc: AllocId| cluster.node(cluster.alloc(alloc).node).status == NodeStatus::Draining;
     let is_progress = |alloc: &AllocId| cluster.alloc(*alloc).healthy && cluster.alloc(*alloc).version == job.version;
     let progressed = allocs.is_empty() || allocs.iter().any(is_progress);
-    let goes_on = match job.deployment.map(|deployment| deployment.status) {
+    match job.deployment.map(|deployment| deployment.status) {
         Some(DeploymentStatus::Failed) => false,
         Some(_) => progressed,
         None if is_system => progressed && cluster.current_watch(id).is_some_and(|watch| !watch.groups.is_empty()),
         None => true,
-    };
-    goes_on || !is_system && cluster.allocs_of(id).any(is_draining)
+    }
+}
+
+/// Whether a drain can move one of a service's allocations now, which is what has the job evaluated.
+fn may_migrate(world: &mut World, job: JobId) -> bool {
+    let cluster = world.cluster;
+    let is_draining = |alloc: AllocId| cluster.node(cluster.alloc(alloc).node).status == NodeStatus::Draining;
+    cluster.job(job).spec.kind == JobKind::Service
+        && cluster.groups_of(job).iter().any(|&id| {
+            world.spend(cluster.group(id).running_count());
+            cluster.group(id).running().any(is_draining) && migration_room(world, id) > 0
+        })
 }
