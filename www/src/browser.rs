@@ -9,9 +9,7 @@ const THEME_KEY: &str = "placeground.theme";
 /// The pixels left between a box's edge and what it is scrolled to.
 const SCROLL_MARGIN: f64 = 10.0;
 
-#[wasm_bindgen::prelude::wasm_bindgen(
-    inline_js = "export const beside = (name) => new URL(name, import.meta.url).href;"
-)]
+#[wasm_bindgen::prelude::wasm_bindgen(raw_module = "#release")]
 extern "C" {
     /// The address of a file of the release that this page belongs to.
     #[wasm_bindgen(js_name = beside)]
