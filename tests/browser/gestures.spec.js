@@ -15,6 +15,7 @@ function dice(seed) {
 
 const tab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
 const formula = (page) => page.getByRole("textbox", { name: "Formula" });
+const labels = (app) => app.dialog.getByLabel("Labels", { exact: true });
 
 async function showEditor({ app, page }) {
   await tab(page, "Text");
@@ -60,6 +61,11 @@ const GESTURES = {
     user.typed.formula = "";
     user.typed.onBoard.push(`count / ${number}`);
   },
+  async "half fill a form"({ app, page, typed }, number) {
+    await app.click("Add nodes");
+    await labels(app).fill((typed.labels = `rack=${number}, disk`));
+    await page.keyboard.press("Escape");
+  },
   async "submit a job"({ app, typed }, number) {
     await app.toEnd();
     await app.click("Submit a job");
@@ -94,13 +100,17 @@ async function expectKept(user) {
   for (const text of typed.inDraft) await expect(app.editor).toContainText(text);
   await showScorerEditor(user);
   await expect(formula(user.page)).toHaveValue(typed.formula);
+  if (!typed.labels) return;
+  await app.click("Add nodes");
+  await expect(labels(app)).toHaveValue(typed.labels);
+  await user.page.keyboard.press("Escape");
 }
 
 for (const seed of SEEDS) {
   test(`random gestures and reloads lose nothing typed: seed ${seed}`, async ({ app, page }) => {
     // The editor draws only the lines that are in sight.
     await page.setViewportSize({ width: 1366, height: 1400 });
-    const typed = { title: "Pinned", formula: "", inDraft: [TYPO], onBoard: [] };
+    const typed = { title: "Pinned", formula: "", labels: "", inDraft: [TYPO], onBoard: [] };
     const user = { app, page, typed, roll: dice(seed) };
     await app.visit(linkTo(PINNED.replace(/ +pin: .*\n/g, "")));
     await showEditor(user);
