@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, expectAccessible, linkTo, test } from "./page.js";
-import { drop, EMPTY } from "./sources.js";
+import { cli, expect, expectAccessible, linkTo, test } from "./page.js";
+import { savedTitles } from "./saved.js";
+import { drop, EMPTY, group, job, paste, submit, unpacked } from "./sources.js";
 
 const FOLDER = "tests/import/snapshot";
 const read = (...names) => Object.fromEntries(names.map((name) => [name, readFileSync(`${FOLDER}/${name}`, "utf8")]));
@@ -51,4 +52,64 @@ test("an export that was cut short is named, and the work is intact", async ({ a
   await expect(app.dialog.getByRole("alert")).toContainText(/cluster\.json.*cut short/i);
   await app.click("Back to my work");
   await expect(app.title).toHaveValue("Empty");
+});
+
+test("node meta is left out until it is ticked", async ({ app, page }) => {
+  await drop(page, { "node.json": readFileSync("tests/import/exports/nomad-meta-secrets.json", "utf8") });
+  const meta = app.dialog.getByRole("group", { name: "Node meta to keep" });
+  await expect(meta.getByRole("checkbox")).toHaveCount(9);
+  await meta.getByLabel("license").check();
+  await expectAccessible(page);
+  await app.click("Keep 1 more, and show the board");
+  await expect(app.dialog).toBeHidden();
+  await app.settled();
+  const { nodes, left_out: leftOut } = JSON.parse(unpacked(await app.link()));
+  expect(nodes[0].labels).toEqual({ license: "made-up-7", rack: "a" });
+  expect(leftOut.meta).toHaveLength(8);
+});
+
+test("an import opens loaded from a link or a file, today's or that of 0.1.0", async ({ app, page }) => {
+  const today = cli("import", Object.values(read(...readdirSync(FOLDER))).join("\n"));
+  const older = readFileSync("tests/frozen/v1/imports/nomad.yaml", "utf8");
+  for (const text of [today, older]) {
+    for (const open of [() => app.visit(linkTo(text)), () => app.openFile(text)]) {
+      await app.visit(linkTo(EMPTY));
+      await expect(app.title).toHaveValue("Empty");
+      await open();
+      await expect(app.caption).toContainText("At the start: 5 nodes, 4 jobs, 12 running allocations and 1 pending.");
+      await expect(app.allocations).toHaveCount(12);
+      await expect(app.steps).toHaveCount(text === today ? 1 : 2);
+    }
+  }
+  await page.reload();
+  await expect(app.title).toHaveValue("Imported cluster");
+});
+
+test("a link to a placement in an import of 0.1.0 still shows that placement", async ({ app }) => {
+  const link = readFileSync("tests/frozen/v1/imports/nomad.link", "utf8").trim();
+  const { steps } = JSON.parse(readFileSync("tests/frozen/v1/imports/nomad.json", "utf8"));
+  await app.visit(`./#${link.split("#")[1]}`);
+  await expect(app.caption).toContainText(`new[0] v1 lands on ${steps.at(-1).placements[0].node}.`);
+});
+
+test("a changed jobspec that is pasted into a file just opened goes in after the old one", async ({ app, page }) => {
+  const old = job("web", group("web"));
+  await app.openFile(EMPTY.replace("[]", JSON.stringify([{ submit: { nomad: old } }])));
+  await expect(app.steps).toHaveCount(1);
+  await paste(page, old.replace("driver", "resources { memory = 777 }\n driver"));
+  await expect(app.dialog).toContainText("777");
+  await submit(app);
+  const { steps } = JSON.parse(unpacked(await app.link()));
+  expect(steps.map((step) => step.submit.nomad.includes("777"))).toEqual([false, true]);
+});
+
+test("an import that 0.1.0 saved in the browser opens with its work as the starting state", async ({ app, page }) => {
+  const frozen = JSON.parse(readFileSync("tests/frozen/saved-work-0.1.0.json", "utf8"));
+  await page.evaluate((entries) => Object.assign(localStorage, entries) && null, frozen.localStorage);
+  await page.reload();
+  await (await savedTitles(app)).getByText("Imported", { exact: true }).click();
+  await expect.poll(async () => (await app.layout()).sort()).toEqual(frozen.layouts.Imported);
+  await app.click("Starting state");
+  await expect(app.caption).toContainText("At the start:");
+  await expect(app.allocations.first()).toBeVisible();
 });

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Records random scenarios from a real scheduler into target/recordings, and compares Placeground with them.
+# Then exports the clusters of the first few seeds with the command in the docs, and compares their imports.
 # The server listens on the loopback interface, and its nodes are fakes: no Nomad client or kubelet runs.
 set -eu
 
@@ -49,7 +50,8 @@ if [ "$system" = nomad ]; then
   fi
   export NOMAD
   "$NOMAD" version | grep -q "^Nomad v$release" || echo "$0: $NOMAD is not Nomad $release, so some may differ" >&2
-  options="--servers ${SERVERS:-4} --port ${FIRST_PORT:-24646}"
+  port="--port ${FIRST_PORT:-24646}"
+  options="--servers ${SERVERS:-4} $port"
 else
   release=1.34.3
   if ! command -v kube-scheduler >/dev/null || ! command -v kubectl >/dev/null; then
@@ -57,6 +59,7 @@ else
     PATH=$home/bin:$PATH
   fi
   kube-scheduler --version | grep -q "v$release" || echo "$0: kube-scheduler is not $release, so some may differ" >&2
+  port=
   options="--servers ${SERVERS:-2}"
 fi
 
@@ -71,4 +74,6 @@ status=0
 # shellcheck disable=SC2046,SC2086 # one argument for each seed and each option
 "$venv/bin/python" "$here/record_$system.py" $options random "$folder" $(seq "$1" "$2") || status=1
 "$venv/bin/python" "$here/check.py" "$PLACEGROUND" "$folder" || status=1
+# shellcheck disable=SC2046,SC2086 # one argument for each seed and each option
+"$venv/bin/python" "$here/check_export_$system.py" $port "$PLACEGROUND" $(seq "$1" "$2" | head -n 5) || status=1
 exit $status
