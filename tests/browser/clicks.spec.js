@@ -51,6 +51,26 @@ test("a double click turns one card of a lesson, and still selects a word", asyn
   await expect(learner.answers).toBeVisible();
 });
 
+test.describe("under a finger", () => {
+  test.use({ viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true });
+
+  test("a double tap turns one card", async ({ app, page }) => {
+    const learner = new Learner(app);
+    await app.visit();
+    await learner.open("Filter, then score");
+    const { x, y } = await centre(app.button("Start", learner.player));
+    const session = await page.context().newCDPSession(page);
+    // The taps carry their own times, so a slow machine cannot pull them apart.
+    const began = Date.now() / 1000;
+    for (const [index, type] of ["touchStart", "touchEnd", "touchStart", "touchEnd"].entries()) {
+      const touchPoints = type === "touchStart" ? [{ x, y }] : [];
+      await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: began + index * 0.06 });
+    }
+    await app.click("Back", learner.player);
+    await expect(learner.place).toHaveText(/^1 \//);
+  });
+});
+
 test("stepping, zooming and Undo count every click", async ({ app, page }) => {
   await app.visit(linkTo(PINNED));
   await app.toEnd();
