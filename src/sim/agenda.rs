@@ -1,7 +1,9 @@
 //! Work to come: jobs to evaluate now, jobs that wait for room, and timers.
 
+use crate::catalog::Policy;
 use crate::cluster::Cluster;
 use crate::domain::{AllocId, GroupId, JobId, JobSpec, Millis, NodeId, Pod};
+use crate::place::Rule;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -43,6 +45,9 @@ pub struct Agenda {
     /// By urgency, then in order of arrival.
     queue: BTreeMap<(Urgency, u64), JobId>,
     queued: BTreeSet<JobId>,
+    /// Which parts of a job's urgency the policy heeds.
+    heeds_production: bool,
+    heeds_priority: bool,
     /// The jobs whose latest turn in the queue is only another try of their pending work.
     retries: BTreeSet<JobId>,
     blocked: BTreeSet<JobId>,
@@ -58,13 +63,28 @@ pub struct Agenda {
 }
 
 impl Agenda {
+    pub fn new(policy: &Policy) -> Self {
+        let mut agenda = Self::default();
+        agenda.order_by(policy);
+        agenda
+    }
+
+    /// From now on, only what this policy honours puts one job ahead of another.
+    pub fn order_by(&mut self, policy: &Policy) {
+        self.heeds_production = policy.honours(Rule::Production);
+        self.heeds_priority = policy.honours(Rule::Priority);
+    }
+
+    fn urgency(&self, job: &JobSpec) -> Urgency {
+        let priority = if self.heeds_priority { job.standing() } else { 0 };
+        Reverse((self.heeds_production && job.production, priority, job.kind.on_every_node()))
+    }
+
     pub fn enqueue(&mut self, cluster: &Cluster, job: JobId) {
         self.retries.remove(&job);
         if self.queued.insert(job) {
-            let spec = &cluster.job(job).spec;
             self.tickets += 1;
-            self.queue
-                .insert((Reverse((spec.production, spec.standing(), spec.kind.on_every_node())), self.tickets), job);
+            self.queue.insert((self.urgency(&cluster.job(job).spec), self.tickets), job);
         }
     }
 

@@ -104,7 +104,7 @@ impl Sim {
             seed,
             dice,
             now: Millis(0),
-            agenda: Agenda::default(),
+            agenda: Agenda::new(&script.policy),
             started: false,
             step: 0,
             current: None,

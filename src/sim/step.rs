@@ -92,6 +92,7 @@ impl Sim {
     fn change_policy(&mut self, policy: &Policy, log: &mut Log) {
         let earlier = std::mem::replace(&mut self.policy, policy.clone());
         self.policy.controller.succeed(&*earlier.controller);
+        self.agenda.order_by(policy);
         let nodes: Vec<NodeId> = self.cluster.node_ids().collect();
         for &node in &nodes {
             self.policy.feed.hear(&self.cluster, node, News::Arrived, self.now, &mut self.dice);

@@ -13,6 +13,7 @@ mod docs;
 mod findings;
 mod frozen;
 mod generate;
+mod ignored_rules;
 mod invariants;
 mod kubernetes;
 mod lessons;
