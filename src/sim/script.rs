@@ -164,13 +164,9 @@ impl Script {
     }
 
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {
-        match step.pin.iter().position(|name| !self.names.contains(name)) {
-            Some(at) => {
-                let known = self.names.iter().map(String::as_str);
-                Err(Problem::unknown("node", &step.pin[at], known).within(at).within("pin"))
-            }
-            None => Ok(()),
-        }
+        let Some((slot, name)) = step.pin.iter().find(|(_, name)| !self.names.contains(*name)) else { return Ok(()) };
+        let known = self.names.iter().map(String::as_str);
+        Err(Problem::unknown("node", name, known).within(step.pin.key(slot)).within("pin"))
     }
 
     fn prepare_submit(&mut self, submit: &Submit, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {

@@ -33,9 +33,10 @@ impl Sim {
     }
 
     pub(super) fn next_pin(&self) -> Result<Option<NodeId>, Problem> {
-        let at = self.current.as_ref().map_or(0, |current| current.pins_passed as usize);
-        let pin = self.script.steps[self.step].0.pin.get(at);
-        pin.map(|name| self.known_node(name).map_err(|problem| problem.within(at).within("pin"))).transpose()
+        let slot = self.current.as_ref().map_or(0, |current| current.pins_passed);
+        let pins = &self.script.steps[self.step].0.pin;
+        let in_pin = |problem: Problem| problem.within(pins.key(slot)).within("pin");
+        pins.get(slot).map(|name| self.known_node(name).map_err(in_pin)).transpose()
     }
 
     pub(super) fn begin_step(&mut self, log: &mut Log) -> Result<(), Problem> {
@@ -127,7 +128,7 @@ impl Sim {
             log.note(|| reason);
         }
         log.settle();
-        if let unused @ 1.. = step.pin.len().saturating_sub(current.pins_passed as usize) {
+        if let unused @ 1.. = step.pin.iter().filter(|(slot, _)| *slot >= current.pins_passed).count() {
             let made = count(current.pins_passed, "placement");
             let message = format!("{} went unused: the step made {made} that a pin can steer", count(unused, "pin"));
             log.warn(Problem::new(message).within("pin"));

@@ -92,7 +92,7 @@ const EDITS: [Edit; 17] = [
     |it| drop(it.steps.pop()),
     |it| it.steps.insert(0, Action::Stop("web".into()).into()),
     |it| it.steps.push(Action::Stop("web".into()).into()),
-    |it| it.steps.iter_mut().for_each(|step| step.pin.push("a".into())),
+    |it| it.steps.iter_mut().for_each(|step| step.pin.set(step.pin.len() as u32, Some("a".into()))),
     |it| it.steps.iter_mut().for_each(|step| step.note = Some("two\nlines".into())),
     |it| it.steps.clear(),
 ];
@@ -144,7 +144,7 @@ fn a_changed_value_changes_one_line() {
     assert_eq!(edited(BLOCKS, |it| it.nodes[1].cpu.0 = 5000), BLOCKS.replace("cpu: 4000", "cpu: 5000"));
     assert_eq!(edited(BLOCKS, |it| it.nodes[1].name = "newer".into()), BLOCKS.replace("name: new", "name: newer"));
     assert_eq!(
-        edited(BLOCKS, |it| it.steps[3].pin = vec!["new".into()]),
+        edited(BLOCKS, |it| it.steps[3].pin = ["new".into()].into_iter().collect()),
         BLOCKS.replace("{}\n", "{}\n    pin: [new]\n")
     );
     assert!(edited(ANCHORS, |it| it.title = "New".into()).starts_with("#c0\ntitle: New\nnodes:\n"));

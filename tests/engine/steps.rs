@@ -45,6 +45,19 @@ fn a_placement_that_finds_no_node_uses_no_pin_and_wakes_later() {
 }
 
 #[test]
+fn a_numbered_pin_steers_one_placement_and_leaves_the_earlier_ones() {
+    let text = steps("- submit: {job: web, count: 3}");
+    let free = run(&text);
+    let free = landed(&free.steps[0]);
+    let pinned = format!("{text}\n  pin: {{3: {}}}", free[0]);
+    assert_eq!(landed(&run(&pinned).steps[0]), [free[0], free[1], free[0]]);
+    assert_eq!(parse(&placeground::scenario::print(&parse(&pinned))), parse(&pinned));
+    assert_has(&refusal(&format!("{text}\n  pin: {{0: {}}}", free[0])), "they count from 1");
+    assert_has(&refusal(&format!("{text}\n  pin: {{2: nowhere}}")), "unknown node `nowhere`");
+    assert_has(&timeline(&format!("{text}\n  pin: {{9: {}}}", free[0])).warnings[0].message, "1 pin went unused");
+}
+
+#[test]
 fn place_it_here_instead_keeps_the_earlier_placements() {
     let text = steps("- submit: {job: web, count: 3}");
     let (timeline, before) = (timeline(&text), run(&text));

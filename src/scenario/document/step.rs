@@ -1,6 +1,6 @@
 //! A step: one action, with its pins and its note.
 
-use super::{Churn, NodeSpec, Percent, Scenario, Selector, Submit, Teaching, is_default};
+use super::{Churn, NodeSpec, Percent, Pins, Scenario, Selector, Submit, Teaching, is_default};
 use crate::{catalog::PolicySpec, domain::Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -12,7 +12,7 @@ pub struct Step {
     pub action: Action,
     /// The nodes that this step's placements must land on, in order.
     #[serde(skip_serializing_if = "is_default")]
-    pub pin: Vec<String>,
+    pub pin: Pins,
     #[serde(skip_serializing_if = "is_default")]
     pub note: Option<String>,
     #[serde(flatten)]
@@ -21,7 +21,7 @@ pub struct Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, pin: Vec::new(), note: None, teaching: Teaching::default() }
+        Self { action, pin: Pins::default(), note: None, teaching: Teaching::default() }
     }
 }
 
@@ -214,11 +214,11 @@ impl<'de> Visitor<'de> for StepVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Step, A::Error> {
-        let (mut action, mut pin, mut note) = (None::<Action>, Vec::new(), None);
+        let (mut action, mut pin, mut note) = (None::<Action>, Pins::default(), None);
         let mut teaching = Teaching::default();
         while let Some(key) = entries.next_key::<String>()? {
             match key.to_lowercase().as_str() {
-                "pin" => pin = entries.next_value()?,
+                "pin" => pin = entries.next_value::<Option<Pins>>()?.unwrap_or_default(),
                 "note" => note = entries.next_value()?,
                 "ask" => teaching.ask = entries.next_value()?,
                 "point" => teaching.point = entries.next_value()?,

@@ -97,7 +97,7 @@ pub fn pins(store: &Store) -> Html {
                 { icon(Icon::Pin) }
                 <p class="grow">
                     <strong>{ format!("{} in every run, whatever the seed or policy. ", count(pins, "pin")) }</strong>
-                    { for pinned.take(6).map(|(step, number)| format!("Step {number}: {}. ", list(&step.pin))) }
+                    { for pinned.take(6).map(|(step, number)| format!("Step {number}: {}. ", list(step.pin.iter().map(|(_, node)| node)))) }
                 </p>
                 { button("small", None, "Remove the pins", store.on(Action::edit(Cue::Stay, steps::unpin_all))) }
             </div>

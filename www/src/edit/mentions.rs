@@ -43,8 +43,7 @@ impl Mentions<'_> {
     }
 
     fn in_step(&self, step: &mut Step) -> bool {
-        let kept = step.pin.iter_mut().map(|name| self.in_name(name)).take_while(|&kept| kept).count();
-        step.pin.truncate(kept);
+        step.pin.retain(|name| self.in_name(name));
         step.teaching.point.retain_mut(|name| self.in_name(name));
         step.teaching.goal.take_if(|goal| {
             goal.cures.retain_mut(|cure| self.in_cure(cure));

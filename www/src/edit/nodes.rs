@@ -165,7 +165,7 @@ steps:
         let mut doc = parse(DOC);
         remove(&mut doc, "node2");
         assert_eq!(names(&doc), ["node1", "node3", "node4"]);
-        assert_eq!(doc.steps[0].pin, ["node1"]);
+        assert_eq!(doc.steps[0].pin.iter().collect::<Vec<_>>(), [(0, "node1"), (2, "node3")]);
         assert_eq!(doc.steps[1..], parse("steps: [fail: [node4], submit: {job: old, running: []}]").steps);
         assert_eq!(run(&doc.into()).timeline.error, None);
     }

@@ -22,7 +22,14 @@ pub fn shift(doc: &mut Scenario, from: usize, to: usize) {
 
 pub fn set_pins(doc: &mut Scenario, index: usize, pins: &[String]) {
     if let Some(step) = doc.steps.get_mut(index) {
-        step.pin = pins.to_vec();
+        step.pin = pins.iter().cloned().collect();
+    }
+}
+
+/// Pins one placement of a step, or unpins it. The step's other pins stay.
+pub fn set_pin(doc: &mut Scenario, index: usize, slot: u32, node: Option<String>) {
+    if let Some(step) = doc.steps.get_mut(index) {
+        step.pin.set(slot, node);
     }
 }
 

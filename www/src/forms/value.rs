@@ -3,7 +3,7 @@
 use super::Input;
 use crate::words;
 use placeground::domain::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
-use placeground::scenario::{Cpu, Percent, Selector, Size};
+use placeground::scenario::{Cpu, Percent, Pins, Selector, Size};
 use std::collections::BTreeMap;
 
 pub trait Value: Sized {
@@ -79,6 +79,31 @@ impl<T: Value> Value for Vec<T> {
 
     fn read(text: &str) -> Result<Self, String> {
         items(text).map(T::read).collect()
+    }
+}
+
+/// `node1, node2` or, where some placements between are not pinned, `2: node1, 900: node2`.
+impl Value for Pins {
+    fn show(&self) -> String {
+        let pin = |(slot, node): (u32, &str)| match self.is_list() {
+            true => node.to_owned(),
+            false => format!("{}: {node}", slot + 1),
+        };
+        self.iter().map(pin).collect::<Vec<_>>().join(", ")
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        let mut pins = Self::default();
+        let mut next_slot = 0;
+        for item in items(text) {
+            let (slot, node) = match item.split_once(':') {
+                Some((number, node)) if number.trim().parse::<i64>().is_ok() => (Self::slot(number)?, node.trim()),
+                _ => (next_slot, item),
+            };
+            pins.set(slot, Some(node.into()));
+            next_slot = slot.saturating_add(1);
+        }
+        Ok(pins)
     }
 }
 

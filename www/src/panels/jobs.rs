@@ -7,7 +7,7 @@ use crate::store::{Store, use_store};
 use crate::ui::{Icon, Window, button, hue, icon_button, typed};
 use crate::words::{size, thousands};
 use placeground::domain::JobId;
-use placeground::record::{DeploymentStatus, GroupView, JobView, Tally};
+use placeground::record::{DeploymentStatus, GroupView, JobView, Tally, cpu_asked};
 use placeground::scenario::{self, Deploy, Launch, Rebalance, Scale};
 use std::ops::Range;
 use yew::prelude::*;
@@ -152,7 +152,8 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
         html! { <span {class}>{ format!("{running} × v{version}{}", if canary { " canary" } else { "" }) }</span> }
     };
     let asks = job.groups.iter().map(|group| {
-        let ask = format!("{} {} · {}", group.ask.cpu, store.run.timeline.words.cpu_unit, size(group.ask.memory));
+        let cpu = cpu_asked(group.ask.cpu, group.cores, &store.run.timeline.words.cpu_unit);
+        let ask = format!("{cpu} · {}", size(group.ask.memory));
         if !several {
             return html! { <p class="muted">{ ask }</p> };
         }

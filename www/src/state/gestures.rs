@@ -79,18 +79,25 @@ pub fn move_step(from: usize, to: usize) -> Action {
     Action::edit(Cue::After(to + 1), move |doc| steps::shift(doc, from, to))
 }
 
+/// Removes all of a step's pins.
 pub fn unpin(step: usize) -> Action {
     Action::edit(Cue::Stay, move |doc| steps::set_pins(doc, step, &[]))
 }
 
-/// Pins a placement to a node, unless no pin can steer it.
+/// Pins one placement to a node or, with `None`, unpins it. There is no action for a placement that no pin can steer.
+fn pin(state: &State, at: Moment, node: Option<NodeId>, cue: Cue) -> Option<Action> {
+    let timeline = &state.run.timeline;
+    let slot = timeline.events[timeline.find(at)?].decision()?.pin_slot?;
+    let name = node.map(|node| state.run.node_name(node).to_owned());
+    Some(Action::edit(cue, move |doc| steps::set_pin(doc, at.step as usize, slot, name.clone())))
+}
+
 pub fn place_instead(state: &State, at: Moment, node: NodeId) -> Option<Action> {
-    let pins: Vec<String> =
-        state.run.timeline.pins_for(at, node)?.into_iter().map(|node| state.run.node_name(node).into()).collect();
-    Some(
-        Action::edit(Cue::PlayChanges, move |doc| steps::set_pins(doc, at.step as usize, &pins))
-            .then(Action::Focus(None)),
-    )
+    Some(pin(state, at, Some(node), Cue::PlayChanges)?.then(Action::Focus(None)))
+}
+
+pub fn unpin_placement(state: &State, at: Moment) -> Option<Action> {
+    pin(state, at, None, Cue::Stay)
 }
 
 pub fn duplicate_node(state: &State, name: &str) -> Option<Action> {

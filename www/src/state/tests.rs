@@ -81,6 +81,22 @@ fn a_new_seed_says_when_pins_hold_against_it() {
     assert_eq!(crate::edit::steps::pins(state.doc()), 0);
 }
 
+#[test]
+fn pinning_or_unpinning_one_placement_leaves_the_other_pins() {
+    let mut state = blue_green(4);
+    let at = |placement| Moment { step: 1, placement };
+    let pins = |state: &State| state.doc().steps[1].pin.iter().map(|(slot, _)| slot).collect::<Vec<_>>();
+    let last = gestures::place_instead(&state, at(2), NodeId(0)).unwrap();
+    settle(&mut state, last);
+    assert_eq!(pins(&state), [2]);
+    let first = gestures::place_instead(&state, at(0), NodeId(1)).unwrap();
+    settle(&mut state, first);
+    assert_eq!(pins(&state), [0, 2]);
+    let unpin = gestures::unpin_placement(&state, at(0)).unwrap();
+    settle(&mut state, unpin);
+    assert_eq!(pins(&state), [2]);
+}
+
 /// Whatever the order of gestures, the playhead and the selection stay within the run.
 #[test]
 fn any_gesture_can_follow_any_other() {

@@ -3,7 +3,7 @@
 use crate::state::Run;
 use crate::ui::hue;
 use placeground::domain::{NodeId, NodeStatus, Resources};
-use placeground::record::{AllocView, NodeView, Picture};
+use placeground::record::{AllocView, NodeView, Picture, whole_percent};
 use yew::prelude::*;
 
 /// Up to so many nodes have their names and counts written.
@@ -36,10 +36,10 @@ pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
         };
         let (held, status) = (running.len(), (view.status != NodeStatus::Up).then(|| view.status.word()));
         let title = format!(
-            "{}: {held} running, {:.0}% of CPU, {:.0}% of memory{}",
+            "{}: {held} running, {} of CPU, {} of memory{}",
             view.node.name,
-            used[0] * 100.0,
-            used[1] * 100.0,
+            whole_percent(used[0]),
+            whole_percent(used[1]),
             status.map(|status| format!(", {status}")).unwrap_or_default(),
         );
         let class = classes!("mini", status.map(|_| "out"), (landed == Some(view.id)).then_some("chosen"));

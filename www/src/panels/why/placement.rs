@@ -122,6 +122,8 @@ fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
     let one =
         running.filter(|_| store.playhead.stage == Stage::Rest).and_then(|(id, _)| gestures::one_alloc(store, id));
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
+    let pinned_at = run.timeline.events[event].moment().filter(|_| decision.pinned);
+    let unpin = pinned_at.and_then(|at| gestures::unpin_placement(store, at));
     let small = |picture, label: &str, action| button("small", picture, label, store.on(action));
     html! {
         <div class="row wrap actions sticky">
@@ -131,8 +133,8 @@ fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
                 { small(None, "Evict", Action::Perform(scenario::Action::Evict(one))) }
             }
             { for stop.map(|stop| small(None, "Why it stops", gestures::visit(stop))) }
-            if decision.pinned {
-                { small(Some(Icon::Pin), "Unpin", gestures::unpin(run.step_of(event))) }
+            if let Some(unpin) = unpin {
+                { small(Some(Icon::Pin), "Unpin", unpin) }
             }
         </div>
     }
