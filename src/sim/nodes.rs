@@ -54,6 +54,9 @@ impl Sim {
         }
         if !status.keeps_work() {
             for alloc in self.cluster.node(id).allocs.clone() {
+                if status == NodeStatus::Drained && self.cluster.came_after_drain(alloc) {
+                    continue;
+                }
                 self.trigger(self.cluster.alloc(alloc).job, Trigger::Hosts(1, NodeEvent::reaching(status)));
             }
         }

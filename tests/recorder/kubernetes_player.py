@@ -45,9 +45,9 @@ class Player:
         self.await_rest()
         self.note_surge_beside_removals()
         moves = (
-            self.evict,
             self.start_scheduler,
             self.schedule,
+            self.evict,
             self.drain_next_node,
             self.start_pods,
             self.retry_jobs,

@@ -21,7 +21,11 @@ use crate::domain::{
 use crate::place::Request;
 use crate::record::{DeploymentStatus, StopReason};
 use crate::rollout::{Controller, Plan, World};
-use std::{any::Any, collections::BTreeMap, rc::Rc};
+use std::{
+    any::Any,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 #[derive(Clone, Default)]
 pub struct Controllers {
@@ -31,6 +35,8 @@ pub struct Controllers {
     jobs: BTreeMap<GroupId, job::Memory>,
     /// The revision of each bare pod that has been made, and so is not made again.
     made: BTreeMap<GroupId, u32>,
+    /// The groups with a pod whose eviction a budget has refused, and is not yet due to be asked for again.
+    refused: BTreeSet<GroupId>,
 }
 
 /// What looks after the group. A job with no manifest gets the nearest kind, with its defaults unless the job
@@ -82,8 +88,10 @@ impl Pass<'_, '_> {
         }
     }
 
-    /// Takes pods off nodes that have failed and, as far as budgets allow, off those being drained.
-    fn evacuate(&mut self) {
+    /// Takes pods off nodes that have failed and, as far as budgets allow, off those being drained. Says whether a
+    /// budget refused an eviction.
+    fn evacuate(&mut self, drains: bool) -> bool {
+        let mut refused = false;
         let (cluster, mut budgets) = (self.world.cluster, Allowances::default());
         let daemon = self.job.spec.kind.on_every_node();
         for id in self.group.running() {
@@ -91,10 +99,10 @@ impl Pass<'_, '_> {
             match cluster.node(alloc.node).status {
                 NodeStatus::Down => self.stop(id, StopReason::NodeFailed),
                 NodeStatus::Drained if daemon && alloc.spec.pod.is_none() => self.stop(id, StopReason::Drained),
-                NodeStatus::Draining | NodeStatus::Drained if !daemon && !cluster.came_after_drain(id) => {
+                NodeStatus::Draining | NodeStatus::Drained if drains && !daemon && !cluster.came_after_drain(id) => {
                     match budgets.evict(cluster, id) {
                         Ok(()) => self.stop(id, StopReason::Drained),
-                        Err(_) => self.plan.waits = true,
+                        Err(_) => refused = true,
                     }
                 }
                 _ if alloc.canary && alloc.version != self.job.version => {
@@ -104,6 +112,8 @@ impl Pass<'_, '_> {
                 _ => {}
             }
         }
+        self.plan.waits |= refused;
+        refused
     }
 
     /// Brings the pods that need no replacing to the job's revision. Says whether any changes its version so.
@@ -122,7 +132,20 @@ impl Pass<'_, '_> {
 }
 
 impl Controllers {
+    /// kubectl repeats a refused eviction only every few seconds, so the controller and the scheduler go first.
     fn plan_group(&mut self, pass: &mut Pass, dice: &mut Chooser) -> DeploymentStatus {
+        if !self.refused.contains(&pass.id) {
+            return self.plan_move(pass, true, dice);
+        }
+        let status = self.plan_move(pass, false, dice);
+        if !std::mem::replace(&mut pass.plan.again, true) {
+            self.refused.remove(&pass.id);
+        }
+        status
+    }
+
+    /// Plans the group's next move. `drains` says whether evictions are asked for.
+    fn plan_move(&mut self, pass: &mut Pass, drains: bool, dice: &mut Chooser) -> DeploymentStatus {
         let (cluster, group, job) = (pass.world.cluster, pass.group, pass.job);
         let done =
             |id: &AllocId| cluster.alloc(*id).fate == Fate::Finished && cluster.alloc(*id).version == job.version;
@@ -141,7 +164,9 @@ impl Controllers {
         let moves = pass.plan.stops.len() + pass.plan.updates.len();
         let workload = workload(job.spec.kind, &group.spec);
         let finished = group.ended.iter().filter(|id| done(id)).count() as u32;
-        pass.evacuate();
+        if pass.evacuate(drains) {
+            self.refused.insert(pass.id);
+        }
         // A batch job with no manifest has no limit on its failures.
         if let (Workload::Job(rules), Some(_)) = (workload, &group.spec.pod) {
             self.jobs.entry(pass.id).or_default().review(pass, rules, finished);
