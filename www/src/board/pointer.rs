@@ -117,7 +117,7 @@ impl Surface {
         if self.distant {
             return Some(self.visit(node));
         }
-        let edits = state.focus == Some(node) && !teach::locked(state) && closest(event, "[data-alloc]").is_none();
+        let edits = !teach::locked(state) && closest(event, "[data-alloc]").is_none();
         edits.then(|| gestures::edit_node(state, state.run.node_name(node)))
     }
 
