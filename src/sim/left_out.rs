@@ -22,7 +22,8 @@ pub(super) fn warnings(left_out: &LeftOut, action: &Action, prepared: &Prepared)
         .collect();
     let warning = |(kind, key)| {
         Problem::new(format!(
-            "the real nodes have the {kind} `{key}`, but the import left it out; import again with `--keep {key}`"
+            "the real nodes have the {kind} `{key}`, but the import left it out; \
+             import again and keep it (`--keep {key}`)"
         ))
     };
     missed.into_iter().map(warning).collect()

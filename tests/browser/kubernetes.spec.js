@@ -85,7 +85,7 @@ test("the policy's options lead to its configuration", async ({ app, page }) => 
 test("kubectl's output is imported", async ({ app }) => {
   await app.click("Import a cluster");
   await app.dialog.getByRole("tab", { name: "Kubernetes" }).click();
-  await expect(app.dialog).toContainText("kubectl get nodes,pods");
+  await expect(app.dialog).toContainText("kubectl get nodes,namespaces");
   await app.dialog.getByLabel("Choose files").setInputFiles("tests/engine/kubernetes/cluster.json");
   await expect(app.dialog).toContainText(/4 nodes, \d+ jobs and \d+ running pods/);
 });

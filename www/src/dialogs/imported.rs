@@ -43,7 +43,7 @@ pub fn Outcome(props: &Props) -> Html {
                 <h3>{ "Node meta that was left out" }</h3>
                 <p class="muted">
                     { "No job's rule names these, and any may be a secret. \
-                       Tick those that you need. What is kept goes into links and saved files." }
+                       Choose those that you need. What is kept goes into links and saved files." }
                 </p>
                 { choices("Node meta to keep", &meta, &ticked) }
             }

@@ -29,9 +29,11 @@ pub fn Why() -> Html {
     use_effect_with((store.selected, store.focus), move |_| {
         scrolled.cast::<web_sys::Element>().inspect(|panel| panel.set_scroll_top(0));
     });
+    let shows_start = store.shows_start() && store.lesson.is_none();
     let body = match (store.subject(), store.focus) {
         (_, Some(node)) if store.moment().is_none() => node::summary(&store, node),
-        (None | Some(Subject::Step(_)), _) if store.shows_start() && store.lesson.is_none() => start::view(&store),
+        (None, _) if shows_start => start::view(&store),
+        (Some(Subject::Step(step)), _) if shows_start && store.step() == Some(step) => start::view(&store),
         (None, _) => step::opening(&store),
         (Some(Subject::Step(step)), _) => step::view(&store, step),
         (Some(Subject::Event(event)), _) => match &store.run.timeline.events[event].kind {
