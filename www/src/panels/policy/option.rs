@@ -125,4 +125,12 @@ mod tests {
         set_option(&mut policy, &info, search, Some(Setting::Text("all".into())));
         assert_eq!(policy, parse("policy: {preset: nomad, search: all, release: 1.9.7}").policy);
     }
+
+    #[test]
+    fn an_option_that_is_set_keeps_its_field_when_nothing_reads_it() {
+        let policy = parse("policy: {preset: nomad, search: all, search_limit: 3}").policy;
+        let info = placeground::catalog::describe(&policy).unwrap();
+        assert!(info.options.iter().any(|option| option.key == "search_limit"));
+        assert!(!info.readers.contains_key("search_limit"), "it stands by itself, under no part");
+    }
 }
