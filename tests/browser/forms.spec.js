@@ -5,12 +5,15 @@ const field = (app, label) => app.dialog.getByLabel(label, { exact: true });
 
 test("the engine's refusal unfolds its field, takes the focus there and saves nothing", async ({ app, page }) => {
   await app.visit(linkTo(EMPTY));
-  await app.node("node2").dblclick();
+  await app.node("node2").press("Enter");
+  await app.click("Edit node");
   await app.dialog.getByText("More", { exact: true }).click();
   await field(app, "Taints").fill("gpu=true");
   await app.dialog.getByText("More", { exact: true }).click();
   await app.click("Save");
   await expect(field(app, "Taints")).toBeFocused();
+  const [error, foot] = await Promise.all([".field .error", "footer"].map((it) => app.dialog.locator(it).boundingBox()));
+  expect(error.y + error.height).toBeLessThanOrEqual(foot.y);
   await expect(field(app, "Taints")).toHaveAccessibleDescription(/A taint is key=value:Effect/);
   await expect(app.button("Save", app.dialog)).toBeDisabled();
   await expectAccessible(page);

@@ -3,7 +3,6 @@
 use super::{button, prose};
 use crate::state::{Action, Check, FormAction};
 use crate::store::use_store;
-use crate::words::capitalized;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -39,10 +38,10 @@ pub fn FormFoot(props: &Props) -> Html {
     html! {
         <footer aria-busy={store.pending_check().is_some().to_string()}>
             if let Some(problem) = &props.problem {
-                <p class="callout bad" role="alert">{ prose(&capitalized(problem)) }</p>
+                <p class="callout bad" role="alert"><strong>{ "This cannot run: " }</strong>{ prose(problem) }</p>
             } else if let Check::Breaks(problem) = &store.check {
                 <p class="callout" role="alert">
-                    <strong>{ format!("This breaks step {}. ", problem.step().unwrap_or_default() + 1) }</strong>
+                    <strong>{ format!("This breaks step {}: ", problem.step().unwrap_or_default() + 1) }</strong>
                     { prose(&problem.message) }
                 </p>
             } else if *opened_with_edits.borrow() {
@@ -64,4 +63,8 @@ fn show_wrong_field() {
         _ = more.set_attribute("open", "");
     }
     super::focus("dialog .field:has(.error) :is(input, textarea, button)");
+    // The browser takes a field that lies under the foot to be in sight, and would not scroll to it.
+    if let Ok(Some(field)) = gloo_utils::document().query_selector("dialog .field:has(.error)") {
+        field.scroll_into_view();
+    }
 }

@@ -5,7 +5,7 @@ use crate::state::Check;
 
 /// Checks that the form stays open with one error, which begins so, and that the scenario is as it was.
 #[track_caller]
-fn assert_refused(mut state: State, dialog: Dialog, typed: &[(&str, &str)], error: &str) {
+fn assert_refused(mut state: State, dialog: Dialog, typed: Typing, error: &str) {
     let doc = state.doc().clone();
     accept(&mut state, dialog, typed);
     assert!(state.dialog.is_some() && *state.doc() == doc, "{typed:?} was saved");
@@ -16,7 +16,7 @@ fn assert_refused(mut state: State, dialog: Dialog, typed: &[(&str, &str)], erro
 #[test]
 fn a_node_that_cannot_be_is_refused_at_its_field_in_every_form_for_nodes() {
     let long = "n".repeat(300);
-    let cases: [(&[(&str, &str)], &str); 6] = [
+    let cases: [(Typing, &str); 6] = [
         (&[("Taints", "gpu=true")], "Taints: a taint is"),
         (&[("Name", &long)], "Name: this name is past the limit"),
         (&[("CPU used from the start", "4001")], "CPU used from the start: more"),
@@ -39,7 +39,7 @@ fn a_node_that_cannot_be_is_refused_at_its_field_in_every_form_for_nodes() {
 
 #[test]
 fn a_step_that_cannot_run_is_refused_at_its_field() {
-    let cases: [(&str, &[(&str, &str)], &str); 18] = [
+    let cases: [(&str, Typing, &str); 18] = [
         (
             "expect",
             &[("Most skew", ""), ("Running", "3"), ("Skew over", "rack")],

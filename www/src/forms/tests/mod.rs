@@ -11,6 +11,9 @@ use crate::state::fixtures::{blue_green, parse, settle};
 use crate::state::{Action, Cue, Dialog, FormAction, State, Submission};
 use placeground::api::{Reply, Request, Server};
 
+/// The labels of fields, each with the text that is typed into it.
+type Typing<'a> = &'a [(&'a str, &'a str)];
+
 const NODES: &str = "nodes: [{name: node, count: 4, cpu: 4000, memory: 8192}]";
 
 /// A scenario, played to its end.
@@ -52,7 +55,7 @@ fn field(state: &State, label: &str) -> Option<super::Field> {
 
 /// Types into fields that the open form shows.
 #[track_caller]
-fn fill(state: &mut State, typed: &[(&str, &str)]) {
+fn fill(state: &mut State, typed: Typing) {
     for &(label, text) in typed {
         assert!(field(state, label).is_some(), "there is no field {label}");
         state.reduce(Action::Form(FormAction::Fill(label.into(), text.into())));
@@ -71,7 +74,7 @@ fn submit(state: &mut State, submission: Submission) {
 
 /// Opens a form, types into it and presses its button, if that is enabled.
 #[track_caller]
-fn accept(state: &mut State, dialog: Dialog, typed: &[(&str, &str)]) {
+fn accept(state: &mut State, dialog: Dialog, typed: Typing) {
     state.reduce(Action::open(dialog));
     fill(state, typed);
     if let Some(submission) = shown(state).submission {
@@ -81,7 +84,7 @@ fn accept(state: &mut State, dialog: Dialog, typed: &[(&str, &str)]) {
 
 /// The same, for a form that must then close.
 #[track_caller]
-fn save(state: &mut State, dialog: Dialog, typed: &[(&str, &str)]) {
+fn save(state: &mut State, dialog: Dialog, typed: Typing) {
     accept(state, dialog, typed);
     assert!(state.dialog.is_none(), "{:?}", errors(state));
 }

@@ -84,7 +84,7 @@ fn untouched_fields_stay_as_they_are_beside_one_that_is_typed_into() {
 
 #[test]
 fn a_field_that_is_hidden_saves_nothing() {
-    let cases: [(&str, &[(&str, &str)], &str); 7] = [
+    let cases: [(&str, Typing, &str); 7] = [
         ("submit: {job: b, type: batch, duration: 5m}", &[("Type", "Service")], "submit: {job: b, type: service}"),
         ("submit: {job: b}", &[("Type", "Batch"), ("Duration", "5m"), ("Type", "Service")], "submit: {job: b}"),
         ("submit: {job: b}", &[("Count", "7"), ("Type", "On every node")], "submit: {job: b, type: system}"),
@@ -106,7 +106,7 @@ fn a_field_that_is_hidden_saves_nothing() {
 
 #[test]
 fn the_right_choice_stays_right_whatever_lines_come_before_it() {
-    let cases: [(&[(&str, &str)], &str); 4] = [
+    let cases: [(Typing, &str); 4] = [
         (&[("Choices", "\na\n\nb\nc")], "[a, b, c], answer: 2"),
         (&[("Choices", "z\na\nb\nc")], "[z, a, b, c], answer: 3"),
         (&[("Choices", "a\nreworded\nc")], "[a, reworded, c], answer: 2"),
