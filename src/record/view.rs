@@ -60,7 +60,7 @@ impl JobView {
 pub struct GroupView {
     pub id: GroupId,
     pub name: String,
-    /// Means nothing for a job that runs on every node.
+    /// For a job that runs on every node, how many each node gets.
     pub count: u32,
     pub ask: Resources,
     /// Whole cores, on top of `ask`.

@@ -55,6 +55,12 @@ impl Sim {
         }
         let job = self.cluster.job(id);
         let earlier = self.cluster.watch(id).cloned().unwrap_or_default();
+        // Nomad never puts a system job's failed deployment aside, so no later revision gets one of its own.
+        if job.spec.kind.on_every_node() && matches!(earlier.state, WatchState::Failed { .. }) {
+            let watch =
+                Watch { revision: job.revision, version: job.version, state: earlier.state, ..Watch::default() };
+            return self.cluster.apply(Change::Watch(id, watch));
+        }
         let mut watch = Watch {
             revision: job.revision,
             version: job.version,

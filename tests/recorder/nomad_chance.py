@@ -129,6 +129,9 @@ def chance_in_system_update(player: Player, change: Change) -> str | None:
         ]
         if any(position(each["NodeName"]) < position(old["NodeName"]) for each in left):
             return "a system job is updated on some nodes ahead of earlier ones"
+        several = any(group["Count"] > 1 for group in old["Job"]["TaskGroups"])
+        if several and group_of(old) in change.pending:
+            return "any of a node's several allocations could be the one that fits"
     placed = [alloc for alloc in change.placed if is_system(alloc)]
     if len({alloc["CreateIndex"] for alloc in placed}) > 1 and not all(change.replaces(it, UPDATED) for it in placed):
         return "a system job fills a gap between the waves of an update"

@@ -1,6 +1,6 @@
 //! Plans a system or sysbatch job, which gives each node that suits it `count` allocations of each group.
 
-use crate::cluster::{Cluster, Fate, Group, Job};
+use crate::cluster::{Cluster, Fate, Group, Job, WatchState};
 use crate::domain::{AllocId, GroupId, JobId, NodeId, NodeStatus, Update};
 use crate::place::{Concern, Request};
 use crate::record::{DeploymentStatus, StopReason};
@@ -152,8 +152,17 @@ impl Survey<'_> {
     }
 }
 
-/// What a job with canaries waits for. Its pending count says nothing of that, as it includes the nodes to come.
+/// Whether outdated allocations are left, and no deployment will ask for the next wave since one has failed.
+pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
+    let has_failed = cluster.current_watch(job).is_some_and(|watch| matches!(watch.state, WatchState::Failed { .. }));
+    has_failed && cluster.groups_of(job).iter().any(|group| !cluster.group(*group).stale.is_empty())
+}
+
+/// What an unfinished update waits for. With canaries the pending count does not say, as it includes nodes to come.
 pub(super) fn holdup(cluster: &Cluster, job: JobId) -> Option<String> {
+    if is_unattended(cluster, job) {
+        return Some("once a system job's deployment has failed, Nomad updates one wave at each evaluation".into());
+    }
     let on_trial = cluster.current_watch(job)?.groups.values().any(|progress| progress.canaries > 0);
     let is_warming = cluster.groups_of(job).iter().any(|group| cluster.group(*group).warming > 0);
     let why = match is_warming {

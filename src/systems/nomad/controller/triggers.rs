@@ -1,6 +1,7 @@
 //! Which events have Nomad evaluate a job. That matters wherever an evaluation would do something that the last
 //! one left undone: fill a gap in a system or batch job, start a canary, or give up on pending work.
 
+use super::system;
 use crate::cluster::Cluster;
 use crate::domain::{AllocId, JobId, JobKind, NodeId, NodeStatus};
 use crate::place::Concern;
@@ -62,7 +63,7 @@ fn follows_health(cluster: &Cluster, id: JobId, allocs: &[AllocId]) -> bool {
     let progressed = allocs.is_empty() || allocs.iter().any(is_progress);
     match job.deployment.map(|deployment| deployment.status) {
         Some(DeploymentStatus::Failed) => false,
-        Some(_) => progressed,
+        Some(_) => progressed && !(is_system && system::is_unattended(cluster, id)),
         None if is_system => progressed && cluster.current_watch(id).is_some_and(|watch| !watch.groups.is_empty()),
         None => true,
     }

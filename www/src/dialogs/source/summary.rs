@@ -58,7 +58,7 @@ fn table(language: Language, jobs: &[(String, JobSummary)]) -> Html {
         html! {
             <tr>
                 <th scope="row">{ &group.name }{ kind }</th>
-                <td>{ if job.kind.on_every_node() { "1/node".into() } else { group.count.to_string() } }</td>
+                <td>{ if job.kind.on_every_node() { format!("{}/node", group.count) } else { group.count.to_string() } }</td>
                 <td>{ cpu }</td>
                 <td>{ size(group.ask.memory) }</td>
             </tr>
