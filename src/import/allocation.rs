@@ -37,7 +37,10 @@ pub struct Size {
 impl Allocation {
     pub fn read(record: &Value) -> Self {
         let index = text(&record["Name"]).rsplit_once('[').and_then(|(_, rest)| rest.strip_suffix(']')?.parse().ok());
-        let followed = ["NextAllocation", "FollowupEvalID"].iter().any(|key| !text(&record[key]).is_empty());
+        let has_successor = ["NextAllocation", "FollowupEvalID"].iter().any(|key| !text(&record[key]).is_empty());
+        // A replacement that found no node leaves only this mark, and is queued until there is room.
+        let awaits_room = record["RescheduleTracker"]["LastReschedule"] == "no placement";
+        let followed = has_successor || awaits_room;
         let job_type = text(either(&record["JobType"], &record["Job"]["Type"]));
         let state = match (text(&record["DesiredStatus"]), text(&record["ClientStatus"])) {
             ("run", "pending" | "running") => State::Running,

@@ -86,6 +86,17 @@ fn an_unfinished_update_goes_on_unless_it_has_failed() {
 }
 
 #[test]
+fn a_crashed_allocation_whose_replacement_found_no_node_is_pending() {
+    let mut files = files(&["api-"]);
+    edit_allocation(&mut files, "web.web[0]", |it| {
+        it["ClientStatus"] = json!("failed");
+        it["RescheduleTracker"] = json!({"LastReschedule": "no placement"});
+    });
+    let step = after(&import(&files).unwrap().text, &["expect: {job: web, pending: 1}"]);
+    assert!(step.expect.unwrap().held);
+}
+
+#[test]
 fn finished_batch_work_is_not_run_again() {
     let mut files = files(&["api-"]);
     edit_allocation(&mut files, "train.train[0]", |it| it["ClientStatus"] = json!("complete"));
