@@ -54,7 +54,8 @@ test("a draft shows outside the Text tab, and takes in the board's edits once it
   await expect(page.getByRole("group", { name: "Draft" })).toContainText("has an error");
   await app.click("Show the draft");
   await expect(app.editor).toContainText("canery");
-  await app.type(PINNED);
+  await app.click("Go to it");
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "Delete", "a"]) await page.keyboard.press(key);
   await expect(page.getByRole("alert")).toContainText("both changed the title");
   await app.click("Use the board's");
   await expect(app.steps).toHaveCount(3);
