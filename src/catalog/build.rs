@@ -112,6 +112,7 @@ fn assemble(options: &Options, added: &[Named<Box<dyn Scorer>>]) -> (Policy, Vec
         controller,
         feed: assembly.chosen("feed", FEEDS),
         warnings: Vec::new(),
+        warning_at_first_stop: None,
         honours: assembly.honours,
         labels: assembly.labels,
     };
@@ -170,6 +171,7 @@ impl Policy {
         let mut own_scorers = own.iter().filter_map(|(key, _)| key.strip_prefix("scorers."));
         let has_own_scorers = !added.is_empty() || own_scorers.any(|name| !is_idle(name));
         policy.spec = spec.clone();
+        policy.warning_at_first_stop = warnings::old_release(&options, &reads);
         policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
         policy.warnings.extend(warnings::of_policy(&own, &options, &reads, has_own_scorers));
         let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();

@@ -18,6 +18,8 @@ pub struct Policy {
     pub controller: Box<dyn Controller>,
     pub feed: Box<dyn Feed>,
     pub warnings: Vec<Problem>,
+    /// A warning that applies only to a run in which work stops, and so may have to be replaced.
+    pub warning_at_first_stop: Option<Problem>,
     pub(super) honours: BTreeSet<Rule>,
     /// Each label that a formula names, after the name of that formula.
     pub(super) labels: Vec<(String, String)>,

@@ -10,9 +10,6 @@ pub(super) const STRUCTURE: [&str; 8] = ["search", "combine", "best", "pick", "p
 pub(super) fn of_policy(own: &Options, options: &Options, read: &[&str], has_own_scorers: bool) -> Vec<Problem> {
     let mut warnings = overruled(own, options, has_own_scorers);
     warnings.extend(reversed_formulas(own, options));
-    if read.contains(&"release") {
-        warnings.extend(old_release(options));
-    }
     warnings.extend(unread(own, read));
     warnings
 }
@@ -59,13 +56,14 @@ fn reversed_formulas(own: &Options, options: &Options) -> Vec<Problem> {
     options.formulas().filter(|(.., weight)| *weight > 0.0).map(|(name, ..)| warn(name)).collect()
 }
 
-fn old_release(options: &Options) -> Option<Problem> {
+/// What an old release does not cover. It matters once an allocation stops, and so is said then.
+pub(super) fn old_release(options: &Options, read: &[&str]) -> Option<Problem> {
     let message = format!(
         "`release: {}` changes only how nodes are searched and scored; deployments, rescheduling and what follows a \
          preemption are those of Nomad 1.11.3",
         options.text("release")
     );
-    options.release().is_old.then(|| Problem::new(message).within("release"))
+    (read.contains(&"release") && options.release().is_old).then(|| Problem::new(message))
 }
 
 fn unread(own: &Options, read: &[&str]) -> Vec<Problem> {

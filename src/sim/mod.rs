@@ -224,6 +224,9 @@ impl Sim {
                     log.effect(|| Effect::Alloc(self.cluster.alloc_view(id)));
                 } else if ran {
                     log.effect(|| Effect::Stop(id));
+                    if let Some(warning) = self.policy.warning_at_first_stop.take() {
+                        log.warn(warning);
+                    }
                     if self.cluster.node(node).status != NodeStatus::Down {
                         self.agenda.room_appeared();
                     }

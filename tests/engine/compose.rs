@@ -183,9 +183,15 @@ fn a_preset_that_takes_the_lowest_score_says_so_of_a_formula() {
 }
 
 #[test]
-fn an_old_release_says_what_it_does_not_change() {
-    assert_has(&warnings(&under("{preset: nomad, release: 1.0.2}")), "changes only how nodes are searched and scored");
-    assert_eq!(warnings(&under("{preset: nomad, release: 1.11.3}")), "");
+fn an_old_release_says_what_it_does_not_change_once_that_matters() {
+    let deployed =
+        |release: &str| under(&format!("{{preset: nomad, release: {release}}}")) + "\n  - deploy: {job: web}";
+    assert_has(
+        &warnings(&deployed("1.0.2")),
+        "step 2: `release: 1.0.2` changes only how nodes are searched and scored",
+    );
+    assert_eq!(warnings(&deployed("1.11.3")), "");
+    assert_eq!(warnings(&under("{preset: nomad, release: 1.0.2}")), "");
 }
 
 #[test]
