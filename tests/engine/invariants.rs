@@ -74,7 +74,7 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
         assert!(state.status != NodeStatus::Down || state.allocs.is_empty(), "{text}");
         assert!(state.node.capacity.covers(state.used) || text.contains("openshift"), "{text}");
     }
-    for group in cluster.groups() {
+    for (at, group) in cluster.groups().iter().enumerate() {
         let job = cluster.job(group.job);
         let placed = (group.running_count() + group.ended.len()) as u32;
         if !group.wanted {
@@ -83,7 +83,9 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
             let missing = group.spec.count.checked_sub(placed).unwrap_or_else(|| panic!("{}\n{text}", job.spec.name));
             // Under Nomad, batch work that a drain's deadline stopped is not pending until its job is evaluated.
             let may_lag = job.spec.kind.is_batch() && text.contains("drain") && text.contains("nomad");
-            let least = if may_lag { 0 } else { missing };
+            let allocs = (0..cluster.placed()).map(|id| cluster.alloc(AllocId::at(id)));
+            let stopped = allocs.filter(|alloc| alloc.group.index() == at && alloc.fate == Fate::Stopped).count();
+            let least = if may_lag { missing.saturating_sub(stopped as u32) } else { missing };
             assert!((least..=missing + group.ended.len() as u32).contains(&group.pending), "{}\n{text}", job.spec.name);
         }
     }
