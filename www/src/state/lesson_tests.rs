@@ -26,6 +26,8 @@ fn written(text: &str) -> State {
     let scenario = parse(text);
     let mut state = blue_green(0);
     settle(&mut state, Action::edit(Cue::After(0), move |doc| doc.clone_from(&scenario)));
+    // That edit also set the first scenario's policy aside, which no lesson that was opened would have.
+    state.unfinished = Default::default();
     state
 }
 
