@@ -1,6 +1,6 @@
 //! What a job that came as a manifest asks for, beyond what every job can.
 
-use super::{Labels, Operand, Peers, Requirements, Resources, Taint, Toleration, Workload};
+use super::{Labels, NODE_NAME, Operand, Peers, Requirements, Resources, Taint, Test, Toleration, Workload};
 use std::{borrow::Cow, collections::BTreeMap};
 
 pub const MEBIBYTE: u64 = 1 << 20;
@@ -74,6 +74,15 @@ pub struct Pod {
 }
 
 impl Pod {
+    /// The only node that it may run on, where its affinity names just one, as that of an imported static pod does.
+    pub fn only_node(&self) -> Option<&str> {
+        let [term] = &self.required_nodes[..] else { return None };
+        term.0.iter().find_map(|requirement| match &requirement.test {
+            Test::In(names) if requirement.key == NODE_NAME && names.len() == 1 => Some(names[0].as_str()),
+            _ => None,
+        })
+    }
+
     /// A label of the pod with this index.
     pub fn label(&self, key: &str, index: u32) -> Option<Cow<'_, str>> {
         let numbered = self.numbering.as_ref().and_then(|numbering| numbering.label(key, index));

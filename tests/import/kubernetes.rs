@@ -166,3 +166,23 @@ fn every_pending_pod_of_an_ordered_stateful_set_is_pending() {
     let added = after(&imported.text, &["add: [{name: more, cpu: 4000, memory: 8000}]"]);
     assert_eq!((added.running.len(), pending(&added)), (3, vec![]));
 }
+
+#[test]
+fn a_static_pod_on_each_node_counts_once_against_the_limit() {
+    const NODES: usize = 1001;
+    let node = |at| {
+        let allocatable = json!({"cpu": "1", "memory": "1Gi", "pods": "110"});
+        json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": format!("n{at}")}, "status": {"allocatable": allocatable}})
+    };
+    let pod = |at| {
+        let owner = json!({"kind": "Node", "name": format!("n{at}"), "controller": true});
+        let annotations = json!({"kubernetes.io/config.mirror": "1"});
+        let metadata = json!({"name": format!("proxy-n{at}"), "annotations": annotations, "ownerReferences": [owner]});
+        let spec = json!({"nodeName": format!("n{at}"), "containers": [{"name": "proxy"}]});
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec, "status": {"phase": "Running"}})
+    };
+    let items: Vec<Value> = (0..NODES).map(node).chain((0..NODES).map(pod)).collect();
+    let text = json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string();
+    let imported = import(&[File { name: "cluster.json".into(), text }]).unwrap();
+    assert_eq!(after(&imported.text, &["drain: [n0]"]).running.len(), NODES);
+}

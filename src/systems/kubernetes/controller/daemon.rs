@@ -40,8 +40,13 @@ fn survey(pass: &mut Pass, memory: &mut Memory) {
         return;
     }
     let request = pass.world.request(pass.id, 0);
+    // A cluster has a static pod or two for each node, and each of them need look at only its own.
+    let candidates: Vec<NodeId> = match pass.group.spec.pod.as_ref().and_then(|pod| pod.only_node()) {
+        Some(name) => cluster.node_named(name).into_iter().collect(),
+        None => cluster.node_ids().collect(),
+    };
     let welcome = |node: &NodeId| pass.world.passes(&request, *node, &[], Concern::Status..=Concern::Rules);
-    memory.nodes = cluster.node_ids().filter(welcome).collect();
+    memory.nodes = candidates.into_iter().filter(welcome).collect();
     for id in pass.group.running() {
         let node = cluster.alloc(id).node;
         let in_scope = pass.world.passes(&request, node, &[], Concern::Scope..=Concern::Scope);
