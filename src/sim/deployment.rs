@@ -134,6 +134,8 @@ impl Sim {
                 Some(format!("every canary must be placed and healthy, and {}", self.holdup(job)))
             }
             _ if self.was_reverted(job) => Some("its deployment was reverted".into()),
+            // Canaries are made only beside an older allocation, and whether one runs can be a matter of luck.
+            _ if self.updates(job).any(|update| update.canary > 0) => Some("it has no canaries that wait".into()),
             _ => {
                 let advice = "deploy it with `canary` first";
                 return Err(Problem::new(format!("cannot promote {name}: it has no canaries that wait; {advice}")));

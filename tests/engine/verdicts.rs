@@ -7,7 +7,7 @@ use placeground::run::{self, Grouping, Odds, Scorecard};
 use placeground::scenario::{self, Scenario};
 use serde_json::Value;
 
-/// With about 46 seeds in 100 the canary finds no room, so `promote` is refused.
+/// With about 40 seeds in 100 the canary finds no room, so `promote` is refused.
 const SOME_CANNOT_FINISH: &str = "policy: nomad
 nodes: [{name: node, count: 4, cpu: 4000, memory: 4096}]
 steps:
@@ -242,4 +242,18 @@ fn offers_are_said_to_be_tried_in_order_only_where_the_first_wins() {
     for options in ["scorers: {load: 1}", "scorers: {own: count}", "best: highest", "search: first-fit"] {
         assert!(!in_order(options), "{options}");
     }
+}
+
+#[test]
+fn a_promotion_that_only_some_seeds_have_canaries_for_is_an_outcome() {
+    let text = "nodes: [{name: node, count: 4, cpu: 4000, memory: 4096}]
+steps:
+  - submit: {job: db, copies: 4, count: 1, memory: 1500}
+  - submit: {job: big, count: 1, memory: 2800}
+  - submit: {job: web, count: 1, memory: 2800}
+  - deploy: {job: web, canary: 1}
+  - add: [{name: x, cpu: 4000, memory: 4096}]
+  - promote: web";
+    let outcomes = layouts(text, 50);
+    assert!(outcomes.len() > 1 && outcomes.contains(&Vec::new()), "{outcomes:?}");
 }
