@@ -78,3 +78,20 @@ pub fn text(setting: &Setting) -> String {
         Setting::Map(map) => map.iter().map(|(key, it)| format!("{key}={}", text(it))).collect::<Vec<_>>().join(", "),
     }
 }
+
+/// The options that a policy sets, in words that are safe to export.
+pub fn options_in_words(policy: &PolicySpec) -> Vec<String> {
+    policy.options.iter().flat_map(|(key, value)| option_in_words(key, value)).collect()
+}
+
+/// One `key: value` for each value in an option, by its dotted key.
+fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
+    match value {
+        // It is a whole file, and may hold secrets. The link has it without them.
+        _ if key.eq_ignore_ascii_case("configuration") => vec!["with a KubeSchedulerConfiguration".into()],
+        Setting::Map(inner) => {
+            inner.iter().flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value)).collect()
+        }
+        _ => vec![format!("{key}: {}", text(value))],
+    }
+}

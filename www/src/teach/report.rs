@@ -1,10 +1,10 @@
 //! The moment on the board in words: as Markdown for a forum or a bug report, and for the foot of a picture.
 
-use crate::forms::policy::text;
+use crate::forms::policy::options_in_words;
 use crate::state::State;
 use crate::words::{Scale, group_name, short_cpu, size, standing, total_name};
 use placeground::api::{Sheet, markdown_text};
-use placeground::catalog::{PolicySpec, Setting};
+use placeground::catalog::PolicySpec;
 use placeground::domain::JobId;
 use placeground::record::{Explanation, NodeView, Picture, count};
 use placeground::scenario::Action;
@@ -33,20 +33,8 @@ pub fn circumstances(state: &State) -> String {
 
 /// A preset, with every option that the scenario gives it.
 pub fn policy_in_words(policy: &PolicySpec) -> String {
-    let options: Vec<String> = policy.options.iter().flat_map(|(key, value)| option_in_words(key, value)).collect();
+    let options = options_in_words(policy);
     if options.is_empty() { policy.preset.clone() } else { format!("{} ({})", policy.preset, options.join("; ")) }
-}
-
-/// One `key: value` for each value in an option, by its dotted key.
-fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
-    match value {
-        // It is a whole file, and may hold secrets. The link has it without them.
-        _ if key.eq_ignore_ascii_case("configuration") => vec!["with a KubeSchedulerConfiguration".into()],
-        Setting::Map(inner) => {
-            inner.iter().flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value)).collect()
-        }
-        _ => vec![format!("{key}: {}", text(value))],
-    }
 }
 
 /// The work that waits, as `web × 2` beside its job, and then the words for what is not listed.
@@ -128,6 +116,7 @@ mod tests {
     use super::*;
     use crate::state::fixtures::{blue_green, parse, settle};
     use crate::state::{Action, Cue, Transport, gestures};
+    use placeground::catalog::Setting;
     use placeground::domain::AllocId;
 
     const CHANGING: &str = "

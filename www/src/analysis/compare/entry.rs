@@ -1,7 +1,7 @@
 //! A variant as it is run, and as it is named.
 
 use crate::analysis::task::Setup;
-use crate::forms::policy::text;
+use crate::forms::policy::options_in_words;
 use crate::state::{State, Variant};
 use placeground::catalog::PolicySpec;
 use placeground::run::{distinct_names, letter, overridden};
@@ -38,7 +38,7 @@ impl Entry {
         let only_policies = !variants.iter().any(|it| matches!(it, Variant::Other(..)));
         let entry = |variant: &Variant| {
             let (scenario, policy) = variant.resolve(state);
-            let options = policy.options.iter().map(|(key, value)| format!("{key}: {}", text(value)));
+            let options = options_in_words(&policy);
             let (heading, lead) = match variant {
                 Variant::Other(name, _) => (name.clone(), Some(policy.preset.clone())),
                 Variant::Current if !only_policies => ("Now".into(), Some(policy.preset.clone())),
