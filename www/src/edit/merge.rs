@@ -93,6 +93,9 @@ impl Merge {
     /// The items that both sides left alone divide a list into stretches, which are merged one by one.
     fn list<T: Clone + PartialEq>(&mut self, part: &'static str, all: [&[T]; 3]) -> Vec<T> {
         let [base, text, board] = all;
+        if moves_what_is_gone(base, board, text) || moves_what_is_gone(base, text, board) {
+            return self.value(part, all);
+        }
         let places = places_in(text, base).into_iter().zip(places_in(board, base)).enumerate();
         let untouched = places.filter_map(|(in_base, (in_text, in_board))| Some([in_base, in_text?, in_board?]));
         let (mut merged, mut from) = (Vec::new(), [0; 3]);
@@ -122,6 +125,13 @@ impl Merge {
         }
         self.value(part, all)
     }
+}
+
+/// Whether one side has moved an item that the other has changed or deleted. Merged stretch by stretch, the item would
+/// come back at its new place.
+fn moves_what_is_gone<T: PartialEq>(base: &[T], moving: &[T], other: &[T]) -> bool {
+    let mut items = places_in(moving, base).into_iter().zip(base);
+    items.any(|(place, item)| place.is_none() && moving.contains(item) && !other.contains(item))
 }
 
 /// Where each item of `base` stands in `edited`, if it is still there and in order.
@@ -169,6 +179,12 @@ mod tests {
     fn two_changes_to_one_item_conflict_and_spare_the_rest() {
         assert_eq!(letters(["abc", "aXc", "aYcZ"]), ("aXcZ".into(), true));
         assert_eq!(letters(["abc", "aXc", "ac"]), ("aXc".into(), true));
+    }
+
+    #[test]
+    fn an_item_that_one_side_moved_and_the_other_changed_is_a_conflict() {
+        assert_eq!(letters(["abc", "aXc", "bac"]), ("aXc".into(), true));
+        assert_eq!(letters(["abc", "ac", "bac"]), ("ac".into(), true));
     }
 
     #[test]

@@ -82,7 +82,7 @@ pub fn change_all_like(doc: &mut Scenario, name: &str, spec: &NodeSpec) {
     }
 }
 
-/// Removes a node, the steps that were only about it, and the pins from it onward.
+/// Removes a node, the steps that were only about it, and the pins on it.
 pub fn remove(doc: &mut Scenario, name: &str) {
     if let Some((step, index)) = isolate(doc, name) {
         list_mut(doc, step).remove(index);
