@@ -68,7 +68,12 @@ pub fn tools(store: &Store, index: usize, form: &Filled) -> Html {
     let moving = |icon, label, to: Option<usize>| {
         let action = to.and_then(|to| match store.typed().is_empty() {
             true => Some(Action::Dialog(None).then(gestures::move_step(index, to))),
-            false => Some(form.submission.clone()?.then(gestures::move_step(index, to)).into()),
+            false => {
+                // Saving may put a step that adds nodes ahead of this one.
+                let submission = form.submission.clone()?;
+                let from = submission.edited.step().unwrap_or(index);
+                Some(submission.then(gestures::move_step(from, to + from - index)).into())
+            }
         });
         icon_button_if(action.is_some(), icon, label, store.with(move |_, _| action.clone()))
     };

@@ -34,8 +34,6 @@ pub enum Action {
     /// Accepts a draft that conflicts with the board, and says which of the two wins where they do.
     ResolveConflict(Side),
     Policy(Box<PolicyAction>),
-    /// A change to the unfinished work.
-    Unfinished(Rc<dyn Fn(&mut Unfinished)>),
     Transport(Transport),
     Select(Option<Subject>),
     Focus(Option<NodeId>),
@@ -75,10 +73,6 @@ pub enum Action {
 impl Action {
     pub fn edit(cue: Cue, change: impl Fn(&mut Scenario) + 'static) -> Self {
         Self::Edit(Rc::new(change), cue)
-    }
-
-    pub fn unfinished(change: impl Fn(&mut Unfinished) + 'static) -> Self {
-        Self::Unfinished(Rc::new(change))
     }
 
     pub fn open(dialog: Dialog) -> Self {

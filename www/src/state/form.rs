@@ -25,10 +25,24 @@ enum FormId {
     /// A new plain job, whatever name is suggested for it.
     NewJob,
     NewStep(scenario::Action),
-    Step(scenario::Action),
+    /// With how many steps before it do just the same.
+    Step(scenario::Action, usize),
     Lesson,
     Configuration(String),
     Variant(usize),
+}
+
+impl FormId {
+    fn of_step(steps: &[Step], index: usize) -> Option<Self> {
+        let action = &steps.get(index)?.action;
+        Some(Self::Step(action.clone(), steps[..index].iter().filter(|step| step.action == *action).count()))
+    }
+
+    /// The index of the step whose form this is.
+    fn index_in(&self, steps: &[Step]) -> Option<usize> {
+        let Self::Step(action, twins_before) = self else { return None };
+        (0..steps.len()).filter(|index| steps[*index].action == *action).nth(*twins_before)
+    }
 }
 
 #[derive(Clone)]
@@ -158,6 +172,10 @@ impl State {
                 let Some(id) = self.form_id() else { return };
                 let mut typed = self.take_edits();
                 typed.insert(label, text);
+                if let Some(name) = self.suggested_job_name() {
+                    // The next suggestion may differ, and these edits are for a job of this name.
+                    typed.entry("Name".into()).or_insert(name);
+                }
                 self.unfinished_mut().forms.0.push((id, typed));
             }
             FormAction::Discard => drop(self.take_edits()),
@@ -177,6 +195,27 @@ impl State {
         let dialog = self.unfinished.forms.0.iter().rev().find_map(|(form, _)| self.dialog_of(form));
         if let Some(dialog) = dialog.filter(|_| self.lesson.is_none()) {
             self.reduce(Action::offer("A form has edits that you have not saved.", "Show them", Action::open(dialog)));
+        }
+    }
+
+    /// Keeps edits with a step that is changed where it stands, as one is when a node that it names is renamed.
+    pub(super) fn carry_form_edits(&mut self, before: &[Step], after: &[Step]) {
+        if before.len() != after.len() {
+            return;
+        }
+        for position in 0..self.unfinished.forms.0.len() {
+            let (form, _) = &self.unfinished.forms.0[position];
+            let changed = form.index_in(before).filter(|_| form.index_in(after).is_none());
+            if let Some(id) = changed.and_then(|index| FormId::of_step(after, index)) {
+                self.unfinished_mut().forms.0[position].0 = id;
+            }
+        }
+    }
+
+    fn suggested_job_name(&self) -> Option<String> {
+        match &self.dialog {
+            Some(Dialog::NewStep(_, Step { action: scenario::Action::Submit(submit), .. })) => submit.job.clone(),
+            _ => None,
         }
     }
 
@@ -235,7 +274,7 @@ impl State {
                 FormId::NewJob
             }
             Dialog::NewStep(_, step) => FormId::NewStep(step.action.clone()),
-            Dialog::EditStep(index) => FormId::Step(self.doc().steps.get(*index)?.action.clone()),
+            Dialog::EditStep(index) => FormId::of_step(&self.doc().steps, *index)?,
             Dialog::Lesson => FormId::Lesson,
             Dialog::Configuration(text) => FormId::Configuration(text.to_string()),
             Dialog::VariantOptions(place) => FormId::Variant(*place),
@@ -253,7 +292,7 @@ impl State {
             }
             FormId::NewJob => Dialog::NewStep(steps.len(), crate::edit::jobs::starter(self.doc(), &[]).into()),
             FormId::NewStep(action) => Dialog::NewStep(steps.len(), action.clone().into()),
-            FormId::Step(action) => Dialog::EditStep(steps.iter().position(|step| step.action == *action)?),
+            FormId::Step(..) => Dialog::EditStep(form.index_in(steps)?),
             FormId::Lesson => Dialog::Lesson,
             FormId::Configuration(text) => Dialog::Configuration(text.as_str().into()),
             FormId::Variant(place) => Dialog::VariantOptions(*place),

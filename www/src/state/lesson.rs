@@ -50,6 +50,8 @@ pub enum Teach {
     Unplace,
     /// Takes back the whole attempt at the goal.
     Reset,
+    /// Brings back the answers and attempts that starting afresh has put away.
+    Restore(Box<Bookmark>),
 }
 
 #[derive(Clone)]
@@ -141,6 +143,12 @@ impl State {
                 self.bookmark_mut().reopen_questions(|_| false);
                 self.go_to_card(0);
             }
+            Teach::Restore(earlier) => {
+                let card = self.bookmark_mut().card;
+                *self.bookmark_mut() = *earlier;
+                self.bookmark_mut().card = card;
+                self.show_card();
+            }
             Teach::Back => self.go_to_card(self.card_index().saturating_sub(1)),
             Teach::Next => self.go_on(),
             Teach::Replay => self.replay_card(),
@@ -185,8 +193,12 @@ impl State {
     }
 
     fn start_lesson(&mut self, presenting: bool) {
-        self.unfinished_mut().lesson = Some(Bookmark::at_start());
+        let earlier = self.unfinished_mut().lesson.replace(Bookmark::at_start());
         self.enter_lesson(presenting);
+        if let Some(earlier) = earlier.filter(|bookmark| bookmark.attempts().next().is_some()) {
+            let restore = Action::Teach(Teach::Restore(earlier.into()));
+            self.reduce(Action::offer("The lesson starts afresh, without what you tried.", "Bring it back", restore));
+        }
     }
 
     fn enter_lesson(&mut self, presenting: bool) {

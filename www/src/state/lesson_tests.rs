@@ -121,6 +121,17 @@ fn what_was_tried_can_be_had_as_a_scenario_that_is_no_lesson() {
 }
 
 #[test]
+fn starting_afresh_offers_to_bring_back_what_was_tried() {
+    let mut state = at_goal();
+    play(&mut state, [Teach::Try(1), Teach::Leave, Teach::Start]);
+    assert_eq!(state.attempt_as_scenario(), None);
+    let (_, restore) = state.notice.clone().unwrap().offer.clone().unwrap();
+    settle(&mut state, Action::clone(&restore));
+    play(&mut state, [Teach::Leave]);
+    assert_eq!(state.attempt_as_scenario().unwrap().policy.preset, "even-distribution");
+}
+
+#[test]
 fn a_reload_keeps_the_place_the_answers_and_the_attempt() {
     let mut state = at_goal();
     let typed = |text: &str| Teach::Type(FORMULA.into(), text.into());

@@ -28,7 +28,6 @@ impl State {
             Action::DiscardDraft => self.discard_draft(),
             Action::ResolveConflict(winner) => self.resolve_conflict(winner),
             Action::Policy(action) => self.change_policy(*action),
-            Action::Unfinished(change) => change(self.unfinished_mut()),
             Action::Transport(transport)
                 if self.analysis.view == View::Compare && !matches!(transport, Transport::Speed(_)) =>
             {
@@ -105,6 +104,7 @@ impl State {
             let text = "Pinned placements stay where they are, whatever the seed or policy.";
             self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
         }
+        self.carry_form_edits(&now.doc.steps, &doc.steps);
         self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, discarded: None });
         self.revise(cue);
     }

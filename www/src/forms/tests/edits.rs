@@ -33,6 +33,32 @@ fn edits_stay_with_their_step_when_it_moves() {
 }
 
 #[test]
+fn steps_that_do_the_same_have_edits_of_their_own_which_outlast_a_rename() {
+    let mut state = with_steps("fail: [node2], recover: [node2], fail: [node2]");
+    state.reduce(Action::open(Dialog::EditStep(2)));
+    fill(&mut state, &[("Note", "Again.")]);
+    state.reduce(Action::Dialog(None));
+    save(&mut state, Dialog::EditNode("node2".into()), &[("Name", "spare")]);
+    let notes = [0, 2].map(|index| {
+        state.reduce(Action::open(Dialog::EditStep(index)));
+        field(&state, "Note").unwrap().text
+    });
+    assert_eq!(notes, ["", "Again."]);
+}
+
+#[test]
+fn a_new_job_keeps_its_suggested_name_with_its_edits() {
+    let mut state = with_steps("");
+    let suggested = parse("steps: [submit: {job: api}]").steps.remove(0);
+    state.reduce(Action::open(Dialog::NewStep(0, suggested)));
+    fill(&mut state, &[("Count", "7")]);
+    let mut state = reloaded(&state);
+    let (_, show) = state.notice.clone().unwrap().offer.clone().unwrap();
+    state.reduce(Action::clone(&show));
+    assert_eq!(field(&state, "Name").unwrap().text, "api");
+}
+
+#[test]
 fn a_step_that_is_moved_from_its_form_is_saved_first() {
     let mut state = left_with_edits();
     state.reduce(Action::open(Dialog::EditStep(1)));
