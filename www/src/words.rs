@@ -2,7 +2,7 @@
 
 use placeground::domain::Millis;
 use placeground::record::{Candidate, Explanation, GroupView, Heard, JobView, NodeView, Words, count, decimal, list};
-use placeground::scenario::{Action, Expect, NodeSpec, Scenario, Selector, Submit};
+use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Scenario, Selector, Submit};
 
 /// `512 MiB`, or `8 GiB` where that is exact.
 pub fn size(mebibytes: u64) -> String {
@@ -170,6 +170,7 @@ pub fn object(action: &Action) -> String {
         },
         Action::Promote(job) | Action::Rollback(job) | Action::Stop(job) => job.clone(),
         Action::Scale(scale) => format!("{} to {}", scale.job, scale.count),
+        Action::Rebalance(rebalance) if rebalance.job == Rebalance::ALL_JOBS => "all jobs".into(),
         Action::Rebalance(rebalance) => rebalance.job.clone(),
         Action::Launch(launch) => launch.job.clone(),
         Action::Crash(alloc) | Action::Evict(alloc) => format!("{} on {}", alloc.job, alloc.node),

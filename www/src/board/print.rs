@@ -44,11 +44,17 @@ impl Print {
 
 /// A name in at most so many characters. It keeps its end, which is often all that tells it from its neighbours.
 pub fn abridged(name: &str, most: usize) -> String {
+    if name.chars().count() <= most {
+        return name.into();
+    }
+    // A domain, such as `.ec2.internal`, is the same for every node. An address such as 10.0.0.5 has none.
+    let has_domain = name.rsplit('.').next().is_some_and(|last| last.chars().all(char::is_alphabetic));
+    let name = name.split('.').next().filter(|host| has_domain && !host.is_empty()).unwrap_or(name);
     let length = name.chars().count();
     if length <= most {
         return name.into();
     }
-    let end = most / 3;
+    let end = most / 2;
     let tail: String = name.chars().skip(length - end).collect();
     clipped(name, most - end) + &tail
 }
@@ -71,7 +77,9 @@ mod tests {
 
     #[test]
     fn a_long_name_keeps_both_its_ends() {
-        assert_eq!(abridged("wörker-pool-a-17", 10), "wörker…-17");
+        assert_eq!(abridged("wörker-pool-a-17", 10), "wörk…-a-17");
+        assert_eq!(abridged("ip-10-0-14-20.eu-west-1.compute.internal", 13), "ip-10-0-14-20");
+        assert_eq!(abridged("192.168.100.205", 10), "192.…0.205");
         assert_eq!(abridged("node1", 5), "node1");
         assert_eq!(abridged("node1", 0), "…");
     }

@@ -48,7 +48,10 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         (Action::Launch(Launch { job: job.clone(), times: None }), "Run a periodic job now"),
         (Action::Crash(alloc.clone()), "One fails by itself"),
         (Action::Evict(alloc), "Stop one, to be placed afresh"),
-        (Action::Rebalance(Rebalance { job: job.clone(), over: None }), "Even a job out; Placeground's own"),
+        (
+            Action::Rebalance(Rebalance { job: Rebalance::ALL_JOBS.into(), over: None }),
+            "Even work out; Placeground's own",
+        ),
         (Action::Add(names::unused(&extra, &names::taken(state.doc(), None))), "New nodes join"),
         (Action::Fail(nodes()), "Nodes go down"),
         (Action::Recover(nodes()), "Nodes return to service"),

@@ -107,10 +107,14 @@ fn card(store: &Store, id: JobId, opened: Option<&Opened>, open: bool) -> Html {
         _ if job.kind.on_every_node() => running.to_string(),
         _ => format!("{running}/{wanted}"),
     };
+    let (namespace, short_name) = job.name.split_at(job.name.rfind('/').map_or(0, |slash| slash + 1));
     let head = html! {
         <>
             <i class="swatch" />
-            <strong title={job.name.clone()}>{ &job.name }</strong>
+            <strong title={job.name.clone()}>
+                if !namespace.is_empty() { <span class="namespace">{ namespace }</span> }
+                { short_name }
+            </strong>
             <span class="muted">{ format!(" v{} ", job.version) }</span>
             <span class="figures" title="Running, and wanted">{ figures }</span>
         </>

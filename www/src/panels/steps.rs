@@ -9,7 +9,7 @@ use crate::teach::embed;
 use crate::ui::{Icon, button, hue, icon, icon_button};
 use crate::words::verb;
 use placeground::record::EventKind;
-use placeground::scenario::Scenario;
+use placeground::scenario::{Scenario, Step};
 use yew::prelude::*;
 
 /// How many steps are drawn on each side of the playhead.
@@ -159,9 +159,13 @@ fn face(props: &CardProps) -> Html {
             >
                 <span class="number">{ index + 1 }</span>
                 { " " }
-                <strong>{ verb(&step.action) }</strong>
-                { " " }
-                <span class="object">{ run.object(index, &step.action) }</span>
+                if *step == Step::as_imported() {
+                    <strong>{ "As exported" }</strong>
+                } else {
+                    <strong>{ verb(&step.action) }</strong>
+                    { " " }
+                    <span class="object">{ run.object(index, &step.action) }</span>
+                }
             </button>
             { icon_button(Icon::Pencil, format!("Edit step {}", index + 1), edit) }
             <div class="foot">
