@@ -47,7 +47,7 @@ for (const program of ["app", "worker"]) {
   test(`if ${program}.wasm cannot be fetched, the page says so`, async ({ page, context, faults }) => {
     await context.route(`**/${program}.wasm`, (route) => route.fulfill({ status: 404 }));
     await page.goto("./");
-    await expect(page.getByRole("alert").first()).toContainText(/reload/i);
+    await expect(page.getByRole("alert").first()).toContainText(/could not (start|load)/);
     // The worker reports the missing file as an error of its own.
     faults.length = 0;
   });
@@ -58,7 +58,7 @@ test("a Kubernetes link is usable within the budget, and no request blocks the p
   page.on("request", (request) => requests.add(request.resourceType()));
   await app.finish(example("ask-restart-skew"));
   await app.allocations.first().click();
-  expect(await app.scores()).toHaveLength(4);
+  expect((await app.scores())[0]).toContain("NodeResourcesFit");
   await app.click("Reroll");
   await app.showText();
   expect(await app.link()).toContain("#");
