@@ -5,7 +5,7 @@ PORT ?= 8080
 SEEDS ?= 1 200
 SECONDS ?= 60
 
-.PHONY: serve site package test lint conformance bench fuzz tools
+.PHONY: serve site package check test lint conformance bench fuzz tools
 
 serve: tools
 	env trunk serve $(TRUNK_FLAGS) --port $(PORT)
@@ -27,9 +27,12 @@ lint: tools
 	tests/recorder/lint.sh
 	env shellcheck --external-sources --source-path=SCRIPTDIR scripts/*.sh tests/*/*.sh bench/*.sh .ci/run
 
-test: lint site package
-	scripts/setup.sh browser
+# The part of `test` that needs no browser.
+check: lint
 	env cargo test --locked --workspace --profile checked
+
+test: check site package
+	scripts/setup.sh browser
 	env cargo build --locked --release
 	npm test
 
