@@ -96,7 +96,13 @@ export class Playground {
   }
 
   async retitle(title) {
-    await this.title.fill(title);
+    if (this.inFirefox) {
+      // Playwright's `fill` sets the value by script there, and then Enter sends no `change`.
+      await this.title.press("ControlOrMeta+a");
+      await this.title.pressSequentially(title);
+    } else {
+      await this.title.fill(title);
+    }
     await this.title.press("Enter");
     await this.settled();
   }
