@@ -166,14 +166,10 @@ impl Policy {
         }
         let (mut policy, reads) = assemble(&options, added);
         check_scorers(&policy.pipeline, &options.text("search"))?;
-        // A formula that is switched off is only being kept for later.
-        let is_idle = |name: &str| own.formulas().any(|(formula, _, weight)| formula == name && weight == 0.0);
-        let mut own_scorers = own.iter().filter_map(|(key, _)| key.strip_prefix("scorers."));
-        let has_own_scorers = !added.is_empty() || own_scorers.any(|name| !is_idle(name));
         policy.spec = spec.clone();
         policy.warning_at_first_stop = warnings::old_release(&options, &reads);
         policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
-        policy.warnings.extend(warnings::of_policy(&own, &options, &reads, has_own_scorers));
+        policy.warnings.extend(warnings::of_policy(&own, &options, &reads, !added.is_empty()));
         let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
         policy.summary = match changes.len() {
             0 => spec.preset.to_lowercase(),

@@ -1,9 +1,8 @@
 //! A policy laid out part by part, for a form that changes it.
 
 use super::build::{options_in_use, weight};
-use super::options::Options;
+use super::options::{Options, STRUCTURE};
 use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
-use super::warnings::STRUCTURE;
 use super::{PartInfo, PolicyInfo, PolicySpec, Term, configuration, presets};
 use crate::parts::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;
@@ -64,11 +63,11 @@ fn sole_readers(own: &Options) -> BTreeMap<String, String> {
 pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
     let preset = presets::settings(&spec.preset)?;
     // A configuration that cannot be read must not hide the form in which it is put right.
-    let configured = configuration::lay_over(preset.clone(), &Options::default().with(&spec.options)?);
+    let written = Options::default().with(&spec.options)?;
+    let configured = configuration::lay_over(preset.clone(), &written);
     let preset = configured.map_or(preset, |(configured, _)| configured);
     let own = preset.clone().with(&spec.options)?;
     // An option that is set keeps its field when its part is switched off, so that it can be seen and taken out.
-    let written = Options::default().with(&spec.options)?;
     let mut shown: Vec<&str> = options_in_use(&own);
     shown.extend(written.iter().map(|(key, _)| key).filter(|key| !STRUCTURE.contains(key)));
     let mut scorers = family("scorers", SCORERS, &preset, &own);

@@ -9,6 +9,9 @@ use std::collections::BTreeMap;
 
 const FORMULAS: usize = 16;
 
+/// The options that choose among parts, or say how they are put together.
+pub(super) const STRUCTURE: [&str; 8] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed", "words"];
+
 fn known() -> Vec<OptionInfo> {
     let option = |key: &str, label: &str, help: &str, kind, default| OptionInfo {
         key: key.into(),

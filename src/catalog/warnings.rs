@@ -1,17 +1,20 @@
 //! Warnings about a policy whose settings do not do what their author would expect.
 
-use super::options::Options;
+use super::options::{Options, STRUCTURE};
 use crate::problem::Problem;
 
-/// The options that choose among parts, or say how they are put together.
-pub(super) const STRUCTURE: [&str; 8] = ["search", "combine", "best", "pick", "preempt", "rollout", "feed", "words"];
-
 /// `own` is what the user wrote, `options` is that laid over the preset, and `read` the options that its parts read.
-pub(super) fn of_policy(own: &Options, options: &Options, read: &[&str], has_own_scorers: bool) -> Vec<Problem> {
-    let mut warnings = overruled(own, options, has_own_scorers);
+pub(super) fn of_policy(own: &Options, options: &Options, read: &[&str], has_rust_scorers: bool) -> Vec<Problem> {
+    let mut warnings = overruled(own, options, has_rust_scorers || sets_scorers(own));
     warnings.extend(reversed_formulas(own, options));
     warnings.extend(unread(own, read));
     warnings
+}
+
+/// Whether the user has set any scorer. A formula that is switched off is only being kept for later.
+fn sets_scorers(own: &Options) -> bool {
+    let is_idle = |name: &str| own.formulas().any(|(formula, _, weight)| formula == name && weight == 0.0);
+    own.iter().filter_map(|(key, _)| key.strip_prefix("scorers.")).any(|name| !is_idle(name))
 }
 
 /// Settings that the rest of the policy makes idle.
