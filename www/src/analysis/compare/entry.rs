@@ -72,3 +72,21 @@ impl Entry {
 pub fn badge(place: usize) -> Html {
     html! { <span class="letter">{ letter(place) }</span> }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::edit::policy::configure;
+    use crate::state::fixtures::{blue_green, settle};
+    use crate::state::{Action, Cue};
+
+    #[test]
+    fn a_schedulers_configuration_is_named_and_never_quoted() {
+        let text = "# token: hunter2\napiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration";
+        let mut state = blue_green(0);
+        settle(&mut state, Action::edit(Cue::Stay, |doc| configure(&mut doc.policy, Some(text))));
+        let names = Entry::all(&state).into_iter().flat_map(|entry| [entry.detail, entry.full_name]);
+        let names: String = names.collect();
+        assert!(names.contains("with a KubeSchedulerConfiguration") && !names.contains("hunter2"), "{names}");
+    }
+}
