@@ -21,6 +21,11 @@ pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?.filter(|_| !is_embedded())
 }
 
+/// What only this tab remembers. An embed has none of this either.
+pub fn session_storage() -> Option<Storage> {
+    window().session_storage().ok()?.filter(|_| !is_embedded())
+}
+
 pub fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }

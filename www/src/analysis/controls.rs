@@ -2,7 +2,6 @@
 
 use super::figures::runs;
 use super::task::{Status, Task};
-use crate::browser;
 use crate::edit::steps;
 use crate::state::{Action, Cue, Inquiry, Run};
 use crate::store::{Same, Store};
@@ -112,8 +111,7 @@ pub fn export(store: &Store, what: &'static str, sheet: impl Fn() -> Sheet + 'st
         let sheet = sheet.clone();
         let onclick = store.with(move |state, _| {
             let name = format!("{what} {}", state.doc().title);
-            let saved = browser::download(&name, &format.to_lowercase(), &write(&sheet()));
-            saved.is_err().then(|| Action::say("The browser would not save the file."))
+            ui::download(&name, &format.to_lowercase(), &write(&sheet()))
         });
         let label = format!("Export the {what} as {format}");
         html! {

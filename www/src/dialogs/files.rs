@@ -140,7 +140,5 @@ fn whole(state: &State) -> String {
 
 /// Returns what to say if it fails.
 fn download(state: &State, text: &str) -> Option<Action> {
-    browser::download(&state.doc().title, "yaml", text)
-        .err()
-        .map(|_| Action::say("The browser would not save the file."))
+    ui::download(&state.doc().title, "yaml", text)
 }

@@ -4,7 +4,6 @@
 use crate::browser::{self, site_address};
 use crate::saved::{Saved, SavedWork};
 use gloo_utils::window;
-use web_sys::Storage;
 
 const TAB_KEY: &str = "placeground.tab";
 
@@ -29,14 +28,14 @@ pub fn mark(saved: &Saved, entry: Entry) {
 
 /// Notes what this tab has open, for when it comes to the site again by an entry that stands for nothing.
 pub fn hold_in_this_tab(saved: &Saved) {
-    let Some(storage) = tab_storage() else { return };
+    let Some(storage) = browser::session_storage() else { return };
     if browser::json(&shortest(saved)).is_none_or(|json| storage.set_item(TAB_KEY, &json).is_err()) {
         drop(storage.remove_item(TAB_KEY));
     }
 }
 
 fn in_this_tab() -> Option<Saved> {
-    let json = tab_storage()?.get_item(TAB_KEY).ok()??;
+    let json = browser::session_storage()?.get_item(TAB_KEY).ok()??;
     serde_wasm_bindgen::from_value(js_sys::JSON::parse(&json).ok()?).ok()
 }
 
@@ -64,8 +63,4 @@ fn shortest(saved: &Saved) -> Saved {
         true => saved.clone(),
         false => Saved { key: saved.key.clone(), writer: saved.writer.clone(), ..Saved::default() },
     }
-}
-
-fn tab_storage() -> Option<Storage> {
-    window().session_storage().ok()?.filter(|_| !crate::teach::embed::is_embedded())
 }

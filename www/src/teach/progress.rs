@@ -1,7 +1,7 @@
 //! Which lessons and challenges have been finished in this browser.
 
 use super::course::COURSE;
-use crate::browser::local_storage;
+use crate::browser::{local_storage, session_storage};
 use web_sys::Storage;
 
 /// Every release keeps progress under these keys.
@@ -11,7 +11,7 @@ fn key(name: &str) -> String {
 
 /// Forgotten progress waits in the tab's own storage, so that it can be restored until the tab is closed.
 fn forgotten() -> Option<Storage> {
-    gloo_utils::window().session_storage().ok()?
+    session_storage()
 }
 
 fn holds(storage: Option<Storage>, name: &str) -> bool {

@@ -25,7 +25,8 @@ pub use inline::Inline;
 pub use modal::Modal;
 pub use window::{MOST_ROWS, Window};
 
-use crate::state::Run;
+use crate::browser;
+use crate::state::{Action, Run};
 use placeground::domain::JobId;
 use placeground::problem::Problem;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
@@ -141,4 +142,9 @@ pub fn prose(text: &str) -> Html {
 /// A problem with its place.
 pub fn problem(problem: &Problem) -> Html {
     prose(&crate::words::capitalized(&problem.to_string()))
+}
+
+/// Saves a text as a file, and returns what to say if that fails.
+pub fn download(name: &str, extension: &str, text: &str) -> Option<Action> {
+    browser::download(name, extension, text).err().map(|_| Action::say("The browser would not save the file."))
 }
