@@ -1,6 +1,6 @@
 //! Adds a scorer of one's own to a preset, and compares the odds: `cargo run --example add_scorer`.
 
-use placeground::place::{Cx, Scorer, Site};
+use placeground::engine::pipeline::{Context, NodeInfo, Scorer};
 use placeground::run::{Grouping, sweep};
 use placeground::{problem::Problem, scenario, sim::Script};
 
@@ -9,12 +9,12 @@ use placeground::{problem::Problem, scenario, sim::Script};
 struct SameVersion;
 
 impl Scorer for SameVersion {
-    fn score(&mut self, cx: &Cx, site: Site) -> Option<f64> {
+    fn score(&mut self, cx: &Context, site: NodeInfo) -> Option<f64> {
         let here = site.state.count_version(cx.request.group, cx.request.version);
         Some(if here == 0 { 1.0 } else { -1.0 })
     }
 
-    fn working(&mut self, cx: &Cx, _: Site) -> String {
+    fn working(&mut self, cx: &Context, _: NodeInfo) -> String {
         format!("1 without version {}, and −1 with it", cx.request.version)
     }
 }

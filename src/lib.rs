@@ -26,37 +26,33 @@ pub mod problem;
 
 pub mod yaml;
 
-pub mod chance;
+pub mod random;
 
-pub mod domain;
+pub mod model;
 
 pub mod record;
 
-pub mod cluster;
+pub mod engine;
 
-pub mod place;
-
-pub mod rollout;
-
-pub mod parts;
-
-pub mod manifest;
+pub mod plugins;
 
 pub mod systems;
 
 pub mod catalog;
 
-pub mod jobspec;
-
 pub mod scenario;
 
 pub mod sim;
 
-pub mod run;
+pub mod analysis;
 
 pub mod import;
 
 pub mod api;
+
+pub mod run;
+
+pub mod place;
 
 #[cfg(feature = "cli")]
 pub mod cli;

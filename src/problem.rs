@@ -34,7 +34,12 @@ pub struct Place {
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), path: Vec::new(), place: None, depends_on_run: false }
+        Self {
+            message: message.into(),
+            path: Vec::new(),
+            place: None,
+            depends_on_run: false,
+        }
     }
 
     /// A step that is well written, but cannot be taken because of where earlier work landed or failed to. Over many
@@ -85,7 +90,10 @@ impl Problem {
         let name: String = name.chars().take(crate::limits::NAME_BYTES).collect();
         let typed = name.to_lowercase();
         let known: Vec<&str> = known.into_iter().collect();
-        let nearest = known.iter().map(|each| (strsim::osa_distance(&typed, &each.to_lowercase()), each)).min();
+        let nearest = known
+            .iter()
+            .map(|each| (strsim::osa_distance(&typed, &each.to_lowercase()), each))
+            .min();
         let hint = match nearest {
             Some((distance, near)) if distance <= (name.len() / 3).max(1) => format!("; did you mean `{near}`?"),
             Some(_) if known.len() <= LISTED => format!("; expected one of: {}", known.join(", ")),
@@ -109,8 +117,11 @@ impl From<usize> for Key {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut places: Vec<String> =
-            self.place.iter().map(|place| format!("line {}, column {}", place.line, place.column)).collect();
+        let mut places: Vec<String> = self
+            .place
+            .iter()
+            .map(|place| format!("line {}, column {}", place.line, place.column))
+            .collect();
         places.extend(self.step().map(|step| format!("step {}", step + 1)));
         if let [Key::Name(name), Key::Item(entry), ..] = self.path.as_slice()
             && name == "start"

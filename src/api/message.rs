@@ -1,16 +1,16 @@
 //! What the page asks of the engine, and what it gets back.
 
 use super::Content;
+use crate::analysis::{Chart, Comparison, Grouping, Judgement, Move, Odds, Scorecard, Shrunk};
 use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
-use crate::domain::NodeId;
 use crate::import::{File, Imported};
-use crate::jobspec::Inspection;
-use crate::manifest;
-use crate::parts::formula::Mistake;
+use crate::model::NodeId;
+use crate::plugins::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
-use crate::run::{Chart, Comparison, Grouping, Judgement, Move, Odds, Scorecard, Shrunk};
 use crate::scenario::Scenario;
+use crate::systems::kubernetes::manifest;
+use crate::systems::nomad::jobspec::Inspection;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -28,9 +28,9 @@ pub fn recognize(files: &[File]) -> Result<Content, Problem> {
     match each[..] {
         [Some(content)] => Ok(content),
         _ if each.contains(&Some(Content::Export)) => Ok(Content::Export),
-        [] | [None] => {
-            Err(Problem::new("this is not a scenario, a Nomad jobspec, a Kubernetes manifest or a cluster's export"))
-        }
+        [] | [None] => Err(Problem::new(
+            "this is not a scenario, a Nomad jobspec, a Kubernetes manifest or a cluster's export",
+        )),
         _ if each.iter().all(|it| *it == Some(Content::Manifests)) => Ok(Content::Manifests),
         _ => Err(Problem::new(
             "only manifests, or the files of a cluster's export, can be taken together; give the rest one at a time",
@@ -40,7 +40,9 @@ pub fn recognize(files: &[File]) -> Result<Content, Problem> {
 
 fn content(text: &str) -> Option<Content> {
     let text = text.trim_start_matches('\u{feff}');
-    let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with("```"));
+    let lines = text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with("```"));
     let first = lines.clone().next()?.trim_start();
     match first {
         _ if is_link(&text[text.find(first)?..]) && first.contains("#v") => Some(Content::Link),
@@ -53,8 +55,14 @@ fn content(text: &str) -> Option<Content> {
 fn outline<'a>(text: &str, mut lines: impl Iterator<Item = &'a str> + Clone) -> Option<Content> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = lines.clone().filter(|line| !line.starts_with("---")).map(indent).min()?;
-    let keys = lines.clone().filter(|line| indent(line) == margin).filter_map(|line| line.trim().split_once(':'));
-    let has = |names: &[&str]| keys.clone().any(|(key, _)| names.iter().any(|name| name.eq_ignore_ascii_case(key)));
+    let keys = lines
+        .clone()
+        .filter(|line| indent(line) == margin)
+        .filter_map(|line| line.trim().split_once(':'));
+    let has = |names: &[&str]| {
+        keys.clone()
+            .any(|(key, _)| names.iter().any(|name| name.eq_ignore_ascii_case(key)))
+    };
     let opens_job = |line: &str| {
         let rest = line.trim_start().trim_start_matches('"').strip_prefix("job");
         rest.is_some_and(|rest| rest.starts_with([' ', '\t', '"']) && rest.contains(['"', '{']))
@@ -78,7 +86,9 @@ fn json(text: &str) -> Option<Content> {
     // In a list, or in JSON that is broken, a key counts wherever it stands.
     let has = |names: &[&str]| match &keys {
         Some(keys) => names.iter().any(|name| keys.contains_key(*name)),
-        None => names.iter().any(|name| text.contains(&format!("\"{name}\":")) || text.contains(&format!("{name}: "))),
+        None => names
+            .iter()
+            .any(|name| text.contains(&format!("\"{name}\":")) || text.contains(&format!("{name}: "))),
     };
     let alone = text.starts_with('{') && documents.next().is_none_or(|next| next.is_err());
     match () {
@@ -96,7 +106,9 @@ fn json(text: &str) -> Option<Content> {
 fn kubernetes(text: &str) -> Content {
     let values = text.match_indices("kind").filter_map(|(at, key)| {
         let rest = text[at + key.len()..].trim_start_matches(['"', ' ']).strip_prefix(':')?;
-        rest.trim_start_matches(['"', '\'', ' ']).split(|it: char| !it.is_ascii_alphanumeric()).next()
+        rest.trim_start_matches(['"', '\'', ' '])
+            .split(|it: char| !it.is_ascii_alphanumeric())
+            .next()
     });
     let kinds: BTreeSet<&str> = values.collect();
     let configures = |kind: &&str| matches!(*kind, CONFIGURATION | "ConfigMap") || kind.ends_with("Args");

@@ -1,11 +1,11 @@
 //! The results that `--format json` prints.
 
-use crate::cluster::Cluster;
+use crate::analysis::Replay;
+use crate::engine::cluster::Cluster;
+use crate::engine::pipeline::Detail;
 use crate::limits;
-use crate::place::Detail;
 use crate::problem::Problem;
 use crate::record::{Decision, EventKind, Explanation, Moment, Timeline, Verdict, count};
-use crate::run::Replay;
 use crate::scenario::{self, Action, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
 use serde::Serialize;
@@ -127,13 +127,21 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                 placements.push(placement(sim.cluster(), &decision, why.map(|it| *it)));
             }
             Progress::StepDone(expect) => {
-                let step = Step { expect, placements: std::mem::take(&mut placements), ..state(sim.cluster(), &log) };
+                let step = Step {
+                    expect,
+                    placements: std::mem::take(&mut placements),
+                    ..state(sim.cluster(), &log)
+                };
                 rows += step.stops.len() + step.running.len() + step.pending.len();
                 steps.push(step);
                 log.events.clear();
             }
             Progress::Finished => {
-                return Ok(Run { warnings: log.warnings.iter().map(Problem::to_string).collect(), start, steps });
+                return Ok(Run {
+                    warnings: log.warnings.iter().map(Problem::to_string).collect(),
+                    start,
+                    steps,
+                });
             }
         }
     }
@@ -160,7 +168,7 @@ pub(crate) fn summary_with_end(scenario: &Scenario) -> Result<(Summary, Vec<Prob
     Ok((summary, log.warnings, sim))
 }
 
-fn names(cluster: &Cluster, group: crate::domain::GroupId) -> (String, String) {
+fn names(cluster: &Cluster, group: crate::model::GroupId) -> (String, String) {
     let group = cluster.group(group);
     (cluster.job(group.job).spec.name.clone(), group.spec.name.clone())
 }
@@ -170,14 +178,34 @@ fn placement(cluster: &Cluster, decision: &Decision, why: Option<Explanation>) -
     let (candidates, rejected) = why.map(|why| tables(cluster, why)).unzip();
     let Decision { version, index, canary, ask, pinned, examined, .. } = *decision;
     let (node, cpu, memory) = (decision.landed.map(|(_, node)| cluster.name(node).into()), ask.cpu, ask.memory);
-    Placement { job, group, version, index, canary, cpu, memory, node, pinned, examined, candidates, rejected }
+    Placement {
+        job,
+        group,
+        version,
+        index,
+        canary,
+        cpu,
+        memory,
+        node,
+        pinned,
+        examined,
+        candidates,
+        rejected,
+    }
 }
 
 fn tables(cluster: &Cluster, why: Explanation) -> (Vec<Candidate>, Vec<Rejected>) {
     let candidates = why.candidates.into_iter().map(|it| {
         let scores = why.columns.iter().zip(it.scores);
-        let scores = scores.filter_map(|(column, score)| Some((column.name.clone(), score?.value.into()))).collect();
-        Candidate { node: cluster.name(it.node).into(), sampled: it.reached.is_some(), total: it.total, scores }
+        let scores = scores
+            .filter_map(|(column, score)| Some((column.name.clone(), score?.value.into())))
+            .collect();
+        Candidate {
+            node: cluster.name(it.node).into(),
+            sampled: it.reached.is_some(),
+            total: it.total,
+            scores,
+        }
     });
     let rejected = why.rejected.into_iter();
     let rejected =
@@ -192,19 +220,24 @@ fn state(cluster: &Cluster, log: &Log) -> Step {
         if let EventKind::Stop { alloc, reason } = event.kind {
             let alloc = cluster.alloc(alloc);
             let ((job, group), node) = (names(cluster, alloc.group), cluster.name(alloc.node).into());
-            step.stops.push(Stop { job, group, version: alloc.version, node, reason: reason.text() });
+            step.stops
+                .push(Stop { job, group, version: alloc.version, node, reason: reason.text() });
         }
     }
-    let tallies = cluster.node_ids().flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, it.1)));
+    let tallies = cluster
+        .node_ids()
+        .flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, it.1)));
     let mut tallies: Vec<_> = tallies.collect();
     tallies.sort_unstable();
     for ((group, version), node, count) in tallies {
         let (job, group) = names(cluster, group);
-        step.running.push(Running { job, group, version, node: cluster.name(node).into(), count });
+        step.running
+            .push(Running { job, group, version, node: cluster.name(node).into(), count });
     }
     for group in cluster.groups().iter().filter(|group| group.pending > 0) {
         let job = cluster.job(group.job).spec.name.clone();
-        step.pending.push(Pending { job, group: group.spec.name.clone(), count: group.pending });
+        step.pending
+            .push(Pending { job, group: group.spec.name.clone(), count: group.pending });
     }
     step
 }
@@ -214,7 +247,10 @@ pub const SWEEP_RUNS: u64 = 1000;
 
 /// How many seeds a check tries unless it is told: one, or a sweep's if an expectation speaks of a share of runs.
 pub fn check_runs(scenario: &Scenario) -> u64 {
-    let shares = scenario.steps.iter().any(|step| matches!(&step.action, Action::Expect(it) if it.in_runs.is_some()));
+    let shares = scenario
+        .steps
+        .iter()
+        .any(|step| matches!(&step.action, Action::Expect(it) if it.in_runs.is_some()));
     if shares { SWEEP_RUNS } else { 1 }
 }
 
@@ -229,7 +265,10 @@ pub fn find(timeline: &Timeline, at: Moment) -> Result<usize, Problem> {
     timeline.find(at).ok_or_else(|| {
         let has = match timeline.steps.get(at.step as usize) {
             Some(step) => {
-                let made = timeline.events[step.events.clone()].iter().filter_map(|event| event.decision()).count();
+                let made = timeline.events[step.events.clone()]
+                    .iter()
+                    .filter_map(|event| event.decision())
+                    .count();
                 format!("step {} makes {}", at.step + 1, count(made, "placement"))
             }
             None => format!("the scenario has {}", count(timeline.steps.len(), "step")),

@@ -1,14 +1,17 @@
 //! Answers the page. The worker only moves messages to and from this.
 
 use super::{Opened, Reply, Request, Shared};
-use crate::parts::formula::Formula;
-use crate::place::Detail;
+use crate::analysis::{self, Headway, Replay};
+use crate::catalog;
+use crate::engine::pipeline::Detail;
+use crate::import;
+use crate::plugins::formula::Formula;
 use crate::problem::Problem;
 use crate::record::Timeline;
-use crate::run::{self, Headway, Replay};
 use crate::scenario::{self, Scenario};
 use crate::sim::Script;
-use crate::{catalog, import, jobspec, manifest};
+use crate::systems::kubernetes::manifest;
+use crate::systems::nomad::jobspec;
 
 #[derive(Default)]
 pub struct Server {
@@ -62,20 +65,20 @@ impl Server {
             }
             Request::Import { files, keep } => Reply::Imported(import::import_keeping(&files, &keep)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {
-                Reply::Odds(run::sweep(&compile(&scenario)?, seeds, &grouping)?)
+                Reply::Odds(analysis::sweep(&compile(&scenario)?, seeds, &grouping)?)
             }
-            Request::Exact { scenario, grouping } => Reply::Odds(run::exact(&compile(&scenario)?, &grouping)?),
+            Request::Exact { scenario, grouping } => Reply::Odds(analysis::exact(&compile(&scenario)?, &grouping)?),
             Request::Score { scenario, seeds, over } => {
-                Reply::Scorecard(run::score(&compile(&scenario)?, seeds, over.as_deref())?)
+                Reply::Scorecard(analysis::score(&compile(&scenario)?, seeds, over.as_deref())?)
             }
-            Request::Compare { variants } => Reply::Comparison(run::compare(&variants)?.into()),
+            Request::Compare { variants } => Reply::Comparison(analysis::compare(&variants)?.into()),
             Request::Chart { scenario, over } => {
-                Reply::Chart(run::chart(&Replay::record(&scenario)?.1, over.as_deref()).into())
+                Reply::Chart(analysis::chart(&Replay::record(&scenario)?.1, over.as_deref()).into())
             }
-            Request::Shrink { scenario, step } => Reply::Shrunk(run::shrink(&scenario, step)?.map(Box::new)),
-            Request::Possible { scenario, at } => Reply::Nodes(run::possible_nodes(&scenario, at)?),
-            Request::Judge { scenario, step } => Reply::Judged(run::judge(&scenario, step)?),
-            Request::Moves { scenario } => Reply::Moves(run::moves(&scenario)?),
+            Request::Shrink { scenario, step } => Reply::Shrunk(analysis::shrink(&scenario, step)?.map(Box::new)),
+            Request::Possible { scenario, at } => Reply::Nodes(analysis::possible_nodes(&scenario, at)?),
+            Request::Judge { scenario, step } => Reply::Judged(analysis::judge(&scenario, step)?),
+            Request::Moves { scenario } => Reply::Moves(analysis::moves(&scenario)?),
             Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
             Request::Open { link } => {
                 let (mut scenario, mut at) = scenario::open_link(&link)?;

@@ -1,8 +1,8 @@
 //! Results as tables, the same from the page and from the command line.
 
 use super::Sheet;
+use crate::analysis::{Chart, MEASURES, Odds, Scorecard};
 use crate::record::{Explanation, Picture, Timeline};
-use crate::run::{Chart, MEASURES, Odds, Scorecard};
 use serde_json::{Value, json};
 
 pub fn odds(odds: &Odds) -> Sheet {
@@ -25,17 +25,28 @@ pub fn scoreboard(variants: &[(String, Scorecard)]) -> Sheet {
         lead.into_iter().chain(means).chain([card.unfinished.into()]).collect()
     });
     let measures = MEASURES.iter().map(|measure| measure.key);
-    Sheet::new(["variant", "runs", "held"].into_iter().chain(measures).chain(["unfinished"]), rows)
+    Sheet::new(
+        ["variant", "runs", "held"]
+            .into_iter()
+            .chain(measures)
+            .chain(["unfinished"]),
+        rows,
+    )
 }
 
 pub fn chart(chart: &Chart) -> Sheet {
     let lines = || chart.measures.iter().chain(&chart.job_skews);
-    let rows = chart.positions.iter().zip(&chart.seconds).enumerate().map(|(point, (position, seconds))| {
-        [Value::from(*position), (*seconds).into()]
-            .into_iter()
-            .chain(lines().map(|it| it.values[point].into()))
-            .collect()
-    });
+    let rows = chart
+        .positions
+        .iter()
+        .zip(&chart.seconds)
+        .enumerate()
+        .map(|(point, (position, seconds))| {
+            [Value::from(*position), (*seconds).into()]
+                .into_iter()
+                .chain(lines().map(|it| it.values[point].into()))
+                .collect()
+        });
     let names = chart
         .measures
         .iter()
@@ -54,10 +65,17 @@ pub fn scores(picture: &Picture, why: &Explanation) -> Sheet {
     });
     let rejected = why.rejected.iter().map(|it| {
         let blank = std::iter::repeat_n(Value::Null, why.columns.len() + 2);
-        [name(it.node)].into_iter().chain(blank).chain([format!("{}: {}", it.filter, it.reason).into()]).collect()
+        [name(it.node)]
+            .into_iter()
+            .chain(blank)
+            .chain([format!("{}: {}", it.filter, it.reason).into()])
+            .collect()
     });
     let columns = why.columns.iter().map(|column| column.name.as_str());
-    Sheet::new(["node"].into_iter().chain(columns).chain(["final", "sampled", "rejected"]), candidates.chain(rejected))
+    Sheet::new(
+        ["node"].into_iter().chain(columns).chain(["final", "sampled", "rejected"]),
+        candidates.chain(rejected),
+    )
 }
 
 /// A row for each placement of a run.
@@ -72,5 +90,8 @@ pub fn placements(timeline: &Timeline) -> Sheet {
         let row = json!([step, number, seconds, job, group, it.version, it.ask.cpu, it.ask.memory, node, it.examined]);
         row.as_array().cloned()
     });
-    Sheet::new(["step", "placement", "seconds", "job", "group", "version", "cpu", "memory", "node", "examined"], rows)
+    Sheet::new(
+        ["step", "placement", "seconds", "job", "group", "version", "cpu", "memory", "node", "examined"],
+        rows,
+    )
 }

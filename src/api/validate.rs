@@ -21,7 +21,12 @@ pub(super) fn validate(scenario: &Scenario, edited: Option<usize>) -> Vec<Proble
         let teaching = &scenario.steps[step].teaching;
         let of_question = teaching.ask.as_ref().and_then(|ask| question_problem(ask, placements));
         let of_goal = teaching.goal.as_ref().and_then(|goal| goal_problem(scenario, step, goal));
-        problems.extend(of_question.into_iter().chain(of_goal).map(|problem| problem.within(step).within("steps")));
+        problems.extend(
+            of_question
+                .into_iter()
+                .chain(of_goal)
+                .map(|problem| problem.within(step).within("steps")),
+        );
     }
     problems
 }
@@ -77,10 +82,14 @@ fn question_problem(ask: &Ask, placements: u32) -> Option<Problem> {
 fn goal_problem(scenario: &Scenario, step: usize, goal: &Goal) -> Option<Problem> {
     let mut judged = scenario.clone();
     judged.steps.truncate(step + 1);
-    judged.steps.extend(goal.expect.iter().map(|expect| Action::Expect(expect.clone()).into()));
+    judged
+        .steps
+        .extend(goal.expect.iter().map(|expect| Action::Expect(expect.clone()).into()));
     let mut problem = Trial::of(&judged).problems.into_iter().next()?;
     let expectation = problem.step()?.checked_sub(step + 1)?;
     // Its path begins `steps`, the index, `expect`.
-    problem.path.splice(..problem.path.len().min(3), ["goal".into(), "expect".into(), Key::Item(expectation)]);
+    problem
+        .path
+        .splice(..problem.path.len().min(3), ["goal".into(), "expect".into(), Key::Item(expectation)]);
     Some(problem)
 }

@@ -1,10 +1,10 @@
 //! Puts a policy together from the parts that its options name.
 
 use super::options::{Options, text_of};
-use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, offer_order};
+use super::plugins::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES, offer_order};
 use super::{Policy, PolicySpec, configuration, presets, warnings};
-use crate::parts::formula::Formula;
-use crate::place::{Combine, Judge, Named, Pick, Pipeline, Rule, Scorer};
+use crate::engine::pipeline::{Combine, Named, Pick, Pipeline, Plugins, Rule, Scorer};
+use crate::plugins::formula::Formula;
 use crate::problem::Problem;
 use crate::record::Words;
 use std::collections::BTreeSet;
@@ -35,9 +35,12 @@ impl Assembly<'_> {
     fn scorers(&mut self, added: &[Named<Box<dyn Scorer>>]) -> Vec<Named<Box<dyn Scorer>>> {
         let mut scorers = self.switched_on("scorers", SCORERS);
         if let Some(rank) = scorers.iter().position(|scorer| &*scorer.name == "offer-rank") {
-            let keys =
-                offer_order(self.options).into_iter().filter_map(|(name, _)| SCORERS.iter().find(|it| it.name == name));
-            let keys: Vec<_> = keys.map(|part| Named::new(part.name, part.help, self.build(part), 1.0)).collect();
+            let keys = offer_order(self.options)
+                .into_iter()
+                .filter_map(|(name, _)| SCORERS.iter().find(|it| it.name == name));
+            let keys: Vec<_> = keys
+                .map(|part| Named::new(part.name, part.help, self.build(part), 1.0))
+                .collect();
             scorers.splice(rank..rank, keys);
             let mut seen = BTreeSet::new();
             scorers.retain(|scorer| seen.insert(scorer.name.clone()));
@@ -46,11 +49,16 @@ impl Assembly<'_> {
         for (name, text, weight) in self.options.formulas().filter(|(.., weight)| *weight != 0.0) {
             let formula = Formula::parse(text).expect("a formula is checked when it is set");
             self.honours.extend(formula.rules());
-            self.labels.extend(formula.labels().map(|label| (name.to_owned(), label.to_owned())));
+            self.labels
+                .extend(formula.labels().map(|label| (name.to_owned(), label.to_owned())));
             own.push(Named::new(name, text, Box::new(formula) as Box<dyn Scorer>, weight));
         }
         own.extend_from_slice(added);
-        let at = if self.options.text("combine") == "in-order" { 0 } else { scorers.len() };
+        let at = if self.options.text("combine") == "in-order" {
+            0
+        } else {
+            scorers.len()
+        };
         scorers.splice(at..at, own);
         scorers
     }
@@ -59,7 +67,8 @@ impl Assembly<'_> {
         let options = self.options;
         let weighed = parts.iter().map(|part| (part, weight(options, family, part.name)));
         let on = weighed.filter(|(_, weight)| *weight != 0.0);
-        on.map(|(part, weight)| Named::new(part.name, part.help, self.build(part), weight)).collect()
+        on.map(|(part, weight)| Named::new(part.name, part.help, self.build(part), weight))
+            .collect()
     }
 }
 
@@ -75,9 +84,9 @@ pub(super) fn weight(options: &Options, family: &str, name: &str) -> f64 {
 
 fn assemble(options: &Options, added: &[Named<Box<dyn Scorer>>]) -> (Policy, Vec<&'static str>) {
     let mut assembly = Assembly { options, reads: Vec::new(), honours: BTreeSet::new(), labels: Vec::new() };
-    let judge = Judge {
+    let plugins = Plugins {
         filters: assembly.switched_on("filters", FILTERS),
-        narrowers: assembly.switched_on("preferences", PREFERENCES),
+        preferences: assembly.switched_on("preferences", PREFERENCES),
         scorers: assembly.scorers(added),
         work: 0,
         combine: match options.text("combine").as_str() {
@@ -108,7 +117,7 @@ fn assemble(options: &Options, added: &[Named<Box<dyn Scorer>>]) -> (Policy, Vec
             alloc if alloc == "allocation" => Words::default(),
             alloc => Words { alloc, cpu_unit: "millicores".into() },
         },
-        pipeline: Pipeline { judge, search, pick, keeps_sticky_disks, memory: Default::default() },
+        pipeline: Pipeline { plugins, search, pick, keeps_sticky_disks, memory: Default::default() },
         controller,
         feed: assembly.chosen("feed", FEEDS),
         warnings: Vec::new(),
@@ -127,7 +136,7 @@ pub(super) fn options_in_use(options: &Options) -> Vec<&'static str> {
 /// Refuses scorers that cannot work together, or with the search.
 fn check_scorers(pipeline: &Pipeline, search: &str) -> Result<(), Problem> {
     let mut names = BTreeSet::new();
-    for scorer in &pipeline.judge.scorers {
+    for scorer in &pipeline.plugins.scorers {
         let name = &scorer.name;
         if !names.insert(name.to_lowercase()) {
             return Err(Problem::new(format!("two scorers are named `{name}`")).within("scorers"));
@@ -168,9 +177,18 @@ impl Policy {
         check_scorers(&policy.pipeline, &options.text("search"))?;
         policy.spec = spec.clone();
         policy.warning_at_first_stop = warnings::old_release(&options, &reads);
-        policy.warnings.extend(remarks.into_iter().map(|remark| Problem::new(remark).within("configuration")));
-        policy.warnings.extend(warnings::of_policy(&own, &options, &reads, !added.is_empty()));
-        let changes: Vec<String> = own.iter().map(|(key, value)| format!("{key}: {}", text_of(value))).collect();
+        policy.warnings.extend(
+            remarks
+                .into_iter()
+                .map(|remark| Problem::new(remark).within("configuration")),
+        );
+        policy
+            .warnings
+            .extend(warnings::of_policy(&own, &options, &reads, !added.is_empty()));
+        let changes: Vec<String> = own
+            .iter()
+            .map(|(key, value)| format!("{key}: {}", text_of(value)))
+            .collect();
         policy.summary = match changes.len() {
             0 => spec.preset.to_lowercase(),
             1..=3 if options.formulas().next().is_none() && own.get("configuration").is_none() => {

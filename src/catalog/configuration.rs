@@ -1,12 +1,15 @@
 //! A pasted KubeSchedulerConfiguration, as options and as the plugins' arguments.
 
 use super::{Setting, options::Options};
-use crate::manifest::{Configuration, Profile, Scoring};
 use crate::problem::Problem;
+use crate::systems::kubernetes::manifest::{Configuration, Profile, Scoring};
 use std::{collections::BTreeMap, rc::Rc};
 
 fn read(options: &Options) -> Result<Option<Configuration>, Problem> {
-    options.get("configuration").map(|text| Configuration::parse(&text.as_document())).transpose()
+    options
+        .get("configuration")
+        .map(|text| Configuration::parse(&text.as_document()))
+        .transpose()
 }
 
 /// The preset with what the configuration among the user's `own` options sets, and the configuration's warnings.
@@ -24,9 +27,14 @@ pub fn inspect_configuration(text: &str) -> Result<(BTreeMap<String, Setting>, V
 }
 
 fn as_options(read: Configuration) -> (BTreeMap<String, Setting>, Vec<String>) {
-    let filters = read.filters.iter().map(|(name, on)| (format!("filters.{name}"), Setting::Flag(*on)));
-    let weights =
-        read.weights.iter().map(|(name, weight)| (format!("scorers.{name}"), Setting::Number((*weight).into())));
+    let filters = read
+        .filters
+        .iter()
+        .map(|(name, on)| (format!("filters.{name}"), Setting::Flag(*on)));
+    let weights = read
+        .weights
+        .iter()
+        .map(|(name, weight)| (format!("scorers.{name}"), Setting::Number((*weight).into())));
     let mut settings: BTreeMap<String, Setting> = filters.chain(weights).collect();
     settings.insert("strategy".into(), Setting::Text(format!("{:?}", read.profile.scoring)));
     settings.insert("percentage_of_nodes_to_score".into(), Setting::Number(read.profile.percentage.into()));

@@ -2,9 +2,9 @@
 
 use super::build::{options_in_use, weight};
 use super::options::{Options, STRUCTURE};
-use super::parts::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
+use super::plugins::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
 use super::{PartInfo, PolicyInfo, PolicySpec, Term, configuration, presets};
-use crate::parts::formula::{FACTS, FUNCTIONS};
+use crate::plugins::formula::{FACTS, FUNCTIONS};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
 
@@ -12,10 +12,16 @@ use std::collections::BTreeMap;
 const PLAIN_CHOICES: &[(&str, &str)] = &[
     ("combine.sum", "Each score times its weight, added up."),
     ("combine.mean", "The weighted mean of the scores that count for the node."),
-    ("combine.in-order", "The first scorer decides, and each later one only breaks ties. Your own come first."),
+    (
+        "combine.in-order",
+        "The first scorer decides, and each later one only breaks ties. Your own come first.",
+    ),
     ("pick.first", "Of the best, the one that the search reached first."),
     ("pick.random", "Of the best, any one, by chance."),
-    ("pick.weighted", "A draw among all that were scored, with chances in proportion to their totals."),
+    (
+        "pick.weighted",
+        "A draw among all that were scored, with chances in proportion to their totals.",
+    ),
 ];
 
 fn term(name: &str, help: &str) -> Term {
@@ -34,7 +40,10 @@ fn family<T>(family: &str, parts: &[Part<T>], preset: &Options, own: &Options) -
 }
 
 fn choices<T>(key: &str, parts: &[Part<T>]) -> Vec<Term> {
-    parts.iter().map(|part| term(&format!("{key}.{}", part.name), part.help)).collect()
+    parts
+        .iter()
+        .map(|part| term(&format!("{key}.{}", part.name), part.help))
+        .collect()
 }
 
 /// The options that the parts in use read, each with its reader's key.
@@ -44,7 +53,10 @@ fn reads<T>(key: &str, parts: &[Part<T>], own: &Options) -> Vec<(&'static str, S
         true => (own.text(key) == part.name).then(|| key.to_owned()),
         false => (weight(own, key, part.name) != 0.0).then(|| format!("{key}.{}", part.name)),
     };
-    parts.iter().flat_map(|part| part.options.iter().filter_map(|option| Some((*option, reader(part)?)))).collect()
+    parts
+        .iter()
+        .flat_map(|part| part.options.iter().filter_map(|option| Some((*option, reader(part)?))))
+        .collect()
 }
 
 fn sole_readers(own: &Options) -> BTreeMap<String, String> {
@@ -56,7 +68,9 @@ fn sole_readers(own: &Options) -> BTreeMap<String, String> {
         reads("preempt", PREEMPTS, own),
     ]
     .concat();
-    let sole = all.iter().filter(|(option, _)| all.iter().filter(|other| other.0 == *option).count() == 1);
+    let sole = all
+        .iter()
+        .filter(|(option, _)| all.iter().filter(|other| other.0 == *option).count() == 1);
     sole.map(|(option, reader)| (option.to_string(), reader.clone())).collect()
 }
 

@@ -5,7 +5,7 @@ mod configuration;
 mod describe;
 mod info;
 mod options;
-mod parts;
+mod plugins;
 mod policy;
 mod presets;
 mod spec;

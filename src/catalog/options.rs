@@ -1,7 +1,7 @@
 //! The options of a policy: which there are, and their values once checked.
 
-use super::{OptionInfo, OptionKind, Setting, parts};
-use crate::parts::formula::Formula;
+use super::{OptionInfo, OptionKind, Setting, plugins};
+use crate::plugins::formula::Formula;
 use crate::problem::Problem;
 use crate::systems::nomad::Release;
 use crate::yaml::parse_flag;
@@ -36,7 +36,12 @@ fn known() -> Vec<OptionInfo> {
             "binpack prefers the fullest node, spread the emptiest.",
             &["binpack", "spread"],
         ),
-        choice("anti_affinity", "Anti-affinity counts", "Nomad counts any version.", &["any-version", "same-version"]),
+        choice(
+            "anti_affinity",
+            "Anti-affinity counts",
+            "Nomad counts any version.",
+            &["any-version", "same-version"],
+        ),
         preempts("service", "Services preempt", false),
         preempts("batch", "Batch jobs preempt", false),
         preempts("system", "System jobs preempt", true),
@@ -73,7 +78,11 @@ fn known() -> Vec<OptionInfo> {
             "offer_order",
             "Offer order",
             "What offers are sorted by. An amount puts the least free first.",
-            OptionKind::Order(["RANDOM", "CPU", "MEMORY", "DISK", "REVOCABLE_CPU"].map(String::from).into()),
+            OptionKind::Order(
+                ["RANDOM", "CPU", "MEMORY", "DISK", "REVOCABLE_CPU"]
+                    .map(String::from)
+                    .into(),
+            ),
             Some(Setting::List(vec![Setting::Text("RANDOM".into())])),
         ),
         choice(
@@ -97,7 +106,7 @@ fn known() -> Vec<OptionInfo> {
             None,
         ),
         choice("fix", "Fix", "How far OpenShift's fixing had come.", &["none", "partial", "full"]),
-        choice("search", "Search", "Which nodes are scored.", &parts::names(parts::SEARCHES)),
+        choice("search", "Search", "Which nodes are scored.", &plugins::names(plugins::SEARCHES)),
         choice("combine", "Total", "How scores make a total.", &["sum", "mean", "in-order"]),
         choice("best", "Best total", "Which end of the scale wins.", &["highest", "lowest"]),
         choice(
@@ -106,9 +115,24 @@ fn known() -> Vec<OptionInfo> {
             "The first of the best, any of the best, or a draw by score.",
             &["first", "random", "weighted"],
         ),
-        choice("preempt", "Preemption", "Whose rules decide what may be evicted.", &parts::names(parts::PREEMPTS)),
-        choice("rollout", "Rollout", "Whose rules update, shrink and reschedule jobs.", &parts::names(parts::ROLLOUTS)),
-        choice("feed", "Knowledge of nodes", "How the scheduler hears about nodes.", &parts::names(parts::FEEDS)),
+        choice(
+            "preempt",
+            "Preemption",
+            "Whose rules decide what may be evicted.",
+            &plugins::names(plugins::PREEMPTS),
+        ),
+        choice(
+            "rollout",
+            "Rollout",
+            "Whose rules update, shrink and reschedule jobs.",
+            &plugins::names(plugins::ROLLOUTS),
+        ),
+        choice(
+            "feed",
+            "Knowledge of nodes",
+            "How the scheduler hears about nodes.",
+            &plugins::names(plugins::FEEDS),
+        ),
         choice(
             "words",
             "Unit of work",
@@ -127,7 +151,8 @@ impl Options {
     pub fn with(mut self, more: &BTreeMap<String, Setting>) -> Result<Self, Problem> {
         let known = known();
         for (written, value) in more {
-            self.take(&known, &written.to_lowercase(), value).map_err(|problem| problem.within(written.as_str()))?;
+            self.take(&known, &written.to_lowercase(), value)
+                .map_err(|problem| problem.within(written.as_str()))?;
         }
         Ok(self)
     }
@@ -136,8 +161,8 @@ impl Options {
         let (family, name) = key.split_once('.').unwrap_or(("", key));
         let checked = match (known.iter().find(|option| option.key == key), family, value) {
             (Some(option), ..) => check(&option.kind, value)?,
-            (_, "filters", _) => check_part("filter", name, &parts::names(parts::FILTERS), value)?,
-            (_, "preferences", _) => check_part("preference", name, &parts::names(parts::PREFERENCES), value)?,
+            (_, "filters", _) => check_part("filter", name, &plugins::names(plugins::FILTERS), value)?,
+            (_, "preferences", _) => check_part("preference", name, &plugins::names(plugins::PREFERENCES), value)?,
             (_, "scorers", _) => check_scorer(name, value)?,
             (_, "", _) if matches!(key, "filters" | "preferences" | "scorers" | "preemption") => {
                 let Setting::Map(inner) = value else {
@@ -149,7 +174,10 @@ impl Options {
                 });
             }
             _ => {
-                let keys = known.iter().map(|option| option.key.as_str()).chain(["filters", "preferences", "scorers"]);
+                let keys = known
+                    .iter()
+                    .map(|option| option.key.as_str())
+                    .chain(["filters", "preferences", "scorers"]);
                 return Err(Problem::unknown("option", key, keys.chain(["preemption"])));
             }
         };
@@ -184,7 +212,9 @@ impl Options {
     }
 
     fn value(&self, key: &str) -> Option<Setting> {
-        self.get(key).cloned().or_else(|| known().into_iter().find(|option| option.key == key)?.default)
+        self.get(key)
+            .cloned()
+            .or_else(|| known().into_iter().find(|option| option.key == key)?.default)
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -206,7 +236,9 @@ impl Options {
     /// These options for a form, with the values here as their defaults.
     pub fn describe(&self, keys: &[&str]) -> Vec<OptionInfo> {
         let wanted = known().into_iter().filter(|option| keys.contains(&option.key.as_str()));
-        wanted.map(|option| OptionInfo { default: self.value(&option.key), ..option }).collect()
+        wanted
+            .map(|option| OptionInfo { default: self.value(&option.key), ..option })
+            .collect()
     }
 }
 
@@ -235,9 +267,11 @@ fn check(kind: &OptionKind, value: &Setting) -> Result<Setting, Problem> {
         OptionKind::Text => Ok(Setting::Text(text)),
         OptionKind::Document => Ok(Setting::Text(value.as_document())),
         OptionKind::Choice(choices) => one_of(choices, &text),
-        OptionKind::Order(choices) => {
-            text.split(',').map(|it| one_of(choices, it)).collect::<Result<_, _>>().map(Setting::List)
-        }
+        OptionKind::Order(choices) => text
+            .split(',')
+            .map(|it| one_of(choices, it))
+            .collect::<Result<_, _>>()
+            .map(Setting::List),
         OptionKind::Flag => parse_flag(&text)
             .map(Setting::Flag)
             .ok_or_else(|| Problem::new(format!("expected true or false, found `{text}`"))),
@@ -272,14 +306,17 @@ fn check_weight(value: &Setting) -> Result<Setting, Problem> {
 
 /// A weight for a scorer of the catalog; or, under a new name, a formula and its weight as a list of two.
 fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
-    let names = parts::names(parts::SCORERS);
+    let names = plugins::names(plugins::SCORERS);
     let (formula, weight) = match value {
         Setting::Map(keys) => {
             if let Some(key) = keys.keys().find(|key| !matches!(key.as_str(), "formula" | "weight")) {
                 return Err(Problem::unknown("key", key, ["formula", "weight"]).within(key.as_str()));
             }
-            let weight =
-                keys.get("weight").map(check_weight).transpose().map_err(|problem| problem.within("weight"))?;
+            let weight = keys
+                .get("weight")
+                .map(check_weight)
+                .transpose()
+                .map_err(|problem| problem.within("weight"))?;
             (keys.get("formula").map(text_of), weight)
         }
         Setting::Text(text) if !is_among(name, &names) && check_weight(value).is_err() => {
@@ -289,9 +326,13 @@ fn check_scorer(name: &str, value: &Setting) -> Result<Setting, Problem> {
     };
     let weight = weight.unwrap_or(Setting::Number(1.0));
     let Some(formula) = formula else {
-        return if is_among(name, &names) { Ok(weight) } else { Err(Problem::unknown("scorer", name, names)) };
+        return if is_among(name, &names) {
+            Ok(weight)
+        } else {
+            Err(Problem::unknown("scorer", name, names))
+        };
     };
-    if is_among(name, &names) || is_among(name, &parts::names(parts::PREFERENCES)) || name == "final" {
+    if is_among(name, &names) || is_among(name, &plugins::names(plugins::PREFERENCES)) || name == "final" {
         return Err(Problem::new(format!("the name `{name}` is taken; give the formula one of its own")));
     }
     if name.is_empty() || name.len() > 40 || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {

@@ -1,12 +1,12 @@
 //! A policy, built and ready to run. A preset and a user's own are the same thing.
 
 use super::PolicySpec;
-use crate::cluster::Cluster;
-use crate::domain::{JobSpec, Millis, Node};
-use crate::place::{Feed, Ledger, Named, Pipeline, Rule, Scorer};
+use crate::engine::cluster::Cluster;
+use crate::engine::controller::{Controller, ControllerContext};
+use crate::engine::pipeline::{Feed, Named, Pipeline, PlanSoFar, Rule, Scorer};
+use crate::model::{JobSpec, Millis, Node};
 use crate::problem::Problem;
 use crate::record::Words;
-use crate::rollout::{Controller, World};
 use std::collections::BTreeSet;
 
 #[derive(Clone)]
@@ -33,11 +33,21 @@ impl Policy {
     pub fn planner<'a>(
         &'a mut self,
         cluster: &'a Cluster,
-        ledger: &'a Ledger,
+        plan_so_far: &'a PlanSoFar,
         now: Millis,
-    ) -> (&'a mut dyn Controller, World<'a>) {
+    ) -> (&'a mut dyn Controller, ControllerContext<'a>) {
         let Self { pipeline, controller, feed, words, .. } = self;
-        (&mut **controller, World { cluster, judge: &mut pipeline.judge, ledger, feed: &**feed, words, now })
+        (
+            &mut **controller,
+            ControllerContext {
+                cluster,
+                plugins: &mut pipeline.plugins,
+                plan_so_far,
+                feed: &**feed,
+                words,
+                now,
+            },
+        )
     }
 
     /// Whether any part of it reads this rule. One that none reads must change nothing in the run.
@@ -49,7 +59,11 @@ impl Policy {
     pub fn unknown_labels(&self, nodes: &[&Node], others: &[&str]) -> Vec<Problem> {
         let exists = |label: &str| others.contains(&label) || nodes.iter().any(|node| node.label(label).is_some());
         let warn = |(scorer, label): &(String, String)| {
-            let known: BTreeSet<&str> = nodes.iter().flat_map(|node| node.labels.keys()).map(String::as_str).collect();
+            let known: BTreeSet<&str> = nodes
+                .iter()
+                .flat_map(|node| node.labels.keys())
+                .map(String::as_str)
+                .collect();
             let unknown = Problem::unknown("label", label, known).message;
             let message = format!("the formula `{scorer}` counts nothing by a label that no node has: {unknown}");
             Problem::new(message).within(scorer.as_str()).within("scorers")
@@ -77,6 +91,11 @@ impl Policy {
             Rule::Cores => format!("the policy {policy} sets no cores aside for {owner}, and counts them as plain CPU"),
             rule => format!("the policy {policy} ignores the {} of {owner}", rule.words()),
         };
-        ignored.into_iter().map(warn).map(Problem::new).collect::<Vec<_>>().into_iter()
+        ignored
+            .into_iter()
+            .map(warn)
+            .map(Problem::new)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }

@@ -64,7 +64,10 @@ pub const REFERENCE: &str = "balanced";
 
 fn find(name: &str) -> Result<&'static Preset, Problem> {
     let unknown = || Problem::unknown("preset", name, PRESETS.iter().map(|preset| preset.name));
-    PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)
+    PRESETS
+        .iter()
+        .find(|preset| preset.name.eq_ignore_ascii_case(name.trim()))
+        .ok_or_else(unknown)
 }
 
 /// All that a preset sets, with what it takes from the preset that it builds on.

@@ -54,7 +54,11 @@ impl PolicySpec {
 }
 
 fn get_in<'a>(map: &'a BTreeMap<String, Setting>, key: &str) -> Option<&'a Setting> {
-    let entry = |name: &str| map.iter().find(|entry| entry.0.to_lowercase() == name.to_lowercase()).map(|it| it.1);
+    let entry = |name: &str| {
+        map.iter()
+            .find(|entry| entry.0.to_lowercase() == name.to_lowercase())
+            .map(|it| it.1)
+    };
     entry(key).or_else(|| match key.split_once('.').and_then(|(name, rest)| Some((entry(name)?, rest)))? {
         (Setting::Map(inner), rest) => get_in(inner, rest),
         _ => None,
@@ -63,7 +67,9 @@ fn get_in<'a>(map: &'a BTreeMap<String, Setting>, key: &str) -> Option<&'a Setti
 
 /// Removes an entry, in whatever case it is written.
 fn take(map: &mut BTreeMap<String, Setting>, name: &str) -> Option<Setting> {
-    map.extract_if(.., |written, _| written.to_lowercase() == name.to_lowercase()).last().map(|entry| entry.1)
+    map.extract_if(.., |written, _| written.to_lowercase() == name.to_lowercase())
+        .last()
+        .map(|entry| entry.1)
 }
 
 fn set_in(map: &mut BTreeMap<String, Setting>, key: &str, value: Option<Setting>) {
@@ -89,7 +95,9 @@ impl Serialize for PolicySpec {
         }
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("preset", &self.preset)?;
-        self.options.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        self.options
+            .iter()
+            .try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         map.end()
     }
 }

@@ -14,7 +14,9 @@ pub(super) fn of_policy(own: &Options, options: &Options, read: &[&str], has_rus
 /// Whether the user has set any scorer. A formula that is switched off is only being kept for later.
 fn sets_scorers(own: &Options) -> bool {
     let is_idle = |name: &str| own.formulas().any(|(formula, _, weight)| formula == name && weight == 0.0);
-    own.iter().filter_map(|(key, _)| key.strip_prefix("scorers.")).any(|name| !is_idle(name))
+    own.iter()
+        .filter_map(|(key, _)| key.strip_prefix("scorers."))
+        .any(|name| !is_idle(name))
 }
 
 /// Settings that the rest of the policy makes idle.
@@ -56,7 +58,11 @@ fn reversed_formulas(own: &Options, options: &Options) -> Vec<Problem> {
         );
         Problem::new(message).within(name).within("scorers")
     };
-    options.formulas().filter(|(.., weight)| *weight > 0.0).map(|(name, ..)| warn(name)).collect()
+    options
+        .formulas()
+        .filter(|(.., weight)| *weight > 0.0)
+        .map(|(name, ..)| warn(name))
+        .collect()
 }
 
 /// What an old release does not cover. It matters once an allocation stops, and so is said then.
@@ -70,7 +76,11 @@ pub(super) fn old_release(options: &Options, read: &[&str]) -> Option<Problem> {
 }
 
 fn unread(own: &Options, read: &[&str]) -> Vec<Problem> {
-    let names_a_part = |key: &str| ["filters.", "preferences.", "scorers."].iter().any(|kind| key.starts_with(kind));
+    let names_a_part = |key: &str| {
+        ["filters.", "preferences.", "scorers."]
+            .iter()
+            .any(|kind| key.starts_with(kind))
+    };
     let keys = own.iter().map(|(key, _)| key);
     let unread = keys.filter(|key| !names_a_part(key) && !STRUCTURE.contains(key) && !read.contains(key));
     let warn = |key: &str| {

@@ -4,10 +4,10 @@ use super::input::{Input, Overrides};
 use super::seeds::{self, Seeds};
 use super::terminal::{line, tell};
 use super::{Failure, Format, run::write_explanation, table, write_json};
+use crate::analysis::{self, Comparison, MEASURES, Scorecard, percent};
 use crate::api::sheets;
 use crate::catalog::Policy;
 use crate::record::{Picture, count};
-use crate::run::{self, Comparison, MEASURES, Scorecard, percent};
 use crate::scenario::Scenario;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
@@ -44,7 +44,11 @@ fn variants(arguments: &Arguments) -> Result<Vec<(String, Input)>, Failure> {
         |policy: Option<&String>, set: &[String]| Overrides { seed: *seed, policy: policy.cloned(), set: set.into() };
     let mut changes: Vec<Overrides> = policy.iter().map(|policy| with(Some(policy), set)).collect();
     match (files.len(), policy.len()) {
-        (1, 0) => changes.extend([with(None, &[])].into_iter().chain(set.chunks(1).map(|set| with(None, set)))),
+        (1, 0) => changes.extend(
+            [with(None, &[])]
+                .into_iter()
+                .chain(set.chunks(1).map(|set| with(None, set))),
+        ),
         (1, 1) => changes.insert(0, with(None, &[])),
         (_, 0) => changes.push(with(None, set)),
         _ => {}
@@ -57,7 +61,11 @@ fn variants(arguments: &Arguments) -> Result<Vec<(String, Input)>, Failure> {
             let policy =
                 Policy::build(&input.scenario.policy).map_err(|problem| input.fail(problem.within("policy")))?;
             variants.push((
-                if files.len() > 1 { format!("{}, {}", input.name, policy.summary) } else { policy.summary },
+                if files.len() > 1 {
+                    format!("{}, {}", input.name, policy.summary)
+                } else {
+                    policy.summary
+                },
                 input,
             ));
         }
@@ -69,25 +77,37 @@ fn variants(arguments: &Arguments) -> Result<Vec<(String, Input)>, Failure> {
             variants.len()
         )));
     }
-    let plain_names: Vec<_> = variants.iter().map(|(name, input)| (name.clone(), &input.scenario.policy)).collect();
-    let names = run::distinct_names(&plain_names);
-    Ok(names.into_iter().zip(variants).map(|(name, (_, input))| (name, input)).collect())
+    let plain_names: Vec<_> = variants
+        .iter()
+        .map(|(name, input)| (name.clone(), &input.scenario.policy))
+        .collect();
+    let names = analysis::distinct_names(&plain_names);
+    Ok(names
+        .into_iter()
+        .zip(variants)
+        .map(|(name, (_, input))| (name, input))
+        .collect())
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let variants = variants(arguments)?;
     let (seeds, mut cards) = (arguments.seeds.of(&variants[0].1.scenario, RUNS), Vec::new());
     for (name, input) in &variants {
-        let score = |script: &_, seeds| run::score(script, seeds, arguments.over.as_deref());
+        let score = |script: &_, seeds| analysis::score(script, seeds, arguments.over.as_deref());
         let card =
             seeds::across_cores(name, &input.scenario, seeds.clone(), score, |sum: &mut Scorecard, it| sum.merge(&it));
         cards.push((name.clone(), card.map_err(|problem| input.fail(problem))?));
     }
-    let scenarios: Vec<Scenario> =
-        variants.iter().map(|(_, it)| Scenario { seed: seeds.start, ..it.scenario.clone() }).collect();
-    let comparison = run::compare(&scenarios).map_err(|problem| variants[0].1.fail(problem))?;
-    variants.iter().zip(&comparison.timelines).for_each(|((_, input), timeline)| input.warn(timeline.warnings.clone()));
-    let overridden = run::overridden(&scenarios.iter().map(|it| (it, &it.policy)).collect::<Vec<_>>());
+    let scenarios: Vec<Scenario> = variants
+        .iter()
+        .map(|(_, it)| Scenario { seed: seeds.start, ..it.scenario.clone() })
+        .collect();
+    let comparison = analysis::compare(&scenarios).map_err(|problem| variants[0].1.fail(problem))?;
+    variants
+        .iter()
+        .zip(&comparison.timelines)
+        .for_each(|((_, input), timeline)| input.warn(timeline.warnings.clone()));
+    let overridden = analysis::overridden(&scenarios.iter().map(|it| (it, &it.policy)).collect::<Vec<_>>());
     overridden.iter().for_each(|warning| tell("warning", warning));
     Ok(match arguments.format {
         Format::Csv => write!(out, "{}", sheets::scoreboard(&cards).csv()),
@@ -102,15 +122,18 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
 
 fn as_json(cards: &[(String, Scorecard)], comparison: &Comparison) -> Value {
     let variants = cards.iter().map(|(name, card)| {
-        let means: Map<String, Value> =
-            MEASURES.iter().zip(card.means()).map(|(it, mean)| (it.key.into(), mean.into())).collect();
+        let means: Map<String, Value> = MEASURES
+            .iter()
+            .zip(card.means())
+            .map(|(it, mean)| (it.key.into(), mean.into()))
+            .collect();
         json!({"name": name, "runs": card.runs, "held": card.held, "unfinished": card.unfinished, "means": means})
     });
     let parting = comparison.parting.as_ref().map(|parting| {
-        let sides = parting
-            .sides
-            .iter()
-            .map(|side| side.as_ref().map(|it| json!({"what": it.sentence, "why": it.explanation.headline})));
+        let sides = parting.sides.iter().map(|side| {
+            side.as_ref()
+                .map(|it| json!({"what": it.sentence, "why": it.explanation.headline}))
+        });
         json!({"at": parting.at.to_string(), "sides": sides.collect::<Vec<_>>()})
     });
     json!({"variants": variants.collect::<Vec<_>>(), "parting": parting})
@@ -139,7 +162,8 @@ fn write_parting(
                 )?;
                 let mut picture = Picture::at_start(timeline);
                 picture.seek(timeline, usize::MAX);
-                side.iter().try_for_each(|side| write_explanation(out, &picture, &side.explanation))?;
+                side.iter()
+                    .try_for_each(|side| write_explanation(out, &picture, &side.explanation))?;
             }
         }
     }
@@ -155,8 +179,12 @@ fn write_scoreboard(
 ) -> io::Result<()> {
     let letters = || ('A'..).zip(cards);
     let head = format!("At the end, mean of {}", count(cards[0].1.runs, "run"));
-    let mut rows =
-        vec![[head].into_iter().chain(letters().map(|(letter, _)| format!("{letter}  "))).collect::<Vec<_>>()];
+    let mut rows = vec![
+        [head]
+            .into_iter()
+            .chain(letters().map(|(letter, _)| format!("{letter}  ")))
+            .collect::<Vec<_>>(),
+    ];
     let means: Vec<Vec<f64>> = cards.iter().map(|(_, card)| card.means()).collect();
     let ranked = Scorecard::are_comparable(cards.iter().map(|(_, card)| card));
     for (at, measure) in MEASURES.iter().enumerate() {
@@ -168,12 +196,18 @@ fn write_scoreboard(
         rows.push([measure.label.into()].into_iter().chain(cells).collect());
     }
     let shares = |label: &str, runs_of: fn(&Scorecard) -> u64| {
-        let cells = cards.iter().map(|(_, card)| format!("{}  ", percent(card.share(runs_of(card)))));
+        let cells = cards
+            .iter()
+            .map(|(_, card)| format!("{}  ", percent(card.share(runs_of(card)))));
         [label.to_owned()].into_iter().chain(cells).collect()
     };
     if expects.contains(&true) {
         let mut held: Vec<String> = shares("Every expectation held", |card| card.held);
-        held[1..].iter_mut().zip(expects).filter(|(_, any)| !**any).for_each(|(cell, _)| *cell = "none  ".into());
+        held[1..]
+            .iter_mut()
+            .zip(expects)
+            .filter(|(_, any)| !**any)
+            .for_each(|(cell, _)| *cell = "none  ".into());
         rows.push(held);
     }
     if !ranked {
@@ -183,5 +217,7 @@ fn write_scoreboard(
     if ranked {
         return line(out, "* the best");
     }
-    run::why_unranked(cards.iter().map(|(_, card)| card)).iter().try_for_each(|sentence| line(out, sentence))
+    analysis::why_unranked(cards.iter().map(|(_, card)| card))
+        .iter()
+        .try_for_each(|sentence| line(out, sentence))
 }

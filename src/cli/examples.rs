@@ -11,12 +11,17 @@ pub const PREFIX: &str = "example:";
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/scenarios");
 
 fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FILES.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".yaml")?, file.contents_utf8()?)))
+    FILES
+        .files()
+        .filter_map(|file| Some((file.path().to_str()?.strip_suffix(".yaml")?, file.contents_utf8()?)))
 }
 
 pub fn text(name: &str) -> Result<&'static str, Failure> {
     let unknown = || Failure::Input(Problem::unknown("example", name, all().map(|(name, _)| name)).to_string());
-    all().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| text).ok_or_else(unknown)
+    all()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|(_, text)| text)
+        .ok_or_else(unknown)
 }
 
 pub fn main(name: Option<&str>, out: &mut dyn Write) -> Result<(), Failure> {

@@ -34,7 +34,10 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let meta: Vec<&str> = imported.meta_left_out().map(String::as_str).collect();
     if !meta.is_empty() {
         let names = meta.join(", ");
-        tell("warning", &format!("Node meta that no rule names is left out: {names}. `--keep KEY` keeps more."));
+        tell(
+            "warning",
+            &format!("Node meta that no rule names is left out: {names}. `--keep KEY` keeps more."),
+        );
     }
     Ok(out.write_all(imported.text.as_bytes())?)
 }

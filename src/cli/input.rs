@@ -38,8 +38,11 @@ pub struct Input {
 
 /// Reads a file, or standard input for `-`. Past `most` bytes it stops, one byte over.
 pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
-    let source: io::Result<Box<dyn Read>> =
-        if path == "-" { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
+    let source: io::Result<Box<dyn Read>> = if path == "-" {
+        Ok(Box::new(io::stdin()))
+    } else {
+        File::open(path).map(|file| Box::new(file) as _)
+    };
     let mut bytes = Vec::new();
     let read = source.and_then(|source| source.take(most as u64 + 1).read_to_end(&mut bytes));
     match read.map_err(|error| Failure::Input(format!("cannot read {path}: {error}")))? {
@@ -48,7 +51,11 @@ pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
         _ => match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(text.into_owned()),
             (text, encoding, true) => {
-                let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+                let line = text
+                    .lines()
+                    .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER))
+                    .count()
+                    + 1;
                 let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
                 Err(Failure::Input(format!("{path}: line {line}: {cause}")))
             }
@@ -63,10 +70,19 @@ pub fn files_in(source: &str, depth: usize, extensions: &[&str]) -> Result<Vec<S
     }
     let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let mut files = Vec::new();
-    for entry in WalkDir::new(source).max_depth(depth).sort_by_file_name().into_iter().filter_entry(shown) {
-        let path = entry.map_err(|error| Failure::Input(format!("cannot read {source}: {error}")))?.into_path();
+    for entry in WalkDir::new(source)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(shown)
+    {
+        let path = entry
+            .map_err(|error| Failure::Input(format!("cannot read {source}: {error}")))?
+            .into_path();
         if path.is_file()
-            && path.extension().is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
+            && path
+                .extension()
+                .is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
         {
             files.push(path.display().to_string());
         }
@@ -113,7 +129,13 @@ impl Input {
                 None => format!("{name}: {problem}"),
             })
         })?;
-        Self { name: name.into(), scenario, at, text: (!scenario::is_link(&text)).then_some(text) }.with(overrides)
+        Self {
+            name: name.into(),
+            scenario,
+            at,
+            text: (!scenario::is_link(&text)).then_some(text),
+        }
+        .with(overrides)
     }
 
     pub fn with(mut self, overrides: &Overrides) -> Result<Self, Failure> {
@@ -145,6 +167,8 @@ impl Input {
     }
 
     pub fn warn(&self, warnings: Vec<Problem>) {
-        self.placed(warnings).iter().for_each(|warning| tell("warning", &format!("{}: {warning}", self.name)));
+        self.placed(warnings)
+            .iter()
+            .for_each(|warning| tell("warning", &format!("{}: {warning}", self.name)));
     }
 }

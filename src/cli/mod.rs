@@ -103,7 +103,9 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::main(&arguments, &mut out),
         Command::Compare(arguments) => compare::main(&arguments, &mut out).map(done),
         Command::Examples { name } => examples::main(name.as_deref(), &mut out).map(done),
-        Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value()).map(done).map_err(Failure::from),
+        Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value())
+            .map(done)
+            .map_err(Failure::from),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);

@@ -3,7 +3,7 @@
 use super::input::{Input, Overrides};
 use super::{Failure, Format, table, terminal::line, write_json};
 use crate::api::{report, sheets};
-use crate::place::Detail;
+use crate::engine::pipeline::Detail;
 use crate::record::{Event, Explanation, Moment, Picture, Words, count, decimal, list, whole_percent};
 use crate::scenario::{Action, Step};
 use std::collections::BTreeMap;
@@ -80,11 +80,17 @@ fn explain_one(input: &Input, at: Moment, format: Format, out: &mut dyn Write) -
             write_explanation(out, &picture, &why)?;
             line(out, &why.search)?;
             for chosen in why.candidates.iter().filter(|candidate| Some(candidate.node) == why.node) {
-                for (column, score) in
-                    why.columns.iter().zip(&chosen.scores).filter_map(|(it, score)| Some((it, score.as_ref()?)))
+                for (column, score) in why
+                    .columns
+                    .iter()
+                    .zip(&chosen.scores)
+                    .filter_map(|(it, score)| Some((it, score.as_ref()?)))
                 {
                     line(out, &format!("{}: {}", column.name, column.help))?;
-                    score.working.lines().try_for_each(|working| line(out, &format!("   {working}")))?;
+                    score
+                        .working
+                        .lines()
+                        .try_for_each(|working| line(out, &format!("   {working}")))?;
                 }
                 line(out, &format!("final score: {}", chosen.working))?;
             }
@@ -96,7 +102,12 @@ fn explain_one(input: &Input, at: Moment, format: Format, out: &mut dyn Write) -
 fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let scenario = &input.scenario;
     let (mut replay, timeline) = report::replay(scenario).map_err(|problem| input.fail(problem))?;
-    let examined: Vec<u32> = timeline.events.iter().filter_map(Event::decision).map(|it| it.examined).collect();
+    let examined: Vec<u32> = timeline
+        .events
+        .iter()
+        .filter_map(Event::decision)
+        .map(|it| it.examined)
+        .collect();
     if explain {
         report::check_rows(examined.len().saturating_mul(timeline.nodes.len())).map_err(|it| input.fail(it))?;
     }
@@ -132,7 +143,9 @@ fn narrate(input: &Input, explain: bool, out: &mut dyn Write) -> Result<(), Fail
                     .try_for_each(|note| line(out, &format!("   # {note}")))?;
             }
             if let Some(at) = event.moment().filter(|_| explain) {
-                let why = replay.explain(at, Detail::Full(None)).map_err(|problem| input.fail(problem))?;
+                let why = replay
+                    .explain(at, Detail::Full(None))
+                    .map_err(|problem| input.fail(problem))?;
                 write_explanation(out, &picture, &why)?;
             }
         }
@@ -159,18 +172,30 @@ pub fn write_explanation(out: &mut dyn Write, picture: &Picture, why: &Explanati
     const INDENT: usize = 6;
     let name = |node| picture.node(node).node.name.clone();
     let say = |out: &mut dyn Write, text: &str| line(out, &format!("{:INDENT$}{text}", ""));
-    [&why.headline].into_iter().chain(&why.remarks).try_for_each(|text| say(out, text))?;
-    let head = ["Node"].into_iter().chain(why.columns.iter().map(|column| &*column.name)).chain(["final score"]);
+    [&why.headline]
+        .into_iter()
+        .chain(&why.remarks)
+        .try_for_each(|text| say(out, text))?;
+    let head = ["Node"]
+        .into_iter()
+        .chain(why.columns.iter().map(|column| &*column.name))
+        .chain(["final score"]);
     let mut rows = vec![head.map(String::from).collect::<Vec<_>>()];
     for candidate in why.candidates.iter().take(TABLE_ROWS) {
         let number = |value: f64| decimal(value).replace('−', "-");
-        let scores = candidate.scores.iter().map(|score| score.as_ref().map_or(String::new(), |it| number(it.value)));
+        let scores = candidate
+            .scores
+            .iter()
+            .map(|score| score.as_ref().map_or(String::new(), |it| number(it.value)));
         let marks = [
             (Some(candidate.node) == why.node, "chosen"),
             (candidate.tied, "tied"),
             (candidate.reached.is_none(), "not searched"),
         ];
-        let marks: Vec<&str> = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
+        let marks: Vec<&str> = marks
+            .into_iter()
+            .filter_map(|(applies, mark)| applies.then_some(mark))
+            .collect();
         rows.push(
             [name(candidate.node)]
                 .into_iter()
@@ -200,13 +225,18 @@ fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
             format!("{name} {} {:>4}", table::bar(share, 10), whole_percent(share))
         };
         let mut kinds: BTreeMap<_, usize> = BTreeMap::new();
-        picture.running_on(view.id).for_each(|it| *kinds.entry((it.job, it.version, it.canary)).or_default() += 1);
+        picture
+            .running_on(view.id)
+            .for_each(|it| *kinds.entry((it.job, it.version, it.canary)).or_default() += 1);
         let contents = list(kinds.into_iter().map(|((job, version, canary), many)| {
             let times = if many > 1 { format!(" ×{many}") } else { String::new() };
             format!("{} v{version}{}{times}", picture.job(job).name, if canary { " canary" } else { "" })
         }));
-        let status =
-            if view.status == Default::default() { String::new() } else { format!("({}) ", view.status.word()) };
+        let status = if view.status == Default::default() {
+            String::new()
+        } else {
+            format!("({}) ", view.status.word())
+        };
         let running = picture.running_on(view.id).len().to_string();
         vec![
             view.node.name.clone(),
@@ -221,7 +251,13 @@ fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
     if let more @ 1.. = picture.nodes().len().saturating_sub(SHOWN) {
         line(out, &format!("   … and {}", count(more, "more node")))?;
     }
-    match list(picture.pending().map(|(job, _, waiting)| format!("{} ×{waiting}", job.name))).as_str() {
+    match list(
+        picture
+            .pending()
+            .map(|(job, _, waiting)| format!("{} ×{waiting}", job.name)),
+    )
+    .as_str()
+    {
         "" => Ok(()),
         pending => line(out, &format!("   pending: {pending}")),
     }

@@ -21,7 +21,9 @@ pub struct Seeds {
 }
 
 fn range(text: &str) -> Result<Range<u64>, String> {
-    let ends = text.split_once("..").and_then(|(first, last)| first.parse::<u64>().ok().zip(last.parse().ok()));
+    let ends = text
+        .split_once("..")
+        .and_then(|(first, last)| first.parse::<u64>().ok().zip(last.parse().ok()));
     match ends {
         Some((first, last)) if first <= last && last <= LARGEST_SEED && last - first < MOST_RUNS => Ok(first..last + 1),
         _ => Err(format!("write FIRST..LAST, such as 1..500, with at most {MOST_RUNS} seeds")),
@@ -30,7 +32,9 @@ fn range(text: &str) -> Result<Range<u64>, String> {
 
 impl Seeds {
     pub fn of(&self, scenario: &Scenario, default_runs: u64) -> Range<u64> {
-        self.seeds.clone().unwrap_or_else(|| scenario.seeds(self.runs.unwrap_or(default_runs)))
+        self.seeds
+            .clone()
+            .unwrap_or_else(|| scenario.seeds(self.runs.unwrap_or(default_runs)))
     }
 }
 
@@ -44,11 +48,15 @@ pub fn across_cores<T: Default + Send>(
     merge: impl Fn(&mut T, T) + Sync,
 ) -> Result<T, Problem> {
     let runs = seeds.end - seeds.start;
-    let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u64).min(runs);
+    let cores = thread::available_parallelism()
+        .map_or(1, |cores| cores.get() as u64)
+        .min(runs);
     let (batch, next) = ((runs / cores / 50).clamp(1, 10_000), AtomicU64::new(seeds.start));
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}").unwrap_or(ProgressStyle::default_bar());
-    let bar =
-        ProgressBar::new(runs).with_style(style).with_message(visible(title)).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(runs)
+        .with_style(style)
+        .with_message(visible(title))
+        .with_finish(ProgressFinish::AndClear);
     let one_core = || {
         let (script, mut sum) = (Script::compile(scenario).map_err(|problem| (0, problem))?.into(), T::default());
         loop {
@@ -64,7 +72,10 @@ pub fn across_cores<T: Default + Send>(
     };
     let mut parts: Vec<Result<T, (u64, Problem)>> = thread::scope(|scope| {
         let threads: Vec<_> = (0..cores).map(|_| scope.spawn(one_core)).collect();
-        threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        threads
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     });
     parts.sort_by_key(|part| part.as_ref().err().map(|(seed, _)| *seed));
     parts.into_iter().try_fold(T::default(), |mut sum, part| {

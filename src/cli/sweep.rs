@@ -3,10 +3,10 @@
 use super::input::{Input, Overrides};
 use super::seeds::{self, Seeds};
 use super::{Failure, Format, table, terminal::line, write_json};
+use crate::analysis::{self, Grouping, Odds, Outcome, percent};
 use crate::api::{report, sheets};
 use crate::problem::Problem;
 use crate::record::count;
-use crate::run::{self, Grouping, Odds, Outcome, percent};
 use crate::sim::Script;
 use std::{io::Write, ops::Range};
 
@@ -35,9 +35,9 @@ pub struct Arguments {
 /// Sweeps on all cores, and shows the warnings of the first run.
 pub fn sampled(input: &Input, seeds: Range<u64>, grouping: &Grouping) -> Result<Odds, Problem> {
     let first = seeds.start;
-    let sweep = |script: &_, seeds| run::sweep(script, seeds, grouping);
+    let sweep = |script: &_, seeds| analysis::sweep(script, seeds, grouping);
     let odds = seeds::across_cores(&input.name, &input.scenario, seeds, sweep, Odds::merge)?;
-    input.warn(run::warnings(&Script::compile(&input.scenario)?.into(), first)?);
+    input.warn(analysis::warnings(&Script::compile(&input.scenario)?.into(), first)?);
     Ok(odds)
 }
 
@@ -47,8 +47,8 @@ fn odds(arguments: &Arguments, input: &Input) -> Result<Odds, Problem> {
         return sampled(input, arguments.seeds.of(&input.scenario, report::SWEEP_RUNS), &grouping);
     }
     let script = Script::compile(&input.scenario)?.into();
-    let odds = run::exact(&script, &grouping)?;
-    input.warn(run::warnings(&script, input.scenario.seed)?);
+    let odds = analysis::exact(&script, &grouping)?;
+    input.warn(analysis::warnings(&script, input.scenario.seed)?);
     Ok(odds)
 }
 
@@ -60,8 +60,14 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         Format::Csv => return Ok(write!(out, "{}", sheets::odds(&odds).csv())?),
         Format::Text => {}
     }
-    let basis = odds.runs.map_or("Exact chances".into(), |runs| format!("Shares of {}", count(runs, "run")));
-    let pins = if input.scenario.steps.iter().any(|step| !step.pin.is_empty()) { " (pins hold)" } else { "" };
+    let basis = odds
+        .runs
+        .map_or("Exact chances".into(), |runs| format!("Shares of {}", count(runs, "run")));
+    let pins = if input.scenario.steps.iter().any(|step| !step.pin.is_empty()) {
+        " (pins hold)"
+    } else {
+        ""
+    };
     let (what, bin) = (arguments.job.as_deref().unwrap_or("all jobs"), arguments.over.as_deref().unwrap_or("node"));
     line(out, &format!("{basis}, by how much of {what} each {bin} has at the end{pins}:"))?;
     // However rare a run that cannot finish is, it is shown.
@@ -78,7 +84,11 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     for expectation in &odds.expectations {
         line(
             out,
-            &format!("The expectation in step {} holds {} of the time.", expectation.step, percent(expectation.chance)),
+            &format!(
+                "The expectation in step {} holds {} of the time.",
+                expectation.step,
+                percent(expectation.chance)
+            ),
         )?;
     }
     Ok(())
@@ -93,7 +103,9 @@ fn row(outcome: &Outcome) -> Vec<String> {
         Some(halt) => format!("cannot finish (step {})", halt.step),
         None => layout.collect::<Vec<_>>().join("/"),
     };
-    let interval = outcome.interval.map(|[low, high]| format!("({} to {})", percent(low), percent(high)));
+    let interval = outcome
+        .interval
+        .map(|[low, high]| format!("({} to {})", percent(low), percent(high)));
     let seed = outcome.seed.map(|seed| format!("--seed {seed}"));
     let bar = table::bar(outcome.chance, 20);
     vec![percent(outcome.chance), bar, ending, interval.unwrap_or_default(), seed.unwrap_or_default()]

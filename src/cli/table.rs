@@ -20,9 +20,18 @@ pub fn write(
             .for_each(|(width, cell)| *width = visible(cell).chars().count().max(*width).min(300));
     }
     for row in rows {
-        let cells = row.iter().map(|cell| visible(cell)).zip(&widths).enumerate().map(|(at, (cell, &width))| {
-            if right.contains(&at) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
-        });
+        let cells = row
+            .iter()
+            .map(|cell| visible(cell))
+            .zip(&widths)
+            .enumerate()
+            .map(|(at, (cell, &width))| {
+                if right.contains(&at) {
+                    format!("{cell:>width$}")
+                } else {
+                    format!("{cell:width$}")
+                }
+            });
         line(out, &format!("{:indent$}{}", "", cells.collect::<Vec<_>>().join("  ")))?;
     }
     Ok(())
@@ -31,6 +40,10 @@ pub fn write(
 /// `███░░░░░░░` for a share from 0 to 1. Any share above 0 shows, and only 1 fills it.
 pub fn bar(share: f64, width: usize) -> String {
     let rounded = (share * width as f64).round() as usize;
-    let full = if share > 0.0 && share < 1.0 { rounded.clamp(1, width - 1) } else { rounded.min(width) };
+    let full = if share > 0.0 && share < 1.0 {
+        rounded.clamp(1, width - 1)
+    } else {
+        rounded.min(width)
+    };
     "█".repeat(full) + &"░".repeat(width - full)
 }

@@ -17,7 +17,13 @@ pub fn tell(kind: &str, text: &str) {
 pub struct Unheeded<W>(pub W);
 
 fn unless_left<T>(outcome: io::Result<T>, as_if_read: T) -> io::Result<T> {
-    outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(as_if_read) } else { Err(error) })
+    outcome.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(as_if_read)
+        } else {
+            Err(error)
+        }
+    })
 }
 
 impl<W: Write> Write for Unheeded<W> {
@@ -38,8 +44,12 @@ impl serde_json::ser::Formatter for TameJson {
         if !fragment.contains(is_invisible) {
             return out.write_all(fragment.as_bytes());
         }
-        fragment
-            .chars()
-            .try_for_each(|c| if is_invisible(c) { write!(out, "\\u{:04x}", c as u32) } else { write!(out, "{c}") })
+        fragment.chars().try_for_each(|c| {
+            if is_invisible(c) {
+                write!(out, "\\u{:04x}", c as u32)
+            } else {
+                write!(out, "{c}")
+            }
+        })
     }
 }

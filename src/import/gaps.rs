@@ -29,7 +29,9 @@ impl Gaps {
             if names.len() > NAMED {
                 listed += &format!(" and {} more", names.len() - NAMED);
             }
-            sentence.replacen("{}", &listed, 1).replace(|c: char| c.is_control() || c.is_whitespace(), " ")
+            sentence
+                .replacen("{}", &listed, 1)
+                .replace(|c: char| c.is_control() || c.is_whitespace(), " ")
         });
         said.collect()
     }
@@ -48,5 +50,9 @@ pub fn comments(sentences: &[String]) -> String {
         }
         text += &(line + "\n");
     }
-    if text.is_empty() { text } else { format!("# Unknown, or left out:\n{text}") }
+    if text.is_empty() {
+        text
+    } else {
+        format!("# Unknown, or left out:\n{text}")
+    }
 }

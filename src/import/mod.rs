@@ -1,21 +1,14 @@
 //! Rebuilds a live cluster as a scenario, from the output of Nomad's API or command line, or of kubectl.
 
-mod allocation;
 pub mod export;
-mod facts;
-mod gaps;
-mod jobs;
-mod kubernetes;
-mod nodes;
-mod records;
-mod settings;
+pub(crate) mod gaps;
 
 use crate::limits;
 use crate::problem::Problem;
-use crate::scenario::{self, Action, Scenario, Step, Submit};
+use crate::scenario::{self, Scenario, Step};
 use crate::sim::Script;
+use crate::systems::{kubernetes::import as kubernetes, nomad::import as nomad};
 use gaps::Gaps;
-use records::Records;
 use serde::{Deserialize, Serialize};
 
 /// One file of an export. It may hold several JSON documents, one after another.
@@ -39,7 +32,11 @@ pub struct Imported {
 impl Imported {
     /// The keys of the meta that was left out, less those that every Nomad client has.
     pub fn meta_left_out(&self) -> impl Iterator<Item = &String> {
-        self.scenario.left_out.meta.iter().filter(|key| !facts::is_built_in(key))
+        self.scenario
+            .left_out
+            .meta
+            .iter()
+            .filter(|key| !nomad::facts::is_built_in(key))
     }
 }
 
@@ -56,7 +53,7 @@ pub fn import_keeping(files: &[File], keep: &[String]) -> Result<Imported, Probl
     let mut gaps = Gaps::default();
     let rebuilt = match files.iter().any(|file| kubernetes::is_export(&file.text)) {
         true => kubernetes::scenario(files, &mut gaps)?,
-        false => from_nomad(files, keep, &mut gaps)?,
+        false => nomad::scenario(files, keep, &mut gaps)?,
     };
     let mut scenario = Scenario { title: "Imported cluster".into(), ..rebuilt };
     if scenario.steps.is_empty() {
@@ -72,21 +69,4 @@ pub fn import_keeping(files: &[File], keep: &[String]) -> Result<Imported, Probl
         )));
     }
     Ok(Imported { scenario, text, unknown })
-}
-
-fn from_nomad(files: &[File], keep: &[String], gaps: &mut Gaps) -> Result<Scenario, Problem> {
-    let records = Records::read(files, gaps)?;
-    let found = nodes::find(&records, gaps)?;
-    let (submits, named) = jobs::submits(&records, &found, gaps);
-    let policy = settings::policy(&records, &found, gaps);
-    let mut allowed = facts::AllowList::new(named, keep);
-    let nodes = nodes::specs(&found, &mut allowed, gaps);
-    // An export with no allocations does not say where anything runs, so its jobs have to be placed.
-    let (start, unplaced): (Vec<_>, Vec<_>) = submits.into_iter().partition(|submit| submit.running.is_some());
-    let steps = unplaced.into_iter().map(step).collect();
-    Ok(Scenario { policy, nodes, left_out: allowed.finish()?, start, steps, ..Scenario::default() })
-}
-
-fn step(submit: Submit) -> Step {
-    Action::Submit(submit.into()).into()
 }

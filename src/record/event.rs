@@ -1,7 +1,8 @@
 //! The log of a run. One event is one beat of the animation and one sentence of narration.
 
-use super::{AllocView, Heard, JobView, NodeView};
-use crate::domain::{AllocId, GroupId, JobFailure, JobId, Millis, NodeId, Resources};
+use super::{AllocView, JobView, NodeReport, NodeView};
+use crate::model::{AllocId, GroupId, JobId, Millis, NodeId, Resources};
+use crate::systems::kubernetes::model::JobFailure;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,7 +57,7 @@ pub enum Effect {
     /// A new allocation, or new facts about a running one.
     Alloc(AllocView),
     Stop(AllocId),
-    Heard(NodeId, Option<Heard>),
+    NodeReport(NodeId, Option<NodeReport>),
     /// So many of the group now wait for room.
     Pending(GroupId, u32),
 }

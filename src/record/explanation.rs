@@ -1,6 +1,6 @@
 //! Why one placement went where it did. Every number comes from the code that made the choice.
 
-use crate::domain::{AllocId, NodeId};
+use crate::model::{AllocId, NodeId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

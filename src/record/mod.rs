@@ -12,4 +12,4 @@ pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, 
 pub use narrate::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use picture::{Picture, Tally};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
-pub use view::{AllocView, DeploymentStatus, GroupView, Heard, JobView, NodeView};
+pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};

@@ -1,7 +1,7 @@
 //! One plain sentence for each event, and the small helpers that all such text shares.
 
 use super::{Event, EventKind, Picture, StopReason};
-use crate::domain::{GroupId, JobId};
+use crate::model::{GroupId, JobId};
 use std::fmt::Display;
 
 impl Picture {
@@ -38,7 +38,11 @@ impl Picture {
 
 /// `web[2]`, or `shop.cache[2]` where the group is not named as the job.
 pub fn alloc_name(job: &str, group: &str, index: u32) -> String {
-    if job == group { format!("{job}[{index}]") } else { format!("{job}.{group}[{index}]") }
+    if job == group {
+        format!("{job}[{index}]")
+    } else {
+        format!("{job}.{group}[{index}]")
+    }
 }
 
 /// `1 node`, `3 nodes`, `2 canaries`.

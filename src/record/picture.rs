@@ -1,7 +1,7 @@
 //! The cluster at one moment of a run. It moves both ways through the events without running anything.
 
 use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Words, count, list};
-use crate::domain::{AllocId, GroupId, JobId, NodeId, Resources};
+use crate::model::{AllocId, GroupId, JobId, NodeId, Resources};
 use std::collections::{BTreeMap, VecDeque};
 
 /// How many allocations run, by their version and whether they are canaries, in that order.
@@ -99,8 +99,8 @@ impl Picture {
                 }
                 Some(Effect::Alloc(alloc))
             }
-            Effect::Heard(id, heard) => {
-                Some(Effect::Heard(*id, std::mem::replace(&mut self.nodes[id.index()].heard, heard.clone())))
+            Effect::NodeReport(id, heard) => {
+                Some(Effect::NodeReport(*id, std::mem::replace(&mut self.nodes[id.index()].heard, heard.clone())))
             }
             Effect::Pending(group, 0) => Some(Effect::Pending(*group, self.pending.remove(group).unwrap_or(0))),
             Effect::Pending(group, count) => {
@@ -134,7 +134,7 @@ impl Picture {
                 self.apply(&Effect::Stop(alloc.id));
                 self.allocs.pop();
             }
-            Effect::Stop(_) | Effect::Heard(..) | Effect::Pending(..) => {}
+            Effect::Stop(_) | Effect::NodeReport(..) | Effect::Pending(..) => {}
         }
     }
 
@@ -169,7 +169,8 @@ impl Picture {
     }
 
     pub fn runs(&self, id: AllocId) -> bool {
-        self.alloc(id).is_some_and(|alloc| self.hosted[alloc.node.index()].0.binary_search(&id).is_ok())
+        self.alloc(id)
+            .is_some_and(|alloc| self.hosted[alloc.node.index()].0.binary_search(&id).is_ok())
     }
 
     pub fn tally(&self, job: JobId) -> &Tally {
@@ -201,8 +202,14 @@ impl Picture {
     /// Such as `5 nodes, 4 jobs, 12 running pods and 1 pending`.
     pub fn census(&self, words: &Words) -> String {
         let running = count(self.running().count(), &format!("running {}", words.alloc));
-        let pending = Some(self.pending_total()).filter(|total| *total > 0).map(|total| format!("{total} pending"));
-        list([count(self.nodes.len(), "node"), count(self.jobs.len(), "job"), running].into_iter().chain(pending))
+        let pending = Some(self.pending_total())
+            .filter(|total| *total > 0)
+            .map(|total| format!("{total} pending"));
+        list(
+            [count(self.nodes.len(), "node"), count(self.jobs.len(), "job"), running]
+                .into_iter()
+                .chain(pending),
+        )
     }
 
     pub fn pending_total(&self) -> u64 {

@@ -1,7 +1,8 @@
 //! A whole run, ready to be played.
 
 use super::{Decision, Effect, Event, EventKind, NodeView};
-use crate::{domain::NodeId, problem::Problem};
+use crate::model::NodeId;
+use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fmt, ops::Range, str::FromStr};
 
@@ -88,21 +89,28 @@ impl Event {
     }
 
     pub fn moment(&self) -> Option<Moment> {
-        self.decision().map(|decision| Moment { step: self.step, placement: decision.number })
+        self.decision()
+            .map(|decision| Moment { step: self.step, placement: decision.number })
     }
 }
 
 impl Timeline {
     /// The index of a placement's event.
     pub fn find(&self, at: Moment) -> Option<usize> {
-        self.steps.get(at.step as usize)?.events.clone().find(|&event| self.events[event].moment() == Some(at))
+        self.steps
+            .get(at.step as usize)?
+            .events
+            .clone()
+            .find(|&event| self.events[event].moment() == Some(at))
     }
 
     /// The nodes for a `pin` list that keeps the step's earlier placements and sends this one to `node`.
     pub fn pins_for(&self, at: Moment, node: NodeId) -> Option<Vec<NodeId>> {
         let event = self.find(at)?;
         self.events[event].decision()?.pin_slot?;
-        let earlier = self.events[self.steps[at.step as usize].events.start..event].iter().filter_map(Event::decision);
+        let earlier = self.events[self.steps[at.step as usize].events.start..event]
+            .iter()
+            .filter_map(Event::decision);
         let kept = earlier.filter_map(|decision| decision.pin_slot.and(decision.landed));
         Some(kept.map(|(_, node)| node).chain([node]).collect())
     }

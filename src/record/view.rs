@@ -1,6 +1,6 @@
 //! Nodes, jobs and allocations as a reader of the run sees them.
 
-use crate::domain::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
+use crate::model::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -9,11 +9,11 @@ pub struct NodeView {
     pub node: Node,
     pub status: NodeStatus,
     /// What the scheduler has been told about it, where that can differ from the truth.
-    pub heard: Option<Heard>,
+    pub heard: Option<NodeReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Heard {
+pub enum NodeReport {
     Offer {
         /// What offers are sorted by, lowest first. The last is the random rank.
         keys: Vec<f64>,

@@ -15,8 +15,15 @@ pub const DEFAULT_SITE: &str = "http://localhost:8080/";
 
 /// Whether a text is a link, or the `#` part of one, and not a scenario or a file's name.
 pub fn is_link(text: &str) -> bool {
-    let start = text.trim_start_matches('\u{feff}').split_whitespace().next().unwrap_or("").trim_start_matches('<');
-    let scheme = start.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
+    let start = text
+        .trim_start_matches('\u{feff}')
+        .split_whitespace()
+        .next()
+        .unwrap_or("")
+        .trim_start_matches('<');
+    let scheme = start
+        .split_once("://")
+        .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()));
     scheme || start.starts_with("#v") && start[2..].starts_with(|c: char| c.is_ascii_digit()) && !text.contains(':')
 }
 
@@ -38,8 +45,17 @@ pub fn share(scenario: &Scenario, at: Option<Moment>) -> Result<String, Problem>
 
 /// Reads a link. White space that a mail program has put in it, and punctuation after it, do no harm.
 pub fn open_link(link: &str) -> Result<(Scenario, Option<Moment>), Problem> {
-    let fragment: String = link.rsplit('#').next().unwrap_or("").replace("%20", "").split_whitespace().collect();
-    let parts: Vec<&str> = fragment.trim_end_matches(|c: char| c.is_ascii_punctuation()).splitn(5, '.').collect();
+    let fragment: String = link
+        .rsplit('#')
+        .next()
+        .unwrap_or("")
+        .replace("%20", "")
+        .split_whitespace()
+        .collect();
+    let parts: Vec<&str> = fragment
+        .trim_end_matches(|c: char| c.is_ascii_punctuation())
+        .splitn(5, '.')
+        .collect();
     let version = parts[0].strip_prefix('v').and_then(|number| number.parse().ok());
     text::check_version(
         version.ok_or_else(|| Problem::new("this link holds no scenario: it should have `#v1.` in it"))?,
@@ -59,7 +75,11 @@ pub fn open_link(link: &str) -> Result<(Scenario, Option<Moment>), Problem> {
     };
     let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
     let bytes = inflate::decompress_to_vec_zlib_with_limit(&packed, limits::SCENARIO_BYTES).map_err(|error| {
-        if error.status == inflate::TINFLStatus::HasMoreOutput { text::too_large() } else { damaged() }
+        if error.status == inflate::TINFLStatus::HasMoreOutput {
+            text::too_large()
+        } else {
+            damaged()
+        }
     })?;
     let scenario = parse(std::str::from_utf8(&bytes).map_err(|_| damaged())?)?;
     Ok((scenario, at))

@@ -12,13 +12,19 @@ const REACH: usize = 32;
 /// What has not changed is copied. What has is written afresh, with the comments that it had.
 /// No comment is lost: where the layout cannot be kept, they are gathered at the top.
 pub fn reprint(scenario: &Scenario, previous: &str) -> String {
-    let previous = previous.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let previous = previous
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let mut old = Old::new(&previous);
     if let Some((tree, before)) = Tree::parse(&previous).ok().zip(parse(&previous).ok()) {
         let (before, after) = (entries(&before), entries(scenario));
         for care in [Care::Fine, Care::Unaliased, Care::Coarse] {
             old.care = care;
-            if let Some(text) = old.document(&tree, &before, &after).filter(|it| parse(it).as_ref() == Ok(scenario)) {
+            if let Some(text) = old
+                .document(&tree, &before, &after)
+                .filter(|it| parse(it).as_ref() == Ok(scenario))
+            {
                 return text;
             }
         }
@@ -75,11 +81,21 @@ impl<'a> Old<'a> {
     }
 
     fn copy(&self, lines: Lines) -> String {
-        self.lines.get(lines).unwrap_or_default().iter().map(|line| format!("{line}\n")).collect()
+        self.lines
+            .get(lines)
+            .unwrap_or_default()
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect()
     }
 
     fn may_copy(&self, lines: &Lines) -> bool {
-        self.care == Care::Fine || self.aliases.range(lines.start..).next().is_none_or(|&line| line >= lines.end)
+        self.care == Care::Fine
+            || self
+                .aliases
+                .range(lines.start..)
+                .next()
+                .is_none_or(|&line| line >= lines.end)
     }
 
     fn comments_of(&self, lines: Lines, indent: usize) -> String {
@@ -106,7 +122,10 @@ impl<'a> Old<'a> {
     /// The first key of a mapping that is not written in braces.
     fn block_key<'t>(&self, tree: &'t Tree) -> Option<&'t Tree> {
         let Value::Map(written) = &tree.value else { return None };
-        let opener = self.line(tree.place.line as usize - 1).chars().nth(tree.place.column as usize - 1);
+        let opener = self
+            .line(tree.place.line as usize - 1)
+            .chars()
+            .nth(tree.place.column as usize - 1);
         written.first().map(|entry| &entry.0).filter(|_| opener != Some('{'))
     }
 
@@ -128,7 +147,11 @@ impl<'a> Old<'a> {
         };
         let spelled = |key: &Tree| key.text().unwrap_or_default().to_owned();
         let known = |name: &String| before.contains_key(name) || after.contains_key(name);
-        let name = |key: &Tree| Some(spelled(key)).filter(known).unwrap_or_else(|| spelled(key).to_lowercase());
+        let name = |key: &Tree| {
+            Some(spelled(key))
+                .filter(known)
+                .unwrap_or_else(|| spelled(key).to_lowercase())
+        };
         let names: BTreeSet<String> = written.iter().map(|entry| name(&entry.0)).collect();
         for (key, value) in written.iter() {
             let (name, first) = (name(key), key.place.line as usize - 1);
@@ -193,7 +216,9 @@ impl<'a> Old<'a> {
         // The comments of an item that went stay where it stood, set apart from what follows.
         let gone = |from: usize| -> String {
             let gone = (from..items.len()).take_while(|at| !kept.contains(at)).map(|at| &items[at]);
-            let comments: String = gone.map(|it| self.comments_of(it.above.start..it.below.end, indent)).collect();
+            let comments: String = gone
+                .map(|it| self.comments_of(it.above.start..it.below.end, indent))
+                .collect();
             if comments.is_empty() { comments } else { comments + "\n" }
         };
         let mut text = gone(0);
@@ -235,10 +260,17 @@ fn with_dash(text: &str, indent: usize) -> String {
 fn origins(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
     // The common start and end come first, so that of two like items the right one keeps its comments.
     let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let mut free: BTreeSet<usize> = (start..old.len() - end).collect();
     let mut by_content: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    free.iter().rev().for_each(|&at| by_content.entry(old[at].to_string()).or_default().push(at));
+    free.iter()
+        .rev()
+        .for_each(|&at| by_content.entry(old[at].to_string()).or_default().push(at));
     let claim = |value: &Json| by_content.get_mut(&value.to_string())?.pop().filter(|at| free.remove(at));
     let mut middle: Vec<Option<usize>> = new[start..new.len() - end].iter().map(claim).collect();
 
@@ -247,9 +279,16 @@ fn origins(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
     for (origin, value) in middle.iter_mut().zip(&new[start..]) {
         if origin.is_none() {
             let near = (next..next + REACH).take_while(|at| free.contains(at));
-            *origin = near.into_iter().find(|&at| kind(&old[at]) == kind(value)).filter(|at| free.remove(at));
+            *origin = near
+                .into_iter()
+                .find(|&at| kind(&old[at]) == kind(value))
+                .filter(|at| free.remove(at));
         }
         next = origin.map_or(next, |at| at + 1);
     }
-    (0..start).map(Some).chain(middle).chain((old.len() - end..old.len()).map(Some)).collect()
+    (0..start)
+        .map(Some)
+        .chain(middle)
+        .chain((old.len() - end..old.len()).map(Some))
+        .collect()
 }

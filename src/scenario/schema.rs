@@ -2,14 +2,20 @@
 
 use super::{Action, Cpu, Percent, Scenario, Selector, Size, Step, Teaching};
 use crate::catalog::{self, OptionKind, PolicySpec, Setting};
-use crate::domain::Millis;
+use crate::model::Millis;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 use std::borrow::Cow;
 
 pub fn schema() -> Schema {
-    let mut schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Scenario>();
-    schema.as_object_mut().into_iter().flat_map(Map::values_mut).for_each(as_lenient_as_the_reader);
+    let mut schema = schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Scenario>();
+    schema
+        .as_object_mut()
+        .into_iter()
+        .flat_map(Map::values_mut)
+        .for_each(as_lenient_as_the_reader);
     schema.insert("description".into(), "A Placeground scenario: nodes, a policy, and steps.".into());
     schema
 }
@@ -64,11 +70,19 @@ fn step(generator: &mut SchemaGenerator) -> Schema {
         properties.extend(action["properties"].as_object().cloned().unwrap_or_default());
         one_of.push(json!({"required": action["required"]}));
     }
-    properties
-        .insert("pin".into(), json!({"description": "The nodes that this step's placements must land on, in order."}));
+    properties.insert(
+        "pin".into(),
+        json!({"description": "The nodes that this step's placements must land on, in order."}),
+    );
     properties.insert("note".into(), json!({"type": "string"}));
     let teaching = Teaching::json_schema(generator);
-    properties.extend(teaching.get("properties").and_then(Value::as_object).cloned().unwrap_or_default());
+    properties.extend(
+        teaching
+            .get("properties")
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default(),
+    );
     json_schema!({"type": "object", "properties": properties, "oneOf": one_of, "additionalProperties": false})
 }
 
@@ -76,8 +90,14 @@ fn policy() -> Schema {
     let presets = catalog::presets().unwrap_or_default();
     let preset = json!({"enum": presets.iter().map(|preset| &preset.name).collect::<Vec<_>>()});
     let mut properties = Map::from_iter([("preset".into(), preset.clone())]);
-    let structure = catalog::describe(&PolicySpec::default()).map(|policy| policy.structure).unwrap_or_default();
-    for option in presets.iter().flat_map(|preset| &preset.options).chain(&structure).filter(|it| !it.key.contains('.'))
+    let structure = catalog::describe(&PolicySpec::default())
+        .map(|policy| policy.structure)
+        .unwrap_or_default();
+    for option in presets
+        .iter()
+        .flat_map(|preset| &preset.options)
+        .chain(&structure)
+        .filter(|it| !it.key.contains('.'))
     {
         let mut described = json!({"description": option.help});
         if let OptionKind::Choice(values) = &option.kind {

@@ -62,7 +62,10 @@ pub(super) fn check_version(version: u32) -> Result<(), Problem> {
 
 /// Gives problems the places that they have in the scenario's text.
 pub fn locate<'a>(text: &str, problems: impl IntoIterator<Item = &'a mut Problem>) {
-    let mut unplaced = problems.into_iter().filter(|it| it.place.is_none() && !it.path.is_empty()).peekable();
+    let mut unplaced = problems
+        .into_iter()
+        .filter(|it| it.place.is_none() && !it.path.is_empty())
+        .peekable();
     if unplaced.peek().is_some()
         && let Ok(tree) = yaml::Tree::parse(text)
     {
@@ -78,5 +81,8 @@ pub(super) fn entries(scenario: &Scenario) -> Map<String, Value> {
 }
 
 pub fn print(scenario: &Scenario) -> String {
-    entries(scenario).iter().map(|(key, value)| yaml::entry(key, value, 0)).collect()
+    entries(scenario)
+        .iter()
+        .map(|(key, value)| yaml::entry(key, value, 0))
+        .collect()
 }

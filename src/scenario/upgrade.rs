@@ -4,8 +4,8 @@
 //! where it is opened to be edited.
 
 use super::{Action, Scenario, Step, Submit};
-use crate::manifest::Reader;
 use crate::record::Moment;
+use crate::systems::kubernetes::manifest::Reader;
 
 /// Moves the steps that only load an imported cluster to `start`, and renumbers `at` to match. The run is the same.
 /// Returns whether there were any.
@@ -25,7 +25,9 @@ pub fn upgrade(scenario: &mut Scenario, at: &mut Option<Moment>) -> bool {
 
 /// The steps at the head of the scenario that an import wrote, and that nothing else refers to.
 fn leading_imports(scenario: &Scenario) -> Vec<Submit> {
-    let replaces_a_submit = scenario.all_cures().any(|cure| matches!(cure.instead, Some(Action::Submit(_))));
+    let replaces_a_submit = scenario
+        .all_cures()
+        .any(|cure| matches!(cure.instead, Some(Action::Submit(_))));
     if !scenario.start.is_empty() || replaces_a_submit {
         return Vec::new();
     }
@@ -40,7 +42,10 @@ fn leading_imports(scenario: &Scenario) -> Vec<Submit> {
 /// An import began with its Services and budgets, and listed a CronJob with no `running`. Objects that come after
 /// a workload are the user's own, and have pending work tried again.
 fn makes_no_pods(submit: &Submit, is_first: bool) -> bool {
-    let read = submit.kubernetes.as_ref().and_then(|text| Reader::default().read(text).ok());
+    let read = submit
+        .kubernetes
+        .as_ref()
+        .and_then(|text| Reader::default().read(text).ok());
     read.is_some_and(|read| {
         let is_idle = read.nodes.is_empty() && read.jobs.iter().all(|(_, job)| job.on_demand);
         is_idle && (is_first || read.others.is_empty())

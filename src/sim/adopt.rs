@@ -1,10 +1,10 @@
 //! A job that is submitted together with its allocations, as a cluster's snapshot has them.
 
 use super::{Log, Sim, agenda::Timer};
-use crate::cluster::{Alloc, Change, Deployment, Fate, Job};
-use crate::domain::{AllocId, DeviceAsk, GroupId, GroupSpec, JobId, JobSpec, NodeId, Port, Resources, Update};
+use crate::engine::cluster::{Alloc, AllocStatus, Change, Deployment, Job};
+use crate::engine::pipeline::FilterKind;
 use crate::limits;
-use crate::place::Concern;
+use crate::model::{AllocId, DeviceAsk, GroupId, GroupSpec, JobId, JobSpec, NodeId, Port, Resources, Update};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, Effect};
 use crate::scenario::Running;
@@ -39,16 +39,30 @@ impl Sim {
         }
         self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
         let id = JobId::at(self.cluster.job_ids().len());
-        let version = 1 + running.iter().map(|it| it.behind).max().unwrap_or(0).min(limits::STEPS as u32);
+        let version = 1 + running
+            .iter()
+            .map(|it| it.behind)
+            .max()
+            .unwrap_or(0)
+            .min(limits::STEPS as u32);
         let spec = with_found_canaries(spec, running);
         let (deployment, previous) = (self.found_deployment(&spec, running, failed), None);
-        let job =
-            Job { spec, revision: version, version, highest_version: version, stopped: false, deployment, previous };
+        let job = Job {
+            spec,
+            revision: version,
+            version,
+            highest_version: version,
+            stopped: false,
+            deployment,
+            previous,
+        };
         self.enter_job(id, job, log);
 
         let mut listed: BTreeMap<GroupId, u32> = BTreeMap::new();
         for (at, entry) in running.iter().enumerate() {
-            let alloc = self.found_alloc(id, entry, &mut listed).map_err(|it| it.within(at).within("running"))?;
+            let alloc = self
+                .found_alloc(id, entry, &mut listed)
+                .map_err(|it| it.within(at).within("running"))?;
             self.put_found(alloc, log);
         }
         self.adopted += running.len();
@@ -73,8 +87,10 @@ impl Sim {
         };
         // With canaries asked for, the new version runs as anything else only once they are promoted.
         let has_canaries = |it: &Running| {
-            let mut groups =
-                spec.groups.iter().filter(|group| it.group.as_ref().is_none_or(|name| *name == group.name));
+            let mut groups = spec
+                .groups
+                .iter()
+                .filter(|group| it.group.as_ref().is_none_or(|name| *name == group.name));
             groups.any(|group| group.update.canary > 0)
         };
         let promoted = !canaries && live().any(|it| it.behind == 0 && has_canaries(it));
@@ -89,7 +105,11 @@ impl Sim {
             (None, _) => Err(Problem::new("the job has several groups; say which with `group`")),
             (Some(name), _) => {
                 let unknown = || Problem::unknown("group", name, groups.iter().map(name_of)).within("group");
-                groups.iter().find(|group| name_of(group) == name).copied().ok_or_else(unknown)
+                groups
+                    .iter()
+                    .find(|group| name_of(group) == name)
+                    .copied()
+                    .ok_or_else(unknown)
             }
         }
     }
@@ -106,13 +126,19 @@ impl Sim {
         }
         let before = *listed.entry(group).and_modify(|before| *before += 1).or_default();
         let (spec, ask) = self.found_size(group, node, entry);
-        let free = if spec.devices.is_empty() { Vec::new() } else { self.cluster.free_devices(node, &[]) };
+        let free = if spec.devices.is_empty() {
+            Vec::new()
+        } else {
+            self.cluster.free_devices(node, &[])
+        };
         let devices = DeviceAsk::grant(&spec.devices, &self.cluster.node(node).node.devices, free).unwrap_or_default();
         Ok(Alloc {
             job,
             group,
             node,
-            index: entry.index.unwrap_or(if state.spec.kind.on_every_node() { 0 } else { before }),
+            index: entry
+                .index
+                .unwrap_or(if state.spec.kind.on_every_node() { 0 } else { before }),
             version,
             revision: version,
             ask,
@@ -123,7 +149,7 @@ impl Sim {
             in_breach: false,
             crashes: Vec::new(),
             started: self.now,
-            fate: if entry.ended { Fate::Finished } else { Fate::Running },
+            status: if entry.ended { AllocStatus::Finished } else { AllocStatus::Running },
             spec,
         })
     }
@@ -144,7 +170,10 @@ impl Sim {
             fingerprint: format!("{} behind", entry.behind),
             healthy: true,
             cores: entry.cores.unwrap_or(current.cores),
-            ports: entry.ports.as_ref().map_or_else(|| current.ports.clone(), |all| all.iter().map(port).collect()),
+            ports: entry
+                .ports
+                .as_ref()
+                .map_or_else(|| current.ports.clone(), |all| all.iter().map(port).collect()),
             ..(**current).clone()
         };
         let ask = sized(older.ask_on(node));
@@ -154,7 +183,7 @@ impl Sim {
 
     fn put_found(&mut self, alloc: Alloc, log: &mut Log) {
         let id = AllocId::at(self.cluster.placed());
-        if alloc.fate == Fate::Running {
+        if alloc.status == AllocStatus::Running {
             if let Some(duration) = alloc.spec.duration {
                 self.agenda.set_timer(self.now + duration, Timer::Finish(id));
             }
@@ -169,21 +198,30 @@ impl Sim {
     /// Makes the newest of the older versions the one that a rollback returns to.
     fn note_previous(&mut self, id: JobId) {
         let job = self.cluster.job(id);
-        let older =
-            || self.cluster.allocs_of(id).map(|it| self.cluster.alloc(it)).filter(|it| it.version < job.version);
+        let older = || {
+            self.cluster
+                .allocs_of(id)
+                .map(|it| self.cluster.alloc(it))
+                .filter(|it| it.version < job.version)
+        };
         let Some(version) = older().map(|alloc| alloc.version).max() else { return };
-        let specs: BTreeMap<&str, _> =
-            older().filter(|it| it.version == version).map(|it| (it.spec.name.as_str(), &it.spec)).collect();
-        let groups =
-            job.spec.groups.iter().map(|group| specs.get(group.name.as_str()).copied().unwrap_or(group).clone());
+        let specs: BTreeMap<&str, _> = older()
+            .filter(|it| it.version == version)
+            .map(|it| (it.spec.name.as_str(), &it.spec))
+            .collect();
+        let groups = job
+            .spec
+            .groups
+            .iter()
+            .map(|group| specs.get(group.name.as_str()).copied().unwrap_or(group).clone());
         let previous = Some((JobSpec { groups: groups.collect(), ..(*job.spec).clone() }.into(), version));
         self.cluster.apply(Change::Job(id, Job { previous, ..job.clone() }));
     }
 
     fn mark_found_breaches(&mut self, job: JobId, log: &mut Log) {
-        self.open_ledger();
+        self.start_plan();
         for id in self.cluster.allocs_of(job).collect::<Vec<_>>() {
-            if !self.world().still_passes(id, Concern::Scope..=Concern::Rules) {
+            if !self.world().still_passes(id, FilterKind::Scope..=FilterKind::Rules) {
                 self.change(Change::Alloc(id, Alloc { in_breach: true, ..self.cluster.alloc(id).clone() }), log);
             }
         }
@@ -191,20 +229,23 @@ impl Sim {
 
     /// What the job would place now is pending. So is a successor, but only if it would find no node.
     fn count_missing(&mut self, job: JobId, log: &mut Log) {
-        self.open_ledger();
-        let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let plan = controller.plan(&mut world, job, &mut self.dice);
+        self.start_plan();
+        let (controller, mut world) = self.policy.planner(&self.cluster, &self.plan_so_far, self.now);
+        let plan = controller.plan(&mut world, job, &mut self.rng);
         let requests = &plan.requests;
         let (mut missing, mut stalled) = (BTreeMap::<GroupId, u32>::new(), BTreeMap::new());
         for request in requests {
             let finds_no_node = || {
-                let mut nodes = world.cluster.node_ids().filter(|node| request.only.is_none_or(|only| only == *node));
+                let mut nodes = world
+                    .cluster
+                    .node_ids()
+                    .filter(|node| request.only.is_none_or(|only| only == *node));
                 !nodes.any(|node| {
-                    let leaving = request.forerunner.filter(|old| world.cluster.alloc(*old).node == node);
-                    world.passes(request, node, leaving.as_slice(), Concern::Status..=Concern::Room)
+                    let leaving = request.previous.filter(|old| world.cluster.alloc(*old).node == node);
+                    world.passes(request, node, leaving.as_slice(), FilterKind::Status..=FilterKind::Room)
                 })
             };
-            if request.forerunner.is_none() || *stalled.entry(request.group).or_insert_with(finds_no_node) {
+            if request.previous.is_none() || *stalled.entry(request.group).or_insert_with(finds_no_node) {
                 *missing.entry(request.group).or_default() += 1;
             }
         }

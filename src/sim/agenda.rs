@@ -1,9 +1,10 @@
 //! Work to come: jobs to evaluate now, jobs that wait for room, and timers.
 
 use crate::catalog::Policy;
-use crate::cluster::Cluster;
-use crate::domain::{AllocId, GroupId, JobId, JobSpec, Millis, NodeId, Pod};
-use crate::place::Rule;
+use crate::engine::cluster::Cluster;
+use crate::engine::pipeline::Rule;
+use crate::model::{AllocId, GroupId, JobId, JobSpec, Millis, NodeId};
+use crate::systems::kubernetes::model::Pod;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -106,7 +107,9 @@ impl Agenda {
             self.wake_blocked(cluster);
         }
         if self.queue.is_empty() && std::mem::take(&mut self.company) {
-            std::mem::take(&mut self.lonely).into_iter().for_each(|job| self.enqueue(cluster, job));
+            std::mem::take(&mut self.lonely)
+                .into_iter()
+                .for_each(|job| self.enqueue(cluster, job));
         }
         let (_, job) = self.queue.pop_first()?;
         self.queued.remove(&job);
@@ -165,13 +168,17 @@ impl Agenda {
 
     /// The first time at which a timer keeps the step going.
     pub fn next_due(&self) -> Option<Millis> {
-        self.timers[Pace::Due as usize].first_key_value().map(|((time, _), _)| *time)
+        self.timers[Pace::Due as usize]
+            .first_key_value()
+            .map(|((time, _), _)| *time)
     }
 
     /// The earliest timer's time and pace.
     fn earliest(&self, deadlines: bool) -> Option<((Millis, u64), usize)> {
         let paces = self.timers.iter().take(if deadlines { 3 } else { 2 }).enumerate();
-        paces.filter_map(|(pace, timers)| Some((*timers.first_key_value()?.0, pace))).min()
+        paces
+            .filter_map(|(pace, timers)| Some((*timers.first_key_value()?.0, pace)))
+            .min()
     }
 
     pub fn next_time(&self, deadlines: bool) -> Option<Millis> {

@@ -1,28 +1,36 @@
 //! Moves the clock from one timer to the next.
 
 use super::{Log, Sim, agenda::Timer};
-use crate::cluster::{Alloc, Change, Fate};
-use crate::domain::{AllocId, JobId};
+use crate::engine::cluster::{Alloc, AllocStatus, Change};
+use crate::engine::controller::Trigger;
+use crate::model::{AllocId, JobId};
 use crate::problem::Problem;
 use crate::record::{Effect, StopReason};
-use crate::rollout::Trigger;
 
 impl Sim {
     /// Goes to the next instant at which something happens. Returns `false` if the cluster is at rest.
     pub(super) fn advance_clock(&mut self, log: &mut Log) -> Result<bool, Problem> {
         let waiting_until = self.current.as_ref().and_then(|current| current.waiting_until);
-        let Some(horizon) = waiting_until.or(self.agenda.next_due()) else { return Ok(false) };
+        let Some(horizon) = waiting_until.or(self.agenda.next_due()) else {
+            return Ok(false);
+        };
         let (waiting, refresh) = (waiting_until.is_some(), self.policy.feed.next_refresh());
-        let next = self.agenda.next_time(waiting).into_iter().chain(refresh).min().filter(|time| *time <= horizon);
+        let next = self
+            .agenda
+            .next_time(waiting)
+            .into_iter()
+            .chain(refresh)
+            .min()
+            .filter(|time| *time <= horizon);
         log.settle();
         let before = self.now;
         self.now = self.now.max(next.unwrap_or(horizon));
         log.time = self.now;
-        for node in self.policy.feed.advance(&self.cluster, self.now, &mut self.dice) {
+        for node in self.policy.feed.advance(&self.cluster, self.now, &mut self.rng) {
             // A feed goes through what it has missed, at most a day's worth.
             self.work += 10 + (self.now.0 - before.0).min(24 * 3_600_000) / 10_000;
-            self.cluster.apply(Change::Heard(node));
-            log.effect(|| Effect::Heard(node, self.policy.feed.heard(&self.cluster, node)));
+            self.cluster.apply(Change::NodeReport(node));
+            log.effect(|| Effect::NodeReport(node, self.policy.feed.heard(&self.cluster, node)));
         }
         if refresh.is_some_and(|refresh| refresh <= self.now) {
             log.note(|| "The nodes report their load.".into());
@@ -45,12 +53,12 @@ impl Sim {
                 self.trigger(job, Trigger::WarmedUp(&allocs));
             }
             Timer::Evaluate(job) => self.agenda.enqueue(&self.cluster, job),
-            Timer::Finish(alloc) if self.cluster.alloc(alloc).fate == Fate::Running => {
+            Timer::Finish(alloc) if self.cluster.alloc(alloc).status == AllocStatus::Running => {
                 // Work that is done counts as done for the job as it now stands, whichever version did it.
                 let done = self.cluster.alloc(alloc);
                 let revision = self.cluster.job(done.job).revision;
                 self.cluster.apply(Change::Alloc(alloc, Alloc { revision, ..done.clone() }));
-                self.stop_alloc(alloc, Fate::Finished, StopReason::Finished, log);
+                self.stop_alloc(alloc, AllocStatus::Finished, StopReason::Finished, log);
                 // A Job may have more completions to make than it runs side by side.
                 if self.cluster.alloc(alloc).spec.pod.is_some() {
                     self.agenda.enqueue(&self.cluster, self.cluster.alloc(alloc).job);
@@ -75,7 +83,7 @@ impl Sim {
         let mut progressed = Vec::new();
         for &id in allocs {
             let alloc = self.cluster.alloc(id);
-            if alloc.fate == Fate::Running && alloc.spec.healthy && !alloc.healthy {
+            if alloc.status == AllocStatus::Running && alloc.spec.healthy && !alloc.healthy {
                 progressed.extend((alloc.version == self.cluster.job(job).version).then_some(id));
                 self.cluster.apply(Change::Healthy(id));
             }

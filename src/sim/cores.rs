@@ -9,11 +9,17 @@ const MOST_CORES: u64 = 256;
 
 /// A warning for the first such node, if the scenario has a manifest with a pod that is too large for it.
 pub(super) fn warning(scenario: &Scenario, script: &Script) -> Option<Problem> {
-    let prepared = script.start.iter().map(|(_, it)| it).chain(script.steps.iter().map(|(_, it)| it));
+    let prepared = script
+        .start
+        .iter()
+        .map(|(_, it)| it)
+        .chain(script.steps.iter().map(|(_, it)| it));
     let pods = prepared.flat_map(|it| it.jobs()).filter_map(|job| job.pod());
     let largest = pods.map(|pod| pod.requests.cpu).max()?;
     let find = |nodes: &[NodeSpec]| {
-        let at = nodes.iter().position(|node| (1..=MOST_CORES).contains(&node.cpu.0) && node.cpu.0 < largest)?;
+        let at = nodes
+            .iter()
+            .position(|node| (1..=MOST_CORES).contains(&node.cpu.0) && node.cpu.0 < largest)?;
         let cpu = nodes[at].cpu.0;
         let message = format!(
             "a node's `cpu: {cpu}` is {cpu} millicores, though in a manifest it would be cores; \
@@ -21,9 +27,15 @@ pub(super) fn warning(scenario: &Scenario, script: &Script) -> Option<Problem> {
         );
         Some(Problem::new(message).within("cpu").within(at))
     };
-    let mut added = scenario.steps.iter().enumerate().filter_map(|(at, step)| match &step.action {
-        Action::Add(nodes) => Some(find(nodes)?.within("add").within(at).within("steps")),
-        _ => None,
-    });
-    find(&scenario.nodes).map(|problem| problem.within("nodes")).or_else(|| added.next())
+    let mut added = scenario
+        .steps
+        .iter()
+        .enumerate()
+        .filter_map(|(at, step)| match &step.action {
+            Action::Add(nodes) => Some(find(nodes)?.within("add").within(at).within("steps")),
+            _ => None,
+        });
+    find(&scenario.nodes)
+        .map(|problem| problem.within("nodes"))
+        .or_else(|| added.next())
 }

@@ -2,15 +2,16 @@
 
 use super::{Script, script::Prepared};
 use crate::catalog::Policy;
-use crate::domain::Node;
-use crate::place::{Named, Scorer};
+use crate::engine::pipeline::{Named, Scorer};
+use crate::model::Node;
 use crate::problem::Problem;
 use crate::scenario::Action;
 
 /// Gives a problem the place of the starting policy, or of the one that a step changes to.
 fn in_policy(problem: Problem, step: Option<usize>) -> Problem {
     let problem = problem.within("policy");
-    step.into_iter().fold(problem, |problem, step| problem.within(step).within("steps"))
+    step.into_iter()
+        .fold(problem, |problem, step| problem.within(step).within("steps"))
 }
 
 impl Script {
@@ -19,14 +20,21 @@ impl Script {
     #[must_use]
     pub fn with_scorer(mut self, name: &str, help: &str, scorer: impl Scorer + 'static, weight: f64) -> Self {
         let scorer = Named::new(name, help, Box::new(scorer) as Box<dyn Scorer>, weight);
-        let later = self.steps.iter_mut().enumerate().filter_map(|(at, (_, prepared))| match prepared {
-            Prepared::Policy(policy) => Some((Some(at), &mut **policy)),
-            _ => None,
-        });
+        let later = self
+            .steps
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(at, (_, prepared))| match prepared {
+                Prepared::Policy(policy) => Some((Some(at), &mut **policy)),
+                _ => None,
+            });
         for (step, policy) in std::iter::once((None, &mut self.policy)).chain(later) {
             match policy.with_scorer(scorer.clone()) {
                 Ok(extended) => {
-                    let new = extended.warnings.iter().filter(|warning| !policy.warnings.contains(warning));
+                    let new = extended
+                        .warnings
+                        .iter()
+                        .filter(|warning| !policy.warnings.contains(warning));
                     self.warnings.extend(new.map(|warning| in_policy(warning.clone(), step)));
                     *policy = extended;
                 }
@@ -54,7 +62,12 @@ impl Script {
         }
         let mut warnings = Vec::new();
         for (step, policy) in policies {
-            warnings.extend(policy.unknown_labels(&nodes, &relabelled).into_iter().map(|it| in_policy(it, step)));
+            warnings.extend(
+                policy
+                    .unknown_labels(&nodes, &relabelled)
+                    .into_iter()
+                    .map(|it| in_policy(it, step)),
+            );
         }
         warnings
     }

@@ -1,11 +1,12 @@
 //! A new version from its start to its promotion, rollback or deadline.
 
 use super::{Log, Sim, agenda::Timer, manifests::with_count_of};
-use crate::cluster::{Alloc, Change, Deployment, Job};
-use crate::domain::{AllocId, JobId, JobSpec, Millis, PodRule, Update};
-use crate::place::Rule;
+use crate::engine::cluster::{Alloc, Change, Deployment, Job};
+use crate::engine::pipeline::Rule;
+use crate::model::{AllocId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, count};
+use crate::systems::kubernetes::model::PodRule;
 use std::rc::Rc;
 
 impl Sim {
@@ -14,8 +15,17 @@ impl Sim {
     }
 
     fn canaries(&self, job: JobId) -> Vec<AllocId> {
-        let ended = self.cluster.groups_of(job).iter().flat_map(|group| &self.cluster.group(*group).ended).copied();
-        self.cluster.allocs_of(job).chain(ended).filter(|id| self.cluster.alloc(*id).canary).collect()
+        let ended = self
+            .cluster
+            .groups_of(job)
+            .iter()
+            .flat_map(|group| &self.cluster.group(*group).ended)
+            .copied();
+        self.cluster
+            .allocs_of(job)
+            .chain(ended)
+            .filter(|id| self.cluster.alloc(*id).canary)
+            .collect()
     }
 
     fn set_deployment(&mut self, job: JobId, deployment: Option<Deployment>, log: &mut Log) {
@@ -33,7 +43,10 @@ impl Sim {
 
     fn deadline(&self, job: JobId) -> Option<Millis> {
         let watched = self.updates(job).filter(|update| update.max_parallel > 0);
-        let allowed = watched.map(|update| update.progress_deadline).filter(|limit| limit.0 > 0).min()?;
+        let allowed = watched
+            .map(|update| update.progress_deadline)
+            .filter(|limit| limit.0 > 0)
+            .min()?;
         let applies = self.policy.controller.has_deadlines() && !self.cluster.job(job).spec.kind.is_batch();
         Some(self.cluster.job(job).deployment.filter(|_| applies)?.progressed + allowed)
     }
@@ -86,7 +99,11 @@ impl Sim {
 
     /// At rest, a deployment that is still running is stuck.
     pub(super) fn mark_if_stuck(&mut self, job: JobId, log: &mut Log) {
-        let running = self.cluster.job(job).deployment.filter(|it| it.status == DeploymentStatus::Running);
+        let running = self
+            .cluster
+            .job(job)
+            .deployment
+            .filter(|it| it.status == DeploymentStatus::Running);
         let Some(deployment) = running else { return };
         self.set_deployment(job, Some(Deployment { status: DeploymentStatus::Stuck, ..deployment }), log);
         if log.is_kept() {
@@ -99,7 +116,7 @@ impl Sim {
     fn holdup(&self, job: JobId) -> String {
         // A copy of the parts is asked, so that keeping a log changes nothing.
         let mut policy = self.policy.clone();
-        let (controller, mut world) = policy.planner(&self.cluster, &self.ledger, self.now);
+        let (controller, mut world) = policy.planner(&self.cluster, &self.plan_so_far, self.now);
         if let Some(holdup) = controller.holdup(&mut world, job) {
             return holdup;
         }
@@ -156,7 +173,11 @@ impl Sim {
             let message = format!(
                 "cannot roll {name} back: it has no earlier version to go to, and a rollback goes back only one"
             );
-            if reverted { Problem::of_this_run(message) } else { Problem::new(message) }
+            if reverted {
+                Problem::of_this_run(message)
+            } else {
+                Problem::new(message)
+            }
         };
         let (spec, version) = self.cluster.job(job).previous.clone().ok_or_else(refusal)?;
         // `kubectl rollout undo` brings back only the template.

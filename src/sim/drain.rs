@@ -1,10 +1,10 @@
 //! A drain from its beginning to its end or its deadline.
 
 use super::{Log, Sim};
-use crate::domain::{AllocId, NodeId, NodeStatus};
+use crate::engine::controller::NodeEvent;
+use crate::model::{AllocId, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::count;
-use crate::rollout::NodeEvent;
 use crate::scenario::Selector;
 use std::collections::VecDeque;
 
@@ -57,7 +57,7 @@ impl Sim {
     /// Has blocked evictions tried again. A budget that holds up a drain may cover other jobs than the one that waits,
     /// so any job's health or count can free it.
     pub(super) fn reconsider_budgets(&mut self) {
-        if !self.draining.is_empty() && self.cluster.roster().has_budgets() {
+        if !self.draining.is_empty() && self.cluster.pod_index().has_budgets() {
             self.agenda.room_appeared();
         }
     }
@@ -72,8 +72,12 @@ impl Sim {
     pub(super) fn finish_drains(&mut self, log: &mut Log) -> bool {
         self.work += self.draining.len() as u64;
         let last = |alloc: &AllocId| !self.holds_up_drain(*alloc);
-        let done: Vec<NodeId> =
-            self.draining.keys().copied().filter(|node| self.cluster.node(*node).allocs.iter().all(last)).collect();
+        let done: Vec<NodeId> = self
+            .draining
+            .keys()
+            .copied()
+            .filter(|node| self.cluster.node(*node).allocs.iter().all(last))
+            .collect();
         for &id in &done {
             self.put_node(id, self.cluster.node(id).node.clone(), NodeStatus::Drained, log);
         }
@@ -87,10 +91,18 @@ impl Sim {
     pub(super) fn drain_holdup(&mut self) -> Option<String> {
         let on_nodes = self.draining.keys().flat_map(|node| &self.cluster.node(*node).allocs);
         let left: Vec<AllocId> = on_nodes.copied().filter(|id| self.holds_up_drain(*id)).collect();
-        let (controller, world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let (id, why) = left.into_iter().find_map(|id| Some((id, controller.drain_holdup(&world, id)?)))?;
+        let (controller, world) = self.policy.planner(&self.cluster, &self.plan_so_far, self.now);
+        let (id, why) = left
+            .into_iter()
+            .find_map(|id| Some((id, controller.drain_holdup(&world, id)?)))?;
         let node = self.cluster.name(self.cluster.alloc(id).node);
-        let queued: Vec<NodeId> = self.agenda.drain_turns.iter().flat_map(|it| it.iter().skip(1)).copied().collect();
+        let queued: Vec<NodeId> = self
+            .agenda
+            .drain_turns
+            .iter()
+            .flat_map(|it| it.iter().skip(1))
+            .copied()
+            .collect();
         let behind = match queued.is_empty() {
             true => String::new(),
             false => format!(" It has not begun on {}.", self.cluster.node_names(queued)),

@@ -1,13 +1,13 @@
 //! Carries out one job's plan, a placement at a time.
 
-use super::{Log, Precedents, Progress, Sim, TOO_MUCH_WORK, agenda::Timer};
-use crate::cluster::{Alloc, Change, Cluster, Fate};
-use crate::domain::{AllocId, DeviceAsk, GroupId, JobId, Millis};
+use super::{Log, Progress, RecordedSearches, Sim, TOO_MUCH_WORK, agenda::Timer};
+use crate::engine::cluster::{Alloc, AllocStatus, Change, Cluster};
+use crate::engine::controller::{Plan, Trigger};
+use crate::engine::pipeline::{Context, Detail, Entry, Landing, Outcome, Request, Trace};
 use crate::limits;
-use crate::place::{Cx, Detail, Entry, Landing, Outcome, Request, Trace};
+use crate::model::{AllocId, DeviceAsk, GroupId, JobId, Millis};
 use crate::problem::Problem;
 use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
-use crate::rollout::{Plan, Trigger};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -50,20 +50,23 @@ impl Evaluation {
 
 /// The crashed allocation that a request replaces because of its crash, and not as part of an update.
 fn rescheduled(cluster: &Cluster, request: &Request) -> Option<AllocId> {
-    let has_crashed = |id: &AllocId| matches!(cluster.alloc(*id).fate, Fate::Crashed(_));
-    request.forerunner.filter(|id| request.stops_forerunner.is_none() && has_crashed(id))
+    let has_crashed = |id: &AllocId| matches!(cluster.alloc(*id).status, AllocStatus::Crashed(_));
+    request
+        .previous
+        .filter(|id| request.stops_previous.is_none() && has_crashed(id))
 }
 
 impl Sim {
     pub(super) fn evaluate(&mut self, job: JobId, log: &mut Log) {
-        self.open_ledger();
-        let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        let plan = controller.plan(&mut world, job, &mut self.dice);
+        self.start_plan();
+        let (controller, mut world) = self.policy.planner(&self.cluster, &self.plan_so_far, self.now);
+        let plan = controller.plan(&mut world, job, &mut self.rng);
         // Parts that count by label begin each evaluation with a recount.
         let groups = self.cluster.groups_of(job).iter().map(|group| self.cluster.group(*group));
         let counted = groups.filter(|group| !(group.spec.spreads.is_empty() && group.spec.limits.is_empty()));
         let recount: usize = counted.map(|group| group.running_count() / 3).sum();
-        self.world().spend(plan.requests.len() + plan.stops.len() + plan.updates.len() + recount);
+        self.world()
+            .spend(plan.requests.len() + plan.stops.len() + plan.updates.len() + recount);
         if let Some(time) = plan.not_before {
             self.agenda.set_timer(time, Timer::Evaluate(job));
             return;
@@ -78,7 +81,7 @@ impl Sim {
         } else if self.follow_deployment(job, plan.progress, log) {
             return;
         }
-        self.open_ledger();
+        self.start_plan();
         let mut evaluation = Evaluation {
             deferred: plan.deferred,
             progress: plan.progress,
@@ -88,21 +91,29 @@ impl Sim {
             ..Evaluation::new(job, plan.requests)
         };
         for id in plan.forget {
-            self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
+            self.cluster.apply(self.cluster.with_status(id, AllocStatus::Stopped));
         }
         for (id, reason) in plan.stops {
-            self.stop_alloc(id, Fate::Stopped, reason, log);
-            self.ledger.entries.push((Entry::Stopped, id));
+            self.stop_alloc(id, AllocStatus::Stopped, reason, log);
+            self.plan_so_far.entries.push((Entry::Stopped, id));
         }
-        let crashed = evaluation.requests.iter().filter_map(|request| rescheduled(&self.cluster, request));
-        self.ledger.entries.extend(crashed.map(|id| (Entry::Cleared, id)));
+        let crashed = evaluation
+            .requests
+            .iter()
+            .filter_map(|request| rescheduled(&self.cluster, request));
+        self.plan_so_far.entries.extend(crashed.map(|id| (Entry::Cleared, id)));
         for &id in &plan.updates {
             let (old, state) = (self.cluster.alloc(id), self.cluster.job(job));
             let spec = self.cluster.group(old.group).spec.clone();
-            let alloc =
-                Alloc { spec, version: state.version, revision: state.revision, in_breach: false, ..old.clone() };
+            let alloc = Alloc {
+                spec,
+                version: state.version,
+                revision: state.revision,
+                in_breach: false,
+                ..old.clone()
+            };
             self.change(Change::Alloc(id, Alloc { production: state.spec.production, ..alloc }), log);
-            self.ledger.entries.push((Entry::Updated, id));
+            self.plan_so_far.entries.push((Entry::Updated, id));
         }
         if let Some(note) = plan.note {
             log.note(|| note);
@@ -135,26 +146,28 @@ impl Sim {
 
     /// Makes one placement that no controller planned. The job is evaluated after it.
     pub(super) fn evaluate_alone(&mut self, request: Request) {
-        self.open_ledger();
+        self.start_plan();
         self.agenda.enqueue(&self.cluster, request.job);
         self.evaluation = Some(Evaluation::new(request.job, [request].into()));
     }
 
-    /// Starts an empty ledger, which tells the parts to count afresh.
-    pub(super) fn open_ledger(&mut self) {
-        self.ledger.evaluation += 1;
-        self.ledger.entries.clear();
+    /// Starts an empty plan so far, which tells the parts to count afresh.
+    pub(super) fn start_plan(&mut self) {
+        self.plan_so_far.evaluation += 1;
+        self.plan_so_far.entries.clear();
     }
 
-    pub(super) fn stop_alloc(&mut self, alloc: AllocId, fate: Fate, reason: StopReason, log: &mut Log) {
-        self.change(self.cluster.with_fate(alloc, fate), log);
+    pub(super) fn stop_alloc(&mut self, alloc: AllocId, status: AllocStatus, reason: StopReason, log: &mut Log) {
+        self.change(self.cluster.with_status(alloc, status), log);
         log.event(|| EventKind::Stop { alloc, reason });
         self.current_mut().moved = true;
     }
 
     fn warm_up(&self, id: AllocId) -> Millis {
         let (alloc, job) = (self.cluster.alloc(id), self.cluster.job(self.cluster.alloc(id).job));
-        self.policy.controller.warm_up(&alloc.spec, job.spec.kind.is_batch(), job.deployment.is_some())
+        self.policy
+            .controller
+            .warm_up(&alloc.spec, job.spec.kind.is_batch(), job.deployment.is_some())
     }
 
     /// Tries the next request. Returns `None` if there is nothing to report about it, or there is none.
@@ -177,50 +190,68 @@ impl Sim {
         log: &mut Log,
         explain: Option<Detail>,
     ) -> Result<Option<Progress>, Problem> {
-        let mut leaving = request.forerunner.zip(request.stops_forerunner);
+        let mut leaving = request.previous.zip(request.stops_previous);
         // One that has crashed for good takes its turn in an update too, with nothing to stop.
-        if let Some((old, _)) = leaving.take_if(|(old, _)| self.cluster.alloc(*old).fate != Fate::Running) {
-            self.ledger.entries.push((Entry::Cleared, old));
+        if let Some((old, _)) = leaving.take_if(|(old, _)| self.cluster.alloc(*old).status != AllocStatus::Running) {
+            self.plan_so_far.entries.push((Entry::Cleared, old));
         }
         if let Some((old, reason)) = leaving {
-            match self.policy.controller.keeps_forerunner() || reason == StopReason::Rebalanced {
-                true => self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped)),
+            match self.policy.controller.keeps_previous() || reason == StopReason::Rebalanced {
+                true => self.cluster.apply(self.cluster.with_status(old, AllocStatus::Stopped)),
                 false => {
-                    self.stop_alloc(old, Fate::Stopped, reason, log);
+                    self.stop_alloc(old, AllocStatus::Stopped, reason, log);
                     leaving = None;
                 }
             }
-            self.ledger.entries.push((Entry::Stopped, old));
+            self.plan_so_far.entries.push((Entry::Stopped, old));
         }
         let pin = if request.only.is_none() { self.next_pin()? } else { None };
-        let (cluster, ledger, policy) = (&self.cluster, &self.ledger, &mut self.policy);
-        let cx = Cx { cluster, request, ledger, feed: &*policy.feed, words: &policy.words, now: self.now };
+        let (cluster, plan_so_far, policy) = (&self.cluster, &self.plan_so_far, &mut self.policy);
+        let context = Context {
+            cluster,
+            request,
+            plan_so_far,
+            feed: &*policy.feed,
+            words: &policy.words,
+            now: self.now,
+        };
         let mut trace = explain.map(|_| Trace::default());
         self.searches += 1;
-        let (outcome, examined) = match log.precedents.to_follow(self.searches).filter(|_| trace.is_none()) {
-            Some(precedent) => policy.pipeline.follow(&cx, precedent, &mut self.dice),
-            None => policy.pipeline.decide(&cx, pin, &mut self.dice, trace.as_mut())?,
+        let (outcome, examined) = match log.recorded_searches.to_follow(self.searches).filter(|_| trace.is_none()) {
+            Some(precedent) => policy.pipeline.follow(&context, precedent, &mut self.rng),
+            None => policy.pipeline.decide(&context, pin, &mut self.rng, trace.as_mut())?,
         };
-        if let Precedents::Gathered(all) = &mut log.precedents
+        if let RecordedSearches::Gathered(all) = &mut log.recorded_searches
             && pin.is_none()
             && examined >= WORTH_A_PRECEDENT
         {
-            let precedent = policy.pipeline.precedent(&cx, &outcome, examined, &self.dice);
+            let precedent = policy.pipeline.precedent(&context, &outcome, examined, &self.rng);
             all.extend(precedent.map(|it| (self.searches, it)));
         }
-        let affordable = || if cx.spend(0) { Ok(()) } else { Err(Problem::new(TOO_MUCH_WORK)) };
+        let affordable = || {
+            if context.spend(0) {
+                Ok(())
+            } else {
+                Err(Problem::new(TOO_MUCH_WORK))
+            }
+        };
         affordable()?;
-        let landing = if let Outcome::Landed(landing) = &outcome { Some(landing) } else { None };
-        let explanation =
-            trace.zip(explain).map(|(trace, detail)| policy.pipeline.explain(&cx, &trace, landing, detail));
+        let landing = if let Outcome::Landed(landing) = &outcome {
+            Some(landing)
+        } else {
+            None
+        };
+        let explanation = trace
+            .zip(explain)
+            .map(|(trace, detail)| policy.pipeline.explain(&context, &trace, landing, detail));
         affordable()?;
 
-        // The forerunner was only imagined gone. It stops for good, in the log too, if there is a successor.
+        // The previous allocation was only imagined gone. It stops for good, in the log too, if there is a successor.
         if let Some((old, reason)) = leaving {
-            self.cluster.apply(self.cluster.with_fate(old, Fate::Running));
+            self.cluster.apply(self.cluster.with_status(old, AllocStatus::Running));
             match landing {
-                Some(_) => self.stop_alloc(old, Fate::Stopped, reason, log),
-                None => self.ledger.entries.push((Entry::Restored, old)),
+                Some(_) => self.stop_alloc(old, AllocStatus::Stopped, reason, log),
+                None => self.plan_so_far.entries.push((Entry::Restored, old)),
             }
         }
         let landed = match landing {
@@ -245,7 +276,10 @@ impl Sim {
         };
         current.decisions += 1;
         current.pins_passed += u32::from(pin_slot.is_some());
-        let decision = Decision { ask: landed.map_or(decision.ask, |(id, _)| self.cluster.alloc(id).ask), ..decision };
+        let decision = Decision {
+            ask: landed.map_or(decision.ask, |(id, _)| self.cluster.alloc(id).ask),
+            ..decision
+        };
         log.event(|| EventKind::Placement(decision));
         Ok(Some(Progress::Decided(decision, explanation.map(Box::new))))
     }
@@ -261,12 +295,15 @@ impl Sim {
             return Err(Problem::new(format!("the run is past the limit of {} placements", limits::PLACEMENTS)));
         }
         for &victim in &landing.victims {
-            self.stop_alloc(victim, Fate::Stopped, StopReason::Preempted { by: request.job }, log);
+            self.stop_alloc(victim, AllocStatus::Stopped, StopReason::Preempted { by: request.job }, log);
             self.agenda.enqueue(&self.cluster, self.cluster.alloc(victim).job);
         }
         let follows_crash = rescheduled(&self.cluster, request).is_some();
-        if let Some(old) = request.forerunner.filter(|old| self.cluster.alloc(*old).fate != Fate::Stopped) {
-            self.cluster.apply(self.cluster.with_fate(old, Fate::Stopped));
+        if let Some(old) = request
+            .previous
+            .filter(|old| self.cluster.alloc(*old).status != AllocStatus::Stopped)
+        {
+            self.cluster.apply(self.cluster.with_status(old, AllocStatus::Stopped));
         }
         let (id, node, spec) =
             (AllocId::at(self.cluster.placed()), &self.cluster.node(landing.node).node, &request.spec);
@@ -291,11 +328,11 @@ impl Sim {
             in_breach: false,
             crashes: if follows_crash { request.crashes.clone() } else { Vec::new() },
             started: self.now,
-            fate: Fate::Running,
+            status: AllocStatus::Running,
         };
         self.agenda.company_arrived();
         self.change(Change::Alloc(id, alloc), log);
-        self.ledger.entries.push((Entry::Placed, id));
+        self.plan_so_far.entries.push((Entry::Placed, id));
         evaluation.warming.entry(self.now + self.warm_up(id)).or_default().push(id);
         if let Some(duration) = spec.duration {
             self.agenda.set_timer(self.now + duration, Timer::Finish(id));
@@ -314,10 +351,9 @@ impl Sim {
         *pending += 1;
         if request.only.is_none() {
             // Where the old allocation is killed first, one that has not had its turn is not missing.
-            let counts =
-                |other: &Request| self.policy.controller.keeps_forerunner() || other.stops_forerunner.is_none();
+            let counts = |other: &Request| self.policy.controller.keeps_previous() || other.stops_previous.is_none();
             let numbered = request.spec.pod.as_ref().is_some_and(|pod| pod.numbering.is_some());
-            let each_differs = numbered && self.cluster.roster().selects_by_number();
+            let each_differs = numbered && self.cluster.pod_index().selects_by_number();
             let alike = |other: &Request| {
                 !each_differs
                     && other.group == request.group
@@ -330,7 +366,7 @@ impl Sim {
             let forgotten: Vec<AllocId> = untried.filter_map(|it| rescheduled(&self.cluster, it)).collect();
             requests.retain(|other| !alike(other));
             for id in forgotten {
-                self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
+                self.cluster.apply(self.cluster.with_status(id, AllocStatus::Stopped));
             }
         }
         if evaluation.keeps_pending_count {
@@ -345,8 +381,11 @@ impl Sim {
         if self.agenda.set_timer(time, Timer::Evaluate(request.job)) {
             log.note(|| {
                 let name = alloc_name(&request.job_spec.name, &request.spec.name, request.index);
-                let others =
-                    if pending > 1 { format!(", with {}", count(pending - 1, "other")) } else { String::new() };
+                let others = if pending > 1 {
+                    format!(", with {}", count(pending - 1, "other"))
+                } else {
+                    String::new()
+                };
                 format!("{name} waits {} {why}{others}.", Millis(time.0 - self.now.0))
             });
         }
@@ -360,19 +399,26 @@ impl Sim {
     fn close(&mut self, evaluation: Evaluation, log: &mut Log) {
         let job = evaluation.job;
         for group in self.cluster.groups_of(job).to_vec() {
-            let pending = [&evaluation.pending, &evaluation.deferred].into_iter().filter_map(|it| it.get(&group));
+            let pending = [&evaluation.pending, &evaluation.deferred]
+                .into_iter()
+                .filter_map(|it| it.get(&group));
             self.set_pending(group, pending.sum(), log);
         }
         self.watch_evaluation(job, evaluation.progress);
         log.settle();
-        self.agenda.set_blocked(&self.cluster, job, evaluation.waits || !evaluation.pending.is_empty());
+        self.agenda
+            .set_blocked(&self.cluster, job, evaluation.waits || !evaluation.pending.is_empty());
         for (time, allocs) in evaluation.warming {
             if time > self.now {
                 self.agenda.set_timer(time, Timer::Healthy(job, allocs));
                 continue;
             }
             self.turn_healthy(job, &allocs);
-            let outdated = self.cluster.groups_of(job).iter().any(|group| !self.cluster.group(*group).stale.is_empty());
+            let outdated = self
+                .cluster
+                .groups_of(job)
+                .iter()
+                .any(|group| !self.cluster.group(*group).stale.is_empty());
             let deploying = self.cluster.job(job).deployment.is_some() || self.running_watch(job).is_some();
             if outdated || deploying || !self.draining.is_empty() {
                 self.trigger(job, Trigger::WarmedUp(&allocs));

@@ -1,13 +1,13 @@
 //! The actions on jobs: submit, deploy, scale, stop, launch, crash and evict.
 
 use super::{Log, Sim, versions::Versioning};
-use crate::cluster::{Change, Fate, Job};
-use crate::domain::{GroupSpec, JobId, JobKind, JobSpec, Update};
+use crate::engine::cluster::{AllocStatus, Change, Job};
+use crate::engine::controller::Trigger;
+use crate::engine::pipeline::Rule;
 use crate::limits;
-use crate::place::Rule;
+use crate::model::{GroupSpec, JobId, JobKind, JobSpec, Update};
 use crate::problem::Problem;
 use crate::record::{StopReason, count, cpu_asked};
-use crate::rollout::Trigger;
 use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -20,7 +20,10 @@ pub(super) struct Demand {
 
 impl Demand {
     pub fn of(spec: &JobSpec) -> Self {
-        let counts = spec.groups.iter().map(|group| u64::from(group.count) + u64::from(group.update.canary));
+        let counts = spec
+            .groups
+            .iter()
+            .map(|group| u64::from(group.count) + u64::from(group.update.canary));
         // Most policies put one on each node, whatever the count.
         let per_node = spec.groups.iter().map(|group| u64::from(group.count.max(1)));
         match spec.kind.on_every_node() {
@@ -33,7 +36,9 @@ impl Demand {
 
     /// Checks `copies` times this demand against the limit.
     pub fn check(self, copies: u32, nodes: usize) -> Result<(), Problem> {
-        let all = (self.counted + self.per_node * nodes as u64).max(1).saturating_mul(copies.into());
+        let all = (self.counted + self.per_node * nodes as u64)
+            .max(1)
+            .saturating_mul(copies.into());
         match all <= limits::ALLOCATIONS as u64 {
             true => Ok(()),
             false => Err(Problem::new(format!("{all} allocations is past the limit of {}", limits::ALLOCATIONS))),
@@ -43,10 +48,12 @@ impl Demand {
 
 impl Sim {
     pub(super) fn known_job(&self, name: &str) -> Result<JobId, Problem> {
-        self.cluster.job_named(name).ok_or_else(|| match self.cluster.job_ids().len() {
-            0 => Problem::new(format!("unknown job `{name}`; no job has been submitted yet")),
-            _ => Problem::unknown("job", name, self.cluster.job_ids().map(|job| &*self.cluster.job(job).spec.name)),
-        })
+        self.cluster
+            .job_named(name)
+            .ok_or_else(|| match self.cluster.job_ids().len() {
+                0 => Problem::new(format!("unknown job `{name}`; no job has been submitted yet")),
+                _ => Problem::unknown("job", name, self.cluster.job_ids().map(|job| &*self.cluster.job(job).spec.name)),
+            })
     }
 
     pub(super) fn live_job(&self, name: &str) -> Result<JobId, Problem> {
@@ -74,8 +81,11 @@ impl Sim {
 
     pub(super) fn enter_job(&mut self, id: JobId, job: Job, log: &mut Log) {
         let demand = |job: &Job| if job.stopped { Demand::default() } else { Demand::of(&job.spec) };
-        let old =
-            if id.index() < self.cluster.job_ids().len() { demand(self.cluster.job(id)) } else { Demand::default() };
+        let old = if id.index() < self.cluster.job_ids().len() {
+            demand(self.cluster.job(id))
+        } else {
+            Demand::default()
+        };
         self.demand.counted = self.demand.counted - old.counted + demand(&job).counted;
         self.demand.per_node = self.demand.per_node - old.per_node + demand(&job).per_node;
         match job.spec.kind.on_every_node() && !job.stopped {
@@ -99,7 +109,15 @@ impl Sim {
         }
         if known.is_none() {
             let (deployment, previous) = (None, None);
-            let job = Job { spec, revision: 1, version: 1, highest_version: 1, stopped: false, deployment, previous };
+            let job = Job {
+                spec,
+                revision: 1,
+                version: 1,
+                highest_version: 1,
+                stopped: false,
+                deployment,
+                previous,
+            };
             self.put_job(id, job, log);
             return Ok(id);
         }
@@ -129,7 +147,11 @@ impl Sim {
     /// Returns the sentence for it, if a log is kept.
     pub(super) fn submit_quietly(&mut self, spec: &Rc<JobSpec>, log: &mut Log) -> Result<String, Problem> {
         self.policy.unhonoured(spec).for_each(|warning| log.warn(warning));
-        let before = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
+        let before = self
+            .cluster
+            .job_named(&spec.name)
+            .map(|id| self.cluster.job(id))
+            .filter(|job| !job.stopped);
         let before = before.map(|job| (job.version, job.revision));
         let id = self.register(spec.clone(), None, log)?;
         let (name, job) = (&spec.name, self.cluster.job(id));
@@ -166,7 +188,10 @@ impl Sim {
 
     fn with_groups(&self, id: JobId, change: impl Fn(&GroupSpec) -> GroupSpec) -> Rc<JobSpec> {
         let spec = &self.cluster.job(id).spec;
-        Rc::new(JobSpec { groups: spec.groups.iter().map(|group| change(group).into()).collect(), ..(**spec).clone() })
+        Rc::new(JobSpec {
+            groups: spec.groups.iter().map(|group| change(group).into()).collect(),
+            ..(**spec).clone()
+        })
     }
 
     pub(super) fn deploy(&mut self, deploy: &Deploy, log: &mut Log) -> Result<(), Problem> {
@@ -206,7 +231,11 @@ impl Sim {
         let count_of = |each: &GroupSpec| if each.name == group.name { scale.count } else { each.count };
         let spec = self.with_groups(id, |each| GroupSpec { count: count_of(each), ..each.clone() });
         self.revise(id, spec, Versioning::Stays, log);
-        let of = if old.groups.len() > 1 { format!("{}.{}", old.name, group.name) } else { old.name.clone() };
+        let of = if old.groups.len() > 1 {
+            format!("{}.{}", old.name, group.name)
+        } else {
+            old.name.clone()
+        };
         log.action(|| format!("Scale {of} from {} to {}.", group.count, scale.count));
         Ok(())
     }
@@ -214,8 +243,13 @@ impl Sim {
     pub(super) fn stop(&mut self, name: &str, log: &mut Log) -> Result<(), Problem> {
         for id in self.family(name)? {
             let old = self.cluster.job(id);
-            let job =
-                Job { stopped: true, revision: old.revision + 1, deployment: None, previous: None, ..old.clone() };
+            let job = Job {
+                stopped: true,
+                revision: old.revision + 1,
+                deployment: None,
+                previous: None,
+                ..old.clone()
+            };
             self.put_job(id, job, log);
         }
         log.action(|| format!("Stop {name}."));
@@ -224,7 +258,10 @@ impl Sim {
 
     pub(super) fn launch(&mut self, launch: &Launch, log: &mut Log) -> Result<(), Problem> {
         let (name, times) = (launch.job.as_str(), launch.times.unwrap_or(1));
-        let parent = &self.cluster.job(self.live_job(name).map_err(|problem| problem.within("job"))?).spec;
+        let parent = &self
+            .cluster
+            .job(self.live_job(name).map_err(|problem| problem.within("job"))?)
+            .spec;
         if !parent.on_demand {
             return Err(Problem::new(format!("{name} is neither periodic nor parameterized, so it runs already")));
         }
@@ -255,18 +292,22 @@ impl Sim {
         });
         let Some(id) = found else {
             let hosts: BTreeSet<_> = self.cluster.allocs_of(job).map(|id| self.cluster.alloc(id).node).collect();
-            let hosts = if hosts.is_empty() { "no node".into() } else { self.cluster.node_names(hosts) };
+            let hosts = if hosts.is_empty() {
+                "no node".into()
+            } else {
+                self.cluster.node_names(hosts)
+            };
             let what = format!("{} has no such {} on {}", which.job, self.policy.words.alloc, which.node);
             return Err(Problem::of_this_run(format!("{what}; it runs on {hosts}")).within("node"));
         };
         let verb = if crash { "Crash" } else { "Stop" };
         log.action(|| format!("{verb} {} on {}.", self.cluster.alloc_names(&[id]), which.node));
         if crash {
-            self.stop_alloc(id, Fate::Crashed(self.now), StopReason::Crashed, log);
+            self.stop_alloc(id, AllocStatus::Crashed(self.now), StopReason::Crashed, log);
             self.watch_unhealthy(id, log);
             self.trigger(job, Trigger::Crash);
         } else {
-            self.stop_alloc(id, Fate::Evicted, StopReason::Evicted, log);
+            self.stop_alloc(id, AllocStatus::Evicted, StopReason::Evicted, log);
             self.agenda.enqueue(&self.cluster, job);
         }
         Ok(())
@@ -275,6 +316,9 @@ impl Sim {
 
 /// A plain job under another name, its group too.
 pub(super) fn renamed(spec: &JobSpec, name: String) -> Rc<JobSpec> {
-    let groups = spec.groups.iter().map(|group| GroupSpec { name: name.clone(), ..(**group).clone() }.into());
+    let groups = spec
+        .groups
+        .iter()
+        .map(|group| GroupSpec { name: name.clone(), ..(**group).clone() }.into());
     Rc::new(JobSpec { groups: groups.collect(), name, ..spec.clone() })
 }

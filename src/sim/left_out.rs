@@ -1,7 +1,7 @@
 //! Notices a step that names meta or an attribute which the import of the nodes left out.
 
 use super::script::Prepared;
-use crate::domain::Operand;
+use crate::model::Operand;
 use crate::problem::Problem;
 use crate::scenario::{Action, LeftOut, Selector};
 use std::collections::BTreeSet;
@@ -12,7 +12,9 @@ pub(super) fn warnings(left_out: &LeftOut, action: &Action, prepared: &Prepared)
         return Vec::new();
     }
     let groups = prepared.jobs().iter().flat_map(|job| &job.groups);
-    let named = groups.flat_map(|group| group.operands()).chain(labels(action).into_iter().map(Operand::Label));
+    let named = groups
+        .flat_map(|group| group.operands())
+        .chain(labels(action).into_iter().map(Operand::Label));
     let missed: BTreeSet<(&str, &String)> = named
         .filter_map(|operand| match operand {
             Operand::Meta(key) | Operand::Label(key) => Some(("meta", left_out.meta.get(&key)?)),

@@ -1,7 +1,7 @@
 //! Collects a run's events. A mute log costs nothing, and the run is the same either way.
 
-use crate::domain::Millis;
-use crate::place::Precedent;
+use crate::engine::pipeline::RecordedSearch;
+use crate::model::Millis;
 use crate::problem::Problem;
 use crate::record::{Effect, Event, EventKind};
 
@@ -9,7 +9,7 @@ use crate::record::{Effect, Event, EventKind};
 pub struct Log {
     pub events: Vec<Event>,
     pub warnings: Vec<Problem>,
-    pub precedents: Precedents,
+    pub recorded_searches: RecordedSearches,
     kept: bool,
     /// How many events and effects it has been given.
     pub(super) entries: usize,
@@ -21,17 +21,17 @@ pub struct Log {
     pub(super) time: Millis,
 }
 
-/// What a run does about precedents. Each has the number of its search, and they are in that order.
+/// What a run does about recorded searches. Each has the number of its search, and they are in that order.
 #[derive(Debug, Default)]
-pub enum Precedents {
+pub enum RecordedSearches {
     #[default]
     Unwanted,
-    Gathered(Vec<(u64, Precedent)>),
-    Followed(Vec<(u64, Precedent)>),
+    Gathered(Vec<(u64, RecordedSearch)>),
+    Followed(Vec<(u64, RecordedSearch)>),
 }
 
-impl Precedents {
-    pub(super) fn to_follow(&self, search: u64) -> Option<&Precedent> {
+impl RecordedSearches {
+    pub(super) fn to_follow(&self, search: u64) -> Option<&RecordedSearch> {
         let Self::Followed(all) = self else { return None };
         Some(&all[all.binary_search_by_key(&search, |(number, _)| *number).ok()?].1)
     }
@@ -49,13 +49,15 @@ impl Log {
 
     /// A kept log from which a replay can be made.
     pub fn gathering() -> Self {
-        Self { precedents: Precedents::Gathered(Vec::new()), ..Self::kept() }
+        Self { recorded_searches: RecordedSearches::Gathered(Vec::new()), ..Self::kept() }
     }
 
     /// The mute log for that replay.
     pub fn into_replay(self) -> Self {
-        let Precedents::Gathered(all) = self.precedents else { return Self::mute() };
-        Self { precedents: Precedents::Followed(all), ..Self::mute() }
+        let RecordedSearches::Gathered(all) = self.recorded_searches else {
+            return Self::mute();
+        };
+        Self { recorded_searches: RecordedSearches::Followed(all), ..Self::mute() }
     }
 
     pub(super) fn is_kept(&self) -> bool {
@@ -104,6 +106,10 @@ impl Log {
 
     /// Takes out all effects so far, and drops their events.
     pub(super) fn take_effects(&mut self) -> Vec<Effect> {
-        self.events.drain(..).flat_map(|event| event.effects).chain(self.loose.drain(..)).collect()
+        self.events
+            .drain(..)
+            .flat_map(|event| event.effects)
+            .chain(self.loose.drain(..))
+            .collect()
     }
 }

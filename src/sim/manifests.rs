@@ -1,12 +1,13 @@
 //! A `submit` of manifests: any number of workloads, nodes and other objects in one step.
 
 use super::{Log, Sim, script::Nodes};
-use crate::cluster::{Change, Job};
-use crate::domain::{GroupSpec, JobSpec, Object, Workload};
-use crate::manifest::Manifests;
+use crate::engine::cluster::{Change, Job};
+use crate::model::{GroupSpec, JobSpec};
 use crate::problem::Problem;
 use crate::record::list;
 use crate::scenario::Submit;
+use crate::systems::kubernetes::manifest::Manifests;
+use crate::systems::kubernetes::model::{Object, Workload};
 use std::rc::Rc;
 
 pub(super) struct Bundle {
@@ -54,7 +55,10 @@ impl Bundle {
 impl Sim {
     /// Applies all of the manifests that are no workloads.
     pub(super) fn put_objects(&mut self, bundle: &Bundle, log: &mut Log) {
-        bundle.objects.iter().for_each(|object| self.change(Change::Object(object.clone()), log));
+        bundle
+            .objects
+            .iter()
+            .for_each(|object| self.change(Change::Object(object.clone()), log));
         if bundle.objects.iter().any(|object| matches!(object, Object::Budget(_))) {
             self.policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
         }
@@ -96,7 +100,11 @@ impl Sim {
     /// `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
     fn as_applied(&self, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
         let omits_replicas = |spec: &JobSpec| spec.pod().is_some_and(|pod| pod.omits_replicas);
-        let live = self.cluster.job_named(&spec.name).map(|id| self.cluster.job(id)).filter(|job| !job.stopped);
+        let live = self
+            .cluster
+            .job_named(&spec.name)
+            .map(|id| self.cluster.job(id))
+            .filter(|job| !job.stopped);
         match live {
             Some(live) if omits_replicas(&live.spec) && omits_replicas(spec) => with_count_of(&live.spec, spec),
             _ => spec.clone(),
@@ -106,7 +114,9 @@ impl Sim {
     /// A bare pod that has gone is made again when it is submitted again, changed or not.
     fn revive(&mut self, spec: &JobSpec, log: &mut Log) {
         let is_bare = spec.pod().is_some_and(|pod| pod.workload == Workload::Bare);
-        let Some(id) = self.cluster.job_named(&spec.name).filter(|_| is_bare) else { return };
+        let Some(id) = self.cluster.job_named(&spec.name).filter(|_| is_bare) else {
+            return;
+        };
         if self.cluster.allocs_of(id).next().is_none() {
             let job = self.cluster.job(id);
             self.put_job(id, Job { revision: job.revision + 1, ..job.clone() }, log);

@@ -25,18 +25,18 @@ mod triggers;
 mod versions;
 mod watcher;
 
-pub use log::{Log, Precedents};
+pub use log::{Log, RecordedSearches};
 pub use script::Script;
 
 use crate::catalog::Policy;
-use crate::chance::Chooser;
-use crate::cluster::{Change, Cluster, Fate};
-use crate::domain::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
+use crate::engine::cluster::{AllocStatus, Change, Cluster};
+use crate::engine::controller::ControllerContext;
+use crate::engine::pipeline::{Detail, News, PlanSoFar};
 use crate::limits;
-use crate::place::{Detail, Ledger, News};
+use crate::model::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
+use crate::random::Rng;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
-use crate::rollout::World;
 use agenda::Agenda;
 use evaluation::Evaluation;
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,7 +55,7 @@ pub struct Sim {
     cluster: Cluster,
     policy: Policy,
     seed: u64,
-    dice: Chooser,
+    rng: Rng,
     now: Millis,
     agenda: Agenda,
     /// Whether the starting state has been loaded.
@@ -64,7 +64,7 @@ pub struct Sim {
     step: usize,
     current: Option<Current>,
     evaluation: Option<Evaluation>,
-    ledger: Ledger,
+    plan_so_far: PlanSoFar,
     every_node_jobs: BTreeSet<JobId>,
     /// The copies, launches or arrivals that go by each name.
     families: BTreeMap<Rc<str>, BTreeSet<JobId>>,
@@ -93,23 +93,23 @@ pub enum Progress {
 
 impl Sim {
     pub fn new(script: Rc<Script>, seed: u64) -> Self {
-        Self::with_dice(script, seed, Chooser::seeded(seed))
+        Self::with_rng(script, seed, Rng::seeded(seed))
     }
 
-    pub fn with_dice(script: Rc<Script>, seed: u64, dice: Chooser) -> Self {
+    pub fn with_rng(script: Rc<Script>, seed: u64, rng: Rng) -> Self {
         let mut sim = Self {
             policy: script.policy.clone(),
             script: script.clone(),
             cluster: Cluster::default(),
             seed,
-            dice,
+            rng,
             now: Millis(0),
             agenda: Agenda::new(&script.policy),
             started: false,
             step: 0,
             current: None,
             evaluation: None,
-            ledger: Ledger::default(),
+            plan_so_far: PlanSoFar::default(),
             every_node_jobs: BTreeSet::new(),
             families: BTreeMap::new(),
             draining: BTreeMap::new(),
@@ -133,7 +133,8 @@ impl Sim {
             return Ok(Progress::Finished);
         }
         let step = self.step;
-        self.advance(log, explain).map_err(|problem| self.script.place_in_step(problem, step))
+        self.advance(log, explain)
+            .map_err(|problem| self.script.place_in_step(problem, step))
     }
 
     fn advance(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
@@ -141,7 +142,7 @@ impl Sim {
             self.begin_step(log)?;
         }
         loop {
-            self.work += std::mem::take(&mut self.policy.pipeline.judge.work) + self.ledger.work.take() + TURN;
+            self.work += std::mem::take(&mut self.policy.pipeline.plugins.work) + self.plan_so_far.work.take() + TURN;
             if self.work > limits::WORK {
                 return Err(Problem::new(TOO_MUCH_WORK));
             }
@@ -189,19 +190,19 @@ impl Sim {
     /// The same run so far, to go on with other dice.
     #[must_use]
     pub fn rerolled(&self, seed: u64) -> Self {
-        Self { dice: Chooser::seeded(seed), ..self.clone() }
+        Self { rng: Rng::seeded(seed), ..self.clone() }
     }
 
-    pub fn into_dice(self) -> Chooser {
-        self.dice
+    pub fn into_rng(self) -> Rng {
+        self.rng
     }
 
     pub fn node_view(&self, id: NodeId) -> NodeView {
         self.cluster.node_view(id, self.policy.feed.heard(&self.cluster, id))
     }
 
-    fn world(&mut self) -> World<'_> {
-        self.policy.planner(&self.cluster, &self.ledger, self.now).1
+    fn world(&mut self) -> ControllerContext<'_> {
+        self.policy.planner(&self.cluster, &self.plan_so_far, self.now).1
     }
 
     /// Changes the cluster, and tells the feed and the log.
@@ -209,7 +210,9 @@ impl Sim {
         match change {
             Change::Node(id, ..) => {
                 self.cluster.apply(change);
-                self.policy.feed.hear(&self.cluster, id, News::Arrived, self.now, &mut self.dice);
+                self.policy
+                    .feed
+                    .hear(&self.cluster, id, News::Arrived, self.now, &mut self.rng);
                 log.effect(|| Effect::Node(self.node_view(id).into()));
             }
             Change::Job(id, _) => {
@@ -218,7 +221,10 @@ impl Sim {
             }
             Change::Alloc(id, ref alloc) => {
                 let (new, node) = (id.index() == self.cluster.placed(), alloc.node);
-                let (runs, ran) = (alloc.fate == Fate::Running, !new && self.cluster.alloc(id).fate == Fate::Running);
+                let (runs, ran) = (
+                    alloc.status == AllocStatus::Running,
+                    !new && self.cluster.alloc(id).status == AllocStatus::Running,
+                );
                 self.cluster.apply(change);
                 if runs {
                     log.effect(|| Effect::Alloc(self.cluster.alloc_view(id)));
@@ -240,7 +246,7 @@ impl Sim {
                 log.effect(|| Effect::Pending(group, count));
             }
             Change::Pending { .. } => {}
-            Change::Healthy(_) | Change::Heard(_) | Change::Watch(..) | Change::EndWatches => {
+            Change::Healthy(_) | Change::NodeReport(_) | Change::Watch(..) | Change::EndWatches => {
                 self.cluster.apply(change)
             }
             Change::Object(_) => {
@@ -251,11 +257,11 @@ impl Sim {
     }
 
     fn tell_feed(&mut self, node: NodeId, news: News, log: &mut Log) {
-        self.policy.feed.hear(&self.cluster, node, news, self.now, &mut self.dice);
+        self.policy.feed.hear(&self.cluster, node, news, self.now, &mut self.rng);
         if log.is_kept()
             && let heard @ Some(_) = self.policy.feed.heard(&self.cluster, node)
         {
-            log.effect(|| Effect::Heard(node, heard));
+            log.effect(|| Effect::NodeReport(node, heard));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The actions on nodes: add, fail, recover, cordon and relabel.
 
 use super::{Log, Sim, agenda::Timer, script::check_node_bytes};
-use crate::cluster::{Alloc, Change};
-use crate::domain::{AllocId, Millis, Node, NodeId, NodeStatus};
-use crate::place::Concern;
+use crate::engine::cluster::{Alloc, Change};
+use crate::engine::controller::{NodeEvent, Trigger};
+use crate::engine::pipeline::FilterKind;
+use crate::model::{AllocId, Millis, Node, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::list;
-use crate::rollout::{NodeEvent, Trigger};
 use crate::scenario::{Relabel, Selector};
 use std::rc::Rc;
 
@@ -15,20 +15,31 @@ const DRAIN_DEADLINE: Millis = Millis::seconds(3600);
 impl Sim {
     pub(super) fn known_node(&self, name: &str) -> Result<NodeId, Problem> {
         let known = || self.cluster.node_ids().map(|node| self.cluster.name(node));
-        self.cluster.node_named(name).ok_or_else(|| Problem::unknown("node", name, known()))
+        self.cluster
+            .node_named(name)
+            .ok_or_else(|| Problem::unknown("node", name, known()))
     }
 
     pub(super) fn select(&self, selector: &Selector) -> Result<Vec<NodeId>, Problem> {
         match selector {
-            Selector::Names(names) if !names.is_empty() => {
-                names.iter().enumerate().map(|(at, name)| self.known_node(name).map_err(|it| it.within(at))).collect()
-            }
+            Selector::Names(names) if !names.is_empty() => names
+                .iter()
+                .enumerate()
+                .map(|(at, name)| self.known_node(name).map_err(|it| it.within(at)))
+                .collect(),
             Selector::Labels(labels) if !labels.is_empty() => {
                 let has = |node: &Node| labels.iter().all(|(key, value)| node.label(key) == Some(value));
-                let nodes: Vec<NodeId> =
-                    self.cluster.node_ids().filter(|id| has(&self.cluster.node(*id).node)).collect();
+                let nodes: Vec<NodeId> = self
+                    .cluster
+                    .node_ids()
+                    .filter(|id| has(&self.cluster.node(*id).node))
+                    .collect();
                 let wanted = || list(labels.iter().map(|(key, value)| format!("`{key}: {value}`")));
-                if nodes.is_empty() { Err(Problem::new(format!("no node has {}", wanted()))) } else { Ok(nodes) }
+                if nodes.is_empty() {
+                    Err(Problem::new(format!("no node has {}", wanted())))
+                } else {
+                    Ok(nodes)
+                }
             }
             _ => Err(Problem::new("name at least one node, or a label such as {rack: a}")),
         }
@@ -36,7 +47,10 @@ impl Sim {
 
     pub(super) fn put_nodes(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) -> Vec<NodeId> {
         let put = nodes.iter().map(|(node, status)| {
-            let id = self.cluster.node_named(&node.name).unwrap_or(NodeId::at(self.cluster.node_ids().len()));
+            let id = self
+                .cluster
+                .node_named(&node.name)
+                .unwrap_or(NodeId::at(self.cluster.node_ids().len()));
             self.put_node(id, node.clone(), *status, log);
             id
         });
@@ -64,7 +78,9 @@ impl Sim {
 
     /// A node of a name that is known takes that one's place.
     pub(super) fn add_quietly(&mut self, nodes: &[(Rc<Node>, NodeStatus)], log: &mut Log) {
-        self.policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node)).for_each(|warning| log.warn(warning));
+        self.policy
+            .unhonoured_nodes(nodes.iter().map(|(node, _)| &**node))
+            .for_each(|warning| log.warn(warning));
         let nodes = self.put_nodes(nodes, log);
         self.nodes_changed(&nodes, NodeEvent::Joined);
     }
@@ -120,7 +136,10 @@ impl Sim {
         let breaches = self.mark_breaches(&nodes, log);
         self.nodes_changed(&changed, NodeEvent::Relabelled);
         log.action(|| {
-            let set = relabel.labels.iter().map(|(key, value)| format!("{key} is now \"{value}\""));
+            let set = relabel
+                .labels
+                .iter()
+                .map(|(key, value)| format!("{key} is now \"{value}\""));
             let changes = list(set.chain(relabel.remove.iter().map(|key| format!("{key} is gone"))));
             let breaches = match breaches.len() {
                 0 => String::new(),
@@ -133,10 +152,10 @@ impl Sim {
 
     /// Marks the allocations on these nodes whose job's rules the node does not meet, and returns them.
     pub(super) fn mark_breaches(&mut self, nodes: &[NodeId], log: &mut Log) -> Vec<AllocId> {
-        self.open_ledger();
+        self.start_plan();
         let mut allocs: Vec<AllocId> = nodes.iter().flat_map(|id| self.cluster.node(*id).allocs.clone()).collect();
         allocs.retain(|&id| {
-            let in_breach = !self.world().still_passes(id, Concern::Scope..=Concern::Rules);
+            let in_breach = !self.world().still_passes(id, FilterKind::Scope..=FilterKind::Rules);
             if in_breach != self.cluster.alloc(id).in_breach {
                 self.change(Change::Alloc(id, Alloc { in_breach, ..self.cluster.alloc(id).clone() }), log);
             }

@@ -1,7 +1,7 @@
 //! Turns the keys of a plain `submit` into a job.
 
 use super::script::check_name;
-use crate::domain::{Condition, GroupSpec, JobKind, JobSpec, Limit, Operand, Resources, Scope, Spread};
+use crate::model::{Condition, GroupSpec, JobKind, JobSpec, Limit, Operand, Resources, Scope, Spread};
 use crate::problem::Problem;
 use crate::scenario::Submit;
 
@@ -34,20 +34,37 @@ pub(super) fn read(submit: &Submit, warnings: &mut Vec<Problem>) -> Result<JobSp
         disk: submit.disk.map_or(group.ask.disk, |size| size.0),
     };
     let label = |key: &String| Operand::Label(key.clone());
-    group.constraints = submit.require.iter().map(|(key, value)| Condition::equal(label(key), value)).collect();
+    group.constraints = submit
+        .require
+        .iter()
+        .map(|(key, value)| Condition::equal(label(key), value))
+        .collect();
     for (key, &most) in &submit.limit {
         match (key.as_str(), most) {
             ("host", 1) => group.distinct_hosts = Some(Scope::Group),
-            _ => group.limits.push(Limit { attribute: label(key), most, scope: Scope::Group }),
+            _ => group
+                .limits
+                .push(Limit { attribute: label(key), most, scope: Scope::Group }),
         }
     }
-    group.spreads.extend(submit.spread.iter().map(|key| Spread { attribute: label(key), weight: 50, targets: vec![] }));
+    group.spreads.extend(
+        submit
+            .spread
+            .iter()
+            .map(|key| Spread { attribute: label(key), weight: 50, targets: vec![] }),
+    );
     group.update.max_parallel = submit.max_parallel.unwrap_or(group.update.max_parallel);
     group.duration = submit.duration;
     group.healthy = submit.healthy.unwrap_or(true);
 
     let mut job = JobSpec::new(name.clone(), kind);
-    if submit.require.keys().chain(submit.limit.keys()).chain(&submit.spread).any(|key| key == "pool") {
+    if submit
+        .require
+        .keys()
+        .chain(submit.limit.keys())
+        .chain(&submit.spread)
+        .any(|key| key == "pool")
+    {
         job.pool = "all".into();
     }
     let priority = submit.priority.unwrap_or(job.priority);

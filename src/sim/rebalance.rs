@@ -1,9 +1,9 @@
 //! The `rebalance` step, which is Placeground's own: no scheduler here moves running work to even it out.
 
 use super::{Log, Sim};
-use crate::cluster::{Alloc, Fate};
-use crate::domain::{AllocId, GroupId, JobId, NodeId};
-use crate::place::{Concern, Request};
+use crate::engine::cluster::{Alloc, AllocStatus};
+use crate::engine::pipeline::{FilterKind, Request};
+use crate::model::{AllocId, GroupId, JobId, NodeId};
 use crate::problem::Problem;
 use crate::record::{StopReason, count};
 use crate::scenario::Rebalance;
@@ -35,7 +35,8 @@ impl Sim {
         let subject = name.unwrap_or("all work").to_owned();
         let over = rebalance.over.clone();
         if let Some(label) = &over {
-            self.per_value(&self.per_node(None, None)?, label, |_| true).map_err(|problem| problem.within("over"))?;
+            self.per_value(&self.per_node(None, None)?, label, |_| true)
+                .map_err(|problem| problem.within("over"))?;
         }
         let over_what = over.clone().unwrap_or_else(|| "nodes".into());
         log.action(|| {
@@ -55,7 +56,12 @@ impl Sim {
             None => self.cluster.job_ids().collect(),
         };
         let can_move = |job: &JobId| !self.cluster.job(*job).spec.kind.on_every_node();
-        let groups = jobs.iter().copied().filter(can_move).flat_map(|job| self.cluster.groups_of(job)).copied();
+        let groups = jobs
+            .iter()
+            .copied()
+            .filter(can_move)
+            .flat_map(|job| self.cluster.groups_of(job))
+            .copied();
         let Some(name) = name.filter(|name| !self.families.contains_key(*name)) else {
             return Ok(vec![groups.collect()]);
         };
@@ -68,20 +74,31 @@ impl Sim {
     /// Starts the next move of a rebalance. Returns `false` if there is none.
     pub(super) fn move_next(&mut self, log: &mut Log) -> bool {
         const TRIES: u32 = 3;
-        let Some(mut state) = self.current_mut().rebalancing.take() else { return false };
+        let Some(mut state) = self.current_mut().rebalancing.take() else {
+            return false;
+        };
         let mut uneven = false;
         for set in state.sets.clone().iter() {
-            let Some(request) = self.best_move(set, state.over.as_deref(), &mut uneven) else { continue };
-            let tries = state.last.filter(|(last, _)| Some(*last) == request.forerunner).map_or(0, |(_, tries)| tries);
+            let Some(request) = self.best_move(set, state.over.as_deref(), &mut uneven) else {
+                continue;
+            };
+            let tries = state
+                .last
+                .filter(|(last, _)| Some(*last) == request.previous)
+                .map_or(0, |(_, tries)| tries);
             if tries < TRIES {
                 (state.last, state.moves) =
-                    (request.forerunner.zip(Some(tries + 1)), state.moves + u32::from(tries == 0));
+                    (request.previous.zip(Some(tries + 1)), state.moves + u32::from(tries == 0));
                 self.evaluate_alone(request);
                 self.current_mut().rebalancing = Some(state);
                 return true;
             }
         }
-        let how = if uneven { "as even as its rules and the free room allow" } else { "even" };
+        let how = if uneven {
+            "as even as its rules and the free room allow"
+        } else {
+            "even"
+        };
         let name = &state.subject;
         log.note(|| match state.moves {
             0 => format!("Nothing moves: {name} is already {how}."),
@@ -138,15 +155,17 @@ impl Sim {
             version,
             revision,
             canary,
-            forerunner: Some(id),
-            stops_forerunner: Some(StopReason::Rebalanced),
+            previous: Some(id),
+            stops_previous: Some(StopReason::Rebalanced),
             ..self.world().request(group, index)
         };
-        self.cluster.apply(self.cluster.with_fate(id, Fate::Stopped));
-        self.open_ledger();
-        let to =
-            targets.into_iter().find(|to| self.world().passes(&request, *to, &[], Concern::Status..=Concern::Room));
-        self.cluster.apply(self.cluster.with_fate(id, Fate::Running));
+        self.cluster.apply(self.cluster.with_status(id, AllocStatus::Stopped));
+        self.start_plan();
+        let to = targets.into_iter().find(|to| {
+            self.world()
+                .passes(&request, *to, &[], FilterKind::Status..=FilterKind::Room)
+        });
+        self.cluster.apply(self.cluster.with_status(id, AllocStatus::Running));
         Some(Request { only: Some(to?), ..request })
     }
 
@@ -156,15 +175,25 @@ impl Sim {
         let bin = |node: NodeId| over.map_or(Some(cluster.name(node)), |label| cluster.node(node).node.label(label));
         let held = |node: NodeId| match set.first() {
             Some(only) if set.len() == 1 => cluster.node(node).count(*only),
-            _ => cluster.node(node).allocs.iter().filter(|id| set.contains(&cluster.alloc(**id).group)).count() as u32,
+            _ => cluster
+                .node(node)
+                .allocs
+                .iter()
+                .filter(|id| set.contains(&cluster.alloc(**id).group))
+                .count() as u32,
         };
-        let nodes = cluster.node_ids().filter(|node| cluster.node(*node).status.keeps_work() && bin(*node).is_some());
+        let nodes = cluster
+            .node_ids()
+            .filter(|node| cluster.node(*node).status.keeps_work() && bin(*node).is_some());
         let nodes: Vec<(NodeId, u32)> = nodes.map(|node| (node, held(node))).collect();
         let mut bins: BTreeMap<Option<&str>, u32> = BTreeMap::new();
         for (node, held) in &nodes {
             *bins.entry(bin(*node)).or_default() += held;
         }
-        let mut ranked: Vec<_> = nodes.into_iter().map(|(node, held)| (bins[&bin(node)], held, node)).collect();
+        let mut ranked: Vec<_> = nodes
+            .into_iter()
+            .map(|(node, held)| (bins[&bin(node)], held, node))
+            .collect();
         ranked.sort();
         ranked.into_iter().map(|(in_bin, _, node)| (in_bin, node)).collect()
     }

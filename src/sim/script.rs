@@ -2,11 +2,13 @@
 
 use super::{churn, cores, expect, jobs::Demand, left_out, manifests::Bundle, plain_job, start};
 use crate::catalog::Policy;
-use crate::domain::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Taint, Volume};
-use crate::manifest::{self, Quantity};
+use crate::limits;
+use crate::model::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
 use crate::problem::Problem;
 use crate::scenario::{Action, LARGEST_SEED, LeftOut, NodeSpec, Scenario, Step, Submit};
-use crate::{jobspec::Series, limits};
+use crate::systems::kubernetes::manifest::{self, Quantity};
+use crate::systems::kubernetes::model::Taint;
+use crate::systems::nomad::jobspec::Series;
 use std::{collections::BTreeSet, rc::Rc};
 
 const DEFAULT_DISK: u64 = 1024 * 1024;
@@ -80,7 +82,11 @@ impl Script {
             return Err(Problem::new(format!("the seed is past the limit of {LARGEST_SEED}")).within("seed"));
         }
         let policy = Policy::build(&scenario.policy).map_err(|problem| problem.within("policy"))?;
-        let warnings = policy.warnings.iter().map(|warning| warning.clone().within("policy")).collect();
+        let warnings = policy
+            .warnings
+            .iter()
+            .map(|warning| warning.clone().within("policy"))
+            .collect();
         let (nodes, start, steps, names, node_bytes, jobspecs, manifests) = Default::default();
         let left_out = scenario.left_out.clone();
         let mut script = Self {
@@ -96,7 +102,9 @@ impl Script {
             jobspecs,
             manifests,
         };
-        script.nodes = script.read_nodes(&scenario.nodes).map_err(|problem| problem.within("nodes"))?;
+        script.nodes = script
+            .read_nodes(&scenario.nodes)
+            .map_err(|problem| problem.within("nodes"))?;
         let ignored = script.policy.unhonoured_nodes(script.nodes.iter().map(|(node, _)| &**node));
         script.warnings.extend(ignored.map(|warning| warning.within("nodes")));
         script.read_start(&scenario.start)?;
@@ -113,7 +121,11 @@ impl Script {
                 Err(fault) => return Ok((script, Some(fault))),
             }
             script.warnings.extend(warnings.into_iter().map(in_action));
-            script.warnings.extend(step.teaching.fault().map(|(key, fault)| in_step(Problem::new(fault).within(key))));
+            script.warnings.extend(
+                step.teaching
+                    .fault()
+                    .map(|(key, fault)| in_step(Problem::new(fault).within(key))),
+            );
         }
         script.warnings.extend(script.unknown_labels());
         script.warnings.extend(cores::warning(scenario, &script));
@@ -130,10 +142,13 @@ impl Script {
 
     /// The steps that submit a text, each with the names of its jobs.
     pub fn sources(&self) -> impl Iterator<Item = (usize, Vec<String>)> {
-        self.steps.iter().enumerate().filter_map(|(at, (step, prepared))| match &step.action {
-            Action::Submit(submit) if submit.holds_source() => Some((at, prepared.job_names())),
-            _ => None,
-        })
+        self.steps
+            .iter()
+            .enumerate()
+            .filter_map(|(at, (step, prepared))| match &step.action {
+                Action::Submit(submit) if submit.holds_source() => Some((at, prepared.job_names())),
+                _ => None,
+            })
     }
 
     /// For each entry of `start`, the names of its jobs.
@@ -164,9 +179,13 @@ impl Script {
     }
 
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {
-        let Some((slot, name)) = step.pin.iter().find(|(_, name)| !self.names.contains(*name)) else { return Ok(()) };
+        let Some((slot, name)) = step.pin.iter().find(|(_, name)| !self.names.contains(*name)) else {
+            return Ok(());
+        };
         let known = self.names.iter().map(String::as_str);
-        Err(Problem::unknown("node", name, known).within(step.pin.key(slot)).within("pin"))
+        Err(Problem::unknown("node", name, known)
+            .within(step.pin.key(slot))
+            .within("pin"))
     }
 
     fn prepare_submit(&mut self, submit: &Submit, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
@@ -174,7 +193,9 @@ impl Script {
             return Err(Problem::new("`pending` is for an entry of `start`").within("pending"));
         }
         if let Some(text) = &submit.kubernetes {
-            return self.read_manifests(submit, text, warnings).map(|bundle| Prepared::Manifests(bundle.into()));
+            return self
+                .read_manifests(submit, text, warnings)
+                .map(|bundle| Prepared::Manifests(bundle.into()));
         }
         let spec = read_job(submit, &mut self.jobspecs, warnings)?;
         Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
@@ -207,22 +228,30 @@ impl Script {
         // A Node that is known already is brought up to date.
         let specs: Vec<NodeSpec> = read.nodes.drain(..).map(NodeSpec::from).collect();
         specs.iter().for_each(|spec| _ = self.names.remove(&spec.name));
-        let nodes = self.read_nodes(&specs).map_err(|problem| Problem::new(problem.message).within("kubernetes"))?;
+        let nodes = self
+            .read_nodes(&specs)
+            .map_err(|problem| Problem::new(problem.message).within("kubernetes"))?;
         let bundle = Bundle::new(submit, read, nodes)?;
-        bundle.jobs.iter().try_for_each(|job| Demand::of(job).check(1, self.names.len()))?;
+        bundle
+            .jobs
+            .iter()
+            .try_for_each(|job| Demand::of(job).check(1, self.names.len()))?;
         Ok(bundle)
     }
 
     fn read_nodes(&mut self, specs: &[NodeSpec]) -> Result<Nodes, Problem> {
-        let all = specs.iter().fold(self.names.len() as u64, |all, spec| all + u64::from(spec.count.unwrap_or(1)));
+        let all = specs
+            .iter()
+            .fold(self.names.len() as u64, |all, spec| all + u64::from(spec.count.unwrap_or(1)));
         if all > limits::NODES as u64 {
             return Err(Problem::new(format!("{all} nodes is past the limit of {}", limits::NODES)));
         }
         let mut nodes = Vec::new();
         for (at, spec) in specs.iter().enumerate() {
             let like = read_node(spec).map_err(|problem| problem.within(at))?;
-            self.node_bytes =
-                self.node_bytes.saturating_add(like.bulk().saturating_mul(spec.count.unwrap_or(1) as usize));
+            self.node_bytes = self
+                .node_bytes
+                .saturating_add(like.bulk().saturating_mul(spec.count.unwrap_or(1) as usize));
             check_node_bytes(self.node_bytes).map_err(|problem| problem.within(at))?;
             for name in spec.names() {
                 if !self.names.insert(name.clone()) {
@@ -243,28 +272,39 @@ fn read_job(submit: &Submit, jobspecs: &mut Series, warnings: &mut Vec<Problem>)
         (Some(_), Some(_)) => return Err(Problem::new("`running` is for one job, so it cannot go with `copies`")),
         _ => {}
     }
-    let Some(text) = &submit.nomad else { return plain_job::read(submit, warnings) };
+    let Some(text) = &submit.nomad else {
+        return plain_job::read(submit, warnings);
+    };
     let (nomad, vars, healthy, duration, running, deployment_failed) = Default::default();
     if (Submit { nomad, vars, healthy, duration, running, deployment_failed, ..submit.clone() }) != Submit::default() {
         return Err(Problem::new(
             "a jobspec describes its job in full; beside it go only `vars`, `healthy`, `duration` and `running`",
         ));
     }
-    let read = jobspecs.read(text, &submit.vars).map_err(|problem| problem.within("nomad"))?;
+    let read = jobspecs
+        .read(text, &submit.vars)
+        .map_err(|problem| problem.within("nomad"))?;
     let name = jobspecs.name(&read);
     warnings.extend(read.warnings.into_iter().map(|warning| warning.within("nomad")));
     if submit.duration.is_some() && !read.spec.kind.is_batch() {
         return Err(Problem::new("only batch work ends by itself").within("duration"));
     }
     let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration);
-    let groups = read.spec.groups.iter().map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
+    let groups = read
+        .spec
+        .groups
+        .iter()
+        .map(|group| GroupSpec { healthy, duration, ..(**group).clone() }.into());
     Ok(JobSpec { name, groups: groups.collect(), ..read.spec })
 }
 
 fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
     check_name(&spec.name).map_err(|problem| problem.within("name"))?;
-    let capacity =
-        Resources { cpu: spec.cpu.0, memory: spec.memory.0, disk: spec.disk.map_or(DEFAULT_DISK, |it| it.0) };
+    let capacity = Resources {
+        cpu: spec.cpu.0,
+        memory: spec.memory.0,
+        disk: spec.disk.map_or(DEFAULT_DISK, |it| it.0),
+    };
     let preloaded = Resources { cpu: spec.used.cpu.0, memory: spec.used.memory.0, disk: spec.used.disk.0 };
     let excesses = [
         ("cpu", preloaded.cpu > capacity.cpu),

@@ -1,8 +1,8 @@
 //! The starting state: what is there before the first step. Loading it places nothing and stops nothing.
 
 use super::{Log, Sim, script::Prepared};
-use crate::cluster::Change;
-use crate::domain::JobSpec;
+use crate::engine::cluster::Change;
+use crate::model::JobSpec;
 use crate::problem::Problem;
 use crate::record::Effect;
 use crate::scenario::Submit;
@@ -71,7 +71,9 @@ impl Sim {
     /// Has at least so many of the entry's job wait, until it is next evaluated. A controller that makes pods one at
     /// a time may still have several pending, if they lost their nodes together.
     fn raise_pending(&mut self, prepared: &Prepared, count: u32, log: &mut Log) {
-        let Some(job) = prepared.jobs().first().and_then(|job| self.cluster.job_named(&job.name)) else { return };
+        let Some(job) = prepared.jobs().first().and_then(|job| self.cluster.job_named(&job.name)) else {
+            return;
+        };
         let group = self.cluster.groups_of(job)[0];
         if count > self.cluster.group(group).pending {
             self.agenda.set_blocked(&self.cluster, job, true);

@@ -2,9 +2,9 @@
 
 use super::{Log, Sim, script::Prepared};
 use crate::catalog::Policy;
-use crate::cluster::Change;
-use crate::domain::{GroupId, JobId, Millis, NodeId, NodeStatus};
-use crate::place::News;
+use crate::engine::cluster::Change;
+use crate::engine::pipeline::News;
+use crate::model::{GroupId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::{Effect, Verdict, count};
 use crate::scenario::Action;
@@ -45,11 +45,17 @@ impl Sim {
         (log.step, log.time) = (self.step as u32, self.now);
         self.current = Some(Current::default());
         // Any step may go through all the nodes, and an `expect` through all the work as well.
-        let allocs = if matches!(step.action, Action::Expect(_)) { self.cluster.placed() } else { 0 };
+        let allocs = if matches!(step.action, Action::Expect(_)) {
+            self.cluster.placed()
+        } else {
+            0
+        };
         self.work += (self.cluster.node_ids().len() + self.cluster.job_ids().len() + 3 * allocs) as u64;
         let acted = self.act(&step.action, prepared, log);
         let within_limit = || self.demand.check(1, self.cluster.node_ids().len());
-        acted.and_then(|()| within_limit()).map_err(|problem| problem.within(step.action.key()))
+        acted
+            .and_then(|()| within_limit())
+            .map_err(|problem| problem.within(step.action.key()))
     }
 
     fn act(&mut self, action: &Action, prepared: &Prepared, log: &mut Log) -> Result<(), Problem> {
@@ -96,20 +102,30 @@ impl Sim {
         self.agenda.order_by(policy);
         let nodes: Vec<NodeId> = self.cluster.node_ids().collect();
         for &node in &nodes {
-            self.policy.feed.hear(&self.cluster, node, News::Arrived, self.now, &mut self.dice);
-            log.effect(|| Effect::Heard(node, self.policy.feed.heard(&self.cluster, node)));
+            self.policy
+                .feed
+                .hear(&self.cluster, node, News::Arrived, self.now, &mut self.rng);
+            log.effect(|| Effect::NodeReport(node, self.policy.feed.heard(&self.cluster, node)));
         }
-        let jobs = self.cluster.job_ids().map(|job| self.cluster.job(job)).filter(|job| !job.stopped);
+        let jobs = self
+            .cluster
+            .job_ids()
+            .map(|job| self.cluster.job(job))
+            .filter(|job| !job.stopped);
         let warnings = policy.unhonoured_nodes(nodes.iter().map(|node| &*self.cluster.node(*node).node));
-        warnings.chain(jobs.flat_map(|job| policy.unhonoured(&job.spec))).for_each(|warning| log.warn(warning));
-        if self.cluster.roster().has_budgets() {
+        warnings
+            .chain(jobs.flat_map(|job| policy.unhonoured(&job.spec)))
+            .for_each(|warning| log.warn(warning));
+        if self.cluster.pod_index().has_budgets() {
             policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
         }
         self.mark_breaches(&nodes, log);
         if !policy.controller.watches_every_change() {
             self.cluster.apply(Change::EndWatches);
         }
-        self.every_node_jobs.iter().for_each(|job| self.agenda.enqueue(&self.cluster, *job));
+        self.every_node_jobs
+            .iter()
+            .for_each(|job| self.agenda.enqueue(&self.cluster, *job));
         self.agenda.wake_blocked(&self.cluster);
         log.action(|| format!("From here on, the policy is {}.", policy.summary));
     }
@@ -139,8 +155,10 @@ impl Sim {
 
     fn why_not_replaced(&mut self, job: &str) -> Option<String> {
         let job = self.cluster.job_named(job)?;
-        let (controller, world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
-        controller.why_not_replaced(&world, job).map(|why| format!("It is not replaced: {why}."))
+        let (controller, world) = self.policy.planner(&self.cluster, &self.plan_so_far, self.now);
+        controller
+            .why_not_replaced(&world, job)
+            .map(|why| format!("It is not replaced: {why}."))
     }
 
     /// Whether any allocation still counts as running on a node that is down.
@@ -150,7 +168,9 @@ impl Sim {
     }
 
     fn is_closed(&self, node: &str) -> bool {
-        self.cluster.node_named(node).is_some_and(|id| self.cluster.node(id).status != NodeStatus::Up)
+        self.cluster
+            .node_named(node)
+            .is_some_and(|id| self.cluster.node(id).status != NodeStatus::Up)
     }
 
     /// Why a step has moved nothing, or less than one might think.

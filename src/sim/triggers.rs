@@ -1,13 +1,13 @@
 //! Has jobs evaluated after an event, as far as the policy's controller would.
 
 use super::{Sim, agenda::Timer};
-use crate::domain::{JobId, NodeId};
-use crate::rollout::{NodeEvent, Trigger};
+use crate::engine::controller::{NodeEvent, Trigger};
+use crate::model::{JobId, NodeId};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Sim {
     fn evaluations(&mut self, job: JobId, trigger: Trigger) -> u32 {
-        let (controller, mut world) = self.policy.planner(&self.cluster, &self.ledger, self.now);
+        let (controller, mut world) = self.policy.planner(&self.cluster, &self.plan_so_far, self.now);
         controller.evaluations(&mut world, job, trigger)
     }
 
@@ -24,7 +24,7 @@ impl Sim {
 
     /// Tells the jobs for every node, those that wait, and those that run on these nodes what has become of them.
     pub(super) fn nodes_changed(&mut self, nodes: &[NodeId], event: NodeEvent) {
-        self.open_ledger();
+        self.start_plan();
         for job in self.every_node_jobs.clone() {
             self.trigger(job, Trigger::Nodes(nodes, event));
         }

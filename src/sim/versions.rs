@@ -1,8 +1,8 @@
 //! What a changed spec does to a job's version.
 
 use super::{Log, Sim};
-use crate::cluster::{Change, Job};
-use crate::domain::{JobId, JobSpec};
+use crate::engine::cluster::{Change, Job};
+use crate::model::{JobId, JobSpec};
 use crate::record::count;
 use std::rc::Rc;
 
@@ -43,30 +43,46 @@ impl Sim {
 
     /// Whether the job's new spec makes any allocation go that its `old` one would have kept.
     fn replaces(&mut self, id: JobId, old: &Job) -> bool {
-        self.open_ledger();
+        self.start_plan();
         let mut world = self.world();
         let cluster = world.cluster;
-        let mut groups = cluster.groups_of(id).iter().map(|group| cluster.group(*group)).filter(|group| group.wanted);
+        let mut groups = cluster
+            .groups_of(id)
+            .iter()
+            .map(|group| cluster.group(*group))
+            .filter(|group| group.wanted);
         groups.any(|group| {
             let before = old.spec.groups.iter().find(|before| before.name == group.spec.name);
             let changed = before.is_some_and(|before| !before.same_tasks(&group.spec));
             if group.spec.pod.is_some() {
                 return changed;
             }
-            group.running().any(|id| changed || cluster.alloc(id).version == old.version && !world.updates_in_place(id))
+            group
+                .running()
+                .any(|id| changed || cluster.alloc(id).version == old.version && !world.updates_in_place(id))
         })
     }
 
     /// The version that a manifest's template had, if it has been seen before.
     fn recall(&self, id: JobId, old: &Job) -> Option<u32> {
-        let now = self.cluster.job(id).spec.groups.first().filter(|group| group.pod.is_some())?;
+        let now = self
+            .cluster
+            .job(id)
+            .spec
+            .groups
+            .first()
+            .filter(|group| group.pod.is_some())?;
         let mut known = self.history.get(&id)?.iter();
-        known.find(|(spec, version)| *version != old.version && spec.same_tasks(now)).map(|it| it.1)
+        known
+            .find(|(spec, version)| *version != old.version && spec.same_tasks(now))
+            .map(|it| it.1)
     }
 
     /// Keeps the template of a manifest's outgoing version.
     pub(super) fn remember(&mut self, id: JobId, old: &Job) {
-        let Some(before) = old.spec.groups.first().filter(|group| group.pod.is_some()) else { return };
+        let Some(before) = old.spec.groups.first().filter(|group| group.pod.is_some()) else {
+            return;
+        };
         let known = self.history.entry(id).or_default();
         known.retain(|(_, version)| *version != old.version);
         known.push((before.clone(), old.version));
@@ -75,7 +91,13 @@ impl Sim {
 
     pub(super) fn describe_rollout(&self, id: JobId) -> String {
         let job = self.cluster.job(id);
-        let update = job.spec.groups.iter().map(|group| group.update).max_by_key(|it| it.canary).unwrap_or_default();
+        let update = job
+            .spec
+            .groups
+            .iter()
+            .map(|group| group.update)
+            .max_by_key(|it| it.canary)
+            .unwrap_or_default();
         let own = self.policy.controller.describe(&job.spec).filter(|_| update.canary == 0);
         let how = own.unwrap_or_else(|| match (update.canary, update.max_parallel) {
             (0, 0) => "replaces the old one all at once".into(),

@@ -2,11 +2,11 @@
 //! a deployment that misses a deadline.
 
 use super::{Log, Sim, agenda::Timer};
-use crate::cluster::{Change, Fate, GroupProgress, Release, Watch, WatchState};
-use crate::domain::{AllocId, GroupId, JobId, Millis};
-use crate::place::Entry;
+use crate::engine::cluster::{AllocStatus, Change, GroupProgress, Release, Watch, WatchState};
+use crate::engine::controller::{Plan, Trigger};
+use crate::engine::pipeline::Entry;
+use crate::model::{AllocId, GroupId, JobId, Millis};
 use crate::record::DeploymentStatus;
-use crate::rollout::{Plan, Trigger};
 
 impl Sim {
     fn is_watched(&self, job: JobId) -> bool {
@@ -15,7 +15,9 @@ impl Sim {
 
     /// The watch on the job's current revision, while its deployment runs.
     pub(super) fn running_watch(&self, job: JobId) -> Option<&Watch> {
-        self.cluster.current_watch(job).filter(|watch| watch.state == WatchState::Running)
+        self.cluster
+            .current_watch(job)
+            .filter(|watch| watch.state == WatchState::Running)
     }
 
     fn release(&self, id: GroupId) -> Release {
@@ -57,8 +59,12 @@ impl Sim {
         let earlier = self.cluster.watch(id).cloned().unwrap_or_default();
         // Nomad never puts a system job's failed deployment aside, so no later revision gets one of its own.
         if job.spec.kind.on_every_node() && matches!(earlier.state, WatchState::Failed { .. }) {
-            let watch =
-                Watch { revision: job.revision, version: job.version, state: earlier.state, ..Watch::default() };
+            let watch = Watch {
+                revision: job.revision,
+                version: job.version,
+                state: earlier.state,
+                ..Watch::default()
+            };
             return self.cluster.apply(Change::Watch(id, watch));
         }
         let mut watch = Watch {
@@ -68,7 +74,12 @@ impl Sim {
             released: earlier.released,
             ..Watch::default()
         };
-        for &group in self.cluster.groups_of(id).iter().filter(|group| self.cluster.group(**group).wanted) {
+        for &group in self
+            .cluster
+            .groups_of(id)
+            .iter()
+            .filter(|group| self.cluster.group(**group).wanted)
+        {
             let progress = self.starting_progress(group, plan);
             if progress.canaries == 0 {
                 watch.released.insert(group, self.release(group));
@@ -102,9 +113,15 @@ impl Sim {
     /// Names the two ways in which Nomad runs a version that was never promoted as if it had been.
     fn note_skipped_promotion(&self, id: JobId, plan: &Plan, log: &mut Log) {
         let job = self.cluster.job(id);
-        let Some(watch) = self.cluster.watch(id).filter(|watch| watch.version == job.version) else { return };
+        let Some(watch) = self.cluster.watch(id).filter(|watch| watch.version == job.version) else {
+            return;
+        };
         let on_trial = |group: GroupId| watch.groups.get(&group).is_some_and(|progress| progress.canaries > 0);
-        if !plan.requests.iter().any(|it| on_trial(it.group) && !it.canary && it.revision == job.revision) {
+        if !plan
+            .requests
+            .iter()
+            .any(|it| on_trial(it.group) && !it.canary && it.revision == job.revision)
+        {
             return;
         }
         let (name, version) = (&job.spec.name, job.version);
@@ -122,7 +139,11 @@ impl Sim {
         if !self.is_watched(job) {
             return;
         }
-        let entries = self.ledger.entries.iter().filter(|(entry, _)| matches!(entry, Entry::Placed | Entry::Updated));
+        let entries = self
+            .plan_so_far
+            .entries
+            .iter()
+            .filter(|(entry, _)| matches!(entry, Entry::Placed | Entry::Updated));
         let joined: Vec<AllocId> = entries.map(|(_, alloc)| *alloc).collect();
         for &id in &joined {
             let alloc = self.cluster.alloc(id);
@@ -144,10 +165,16 @@ impl Sim {
     /// Takes in allocations that have just joined the deployment, or just turned healthy. The first to join
     /// starts its group's progress deadline, and each healthy one starts it again.
     pub(super) fn watch_allocs(&mut self, job: JobId, allocs: &[AllocId]) {
-        let Some(mut watch) = self.running_watch(job).filter(|_| !allocs.is_empty()).cloned() else { return };
+        let Some(mut watch) = self.running_watch(job).filter(|_| !allocs.is_empty()).cloned() else {
+            return;
+        };
         for &id in allocs {
             let alloc = self.cluster.alloc(id);
-            let Some(progress) = watch.groups.get_mut(&alloc.group).filter(|_| alloc.revision == watch.revision) else {
+            let Some(progress) = watch
+                .groups
+                .get_mut(&alloc.group)
+                .filter(|_| alloc.revision == watch.revision)
+            else {
                 continue;
             };
             progress.healthy += u32::from(alloc.healthy);
@@ -175,7 +202,8 @@ impl Sim {
         let allowed @ Millis(1..) = group.spec.update.progress_deadline else { return };
         // A timer that is already set will find the later deadline when it goes off.
         if progress.deadline.is_none_or(|deadline| deadline <= self.now) {
-            self.agenda.set_timer(self.now + allowed, Timer::GroupDeadline(id, self.cluster.job(group.job).revision));
+            self.agenda
+                .set_timer(self.now + allowed, Timer::GroupDeadline(id, self.cluster.job(group.job).revision));
         }
         progress.deadline = Some(self.now + allowed);
     }
@@ -183,7 +211,9 @@ impl Sim {
     /// Fails the deployment of that revision, if the group's progress deadline has passed and any group is behind.
     pub(super) fn check_group_deadline(&mut self, id: GroupId, revision: u32, log: &mut Log) {
         let group = self.cluster.group(id);
-        let Some(watch) = self.running_watch(group.job).filter(|watch| watch.revision == revision) else { return };
+        let Some(watch) = self.running_watch(group.job).filter(|watch| watch.revision == revision) else {
+            return;
+        };
         let Some(&GroupProgress { wanted, canaries, deadline: Some(deadline), .. }) = watch.groups.get(&id) else {
             return;
         };
@@ -192,16 +222,23 @@ impl Sim {
             return;
         }
         let is_done = canaries == 0 && group.current.len() as u32 - group.warming >= wanted;
-        let behind: Vec<GroupId> = watch.groups.iter().filter(|(_, it)| it.is_behind()).map(|(id, _)| *id).collect();
+        let behind: Vec<GroupId> = watch
+            .groups
+            .iter()
+            .filter(|(_, it)| it.is_behind())
+            .map(|(id, _)| *id)
+            .collect();
         if !is_done && !behind.is_empty() {
-            let reverts = behind.iter().any(|group| self.cluster.group(*group).spec.update.auto_revert);
+            let reverts = behind
+                .iter()
+                .any(|group| self.cluster.group(*group).spec.update.auto_revert);
             self.fail_watched(group.job, reverts, "misses its progress deadline", log);
         }
     }
 
     pub(super) fn pass_healthy_deadline(&mut self, id: AllocId, revision: u32, log: &mut Log) {
         let alloc = self.cluster.alloc(id);
-        if alloc.fate == Fate::Running && alloc.revision == revision {
+        if alloc.status == AllocStatus::Running && alloc.revision == revision {
             let job = alloc.job;
             self.watch_unhealthy(id, log);
             // A drain that was waiting to hear of its health can go on.
@@ -216,11 +253,17 @@ impl Sim {
     pub(super) fn watch_unhealthy(&mut self, id: AllocId, log: &mut Log) {
         let alloc = self.cluster.alloc(id);
         let job = alloc.job;
-        if !self.running_watch(job).is_some_and(|watch| watch.has_member(id, alloc) && !alloc.healthy) {
+        if !self
+            .running_watch(job)
+            .is_some_and(|watch| watch.has_member(id, alloc) && !alloc.healthy)
+        {
             return;
         }
-        let is_out_of_attempts =
-            alloc.spec.reschedule.attempts.is_some_and(|most| alloc.crashes.len() >= most as usize);
+        let is_out_of_attempts = alloc
+            .spec
+            .reschedule
+            .attempts
+            .is_some_and(|most| alloc.crashes.len() >= most as usize);
         let is_final = is_out_of_attempts || self.cluster.job(job).spec.kind.on_every_node();
         match is_final || alloc.spec.update.progress_deadline == Millis(0) {
             true => self.fail_watched(job, alloc.spec.update.auto_revert, "has an unhealthy allocation", log),
@@ -231,7 +274,10 @@ impl Sim {
     fn fail_watched(&mut self, job: JobId, reverts: bool, cause: &str, log: &mut Log) {
         let Some(watch) = self.running_watch(job).cloned() else { return };
         // To return to the very spec that has just failed would go on for ever.
-        let target = watch.stable.clone().filter(|(spec, _)| reverts && *spec != self.cluster.job(job).spec);
+        let target = watch
+            .stable
+            .clone()
+            .filter(|(spec, _)| reverts && *spec != self.cluster.job(job).spec);
         let has_nowhere_to_go = reverts && target.is_none();
         let is_pending = |group: &GroupId| self.cluster.group(*group).pending > 0;
         let gives_up = target.is_none() && self.cluster.groups_of(job).iter().any(is_pending);

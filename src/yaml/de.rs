@@ -40,7 +40,12 @@ impl Tree {
     }
 
     fn number(&self) -> Option<f64> {
-        self.text()?.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+        self.text()?
+            .trim()
+            .replace('_', "")
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
     }
 
     fn whole(&self, most: u64) -> Result<u64, Problem> {
@@ -80,7 +85,11 @@ impl<'de> Deserializer<'de> for &Tree {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        visitor.visit_bool(self.text().and_then(parse_flag).ok_or_else(|| self.unexpected("true or false"))?)
+        visitor.visit_bool(
+            self.text()
+                .and_then(parse_flag)
+                .ok_or_else(|| self.unexpected("true or false"))?,
+        )
     }
 
     whole_numbers!(deserialize_u16: u16::MAX.into(), deserialize_u32: u32::MAX.into(), deserialize_u64: (1 << 53) - 1);
@@ -102,7 +111,11 @@ impl<'de> Deserializer<'de> for &Tree {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     /// One value stands for a list of one, and nothing for an empty list.
@@ -146,7 +159,9 @@ impl<'de> Deserializer<'de> for &Tree {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Problem> {
-        let text = self.text().ok_or_else(|| self.unexpected(&format!("one of {}", variants.join(", "))))?;
+        let text = self
+            .text()
+            .ok_or_else(|| self.unexpected(&format!("one of {}", variants.join(", "))))?;
         visitor.visit_enum(spelt_as(text, variants).into_deserializer())
     }
 
@@ -203,12 +218,15 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
             return Err(Problem::new(format!("unknown key `{key}`; put a space after the colon")));
         }
         let name = |(key, _): &'_ (Tree, Tree)| spelt_as(key.text().unwrap_or(""), self.fields).to_owned();
-        self.last.map(|entry| seed.deserialize(name(entry).into_deserializer())).transpose()
+        self.last
+            .map(|entry| seed.deserialize(name(entry).into_deserializer()))
+            .transpose()
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
         let (key, value) = self.last.ok_or_else(|| Problem::new("a value without a key"))?;
         let place = if value.is_null() { key.place } else { value.place };
-        seed.deserialize(value).map_err(|problem| problem.at(place).within(key.text().unwrap_or("")))
+        seed.deserialize(value)
+            .map_err(|problem| problem.at(place).within(key.text().unwrap_or("")))
     }
 }

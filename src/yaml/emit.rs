@@ -37,7 +37,9 @@ pub fn item(value: &Value, indent: usize, flat: bool) -> String {
 
 fn items_under(head: String, items: &[Value], indent: usize) -> String {
     let flat = head != "steps:";
-    items.iter().fold(head + "\n", |text, value| text + &item(value, indent + 2, flat))
+    items
+        .iter()
+        .fold(head + "\n", |text, value| text + &item(value, indent + 2, flat))
 }
 
 /// The value on one line, unless it holds a text that is better as a block.
@@ -46,10 +48,19 @@ fn flow(value: &Value, nested: bool) -> Option<String> {
         Value::String(text) if is_block(text) => return None,
         Value::String(text) => scalar(text, nested),
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(|it| flow(it, true)).collect::<Option<Vec<_>>>()?.join(", "))
+            format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(|it| flow(it, true))
+                    .collect::<Option<Vec<_>>>()?
+                    .join(", ")
+            )
         }
         Value::Object(map) => {
-            let entries = map.iter().map(|(key, value)| Some(format!("{}: {}", scalar(key, true), flow(value, true)?)));
+            let entries = map
+                .iter()
+                .map(|(key, value)| Some(format!("{}: {}", scalar(key, true), flow(value, true)?)));
             format!("{{{}}}", entries.collect::<Option<Vec<_>>>()?.join(", "))
         }
         other => other.to_string(),
@@ -91,5 +102,13 @@ fn json(value: &Value) -> String {
 
 /// Writes the chosen characters of JSON text as `\uXXXX`.
 pub fn escape(json: &str, chosen: impl Fn(char) -> bool) -> String {
-    json.chars().map(|it| if chosen(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() }).collect()
+    json.chars()
+        .map(|it| {
+            if chosen(it) {
+                format!("\\u{:04x}", u32::from(it))
+            } else {
+                it.into()
+            }
+        })
+        .collect()
 }

@@ -6,7 +6,10 @@ use crate::problem::{Place, Problem};
 pub fn blame_pasting(text: &str, problem: Problem) -> Problem {
     let Some((cause, line)) = pasting_fault(text) else { return problem };
     match problem.place.is_some_and(|place| place.line.abs_diff(line) > 1) {
-        true => Problem { message: format!("{} (and see line {line}: {cause})", problem.message), ..problem },
+        true => Problem {
+            message: format!("{} (and see line {line}: {cause})", problem.message),
+            ..problem
+        },
         false => Problem::new(cause).at(Place { line, column: 1 }),
     }
 }

@@ -29,8 +29,9 @@ impl Tree {
     /// Reads a text that holds one document.
     pub fn parse(text: &str) -> Result<Self, Problem> {
         let mut reader = Reader::new(text, false);
-        let first =
-            reader.document()?.ok_or_else(|| Problem::new("the text is empty").at(Place { line: 1, column: 1 }))?;
+        let first = reader
+            .document()?
+            .ok_or_else(|| Problem::new("the text is empty").at(Place { line: 1, column: 1 }))?;
         match reader.document()? {
             Some(second) => Err(Problem::new("a second document begins here").at(second.place)),
             None => Ok(first),
@@ -44,7 +45,11 @@ impl Tree {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Scalar(text, _) = &self.value { Some(text) } else { None }
+        if let Value::Scalar(text, _) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -53,7 +58,9 @@ impl Tree {
 
     pub fn entry(&self, name: &str) -> Option<&(Self, Self)> {
         let Value::Map(entries) = &self.value else { return None };
-        entries.iter().find(|(key, _)| key.text().is_some_and(|key| key.eq_ignore_ascii_case(name)))
+        entries
+            .iter()
+            .find(|(key, _)| key.text().is_some_and(|key| key.eq_ignore_ascii_case(name)))
     }
 
     /// The place of the value at the end of `path`, or as near to it as the document goes.
@@ -66,9 +73,10 @@ impl Tree {
                 None => self.place,
             },
             (Key::Item(at), Value::List(items)) => items.get(*at).map_or(self.place, |item| item.locate(rest)),
-            (Key::Line(line), Value::Scalar(_, ScalarStyle::Literal { .. })) => {
-                Place { line: (self.place.line + *line as u32).saturating_sub(1).min(self.last_line), ..self.place }
-            }
+            (Key::Line(line), Value::Scalar(_, ScalarStyle::Literal { .. })) => Place {
+                line: (self.place.line + *line as u32).saturating_sub(1).min(self.last_line),
+                ..self.place
+            },
             _ => self.place,
         }
     }
@@ -100,7 +108,16 @@ impl<'a> Reader<'a> {
         let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
         let text = text.trim_start_matches('\u{feff}');
         let events = Parser::new_from_str_with_options(text, options);
-        Self { text, events, deepest: 0, anchors: BTreeMap::new(), weight: 0, aliased: 0, allows_repeats, ended: false }
+        Self {
+            text,
+            events,
+            deepest: 0,
+            anchors: BTreeMap::new(),
+            weight: 0,
+            aliased: 0,
+            allows_repeats,
+            ended: false,
+        }
     }
 
     /// The next document that is not empty.
@@ -119,7 +136,10 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
-        let event = self.events.next_event().ok_or_else(|| Problem::new("the text ends too soon"))?;
+        let event = self
+            .events
+            .next_event()
+            .ok_or_else(|| Problem::new("the text ends too soon"))?;
         event.map_err(|error| match error.kind() {
             ErrorKind::RecursionLimitExceeded => too_deep(place(error.marker())),
             _ => Problem::new(format!("this is not YAML: {}", error.info())).at(place(error.marker())),
@@ -138,7 +158,11 @@ impl<'a> Reader<'a> {
                 let last_line = span.end.line() as u32 - u32::from(block && span.end.line() > span.start.line());
                 // The parser spells a value that was left out `~`.
                 let typed = value != "~" || self.text.get(span.byte_range().unwrap_or_default()) == Some("~");
-                let text = if typed || !matches!(style, ScalarStyle::Plain { .. }) { &*value } else { "" };
+                let text = if typed || !matches!(style, ScalarStyle::Plain { .. }) {
+                    &*value
+                } else {
+                    ""
+                };
                 (Value::Scalar(text.into(), style), last_line, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
@@ -163,7 +187,8 @@ impl<'a> Reader<'a> {
         };
         let tree = Tree { place: at, last_line, value };
         if anchor != 0 {
-            self.anchors.insert(anchor, (tree.clone(), self.weight - before, self.deepest - depth));
+            self.anchors
+                .insert(anchor, (tree.clone(), self.weight - before, self.deepest - depth));
         }
         self.deepest = self.deepest.max(outer);
         Ok(tree)
@@ -181,7 +206,10 @@ impl<'a> Reader<'a> {
                 (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, span) => {
                     // Only a bracket takes up room. The end of a block is reported where the next thing starts.
                     let bracket = (!span.is_empty()).then(|| span.start.line() as u32);
-                    let written = items.iter().rfind(|item| item.text() != Some("")).map(|item| item.last_line);
+                    let written = items
+                        .iter()
+                        .rfind(|item| item.text() != Some(""))
+                        .map(|item| item.last_line);
                     return Ok((items, bracket.or(written).unwrap_or(at.line)));
                 }
                 (event, span) => items.push(self.value(event, span, depth + 1)?),
@@ -209,9 +237,14 @@ fn pair_up(items: Vec<Tree>, allows_repeats: bool) -> Result<Vec<(Tree, Tree)>, 
         }
     }
     for map in merged {
-        let Value::Map(more) = &map.value else { return Err(Problem::new("`<<` takes a mapping").at(map.place)) };
-        entries
-            .extend(more.iter().filter(|(key, _)| names.insert(key.text().unwrap_or("").into(), 0).is_none()).cloned());
+        let Value::Map(more) = &map.value else {
+            return Err(Problem::new("`<<` takes a mapping").at(map.place));
+        };
+        entries.extend(
+            more.iter()
+                .filter(|(key, _)| names.insert(key.text().unwrap_or("").into(), 0).is_none())
+                .cloned(),
+        );
     }
     Ok(entries)
 }

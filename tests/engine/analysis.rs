@@ -48,7 +48,13 @@ fn expectations_count_by_node_version_and_share_of_runs() {
     assert_has(&refusal(&text("{running: 3, in_runs: 0.95}")), "such as 95%");
     for (share, held) in [("50%", true), ("51%", false)] {
         let text = BLUE_GREEN.replace("max_per_node: 1", &format!("max_per_node: 1, in_runs: {share}"));
-        assert_eq!(run::exact(&script(&parse(&text)), &Grouping::default()).unwrap().expectations[0].held, held);
+        assert_eq!(
+            run::exact(&script(&parse(&text)), &Grouping::default())
+                .unwrap()
+                .expectations[0]
+                .held,
+            held
+        );
     }
 }
 
@@ -78,7 +84,9 @@ fn measures_of_a_known_layout() {
 #[test]
 fn a_comparison_finds_the_first_decision_that_differs() {
     let under = |policy| {
-        parse(&format!("policy: {policy}\n{RACKS}- submit: {{job: a}}\n- wait: 1m\n- submit: {{job: b, count: 2}}"))
+        parse(&format!(
+            "policy: {policy}\n{RACKS}- submit: {{job: a}}\n- wait: 1m\n- submit: {{job: b, count: 2}}"
+        ))
     };
     let comparison = run::compare(&[under("first-fit"), under("bin-packed"), under("even-distribution")]).unwrap();
     let parting = comparison.parting.unwrap();
@@ -121,9 +129,17 @@ fn a_buried_case_shrinks_to_its_core() {
         );
         let shrunk = run::shrink(&parse(&text), 13).unwrap().unwrap();
         let small = scenario::print(&shrunk.scenario);
-        assert!(shrunk.smallest && shrunk.scenario.nodes.iter().flat_map(|node| node.names()).count() <= 4, "{small}");
+        assert!(
+            shrunk.smallest && shrunk.scenario.nodes.iter().flat_map(|node| node.names()).count() <= 4,
+            "{small}"
+        );
         assert_eq!(
-            shrunk.scenario.steps.iter().filter(|step| matches!(step.action, Action::Submit(_))).count(),
+            shrunk
+                .scenario
+                .steps
+                .iter()
+                .filter(|step| matches!(step.action, Action::Submit(_)))
+                .count(),
             1,
             "{small}"
         );
@@ -142,7 +158,11 @@ fn a_rebalance_makes_the_fewest_moves_that_the_rules_allow() {
         )
     };
     let moves = |text: &str| {
-        run::moves(&parse(text)).unwrap().into_iter().map(|it| format!("{}>{}", it.from, it.to)).collect::<Vec<_>>()
+        run::moves(&parse(text))
+            .unwrap()
+            .into_iter()
+            .map(|it| format!("{}>{}", it.from, it.to))
+            .collect::<Vec<_>>()
     };
     for policy in ["nomad", "aurora", "openshift-2015"] {
         assert_eq!(moves(&text(policy, "", "")).len(), 4, "{policy}");

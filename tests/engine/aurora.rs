@@ -22,8 +22,9 @@ fn the_pace_of_launches_decides_the_imbalance() {
         ("10m", [7.4, 5.6, 4.2, 2.8]),
     ];
     for (pause, expected) in figures {
-        let launches: String =
-            (2..=20).map(|count| format!("- wait: {pause}\n- scale: {{job: web, count: {count}}}\n")).collect();
+        let launches: String = (2..=20)
+            .map(|count| format!("- wait: {pause}\n- scale: {{job: web, count: {count}}}\n"))
+            .collect();
         let nodes = "nodes: [{name: h, count: 4, cpu: 64000, memory: 65536}]";
         let shares = shares(&format!("policy: aurora\n{nodes}\nsteps:\n- submit: {{job: web}}\n{launches}"), 2000);
         for (rank, expected) in expected.into_iter().enumerate() {
@@ -95,9 +96,14 @@ fn an_update_kills_first_and_stalls_after_one_batch() {
 fn first_fit_examines_few_hosts_and_a_spread_all() {
     let examined = |rule: &str| {
         let nodes = "nodes: [{name: h, count: 50, cpu: 1000, memory: 8192}]";
-        let run =
-            run(&format!("policy: first-fit\n{nodes}\nsteps: [{{submit: {{job: web, count: 3, cpu: 1000{rule}}}}}]"));
-        run.steps[0].placements.iter().map(|placement| placement.examined).collect::<Vec<_>>()
+        let run = run(&format!(
+            "policy: first-fit\n{nodes}\nsteps: [{{submit: {{job: web, count: 3, cpu: 1000{rule}}}}}]"
+        ));
+        run.steps[0]
+            .placements
+            .iter()
+            .map(|placement| placement.examined)
+            .collect::<Vec<_>>()
     };
     assert_eq!(examined(""), [1, 2, 3]);
     assert_eq!(examined(", spread: host"), [50, 50, 50]);

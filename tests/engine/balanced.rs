@@ -10,7 +10,14 @@ fn on_nodes(count: u32, steps: &[&str]) -> String {
 }
 
 fn evicted(steps: &[&str]) -> Vec<String> {
-    run(&on_nodes(1, steps)).steps.pop().unwrap().stops.into_iter().map(|stop| stop.job).collect()
+    run(&on_nodes(1, steps))
+        .steps
+        .pop()
+        .unwrap()
+        .stops
+        .into_iter()
+        .map(|stop| stop.job)
+        .collect()
 }
 
 #[test]

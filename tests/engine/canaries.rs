@@ -8,7 +8,10 @@ const POLICIES: [&str; 5] = ["balanced", "first-fit", "aurora", "openshift-2015"
 fn before_and_after_promotion(policy: &str, steps: &str) -> Vec<Vec<(u32, u32)>> {
     let nodes = "nodes: [{name: n, count: 3, cpu: 4000, memory: 4000}]";
     let run = run(&format!("policy: {policy}\n{nodes}\nsteps:\n{steps}\n- promote: web"));
-    run.steps[run.steps.len() - 2..].iter().map(|step| versions(step).into_iter().collect()).collect()
+    run.steps[run.steps.len() - 2..]
+        .iter()
+        .map(|step| versions(step).into_iter().collect())
+        .collect()
 }
 
 #[test]

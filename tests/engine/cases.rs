@@ -24,7 +24,10 @@ fn blue_green_gives_the_reports_own_tables() {
     let table = |placement: usize| {
         let mut rows: Vec<String> = (run(&text).steps[1].placements[placement].candidates.iter().flatten())
             .map(|it| {
-                let scores = it.scores.iter().map(|(name, score)| format!(" {name} {:.3}", score.as_f64().unwrap()));
+                let scores = it
+                    .scores
+                    .iter()
+                    .map(|(name, score)| format!(" {name} {:.3}", score.as_f64().unwrap()));
                 format!("{}{} = {:.3}", it.node, scores.collect::<String>(), it.total)
             })
             .collect();
@@ -32,7 +35,10 @@ fn blue_green_gives_the_reports_own_tables() {
         rows
     };
     let shared = |node: &str| format!("{node} binpack 0.647 job-anti-affinity -0.667 = -0.010");
-    assert_eq!(table(0), [shared("node1"), shared("node2"), shared("node3"), "node4 binpack 0.790 = 0.790".into()]);
+    assert_eq!(
+        table(0),
+        [shared("node1"), shared("node2"), shared("node3"), "node4 binpack 0.790 = 0.790".into()]
+    );
     assert_eq!(table(1), ["node1", "node2", "node3", "node4"].map(shared));
     assert_eq!(table(2)[2], "node3 binpack 0.547 job-anti-affinity -1.000 = -0.227");
 
@@ -76,7 +82,9 @@ fn small_jobs_pile_up_under_binpack_only() {
             let text = format!(
                 "policy: {policy}\nnodes: [{{name: n, count: {nodes}, cpu: 8000, memory: 8192}}]\nsteps: {steps}"
             );
-            layouts(&text, 40).into_iter().map(|layout| layout[0] - layout[layout.len() - 1])
+            layouts(&text, 40)
+                .into_iter()
+                .map(|layout| layout[0] - layout[layout.len() - 1])
         };
         assert!(skews("nomad").all(|skew| skew >= 15));
         assert!(skews(NOMAD).all(|skew| skew <= 4));
@@ -98,8 +106,9 @@ fn a_limit_bites_when_a_rack_dies_and_a_spread_does_not() {
         };
         let limit = format!("limit: {{host: {}}}", count / hosts / 3);
         let even = format!("{{running: {count}, pending: 0, max_skew: 0, over: rack}}");
-        for (policy, seed) in
-            ["aurora", "first-fit", "balanced"].into_iter().flat_map(|it| (0..10).map(move |seed| (it, seed)))
+        for (policy, seed) in ["aurora", "first-fit", "balanced"]
+            .into_iter()
+            .flat_map(|it| (0..10).map(move |seed| (it, seed)))
         {
             assert!(holds(&text(policy, &limit, &format!("{{pending: {}}}", count / 3)), seed), "{policy}");
             assert!(holds(&text(policy, "spread: rack", &even), seed), "{policy}");
@@ -149,9 +158,15 @@ fn gears_pile_onto_one_node_until_the_full_fix() {
         assert_eq!(layouts(&gears(cure, 6, 30), 50), [[5; 6]]);
     }
     let partial = shares(&gears("openshift-2015-partial-fix", 4, 60), 1000);
-    let gap: f64 = partial.iter().map(|(layout, share)| f64::from(layout[0] - layout[3]) * share).sum();
+    let gap: f64 = partial
+        .iter()
+        .map(|(layout, share)| f64::from(layout[0] - layout[3]) * share)
+        .sum();
     assert!((gap - 13.6).abs() < 0.6, "{gap}");
-    assert_has(&explain(&gears("openshift-2015", 4, 60), "3.9").remarks.concat(), "n4 survives only as the last");
+    assert_has(
+        &explain(&gears("openshift-2015", 4, 60), "3.9").remarks.concat(),
+        "n4 survives only as the last",
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ use std::{fs, path::Path};
 fn folder(name: &str, files: &[(&str, &str)]) -> String {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(folder.join("deeper")).unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    files
+        .iter()
+        .for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
     folder.display().to_string()
 }
 
@@ -38,8 +40,11 @@ fn check_goes_through_a_folder_and_past_a_bad_file() {
 
 #[test]
 fn ranges_of_seeds_add_up_to_the_whole_sweep() {
-    let broken =
-        |seeds| json_of(&["sweep", BLUE_GREEN, "--seeds", seeds])["expectations"][0]["broken"].as_u64().unwrap();
+    let broken = |seeds| {
+        json_of(&["sweep", BLUE_GREEN, "--seeds", seeds])["expectations"][0]["broken"]
+            .as_u64()
+            .unwrap()
+    };
     assert_eq!(broken("1..120") + broken("121..200"), broken("1..200"));
 }
 
@@ -53,7 +58,10 @@ fn compare_shows_where_variants_part_and_how_they_score() {
         .iter()
         .for_each(|part| assert_has(&out, part));
     assert_eq!(placeground(&["compare", BLUE_GREEN], "").0, 2);
-    assert_has(&placeground(&["run", BLUE_GREEN, "--set", "algoritm=spread"], "").2, "did you mean `algorithm`?");
+    assert_has(
+        &placeground(&["run", BLUE_GREEN, "--set", "algoritm=spread"], "").2,
+        "did you mean `algorithm`?",
+    );
 }
 
 #[test]
@@ -62,7 +70,10 @@ fn one_placement_can_be_explained_alone() {
         json_of(&["run", BLUE_GREEN, "--explain", "--at", "2.2"]),
         json_of(&["run", BLUE_GREEN, "--explain"])["steps"][1]["placements"][1]
     );
-    assert_has(&placeground(&["run", BLUE_GREEN, "--at", "2.2"], "").1, "final score: (0.647 − 0.667) / 2 = −0.010");
+    assert_has(
+        &placeground(&["run", BLUE_GREEN, "--at", "2.2"], "").1,
+        "final score: (0.647 − 0.667) / 2 = −0.010",
+    );
 }
 
 #[test]
@@ -70,14 +81,21 @@ fn csv_cells_stay_text() {
     let text = "nodes: [{name: '=SUM(1,\"2\")', cpu: 100, memory: 300}]\nsteps: [{submit: {job: '010'}}]";
     let csv = placeground(&["run", "-", "--format", "csv"], text).1;
     assert_eq!(csv.lines().nth(1), Some(r#"1,1,0.0,"'010","'010",1,100,300,"'=SUM(1,""2"")",1"#));
-    assert_has(&placeground(&["sweep", BLUE_GREEN, "--exact", "--format", "csv"], "").1, "\"[2, 1, 0, 0]\",0.5,,,,");
+    assert_has(
+        &placeground(&["sweep", BLUE_GREEN, "--exact", "--format", "csv"], "").1,
+        "\"[2, 1, 0, 0]\",0.5,,,,",
+    );
 }
 
 #[test]
 fn editors_and_shells_get_their_help() {
     let schema: serde_json::Value = serde_json::from_str(&placeground(&["schema"], "").1).unwrap();
     let definitions = &schema["definitions"];
-    assert!(["submit", "rebalance", "pin"].iter().all(|key| definitions["Step"]["properties"][key].is_object()));
+    assert!(
+        ["submit", "rebalance", "pin"]
+            .iter()
+            .all(|key| definitions["Step"]["properties"][key].is_object())
+    );
     assert_eq!(definitions["NodeSpec"]["required"], serde_json::json!(["name", "cpu", "memory"]));
     assert_has(&placeground(&["completions", "bash"], "").1, "--exact");
 }
@@ -87,7 +105,10 @@ fn a_closed_pipe_does_not_hide_a_failure() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut check = std::process::Command::new(env!("CARGO_BIN_EXE_placeground"));
-    check.args(["check", BLUE_GREEN, "--set", "sample=3"]).stdout(writer.try_clone().unwrap()).stderr(writer);
+    check
+        .args(["check", BLUE_GREEN, "--set", "sample=3"])
+        .stdout(writer.try_clone().unwrap())
+        .stderr(writer);
     assert_eq!(check.status().unwrap().code(), Some(1));
 }
 

@@ -10,8 +10,13 @@ pub const BLUE_GREEN: &str = "example:blue-green";
 /// Status, standard output and standard error.
 pub fn placeground(arguments: &[&str], input: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_placeground"));
-    let mut child =
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     (
@@ -39,9 +44,16 @@ fn people_get_bars_and_score_tables() {
 
 #[test]
 fn json_has_tables_only_when_asked() {
-    assert!(json_of(&["run", BLUE_GREEN])["steps"][1]["placements"][0].get("candidates").is_none());
+    assert!(
+        json_of(&["run", BLUE_GREEN])["steps"][1]["placements"][0]
+            .get("candidates")
+            .is_none()
+    );
     assert_eq!(
-        json_of(&["run", BLUE_GREEN, "--explain"])["steps"][1]["placements"][0]["candidates"].as_array().unwrap().len(),
+        json_of(&["run", BLUE_GREEN, "--explain"])["steps"][1]["placements"][0]["candidates"]
+            .as_array()
+            .unwrap()
+            .len(),
         4
     );
     assert_eq!(json_of(&["run", BLUE_GREEN, "--summary"]), json!({"placed": 6, "running": 3, "pending": 0}));
@@ -59,7 +71,10 @@ fn examples_are_built_in() {
 fn a_link_takes_the_sites_address_from_an_option_or_the_environment() {
     let link = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_placeground"));
-        command.args(["link", BLUE_GREEN]).args(arguments).env("PLACEGROUND_SITE", "https://example.org/a/");
+        command
+            .args(["link", BLUE_GREEN])
+            .args(arguments)
+            .env("PLACEGROUND_SITE", "https://example.org/a/");
         String::from_utf8(command.output().unwrap().stdout).unwrap()
     };
     assert!(link(&[]).starts_with("https://example.org/a/#v1."));
@@ -69,7 +84,10 @@ fn a_link_takes_the_sites_address_from_an_option_or_the_environment() {
 #[test]
 fn a_link_stands_for_its_file() {
     let (_, link, _) = placeground(&["link", BLUE_GREEN, "--at", "2.3", "--seed", "11"], "");
-    assert_eq!(json_of(&["run", link.trim(), "--explain"]), json_of(&["run", BLUE_GREEN, "--explain", "--seed", "11"]));
+    assert_eq!(
+        json_of(&["run", link.trim(), "--explain"]),
+        json_of(&["run", BLUE_GREEN, "--explain", "--seed", "11"])
+    );
     let (status, _, err) = placeground(&["link", BLUE_GREEN, "--at", "2.4"], "");
     assert_eq!(status, 2);
     assert_has(&err, "there is no placement 2.4: step 2 makes 3 placements");
@@ -79,11 +97,21 @@ fn a_link_stands_for_its_file() {
 fn a_sweeps_seed_replays_to_its_layout() {
     let sweep = json_of(&["sweep", BLUE_GREEN, "--runs", "101"]);
     let outcomes = sweep["outcomes"].as_array().unwrap();
-    assert_eq!(outcomes.iter().map(|outcome| outcome["runs"].as_u64().unwrap()).sum::<u64>(), 101);
+    assert_eq!(
+        outcomes
+            .iter()
+            .map(|outcome| outcome["runs"].as_u64().unwrap())
+            .sum::<u64>(),
+        101
+    );
     for outcome in outcomes {
         let run = json_of(&["run", BLUE_GREEN, "--seed", &outcome["seed"].to_string()]);
-        let fullest =
-            run["steps"][3]["running"].as_array().unwrap().iter().filter_map(|row| row["count"].as_u64()).max();
+        let fullest = run["steps"][3]["running"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|row| row["count"].as_u64())
+            .max();
         assert_eq!(fullest, outcome["layout"][0].as_u64());
     }
     assert_eq!(json_of(&["sweep", BLUE_GREEN, "--exact"])["outcomes"][0]["chance"], 0.5);
@@ -94,7 +122,10 @@ fn a_sweeps_seed_replays_to_its_layout() {
 fn check_fails_with_a_seed_and_a_link() {
     let (status, out, _) = placeground(&["check", BLUE_GREEN, "--runs", "50"], "");
     assert_eq!(status, 1);
-    assert_eq!(placeground(&["check", out.split_whitespace().find(|word| word.contains("#v1.")).unwrap()], "").0, 1);
+    assert_eq!(
+        placeground(&["check", out.split_whitespace().find(|word| word.contains("#v1.")).unwrap()], "").0,
+        1
+    );
     assert_eq!(placeground(&["check", BLUE_GREEN, "--runs", "50", "--policy", "nomad-version-aware"], "").0, 0);
 }
 

@@ -84,7 +84,12 @@ const EDITS: [Edit; 17] = [
     |it| it.board.group_by = Some("rack".into()),
     |it| it.nodes.iter_mut().take(1).for_each(|node| node.cpu.0 += 1),
     |it| it.nodes.iter_mut().skip(1).for_each(|node| node.cpu.0 += 1),
-    |it| it.nodes.iter_mut().take(1).for_each(|node| drop(node.labels.insert("disk".into(), "ssd".into()))),
+    |it| {
+        it.nodes
+            .iter_mut()
+            .take(1)
+            .for_each(|node| drop(node.labels.insert("disk".into(), "ssd".into())))
+    },
     |it| it.nodes.reverse(),
     |it| drop(it.nodes.drain(..it.nodes.len().min(1))),
     |it| it.steps.reverse(),
@@ -92,7 +97,11 @@ const EDITS: [Edit; 17] = [
     |it| drop(it.steps.pop()),
     |it| it.steps.insert(0, Action::Stop("web".into()).into()),
     |it| it.steps.push(Action::Stop("web".into()).into()),
-    |it| it.steps.iter_mut().for_each(|step| step.pin.set(step.pin.len() as u32, Some("a".into()))),
+    |it| {
+        it.steps
+            .iter_mut()
+            .for_each(|step| step.pin.set(step.pin.len() as u32, Some("a".into())))
+    },
     |it| it.steps.iter_mut().for_each(|step| step.note = Some("two\nlines".into())),
     |it| it.steps.clear(),
 ];
@@ -107,7 +116,10 @@ fn edited(text: &str, edit: impl FnOnce(&mut Scenario)) -> String {
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    let mut all: Vec<_> = text.split(['\r', '\n']).filter_map(|line| Some(&line[line.find("#c")?..])).collect();
+    let mut all: Vec<_> = text
+        .split(['\r', '\n'])
+        .filter_map(|line| Some(&line[line.find("#c")?..]))
+        .collect();
     all.sort_unstable();
     all
 }
@@ -116,7 +128,10 @@ fn comments(text: &str) -> Vec<&str> {
 fn any_two_edits_keep_each_comment_once() {
     let indented: String = ANCHORS.lines().map(|line| format!("  {line}\n")).collect();
     let others = [indented, BLOCKS.replace('\n', "\r\n"), ANCHORS.replace('\n', "\r"), format!("\u{feff}{FLOW}")];
-    for text in [BLOCKS, ANCHORS, FLOW, BRACES].into_iter().chain(others.iter().map(String::as_str)) {
+    for text in [BLOCKS, ANCHORS, FLOW, BRACES]
+        .into_iter()
+        .chain(others.iter().map(String::as_str))
+    {
         for first in EDITS {
             let once = edited(text, first);
             for second in EDITS {
@@ -142,7 +157,10 @@ fn no_edit_makes_a_block_text_lose_its_layout() {
 #[test]
 fn a_changed_value_changes_one_line() {
     assert_eq!(edited(BLOCKS, |it| it.nodes[1].cpu.0 = 5000), BLOCKS.replace("cpu: 4000", "cpu: 5000"));
-    assert_eq!(edited(BLOCKS, |it| it.nodes[1].name = "newer".into()), BLOCKS.replace("name: new", "name: newer"));
+    assert_eq!(
+        edited(BLOCKS, |it| it.nodes[1].name = "newer".into()),
+        BLOCKS.replace("name: new", "name: newer")
+    );
     assert_eq!(
         edited(BLOCKS, |it| it.steps[3].pin = ["new".into()].into_iter().collect()),
         BLOCKS.replace("{}\n", "{}\n    pin: [new]\n")
@@ -154,7 +172,10 @@ fn a_changed_value_changes_one_line() {
 fn comments_move_with_their_step_or_node() {
     let text = edited(BLOCKS, |it| it.steps.swap(0, 1));
     assert_has(&text, "steps:  #c9\n  #c12 second\n  - deploy: {job: web}  #c13\n  #c10 first\n  - submit:\n");
-    assert_has(&edited(BLOCKS, |it| it.nodes.reverse()), "#c7\n    #c8 under new\n  #c3 the old ones\n  - {name: old");
+    assert_has(
+        &edited(BLOCKS, |it| it.nodes.reverse()),
+        "#c7\n    #c8 under new\n  #c3 the old ones\n  - {name: old",
+    );
 }
 
 #[test]

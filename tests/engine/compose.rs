@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use placeground::catalog::{PolicySpec, Setting, describe};
-use placeground::domain::NodeId;
-use placeground::place::{Cx, Scorer, Site};
+use placeground::engine::pipeline::{Context, NodeInfo, Scorer};
+use placeground::model::NodeId;
 use placeground::run::{Grouping, sweep};
 use placeground::sim::Script;
 
@@ -86,7 +86,9 @@ fn a_weighted_mean_shows_its_divisor() {
     let text = under("{preset: nomad, scorers: {binpack: 3}, filters: {resources: off}}");
     let why = explain(&text, "1.2");
     assert!(
-        why.candidates.iter().any(|it| it.working.starts_with("(3 × 0.") && it.working.contains(") / 4 =")),
+        why.candidates
+            .iter()
+            .any(|it| it.working.starts_with("(3 × 0.") && it.working.contains(") / 4 =")),
         "{why:?}"
     );
 }
@@ -118,7 +120,10 @@ fn an_option_is_found_and_replaced_however_it_is_spelled() {
 fn an_option_belongs_to_the_one_part_that_reads_it() {
     let readers = describe(&PolicySpec::preset("nomad")).unwrap().readers;
     let reader = |option: &str| readers.get(option).map(String::as_str);
-    assert_eq!(["algorithm", "search_limit", "release"].map(reader), [Some("scorers.binpack"), Some("search"), None]);
+    assert_eq!(
+        ["algorithm", "search_limit", "release"].map(reader),
+        [Some("scorers.binpack"), Some("search"), None]
+    );
 }
 
 #[test]
@@ -162,7 +167,11 @@ fn a_jobspecs_rules_for_its_lifetime_are_not_dropped_in_silence() {
 }
 
 fn warnings(text: &str) -> String {
-    timeline(text).warnings.iter().map(|warning| format!("{warning}\n")).collect()
+    timeline(text)
+        .warnings
+        .iter()
+        .map(|warning| format!("{warning}\n"))
+        .collect()
 }
 
 #[test]
@@ -212,15 +221,15 @@ impl Scorer for Rivals {
         true
     }
 
-    fn survey(&mut self, _: &Cx, nodes: &[NodeId]) {
+    fn survey(&mut self, _: &Context, nodes: &[NodeId]) {
         self.0 = nodes.len();
     }
 
-    fn score(&mut self, _: &Cx, _: Site) -> Option<f64> {
+    fn score(&mut self, _: &Context, _: NodeInfo) -> Option<f64> {
         Some(self.0 as f64)
     }
 
-    fn working(&mut self, _: &Cx, _: Site) -> String {
+    fn working(&mut self, _: &Context, _: NodeInfo) -> String {
         self.0.to_string()
     }
 }
@@ -228,9 +237,15 @@ impl Scorer for Rivals {
 #[test]
 fn a_scorer_added_in_rust_is_checked_as_the_catalogs_are() {
     let with = |policy: &str, name: &str, weight: f64| {
-        let script = Script::compile(&parse(&under(policy))).unwrap().with_scorer(name, "", Rivals::default(), weight);
+        let script = Script::compile(&parse(&under(policy)))
+            .unwrap()
+            .with_scorer(name, "", Rivals::default(), weight);
         let mut said: String = script.warnings.iter().map(|warning| warning.to_string()).collect();
-        said.extend(sweep(&script.into(), 1..=1, &Grouping::default()).err().map(|problem| problem.to_string()));
+        said.extend(
+            sweep(&script.into(), 1..=1, &Grouping::default())
+                .err()
+                .map(|problem| problem.to_string()),
+        );
         said
     };
     assert_has(&with("nomad", "rivals", 1.0), "the search `ring` scores them one by one");

@@ -7,8 +7,12 @@ use std::{fs, path::Path};
 fn pages() -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|file| file.unwrap().path());
-    let pages = docs.filter(|it| it.extension().unwrap() == "md").chain([root.join("README.md")]);
-    pages.map(|page| (page.display().to_string(), fs::read_to_string(page).unwrap())).collect()
+    let pages = docs
+        .filter(|it| it.extension().unwrap() == "md")
+        .chain([root.join("README.md")]);
+    pages
+        .map(|page| (page.display().to_string(), fs::read_to_string(page).unwrap()))
+        .collect()
 }
 
 fn blocks(language: &str) -> Vec<String> {
@@ -41,8 +45,10 @@ fn every_scenario_runs() {
 #[test]
 fn every_command_on_an_example_runs() {
     let blocks = blocks("sh").concat();
-    let commands =
-        blocks.lines().filter(|line| line.contains("example")).filter_map(|line| line.strip_prefix("placeground "));
+    let commands = blocks
+        .lines()
+        .filter(|line| line.contains("example"))
+        .filter_map(|line| line.strip_prefix("placeground "));
     let commands: Vec<&str> = commands.map(|line| line.split(['#', '>']).next().unwrap()).collect();
     assert!(commands.len() >= 5);
     for command in commands {
@@ -54,14 +60,21 @@ fn every_command_on_an_example_runs() {
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     let anchor = |heading: &str| {
-        heading.to_lowercase().replace(' ', "-").replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
+        heading
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
     };
     for (page, text) in pages() {
         let prose: String = text.split('`').step_by(2).collect();
         let targets = prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for target in targets.filter(|target| !target.contains("://")) {
             let (file, part) = target.split_once('#').unwrap_or((target, ""));
-            let path = if file.is_empty() { page.clone().into() } else { Path::new(&page).with_file_name(file) };
+            let path = if file.is_empty() {
+                page.clone().into()
+            } else {
+                Path::new(&page).with_file_name(file)
+            };
             assert!(path.exists(), "{page} links to {target}");
             if !part.is_empty() {
                 let text = fs::read_to_string(path).unwrap();

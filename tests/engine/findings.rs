@@ -7,7 +7,10 @@ use placeground::scenario::{self, Scenario};
 
 const FINDINGS: &[(&str, &str)] = &[
     ("quantity", "1P"),
-    ("jobspec", "job \"a\" {\n datacenters = [\"\u{7f}\u{9b}\u{ffff}\"]\n task \"t\" { driver = \"x\" }\n}"),
+    (
+        "jobspec",
+        "job \"a\" {\n datacenters = [\"\u{7f}\u{9b}\u{ffff}\"]\n task \"t\" { driver = \"x\" }\n}",
+    ),
     ("scenario", "{\"title\": \"\u{7f}\u{85}\u{9b}\u{2028}\u{feff}\u{ffff}\"}"),
     ("jobspec", "job \"a\" { group \"a\" { count = 1 % 0 } }"),
     ("scenario", include_str!("../frozen/v1/every-step.yaml")),

@@ -13,7 +13,10 @@ fn run_of(scenario: &Scenario) -> String {
             .placements
             .iter()
             .map(|it| format!("+{}/{}@{} ", it.job, it.version, it.node.as_deref().unwrap_or("-")));
-        let stopped = step.stops.iter().map(|it| format!("-{}/{}@{} ", it.job, it.version, it.node));
+        let stopped = step
+            .stops
+            .iter()
+            .map(|it| format!("-{}/{}@{} ", it.job, it.version, it.node));
         let pending = step.pending.iter().map(|it| format!("?{}*{} ", it.job, it.count));
         format!("{}.\n", placed.chain(stopped).chain(pending).collect::<String>())
     });
@@ -23,8 +26,10 @@ fn run_of(scenario: &Scenario) -> String {
 #[test]
 fn files_and_links_of_version_1_give_the_runs_that_they_gave() {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1")).unwrap();
-    let files: Vec<_> =
-        files.map(|file| file.unwrap().path()).filter(|it| it.extension() == Some("yaml".as_ref())).collect();
+    let files: Vec<_> = files
+        .map(|file| file.unwrap().path())
+        .filter(|it| it.extension() == Some("yaml".as_ref()))
+        .collect();
     assert!(files.len() >= 6);
     for file in files {
         let read = |extension| fs::read_to_string(file.with_extension(extension)).unwrap();

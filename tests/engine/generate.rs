@@ -2,11 +2,11 @@
 
 use crate::support::parse;
 use placeground::api::report;
-use placeground::chance::Chooser;
+use placeground::random::Rng;
 use placeground::scenario::Scenario;
 
 /// With how many times larger jobs are than the least.
-struct Dice(Chooser, u32);
+struct Dice(Rng, u32);
 
 impl Dice {
     fn up_to(&mut self, most: u32) -> u32 {
@@ -53,7 +53,7 @@ impl Dice {
 pub fn scenario(seed: u64, most_nodes: u32, tries: u32) -> Scenario {
     let presets = placeground::catalog::presets().unwrap();
     let presets: Vec<&str> = presets.iter().map(|preset| preset.name.as_str()).collect();
-    let mut dice = Dice(Chooser::seeded(seed), 1);
+    let mut dice = Dice(Rng::seeded(seed), 1);
     let count = dice.up_to(most_nodes - 1) + 1;
     let nodes: Vec<String> = (1..=count).map(|number| dice.node(&format!("n{number}"))).collect();
     let policy = match presets[seed as usize % presets.len()] {
@@ -95,7 +95,7 @@ const JOBSPEC: &str = r#"job "mixed" {
 
 /// Like [`scenario`], on enough nodes, with large enough jobs, for the engine to remember answers and sort nodes.
 pub fn large(seed: u64, policy: &str) -> Scenario {
-    let mut dice = Dice(Chooser::seeded(seed), 12);
+    let mut dice = Dice(Rng::seeded(seed), 12);
     let count = 32 + dice.up_to(if seed.is_multiple_of(4) { 90 } else { 16 });
     let nodes: Vec<String> = (1..=count).map(|number| dice.node(&format!("n{number}"))).collect();
     let mut scenario = parse(&format!("seed: {seed}\npolicy: {policy}\nnodes: [{}]", nodes.join(", ")));
@@ -106,7 +106,9 @@ pub fn large(seed: u64, policy: &str) -> Scenario {
                 format!("submit: {{job: many{serial}-, {rule}count: {count}, copies: 15, memory: 128}}")
             }
             2 => {
-                let text = JOBSPEC.replace("WEIGHT", dice.of(&["50", "-30"])).replace("SHARE", dice.of(&["0", "25"]));
+                let text = JOBSPEC
+                    .replace("WEIGHT", dice.of(&["50", "-30"]))
+                    .replace("SHARE", dice.of(&["0", "25"]));
                 format!("submit: {{nomad: {text:?}}}")
             }
             _ => dice.step(count, serial, &[policy]),

@@ -100,7 +100,9 @@ const PLACES: [&str; 9] = ["node", "job", "jobspec", "group", "resources", "depl
 /// Writes the rule in its place, and leaves every other place empty.
 fn fill(template: &str, place: &str, rule: &str) -> String {
     let filled = template.replace(&format!("<{place}>"), rule);
-    PLACES.iter().fold(filled, |text, other| text.replace(&format!("<{other}>"), ""))
+    PLACES
+        .iter()
+        .fold(filled, |text, other| text.replace(&format!("<{other}>"), ""))
 }
 
 /// The step that submits web, in the language that has this place. Its second version never turns healthy.

@@ -2,9 +2,9 @@
 
 use crate::generate;
 use crate::support::{by_layout, script};
-use placeground::cluster::{Cluster, Fate};
-use placeground::domain::{AllocId, NodeStatus, Resources};
-use placeground::place::Detail;
+use placeground::engine::cluster::{AllocStatus, Cluster};
+use placeground::engine::pipeline::Detail;
+use placeground::model::{AllocId, NodeStatus, Resources};
 use placeground::record::{Event, Picture};
 use placeground::run::{self, Replay};
 use placeground::scenario::{self, Scenario};
@@ -48,7 +48,11 @@ fn a_checkpoint_anywhere_ends_the_same() {
 }
 
 fn assert_counts(cluster: &Cluster, text: &str) {
-    let running = || (0..cluster.placed()).map(AllocId::at).filter(|id| cluster.alloc(*id).fate == Fate::Running);
+    let running = || {
+        (0..cluster.placed())
+            .map(AllocId::at)
+            .filter(|id| cluster.alloc(*id).status == AllocStatus::Running)
+    };
     for node in cluster.node_ids() {
         let (state, here) = (cluster.node(node), running().filter(|id| cluster.alloc(*id).node == node));
         let (mut used, mut production, mut tally) = (state.node.preloaded, Resources::default(), BTreeMap::new());
@@ -62,8 +66,12 @@ fn assert_counts(cluster: &Cluster, text: &str) {
         assert_eq!((used, production, &tally), (state.used, state.production, &state.tally), "{text}");
     }
     for (at, group) in cluster.groups().iter().enumerate() {
-        let members = running().map(|id| cluster.alloc(id)).filter(|alloc| alloc.group.index() == at);
-        let current = members.clone().filter(|alloc| alloc.revision == cluster.job(group.job).revision);
+        let members = running()
+            .map(|id| cluster.alloc(id))
+            .filter(|alloc| alloc.group.index() == at);
+        let current = members
+            .clone()
+            .filter(|alloc| alloc.revision == cluster.job(group.job).revision);
         let recount = (members.count(), current.clone().count(), current.filter(|alloc| !alloc.healthy).count());
         assert_eq!(recount, (group.running_count(), group.current.len(), group.warming as usize), "{text}");
     }
@@ -80,13 +88,23 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
         if !group.wanted {
             assert_eq!((placed, group.pending), (0, 0), "{text}");
         } else if job.deployment.is_none() && !job.spec.kind.on_every_node() && group.stale.is_empty() {
-            let missing = group.spec.count.checked_sub(placed).unwrap_or_else(|| panic!("{}\n{text}", job.spec.name));
+            let missing = group
+                .spec
+                .count
+                .checked_sub(placed)
+                .unwrap_or_else(|| panic!("{}\n{text}", job.spec.name));
             // Under Nomad, batch work that a drain's deadline stopped is not pending until its job is evaluated.
             let may_lag = job.spec.kind.is_batch() && text.contains("drain") && text.contains("nomad");
             let allocs = (0..cluster.placed()).map(|id| cluster.alloc(AllocId::at(id)));
-            let stopped = allocs.filter(|alloc| alloc.group.index() == at && alloc.fate == Fate::Stopped).count();
+            let stopped = allocs
+                .filter(|alloc| alloc.group.index() == at && alloc.status == AllocStatus::Stopped)
+                .count();
             let least = if may_lag { missing.saturating_sub(stopped as u32) } else { missing };
-            assert!((least..=missing + group.ended.len() as u32).contains(&group.pending), "{}\n{text}", job.spec.name);
+            assert!(
+                (least..=missing + group.ended.len() as u32).contains(&group.pending),
+                "{}\n{text}",
+                job.spec.name
+            );
         }
     }
 }
@@ -116,7 +134,12 @@ fn running_counts_equal_a_recount_and_the_picture_equals_the_cluster() {
                 allocs.for_each(|it| *tally.entry((it.version, it.canary)).or_default() += 1);
                 assert_eq!(picture.tally(job), Vec::from_iter(tally), "{text}");
             }
-            assert!(picture.pending().all(|(_, group, count)| cluster.group(group.id).pending == count), "{text}");
+            assert!(
+                picture
+                    .pending()
+                    .all(|(_, group, count)| cluster.group(group.id).pending == count),
+                "{text}"
+            );
             assert_eq!(
                 picture.pending().count(),
                 cluster.groups().iter().filter(|it| it.pending > 0).count(),
@@ -156,7 +179,8 @@ fn an_explanation_accounts_for_every_node_and_adds_up() {
             assert!(nodes.into_iter().eq(0..why.funnel.all), "{text}");
             assert_eq!(why.node, event.decision().unwrap().landed.map(|(_, node)| node), "{text}");
             assert!(
-                why.node.is_none_or(|node| why.candidates[0].node == node && why.candidates[0].reached.is_some()),
+                why.node
+                    .is_none_or(|node| why.candidates[0].node == node && why.candidates[0].reached.is_some()),
                 "{text}"
             );
             assert!(why.rejected.iter().all(|it| !it.reason.is_empty()) && !why.headline.is_empty(), "{text}");
@@ -210,11 +234,19 @@ fn each_module_uses_only_those_listed_above_it() {
     }
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let lib = std::fs::read_to_string(root.join("lib.rs")).unwrap();
-    let modules: Vec<&str> = lib.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')).collect();
+    let modules: Vec<&str> = lib
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
+        .collect();
     for (at, module) in modules.iter().enumerate() {
-        let code = [root.join(module), root.join(format!("{module}.rs"))].map(|path| sources(&path).concat()).concat();
+        let code = [root.join(module), root.join(format!("{module}.rs"))]
+            .map(|path| sources(&path).concat())
+            .concat();
         let may_know_systems = ["catalog", "systems"].contains(module);
-        for banned in modules[at + 1..].iter().chain(["systems"].iter().filter(|_| !may_know_systems)) {
+        for banned in modules[at + 1..]
+            .iter()
+            .chain(["systems"].iter().filter(|_| !may_know_systems))
+        {
             assert!(!code.contains(&format!("crate::{banned}::")), "{module} uses {banned}");
         }
         for banned in

@@ -31,11 +31,17 @@ steps:
 
 fn lessons() -> Vec<(String, String)> {
     let paths = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+    paths
+        .map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 fn possible(text: &str, at: &str) -> Vec<u32> {
-    possible_nodes(&parse(text), at.parse().unwrap()).unwrap().into_iter().map(|node| node.0 + 1).collect()
+    possible_nodes(&parse(text), at.parse().unwrap())
+        .unwrap()
+        .into_iter()
+        .map(|node| node.0 + 1)
+        .collect()
 }
 
 #[test]
@@ -88,7 +94,9 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
     let challenge = parse(&std::fs::read_to_string(format!("{FOLDER}/challenge-write-a-scorer.yaml")).unwrap());
     let judged = |formula: &str| {
         let mut attempt = challenge.clone();
-        attempt.policy.set("scorers.mine.formula", Some(Setting::Text(formula.into())));
+        attempt
+            .policy
+            .set("scorers.mine.formula", Some(Setting::Text(formula.into())));
         judge(&attempt, 4)
     };
     assert!(judged("-2 * Same_Version").unwrap().met);
@@ -99,7 +107,9 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
     let typo = judged("-same_").unwrap_err().to_string();
     assert!(typo.contains("same_version") && !typo.contains("position"), "{typo}");
     let goal = challenge.goals().next().unwrap();
-    goal.facts.iter().for_each(|fact| assert_has(&goal.task, &format!("`{fact}`")));
+    goal.facts
+        .iter()
+        .for_each(|fact| assert_has(&goal.task, &format!("`{fact}`")));
 }
 
 #[test]
@@ -111,7 +121,12 @@ fn a_goal_is_judged_over_its_seeds() {
     let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().cures[0];
     assert!(judge(&cure.applied_to(&lesson, 3), 2).unwrap().met);
     assert_has(&judge(&lesson, 1).unwrap_err().to_string(), "sets no goal");
-    assert_has(&judge(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2).unwrap_err().to_string(), "limited");
+    assert_has(
+        &judge(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2)
+            .unwrap_err()
+            .to_string(),
+        "limited",
+    );
 }
 
 #[test]
@@ -158,7 +173,11 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
         assert_eq!(timeline.warnings, [], "{path}");
         let mut end = Picture::at_start(&timeline);
         end.seek(&timeline, usize::MAX);
-        let names = end.nodes().iter().map(|it| &it.node.name).chain(end.jobs().iter().map(|job| &job.name));
+        let names = end
+            .nodes()
+            .iter()
+            .map(|it| &it.node.name)
+            .chain(end.jobs().iter().map(|job| &job.name));
         let names: Vec<&str> = names.map(String::as_str).chain(["pending"]).collect();
         for (index, keys) in lesson.steps.iter().map(|step| &step.teaching).enumerate() {
             assert!(keys.point.iter().all(|name| names.contains(&name.as_str())), "{path}");
@@ -171,7 +190,9 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
                 assert!(!unaided.met && !unaided.rivals.contains(&true), "{path}");
                 // A clicker goes through the cures in order, so the last is one that works.
                 assert!(
-                    goal.cures.last().is_none_or(|it| judge(&it.applied_to(&lesson, index + 1), index).unwrap().met),
+                    goal.cures
+                        .last()
+                        .is_none_or(|it| judge(&it.applied_to(&lesson, index + 1), index).unwrap().met),
                     "{path}"
                 );
             }

@@ -12,7 +12,11 @@ fn job(name: &str, in_job: &str, in_group: &str, resources: &str) -> String {
 const TWO: &str = "nodes: [{name: n, count: 2, cpu: 1000, memory: 1000}]\nsteps:\n";
 
 fn reasons(text: &str, at: &str) -> Vec<String> {
-    explain(text, at).rejected.into_iter().map(|rejection| rejection.reason).collect()
+    explain(text, at)
+        .rejected
+        .into_iter()
+        .map(|rejection| rejection.reason)
+        .collect()
 }
 
 #[test]
@@ -58,7 +62,9 @@ fn a_release_decides_whether_a_zero_affinity_counts() {
 fn the_search_samples_unless_an_affinity_or_the_limit_says_otherwise() {
     let searched = |policy: &str, rule: &str| {
         let nodes = "nodes: [{name: n, count: 150, cpu: 1000, memory: 1000}]";
-        explain(&format!("policy: {policy}\n{nodes}\nsteps:\n{}", job("web", rule, "", "")), "1.1").funnel.searched
+        explain(&format!("policy: {policy}\n{nodes}\nsteps:\n{}", job("web", rule, "", "")), "1.1")
+            .funnel
+            .searched
     };
     let affinity = "affinity {\nattribute = \"${node.datacenter}\"\nvalue = \"dc1\"\n}";
     assert_eq!(
@@ -77,7 +83,9 @@ fn a_better_node_that_the_search_missed_is_named() {
         (0..20).map(|seed| explain(&format!("seed: {seed}\nnodes: {nodes}\nsteps: [{{submit: {{job: x}}}}]"), "1.1"));
     let missed: Vec<_> = runs.filter(|why| why.node.unwrap().0 != 0).collect();
     assert!(!missed.is_empty());
-    missed.iter().for_each(|why| assert_has(&why.remarks[0], "a would have won"));
+    missed
+        .iter()
+        .for_each(|why| assert_has(&why.remarks[0], "a would have won"));
 }
 
 #[test]

@@ -69,7 +69,10 @@ fn a_count_for_each_node_is_honoured_or_warned_of() {
     assert_has(&balanced.warnings[0].to_string(), "`count` for each node");
     let scaled = format!("{NODES}- submit: {{job: x, type: system}}\n- scale: {{job: x, count: 2}}");
     assert_has(&refusal(&scaled), "its count is 0 or 1");
-    assert_has(&refusal(&format!("{NODES}- submit: {{job: x, type: sysbatch, count: 500000}}")), "past the limit");
+    assert_has(
+        &refusal(&format!("{NODES}- submit: {{job: x, type: sysbatch, count: 500000}}")),
+        "past the limit",
+    );
 }
 
 #[test]
@@ -78,13 +81,25 @@ fn each_quirk_is_named_when_it_happens() {
     let agent = "- submit: {job: agent, type: system}\n";
     let outage = "- fail: [n1, n2, n3]\n- recover: [n1, n2, n3]\n";
     let cases = [
-        (format!("{web}{outage}- scale: {{job: web, count: 3}}"), "version 2 takes over without a promotion"),
-        (format!("{web}- crash: {{job: web, node: n3}}"), "replaces only those of it that were never healthy"),
+        (
+            format!("{web}{outage}- scale: {{job: web, count: 3}}"),
+            "version 2 takes over without a promotion",
+        ),
+        (
+            format!("{web}- crash: {{job: web, node: n3}}"),
+            "replaces only those of it that were never healthy",
+        ),
         (format!("{agent}- deploy: {{job: agent, canary: 1}}\n{outage}"), "though it is not promoted"),
         (format!("{agent}- crash: {{job: agent, node: n1}}"), "leaves a gap in a system job"),
-        (format!("{agent}- cordon: [n1]\n- deploy: {{job: agent}}"), "its job changed while its node was cordoned"),
+        (
+            format!("{agent}- cordon: [n1]\n- deploy: {{job: agent}}"),
+            "its job changed while its node was cordoned",
+        ),
         ("- submit: {job: x, type: sysbatch}\n- fail: [n1]".into(), "counts what was there as running"),
-        ("- {submit: {job: x, type: batch}, pin: [n1]}\n- drain: [n1]\n- wait: 2h".into(), "is not replaced until"),
+        (
+            "- {submit: {job: x, type: batch}, pin: [n1]}\n- drain: [n1]\n- wait: 2h".into(),
+            "is not replaced until",
+        ),
     ];
     for (steps, sentence) in cases {
         assert_has(&narration(&format!("{NODES}{steps}")), sentence);

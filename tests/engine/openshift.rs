@@ -6,8 +6,10 @@ use crate::support::*;
 fn zones(stage: &str, sizes: [u32; 2], counts: &[u32]) -> String {
     let zone =
         |name: &str, count| format!("{{name: {name}, count: {count}, cpu: 1, memory: 1, labels: {{zone: {name}}}}}");
-    let scales: String =
-        counts.iter().map(|count| format!("- wait: 60s\n- scale: {{job: app, count: {count}}}\n")).collect();
+    let scales: String = counts
+        .iter()
+        .map(|count| format!("- wait: 60s\n- scale: {{job: app, count: {count}}}\n"))
+        .collect();
     let nodes = [zone("a", sizes[0]), zone("b", sizes[1])].join(", ");
     format!("policy: openshift-2015{stage}\nnodes: [{nodes}]\nsteps:\n- submit: {{job: app}}\n{scales}")
 }

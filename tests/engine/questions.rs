@@ -24,13 +24,22 @@ fn only_the_askers_expectations_break() {
         let verdicts = timeline(&example(name)).steps.into_iter().filter_map(|step| step.verdict);
         let broken: Vec<_> = verdicts.filter(|verdict| !verdict.held).collect();
         assert_eq!(broken.len(), surprises.len(), "{name}: {broken:?}");
-        broken.iter().zip(surprises).for_each(|(verdict, surprise)| assert_has(&verdict.text, surprise));
+        broken
+            .iter()
+            .zip(surprises)
+            .for_each(|(verdict, surprise)| assert_has(&verdict.text, surprise));
     }
 }
 
 #[test]
 fn the_divisor_differs_between_releases() {
-    let sums = |at| explain(&example("mean"), at).candidates.into_iter().map(|it| it.working).collect::<Vec<_>>();
+    let sums = |at| {
+        explain(&example("mean"), at)
+            .candidates
+            .into_iter()
+            .map(|it| it.working)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(sums("1.1"), ["0.951 / 1 = 0.951", "(0.606 + 1.000) / 2 = 0.803"]);
     assert_eq!(sums("3.1"), ["(0.606 + 1.000) / 2 = 0.803", "(0.951 + 0.000) / 2 = 0.476"]);
 }
@@ -42,7 +51,12 @@ fn an_affinity_widens_the_search_and_the_limit_narrows_it() {
 
 #[test]
 fn a_spread_with_nothing_to_count_says_so() {
-    let says = |at| explain(&example("spread"), at).remarks.iter().any(|it| it.contains("counts only this group"));
+    let says = |at| {
+        explain(&example("spread"), at)
+            .remarks
+            .iter()
+            .any(|it| it.contains("counts only this group"))
+    };
     assert_eq!(["1.6", "4.2"].map(says), [true, false]);
 }
 

@@ -7,7 +7,13 @@ const NODES: &str = "nodes: [{name: n, count: 3, cpu: 8000, memory: 8192}]";
 
 /// How many allocations each node that has any is running, fewest first.
 fn layout(step: &Step) -> Vec<u32> {
-    let on = |node| step.running.iter().filter(|row| row.node == node).map(|row| row.count).sum();
+    let on = |node| {
+        step.running
+            .iter()
+            .filter(|row| row.node == node)
+            .map(|row| row.count)
+            .sum()
+    };
     let mut layout: Vec<u32> = ["n1", "n2", "n3"].map(on).into();
     layout.sort();
     layout

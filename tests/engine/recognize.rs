@@ -4,7 +4,13 @@ use placeground::api::{Content, recognize};
 use placeground::import::File;
 
 fn of(texts: &[&str]) -> Option<Content> {
-    recognize(&texts.iter().map(|text| File { name: "file".into(), text: text.to_string() }).collect::<Vec<_>>()).ok()
+    recognize(
+        &texts
+            .iter()
+            .map(|text| File { name: "file".into(), text: text.to_string() })
+            .collect::<Vec<_>>(),
+    )
+    .ok()
 }
 
 const JOB: &str = "job \"web\" {\n  group \"web\" {}\n}";
@@ -41,7 +47,10 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
             Content::Manifests,
             &[POD, "---\n# Source: a\n  kind: Node\n  metadata: {name: a}", r#"{"apiVersion": "v1", "kind": "Pod"}"#],
         ),
-        (Content::Configuration, &["apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration"]),
+        (
+            Content::Configuration,
+            &["apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration"],
+        ),
         (
             Content::Export,
             &[
@@ -54,9 +63,13 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
         ),
     ];
     for (content, texts) in cases {
-        texts.iter().for_each(|text| assert_eq!(of(&[text]), Some(content), "{text}"));
+        texts
+            .iter()
+            .for_each(|text| assert_eq!(of(&[text]), Some(content), "{text}"));
     }
-    ["", "a good job", "[1, 2]", "{}", "#very. good"].iter().for_each(|text| assert_eq!(of(&[text]), None, "{text}"));
+    ["", "a good job", "[1, 2]", "{}", "#very. good"]
+        .iter()
+        .for_each(|text| assert_eq!(of(&[text]), None, "{text}"));
 }
 
 #[test]

@@ -12,10 +12,17 @@ const SWEEP_RUNS: u64 = 10_000;
 
 fn recordings(with_key: &str) -> Vec<(String, Scenario, Value)> {
     let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings")).unwrap();
-    let files = folders.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).flat_map(|it| fs::read_dir(it).unwrap());
+    let files = folders
+        .map(|it| it.unwrap().path())
+        .filter(|it| it.is_dir())
+        .flat_map(|it| fs::read_dir(it).unwrap());
     let read = files.map(|file| file.unwrap().path()).map(|path| {
         let recording: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
-        (path.display().to_string(), scenario::parse(&recording["scenario"].to_string()).unwrap(), recording)
+        (
+            path.display().to_string(),
+            scenario::parse(&recording["scenario"].to_string()).unwrap(),
+            recording,
+        )
     });
     read.filter(|(.., recording)| recording.get(with_key).is_some()).collect()
 }
@@ -25,22 +32,34 @@ fn rows(value: &Value) -> &[Value] {
 }
 
 fn identity(row: &Value) -> String {
-    ["job", "group", "version", "node"].map(|key| row[key].to_string()).join(" ")
+    ["job", "group", "version", "node"]
+        .map(|key| row[key].to_string())
+        .join(" ")
 }
 
 fn tally(table: &Value) -> BTreeMap<String, u64> {
     let mut tally = BTreeMap::new();
-    rows(table).iter().for_each(|row| *tally.entry(identity(row)).or_default() += row["count"].as_u64().unwrap());
+    rows(table)
+        .iter()
+        .for_each(|row| *tally.entry(identity(row)).or_default() += row["count"].as_u64().unwrap());
     tally
 }
 
 fn compare_scores(place: &str, recorded: &Value, made: &Value) {
     for (node, scores) in recorded["scores"].as_object().into_iter().flatten() {
-        let candidate = rows(&made["candidates"]).iter().find(|candidate| candidate["node"] == **node);
+        let candidate = rows(&made["candidates"])
+            .iter()
+            .find(|candidate| candidate["node"] == **node);
         let candidate = candidate.unwrap_or_else(|| panic!("{place}: {node} is not a candidate"));
-        let names = [scores, &candidate["scores"]].into_iter().flat_map(|scores| scores.as_object().unwrap().keys());
+        let names = [scores, &candidate["scores"]]
+            .into_iter()
+            .flat_map(|scores| scores.as_object().unwrap().keys());
         for name in names {
-            let ours = if name == "final" { &candidate["final"] } else { &candidate["scores"][name] };
+            let ours = if name == "final" {
+                &candidate["final"]
+            } else {
+                &candidate["scores"][name]
+            };
             let (theirs, ours) = (scores[name].as_f64().unwrap_or(0.0), ours.as_f64().unwrap_or(0.0));
             assert!((theirs - ours).abs() <= 1e-6, "{place}: {name} on {node} was {theirs}, and we give {ours}");
         }
@@ -58,11 +77,17 @@ fn replays_match_step_by_step() {
         for (at, (theirs, ours)) in rows(&recording["observed"]).iter().zip(rows(&run["steps"])).enumerate() {
             let place = format!("{name}, step {}", at + 1);
             let [recorded, made] = [theirs, ours].map(|step| {
-                rows(&step["placements"]).iter().filter(|placement| !placement["node"].is_null()).collect::<Vec<_>>()
+                rows(&step["placements"])
+                    .iter()
+                    .filter(|placement| !placement["node"].is_null())
+                    .collect::<Vec<_>>()
             });
             let identities = |placements: &[&Value]| placements.iter().map(|it| identity(it)).collect::<Vec<_>>();
             assert_eq!(identities(&made), identities(&recorded), "{place}");
-            recorded.iter().zip(made).for_each(|(recorded, made)| compare_scores(&place, recorded, made));
+            recorded
+                .iter()
+                .zip(made)
+                .for_each(|(recorded, made)| compare_scores(&place, recorded, made));
             for table in ["running", "pending"] {
                 assert_eq!(tally(&ours[table]), tally(&theirs[table]), "{place}, {table}");
             }

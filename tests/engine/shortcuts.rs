@@ -2,11 +2,11 @@
 
 use crate::generate;
 use crate::support::parse;
-use placeground::place::Detail;
+use placeground::engine::pipeline::Detail;
 use placeground::record::{Decision, Moment};
 use placeground::run::Replay;
 use placeground::scenario::{self, Scenario};
-use placeground::sim::{Log, Precedents, Progress, Script, Sim};
+use placeground::sim::{Log, Progress, RecordedSearches, Script, Sim};
 
 /// Each placement, with the nodes that it examined, and the work that the run took. One that is explained scans.
 fn decisions(scenario: &Scenario, explain: Option<Detail>) -> (Vec<Decision>, Result<String, String>, u64) {
@@ -52,17 +52,21 @@ const COMPOSED: &[&str] = &[
 #[test]
 fn generated_runs_are_the_same_with_and_without_short_cuts() {
     let presets = placeground::catalog::presets().unwrap();
-    let policies: Vec<&str> = presets.iter().map(|it| it.name.as_str()).chain(COMPOSED.iter().copied()).collect();
+    let policies: Vec<&str> = presets
+        .iter()
+        .map(|it| it.name.as_str())
+        .chain(COMPOSED.iter().copied())
+        .collect();
     for (seed, policy) in (0..).zip(policies.iter().cycle().take(policies.len() * 5)) {
         assert_same(&generate::large(seed, policy));
     }
 }
 
 #[test]
-fn a_replay_that_follows_precedents_explains_as_the_run_itself_would() {
+fn a_replay_that_reuses_recorded_searches_explains_as_the_run_itself_would() {
     let presets = placeground::catalog::presets().unwrap();
     let policies = presets.iter().map(|it| it.name.as_str()).chain(COMPOSED.iter().copied());
-    let mut precedents = 0;
+    let mut recorded = 0;
     for (seed, policy) in (1000..).zip(policies) {
         let scenario = generate::large(seed, policy);
         let (mut replay, _) = Replay::record(&scenario).unwrap();
@@ -79,10 +83,12 @@ fn a_replay_that_follows_precedents_explains_as_the_run_itself_would() {
                 Ok(_) => {}
             }
         }
-        let Precedents::Gathered(gathered) = log.precedents else { panic!("the log stopped gathering") };
-        precedents += gathered.len();
+        let RecordedSearches::Gathered(gathered) = log.recorded_searches else {
+            panic!("the log stopped gathering")
+        };
+        recorded += gathered.len();
     }
-    assert!(precedents > 1000, "{precedents}");
+    assert!(recorded > 1000, "{recorded}");
 }
 
 #[test]

@@ -54,7 +54,10 @@ fn a_numbered_pin_steers_one_placement_and_leaves_the_earlier_ones() {
     assert_eq!(parse(&placeground::scenario::print(&parse(&pinned))), parse(&pinned));
     assert_has(&refusal(&format!("{text}\n  pin: {{0: {}}}", free[0])), "they count from 1");
     assert_has(&refusal(&format!("{text}\n  pin: {{2: nowhere}}")), "unknown node `nowhere`");
-    assert_has(&timeline(&format!("{text}\n  pin: {{9: {}}}", free[0])).warnings[0].message, "1 pin went unused");
+    assert_has(
+        &timeline(&format!("{text}\n  pin: {{9: {}}}", free[0])).warnings[0].message,
+        "1 pin went unused",
+    );
 }
 
 #[test]
@@ -95,7 +98,10 @@ fn steps_that_cannot_be_done_name_their_line_and_cause() {
 
 #[test]
 fn a_step_that_moves_nothing_says_why() {
-    assert_has(&narration(&after_web("- add: {name: new, cpu: 1000, memory: 4096}")), "never moves running work");
+    assert_has(
+        &narration(&after_web("- add: {name: new, cpu: 1000, memory: 4096}")),
+        "never moves running work",
+    );
     assert_has(&narration(&after_web("- cordon: [n1]")), "a cordon only keeps new work away");
 }
 
@@ -184,7 +190,9 @@ fn an_update_of_all_at_once_has_no_deadline() {
 #[test]
 fn copies_take_in_a_job_that_had_one_of_their_names() {
     assert!(
-        run(&steps("- submit: {job: web1}\n- submit: {job: web, copies: 3}\n- stop: web")).steps[2].running.is_empty()
+        run(&steps("- submit: {job: web1}\n- submit: {job: web, copies: 3}\n- stop: web")).steps[2]
+            .running
+            .is_empty()
     );
 }
 

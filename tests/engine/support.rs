@@ -1,5 +1,5 @@
 use placeground::api::report::{self, Run, Step};
-use placeground::place::Detail;
+use placeground::engine::pipeline::Detail;
 use placeground::record::{Explanation, Picture, Timeline};
 use placeground::run::{self, Grouping, Odds, Replay};
 use placeground::scenario::{self, Scenario};
@@ -16,7 +16,9 @@ pub fn run(text: &str) -> Run {
 
 /// The message, with its place, of a scenario that cannot be read or run.
 pub fn refusal(text: &str) -> String {
-    let mut problem = scenario::parse(text).and_then(|scenario| report::run(&scenario, false)).unwrap_err();
+    let mut problem = scenario::parse(text)
+        .and_then(|scenario| report::run(&scenario, false))
+        .unwrap_err();
     scenario::locate(text, [&mut problem]);
     problem.to_string()
 }
@@ -35,7 +37,11 @@ pub fn narration(text: &str) -> String {
 }
 
 pub fn explain(text: &str, at: &str) -> Explanation {
-    Replay::record(&parse(text)).unwrap().0.explain(at.parse().unwrap(), Detail::Full(None)).unwrap()
+    Replay::record(&parse(text))
+        .unwrap()
+        .0
+        .explain(at.parse().unwrap(), Detail::Full(None))
+        .unwrap()
 }
 
 pub fn script(scenario: &Scenario) -> std::rc::Rc<Script> {
@@ -43,7 +49,10 @@ pub fn script(scenario: &Scenario) -> std::rc::Rc<Script> {
 }
 
 pub fn by_layout(odds: Odds) -> BTreeMap<Vec<u32>, f64> {
-    odds.outcomes.into_iter().map(|outcome| (outcome.layout, outcome.chance)).collect()
+    odds.outcomes
+        .into_iter()
+        .map(|outcome| (outcome.layout, outcome.chance))
+        .collect()
 }
 
 /// Each final layout's share of so many seeds.
@@ -56,7 +65,10 @@ pub fn layouts(text: &str, runs: u64) -> Vec<Vec<u32>> {
 }
 
 pub fn landed(step: &Step) -> Vec<&str> {
-    step.placements.iter().filter_map(|placement| placement.node.as_deref()).collect()
+    step.placements
+        .iter()
+        .filter_map(|placement| placement.node.as_deref())
+        .collect()
 }
 
 pub fn running(step: &Step, job: &str) -> u32 {
@@ -65,7 +77,9 @@ pub fn running(step: &Step, job: &str) -> u32 {
 
 pub fn versions(step: &Step) -> BTreeMap<u32, u32> {
     let mut versions = BTreeMap::new();
-    step.running.iter().for_each(|row| *versions.entry(row.version).or_default() += row.count);
+    step.running
+        .iter()
+        .for_each(|row| *versions.entry(row.version).or_default() += row.count);
     versions
 }
 
@@ -77,7 +91,11 @@ pub fn pending(step: &Step) -> u32 {
 pub fn holds(text: &str, seed: u64) -> bool {
     let run =
         report::run(&Scenario { seed, ..parse(text) }, false).unwrap_or_else(|problem| panic!("{problem}\n{text}"));
-    let verdicts: Vec<bool> = run.steps.iter().filter_map(|step| Some(step.expect.as_ref()?.held)).collect();
+    let verdicts: Vec<bool> = run
+        .steps
+        .iter()
+        .filter_map(|step| Some(step.expect.as_ref()?.held))
+        .collect();
     assert!(!verdicts.is_empty());
     verdicts.iter().all(|held| *held)
 }

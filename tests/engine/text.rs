@@ -36,7 +36,9 @@ fn files_as_people_save_them_read_as_the_clean_one() {
         CLEAN.replace("count: 3", "count: '3'"),
         serde_json::to_string_pretty(&parse(CLEAN)).unwrap().replace("  ", "\t"),
     ];
-    variants.iter().for_each(|text| assert_eq!(parse(text), parse(CLEAN), "{text}"));
+    variants
+        .iter()
+        .for_each(|text| assert_eq!(parse(text), parse(CLEAN), "{text}"));
     assert_eq!(narration(&CLEAN.replace("nomad", "Nomad").replace("spread", "SPREAD")), narration(CLEAN));
 }
 
@@ -83,11 +85,19 @@ fn mistakes_have_their_place() {
         ("count: 3", "count: -3", "line 13, column 31, step 1: expected a whole number"),
         ("count: 3", "count: 3, count: 4", "`count` is given twice"),
         ("- wait", "  wait", "a step has one action, and this has `deploy` and `wait`"),
-        ("- deploy", "- deplyo", "line 15, column 5, step 2: unknown key `deplyo`; did you mean `deploy`?"),
+        (
+            "- deploy",
+            "- deplyo",
+            "line 15, column 5, step 2: unknown key `deplyo`; did you mean `deploy`?",
+        ),
         ("version: 1", "version: 2\nfuture: true", "from a newer Placeground"),
         ("spread}", "sprad}", "line 3, column 36: unknown value `sprad`; did you mean `spread`?"),
         ("{job: web}", "{job: web", "this is not YAML"),
-        ("    cpu: 4000", "\u{a0} \u{a0} cpu: 4000", "line 8, column 1: this line is indented with no-break spaces"),
+        (
+            "    cpu: 4000",
+            "\u{a0} \u{a0} cpu: 4000",
+            "line 8, column 1: this line is indented with no-break spaces",
+        ),
         ("    cpu: 4000", "    cpu:\u{a0}4000", "line 8, column 1: a no-break space follows the colon"),
         ("# Our cluster", "```yaml", "line 1, column 1: this is a Markdown fence"),
     ];
@@ -112,7 +122,9 @@ fn a_jobspecs_mistake_is_placed_in_the_file() {
 
 #[test]
 fn explosive_text_is_refused() {
-    let bomb: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    let bomb: String = (1..40)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
+        .collect();
     assert_has(&refusal(&format!("a0: &a0 x\n{bomb}")), "aliases expand this past the limit");
     assert_has(&refusal(&"[".repeat(100_000)), "limit");
     assert_has(&refusal(&" ".repeat(33 << 20)), "past the limit of 32 MiB");
@@ -153,7 +165,9 @@ fn the_key_of_the_preset_takes_any_letter_case() {
 
 #[test]
 fn a_harmless_no_break_space_hides_no_mistake() {
-    let text = CLEAN.replace("version: 1", "title: |\n  \u{a0}Ours").replace("count: 3", "cuont: 3");
+    let text = CLEAN
+        .replace("version: 1", "title: |\n  \u{a0}Ours")
+        .replace("count: 3", "cuont: 3");
     assert_has(&refusal(&text), "unknown key `cuont`");
 }
 

@@ -2,7 +2,7 @@
 
 use crate::command_line::{BLUE_GREEN, json_of, placeground};
 use crate::support::*;
-use placeground::record::Heard;
+use placeground::record::NodeReport;
 use placeground::run::{self, Grouping, Odds, Scorecard};
 use placeground::scenario::{self, Scenario};
 use serde_json::Value;
@@ -120,7 +120,11 @@ fn sweep_and_compare_go_on_past_a_seed_that_cannot_finish() {
     };
     let sweep: Value = serde_json::from_str(&output(&["sweep", "--format", "json"])).unwrap();
     let outcomes = sweep["outcomes"].as_array().unwrap();
-    assert!(outcomes.iter().all(|it| it["layout"].is_array() && it["runs"].is_u64() && it["seed"].is_u64()));
+    assert!(
+        outcomes
+            .iter()
+            .all(|it| it["layout"].is_array() && it["runs"].is_u64() && it["seed"].is_u64())
+    );
     assert_eq!(outcomes.iter().filter(|it| it["unfinished"]["step"] == 4).count(), 1);
     assert_has(&output(&["sweep"]), "cannot finish (step 4)");
 
@@ -236,7 +240,7 @@ fn a_comparison_says_that_a_step_replaces_its_policies() {
 fn offers_are_said_to_be_tried_in_order_only_where_the_first_wins() {
     let in_order = |options: &str| {
         let text = format!("policy: {{preset: aurora, {options}}}\n{TWO_RACKS}steps: [submit: {{job: web}}]");
-        matches!(timeline(&text).nodes[0].heard, Some(Heard::Offer { tried_in_order: true, .. }))
+        matches!(timeline(&text).nodes[0].heard, Some(NodeReport::Offer { tried_in_order: true, .. }))
     };
     assert!(in_order("offer_order: [CPU, RANDOM]"));
     for options in ["scorers: {load: 1}", "scorers: {own: count}", "best: highest", "search: first-fit"] {

@@ -1,11 +1,11 @@
 //! What must hold for any text at all: nothing panics, and what is read can be written and read again.
 
-use placeground::domain::{Millis, parse_cpu, parse_mebibytes, satisfies};
-use placeground::manifest::Quantity;
-use placeground::parts::formula::Formula;
-use placeground::place::Detail;
+use placeground::engine::pipeline::Detail;
+use placeground::model::{Millis, parse_cpu, parse_mebibytes, satisfies};
+use placeground::plugins::formula::Formula;
 use placeground::scenario::{self, Action, Scenario, Submit};
 use placeground::sim::{Log, Progress, Script, Sim};
+use placeground::systems::kubernetes::manifest::Quantity;
 
 pub type Target = fn(&str);
 
@@ -16,7 +16,9 @@ pub const ALL: &[(&str, Target)] = &[
     ("formula", formula),
     ("scenario", scenario),
     ("jobspec", |text| submit(Submit { nomad: Some(text.into()), ..Submit::default() }, "nomad")),
-    ("manifest", |text| submit(Submit { kubernetes: Some(text.into()), ..Submit::default() }, "kubernetes")),
+    ("manifest", |text| {
+        submit(Submit { kubernetes: Some(text.into()), ..Submit::default() }, "kubernetes")
+    }),
 ];
 
 fn link(text: &str) {
@@ -29,7 +31,9 @@ fn link(text: &str) {
 
 fn quantity(text: &str) {
     for parse in [parse_cpu, parse_mebibytes] {
-        parse(text).into_iter().for_each(|amount| assert_eq!(parse(&amount.to_string()), Ok(amount)));
+        parse(text)
+            .into_iter()
+            .for_each(|amount| assert_eq!(parse(&amount.to_string()), Ok(amount)));
     }
     if let Ok(duration) = text.parse::<Millis>() {
         assert_eq!(duration.to_string().parse(), Ok(duration));
@@ -56,7 +60,9 @@ fn small_cluster(policy: &str) -> Scenario {
 fn formula(text: &str) {
     if Formula::parse(text).is_ok() {
         let mut scenario = small_cluster("nomad");
-        scenario.policy.set("scorers.own", Some(placeground::catalog::Setting::Text(text.into())));
+        scenario
+            .policy
+            .set("scorers.own", Some(placeground::catalog::Setting::Text(text.into())));
         play(&scenario);
     }
 }

@@ -36,7 +36,9 @@ fn order_overlap_and_packing_make_no_difference() {
     assert_eq!(import(&all).unwrap(), expected);
     edit(&mut all, "api-node-app2", |node| node["NodeResources"]["Cpu"]["CpuShares"] = json!(8000.0));
     edit(&mut all, "api-node-app3", |node| node["NodeResources"]["Memory"]["MemoryMB"] = json!("7800"));
-    let text = all.iter().fold("\u{feff}".to_owned(), |text, file| text + &file.text.replace('\n', "\r\n"));
+    let text = all
+        .iter()
+        .fold("\u{feff}".to_owned(), |text, file| text + &file.text.replace('\n', "\r\n"));
     assert_eq!(import(&[File { name: "all".into(), text }]).unwrap(), expected);
 }
 

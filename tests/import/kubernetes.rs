@@ -14,7 +14,10 @@ fn text_of(name: &str) -> String {
 }
 
 fn find<'a>(items: &'a mut [Value], kind: &str, name: &str) -> &'a mut Value {
-    items.iter_mut().find(|item| item["kind"] == kind && item["metadata"]["name"] == name).unwrap()
+    items
+        .iter_mut()
+        .find(|item| item["kind"] == kind && item["metadata"]["name"] == name)
+        .unwrap()
 }
 
 fn says(imported: &Imported, words: &str) -> bool {

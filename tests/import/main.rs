@@ -19,15 +19,25 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/import/snapshot
 
 /// The snapshot's files whose names start with any of these.
 fn files(prefixes: &[&str]) -> Vec<File> {
-    let names = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<_> = names.filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix))).collect();
+    let names = fs::read_dir(FOLDER)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names
+        .filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+        .collect();
     names.sort();
-    names.into_iter().map(|name| File { text: fs::read_to_string(format!("{FOLDER}/{name}")).unwrap(), name }).collect()
+    names
+        .into_iter()
+        .map(|name| File { text: fs::read_to_string(format!("{FOLDER}/{name}")).unwrap(), name })
+        .collect()
 }
 
 /// One file of `exports/`.
 fn export(name: &str) -> Vec<File> {
-    vec![File { name: name.into(), text: fs::read_to_string(format!("{FOLDER}/../exports/{name}")).unwrap() }]
+    vec![File {
+        name: name.into(),
+        text: fs::read_to_string(format!("{FOLDER}/../exports/{name}")).unwrap(),
+    }]
 }
 
 /// Changes the JSON of the file whose name starts so.
@@ -41,15 +51,22 @@ fn edit(files: &mut [File], prefix: &str, change: impl FnOnce(&mut Value)) {
 /// Runs a scenario's text with more steps at its end, and returns the last step.
 #[track_caller]
 fn after(text: &str, steps: &[&str]) -> Step {
-    let text = steps.iter().fold(text.to_owned(), |text, step| format!("{text}  - {step}\n"));
-    report::run(&scenario::parse(&text).unwrap(), true).unwrap().steps.pop().unwrap()
+    let text = steps
+        .iter()
+        .fold(text.to_owned(), |text, step| format!("{text}  - {step}\n"));
+    report::run(&scenario::parse(&text).unwrap(), true)
+        .unwrap()
+        .steps
+        .pop()
+        .unwrap()
 }
 
 /// Such as `app1 v1, app2 v1, app2 v1`.
 fn layout(step: &Step, job: &str) -> String {
     let rows = step.running.iter().filter(|row| row.job == job);
-    let mut each: Vec<_> =
-        rows.flat_map(|it| vec![format!("{} v{}", it.node, it.version); it.count as usize]).collect();
+    let mut each: Vec<_> = rows
+        .flat_map(|it| vec![format!("{} v{}", it.node, it.version); it.count as usize])
+        .collect();
     each.sort();
     each.join(", ")
 }

@@ -22,10 +22,19 @@ fn indexes_count_up_and_what_is_missing_waits() {
 fn the_page_sees_what_runs_and_not_what_has_ended() {
     let scenario =
         scenario::parse(&with("type: batch, running: [{node: n1, ended: true}, {node: n2, cpu: 700}]")).unwrap();
-    let Reply::Timeline(timeline) = Server::default().answer(Request::Load { scenario, text: None }) else { panic!() };
+    let Reply::Timeline(timeline) = Server::default().answer(Request::Load { scenario, text: None }) else {
+        panic!()
+    };
     let mut picture = Picture::at_start(&timeline);
     picture.seek(&timeline, timeline.events.len());
-    assert_eq!(picture.nodes().iter().map(|node| picture.used(node.id).cpu).collect::<Vec<_>>(), [0, 700]);
+    assert_eq!(
+        picture
+            .nodes()
+            .iter()
+            .map(|node| picture.used(node.id).cpu)
+            .collect::<Vec<_>>(),
+        [0, 700]
+    );
     picture.seek(&timeline, 0);
     assert_eq!(picture, Picture::at_start(&timeline));
 }

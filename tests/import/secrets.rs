@@ -59,7 +59,12 @@ fn more_is_kept_on_request_and_a_slip_is_named() {
     let node = &kept.scenario.nodes[0];
     assert_eq!((&*node.labels["disk"], &*node.attributes["unique.serial"]), ("ssd", "x1"));
     assert_eq!(Vec::from_iter(kept.meta_left_out()), ["team"]);
-    assert!(import_keeping(&files, &["dsik".into()]).unwrap_err().message.contains("did you mean `disk`?"));
+    assert!(
+        import_keeping(&files, &["dsik".into()])
+            .unwrap_err()
+            .message
+            .contains("did you mean `disk`?")
+    );
 }
 
 #[test]
@@ -81,7 +86,10 @@ fn a_later_step_that_names_what_was_left_out_is_told_so_through_a_link_too() {
     ];
     for (step, advice) in cases {
         let warnings = run(&step).unwrap().warnings;
-        assert!(warnings.iter().any(|it| it.starts_with("step 2") && it.contains(advice)), "{step}: {warnings:?}");
+        assert!(
+            warnings.iter().any(|it| it.starts_with("step 2") && it.contains(advice)),
+            "{step}: {warnings:?}"
+        );
     }
     assert!(run("drain: {disk: ssd}").unwrap_err().message.contains("--keep disk"));
     assert_eq!(run("submit: {job: a, spread: rack}").unwrap().warnings, [""; 0]);

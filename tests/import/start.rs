@@ -34,7 +34,10 @@ fn steps_are_appended_as_text_or_as_data_even_to_nodes_alone() {
         let imported = import(&files(&[prefix])).unwrap();
         let as_text = after(&imported.text, &["submit: {job: new}"]);
         let mut data = json!(imported.scenario);
-        data["steps"].as_array_mut().unwrap().push(json!({"submit": {"job": "new"}}));
+        data["steps"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"submit": {"job": "new"}}));
         assert_eq!(json!(after(&data.to_string(), &[])), json!(as_text));
         assert_eq!(as_text.placements.len(), 1);
     }
@@ -43,7 +46,9 @@ fn steps_are_appended_as_text_or_as_data_even_to_nodes_alone() {
 #[test]
 fn a_first_step_finds_the_room_taken() {
     let start = "start: [{job: old, count: 2, cpu: 900, running: [{node: n1}, {node: n2}]}]\n";
-    let step = run(&format!("{NODES}{start}steps: [submit: {{job: new, cpu: 200}}]")).steps.remove(0);
+    let step = run(&format!("{NODES}{start}steps: [submit: {{job: new, cpu: 200}}]"))
+        .steps
+        .remove(0);
     assert_eq!(pending(&step), [("new", 1)]);
 }
 
@@ -52,7 +57,9 @@ fn objects_in_the_start_have_no_pending_work_tried_again() {
     let start = "start:
   - {job: a, count: 2, running: [{node: n1}]}
   - kubernetes: '{kind: Service, metadata: {name: s}, spec: {selector: {a: b}}}'\n";
-    let step = run(&format!("policy: kubernetes\n{NODES}{start}steps: [wait: 1h]")).steps.remove(0);
+    let step = run(&format!("policy: kubernetes\n{NODES}{start}steps: [wait: 1h]"))
+        .steps
+        .remove(0);
     assert_eq!(pending(&step), [("a", 1)]);
 }
 
@@ -66,7 +73,9 @@ fn a_fault_in_the_start_has_its_place() {
     for (entry, words) in cases {
         let text = format!("{NODES}start:\n  - {{job: ok, running: []}}\n  - {entry}\n");
         let request = Request::Load { scenario: scenario::parse(&text).unwrap(), text: Some(text) };
-        let Reply::Timeline(timeline) = Server::default().answer(request) else { panic!() };
+        let Reply::Timeline(timeline) = Server::default().answer(request) else {
+            panic!()
+        };
         let error = timeline.error.unwrap().to_string();
         assert!(error.contains(words), "{error}");
     }
@@ -91,7 +100,12 @@ fn open(request: Request) -> Opened {
 
 /// The steps of its run, as `run --format json` gives them.
 fn steps_of(scenario: &Scenario) -> Vec<Value> {
-    report::run(scenario, false).unwrap().steps.iter().map(|step| json!(step)).collect()
+    report::run(scenario, false)
+        .unwrap()
+        .steps
+        .iter()
+        .map(|step| json!(step))
+        .collect()
 }
 
 /// Each has two steps of the user's own, and its link selects the first placement of the last.
@@ -107,7 +121,13 @@ fn imports_that_0_1_0_saved_open_loaded_with_the_same_run() {
         for key in ["placements", "running"] {
             let nodes =
                 |step: &Value| Vec::from_iter(step[key].as_array().unwrap().iter().map(|it| it["node"].clone()));
-            assert!(steps.iter().map(nodes).eq(released["steps"].as_array().unwrap().iter().map(nodes)), "{system}");
+            assert!(
+                steps
+                    .iter()
+                    .map(nodes)
+                    .eq(released["steps"].as_array().unwrap().iter().map(nodes)),
+                "{system}"
+            );
         }
 
         let file = open(Request::OpenText { text: read("yaml") });
@@ -117,7 +137,12 @@ fn imports_that_0_1_0_saved_open_loaded_with_the_same_run() {
             assert_eq!(scenario::parse(&opened.text).unwrap(), opened.scenario);
             assert_eq!(steps_of(&opened.scenario), steps[loading..], "{system}");
         }
-        assert!(read("yaml").lines().filter(|line| line.starts_with('#')).all(|comment| file.text.contains(comment)));
+        assert!(
+            read("yaml")
+                .lines()
+                .filter(|line| line.starts_with('#'))
+                .all(|comment| file.text.contains(comment))
+        );
         let (_, old_at) = scenario::open_link(&read("link")).unwrap();
         let chosen = |scenario, at: Option<_>| json!(report::explained(scenario, at.unwrap()).unwrap());
         assert_eq!(link.at, "2.1".parse().ok());

@@ -63,11 +63,19 @@ fn canaries_wait_to_be_promoted_or_rolled_back() {
     assert_eq!(layout(&after(&text, &[]), "web"), "app1 v1, app2 v1, app2 v1, app2 v2, app3 v1");
     let promoted = after(&text, &["promote: web"]);
     assert_eq!(
-        promoted.placements.iter().filter(|it| it.job == "web").map(|it| (it.index, it.memory)).collect::<Vec<_>>(),
+        promoted
+            .placements
+            .iter()
+            .filter(|it| it.job == "web")
+            .map(|it| (it.index, it.memory))
+            .collect::<Vec<_>>(),
         [1, 2, 3].map(|at| (at, 1000))
     );
     let rolled_back = after(&text, &["rollback: web"]);
-    assert_eq!((&*layout(&rolled_back, "web"), rolled_back.stops.len()), ("app1 v1, app2 v1, app2 v1, app3 v1", 1));
+    assert_eq!(
+        (&*layout(&rolled_back, "web"), rolled_back.stops.len()),
+        ("app1 v1, app2 v1, app2 v1, app3 v1", 1)
+    );
 }
 
 #[test]
@@ -101,7 +109,12 @@ fn finished_batch_work_is_not_run_again() {
     let mut files = files(&["api-"]);
     edit_allocation(&mut files, "train.train[0]", |it| it["ClientStatus"] = json!("complete"));
     let step = after(&import(&files).unwrap().text, &["recover: [old1]"]);
-    let placed: Vec<_> = step.placements.iter().filter(|it| it.job == "train").map(|it| it.index).collect();
+    let placed: Vec<_> = step
+        .placements
+        .iter()
+        .filter(|it| it.job == "train")
+        .map(|it| it.index)
+        .collect();
     assert_eq!((placed, pending(&step)), (vec![2], vec![]));
 }
 
@@ -122,9 +135,15 @@ fn nodes_offer_their_cores_devices_volumes_and_healthy_drivers() {
     });
     let scenario = json!(import(&files).unwrap().scenario);
     let node = &scenario["nodes"][0];
-    assert_eq!(node["devices"], json!([{"name": "nvidia/gpu/T4", "count": 2, "attributes": {"memory": "16 GiB"}}]));
+    assert_eq!(
+        node["devices"],
+        json!([{"name": "nvidia/gpu/T4", "count": 2, "attributes": {"memory": "16 GiB"}}])
+    );
     assert_eq!((&node["cores"], &node["reserved_ports"]), (&json!(3), &json!([22, 81, 82, 83])));
-    assert_eq!((&node["volumes"], &node["attributes"]["driver.docker"]), (&json!(["certs:ro", "data"]), &json!("")));
+    assert_eq!(
+        (&node["volumes"], &node["attributes"]["driver.docker"]),
+        (&json!(["certs:ro", "data"]), &json!(""))
+    );
     assert_eq!(scenario["policy"]["release"], "1.8.4");
 }
 
@@ -138,7 +157,10 @@ fn shared_names_are_told_apart() {
     let imported = import(&files).unwrap();
     assert!(imported.scenario.nodes.iter().any(|node| node.name == "app1-710fdd1f"));
     let step = after(&imported.text, &[]);
-    assert_eq!((&*layout(&step, "db"), pending(&step)), ("app1 v1, app2 v1", vec![("train", 1), ("test/db", 2)]));
+    assert_eq!(
+        (&*layout(&step, "db"), pending(&step)),
+        ("app1 v1, app2 v1", vec![("train", 1), ("test/db", 2)])
+    );
 }
 
 #[test]
@@ -162,5 +184,8 @@ fn work_on_a_node_that_is_down_does_not_run() {
     let imported = import(&files).unwrap();
     assert_says(&imported, "taken as lost, of: logs, web.");
     let step = after(&imported.text, &[]);
-    assert_eq!((&*layout(&step, "web"), pending(&step)), ("app1 v1, app2 v1, app2 v1", vec![("train", 1), ("web", 1)]));
+    assert_eq!(
+        (&*layout(&step, "web"), pending(&step)),
+        ("app1 v1, app2 v1, app2 v1", vec![("train", 1), ("web", 1)])
+    );
 }

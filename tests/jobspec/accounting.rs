@@ -1,7 +1,7 @@
 //! What one allocation takes, and how a group is rolled out.
 
 use super::*;
-use placeground::domain::{JobKind, Millis, Port, Reschedule, Resources, VolumeAsk};
+use placeground::model::{JobKind, Millis, Port, Reschedule, Resources, VolumeAsk};
 
 fn task(name: &str, cpu: u32, memory: u32, lifecycle: &str) -> String {
     format!(

@@ -31,7 +31,11 @@ fn destructive_edits_change_the_fingerprint() {
         "task \"other\" { driver = \"docker\" }",
         "service { connect { native = true } }",
     ];
-    let texts = in_tasks.map(in_task).into_iter().chain(in_groups.map(in_group)).chain([job("meta { a = 3 }", TASK)]);
+    let texts = in_tasks
+        .map(in_task)
+        .into_iter()
+        .chain(in_groups.map(in_group))
+        .chain([job("meta { a = 3 }", TASK)]);
     let mut seen = BTreeMap::new();
     for text in texts {
         assert_eq!(seen.insert(group(&text).fingerprint, text.clone()), None, "{text}");

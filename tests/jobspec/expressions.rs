@@ -54,6 +54,11 @@ fn dynamic_blocks_nest_and_name_their_iterators() {
             }
           }
         }"#;
-    let groups: Vec<_> = read(text).spec.groups.iter().map(|group| (group.name.clone(), group.ask.cpu)).collect();
+    let groups: Vec<_> = read(text)
+        .spec
+        .groups
+        .iter()
+        .map(|group| (group.name.clone(), group.ask.cpu))
+        .collect();
     assert_eq!(groups, [("large".into(), 550), ("small".into(), 110)]);
 }

@@ -10,9 +10,9 @@ mod spellings;
 mod variables;
 
 use placeground::catalog::Setting;
-use placeground::domain::GroupSpec;
-use placeground::jobspec::{self, Jobspec};
+use placeground::model::GroupSpec;
 use placeground::problem::{Key, Problem};
+use placeground::systems::nomad::jobspec::{self, Jobspec};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -54,5 +54,8 @@ fn error(text: &str) -> Problem {
 
 #[track_caller]
 fn assert_says(problem: &Problem, line: usize, words: &str) {
-    assert!(problem.message.contains(words) && problem.path == [Key::Line(line)], "not `{words}` at {line}: {problem}");
+    assert!(
+        problem.message.contains(words) && problem.path == [Key::Line(line)],
+        "not `{words}` at {line}: {problem}"
+    );
 }

@@ -11,7 +11,11 @@ fn faults_name_their_line_and_cause() {
         (job("type = \"servce\"", TASK), 2, "did you mean `service`?"),
         (in_task("lifecycle { hook = \"pre-start\" }"), 6, "did you mean `prestart`?"),
         (rule("constraint", "operator = \"regex\""), 6, "did you mean `regexp`?"),
-        (in_group("spread { attribute = meta.a }\nconstraint { attribute = node.clas }"), 5, "`${node.class}`?"),
+        (
+            in_group("spread { attribute = meta.a }\nconstraint { attribute = node.clas }"),
+            5,
+            "`${node.class}`?",
+        ),
         (in_group("count = lenght([])"), 4, "did you mean `length`?"),
         (in_group("count = var.n"), 4, "unknown variable `n`"),
         (in_group("count = -1"), 4, "at least 0"),
@@ -45,8 +49,9 @@ fn faults_name_their_line_and_cause() {
 fn nothing_overflows_or_runs_away() {
     let deep = |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(5000), close.repeat(5000));
     let chain = |first: &str, next: &str| {
-        let locals: String =
-            (1..1500).map(|n| format!("l{n} = {}\n", next.replace('@', &format!("local.l{}", n - 1)))).collect();
+        let locals: String = (1..1500)
+            .map(|n| format!("l{n} = {}\n", next.replace('@', &format!("local.l{}", n - 1))))
+            .collect();
         format!("locals {{\nl0 = {first}\n{locals}}}\n")
     };
     let big = "join(\"\", [for a in range(1000) : \"0123456789012345678901234567890123456789\"])";
@@ -61,7 +66,10 @@ fn nothing_overflows_or_runs_away() {
         (format!("replace({big}, \"\", {big})"), "limit"),
         (format!("regex_replace({big}, \".*a|.\", \"\")"), "limit"),
         ("setproduct(range(999), range(999), range(999))".into(), "limit"),
-        ("try([for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]], 1)".into(), "limit"),
+        (
+            "try([for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]], 1)".into(),
+            "limit",
+        ),
         (deep("[", "", "]"), "limit"),
         (deep("\"${", "1", "}\""), "limit"),
         (deep("!", "true", ""), "at most"),
@@ -71,14 +79,19 @@ fn nothing_overflows_or_runs_away() {
         (deep("", "[1]", "[*]"), "limit"),
     ];
     let loops = "dynamic \"a\" {\nfor_each = range(999)\ncontent {\n".repeat(4) + &"}\n}\n".repeat(4);
-    let mut cases: Vec<_> = expressions.map(|(it, words)| (in_group(&format!("meta {{ a = {it} }}")), words)).into();
+    let mut cases: Vec<_> = expressions
+        .map(|(it, words)| (in_group(&format!("meta {{ a = {it} }}")), words))
+        .into();
     cases.extend([
         (chain("1", "@") + &in_group("count = local.l1499"), "limit"),
         (chain("\"a\"", "\"${@}${@}\"") + &in_group("count = local.l40"), "limit"),
         (in_task(&format!("config {{\n{loops}}}")), "limit"),
         (in_task(&deep("config {\n", "", "}\n")), "limit"),
         (deep("{\"Job\":", "1", "}"), "limit"),
-        (in_group(&"constraint {\nattribute = meta.a\nregexp = \"(a{100}){100}\"\n}\n".repeat(1000)), "limit"),
+        (
+            in_group(&"constraint {\nattribute = meta.a\nregexp = \"(a{100}){100}\"\n}\n".repeat(1000)),
+            "limit",
+        ),
         (" ".repeat(5 << 20), "limit"),
     ]);
     for (text, words) in cases {

@@ -1,7 +1,7 @@
 //! Constraints, affinities and spreads, Nomad's own included.
 
 use super::*;
-use placeground::domain::{Limit, Operand, Scope};
+use placeground::model::{Limit, Operand, Scope};
 
 fn constraints(text: &str) -> Vec<String> {
     group(text).constraints.iter().map(ToString::to_string).collect()
@@ -58,7 +58,10 @@ fn devices_have_rules_of_their_own() {
 fn nomad_adds_constraints_of_its_own() {
     assert_eq!(constraints(&in_task("vault {}")), ["${attr.vault.version} semver >= 0.6.1"]);
     assert_eq!(constraints(&in_task("service {}")), ["${attr.consul.version} semver >= 1.8.0"]);
-    assert_eq!(constraints(&in_group("service { provider = \"nomad\" }")), ["${attr.nomad.service_discovery} = true"]);
+    assert_eq!(
+        constraints(&in_group("service { provider = \"nomad\" }")),
+        ["${attr.nomad.service_discovery} = true"]
+    );
     assert_eq!(constraints(&in_task("kill_signal = \"SIGINT\"")), ["${attr.os.signals} set_contains SIGINT"]);
     assert_eq!(constraints(&in_group("network { mode = \"bridge\" }")).len(), 5);
     let own = "constraint {\nattribute = attr.consul.version\nversion = \"> 1\"\n}\nservice {}";

@@ -1,6 +1,6 @@
 //! Other people's jobspecs, which are not kept in this repository.
 
-use placeground::jobspec;
+use placeground::systems::nomad::jobspec;
 use serde_json::{Value, json};
 use std::{collections::BTreeMap, fs, path::PathBuf};
 

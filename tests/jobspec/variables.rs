@@ -33,8 +33,11 @@ fn given_values_take_the_variables_type() {
 fn only_variables_that_bear_on_placement_are_needed() {
     let inspection = jobspec::inspect(SIZED, &BTreeMap::new());
     assert_says(&inspection.job.unwrap_err(), 6, "give `count`, `zones` in `vars`");
-    let listed: Vec<_> =
-        inspection.variables.iter().map(|it| (&*it.name, &*it.kind, it.has_default, it.needed)).collect();
+    let listed: Vec<_> = inspection
+        .variables
+        .iter()
+        .map(|it| (&*it.name, &*it.kind, it.has_default, it.needed))
+        .collect();
     let expected = [
         ("count", "number", false, true),
         ("zones", "list(string)", false, true),
@@ -83,14 +86,21 @@ fn an_unknown_value_is_followed_through_locals_loops_and_blocks() {
 
 #[test]
 fn file_reads_nothing() {
-    assert_says(&read(&in_task("template { data = file(\"Cargo.toml\") }")).warnings[0], 6, "never looks at the disk");
+    assert_says(
+        &read(&in_task("template { data = file(\"Cargo.toml\") }")).warnings[0],
+        6,
+        "never looks at the disk",
+    );
     assert_says(&error(&in_group("count = strlen(file(\"Cargo.toml\"))")), 4, "never looks at the disk");
 }
 
 #[test]
 fn types_convert_and_check() {
     let text = |kind: &str, default: &str, count: &str| {
-        format!("variable \"v\" {{\ntype = {kind}\ndefault = {default}\n}}\n{}", in_group(&format!("count = {count}")))
+        format!(
+            "variable \"v\" {{\ntype = {kind}\ndefault = {default}\n}}\n{}",
+            in_group(&format!("count = {count}"))
+        )
     };
     assert_eq!(group(&text("set(number)", "[2, \"2\", 1]", "length(var.v)")).count, 2);
     assert_eq!(group(&text("map(object({n = optional(number, 7)}))", "{a = {}}", "var.v.a.n")).count, 7);

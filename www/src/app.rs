@@ -34,7 +34,9 @@ impl App {
     }
 
     fn show_whether_busy(&self) {
-        self.main.cast::<Element>().map(|main| main.set_attribute("aria-busy", &self.is_busy().to_string()));
+        self.main
+            .cast::<Element>()
+            .map(|main| main.set_attribute("aria-busy", &self.is_busy().to_string()));
     }
 }
 
@@ -88,8 +90,11 @@ impl Component for App {
             opener: self.effects.opener.clone(),
         };
         let view = self.state.analysis.view;
-        let class =
-            classes!("workspace", (!view.has_board()).then_some("full"), (view == View::Measures).then_some("charted"));
+        let class = classes!(
+            "workspace",
+            (!view.has_board()).then_some("full"),
+            (view == View::Measures).then_some("charted")
+        );
         html! {
             <ContextProvider<Store> context={store}>
                 <div class={classes!("app", teach::classes(&self.state))}>

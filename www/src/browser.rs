@@ -27,7 +27,11 @@ pub fn session_storage() -> Option<Storage> {
 }
 
 pub fn matches_media(query: &str) -> bool {
-    window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+    window()
+        .match_media(query)
+        .ok()
+        .flatten()
+        .is_some_and(|list| list.matches())
 }
 
 /// A random number small enough to read aloud.
@@ -37,7 +41,14 @@ pub fn fresh_seed() -> u64 {
 
 /// The page's address without its `#` part.
 pub fn site_address() -> String {
-    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
+    window()
+        .location()
+        .href()
+        .unwrap_or_default()
+        .split('#')
+        .next()
+        .unwrap_or_default()
+        .into()
 }
 
 /// The `#` part of the address, if it holds anything.
@@ -53,7 +64,11 @@ pub fn json(value: &impl serde::Serialize) -> Option<String> {
 /// Offers a text as a file, named after a title.
 pub fn download(title: &str, extension: &str, text: &str) -> Result<(), JsValue> {
     let title = title.to_lowercase();
-    let words: Vec<&str> = title.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).take(8).collect();
+    let words: Vec<&str> = title
+        .split(|it: char| !it.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .take(8)
+        .collect();
     let name = if words.is_empty() { "scenario".into() } else { words.join("-") };
     let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?)?;
     let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
@@ -79,9 +94,19 @@ pub fn restore_theme() {
 
 /// Changes between light and dark. Choosing what the system has goes back to following the system.
 pub fn toggle_theme() {
-    let system = if matches_media("(prefers-color-scheme: dark)") { "dark" } else { "light" };
-    let shown = document_element().get_attribute("data-theme").filter(|theme| theme != "system");
-    let next = if shown.as_deref().unwrap_or(system) == "dark" { "light" } else { "dark" };
+    let system = if matches_media("(prefers-color-scheme: dark)") {
+        "dark"
+    } else {
+        "light"
+    };
+    let shown = document_element()
+        .get_attribute("data-theme")
+        .filter(|theme| theme != "system");
+    let next = if shown.as_deref().unwrap_or(system) == "dark" {
+        "light"
+    } else {
+        "dark"
+    };
     let theme = if next == system { "system" } else { next };
     drop(document_element().set_attribute("data-theme", theme));
     local_storage().map(|storage| storage.set_item(THEME_KEY, theme));
@@ -102,7 +127,9 @@ pub fn scroll_within(outer: &str, inner: &str) {
 /// Scrolls a box down just far enough to show all of an element, or its top if it is taller than the box.
 pub fn scroll_down_to(outer: &str, inner: &str) {
     scroll_box(outer, inner, |outer, inner| {
-        (inner.bottom() - outer.bottom() + SCROLL_MARGIN).min(inner.top() - outer.top()).max(0.0)
+        (inner.bottom() - outer.bottom() + SCROLL_MARGIN)
+            .min(inner.top() - outer.top())
+            .max(0.0)
     });
 }
 

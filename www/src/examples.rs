@@ -50,11 +50,16 @@ impl Example {
     /// The scheduler that it answers a question about, if it is listed among the questions.
     pub fn asks_about(&self) -> Option<&'static str> {
         let is_kubernetes = self.text.contains("\npolicy: kubernetes\n");
-        self.name.starts_with("ask-").then_some(if is_kubernetes { "Kubernetes" } else { "Nomad" })
+        self.name
+            .starts_with("ask-")
+            .then_some(if is_kubernetes { "Kubernetes" } else { "Nomad" })
     }
 
     pub fn title(&self) -> &'static str {
-        self.text.lines().find_map(|line| line.strip_prefix("title: ")).unwrap_or_default()
+        self.text
+            .lines()
+            .find_map(|line| line.strip_prefix("title: "))
+            .unwrap_or_default()
     }
 }
 
@@ -98,7 +103,10 @@ mod tests {
     }
 
     fn marks(title: &str) -> Vec<String> {
-        verdicts(title).iter().map(|all| all.iter().map(|it| if it.held { '✓' } else { '✗' }).collect()).collect()
+        verdicts(title)
+            .iter()
+            .map(|all| all.iter().map(|it| if it.held { '✓' } else { '✗' }).collect())
+            .collect()
     }
 
     #[test]

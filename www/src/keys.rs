@@ -45,11 +45,19 @@ pub const KEYS: &[(&[&str], &str)] = &[
 
 /// Speech input types letters by accident, so the keys of one character can be switched off.
 pub fn letters_are_on() -> bool {
-    local_storage().and_then(|storage| storage.get_item(LETTERS_OFF).ok()?).is_none()
+    local_storage()
+        .and_then(|storage| storage.get_item(LETTERS_OFF).ok()?)
+        .is_none()
 }
 
 pub fn switch_letters(on: bool) {
-    local_storage().map(|it| if on { it.remove_item(LETTERS_OFF) } else { it.set_item(LETTERS_OFF, "true") });
+    local_storage().map(|it| {
+        if on {
+            it.remove_item(LETTERS_OFF)
+        } else {
+            it.set_item(LETTERS_OFF, "true")
+        }
+    });
 }
 
 /// Hears every key, wherever the focus is. The document hears it before the window does.
@@ -91,7 +99,10 @@ pub fn closest(event: &Event, selector: &str) -> Option<Element> {
 
 /// The number in an attribute of what an event is aimed at, or of what holds that.
 pub fn number(event: &Event, attribute: &str) -> Option<u32> {
-    closest(event, &format!("[{attribute}]"))?.get_attribute(attribute)?.parse().ok()
+    closest(event, &format!("[{attribute}]"))?
+        .get_attribute(attribute)?
+        .parse()
+        .ok()
 }
 
 /// The action for a key. The board has keys of its own.
@@ -118,7 +129,9 @@ fn on_step(state: &State, event: &KeyboardEvent, key: &str) -> Option<Action> {
     let focus = |step: usize| ui::focus(&format!("[data-step='{step}'] .visit"));
     Some(match (key, arrow(event)) {
         (_, Some([across, down])) => {
-            let to = step.saturating_add_signed((across + down) as isize).min(steps.checked_sub(1)?);
+            let to = step
+                .saturating_add_signed((across + down) as isize)
+                .min(steps.checked_sub(1)?);
             ui::announce(&format!("It is step {} of {steps}.", to + 1));
             focus(to);
             gestures::move_step(step, to)
@@ -151,7 +164,10 @@ fn transport(state: &State, key: &str) -> Option<Transport> {
 }
 
 fn command(state: &State, key: &str) -> Option<Action> {
-    let node = state.focus.filter(|_| state.analysis.view.has_board()).map(|node| state.run.node_name(node));
+    let node = state
+        .focus
+        .filter(|_| state.analysis.view.has_board())
+        .map(|node| state.run.node_name(node));
     Some(match key {
         "r" => gestures::set_seed(fresh_seed()),
         "n" => Action::open(Dialog::AddNodes),

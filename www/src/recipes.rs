@@ -11,9 +11,21 @@ pub struct Recipe {
 }
 
 pub const RECIPES: &[Recipe] = &[
-    Recipe { title: "Avoid this version only", name: "same-version", formula: "-same_version" },
-    Recipe { title: "Prefer the emptiest", name: "emptiest", formula: "1 - max(cpu_share, memory_share)" },
-    Recipe { title: "Even out racks", name: "even-racks", formula: "-same_version_in(\"rack\") / count" },
+    Recipe {
+        title: "Avoid this version only",
+        name: "same-version",
+        formula: "-same_version",
+    },
+    Recipe {
+        title: "Prefer the emptiest",
+        name: "emptiest",
+        formula: "1 - max(cpu_share, memory_share)",
+    },
+    Recipe {
+        title: "Even out racks",
+        name: "even-racks",
+        formula: "-same_version_in(\"rack\") / count",
+    },
     Recipe { title: "Prefer an SSD", name: "ssd", formula: "has(\"disk\", \"ssd\")" },
 ];
 
@@ -32,8 +44,11 @@ pub fn rival<'a>(formula: &str, policy: &PolicySpec, info: &'a PolicyInfo) -> Op
 mod tests {
     use super::*;
     use crate::state::fixtures::parse;
+    use placeground::catalog::describe;
+    use placeground::plugins::formula::Formula;
     use placeground::run::{Grouping, sweep};
-    use placeground::{catalog::describe, parts::formula::Formula, scenario::Scenario, sim::Script};
+    use placeground::scenario::Scenario;
+    use placeground::sim::Script;
 
     #[test]
     fn every_recipe_is_a_formula() {

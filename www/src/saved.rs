@@ -64,7 +64,11 @@ impl Saved {
 
     /// Starts a new line of edits from this version. One that the store refused goes on with the line that it has.
     pub fn reopened(self) -> Self {
-        if self.unsaved { self } else { Self { writer: unique_name(), opened_version: Some(self.time), ..self } }
+        if self.unsaved {
+            self
+        } else {
+            Self { writer: unique_name(), opened_version: Some(self.time), ..self }
+        }
     }
 
     /// Gives it the present time, and a key if it has none.
@@ -77,7 +81,8 @@ impl Saved {
     }
 
     pub fn to_js(&self) -> JsValue {
-        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+            .unwrap_or_default()
     }
 }
 

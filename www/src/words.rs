@@ -1,7 +1,9 @@
 //! Short labels for steps and amounts.
 
-use placeground::domain::Millis;
-use placeground::record::{Candidate, Explanation, GroupView, Heard, JobView, NodeView, Words, count, decimal, list};
+use placeground::model::Millis;
+use placeground::record::{
+    Candidate, Explanation, GroupView, JobView, NodeReport, NodeView, Words, count, decimal, list,
+};
 use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Scenario, Selector, Submit};
 
 /// `512 MiB`, or `8 GiB` where that is exact.
@@ -14,7 +16,11 @@ pub fn size(mebibytes: u64) -> String {
 
 /// `shop.web`, or just the job's name where the group has that too.
 pub fn group_name(job: &JobView, group: &GroupView) -> String {
-    if group.name == job.name { job.name.clone() } else { format!("{}.{}", job.name, group.name) }
+    if group.name == job.name {
+        job.name.clone()
+    } else {
+        format!("{}.{}", job.name, group.name)
+    }
 }
 
 /// `4 nodes` and `3 steps`.
@@ -73,7 +79,10 @@ impl Scale {
     }
 
     pub fn of_column(why: &Explanation, column: usize) -> Self {
-        let values = why.candidates.iter().filter_map(|it| Some(it.scores[column].as_ref()?.value));
+        let values = why
+            .candidates
+            .iter()
+            .filter_map(|it| Some(it.scores[column].as_ref()?.value));
         Self::suiting(values, why.columns[column].preference || Self::of(why) != Self::Fractions || why.lowest_wins)
     }
 
@@ -110,7 +119,7 @@ pub fn nodes(mean: f64) -> String {
 /// How long ago a node reported its load. All report together, at fixed intervals.
 pub fn report_age(view: &NodeView, now: Millis) -> Millis {
     match view.heard {
-        Some(Heard::Load { every, .. }) => Millis::seconds(now.0 % every.0.max(1) / 1000),
+        Some(NodeReport::Load { every, .. }) => Millis::seconds(now.0 % every.0.max(1) / 1000),
         _ => Millis(0),
     }
 }
@@ -126,9 +135,11 @@ pub fn short_cpu(amount: u64, words: &Words) -> String {
 /// What the scheduler holds about a node at this time, in a line.
 pub fn heard(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
     view.heard.as_ref().map(|heard| match heard {
-        Heard::Offer { away_until: Some(back), .. } => format!("offer away until {back}"),
-        Heard::Offer { keys, .. } => format!("on offer, rank {}", decimal(keys.last().copied().unwrap_or_default())),
-        Heard::Load { allocs, .. } => {
+        NodeReport::Offer { away_until: Some(back), .. } => format!("offer away until {back}"),
+        NodeReport::Offer { keys, .. } => {
+            format!("on offer, rank {}", decimal(keys.last().copied().unwrap_or_default()))
+        }
+        NodeReport::Load { allocs, .. } => {
             format!("reported {}, {} ago", count(*allocs, &words.alloc), report_age(view, now))
         }
     })
@@ -136,7 +147,12 @@ pub fn heard(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
 
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// At most `most` characters, the last of them an ellipsis if some were cut.
@@ -149,7 +165,11 @@ pub fn clipped(text: &str, most: usize) -> String {
 
 /// `rack=a, zone=b`.
 pub fn pairs<'a, V: std::fmt::Display + 'a>(pairs: impl IntoIterator<Item = (&'a String, &'a V)>) -> String {
-    pairs.into_iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
+    pairs
+        .into_iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// `Deploy`, `Roll back`.
@@ -202,7 +222,11 @@ fn submitted(submit: &Submit) -> String {
 }
 
 fn expected(expect: &Expect) -> String {
-    let over = expect.over.as_ref().map(|label| format!(" over {label}")).unwrap_or_default();
+    let over = expect
+        .over
+        .as_ref()
+        .map(|label| format!(" over {label}"))
+        .unwrap_or_default();
     let parts = [
         expect.running.map(|running| format!("{running} running")),
         expect.pending.map(|pending| format!("{pending} pending")),
@@ -212,7 +236,10 @@ fn expected(expect: &Expect) -> String {
     let version = expect.version.map(|version| format!(" of v{version}"));
     let node = expect.node.as_ref().map(|node| format!(" on {node}"));
     let share = expect.in_runs.map(|share| format!(", in {share} of runs"));
-    [Some(list(parts.into_iter().flatten())), version, node, share].into_iter().flatten().collect()
+    [Some(list(parts.into_iter().flatten())), version, node, share]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! What `check` found, for people and for CI.
 
 use super::{Checked, Finding, Links, Status};
+use crate::analysis::{Expectation, UnfinishedRuns};
 use crate::api::{Sheet, markdown_text, visible};
 use crate::cli::terminal::line;
 use crate::record::count;
-use crate::run::{Expectation, UnfinishedRuns};
 use crate::scenario::Percent;
 use quick_xml::Writer;
 use quick_xml::events::BytesText;
@@ -51,7 +51,11 @@ impl Finding<UnfinishedRuns> {
 impl FailedStep<'_> {
     /// The failing seed with what it gave, and the links.
     fn details(&self) -> Vec<String> {
-        let label = if self.links.smallest == Some(false) { "smaller (the search stopped early)" } else { "smallest" };
+        let label = if self.links.smallest == Some(false) {
+            "smaller (the search stopped early)"
+        } else {
+            "smallest"
+        };
         let mut details = vec![format!("seed {}: {}", self.seed, self.text)];
         details.extend(self.links.link.clone());
         details.extend(self.links.shrunk.iter().map(|link| format!("{label}: {link}")));
@@ -62,7 +66,10 @@ impl FailedStep<'_> {
 impl Checked {
     /// Each step that was judged, in order, with its failure if it has one.
     fn steps(&self) -> Vec<(u32, Option<FailedStep<'_>>)> {
-        let unfinished = self.unfinished.iter().map(|it| (it.found.halt.step, Some(it.failure(self.runs))));
+        let unfinished = self
+            .unfinished
+            .iter()
+            .map(|it| (it.found.halt.step, Some(it.failure(self.runs))));
         let expectations = self.expectations.iter().map(|it| (it.found.step, it.failure(self.runs)));
         let mut steps: Vec<_> = unfinished.chain(expectations).collect();
         steps.sort_by_key(|(step, _)| *step);
@@ -86,7 +93,10 @@ pub(super) fn text(out: &mut dyn Write, checked: &Checked) -> io::Result<()> {
     }
     for failure in checked.failures() {
         line(out, &format!("FAILED  {file}: step {} {}", failure.step, failure.tally))?;
-        failure.details().iter().try_for_each(|detail| line(out, &format!("        {detail}")))?;
+        failure
+            .details()
+            .iter()
+            .try_for_each(|detail| line(out, &format!("        {detail}")))?;
     }
     Ok(())
 }
@@ -162,8 +172,12 @@ fn suite<W: Write>(xml: &mut Writer<W>, checked: &Checked) -> io::Result<()> {
 }
 
 fn case<W: Write>(xml: &mut Writer<W>, file: &str, case: &Case) -> io::Result<()> {
-    let element = xml.create_element("testcase").with_attributes([("classname", file), ("name", &case.name)]);
-    let Some((kind, message, details)) = &case.fault else { return element.write_empty().map(drop) };
+    let element = xml
+        .create_element("testcase")
+        .with_attributes([("classname", file), ("name", &case.name)]);
+    let Some((kind, message, details)) = &case.fault else {
+        return element.write_empty().map(drop);
+    };
     let details = details.iter().map(|detail| visible(detail)).collect::<Vec<_>>().join("\n");
     let fault = |xml: &mut Writer<W>| {
         let fault = xml.create_element(*kind).with_attribute(("message", &*visible(message)));

@@ -4,9 +4,9 @@ mod formats;
 
 use super::input::{Input, Overrides, files_in};
 use super::{Failure, link::Site, seeds::Seeds, sweep, write_json};
+use crate::analysis::{self, Expectation, Grouping, UnfinishedRuns};
 use crate::api::report;
 use crate::problem::Problem;
-use crate::run::{self, Expectation, Grouping, UnfinishedRuns};
 use crate::scenario::Scenario;
 use serde::Serialize;
 use std::{io::Write, process::ExitCode};
@@ -85,7 +85,11 @@ struct Links {
 fn links(arguments: &Arguments, scenario: &Scenario, step: u32, seed: Option<u64>) -> Result<Links, Problem> {
     let Some(seed) = seed else { return Ok(Links::default()) };
     let failing = Scenario { seed, ..scenario.clone() };
-    let shrunk = if arguments.shrink { run::shrink(&failing, step as usize - 1)? } else { None };
+    let shrunk = if arguments.shrink {
+        analysis::shrink(&failing, step as usize - 1)?
+    } else {
+        None
+    };
     Ok(Links {
         link: Some(arguments.site.link(&failing)?),
         smallest: shrunk.as_ref().map(|shrunk| shrunk.smallest),
@@ -102,7 +106,12 @@ fn check(arguments: &Arguments, input: &Input) -> Result<Checked, Problem> {
         true if odds.expectations.is_empty() => Status::Skipped,
         true => Status::Ok,
     };
-    let mut checked = Checked { file: input.name.clone(), result, runs: odds.runs.unwrap_or(0), ..Checked::default() };
+    let mut checked = Checked {
+        file: input.name.clone(),
+        result,
+        runs: odds.runs.unwrap_or(0),
+        ..Checked::default()
+    };
     for found in odds.unfinished_runs() {
         let links = links(arguments, scenario, found.halt.step, Some(found.seed))?;
         checked.unfinished.push(Finding { found, links });
@@ -145,7 +154,7 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode, Fail
         return Ok(ExitCode::from(2));
     }
     if all.iter().all(|checked| checked.expectations.is_empty()) {
-        return Err(Failure::Input(run::NOTHING_TO_CHECK.into()));
+        return Err(Failure::Input(analysis::NOTHING_TO_CHECK.into()));
     }
     Ok(ExitCode::from(u8::from(any(Status::Failed))))
 }

@@ -1,6 +1,6 @@
 //! Amounts that a file may give as a bare number or with a unit.
 
-use crate::domain::{parse_cpu, parse_mebibytes};
+use crate::model::{parse_cpu, parse_mebibytes};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::fmt;
 

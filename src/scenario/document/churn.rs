@@ -1,7 +1,7 @@
 //! The `churn` step.
 
 use super::{Cpu, Size, is_default};
-use crate::domain::Millis;
+use crate::model::Millis;
 use serde::{Deserialize, Serialize};
 
 /// A workload that arrives over time. The seed decides it, and the policy has no bearing on it.

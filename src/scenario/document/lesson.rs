@@ -61,7 +61,7 @@ pub struct Goal {
     pub hint: Option<String>,
     /// Changes that one click makes.
     #[serde(default, rename = "try", skip_serializing_if = "is_default")]
-    pub cures: Vec<Cure>,
+    pub cures: Vec<WhatIf>,
     /// The policy's options that the learner may set, by their dotted keys.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tune: Vec<String>,
@@ -80,7 +80,7 @@ pub struct Goal {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub struct Cure {
+pub struct WhatIf {
     pub label: String,
     /// A line under the label.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -93,13 +93,17 @@ pub struct Cure {
     pub instead: Option<Action>,
 }
 
-impl Cure {
+impl WhatIf {
     /// The scenario with this change. It leaves alone all but the first so many steps.
     pub fn applied_to(&self, scenario: &Scenario, steps: usize) -> Scenario {
         let mut cured = scenario.clone();
         cured.policy = self.policy.clone().unwrap_or(cured.policy);
         if let Some(action) = &self.instead
-            && let Some(step) = cured.steps.iter_mut().take(steps).rfind(|step| step.action.key() == action.key())
+            && let Some(step) = cured
+                .steps
+                .iter_mut()
+                .take(steps)
+                .rfind(|step| step.action.key() == action.key())
         {
             step.action = action.clone();
         }
@@ -109,14 +113,20 @@ impl Cure {
     pub fn is_made_in(&self, scenario: &Scenario) -> bool {
         let latest = |action: &Action| scenario.steps.iter().rfind(|step| step.action.key() == action.key());
         self.policy.as_ref().is_none_or(|policy| *policy == scenario.policy)
-            && self.instead.as_ref().is_none_or(|action| latest(action).is_some_and(|step| step.action == *action))
+            && self
+                .instead
+                .as_ref()
+                .is_none_or(|action| latest(action).is_some_and(|step| step.action == *action))
     }
 }
 
 impl Teaching {
     /// What would keep a learner from answering, with its key.
     pub fn fault(&self) -> Option<(&'static str, &'static str)> {
-        let answerable = |ask: &Ask| ask.answer.is_some_and(|it| (1..=ask.choices.len()).contains(&(it as usize)));
+        let answerable = |ask: &Ask| {
+            ask.answer
+                .is_some_and(|it| (1..=ask.choices.len()).contains(&(it as usize)))
+        };
         match (self.ask.as_deref(), self.goal.as_deref()) {
             (Some(ask), _) if (ask.answer.is_some() || !ask.choices.is_empty()) && !answerable(ask) => {
                 Some(("ask", "`answer` is the number of one of the `choices`, from 1"))
@@ -134,7 +144,7 @@ impl Scenario {
     }
 
     /// Its own cures, and then those of its goals.
-    pub fn all_cures(&self) -> impl Iterator<Item = &Cure> {
+    pub fn all_cures(&self) -> impl Iterator<Item = &WhatIf> {
         self.cures.iter().chain(self.goals().flat_map(|goal| &goal.cures))
     }
 

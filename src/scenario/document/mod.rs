@@ -13,7 +13,7 @@ mod submit;
 
 pub use amount::{Cpu, Size};
 pub use churn::{Churn, ChurnSize};
-pub use lesson::{Ask, Cure, Goal, Lesson, Teaching};
+pub use lesson::{Ask, Goal, Lesson, Teaching, WhatIf};
 pub use nodes::{NodeSpec, Selector, Used};
 pub use percent::Percent;
 pub use pins::Pins;
@@ -52,7 +52,7 @@ pub struct Scenario {
     pub steps: Vec<Step>,
     /// Changes that the page offers beside each verdict, and in a comparison.
     #[serde(rename = "try", skip_serializing_if = "is_default")]
-    pub cures: Vec<Cure>,
+    pub cures: Vec<WhatIf>,
     #[serde(skip_serializing_if = "is_default")]
     pub board: Board,
 }
@@ -85,8 +85,15 @@ impl Scenario {
     /// Whether it holds a scheduler's own text, or values for one, where secrets may be.
     pub fn holds_sources(&self) -> bool {
         let configured = |it: &PolicySpec| it.options.keys().any(|key| key.eq_ignore_ascii_case("configuration"));
-        let policies = self.all_cures().flat_map(|it| &it.policy).chain(self.goals().flat_map(|it| &it.rivals));
-        let mut actions = self.steps.iter().map(|it| &it.action).chain(self.all_cures().flat_map(|it| &it.instead));
+        let policies = self
+            .all_cures()
+            .flat_map(|it| &it.policy)
+            .chain(self.goals().flat_map(|it| &it.rivals));
+        let mut actions = self
+            .steps
+            .iter()
+            .map(|it| &it.action)
+            .chain(self.all_cures().flat_map(|it| &it.instead));
         policies.chain([&self.policy]).any(configured)
             || self.start.iter().any(Submit::holds_source)
             || actions.any(|action| match action {

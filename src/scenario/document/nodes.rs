@@ -1,8 +1,8 @@
 //! How a scenario describes nodes, and picks some of them.
 
 use super::{Cpu, Size, is_default};
-use crate::domain::{Device, Labels, NodeStatus};
-use crate::manifest::Machine;
+use crate::model::{Device, Labels, NodeStatus};
+use crate::systems::kubernetes::manifest::Machine;
 use serde::de::{MapAccess, SeqAccess, Visitor, value};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
@@ -66,7 +66,18 @@ impl NodeSpec {
 impl From<Machine> for NodeSpec {
     fn from(Machine { name, status, cpu, memory, disk, slots, allocatable, labels, taints }: Machine) -> Self {
         let (cpu, memory, disk) = (Cpu(cpu), Size(memory), disk.map(Size));
-        Self { name, status, cpu, memory, disk, slots, allocatable, labels, taints, ..Self::default() }
+        Self {
+            name,
+            status,
+            cpu,
+            memory,
+            disk,
+            slots,
+            allocatable,
+            labels,
+            taints,
+            ..Self::default()
+        }
     }
 }
 

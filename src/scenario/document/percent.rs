@@ -11,9 +11,14 @@ impl FromStr for Percent {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+        let percent = text
+            .trim()
+            .strip_suffix('%')
+            .and_then(|number| number.trim().parse::<f64>().ok());
         // 99.9 / 100 is a little over 999 / 1000.
-        let share = percent.filter(|it| (0.0..=100.0).contains(it)).map(|it| Self((it * 1e10).round() / 1e12));
+        let share = percent
+            .filter(|it| (0.0..=100.0).contains(it))
+            .map(|it| Self((it * 1e10).round() / 1e12));
         share.ok_or_else(|| {
             format!("`{text}` is not a percentage from 0% to 100%; write one with its sign, such as 95%")
         })

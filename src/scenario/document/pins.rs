@@ -48,12 +48,18 @@ impl Pins {
 
     /// Whether they fill the first slots, and so can be written as a plain list.
     pub fn is_list(&self) -> bool {
-        self.0.last_key_value().is_none_or(|(last, _)| *last as usize + 1 == self.0.len())
+        self.0
+            .last_key_value()
+            .is_none_or(|(last, _)| *last as usize + 1 == self.0.len())
     }
 
     /// The key under `pin` at which the file has this slot.
     pub fn key(&self, slot: u32) -> crate::problem::Key {
-        if self.is_list() { (slot as usize).into() } else { (slot + 1).to_string().as_str().into() }
+        if self.is_list() {
+            (slot as usize).into()
+        } else {
+            (slot + 1).to_string().as_str().into()
+        }
     }
 
     /// Reads a placement's number, which counts from 1, as its slot.

@@ -1,7 +1,7 @@
 //! What a scenario has before its first step, beside its nodes.
 
 use super::{Action, Scenario, Step, Submit, is_default};
-use crate::domain::Millis;
+use crate::model::Millis;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -22,7 +22,10 @@ impl Step {
     /// The step of an import that has no other. It changes nothing. With it, `steps` is a list that can be added to
     /// both as text and as data, and the last step of a run always has the state that the run ends in.
     pub fn as_imported() -> Self {
-        Self { note: Some("The cluster as it was exported.".into()), ..Action::Wait(Millis(0)).into() }
+        Self {
+            note: Some("The cluster as it was exported.".into()),
+            ..Action::Wait(Millis(0)).into()
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! A step: one action, with its pins and its note.
 
 use super::{Churn, NodeSpec, Percent, Pins, Scenario, Selector, Submit, Teaching, is_default};
-use crate::{catalog::PolicySpec, domain::Millis};
+use crate::catalog::PolicySpec;
+use crate::model::Millis;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::{collections::BTreeMap, fmt};

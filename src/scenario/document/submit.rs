@@ -1,7 +1,7 @@
 //! The `submit` step.
 
 use super::{Cpu, Running, Size, is_default};
-use crate::domain::{JobKind, Labels, Millis};
+use crate::model::{JobKind, Labels, Millis};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -6,13 +6,13 @@ mod vetoes;
 pub use offers::{OfferRank, Offers, sort_key};
 pub use vetoes::{Dedicated, Maintenance, Veto};
 
-use crate::domain::Millis;
-use crate::parts::tiers::Tiers;
-use crate::rollout::{Habits, Shrink};
+use crate::engine::controller::{RolloutRules, Shrink};
+use crate::model::Millis;
+use crate::plugins::tiers::Tiers;
 
-pub const HABITS: Habits = Habits {
+pub const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: Some(Millis::seconds(45)),
-    keeps_forerunner: false,
+    keeps_previous: false,
     follows_job_timing: false,
     deployments_hold_back: false,
     replaces_drained_batch: true,

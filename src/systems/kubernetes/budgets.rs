@@ -1,24 +1,31 @@
 //! PodDisruptionBudgets: how many pods each lets go.
 
-use crate::cluster::{Alloc, Cluster, Fate, Group};
-use crate::domain::{AllocId, Bound, Budget, GroupId, GroupSpec, Share, Workload};
+use crate::engine::cluster::{Alloc, AllocStatus, Cluster, Group};
+use crate::model::{AllocId, GroupId, GroupSpec};
 use crate::record::count;
+use crate::systems::kubernetes::model::{Bound, Budget, Share, Workload};
 use std::{collections::BTreeMap, rc::Rc};
 
 /// Whether the budget selects the pod with this spec and index.
 fn covers(budget: &Budget, spec: &GroupSpec, index: u32) -> bool {
-    let Some((pod, selector)) = spec.pod.as_ref().zip(budget.selector.as_ref()) else { return false };
+    let Some((pod, selector)) = spec.pod().zip(budget.selector.as_ref()) else {
+        return false;
+    };
     pod.namespace == budget.namespace && pod.meets(selector, index)
 }
 
 /// How many of a group's pods the budget covers, and how many of those are healthy. Pending pods count, and so do
 /// those that have finished, since they stay in the API.
 fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
-    let finished = group.ended.iter().copied().filter(|id| cluster.alloc(*id).fate == Fate::Finished);
+    let finished = group
+        .ended
+        .iter()
+        .copied()
+        .filter(|id| cluster.alloc(*id).status == AllocStatus::Finished);
     let mut one_by_one: Vec<AllocId> = group.stale.iter().map(|(_, id)| *id).chain(finished).collect();
     let mut pods = 0;
     let mut healthy = 0;
-    if cluster.roster().selects_by_number() {
+    if cluster.pod_index().selects_by_number() {
         one_by_one.extend(group.current.iter().map(|(_, id)| *id));
     } else if covers(budget, &group.spec, 0) {
         pods = group.current.len() as u32;
@@ -30,7 +37,7 @@ fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
     for alloc in one_by_one.into_iter().map(|id| cluster.alloc(id)) {
         if covers(budget, &alloc.spec, alloc.index) {
             pods += 1;
-            healthy += u32::from(alloc.healthy && alloc.fate == Fate::Running);
+            healthy += u32::from(alloc.healthy && alloc.status == AllocStatus::Running);
         }
     }
     (pods, healthy)
@@ -49,13 +56,17 @@ struct Census {
 impl Census {
     fn take(cluster: &Cluster, budget: &Budget) -> Self {
         let mut census = Self::default();
-        for id in budget.selector.iter().flat_map(|selector| cluster.roster().wearing(selector)) {
+        for id in budget
+            .selector
+            .iter()
+            .flat_map(|selector| cluster.pod_index().wearing(selector))
+        {
             let group = cluster.group(id);
             let (pods, healthy) = covered(cluster, budget, group);
             census.healthy += healthy;
             // An evicted pod's successor is made at once, even if its controller has not had its turn yet.
             let has_pods = pods > 0 || group.wanted && covers(budget, &group.spec, 0);
-            match group.spec.pod.as_ref().map_or(Workload::Bare, |pod| pod.workload) {
+            match group.spec.pod().map_or(Workload::Bare, |pod| pod.workload) {
                 Workload::Bare => {}
                 workload if workload.is_scalable() => census.replicas += if has_pods { group.spec.count } else { 0 },
                 _ if pods > 0 => census.unscalable = Some(id),
@@ -94,12 +105,18 @@ struct Allowance {
 impl Allowance {
     fn new(cluster: &Cluster, budget: &Rc<Budget>) -> Self {
         let census = Census::take(cluster, budget);
-        Self { budget: budget.clone(), healthy: census.healthy, needed: census.needed(cluster, budget.bound) }
+        Self {
+            budget: budget.clone(),
+            healthy: census.healthy,
+            needed: census.needed(cluster, budget.bound),
+        }
     }
 
     /// What Kubernetes calls `disruptionsAllowed`.
     fn spare(&self) -> u32 {
-        self.needed.as_ref().map_or(0, |needed| self.healthy.saturating_sub(*needed))
+        self.needed
+            .as_ref()
+            .map_or(0, |needed| self.healthy.saturating_sub(*needed))
     }
 
     /// Whether a pod that is not healthy may go without drawing on the budget.
@@ -130,18 +147,26 @@ pub struct Allowances {
 impl Allowances {
     fn covering(&mut self, cluster: &Cluster, id: AllocId) -> Vec<usize> {
         let &Alloc { group, version, index, ref spec, .. } = cluster.alloc(id);
-        let Some(pod) = spec.pod.as_ref().filter(|_| cluster.roster().has_budgets()) else { return Vec::new() };
+        let Some(pod) = spec.pod().filter(|_| cluster.pod_index().has_budgets()) else {
+            return Vec::new();
+        };
         let find = || {
-            let budgets = cluster.roster().budgets(&pod.namespace).filter(|budget| covers(budget, spec, index));
+            let budgets = cluster
+                .pod_index()
+                .budgets(&pod.namespace)
+                .filter(|budget| covers(budget, spec, index));
             let number = |budget: &Rc<Budget>| {
-                self.known.iter().position(|known| Rc::ptr_eq(&known.budget, budget)).unwrap_or_else(|| {
-                    self.known.push(Allowance::new(cluster, budget));
-                    self.known.len() - 1
-                })
+                self.known
+                    .iter()
+                    .position(|known| Rc::ptr_eq(&known.budget, budget))
+                    .unwrap_or_else(|| {
+                        self.known.push(Allowance::new(cluster, budget));
+                        self.known.len() - 1
+                    })
             };
             budgets.map(number).collect()
         };
-        let key = (group, version, cluster.roster().selects_by_number().then_some(index));
+        let key = (group, version, cluster.pod_index().selects_by_number().then_some(index));
         self.covering.entry(key).or_insert_with(find).clone()
     }
 

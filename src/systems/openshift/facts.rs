@@ -1,10 +1,10 @@
 //! The facts that nodes report once a minute, and the load that the broker reads from them.
 
-use crate::chance::Chooser;
-use crate::cluster::Cluster;
-use crate::domain::{Millis, NodeId};
-use crate::place::{Cx, Feed, Narrow, News, Report, Site};
-use crate::record::{Heard, count};
+use crate::engine::cluster::Cluster;
+use crate::engine::pipeline::{Context, Feed, News, NodeInfo, Preference, Report};
+use crate::model::{Millis, NodeId};
+use crate::random::Rng;
+use crate::record::{NodeReport, count};
 use std::collections::BTreeSet;
 
 const EVERY: Millis = Millis::seconds(60);
@@ -22,16 +22,23 @@ fn percent(cluster: &Cluster, node: NodeId, gears: u32) -> f64 {
 }
 
 /// The share of a node's slots that were taken when it last reported, in percent.
-pub(super) fn load(cx: &Cx, node: NodeId) -> f64 {
-    percent(cx.cluster, node, cx.feed.report(cx.cluster, node, cx.now).allocs)
+pub(super) fn load(context: &Context, node: NodeId) -> f64 {
+    percent(context.cluster, node, context.feed.report(context.cluster, node, context.now).allocs)
 }
 
 /// The reported load beside the true one.
-pub(super) fn describe_load(cx: &Cx, node: NodeId) -> String {
-    let (report, truth) = (cx.feed.report(cx.cluster, node, cx.now), cx.cluster.node(node).allocs.len() as u32);
-    let (age, slots) = (Millis(cx.now.0 - report.as_of.0), slots(cx.cluster, node));
-    let reported = format!("{} in {slots} slots, {:.1}%", count(report.allocs, &cx.words.alloc), load(cx, node));
-    format!("{age} ago it reported {reported}; it now has {truth}, {:.1}%", percent(cx.cluster, node, truth))
+pub(super) fn describe_load(context: &Context, node: NodeId) -> String {
+    let (report, truth) = (
+        context.feed.report(context.cluster, node, context.now),
+        context.cluster.node(node).allocs.len() as u32,
+    );
+    let (age, slots) = (Millis(context.now.0 - report.as_of.0), slots(context.cluster, node));
+    let reported =
+        format!("{} in {slots} slots, {:.1}%", count(report.allocs, &context.words.alloc), load(context, node));
+    format!(
+        "{age} ago it reported {reported}; it now has {truth}, {:.1}%",
+        percent(context.cluster, node, truth)
+    )
 }
 
 #[derive(Clone, Default)]
@@ -48,14 +55,22 @@ fn last_report(now: Millis) -> Millis {
 
 impl Feed for Facts {
     fn report(&self, _: &Cluster, node: NodeId, now: Millis) -> Report {
-        Report { allocs: self.reported[node.index()], as_of: last_report(now), ..Report::default() }
+        Report {
+            allocs: self.reported[node.index()],
+            as_of: last_report(now),
+            ..Report::default()
+        }
     }
 
-    fn heard(&self, cluster: &Cluster, node: NodeId) -> Option<Heard> {
-        Some(Heard::Load { allocs: self.reported[node.index()], slots: slots(cluster, node), every: EVERY })
+    fn heard(&self, cluster: &Cluster, node: NodeId) -> Option<NodeReport> {
+        Some(NodeReport::Load {
+            allocs: self.reported[node.index()],
+            slots: slots(cluster, node),
+            every: EVERY,
+        })
     }
 
-    fn hear(&mut self, cluster: &Cluster, node: NodeId, news: News, now: Millis, _: &mut Chooser) {
+    fn hear(&mut self, cluster: &Cluster, node: NodeId, news: News, now: Millis, _: &mut Rng) {
         if node.index() == self.reported.len() {
             self.reported.push(cluster.node(node).allocs.len() as u32);
         } else if news != News::Arrived {
@@ -68,11 +83,13 @@ impl Feed for Facts {
         self.due
     }
 
-    fn advance(&mut self, cluster: &Cluster, now: Millis, _: &mut Chooser) -> Vec<NodeId> {
+    fn advance(&mut self, cluster: &Cluster, now: Millis, _: &mut Rng) -> Vec<NodeId> {
         if self.due.take_if(|due| *due <= now).is_none() {
             return Vec::new();
         }
-        self.changed.iter().for_each(|node| self.reported[node.index()] = cluster.node(*node).allocs.len() as u32);
+        self.changed
+            .iter()
+            .for_each(|node| self.reported[node.index()] = cluster.node(*node).allocs.len() as u32);
         std::mem::take(&mut self.changed).into_iter().collect()
     }
 }
@@ -81,14 +98,14 @@ impl Feed for Facts {
 #[derive(Clone)]
 pub struct ActiveCapacity;
 
-impl Narrow for ActiveCapacity {
-    fn prepare(&mut self, _: &Cx) -> bool {
+impl Preference for ActiveCapacity {
+    fn prepare(&mut self, _: &Context) -> bool {
         true
     }
 
-    fn keep(&mut self, _: &Cx, _: &mut Vec<NodeId>) {}
+    fn keep(&mut self, _: &Context, _: &mut Vec<NodeId>) {}
 
-    fn evidence(&mut self, cx: &Cx, site: Site) -> Option<(f64, String)> {
-        Some((load(cx, site.id), describe_load(cx, site.id)))
+    fn evidence(&mut self, context: &Context, site: NodeInfo) -> Option<(f64, String)> {
+        Some((load(context, site.id), describe_load(context, site.id)))
     }
 }

@@ -2,27 +2,27 @@
 
 use super::facts::{describe_load, load};
 use super::{Areas, DISTRICT_UIDS, home_zone};
-use crate::place::{Concern, Cx, Filter, Objection, Sight, Site};
+use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
 
 #[derive(Clone)]
 pub struct Capacity;
 
 impl Filter for Capacity {
-    fn concern(&self) -> Concern {
-        Concern::Room
+    fn kind(&self) -> FilterKind {
+        FilterKind::Room
     }
 
-    fn sight(&self, _: &Cx) -> Sight {
+    fn sight(&self, _: &Context) -> Sight {
         Sight::Node
     }
 
-    fn passes(&mut self, cx: &Cx, site: Site) -> bool {
-        load(cx, site.id) < 100.0
+    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
+        load(context, site.id) < 100.0
     }
 
-    fn objection(&mut self, cx: &Cx, site: Site) -> Objection {
+    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
         Objection {
-            reason: format!("it is full: {}", describe_load(cx, site.id)),
+            reason: format!("it is full: {}", describe_load(context, site.id)),
             blockers: site.allocs_where(|_| true),
         }
     }
@@ -33,21 +33,24 @@ impl Filter for Capacity {
 pub struct District(Option<(Areas, Vec<i64>)>);
 
 impl Filter for District {
-    fn concern(&self) -> Concern {
-        Concern::Room
+    fn kind(&self) -> FilterKind {
+        FilterKind::Room
     }
 
-    fn prepare(&mut self, cx: &Cx) -> bool {
-        let areas = (cx.cluster.placed() as i64 >= DISTRICT_UIDS).then(|| Areas::of(cx));
-        self.0 = areas.map(|areas| (areas.clone(), areas.free_uids(cx)));
+    fn prepare(&mut self, context: &Context) -> bool {
+        let areas = (context.cluster.placed() as i64 >= DISTRICT_UIDS).then(|| Areas::of(context));
+        self.0 = areas.map(|areas| (areas.clone(), areas.free_uids(context)));
         self.0.as_ref().is_some_and(|(_, free)| free.iter().any(|free| *free <= 0))
     }
 
-    fn passes(&mut self, _: &Cx, site: Site) -> bool {
-        self.0.as_ref().and_then(|(areas, free)| Some(free[areas.district(site.id)?])).is_none_or(|free| free > 0)
+    fn passes(&mut self, _: &Context, site: NodeInfo) -> bool {
+        self.0
+            .as_ref()
+            .and_then(|(areas, free)| Some(free[areas.district(site.id)?]))
+            .is_none_or(|free| free > 0)
     }
 
-    fn objection(&mut self, _: &Cx, site: Site) -> Objection {
+    fn objection(&mut self, _: &Context, site: NodeInfo) -> Objection {
         let district = site.node().meta("district").unwrap_or("default");
         format!("its district, {district}, has used all {DISTRICT_UIDS} uids").into()
     }
@@ -57,20 +60,20 @@ impl Filter for District {
 pub struct Region(Option<Areas>);
 
 impl Filter for Region {
-    fn concern(&self) -> Concern {
-        Concern::Peers
+    fn kind(&self) -> FilterKind {
+        FilterKind::Peers
     }
 
-    fn prepare(&mut self, cx: &Cx) -> bool {
-        self.0 = home_zone(cx).map(|_| Areas::of(cx));
+    fn prepare(&mut self, context: &Context) -> bool {
+        self.0 = home_zone(context).map(|_| Areas::of(context));
         self.0.is_some()
     }
 
-    fn passes(&mut self, _: &Cx, site: Site) -> bool {
+    fn passes(&mut self, _: &Context, site: NodeInfo) -> bool {
         self.0.as_ref().is_none_or(|areas| areas.zones.of(site.id).is_some())
     }
 
-    fn objection(&mut self, cx: &Cx, _: Site) -> Objection {
-        format!("it has no zone, and the app's first gear is in zone {}", home_zone(cx).unwrap_or_default()).into()
+    fn objection(&mut self, context: &Context, _: NodeInfo) -> Objection {
+        format!("it has no zone, and the app's first gear is in zone {}", home_zone(context).unwrap_or_default()).into()
     }
 }

@@ -10,15 +10,15 @@ pub use facts::{ActiveCapacity, Facts};
 pub use filters::{Capacity, District, Region};
 pub use preferences::{OwnNodes, ZoneCapacity, ZoneGears};
 
-use crate::cluster::Domains;
-use crate::domain::{Millis, NodeId, Operand};
-use crate::place::Cx;
-use crate::rollout::{Habits, Shrink};
+use crate::engine::cluster::Domains;
+use crate::engine::controller::{RolloutRules, Shrink};
+use crate::engine::pipeline::Context;
+use crate::model::{Millis, NodeId, Operand};
 use std::rc::Rc;
 
-pub const HABITS: Habits = Habits {
+pub const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: Some(Millis(0)),
-    keeps_forerunner: false,
+    keeps_previous: false,
     follows_job_timing: false,
     deployments_hold_back: false,
     replaces_drained_batch: true,
@@ -37,20 +37,20 @@ pub enum Stage {
     Fixed,
 }
 
-fn zone<'a>(cx: &Cx<'a>, node: NodeId) -> Option<&'a str> {
-    cx.cluster.node(node).node.labels.get("zone").map(String::as_str)
+fn zone<'a>(context: &Context<'a>, node: NodeId) -> Option<&'a str> {
+    context.cluster.node(node).node.labels.get("zone").map(String::as_str)
 }
 
 /// The zone of the app's first gear.
-fn home_zone<'a>(cx: &Cx<'a>) -> Option<&'a str> {
-    let group = cx.cluster.group(cx.request.group);
+fn home_zone<'a>(context: &Context<'a>) -> Option<&'a str> {
+    let group = context.cluster.group(context.request.group);
     let (_, first) = group.current.first().into_iter().chain(group.stale.first()).min()?;
-    zone(cx, cx.cluster.alloc(*first).node)
+    zone(context, context.cluster.alloc(*first).node)
 }
 
 /// The app's gears on a node. Unlike its load, this is always current.
-fn gears(cx: &Cx, node: NodeId) -> u32 {
-    cx.cluster.node(node).count(cx.request.group)
+fn gears(context: &Context, node: NodeId) -> u32 {
+    context.cluster.node(node).count(context.request.group)
 }
 
 /// Every node's zone and district, as numbers.
@@ -63,9 +63,13 @@ struct Areas {
 }
 
 impl Areas {
-    fn of(cx: &Cx) -> Self {
-        let [zones, districts] = ["zone", "district"].map(|key| cx.cluster.domains(&Operand::Meta(key.into())));
-        Self { default: districts.named("default").unwrap_or(districts.count()), zones, districts }
+    fn of(context: &Context) -> Self {
+        let [zones, districts] = ["zone", "district"].map(|key| context.cluster.domains(&Operand::Meta(key.into())));
+        Self {
+            default: districts.named("default").unwrap_or(districts.count()),
+            zones,
+            districts,
+        }
     }
 
     fn district(&self, node: NodeId) -> Option<usize> {
@@ -73,10 +77,14 @@ impl Areas {
     }
 
     /// For each district.
-    fn free_uids(&self, cx: &Cx) -> Vec<i64> {
+    fn free_uids(&self, context: &Context) -> Vec<i64> {
         let mut free = vec![DISTRICT_UIDS; self.districts.count() + 1];
-        for (district, node) in cx.cluster.node_ids().filter_map(|node| Some((self.district(node)?, node))) {
-            free[district] -= cx.cluster.node(node).allocs.len() as i64;
+        for (district, node) in context
+            .cluster
+            .node_ids()
+            .filter_map(|node| Some((self.district(node)?, node)))
+        {
+            free[district] -= context.cluster.node(node).allocs.len() as i64;
         }
         free
     }

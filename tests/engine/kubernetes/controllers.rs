@@ -48,8 +48,12 @@ fn a_stuck_rollout_names_the_pod_in_its_way_and_the_rounding() {
 
 #[test]
 fn a_rollout_that_never_turns_ready_is_scaled_in_proportion_and_rolls_back() {
-    let web =
-        workload("Deployment", "web", "replicas: 10, strategy: {rollingUpdate: {maxSurge: 3, maxUnavailable: 2}},", "");
+    let web = workload(
+        "Deployment",
+        "web",
+        "replicas: 10, strategy: {rollingUpdate: {maxSurge: 3, maxUnavailable: 2}},",
+        "",
+    );
     let steps = [&submit(&web), "deploy: {job: web, healthy: false}", "scale: {job: web, count: 15}", "wait: 1h"];
     let steps = run(&scenario(4, &steps)).steps;
     assert_eq!(versions(&steps[1]), [(1, 8), (2, 5)].into());
@@ -69,7 +73,12 @@ fn an_earlier_template_has_its_number_again() {
 fn a_scale_down_says_why_each_pod_went() {
     let first = format!("{}\n    pin: [node1, node1, node1, node2, node3]", submit(&deployment("web", 5, "")));
     let steps = run(&scenario(3, &[&first, "scale: {job: web, count: 2}", "scale: {job: web, count: 1}"])).steps;
-    assert!(steps[1].stops.iter().all(|stop| stop.node == "node1" && stop.reason.contains("more crowded, with 3")));
+    assert!(
+        steps[1]
+            .stops
+            .iter()
+            .all(|stop| stop.node == "node1" && stop.reason.contains("more crowded, with 3"))
+    );
     assert_has(&steps[2].stops[0].reason, "by chance");
     let aged =
         [&submit(&deployment("web", 1, "")), "wait: 1h", "scale: {job: web, count: 2}", "scale: {job: web, count: 1}"];
@@ -81,7 +90,10 @@ fn a_scale_down_says_why_each_pod_went() {
 #[test]
 fn a_failed_node_holds_the_spread_down_unless_taints_are_honoured() {
     let after = |more| {
-        scenario(3, &[&submit(&deployment("web", 6, &spread_over("kubernetes.io/hostname", more))), "fail: [node3]"])
+        scenario(
+            3,
+            &[&submit(&deployment("web", 6, &spread_over("kubernetes.io/hostname", more))), "fail: [node3]"],
+        )
     };
     let step = run(&after("")).steps.remove(1);
     assert_eq!((running(&step, "web"), pending(&step)), (4, 2));
@@ -136,7 +148,10 @@ fn a_job_runs_its_completions_a_few_at_a_time() {
         submit(&workload("Job", "work", "parallelism: 2, completions: 5,", "")).replacen('{', "{duration: 1m, ", 1);
     let steps = run(&scenario(2, &[&job, "wait: 90s", "wait: 10m"])).steps;
     assert_eq!(
-        steps.iter().map(|step| (landed(step).len(), running(step, "work"))).collect::<Vec<_>>(),
+        steps
+            .iter()
+            .map(|step| (landed(step).len(), running(step, "work")))
+            .collect::<Vec<_>>(),
         [(2, 2), (2, 2), (1, 0)]
     );
 }
@@ -146,7 +161,10 @@ fn nothing_replaces_a_bare_pod() {
     let pod = submit("{kind: Pod, metadata: {name: lone}, spec: {containers: [{name: main}]}}");
     let steps = run(&scenario(2, &[&format!("{pod}\n    pin: [node1]"), "fail: [node1]", &pod])).steps;
     assert_eq!(
-        steps.iter().map(|step| (running(step, "lone"), pending(step))).collect::<Vec<_>>(),
+        steps
+            .iter()
+            .map(|step| (running(step, "lone"), pending(step)))
+            .collect::<Vec<_>>(),
         [(1, 0), (0, 0), (1, 0)]
     );
 }
@@ -169,7 +187,9 @@ fn canaries_are_extra_pods_until_they_are_promoted() {
 
 fn budget(bound: &str) -> String {
     let selector = "selector: {matchExpressions: [{key: app, operator: Exists}]}";
-    submit(&format!("{{kind: PodDisruptionBudget, metadata: {{name: keep}}, spec: {{{bound} {selector}}}}}"))
+    submit(&format!(
+        "{{kind: PodDisruptionBudget, metadata: {{name: keep}}, spec: {{{bound} {selector}}}}}"
+    ))
 }
 
 const OPERATED: &str = "{kind: Pod, spec: {containers: [{name: main}]}, metadata: {name: broker, labels: {app: broker}, \
@@ -203,7 +223,14 @@ fn a_job_backs_off_and_stays_failed_under_a_new_policy() {
     let job = submit(&workload("Job", "work", "backoffLimit: 2,", ""));
     let crash = "crash: {job: work, node: node1}";
     let text = scenario(1, &[&job, crash, crash, crash, "policy: kubernetes", &job]);
-    assert_eq!(run(&text).steps.iter().map(|step| running(step, "work")).collect::<Vec<_>>(), [1, 1, 1, 0, 0, 0]);
+    assert_eq!(
+        run(&text)
+            .steps
+            .iter()
+            .map(|step| running(step, "work"))
+            .collect::<Vec<_>>(),
+        [1, 1, 1, 0, 0, 0]
+    );
     assert_has(&narration(&text), "The Job work fails, and makes no more pods");
     assert_has(&narration(&(text + "  - wait: 1s")), "The clock stands at 31s");
 }

@@ -26,7 +26,10 @@ fn end(imported: &Imported, more: &str) -> Step {
 }
 
 fn rows(step: &Step) -> Vec<String> {
-    step.running.iter().map(|row| format!("{} {} {}", row.job, row.node, row.count)).collect()
+    step.running
+        .iter()
+        .map(|row| format!("{} {} {}", row.job, row.node, row.count))
+        .collect()
 }
 
 #[test]
@@ -42,14 +45,22 @@ fn a_snapshot_is_rebuilt_as_it_stands() {
         "shop/web worker-a 2",
         "shop/web worker-b 1",
     ];
-    assert_eq!((rows(&step), &*step.pending[0].job, pending(&step)), (expected.map(String::from).into(), "shop/db", 1));
+    assert_eq!(
+        (rows(&step), &*step.pending[0].job, pending(&step)),
+        (expected.map(String::from).into(), "shop/db", 1)
+    );
     assert_has(&cluster.unknown.concat(), "terminating");
     assert_eq!(landed(&end(&cluster, "  - add: [{name: more, cpu: 4000, memory: 16 GiB}]")), ["more"]);
 }
 
 #[test]
 fn yaml_gives_the_same_scenario_as_json() {
-    let as_yaml = export().as_object().unwrap().iter().map(|(key, value)| yaml::entry(key, value, 0)).collect();
+    let as_yaml = export()
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(key, value)| yaml::entry(key, value, 0))
+        .collect();
     assert_eq!(imported(as_yaml), imported(export().to_string()));
 }
 
@@ -81,8 +92,12 @@ fn a_daemon_sets_pods_stay_on_their_nodes_and_their_secrets_stay_out() {
         item["metadata"]["name"] != "dns"
     });
     let step = end(&cluster, "  - add: [{name: more, cpu: 500, memory: 512}]");
-    let hosts: Vec<&str> =
-        step.running.iter().filter(|row| row.job == "kube-system/proxy").map(|row| &*row.node).collect();
+    let hosts: Vec<&str> = step
+        .running
+        .iter()
+        .filter(|row| row.job == "kube-system/proxy")
+        .map(|row| &*row.node)
+        .collect();
     assert_eq!(hosts, ["worker-a", "worker-b", "more"]);
     assert!(!cluster.text.contains("hush"));
 }

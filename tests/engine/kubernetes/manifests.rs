@@ -92,7 +92,13 @@ fn a_slip_is_refused_with_its_line() {
 #[test]
 fn no_line_left_out_makes_the_reader_panic() {
     let without = |gap: usize| {
-        CHART.lines().enumerate().filter(|(at, _)| *at != gap).map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+        CHART
+            .lines()
+            .enumerate()
+            .filter(|(at, _)| *at != gap)
+            .map(|(_, line)| line)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let outcomes = (0..CHART.lines().count())
         .map(|gap| report::run(&parse(&scenario(1, &[&submit(&without(gap))])), true).is_ok());
@@ -119,8 +125,12 @@ fn the_page_is_told_what_a_paste_holds() {
     else {
         panic!("another reply");
     };
-    let workloads: Vec<_> =
-        seen.workloads.unwrap().into_iter().map(|it| format!("{} {} ×{}", it.source, it.name, it.count)).collect();
+    let workloads: Vec<_> = seen
+        .workloads
+        .unwrap()
+        .into_iter()
+        .map(|it| format!("{} {} ×{}", it.source, it.name, it.count))
+        .collect();
     assert_eq!(workloads, ["Deployment shop/web ×3", "CronJob train ×2"]);
     assert_eq!(seen.others, ["Node gpu", "PriorityClass high", "Service shop/web"]);
 }
@@ -131,7 +141,10 @@ fn a_misspelt_or_misplaced_key_is_refused_at_any_depth() {
         (workload("Job", "once", "paralelism: 3,", ""), "did you mean `parallelism`?"),
         (deployment("web", 1, "hostNetwrk: true,"), "did you mean `hostNetwork`?"),
         (deployment("web", 1, "initContainers: [{ports: [{hostPrt: 80}]}],"), "did you mean `hostPort`?"),
-        (deployment("web", 1, "").replacen('{', "{nodeSelector: {a: b}, ", 1), "under `spec.template.spec`"),
+        (
+            deployment("web", 1, "").replacen('{', "{nodeSelector: {a: b}, ", 1),
+            "under `spec.template.spec`",
+        ),
     ] {
         assert_has(&refusal(&scenario(1, &[&submit(&manifest)])), said);
     }

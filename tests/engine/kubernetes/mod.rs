@@ -39,5 +39,9 @@ fn scenario(nodes: u32, steps: &[&str]) -> String {
 }
 
 fn on(step: &Step, node: &str) -> u32 {
-    step.running.iter().filter(|row| row.node == node).map(|row| row.count).sum()
+    step.running
+        .iter()
+        .filter(|row| row.node == node)
+        .map(|row| row.count)
+        .sum()
 }

@@ -11,17 +11,22 @@ fn a_score_is_shown_raw_normalised_and_weighted_and_its_weight_can_be_changed() 
     let why = explain(PREFERRED, "1.2");
     let column = why.columns.iter().position(|column| column.name == "NodeAffinity").unwrap();
     let score = why.candidates[1].scores[column].as_ref().unwrap();
-    assert_eq!((score.stages, score.value), (Some(Stages { raw: 100.0, normalised: 100.0, weight: 2.0 }), 200.0));
+    assert_eq!(
+        (score.stages, score.value),
+        (Some(Stages { raw: 100.0, normalised: 100.0, weight: 2.0 }), 200.0)
+    );
     assert_has(&score.working, "⌊100 × 100 / 100⌋ = 100\n100 × the weight 2 = 200");
     let steps = run(PREFERRED).steps;
     assert_eq!((landed(&steps[0]), landed(&steps[4])), (vec!["fast", "slow"], vec!["fast", "fast"]));
 }
 
 fn sampled(policy: &str, nodes: &str) -> Vec<BTreeSet<String>> {
-    let step =
-        run(&format!("policy: {policy}\nnodes: {nodes}\nsteps: [submit: {{job: web, count: 3}}]")).steps.remove(0);
+    let step = run(&format!("policy: {policy}\nnodes: {nodes}\nsteps: [submit: {{job: web, count: 3}}]"))
+        .steps
+        .remove(0);
     let each = step.placements.into_iter().map(|placement| placement.candidates.unwrap());
-    each.map(|candidates| candidates.into_iter().filter(|it| it.sampled).map(|it| it.node).collect()).collect()
+    each.map(|candidates| candidates.into_iter().filter(|it| it.sampled).map(|it| it.node).collect())
+        .collect()
 }
 
 #[test]
@@ -104,7 +109,9 @@ fn a_plain_jobs_rules_are_honoured_or_warned_of() {
     let nodes = "[{name: a, count: 3, cpu: 4000, memory: 8192, labels: {rack: a, disk: ssd}}, {name: b, cpu: 4000, memory: 8192, labels: {rack: b}}]";
     let with = |rule: &str| {
         let count = if rule == "type: system" { 1 } else { 6 };
-        run(&format!("policy: kubernetes\nnodes: {nodes}\nsteps: [submit: {{job: web, count: {count}, {rule}}}]"))
+        run(&format!(
+            "policy: kubernetes\nnodes: {nodes}\nsteps: [submit: {{job: web, count: {count}, {rule}}}]"
+        ))
     };
     let outcomes = ["require: {disk: ssd}", "limit: {rack: 2}", "limit: {host: 1}", "spread: rack", "type: system"]
         .map(|rule| {

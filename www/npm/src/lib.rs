@@ -36,7 +36,9 @@ pub fn call(command: &str, text: &str, options: &str) -> String {
         let (line, column) = problem.place.map(|place| (place.line, place.column)).unzip();
         json!({"problem": {"message": problem.to_string(), "line": line, "column": column}})
     });
-    answer.map_or_else(|problem| problem, |result| json!({"ok": result})).to_string()
+    answer
+        .map_or_else(|problem| problem, |result| json!({"ok": result}))
+        .to_string()
 }
 
 fn answer(command: &str, text: &str, options: &str) -> Result<Value, Problem> {
@@ -47,7 +49,10 @@ fn answer(command: &str, text: &str, options: &str) -> Result<Value, Problem> {
     if let Some(preset) = &options.policy {
         scenario.policy = catalog::switch_preset(&scenario.policy, preset)?;
     }
-    options.set.iter().for_each(|(key, value)| scenario.policy.set(key, Some(value.clone())));
+    options
+        .set
+        .iter()
+        .for_each(|(key, value)| scenario.policy.set(key, Some(value.clone())));
     let grouping = Grouping { job: options.job, over: options.over };
     let sweep = |scenario: &Scenario, runs: u64| {
         let runs = options.runs.map_or(runs, |runs| runs.get().into());

@@ -22,7 +22,9 @@ pub fn use_labels(run: &Rc<Run>) -> Rc<Vec<String>> {
         let nodes = || run.0.end.nodes().iter().map(|view| &view.node);
         let differs = |key: &&str| nodes().zip(nodes().skip(1)).any(|(a, b)| a.label(key) != b.label(key));
         let written = nodes().flat_map(|node| node.labels.keys().map(String::as_str));
-        let keys: BTreeSet<&str> = written.chain(["datacenter", "class", "pool"].into_iter().filter(differs)).collect();
+        let keys: BTreeSet<&str> = written
+            .chain(["datacenter", "class", "pool"].into_iter().filter(differs))
+            .collect();
         keys.into_iter().take(LISTED).map(String::from).collect()
     })
 }
@@ -41,7 +43,9 @@ pub fn name_menu(
     onchange: Callback<Option<String>>,
 ) -> Html {
     let names = names.iter().chain(value.filter(|value| !names.contains(value)));
-    let choices = [(String::new(), none.into())].into_iter().chain(names.map(|name| (name.clone(), name.clone())));
+    let choices = [(String::new(), none.into())]
+        .into_iter()
+        .chain(names.map(|name| (name.clone(), name.clone())));
     let onchange = onchange.reform(|name: String| (!name.is_empty()).then_some(name));
     menu(label, value.map_or("", String::as_str), choices.collect(), onchange)
 }
@@ -54,7 +58,12 @@ pub fn label_menu(store: &Store, title: &'static str, labels: &[String]) -> Html
 pub fn runs_menu(runs: &UseStateHandle<u64>, choices: [u64; 4]) -> Html {
     let setter = runs.setter();
     let onchange = Callback::from(move |text: String| text.parse().into_iter().for_each(|runs| setter.set(runs)));
-    menu("Runs", &runs.to_string(), choices.map(|runs| (runs.to_string(), thousands(runs))).into(), onchange)
+    menu(
+        "Runs",
+        &runs.to_string(),
+        choices.map(|runs| (runs.to_string(), thousands(runs))).into(),
+        onchange,
+    )
 }
 
 /// How far a sweep has got, with one button that cancels it or runs it again. `done` is said at the end.

@@ -25,7 +25,9 @@ pub struct Props {
 }
 
 fn breach(odds: &Odds, step: usize) -> Option<&Expectation> {
-    odds.expectations.iter().find(|it| it.step as usize == step + 1 && it.seed.is_some())
+    odds.expectations
+        .iter()
+        .find(|it| it.step as usize == step + 1 && it.seed.is_some())
 }
 
 /// Closing the dialog ends its work.
@@ -53,7 +55,9 @@ pub fn FailingSeed(&Props { step }: &Props) -> Html {
     let store = use_store();
     let task = use_task((Setup(store.doc().clone()), step), true, search);
     let odds = task.found();
-    let found = breach(&odds, step).filter(|_| !task.is_running()).and_then(|it| Some((it.seed?, it)));
+    let found = breach(&odds, step)
+        .filter(|_| !task.is_running())
+        .and_then(|it| Some((it.seed?, it)));
     let tried = odds.runs.unwrap_or(0);
     html! {
         <Modal title={format!("A seed that breaks step {}", step + 1)}>
@@ -103,7 +107,9 @@ pub struct ShrinkProps {
 }
 
 async fn shrink((setup, step, seed): (Setup, usize, u64), task: Rc<Task<Smallest>>) -> Result<(), Problem> {
-    let Some(mut shrunk) = pool::shrink(Scenario { seed, ..setup.scenario() }, step).await? else { return Ok(()) };
+    let Some(mut shrunk) = pool::shrink(Scenario { seed, ..setup.scenario() }, step).await? else {
+        return Ok(());
+    };
     shrunk.scenario.title = match setup.0.title.as_str() {
         "" => "Shrunk".into(),
         title => format!("Shrunk: {title}"),
@@ -118,7 +124,9 @@ pub fn Shrink(&ShrinkProps { step, seed }: &ShrinkProps) -> Html {
     let (store, copied) = (use_store(), use_state(|| None::<bool>));
     let task = use_task((Setup(store.doc().clone()), step, seed), true, shrink);
     let found = task.found();
-    let link = found.as_ref().map(|(_, shared)| AttrValue::from(browser::site_address() + &shared.fragment));
+    let link = found
+        .as_ref()
+        .map(|(_, shared)| AttrValue::from(browser::site_address() + &shared.fragment));
     let (text, outcome) = (link.clone().unwrap_or_default(), copied.setter());
     let copy = Callback::from(move |_| {
         let (text, outcome) = (text.clone(), outcome.clone());

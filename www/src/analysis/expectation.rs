@@ -76,9 +76,10 @@ pub fn follow_ups(store: &Store, index: usize, standing: Standing) -> Html {
     let (style, question) = match standing {
         Standing::Held => ("small", "Does it hold with every seed?".into()),
         Standing::Broken => ("small", "Bad luck, or does it always break?".into()),
-        Standing::Open { needs, .. } => {
-            ("small primary", format!("It needs to hold in at least {needs} of runs, so one seed cannot settle it."))
-        }
+        Standing::Open { needs, .. } => (
+            "small primary",
+            format!("It needs to hold in at least {needs} of runs, so one seed cannot settle it."),
+        ),
     };
     html! {
         <div class="follow-ups">

@@ -21,7 +21,11 @@ pub fn layout(layout: &[u32], bin: &str) -> String {
             format!("{}, with {most} down to {}", count(layout.len(), bin), held(fewest))
         }
         (Some(_), _) => list(groups.iter().enumerate().map(|(index, group)| {
-            let bins = if index == 0 { count(group.len(), bin) } else { group.len().to_string() };
+            let bins = if index == 0 {
+                count(group.len(), bin)
+            } else {
+                group.len().to_string()
+            };
             format!("{bins} with {}", held(group[0]))
         })),
         _ => "No nodes".into(),

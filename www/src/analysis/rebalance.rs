@@ -31,10 +31,18 @@ fn includes(name: &str, job: &JobView) -> bool {
 
 /// What to preview first. A job with one allocation cannot be uneven by itself, only together with others.
 fn first_choice(before: &Picture, asked: &str) -> String {
-    let job = before.jobs().iter().filter(movable).find(|job| job.name == asked || job.line() == asked);
+    let job = before
+        .jobs()
+        .iter()
+        .filter(movable)
+        .find(|job| job.name == asked || job.line() == asked);
     let name = job.map_or(Rebalance::ALL_JOBS, JobView::line);
     let mut allocs = before.running().filter(|alloc| includes(name, before.job(alloc.job)));
-    if allocs.nth(1).is_some() { name.into() } else { Rebalance::ALL_JOBS.into() }
+    if allocs.nth(1).is_some() {
+        name.into()
+    } else {
+        Rebalance::ALL_JOBS.into()
+    }
 }
 
 /// After a step that gives the cluster more room, which no scheduler uses for work that is running.
@@ -44,8 +52,12 @@ pub fn rebalance_offer(store: &Store, index: usize) -> Html {
         return Html::default();
     }
     let picture = store.picture();
-    let lines: BTreeSet<&str> =
-        picture.running().map(|alloc| picture.job(alloc.job)).filter(movable).map(JobView::line).collect();
+    let lines: BTreeSet<&str> = picture
+        .running()
+        .map(|alloc| picture.job(alloc.job))
+        .filter(movable)
+        .map(JobView::line)
+        .collect();
     let job = match lines.first() {
         None => return Html::default(),
         Some(only) if lines.len() == 1 => *only,
@@ -96,9 +108,15 @@ pub fn RebalancePreview(props: &Props) -> Html {
     let (task, labels) = (use_task(question, job.is_some(), work), use_labels(&store.run));
     let (moves, ready) = (task.found(), task.status() == Status::Done);
 
-    let listed = lines.iter().enumerate().filter(|(at, line)| *at < LISTED || **line == *chosen);
+    let listed = lines
+        .iter()
+        .enumerate()
+        .filter(|(at, line)| *at < LISTED || **line == *chosen);
     let listed = listed.map(|(_, line)| (line.to_string(), line.to_string()));
-    let names = [(Rebalance::ALL_JOBS.into(), "All jobs together".into())].into_iter().chain(listed).collect();
+    let names = [(Rebalance::ALL_JOBS.into(), "All jobs together".into())]
+        .into_iter()
+        .chain(listed)
+        .collect();
     let try_all = chosen.setter();
     let try_all = Callback::from(move |_| try_all.set(Rebalance::ALL_JOBS.into()));
     let (choose, group) = (chosen.setter(), over.setter());
@@ -109,7 +127,10 @@ pub fn RebalancePreview(props: &Props) -> Html {
         _ if !ready => String::new(),
         0 => format!("Nothing would move: {subject} is as even as its rules and the free room allow."),
         moves => {
-            format!("{} would even out {subject}, as far as its rules and the free room allow.", count(moves, "move"))
+            format!(
+                "{} would even out {subject}, as far as its rules and the free room allow.",
+                count(moves, "move")
+            )
         }
     };
     let entry = |it: &Move| {
@@ -160,7 +181,10 @@ fn picture(before: &Picture, name: &str, hue: String, moves: &[Move]) -> Html {
     }
     let nodes = before.nodes().iter().filter_map(|view| {
         let [leave, arrive] = *changes.get(view.node.name.as_str())?;
-        let held = before.running_on(view.id).filter(|alloc| includes(name, before.job(alloc.job))).count();
+        let held = before
+            .running_on(view.id)
+            .filter(|alloc| includes(name, before.job(alloc.job)))
+            .count();
         Some((&view.node.name, held, leave, arrive))
     });
     let nodes: Vec<_> = nodes.collect();

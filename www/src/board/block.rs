@@ -27,7 +27,15 @@ impl Block {
     pub fn new(alloc: AllocView, rect: Rect, run: &Run, picture: &Picture) -> Self {
         let name = picture.alloc_name(alloc.job, alloc.group, alloc.index);
         let (job, hue) = (picture.job(alloc.job), hue(run, alloc.job));
-        Self { alloc, name, hue, production: job.production, rect, outgoing: alloc.version != job.version, state: None }
+        Self {
+            alloc,
+            name,
+            hue,
+            production: job.production,
+            rect,
+            outgoing: alloc.version != job.version,
+            state: None,
+        }
     }
 
     fn tags(&self) -> impl Iterator<Item = &'static str> {
@@ -42,8 +50,9 @@ impl Block {
 
     /// As a button that asks why it is there.
     pub fn button(&self, node: &str, print: Print) -> Html {
-        let label =
-            self.tags().fold(format!("{} v{} on {node}", self.name, self.alloc.version), |all, tag| all + ", " + tag);
+        let label = self
+            .tags()
+            .fold(format!("{} v{} on {node}", self.name, self.alloc.version), |all, tag| all + ", " + tag);
         html! {
             <g
                 key={self.alloc.id.0}
@@ -71,8 +80,9 @@ impl Block {
         let letters = ((w - 2.0 * pad) / (font * 0.6)) as usize;
         let tagged = self.tags().next().map(|tag| format!("{tag} {version}"));
         let roomy = tagged.filter(|tagged| tagged.len() + self.name.chars().count() < letters);
-        let right =
-            roomy.or((alloc.version > 1 || self.outgoing || letters > 11).then_some(version)).unwrap_or_default();
+        let right = roomy
+            .or((alloc.version > 1 || self.outgoing || letters > 11).then_some(version))
+            .unwrap_or_default();
         let left = letters.saturating_sub(right.len() + usize::from(!right.is_empty()));
         let shape = |class: &'static str| {
             html! {

@@ -4,7 +4,7 @@ use crate::state::{Action, Run};
 use crate::store::{Same, use_store};
 use crate::ui::{hue, typed};
 use crate::words::thousands;
-use placeground::domain::{JobId, NodeId};
+use placeground::model::{JobId, NodeId};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 

@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::print::SMALL_ZOOM;
 use super::{Surface, overview, scene};
 use crate::state::{Action, State};
-use placeground::domain::{Node, NodeId};
+use placeground::model::{Node, NodeId};
 
 /// The zoom at which a node that is visited can be read in full.
 const READABLE: f64 = 0.7;

@@ -80,7 +80,9 @@ impl Camera {
     }
 
     pub fn fitting(bounds: Option<Rect>, viewport: Point) -> Self {
-        let Some(bounds) = bounds else { return Self { origin: [EDGE, ABOVE], zoom: BLANK_ZOOM } };
+        let Some(bounds) = bounds else {
+            return Self { origin: [EDGE, ABOVE], zoom: BLANK_ZOOM };
+        };
         let [width, height] = Self::room(viewport);
         Self::centred(bounds, (width / bounds.w).min(height / bounds.h).min(CLOSEST_FIT), viewport)
     }
@@ -89,7 +91,10 @@ impl Camera {
     pub fn centred(on: Rect, zoom: f64, viewport: Point) -> Self {
         let [width, height] = Self::room(viewport);
         let centred = |room: f64, start: f64, length: f64| (room - length * zoom) / 2.0 - start * zoom;
-        Self { origin: [EDGE + centred(width, on.x, on.w), ABOVE + centred(height, on.y, on.h)], zoom }
+        Self {
+            origin: [EDGE + centred(width, on.x, on.w), ABOVE + centred(height, on.y, on.h)],
+            zoom,
+        }
     }
 
     pub fn on_board(&self, pixel: Point) -> Point {

@@ -5,7 +5,7 @@ use super::{layout::Layout, shape};
 use crate::edit::nodes;
 use crate::forms::node::starter;
 use crate::state::{Action, Cue, Drawing, State, gestures};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
 
 /// Past this many nodes the board alone arranges them, since every position would go into the scenario.
@@ -55,7 +55,12 @@ impl Gesture {
     pub fn action(&self, state: &State, layout: &Layout) -> Action {
         let (rect, cpu, memory) = self.outcome(state, layout);
         let (cpu, memory, corner) = (Cpu(cpu), Size(memory), rect.corner());
-        let group = state.doc().board.group_by.clone().map(|label| (label, layout.value_at(self.to)));
+        let group = state
+            .doc()
+            .board
+            .group_by
+            .clone()
+            .map(|label| (label, layout.value_at(self.to)));
         let others = (group.is_none() && layout.nodes.len() <= MOST_PLACED_BY_HAND).then(|| {
             let names = state.run.end.nodes().iter().map(|it| it.node.name.clone());
             names.zip(layout.nodes.iter().map(Rect::corner)).collect::<Vec<_>>()

@@ -7,7 +7,7 @@ use crate::edit::nodes;
 use crate::forms::node::starter;
 use crate::state::{Action, State, gestures};
 use crate::{keys, teach, ui, words};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
 use yew::prelude::*;
 
@@ -21,7 +21,9 @@ impl Surface {
         let key = keys::pressed(state, event)?;
         let (command, edits) = (event.ctrl_key() || event.meta_key(), !teach::locked(state));
         let focused = keys::number(event, "data-node").map(NodeId);
-        let node = focused.or(state.focus).filter(|node| node.index() < self.layout.nodes.len());
+        let node = focused
+            .or(state.focus)
+            .filter(|node| node.index() < self.layout.nodes.len());
         let way = keys::arrow(event).filter(|_| keys::number(event, "data-step").is_none());
         let action = match (key.as_str(), way, node.filter(|_| edits)) {
             (_, Some(way), Some(node)) if command => resize(state, node, way)?,
@@ -65,7 +67,9 @@ impl Surface {
 
     /// Adds a node of the size of the picked one, and gives it the focus.
     fn draw(&mut self, state: &State, like: Option<NodeId>) -> Action {
-        let like = like.and_then(|node| nodes::alone(state.doc(), state.run.node_name(node))).unwrap_or_else(starter);
+        let like = like
+            .and_then(|node| nodes::alone(state.doc(), state.run.node_name(node)))
+            .unwrap_or_else(starter);
         let spec = NodeSpec { count: Some(1), cpu: like.cpu, memory: like.memory, ..starter() };
         for NodeSpec { name, .. } in nodes::fresh(state.doc(), &spec) {
             ui::announce(&format!("Drew {}", sized(state, &name, spec.cpu, spec.memory)));
@@ -83,7 +87,10 @@ impl Surface {
             (Some(at), Some(label)) => {
                 let frame = frames.get(if way[0] + way[1] > 0.0 { at + 1 } else { at.saturating_sub(1) });
                 let to = frame.map_or([f64::MIN; 2], |frame| centre(frame.rect));
-                let group = self.layout.value_at(to).map_or(format!("no {label}"), |it| format!("{label} {it}"));
+                let group = self
+                    .layout
+                    .value_at(to)
+                    .map_or(format!("no {label}"), |it| format!("{label} {it}"));
                 ui::announce(&format!("{name} is in {group}."));
                 to
             }
@@ -134,7 +141,9 @@ mod tests {
 
     #[test]
     fn a_step_up_and_a_step_down_cancel_out_on_round_amounts() {
-        let amounts: Vec<u64> = std::iter::successors(Some(500), |&it| Some(stepped(it, 500, 1.0))).take(14).collect();
+        let amounts: Vec<u64> = std::iter::successors(Some(500), |&it| Some(stepped(it, 500, 1.0)))
+            .take(14)
+            .collect();
         assert_eq!(amounts[6..], [3500, 4000, 5000, 6000, 7000, 8000, 10_000, 12_000]);
         assert!(amounts.windows(2).all(|pair| stepped(pair[1], 500, -1.0) == pair[0]));
         assert_eq!([500, 6600].map(|it| stepped(it, 500, -1.0)), [500, 6000]);

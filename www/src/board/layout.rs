@@ -2,7 +2,7 @@
 
 use super::geometry::{Point, Rect};
 use super::shape;
-use placeground::domain::{Node, NodeId};
+use placeground::model::{Node, NodeId};
 use placeground::scenario::Board;
 use std::collections::BTreeMap;
 
@@ -49,7 +49,10 @@ impl Layout {
 
     pub fn node_at(&self, point: Point) -> Option<NodeId> {
         let slack = self.pitch.map_or(0.0, |pitch| (pitch - CELL) / 2.0);
-        self.nodes.iter().rposition(|rect| rect.grown(slack).holds(point)).map(NodeId::at)
+        self.nodes
+            .iter()
+            .rposition(|rect| rect.grown(slack).holds(point))
+            .map(NodeId::at)
     }
 
     /// The zoom, at most this one, at which a small grid falls on whole pixels. Between two such, it would shimmer.
@@ -65,7 +68,9 @@ impl Layout {
         match self.frames.iter().find(|frame| frame.rect.holds(point)) {
             Some(frame) => frame.value.clone(),
             None => {
-                let mut values = ('a'..='z').map(String::from).chain((1..).map(|number| format!("g{number}")));
+                let mut values = ('a'..='z')
+                    .map(String::from)
+                    .chain((1..).map(|number| format!("g{number}")));
                 values.find(|value| self.frames.iter().all(|frame| frame.value.as_ref() != Some(value)))
             }
         }
@@ -79,13 +84,23 @@ fn gap(nodes: usize) -> f64 {
 fn free(nodes: &[&Node], sizes: &[Point], board: &Board, room: Point) -> Vec<Rect> {
     let put = |(node, size): (&&Node, &Point)| Some(Rect::new(board.positions.get(&node.name)?.map(f64::from), *size));
     let placed: Vec<Option<Rect>> = nodes.iter().zip(sizes).map(put).collect();
-    let loose: Vec<Point> = sizes.iter().zip(&placed).filter(|it| it.1.is_none()).map(|it| *it.0).collect();
+    let loose: Vec<Point> = sizes
+        .iter()
+        .zip(&placed)
+        .filter(|it| it.1.is_none())
+        .map(|it| *it.0)
+        .collect();
     let taken = Rect::around(placed.iter().flatten().copied());
     let starts = taken.map_or(vec![[0.0, 0.0]], |it| vec![[it.right() + GAP, it.y], [it.x, it.bottom() + GAP]]);
-    let tries = starts.into_iter().flat_map(|start| row_lengths(loose.len()).map(move |length| (start, length)));
+    let tries = starts
+        .into_iter()
+        .flat_map(|start| row_lengths(loose.len()).map(move |length| (start, length)));
     let arrangements = tries.map(|(start, length)| rows(&loose, length, start, gap(nodes.len())));
     let mut loose = best(arrangements, |rects| misfit(rects.iter().copied().chain(taken), room)).into_iter();
-    placed.into_iter().filter_map(|rect| rect.or_else(|| loose.next())).collect()
+    placed
+        .into_iter()
+        .filter_map(|rect| rect.or_else(|| loose.next()))
+        .collect()
 }
 
 fn grouped(nodes: &[&Node], sizes: &[Point], label: &str, room: Point) -> (Vec<Rect>, Vec<Frame>) {
@@ -93,14 +108,26 @@ fn grouped(nodes: &[&Node], sizes: &[Point], label: &str, room: Point) -> (Vec<R
     for (index, node) in nodes.iter().enumerate() {
         // Shorter first puts `r2` before `r10`.
         let value = node.label(label);
-        groups.entry((value.map_or(usize::MAX, str::len), value)).or_default().push(NodeId::at(index));
+        groups
+            .entry((value.map_or(usize::MAX, str::len), value))
+            .or_default()
+            .push(NodeId::at(index));
     }
     // Titles grow with the cluster, to stay legible when all of it is in sight.
     let side = PITCH * (nodes.len() as f64 / groups.len().max(1) as f64).sqrt();
     let head = (17.0 * (nodes.len() as f64).sqrt()).clamp(52.0, (side / 4.0).max(400.0));
-    let (pad, apart) = if nodes.len() > MOST_TO_SCALE { (head / 5.0, head / 4.0) } else { (FRAME_PAD, GAP) };
+    let (pad, apart) = if nodes.len() > MOST_TO_SCALE {
+        (head / 5.0, head / 4.0)
+    } else {
+        (FRAME_PAD, GAP)
+    };
     let inside = |members: &[NodeId], length| {
-        rows(&members.iter().map(|node| sizes[node.index()]).collect::<Vec<_>>(), length, [pad, head], gap(nodes.len()))
+        rows(
+            &members.iter().map(|node| sizes[node.index()]).collect::<Vec<_>>(),
+            length,
+            [pad, head],
+            gap(nodes.len()),
+        )
     };
     let arrange = |length: usize| {
         let outer = |members: &Vec<NodeId>| Rect::around(inside(members, length)).unwrap_or_default();
@@ -118,7 +145,12 @@ fn grouped(nodes: &[&Node], sizes: &[Point], label: &str, room: Point) -> (Vec<R
         }
         Frame { value: value.map(Into::into), rect, head, members }
     };
-    let frames = groups.into_iter().map(|((_, value), members)| (value, members)).zip(outers).map(frame).collect();
+    let frames = groups
+        .into_iter()
+        .map(|((_, value), members)| (value, members))
+        .zip(outers)
+        .map(frame)
+        .collect();
     (rects, frames)
 }
 
@@ -150,7 +182,11 @@ fn misfit(rects: impl Iterator<Item = Rect>, room: Point) -> f64 {
 }
 
 fn best<T: Default>(tries: impl Iterator<Item = T>, cost: impl Fn(&T) -> f64) -> T {
-    tries.map(|it| (cost(&it), it)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).unwrap_or_default()
+    tries
+        .map(|it| (cost(&it), it))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|it| it.1)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -173,7 +209,12 @@ mod tests {
         for board in ["{}", "{group_by: rack}", "{positions: {a3: [40, 40], b1: [-900, 10]}}"] {
             let rects = laid_out(board).nodes;
             assert_eq!(rects.len(), 38);
-            assert!(rects.iter().enumerate().all(|(index, rect)| !rects[..index].iter().any(|it| it.meets(rect))));
+            assert!(
+                rects
+                    .iter()
+                    .enumerate()
+                    .all(|(index, rect)| !rects[..index].iter().any(|it| it.meets(rect)))
+            );
         }
     }
 
@@ -184,7 +225,12 @@ mod tests {
         let run = run(&parse(text).into());
         let nodes: Vec<&Node> = run.end.nodes().iter().map(|it| &it.node).collect();
         let layout = Layout::new(&nodes, &run.scenario.board, [800.0, 500.0]);
-        assert!(layout.nodes.iter().all(|it| it.size() == [CELL; 2] && it.x % PITCH == 0.0 && it.y % PITCH == 0.0));
+        assert!(
+            layout
+                .nodes
+                .iter()
+                .all(|it| it.size() == [CELL; 2] && it.x % PITCH == 0.0 && it.y % PITCH == 0.0)
+        );
         let zoom = layout.crisp(0.0151, 2.0);
         assert!((zoom * PITCH * 2.0 - 10.0).abs() < 1e-9 && (layout.crisp(zoom, 2.0) - zoom).abs() < 1e-12);
         assert_eq!(layout.node_at([CELL + 1.0, 0.0]), Some(NodeId(0)));

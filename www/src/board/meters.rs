@@ -5,7 +5,7 @@ use super::node::{Look, rect, text};
 use super::print::width;
 use super::shape::{FOOT, PAD};
 use crate::words::size;
-use placeground::record::{Heard, whole_percent};
+use placeground::record::{NodeReport, whole_percent};
 use yew::prelude::*;
 
 const FONT: f64 = 14.5;
@@ -34,7 +34,7 @@ fn reserved(name: &'static str, used: u64, capacity: u64, amount: String) -> Met
 pub fn view(look: &Look) -> Html {
     let capacity = look.view.node.capacity;
     let meters = match look.view.heard {
-        Some(Heard::Load { allocs, slots, .. }) => {
+        Some(NodeReport::Load { allocs, slots, .. }) => {
             let (truth, age) = (look.running as u64, look.report_age);
             let load =
                 |name, class, used, figures, title| Meter { name, class, used, capacity: slots.into(), figures, title };
@@ -61,7 +61,11 @@ pub fn view(look: &Look) -> Html {
         ],
     };
     let columns = Columns::fitting(look, &meters);
-    meters.into_iter().zip(0..).map(|(meter, row)| draw(look, row, meter, columns)).collect()
+    meters
+        .into_iter()
+        .zip(0..)
+        .map(|(meter, row)| draw(look, row, meter, columns))
+        .collect()
 }
 
 /// What stands on each side of a node's bars, and the room that it takes.
@@ -81,17 +85,24 @@ impl Columns {
         let font = FONT * look.print.scale();
         let widest = |words: [&str; 2]| words.map(|it| width(it, font)).into_iter().fold(0.0, f64::max) + font * 0.6;
         let names = widest(meters.each_ref().map(|it| it.name));
-        let reserves = !matches!(look.view.heard, Some(Heard::Load { .. }));
+        let reserves = !matches!(look.view.heard, Some(NodeReport::Load { .. }));
         let figures = |form: usize| {
             // Room is kept for a full meter's figures, so that a bar keeps its length as it fills.
             let full = meters.each_ref().map(|it| format!("100% of {}", it.figures[SHORT]));
-            let kept = if reserves && form == LONG { widest(full.each_ref().map(String::as_str)) } else { 0.0 };
+            let kept = if reserves && form == LONG {
+                widest(full.each_ref().map(String::as_str))
+            } else {
+                0.0
+            };
             (form, widest(meters.each_ref().map(|it| it.figures[form].as_str())).max(kept))
         };
         let columns = |named: bool, form| Self { name_width: named.then_some(names), figures: Some(figures(form)) };
         // A unit says which resource is meant, so those names go first. Nothing else tells a report from the truth.
         let choices = [columns(true, LONG), columns(!reserves, LONG), columns(true, SHORT)];
-        choices.into_iter().find(|it| it.bar(look).1 >= SHORTEST_BAR).unwrap_or_else(|| columns(false, SHORT))
+        choices
+            .into_iter()
+            .find(|it| it.bar(look).1 >= SHORTEST_BAR)
+            .unwrap_or_else(|| columns(false, SHORT))
     }
 
     /// Where a bar begins, and its length.

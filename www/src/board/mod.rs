@@ -34,7 +34,7 @@ use gloo_events::EventListener;
 use layout::Layout;
 use overlays::{Blank, Flashback, Grouping, NodeActions};
 use overview::{Colouring, Legend, Overview};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use scene::Scene;
 use std::rc::Rc;
 use tray::Tray;
@@ -140,7 +140,12 @@ impl Component for Surface {
         }
         // A step can change labels, and so move nodes between groups.
         let inputs = |state: &State| {
-            let shape = state.doc().board.group_by.as_ref().map(|_| state.run.shape_at(state.shown_position()));
+            let shape = state
+                .doc()
+                .board
+                .group_by
+                .as_ref()
+                .map(|_| state.run.shape_at(state.shown_position()));
             (Same(state.run.clone()), Same(state.doc().clone()), shape)
         };
         if inputs(&context.props().store) != inputs(&old.store) {
@@ -172,8 +177,11 @@ impl Component for Surface {
             Message::Wheel(event) if pointer::scrolls_the_page(&event) => return false,
             Message::Wheel(event) => {
                 event.prevent_default();
-                let rate =
-                    if event.ctrl_key() || event.delta_mode() != WheelEvent::DOM_DELTA_PIXEL { 0.01 } else { 0.002 };
+                let rate = if event.ctrl_key() || event.delta_mode() != WheelEvent::DOM_DELTA_PIXEL {
+                    0.01
+                } else {
+                    0.002
+                };
                 let factor = (-event.delta_y() * rate).clamp(-0.4, 0.4).exp();
                 self.zoom(factor, self.pixel(&event));
             }
@@ -194,7 +202,9 @@ impl Component for Surface {
             let link = context.link().clone();
             let on_resize = Closure::<dyn FnMut()>::new(move || link.send_message(Message::Resized));
             let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
-            self.observer = observer.inspect(|observer| observer.observe(&svg)).map(|observer| (observer, on_resize));
+            self.observer = observer
+                .inspect(|observer| observer.observe(&svg))
+                .map(|observer| (observer, on_resize));
         }
     }
 
@@ -298,7 +308,9 @@ impl Surface {
         let lines = match (gesture.intent, &state.doc().board.group_by) {
             (Intent::Move(node), label) => {
                 let group = |label| {
-                    self.layout.value_at(gesture.to).map_or(format!("no {label}"), |it| format!("{label} {it}"))
+                    self.layout
+                        .value_at(gesture.to)
+                        .map_or(format!("no {label}"), |it| format!("{label} {it}"))
                 };
                 [state.run.node_name(node).into(), label.as_ref().map(group).unwrap_or_default()]
             }

@@ -6,7 +6,7 @@ use super::meters;
 use super::print::{Print, abridged};
 use super::shape::{self, HEAD, PAD};
 use crate::words::clipped;
-use placeground::domain::{Millis, NodeStatus, Resources};
+use placeground::model::{Millis, NodeStatus, Resources};
 use placeground::record::NodeView;
 use yew::prelude::*;
 
@@ -141,7 +141,11 @@ fn plaque(well: Rect, words: &str, print: Print) -> Html {
         }
     }
     let line = |(index, line): (usize, &String)| {
-        text("middle", [well.x + well.w / 2.0, well.y + font * 1.25 * (index + 1) as f64], clipped(line, letters))
+        text(
+            "middle",
+            [well.x + well.w / 2.0, well.y + font * 1.25 * (index + 1) as f64],
+            clipped(line, letters),
+        )
     };
     html! {
         <g class="plaque" font-size={format!("{font:.1}")}>

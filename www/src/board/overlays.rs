@@ -4,7 +4,7 @@ use crate::state::{Action, Cue, gestures};
 use crate::store::{Same, use_store};
 use crate::teach;
 use crate::ui::{self, Icon, button, icon, icon_button, select};
-use placeground::domain::{NodeId, NodeStatus};
+use placeground::model::{NodeId, NodeStatus};
 use placeground::scenario::{self, Selector};
 use std::collections::BTreeSet;
 use yew::prelude::*;
@@ -13,16 +13,31 @@ use yew::prelude::*;
 pub fn Grouping() -> Html {
     let store = use_store();
     let known = use_memo(Same(store.run.clone()), |run| {
-        let keys = run.0.end.nodes().iter().flat_map(|it| it.node.labels.keys().map(String::as_str));
+        let keys = run
+            .0
+            .end
+            .nodes()
+            .iter()
+            .flat_map(|it| it.node.labels.keys().map(String::as_str));
         let keys: BTreeSet<&str> = keys.chain(["rack", "zone", "datacenter", "class", "pool"]).collect();
         keys.into_iter().take(200).map(String::from).collect::<Vec<_>>()
     });
     let current = store.doc().board.group_by.clone().unwrap_or_default();
     let labels: BTreeSet<&String> = known.iter().chain([&current]).collect();
-    let title = |label: &str| if label.is_empty() { "Ungrouped".into() } else { format!("By {label}") };
-    let choices = [""].into_iter().chain(labels.into_iter().map(String::as_str).filter(|label| !label.is_empty()));
+    let title = |label: &str| {
+        if label.is_empty() {
+            "Ungrouped".into()
+        } else {
+            format!("By {label}")
+        }
+    };
+    let choices = [""]
+        .into_iter()
+        .chain(labels.into_iter().map(String::as_str).filter(|label| !label.is_empty()));
     let group = store.with(|_, label: String| {
-        Some(Action::edit(Cue::Stay, move |doc| doc.board.group_by = Some(label.clone()).filter(|it| !it.is_empty())))
+        Some(Action::edit(Cue::Stay, move |doc| {
+            doc.board.group_by = Some(label.clone()).filter(|it| !it.is_empty())
+        }))
     });
     let tidy = Action::edit(Cue::Stay, |doc| doc.board.positions.clear());
     html! {
@@ -45,7 +60,13 @@ pub struct NodeActionsProps {
 #[component]
 pub fn NodeActions(props: &NodeActionsProps) -> Html {
     let store = use_store();
-    let Some(name) = store.run.end.nodes().get(props.node.index()).map(|view| view.node.name.as_str()) else {
+    let Some(name) = store
+        .run
+        .end
+        .nodes()
+        .get(props.node.index())
+        .map(|view| view.node.name.as_str())
+    else {
         return Html::default();
     };
     let status = store.picture().nodes().get(props.node.index()).map(|view| view.status);

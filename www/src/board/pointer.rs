@@ -6,7 +6,7 @@ use super::{Framing, Surface, Tool};
 use crate::keys::{closest, number};
 use crate::state::{Action, State, gestures};
 use crate::teach::{self, embed};
-use placeground::domain::{AllocId, NodeId};
+use placeground::model::{AllocId, NodeId};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -47,7 +47,14 @@ impl Surface {
         };
         (self.dragged, self.hovered) = (false, None);
         let framing = self.framing;
-        self.presses.push(Press { pointer: event.pointer_id(), start, last: start, intent, dragging: false, framing });
+        self.presses.push(Press {
+            pointer: event.pointer_id(),
+            start,
+            last: start,
+            intent,
+            dragging: false,
+            framing,
+        });
         if self.presses.len() > 1 {
             self.presses.iter_mut().for_each(|press| press.intent = None);
         }
@@ -56,7 +63,11 @@ impl Surface {
     /// Says whether anything changed.
     pub(super) fn drag(&mut self, event: &PointerEvent) -> bool {
         let (pixel, camera) = (self.pixel(event), self.camera());
-        let other = self.presses.iter().find(|press| press.pointer != event.pointer_id()).map(|press| press.last);
+        let other = self
+            .presses
+            .iter()
+            .find(|press| press.pointer != event.pointer_id())
+            .map(|press| press.last);
         let Some(press) = self.presses.iter_mut().find(|press| press.pointer == event.pointer_id()) else {
             let hovered = self.distant.then(|| self.layout.node_at(camera.on_board(pixel))).flatten();
             return std::mem::replace(&mut self.hovered, hovered) != hovered;
@@ -134,7 +145,9 @@ impl Surface {
     }
 
     fn node_of(&self, event: &Event) -> Option<NodeId> {
-        number(event, "data-node").map(NodeId).filter(|node| node.index() < self.layout.nodes.len())
+        number(event, "data-node")
+            .map(NodeId)
+            .filter(|node| node.index() < self.layout.nodes.len())
     }
 }
 

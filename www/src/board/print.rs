@@ -48,8 +48,15 @@ pub fn abridged(name: &str, most: usize) -> String {
         return name.into();
     }
     // A domain, such as `.ec2.internal`, is the same for every node. An address such as 10.0.0.5 has none.
-    let has_domain = name.rsplit('.').next().is_some_and(|last| last.chars().all(char::is_alphabetic));
-    let name = name.split('.').next().filter(|host| has_domain && !host.is_empty()).unwrap_or(name);
+    let has_domain = name
+        .rsplit('.')
+        .next()
+        .is_some_and(|last| last.chars().all(char::is_alphabetic));
+    let name = name
+        .split('.')
+        .next()
+        .filter(|host| has_domain && !host.is_empty())
+        .unwrap_or(name);
     let length = name.chars().count();
     if length <= most {
         return name.into();

@@ -8,7 +8,7 @@ use super::print::Print;
 use super::{shape, translate};
 use crate::state::{Run, Stage, State, Subject};
 use crate::words::{Scale, clipped, report_age, short_cpu, thousands};
-use placeground::domain::{AllocId, NodeId};
+use placeground::model::{AllocId, NodeId};
 use placeground::record::{AllocView, Decision, EventKind, Picture, count};
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
@@ -60,12 +60,24 @@ impl Scene<'_> {
 
     fn frame(&self, frame: &Frame) -> Html {
         let label = self.state.doc().board.group_by.as_deref().unwrap_or_default();
-        let title = frame.value.as_ref().map_or(format!("no {label}"), |value| format!("{label} {value}"));
-        let present = frame.members.iter().filter(|node| node.index() < self.picture.nodes().len());
+        let title = frame
+            .value
+            .as_ref()
+            .map_or(format!("no {label}"), |value| format!("{label} {value}"));
+        let present = frame
+            .members
+            .iter()
+            .filter(|node| node.index() < self.picture.nodes().len());
         let running: usize = present.map(|&node| self.picture.running_on(node).len()).sum();
         let (font, inset, radius) = match self.layout.pitch {
             Some(_) => ((frame.head * 0.62).min(15.0 / self.camera.zoom), frame.head / 5.0, frame.head / 4.0),
-            None => ((frame.head * 0.44).max(TITLE_PIXELS / self.camera.zoom).min(frame.head * 0.66), 22.0, 22.0),
+            None => (
+                (frame.head * 0.44)
+                    .max(TITLE_PIXELS / self.camera.zoom)
+                    .min(frame.head * 0.66),
+                22.0,
+                22.0,
+            ),
         };
         let y = frame.rect.y + frame.head - (font * 0.73).min(frame.head * 0.32);
         let letters = ((frame.rect.w - 2.0 * inset) / (font * 0.55)) as usize;
@@ -104,11 +116,17 @@ impl Scene<'_> {
             true => Block { state: Some("later"), ..Block::new(*alloc, rect, run, &now) },
             false => {
                 let unlit = lit.is_some_and(|lit| !lit[alloc.job.index()]).then_some("unlit");
-                Block { state: states.get(&alloc.id).copied().or(unlit), ..Block::new(*alloc, rect, run, self.picture) }
+                Block {
+                    state: states.get(&alloc.id).copied().or(unlit),
+                    ..Block::new(*alloc, rect, run, self.picture)
+                }
             }
         };
         let view = if future { &run.end } else { self.picture }.node(id);
-        let time = self.state.flashback().map_or(self.state.time(), |event| run.timeline.events[event].time);
+        let time = self
+            .state
+            .flashback()
+            .map_or(self.state.time(), |event| run.timeline.events[event].time);
         Look {
             view: view.clone(),
             rect: self.layout.nodes[id.index()],
@@ -145,20 +163,31 @@ impl Scene<'_> {
         let stage = if playing { self.state.playhead.stage } else { Stage::Rest };
         let (scale, seen) = (Scale::of(why), |node: NodeId| self.layout.nodes[node.index()].meets(sight));
         let rejected = why.rejected.iter().filter(|it| seen(it.node));
-        let scored = why.candidates.iter().filter(|it| stage > Stage::Filter && seen(it.node)).map(|it| {
-            let score = if why.columns.is_empty() { String::new() } else { scale.show(it.total) };
-            let mark = match it.reached {
-                _ if stage > Stage::Score && why.node == Some(it.node) => Mark::Chosen(score),
-                _ if let Some(preference) = &it.dropped_by => Mark::Aside(format!("dropped by {preference}")),
-                _ if it.away => Mark::Aside("its offer is away".into()),
-                Some(_) => Mark::Searched(score),
-                None => Mark::Unreached(score),
-            };
-            (it.node, mark)
-        });
+        let scored = why
+            .candidates
+            .iter()
+            .filter(|it| stage > Stage::Filter && seen(it.node))
+            .map(|it| {
+                let score = if why.columns.is_empty() {
+                    String::new()
+                } else {
+                    scale.show(it.total)
+                };
+                let mark = match it.reached {
+                    _ if stage > Stage::Score && why.node == Some(it.node) => Mark::Chosen(score),
+                    _ if let Some(preference) = &it.dropped_by => Mark::Aside(format!("dropped by {preference}")),
+                    _ if it.away => Mark::Aside("its offer is away".into()),
+                    Some(_) => Mark::Searched(score),
+                    None => Mark::Unreached(score),
+                };
+                (it.node, mark)
+            });
         // What a reason adds in brackets is left to the panel.
         let gist = |reason: &str| reason.split(" (").next().unwrap_or_default().into();
-        rejected.map(|it| (it.node, Mark::Rejected(gist(&it.reason)))).chain(scored).collect()
+        rejected
+            .map(|it| (it.node, Mark::Rejected(gist(&it.reason))))
+            .chain(scored)
+            .collect()
     }
 
     fn block_states(&self) -> States {
@@ -186,10 +215,27 @@ impl Scene<'_> {
     fn flight(&self) -> Option<Html> {
         let playhead = self.state.playhead;
         let under_way = playhead.stage != Stage::Rest && self.state.flashback().is_none();
-        let event = self.state.run.timeline.events.get(playhead.position).filter(|_| under_way)?;
+        let event = self
+            .state
+            .run
+            .timeline
+            .events
+            .get(playhead.position)
+            .filter(|_| under_way)?;
         let &Decision { job, group, index, version, ask, canary, landed, .. } = event.decision()?;
         let (id, node) = landed.unwrap_or((AllocId(0), NodeId(0)));
-        let alloc = AllocView { id, job, group, node, index, version, ask, canary, unhealthy: false, in_breach: false };
+        let alloc = AllocView {
+            id,
+            job,
+            group,
+            node,
+            index,
+            version,
+            ask,
+            canary,
+            unhealthy: false,
+            in_breach: false,
+        };
         let zoom = self.camera.zoom;
         let waiting = Rect::new(self.camera.on_board([self.viewport[0] / 2.0 - 90.0, 14.0]), [200.0, 30.0]);
         let slot = landed.and_then(|_| {

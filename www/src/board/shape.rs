@@ -1,7 +1,7 @@
 //! A node's shape. Its width stands for CPU and its height for memory, by cube roots so that any machine fits.
 
 use super::geometry::{Point, Rect};
-use placeground::domain::Resources;
+use placeground::model::Resources;
 
 pub const PAD: f64 = 12.0;
 /// The heights of the name above the allocations, and of the meters below them.

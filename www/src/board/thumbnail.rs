@@ -17,7 +17,9 @@ pub fn thumbnail(run: &Run) -> Html {
     let node = |(view, home): (&NodeView, &Rect)| {
         let well = Rect::new([home.x + INSET, home.y + INSET], [home.w - 2.0 * INSET, home.h - 2.0 * INSET]);
         let allocs: Vec<_> = run.end.running_on(view.id).collect();
-        let depths = allocs.iter().map(|it| well.h * it.ask.memory as f64 / view.node.capacity.memory.max(1) as f64);
+        let depths = allocs
+            .iter()
+            .map(|it| well.h * it.ask.memory as f64 / view.node.capacity.memory.max(1) as f64);
         let slots = match to_scale {
             true => shape::slabs(well, depths),
             false => shape::tiles(well, run.peaks[view.id.index()].max(6)).collect(),

@@ -87,7 +87,9 @@ fn SaveRedacted() -> Html {
         spawn_local(async move { answer.set(with_comments(&engine, &redacted, &own).await.ok()) });
     });
     let marks = |text: &String| text.matches('#').count();
-    let commented = commented.as_ref().filter(|&text| Some(marks(text)) > redacted.as_ref().map(marks));
+    let commented = commented
+        .as_ref()
+        .filter(|&text| Some(marks(text)) > redacted.as_ref().map(marks));
     let text = commented.filter(|_| *keeps_comments).cloned().or(redacted);
     let toggled = keeps_comments.clone();
     let toggle = Callback::from(move |_| toggled.set(!*toggled));
@@ -134,7 +136,9 @@ fn saving(store: &Store, text: String) -> Callback<MouseEvent> {
 /// The user's own text. If the worker has not written the latest edits into it, the scenario as JSON.
 fn whole(state: &State) -> String {
     let now = &state.history.now;
-    let ahead = (now.text_lags && state.draft.is_none()).then(|| browser::json(&*now.doc)).flatten();
+    let ahead = (now.text_lags && state.draft.is_none())
+        .then(|| browser::json(&*now.doc))
+        .flatten();
     ahead.unwrap_or_else(|| state.shown_text().to_string())
 }
 

@@ -46,7 +46,13 @@ pub fn Import() -> Html {
         html! { <button role="tab" aria-selected={selected} {onclick}>{ system.name }</button> }
     };
     let picture = if *copied == Some(true) { Icon::Check } else { Icon::Copy };
-    let status = copied.map(|done| if done { "Copied." } else { "Select it, and copy it with your keyboard." });
+    let status = copied.map(|done| {
+        if done {
+            "Copied."
+        } else {
+            "Select it, and copy it with your keyboard."
+        }
+    });
     html! {
         <Modal title="Import a cluster" wide=true>
             <p class="muted">

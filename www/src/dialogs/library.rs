@@ -38,7 +38,12 @@ pub fn Library() -> Html {
         }
     };
     let cards = |system: Option<&str>| -> Html {
-        EXAMPLES.iter().enumerate().filter(|(_, it)| it.asks_about() == system).map(example).collect()
+        EXAMPLES
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.asks_about() == system)
+            .map(example)
+            .collect()
     };
     let questions = |system: &'static str| {
         let title = format!("Questions about {system}");

@@ -62,8 +62,10 @@ fn key_list() -> Html {
     let entry = |&(keys, meaning): &(&[&'static str], &'static str)| {
         html! { <><dt>{ for keys.iter().map(|key| html! { <kbd>{*key}</kbd> }) }</dt><dd>{ meaning }</dd></> }
     };
-    let (label, switch) =
-        ("Keys of one character are on", Callback::from(|_| keys::switch_letters(!keys::letters_are_on())));
+    let (label, switch) = (
+        "Keys of one character are on",
+        Callback::from(|_| keys::switch_letters(!keys::letters_are_on())),
+    );
     html! {
         <Modal key="keys" title="Keys" wide=true>
             <dl class="keys">{ for KEYS.iter().map(entry) }</dl>

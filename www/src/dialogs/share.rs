@@ -52,12 +52,20 @@ pub fn Share() -> Html {
     let shared = use_shared(at);
     let (input, outcome) = (field.clone(), copied.setter());
     let copy = Callback::from(move |_| {
-        let (Some(input), outcome) = (input.cast::<HtmlInputElement>(), outcome.clone()) else { return };
+        let (Some(input), outcome) = (input.cast::<HtmlInputElement>(), outcome.clone()) else {
+            return;
+        };
         input.select();
         spawn_local(async move { outcome.set(Some(ui::copy(&input.value()).await)) });
     });
     let picture = if *copied == Some(true) { Icon::Check } else { Icon::Copy };
-    let status = copied.map(|done| if done { "Copied." } else { "The link is selected: copy it with your keyboard." });
+    let status = copied.map(|done| {
+        if done {
+            "Copied."
+        } else {
+            "The link is selected: copy it with your keyboard."
+        }
+    });
     let body = match &*shared {
         None => html! { <p class="muted">{ "Making the link…" }</p> },
         Some(Err(problem)) => html! { <p class="callout bad" role="alert">{ ui::problem(problem) }</p> },

@@ -77,7 +77,9 @@ pub fn tools(store: &Store, index: usize, form: &Filled) -> Html {
         });
         icon_button_if(action.is_some(), icon, label, store.with(move |_, _| action.clone()))
     };
-    let delete = Action::Form(FormAction::Discard).then(Action::Dialog(None)).then(gestures::delete_step(index));
+    let delete = Action::Form(FormAction::Discard)
+        .then(Action::Dialog(None))
+        .then(gestures::delete_step(index));
     html! {
         <>
             { icon_button(Icon::Trash, "Delete step", store.on(delete)) }

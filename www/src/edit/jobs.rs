@@ -11,7 +11,13 @@ pub fn starter(doc: &Scenario, known: &[JobView]) -> Action {
     let usual = ["web", "api", "db", "cache", "queue"].map(String::from);
     let mut names = usual.into_iter().chain((1..).map(|number| format!("job{number}")));
     let job = names.find(|name| !taken.contains(name.as_str()));
-    let submit = Submit { job, count: Some(3), cpu: Some(Cpu(250)), memory: Some(Size(512)), ..Submit::default() };
+    let submit = Submit {
+        job,
+        count: Some(3),
+        cpu: Some(Cpu(250)),
+        memory: Some(Size(512)),
+        ..Submit::default()
+    };
     Action::Submit(submit.into())
 }
 
@@ -43,11 +49,20 @@ impl Renaming {
             self.rename_in(&mut step.action);
             step.teaching.point.iter_mut().for_each(|name| self.rename(name));
             if let Some(goal) = &mut step.teaching.goal {
-                goal.expect.iter_mut().flat_map(|expect| &mut expect.job).for_each(|job| self.rename(job));
-                goal.cures.iter_mut().flat_map(|cure| &mut cure.instead).for_each(|action| self.rename_in(action));
+                goal.expect
+                    .iter_mut()
+                    .flat_map(|expect| &mut expect.job)
+                    .for_each(|job| self.rename(job));
+                goal.cures
+                    .iter_mut()
+                    .flat_map(|cure| &mut cure.instead)
+                    .for_each(|action| self.rename_in(action));
             }
         }
-        doc.cures.iter_mut().flat_map(|cure| &mut cure.instead).for_each(|action| self.rename_in(action));
+        doc.cures
+            .iter_mut()
+            .flat_map(|cure| &mut cure.instead)
+            .for_each(|action| self.rename_in(action));
     }
 
     fn rename_in(&self, action: &mut Action) {

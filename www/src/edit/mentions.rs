@@ -1,7 +1,7 @@
 //! Keeping the steps that name a node working, when that node is renamed or removed.
 
 use super::nodes::entry;
-use placeground::scenario::{Action, Cure, Expect, Scenario, Selector, Step, Submit};
+use placeground::scenario::{Action, Expect, Scenario, Selector, Step, Submit, WhatIf};
 
 /// The labels that hold a node's name.
 pub const NAME_LABELS: [&str; 2] = ["host", "kubernetes.io/hostname"];
@@ -12,7 +12,10 @@ pub fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
         doc.board.positions.insert(new.into(), position);
     }
     // A label that the node is given in so many words stays as it is, whatever the node is called.
-    let written = new.and_then(|new| entry(doc, new)).map(|(spec, _)| spec.labels.clone()).unwrap_or_default();
+    let written = new
+        .and_then(|new| entry(doc, new))
+        .map(|(spec, _)| spec.labels.clone())
+        .unwrap_or_default();
     let name_labels = NAME_LABELS.into_iter().filter(|key| !written.contains_key(*key)).collect();
     let mentions = Mentions { old, new, name_labels };
     doc.start.iter_mut().for_each(|entry| mentions.in_submit(entry));
@@ -53,7 +56,7 @@ impl Mentions<'_> {
         self.in_action(&mut step.action)
     }
 
-    fn in_cure(&self, cure: &mut Cure) -> bool {
+    fn in_cure(&self, cure: &mut WhatIf) -> bool {
         cure.instead.as_mut().is_none_or(|action| self.in_action(action))
     }
 
@@ -77,7 +80,10 @@ impl Mentions<'_> {
     /// A job outlasts the node: it loses the allocations that ran there, and the rule that tied it there.
     fn in_submit(&self, submit: &mut Submit) {
         submit.require.retain(|key, value| self.in_label(key, value));
-        submit.running.iter_mut().for_each(|running| running.retain_mut(|it| self.in_name(&mut it.node)));
+        submit
+            .running
+            .iter_mut()
+            .for_each(|running| running.retain_mut(|it| self.in_name(&mut it.node)));
     }
 
     fn in_expect(&self, expect: &mut Expect) -> bool {

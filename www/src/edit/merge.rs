@@ -64,7 +64,10 @@ impl Merge {
     fn policy(&mut self, all: [&PolicySpec; 3]) -> PolicySpec {
         let preset = &all[0].preset;
         match all.iter().all(|policy| policy.preset == *preset) {
-            true => PolicySpec { preset: preset.clone(), options: self.options(all.map(|policy| &policy.options)) },
+            true => PolicySpec {
+                preset: preset.clone(),
+                options: self.options(all.map(|policy| &policy.options)),
+            },
             false => self.value("the policy", all),
         }
     }
@@ -121,7 +124,9 @@ impl Merge {
             }
         }
         if all.iter().all(|side| side.len() == base.len()) {
-            return (0..base.len()).map(|at| self.value(part, all.map(|side| &side[at]))).collect();
+            return (0..base.len())
+                .map(|at| self.value(part, all.map(|side| &side[at])))
+                .collect();
         }
         self.value(part, all)
     }
@@ -136,14 +141,23 @@ fn moves_what_is_gone<T: PartialEq>(base: &[T], moving: &[T], other: &[T]) -> bo
 
 /// Where each item of `base` stands in `edited`, if it is still there and in order.
 fn places_in<T: PartialEq>(edited: &[T], base: &[T]) -> Vec<Option<usize>> {
-    let common_end = base.iter().rev().zip(edited.iter().rev()).take_while(|(a, b)| a == b).count();
+    let common_end = base
+        .iter()
+        .rev()
+        .zip(edited.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let (end, mut next) = (edited.len() - common_end, 0);
     let find = |item: &T| {
         let place = (next..end).take(REACH).find(|&place| edited[place] == *item)?;
         next = place + 1;
         Some(place)
     };
-    base[..base.len() - common_end].iter().map(find).chain((end..edited.len()).map(Some)).collect()
+    base[..base.len() - common_end]
+        .iter()
+        .map(find)
+        .chain((end..edited.len()).map(Some))
+        .collect()
 }
 
 #[cfg(test)]

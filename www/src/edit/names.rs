@@ -31,9 +31,18 @@ pub fn ends_in_number(name: &str) -> bool {
 
 /// The names of the scenario's nodes, leaving out those that one step adds.
 pub fn taken(doc: &Scenario, except_step: Option<usize>) -> BTreeSet<String> {
-    let others = doc.steps.iter().enumerate().filter(|(index, _)| Some(*index) != except_step);
+    let others = doc
+        .steps
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| Some(*index) != except_step);
     let added = others.filter_map(|(_, step)| if let Action::Add(specs) = &step.action { Some(specs) } else { None });
-    doc.nodes.iter().chain(added.flatten()).flat_map(NodeSpec::names).take(limits::NODES).collect()
+    doc.nodes
+        .iter()
+        .chain(added.flatten())
+        .flat_map(NodeSpec::names)
+        .take(limits::NODES)
+        .collect()
 }
 
 /// Entries for the nodes that `spec` describes, under names that are not `taken`.
@@ -52,7 +61,10 @@ pub fn unused(spec: &NodeSpec, taken: &BTreeSet<String>) -> Vec<NodeSpec> {
     if names.len() > 1 && counted.names().eq(names.iter().cloned()) {
         return vec![counted];
     }
-    names.into_iter().map(|name| NodeSpec { name, count: None, ..spec.clone() }).collect()
+    names
+        .into_iter()
+        .map(|name| NodeSpec { name, count: None, ..spec.clone() })
+        .collect()
 }
 
 /// The one description from which [`unused`] makes such entries, if they differ only in their numbers.
@@ -65,9 +77,15 @@ pub fn folded(specs: &[NodeSpec]) -> Option<NodeSpec> {
     if !specs[1..].iter().all(is_alike) {
         return None;
     }
-    let count = specs.iter().fold(0, |count: u32, spec| count.saturating_add(spec.count.unwrap_or(1)));
+    let count = specs
+        .iter()
+        .fold(0, |count: u32, spec| count.saturating_add(spec.count.unwrap_or(1)));
     // A prefix is shown as it is written, unless it would be read as the first node's whole name.
     let is_plain_prefix = count != 1 && !ends_in_number(&first.name);
-    let name = first.names().next().filter(|_| !is_plain_prefix).unwrap_or_else(|| first.name.clone());
+    let name = first
+        .names()
+        .next()
+        .filter(|_| !is_plain_prefix)
+        .unwrap_or_else(|| first.name.clone());
     Some(NodeSpec { name, count: Some(count), ..first.clone() })
 }

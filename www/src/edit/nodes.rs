@@ -6,7 +6,10 @@ use placeground::scenario::{Action, NodeSpec, Scenario};
 /// The entry that stands for a node: the `add` step that holds it, if any, its index there, and the node's number.
 fn locate(doc: &Scenario, name: &str) -> Option<(Option<usize>, usize, u32)> {
     lists(doc).find_map(|(step, specs)| {
-        specs.iter().enumerate().find_map(|(index, spec)| Some((step, index, number_in(spec, name)?)))
+        specs
+            .iter()
+            .enumerate()
+            .find_map(|(index, spec)| Some((step, index, number_in(spec, name)?)))
     })
 }
 
@@ -14,7 +17,10 @@ fn number_in(spec: &NodeSpec, name: &str) -> Option<u32> {
     let rest = name.strip_prefix(&spec.name)?;
     match spec.count {
         None => rest.is_empty().then_some(1),
-        Some(count) => rest.parse().ok().filter(|number| (1..=count).contains(number) && number.to_string() == rest),
+        Some(count) => rest
+            .parse()
+            .ok()
+            .filter(|number| (1..=count).contains(number) && number.to_string() == rest),
     }
 }
 
@@ -36,7 +42,9 @@ fn list_mut(doc: &mut Scenario, step: Option<usize>) -> &mut Vec<NodeSpec> {
 /// The entry that stands for a node, and the `add` step that holds it.
 pub fn entry<'a>(doc: &'a Scenario, name: &str) -> Option<(&'a NodeSpec, Option<usize>)> {
     let (step, index, _) = locate(doc, name)?;
-    lists(doc).find(|list| list.0 == step).map(|(_, specs)| (&specs[index], step))
+    lists(doc)
+        .find(|list| list.0 == step)
+        .map(|(_, specs)| (&specs[index], step))
 }
 
 /// An entry for just this node.
@@ -54,7 +62,11 @@ fn isolate(doc: &mut Scenario, name: &str) -> Option<(Option<usize>, usize)> {
     let specs = list_mut(doc, step);
     let spec = specs[index].clone();
     let before = (number > 1).then(|| NodeSpec { count: Some(number - 1), ..spec.clone() });
-    let rest = spec.names().take(placeground::limits::NODES).skip(number as usize - 1).map(|name| named(&spec, name));
+    let rest = spec
+        .names()
+        .take(placeground::limits::NODES)
+        .skip(number as usize - 1)
+        .map(|name| named(&spec, name));
     let own = index + usize::from(before.is_some());
     specs.splice(index..=index, before.into_iter().chain(rest));
     Some((step, own))
@@ -100,7 +112,9 @@ pub fn add(doc: &mut Scenario, specs: &[NodeSpec]) {
     for spec in specs {
         match doc.nodes.last_mut() {
             Some(last)
-                if last.count.is_some_and(|count| *spec == named(last, format!("{}{}", last.name, count + 1))) =>
+                if last
+                    .count
+                    .is_some_and(|count| *spec == named(last, format!("{}{}", last.name, count + 1))) =>
             {
                 last.count = last.count.map(|count| count + 1);
             }

@@ -32,7 +32,9 @@ pub fn configure(policy: &mut PolicySpec, text: Option<&str>) {
 /// The presets whose names extend this one's, or that it extends: `nomad` and `nomad-version-aware`.
 pub fn variants<'a>(policy: &'a PolicySpec, presets: &'a [PresetInfo]) -> impl Iterator<Item = &'a PresetInfo> {
     let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));
-    presets.iter().filter(move |each| extends(&each.name, &policy.preset) || extends(&policy.preset, &each.name))
+    presets
+        .iter()
+        .filter(move |each| extends(&each.name, &policy.preset) || extends(&policy.preset, &each.name))
 }
 
 pub fn set(policy: &mut PolicySpec, key: &str, value: Option<Setting>, preset: Option<&Setting>) {
@@ -41,7 +43,9 @@ pub fn set(policy: &mut PolicySpec, key: &str, value: Option<Setting>, preset: O
 
 /// A part's weight as the policy has it now, which may be newer than what is known of the part. 0 is off.
 pub fn weight(policy: &PolicySpec, part: &PartInfo) -> f64 {
-    policy.get(&part.key).map_or(part.preset_weight, |setting| written_weight(setting).unwrap_or(1.0))
+    policy
+        .get(&part.key)
+        .map_or(part.preset_weight, |setting| written_weight(setting).unwrap_or(1.0))
 }
 
 fn written_weight(setting: &Setting) -> Option<f64> {
@@ -107,14 +111,21 @@ pub fn weigh(policy: &mut PolicySpec, scorer: &PartInfo, weight: f64) {
 
 fn weighed_formula(formula: &str, weight: f64) -> Setting {
     let weight = (weight != 1.0).then(|| ("weight".into(), Setting::Number(weight)));
-    Setting::Map([("formula".into(), Setting::Text(formula.into()))].into_iter().chain(weight).collect())
+    Setting::Map(
+        [("formula".into(), Setting::Text(formula.into()))]
+            .into_iter()
+            .chain(weight)
+            .collect(),
+    )
 }
 
 /// The weight that makes a high score count in a node's favour: 1, or -1 where the lowest total wins.
 pub fn favouring_weight(policy: &PolicySpec, presets: &[PresetInfo]) -> f64 {
     let lowest_wins = match policy.get("best") {
         Some(best) => text(best).eq_ignore_ascii_case("lowest"),
-        None => presets.iter().any(|preset| preset.lowest_wins && preset.name.eq_ignore_ascii_case(&policy.preset)),
+        None => presets
+            .iter()
+            .any(|preset| preset.lowest_wins && preset.name.eq_ignore_ascii_case(&policy.preset)),
     };
     if lowest_wins { -1.0 } else { 1.0 }
 }
@@ -154,6 +165,9 @@ mod tests {
         scorers
             .iter()
             .for_each(|part| weigh(&mut policy, part, if part.formula.is_some() { 1.0 } else { part.preset_weight }));
-        assert_eq!(policy, parse("policy: {preset: nomad, scorers: {a: {formula: count}, b: {formula: '2'}}}").policy);
+        assert_eq!(
+            policy,
+            parse("policy: {preset: nomad, scorers: {a: {formula: count}, b: {formula: '2'}}}").policy
+        );
     }
 }

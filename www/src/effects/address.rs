@@ -16,12 +16,17 @@ pub enum Entry {
 /// Makes an entry stand for this scenario, with no link in its address.
 pub fn mark(saved: &Saved, entry: Entry) {
     hold_in_this_tab(saved);
-    let (Ok(history), address) = (window().history(), site_address()) else { return };
+    let (Ok(history), address) = (window().history(), site_address()) else {
+        return;
+    };
     if entry == Entry::New {
         drop(history.push_state_with_url(&Default::default(), "", Some(&address)));
     }
     // A browser may refuse a large state, and the link must leave the address all the same.
-    if history.replace_state_with_url(&shortest(saved).to_js(), "", Some(&address)).is_err() {
+    if history
+        .replace_state_with_url(&shortest(saved).to_js(), "", Some(&address))
+        .is_err()
+    {
         drop(history.replace_state_with_url(&Default::default(), "", Some(&address)));
     }
 }
@@ -49,7 +54,11 @@ pub async fn last_work(store: &SavedWork) -> Option<Saved> {
         |marked: &Saved| marked.key.is_empty() && held.as_ref().is_some_and(|held| held.is_same_opening(marked));
     let marked = marked.filter(|marked| !is_outdated(marked));
     for note in marked.into_iter().chain(held) {
-        let found = if note.key.is_empty() { Some(note) } else { store.find(&note.key).await };
+        let found = if note.key.is_empty() {
+            Some(note)
+        } else {
+            store.find(&note.key).await
+        };
         if found.is_some() {
             return found;
         }

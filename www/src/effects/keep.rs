@@ -73,7 +73,8 @@ impl Keeper {
         if edited {
             self.changes.borrow_mut().scenario = Some((now.clone(), state.draft.clone()));
             let this = self.clone();
-            self.printing.replace(now.text_lags.then(|| Timeout::new(PRINTING_MS, move || this.flush())));
+            self.printing
+                .replace(now.text_lags.then(|| Timeout::new(PRINTING_MS, move || this.flush())));
         }
         if !Rc::ptr_eq(&state.unfinished, &before.unfinished) && state.unfinished != before.unfinished {
             self.changes.borrow_mut().unfinished = Some(state.unfinished.clone());
@@ -91,13 +92,18 @@ impl Keeper {
     fn flush(self: &Rc<Self>) {
         self.printing.take();
         let Changes { scenario, unfinished } = self.changes.take();
-        let Some(was) = self.current().filter(|_| scenario.is_some() || unfinished.is_some()) else { return };
+        let Some(was) = self.current().filter(|_| scenario.is_some() || unfinished.is_some()) else {
+            return;
+        };
         let mut saved = was.clone();
         if let Some((now, draft)) = scenario {
             saved.title.clone_from(&now.doc.title);
             saved.about = crate::words::extent(&now.doc).join(", ");
             saved.ahead = now.text_lags.then(|| browser::json(&*now.doc)).flatten().map(Rc::from);
-            saved.draft_base = draft.as_ref().map(|draft| draft.base.clone()).filter(|base| *base != now.text);
+            saved.draft_base = draft
+                .as_ref()
+                .map(|draft| draft.base.clone())
+                .filter(|base| *base != now.text);
             saved.draft = draft.map(|draft| draft.text);
             saved.text = now.text;
         }
@@ -138,12 +144,15 @@ impl Keeper {
 
     /// Takes the store's answer: the key that it gave the entry, or `None` if it refused it.
     fn written(&self, saved: &Saved, key: Option<String>) {
-        let Some(was) = self.current().filter(|current| current.is_same_opening(saved)) else { return };
+        let Some(was) = self.current().filter(|current| current.is_same_opening(saved)) else {
+            return;
+        };
         let now = Saved { unsaved: key.is_none(), key: key.unwrap_or(was.key.clone()), ..was.clone() };
         self.current.replace(Some(now.clone()));
         if now.key != was.key {
             address::mark(&now, Entry::Same);
-            self.dispatch.emit(offer_list("Another tab has changed this scenario, so this one goes on as a copy."));
+            self.dispatch
+                .emit(offer_list("Another tab has changed this scenario, so this one goes on as a copy."));
         } else if now.unsaved != was.unsaved {
             // The banner has to be drawn, or taken away.
             self.dispatch.emit(Action::All(Vec::new()));
@@ -160,7 +169,10 @@ impl Keeper {
     }
 
     pub fn is_open(&self, saved: &Saved) -> bool {
-        self.current.borrow().as_ref().is_some_and(|current| current.key == saved.key)
+        self.current
+            .borrow()
+            .as_ref()
+            .is_some_and(|current| current.key == saved.key)
     }
 
     /// Saves the latest changes, and saves again what the store refused or another tab has deleted. It ends once the
@@ -192,7 +204,10 @@ impl Keeper {
         let next = next.reopened();
         address::hold_in_this_tab(&next);
         let key = next.key.clone();
-        let left = self.current.replace(Some(next)).filter(|left| !left.key.is_empty() && left.key != key)?;
+        let left = self
+            .current
+            .replace(Some(next))
+            .filter(|left| !left.key.is_empty() && left.key != key)?;
         Some(offer_list(match left.unsaved {
             true => format!("“{}” could not be saved, and may be kept only until this tab closes.", left.name(40)),
             false => format!("Your work on “{}” is saved.", left.name(40)),

@@ -124,7 +124,9 @@ impl Effects {
 
     /// Asks for one explanation at a time, so that scrubbing never builds up a queue.
     fn explain(&self, state: &State) {
-        let Some((at, focus)) = state.wanted().filter(|_| !state.busy() && !self.explaining.get()) else { return };
+        let Some((at, focus)) = state.wanted().filter(|_| !state.busy() && !self.explaining.get()) else {
+            return;
+        };
         let (engine, dispatch, run) = (self.engine.clone(), self.dispatch.clone(), state.run.clone());
         let explaining = self.explaining.clone();
         explaining.set(true);
@@ -142,7 +144,12 @@ async fn read(engine: &Engine, draft: &Draft, now: &Snapshot) -> Result<Reading,
     let base = match draft.base == now.text && !now.text_lags {
         true => now.doc.clone(),
         // A text that never could be read had an empty board beside it.
-        false => engine.parse(&draft.base).await.map(|opened| opened.scenario).unwrap_or_default().into(),
+        false => engine
+            .parse(&draft.base)
+            .await
+            .map(|opened| opened.scenario)
+            .unwrap_or_default()
+            .into(),
     };
     Ok(Reading { typed, base })
 }

@@ -98,14 +98,17 @@ impl Opener {
             if let Source::Imported(it, files) = &source {
                 dialog.get_or_insert_with(|| Action::open(Dialog::Imported(it.clone(), files.clone())));
             }
-            this.dispatch.emit(Action::All(opened.into_iter().chain(dialog).collect()).then(Action::Fetching(false)));
+            this.dispatch
+                .emit(Action::All(opened.into_iter().chain(dialog).collect()).then(Action::Fetching(false)));
         });
     }
 
     /// Stops the run under way. If it was of a scenario being opened, the page keeps the one that it has.
     pub fn stop(&self) {
         self.0.engine.stop_after(0);
-        let Some(current) = self.0.keeper.current() else { return self.load(Source::Example(0), Entry::Same) };
+        let Some(current) = self.0.keeper.current() else {
+            return self.load(Source::Example(0), Entry::Same);
+        };
         self.0.latest.set(self.0.latest.get() + 1);
         address::mark(&current, Entry::Same);
         self.0.dispatch.emit(Action::Fetching(false));
@@ -132,20 +135,31 @@ impl Inner {
                 let opened = self.engine.open(link).await.map_err(|problem| (problem, None))?;
                 let steps_done = embed::steps_done_at_first(&opened.scenario);
                 let text = course::text_of_link(&self.engine, &opened).await;
-                self.read_text(&text, opened.at.map_or(Cue::After(steps_done), Cue::Show)).await
+                self.read_text(&text, opened.at.map_or(Cue::After(steps_done), Cue::Show))
+                    .await
             }
             Source::Text(_, text) => self.read_text(text, Cue::After(0)).await,
             Source::Imported(it, _) => self.read_text(&it.text, Cue::After(it.scenario.steps.len())).await,
             Source::Example(index) => example(*index).await,
-            Source::Lesson(it) => self.read_text(&it.fetch().await.map_err(|it| (it, None))?, Cue::After(0)).await,
+            Source::Lesson(it) => {
+                self.read_text(&it.fetch().await.map_err(|it| (it, None))?, Cue::After(0))
+                    .await
+            }
             Source::Saved(key) => match self.keeper.store.find(key).await {
                 Some(saved) => self.read_saved(saved).await,
                 None => Err((Problem::new("it has been deleted from this browser's saved work"), None)),
             },
-            Source::Draft(text) => self.read_saved(Saved { draft: Some(text.clone()), ..Saved::default() }).await,
+            Source::Draft(text) => {
+                self.read_saved(Saved { draft: Some(text.clone()), ..Saved::default() })
+                    .await
+            }
             Source::LastWork => {
-                let Some(saved) = address::last_work(&self.keeper.store).await else { return example(0).await };
-                let unedited = EXAMPLES.iter().position(|it| saved.key.is_empty() && *it.text == *saved.text);
+                let Some(saved) = address::last_work(&self.keeper.store).await else {
+                    return example(0).await;
+                };
+                let unedited = EXAMPLES
+                    .iter()
+                    .position(|it| saved.key.is_empty() && *it.text == *saved.text);
                 let (opening, _) = match unedited {
                     Some(index) => example(index).await?,
                     None if saved.key.is_empty() && course::entry(&saved.text).is_some() => {
@@ -163,7 +177,11 @@ impl Inner {
         let failure = |problem| (problem, Some(text.into()));
         let opened = self.engine.open_text(text).await.map_err(failure)?;
         let (doc, text) = (Rc::new(opened.scenario), opened.text.as_str());
-        let cue = if cue == Cue::After(0) { Cue::After(doc.steps_to_load()) } else { cue };
+        let cue = if cue == Cue::After(0) {
+            Cue::After(doc.steps_to_load())
+        } else {
+            cue
+        };
         let run = super::run::run(&self.engine, &doc, text).await.map_err(failure)?;
         let saved = Saved {
             title: doc.title.clone(),
@@ -184,7 +202,9 @@ impl Inner {
             None => self.engine.open_text(saved.latest()).await,
         };
         // Work in an older shape has been upgraded, and its text has to follow.
-        let text_lags = parsed.as_ref().is_ok_and(|opened| saved.ahead.is_some() || opened.text != **saved.latest());
+        let text_lags = parsed
+            .as_ref()
+            .is_ok_and(|opened| saved.ahead.is_some() || opened.text != **saved.latest());
         let (text, base) = match &parsed {
             Ok(_) => (saved.draft.as_ref(), saved.draft_base.as_ref().unwrap_or(&saved.text).clone()),
             Err(_) => (saved.draft.as_ref().or(Some(saved.latest())), Rc::default()),
@@ -196,12 +216,26 @@ impl Inner {
             doc: parsed.map(|opened| opened.scenario).unwrap_or_default().into(),
             discarded: None,
         };
-        Ok((Opening { snapshot, draft, unfinished: saved.unfinished_work(), run: None, cue: Cue::Stay }, saved))
+        Ok((
+            Opening {
+                snapshot,
+                draft,
+                unfinished: saved.unfinished_work(),
+                run: None,
+                cue: Cue::Stay,
+            },
+            saved,
+        ))
     }
 
     /// A link that was made by other means may hold secrets.
     async fn is_redacted(&self, it: &Snapshot) -> bool {
-        !it.doc.holds_sources() || self.engine.share(&it.doc, None).await.is_ok_and(|shared| *shared.text == *it.text)
+        !it.doc.holds_sources()
+            || self
+                .engine
+                .share(&it.doc, None)
+                .await
+                .is_ok_and(|shared| *shared.text == *it.text)
     }
 
     fn adopt(&self, opening: Opening, saved: Saved, keeps_unedited: bool) -> Action {

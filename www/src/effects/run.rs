@@ -33,6 +33,10 @@ pub async fn refresh(engine: Engine, state: Rc<State>, latest: Rc<Cell<u64>>, di
     let timeline = &state.run.timeline;
     let reusable =
         timeline.error.is_none() && timeline.warnings.is_empty() && state.played().runs_as(&state.run.scenario);
-    let outcome = if reusable { Ok(state.run.clone()) } else { run(&engine, state.played(), &text).await };
+    let outcome = if reusable {
+        Ok(state.run.clone())
+    } else {
+        run(&engine, state.played(), &text).await
+    };
     dispatch.emit(Action::Ran(revision, outcome));
 }

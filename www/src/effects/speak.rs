@@ -2,7 +2,7 @@
 
 use crate::state::{Stage, State, Subject};
 use crate::words::size;
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::record::count;
 use std::rc::Rc;
 
@@ -27,12 +27,16 @@ pub fn news(before: &State, state: &State) -> Option<String> {
         let pending = picture.pending_total();
         format!("Step {} is done: {running} running, {pending} pending.", step + 1)
     });
-    said.into_iter().chain(summary).reduce(|said, summary| format!("{said} {summary}"))
+    said.into_iter()
+        .chain(summary)
+        .reduce(|said, summary| format!("{said} {summary}"))
 }
 
 fn describe(state: &State, node: NodeId) -> String {
     let (picture, name, words) = (state.picture(), state.run.node_name(node), &state.run.timeline.words);
-    let Some(view) = picture.nodes().get(node.index()) else { return format!("{name} joins later.") };
+    let Some(view) = picture.nodes().get(node.index()) else {
+        return format!("{name} joins later.");
+    };
     let (used, all, work) = (picture.used(node), view.node.capacity, picture.running_on(node).len());
     let memory = format!("{} of {}", size(used.memory), size(all.memory));
     let cpu = format!("{} of {} {}", used.cpu, all.cpu, words.cpu_unit);
@@ -60,7 +64,12 @@ mod tests {
         let state = blue_green(0);
         let heard = heard_while_playing(state.clone());
         assert_eq!(heard.len(), state.run.length());
-        assert!(heard.iter().enumerate().all(|(event, said)| said.starts_with(&state.run.narrate(event))));
+        assert!(
+            heard
+                .iter()
+                .enumerate()
+                .all(|(event, said)| said.starts_with(&state.run.narrate(event)))
+        );
     }
 
     #[test]

@@ -33,13 +33,21 @@ impl Opener {
         spawn_local(async move {
             let outcome = async { this.route(&name, files.await?).await }.await;
             let action = outcome.unwrap_or_else(|problem| Some(Action::open(Dialog::Unreadable(name, problem, None))));
-            action.into_iter().for_each(|action| this.send(action.then(Action::Fetching(false))));
+            action
+                .into_iter()
+                .for_each(|action| this.send(action.then(Action::Fetching(false))));
         });
     }
 
     /// What to do with the open scenario, unless the files open one of their own.
     async fn route(&self, name: &str, files: Vec<File>) -> Result<Option<Action>, Problem> {
-        let text = || files.iter().map(|file| file.text.as_str()).collect::<Vec<_>>().join("\n---\n");
+        let text = || {
+            files
+                .iter()
+                .map(|file| file.text.as_str())
+                .collect::<Vec<_>>()
+                .join("\n---\n")
+        };
         let source = match self.engine().recognize(files.clone()).await? {
             Content::Jobspec => return Ok(Some(Action::Propose(Language::Nomad.submit(&text())))),
             Content::Manifests => return Ok(Some(Action::Propose(Language::Kubernetes.submit(&text())))),

@@ -12,15 +12,15 @@ use gloo_timers::callback::Timeout;
 use line::{Cut, Line, Signal};
 use placeground::api::{Content, Opened, Reply, Request, Shared};
 use placeground::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
-use placeground::domain::NodeId;
 use placeground::import::{File, Imported};
-use placeground::jobspec::Inspection;
-use placeground::manifest;
-use placeground::parts::formula::Mistake;
+use placeground::model::NodeId;
+use placeground::plugins::formula::Mistake;
 use placeground::problem::Problem;
 use placeground::record::{Explanation, Moment, Timeline};
 use placeground::run::Headway;
 use placeground::scenario::Scenario;
+use placeground::systems::kubernetes::manifest;
+use placeground::systems::nomad::jobspec::Inspection;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -133,7 +133,11 @@ impl Engine {
     }
 
     pub async fn inspect(&self, text: &str, vars: &BTreeMap<String, Setting>) -> Result<Box<Inspection>, Problem> {
-        expect!(self.ask(Request::Inspect { text: text.into(), vars: vars.clone() }, None).await, Reply::Inspected)
+        expect!(
+            self.ask(Request::Inspect { text: text.into(), vars: vars.clone() }, None)
+                .await,
+            Reply::Inspected
+        )
     }
 
     pub async fn inspect_manifests(&self, text: &str) -> Result<Box<manifest::Inspection>, Problem> {
@@ -166,8 +170,15 @@ impl Engine {
 
     /// Ends the run under way, if any, unless it finishes within so many milliseconds.
     pub fn stop_after(&self, millis: u32) {
-        let Some(run) = self.running.borrow().as_ref().map(Rc::downgrade) else { return };
-        let abandon = move || drop(run.upgrade().map(|interrupter| interrupter.unbounded_send(Err(Cut::Abandoned))));
+        let Some(run) = self.running.borrow().as_ref().map(Rc::downgrade) else {
+            return;
+        };
+        let abandon = move || {
+            drop(
+                run.upgrade()
+                    .map(|interrupter| interrupter.unbounded_send(Err(Cut::Abandoned))),
+            )
+        };
         Timeout::new(millis, abandon).forget();
     }
 
@@ -188,7 +199,9 @@ impl Engine {
                 }
             }
         }
-        Err(Problem::new("the engine stopped twice without an answer: it could not load, or this is too much for it"))
+        Err(Problem::new(
+            "the engine stopped twice without an answer: it could not load, or this is too much for it",
+        ))
     }
 
     async fn attempt(
@@ -202,7 +215,10 @@ impl Engine {
             None => session.insert(Session { line: Line::start().await?, loaded: None }),
         };
         if let Some(scenario) = about {
-            let held = session.loaded.replace(scenario.clone()).is_some_and(|held| Rc::ptr_eq(&held, scenario));
+            let held = session
+                .loaded
+                .replace(scenario.clone())
+                .is_some_and(|held| Rc::ptr_eq(&held, scenario));
             if matches!(request, Request::Load { .. }) {
                 self.running.replace(Some(session.line.interrupter().into()));
             } else if !held {

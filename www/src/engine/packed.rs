@@ -47,7 +47,10 @@ mod tests {
   - {name: a, cpu: 900, memory: 900, devices: [{name: a/gpu/b}, {name: a/gpu/c, attributes: {memory: 1 GiB}}]}
   - {name: b, cpu: 900, memory: 900, volumes: [data], taints: [a=b:NoSchedule], reserved_ports: [80]}
 steps: [submit: {job: web, count: 2, cpu: 100, memory: 100}, promote: none]";
-        let small = crate::examples::EXAMPLES.iter().filter(|it| it.name != "large").map(|it| it.text);
+        let small = crate::examples::EXAMPLES
+            .iter()
+            .filter(|it| it.name != "large")
+            .map(|it| it.text);
         for scenario in small.chain([odd]).map(parse) {
             let other = placeground::scenario::Scenario { seed: 99, ..scenario.clone() };
             let mut server = Server::default();

@@ -76,7 +76,9 @@ pub async fn in_slices(
         Ok::<_, Problem>(())
     };
     let cores = gloo_utils::window().navigator().hardware_concurrency() as usize;
-    try_join_all((0..cores.saturating_sub(1).clamp(1, MOST_WORKERS)).map(|_| lane())).await.map(drop)
+    try_join_all((0..cores.saturating_sub(1).clamp(1, MOST_WORKERS)).map(|_| lane()))
+        .await
+        .map(drop)
 }
 
 fn next_size(size: u64, took_ms: f64) -> u64 {

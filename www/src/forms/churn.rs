@@ -8,19 +8,32 @@ use placeground::scenario::Churn;
 const SIZES: usize = 8;
 
 pub fn bind(form: &mut Form, churn: &mut Churn, cpu_unit: &str) {
-    form.field("Name", &mut churn.job).key("job").hint("The jobs are numbered after it.");
-    form.field("How long", &mut churn.duration).key("for").picks(["10m", "30m", "2h"]);
+    form.field("Name", &mut churn.job)
+        .key("job")
+        .hint("The jobs are numbered after it.");
+    form.field("How long", &mut churn.duration)
+        .key("for")
+        .picks(["10m", "30m", "2h"]);
 
-    let field = form.field("Jobs a minute", &mut churn.rate).key("rate").picks(["2", "1, 2, 4", "1, 6, 1"]);
+    let field = form
+        .field("Jobs a minute", &mut churn.rate)
+        .key("rate")
+        .picks(["2", "1, 2, 4", "1, 6, 1"]);
     let arrivals = churn.rate.iter().sum::<f64>() / churn.rate.len() as f64 * churn.duration.0 as f64 / 60_000.0;
     field.input = Input::Text;
     field.refuse_if(
         churn.rate.is_empty() || churn.rate.iter().any(|rate| *rate < 0.0),
         "write one or more rates, none below zero",
     );
-    field.hint(&format!("Several rates follow one another. About {} in all.", count(arrivals.round() as u64, "job")));
+    field.hint(&format!(
+        "Several rates follow one another. About {} in all.",
+        count(arrivals.round() as u64, "job")
+    ));
 
-    let field = form.field("Lifetime", &mut churn.lifetime).key("lifetime").picks(["5m", "2m, 8m", "10m, 30m"]);
+    let field = form
+        .field("Lifetime", &mut churn.lifetime)
+        .key("lifetime")
+        .picks(["5m", "2m, 8m", "10m, 30m"]);
     field.input = Input::Text;
     let muddled = churn.lifetime.len() > 2 || churn.lifetime.first() > churn.lifetime.last();
     field.refuse_if(muddled, "write one duration, or the shortest and then the longest");
@@ -28,7 +41,10 @@ pub fn bind(form: &mut Form, churn: &mut Churn, cpu_unit: &str) {
 
     let shown = (churn.production * 1e8).round() / 1e6;
     let mut percent = shown;
-    let field = form.field("Production work (%)", &mut percent).key("production").picks([0, 50, 80, 100]);
+    let field = form
+        .field("Production work (%)", &mut percent)
+        .key("production")
+        .picks([0, 50, 80, 100]);
     field.refuse_if(!(0.0..=100.0).contains(&percent), "write a number from 0 to 100");
     if percent != shown {
         churn.production = percent / 100.0;

@@ -4,7 +4,7 @@ use super::{Field, Form, Input};
 use crate::state::State;
 use placeground::catalog::PolicySpec;
 use placeground::limits::GOAL_RUNS;
-use placeground::scenario::{Ask, Cure, Expect, Goal, Lesson, Step};
+use placeground::scenario::{Ask, Expect, Goal, Lesson, Step, WhatIf};
 use std::collections::BTreeSet;
 
 const MARKDOWN: &str = "Markdown works: **bold**, *italic*, code, lists and links.";
@@ -26,8 +26,12 @@ pub fn bind_step(form: &mut Form, step: &mut Step, state: &State) {
     prose(form, "Note", &mut step.note).hint(&format!("Shown while the step plays. {MARKDOWN}"));
     let nodes = state.run.end.nodes().iter().map(|it| it.node.name.as_str()).take(8);
     let jobs = state.run.end.jobs().iter().map(|job| job.name.as_str()).take(4);
-    let point = form.field("Point at", &mut step.teaching.point).picks(nodes.chain(jobs).chain(["pending"]));
-    point.hint("In a lesson, these are ringed on the board beside the note.").wide();
+    let point = form
+        .field("Point at", &mut step.teaching.point)
+        .picks(nodes.chain(jobs).chain(["pending"]));
+    point
+        .hint("In a lesson, these are ringed on the board beside the note.")
+        .wide();
 
     let mut question = step.teaching.ask.as_ref().map(|ask| ask.question.clone());
     prose(form, "Question", &mut question).hint("Asked before the step plays.");
@@ -46,7 +50,11 @@ fn bind_ask(form: &mut Form, mut ask: Ask) -> Ask {
     let field = prose(form, "Choices", &mut lines).key("ask.choices");
     field.hint("One to a line. With none, the learner predicts a node on the board.");
     if field.changed {
-        let choices = lines.iter().flat_map(|lines| lines.lines()).map(str::trim).filter(|line| !line.is_empty());
+        let choices = lines
+            .iter()
+            .flat_map(|lines| lines.lines())
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
         ask.choices = choices.map(String::from).collect();
         let distinct: BTreeSet<&String> = ask.choices.iter().collect();
         field.refuse_if(distinct.len() < ask.choices.len(), "two choices are the same");
@@ -56,7 +64,9 @@ fn bind_ask(form: &mut Form, mut ask: Ask) -> Ask {
     }
     if ask.choices.is_empty() {
         let field = form.field("Placement to predict", &mut ask.placement).key("ask.placement");
-        field.hint("The step's first if left empty.").refuse_if(ask.placement == Some(0), "placements count from 1");
+        field
+            .hint("The step's first if left empty.")
+            .refuse_if(ask.placement == Some(0), "placements count from 1");
         return ask;
     }
 
@@ -64,7 +74,12 @@ fn bind_ask(form: &mut Form, mut ask: Ask) -> Ask {
     if form.typed.contains_key(RIGHT_CHOICE) {
         ask.answer = None;
     }
-    let numbered: Vec<_> = ask.choices.iter().zip(1..).map(|(text, number)| (text.as_str(), Some(number))).collect();
+    let numbered: Vec<_> = ask
+        .choices
+        .iter()
+        .zip(1..)
+        .map(|(text, number)| (text.as_str(), Some(number)))
+        .collect();
     let field = form.choice(RIGHT_CHOICE, &mut ask.answer, &numbered).key("ask.answer");
     field.refuse_if(numbered.iter().all(|choice| choice.1 != ask.answer), "pick the one that is right");
     ask
@@ -73,7 +88,11 @@ fn bind_ask(form: &mut Form, mut ask: Ask) -> Ask {
 /// The number of the right choice among the edited `choices`: that of its words or, if it was reworded, the same.
 fn carried_answer(before: &Ask, choices: &[String]) -> Option<u32> {
     let right = before.choices.get((before.answer? as usize).checked_sub(1)?)?;
-    let moved_to = choices.iter().zip(1..).find(|(choice, _)| *choice == right.trim()).map(|(_, number)| number);
+    let moved_to = choices
+        .iter()
+        .zip(1..)
+        .find(|(choice, _)| *choice == right.trim())
+        .map(|(_, number)| number);
     moved_to.or(before.answer.filter(|_| choices.len() == before.choices.len()))
 }
 
@@ -82,34 +101,55 @@ fn bind_goal(form: &mut Form, mut goal: Goal, state: &State) -> Goal {
         goal.expect.push(Expect { pending: Some(0), ..Expect::default() });
     }
     let expect = &mut goal.expect[0];
-    form.field("Goal: job", &mut expect.job).key("goal.expect.job").hint("All jobs together if left empty.");
+    form.field("Goal: job", &mut expect.job)
+        .key("goal.expect.job")
+        .hint("All jobs together if left empty.");
     form.field("Goal: pending", &mut expect.pending).key("goal.expect.pending");
     form.field("Goal: running", &mut expect.running).key("goal.expect.running");
-    form.field("Goal: most per node", &mut expect.max_per_node).key("goal.expect.max_per_node");
-    let field = form.field("Goal: most skew", &mut expect.max_skew).key("goal.expect.max_skew");
+    form.field("Goal: most per node", &mut expect.max_per_node)
+        .key("goal.expect.max_per_node");
+    let field = form
+        .field("Goal: most skew", &mut expect.max_skew)
+        .key("goal.expect.max_skew");
     let figures = [expect.pending, expect.running, expect.max_per_node, expect.max_skew];
     field.refuse_if(figures.iter().all(Option::is_none), "a goal needs one of these four figures");
-    form.field("Goal: skew over", &mut expect.over).key("goal.expect.over").hint("A label, in place of nodes.");
-    let field =
-        form.field("Goal: seeds", &mut goal.runs).hint("It must hold for so many.").picks([1, 100, 1000]).wide();
+    form.field("Goal: skew over", &mut expect.over)
+        .key("goal.expect.over")
+        .hint("A label, in place of nodes.");
+    let field = form
+        .field("Goal: seeds", &mut goal.runs)
+        .hint("It must hold for so many.")
+        .picks([1, 100, 1000])
+        .wide();
     let is_out_of_range = goal.runs.is_some_and(|runs| !(1..=GOAL_RUNS).contains(&runs));
     field.refuse_if(field.changed && is_out_of_range, &format!("write a number from 1 to {GOAL_RUNS}"));
     form.field("The learner places the work by hand", &mut goal.by_hand);
 
     // Cures that are more than a preset are written in the text, and stay as they are.
-    let is_preset = |cure: &Cure| cure.policy == Some(PolicySpec::preset(&cure.label));
-    let before: Vec<String> = goal.cures.iter().filter(|it| is_preset(it)).map(|it| it.label.clone()).collect();
+    let is_preset = |cure: &WhatIf| cure.policy == Some(PolicySpec::preset(&cure.label));
+    let before: Vec<String> = goal
+        .cures
+        .iter()
+        .filter(|it| is_preset(it))
+        .map(|it| it.label.clone())
+        .collect();
     let mut presets = before.clone();
-    let field = form.field("Policies to try", &mut presets).picks(state.presets.iter().map(|it| &it.name)).wide();
+    let field = form
+        .field("Policies to try", &mut presets)
+        .picks(state.presets.iter().map(|it| &it.name))
+        .wide();
     let is_known = |name: &String| state.presets.iter().any(|preset| preset.name.eq_ignore_ascii_case(name));
     field.refuse_if(field.changed && !presets.iter().all(is_known), "use only the names of presets");
     if presets != before {
         goal.cures.retain(|cure| !is_preset(cure));
-        let cure = |label: String| Cure { policy: Some(PolicySpec::preset(&label)), label, ..Cure::default() };
+        let cure = |label: String| WhatIf { policy: Some(PolicySpec::preset(&label)), label, ..WhatIf::default() };
         goal.cures.extend(presets.into_iter().map(cure));
     }
     let preset = state.presets.iter().find(|preset| preset.name == state.doc().policy.preset);
-    let options = preset.into_iter().flat_map(|preset| &preset.options).map(|option| &option.key);
+    let options = preset
+        .into_iter()
+        .flat_map(|preset| &preset.options)
+        .map(|option| &option.key);
     form.field("Options to tune", &mut goal.tune).picks(options).wide();
     prose(form, "Hint", &mut goal.hint);
     goal

@@ -58,7 +58,10 @@ impl Field {
     /// Says which key of the scenario holds its value, with dots between nested keys. An empty key means the value
     /// of the form's scope itself, such as the job in `promote: web`.
     pub fn key(&mut self, key: &str) -> &mut Self {
-        let names = [self.scope].into_iter().chain(key.split('.')).filter(|name| !name.is_empty());
+        let names = [self.scope]
+            .into_iter()
+            .chain(key.split('.'))
+            .filter(|name| !name.is_empty());
         self.path = Some(names.map(String::from).collect());
         self
     }
@@ -143,13 +146,21 @@ impl<'a> Form<'a> {
 
     /// One of a few named values. A value that is none of them stays until another is chosen.
     pub fn choice<T: Clone + PartialEq>(&mut self, label: &str, value: &mut T, choices: &[(&str, T)]) -> &mut Field {
-        let chosen = choices.iter().find(|choice| self.typed.get(label).is_some_and(|it| it == choice.0));
+        let chosen = choices
+            .iter()
+            .find(|choice| self.typed.get(label).is_some_and(|it| it == choice.0));
         let changed = chosen.is_some_and(|chosen| chosen.1 != *value);
         if let Some(chosen) = chosen {
             *value = chosen.1.clone();
         }
-        let shown = choices.iter().find(|choice| choice.1 == *value).map_or("", |choice| choice.0);
-        let field = self.field(label, &mut None::<String>).picks(choices.iter().map(|choice| choice.0)).wide();
+        let shown = choices
+            .iter()
+            .find(|choice| choice.1 == *value)
+            .map_or("", |choice| choice.0);
+        let field = self
+            .field(label, &mut None::<String>)
+            .picks(choices.iter().map(|choice| choice.0))
+            .wide();
         field.input = Input::Choice;
         field.text = shown.into();
         field.changed = changed;
@@ -168,7 +179,11 @@ impl<'a> Form<'a> {
     /// Ends the list of fields, and adds what the engine's check has found.
     pub fn finish(mut self, check: &Check, submission: Submission) -> Filled {
         let problem = self.blame(check);
-        Filled { submission: self.is_valid().then_some(submission), problem, fields: self.fields }
+        Filled {
+            submission: self.is_valid().then_some(submission),
+            problem,
+            fields: self.fields,
+        }
     }
 
     /// Shows the engine's refusal at the field that it is about. Returns its message if it is about no field.
@@ -183,11 +198,19 @@ impl<'a> Form<'a> {
 
     /// The field whose value lies closest on the way to `path`.
     fn culprit(&self, path: &[String]) -> Option<usize> {
-        let keyed = self.fields.iter().enumerate().filter_map(|(index, it)| Some((index, it.path.as_deref()?)));
-        let closest = keyed.clone().filter(|(_, own)| path.starts_with(own)).max_by_key(|(_, own)| own.len());
+        let keyed = self
+            .fields
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((index, it.path.as_deref()?)));
+        let closest = keyed
+            .clone()
+            .filter(|(_, own)| path.starts_with(own))
+            .max_by_key(|(_, own)| own.len());
         // A problem with several values together is put down to one of them only if no other was changed.
-        let changed: Vec<_> =
-            keyed.filter(|&(index, own)| own.starts_with(path) && self.fields[index].changed).collect();
+        let changed: Vec<_> = keyed
+            .filter(|&(index, own)| own.starts_with(path) && self.fields[index].changed)
+            .collect();
         let only_changed = changed.first().filter(|_| changed.len() == 1).copied();
         closest.or(only_changed).map(|(index, _)| index)
     }

@@ -3,8 +3,8 @@
 use super::{Form, Value};
 use crate::edit::{names, nodes};
 use crate::state::{Action, Cue, Dialog, Edited, FormAction, State, Submission};
-use placeground::domain::Labels;
 use placeground::limits;
+use placeground::model::Labels;
 use placeground::scenario::{self, Cpu, NodeSpec, Relabel, Selector, Size};
 use std::collections::BTreeSet;
 
@@ -13,7 +13,12 @@ const LABELS_TO_SET: &str = "Labels to set";
 const LABELS_TO_REMOVE: &str = "Labels to remove";
 
 pub fn starter() -> NodeSpec {
-    NodeSpec { name: "node".into(), cpu: Cpu(4000), memory: Size(8192), ..NodeSpec::default() }
+    NodeSpec {
+        name: "node".into(),
+        cpu: Cpu(4000),
+        memory: Size(8192),
+        ..NodeSpec::default()
+    }
 }
 
 /// The form that adds nodes at the playhead.
@@ -31,7 +36,9 @@ pub fn bind_added(form: &mut Form, specs: &mut Vec<NodeSpec>, taken: &BTreeSet<S
     let keeps_names = !bind_names(form, &mut spec, taken);
     bind(form, &mut spec, cpu_unit);
     if keeps_names {
-        specs.iter_mut().for_each(|old| *old = NodeSpec { name: old.name.clone(), count: old.count, ..spec.clone() });
+        specs
+            .iter_mut()
+            .for_each(|old| *old = NodeSpec { name: old.name.clone(), count: old.count, ..spec.clone() });
     } else if form.is_valid() {
         *specs = names::unused(&spec, taken);
     }
@@ -59,7 +66,9 @@ fn bind_names(form: &mut Form, spec: &mut NodeSpec, taken: &BTreeSet<String>) ->
         _ => "Several nodes are numbered after it.".into(),
     };
     if let Some(field) = form.find("Name") {
-        field.hint(&hint).refuse_if(!is_prefix && taken.contains(&spec.name), NAME_TAKEN);
+        field
+            .hint(&hint)
+            .refuse_if(!is_prefix && taken.contains(&spec.name), NAME_TAKEN);
     }
     changed
 }
@@ -115,9 +124,14 @@ impl NodeEdit {
         let mut next = Action::open(Dialog::NewStep(state.insertion(), scenario::Action::Relabel(relabel).into()));
         if typed != labels {
             let removed: Vec<String> = labels.keys().filter(|key| !typed.contains_key(*key)).cloned().collect();
-            let set: Labels = typed.into_iter().filter(|(key, value)| labels.get(key) != Some(value)).collect();
+            let set: Labels = typed
+                .into_iter()
+                .filter(|(key, value)| labels.get(key) != Some(value))
+                .collect();
             let fill = |label: &str, text| Action::Form(FormAction::Fill(label.into(), text));
-            next = next.then(fill(LABELS_TO_SET, set.show())).then(fill(LABELS_TO_REMOVE, removed.show()));
+            next = next
+                .then(fill(LABELS_TO_SET, set.show()))
+                .then(fill(LABELS_TO_REMOVE, removed.show()));
         }
         self.submission().then(next)
     }
@@ -125,31 +139,61 @@ impl NodeEdit {
 
 /// The fields of a `relabel` step, besides its nodes.
 pub fn bind_relabel(form: &mut Form, relabel: &mut Relabel) {
-    form.field(LABELS_TO_SET, &mut relabel.labels).key("labels").hint("Such as rack=b");
+    form.field(LABELS_TO_SET, &mut relabel.labels)
+        .key("labels")
+        .hint("Such as rack=b");
     form.field(LABELS_TO_REMOVE, &mut relabel.remove).key("remove");
 }
 
 /// Every field but the name.
 fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
-    form.field(&format!("CPU ({cpu_unit})"), &mut spec.cpu).key("cpu").picks([2000, 4000, 8000]);
-    form.field("Memory", &mut spec.memory).key("memory").picks(["4 GiB", "8 GiB", "16 GiB"]);
-    form.field("Labels", &mut spec.labels).key("labels").hint("Such as rack=a, disk=ssd").wide();
+    form.field(&format!("CPU ({cpu_unit})"), &mut spec.cpu)
+        .key("cpu")
+        .picks([2000, 4000, 8000]);
+    form.field("Memory", &mut spec.memory)
+        .key("memory")
+        .picks(["4 GiB", "8 GiB", "16 GiB"]);
+    form.field("Labels", &mut spec.labels)
+        .key("labels")
+        .hint("Such as rack=a, disk=ssd")
+        .wide();
     form.extra = true;
     form.field("CPU used from the start", &mut spec.used.cpu).key("used.cpu");
-    form.field("Memory used from the start", &mut spec.used.memory).key("used.memory");
+    form.field("Memory used from the start", &mut spec.used.memory)
+        .key("used.memory");
     form.field("Disk", &mut spec.disk).key("disk").hint("1 TiB if left empty.");
     form.field("Disk used from the start", &mut spec.used.disk).key("used.disk");
-    form.field("Datacenter", &mut spec.datacenter).key("datacenter").hint("dc1 if left empty.");
+    form.field("Datacenter", &mut spec.datacenter)
+        .key("datacenter")
+        .hint("dc1 if left empty.");
     form.field("Class", &mut spec.class).key("class");
     form.field("Pool", &mut spec.pool).key("pool");
-    form.field("Slots", &mut spec.slots).key("slots").hint("The most pods or gears.");
-    form.field("Taints", &mut spec.taints).key("taints").hint("Such as gpu=true:NoSchedule").wide();
-    form.field("Attributes", &mut spec.attributes).key("attributes").hint("Such as cpu.arch=arm64").wide();
-    form.field("Cores", &mut spec.cores).key("cores").hint("That tasks may reserve whole.");
-    form.field("Reserved ports", &mut spec.reserved_ports).key("reserved_ports").hint("Such as 22, 80");
+    form.field("Slots", &mut spec.slots)
+        .key("slots")
+        .hint("The most pods or gears.");
+    form.field("Taints", &mut spec.taints)
+        .key("taints")
+        .hint("Such as gpu=true:NoSchedule")
+        .wide();
+    form.field("Attributes", &mut spec.attributes)
+        .key("attributes")
+        .hint("Such as cpu.arch=arm64")
+        .wide();
+    form.field("Cores", &mut spec.cores)
+        .key("cores")
+        .hint("That tasks may reserve whole.");
+    form.field("Reserved ports", &mut spec.reserved_ports)
+        .key("reserved_ports")
+        .hint("Such as 22, 80");
     let devices = form.field("Devices", &mut spec.devices).key("devices").wide();
     devices.hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)");
-    let extended = form.field("Extended resources", &mut spec.allocatable).key("allocatable").wide();
+    let extended = form
+        .field("Extended resources", &mut spec.allocatable)
+        .key("allocatable")
+        .wide();
     extended.hint("For pods, such as nvidia.com/gpu=2");
-    form.field("Host volumes", &mut spec.volumes).key("volumes").hint("Such as data, certs:ro").wide();
+    form.field("Host volumes", &mut spec.volumes)
+        .key("volumes")
+        .hint("Such as data, certs:ro")
+        .wide();
 }

@@ -6,9 +6,15 @@ use placeground::catalog::{OptionInfo, OptionKind, PolicySpec, PresetInfo, Setti
 use placeground::yaml::parse_flag;
 
 pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
-    let mut chosen = presets.iter().position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
+    let mut chosen = presets
+        .iter()
+        .position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
     let before = chosen;
-    let names: Vec<_> = presets.iter().enumerate().map(|(index, it)| (it.name.as_str(), Some(index))).collect();
+    let names: Vec<_> = presets
+        .iter()
+        .enumerate()
+        .map(|(index, it)| (it.name.as_str(), Some(index)))
+        .collect();
     let field = form.choice("Preset", &mut chosen, &names).key("preset");
     let Some(preset) = chosen.map(|index| &presets[index]) else { return };
     field.hint(&preset.help);
@@ -43,14 +49,20 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
             order = order.into_iter().map(|name| as_listed(name, names)).collect();
             let field = form.field(label, &mut order).picks(names);
             field.refuse_if(order.iter().any(|name| !names.contains(name)), "use only the names below");
-            (field, (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect())))
+            (
+                field,
+                (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect())),
+            )
         }
         OptionKind::Number { least, most, whole } => {
             let mut number = written.and_then(|text| text.parse::<f64>().ok());
             let field = form.field(label, &mut number);
             let wrong = number.is_some_and(|it| !(*least..=*most).contains(&it) || (*whole && it.fract() != 0.0));
             let kind = if *whole { "whole number" } else { "number" };
-            (field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")), number.map(Setting::Number))
+            (
+                field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")),
+                number.map(Setting::Number),
+            )
         }
         OptionKind::Document => {
             written = setting.map(Setting::as_document);
@@ -66,7 +78,11 @@ fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) 
 
 /// A file may write a name in any case.
 fn as_listed(written: String, names: &[String]) -> String {
-    names.iter().find(|name| name.eq_ignore_ascii_case(&written)).cloned().unwrap_or(written)
+    names
+        .iter()
+        .find(|name| name.eq_ignore_ascii_case(&written))
+        .cloned()
+        .unwrap_or(written)
 }
 
 pub fn text(setting: &Setting) -> String {
@@ -75,13 +91,21 @@ pub fn text(setting: &Setting) -> String {
         Setting::Number(number) => number.to_string(),
         Setting::Text(text) => text.clone(),
         Setting::List(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
-        Setting::Map(map) => map.iter().map(|(key, it)| format!("{key}={}", text(it))).collect::<Vec<_>>().join(", "),
+        Setting::Map(map) => map
+            .iter()
+            .map(|(key, it)| format!("{key}={}", text(it)))
+            .collect::<Vec<_>>()
+            .join(", "),
     }
 }
 
 /// The options that a policy sets, in words that are safe to export.
 pub fn options_in_words(policy: &PolicySpec) -> Vec<String> {
-    policy.options.iter().flat_map(|(key, value)| option_in_words(key, value)).collect()
+    policy
+        .options
+        .iter()
+        .flat_map(|(key, value)| option_in_words(key, value))
+        .collect()
 }
 
 /// One `key: value` for each value in an option, by its dotted key.
@@ -89,9 +113,10 @@ fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
     match value {
         // It is a whole file, and may hold secrets. The link has it without them.
         _ if key.eq_ignore_ascii_case("configuration") => vec!["with a KubeSchedulerConfiguration".into()],
-        Setting::Map(inner) => {
-            inner.iter().flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value)).collect()
-        }
+        Setting::Map(inner) => inner
+            .iter()
+            .flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value))
+            .collect(),
         _ => vec![format!("{key}: {}", text(value))],
     }
 }

@@ -3,10 +3,10 @@
 use super::{Form, node::starter};
 use crate::edit::{mentions::NAME_LABELS, room};
 use crate::state::State;
-use placeground::domain::Labels;
-use placeground::jobspec::JobSummary;
+use placeground::model::Labels;
 use placeground::record::list;
 use placeground::scenario::{Cpu, NodeSpec, Scenario, Size};
+use placeground::systems::nomad::jobspec::JobSummary;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most datacenters that are given nodes.
@@ -55,8 +55,11 @@ pub fn bind(form: &mut Form, state: &State, index: usize, jobs: &[&JobSummary], 
             true => ("datacenter", quoted(&job.datacenters), nodes.iter().map(|it| &*it.node.datacenter).collect()),
             false => ("pool", quoted([&job.pool]), nodes.iter().map(|it| &*it.node.pool).collect()),
         };
-        let pooled =
-            if in_pool && job.pool != "default" { format!(" of the pool `{}`", job.pool) } else { String::new() };
+        let pooled = if in_pool && job.pool != "default" {
+            format!(" of the pool `{}`", job.pool)
+        } else {
+            String::new()
+        };
         format!("The job runs in the {what} {wanted}{pooled}, and the nodes are in {}.", quoted(found))
     };
     choices.push(("Let it wait", None));
@@ -81,7 +84,10 @@ fn homes(job: &JobSummary, all: &[&JobSummary]) -> Vec<NodeSpec> {
     datacenters.resize(datacenters.len().max(1), None);
     let count = Some(if datacenters.len() == 1 { 3 } else { 2 });
     let home = |datacenter: Option<String>| NodeSpec {
-        name: datacenter.as_ref().or(pool.as_ref()).map_or(like.name.clone(), |place| format!("{place}-")),
+        name: datacenter
+            .as_ref()
+            .or(pool.as_ref())
+            .map_or(like.name.clone(), |place| format!("{place}-")),
         count,
         cpu: Cpu(cpu),
         memory: Size(memory),
@@ -108,11 +114,22 @@ fn labelled(homes: &[NodeSpec], jobs: &[&JobSummary]) -> Vec<NodeSpec> {
     values.retain(|key, _| !NAME_LABELS.contains(key));
 
     let labels = |turn: usize| -> Labels {
-        values.iter().map(|(&key, values)| (key.into(), values[turn % values.len()].into())).collect()
+        values
+            .iter()
+            .map(|(&key, values)| (key.into(), values[turn % values.len()].into()))
+            .collect()
     };
     if values.values().all(|values| values.len() == 1) {
-        return homes.iter().map(|home| NodeSpec { labels: labels(0), ..home.clone() }).collect();
+        return homes
+            .iter()
+            .map(|home| NodeSpec { labels: labels(0), ..home.clone() })
+            .collect();
     }
-    let nodes = homes.iter().flat_map(|home| std::iter::repeat_n(home, home.count.unwrap_or(1) as usize));
-    nodes.enumerate().map(|(turn, home)| NodeSpec { count: Some(1), labels: labels(turn), ..home.clone() }).collect()
+    let nodes = homes
+        .iter()
+        .flat_map(|home| std::iter::repeat_n(home, home.count.unwrap_or(1) as usize));
+    nodes
+        .enumerate()
+        .map(|(turn, home)| NodeSpec { count: Some(1), labels: labels(turn), ..home.clone() })
+        .collect()
 }

@@ -78,7 +78,11 @@ fn is_jobspec(action: &scenario::Action) -> bool {
 
 fn added_nodes(action: &scenario::Action) -> Vec<String> {
     let scenario::Action::Add(specs) = action else { return Vec::new() };
-    specs.iter().flat_map(NodeSpec::names).take(placeground::limits::NODES).collect()
+    specs
+        .iter()
+        .flat_map(NodeSpec::names)
+        .take(placeground::limits::NODES)
+        .collect()
 }
 
 /// Pairs the names that have gone with those that have come, in order.
@@ -98,7 +102,9 @@ fn renaming(state: &State, index: usize, old: &str, new: &str) -> Option<Renamin
         return None;
     }
     // A later jobspec or manifest of the old name brings that job back, and the steps from there on are about it.
-    let brought_back = sources.range(index + 1..).find(|(_, jobs)| jobs.iter().any(|job| job == old));
+    let brought_back = sources
+        .range(index + 1..)
+        .find(|(_, jobs)| jobs.iter().any(|job| job == old));
     let end = brought_back.map_or(steps.len(), |(&step, _)| step);
 
     let jobs = state.run.end.jobs();

@@ -3,8 +3,8 @@
 use super::{Form, save::Target};
 use crate::state::{State, Typed};
 use placeground::catalog::{PolicySpec, Setting};
-use placeground::jobspec::Variable;
 use placeground::scenario::{Action, Scenario, Step, Submit};
+use placeground::systems::nomad::jobspec::Variable;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Begins the label of a variable's field.
@@ -24,7 +24,11 @@ impl Language {
 
     /// The language and text of a step that has them.
     pub fn of(action: &Action) -> Option<(Self, &str)> {
-        if let Action::Submit(submit) = action { Self::of_submit(submit) } else { None }
+        if let Action::Submit(submit) = action {
+            Self::of_submit(submit)
+        } else {
+            None
+        }
     }
 
     fn of_submit(submit: &Submit) -> Option<(Self, &str)> {
@@ -64,7 +68,11 @@ impl Language {
 /// What a new step in this language starts as: the one that was last left unfinished, or else an empty text.
 pub fn starter(state: &State, language: Language) -> Action {
     let is_in_language = |action: &&Action| Language::of(action).is_some_and(|(its, _)| its == language);
-    state.unfinished_steps().find(is_in_language).cloned().unwrap_or_else(|| language.submit(""))
+    state
+        .unfinished_steps()
+        .find(is_in_language)
+        .cloned()
+        .unwrap_or_else(|| language.submit(""))
 }
 
 /// The values for the variables of the open form's jobspec, whose job is called `job`.
@@ -77,12 +85,19 @@ pub fn vars(state: &State, target: Target, action: &Action, job: Option<&str>) -
 }
 
 fn vars_of(action: &Action) -> BTreeMap<String, Setting> {
-    if let Action::Submit(submit) = action { submit.vars.clone() } else { BTreeMap::new() }
+    if let Action::Submit(submit) = action {
+        submit.vars.clone()
+    } else {
+        BTreeMap::new()
+    }
 }
 
 /// These values, with those that were typed over them. An empty field gives none.
 fn with_typed(mut vars: BTreeMap<String, Setting>, typed: &Typed) -> BTreeMap<String, Setting> {
-    for (name, text) in typed.iter().filter_map(|(label, text)| Some((label.strip_prefix(VARIABLE)?, text.trim()))) {
+    for (name, text) in typed
+        .iter()
+        .filter_map(|(label, text)| Some((label.strip_prefix(VARIABLE)?, text.trim())))
+    {
         match text {
             "" => vars.remove(name),
             text => vars.insert(name.into(), Setting::Text(text.into())),
@@ -103,7 +118,9 @@ pub fn bind_variables(form: &mut Form, given: &BTreeMap<String, Setting>, all: &
         };
         let mut text = given.get(&variable.name).map(|value| spelt(value, false));
         let field = form.field(&format!("{VARIABLE}{}", variable.name), &mut text).wide();
-        field.hint(&format!("`{}`, {about}.", variable.kind)).refuse_if(variable.needed, "placement needs its value");
+        field
+            .hint(&format!("`{}`, {about}.", variable.kind))
+            .refuse_if(variable.needed, "placement needs its value");
         if variable.kind == "bool" {
             field.picks([true, false]);
         }
@@ -117,11 +134,15 @@ pub fn bind_policy(form: &mut Form, language: Language, doc: &Scenario) -> Optio
         matches!(step.action, Action::Policy(_)) || Language::of(&step.action).is_some_and(|it| it.0 == language)
     };
     let foreign = (language == Language::Kubernetes) != (doc.policy.preset == Language::Kubernetes.preset());
-    let starts_with_it = doc.start.iter().any(|entry| Language::of_submit(entry).is_some_and(|it| it.0 == language));
+    let starts_with_it = doc
+        .start
+        .iter()
+        .any(|entry| Language::of_submit(entry).is_some_and(|it| it.0 == language));
     let mut switches = foreign && !starts_with_it && !doc.steps.iter().any(is_meant);
     if switches {
         let about = format!("Under {}, some of its rules may be lost. The whole run is replayed.", doc.policy.preset);
-        form.field(&format!("Change the policy to {}", language.preset()), &mut switches).hint(&about);
+        form.field(&format!("Change the policy to {}", language.preset()), &mut switches)
+            .hint(&about);
     }
     switches.then(|| PolicySpec::preset(language.preset()))
 }
@@ -133,7 +154,14 @@ fn spelt(value: &Setting, nested: bool) -> String {
         Setting::Text(text) if nested => format!("{text:?}"),
         Setting::List(items) => format!("[{}]", parts(items.iter().map(|it| spelt(it, true)).collect())),
         Setting::Map(map) => {
-            format!("{{{}}}", parts(map.iter().map(|(key, it)| format!("{key:?} = {}", spelt(it, true))).collect()))
+            format!(
+                "{{{}}}",
+                parts(
+                    map.iter()
+                        .map(|(key, it)| format!("{key:?} = {}", spelt(it, true)))
+                        .collect()
+                )
+            )
         }
         plain => super::policy::text(plain),
     }
@@ -154,10 +182,14 @@ mod tests {
 
     #[test]
     fn typing_sets_and_clears_variables_and_leaves_the_rest() {
-        let step = parse("steps: [submit: {nomad: x, vars: {a: 1, b: [x, 2], c: 3}}]").steps.remove(0);
+        let step = parse("steps: [submit: {nomad: x, vars: {a: 1, b: [x, 2], c: 3}}]")
+            .steps
+            .remove(0);
         let typed = [("var.a", " 5 "), ("var.c", ""), ("Note", "n")].map(|(key, text)| (key.into(), text.into()));
-        let spelt: Vec<_> =
-            with_typed(vars_of(&step.action), &typed.into()).values().map(|it| spelt(it, false)).collect();
+        let spelt: Vec<_> = with_typed(vars_of(&step.action), &typed.into())
+            .values()
+            .map(|it| spelt(it, false))
+            .collect();
         assert_eq!(spelt, ["5", "[\"x\", 2]"]);
     }
 }

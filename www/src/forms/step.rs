@@ -4,7 +4,7 @@ use super::save::{StepEdit, Target};
 use super::{Form, churn, node, policy};
 use crate::edit::{jobs, names};
 use crate::state::{State, Submission};
-use placeground::domain::{JobKind, Millis};
+use placeground::model::{JobKind, Millis};
 use placeground::record::Picture;
 use placeground::scenario::{
     Action, Churn, ChurnSize, Cpu, Deploy, Expect, Launch, NodeSpec, OneAlloc, Rebalance, Relabel, Scale, Selector,
@@ -25,7 +25,10 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
     let job = picture.jobs().last().map_or("web".into(), |job| job.name.clone());
     let node = picture.nodes().first().map_or("node1".into(), |it| it.node.name.clone());
     let nodes = || Selector::Names(vec![node.clone()]);
-    let running = picture.running().next().map(|it| (&picture.job(it.job).name, &picture.node(it.node).node.name));
+    let running = picture
+        .running()
+        .next()
+        .map(|it| (&picture.job(it.job).name, &picture.node(it.node).node.name));
     let (its_job, its_node) = running.unwrap_or((&job, &node));
     let alloc = OneAlloc { job: its_job.clone(), node: its_node.clone(), ..OneAlloc::default() };
     let labels = [("rack".into(), "b".into())].into();
@@ -40,7 +43,10 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
     };
     vec![
         (new_job(state), "Run a job"),
-        (Action::Deploy(Deploy { job: job.clone(), canary: Some(1), healthy: None }), "Ship a new version"),
+        (
+            Action::Deploy(Deploy { job: job.clone(), canary: Some(1), healthy: None }),
+            "Ship a new version",
+        ),
         (Action::Promote(job.clone()), "Accept the canaries"),
         (Action::Rollback(job.clone()), "Return to the last version"),
         (Action::Scale(Scale { job: job.clone(), group: None, count: 5 }), "Change a job's count"),
@@ -87,10 +93,17 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
     let jobs = || picture.jobs().iter().map(|job| &job.name).take(PICKS);
     let nodes = || picture.nodes().iter().map(|it| &it.node.name).take(PICKS);
     let bind_job = |form: &mut Form, key: &str, job: &mut String| {
-        form.field("Job", job).key(key).picks(jobs().filter(|_| jobs().len() > 1)).wide();
+        form.field("Job", job)
+            .key(key)
+            .picks(jobs().filter(|_| jobs().len() > 1))
+            .wide();
     };
     let bind_nodes = |form: &mut Form, key: &str, selector: &mut Selector| {
-        form.field("Nodes", selector).key(key).hint("Names, or labels such as rack=a").picks(nodes()).wide();
+        form.field("Nodes", selector)
+            .key(key)
+            .hint("Names, or labels such as rack=a")
+            .picks(nodes())
+            .wide();
     };
     let cpu_unit = &state.run.timeline.words.cpu_unit;
     match action {
@@ -116,10 +129,17 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
         Action::Scale(scale) => {
             bind_job(form, "job", &mut scale.job);
             form.field("Count", &mut scale.count).key("count").picks([0, 1, 5, 10, 50]);
-            let groups = picture.jobs().iter().filter(|job| job.name == scale.job).flat_map(|job| &job.groups);
+            let groups = picture
+                .jobs()
+                .iter()
+                .filter(|job| job.name == scale.job)
+                .flat_map(|job| &job.groups);
             let groups: Vec<_> = groups.map(|group| &group.name).take(PICKS).collect();
             form.extra = groups.len() < 2;
-            form.field("Group", &mut scale.group).key("group").hint("Where the job has several.").picks(groups);
+            form.field("Group", &mut scale.group)
+                .key("group")
+                .hint("Where the job has several.")
+                .picks(groups);
         }
         Action::Rebalance(rebalance) => {
             bind_job(form, "job", &mut rebalance.job);
@@ -154,7 +174,9 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
             let job = form.field("Job", &mut expect.job).key("job").picks(jobs()).wide();
             job.hint("All jobs together if left empty.");
             bind_figures(form, expect);
-            form.field("Only on node", &mut expect.node).key("node").picks(nodes().take(4));
+            form.field("Only on node", &mut expect.node)
+                .key("node")
+                .picks(nodes().take(4));
         }
     }
 }
@@ -163,8 +185,12 @@ fn bind_figures(form: &mut Form, expect: &mut Expect) {
     form.field("Running", &mut expect.running).key("running");
     form.field("Pending", &mut expect.pending).key("pending");
     form.field("Most per node", &mut expect.max_per_node).key("max_per_node");
-    form.field("Most skew", &mut expect.max_skew).key("max_skew").hint("The most on a node, less the fewest.");
-    form.field("Skew over", &mut expect.over).key("over").hint("A label to measure over, in place of nodes.");
+    form.field("Most skew", &mut expect.max_skew)
+        .key("max_skew")
+        .hint("The most on a node, less the fewest.");
+    form.field("Skew over", &mut expect.over)
+        .key("over")
+        .hint("A label to measure over, in place of nodes.");
     let share = form.field("In at least", &mut expect.in_runs).key("in_runs");
     share.hint("Of the runs. All if left empty.").picks(["50%", "95%", "99%"]);
     form.field("Only version", &mut expect.version).key("version");
@@ -180,7 +206,9 @@ fn namesake(state: &State, target: Target, picture: &Picture, name: &str) -> Opt
     if target.replaces && steps.get(target.index).is_some_and(submits_it) {
         return None;
     }
-    let is_later = state.run.end.jobs()[picture.jobs().len()..].iter().any(|job| job.name == name);
+    let is_later = state.run.end.jobs()[picture.jobs().len()..]
+        .iter()
+        .any(|job| job.name == name);
     is_later.then(|| format!("A later step submits {name} too, and replaces this job."))
 }
 
@@ -200,19 +228,36 @@ fn bind_submit(form: &mut Form, submit: &mut Submit, cpu_unit: &str) {
     if !kind.on_every_node() || submit.count.is_some() {
         form.field("Count", &mut submit.count).key("count").picks([1, 3, 10, 50]);
     }
-    form.field(&format!("CPU ({cpu_unit})"), &mut submit.cpu).key("cpu").picks([100, 250, 500, 1000]);
-    form.field("Memory", &mut submit.memory).key("memory").picks(["256 MiB", "512 MiB", "2 GiB"]);
+    form.field(&format!("CPU ({cpu_unit})"), &mut submit.cpu)
+        .key("cpu")
+        .picks([100, 250, 500, 1000]);
+    form.field("Memory", &mut submit.memory)
+        .key("memory")
+        .picks(["256 MiB", "512 MiB", "2 GiB"]);
     form.extra = true;
     if kind.is_batch() || submit.duration.is_some() {
-        form.field("Duration", &mut submit.duration).key("duration").hint("It runs for ever if left empty.").wide();
+        form.field("Duration", &mut submit.duration)
+            .key("duration")
+            .hint("It runs for ever if left empty.")
+            .wide();
     }
     let spread = form.field("Spread over", &mut submit.spread).key("spread");
     spread.hint("A label. Soft: never refuses.").picks(["host", "rack"]);
-    form.field("Limit", &mut submit.limit).key("limit").hint("Hard: at most so many per value.").picks(["host=1"]);
-    form.field("Require", &mut submit.require).key("require").hint("Node labels, such as disk=ssd");
-    form.field("Priority", &mut submit.priority).key("priority").hint("50 if left empty.");
-    form.field("Copies", &mut submit.copies).key("copies").hint("So many like jobs.");
-    form.field("Updated at a time", &mut submit.max_parallel).key("max_parallel");
+    form.field("Limit", &mut submit.limit)
+        .key("limit")
+        .hint("Hard: at most so many per value.")
+        .picks(["host=1"]);
+    form.field("Require", &mut submit.require)
+        .key("require")
+        .hint("Node labels, such as disk=ssd");
+    form.field("Priority", &mut submit.priority)
+        .key("priority")
+        .hint("50 if left empty.");
+    form.field("Copies", &mut submit.copies)
+        .key("copies")
+        .hint("So many like jobs.");
+    form.field("Updated at a time", &mut submit.max_parallel)
+        .key("max_parallel");
     form.field("Disk", &mut submit.disk).key("disk");
     form.field("Production work", &mut submit.production);
     bind_health(form, &mut submit.healthy);
@@ -227,7 +272,10 @@ fn bind_deploy(form: &mut Form, deploy: &mut Deploy, picture: &Picture) {
         BlueGreen,
     }
     let job = picture.jobs().iter().find(|job| job.name == deploy.job);
-    let count = job.and_then(|job| job.groups.iter().map(|group| group.count).max()).unwrap_or(1).max(1);
+    let count = job
+        .and_then(|job| job.groups.iter().map(|group| group.count).max())
+        .unwrap_or(1)
+        .max(1);
     let mut strategy = match deploy.canary {
         None | Some(0) => Strategy::Rolling,
         Some(canaries) if canaries == count && count > 1 => Strategy::BlueGreen,

@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::words;
-use placeground::domain::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
+use placeground::model::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
 use placeground::scenario::{Cpu, Percent, Pins, Selector, Size};
 use std::collections::BTreeMap;
 
@@ -32,8 +32,12 @@ macro_rules! value {
 }
 
 value!(bool, Flag, bool::to_string, |text| Ok(text == "true"));
-value!(u32, Whole, u32::to_string, |text: &str| text.parse().map_err(|_| "write a whole number, from 0".into()));
-value!(u16, Whole, u16::to_string, |text: &str| text.parse().map_err(|_| "write a number up to 65535".into()));
+value!(u32, Whole, u32::to_string, |text: &str| text
+    .parse()
+    .map_err(|_| "write a whole number, from 0".into()));
+value!(u16, Whole, u16::to_string, |text: &str| text
+    .parse()
+    .map_err(|_| "write a number up to 65535".into()));
 value!(f64, Text, f64::to_string, |text: &str| text
     .parse()
     .ok()
@@ -119,7 +123,11 @@ impl Value for Labels {
 
     fn read(text: &str) -> Result<Self, String> {
         read_pairs(text, |value| {
-            Ok(value.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(value).into())
+            Ok(value
+                .strip_prefix('"')
+                .and_then(|it| it.strip_suffix('"'))
+                .unwrap_or(value)
+                .into())
         })
     }
 }
@@ -147,13 +155,23 @@ fn read_pairs<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<BTre
 impl Value for Device {
     fn show(&self) -> String {
         let attributes = self.attributes.show().replace(',', ";");
-        let attributes = if attributes.is_empty() { attributes } else { format!(" ({attributes})") };
+        let attributes = if attributes.is_empty() {
+            attributes
+        } else {
+            format!(" ({attributes})")
+        };
         format!("{} x {}{attributes}", self.name, self.count)
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        let (text, attributes) = text.strip_suffix(')').and_then(|it| it.rsplit_once('(')).unwrap_or((text, ""));
-        let (name, count) = text.rsplit_once(" x").or_else(|| text.rsplit_once('×')).unwrap_or((text, "1"));
+        let (text, attributes) = text
+            .strip_suffix(')')
+            .and_then(|it| it.rsplit_once('('))
+            .unwrap_or((text, ""));
+        let (name, count) = text
+            .rsplit_once(" x")
+            .or_else(|| text.rsplit_once('×'))
+            .unwrap_or((text, "1"));
         if name.split('/').count() < 3 {
             return Err("name a device as `vendor/type/model`".into());
         }

@@ -31,7 +31,11 @@ fn sentence(state: &State) -> String {
     }
     match state.selected {
         Some(Subject::Event(event)) if state.playhead.event() != Some(event) => {
-            let scores = if state.moment().is_some() { " The board is as it stood then." } else { "" };
+            let scores = if state.moment().is_some() {
+                " The board is as it stood then."
+            } else {
+                ""
+            };
             return format!("Step {}: {}{scores}", state.run.step_of(event) + 1, state.run.narrate(event));
         }
         Some(Subject::Step(step)) if step + 1 < state.run.timeline.steps.len() => {
@@ -64,10 +68,15 @@ fn sentence(state: &State) -> String {
         let running: usize = picture.jobs().iter().map(|job| picture.running_of(job.id)).sum();
         return format!("{}: {} running in all.", state.run.step_title(step), crate::words::thousands(running));
     }
-    let decision = state.run.timeline.events[event].decision().filter(|_| state.playhead.stage < Stage::Move);
+    let decision = state.run.timeline.events[event]
+        .decision()
+        .filter(|_| state.playhead.stage < Stage::Move);
     let Some(decision) = decision else { return state.run.narrate(event) };
-    let name =
-        format!("{} v{}", state.run.end.alloc_name(decision.job, decision.group, decision.index), decision.version);
+    let name = format!(
+        "{} v{}",
+        state.run.end.alloc_name(decision.job, decision.group, decision.index),
+        decision.version
+    );
     match (state.playhead.stage, state.explanation().map(|why| why.funnel)) {
         (Stage::Filter, Some(funnel)) => format!("{name} fits on {} of {}.", funnel.fit, count(funnel.all, "node")),
         (_, Some(funnel)) if funnel.fit > 0 && funnel.searched == funnel.fit => {

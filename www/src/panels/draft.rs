@@ -11,7 +11,9 @@ pub fn DraftBanner() -> Html {
     let store = use_store();
     let is_in_sight = store.panel == Panel::Text && store.analysis.view == View::Board;
     let obstacle = store.draft.as_ref().and_then(|draft| draft.obstacle.as_ref());
-    let Some(obstacle) = obstacle.filter(|_| !is_in_sight && store.lesson.is_none()) else { return Html::default() };
+    let Some(obstacle) = obstacle.filter(|_| !is_in_sight && store.lesson.is_none()) else {
+        return Html::default();
+    };
     let reason = match obstacle {
         Obstacle::Error(_) => "has an error",
         Obstacle::Conflict(..) => "conflicts with an edit on the board",

@@ -27,7 +27,9 @@ pub fn Intake() -> Html {
             }),
             listen("drop", move |event| {
                 hover.set(false);
-                claim_files(event).and_then(|data| data.files()).inspect(|files| dropped.take_files(files));
+                claim_files(event)
+                    .and_then(|data| data.files())
+                    .inspect(|files| dropped.take_files(files));
             }),
         ];
         move || drop(listeners)
@@ -63,7 +65,11 @@ fn claim_files(event: &Event) -> Option<DataTransfer> {
 
 fn paste(opener: &Opener, event: &ClipboardEvent) {
     let Some(data) = event.clipboard_data() else { return };
-    let within = |owner| event.target_dyn_into::<Element>().is_some_and(|it| matches!(it.closest(owner), Ok(Some(_))));
+    let within = |owner| {
+        event
+            .target_dyn_into::<Element>()
+            .is_some_and(|it| matches!(it.closest(owner), Ok(Some(_))))
+    };
     let text = data.get_data("text/plain").unwrap_or_default();
     if within("textarea, .cm-editor, dialog input:read-write")
         || within("input:not([type=range])") && text.trim().lines().count() < DOCUMENT_LINES

@@ -6,7 +6,7 @@ use crate::state::{Action, Dialog, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, Window, button, hue, icon_button, typed};
 use crate::words::{size, thousands};
-use placeground::domain::JobId;
+use placeground::model::JobId;
 use placeground::record::{DeploymentStatus, GroupView, JobView, Tally, cpu_asked};
 use placeground::scenario::{self, Deploy, Launch, Rebalance, Scale};
 use std::ops::Range;
@@ -27,7 +27,9 @@ pub fn Jobs() -> Html {
     let (store, opened, search) = (use_store(), use_state(|| None::<JobId>), use_state(String::new));
     let (run, open) = (store.run.clone(), opened.setter());
     use_effect_with(store.spotlight.clone(), move |name| {
-        let named = name.as_deref().and_then(|name| run.end.jobs().iter().find(|job| job.name == name));
+        let named = name
+            .as_deref()
+            .and_then(|name| run.end.jobs().iter().find(|job| job.name == name));
         named.into_iter().for_each(|job| open.set(Some(job.id)));
     });
     let picture = store.picture();
@@ -49,7 +51,9 @@ pub fn Jobs() -> Html {
         };
         html! { <ul>{ for found.iter().map(card) }</ul> }
     } else {
-        let shown = opened.filter(|id| found.contains(id)).or_else(|| found.iter().copied().find(deploys));
+        let shown = opened
+            .filter(|id| found.contains(id))
+            .or_else(|| found.iter().copied().find(deploys));
         let (count, state, opened) = (found.len(), store.clone(), opened.clone());
         let rows = move |rows: Range<usize>| {
             html! { <ul>{ for found[rows].iter().map(|&id| card(&state, id, Some(&opened), false)) }</ul> }

@@ -3,8 +3,8 @@
 
 use crate::state::{Action, Stage, State};
 use crate::store::use_store;
-use placeground::domain::{Millis, NodeId};
-use placeground::record::{Effect, Heard, Picture, decimal, short};
+use placeground::model::{Millis, NodeId};
+use placeground::record::{Effect, NodeReport, Picture, decimal, short};
 use yew::prelude::*;
 
 /// Of more offers than this, the first at hand and the first to return are shown.
@@ -31,18 +31,18 @@ fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
     if state.playhead.stage != Stage::Rest && state.flashback().is_none() {
         let effects = state.run.timeline.events[state.playhead.position].effects.iter();
         for effect in effects.take_while(|effect| !matches!(effect, Effect::Alloc(_) | Effect::Stop(_))) {
-            if let Effect::Heard(node, news) = effect
+            if let Effect::NodeReport(node, news) = effect
                 && let Some(known) = heard.get_mut(node.index())
             {
                 *known = news.as_ref();
             }
         }
     }
-    let offer = |(index, heard): (usize, Option<&'a Heard>)| match heard? {
-        &Heard::Offer { ref keys, away_until, tried_in_order } => {
+    let offer = |(index, heard): (usize, Option<&'a NodeReport>)| match heard? {
+        &NodeReport::Offer { ref keys, away_until, tried_in_order } => {
             Some(Offer { node: NodeId::at(index), keys, away_until, tried_in_order })
         }
-        Heard::Load { .. } => None,
+        NodeReport::Load { .. } => None,
     };
     heard.into_iter().enumerate().filter_map(offer).collect()
 }
@@ -70,15 +70,27 @@ pub fn Offers() -> Html {
     let [held, away] = [false, true].map(|away| first(offers.iter().filter(|it| it.away_until.is_some() == away)));
     let at_hand = offers.iter().filter(|offer| offer.away_until.is_none()).count();
     let held_shown = held.len().min(SHOWN - away.len().min(FEWEST_AWAY));
-    let mut shown: Vec<_> = held[..held_shown].iter().copied().chain(away).take(SHOWN).enumerate().collect();
+    let mut shown: Vec<_> = held[..held_shown]
+        .iter()
+        .copied()
+        .chain(away)
+        .take(SHOWN)
+        .enumerate()
+        .collect();
     // In the document they keep the nodes' order, so that each slides to its new place.
     shown.sort_by_key(|(_, offer)| offer.node);
     let under_way = store.playhead.event().filter(|_| store.playhead.stage == Stage::Move);
-    let taken = under_way.and_then(|event| store.run.timeline.events[event].decision()?.landed).map(|it| it.1);
+    let taken = under_way
+        .and_then(|event| store.run.timeline.events[event].decision()?.landed)
+        .map(|it| it.1);
     let card = |&(place, offer): &(usize, &Offer)| {
         let name = store.run.node_name(offer.node);
         let (rank, amounts) = offer.keys.split_last().unwrap_or((&0.0, &[]));
-        let keys: Vec<_> = amounts.iter().map(|amount| short(*amount)).chain([decimal(*rank)]).collect();
+        let keys: Vec<_> = amounts
+            .iter()
+            .map(|amount| short(*amount))
+            .chain([decimal(*rank)])
+            .collect();
         let (lead, figure, label) = match offer.away_until {
             Some(back) => {
                 let wait = Millis::seconds(back.0.saturating_sub(store.shown_time().0).div_ceil(1000));
@@ -100,7 +112,11 @@ pub fn Offers() -> Html {
             </li>
         }
     };
-    let order = if offers[0].tried_in_order { "tried from the left" } else { "the policy chooses among them" };
+    let order = if offers[0].tried_in_order {
+        "tried from the left"
+    } else {
+        "the policy chooses among them"
+    };
     html! {
         <section class="offers" aria-label="Offers">
             <hgroup>

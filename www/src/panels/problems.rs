@@ -92,7 +92,10 @@ fn headway(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
 fn mends(store: &Store, problem: &Problem) -> Html {
     let mend = |label: &str, action| button("small", None, label, store.on(action));
     let in_policy = problem.path.first() == Some(&Key::from("policy"));
-    let step = problem.step().filter(|_| !store.busy()).and_then(|index| Some((index, store.doc().steps.get(index)?)));
+    let step = problem
+        .step()
+        .filter(|_| !store.busy())
+        .and_then(|index| Some((index, store.doc().steps.get(index)?)));
     html! {
         <div class="row wrap">
             if problem.scorer().is_some() && store.doc().policy.get("scorers").is_some() || in_policy {

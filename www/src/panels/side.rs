@@ -15,7 +15,12 @@ struct Tab {
 
 const TABS: &[Tab] = &[
     Tab { panel: Panel::Why, label: "Why", wide: false, view: || html! { <Why /> } },
-    Tab { panel: Panel::Policy, label: "Policy", wide: false, view: || html! { <Policy /> } },
+    Tab {
+        panel: Panel::Policy,
+        label: "Policy",
+        wide: false,
+        view: || html! { <Policy /> },
+    },
     Tab { panel: Panel::Text, label: "Text", wide: true, view: || html! { <Text /> } },
 ];
 

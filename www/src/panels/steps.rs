@@ -41,7 +41,9 @@ pub fn Steps() -> Html {
             passed: position >= span.end,
             current: current == Some(index),
             broken: broken == Some(index),
-            here: store.subject().filter(|it| matches!(it, Subject::Event(event) if span.contains(event))),
+            here: store
+                .subject()
+                .filter(|it| matches!(it, Subject::Event(event) if span.contains(event))),
             dispatch: (*dispatch).clone(),
         };
         html! { <Card key={index} ..card /> }
@@ -90,17 +92,24 @@ fn Card(props: &CardProps) -> Html {
     let index = props.index;
     let steps = props.doc.0.steps.len();
     let ondragstart = move |event: DragEvent| {
-        event.data_transfer().map(|data| data.set_data(DRAGGED_STEP, &index.to_string()));
+        event
+            .data_transfer()
+            .map(|data| data.set_data(DRAGGED_STEP, &index.to_string()));
     };
     let ondragover = |event: DragEvent| {
-        if event.data_transfer().is_some_and(|data| data.types().includes(&DRAGGED_STEP.into(), 0)) {
+        if event
+            .data_transfer()
+            .is_some_and(|data| data.types().includes(&DRAGGED_STEP.into(), 0))
+        {
             event.prevent_default();
         }
     };
     let dispatch = props.dispatch.clone();
     let ondrop = move |event: DragEvent| {
         event.prevent_default();
-        let from = event.data_transfer().and_then(|data| data.get_data(DRAGGED_STEP).ok()?.parse().ok());
+        let from = event
+            .data_transfer()
+            .and_then(|data| data.get_data(DRAGGED_STEP).ok()?.parse().ok());
         if let Some(from) = from.filter(|&from| from != index && from < steps) {
             dispatch.emit(gestures::move_step(from, index));
         }

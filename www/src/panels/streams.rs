@@ -3,7 +3,7 @@
 use crate::state::Run;
 use crate::store::{Same, Store};
 use crate::ui::hue;
-use placeground::domain::JobId;
+use placeground::model::JobId;
 use placeground::record::{Effect, EventKind, Picture};
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
@@ -91,18 +91,31 @@ pub struct Props {
 #[component]
 pub fn Course(props: &Props) -> Html {
     let outline = use_memo((Same(props.run.0.clone()), props.step), |(run, step)| {
-        let levels = run.0.timeline.events[run.0.span(*step)].iter().scan(0, |level: &mut i64, event| {
-            *level += i64::from(matches!(event.kind, EventKind::Placement(it) if it.landed.is_some()));
-            *level -= event.effects.iter().filter(|effect| matches!(effect, Effect::Stop(_))).count() as i64;
-            Some(*level)
-        });
+        let levels = run.0.timeline.events[run.0.span(*step)]
+            .iter()
+            .scan(0, |level: &mut i64, event| {
+                *level += i64::from(matches!(event.kind, EventKind::Placement(it) if it.landed.is_some()));
+                *level -= event
+                    .effects
+                    .iter()
+                    .filter(|effect| matches!(effect, Effect::Stop(_)))
+                    .count() as i64;
+                Some(*level)
+            });
         let levels: Vec<i64> = levels.collect();
-        let (least, most) = levels.iter().fold((0, 1), |(least, most), &it| (it.min(least), it.max(most)));
+        let (least, most) = levels
+            .iter()
+            .fold((0, 1), |(least, most), &it| (it.min(least), it.max(most)));
         let point = |(index, level): (usize, &i64)| {
             let height = 85.0 * (most - level) as f64 / (most - least) as f64;
             format!("{:.1}% {height:.0}%,", 100.0 * index as f64 / (levels.len() - 1).max(1) as f64)
         };
-        levels.iter().enumerate().step_by(levels.len().div_ceil(POINTS).max(1)).map(point).collect::<String>()
+        levels
+            .iter()
+            .enumerate()
+            .step_by(levels.len().div_ceil(POINTS).max(1))
+            .map(point)
+            .collect::<String>()
     });
     let style = format!("--done:{:.1}%;clip-path:polygon({outline}100% 100%,0 100%)", props.done);
     html! { <b class="course" {style} /> }

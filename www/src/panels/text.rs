@@ -76,10 +76,18 @@ fn marks(state: &State) -> Vec<Mark> {
         None if state.busy() => (None, &[][..]),
         None => (state.error(), &state.run.timeline.warnings[..]),
     };
-    let all = error.map(|it| ("error", it)).into_iter().chain(warnings.iter().map(|it| ("warning", it)));
+    let all = error
+        .map(|it| ("error", it))
+        .into_iter()
+        .chain(warnings.iter().map(|it| ("warning", it)));
     all.filter_map(|(severity, problem)| {
         let place = problem.place?;
-        Some(Mark { line: place.line, column: place.column, severity, message: problem.message.clone() })
+        Some(Mark {
+            line: place.line,
+            column: place.column,
+            severity,
+            message: problem.message.clone(),
+        })
     })
     .collect()
 }

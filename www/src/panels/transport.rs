@@ -4,7 +4,7 @@ use crate::state::{Action, SPEEDS, State, Transport};
 use crate::store::{Store, use_store};
 use crate::teach::embed;
 use crate::ui::{Icon, icon, icon_button_if, repeatable, select, typed};
-use placeground::domain::Millis;
+use placeground::model::Millis;
 use yew::prelude::*;
 
 /// Where a playhead stands.
@@ -63,7 +63,9 @@ pub fn TransportBar(props: &Props) -> Html {
     let slider = use_node_ref();
     let input = slider.clone();
     use_effect(move || {
-        input.cast::<web_sys::HtmlInputElement>().inspect(|it| it.set_value_as_number(position as f64));
+        input
+            .cast::<web_sys::HtmlInputElement>()
+            .inspect(|it| it.set_value_as_number(position as f64));
     });
     let speeds = SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×")));
     html! {

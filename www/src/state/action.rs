@@ -6,8 +6,8 @@ use super::{
 };
 use crate::edit::merge::Side;
 use placeground::catalog::PresetInfo;
-use placeground::domain::NodeId;
 use placeground::import::{File, Imported};
+use placeground::model::NodeId;
 use placeground::problem::Problem;
 use placeground::record::Moment;
 use placeground::run::Headway;

@@ -77,7 +77,9 @@ impl State {
 impl Analysis {
     /// Stops counting a job, or by a label, that a new run no longer has.
     pub(super) fn follow(&mut self, run: &Run) {
-        self.grouping.over.take_if(|label| run.end.nodes().iter().all(|view| view.node.label(label).is_none()));
+        self.grouping
+            .over
+            .take_if(|label| run.end.nodes().iter().all(|view| view.node.label(label).is_none()));
         // A run that ends early may lack a job that other seeds get to.
         if run.timeline.error.is_none() {
             let mut jobs = run.end.jobs().iter().map(|job| &job.name).chain(run.families());

@@ -56,7 +56,10 @@ impl Attempt {
 impl State {
     /// The scenario that is run: the document or, at a goal, the learner's attempt at it.
     pub fn played(&self) -> &Rc<Scenario> {
-        self.lesson.as_ref().and_then(|lesson| lesson.attempted.as_ref()).unwrap_or(self.doc())
+        self.lesson
+            .as_ref()
+            .and_then(|lesson| lesson.attempted.as_ref())
+            .unwrap_or(self.doc())
     }
 
     /// Whether the board shows an attempt, and not the lesson as it was written.
@@ -102,7 +105,9 @@ impl State {
     /// follows it at once. Every other card is written for the scenario as it was.
     fn attempted(&self) -> Option<Scenario> {
         let shown = self.lesson.as_ref()?.cards.get(..=self.card_index())?;
-        let ([.., Card::Goal(step)] | [.., Card::Goal(step), Card::End]) = shown else { return None };
+        let ([.., Card::Goal(step)] | [.., Card::Goal(step), Card::End]) = shown else {
+            return None;
+        };
         self.bookmark()?.attempt(*step)?.applied_to(self.doc(), *step)
     }
 }
@@ -111,7 +116,9 @@ impl State {
 fn without_lesson(mut scenario: Scenario) -> Scenario {
     scenario.title = format!("My attempt: {}", scenario.title).trim_end_matches(": ").into();
     scenario.lesson = Default::default();
-    scenario.steps.retain(|step| !matches!(step.action, scenario::Action::Expect(_)));
+    scenario
+        .steps
+        .retain(|step| !matches!(step.action, scenario::Action::Expect(_)));
     for step in &mut scenario.steps {
         step.teaching = Default::default();
         step.note = None;

@@ -1,7 +1,7 @@
 //! A learner's place in a lesson, with their answers and attempts. It comes back after a reload.
 
 use super::{Attempt, Card, State};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use serde::{Deserialize, Serialize};
 
 /// What the learner said to a question.
@@ -33,7 +33,10 @@ impl Bookmark {
 
     /// The answer to the question of a step.
     pub(super) fn answer(&self, step: usize) -> Option<Answer> {
-        self.answers.iter().find(|(asked, _)| *asked == step).map(|(_, answer)| *answer)
+        self.answers
+            .iter()
+            .find(|(asked, _)| *asked == step)
+            .map(|(_, answer)| *answer)
     }
 
     /// Records an answer, unless the question has one: the first answer stands.
@@ -50,7 +53,10 @@ impl Bookmark {
 
     /// The attempt at the goal of a step.
     pub(super) fn attempt(&self, step: usize) -> Option<&Attempt> {
-        self.attempts.iter().find(|(goal, _)| *goal == step).map(|(_, attempt)| attempt)
+        self.attempts
+            .iter()
+            .find(|(goal, _)| *goal == step)
+            .map(|(_, attempt)| attempt)
     }
 
     /// The attempts with their steps, the latest first.
@@ -81,7 +87,9 @@ impl State {
 
     /// The indices of the cards whose questions the learner has not answered.
     pub fn unanswered(&self) -> Vec<usize> {
-        let (Some(lesson), Some(bookmark)) = (&self.lesson, self.bookmark()) else { return Vec::new() };
+        let (Some(lesson), Some(bookmark)) = (&self.lesson, self.bookmark()) else {
+            return Vec::new();
+        };
         let is_unanswered = |index: &usize| match lesson.cards[*index] {
             Card::Ask(step) => matches!(bookmark.answer(step), None | Some(Answer::Passed)),
             _ => false,

@@ -46,17 +46,24 @@ impl State {
 
     /// The draft, if the engine has yet to read it. It waits while a lesson is played, whose cards it would change.
     pub fn unread_draft(&self) -> Option<&Draft> {
-        self.draft.as_ref().filter(|draft| draft.obstacle.is_none() && self.lesson.is_none())
+        self.draft
+            .as_ref()
+            .filter(|draft| draft.obstacle.is_none() && self.lesson.is_none())
     }
 
     pub(super) fn type_draft(&mut self, text: Rc<str>) {
-        let base = self.draft.take().map_or_else(|| self.history.now.text.clone(), |draft| draft.base);
+        let base = self
+            .draft
+            .take()
+            .map_or_else(|| self.history.now.text.clone(), |draft| draft.base);
         // Typing that was all taken back leaves no draft.
         self.draft = (text != base).then_some(Draft { text, base, obstacle: None });
     }
 
     pub(super) fn draft_read(&mut self, text: &str, outcome: Result<Reading, Problem>) {
-        let Some(draft) = self.unread_draft().filter(|draft| *draft.text == *text).cloned() else { return };
+        let Some(draft) = self.unread_draft().filter(|draft| *draft.text == *text).cloned() else {
+            return;
+        };
         let obstacle = match outcome {
             Ok(reading) => {
                 let merged = merge(&reading.base, &reading.typed, self.doc(), Side::Text);
@@ -81,9 +88,11 @@ impl State {
     fn accept_draft(&mut self, typed: Rc<Scenario>, merged: Scenario) {
         let Some(Draft { text, .. }) = self.draft.take() else { return };
         let has_board_edits = merged != *typed;
-        self.history.record_typing(Snapshot { doc: typed, text: text.clone(), ..Snapshot::default() });
+        self.history
+            .record_typing(Snapshot { doc: typed, text: text.clone(), ..Snapshot::default() });
         if has_board_edits {
-            self.history.record(Snapshot { doc: merged.into(), text, text_lags: true, discarded: None });
+            self.history
+                .record(Snapshot { doc: merged.into(), text, text_lags: true, discarded: None });
             self.reduce(Action::offer(
                 "What you did on the board meanwhile is now in the text too.",
                 "Undo",

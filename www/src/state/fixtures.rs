@@ -25,7 +25,13 @@ pub fn blue_green(steps_done: usize) -> State {
     let doc = Rc::new(parse(text));
     let (run, mut state) = (Some(run(&doc)), State::default());
     let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-    let opening = Opening { snapshot, draft: None, unfinished: Rc::default(), run, cue: Cue::After(steps_done) };
+    let opening = Opening {
+        snapshot,
+        draft: None,
+        unfinished: Rc::default(),
+        run,
+        cue: Cue::After(steps_done),
+    };
     state.reduce(Action::Opened(opening.into()));
     state
 }
@@ -34,7 +40,13 @@ pub fn blue_green(steps_done: usize) -> State {
 pub fn reloaded(state: &State) -> State {
     let snapshot = state.history.now.clone();
     let draft = state.draft.clone().map(|draft| Draft { obstacle: None, ..draft });
-    let opening = Opening { snapshot, draft, unfinished: state.unfinished.clone(), run: None, cue: Cue::Stay };
+    let opening = Opening {
+        snapshot,
+        draft,
+        unfinished: state.unfinished.clone(),
+        run: None,
+        cue: Cue::Stay,
+    };
     let mut next = State { presets: state.presets.clone(), ..State::default() };
     settle(&mut next, Action::Opened(opening.into()));
     next

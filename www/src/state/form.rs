@@ -41,7 +41,9 @@ impl FormId {
     /// The index of the step whose form this is.
     fn index_in(&self, steps: &[Step]) -> Option<usize> {
         let Self::Step(action, twins_before) = self else { return None };
-        (0..steps.len()).filter(|index| steps[*index].action == *action).nth(*twins_before)
+        (0..steps.len())
+            .filter(|index| steps[*index].action == *action)
+            .nth(*twins_before)
     }
 }
 
@@ -134,7 +136,13 @@ impl Edited {
             Self::Nodes(None) => vec!["nodes".into()],
             Self::Policy(_) => vec!["policy".into()],
         };
-        let name = |key: &Key| if let Key::Name(name) = key { Some(name.to_lowercase()) } else { None };
+        let name = |key: &Key| {
+            if let Key::Name(name) = key {
+                Some(name.to_lowercase())
+            } else {
+                None
+            }
+        };
         Some(problem.path.strip_prefix(&root[..])?.iter().filter_map(name).collect())
     }
 }
@@ -192,7 +200,13 @@ impl State {
 
     /// Tells whoever opens a scenario that one of its forms was left with edits.
     pub(super) fn offer_form_edits(&mut self) {
-        let dialog = self.unfinished.forms.0.iter().rev().find_map(|(form, _)| self.dialog_of(form));
+        let dialog = self
+            .unfinished
+            .forms
+            .0
+            .iter()
+            .rev()
+            .find_map(|(form, _)| self.dialog_of(form));
         if let Some(dialog) = dialog.filter(|_| self.lesson.is_none()) {
             self.reduce(Action::offer("A form has edits that you have not saved.", "Show them", Action::open(dialog)));
         }
@@ -223,8 +237,15 @@ impl State {
     fn take_edits(&mut self) -> Typed {
         self.check = Check::NotAsked;
         let id = self.form_id();
-        let position = self.unfinished.forms.0.iter().position(|(form, _)| Some(form) == id.as_ref());
-        position.map(|position| self.unfinished_mut().forms.0.remove(position).1).unwrap_or_default()
+        let position = self
+            .unfinished
+            .forms
+            .0
+            .iter()
+            .position(|(form, _)| Some(form) == id.as_ref());
+        position
+            .map(|position| self.unfinished_mut().forms.0.remove(position).1)
+            .unwrap_or_default()
     }
 
     fn submit(&mut self, submission: Rc<Submission>) {
@@ -249,7 +270,9 @@ impl State {
         problems.retain(|problem| in_edited_step(problem) || is_new(problem));
 
         let path_to = |problem: &Problem| submission.edited.path_to(problem);
-        let own = problems.iter().find(|problem| path_to(problem).is_some() || problem.step().is_none());
+        let own = problems
+            .iter()
+            .find(|problem| path_to(problem).is_some() || problem.step().is_none());
         match (own, problems.first()) {
             (Some(problem), _) => self.check = Check::Refused(problem.clone(), path_to(problem)),
             (None, Some(problem)) => self.check = Check::Breaks(problem.clone()),

@@ -3,7 +3,7 @@
 use super::{Action, Cue, Dialog, Panel, PolicyAction, Run, State, Subject, Transport};
 use crate::edit::{nodes, steps};
 use placeground::catalog::PresetInfo;
-use placeground::domain::{AllocId, GroupId, JobId, NodeId};
+use placeground::model::{AllocId, GroupId, JobId, NodeId};
 use placeground::record::{Effect, Moment};
 use placeground::scenario::{self, NodeSpec, OneAlloc, Relabel, Selector, Step};
 
@@ -25,9 +25,18 @@ pub fn one_alloc(state: &State, id: AllocId) -> Option<OneAlloc> {
     let end = &state.run.end;
     let alloc = end.alloc(id)?;
     let job = end.job(alloc.job);
-    let group = end.group(job.id, alloc.group).filter(|_| job.groups.len() > 1).map(|it| it.name.clone());
+    let group = end
+        .group(job.id, alloc.group)
+        .filter(|_| job.groups.len() > 1)
+        .map(|it| it.name.clone());
     let (index, version) = (Some(alloc.index), Some(alloc.version));
-    Some(OneAlloc { job: job.name.clone(), node: state.run.node_name(alloc.node).into(), group, index, version })
+    Some(OneAlloc {
+        job: job.name.clone(),
+        node: state.run.node_name(alloc.node).into(),
+        group,
+        index,
+        version,
+    })
 }
 
 /// Asks why a group's work waits after so many events. Imported work has not been tried yet, but can be.
@@ -35,7 +44,11 @@ pub fn why_waiting(state: &State, job: JobId, group: GroupId, position: usize) -
     state.run.refusal_of(group, position).map(inspect).or_else(|| {
         let name = &state.run.end.job(job).name;
         let text = format!("{name} was waiting from the start. Submit it again to see why.");
-        Some(Action::offer(text, "Submit it again", Action::Perform(state.run.source_of(name, state.insertion())?)))
+        Some(Action::offer(
+            text,
+            "Submit it again",
+            Action::Perform(state.run.source_of(name, state.insertion())?),
+        ))
     })
 }
 
@@ -63,7 +76,11 @@ pub fn switch_policy(preset: &PresetInfo, cue: Cue) -> Action {
 
 /// For a menu of the presets' names.
 pub fn choose_preset(state: &State, name: String) -> Option<Action> {
-    state.presets.iter().find(|preset| preset.name == name).map(|preset| switch_policy(preset, Cue::Stay))
+    state
+        .presets
+        .iter()
+        .find(|preset| preset.name == name)
+        .map(|preset| switch_policy(preset, Cue::Stay))
 }
 
 pub fn write_scorer() -> Action {
@@ -155,11 +172,15 @@ fn set_in_step(relabel: &mut Relabel, key: &str, value: Option<String>) {
 fn last_relabel<'a>(state: &'a State, node: NodeId, key: &String) -> Option<(usize, &'a Relabel)> {
     let changes_node = |effect: &Effect| matches!(effect, Effect::Node(view) if view.id == node);
     let events = state.run.timeline.events[..state.shown_position()].iter().rev();
-    events.filter(|event| event.effects.iter().any(changes_node)).find_map(|event| {
-        let index = event.step as usize;
-        let scenario::Action::Relabel(relabel) = &state.run.scenario.steps.get(index)?.action else { return None };
-        (relabel.labels.contains_key(key) || relabel.remove.contains(key)).then_some((index, relabel))
-    })
+    events
+        .filter(|event| event.effects.iter().any(changes_node))
+        .find_map(|event| {
+            let index = event.step as usize;
+            let scenario::Action::Relabel(relabel) = &state.run.scenario.steps.get(index)?.action else {
+                return None;
+            };
+            (relabel.labels.contains_key(key) || relabel.remove.contains(key)).then_some((index, relabel))
+        })
 }
 
 pub fn delete_node(state: &State, name: &str) -> Action {

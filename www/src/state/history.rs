@@ -68,16 +68,26 @@ impl History {
 
     pub fn undo(&mut self) -> bool {
         (self.typing, self.sliding) = (false, false);
-        self.past.pop().map(|past| self.future.push(std::mem::replace(&mut self.now, past))).is_some()
+        self.past
+            .pop()
+            .map(|past| self.future.push(std::mem::replace(&mut self.now, past)))
+            .is_some()
     }
 
     pub fn redo(&mut self) -> bool {
-        self.future.pop().map(|future| self.past.push(std::mem::replace(&mut self.now, future))).is_some()
+        self.future
+            .pop()
+            .map(|future| self.past.push(std::mem::replace(&mut self.now, future)))
+            .is_some()
     }
 
     /// The earlier states that are worth comparing with, by name.
     pub fn earlier(&self) -> impl Iterator<Item = (&'static str, &Rc<Scenario>)> {
-        let first = if self.past.len() < DEPTH { "As it was opened" } else { "As far back as Undo goes" };
+        let first = if self.past.len() < DEPTH {
+            "As it was opened"
+        } else {
+            "As far back as Undo goes"
+        };
         let oldest = self.past.first().filter(|_| self.past.len() > 1);
         let states = [("Before the last edit", self.past.last()), (first, oldest)];
         states.into_iter().filter_map(|(name, state)| Some((name, &state?.doc)))

@@ -1,7 +1,7 @@
 //! What is being asked about, and the explanations fetched for it.
 
 use super::State;
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::problem::Problem;
 use placeground::record::{Explanation, Moment};
 use std::rc::Rc;
@@ -30,10 +30,12 @@ impl State {
         self.selected.or_else(|| {
             let event = self.playhead.event()?;
             let placement = self.run.timeline.events[event].decision().is_some() && self.awaited_pick().is_none();
-            Some(match placement && !self.playhead.hurries(&self.run, event) && !self.playhead.sums_up(&self.run) {
-                true => Subject::Event(event),
-                false => Subject::Step(self.run.step_of(event)),
-            })
+            Some(
+                match placement && !self.playhead.hurries(&self.run, event) && !self.playhead.sums_up(&self.run) {
+                    true => Subject::Event(event),
+                    false => Subject::Step(self.run.step_of(event)),
+                },
+            )
         })
     }
 

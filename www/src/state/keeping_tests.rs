@@ -112,7 +112,11 @@ fn undo_brings_back_a_discarded_draft_but_never_over_a_newer_one() {
 }
 
 fn choose(name: &str) -> Action {
-    let preset = catalog::presets().unwrap().into_iter().find(|preset| preset.name == name).unwrap();
+    let preset = catalog::presets()
+        .unwrap()
+        .into_iter()
+        .find(|preset| preset.name == name)
+        .unwrap();
     gestures::switch_policy(&preset, Cue::Stay)
 }
 
@@ -127,11 +131,19 @@ fn save_scorer(name: &str, was: &str, formula: &str) -> PolicyAction {
 }
 
 fn part(state: &State, name: &str) -> PartInfo {
-    catalog::describe(&state.doc().policy).unwrap().scorers.into_iter().find(|part| part.term.name == name).unwrap()
+    catalog::describe(&state.doc().policy)
+        .unwrap()
+        .scorers
+        .into_iter()
+        .find(|part| part.term.name == name)
+        .unwrap()
 }
 
 fn formulas(state: &State) -> Vec<(String, f64)> {
-    own_scorers(&state.doc().policy).into_iter().map(|scorer| (scorer.formula, scorer.weight)).collect()
+    own_scorers(&state.doc().policy)
+        .into_iter()
+        .map(|scorer| (scorer.formula, scorer.weight))
+        .collect()
 }
 
 #[test]
@@ -159,9 +171,15 @@ fn a_formula_comes_along_to_any_preset_without_changing_its_run_and_all_returns_
 #[test]
 fn a_formula_that_was_rewritten_or_deleted_under_another_preset_stays_so() {
     let mut state = blue_green(4);
-    act(&mut state, Action::from(save_scorer("a", "", "count")).then(save_scorer("b", "", "index").into()));
+    act(
+        &mut state,
+        Action::from(save_scorer("a", "", "count")).then(save_scorer("b", "", "index").into()),
+    );
     act(&mut state, choose("balanced"));
-    act(&mut state, Action::from(save_scorer("a", "a", "-count")).then(PolicyAction::DeleteScorer("b".into()).into()));
+    act(
+        &mut state,
+        Action::from(save_scorer("a", "a", "-count")).then(PolicyAction::DeleteScorer("b".into()).into()),
+    );
     act(&mut state, choose("nomad"));
     assert_eq!(formulas(&state), [("-count".into(), 2.0)]);
 }
@@ -169,7 +187,10 @@ fn a_formula_that_was_rewritten_or_deleted_under_another_preset_stays_so() {
 #[test]
 fn a_formula_favours_the_same_nodes_under_a_preset_whose_lowest_total_wins() {
     let mut state = blue_green(4);
-    act(&mut state, Action::Presets(catalog::presets().unwrap().into()).then(save_scorer("mine", "", "count").into()));
+    act(
+        &mut state,
+        Action::Presets(catalog::presets().unwrap().into()).then(save_scorer("mine", "", "count").into()),
+    );
     for (preset, weight) in [("first-fit", -2.0), ("kubernetes", 2.0)] {
         act(&mut state, choose(preset));
         let mine = part(&state, "mine");
@@ -225,7 +246,9 @@ fn no_order_of_gestures_loses_anything_typed() {
     for seed in 0..100_u64 {
         let mut dice = seed;
         let mut roll = |sides: u64| {
-            dice = dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            dice = dice
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
             (dice >> 33) % sides
         };
         let mut state = blue_green(4);

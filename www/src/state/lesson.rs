@@ -6,7 +6,7 @@
 use super::{Action, Answer, Attempt, Bookmark, Cue, State, Transport, View};
 use crate::edit::policy;
 use crate::teach::course::{self, Entry};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::record::Moment;
 use placeground::scenario::{Ask, Goal, Scenario};
 use std::rc::Rc;
@@ -100,8 +100,17 @@ impl State {
 
     /// The event of the placement that a step asks to have predicted.
     pub fn predicted(&self, step: usize) -> Option<usize> {
-        let ask = self.doc().steps.get(step)?.teaching.ask.as_ref().filter(|ask| ask.choices.is_empty())?;
-        self.run.timeline.find(Moment { step: step as u32, placement: ask.placement.unwrap_or(1).checked_sub(1)? })
+        let ask = self
+            .doc()
+            .steps
+            .get(step)?
+            .teaching
+            .ask
+            .as_ref()
+            .filter(|ask| ask.choices.is_empty())?;
+        self.run
+            .timeline
+            .find(Moment { step: step as u32, placement: ask.placement.unwrap_or(1).checked_sub(1)? })
     }
 
     /// The event of the placement that waits for the learner to pick a node.
@@ -121,7 +130,11 @@ impl State {
             (Some(Card::Ask(step)), Some(_)) if self.predicted(step).is_none() => step,
             _ => return &[],
         };
-        self.doc().steps.get(step).filter(|_| !self.playhead.playing()).map_or(&[], |step| &step.teaching.point)
+        self.doc()
+            .steps
+            .get(step)
+            .filter(|_| !self.playhead.playing())
+            .map_or(&[], |step| &step.teaching.point)
     }
 
     pub(super) fn teach(&mut self, teach: Teach) {
@@ -237,8 +250,15 @@ impl State {
         if self.question().is_some() {
             return self.teach(Teach::Answer(Answer::Node(node)));
         }
-        let Some(at) = self.awaited_pick().and_then(|event| self.run.timeline.events[event].moment()) else { return };
-        let Some(Ok(why)) = self.explained(at).filter(|_| !self.busy()).map(|known| &known.answer) else { return };
+        let Some(at) = self
+            .awaited_pick()
+            .and_then(|event| self.run.timeline.events[event].moment())
+        else {
+            return;
+        };
+        let Some(Ok(why)) = self.explained(at).filter(|_| !self.busy()).map(|known| &known.answer) else {
+            return;
+        };
         if why.candidates.iter().all(|candidate| candidate.node != node) {
             self.focus = Some(node);
         } else if let Some(pins) = self.run.timeline.pins_for(at, node) {
@@ -291,7 +311,11 @@ impl State {
     /// Played, such a step would show a search and then land somewhere else.
     fn sets_the_scene(&self, step: usize) -> bool {
         self.doc().is_lesson()
-            && self.doc().steps.get(step).is_some_and(|it| !it.pin.is_empty() && it.teaching.ask.is_none())
+            && self
+                .doc()
+                .steps
+                .get(step)
+                .is_some_and(|it| !it.pin.is_empty() && it.teaching.ask.is_none())
     }
 
     fn replay_card(&mut self) {

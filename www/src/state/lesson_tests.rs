@@ -38,7 +38,10 @@ fn play(state: &mut State, moves: impl IntoIterator<Item = Teach>) {
 /// At the goal, with the question answered.
 fn at_goal() -> State {
     let mut state = written(LESSON);
-    play(&mut state, [Teach::Start, Teach::Next, Teach::Next, Teach::Answer(Answer::Node(NodeId(1))), Teach::Next]);
+    play(
+        &mut state,
+        [Teach::Start, Teach::Next, Teach::Next, Teach::Answer(Answer::Node(NodeId(1))), Teach::Next],
+    );
     assert_eq!(state.card(), Some(Card::Goal(2)));
     state
 }

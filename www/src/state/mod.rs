@@ -43,7 +43,7 @@ pub use unfinished::Unfinished;
 pub use variant::Variant;
 
 use placeground::catalog::PresetInfo;
-use placeground::domain::{Millis, NodeId};
+use placeground::model::{Millis, NodeId};
 use placeground::problem::Problem;
 use placeground::record::{Moment, Picture};
 use placeground::run::Headway;
@@ -115,7 +115,10 @@ impl State {
 
     /// The simulated time at the playhead.
     pub fn time(&self) -> Millis {
-        self.playhead.event().map(|event| self.run.timeline.events[event].time).unwrap_or_default()
+        self.playhead
+            .event()
+            .map(|event| self.run.timeline.events[event].time)
+            .unwrap_or_default()
     }
 
     /// The step that the playhead is in.
@@ -127,7 +130,10 @@ impl State {
     pub fn insertion(&self) -> usize {
         let next = match self.awaited {
             Some(Cue::PlayStep(step)) => step + 1,
-            _ => self.step().map_or(0, |step| step + 1).min(self.run.broken_step().unwrap_or(usize::MAX)),
+            _ => self
+                .step()
+                .map_or(0, |step| step + 1)
+                .min(self.run.broken_step().unwrap_or(usize::MAX)),
         };
         next.min(self.doc().steps.len())
     }

@@ -79,7 +79,14 @@ pub struct Playhead {
 
 impl Default for Playhead {
     fn default() -> Self {
-        Self { position: 0, stage: Stage::Rest, until: None, speed: 1.0, by_steps: true, unspent: None }
+        Self {
+            position: 0,
+            stage: Stage::Rest,
+            until: None,
+            speed: 1.0,
+            by_steps: true,
+            unspent: None,
+        }
     }
 }
 
@@ -131,7 +138,9 @@ impl Playhead {
 
     /// Whether it rests on the outcome of a whole step.
     pub fn sums_up(&self, run: &Run) -> bool {
-        let ended = self.event().is_some_and(|event| run.span(run.step_of(event)).end == self.position);
+        let ended = self
+            .event()
+            .is_some_and(|event| run.span(run.step_of(event)).end == self.position);
         ended && self.by_steps && !self.playing()
     }
 
@@ -156,7 +165,9 @@ impl Playhead {
     }
 
     fn batch(&mut self, run: &Run, millis: f64) {
-        let (Some(until), Some(unspent)) = (self.until, &mut self.unspent) else { return };
+        let (Some(until), Some(unspent)) = (self.until, &mut self.unspent) else {
+            return;
+        };
         *unspent += millis.clamp(1.0, LONGEST_FRAME_MS) * self.speed;
         let shortest_step = STEP_MS.min(RUN_MS / run.timeline.steps.len() as f64);
         while self.position < until {
@@ -177,7 +188,11 @@ impl Playhead {
         if self.position < until {
             let step = run.span(run.step_of(self.position));
             let hurried = self.hurries(run, self.position);
-            let beats = if run.churns(run.step_of(self.position)) { MOST_CHURN_BEATS } else { MOST_BEATS };
+            let beats = if run.churns(run.step_of(self.position)) {
+                MOST_CHURN_BEATS
+            } else {
+                MOST_BEATS
+            };
             let stride = if hurried { step.len().div_ceil(beats) } else { 1 };
             self.stage = match (self.stage, &run.timeline.events[self.position].kind) {
                 (Stage::Rest, EventKind::Placement(_)) if !hurried => Stage::Filter,
@@ -242,7 +257,11 @@ impl Playhead {
             None => 0,
             Some(event) => {
                 let (was, is) = (old.span(old.step_of(event)), new.span(old.step_of(event)));
-                if self.position == was.end { is.end } else { (is.start + self.position - was.start).min(is.end) }
+                if self.position == was.end {
+                    is.end
+                } else {
+                    (is.start + self.position - was.start).min(is.end)
+                }
             }
         }
     }
@@ -269,7 +288,10 @@ steps: [submit: {job: web, count: 6000}, wait: 1s]";
             assert_eq!(playhead.position, run.length());
             frames
         };
-        assert_eq!([frames(50.0, 1.0), frames(100.0, 1.0), frames(1e6, 1.0), frames(50.0, 4.0)], [423, 211, 211, 105]);
+        assert_eq!(
+            [frames(50.0, 1.0), frames(100.0, 1.0), frames(1e6, 1.0), frames(50.0, 4.0)],
+            [423, 211, 211, 105]
+        );
 
         let mut playhead = Playhead::default();
         playhead.apply(&run, Transport::Play(3000, 3001));

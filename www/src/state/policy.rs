@@ -59,8 +59,11 @@ impl State {
             }
             PolicyAction::Reset => {
                 self.edit(Cue::Stay, |doc| doc.policy.options.clear());
-                let kept =
-                    if self.doc().policy.options.is_empty() { "" } else { " Your scorers are kept, switched off." };
+                let kept = if self.doc().policy.options.is_empty() {
+                    ""
+                } else {
+                    " Your scorers are kept, switched off."
+                };
                 let text = format!("The policy is back to {}.{kept}", self.doc().policy.preset);
                 self.reduce(Action::offer(text, "Undo", Action::Undo));
             }
@@ -110,7 +113,11 @@ impl State {
 
     /// What a remembered weight of this scorer is multiplied by under the present policy.
     fn sign_of(&self, part: &PartInfo) -> f64 {
-        if part.formula.is_some() { policy::favouring_weight(&self.doc().policy, &self.presets) } else { 1.0 }
+        if part.formula.is_some() {
+            policy::favouring_weight(&self.doc().policy, &self.presets)
+        } else {
+            1.0
+        }
     }
 
     fn remember_weight(&mut self, key: &str, weight: f64) {
@@ -122,7 +129,14 @@ impl State {
     fn policy_under(&self, preset: &PresetInfo) -> PolicySpec {
         let now = &self.doc().policy;
         let mut next = policy::switched(now, preset);
-        for (key, setting) in self.unfinished.policy.left_behind.get(&preset.name).iter().flat_map(|it| &it.options) {
+        for (key, setting) in self
+            .unfinished
+            .policy
+            .left_behind
+            .get(&preset.name)
+            .iter()
+            .flat_map(|it| &it.options)
+        {
             if next.get(key).is_none() {
                 next.options.insert(key.clone(), setting.clone());
             }

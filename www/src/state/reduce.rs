@@ -69,7 +69,8 @@ impl State {
             Action::Headway(headway) => {
                 self.headway = Some(headway);
                 // The dialog that it was opened from would hide the progress.
-                self.dialog.take_if(|dialog| self.fetching && matches!(dialog, Dialog::Library | Dialog::Import));
+                self.dialog
+                    .take_if(|dialog| self.fetching && matches!(dialog, Dialog::Library | Dialog::Import));
             }
             Action::Opened(opening) => self.open(*opening),
             Action::Presets(presets) => self.presets = presets,
@@ -105,7 +106,8 @@ impl State {
             self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
         }
         self.carry_form_edits(&now.doc.steps, &doc.steps);
-        self.history.record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, discarded: None });
+        self.history
+            .record(Snapshot { doc: doc.into(), text: now.text, text_lags: true, discarded: None });
         self.revise(cue);
     }
 
@@ -158,7 +160,9 @@ impl State {
         let from_start = self.step_for_new_nodes().is_none();
         self.edit(if from_start { Cue::Stay } else { Cue::PlayStep(index) }, |doc| {
             if let Some(Drawing { corner, others }) = drawing {
-                doc.board.positions.extend(others.into_iter().chain([(first.clone(), corner)]));
+                doc.board
+                    .positions
+                    .extend(others.into_iter().chain([(first.clone(), corner)]));
             }
             match from_start {
                 true => nodes::add(doc, &specs),
@@ -196,7 +200,9 @@ impl State {
     fn ran(&mut self, outcome: Result<Rc<Run>, Problem>) {
         let cue = self.awaited.take().unwrap_or_default();
         self.refusal = outcome.as_ref().err().cloned();
-        let Some(run) = outcome.ok().filter(|run| !Rc::ptr_eq(run, &self.run)) else { return };
+        let Some(run) = outcome.ok().filter(|run| !Rc::ptr_eq(run, &self.run)) else {
+            return;
+        };
         let shown = match (cue, self.selected) {
             (Cue::Show(at), _) => Some(at),
             (Cue::Stay, Some(_)) => self.moment(),
@@ -207,7 +213,9 @@ impl State {
             _ => shown.and_then(|at| run.timeline.find(at)).map(Subject::Event),
         };
         let focused = self.focus.map(|node| self.run.node_name(node));
-        self.focus = focused.and_then(|name| run.end.nodes().iter().find(|it| it.node.name == name)).map(|it| it.id);
+        self.focus = focused
+            .and_then(|name| run.end.nodes().iter().find(|it| it.node.name == name))
+            .map(|it| it.id);
         self.playhead.carry(&self.run, &run, cue);
         self.playhead.until = self.playhead.until.filter(|_| self.analysis.view.has_board());
         self.explanations.clear();

@@ -1,8 +1,8 @@
 //! A finished run, with what the page looks up in it.
 
-use placeground::domain::{AllocId, GroupId, NodeId};
+use placeground::model::{AllocId, GroupId, NodeId};
 use placeground::record::{
-    AllocView, Decision, Effect, Event, EventKind, Heard, JobView, Picture, StepRecord, Timeline,
+    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, Picture, StepRecord, Timeline,
 };
 use placeground::scenario::{Action, Scenario};
 use std::cell::{Ref, RefCell};
@@ -102,7 +102,9 @@ impl Run {
     fn seek<'a>(&'a self, cursor: &'a RefCell<Option<Picture>>, position: usize) -> Ref<'a, Picture> {
         if cursor.borrow().as_ref().map(Picture::position) != Some(position.min(self.length())) {
             let mut cursor = cursor.borrow_mut();
-            cursor.get_or_insert_with(|| Picture::at_start(&self.timeline)).seek(&self.timeline, position);
+            cursor
+                .get_or_insert_with(|| Picture::at_start(&self.timeline))
+                .seek(&self.timeline, position);
         }
         Ref::map(cursor.borrow(), |picture| picture.as_ref().expect("it was just made"))
     }
@@ -116,14 +118,19 @@ impl Run {
     /// Where slots count, a tile is a slot.
     pub fn room_on(&self, node: NodeId) -> usize {
         self.peaks[node.index()].max(match self.end.node(node).heard {
-            Some(Heard::Load { slots, .. }) => slots as usize,
+            Some(NodeReport::Load { slots, .. }) => slots as usize,
             _ => self.peak.min(ALIKE_TILES),
         })
     }
 
     /// Whether a job, or a kind of job, has this name.
     pub fn knows(&self, name: &str) -> bool {
-        self.end.jobs().iter().map(|job| &job.name).chain(&self.kinds).any(|it| it == name)
+        self.end
+            .jobs()
+            .iter()
+            .map(|job| &job.name)
+            .chain(&self.kinds)
+            .any(|it| it == name)
     }
 
     pub fn length(&self) -> usize {
@@ -132,7 +139,10 @@ impl Run {
 
     /// A step's events. One that was never reached has none, at the end.
     pub fn span(&self, step: usize) -> Range<usize> {
-        self.timeline.steps.get(step).map_or(self.length()..self.length(), |step| step.events.clone())
+        self.timeline
+            .steps
+            .get(step)
+            .map_or(self.length()..self.length(), |step| step.events.clone())
     }
 
     pub fn step_of(&self, event: usize) -> usize {
@@ -140,7 +150,10 @@ impl Run {
     }
 
     pub fn churns(&self, step: usize) -> bool {
-        self.scenario.steps.get(step).is_some_and(|step| matches!(step.action, Action::Churn(_)))
+        self.scenario
+            .steps
+            .get(step)
+            .is_some_and(|step| matches!(step.action, Action::Churn(_)))
     }
 
     /// How many nodes a step's placements examined, on average.
@@ -162,7 +175,10 @@ impl Run {
 
     /// `web[2] v1`.
     pub fn alloc_name(&self, alloc: AllocId) -> String {
-        let name = self.end.alloc(alloc).map(|it| (self.end.alloc_name(it.job, it.group, it.index), it.version));
+        let name = self
+            .end
+            .alloc(alloc)
+            .map(|it| (self.end.alloc_name(it.job, it.group, it.index), it.version));
         name.map(|(name, version)| format!("{name} v{version}")).unwrap_or_default()
     }
 

@@ -1,7 +1,7 @@
 //! What the board shows: the cluster at the playhead or, beside an older placement's scores, as it stood then.
 
 use super::{State, Subject};
-use placeground::domain::Millis;
+use placeground::model::Millis;
 use placeground::record::Picture;
 use std::cell::Ref;
 
@@ -9,7 +9,10 @@ impl State {
     /// The selected placement's event, unless the playhead is at it.
     pub fn flashback(&self) -> Option<usize> {
         let Some(Subject::Event(event)) = self.selected else { return None };
-        self.run.timeline.events[event].decision().filter(|_| self.playhead.event() != Some(event)).map(|_| event)
+        self.run.timeline.events[event]
+            .decision()
+            .filter(|_| self.playhead.event() != Some(event))
+            .map(|_| event)
     }
 
     /// How many events have happened on the board.
@@ -19,7 +22,8 @@ impl State {
 
     /// The simulated time on the board.
     pub fn shown_time(&self) -> Millis {
-        self.flashback().map_or(self.time(), |event| self.run.timeline.events[event].time)
+        self.flashback()
+            .map_or(self.time(), |event| self.run.timeline.events[event].time)
     }
 
     pub fn shown(&self) -> Ref<'_, Picture> {
@@ -46,7 +50,7 @@ impl State {
 #[cfg(test)]
 mod tests {
     use crate::state::{Action, fixtures::blue_green, gestures};
-    use placeground::domain::AllocId;
+    use placeground::model::AllocId;
 
     #[test]
     fn an_older_placement_is_shown_in_the_cluster_of_its_time() {

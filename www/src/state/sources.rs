@@ -17,7 +17,10 @@ impl State {
             _ => false,
         };
         match steps[index..].iter().any(must_follow) {
-            true => self.run.broken_step().map_or(steps.len(), |broken| broken.clamp(index, steps.len())),
+            true => self
+                .run
+                .broken_step()
+                .map_or(steps.len(), |broken| broken.clamp(index, steps.len())),
             false => index,
         }
     }
@@ -34,25 +37,45 @@ impl Run {
     /// The job's latest text before the step at `index`, to be submitted again.
     pub fn source_of(&self, job: &str, index: usize) -> Option<Action> {
         let submit = self.submitted_text(job, index).or_else(|| self.starting_text(job))?;
-        let again = Submit { running: None, pending: 0, deployment_failed: false, healthy: None, ..submit.clone() };
+        let again = Submit {
+            running: None,
+            pending: 0,
+            deployment_failed: false,
+            healthy: None,
+            ..submit.clone()
+        };
         Some(Action::Submit(again.into()))
     }
 
     fn submitted_text(&self, job: &str, index: usize) -> Option<&Submit> {
-        let (&step, _) = self.timeline.sources.range(..index).rfind(|(_, jobs)| jobs.iter().any(|it| it == job))?;
-        let Action::Submit(submit) = &self.scenario.steps.get(step)?.action else { return None };
+        let (&step, _) = self
+            .timeline
+            .sources
+            .range(..index)
+            .rfind(|(_, jobs)| jobs.iter().any(|it| it == job))?;
+        let Action::Submit(submit) = &self.scenario.steps.get(step)?.action else {
+            return None;
+        };
         Some(submit)
     }
 
     fn starting_text(&self, job: &str) -> Option<&Submit> {
-        let entry = self.timeline.starting_jobs.iter().position(|jobs| jobs.iter().any(|it| it == job))?;
+        let entry = self
+            .timeline
+            .starting_jobs
+            .iter()
+            .position(|jobs| jobs.iter().any(|it| it == job))?;
         self.scenario.start.get(entry).filter(|entry| entry.holds_source())
     }
 
     /// What a step acts on. For a text that is its jobs, which only the run can name.
     pub fn object(&self, index: usize, action: &Action) -> String {
         let as_run = || self.scenario.steps.get(index).is_some_and(|step| step.action == *action);
-        self.timeline.sources.get(&index).filter(|it| !it.is_empty() && as_run()).map_or_else(|| object(action), list)
+        self.timeline
+            .sources
+            .get(&index)
+            .filter(|it| !it.is_empty() && as_run())
+            .map_or_else(|| object(action), list)
     }
 
     pub fn step_title(&self, index: usize) -> String {
@@ -61,7 +84,8 @@ impl Run {
     }
 
     pub fn exists_before(&self, step: usize, job: &str) -> bool {
-        self.effects_before(step).any(|effect| matches!(effect, Effect::Job(it) if it.name == job))
+        self.effects_before(step)
+            .any(|effect| matches!(effect, Effect::Job(it) if it.name == job))
     }
 
     /// The nodes as they stand when a step begins.
@@ -79,7 +103,10 @@ impl Run {
 
     fn effects_before(&self, step: usize) -> impl Iterator<Item = &Effect> {
         let events = &self.timeline.events[..self.span(step).start];
-        self.timeline.start.iter().chain(events.iter().flat_map(|event| &event.effects))
+        self.timeline
+            .start
+            .iter()
+            .chain(events.iter().flat_map(|event| &event.effects))
     }
 }
 
@@ -95,8 +122,13 @@ mod tests {
 
     fn opened(rest: &str, steps_done: usize) -> State {
         let snapshot = Snapshot { doc: parse(&format!("{NODES}{rest}")).into(), ..Snapshot::default() };
-        let opening =
-            Opening { snapshot, draft: None, unfinished: Rc::default(), run: None, cue: Cue::After(steps_done) };
+        let opening = Opening {
+            snapshot,
+            draft: None,
+            unfinished: Rc::default(),
+            run: None,
+            cue: Cue::After(steps_done),
+        };
         let mut state = State::default();
         settle(&mut state, Action::Opened(opening.into()));
         state
@@ -105,7 +137,9 @@ mod tests {
     /// Where the form that a paste or a button opens would put the step.
     fn proposed(mut state: State, step: &str) -> usize {
         state.reduce(Action::Propose(parse(&format!("steps: [{step}]")).steps.remove(0).action));
-        let Some(Dialog::NewStep(index, _)) = state.dialog else { panic!("no form is open") };
+        let Some(Dialog::NewStep(index, _)) = state.dialog else {
+            panic!("no form is open")
+        };
         index
     }
 

@@ -68,7 +68,11 @@ impl State {
             others.push(if policy.preset == REFERENCE { "nomad" } else { REFERENCE });
         }
         let others = others.into_iter().map(|name| Variant::Preset(name.into()));
-        [Variant::Current].into_iter().chain(others).take(*Variant::AT_ONCE.end()).collect()
+        [Variant::Current]
+            .into_iter()
+            .chain(others)
+            .take(*Variant::AT_ONCE.end())
+            .collect()
     }
 
     pub fn kept_states(&self) -> &[Variant] {
@@ -89,7 +93,10 @@ impl State {
         let doc = self.doc().clone();
         let comparison = &mut self.unfinished_mut().comparison;
         let name = comparison.keep(doc);
-        let said = match comparison.variants.iter().position(|it| matches!(it, Variant::Other(own, _) if *own == name))
+        let said = match comparison
+            .variants
+            .iter()
+            .position(|it| matches!(it, Variant::Other(own, _) if *own == name))
         {
             Some(place) => format!("Kept as {}, which stays as it is whatever you change.", letter(place)),
             None => format!("Kept as “{name}”. The comparison is full, so click a variant's name to put it there."),
@@ -101,7 +108,10 @@ impl State {
 impl Comparison {
     /// Adds a state to those that are kept and, if there is room, to the variants. Returns its name.
     fn keep(&mut self, doc: Rc<Scenario>) -> String {
-        let known = self.kept.iter().position(|kept| matches!(kept, Variant::Other(_, other) if *other == doc));
+        let known = self
+            .kept
+            .iter()
+            .position(|kept| matches!(kept, Variant::Other(_, other) if *other == doc));
         let name = format!("Kept state {}", known.unwrap_or(self.kept.len()) + 1);
         let state = Variant::Other(name.clone(), doc);
         if known.is_none() {

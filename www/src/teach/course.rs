@@ -116,7 +116,11 @@ impl Entry {
 async fn text_at(address: &str) -> Option<String> {
     let response = JsFuture::from(gloo_utils::window().fetch_with_str(address)).await.ok()?;
     let response = response.dyn_into::<Response>().ok().filter(Response::ok)?;
-    JsFuture::from(response.text().ok()?).await.ok().as_ref().and_then(JsValue::as_string)
+    JsFuture::from(response.text().ok()?)
+        .await
+        .ok()
+        .as_ref()
+        .and_then(JsValue::as_string)
 }
 
 #[cfg(test)]

@@ -23,7 +23,11 @@ pub fn Elsewhere(props: &Props) -> Html {
             let (status, uncopied, text) = (status.clone(), uncopied.clone(), text.emit(()));
             spawn_local(async move {
                 let copied = ui::copy(&text).await;
-                let said = if copied { done } else { "The browser would not copy it. Here it is, to copy by hand." };
+                let said = if copied {
+                    done
+                } else {
+                    "The browser would not copy it. Here it is, to copy by hand."
+                };
                 status.set(said.into());
                 uncopied.set((!copied).then_some(text));
             });

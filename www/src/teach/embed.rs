@@ -20,9 +20,19 @@ thread_local! {
 }
 
 fn shown_by(query: &str) -> Option<Vec<String>> {
-    let mut pairs = query.trim_start_matches('?').split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "play")));
+    let mut pairs = query
+        .trim_start_matches('?')
+        .split('&')
+        .map(|pair| pair.split_once('=').unwrap_or((pair, "play")));
     let (_, names) = pairs.find(|(key, _)| *key == "embed")?;
-    Some(names.to_lowercase().replace("%2c", ",").split(',').map(String::from).collect())
+    Some(
+        names
+            .to_lowercase()
+            .replace("%2c", ",")
+            .split(',')
+            .map(String::from)
+            .collect(),
+    )
 }
 
 pub fn is_embedded() -> bool {
@@ -36,7 +46,11 @@ pub fn shows(control: &str) -> bool {
 
 /// A link opens before its first step, except in an embed that has no control to go on with. That shows the end.
 pub fn steps_done_at_first(scenario: &Scenario) -> usize {
-    if shows("play") || shows("steps") || scenario.is_lesson() { 0 } else { scenario.steps.len() }
+    if shows("play") || shows("steps") || scenario.is_lesson() {
+        0
+    } else {
+        scenario.steps.len()
+    }
 }
 
 /// The page's address with neither its `?` nor its `#` part.
@@ -45,8 +59,12 @@ pub fn home() -> String {
 }
 
 pub fn snippet(site: &str, fragment: &str, title: &str, controls: &[&str]) -> String {
-    let attribute =
-        |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;");
+    let attribute = |text: &str| {
+        text.replace('&', "&amp;")
+            .replace('"', "&quot;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+    };
     let address = attribute(&format!("{site}?embed={}{fragment}", controls.join(",")));
     let title = attribute(if title.is_empty() { "Placeground" } else { title });
     format!(r#"<iframe title="{title}" {FRAME} src="{address}"></iframe>"#)

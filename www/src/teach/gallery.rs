@@ -123,8 +123,9 @@ pub fn LessonBar() -> Html {
     let play = button("small", Some(Icon::Play), "Play the lesson", store.on(Action::Teach(Teach::Start)));
     let paused = store.lesson.is_none() && store.doc().is_lesson();
     let link = use_memo((), |()| embed::home() + &crate::browser::fragment().unwrap_or_default());
-    let attempt =
-        use_memo((paused, Same(store.doc().clone())), |_| paused.then(|| store.attempt_as_scenario().map(Rc::new))?);
+    let attempt = use_memo((paused, Same(store.doc().clone())), |_| {
+        paused.then(|| store.attempt_as_scenario().map(Rc::new))?
+    });
     html! {
         if embed::is_embedded() {
             <div class="banner embed-bar">

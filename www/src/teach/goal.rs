@@ -12,7 +12,7 @@ use crate::words::{short_cpu, size};
 use futures_util::future::abortable;
 use placeground::record::count;
 use placeground::run::{Expectation, Judgement};
-use placeground::scenario::{Cure, Goal};
+use placeground::scenario::{Goal, WhatIf};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -23,7 +23,10 @@ const QUEUE_SHOWN: usize = 12;
 pub fn GoalCard() -> Html {
     // A thousand seeds take a while, so they have a worker to themselves.
     let (store, engine, judged) = (use_store(), use_state(Engine::default), use_state(|| None));
-    let step = store.goal().map(|(step, _)| step).filter(|_| !store.busy() && store.awaited_pick().is_none());
+    let step = store
+        .goal()
+        .map(|(step, _)| step)
+        .filter(|_| !store.busy() && store.awaited_pick().is_none());
     let entry = store.lesson.as_ref().and_then(|lesson| lesson.entry);
     let (engine, answer) = (Engine::clone(&engine), judged.setter());
     use_effect_with((Same(store.played().clone()), step), move |(doc, step)| {
@@ -73,7 +76,7 @@ pub fn GoalCard() -> Html {
 
 fn means(store: &Store, goal: &Goal) -> Html {
     let tried = store.attempt().and_then(|attempt| attempt.cure);
-    let cure = |(index, cure): (usize, &Cure)| {
+    let cure = |(index, cure): (usize, &WhatIf)| {
         let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Teach(Teach::Try(index))));
         html! {
             <button class="card choice" aria-pressed={pressed} {onclick}>
@@ -104,14 +107,20 @@ fn means(store: &Store, goal: &Goal) -> Html {
 }
 
 fn by_hand(store: &Store) -> Html {
-    let (Some(event), Some((step, _))) = (store.awaited_pick(), store.goal()) else { return Html::default() };
+    let (Some(event), Some((step, _))) = (store.awaited_pick(), store.goal()) else {
+        return Html::default();
+    };
     let events = &store.run.timeline.events[event..store.run.span(step).end];
     let why = events[0].moment().and_then(|at| store.explained(at)?.answer.as_ref().ok());
     let refusal = why.and_then(|why| why.rejected.iter().find(|it| Some(it.node) == store.focus));
-    let queue = events[1..].iter().filter_map(|event| event.decision()).take(QUEUE_SHOWN).map(|it| {
-        let needs = format!("{} · {}", short_cpu(it.ask.cpu, &store.run.timeline.words), size(it.ask.memory));
-        html! { <span class={classes!("tag", hue(&store.run, it.job))}><i class="swatch" />{ needs }</span> }
-    });
+    let queue = events[1..]
+        .iter()
+        .filter_map(|event| event.decision())
+        .take(QUEUE_SHOWN)
+        .map(|it| {
+            let needs = format!("{} · {}", short_cpu(it.ask.cpu, &store.run.timeline.words), size(it.ask.memory));
+            html! { <span class={classes!("tag", hue(&store.run, it.job))}><i class="swatch" />{ needs }</span> }
+        });
     let queue: Vec<Html> = queue.collect();
     html! {
         <>
@@ -131,10 +140,13 @@ fn by_hand(store: &Store) -> Html {
 fn knobs(store: &Store, keys: &[String]) -> Html {
     let knob = |key: &String| {
         let untried = store.attempt().and_then(|attempt| attempt.typed.get(key).cloned());
-        let value = untried.or_else(|| store.played().policy.get(key).map(text)).unwrap_or_default();
+        let value = untried
+            .or_else(|| store.played().policy.get(key).map(text))
+            .unwrap_or_default();
         let name = key.clone();
-        let oninput =
-            store.dispatch.reform(move |event: InputEvent| Action::Teach(Teach::Type(name.clone(), typed(&event))));
+        let oninput = store
+            .dispatch
+            .reform(move |event: InputEvent| Action::Teach(Teach::Type(name.clone(), typed(&event))));
         html! {
             <label>
                 <code>{ key }</code>
@@ -162,8 +174,16 @@ fn judgement_of(goal: &Goal, judgement: &Judgement, untouched: bool) -> Html {
             None => it.text.clone(),
         };
         let held = runs - it.broken - it.unreached;
-        let needs = if it.needs < 1.0 { format!(", and needs {:.0}%", it.needs * 100.0) } else { String::new() };
-        let seed = it.seed.filter(|_| runs > 1).map(|seed| format!(" That was seed {seed}.")).unwrap_or_default();
+        let needs = if it.needs < 1.0 {
+            format!(", and needs {:.0}%", it.needs * 100.0)
+        } else {
+            String::new()
+        };
+        let seed = it
+            .seed
+            .filter(|_| runs > 1)
+            .map(|seed| format!(" That was seed {seed}."))
+            .unwrap_or_default();
         html! {
             <div class="finding">
                 if runs > 1 {

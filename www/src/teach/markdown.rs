@@ -49,7 +49,9 @@ pub fn blocks(text: &str) -> Vec<Block> {
 /// Whether the item is numbered, and its text.
 fn list_item(line: &str) -> Option<(bool, &str)> {
     let (mark, item) = line.split_once(' ')?;
-    let numbered = mark.strip_suffix('.').is_some_and(|it| it.len() <= 2 && it.parse::<u8>().is_ok());
+    let numbered = mark
+        .strip_suffix('.')
+        .is_some_and(|it| it.len() <= 2 && it.parse::<u8>().is_ok());
     (numbered || matches!(mark, "-" | "*")).then_some((numbered, item))
 }
 
@@ -79,7 +81,9 @@ fn marked(text: &str) -> Option<(Span<'_>, usize)> {
         (!inner.is_empty() && inner.trim() == inner).then_some((inner, inner.len() + 2 * mark.len()))
     };
     if let Some(rest) = text.strip_prefix('\\') {
-        return rest.starts_with(|c: char| c.is_ascii_punctuation()).then(|| (Span::Text(&rest[..1]), 2));
+        return rest
+            .starts_with(|c: char| c.is_ascii_punctuation())
+            .then(|| (Span::Text(&rest[..1]), 2));
     }
     if let Some(rest) = text.strip_prefix('[') {
         let (text, rest) = rest.split_once(']')?;

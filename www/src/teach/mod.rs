@@ -43,7 +43,10 @@ pub fn classes(state: &State) -> Classes {
         ("embed", embed::is_embedded()),
     ];
     let flags = flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned());
-    let hidden = embed::CONTROLS.iter().filter(|it| !embed::shows(it.0)).map(|it| format!("no-{}", it.0));
+    let hidden = embed::CONTROLS
+        .iter()
+        .filter(|it| !embed::shows(it.0))
+        .map(|it| format!("no-{}", it.0));
     flags.chain(hidden).chain(state.tour.map(tour::class)).collect()
 }
 
@@ -73,8 +76,13 @@ pub fn key(state: &State, key: &str) -> Option<Action> {
 
 /// The sentence under the board, while a lesson rests and has one of its own.
 pub fn caption(state: &State) -> Option<String> {
-    let card = state.card().filter(|_| !state.playhead.playing() && state.selected.is_none())?;
-    if let Some(it) = state.awaited_pick().and_then(|event| state.run.timeline.events[event].decision()) {
+    let card = state
+        .card()
+        .filter(|_| !state.playhead.playing() && state.selected.is_none())?;
+    if let Some(it) = state
+        .awaited_pick()
+        .and_then(|event| state.run.timeline.events[event].decision())
+    {
         return Some(format!("Click a node for {}.", state.run.end.alloc_name(it.job, it.group, it.index)));
     }
     let (picture, unit) = (state.picture(), &state.run.timeline.words.alloc);

@@ -20,12 +20,17 @@ pub fn Note(props: &Props) -> Html {
         Block::Paragraph(text) => html! { <p>{ inline(&text, &mut explained) }</p> },
         Block::Code(code) => html! { <pre tabindex="0">{ code }</pre> },
         Block::List { numbered, items } => {
-            let items: Html = items.iter().map(|item| html! { <li>{ inline(item, &mut explained) }</li> }).collect();
+            let items: Html = items
+                .iter()
+                .map(|item| html! { <li>{ inline(item, &mut explained) }</li> })
+                .collect();
             html! { if numbered { <ol>{ items }</ol> } else { <ul>{ items }</ul> } }
         }
     };
-    let blocks: Html =
-        markdown::blocks(&crate::words::clipped(&props.text, LONGEST)).into_iter().map(&mut block).collect();
+    let blocks: Html = markdown::blocks(&crate::words::clipped(&props.text, LONGEST))
+        .into_iter()
+        .map(&mut block)
+        .collect();
     html! { <div class="prose">{ blocks }</div> }
 }
 

@@ -26,7 +26,12 @@ pub fn Player() -> Html {
         if presenting {
             drop(document_element().request_fullscreen());
         }
-        || document().fullscreen_element().into_iter().for_each(|_| document().exit_fullscreen())
+        || {
+            document()
+                .fullscreen_element()
+                .into_iter()
+                .for_each(|_| document().exit_fullscreen())
+        }
     });
     // Left on the button that opened the lesson, Space would press that again. An embed takes no focus from its page.
     use_effect_with((store.openings, body.clone()), |(_, body)| {
@@ -40,13 +45,18 @@ pub fn Player() -> Html {
         scrolled.cast::<Element>().inspect(|body| body.set_scroll_top(0));
         // The button that was pressed may have gone with its card.
         if document().has_focus() == Ok(true) && document().active_element().is_some_and(|it| it.tag_name() == "BODY") {
-            fallback.cast::<HtmlElement>().filter(|_| *card != Some(Card::Intro)).map(|next| next.focus());
+            fallback
+                .cast::<HtmlElement>()
+                .filter(|_| *card != Some(Card::Intro))
+                .map(|next| next.focus());
         }
     });
     // A challenge is done when its goal is met, which its card finds out.
     let finished = entry.filter(|entry| !entry.is_challenge() && store.has_finished_lesson());
     use_effect_with(finished.map(|entry| entry.name), |name| name.iter().for_each(|name| progress::mark_done(name)));
-    let (Some(lesson), Some(card)) = (lesson, store.card()) else { return Html::default() };
+    let (Some(lesson), Some(card)) = (lesson, store.card()) else {
+        return Html::default();
+    };
     let on = |teach| store.on(Action::Teach(teach));
     let at = store.card_index();
     let done = format!("--done:{:.1}%", 100.0 * at as f64 / (lesson.cards.len() - 1).max(1) as f64);
@@ -122,8 +132,17 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
         Card::Ask(step) => html! { <Question key={step} /> },
         Card::Goal(step) => html! { <GoalCard key={format!("{}-{step}", store.openings)} /> },
         Card::Note(step) => {
-            let verdict = store.run.timeline.steps.get(step).and_then(|record| record.verdict.as_ref());
-            let tone = doc.steps.get(step).zip(verdict).map(|(step, verdict)| Standing::of(step, verdict).tag().0);
+            let verdict = store
+                .run
+                .timeline
+                .steps
+                .get(step)
+                .and_then(|record| record.verdict.as_ref());
+            let tone = doc
+                .steps
+                .get(step)
+                .zip(verdict)
+                .map(|(step, verdict)| Standing::of(step, verdict).tag().0);
             let heading = if store.predicted(step).is_some() { "Why" } else { "What happens" };
             let title = (step < store.run.scenario.steps.len()).then(|| store.run.step_title(step));
             html! {

@@ -44,7 +44,9 @@ pub fn forget() {
 
 /// Whether [`restore`] would bring anything back.
 pub fn can_restore() -> bool {
-    COURSE.iter().any(|entry| holds(forgotten(), entry.name) && !is_done(entry.name))
+    COURSE
+        .iter()
+        .any(|entry| holds(forgotten(), entry.name) && !is_done(entry.name))
 }
 
 /// Undoes [`forget`], and keeps what has been finished since.

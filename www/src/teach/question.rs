@@ -8,7 +8,7 @@ use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, hue, icon, prose};
 use crate::words::{short_cpu, size};
 use gloo_timers::callback::Timeout;
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::record::{Decision, list};
 use placeground::scenario::Ask;
 use wasm_bindgen_futures::spawn_local;
@@ -103,7 +103,11 @@ fn Verdict(props: &VerdictProps) -> Html {
 }
 
 fn mark(right: Option<bool>, text: &str) -> Html {
-    verdict(right, if right == Some(true) { "Right" } else { "Not this time" }, html! { <p>{ prose(text) }</p> })
+    verdict(
+        right,
+        if right == Some(true) { "Right" } else { "Not this time" },
+        html! { <p>{ prose(text) }</p> },
+    )
 }
 
 fn reveal(store: &Store, decision: &Decision, answer: Answer, possible: &[NodeId]) -> Html {

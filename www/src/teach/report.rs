@@ -5,7 +5,7 @@ use crate::state::State;
 use crate::words::{Scale, group_name, short_cpu, size, standing, total_name};
 use placeground::api::{Sheet, markdown_text};
 use placeground::catalog::PolicySpec;
-use placeground::domain::JobId;
+use placeground::model::JobId;
 use placeground::record::{Explanation, NodeView, Picture, count};
 use placeground::scenario::Action;
 use std::collections::BTreeMap;
@@ -14,7 +14,11 @@ use std::collections::BTreeMap;
 const ROWS: usize = 40;
 
 pub fn title(state: &State) -> &str {
-    if state.doc().title.is_empty() { "A Placeground scenario" } else { &state.doc().title }
+    if state.doc().title.is_empty() {
+        "A Placeground scenario"
+    } else {
+        &state.doc().title
+    }
 }
 
 /// Which run the board shows, and when: `Policy nomad (algorithm: spread), seed 7, at step 2.`
@@ -34,7 +38,11 @@ pub fn circumstances(state: &State) -> String {
 /// A preset, with every option that the scenario gives it.
 pub fn policy_in_words(policy: &PolicySpec) -> String {
     let options = options_in_words(policy);
-    if options.is_empty() { policy.preset.clone() } else { format!("{} ({})", policy.preset, options.join("; ")) }
+    if options.is_empty() {
+        policy.preset.clone()
+    } else {
+        format!("{} ({})", policy.preset, options.join("; "))
+    }
 }
 
 /// The work that waits, as `web × 2` beside its job, and then the words for what is not listed.
@@ -65,7 +73,11 @@ pub fn markdown(state: &State, link: &str) -> String {
         ));
         parts.push(scores(&state.run.end, why));
     }
-    let opens = if state.shows_attempt() { "the lesson, without this attempt," } else { "this run" };
+    let opens = if state.shows_attempt() {
+        "the lesson, without this attempt,"
+    } else {
+        "this run"
+    };
     parts.push(format!("[Open {opens} in Placeground](<{link}>)\n"));
     parts.join("\n\n")
 }
@@ -79,9 +91,12 @@ fn table(head: Vec<&str>, rows: impl Iterator<Item = Vec<String>>, all: usize) -
 fn layout(state: &State, picture: &Picture) -> String {
     let row = |view: &NodeView| {
         let mut jobs = BTreeMap::<_, u32>::new();
-        picture.running_on(view.id).for_each(|it| *jobs.entry((it.job, it.version)).or_default() += 1);
-        let jobs =
-            jobs.iter().map(|((job, version), copies)| format!("{copies} × {} v{version}", picture.job(*job).name));
+        picture
+            .running_on(view.id)
+            .for_each(|it| *jobs.entry((it.job, it.version)).or_default() += 1);
+        let jobs = jobs
+            .iter()
+            .map(|((job, version), copies)| format!("{copies} × {} v{version}", picture.job(*job).name));
         let (used, all) = (picture.used(view.id), view.node.capacity);
         vec![
             view.node.name.clone(),
@@ -91,7 +106,11 @@ fn layout(state: &State, picture: &Picture) -> String {
             format!("{} of {}", size(used.memory), size(all.memory)),
         ]
     };
-    table(vec!["node", "status", "running", "CPU", "memory"], picture.nodes().iter().map(row), picture.nodes().len())
+    table(
+        vec!["node", "status", "running", "CPU", "memory"],
+        picture.nodes().iter().map(row),
+        picture.nodes().len(),
+    )
 }
 
 fn scores(picture: &Picture, why: &Explanation) -> String {
@@ -100,14 +119,22 @@ fn scores(picture: &Picture, why: &Explanation) -> String {
     let scored = why.candidates.iter().map(|it| {
         let scores = it.scores.iter().zip(&scales);
         let scores = scores.map(|(score, scale)| score.as_ref().map(|it| scale.show(it.value)).unwrap_or_default());
-        [name(it.node)].into_iter().chain(scores).chain([scale.show(it.total), standing(why, it)]).collect()
+        [name(it.node)]
+            .into_iter()
+            .chain(scores)
+            .chain([scale.show(it.total), standing(why, it)])
+            .collect()
     });
     let rejected = why.rejected.iter().map(|it| {
         let blank = vec![String::new(); why.columns.len() + 1];
         [vec![name(it.node)], blank, vec![format!("rejected by {}: {}", it.filter, it.reason)]].concat()
     });
     let columns = why.columns.iter().map(|column| column.name.as_str());
-    let head = ["node"].into_iter().chain(columns).chain([total_name(why), "outcome"]).collect();
+    let head = ["node"]
+        .into_iter()
+        .chain(columns)
+        .chain([total_name(why), "outcome"])
+        .collect();
     table(head, scored.chain(rejected), why.candidates.len() + why.rejected.len())
 }
 
@@ -117,7 +144,7 @@ mod tests {
     use crate::state::fixtures::{blue_green, parse, settle};
     use crate::state::{Action, Cue, Transport, gestures};
     use placeground::catalog::Setting;
-    use placeground::domain::AllocId;
+    use placeground::model::AllocId;
 
     const CHANGING: &str = "
 policy: {preset: nomad, algorithm: spread, preemption: {batch: true}}
@@ -152,7 +179,10 @@ steps:
         let mut state = at_end(CHANGING);
         state.reduce(gestures::why_there(&state, AllocId(0)).unwrap());
         let text = markdown(&state, "link");
-        assert!(text.contains("Policy nomad") && text.contains("at step 1.") && !text.contains("Pending"), "{text}");
+        assert!(
+            text.contains("Policy nomad") && text.contains("at step 1.") && !text.contains("Pending"),
+            "{text}"
+        );
     }
 
     #[test]

@@ -26,7 +26,11 @@ const STOPS: &[(&str, &str, &str)] = &[
         "Click any block on the board, and this panel shows the scheduler's own numbers. \
          Then click another node to ask why not.",
     ),
-    ("jobs", "The work", "Submit a job here, then deploy a new version, scale it or stop it. Each becomes a step."),
+    (
+        "jobs",
+        "The work",
+        "Submit a job here, then deploy a new version, scale it or stop it. Each becomes a step.",
+    ),
     (
         "header",
         "Policy, chance and sharing",
@@ -35,7 +39,10 @@ const STOPS: &[(&str, &str, &str)] = &[
 ];
 
 pub fn class(stop: usize) -> String {
-    STOPS.get(stop).map(|(region, ..)| format!("tour-{region}")).unwrap_or_default()
+    STOPS
+        .get(stop)
+        .map(|(region, ..)| format!("tour-{region}"))
+        .unwrap_or_default()
 }
 
 #[component]
@@ -43,8 +50,11 @@ pub fn Tour() -> Html {
     let (store, next) = (use_store(), use_node_ref());
     let focused = next.clone();
     use_effect_with(store.tour, move |stop| {
-        let region =
-            stop.and_then(|stop| gloo_utils::document().query_selector(&format!(".{}", STOPS.get(stop)?.0)).ok()?);
+        let region = stop.and_then(|stop| {
+            gloo_utils::document()
+                .query_selector(&format!(".{}", STOPS.get(stop)?.0))
+                .ok()?
+        });
         region.inspect(|region| region.scroll_into_view());
         focused.cast::<HtmlElement>().map(|next| next.focus());
     });

@@ -29,18 +29,25 @@ pub fn Access() -> Html {
 
 /// Has a screen reader say something.
 pub fn announce(text: &str) {
-    let Some((log, line)) = document().get_element_by_id("announcements").zip(document().create_element("p").ok())
+    let Some((log, line)) = document()
+        .get_element_by_id("announcements")
+        .zip(document().create_element("p").ok())
     else {
         return;
     };
     line.set_text_content(Some(&text.replace('`', "")));
     drop(log.append_child(&line));
-    log.first_element_child().into_iter().filter(|_| log.child_element_count() > KEPT).for_each(|old| old.remove());
+    log.first_element_child()
+        .into_iter()
+        .filter(|_| log.child_element_count() > KEPT)
+        .for_each(|old| old.remove());
 }
 
 /// Gives the focus to the first element that a selector matches, and says whether there is one.
 pub fn focus(selector: &str) -> bool {
-    let Ok(Some(element)) = document().query_selector(selector) else { return false };
+    let Ok(Some(element)) = document().query_selector(selector) else {
+        return false;
+    };
     focusable(element).focus().is_ok()
 }
 

@@ -76,7 +76,9 @@ pub fn CodeEditor(props: &Props) -> Html {
     });
     let (ready, onready) = (editor.as_ref().and_then(|editor| editor.clone().ok()), props.onready.clone());
     use_effect_with((ready.clone(), props.text.clone(), props.marks.clone()), |(editor, text, marks)| {
-        editor.iter().for_each(|editor| editor.show(text, serde_wasm_bindgen::to_value(marks).unwrap_or_default()));
+        editor
+            .iter()
+            .for_each(|editor| editor.show(text, serde_wasm_bindgen::to_value(marks).unwrap_or_default()));
     });
     use_effect_with(ready, move |editor| {
         let editor = editor.clone().inspect(|editor| onready.emit(editor.clone()));

@@ -40,7 +40,11 @@ fn view(field: &Field, id: &str, set: &Callback<String>) -> Html {
     let (id, about) = (AttrValue::from(id.to_owned()), AttrValue::from(format!("{id}-about")));
     let oninput = set.reform(|event: InputEvent| typed(&event));
     let pasted = set.clone();
-    let onpaste = move |event: Event| paste_as_list(event.unchecked_ref()).into_iter().for_each(|it| pasted.emit(it));
+    let onpaste = move |event: Event| {
+        paste_as_list(event.unchecked_ref())
+            .into_iter()
+            .for_each(|it| pasted.emit(it))
+    };
     let label = html! { <label for={&id}>{ &field.label }</label> };
     let input = html! {
         <input

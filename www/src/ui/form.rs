@@ -49,7 +49,9 @@ pub fn FormDialog(props: &Props) -> Html {
 
 /// A handler for a field's label and its new text.
 pub fn filling(store: &Store) -> Callback<(String, String)> {
-    store.dispatch.reform(|(label, text)| Action::Form(FormAction::Fill(label, text)))
+    store
+        .dispatch
+        .reform(|(label, text)| Action::Form(FormAction::Fill(label, text)))
 }
 
 /// A handler for a form's `submit` event.

@@ -27,7 +27,7 @@ pub use window::{MOST_ROWS, Window};
 
 use crate::browser;
 use crate::state::{Action, Run};
-use placeground::domain::JobId;
+use placeground::model::JobId;
 use placeground::problem::Problem;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -112,8 +112,14 @@ fn Select(props: &SelectProps) -> Html {
     // Once the user has chosen, the `selected` attribute no longer moves the menu; only its value does.
     let element = use_node_ref();
     let (menu, value) = (element.clone(), props.value.clone());
-    use_effect(move || menu.cast::<HtmlSelectElement>().into_iter().for_each(|menu| menu.set_value(&value)));
-    let onchange = props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    use_effect(move || {
+        menu.cast::<HtmlSelectElement>()
+            .into_iter()
+            .for_each(|menu| menu.set_value(&value))
+    });
+    let onchange = props
+        .onchange
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     let option = |(value, title): &(String, String)| html! { <option value={value.clone()}>{ title }</option> };
     html! {
         <span class="select">
@@ -146,5 +152,7 @@ pub fn problem(problem: &Problem) -> Html {
 
 /// Saves a text as a file, and returns what to say if that fails.
 pub fn download(name: &str, extension: &str, text: &str) -> Option<Action> {
-    browser::download(name, extension, text).err().map(|_| Action::say("The browser would not save the file."))
+    browser::download(name, extension, text)
+        .err()
+        .map(|_| Action::say("The browser would not save the file."))
 }

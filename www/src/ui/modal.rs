@@ -18,7 +18,9 @@ pub struct Props {
 pub fn Modal(props: &Props) -> Html {
     let (store, element) = (use_store(), use_node_ref());
     use_effect_with(element.clone(), |element| {
-        let dialog = element.cast::<HtmlDialogElement>().inspect(|dialog| drop(dialog.show_modal()));
+        let dialog = element
+            .cast::<HtmlDialogElement>()
+            .inspect(|dialog| drop(dialog.show_modal()));
         // A form begins at its first field, and not at the tabs above it.
         super::focus("dialog .tabs + .fields input, dialog .tabs + p + .fields input");
         move || dialog.iter().for_each(HtmlDialogElement::close)

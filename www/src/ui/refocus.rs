@@ -38,7 +38,10 @@ fn rescue(trail: &std::cell::RefCell<Vec<Element>>) {
     if !is_lost {
         return;
     }
-    let region = trail.take().into_iter().find(|it| it.is_connected() && it.matches(REGIONS) == Ok(true));
+    let region = trail
+        .take()
+        .into_iter()
+        .find(|it| it.is_connected() && it.matches(REGIONS) == Ok(true));
     // An embed takes no focus from its page.
     if let Some(region) = region.filter(|_| document().has_focus() == Ok(true)) {
         // Whoever has scrolled away meanwhile is not pulled back.

@@ -32,7 +32,9 @@ pub fn Window(props: &Props) -> Html {
     let first = top.saturating_sub(ABOVE).min(count.saturating_sub(DRAWN));
     let end = count.min(first + DRAWN);
     use_effect_with((element.clone(), follows.then_some(count)), |(element, count)| {
-        count.and(element.cast::<Element>()).inspect(|it| it.set_scroll_top(it.scroll_height()));
+        count
+            .and(element.cast::<Element>())
+            .inspect(|it| it.set_scroll_top(it.scroll_height()));
     });
     let scroller = element.clone();
     let onscroll = move |_| {

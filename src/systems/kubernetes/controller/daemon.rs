@@ -2,10 +2,11 @@
 
 use super::unplaced::{Template, Unplaced};
 use super::{super::node_affinity::suits, Pass};
-use crate::cluster::Fate;
-use crate::domain::{AllocId, NodeId, Strategy};
-use crate::place::{Concern, Request};
+use crate::engine::cluster::AllocStatus;
+use crate::engine::pipeline::{FilterKind, Request};
+use crate::model::{AllocId, NodeId};
 use crate::record::{DeploymentStatus, StopReason};
+use crate::systems::kubernetes::model::Strategy;
 
 /// What the controller remembers of one DaemonSet.
 #[derive(Clone, Default)]
@@ -41,15 +42,20 @@ fn survey(pass: &mut Pass, memory: &mut Memory) {
     }
     let request = pass.world.request(pass.id, 0);
     // A cluster has a static pod or two for each node, and each of them need look at only its own.
-    let candidates: Vec<NodeId> = match pass.group.spec.pod.as_ref().and_then(|pod| pod.only_node()) {
+    let candidates: Vec<NodeId> = match pass.group.spec.pod().and_then(|pod| pod.only_node()) {
         Some(name) => cluster.node_named(name).into_iter().collect(),
         None => cluster.node_ids().collect(),
     };
-    let welcome = |node: &NodeId| pass.world.passes(&request, *node, &[], Concern::Status..=Concern::Rules);
+    let welcome = |node: &NodeId| {
+        pass.world
+            .passes(&request, *node, &[], FilterKind::Status..=FilterKind::Rules)
+    };
     memory.nodes = candidates.into_iter().filter(welcome).collect();
     for id in pass.group.running() {
         let node = cluster.alloc(id).node;
-        let in_scope = pass.world.passes(&request, node, &[], Concern::Scope..=Concern::Scope);
+        let in_scope = pass
+            .world
+            .passes(&request, node, &[], FilterKind::Scope..=FilterKind::Scope);
         if !in_scope || !suits(&pass.group.spec, &cluster.node(node).node) {
             pass.stop(id, StopReason::NodeUnsuited);
         }
@@ -66,14 +72,20 @@ pub(super) fn plan(pass: &mut Pass, memory: &mut Memory, strategy: Strategy) -> 
     for id in pass.group.running().chain(pass.group.ended.iter().copied()) {
         let alloc = cluster.alloc(id);
         let berth = &mut berths[alloc.node.index()];
-        match (alloc.fate, alloc.version == pass.job.version) {
-            (Fate::Running, true) => berth.new = Some(id),
-            (Fate::Running, false) => berth.old = Some(id),
-            (fate, current) => berth.done |= current && fate == Fate::Finished,
+        match (alloc.status, alloc.version == pass.job.version) {
+            (AllocStatus::Running, true) => berth.new = Some(id),
+            (AllocStatus::Running, false) => berth.old = Some(id),
+            (status, current) => berth.done |= current && status == AllocStatus::Finished,
         }
     }
     let ready = |pod: Option<AllocId>| pod.is_some_and(|id| cluster.alloc(id).healthy);
-    let open = || memory.nodes.iter().map(|node| (*node, berths[node.index()])).filter(|(_, berth)| !berth.done);
+    let open = || {
+        memory
+            .nodes
+            .iter()
+            .map(|node| (*node, berths[node.index()]))
+            .filter(|(_, berth)| !berth.done)
+    };
     let (all, outdated) = (memory.nodes.len() as u32, open().filter(|(_, berth)| berth.old.is_some()).count() as u32);
     let canaries = (u64::from(pass.canaries().min(100)) * u64::from(outdated)).div_ceil(100) as u32;
     let (surge, unavailable) = match strategy {

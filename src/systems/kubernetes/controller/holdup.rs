@@ -1,9 +1,10 @@
 //! Says how a rollout will go, and what a stuck one waits for.
 
 use super::{sets::Goal, stateful, workload};
-use crate::domain::{GroupId, Share, StatefulRules, Strategy, Workload};
+use crate::engine::controller::ControllerContext;
+use crate::model::GroupId;
 use crate::record::{alloc_name, count};
-use crate::rollout::World;
+use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
 
 /// To follow "version 2".
 pub(super) fn describe(workload: Workload, replicas: u32) -> String {
@@ -24,7 +25,7 @@ pub(super) fn describe(workload: Workload, replicas: u32) -> String {
 }
 
 /// A StatefulSet may be held up by a pod of a version that it no longer has, which surprises most people.
-pub(super) fn of_stateful_set(world: &World, id: GroupId, memory: &stateful::Memory) -> Option<String> {
+pub(super) fn of_stateful_set(world: &ControllerContext, id: GroupId, memory: &stateful::Memory) -> Option<String> {
     let group = world.cluster.group(id);
     let job = world.cluster.job(group.job);
     let (number, version) = memory.outdated_pending(job.version)?;
@@ -35,7 +36,7 @@ pub(super) fn of_stateful_set(world: &World, id: GroupId, memory: &stateful::Mem
     ))
 }
 
-pub(super) fn of_group(world: &mut World, id: GroupId) -> Option<String> {
+pub(super) fn of_group(world: &mut ControllerContext, id: GroupId) -> Option<String> {
     let (cluster, group) = (world.cluster, world.cluster.group(id));
     let job = cluster.job(group.job);
     let workload = workload(job.spec.kind, &group.spec);
@@ -44,13 +45,22 @@ pub(super) fn of_group(world: &mut World, id: GroupId) -> Option<String> {
         (0, 0) => return None,
         (0, unready) => format!("{} never turned ready", count(unready, "new pod")),
         (pending, _) => {
-            let causes = world.objections(&world.request(id, 0)).into_iter().map(|(filter, nodes, first, reason)| {
-                let such_as = if nodes == 1 { "" } else { ", such as" };
-                let rejected = if nodes == 1 { String::new() } else { format!(" {}", count(nodes, "node")) };
-                format!(" {filter} rejects{rejected}{such_as} {}: {reason}.", cluster.name(first))
-            });
+            let causes = world
+                .objections(&world.request(id, 0))
+                .into_iter()
+                .map(|(filter, nodes, first, reason)| {
+                    let such_as = if nodes == 1 { "" } else { ", such as" };
+                    let rejected = if nodes == 1 {
+                        String::new()
+                    } else {
+                        format!(" {}", count(nodes, "node"))
+                    };
+                    format!(" {filter} rejects{rejected}{such_as} {}: {reason}.", cluster.name(first))
+                });
             let causes: String = causes.collect();
-            format!("{} found no node.{causes}", count(pending, "pod")).trim_end_matches('.').into()
+            format!("{} found no node.{causes}", count(pending, "pod"))
+                .trim_end_matches('.')
+                .into()
         }
     };
     let on_trial = job.deployment.is_some_and(|it| !it.promoted) && group.spec.update.canary > 0;

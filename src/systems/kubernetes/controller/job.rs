@@ -1,9 +1,10 @@
 //! A Job's failures: its back-off after each, its `backoffLimit` and its `activeDeadlineSeconds`.
 
 use super::Pass;
-use crate::cluster::Fate;
-use crate::domain::{JobFailure, JobRules, Millis, OnDisruption};
+use crate::engine::cluster::AllocStatus;
+use crate::model::Millis;
 use crate::record::StopReason;
+use crate::systems::kubernetes::model::{JobFailure, JobRules, OnDisruption};
 use std::collections::BTreeSet;
 
 /// The wait after a first lost pod. It doubles with each further one, until a pod succeeds.
@@ -52,10 +53,16 @@ impl Memory {
     }
 
     fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
-        let fates = pass.group.ended.iter().map(|id| pass.world.cluster.alloc(*id).fate);
-        let undisrupted = fates.filter(|fate| matches!(fate, Fate::Crashed(_) | Fate::Evicted)).count() as u32;
+        let fates = pass.group.ended.iter().map(|id| pass.world.cluster.alloc(*id).status);
+        let undisrupted = fates
+            .filter(|status| matches!(status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
+            .count() as u32;
         let disrupted = lost.saturating_sub(undisrupted);
-        self.failed += if rules.on_disruption == OnDisruption::Ignore { lost - disrupted } else { lost };
+        self.failed += if rules.on_disruption == OnDisruption::Ignore {
+            lost - disrupted
+        } else {
+            lost
+        };
         self.lost_in_a_row += lost;
         let doubled = FIRST_BACK_OFF.0 << (self.lost_in_a_row - 1).min(16);
         self.back_off_ends = pass.world.now + Millis(doubled).min(LONGEST_BACK_OFF);

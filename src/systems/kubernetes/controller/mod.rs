@@ -13,14 +13,13 @@ mod stateful;
 mod unplaced;
 
 use super::budgets::Allowances;
-use crate::chance::Chooser;
-use crate::cluster::{Cluster, Fate, Group, Job};
-use crate::domain::{
-    AllocId, GroupId, GroupSpec, JobId, JobKind, JobRules, JobSpec, Millis, NodeStatus, Share, Strategy, Workload,
-};
-use crate::place::Request;
+use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
+use crate::engine::controller::{Controller, ControllerContext, Plan};
+use crate::engine::pipeline::Request;
+use crate::model::{AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeStatus};
+use crate::random::Rng;
 use crate::record::{DeploymentStatus, StopReason};
-use crate::rollout::{Controller, Plan, World};
+use crate::systems::kubernetes::model::{JobRules, Share, Strategy, Workload};
 use std::{
     any::Any,
     collections::{BTreeMap, BTreeSet},
@@ -43,7 +42,7 @@ pub struct Controllers {
 /// sets a `max_parallel` other than 1.
 fn workload(kind: JobKind, spec: &GroupSpec) -> Workload {
     let in_waves = |unavailable| Strategy::Rolling { surge: Share::Count(0), unavailable };
-    match (&spec.pod, kind, spec.update.max_parallel) {
+    match (spec.pod(), kind, spec.update.max_parallel) {
         (Some(pod), ..) => pod.workload,
         (_, JobKind::Batch, _) => Workload::Job(JobRules::default()),
         (_, JobKind::Service, 0) => Workload::Deployment { strategy: Strategy::Recreate, paused: false },
@@ -56,7 +55,7 @@ fn workload(kind: JobKind, spec: &GroupSpec) -> Workload {
 
 /// One group's pass.
 struct Pass<'a, 'w> {
-    world: &'a mut World<'w>,
+    world: &'a mut ControllerContext<'w>,
     id: GroupId,
     group: &'w Group,
     job: &'w Job,
@@ -71,12 +70,21 @@ impl Pass<'_, '_> {
 
     /// A pod of an older version.
     fn older(&self, index: u32, spec: &Rc<GroupSpec>, version: u32) -> Request {
-        Request { spec: spec.clone(), version, revision: 0, ..self.world.request(self.id, index) }
+        Request {
+            spec: spec.clone(),
+            version,
+            revision: 0,
+            ..self.world.request(self.id, index)
+        }
     }
 
     /// How many canaries must be promoted before any old pod goes.
     fn canaries(&self) -> u32 {
-        if self.job.deployment.is_some_and(|it| !it.promoted) { self.group.spec.update.canary } else { 0 }
+        if self.job.deployment.is_some_and(|it| !it.promoted) {
+            self.group.spec.update.canary
+        } else {
+            0
+        }
     }
 
     /// Why a pod of this version makes way.
@@ -98,7 +106,7 @@ impl Pass<'_, '_> {
             let alloc = cluster.alloc(id);
             match cluster.node(alloc.node).status {
                 NodeStatus::Down => self.stop(id, StopReason::NodeFailed),
-                NodeStatus::Drained if daemon && alloc.spec.pod.is_none() => self.stop(id, StopReason::Drained),
+                NodeStatus::Drained if daemon && alloc.spec.pod().is_none() => self.stop(id, StopReason::Drained),
                 NodeStatus::Draining | NodeStatus::Drained if drains && !daemon && !cluster.came_after_drain(id) => {
                     match budgets.evict(cluster, id) {
                         Ok(()) => self.stop(id, StopReason::Drained),
@@ -107,7 +115,14 @@ impl Pass<'_, '_> {
                 }
                 _ if alloc.canary && alloc.version != self.job.version => {
                     let back = alloc.version > self.job.version;
-                    self.stop(id, if back { StopReason::RolledBack } else { StopReason::CanaryCancelled });
+                    self.stop(
+                        id,
+                        if back {
+                            StopReason::RolledBack
+                        } else {
+                            StopReason::CanaryCancelled
+                        },
+                    );
                 }
                 _ => {}
             }
@@ -121,7 +136,7 @@ impl Pass<'_, '_> {
         let mut renumbered = false;
         for &(_, id) in &self.group.stale {
             let outdated = self.world.cluster.alloc(id).version != self.job.version;
-            if !outdated || self.group.spec.pod.is_none() && self.world.updates_in_place(id) {
+            if !outdated || self.group.spec.pod().is_none() && self.world.updates_in_place(id) {
                 self.plan.updates.push(id);
                 self.plan.again = true;
                 renumbered |= outdated;
@@ -133,11 +148,11 @@ impl Pass<'_, '_> {
 
 impl Controllers {
     /// kubectl repeats a refused eviction only every few seconds, so the controller and the scheduler go first.
-    fn plan_group(&mut self, pass: &mut Pass, dice: &mut Chooser) -> DeploymentStatus {
+    fn plan_group(&mut self, pass: &mut Pass, rng: &mut Rng) -> DeploymentStatus {
         if !self.refused.contains(&pass.id) {
-            return self.plan_move(pass, true, dice);
+            return self.plan_move(pass, true, rng);
         }
-        let status = self.plan_move(pass, false, dice);
+        let status = self.plan_move(pass, false, rng);
         if !std::mem::replace(&mut pass.plan.again, true) {
             self.refused.remove(&pass.id);
         }
@@ -145,13 +160,20 @@ impl Controllers {
     }
 
     /// Plans the group's next move. `drains` says whether evictions are asked for.
-    fn plan_move(&mut self, pass: &mut Pass, drains: bool, dice: &mut Chooser) -> DeploymentStatus {
+    fn plan_move(&mut self, pass: &mut Pass, drains: bool, rng: &mut Rng) -> DeploymentStatus {
         let (cluster, group, job) = (pass.world.cluster, pass.group, pass.job);
-        let done =
-            |id: &AllocId| cluster.alloc(*id).fate == Fate::Finished && cluster.alloc(*id).version == job.version;
-        pass.plan.forget.extend(group.ended.iter().filter(|id| !(group.wanted && done(id))));
+        let done = |id: &AllocId| {
+            cluster.alloc(*id).status == AllocStatus::Finished && cluster.alloc(*id).version == job.version
+        };
+        pass.plan
+            .forget
+            .extend(group.ended.iter().filter(|id| !(group.wanted && done(id))));
         if !group.wanted {
-            let reason = if job.stopped { StopReason::JobStopped } else { StopReason::GroupRemoved };
+            let reason = if job.stopped {
+                StopReason::JobStopped
+            } else {
+                StopReason::GroupRemoved
+            };
             pass.plan.stops.extend(group.running().map(|id| (id, reason)));
             self.sets.remove(&pass.id);
             self.daemons.remove(&pass.id);
@@ -159,7 +181,11 @@ impl Controllers {
             self.jobs.remove(&pass.id);
             return DeploymentStatus::Idle;
         }
-        let berths = if job.spec.kind.on_every_node() { cluster.node_ids().len() } else { 0 };
+        let berths = if job.spec.kind.on_every_node() {
+            cluster.node_ids().len()
+        } else {
+            0
+        };
         pass.world.spend((group.running_count() + group.ended.len() + berths) / 2);
         let moves = pass.plan.stops.len() + pass.plan.updates.len();
         let workload = workload(job.spec.kind, &group.spec);
@@ -168,7 +194,7 @@ impl Controllers {
             self.refused.insert(pass.id);
         }
         // A batch job with no manifest has no limit on its failures.
-        if let (Workload::Job(rules), Some(_)) = (workload, &group.spec.pod) {
+        if let (Workload::Job(rules), Some(_)) = (workload, group.spec.pod()) {
             self.jobs.entry(pass.id).or_default().review(pass, rules, finished);
         }
         if pass.plan.stops.len() + pass.plan.updates.len() == moves && pass.refresh() {
@@ -190,9 +216,14 @@ impl Controllers {
             Workload::Job(rules) => {
                 // Work that is done counts toward no more than is asked for now.
                 let completions = rules.completions.unwrap_or(count);
-                pass.plan.forget.extend(group.ended.iter().filter(|id| done(id)).skip(completions as usize));
+                pass.plan
+                    .forget
+                    .extend(group.ended.iter().filter(|id| done(id)).skip(completions as usize));
                 let wanted = count.min(completions.saturating_sub(finished));
-                let allowed = self.jobs.get(&pass.id).map_or(wanted, |memory| memory.allowed(pass, wanted));
+                let allowed = self
+                    .jobs
+                    .get(&pass.id)
+                    .map_or(wanted, |memory| memory.allowed(pass, wanted));
                 (allowed, Strategy::Recreate, false)
             }
             Workload::Operated => (count.saturating_sub(finished), Strategy::Recreate, false),
@@ -207,7 +238,7 @@ impl Controllers {
             }
         };
         let goal = sets::Goal { replicas, strategy, paused };
-        let status = replicas::plan(pass, self.sets.entry(pass.id).or_default(), goal, dice);
+        let status = replicas::plan(pass, self.sets.entry(pass.id).or_default(), goal, rng);
         if let Some(memory) = self.jobs.get_mut(&pass.id) {
             memory.planned(pass);
         }
@@ -216,11 +247,11 @@ impl Controllers {
 }
 
 impl Controller for Controllers {
-    fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan {
+    fn plan(&mut self, world: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
         let (cluster, mut plan) = (world.cluster, Plan::default());
         let statuses = cluster.groups_of(job).iter().map(|&id| {
             let mut pass = Pass { world, id, group: cluster.group(id), job: cluster.job(job), plan: &mut plan };
-            self.plan_group(&mut pass, dice)
+            self.plan_group(&mut pass, rng)
         });
         plan.progress = DeploymentStatus::of_all(statuses);
         plan
@@ -240,10 +271,14 @@ impl Controller for Controllers {
     }
 
     fn warm_up(&self, spec: &GroupSpec, batch: bool, _: bool) -> Millis {
-        if batch { Millis(0) } else { spec.update.min_healthy_time.max(Millis(1)) }
+        if batch {
+            Millis(0)
+        } else {
+            spec.update.min_healthy_time.max(Millis(1))
+        }
     }
 
-    fn keeps_forerunner(&self) -> bool {
+    fn keeps_previous(&self) -> bool {
         false
     }
 
@@ -264,17 +299,22 @@ impl Controller for Controllers {
     }
 
     fn describe(&self, job: &JobSpec) -> Option<String> {
-        job.groups.first().map(|spec| holdup::describe(workload(job.kind, spec), spec.count))
+        job.groups
+            .first()
+            .map(|spec| holdup::describe(workload(job.kind, spec), spec.count))
     }
 
-    fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
+    fn holdup(&self, world: &mut ControllerContext, job: JobId) -> Option<String> {
         world.cluster.groups_of(job).iter().find_map(|id| {
-            let stateful = self.stateful.get(id).and_then(|memory| holdup::of_stateful_set(world, *id, memory));
+            let stateful = self
+                .stateful
+                .get(id)
+                .and_then(|memory| holdup::of_stateful_set(world, *id, memory));
             stateful.or_else(|| holdup::of_group(world, *id))
         })
     }
 
-    fn drain_holdup(&self, world: &World, pod: AllocId) -> Option<String> {
+    fn drain_holdup(&self, world: &ControllerContext, pod: AllocId) -> Option<String> {
         Allowances::default().evict(world.cluster, pod).err()
     }
 }

@@ -2,11 +2,12 @@
 
 use super::sets::{Goal, Set, Sets};
 use super::{Pass, shrink};
-use crate::chance::Chooser;
-use crate::cluster::Fate;
-use crate::domain::{AllocId, Strategy};
-use crate::place::Request;
+use crate::engine::cluster::AllocStatus;
+use crate::engine::pipeline::Request;
+use crate::model::AllocId;
+use crate::random::Rng;
 use crate::record::{Cause, DeploymentStatus, StopReason};
+use crate::systems::kubernetes::model::Strategy;
 use std::collections::BTreeMap;
 
 type Pods = BTreeMap<u32, Vec<AllocId>>;
@@ -14,12 +15,15 @@ type Pods = BTreeMap<u32, Vec<AllocId>>;
 /// Counts each version's pods into its set. A version that is met for the first time has what it should.
 fn take_stock(pass: &Pass, sets: &mut Sets, goal: Goal) -> Pods {
     let (cluster, mut pods) = (pass.world.cluster, Pods::new());
-    pass.group.running().for_each(|id| pods.entry(cluster.alloc(id).version).or_default().push(id));
+    pass.group
+        .running()
+        .for_each(|id| pods.entry(cluster.alloc(id).version).or_default().push(id));
     for (&version, ids) in &pods {
         if sets.new.version != version && sets.old.iter().all(|set| set.version != version) {
             let first = cluster.alloc(ids[0]);
             let (size, template) = (ids.len() as u32, Some(first.spec.clone()));
-            sets.old.push(Set { version, size, on_trial: first.canary, template, ..Set::default() });
+            sets.old
+                .push(Set { version, size, on_trial: first.canary, template, ..Set::default() });
         }
     }
     sets.aim_at(pass.job.version);
@@ -39,7 +43,7 @@ fn take_stock(pass: &Pass, sets: &mut Sets, goal: Goal) -> Pods {
 }
 
 /// Stops what each set has too many of, and says whether there was any.
-fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, dice: &mut Chooser) -> bool {
+fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, rng: &mut Rng) -> bool {
     let before = pass.plan.stops.len();
     for set in sets.old.iter().chain([&sets.new]).filter(|set| set.running > set.size) {
         let plain = if scaling || set.version == pass.job.version {
@@ -54,7 +58,7 @@ fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, dice: &mut Cho
             _ => Cause::Updated,
         };
         let surplus = (set.running - set.size) as usize;
-        for (id, why) in shrink::pick(pass.world.cluster, &pods[&set.version], surplus, pass.world.now, dice) {
+        for (id, why) in shrink::pick(pass.world.cluster, &pods[&set.version], surplus, pass.world.now, rng) {
             pass.stop(id, why.map_or(plain, |why| StopReason::Picked { cause, why }));
         }
     }
@@ -65,9 +69,15 @@ fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, dice: &mut Cho
 fn fill(pass: &mut Pass, sets: &Sets, pods: &Pods) {
     let cluster = pass.world.cluster;
     for set in sets.old.iter().chain([&sets.new]).filter(|set| set.running < set.size) {
-        let own = pods.get(&set.version).into_iter().flatten().chain(&pass.group.ended).map(|id| cluster.alloc(*id));
-        let held =
-            own.filter(|alloc| alloc.version == set.version && matches!(alloc.fate, Fate::Running | Fate::Finished));
+        let own = pods
+            .get(&set.version)
+            .into_iter()
+            .flatten()
+            .chain(&pass.group.ended)
+            .map(|id| cluster.alloc(*id));
+        let held = own.filter(|alloc| {
+            alloc.version == set.version && matches!(alloc.status, AllocStatus::Running | AllocStatus::Finished)
+        });
         let mut taken: Vec<u32> = held.map(|alloc| alloc.index).collect();
         taken.sort_unstable();
         let free = (0..).filter(|index| taken.binary_search(index).is_err());
@@ -81,16 +91,20 @@ fn fill(pass: &mut Pass, sets: &Sets, pods: &Pods) {
     }
 }
 
-pub(super) fn plan(pass: &mut Pass, sets: &mut Sets, goal: Goal, dice: &mut Chooser) -> DeploymentStatus {
+pub(super) fn plan(pass: &mut Pass, sets: &mut Sets, goal: Goal, rng: &mut Rng) -> DeploymentStatus {
     let pods = take_stock(pass, sets, goal);
     let canaries = if sets.old_size() > 0 { pass.canaries() } else { 0 };
     let mut scaling = sets.rescale(goal);
     loop {
-        if trim(pass, sets, &pods, scaling, dice) {
+        if trim(pass, sets, &pods, scaling, rng) {
             return DeploymentStatus::Running;
         }
         let before = sets.new.size;
-        if !(if canaries > 0 { sets.hold(goal, canaries) } else { sets.advance(goal) }) {
+        if !(if canaries > 0 {
+            sets.hold(goal, canaries)
+        } else {
+            sets.advance(goal)
+        }) {
             break;
         }
         scaling = canaries > 0;

@@ -1,6 +1,6 @@
 //! The arithmetic of a Deployment: how many pods each version's ReplicaSet should have next.
 
-use crate::domain::Strategy;
+use crate::systems::kubernetes::model::Strategy;
 use std::cmp::Reverse;
 
 /// A Deployment notices its new pods turning ready one at a time or, if it is large, in this many batches.
@@ -16,7 +16,9 @@ pub struct Goal {
 impl Goal {
     /// How many pods there may be beyond `replicas`, and how many may be missing. One is at least 1.
     pub fn slack(self) -> (u32, u32) {
-        let Strategy::Rolling { surge, unavailable } = self.strategy else { return (0, 0) };
+        let Strategy::Rolling { surge, unavailable } = self.strategy else {
+            return (0, 0);
+        };
         match (surge.rounded_up(self.replicas), unavailable.rounded_down(self.replicas)) {
             (0, 0) => (0, self.replicas.min(1)),
             (surge, unavailable) => (surge, unavailable.min(self.replicas)),
@@ -24,7 +26,11 @@ impl Goal {
     }
 
     fn ceiling(self) -> u32 {
-        if self.replicas == 0 { 0 } else { self.replicas.saturating_add(self.slack().0) }
+        if self.replicas == 0 {
+            0
+        } else {
+            self.replicas.saturating_add(self.slack().0)
+        }
     }
 }
 
@@ -41,7 +47,7 @@ pub struct Set<T> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sets<T = Option<std::rc::Rc<crate::domain::GroupSpec>>> {
+pub struct Sets<T = Option<std::rc::Rc<crate::model::GroupSpec>>> {
     /// Oldest first.
     pub old: Vec<Set<T>>,
     pub new: Set<T>,
@@ -55,12 +61,17 @@ impl<T: Default> Sets<T> {
     /// Makes this version the new one. If it has had a ReplicaSet before, that is used again.
     pub fn aim_at(&mut self, version: u32) {
         if self.new.version != version {
-            let known = self.old.iter().position(|set| set.version == version).map(|at| self.old.remove(at));
+            let known = self
+                .old
+                .iter()
+                .position(|set| set.version == version)
+                .map(|at| self.old.remove(at));
             let mut former = std::mem::replace(&mut self.new, known.unwrap_or(Set { version, ..Set::default() }));
             if std::mem::take(&mut former.on_trial) {
                 former.size = 0;
             }
-            self.old.insert(self.old.partition_point(|set| set.version < former.version), former);
+            self.old
+                .insert(self.old.partition_point(|set| set.version < former.version), former);
             self.noticed = self.new.size;
         }
     }
@@ -76,12 +87,18 @@ impl<T: Default> Sets<T> {
     /// Takes in a change of `replicas` that a rolling update would not bring about by itself. Says whether there was one.
     pub fn rescale(&mut self, goal: Goal) -> bool {
         let before = self.sized_for.replace((goal.replicas, goal.ceiling()));
-        let Some((_, ceiling)) = before.filter(|(replicas, _)| *replicas != goal.replicas) else { return false };
+        let Some((_, ceiling)) = before.filter(|(replicas, _)| *replicas != goal.replicas) else {
+            return false;
+        };
         let saturated = self.new.size == goal.replicas && self.new.available == goal.replicas;
         let rolling = matches!(goal.strategy, Strategy::Rolling { .. }) && !self.new.on_trial;
         let total = i64::from(self.old_size() + self.new.size);
-        let mut active: Vec<&mut Set<T>> =
-            self.old.iter_mut().chain([&mut self.new]).filter(|set| set.size > 0).collect();
+        let mut active: Vec<&mut Set<T>> = self
+            .old
+            .iter_mut()
+            .chain([&mut self.new])
+            .filter(|set| set.size > 0)
+            .collect();
         match &mut active[..] {
             [only] if rolling || goal.paused => only.size = goal.replicas,
             [_, _, ..] if rolling && saturated => self.old.iter_mut().for_each(|set| set.size = 0),
@@ -144,7 +161,11 @@ impl<T: Default> Sets<T> {
         }
         // Once every new pod is ready, no placement is left to see the order in which the old ones go.
         let available = self.new.available.min(size);
-        self.noticed = if available == goal.replicas { available } else { self.noticed.min(available) };
+        self.noticed = if available == goal.replicas {
+            available
+        } else {
+            self.noticed.min(available)
+        };
         while !self.retire(goal) && self.noticed < available {
             self.noticed = available.min(self.noticed + goal.replicas.div_ceil(BATCHES));
         }
@@ -187,13 +208,15 @@ fn share_out<T>(sets: &mut [&mut Set<T>], change: i64, old_ceiling: u32, ceiling
         left -= given;
     }
     sizes[0] += left;
-    sets.iter_mut().zip(sizes).for_each(|(set, size)| set.size = size.max(0) as u32);
+    sets.iter_mut()
+        .zip(sizes)
+        .for_each(|(set, size)| set.size = size.max(0) as u32);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::Share::Count;
+    use crate::systems::kubernetes::model::Share::Count;
 
     fn goal(replicas: u32, strategy: Strategy) -> Goal {
         Goal { replicas, strategy, paused: false }
@@ -205,7 +228,10 @@ mod tests {
             [1, 3, 4, 5].map(|replicas| goal(replicas, Strategy::QUARTERS).slack()),
             [(1, 0), (1, 0), (1, 1), (2, 1)]
         );
-        let timid = Strategy::Rolling { surge: Count(0), unavailable: crate::domain::Share::Percent(10) };
+        let timid = Strategy::Rolling {
+            surge: Count(0),
+            unavailable: crate::systems::kubernetes::model::Share::Percent(10),
+        };
         assert_eq!(goal(5, timid).slack(), (0, 1));
     }
 

@@ -1,9 +1,10 @@
 //! Which pods a ReplicaSet removes when it has too many.
 
-use crate::chance::Chooser;
-use crate::cluster::Cluster;
-use crate::domain::{AllocId, Millis, Workload};
+use crate::engine::cluster::Cluster;
+use crate::model::{AllocId, Millis};
+use crate::random::Rng;
 use crate::record::Picked;
+use crate::systems::kubernetes::model::Workload;
 use std::cmp::Reverse;
 
 /// The lowest goes first.
@@ -23,7 +24,11 @@ impl Rank {
         let counts_crowds = matches!(workload, Workload::Deployment { .. });
         Self {
             ready: alloc.healthy,
-            crowd: Reverse(if counts_crowds { cluster.node(alloc.node).count(alloc.group) } else { 0 }),
+            crowd: Reverse(if counts_crowds {
+                cluster.node(alloc.node).count(alloc.group)
+            } else {
+                0
+            }),
             age: (now.0 - alloc.started.0).saturating_mul(1_000_000).checked_ilog2(),
         }
     }
@@ -46,7 +51,7 @@ pub(super) fn pick(
     pods: &[AllocId],
     surplus: usize,
     now: Millis,
-    dice: &mut Chooser,
+    rng: &mut Rng,
 ) -> Vec<(AllocId, Option<Picked>)> {
     if surplus >= pods.len() {
         return pods.iter().map(|id| (*id, None)).collect();
@@ -59,12 +64,16 @@ pub(super) fn pick(
     let (cut, at_cut) = ranked[surplus];
     let (first, end) = (ranked.partition_point(|it| it.0 < cut), ranked.partition_point(|it| it.0 <= cut));
     if ranked[first..end].iter().any(|(_, id)| node(*id) != node(at_cut)) {
-        (first..surplus).for_each(|at| ranked.swap(at, at + dice.below((end - at) as u32) as usize));
+        (first..surplus).for_each(|at| ranked.swap(at, at + rng.below((end - at) as u32) as usize));
     }
     let (going, staying) = ranked.split_at(surplus);
     let elsewhere = staying.iter().find(|(_, id)| node(*id) != node(staying[0].1));
     let why = |(rank, id): (Rank, AllocId)| {
-        let rival = if rank == cut && node(id) == node(staying[0].1) { elsewhere } else { staying.first() };
+        let rival = if rank == cut && node(id) == node(staying[0].1) {
+            elsewhere
+        } else {
+            staying.first()
+        };
         (id, rival.map(|(other, _)| rank.ahead_of(*other)))
     };
     going.iter().copied().map(why).collect()

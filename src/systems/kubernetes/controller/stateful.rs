@@ -2,9 +2,10 @@
 
 use super::Pass;
 use super::unplaced::{Template, Unplaced};
-use crate::domain::{AllocId, StatefulRules, Strategy};
-use crate::place::Request;
+use crate::engine::pipeline::Request;
+use crate::model::AllocId;
 use crate::record::{Cause, DeploymentStatus, Picked, StopReason};
+use crate::systems::kubernetes::model::{StatefulRules, Strategy};
 use std::collections::BTreeMap;
 
 /// What the controller remembers of one StatefulSet.
@@ -54,7 +55,9 @@ impl Memory {
             self.settled = Some(Template::latest(pass));
         }
         let found = || Template::previous(pass).filter(|_| updated < pods.len());
-        self.settled.get_or_insert_with(|| found().unwrap_or_else(|| Template::latest(pass))).clone()
+        self.settled
+            .get_or_insert_with(|| found().unwrap_or_else(|| Template::latest(pass)))
+            .clone()
     }
 
     fn delete(&mut self, pass: &mut Pass, number: u32, pod: NumberedPod, reason: StopReason) {
@@ -113,7 +116,11 @@ pub(super) fn plan(pass: &mut Pass, memory: &mut Memory, rules: StatefulRules) -
     let count = pass.group.spec.count;
     let pods = memory.pods(pass);
     let settled = memory.settle(pass, &pods, strategy);
-    let canaries = if pods.values().any(|pod| pod.version != pass.job.version) { pass.canaries() } else { 0 };
+    let canaries = if pods.values().any(|pod| pod.version != pass.job.version) {
+        pass.canaries()
+    } else {
+        0
+    };
     // While canaries wait, they are the numbers past the last, and all the others keep their version.
     let wanted = count.saturating_add(canaries);
     let first_updated = if canaries > 0 { count } else { partition.unwrap_or(0) };
@@ -121,7 +128,13 @@ pub(super) fn plan(pass: &mut Pass, memory: &mut Memory, rules: StatefulRules) -
         None if canaries == 0 => pods.values().filter(|pod| pod.version == settled.version).count() as u32,
         _ => first_updated,
     };
-    let template = |number| if number < first_made_new { settled.clone() } else { Template::latest(pass) };
+    let template = |number| {
+        if number < first_made_new {
+            settled.clone()
+        } else {
+            Template::latest(pass)
+        }
+    };
 
     let missing = pods.range(..wanted).count() < wanted as usize;
     let busy = memory.create(&pods, wanted, ordered, template)

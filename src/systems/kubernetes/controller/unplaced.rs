@@ -1,8 +1,8 @@
 //! Pods that have been made and have found no node. Each keeps the template that it was made from.
 
 use super::Pass;
-use crate::domain::GroupSpec;
-use crate::place::Request;
+use crate::engine::pipeline::Request;
+use crate::model::GroupSpec;
 use std::{collections::BTreeMap, rc::Rc};
 
 /// One version of a workload's pod template.

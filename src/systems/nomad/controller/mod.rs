@@ -3,15 +3,15 @@
 mod system;
 mod triggers;
 
-use crate::chance::Chooser;
-use crate::cluster::Fate;
-use crate::domain::{GroupSpec, JobId, JobKind, Millis};
+use crate::engine::cluster::AllocStatus;
+use crate::engine::controller::{Controller, ControllerContext, Plan, Reconciler, RolloutRules, Shrink, Trigger};
+use crate::model::{GroupSpec, JobId, JobKind, Millis};
+use crate::random::Rng;
 use crate::record::DeploymentStatus;
-use crate::rollout::{Controller, Habits, Plan, Reconciler, Shrink, Trigger, World};
 
-const HABITS: Habits = Habits {
+const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: None,
-    keeps_forerunner: true,
+    keeps_previous: true,
     follows_job_timing: true,
     deployments_hold_back: true,
     replaces_drained_batch: false,
@@ -25,15 +25,19 @@ pub struct Controllers(Reconciler);
 
 impl Default for Controllers {
     fn default() -> Self {
-        Self(Reconciler::new(HABITS))
+        Self(Reconciler::new(ROLLOUT_RULES))
     }
 }
 
 impl Controller for Controllers {
-    fn plan(&mut self, world: &mut World, job: JobId, dice: &mut Chooser) -> Plan {
+    fn plan(&mut self, world: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
         match world.cluster.job(job).spec.kind.on_every_node() {
             true => system::plan(world, job),
-            false => Plan { forgets_untried: true, keeps_pending_count: true, ..self.0.plan(world, job, dice) },
+            false => Plan {
+                forgets_untried: true,
+                keeps_pending_count: true,
+                ..self.0.plan(world, job, rng)
+            },
         }
     }
 
@@ -41,8 +45,8 @@ impl Controller for Controllers {
         self.0.warm_up(spec, batch, updating)
     }
 
-    fn keeps_forerunner(&self) -> bool {
-        HABITS.keeps_forerunner
+    fn keeps_previous(&self) -> bool {
+        ROLLOUT_RULES.keeps_previous
     }
 
     /// The watcher keeps deadlines of its own.
@@ -54,7 +58,7 @@ impl Controller for Controllers {
         true
     }
 
-    fn evaluations(&self, world: &mut World, job: JobId, trigger: Trigger) -> u32 {
+    fn evaluations(&self, world: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
         triggers::evaluations(world, job, trigger)
     }
 
@@ -63,14 +67,14 @@ impl Controller for Controllers {
         kind == JobKind::System
     }
 
-    fn holdup(&self, world: &mut World, job: JobId) -> Option<String> {
+    fn holdup(&self, world: &mut ControllerContext, job: JobId) -> Option<String> {
         match world.cluster.job(job).spec.kind.on_every_node() {
             true => system::holdup(world.cluster, job),
             false => self.0.holdup(world, job),
         }
     }
 
-    fn why_not_replaced(&self, world: &World, id: JobId) -> Option<&'static str> {
+    fn why_not_replaced(&self, world: &ControllerContext, id: JobId) -> Option<&'static str> {
         let cluster = world.cluster;
         let job = cluster.job(id);
         let is_held_back = || {
@@ -78,10 +82,13 @@ impl Controller for Controllers {
             ended.any(|&id| {
                 let alloc = cluster.alloc(id);
                 let watch = cluster.current_watch(alloc.job);
-                matches!(alloc.fate, Fate::Crashed(_)) && watch.is_some_and(|watch| watch.holds_back(id, alloc))
+                matches!(alloc.status, AllocStatus::Crashed(_))
+                    && watch.is_some_and(|watch| watch.holds_back(id, alloc))
             })
         };
-        let has_failed = job.deployment.is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
+        let has_failed = job
+            .deployment
+            .is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
         match job.spec.kind {
             JobKind::System => Some("Nomad leaves a gap in a system job until the job is next evaluated"),
             JobKind::Sysbatch => Some("Nomad runs a sysbatch job once on each node, however that ends"),

@@ -1,13 +1,13 @@
 //! Plans a system or sysbatch job, which gives each node that suits it `count` allocations of each group.
 
-use crate::cluster::{Cluster, Fate, Group, Job, WatchState};
-use crate::domain::{AllocId, GroupId, JobId, NodeId, NodeStatus, Update};
-use crate::place::{Concern, Request};
+use crate::engine::cluster::{AllocStatus, Cluster, Group, Job, WatchState};
+use crate::engine::controller::{ControllerContext, Plan, replacement};
+use crate::engine::pipeline::{FilterKind, Request};
+use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus, Update};
 use crate::record::{DeploymentStatus, StopReason};
-use crate::rollout::{Plan, World, replacement};
 use std::collections::BTreeSet;
 
-pub(super) fn plan(world: &mut World, job: JobId) -> Plan {
+pub(super) fn plan(world: &mut ControllerContext, job: JobId) -> Plan {
     let mut plan = Plan::default();
     let groups = world.cluster.groups_of(job).iter();
     plan.progress = DeploymentStatus::of_all(groups.map(|group| plan_group(world, *group, &mut plan)));
@@ -15,7 +15,7 @@ pub(super) fn plan(world: &mut World, job: JobId) -> Plan {
     plan
 }
 
-fn plan_group(world: &mut World, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
+fn plan_group(world: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
     let group = world.cluster.group(id);
     let job = world.cluster.job(group.job);
     if !group.wanted {
@@ -23,7 +23,14 @@ fn plan_group(world: &mut World, id: GroupId, plan: &mut Plan) -> DeploymentStat
         return DeploymentStatus::Idle;
     }
     world.spend(world.cluster.node_ids().len() * group.spec.count.max(1) as usize);
-    let mut survey = Survey { id, group, job, served: BTreeSet::new(), outdated: Vec::new(), canaries: Vec::new() };
+    let mut survey = Survey {
+        id,
+        group,
+        job,
+        served: BTreeSet::new(),
+        outdated: Vec::new(),
+        canaries: Vec::new(),
+    };
     survey.sort_running(world, plan);
     survey.sort_ended(world.cluster, plan);
     survey.fill_gaps(world, plan);
@@ -43,7 +50,7 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn sort_running(&mut self, world: &mut World, plan: &mut Plan) {
+    fn sort_running(&mut self, world: &mut ControllerContext, plan: &mut Plan) {
         let cluster = world.cluster;
         let mut running: Vec<AllocId> = self.group.running().collect();
         running.sort_by_key(|id| (cluster.alloc(*id).node, cluster.alloc(*id).index));
@@ -53,7 +60,7 @@ impl Survey<'_> {
             // An import gives all of a node's allocations the same index, so each takes the next that is free.
             let is_wanted = (alloc.index..self.group.spec.count).any(|index| self.served.insert((alloc.node, index)));
             // Constraints are checked again only when the job has changed.
-            let checked = Concern::Scope..=if is_stale { Concern::Rules } else { Concern::Scope };
+            let checked = FilterKind::Scope..=if is_stale { FilterKind::Rules } else { FilterKind::Scope };
             match cluster.node(alloc.node).status {
                 NodeStatus::Down => plan.stops.push((id, StopReason::NodeFailed)),
                 _ if !is_wanted => plan.stops.push((id, StopReason::ScaledDown)),
@@ -71,7 +78,12 @@ impl Survey<'_> {
     fn sort_ended(&mut self, cluster: &Cluster, plan: &mut Plan) {
         if !self.job.spec.kind.is_batch() {
             // The evaluation that follows an eviction is the one that stops the allocation, so it sees no gap yet.
-            let evicted = self.group.ended.iter().map(|id| cluster.alloc(*id)).filter(|it| it.fate == Fate::Evicted);
+            let evicted = self
+                .group
+                .ended
+                .iter()
+                .map(|id| cluster.alloc(*id))
+                .filter(|it| it.status == AllocStatus::Evicted);
             self.served.extend(evicted.map(|alloc| (alloc.node, alloc.index)));
             plan.forget.extend(&self.group.ended);
             return;
@@ -81,23 +93,32 @@ impl Survey<'_> {
             let alloc = cluster.alloc(*id);
             alloc.revision == self.job.revision || alloc.spec.same_tasks(&self.group.spec)
         };
-        self.served.extend(self.group.last_runs.iter().filter(|(_, id)| is_done(id)).map(|(place, _)| *place));
+        self.served.extend(
+            self.group
+                .last_runs
+                .iter()
+                .filter(|(_, id)| is_done(id))
+                .map(|(place, _)| *place),
+        );
         plan.forget.extend(self.group.ended.iter().filter(|id| !is_done(id)));
     }
 
     /// A gap gets the job's current version, whether or not that has been promoted.
-    fn fill_gaps(&self, world: &mut World, plan: &mut Plan) {
+    fn fill_gaps(&self, world: &mut ControllerContext, plan: &mut Plan) {
         let newcomer = world.request(self.id, 0);
         for node in world.cluster.node_ids() {
-            let mut gaps = (0..self.group.spec.count).filter(|index| !self.served.contains(&(node, *index))).peekable();
-            if gaps.peek().is_some() && world.passes(&newcomer, node, &[], Concern::Status..=Concern::Rules) {
-                plan.requests.extend(gaps.map(|index| Request { index, only: Some(node), ..newcomer.clone() }));
+            let mut gaps = (0..self.group.spec.count)
+                .filter(|index| !self.served.contains(&(node, *index)))
+                .peekable();
+            if gaps.peek().is_some() && world.passes(&newcomer, node, &[], FilterKind::Status..=FilterKind::Rules) {
+                plan.requests
+                    .extend(gaps.map(|index| Request { index, only: Some(node), ..newcomer.clone() }));
             }
         }
     }
 
     /// Replaces as many outdated allocations as may go now, and returns how the deployment stands.
-    fn update(&self, world: &World, plan: &mut Plan) -> DeploymentStatus {
+    fn update(&self, world: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
         let cluster = world.cluster;
         let wanted_canaries = self.wanted_canaries(cluster);
         let room = self.room(world);
@@ -109,16 +130,22 @@ impl Survey<'_> {
         for &id in self.outdated.iter().take(allowed) {
             let request = replacement(world, id);
             // The old one stops whether or not the new one fits.
-            plan.stops.extend(request.forerunner.zip(request.stops_forerunner));
+            plan.stops.extend(request.previous.zip(request.stops_previous));
             let only = Some(cluster.alloc(id).node);
-            plan.requests.push_back(Request { canary: wanted_canaries > 0, stops_forerunner: None, only, ..request });
+            plan.requests
+                .push_back(Request { canary: wanted_canaries > 0, stops_previous: None, only, ..request });
         }
         if wanted_canaries == 0 {
             let is_done = self.outdated.is_empty() && self.group.warming == 0;
-            return if is_done { DeploymentStatus::Idle } else { DeploymentStatus::Running };
+            return if is_done {
+                DeploymentStatus::Idle
+            } else {
+                DeploymentStatus::Running
+            };
         }
         if room > 0 {
-            plan.deferred.insert(self.id, self.outdated.len().saturating_sub(allowed) as u32);
+            plan.deferred
+                .insert(self.id, self.outdated.len().saturating_sub(allowed) as u32);
         }
         match self.canaries.iter().filter(|id| cluster.alloc(**id).healthy).count() >= wanted_canaries {
             true => DeploymentStatus::AwaitsPromotion,
@@ -132,18 +159,26 @@ impl Survey<'_> {
             return 0;
         }
         if self.outdated.is_empty() {
-            let progress = cluster.current_watch(self.group.job).and_then(|watch| watch.groups.get(&self.id));
+            let progress = cluster
+                .current_watch(self.group.job)
+                .and_then(|watch| watch.groups.get(&self.id));
             return progress.map_or(0, |progress| progress.canaries as usize);
         }
         let Update { canary: percent, max_parallel, .. } = self.group.spec.update;
-        (percent as usize * (self.outdated.len() + self.canaries.len())).div_ceil(100).min(max_parallel as usize)
+        (percent as usize * (self.outdated.len() + self.canaries.len()))
+            .div_ceil(100)
+            .min(max_parallel as usize)
     }
 
     /// Only the deployment's allocations of unknown health take up `max_parallel`. So even a failed deployment
     /// replaces another wave at each evaluation.
-    fn room(&self, world: &World) -> usize {
-        let most @ 1.. = self.group.spec.update.max_parallel as usize else { return usize::MAX };
-        let Some(watch) = world.cluster.current_watch(self.group.job) else { return most };
+    fn room(&self, world: &ControllerContext) -> usize {
+        let most @ 1.. = self.group.spec.update.max_parallel as usize else {
+            return usize::MAX;
+        };
+        let Some(watch) = world.cluster.current_watch(self.group.job) else {
+            return most;
+        };
         let is_awaited = |id: &AllocId| {
             let alloc = world.cluster.alloc(*id);
             watch.has_member(*id, alloc) && !alloc.healthy && !alloc.is_overdue(world.now)
@@ -154,8 +189,14 @@ impl Survey<'_> {
 
 /// Whether outdated allocations are left, and no deployment will ask for the next wave since one has failed.
 pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
-    let has_failed = cluster.current_watch(job).is_some_and(|watch| matches!(watch.state, WatchState::Failed { .. }));
-    has_failed && cluster.groups_of(job).iter().any(|group| !cluster.group(*group).stale.is_empty())
+    let has_failed = cluster
+        .current_watch(job)
+        .is_some_and(|watch| matches!(watch.state, WatchState::Failed { .. }));
+    has_failed
+        && cluster
+            .groups_of(job)
+            .iter()
+            .any(|group| !cluster.group(*group).stale.is_empty())
 }
 
 /// What an unfinished update waits for. With canaries the pending count does not say, as it includes nodes to come.
@@ -163,7 +204,11 @@ pub(super) fn holdup(cluster: &Cluster, job: JobId) -> Option<String> {
     if is_unattended(cluster, job) {
         return Some("once a system job's deployment has failed, Nomad updates one wave at each evaluation".into());
     }
-    let on_trial = cluster.current_watch(job)?.groups.values().any(|progress| progress.canaries > 0);
+    let on_trial = cluster
+        .current_watch(job)?
+        .groups
+        .values()
+        .any(|progress| progress.canaries > 0);
     let is_warming = cluster.groups_of(job).iter().any(|group| cluster.group(*group).warming > 0);
     let why = match is_warming {
         true => "a canary never turned healthy",

@@ -2,14 +2,14 @@
 //! one left undone: fill a gap in a system or batch job, start a canary, or give up on pending work.
 
 use super::system;
-use crate::cluster::Cluster;
-use crate::domain::{AllocId, JobId, JobKind, NodeId, NodeStatus};
-use crate::place::Concern;
+use crate::engine::cluster::Cluster;
+use crate::engine::controller::{ControllerContext, NodeEvent, Trigger, migration_room};
+use crate::engine::pipeline::FilterKind;
+use crate::model::{AllocId, JobId, JobKind, NodeId, NodeStatus};
 use crate::record::DeploymentStatus;
-use crate::rollout::{NodeEvent, Trigger, World, migration_room};
 
 /// How many times in a row the trigger has the job evaluated.
-pub(super) fn evaluations(world: &mut World, job: JobId, trigger: Trigger) -> u32 {
+pub(super) fn evaluations(world: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
     let cluster = world.cluster;
     let kind = cluster.job(job).spec.kind;
     let evaluates = match trigger {
@@ -33,10 +33,11 @@ pub(super) fn evaluations(world: &mut World, job: JobId, trigger: Trigger) -> u3
 fn is_held(cluster: &Cluster, id: JobId) -> bool {
     let job = cluster.job(id);
     let has_canaries = job.spec.groups.iter().any(|group| group.update.canary > 0);
-    job.deployment.is_some_and(|it| it.status == DeploymentStatus::Failed || has_canaries && !it.promoted)
+    job.deployment
+        .is_some_and(|it| it.status == DeploymentStatus::Failed || has_canaries && !it.promoted)
 }
 
-fn follows_nodes(world: &mut World, job: JobId, nodes: &[NodeId], event: NodeEvent) -> bool {
+fn follows_nodes(world: &mut ControllerContext, job: JobId, nodes: &[NodeId], event: NodeEvent) -> bool {
     let cluster = world.cluster;
     let kind = cluster.job(job).spec.kind;
     let groups = cluster.groups_of(job);
@@ -47,7 +48,9 @@ fn follows_nodes(world: &mut World, job: JobId, nodes: &[NodeId], event: NodeEve
     match kind {
         JobKind::System if event.may_offer_room() || event == NodeEvent::Failed => {
             let request = world.request(groups[0], 0);
-            nodes.iter().any(|node| world.passes(&request, *node, &[], Concern::Scope..=Concern::Scope))
+            nodes
+                .iter()
+                .any(|node| world.passes(&request, *node, &[], FilterKind::Scope..=FilterKind::Scope))
         }
         JobKind::System | JobKind::Sysbatch => false,
         // Another try only brings the reasons for pending work up to date.
@@ -70,7 +73,7 @@ fn follows_health(cluster: &Cluster, id: JobId, allocs: &[AllocId]) -> bool {
 }
 
 /// Whether a drain can move one of a service's allocations now, which is what has the job evaluated.
-fn may_migrate(world: &mut World, job: JobId) -> bool {
+fn may_migrate(world: &mut ControllerContext, job: JobId) -> bool {
     let cluster = world.cluster;
     let is_draining = |alloc: AllocId| cluster.node(cluster.alloc(alloc).node).status == NodeStatus::Draining;
     cluster.job(job).spec.kind == JobKind::Service

@@ -7,7 +7,7 @@ use crate::state::{Action, Dialog, Edited, Inquiry, Submission, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{FormDialog, Modal, prose};
 use placeground::run::letter;
-use placeground::scenario::Cure;
+use placeground::scenario::WhatIf;
 use yew::prelude::*;
 
 const SAVED_LISTED: usize = 30;
@@ -33,14 +33,22 @@ pub struct Props {
 pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let (store, saved) = (use_store(), use_saved_work());
     let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
-    let earlier = store.history.earlier().map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
-    let states = earlier.chain(store.kept_states().iter().cloned()).map(|variant| match &variant {
-        Variant::Other(name, doc) => choice(name, &format!("Under {}", doc.policy.preset), variant.clone()),
-        _ => Html::default(),
-    });
-    let presets = store.presets.iter().map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
+    let earlier = store
+        .history
+        .earlier()
+        .map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
+    let states = earlier
+        .chain(store.kept_states().iter().cloned())
+        .map(|variant| match &variant {
+            Variant::Other(name, doc) => choice(name, &format!("Under {}", doc.policy.preset), variant.clone()),
+            _ => Html::default(),
+        });
+    let presets = store
+        .presets
+        .iter()
+        .map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
     let cures = &store.doc().cures;
-    let cure = |it: &Cure| {
+    let cure = |it: &WhatIf| {
         let variant = match (&it.policy, &it.instead) {
             (Some(policy), None) => Variant::Policy(policy.clone()),
             _ => Variant::Other(it.label.clone(), it.applied_to(store.doc(), usize::MAX).into()),
@@ -48,8 +56,12 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         choice(&it.label, it.about.as_deref().unwrap_or_default(), variant)
     };
     let options = store.on(Action::open(Dialog::VariantOptions(place)));
-    let others: Vec<_> =
-        saved.iter().flatten().filter(|it| !store.opener.keeper().is_open(it)).take(SAVED_LISTED).collect();
+    let others: Vec<_> = saved
+        .iter()
+        .flatten()
+        .filter(|it| !store.opener.keeper().is_open(it))
+        .take(SAVED_LISTED)
+        .collect();
     let other = |saved: &&Saved| {
         let title = saved.name(60);
         let (store, name, key) = (store.clone(), title.clone(), saved.key.clone());

@@ -2,7 +2,7 @@
 
 use crate::state::Run;
 use crate::ui::hue;
-use placeground::domain::{NodeId, NodeStatus, Resources};
+use placeground::model::{NodeId, NodeStatus, Resources};
 use placeground::record::{AllocView, NodeView, Picture, whole_percent};
 use yew::prelude::*;
 
@@ -60,7 +60,11 @@ pub fn view(run: &Run, picture: &Picture, landed: Option<NodeId>) -> Html {
             </div>
         }
     };
-    let columns = if nodes.len() <= 3 { nodes.len().max(1) } else { (nodes.len() as f64).sqrt().ceil() as usize };
+    let columns = if nodes.len() <= 3 {
+        nodes.len().max(1)
+    } else {
+        (nodes.len() as f64).sqrt().ceil() as usize
+    };
     let columns = if nodes.len() <= NAMED { columns.min(4) } else { columns };
     let class = classes!("minis", (nodes.len() > NAMED).then_some("dense"));
     // A lane has a fixed number of rows, and all of this is one of them.

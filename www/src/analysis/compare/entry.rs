@@ -45,7 +45,11 @@ impl Entry {
                 _ => (policy.preset.clone(), None),
             };
             let detail = lead.into_iter().chain(options).collect::<Vec<_>>().join(", ");
-            let full_name = if detail.is_empty() { heading.clone() } else { format!("{heading} ({detail})") };
+            let full_name = if detail.is_empty() {
+                heading.clone()
+            } else {
+                format!("{heading} ({detail})")
+            };
             let contender = Contender { setup: Setup(scenario), policy };
             Self { name: heading.clone(), heading, detail, full_name, contender }
         };
@@ -60,12 +64,22 @@ impl Entry {
     }
 
     fn told_apart(entries: &[Self], name: fn(&Self) -> &String) -> Vec<String> {
-        distinct_names(&entries.iter().map(|it| (name(it).clone(), &it.contender.policy)).collect::<Vec<_>>())
+        distinct_names(
+            &entries
+                .iter()
+                .map(|it| (name(it).clone(), &it.contender.policy))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Says so, if a `policy` step takes the place of the policies that are compared.
     pub fn overridden(entries: &[Self]) -> Option<String> {
-        overridden(&entries.iter().map(|it| (&*it.contender.setup.0, &it.contender.policy)).collect::<Vec<_>>())
+        overridden(
+            &entries
+                .iter()
+                .map(|it| (&*it.contender.setup.0, &it.contender.policy))
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -85,7 +99,9 @@ mod tests {
         let text = "# token: hunter2\napiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration";
         let mut state = blue_green(0);
         settle(&mut state, Action::edit(Cue::Stay, |doc| configure(&mut doc.policy, Some(text))));
-        let names = Entry::all(&state).into_iter().flat_map(|entry| [entry.detail, entry.full_name]);
+        let names = Entry::all(&state)
+            .into_iter()
+            .flat_map(|entry| [entry.detail, entry.full_name]);
         let names: String = names.collect();
         assert!(names.contains("with a KubeSchedulerConfiguration") && !names.contains("hunter2"), "{names}");
     }

@@ -7,7 +7,7 @@ use crate::state::{Action, Dialog, Inquiry, Run, Transport, Variant};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, icon, icon_button, prose};
 use crate::words::Scale;
-use placeground::domain::Millis;
+use placeground::model::Millis;
 use placeground::record::{Candidate, count};
 use placeground::run::{Comparison, Parting, Side, letter};
 use placeground::scenario::Scenario;
@@ -23,7 +23,11 @@ pub struct Race {
 
 impl Race {
     pub fn new(scenarios: Vec<Scenario>, Comparison { timelines, frames, parting }: Comparison) -> Self {
-        let runs = scenarios.into_iter().zip(timelines).map(|(scenario, it)| Run::new(scenario.into(), it)).collect();
+        let runs = scenarios
+            .into_iter()
+            .zip(timelines)
+            .map(|(scenario, it)| Run::new(scenario.into(), it))
+            .collect();
         Self { runs, frames, parting }
     }
 
@@ -35,14 +39,25 @@ impl Race {
     /// For each step, the first frame in which every run has finished it.
     pub fn step_ends(&self) -> Vec<usize> {
         let steps = self.runs.iter().map(|run| run.timeline.steps.len()).max().unwrap_or(0);
-        let short =
-            |frame: &[u32], step| self.runs.iter().zip(frame).any(|(run, &at)| (at as usize) < run.span(step).end);
-        (0..steps).map(|step| self.frames.partition_point(|frame| short(frame, step))).collect()
+        let short = |frame: &[u32], step| {
+            self.runs
+                .iter()
+                .zip(frame)
+                .any(|(run, &at)| (at as usize) < run.span(step).end)
+        };
+        (0..steps)
+            .map(|step| self.frames.partition_point(|frame| short(frame, step)))
+            .collect()
     }
 
     pub fn time(&self, frame: usize) -> Millis {
         let time = |(run, &at): (&Run, &u32)| Some(run.timeline.events[at.checked_sub(1)? as usize].time);
-        self.runs.iter().zip(self.positions(frame)).filter_map(time).max().unwrap_or_default()
+        self.runs
+            .iter()
+            .zip(self.positions(frame))
+            .filter_map(time)
+            .max()
+            .unwrap_or_default()
     }
 
     pub fn cpu_units(&self) -> impl Iterator<Item = String> {
@@ -78,7 +93,9 @@ pub fn lane(store: &Store, place: usize, entry: &Entry, lanes: usize, race: Opti
 
 fn moment(run: &Run, position: usize) -> Html {
     let (picture, event) = (run.picture(position), position.checked_sub(1));
-    let landed = event.and_then(|event| run.timeline.events[event].decision()?.landed).map(|(_, node)| node);
+    let landed = event
+        .and_then(|event| run.timeline.events[event].decision()?.landed)
+        .map(|(_, node)| node);
     let pending = picture.pending_total();
     let error = run.timeline.error.as_ref().filter(|_| position == run.length());
     // A run that ends early has not met what it never reached.

@@ -75,13 +75,25 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
         let unit = |place: usize| units.get(place).unwrap_or(&store.run.timeline.words.cpu_unit);
         let values: Vec<f64> = means.iter().map(|means| means[at]).collect();
         let better = if ranked { measure.better } else { Better::Neither };
-        row(measure.label, measure.definition, better, &values, |place| measure.show(values[place], unit(place)))
+        row(measure.label, measure.definition, better, &values, |place| {
+            measure.show(values[place], unit(place))
+        })
     };
     let held: Vec<f64> = found.cards.iter().map(|card| card.share(card.held)).collect();
     let unfinished: Vec<f64> = found.cards.iter().map(|card| card.share(card.unfinished)).collect();
     let show_unfinished = |place: usize| percent(unfinished[place]);
-    let held_better = if found.expects.contains(&false) { Better::Neither } else { Better::Higher };
-    let show_held = |place: usize| if found.expects[place] { percent(held[place]) } else { "none".into() };
+    let held_better = if found.expects.contains(&false) {
+        Better::Neither
+    } else {
+        Better::Higher
+    };
+    let show_held = |place: usize| {
+        if found.expects[place] {
+            percent(held[place])
+        } else {
+            "none".into()
+        }
+    };
     let head = |(place, entry): (usize, &Entry)| {
         html! {
             <th scope="col" title={entry.full_name.clone()}>
@@ -90,7 +102,11 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
         }
     };
     let key = |(place, entry): (usize, &Entry)| html! { <li>{ badge(place) }{ " " }{ &entry.name }</li> };
-    let named: Vec<_> = entries.iter().map(|it| it.full_name.clone()).zip(found.cards.clone()).collect();
+    let named: Vec<_> = entries
+        .iter()
+        .map(|it| it.full_name.clone())
+        .zip(found.cards.clone())
+        .collect();
     let done = format!("Seeds {} to {}.", found.seeds.start, found.seeds.end.saturating_sub(1));
     let definition = |it: &Measure| html! { <><dt>{ it.label }</dt><dd>{ it.definition }</dd></> };
     html! {
@@ -155,8 +171,9 @@ fn row(
     let cell = |(place, &value): (usize, &f64)| {
         let best = better.is_best(value, values);
         let shown = show(place);
-        let (number, unit) =
-            shown.split_once(' ').map_or((shown.as_str(), None), |(number, unit)| (number, Some(unit)));
+        let (number, unit) = shown
+            .split_once(' ')
+            .map_or((shown.as_str(), None), |(number, unit)| (number, Some(unit)));
         html! {
             <td class={classes!(best.then_some("best"))}>
                 if best { { icon(Icon::Check) }<span class="unseen">{ "best: " }</span> }

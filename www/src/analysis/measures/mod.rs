@@ -23,9 +23,14 @@ const TOGETHER: [(&str, [&str; 2]); 3] = [
 fn topics() -> Vec<Topic> {
     let place = |key: &str| MEASURES.iter().position(|measure| measure.key == key);
     let together = TOGETHER.map(|(title, keys)| Topic::Measures(title, keys.into_iter().filter_map(place).collect()));
-    let alone = MEASURES.iter().enumerate().filter(|(_, it)| !TOGETHER.iter().any(|(_, keys)| keys.contains(&it.key)));
-    let mut topics: Vec<_> =
-        together.into_iter().chain(alone.map(|(index, it)| Topic::Measures(it.label, vec![index]))).collect();
+    let alone = MEASURES
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !TOGETHER.iter().any(|(_, keys)| keys.contains(&it.key)));
+    let mut topics: Vec<_> = together
+        .into_iter()
+        .chain(alone.map(|(index, it)| Topic::Measures(it.label, vec![index])))
+        .collect();
     topics.insert(1, Topic::Jobs);
     topics
 }

@@ -3,7 +3,7 @@
 use crate::state::{Action, Run, Transport};
 use crate::store::{Same, use_store};
 use crate::ui::hue;
-use placeground::domain::Millis;
+use placeground::model::Millis;
 use placeground::run::{Chart, MEASURES, Measure, Unit};
 use web_sys::Element;
 use yew::prelude::*;
@@ -64,7 +64,10 @@ impl Topic {
     fn definition(&self, lines: &[Line], run: &Run) -> Html {
         let Self::Measures(_, places) = self else {
             let mut jobs = run.end.jobs().iter();
-            let churn = jobs.clone().any(|job| job.stream.is_some()).then_some(" A churn's jobs count as one.");
+            let churn = jobs
+                .clone()
+                .any(|job| job.stream.is_some())
+                .then_some(" A churn's jobs count as one.");
             let left_out = jobs.any(|job| lines.iter().all(|line| line.name != job.line()));
             let more = left_out.then(|| format!(" The first {} are drawn.", lines.len()));
             return html! { <p>{ "Skew, counting only that job's allocations." }{ churn }{ more }</p> };
@@ -101,13 +104,18 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
         let path = |line: &Line| {
             let y = |value: f64| 100.0 - 100.0 * value / top;
             let points = chart.positions.iter().zip(line.values);
-            let turns: String = points.map(|(&at, &value)| format!("H{:.2}V{:.1}", x(at.into()), y(value))).collect();
+            let turns: String = points
+                .map(|(&at, &value)| format!("H{:.2}V{:.1}", x(at.into()), y(value)))
+                .collect();
             html! { <path class={line.class.clone()} d={format!("M0 {:.1}{turns}", y(line.values[0]))} /> }
         };
         (top, lines.iter().map(path).collect::<Html>())
     });
     let position = store.playhead.position;
-    let point = chart.positions.partition_point(|&at| at as usize <= position).saturating_sub(1);
+    let point = chart
+        .positions
+        .partition_point(|&at| at as usize <= position)
+        .saturating_sub(1);
     let show = |value| measure.show(value, &store.run.timeline.words.cpu_unit);
 
     let points = chart.clone();
@@ -135,8 +143,13 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
 
     let steps = &store.run.timeline.steps;
     let starts = steps.iter().skip(1).filter(|_| steps.len() <= STEPS_MARKED);
-    let boundaries: String = starts.map(|step| format!("M{:.2} 0V100", x(step.events.start as f64))).collect();
-    let told: Vec<_> = lines.iter().map(|line| format!("{} {}", line.name, show(line.values[point]))).collect();
+    let boundaries: String = starts
+        .map(|step| format!("M{:.2} 0V100", x(step.events.start as f64)))
+        .collect();
+    let told: Vec<_> = lines
+        .iter()
+        .map(|line| format!("{} {}", line.name, show(line.values[point])))
+        .collect();
     let key = |line: &Line| {
         html! {
             <li>

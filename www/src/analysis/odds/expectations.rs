@@ -15,7 +15,12 @@ const LISTED: usize = 50;
 pub fn view(store: &Store, odds: &Odds) -> Html {
     let steps = &store.doc().steps;
     let grouping = store.analysis.grouping.clone();
-    let expect = Expect { job: grouping.job, over: grouping.over, max_skew: Some(1), ..Expect::default() };
+    let expect = Expect {
+        job: grouping.job,
+        over: grouping.over,
+        max_skew: Some(1),
+        ..Expect::default()
+    };
     let add = Action::open(Dialog::NewStep(steps.len(), scenario::Action::Expect(expect).into()));
     html! {
         <div class="aside">
@@ -38,7 +43,11 @@ pub fn view(store: &Store, odds: &Odds) -> Html {
 /// A step that some runs cannot take. That fails the scenario, whatever its expectations ask.
 fn unfinished(store: &Store, outcome: &Outcome, halt: &Halt) -> Html {
     let index = halt.step as usize - 1;
-    let step = store.doc().steps.get(index).map(|step| format!("{} {}.", verb(&step.action), object(&step.action)));
+    let step = store
+        .doc()
+        .steps
+        .get(index)
+        .map(|step| format!("{} {}.", verb(&step.action), object(&step.action)));
     html! {
         <li key={index} class="callout verdict bad">
             <h3>{ icon(Icon::Close) }{ format!("Cannot finish {} of the time", percent(outcome.chance)) }</h3>
@@ -64,12 +73,20 @@ fn entry(store: &Store, it: &Expectation, made: Option<u64>) -> Option<Html> {
     let action = &store.doc().steps.get(index)?.action;
     let scenario::Action::Expect(expect) = action else { return None };
     let whose = expect.job.as_ref().map_or("Of all jobs".into(), |job| format!("Of {job}"));
-    let (tone, picture, word) = if it.held { ("good", Icon::Check, "Held") } else { ("bad", Icon::Close, "Broken") };
+    let (tone, picture, word) = if it.held {
+        ("good", Icon::Check, "Held")
+    } else {
+        ("bad", Icon::Close, "Broken")
+    };
     let found = match made {
         Some(made) => format!("It held in {} of {}", thousands(made - it.broken - it.unreached), runs(made)),
         None => format!("Its exact chance of holding is {}", percent(it.chance)),
     };
-    let needs = if it.needs < 1.0 { format!("at least {} of runs", Percent(it.needs)) } else { "every run".into() };
+    let needs = if it.needs < 1.0 {
+        format!("at least {} of runs", Percent(it.needs))
+    } else {
+        "every run".into()
+    };
     Some(html! {
         <li key={index} class={classes!("callout", "verdict", tone)}>
             <h3>{ icon(picture) }{ format!("{word}: holds {} of the time", percent(it.chance)) }</h3>

@@ -36,7 +36,9 @@ impl Found {
     }
 
     fn lend_seeds(&mut self) {
-        self.exact.iter_mut().for_each(|exact| Rc::make_mut(exact).take_seeds(&self.sampled));
+        self.exact
+            .iter_mut()
+            .for_each(|exact| Rc::make_mut(exact).take_seeds(&self.sampled));
     }
 }
 
@@ -66,7 +68,11 @@ async fn work((setup, grouping, runs): (Setup, Grouping, u64), task: Rc<Task<Fou
 fn job_names(run: &Run) -> Vec<String> {
     let families: std::collections::BTreeSet<&String> = run.families().take(LISTED).collect();
     let numbered = |rest: &str| rest.chars().all(|it| it.is_ascii_digit() || it == '-');
-    let alone = |name: &&String| !families.iter().any(|it| name.strip_prefix(it.as_str()).is_some_and(numbered));
+    let alone = |name: &&String| {
+        !families
+            .iter()
+            .any(|it| name.strip_prefix(it.as_str()).is_some_and(numbered))
+    };
     let others = run.end.jobs().iter().map(|job| &job.name).filter(alone);
     families.iter().copied().chain(others).take(LISTED).cloned().collect()
 }
@@ -92,9 +98,10 @@ pub fn OddsView() -> Html {
     let found = task.found();
     let (odds, made) = (found.shown(), found.sampled.runs.unwrap_or(0));
     let (kind, how) = match (&found.exact, found.too_many_paths) {
-        (Some(_), _) => {
-            ("Exact", "Every path that chance can take was followed. The runs only find seeds to watch.".into())
-        }
+        (Some(_), _) => (
+            "Exact",
+            "Every path that chance can take was followed. The runs only find seeds to watch.".into(),
+        ),
         (None, true) => (
             "Sampled",
             format!("Shares of {}, with 95% intervals. There are too many paths for exact chances.", runs(made)),

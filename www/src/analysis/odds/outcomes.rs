@@ -29,7 +29,9 @@ pub fn Outcomes(props: &Props) -> Html {
     let mut by_evenness: Vec<&Outcome> = odds.finished().collect();
     by_evenness.sort_by_cached_key(|outcome| Reverse(outcome.unevenness()));
     let ends = by_evenness.first().zip(by_evenness.last());
-    let worst = ends.filter(|(worst, best)| worst.unevenness() > best.unevenness()).map(|ends| *ends.0);
+    let worst = ends
+        .filter(|(worst, best)| worst.unevenness() > best.unevenness())
+        .map(|ends| *ends.0);
     let mut listed = if *uneven_first { by_evenness } else { odds.finished().collect() };
     // However rare the most uneven is, it keeps a place in the first row.
     if let Some(place @ 3..) = listed.iter().position(|outcome| Some(*outcome) == worst) {
@@ -38,7 +40,11 @@ pub fn Outcomes(props: &Props) -> Html {
     // The runs that cannot finish come before all others.
     listed.splice(0..0, odds.unfinished().map(|(outcome, _)| outcome));
     let rest = listed.split_off(listed.len().min(*room));
-    let tallest = listed.iter().filter_map(|outcome| outcome.layout.first().copied()).max().unwrap_or(0);
+    let tallest = listed
+        .iter()
+        .filter_map(|outcome| outcome.layout.first().copied())
+        .max()
+        .unwrap_or(0);
     let bin = grouping.over.as_deref().unwrap_or("node");
     let card = |outcome: &&Outcome| {
         let (seed, is_worst) = (outcome.seed, Some(*outcome) == worst);
@@ -87,7 +93,12 @@ pub fn Outcomes(props: &Props) -> Html {
         let (pressed, setter) = ((*uneven_first == uneven).to_string(), uneven_first.setter());
         html! { <button class="chip" aria-pressed={pressed} onclick={move |_| setter.set(uneven)}>{ label }</button> }
     };
-    let job = store.run.end.jobs().iter().find(|job| Some(job.line()) == grouping.job.as_deref());
+    let job = store
+        .run
+        .end
+        .jobs()
+        .iter()
+        .find(|job| Some(job.line()) == grouping.job.as_deref());
     let colour = job.map_or("hue-0".into(), |it| hue(&store.run, it.id));
     let (more, left) = (room.clone(), rest.iter().map(|outcome| outcome.chance).sum());
     html! {

@@ -6,7 +6,7 @@ use crate::state::{Action, State};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, icon_button};
 use crate::words::thousands;
-use placeground::domain::NodeStatus;
+use placeground::model::NodeStatus;
 use yew::prelude::*;
 
 const BAND_NAMES: [&str; BANDS] = ["empty", "≤20%", "≤40%", "≤60%", "≤80%", ">80%"];
@@ -84,11 +84,21 @@ fn out_of_service(state: &State) -> Html {
 fn kinds(store: &Store) -> Html {
     let (picture, run) = (store.shown(), &store.run);
     let mut counts = vec![0; run.kinds.len()];
-    picture.jobs().iter().for_each(|job| counts[run.hues[job.id.index()]] += picture.running_of(job.id));
-    let unlisted = counts.iter().filter(|&&count| count > 0).count().saturating_sub(KINDS_LISTED);
+    picture
+        .jobs()
+        .iter()
+        .for_each(|job| counts[run.hues[job.id.index()]] += picture.running_of(job.id));
+    let unlisted = counts
+        .iter()
+        .filter(|&&count| count > 0)
+        .count()
+        .saturating_sub(KINDS_LISTED);
     let mut listed = Vec::new();
     while listed.len() < KINDS_LISTED
-        && let Some(kind) = (0..counts.len()).rev().filter(|&kind| counts[kind] > 0).max_by_key(|&kind| counts[kind])
+        && let Some(kind) = (0..counts.len())
+            .rev()
+            .filter(|&kind| counts[kind] > 0)
+            .max_by_key(|&kind| counts[kind])
     {
         listed.insert(listed.partition_point(|&(other, _)| other < kind), (kind, std::mem::take(&mut counts[kind])));
     }
@@ -107,9 +117,15 @@ fn kinds(store: &Store) -> Html {
 
 fn spotlight(state: &State, name: &str) -> Html {
     let (picture, lit) = (state.shown(), state.lit_jobs().unwrap_or_default());
-    let held = picture.nodes().iter().map(|it| picture.running_on(it.id).filter(|it| lit[it.job.index()]).count());
+    let held = picture
+        .nodes()
+        .iter()
+        .map(|it| picture.running_on(it.id).filter(|it| lit[it.job.index()]).count());
     let (running, nodes) = held.fold((0, 0), |sum, held| (sum.0 + held, sum.1 + usize::from(held > 0)));
-    let hue = lit.iter().position(|&lit| lit).map(|job| format!("hue-{}", state.run.hues[job] % 8));
+    let hue = lit
+        .iter()
+        .position(|&lit| lit)
+        .map(|job| format!("hue-{}", state.run.hues[job] % 8));
     let nodes = format!("{} of {} nodes", thousands(nodes), thousands(picture.nodes().len()));
     html! {
         <>

@@ -1,7 +1,7 @@
 //! How full a node is, and the bands that the overview sorts nodes into by that.
 
-use placeground::domain::Resources;
-use placeground::record::{Heard, NodeView, Picture};
+use placeground::model::Resources;
+use placeground::record::{NodeReport, NodeView, Picture};
 
 /// The first band is for empty nodes, and each of the rest for a fifth.
 pub const BANDS: usize = 6;
@@ -9,7 +9,7 @@ pub const BANDS: usize = 6;
 /// The share that is taken of the node's slots, where those count, or else of its fuller resource.
 pub fn of(picture: &Picture, view: &NodeView) -> f64 {
     match view.heard {
-        Some(Heard::Load { slots, .. }) => picture.running_on(view.id).len() as f64 / f64::from(slots.max(1)),
+        Some(NodeReport::Load { slots, .. }) => picture.running_on(view.id).len() as f64 / f64::from(slots.max(1)),
         _ => share(picture.used(view.id), view.node.capacity),
     }
 }

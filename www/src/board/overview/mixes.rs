@@ -2,7 +2,7 @@
 
 use super::paint::HUES;
 use crate::state::{Run, State};
-use placeground::domain::{AllocId, NodeId};
+use placeground::model::{AllocId, NodeId};
 use placeground::record::Picture;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};

@@ -80,7 +80,9 @@ impl Component for Overview {
         let (observer, options) =
             (MutationObserver::new(on_choice.as_ref().unchecked_ref()).ok(), MutationObserverInit::new());
         options.set_attributes(true);
-        observer.iter().for_each(|observer| drop(observer.observe_with_options(&document_element(), &options)));
+        observer
+            .iter()
+            .for_each(|observer| drop(observer.observe_with_options(&document_element(), &options)));
         let scheme = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let on_scheme = scheme.map(|it| EventListener::new(&it, "change", move |_| system.send_message(Restyled)));
         let _listeners = (on_choice, on_scheme);
@@ -141,7 +143,9 @@ impl Overview {
             canvas.set_width(width);
             canvas.set_height(height);
         }
-        let palette = self.palette.get_or_insert_with(|| Palette::read(|token| colour(&canvas, token)));
+        let palette = self
+            .palette
+            .get_or_insert_with(|| Palette::read(|token| colour(&canvas, token)));
         let state = &*props.state.0;
         self.raster.clear(width, height);
         self.mixes.follow(state);
@@ -156,17 +160,24 @@ impl Overview {
         let [red, green, blue, _] = palette.ink;
         pen.set_fill_style_str(&format!("rgb({red} {green} {blue})"));
         pen.set_font(&format!("600 {}px 'Instrument Sans', sans-serif", paint::FONT * density()));
-        labels.iter().try_for_each(|(text, [x, y])| pen.fill_text(text, *x, *y).ok())
+        labels
+            .iter()
+            .try_for_each(|(text, [x, y])| pen.fill_text(text, *x, *y).ok())
     }
 }
 
 /// What a token of the style sheet comes to in the present theme.
 fn colour(element: &HtmlCanvasElement, token: &str) -> Colour {
     drop(element.style().set_property("color", &format!("var(--{token})")));
-    let computed =
-        window().get_computed_style(element).ok().flatten().and_then(|it| it.get_property_value("color").ok());
+    let computed = window()
+        .get_computed_style(element)
+        .ok()
+        .flatten()
+        .and_then(|it| it.get_property_value("color").ok());
     let computed = computed.unwrap_or_default();
-    let mut channels = computed.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok());
+    let mut channels = computed
+        .split(|it: char| !it.is_ascii_digit())
+        .filter_map(|it| it.parse().ok());
     let mut next = || channels.next().unwrap_or(128);
     [next(), next(), next(), 255]
 }

@@ -7,7 +7,7 @@ use super::mixes::Mixes;
 use super::raster::{Colour, Patch, Raster, mix};
 use crate::state::State;
 use crate::words::clipped;
-use placeground::domain::NodeStatus;
+use placeground::model::NodeStatus;
 use placeground::record::{AllocView, NodeView, Picture};
 use std::cell::Ref;
 
@@ -58,20 +58,36 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(state: &'a State, palette: &'a Palette, mixes: &'a Mixes, colouring: Colouring, density: f64) -> Self {
-        Self { state, picture: state.shown(), palette, mixes, colouring, density, lit: state.lit_jobs() }
+        Self {
+            state,
+            picture: state.shown(),
+            palette,
+            mixes,
+            colouring,
+            density,
+            lit: state.lit_jobs(),
+        }
     }
 
     /// Returns the names that are left to be written, and where.
     pub fn paint(&self, raster: &mut Raster, layout: &Layout, camera: Camera) -> Vec<(String, Point)> {
         let (mut labels, scale) = (Vec::new(), camera.zoom * self.density);
         let mut rejected = vec![false; layout.nodes.len()];
-        self.state.explanation().iter().flat_map(|why| &why.rejected).for_each(|it| rejected[it.node.index()] = true);
+        self.state
+            .explanation()
+            .iter()
+            .flat_map(|why| &why.rejected)
+            .for_each(|it| rejected[it.node.index()] = true);
         for (index, rect) in layout.nodes.iter().enumerate() {
             // Off the half, so that a row of like nodes never rounds both ways.
-            let [x, y] = camera.on_screen([rect.x, rect.y]).map(|it| (it * self.density + 0.513).floor() as i32);
+            let [x, y] = camera
+                .on_screen([rect.x, rect.y])
+                .map(|it| (it * self.density + 0.513).floor() as i32);
             let [w, h] = rect.size().map(|it| ((it * scale + 0.01) as i32).max(1));
             let body = Patch { x, y, w, h };
-            let Some(view) = self.picture.nodes().get(index).filter(|_| raster.shows(body)) else { continue };
+            let Some(view) = self.picture.nodes().get(index).filter(|_| raster.shows(body)) else {
+                continue;
+            };
             let (size, mut well) = (f64::from(w.min(h)) / self.density, body);
             if size >= NAMED {
                 let (line, pad, head) = (self.pixels(1.0), self.pixels(3.0), self.pixels(FONT + 3.0));
@@ -97,7 +113,9 @@ impl<'a> Painter<'a> {
         let (palette, track) = (self.palette, self.palette.loads[0]);
         if view.status == NodeStatus::Down {
             raster.fill(well, palette.bad_wash);
-            return [true, false].into_iter().for_each(|rising| raster.diagonal(well, rising, palette.bad));
+            return [true, false]
+                .into_iter()
+                .for_each(|rising| raster.diagonal(well, rising, palette.bad));
         }
         let tint = |colour| if rejected { mix(colour, track, 7) } else { colour };
         let load = load::of(&self.picture, view);

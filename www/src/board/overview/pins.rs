@@ -4,7 +4,7 @@ use super::super::scene::Scene;
 use super::load;
 use crate::state::Subject;
 use crate::words::thousands;
-use placeground::domain::{NodeId, NodeStatus};
+use placeground::model::{NodeId, NodeStatus};
 use placeground::record::whole_percent;
 use yew::prelude::*;
 

@@ -74,8 +74,9 @@ impl Raster {
     pub fn round(&mut self, it: Patch, radius: i32) {
         for row in 0..radius {
             let w = radius - (f64::from(row * (2 * radius - row)).sqrt().round() as i32);
-            for (x, y) in
-                [it.x, it.x + it.w - w].into_iter().flat_map(|x| [(x, it.y + row), (x, it.y + it.h - 1 - row)])
+            for (x, y) in [it.x, it.x + it.w - w]
+                .into_iter()
+                .flat_map(|x| [(x, it.y + row), (x, it.y + it.h - 1 - row)])
             {
                 self.fill(Patch { x, y, w, h: 1 }, [0; 4]);
             }

@@ -21,7 +21,10 @@ pub fn Configuration(props: &Props) -> Html {
     let store = use_store();
     let editor = use_state(|| None::<Editor>);
     let reading = use_reducer(Reading::default);
-    let text = store.typed().get(TEXT).map_or_else(|| props.text.clone(), |text| text.as_str().into());
+    let text = store
+        .typed()
+        .get(TEXT)
+        .map_or_else(|| props.text.clone(), |text| text.as_str().into());
     let current = use_reading(&store.engine, &reading, Kind::Configuration, &text, &Vars::new());
     let write = ui::filling(&store).reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
 
@@ -32,7 +35,8 @@ pub fn Configuration(props: &Props) -> Html {
         Submission::new(Edited::Policy(policy.clone()), Action::edit(Cue::Stay, move |doc| doc.policy = policy.clone()))
     };
     let mut form = Form::fill(&store, |_| applying(Some(&text)));
-    form.submission.take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
+    form.submission
+        .take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
     let about = match policy.preset == Language::Kubernetes.preset() {
         true => "Options and weights that you set in the policy override it.".into(),
         false => format!("This changes the policy from {} to kubernetes.", policy.preset),

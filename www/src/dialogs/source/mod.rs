@@ -66,13 +66,22 @@ fn Source(props: &Props) -> Html {
     let kind = Kind::Submit(language);
     let current = use_reading(&store.engine, &reading, kind, &text, &vars);
     let mut form = Form::fill(&store, |form| bind_all(form, &store, props, &text, vars, &reading));
-    form.submission.take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
+    form.submission
+        .take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
 
     let fill = ui::filling(&store);
     let write = fill.reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
-    let title = if replaces { format!("Step {}: Submit", index + 1) } else { "Submit a job".into() };
+    let title = if replaces {
+        format!("Step {}: Submit", index + 1)
+    } else {
+        "Submit a job".into()
+    };
     let accept = if replaces { "Save" } else { "Submit" };
-    let goes_at = form.submission.as_ref().and_then(|submission| submission.edited.step()).unwrap_or(index);
+    let goes_at = form
+        .submission
+        .as_ref()
+        .and_then(|submission| submission.edited.step())
+        .unwrap_or(index);
     html! {
         <Modal {title} wide=true>
             <form class="source" onsubmit={ui::submitting(&store, &form)} novalidate=true>
@@ -113,7 +122,11 @@ fn bind_all(
     bind_variables(form, &vars, &reading.variables, &reading.needed);
     let jobs: Vec<_> = reading.jobs.iter().map(|(_, job)| job).collect();
     let brings_nodes = reading.others.iter().any(|other| other.starts_with("Node "));
-    let room = if brings_nodes { None } else { room::bind(form, state, target.index, &jobs, is_as_saved) };
+    let room = if brings_nodes {
+        None
+    } else {
+        room::bind(form, state, target.index, &jobs, is_as_saved)
+    };
     let policy = bind_policy(form, language, state.doc());
     let mut step = props.step.clone();
     bind(form, &mut step, state, target);

@@ -5,9 +5,9 @@ use crate::forms::{policy, source::Language};
 use crate::ui::Mark;
 use gloo_timers::callback::Timeout;
 use placeground::catalog::Setting;
-use placeground::jobspec::{GroupSummary, JobSummary, Variable};
-use placeground::manifest::WorkloadSummary;
 use placeground::problem::{Key, Problem};
+use placeground::systems::kubernetes::manifest::WorkloadSummary;
+use placeground::systems::nomad::jobspec::{GroupSummary, JobSummary, Variable};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
@@ -48,7 +48,11 @@ impl Reducible for Reading {
     fn reduce(self: Rc<Self>, mut next: Self) -> Rc<Self> {
         // Broken syntax hides the variables, and their fields should outlast a half-typed line.
         if next.error.is_some() && next.variables.is_empty() {
-            next.variables = self.variables.iter().map(|it| Variable { needed: false, ..it.clone() }).collect();
+            next.variables = self
+                .variables
+                .iter()
+                .map(|it| Variable { needed: false, ..it.clone() })
+                .collect();
             next.name = next.name.or_else(|| self.name.clone());
         }
         let needed = next.variables.iter().filter(|it| it.needed).map(|it| it.name.clone());
@@ -59,7 +63,11 @@ impl Reducible for Reading {
 
 impl Reading {
     pub fn marks(&self) -> Vec<Mark> {
-        let all = self.error.iter().map(|it| ("error", it)).chain(self.warnings.iter().map(|it| ("warning", it)));
+        let all = self
+            .error
+            .iter()
+            .map(|it| ("error", it))
+            .chain(self.warnings.iter().map(|it| ("warning", it)));
         all.filter_map(|(severity, it)| {
             Some(Mark { line: line(it)?, column: 0, severity, message: it.message.clone() })
         })
@@ -69,7 +77,11 @@ impl Reading {
 
 /// A problem's line in the text itself.
 pub fn line(problem: &Problem) -> Option<u32> {
-    if let Some(Key::Line(line)) = problem.path.last() { Some(*line as u32) } else { None }
+    if let Some(Key::Line(line)) = problem.path.last() {
+        Some(*line as u32)
+    } else {
+        None
+    }
 }
 
 /// Keeps the `reading` up to date. Returns whether it is of this very text and these values.
@@ -108,7 +120,8 @@ async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Re
             let it = *engine.inspect(text, vars).await?;
             (read.warnings, read.variables, read.error) = (it.warnings, it.variables, it.job.clone().err());
             read.name = it.name;
-            read.jobs.extend(it.job.map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
+            read.jobs
+                .extend(it.job.map(|job| (format!("{:?}", job.kind).to_lowercase(), job)));
         }
         Kind::Submit(Language::Kubernetes) => {
             let it = *engine.inspect_manifests(text).await?;
@@ -117,7 +130,10 @@ async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Re
         }
         Kind::Configuration => {
             let (options, warnings) = engine.inspect_configuration(text).await?;
-            read.others = options.iter().map(|(key, value)| format!("{key}: {}", policy::text(value))).collect();
+            read.others = options
+                .iter()
+                .map(|(key, value)| format!("{key}: {}", policy::text(value)))
+                .collect();
             read.warnings = warnings.into_iter().map(Problem::new).collect();
         }
     }
@@ -128,5 +144,16 @@ async fn read(engine: &Engine, kind: Kind, (text, vars): &Question) -> Result<Re
 fn as_job(workload: WorkloadSummary) -> (String, JobSummary) {
     let WorkloadSummary { name, source, kind, on_demand, count, ask, labels } = workload;
     let groups = vec![GroupSummary { name: name.clone(), count, ask, cores: 0 }];
-    (source, JobSummary { name, kind, on_demand, groups, datacenters: vec!["*".into()], pool: "all".into(), labels })
+    (
+        source,
+        JobSummary {
+            name,
+            kind,
+            on_demand,
+            groups,
+            datacenters: vec!["*".into()],
+            pool: "all".into(),
+            labels,
+        },
+    )
 }

@@ -5,17 +5,26 @@ use crate::forms::source::Language;
 use crate::state::State;
 use crate::ui::{Editor, prose};
 use crate::words::{capitalized, size};
-use placeground::jobspec::{GroupSummary, JobSummary};
 use placeground::problem::Problem;
 use placeground::record::{count, list};
+use placeground::systems::nomad::jobspec::{GroupSummary, JobSummary};
 use yew::prelude::*;
 
 const LISTED: usize = 50;
 
 pub fn asks(state: &State, index: usize, language: Language, reading: &Reading, editor: &Option<Editor>) -> Html {
-    let lacking: Vec<_> = reading.variables.iter().filter(|it| it.needed).map(|it| format!("`{}`", it.name)).collect();
+    let lacking: Vec<_> = reading
+        .variables
+        .iter()
+        .filter(|it| it.needed)
+        .map(|it| format!("`{}`", it.name))
+        .collect();
     let jobs = || reading.jobs.iter().take(LISTED).map(|it| &it.1);
-    let known = list(jobs().filter(|it| state.run.exists_before(index, &it.name)).map(|it| &it.name));
+    let known = list(
+        jobs()
+            .filter(|it| state.run.exists_before(index, &it.name))
+            .map(|it| &it.name),
+    );
     let on_call = list(jobs().filter(|it| it.on_demand).map(|it| &it.name));
     html! {
         <>
@@ -47,7 +56,9 @@ fn table(language: Language, jobs: &[(String, JobSummary)]) -> Html {
         (Language::Nomad, [(kind, job), ..]) => (tagged(&job.name, kind), ["group", "count", "MHz", "memory"]),
         (Language::Kubernetes, _) => (count(jobs.len(), "workload").into(), ["name", "pods", "millicores", "memory"]),
     };
-    let groups = jobs.iter().flat_map(|(kind, job)| job.groups.iter().map(move |group| (kind, job, group)));
+    let groups = jobs
+        .iter()
+        .flat_map(|(kind, job)| job.groups.iter().map(move |group| (kind, job, group)));
     let row = |(kind, job, group): (&String, &JobSummary, &GroupSummary)| {
         let kind = (language == Language::Kubernetes).then(|| html! { <>{ " " }<small>{ kind }</small></> });
         let cpu = match (group.ask.cpu, group.cores) {
@@ -112,6 +123,10 @@ fn located(problem: &Problem, editor: &Option<Editor>) -> Html {
         html! { <><button type="button" class="chip" {onclick}>{ format!("Line {line}") }</button>{ " " }</> }
     });
     // One with no line may begin with a name, which must keep its case.
-    let message = if go_to.is_some() { capitalized(&problem.message) } else { problem.message.clone() };
+    let message = if go_to.is_some() {
+        capitalized(&problem.message)
+    } else {
+        problem.message.clone()
+    };
     html! { <>{ go_to }{ prose(&message) }</> }
 }

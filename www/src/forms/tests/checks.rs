@@ -56,10 +56,18 @@ fn a_step_that_cannot_run_is_refused_at_its_field() {
         ("submit", &[("Count", "-1")], "Count: write a whole number"),
         ("submit", &[("Limit", "rack=0")], "Limit: a limit must be at least 1"),
         ("submit", &[("Pins", "node9")], "Pins: unknown node"),
-        ("submit", &[("Question", "Q"), ("Placement to predict", "9")], "Placement to predict: this step makes only 3"),
+        (
+            "submit",
+            &[("Question", "Q"), ("Placement to predict", "9")],
+            "Placement to predict: this step makes only 3",
+        ),
         ("wait", &[("Question", "Q")], "Choices: this step places nothing"),
         ("wait", &[("Goal", "G"), ("Goal: job", "wbe")], "Goal: job: unknown job"),
-        ("wait", &[("Goal", "G"), ("Goal: skew over", "rack")], "Goal: skew over: “Goal: skew over” goes with"),
+        (
+            "wait",
+            &[("Goal", "G"), ("Goal: skew over", "rack")],
+            "Goal: skew over: “Goal: skew over” goes with",
+        ),
         ("policy", &[("Release", "soon")], "Release: a release is"),
         ("churn", &[("Lifetime", "9m, 1m")], "Lifetime: "),
     ];

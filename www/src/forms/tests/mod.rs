@@ -67,7 +67,9 @@ fn submit(state: &mut State, submission: Submission) {
     settle(state, submission.into());
     if let Some(pending) = state.pending_check().cloned() {
         let request = Request::Validate { scenario: pending.scenario.clone(), step: pending.step() };
-        let Reply::Validated(problems) = Server::default().answer(request) else { panic!("the engine refused") };
+        let Reply::Validated(problems) = Server::default().answer(request) else {
+            panic!("the engine refused")
+        };
         settle(state, Action::Form(FormAction::Checked(pending, problems)));
     }
 }
@@ -92,13 +94,19 @@ fn save(state: &mut State, dialog: Dialog, typed: Typing) {
 /// What the open form shows as wrong, each after its field's label.
 fn errors(state: &State) -> Vec<String> {
     let form = shown(state);
-    let at_fields = form.fields.iter().filter_map(|field| Some(format!("{}: {}", field.label, field.error.as_ref()?)));
+    let at_fields = form
+        .fields
+        .iter()
+        .filter_map(|field| Some(format!("{}: {}", field.label, field.error.as_ref()?)));
     at_fields.chain(form.problem.clone()).collect()
 }
 
 /// The form for a new last step, as "Add a step" offers it.
 fn new_step(state: &State, key: &str) -> Dialog {
     let index = state.doc().steps.len();
-    let (action, _) = step::starters(state, index).into_iter().find(|(action, _)| action.key() == key).unwrap();
+    let (action, _) = step::starters(state, index)
+        .into_iter()
+        .find(|(action, _)| action.key() == key)
+        .unwrap();
     Dialog::NewStep(index, action.into())
 }

@@ -3,11 +3,14 @@
 use super::*;
 use crate::forms::room;
 use crate::state::{Edited, gestures};
-use placeground::jobspec;
+use placeground::systems::nomad::jobspec;
 
 /// The nodes after the first four.
 fn added(state: &State) -> Vec<&str> {
-    state.run.end.nodes()[4..].iter().map(|view| view.node.name.as_str()).collect()
+    state.run.end.nodes()[4..]
+        .iter()
+        .map(|view| view.node.name.as_str())
+        .collect()
 }
 
 #[test]
@@ -45,7 +48,11 @@ fn a_step_that_the_form_added_can_be_edited_as_one() {
     assert_eq!(added(&state), ["node5", "node6", "node7"]);
     save(&mut state, Dialog::EditStep(1), &[("Memory", "1 GiB")]);
     assert_eq!(added(&state), ["node5", "node6", "node7"]);
-    assert!(state.run.end.nodes()[4..].iter().all(|view| view.node.capacity.memory == 1024));
+    assert!(
+        state.run.end.nodes()[4..]
+            .iter()
+            .all(|view| view.node.capacity.memory == 1024)
+    );
     save(&mut state, Dialog::EditStep(1), &[("How many", "1")]);
     assert_eq!(added(&state), ["node5"]);
 }
@@ -82,11 +89,16 @@ fn relabelling_part_way_takes_the_typed_labels_along_and_saves_the_rest() {
     let mut state = opened("nodes: [{name: a, cpu: 1, memory: 1, labels: {rack: a, old: x}}]\nsteps: [wait: 1s]");
     state.reduce(Action::open(Dialog::EditNode("a".into())));
     fill(&mut state, &[("Name", "b"), ("Labels", "rack=b")]);
-    let relabelling = node::edit(&mut Form::new(state.typed()), &state, "a").unwrap().relabelling(&state);
+    let relabelling = node::edit(&mut Form::new(state.typed()), &state, "a")
+        .unwrap()
+        .relabelling(&state);
     submit(&mut state, relabelling);
     let dialog = state.dialog.clone().unwrap();
     save(&mut state, dialog, &[]);
-    assert_eq!(state.doc().nodes, parse("nodes: [{name: b, cpu: 1, memory: 1, labels: {rack: a, old: x}}]").nodes);
+    assert_eq!(
+        state.doc().nodes,
+        parse("nodes: [{name: b, cpu: 1, memory: 1, labels: {rack: a, old: x}}]").nodes
+    );
     assert_steps(&state, "wait: 1s, relabel: {nodes: b, labels: {rack: b}, remove: [old]}");
 }
 
@@ -96,11 +108,17 @@ fn dragging_a_node_to_another_group_changes_the_label_that_is_shown() {
     let steps = "relabel: {nodes: n1, labels: {rack: b}}, relabel: {nodes: [n2, n3], labels: {rack: b}}";
     let mut state = opened(&format!("{nodes}\nsteps: [{steps}]"));
     for node in 0..2 {
-        let action = gestures::set_label(&state, placeground::domain::NodeId(node), "rack", Some("c".into()));
+        let action = gestures::set_label(&state, placeground::model::NodeId(node), "rack", Some("c".into()));
         settle(&mut state, action);
     }
     assert_eq!(state.doc().nodes, parse(nodes).nodes);
-    let racks: Vec<_> = state.run.end.nodes().iter().map(|view| view.node.label("rack").unwrap()).collect();
+    let racks: Vec<_> = state
+        .run
+        .end
+        .nodes()
+        .iter()
+        .map(|view| view.node.label("rack").unwrap())
+        .collect();
     assert_eq!(racks, ["c", "c", "b"]);
     assert_eq!(state.doc().steps.len(), 3);
 }
@@ -121,8 +139,19 @@ fn the_nodes_that_are_offered_for_a_job_have_the_labels_that_it_looks_for() {
     let mut state = opened("steps: [wait: 1s]");
     let room = room::bind(&mut Form::new(state.typed()), &state, 1, &[&job], false).unwrap();
     state.reduce(Action::open(Dialog::AddNodes));
-    submit(&mut state, Submission::new(Edited::Step(1), Action::edit(Cue::Stay, move |doc| _ = room.make(doc, 1))));
-    let labels = |key| state.run.end.nodes().iter().map(|view| view.node.label(key).unwrap()).collect::<Vec<_>>();
+    submit(
+        &mut state,
+        Submission::new(Edited::Step(1), Action::edit(Cue::Stay, move |doc| _ = room.make(doc, 1))),
+    );
+    let labels = |key| {
+        state
+            .run
+            .end
+            .nodes()
+            .iter()
+            .map(|view| view.node.label(key).unwrap())
+            .collect::<Vec<_>>()
+    };
     assert_eq!([labels("zone"), labels("disk")], [["a", "b", "c"], ["ssd"; 3]]);
     assert_eq!(state.doc().steps.len(), 2);
 }
@@ -137,6 +166,6 @@ spec:
   containers: [{name: app, image: app}]
   topologySpreadConstraints:
     - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: other}}}";
-    let workloads = placeground::manifest::inspect(text).workloads.unwrap();
+    let workloads = placeground::systems::kubernetes::manifest::inspect(text).workloads.unwrap();
     assert_eq!(workloads[0].labels.topology, ["zone".to_owned()].into());
 }

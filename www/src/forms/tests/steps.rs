@@ -53,7 +53,11 @@ fn a_form_that_is_not_touched_changes_nothing() {
         // The forms need no run of it, and some of the examples are large.
         let scenario = parse(text);
         state.history.now.doc = scenario.clone().into();
-        let nodes = scenario.nodes.iter().flat_map(|spec| NodeSpec::names(spec).take(2)).map(Dialog::EditNode);
+        let nodes = scenario
+            .nodes
+            .iter()
+            .flat_map(|spec| NodeSpec::names(spec).take(2))
+            .map(Dialog::EditNode);
         for dialog in (0..scenario.steps.len()).map(Dialog::EditStep).chain(nodes) {
             state.reduce(Action::open(dialog));
             let submission = shown(&state).submission.unwrap_or_else(|| panic!("{:?}", errors(&state)));
@@ -85,10 +89,26 @@ fn untouched_fields_stay_as_they_are_beside_one_that_is_typed_into() {
 #[test]
 fn a_field_that_is_hidden_saves_nothing() {
     let cases: [(&str, Typing, &str); 7] = [
-        ("submit: {job: b, type: batch, duration: 5m}", &[("Type", "Service")], "submit: {job: b, type: service}"),
-        ("submit: {job: b}", &[("Type", "Batch"), ("Duration", "5m"), ("Type", "Service")], "submit: {job: b}"),
-        ("submit: {job: b}", &[("Count", "7"), ("Type", "On every node")], "submit: {job: b, type: system}"),
-        ("deploy: {job: a, canary: 1}", &[("How many canaries", "2"), ("Strategy", "Rolling")], "deploy: {job: a}"),
+        (
+            "submit: {job: b, type: batch, duration: 5m}",
+            &[("Type", "Service")],
+            "submit: {job: b, type: service}",
+        ),
+        (
+            "submit: {job: b}",
+            &[("Type", "Batch"), ("Duration", "5m"), ("Type", "Service")],
+            "submit: {job: b}",
+        ),
+        (
+            "submit: {job: b}",
+            &[("Count", "7"), ("Type", "On every node")],
+            "submit: {job: b, type: system}",
+        ),
+        (
+            "deploy: {job: a, canary: 1}",
+            &[("How many canaries", "2"), ("Strategy", "Rolling")],
+            "deploy: {job: a}",
+        ),
         ("policy: nomad", &[("Search limit", "3"), ("Preset", "balanced")], "policy: balanced"),
         ("{stop: a, ask: {question: Q, choices: [x], answer: 1}}", &[("Question", "")], "stop: a"),
         (
@@ -134,10 +154,21 @@ fn blue_green_goes_by_the_count_at_its_own_step() {
 #[test]
 fn the_tray_in_a_look_back_asks_about_that_moment() {
     let mut state = with_steps("submit: {job: a, cpu: 9000}, submit: {job: b}, scale: {job: a, count: 2}");
-    let placement = |step| state.run.timeline.find(placeground::record::Moment { step, placement: 0 }).unwrap();
+    let placement = |step| {
+        state
+            .run
+            .timeline
+            .find(placeground::record::Moment { step, placement: 0 })
+            .unwrap()
+    };
     let (refusal, looked_at) = (placement(0), placement(1));
     state.reduce(gestures::inspect(looked_at));
-    let (job, group) = state.shown().pending().map(|(job, group, _)| (job.id, group.id)).next().unwrap();
+    let (job, group) = state
+        .shown()
+        .pending()
+        .map(|(job, group, _)| (job.id, group.id))
+        .next()
+        .unwrap();
     state.reduce(gestures::why_waiting(&state, job, group, state.shown_position()).unwrap());
     assert_eq!(state.flashback(), Some(refusal));
 }
@@ -193,10 +224,12 @@ fn a_jobspecs_new_name_is_followed_too() {
 #[test]
 fn a_changed_jobspec_starts_from_the_values_that_its_job_was_given() {
     let state = with_steps(&format!("submit: {{nomad: {:?}, vars: {{n: 2}}}}", jobspec("web")));
-    let scenario::Action::Submit(first) = &state.doc().steps[0].action else { panic!() };
+    let scenario::Action::Submit(first) = &state.doc().steps[0].action else {
+        panic!()
+    };
     for (job, expected) in [("web", first.vars.clone()), ("api", Default::default())] {
         let text = jobspec(job);
-        let name = placeground::jobspec::inspect(&text, &Default::default()).name;
+        let name = placeground::systems::nomad::jobspec::inspect(&text, &Default::default()).name;
         let target = Target { index: 1, replaces: false };
         assert_eq!(source::vars(&state, target, &Language::Nomad.submit(&text), name.as_deref()), expected);
     }

@@ -8,7 +8,7 @@ use crate::state::{Action, PolicyAction, ScorerDraft as Draft};
 use crate::ui::{Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
 use placeground::catalog::{PartInfo, Term};
-use placeground::parts::formula::Mistake;
+use placeground::plugins::formula::Mistake;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -36,7 +36,11 @@ fn draft_of(sheet: &Sheet, name: &str) -> Draft {
     let own = sheet.info.scorers.iter().find(|part| part.term.name == name);
     match own.and_then(|part| Some((part.formula.clone()?, weight(sheet.policy(), part)))) {
         Some((formula, weight)) => Draft { name: name.into(), formula, weight: weight.to_string(), ..Draft::default() },
-        None => Draft { name: unused(sheet, "mine"), weight: favouring(sheet).to_string(), ..Draft::default() },
+        None => Draft {
+            name: unused(sheet, "mine"),
+            weight: favouring(sheet).to_string(),
+            ..Draft::default()
+        },
     }
 }
 
@@ -47,7 +51,11 @@ fn favouring(sheet: &Sheet) -> f64 {
 /// Says which nodes a formula with this weight favours.
 fn guide(sheet: &Sheet, weight: f64) -> String {
     let end = if weight * favouring(sheet) < 0.0 { "lowest" } else { "highest" };
-    let reason = if favouring(sheet) < 0.0 { ", since the lowest total wins under this policy" } else { "" };
+    let reason = if favouring(sheet) < 0.0 {
+        ", since the lowest total wins under this policy"
+    } else {
+        ""
+    };
     match weight == 0.0 {
         true => "With a weight of 0, it is switched off.".into(),
         false => format!("With a weight of {weight}, it favours the node where its value is {end}{reason}."),
@@ -63,13 +71,19 @@ fn scorer_of(draft: &Draft, sheet: &Sheet, was: &str) -> Option<Scorer> {
         was: was.into(),
         name: draft.name.trim().to_lowercase(),
         formula: draft.formula.trim().into(),
-        weight: f64::read(draft.weight.trim()).ok().filter(|weight| WEIGHTS.contains(weight))?,
+        weight: f64::read(draft.weight.trim())
+            .ok()
+            .filter(|weight| WEIGHTS.contains(weight))?,
         replaces: sheet.info.scorers.iter().find(|part| part.key == draft.replaces).cloned(),
     })
 }
 
 fn is_taken(sheet: &Sheet, name: &str) -> bool {
-    sheet.info.scorers.iter().any(|part| part.term.name.eq_ignore_ascii_case(name.trim()))
+    sheet
+        .info
+        .scorers
+        .iter()
+        .any(|part| part.term.name.eq_ignore_ascii_case(name.trim()))
 }
 
 fn unused(sheet: &Sheet, name: &str) -> String {
@@ -135,12 +149,20 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
         }
     };
 
-    let mistake = checked.mistake.as_ref().filter(|_| !checked.draft.formula.trim().is_empty());
+    let mistake = checked
+        .mistake
+        .as_ref()
+        .filter(|_| !checked.draft.formula.trim().is_empty());
     let underline = mistake.filter(|_| checked.draft.formula == draft.formula);
     let valid = scorer.is_some() && checked.mistake.is_none() && checked.name_fault.is_none();
     let guide = guide(sheet, scorer.as_ref().map_or(favouring(sheet), |scorer| scorer.weight));
     let is_on = |part: &&PartInfo| part.term.name != *name && weight(sheet.policy(), part) != 0.0;
-    let others = sheet.info.scorers.iter().filter(is_on).map(|part| (part.key.clone(), part.term.name.clone()));
+    let others = sheet
+        .info
+        .scorers
+        .iter()
+        .filter(is_on)
+        .map(|part| (part.key.clone(), part.term.name.clone()));
     let others = std::iter::once((String::new(), "nothing".to_owned())).chain(others);
     let rival = recipes::rival(&draft.formula, sheet.policy(), &sheet.info).filter(|it| it.0.key != draft.replaces);
     let recipe = |recipe: &Recipe| {

@@ -35,19 +35,27 @@ impl Sheet {
 
     /// The options that only this part reads, to be shown with it.
     fn options_of(&self, reader: Option<&str>) -> Html {
-        let options =
-            self.info.options.iter().filter(|it| self.info.readers.get(&it.key).map(String::as_str) == reader);
+        let options = self
+            .info
+            .options
+            .iter()
+            .filter(|it| self.info.readers.get(&it.key).map(String::as_str) == reader);
         options.map(|option| option::view(self, option)).collect()
     }
 
     fn structure(&self, wanted: impl Fn(&str) -> bool) -> Html {
         let options = self.info.structure.iter().filter(|it| wanted(&it.key));
-        options.map(|it| html! { <>{ option::view(self, it) }{ self.options_of(Some(&it.key)) }</> }).collect()
+        options
+            .map(|it| html! { <>{ option::view(self, it) }{ self.options_of(Some(&it.key)) }</> })
+            .collect()
     }
 
     /// Whether the engine refuses the policy for the sake of this option.
     fn is_refused(&self, key: &str) -> bool {
-        self.store.refusal.as_ref().is_some_and(|problem| problem.path.last() == Some(&Key::from(key)))
+        self.store
+            .refusal
+            .as_ref()
+            .is_some_and(|problem| problem.path.last() == Some(&Key::from(key)))
     }
 }
 

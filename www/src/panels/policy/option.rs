@@ -46,7 +46,10 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
             html! { <div class="segments" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div> }
         }
         OptionKind::Choice(names) => {
-            let chosen = names.iter().find(|name| name.eq_ignore_ascii_case(&value)).unwrap_or(&value);
+            let chosen = names
+                .iter()
+                .find(|name| name.eq_ignore_ascii_case(&value))
+                .unwrap_or(&value);
             let choices = names.iter().map(|name| (name.clone(), name.clone()));
             select(
                 label.clone(),
@@ -61,8 +64,14 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
                 let place = order.iter().position(|it| it.eq_ignore_ascii_case(name));
                 let label = place.map_or(name.clone(), |place| format!("{}. {name}", place + 1));
                 let others = order.iter().filter(|it| !it.eq_ignore_ascii_case(name));
-                let next: Vec<_> =
-                    place.is_none().then_some(name).into_iter().chain(others).cloned().map(Setting::Text).collect();
+                let next: Vec<_> = place
+                    .is_none()
+                    .then_some(name)
+                    .into_iter()
+                    .chain(others)
+                    .cloned()
+                    .map(Setting::Text)
+                    .collect();
                 chip(name, label, place.is_some(), (!next.is_empty()).then_some(Setting::List(next)))
             };
             html! {
@@ -83,19 +92,29 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
         }
         OptionKind::Document => {
             let open = Action::open(Dialog::Configuration(own.map(Setting::as_document).unwrap_or_default().into()));
-            let label = if own.is_some() { "Edit the configuration" } else { "Paste a configuration" };
+            let label = if own.is_some() {
+                "Edit the configuration"
+            } else {
+                "Paste a configuration"
+            };
             button("small", None, label, sheet.store.on(open))
         }
         OptionKind::Text => {
             let onchange = sheet.store.with(move |_, typed: String| {
-                Some(set(Some(typed.trim()).filter(|it| !it.is_empty()).map(|it| Setting::Text(it.into()))))
+                Some(set(Some(typed.trim())
+                    .filter(|it| !it.is_empty())
+                    .map(|it| Setting::Text(it.into()))))
             });
             html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
         }
     };
     let term = format!("{}.{value}", option.key);
-    let help =
-        sheet.info.choices.iter().find(|it| it.name.eq_ignore_ascii_case(&term)).map_or(&option.help, |it| &it.help);
+    let help = sheet
+        .info
+        .choices
+        .iter()
+        .find(|it| it.name.eq_ignore_ascii_case(&term))
+        .map_or(&option.help, |it| &it.help);
     let refusal = sheet.store.refusal.as_ref().filter(|_| sheet.is_refused(&option.key));
     html! {
         <div key={option.key.clone()} class="option">

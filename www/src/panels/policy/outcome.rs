@@ -15,7 +15,10 @@ pub fn said(problem: &Problem) -> Html {
 }
 
 pub fn view(store: &Store) -> Html {
-    if store.error().is_some_and(|it| it.path.first() == Some(&Key::from("policy")) || it.scorer().is_some()) {
+    if store
+        .error()
+        .is_some_and(|it| it.path.first() == Some(&Key::from("policy")) || it.scorer().is_some())
+    {
         return html! {
             <footer class="bad" role="group" aria-label="Outcome">
                 <strong class="row grow broken">{ icon(Icon::Warning) }{ "This policy cannot run" }</strong>
@@ -29,7 +32,11 @@ pub fn view(store: &Store) -> Html {
     let worst = Standing::worst(run, run.length());
     let missed = worst.filter(|(_, it)| matches!(it, Standing::Broken | Standing::Open { met: false, .. }));
     let missed = missed.map(|(step, _)| step);
-    let overruled = run.scenario.steps.iter().position(|step| matches!(step.action, scenario::Action::Policy(_)));
+    let overruled = run
+        .scenario
+        .steps
+        .iter()
+        .position(|step| matches!(step.action, scenario::Action::Policy(_)));
     let show = missed.map_or(Action::Transport(Transport::Seek(run.length())), |step| gestures::visit_step(run, step));
     let shown = store.playhead.position == missed.map_or(run.length(), |step| run.span(step).end);
     html! {

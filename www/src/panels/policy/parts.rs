@@ -14,7 +14,12 @@ use yew::prelude::*;
 pub fn use_shown(sheet: &Sheet, parts: &[PartInfo]) -> (Vec<PartInfo>, Vec<PartInfo>) {
     let seen = use_mut_ref(BTreeSet::<String>::new);
     let mut seen = seen.borrow_mut();
-    seen.extend(parts.iter().filter(|part| weight(sheet.policy(), part) != 0.0).map(|part| part.key.clone()));
+    seen.extend(
+        parts
+            .iter()
+            .filter(|part| weight(sheet.policy(), part) != 0.0)
+            .map(|part| part.key.clone()),
+    );
     parts
         .iter()
         .cloned()

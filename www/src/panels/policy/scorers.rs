@@ -62,15 +62,25 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
         Some(Action::Slide(Rc::new(move |doc| weigh(&mut doc.policy, &part, weight))))
     });
     let onchange = store.with(move |_, text: String| {
-        Some(match f64::read(&text.trim().replace('−', "-")).ok().filter(|it| WEIGHTS.contains(it)) {
-            Some(weight) => set_weight(&written, weight),
-            None => Action::say(weights_allowed()),
-        })
+        Some(
+            match f64::read(&text.trim().replace('−', "-"))
+                .ok()
+                .filter(|it| WEIGHTS.contains(it))
+            {
+                Some(weight) => set_weight(&written, weight),
+                None => Action::say(weights_allowed()),
+            },
+        )
     });
     // The value goes in last: a slider rounds and clamps it by the attributes that it has at the time.
     let slider = use_node_ref();
     let input = slider.clone();
-    use_effect(move || input.cast::<web_sys::HtmlInputElement>().iter().for_each(|it| it.set_value_as_number(weight)));
+    use_effect(move || {
+        input
+            .cast::<web_sys::HtmlInputElement>()
+            .iter()
+            .for_each(|it| it.set_value_as_number(weight))
+    });
     let percent = |weight: f64| 50.0 + 50.0 * weight.clamp(-REACH, REACH) / REACH;
     let style = format!("--from:{}%;--to:{}%", percent(weight.min(0.0)), percent(weight.max(0.0)));
     let edit = store.on(Action::WriteScorer(Some(name.clone())));
@@ -122,7 +132,10 @@ fn Scorer(ScorerProps { sheet, part }: &ScorerProps) -> Html {
 
 /// Points out a built-in scorer that works against the user's own.
 fn rival(sheet: &Sheet, part: &PartInfo) -> Html {
-    let rival = part.formula.as_ref().and_then(|formula| recipes::rival(formula, sheet.policy(), &sheet.info));
+    let rival = part
+        .formula
+        .as_ref()
+        .and_then(|formula| recipes::rival(formula, sheet.policy(), &sheet.info));
     let Some((rival, why)) = rival else { return Html::default() };
     let switch_off = sheet.store.on(set_weight(rival, 0.0));
     html! {

@@ -15,7 +15,7 @@ use crate::state::{Action, Subject, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{Window, button, hue, prose};
 use crate::words::thousands;
-use placeground::domain::AllocId;
+use placeground::model::AllocId;
 use placeground::record::EventKind;
 use std::ops::Range;
 use yew::prelude::*;
@@ -97,6 +97,6 @@ fn entries(label: &'static str, count: usize, few: usize, follows: bool, entry: 
 }
 
 /// Picks a node and keeps the subject, even if that was only where the playhead stood.
-fn ask_about(store: &Store, node: placeground::domain::NodeId) -> Callback<MouseEvent> {
+fn ask_about(store: &Store, node: placeground::model::NodeId) -> Callback<MouseEvent> {
     store.on(Action::Select(store.subject()).then(Action::Focus(Some(node))))
 }

@@ -6,7 +6,7 @@ use crate::state::{Action, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
 use crate::words::{capitalized, heard, pairs, size};
-use placeground::domain::NodeId;
+use placeground::model::NodeId;
 use placeground::record::{Decision, Explanation, Moment};
 use yew::prelude::*;
 
@@ -28,7 +28,14 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         ("Attributes", pairs(&node.attributes)),
         ("Cores", Some(node.cores).filter(|&cores| cores > 0).show()),
         ("Devices", node.devices.show()),
-        ("Host volumes", node.volumes.iter().map(|volume| volume.name.clone()).collect::<Vec<_>>().show()),
+        (
+            "Host volumes",
+            node.volumes
+                .iter()
+                .map(|volume| volume.name.clone())
+                .collect::<Vec<_>>()
+                .show(),
+        ),
         ("Reserved ports", node.reserved_ports.show()),
         ("Scheduler's view", heard(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
     ];
@@ -50,8 +57,9 @@ pub fn why_not(store: &Store, at: Moment, decision: &Decision, why: &Explanation
     let candidate = why.candidates.iter().find(|it| it.node == node);
     let body = match (candidate, why.rejected.iter().find(|it| it.node == node)) {
         (Some(candidate), _) => {
-            let instead =
-                decision.pin_slot.map(|_| store.with(move |state, _| gestures::place_instead(state, at, node)));
+            let instead = decision
+                .pin_slot
+                .map(|_| store.with(move |state, _| gestures::place_instead(state, at, node)));
             html! {
                 <>
                     <p>{ prose(&candidate.verdict) }</p>

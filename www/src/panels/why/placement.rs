@@ -19,13 +19,20 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
     let canary = if decision.canary { "canary " } else { "" };
     let context =
         format!("Step {}, placement {} · {canary}{name} v{}", at.step + 1, at.placement + 1, decision.version);
-    let title = decision.landed.map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run.node_name(it.1)));
+    let title = decision
+        .landed
+        .map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run.node_name(it.1)));
     let body = match store.explained(at).map(|explained| &explained.answer) {
         None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
         Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
         Some(Ok(why)) => explained(store, at, decision, why),
     };
-    let note = store.run.scenario.steps.get(at.step as usize).and_then(|step| step.note.as_ref());
+    let note = store
+        .run
+        .scenario
+        .steps
+        .get(at.step as usize)
+        .and_then(|step| step.note.as_ref());
     html! {
         <>
             if let Some(note) = note.filter(|_| store.selected.is_none()) {
@@ -71,7 +78,12 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Rc<Explanatio
 
 fn export(store: &Store) -> Html {
     let state = store.state.clone();
-    let sheet = move || state.explanation().map(|why| sheets::scores(&state.run.end, why)).unwrap_or_default();
+    let sheet = move || {
+        state
+            .explanation()
+            .map(|why| sheets::scores(&state.run.end, why))
+            .unwrap_or_default()
+    };
     crate::analysis::export(store, "scores", sheet)
 }
 
@@ -119,8 +131,9 @@ fn rejections(store: &Store, why: &Rc<Explanation>) -> Html {
 fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
     let (run, picture) = (&store.run, store.picture());
     let running = decision.landed.filter(|&(id, _)| picture.runs(id));
-    let one =
-        running.filter(|_| store.playhead.stage == Stage::Rest).and_then(|(id, _)| gestures::one_alloc(store, id));
+    let one = running
+        .filter(|_| store.playhead.stage == Stage::Rest)
+        .and_then(|(id, _)| gestures::one_alloc(store, id));
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
     let pinned_at = run.timeline.events[event].moment().filter(|_| decision.pinned);
     let unpin = pinned_at.and_then(|at| gestures::unpin_placement(store, at));

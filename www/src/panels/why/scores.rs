@@ -14,7 +14,14 @@ const MOST: usize = 24;
 
 fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
     let wanted = |(rank, it): &(usize, &Candidate)| *rank < BEST || it.reached.is_some();
-    let mut listed: Vec<_> = why.candidates.iter().enumerate().filter(wanted).map(|it| it.1).take(MOST).collect();
+    let mut listed: Vec<_> = why
+        .candidates
+        .iter()
+        .enumerate()
+        .filter(wanted)
+        .map(|it| it.1)
+        .take(MOST)
+        .collect();
     if listed.len() < why.candidates.len() {
         listed[1..].sort_by_key(|it| it.reached.is_none());
     }
@@ -28,7 +35,9 @@ fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
 fn breakable(name: &str) -> Html {
     let letters: Vec<char> = name.chars().collect();
     let words = letters.chunk_by(|_, next| !next.is_uppercase());
-    words.map(|word| html! { <>{ String::from_iter(word) }<wbr /></> }).collect()
+    words
+        .map(|word| html! { <>{ String::from_iter(word) }<wbr /></> })
+        .collect()
 }
 
 pub fn series(column: usize) -> String {
@@ -46,10 +55,17 @@ fn row_class(store: &Store, why: &Explanation, candidate: &Candidate) -> Classes
 
 pub fn bars(store: &Store, why: &Explanation) -> Html {
     let (listed, scale) = (listed(store, why), Scale::of(why));
-    let shares = || listed.iter().flat_map(|it| it.scores.iter().flatten().map(|score| score.share));
+    let shares = || {
+        listed
+            .iter()
+            .flat_map(|it| it.scores.iter().flatten().map(|score| score.share))
+    };
     // A column with no share in any total, such as a preference, has only its place in the table.
-    let weighs =
-        |index: usize| listed.iter().any(|it| it.scores[index].as_ref().is_some_and(|score| score.share != 0.0));
+    let weighs = |index: usize| {
+        listed
+            .iter()
+            .any(|it| it.scores[index].as_ref().is_some_and(|score| score.share != 0.0))
+    };
     let drawn: Vec<bool> = (0..why.columns.len()).map(weighs).collect();
     let (least, most) = (shares().fold(0.0, f64::min), shares().fold(0.0, f64::max));
     let percent = |share: f64| 100.0 * (share - least) / (most - least).max(f64::MIN_POSITIVE);
@@ -132,8 +148,14 @@ fn Table(TableProps { store, why }: &TableProps) -> Html {
     let (why, all) = (&why.0, use_state(|| false));
     let (listed, count) = (listed(store, why), why.candidates.len());
     let toggle = (listed.len() < count).then(|| {
-        let (label, all) =
-            (if *all { "Show fewer".into() } else { format!("Show all {}", thousands(count)) }, all.clone());
+        let (label, all) = (
+            if *all {
+                "Show fewer".into()
+            } else {
+                format!("Show all {}", thousands(count))
+            },
+            all.clone(),
+        );
         button("small", None, label, Callback::from(move |_| all.set(!*all)))
     });
     let (state, explanation) = (store.clone(), why.clone());

@@ -9,12 +9,18 @@ use yew::prelude::*;
 const COMPARED: usize = 2;
 
 pub fn has_stages(why: &Explanation) -> bool {
-    why.candidates.iter().flat_map(|it| it.scores.iter().flatten()).any(|score| score.stages.is_some())
+    why.candidates
+        .iter()
+        .flat_map(|it| it.scores.iter().flatten())
+        .any(|score| score.stages.is_some())
 }
 
 pub fn table(state: &State, why: &Explanation) -> Html {
-    let wanted =
-        why.candidates.iter().enumerate().filter(|(rank, it)| *rank < COMPARED || Some(it.node) == state.focus);
+    let wanted = why
+        .candidates
+        .iter()
+        .enumerate()
+        .filter(|(rank, it)| *rank < COMPARED || Some(it.node) == state.focus);
     let shown: Vec<&Candidate> = wanted.map(|it| it.1).collect();
     let plugin = |(index, column): (usize, &Column)| {
         let stages = shown.iter().filter_map(|it| {
@@ -26,7 +32,11 @@ pub fn table(state: &State, why: &Explanation) -> Html {
         let alike = rows.len() > 1 && rows.iter().all(|row| row.1 == first);
         rows.truncate(if alike { 1 } else { rows.len() });
         let row = |(node, stages, value): (_, Stages, f64)| {
-            let class = if alike { Some("unreached") } else { (why.node == Some(node)).then_some("chosen") };
+            let class = if alike {
+                Some("unreached")
+            } else {
+                (why.node == Some(node)).then_some("chosen")
+            };
             html! {
                 <tr {class}>
                     <th scope="row">{ if alike { "each" } else { state.run.node_name(node) } }</th>

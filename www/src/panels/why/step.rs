@@ -13,7 +13,7 @@ use crate::teach::Note;
 use crate::ui::{Icon, MOST_ROWS, button, icon, prose, repeatable};
 use crate::words::{capitalized, examined};
 use placeground::record::{Verdict, count};
-use placeground::scenario::Cure;
+use placeground::scenario::WhatIf;
 use yew::prelude::*;
 
 const EVENTS_LISTED: usize = 30;
@@ -42,7 +42,9 @@ pub fn opening(store: &Store) -> Html {
 
 pub fn view(store: &Store, index: usize) -> Html {
     let (run, position) = (&store.run, store.playhead.position);
-    let (Some(step), span) = (run.scenario.steps.get(index), run.span(index)) else { return Html::default() };
+    let (Some(step), span) = (run.scenario.steps.get(index), run.span(index)) else {
+        return Html::default();
+    };
     let record = run.timeline.steps.get(index);
     let verdict = record.and_then(|record| record.verdict.as_ref());
     let end = position.clamp(span.start, span.end);
@@ -87,10 +89,17 @@ pub fn view(store: &Store, index: usize) -> Html {
 fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
     let (tone, picture, _) = standing.tag();
     let cures = &store.doc().cures;
-    let others = variants(&store.doc().policy, &store.presets).filter(|_| cures.is_empty()).map(|preset| {
-        let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
-        button(if standing == Standing::Broken { "primary" } else { "" }, None, format!("Try {}", preset.name), switch)
-    });
+    let others = variants(&store.doc().policy, &store.presets)
+        .filter(|_| cures.is_empty())
+        .map(|preset| {
+            let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
+            button(
+                if standing == Standing::Broken { "primary" } else { "" },
+                None,
+                format!("Try {}", preset.name),
+                switch,
+            )
+        });
     let reroll = store.with(|_, _| Some(gestures::set_seed(fresh_seed())));
     html! {
         <>
@@ -118,7 +127,7 @@ fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
     }
 }
 
-fn cure(store: &Store, cure: &Cure) -> Html {
+fn cure(store: &Store, cure: &WhatIf) -> Html {
     let pressed = cure.is_made_in(store.doc()).to_string();
     let change = cure.clone();
     let onclick = store.on(Action::edit(Cue::Stay, move |doc| *doc = change.applied_to(doc, usize::MAX)));

@@ -1,0 +1,68 @@
+//! The node labels that a job's rules look for.
+
+use crate::model::{GroupSpec, JobSpec, Operand, Operator};
+use crate::systems::kubernetes::model::Pull;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What nodes need by way of labels, to suit a job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WantedLabels {
+    /// The labels for which the rules name values, with those values.
+    pub named: BTreeMap<String, BTreeSet<String>>,
+    /// The labels over whose values the work is spread or limited, whatever those are.
+    pub topology: BTreeSet<String>,
+}
+
+impl WantedLabels {
+    pub fn of(job: &JobSpec) -> Self {
+        let mut wanted = Self::default();
+        job.groups.iter().for_each(|group| wanted.add_group(group));
+        wanted
+    }
+
+    fn add_group(&mut self, group: &GroupSpec) {
+        for condition in &group.constraints {
+            match (condition.operator, &condition.right) {
+                (Operator::Equal, Operand::Text(value)) => self.add_value(&condition.left, value),
+                (Operator::ContainsAny, Operand::Text(values)) => {
+                    values
+                        .split(',')
+                        .for_each(|value| self.add_value(&condition.left, value.trim()));
+                }
+                (Operator::IsSet, _) => self.add_topology(&condition.left),
+                _ => {}
+            }
+        }
+        for spread in &group.spreads {
+            self.add_topology(&spread.attribute);
+            spread
+                .targets
+                .iter()
+                .for_each(|(value, _)| self.add_value(&spread.attribute, value));
+        }
+        group.limits.iter().for_each(|limit| self.add_topology(&limit.attribute));
+        if let Some(pod) = &group.pod {
+            pod.spreads.iter().for_each(|rule| self.add_topology(&rule.key));
+            let required = pod.terms.iter().filter(|term| term.pull == Pull::Required);
+            required.for_each(|term| self.add_topology(&term.key));
+        }
+    }
+
+    fn add_value(&mut self, operand: &Operand, value: &str) {
+        if let Some(key) = label(operand) {
+            self.named.entry(key).or_default().insert(value.into());
+        }
+    }
+
+    fn add_topology(&mut self, operand: &Operand) {
+        self.topology.extend(label(operand));
+    }
+}
+
+fn label(operand: &Operand) -> Option<String> {
+    match operand {
+        Operand::Meta(key) | Operand::Label(key) => Some(key.clone()),
+        _ => None,
+    }
+}

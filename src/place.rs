@@ -1,0 +1,3 @@
+//! Plugins of your own.
+
+pub use crate::engine::pipeline::*;

@@ -1,0 +1,3 @@
+//! Many runs of one scenario: odds, measures, comparison and shrinking.
+
+pub use crate::analysis::*;

@@ -1,0 +1,223 @@
+//! The fields of a pod that bear on placement. Whatever has no field here is not read, and never written.
+
+use super::Quantity;
+use crate::model::Labels;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Structs whose keys are in camel case and may all be left out.
+macro_rules! fields {
+    ($($(#[$more:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        $(#[$more])*
+        pub struct $name { $($(#[$attribute])* pub $field: $type,)* }
+    )*};
+}
+pub(crate) use fields;
+
+macro_rules! choices {
+    ($($name:ident: $($choice:ident)|*;)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum $name { $($choice),* }
+    )*};
+}
+
+pub type Amounts = BTreeMap<String, Quantity>;
+
+choices! {
+    Operator: In | NotIn | Exists | DoesNotExist | Gt | Lt;
+    WhenUnsatisfiable: DoNotSchedule | ScheduleAnyway;
+    NodePolicy: Honor | Ignore;
+    PreemptionPolicy: PreemptLowerPriority | Never;
+}
+
+fields! {
+    Meta {
+        name: Option<String>,
+        generate_name: Option<String>,
+        namespace: Option<String>,
+        labels: Labels,
+        annotations: Annotations,
+        owner_references: Vec<Owner>,
+    }
+    Annotations {
+        /// Stands for all that was left out of a template, so that a change there still makes a new version.
+        #[serde(rename = "placeground/template")]
+        template: Option<String>,
+        /// The occasions on which Helm makes it, with commas between them.
+        #[serde(rename = "helm.sh/hook")]
+        hook: Option<String>,
+    }
+    Owner {
+        kind: String,
+        name: String,
+        controller: Option<bool>,
+    }
+    Template {
+        metadata: Meta,
+        spec: PodSpec,
+    }
+    PodSpec {
+        containers: Vec<Container>,
+        init_containers: Vec<Container>,
+        resources: Resources,
+        overhead: Amounts,
+        host_network: Option<bool>,
+        restart_policy: Option<String>,
+        node_name: Option<String>,
+        node_selector: Labels,
+        affinity: Affinity,
+        tolerations: Vec<Toleration>,
+        topology_spread_constraints: Vec<SpreadConstraint>,
+        priority_class_name: Option<String>,
+        priority: Option<i32>,
+        preemption_policy: Option<PreemptionPolicy>,
+        scheduler_name: Option<String>,
+        scheduling_gates: Vec<Present>,
+        resource_claims: Vec<Present>,
+        runtime_class_name: Option<String>,
+        volumes: Vec<Volume>,
+    }
+    /// Only its being there counts.
+    Present {}
+    Volume {
+        persistent_volume_claim: Option<Present>,
+        ephemeral: Option<Present>,
+    }
+    Container {
+        name: Option<String>,
+        #[serde(skip_serializing)]
+        image: Option<String>,
+        restart_policy: Option<String>,
+        resources: Resources,
+        ports: Vec<Port>,
+    }
+    #[serde(deny_unknown_fields)]
+    Resources {
+        requests: Amounts,
+        limits: Amounts,
+        #[serde(skip_serializing)]
+        claims: Vec<Present>,
+    }
+    Port {
+        container_port: Option<u16>,
+        host_port: Option<u16>,
+        protocol: Option<String>,
+        #[serde(rename = "hostIP")]
+        host_ip: Option<String>,
+    }
+    #[serde(deny_unknown_fields)]
+    Affinity {
+        node_affinity: NodeAffinity,
+        pod_affinity: PodAffinity,
+        pod_anti_affinity: PodAffinity,
+    }
+    #[serde(deny_unknown_fields)]
+    NodeAffinity {
+        #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+        required: Option<NodeSelector>,
+        #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+        preferred: Vec<NodePreference>,
+    }
+    #[serde(deny_unknown_fields)]
+    NodeSelector {
+        node_selector_terms: Vec<NodeTerm>,
+    }
+    #[serde(deny_unknown_fields)]
+    NodePreference {
+        weight: u32,
+        preference: NodeTerm,
+    }
+    #[serde(deny_unknown_fields)]
+    NodeTerm {
+        match_expressions: Vec<Expression>,
+        match_fields: Vec<Expression>,
+    }
+    #[serde(deny_unknown_fields)]
+    Expression {
+        key: String,
+        operator: Option<Operator>,
+        values: Vec<String>,
+    }
+    #[serde(deny_unknown_fields)]
+    PodAffinity {
+        #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+        required: Vec<PodTerm>,
+        #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+        preferred: Vec<PodPreference>,
+    }
+    #[serde(deny_unknown_fields)]
+    PodPreference {
+        weight: u32,
+        pod_affinity_term: PodTerm,
+    }
+    #[serde(deny_unknown_fields)]
+    PodTerm {
+        topology_key: String,
+        label_selector: Option<Selector>,
+        match_label_keys: Vec<String>,
+        mismatch_label_keys: Vec<String>,
+        namespaces: Vec<String>,
+        namespace_selector: Option<Selector>,
+    }
+    #[serde(deny_unknown_fields)]
+    Selector {
+        match_labels: Labels,
+        match_expressions: Vec<Expression>,
+    }
+    #[serde(deny_unknown_fields)]
+    Toleration {
+        key: Option<String>,
+        operator: Option<String>,
+        value: Option<String>,
+        effect: Option<String>,
+        #[serde(skip_serializing)]
+        toleration_seconds: Option<String>,
+    }
+    #[serde(deny_unknown_fields)]
+    SpreadConstraint {
+        max_skew: u32,
+        topology_key: String,
+        when_unsatisfiable: Option<WhenUnsatisfiable>,
+        label_selector: Option<Selector>,
+        match_label_keys: Vec<String>,
+        min_domains: Option<u32>,
+        node_affinity_policy: Option<NodePolicy>,
+        node_taints_policy: Option<NodePolicy>,
+    }
+}
+
+impl Meta {
+    pub fn namespace(&self) -> &str {
+        self.namespace
+            .as_deref()
+            .filter(|name| !name.is_empty())
+            .unwrap_or("default")
+    }
+
+    /// Whether it is a Helm hook that neither an install nor an upgrade runs, such as a chart's test.
+    pub fn is_idle_hook(&self) -> bool {
+        let runs = |occasion: &str| occasion.ends_with("-install") || occasion.ends_with("-upgrade");
+        self.annotations
+            .hook
+            .as_ref()
+            .is_some_and(|hook| !hook.to_lowercase().split(',').map(str::trim).any(runs))
+    }
+
+    pub fn controller(&self) -> Option<&Owner> {
+        self.owner_references.iter().find(|owner| owner.controller == Some(true))
+    }
+}
+
+impl PodSpec {
+    /// Drops the ports and volumes that have no bearing on placement.
+    pub fn tidy(&mut self) {
+        let host_network = self.host_network == Some(true);
+        for container in self.containers.iter_mut().chain(&mut self.init_containers) {
+            container.ports.retain(|port| host_network || port.host_port.is_some());
+        }
+        self.volumes.retain(|volume| *volume != Volume::default());
+        self.volumes.dedup();
+    }
+}
