@@ -1,10 +1,8 @@
 //! Apache Aurora: first fit over Mesos offers.
 
-mod offers;
-mod vetoes;
+mod scheduler;
 
-pub use offers::{OfferRank, Offers, sort_key};
-pub use vetoes::{Dedicated, Maintenance, Veto};
+pub use scheduler::*;
 
 use crate::engine::controller::{RolloutRules, Shrink};
 use crate::model::Millis;

@@ -1,0 +1,7 @@
+//! The plugins of Aurora's scheduler.
+
+mod offers;
+mod vetoes;
+
+pub use offers::{OfferRank, Offers, sort_key};
+pub use vetoes::{Dedicated, Maintenance, Veto};
