@@ -42,6 +42,8 @@ pub mod catalog;
 
 pub mod scenario;
 
+mod script;
+
 pub mod sim;
 
 pub mod analysis;

@@ -1,7 +1,6 @@
 //! The `churn` step: a seeded workload over time.
 
-use super::{Log, Sim, agenda::Timer, jobs::renamed, script::check_name};
-use crate::limits;
+use super::{Log, Sim, agenda::Timer, jobs::renamed};
 use crate::model::{GroupSpec, JobKind, JobSpec, Millis, Resources};
 use crate::problem::Problem;
 use crate::record::count;
@@ -9,34 +8,6 @@ use crate::scenario::Churn;
 use std::rc::Rc;
 
 const MINUTE: f64 = 60_000.0;
-
-pub(super) fn check(churn: &Churn) -> Result<(), Problem> {
-    check_name(&churn.job).map_err(|problem| problem.within("job"))?;
-    let mean_rate = churn.rate.iter().sum::<f64>() / churn.rate.len() as f64;
-    let largest = churn
-        .sizes
-        .iter()
-        .map(|size| size.count.unwrap_or(1))
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    let (key, message) = if churn.rate.is_empty() || !churn.rate.iter().all(|rate| *rate >= 0.0) {
-        ("rate", "`rate` is one or more numbers of jobs a minute, none below zero".into())
-    } else if churn.sizes.is_empty() {
-        ("sizes", "`sizes` needs at least one, such as {cpu: 500, memory: 512}".into())
-    } else if !churn.sizes.iter().all(|size| size.weight.is_none_or(|weight| weight > 0.0)) {
-        ("sizes", "a size's `weight` must be above zero".into())
-    } else if churn.lifetime.len() > 2 || churn.lifetime.first() > churn.lifetime.last() {
-        ("lifetime", "`lifetime` is one duration, or the shortest and the longest: [5m, 20m]".into())
-    } else if !(0.0..=1.0).contains(&churn.production) {
-        ("production", "`production` is a share, from 0 to 1".into())
-    } else if mean_rate * churn.duration.0 as f64 / MINUTE * f64::from(largest) > limits::ALLOCATIONS as f64 {
-        ("rate", format!("this churn is past the limit of {} allocations", limits::ALLOCATIONS))
-    } else {
-        return Ok(());
-    };
-    Err(Problem::new(message).within(key))
-}
 
 impl Sim {
     pub(super) fn churn(&mut self, churn: &Churn, log: &mut Log) {

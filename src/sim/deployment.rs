@@ -1,6 +1,6 @@
 //! A new version from its start to its promotion, rollback or deadline.
 
-use super::{Log, Sim, agenda::Timer, manifests::with_count_of};
+use super::{Log, Sim, agenda::Timer, bundle::with_count_of};
 use crate::engine::cluster::{Alloc, Change, Deployment, Job};
 use crate::engine::pipeline::Rule;
 use crate::model::{AllocId, JobId, JobSpec, Millis, Update};

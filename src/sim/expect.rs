@@ -1,36 +1,12 @@
 //! The `expect` step, and the counts that it goes by.
 
-use super::{Script, Sim};
+use super::Sim;
 use crate::engine::cluster::NodeState;
 use crate::model::{GroupId, JobId};
 use crate::problem::Problem;
 use crate::record::Verdict;
-use crate::scenario::{Action, Expect};
+use crate::scenario::Expect;
 use std::collections::BTreeMap;
-
-pub(super) fn check(expect: &Expect) -> Result<(), Problem> {
-    let (key, message) = match expect {
-        Expect { over: Some(_), max_skew: None, .. } => ("over", "`over` goes with `max_skew`"),
-        Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. } => {
-            ("running", "expect at least one of `running`, `pending`, `max_per_node`, `max_skew`")
-        }
-        Expect { node: Some(_), pending: Some(_), .. } => ("node", "pending work is on no node"),
-        Expect { node: Some(_), max_skew: Some(_), .. } => ("node", "one node has no skew"),
-        Expect { version: Some(_), pending: Some(_), .. } => ("version", "pending work is not counted by version"),
-        _ => return Ok(()),
-    };
-    Err(Problem::new(message).within(key))
-}
-
-impl Script {
-    /// The `expect` steps, from 0.
-    pub fn expectations(&self) -> impl Iterator<Item = u32> {
-        let steps = (0..).zip(&self.steps);
-        steps
-            .filter(|(_, (step, _))| matches!(step.action, Action::Expect(_)))
-            .map(|(index, _)| index)
-    }
-}
 
 impl Sim {
     fn jobs_named(&self, name: Option<&str>) -> Result<Vec<JobId>, Problem> {

@@ -4,47 +4,12 @@ use super::{Log, Sim, versions::Versioning};
 use crate::engine::cluster::{AllocStatus, Change, Job};
 use crate::engine::controller::Trigger;
 use crate::engine::pipeline::Rule;
-use crate::limits;
 use crate::model::{GroupSpec, JobId, JobKind, JobSpec, Update};
 use crate::problem::Problem;
 use crate::record::{StopReason, count, cpu_asked};
 use crate::scenario::{Deploy, Launch, OneAlloc, Scale};
+use crate::script::Demand;
 use std::{collections::BTreeSet, rc::Rc};
-
-/// How many allocations the jobs ask for: in all, and on each node.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Demand {
-    counted: u64,
-    per_node: u64,
-}
-
-impl Demand {
-    pub fn of(spec: &JobSpec) -> Self {
-        let counts = spec
-            .groups
-            .iter()
-            .map(|group| u64::from(group.count) + u64::from(group.update.canary));
-        // Most policies put one on each node, whatever the count.
-        let per_node = spec.groups.iter().map(|group| u64::from(group.count.max(1)));
-        match spec.kind.on_every_node() {
-            _ if spec.on_demand => Self::default(),
-            true if spec.pod().is_some_and(|pod| pod.only_node().is_some()) => Self { counted: 1, per_node: 0 },
-            true => Self { counted: 0, per_node: per_node.sum() },
-            false => Self { counted: counts.sum(), per_node: 0 },
-        }
-    }
-
-    /// Checks `copies` times this demand against the limit.
-    pub fn check(self, copies: u32, nodes: usize) -> Result<(), Problem> {
-        let all = (self.counted + self.per_node * nodes as u64)
-            .max(1)
-            .saturating_mul(copies.into());
-        match all <= limits::ALLOCATIONS as u64 {
-            true => Ok(()),
-            false => Err(Problem::new(format!("{all} allocations is past the limit of {}", limits::ALLOCATIONS))),
-        }
-    }
-}
 
 impl Sim {
     pub(super) fn known_job(&self, name: &str) -> Result<JobId, Problem> {

@@ -3,30 +3,25 @@
 
 mod adopt;
 mod agenda;
+mod bundle;
 mod churn;
 mod clock;
-mod cores;
-mod custom_scorers;
 mod deployment;
 mod drain;
 mod evaluation;
 mod expect;
 mod jobs;
-mod left_out;
 mod log;
-mod manifests;
 mod nodes;
-mod plain_job;
 mod rebalance;
-mod script;
 mod start;
 mod step;
 mod triggers;
 mod versions;
 mod watcher;
 
+pub use crate::script::Script;
 pub use log::{Log, RecordedSearches};
-pub use script::Script;
 
 use crate::catalog::Policy;
 use crate::engine::cluster::{AllocStatus, Change, Cluster};
@@ -37,6 +32,7 @@ use crate::model::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::random::Rng;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
+use crate::script::Demand;
 use agenda::Agenda;
 use evaluation::Evaluation;
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,7 +66,7 @@ pub struct Sim {
     families: BTreeMap<Rc<str>, BTreeSet<JobId>>,
     /// The nodes that are draining, each with its deadline.
     draining: BTreeMap<NodeId, Millis>,
-    demand: jobs::Demand,
+    demand: Demand,
     /// The last few versions of each job that came as a manifest.
     history: BTreeMap<JobId, Vec<(Rc<GroupSpec>, u32)>>,
     /// How many allocations came with their jobs, and were never placed.
@@ -113,7 +109,7 @@ impl Sim {
             every_node_jobs: BTreeSet::new(),
             families: BTreeMap::new(),
             draining: BTreeMap::new(),
-            demand: jobs::Demand::default(),
+            demand: Demand::default(),
             history: BTreeMap::new(),
             adopted: 0,
             searches: 0,

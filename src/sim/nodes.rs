@@ -1,6 +1,6 @@
 //! The actions on nodes: add, fail, recover, cordon and relabel.
 
-use super::{Log, Sim, agenda::Timer, script::check_node_bytes};
+use super::{Log, Sim, agenda::Timer};
 use crate::engine::cluster::{Alloc, Change};
 use crate::engine::controller::{NodeEvent, Trigger};
 use crate::engine::pipeline::FilterKind;
@@ -8,6 +8,7 @@ use crate::model::{AllocId, Millis, Node, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::list;
 use crate::scenario::{Relabel, Selector};
+use crate::script::check_node_bytes;
 use std::rc::Rc;
 
 const DRAIN_DEADLINE: Millis = Millis::seconds(3600);

@@ -1,29 +1,10 @@
 //! The starting state: what is there before the first step. Loading it places nothing and stops nothing.
 
-use super::{Log, Sim, script::Prepared};
+use super::{Log, Sim};
 use crate::engine::cluster::Change;
-use crate::model::JobSpec;
 use crate::problem::Problem;
 use crate::record::Effect;
-use crate::scenario::Submit;
-use std::rc::Rc;
-
-/// Refuses an entry of `start` whose work would have to be placed.
-pub(super) fn check(entry: &Submit, jobs: &[Rc<JobSpec>]) -> Result<(), Problem> {
-    if entry.copies.is_some() {
-        return Err(Problem::new("an entry of `start` is one job, so it has no `copies`").within("copies"));
-    }
-    if entry.pending > 0 && jobs.iter().flat_map(|job| &job.groups).count() != 1 {
-        return Err(Problem::new("`pending` goes with one job of one group").within("pending"));
-    }
-    match jobs.iter().find(|job| entry.running.is_none() && !job.on_demand) {
-        Some(job) => Err(Problem::new(format!(
-            "nothing is placed in `start`: list where {} runs under `running`, or submit it in a step",
-            job.name
-        ))),
-        None => Ok(()),
-    }
-}
+use crate::script::Prepared;
 
 impl Sim {
     /// Loads the starting state, and returns what that changes in the picture if the log is kept. The first tick does
@@ -43,7 +24,7 @@ impl Sim {
     fn put_starting_objects(&mut self, log: &mut Log) {
         let script = self.script.clone();
         for (at, (_, prepared)) in script.start.iter().enumerate() {
-            if let Prepared::Manifests(bundle) = prepared {
+            if let Prepared::Bundle(bundle) = prepared {
                 log.step = at as u32;
                 self.put_objects(bundle, log);
             }

@@ -1,6 +1,6 @@
 //! The beginning and end of a step.
 
-use super::{Log, Sim, script::Prepared};
+use super::{Log, Sim};
 use crate::catalog::Policy;
 use crate::engine::cluster::Change;
 use crate::engine::pipeline::News;
@@ -8,6 +8,7 @@ use crate::model::{GroupId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::{Effect, Verdict, count};
 use crate::scenario::Action;
+use crate::script::Prepared;
 use std::collections::BTreeSet;
 
 /// What is known about the step under way.
@@ -64,7 +65,7 @@ impl Sim {
                 Some(running) => self.adopt(spec, running, submit.deployment_failed, log)?,
                 None => self.submit(spec, submit.copies, log)?,
             },
-            (Action::Submit(submit), Prepared::Manifests(bundle)) => self.apply_manifests(submit, bundle, log)?,
+            (Action::Submit(submit), Prepared::Bundle(bundle)) => self.apply_bundle(submit, bundle, log)?,
             (Action::Deploy(deploy), _) => self.deploy(deploy, log)?,
             (Action::Promote(job), _) => self.promote(job, log)?,
             (Action::Rollback(job), _) => self.rollback(job, log)?,
@@ -132,7 +133,7 @@ impl Sim {
 
     pub(super) fn end_step(&mut self, log: &mut Log) -> Option<Verdict> {
         let script = self.script.clone();
-        let (step, _) = &script.steps[self.step];
+        let (step, prepared) = &script.steps[self.step];
         let current = self.current.take().unwrap_or_default();
         current.deploying.iter().for_each(|job| self.mark_if_stuck(*job, log));
         let held_up = match &step.action {
@@ -140,7 +141,7 @@ impl Sim {
             Action::Crash(which) | Action::Evict(which) if current.decisions == 0 => self.why_not_replaced(&which.job),
             _ => None,
         };
-        if let Some(reason) = held_up.or_else(|| self.why_still(&step.action, &current).map(String::from)) {
+        if let Some(reason) = held_up.or_else(|| self.why_still(&step.action, prepared, &current).map(String::from)) {
             log.note(|| reason);
         }
         log.settle();
@@ -174,7 +175,7 @@ impl Sim {
     }
 
     /// Why a step has moved nothing, or less than one might think.
-    fn why_still(&self, action: &Action, current: &Current) -> Option<&'static str> {
+    fn why_still(&self, action: &Action, prepared: &Prepared, current: &Current) -> Option<&'static str> {
         Some(match action {
             Action::Drain(_) if !self.draining.is_empty() => {
                 "The drain waits for its deadline, an hour after it began: batch work stays until then, \
@@ -190,9 +191,7 @@ impl Sim {
             }
             _ if current.moved || current.decisions > 0 || !current.deploying.is_empty() => return None,
             Action::Submit(submit) if submit.running.is_some() => return None,
-            Action::Submit(submit) if submit.kubernetes.is_some() => {
-                "Nothing moves: no pod needs starting or stopping."
-            }
+            Action::Submit(_) if let Prepared::Bundle(bundle) = prepared => bundle.note_if_nothing_moves,
             Action::Add(_) | Action::Recover(_) if self.agenda.any_blocked() => {
                 "Nothing moves: the work that waits cannot use these nodes."
             }

@@ -1,6 +1,6 @@
 //! Turns the keys of a plain `submit` into a job.
 
-use super::script::check_name;
+use super::check_name;
 use crate::model::{Condition, GroupSpec, JobKind, JobSpec, Limit, Operand, Resources, Scope, Spread};
 use crate::problem::Problem;
 use crate::scenario::Submit;

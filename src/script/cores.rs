@@ -1,6 +1,6 @@
 //! Catches a node whose `cpu` was meant in cores, as kubectl prints it, but is read as millicores.
 
-use super::script::Script;
+use super::Script;
 use crate::problem::Problem;
 use crate::scenario::{Action, NodeSpec, Scenario};
 

@@ -1,6 +1,6 @@
 //! Notices a step that names meta or an attribute which the import of the nodes left out.
 
-use super::script::Prepared;
+use super::Prepared;
 use crate::model::Operand;
 use crate::problem::Problem;
 use crate::scenario::{Action, LeftOut, Selector};

@@ -1,6 +1,16 @@
 //! A scenario, checked and made ready to run. All that can be found wrong without running is found here.
 
-use super::{churn, cores, expect, jobs::Demand, left_out, manifests::Bundle, plain_job, start};
+mod bundle;
+mod checks;
+mod cores;
+mod custom_scorers;
+mod demand;
+mod left_out;
+mod plain_job;
+
+pub(crate) use bundle::Bundle;
+pub(crate) use demand::Demand;
+
 use crate::catalog::Policy;
 use crate::limits;
 use crate::model::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
@@ -13,16 +23,16 @@ use std::{collections::BTreeSet, rc::Rc};
 
 const DEFAULT_DISK: u64 = 1024 * 1024;
 
-pub(super) type Nodes = Vec<(Rc<Node>, NodeStatus)>;
+pub(crate) type Nodes = Vec<(Rc<Node>, NodeStatus)>;
 
 pub struct Script {
-    pub(super) policy: Policy,
-    pub(super) nodes: Nodes,
-    pub(super) start: Vec<(Submit, Prepared)>,
-    pub(super) steps: Vec<(Step, Prepared)>,
+    pub(crate) policy: Policy,
+    pub(crate) nodes: Nodes,
+    pub(crate) start: Vec<(Submit, Prepared)>,
+    pub(crate) steps: Vec<(Step, Prepared)>,
     pub warnings: Vec<Problem>,
     /// Why it cannot run at all, where that was found after it had been compiled.
-    pub(super) refusal: Option<Problem>,
+    pub(crate) refusal: Option<Problem>,
     left_out: LeftOut,
     names: BTreeSet<String>,
     node_bytes: usize,
@@ -31,10 +41,10 @@ pub struct Script {
 }
 
 /// What a step's action comes to, for those that need working out.
-pub(super) enum Prepared {
+pub(crate) enum Prepared {
     Nothing,
     Job(Rc<JobSpec>),
-    Manifests(Box<Bundle>),
+    Bundle(Box<Bundle>),
     Nodes(Nodes),
     Policy(Box<Policy>),
 }
@@ -44,7 +54,7 @@ impl Prepared {
     pub fn jobs(&self) -> &[Rc<JobSpec>] {
         match self {
             Self::Job(job) => std::slice::from_ref(job),
-            Self::Manifests(bundle) => &bundle.jobs,
+            Self::Bundle(bundle) => &bundle.jobs,
             _ => &[],
         }
     }
@@ -53,7 +63,7 @@ impl Prepared {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         let nodes = match self {
             Self::Nodes(nodes) => nodes.as_slice(),
-            Self::Manifests(bundle) => &bundle.nodes,
+            Self::Bundle(bundle) => &bundle.nodes,
             _ => &[],
         };
         nodes.iter().map(|(node, _)| &**node)
@@ -157,7 +167,7 @@ impl Script {
     }
 
     /// Gives a problem its step. If that step names meta which an import left out, that is the likely cause.
-    pub(super) fn place_in_step(&self, mut problem: Problem, at: usize) -> Problem {
+    pub(crate) fn place_in_step(&self, mut problem: Problem, at: usize) -> Problem {
         let (step, prepared) = &self.steps[at];
         if let Some(cause) = left_out::warnings(&self.left_out, &step.action, prepared).first() {
             problem.message = format!("{}; {}", problem.message, cause.message);
@@ -171,7 +181,7 @@ impl Script {
             let mut warnings = Vec::new();
             let job = Submit { pending: 0, ..entry.clone() };
             let prepared = self.prepare_submit(&job, &mut warnings).map_err(in_entry)?;
-            start::check(entry, prepared.jobs()).map_err(in_entry)?;
+            checks::check_start(entry, prepared.jobs()).map_err(in_entry)?;
             self.warnings.extend(warnings.into_iter().map(in_entry));
             self.start.push((entry.clone(), prepared));
         }
@@ -195,7 +205,7 @@ impl Script {
         if let Some(text) = &submit.kubernetes {
             return self
                 .read_manifests(submit, text, warnings)
-                .map(|bundle| Prepared::Manifests(bundle.into()));
+                .map(|bundle| Prepared::Bundle(bundle.into()));
         }
         let spec = read_job(submit, &mut self.jobspecs, warnings)?;
         Demand::of(&spec).check(submit.copies.unwrap_or(1), self.names.len())?;
@@ -211,8 +221,8 @@ impl Script {
                 warnings.clone_from(&policy.warnings);
                 return Ok(Prepared::Policy(policy.into()));
             }
-            Action::Churn(workload) => churn::check(workload)?,
-            Action::Expect(expectation) => expect::check(expectation)?,
+            Action::Churn(workload) => checks::check_churn(workload)?,
+            Action::Expect(expectation) => checks::check_expect(expectation)?,
             Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
                 return Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"));
             }
@@ -263,6 +273,16 @@ impl Script {
             }
         }
         Ok(nodes)
+    }
+}
+
+impl Script {
+    /// The `expect` steps, from 0.
+    pub fn expectations(&self) -> impl Iterator<Item = u32> {
+        let steps = (0..).zip(&self.steps);
+        steps
+            .filter(|(_, (step, _))| matches!(step.action, Action::Expect(_)))
+            .map(|(index, _)| index)
     }
 }
 
@@ -346,7 +366,7 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
     })
 }
 
-pub(super) fn check_node_bytes(bytes: usize) -> Result<(), Problem> {
+pub(crate) fn check_node_bytes(bytes: usize) -> Result<(), Problem> {
     let most = limits::NODE_BYTES >> 20;
     match bytes <= limits::NODE_BYTES {
         true => Ok(()),
@@ -354,7 +374,7 @@ pub(super) fn check_node_bytes(bytes: usize) -> Result<(), Problem> {
     }
 }
 
-pub(super) fn check_name(name: &str) -> Result<(), Problem> {
+pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
     match name.len() {
         _ if name.trim().is_empty() => Err(Problem::new("a name cannot be empty")),
         ..=limits::NAME_BYTES => Ok(()),

@@ -1,56 +1,14 @@
 //! A `submit` of manifests: any number of workloads, nodes and other objects in one step.
 
-use super::{Log, Sim, script::Nodes};
+use super::{Log, Sim};
 use crate::engine::cluster::{Change, Job};
 use crate::model::{GroupSpec, JobSpec};
 use crate::problem::Problem;
 use crate::record::list;
 use crate::scenario::Submit;
-use crate::systems::kubernetes::manifest::Manifests;
+use crate::script::Bundle;
 use crate::systems::kubernetes::model::{Object, Workload};
 use std::rc::Rc;
-
-pub(super) struct Bundle {
-    pub jobs: Vec<Rc<JobSpec>>,
-    objects: Vec<Object>,
-    pub nodes: Nodes,
-    others: Vec<String>,
-}
-
-impl Bundle {
-    /// Refuses the keys that make no sense beside manifests.
-    pub fn check_keys(submit: &Submit) -> Result<(), Problem> {
-        let (kubernetes, healthy, duration, running) = Default::default();
-        match (Submit { kubernetes, healthy, duration, running, ..submit.clone() }) == Submit::default() {
-            true => Ok(()),
-            false => Err(Problem::new(
-                "manifests describe their workloads in full; beside them go only `healthy`, `duration` and `running`",
-            )),
-        }
-    }
-
-    pub fn new(submit: &Submit, read: Manifests, nodes: Nodes) -> Result<Self, Problem> {
-        if submit.duration.is_some() && !read.jobs.iter().any(|(_, job)| job.kind.is_batch()) {
-            return Err(Problem::new("only a Job, or a Pod that is not restarted, ends by itself").within("duration"));
-        }
-        if submit.running.is_some() && read.jobs.len() != 1 {
-            return Err(Problem::new("`running` goes with the manifest of one workload").within("running"));
-        }
-        let jobs = read.jobs.into_iter().map(|(_, job)| {
-            let (healthy, duration) = (submit.healthy.unwrap_or(true), submit.duration.filter(|_| job.kind.is_batch()));
-            let groups = job.groups.iter().map(|group| {
-                let mut group = GroupSpec { healthy, duration, ..(**group).clone() };
-                // The `replicas` of a workload that is found running is its live count, which nobody has applied.
-                if let Some(pod) = group.pod.as_mut().filter(|_| submit.running.is_some()) {
-                    Rc::make_mut(pod).omits_replicas = pod.workload.is_scalable();
-                }
-                group.into()
-            });
-            JobSpec { groups: groups.collect(), ..job }.into()
-        });
-        Ok(Self { jobs: jobs.collect(), objects: read.objects, nodes, others: read.others })
-    }
-}
 
 impl Sim {
     /// Applies all of the manifests that are no workloads.
@@ -67,7 +25,7 @@ impl Sim {
         }
     }
 
-    pub(super) fn apply_manifests(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
+    pub(super) fn apply_bundle(&mut self, submit: &Submit, bundle: &Bundle, log: &mut Log) -> Result<(), Problem> {
         self.put_objects(bundle, log);
         if let (Some(running), [spec]) = (&submit.running, &bundle.jobs[..]) {
             // Only the work that waited before is tried again.
@@ -88,7 +46,7 @@ impl Sim {
                 sentences = vec![format!("Submit {}.", list(bundle.jobs.iter().map(|job| &job.name)))];
             }
             match (sentences.is_empty(), others.is_empty()) {
-                (true, true) => "Submit manifests, none of which bears on placement.".into(),
+                (true, true) => bundle.sentence_if_empty.into(),
                 (true, false) => format!("Submit {}.", list(others)),
                 (false, true) => sentences.join(" "),
                 (false, false) => format!("{} Also {}.", sentences.join(" "), list(others)),

@@ -1,6 +1,6 @@
 //! Scorers that users write, as formulas or in Rust, across all the policies that a scenario uses.
 
-use super::{Script, script::Prepared};
+use super::{Prepared, Script};
 use crate::catalog::Policy;
 use crate::engine::pipeline::{Named, Scorer};
 use crate::model::Node;
