@@ -1,22 +1,24 @@
-# Publishes the site. In the repository's settings, set the source of Pages to GitHub Actions.
+# Tests every push and pull request, and publishes the site that passed on main.
+# In the repository's settings, set the source of Pages to GitHub Actions.
 name: Pages
 
 on:
   push:
     branches: [main]
+  pull_request:
   workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: pages
-  cancel-in-progress: false
+  group: pages-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
-  build:
+  test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -32,13 +34,16 @@ jobs:
             ~/.cargo/registry
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/setup.sh', 'Cargo.lock') }}
       - run: rustup update stable --no-self-update && rustup default stable
-      - run: make site
+      # This builds dist/ too, so the site that is published is the one that was tested.
+      - run: make test
       - uses: actions/upload-pages-artifact@v4
+        if: github.event_name != 'pull_request'
         with:
           path: dist
 
   deploy:
-    needs: build
+    needs: test
+    if: github.event_name != 'pull_request'
     runs-on: ubuntu-latest
     permissions:
       pages: write
