@@ -99,7 +99,11 @@ fn assert_at_rest(cluster: &Cluster, text: &str) {
             let stopped = allocs
                 .filter(|alloc| alloc.group.index() == at && alloc.status == AllocStatus::Stopped)
                 .count();
-            let least = if may_lag { missing.saturating_sub(stopped as u32) } else { missing };
+            let mut least = if may_lag { missing.saturating_sub(stopped as u32) } else { missing };
+            // A StatefulSet asks for its next pod only when the ones before it are ready.
+            if job.spec.name == generate::STATEFUL_SET && text.contains("kubernetes\n") {
+                least = 0;
+            }
             assert!(
                 (least..=missing + group.ended.len() as u32).contains(&group.pending),
                 "{}\n{text}",
@@ -197,7 +201,15 @@ fn text_and_links_read_back_whole() {
     for scenario in &*SCENARIOS {
         assert_eq!(scenario::parse(&scenario::print(scenario)).as_ref(), Ok(scenario));
         let at = Some("2.1".parse().unwrap());
-        assert_eq!(scenario::open_link(&scenario::share(scenario, at).unwrap()), Ok((scenario.clone(), at)));
+        let (linked, linked_at) = scenario::open_link(&scenario::share(scenario, at).unwrap()).unwrap();
+        assert_eq!(linked_at, at);
+        // A link keeps only as much of a jobspec or manifest as bears on placement, so there the runs are compared.
+        if scenario.holds_sources() {
+            let [own, shared] = [scenario, &linked].map(|scenario| finish(start(scenario), Log::kept(), None).0);
+            assert!(own == shared, "{}", scenario::print(scenario));
+        } else {
+            assert_eq!(&linked, scenario);
+        }
     }
 }
 

@@ -41,7 +41,6 @@ const COMPOSED: &[&str] = &[
     "{preset: nomad, search_limit: 500, scorers: {binpack: -2, mine: '-(same_version + 1) / count'}}",
     "{preset: nomad, search_limit: 500, preferences: {even-nodes: true}}",
     "{preset: balanced, combine: mean, scorers: {mine: 'same_job * position - index'}}",
-    "{preset: balanced, scorers: {mine: '1 / (3 - allocations)'}}",
     "{preset: balanced, search: first-fit, feed: offers}",
     "{preset: aurora, offer_order: [CPU, RANDOM]}",
     "{preset: bin-packed, scorers: {job-anti-affinity: 1, free-memory: -1}}",
@@ -60,6 +59,19 @@ fn generated_runs_are_the_same_with_and_without_short_cuts() {
     for (seed, policy) in (0..).zip(policies.iter().cycle().take(policies.len() * 5)) {
         assert_same(&generate::large(seed, policy));
     }
+}
+
+#[test]
+fn a_scorer_that_gives_no_number_fails_alike_with_and_without_short_cuts() {
+    let policy = parse("policy: {preset: balanced, scorers: {mine: '1 / (3 - allocations)'}}").policy;
+    let mut failures = 0;
+    for seed in 0..5 {
+        let scenario = Scenario { policy: policy.clone(), ..generate::large(seed, "balanced") };
+        assert_same(&scenario);
+        let (_, end, _) = decisions(&scenario, None);
+        failures += u32::from(end.is_err_and(|message| message.contains("division by zero")));
+    }
+    assert!(failures > 0);
 }
 
 #[test]

@@ -4,6 +4,9 @@ use super::choices::Choices;
 use placeground::model::JobKind;
 use serde_json::{Value, json};
 
+/// The name of the one StatefulSet.
+pub const STATEFUL_SET: &str = "store";
+
 /// A job that still runs cannot change its type, so the caller gives the type that it has.
 pub fn plain_job(choices: &mut Choices, name: &str, running_as: Option<JobKind>) -> String {
     let any_kind = choices.one_of(&[JobKind::Service, JobKind::Service, JobKind::System, JobKind::Batch]);
@@ -73,7 +76,7 @@ pub fn jobspec(choices: &mut Choices) -> String {
 
 /// A workload of any kind. Each kind has one name, so a second manifest of that kind updates the first.
 pub fn workload(choices: &mut Choices) -> String {
-    let kinds = [("Deployment", "shop"), ("Deployment", "cart"), ("StatefulSet", "store"), ("DaemonSet", "logs")];
+    let kinds = [("Deployment", "shop"), ("Deployment", "cart"), ("StatefulSet", STATEFUL_SET), ("DaemonSet", "logs")];
     let (kind, name) = choices.one_of(&kinds);
     let mut spec = json!({
         "selector": {"matchLabels": {"app": name}},
@@ -87,7 +90,7 @@ pub fn workload(choices: &mut Choices) -> String {
 
 /// A Service, which gives its pods a default spread, or a budget, which holds up drains and preemption.
 pub fn object(choices: &mut Choices) -> String {
-    let app = choices.one_of(&["shop", "cart", "store"]);
+    let app = choices.one_of(&["shop", "cart", STATEFUL_SET]);
     let service = json!({
         "apiVersion": "v1",
         "kind": "Service",

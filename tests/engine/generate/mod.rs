@@ -7,6 +7,8 @@ mod choices;
 mod jobs;
 mod nodes;
 
+pub use jobs::STATEFUL_SET;
+
 use crate::support::parse;
 use choices::Choices;
 use placeground::analysis::Replay;
