@@ -36,6 +36,10 @@ pub mod engine;
 
 pub mod plugins;
 
+pub mod format;
+
+pub mod policy;
+
 pub mod systems;
 
 pub mod catalog;

@@ -1,113 +1,105 @@
-//! A policy laid out part by part, for a form that changes it.
+//! Describes one policy, plugin by plugin, for the form that edits it.
 
-use super::build::{options_in_use, weight};
-use super::options::{Options, STRUCTURE};
-use super::plugins::{FEEDS, FILTERS, PREEMPTS, PREFERENCES, Part, ROLLOUTS, SCORERS, SEARCHES};
-use super::{PartInfo, PolicyInfo, PolicySpec, Term, configuration, presets};
+use super::assemble::OptionRead;
+use super::policy::AddedPlugins;
+use super::registry::Registry;
+use super::{PartInfo, PolicyInfo, PolicySpec, Term};
 use crate::plugins::formula::{FACTS, FUNCTIONS};
+use crate::policy::structure::{FEED, HELP_OF_VALUES, PREEMPT, ROLLOUT, SEARCH};
+use crate::policy::{About, Definition, Family, Settings};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
 
-/// The values of `structure` that name no part.
-const PLAIN_CHOICES: &[(&str, &str)] = &[
-    ("combine.sum", "Each score times its weight, added up."),
-    ("combine.mean", "The weighted mean of the scores that count for the node."),
-    (
-        "combine.in-order",
-        "The first scorer decides, and each later one only breaks ties. Your own come first.",
-    ),
-    ("pick.first", "Of the best, the one that the search reached first."),
-    ("pick.random", "Of the best, any one, by chance."),
-    (
-        "pick.weighted",
-        "A draw among all that were scored, with chances in proportion to their totals.",
-    ),
-];
+/// Returns every plugin and option that the policy could have, and how it has each one set.
+pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
+    let registry = Registry::standard();
+    let preset = registry.preset_settings(&spec.preset)?;
+    let written = registry.apply(Settings::default(), &spec.options)?;
+    let preset = match registry.apply_documents(preset.clone(), &written) {
+        Ok((configured, _)) => configured,
+        // A document with an error must not hide the form in which the user corrects it.
+        Err(_) => preset,
+    };
+    let settings = registry.apply(preset.clone(), &spec.options)?;
+    let assembled = registry.assemble(&settings, &AddedPlugins::default());
+
+    // An option that is set keeps its field when its plugin is off, so that the user can see it and remove it.
+    let mut shown_options: Vec<&str> = assembled.options_in_use();
+    shown_options.extend(written.values.keys().map(String::as_str));
+
+    let mut scorers = describe_family(Family::Scorers, &registry.scorers, &preset, &settings);
+    scorers.extend(describe_formulas(&settings));
+    Ok(PolicyInfo {
+        filters: describe_family(Family::Filters, &registry.filters, &preset, &settings),
+        preferences: describe_family(Family::Preferences, &registry.preferences, &preset, &settings),
+        scorers,
+        structure: registry.describe_structure(&preset),
+        options: registry.describe_plugin_options(&shown_options, &preset),
+        readers: sole_readers(&assembled.reads),
+        choices: describe_structure_values(&registry),
+        facts: FACTS.iter().map(|fact| term(fact.name, fact.help)).collect(),
+        functions: FUNCTIONS.iter().map(|(usage, help)| term(usage, help)).collect(),
+    })
+}
 
 fn term(name: &str, help: &str) -> Term {
     Term { name: name.into(), help: help.into() }
 }
 
-fn family<T>(family: &str, parts: &[Part<T>], preset: &Options, own: &Options) -> Vec<PartInfo> {
-    let describe = |part: &Part<T>| PartInfo {
-        key: format!("{family}.{}", part.name),
-        term: term(part.name, part.help),
-        weight: weight(own, family, part.name),
-        preset_weight: weight(preset, family, part.name),
-        formula: None,
-    };
-    parts.iter().filter(|part| part.name != "status").map(describe).collect()
-}
-
-fn choices<T>(key: &str, parts: &[Part<T>]) -> Vec<Term> {
-    parts
-        .iter()
-        .map(|part| term(&format!("{key}.{}", part.name), part.help))
+/// Describes the plugins of the family that a user can switch on and off.
+fn describe_family<T>(
+    family: Family,
+    definitions: &[&Definition<T>],
+    preset: &Settings,
+    settings: &Settings,
+) -> Vec<PartInfo> {
+    let switchable = definitions.iter().filter(|definition| !definition.is_always_on);
+    switchable
+        .map(|definition| PartInfo {
+            key: family.key_of(definition.name),
+            term: term(definition.name, definition.help),
+            weight: settings.weight(family, definition.name),
+            preset_weight: preset.weight(family, definition.name),
+            formula: None,
+        })
         .collect()
 }
 
-/// The options that the parts in use read, each with its reader's key.
-/// `key` is a family, or an option that names a part.
-fn reads<T>(key: &str, parts: &[Part<T>], own: &Options) -> Vec<(&'static str, String)> {
-    let reader = |part: &Part<T>| match STRUCTURE.contains(&key) {
-        true => (own.text(key) == part.name).then(|| key.to_owned()),
-        false => (weight(own, key, part.name) != 0.0).then(|| format!("{key}.{}", part.name)),
-    };
-    parts
-        .iter()
-        .flat_map(|part| part.options.iter().filter_map(|option| Some((*option, reader(part)?))))
-        .collect()
-}
-
-fn sole_readers(own: &Options) -> BTreeMap<String, String> {
-    let all = [
-        reads("filters", FILTERS, own),
-        reads("preferences", PREFERENCES, own),
-        reads("scorers", SCORERS, own),
-        reads("search", SEARCHES, own),
-        reads("preempt", PREEMPTS, own),
-    ]
-    .concat();
-    let sole = all
-        .iter()
-        .filter(|(option, _)| all.iter().filter(|other| other.0 == *option).count() == 1);
-    sole.map(|(option, reader)| (option.to_string(), reader.clone())).collect()
-}
-
-pub fn describe(spec: &PolicySpec) -> Result<PolicyInfo, Problem> {
-    let preset = presets::settings(&spec.preset)?;
-    // A configuration that cannot be read must not hide the form in which it is put right.
-    let written = Options::default().with(&spec.options)?;
-    let configured = configuration::lay_over(preset.clone(), &written);
-    let preset = configured.map_or(preset, |(configured, _)| configured);
-    let own = preset.clone().with(&spec.options)?;
-    // An option that is set keeps its field when its part is switched off, so that it can be seen and taken out.
-    let mut shown: Vec<&str> = options_in_use(&own);
-    shown.extend(written.iter().map(|(key, _)| key).filter(|key| !STRUCTURE.contains(key)));
-    let mut scorers = family("scorers", SCORERS, &preset, &own);
-    scorers.extend(own.formulas().map(|(name, formula, weight)| PartInfo {
-        key: format!("scorers.{name}"),
-        term: term(name, formula),
-        weight,
+fn describe_formulas(settings: &Settings) -> impl Iterator<Item = PartInfo> {
+    settings.formulas.iter().map(|(name, formula)| PartInfo {
+        key: Family::Scorers.key_of(name),
+        term: term(name, &formula.text),
+        weight: formula.weight,
         preset_weight: 0.0,
-        formula: Some(formula.into()),
-    }));
-    let choices = [
-        choices("search", SEARCHES),
-        choices("preempt", PREEMPTS),
-        choices("rollout", ROLLOUTS),
-        choices("feed", FEEDS),
-        PLAIN_CHOICES.iter().map(|(name, help)| term(name, help)).collect(),
-    ];
-    Ok(PolicyInfo {
-        filters: family("filters", FILTERS, &preset, &own),
-        preferences: family("preferences", PREFERENCES, &preset, &own),
-        scorers,
-        structure: preset.describe(&STRUCTURE),
-        options: preset.describe(&shown),
-        readers: sole_readers(&own),
-        choices: choices.concat(),
-        facts: FACTS.iter().map(|fact| term(fact.name, fact.help)).collect(),
-        functions: FUNCTIONS.iter().map(|(usage, help)| term(usage, help)).collect(),
+        formula: Some(formula.text.clone()),
     })
+}
+
+/// Explains each value of the options that every policy has, under a name such as `search.all`.
+fn describe_structure_values(registry: &Registry) -> Vec<Term> {
+    let mut terms = describe_choices(&SEARCH, &registry.searches);
+    terms.extend(describe_choices(&PREEMPT, &registry.preemptions));
+    terms.extend(describe_choices(&ROLLOUT, &registry.controllers));
+    terms.extend(describe_choices(&FEED, &registry.feeds));
+    terms.extend(HELP_OF_VALUES.iter().map(|(name, help)| term(name, help)));
+    terms
+}
+
+fn describe_choices<T>(option: &About, definitions: &[&Definition<T>]) -> Vec<Term> {
+    definitions
+        .iter()
+        .map(|definition| term(&format!("{}.{}", option.key, definition.name), definition.help))
+        .collect()
+}
+
+/// Maps each option that only one plugin reads to the key of that plugin. The form shows the two together.
+fn sole_readers(reads: &[OptionRead]) -> BTreeMap<String, String> {
+    let mut readers = BTreeMap::new();
+    for read in reads {
+        let reader_count = reads.iter().filter(|other| other.option == read.option).count();
+        if reader_count == 1 {
+            readers.insert(read.option.into(), read.reader.clone());
+        }
+    }
+    readers
 }

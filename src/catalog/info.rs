@@ -1,95 +1,65 @@
-//! What the catalog tells a form about its presets.
+//! What the catalog tells the page about presets and policies. These types are sent as JSON, and hold only data.
 
-use super::Setting;
+use crate::policy::{OptionInfo, Origin};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// One preset, as a menu shows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PresetInfo {
     pub name: String,
     /// A few words for a menu.
     pub title: String,
     pub help: String,
-    /// The scheduler that it belongs to.
+    /// The name of the system that it belongs to.
     pub system: String,
     pub origin: Origin,
     /// Whether the node with the lowest total is chosen.
     pub lowest_wins: bool,
+    /// The options that its plugins read.
     pub options: Vec<OptionInfo>,
 }
 
-/// Whether a scheduler ever behaved as a preset does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Origin {
-    Real,
-    /// Asked for, and never built.
-    Proposed,
-    /// A simpler account of the real thing.
-    Idealised,
-    /// Placeground's own.
-    Invented,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OptionInfo {
-    /// Nested keys are joined by dots: `preemption.service`.
-    pub key: String,
-    pub label: String,
-    pub help: String,
-    pub kind: OptionKind,
-    /// `None` where leaving it out means something that no value does.
-    pub default: Option<Setting>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum OptionKind {
-    Flag,
-    Choice(Vec<String>),
-    /// Some of these, in order.
-    Order(Vec<String>),
-    Number {
-        least: f64,
-        most: f64,
-        whole: bool,
-    },
-    Text,
-    /// A whole file, pasted.
-    Document,
-}
-
-/// Every part and option of one policy. Keys are for [`PolicySpec::set`](super::PolicySpec::set), and an
-/// option's `default` is what the preset has.
+/// Every plugin and option of one policy.
+///
+/// The keys are those that [`PolicySpec::set`](super::PolicySpec::set) takes. An option's `default` is the value
+/// that the preset gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PolicyInfo {
-    /// Each is set to a flag.
+    /// A filter is set with a flag.
     pub filters: Vec<PartInfo>,
-    /// Each is set to a flag.
+    /// A preference is set with a flag.
     pub preferences: Vec<PartInfo>,
-    /// Each is set to a weight or, if it is the user's own, to a map with `formula` and `weight`.
+    /// A registered scorer is set with a weight. The user's own is set with a map of `formula` and `weight`.
     pub scorers: Vec<PartInfo>,
-    /// The search, the tie-break, and the other choices of how parts go together.
+    /// The options that every policy has, such as the search and the tie-break.
     pub structure: Vec<OptionInfo>,
-    /// The options that the parts in use read.
+    /// The options that the plugins in use read, and any others that the user has set.
     pub options: Vec<OptionInfo>,
-    /// For each option that only one part reads, the key of that part or of the `structure` that chose it.
+    /// For each option that only one plugin reads, the key of that plugin or of the `structure` option that chose it.
     pub readers: BTreeMap<String, String>,
-    /// What the values of `structure` mean, under names such as `search.ring`.
+    /// What the values of the `structure` options mean, under names such as `search.all`.
     pub choices: Vec<Term>,
-    /// What a formula can name.
+    /// The facts about a node that a formula can use.
     pub facts: Vec<Term>,
+    /// The functions that a formula can call.
     pub functions: Vec<Term>,
 }
 
+/// One filter, preference or scorer of a policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PartInfo {
     pub key: String,
     pub term: Term,
-    /// 0 is off.
+    /// The weight in this policy. A weight of 0 means that the plugin is off.
     pub weight: f64,
+    /// The weight that it would have if the user had not set it.
     pub preset_weight: f64,
+    /// The formula, if this is one of the user's own scorers.
     pub formula: Option<String>,
 }
 
+/// A name and what it means.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Term {
     pub name: String,

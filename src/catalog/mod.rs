@@ -1,19 +1,26 @@
-//! Policies by name: the presets, their options, and the parts that they are made of.
+//! Builds a policy from whatever the systems have registered. Nothing here knows any one system.
+//!
+//! `registry` collects the plugins, options and presets of all systems. `check` turns what a user wrote into checked
+//! settings, `assemble` builds the plugins that those settings name, and `build` runs these steps and adds the
+//! `warnings`. `presets` and `describe` tell the page what there is to choose from.
 
+mod assemble;
 mod build;
-mod configuration;
+mod check;
+mod default_preset;
 mod describe;
+mod documents;
 mod info;
-mod options;
-mod plugins;
 mod policy;
 mod presets;
-mod spec;
+mod registry;
 mod warnings;
 
-pub use configuration::inspect_configuration;
+pub use crate::format::{PolicySpec, Setting};
+pub use crate::policy::{OptionInfo, OptionKind, Origin};
+pub use default_preset::{DEFAULT_PRESET, REFERENCE};
 pub use describe::describe;
-pub use info::{OptionInfo, OptionKind, Origin, PartInfo, PolicyInfo, PresetInfo, Term};
+pub use documents::inspect_configuration;
+pub use info::{PartInfo, PolicyInfo, PresetInfo, Term};
 pub use policy::Policy;
-pub use presets::{REFERENCE, presets, switch_preset};
-pub use spec::{PolicySpec, Setting};
+pub use presets::{presets, switch_preset};

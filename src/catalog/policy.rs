@@ -3,7 +3,7 @@
 use super::PolicySpec;
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{Controller, ControllerContext};
-use crate::engine::pipeline::{Feed, Named, Pipeline, PlanSoFar, Rule, Scorer};
+use crate::engine::pipeline::{Feed, Filter, Named, Pipeline, PlanSoFar, Rule, Scorer};
 use crate::model::{JobSpec, Millis, Node};
 use crate::problem::Problem;
 use crate::record::Words;
@@ -21,11 +21,25 @@ pub struct Policy {
     /// A warning that applies only to a run in which work stops, and so may have to be replaced.
     pub warning_at_first_stop: Option<Problem>,
     pub(super) honours: BTreeSet<Rule>,
-    /// Each label that a formula names, after the name of that formula.
-    pub(super) labels: Vec<(String, String)>,
-    /// What it was built from: its settings, and the scorers that were added in Rust.
+    pub(super) formula_labels: Vec<FormulaLabel>,
+    /// What it was built from. It is built again from these when a plugin is added.
     pub(super) spec: PolicySpec,
-    pub(super) added: Vec<Named<Box<dyn Scorer>>>,
+    pub(super) added: AddedPlugins,
+}
+
+/// The plugins that a user of the library has added in Rust.
+#[derive(Clone, Default)]
+pub(super) struct AddedPlugins {
+    pub filters: Vec<Named<Box<dyn Filter>>>,
+    pub scorers: Vec<Named<Box<dyn Scorer>>>,
+}
+
+/// A node label that one of the user's formulas names.
+#[derive(Clone)]
+pub(super) struct FormulaLabel {
+    /// The name of the formula.
+    pub formula: String,
+    pub label: String,
 }
 
 impl Policy {
@@ -58,7 +72,7 @@ impl Policy {
     /// A warning for each label that a formula names, unless one of the nodes has it or it is among the `others`.
     pub fn unknown_labels(&self, nodes: &[&Node], others: &[&str]) -> Vec<Problem> {
         let exists = |label: &str| others.contains(&label) || nodes.iter().any(|node| node.label(label).is_some());
-        let warn = |(scorer, label): &(String, String)| {
+        let warn = |FormulaLabel { formula: scorer, label }: &FormulaLabel| {
             let known: BTreeSet<&str> = nodes
                 .iter()
                 .flat_map(|node| node.labels.keys())
@@ -68,7 +82,11 @@ impl Policy {
             let message = format!("the formula `{scorer}` counts nothing by a label that no node has: {unknown}");
             Problem::new(message).within(scorer.as_str()).within("scorers")
         };
-        self.labels.iter().filter(|(_, label)| !exists(label)).map(warn).collect()
+        self.formula_labels
+            .iter()
+            .filter(|named| !exists(&named.label))
+            .map(warn)
+            .collect()
     }
 
     /// A warning for each of the job's rules that no part of this policy reads.

@@ -1,91 +1,121 @@
-//! Warnings about a policy whose settings do not do what their author would expect.
+//! Warnings about a policy whose settings are valid, but do not do what their author would expect.
 
-use super::options::{Options, STRUCTURE};
+use super::registry::Registry;
+use crate::engine::pipeline::Pick;
+use crate::policy::shared::{FIRST_FIT_SEARCH, SORTED_SEARCH};
+use crate::policy::structure::{BEST, Best, PICK, SEARCH};
+use crate::policy::{Family, Settings};
 use crate::problem::Problem;
 
-/// `own` is what the user wrote, `options` is that laid over the preset, and `read` the options that its parts read.
-pub(super) fn of_policy(own: &Options, options: &Options, read: &[&str], has_rust_scorers: bool) -> Vec<Problem> {
-    let mut warnings = overruled(own, options, has_rust_scorers || sets_scorers(own));
-    warnings.extend(reversed_formulas(own, options));
-    warnings.extend(unread(own, read));
-    warnings
+/// What is known about a policy once its plugins are built.
+pub(super) struct Review<'a> {
+    pub registry: &'a Registry,
+    /// Only what the user wrote.
+    pub written: &'a Settings,
+    /// What the user wrote, set over the preset.
+    pub settings: &'a Settings,
+    /// The name of the search in use.
+    pub search: &'a str,
+    pub options_in_use: &'a [&'a str],
+    /// Whether any scorer was added in Rust.
+    pub has_added_scorers: bool,
 }
 
-/// Whether the user has set any scorer. A formula that is switched off is only being kept for later.
-fn sets_scorers(own: &Options) -> bool {
-    let is_idle = |name: &str| own.formulas().any(|(formula, _, weight)| formula == name && weight == 0.0);
-    own.iter()
-        .filter_map(|(key, _)| key.strip_prefix("scorers."))
-        .any(|name| !is_idle(name))
-}
+impl Review<'_> {
+    pub fn warnings(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        warnings.extend(self.pick_among_one_node());
+        warnings.extend(self.scorers_ignored_by_search());
+        warnings.extend(self.draw_favours_the_worst());
+        warnings.extend(self.filters_that_stay_on());
+        warnings.extend(self.reversed_formulas());
+        warnings.extend(self.unread_options());
+        warnings
+    }
 
-/// Settings that the rest of the policy makes idle.
-fn overruled(own: &Options, options: &Options, has_own_scorers: bool) -> Vec<Problem> {
-    let search = options.text("search");
-    let pick = options.text("pick");
-    let mut warnings = Vec::new();
-    let mut warn = |key: &str, reason: &str| warnings.push(Problem::new(reason).within(key));
-    if own.get("pick").is_some() && pick != "first" && matches!(search.as_str(), "first-fit" | "sorted") {
-        warn(
-            "pick",
-            &format!("the search `{search}` finds one node, so there is nothing to pick among; use `search: all`"),
-        );
+    /// Returns the first warning that a system holds back until an allocation stops.
+    pub fn warning_at_first_stop(&self) -> Option<Problem> {
+        let mut systems = self.registry.systems.iter();
+        systems.find_map(|system| (system.warning_at_first_stop)(self.settings, self.options_in_use))
     }
-    if has_own_scorers && own.get("search").is_none() && search == "first-fit" {
-        warn(
-            "scorers",
-            "the search `first-fit` takes the first node that fits, whatever it scores; use `search: sorted`",
-        );
-    }
-    if pick == "weighted" && options.text("best") == "lowest" {
-        warn("pick", "a weighted draw favours the highest totals, though `best` is `lowest`");
-    }
-    if own.get("filters.status").is_some() && !own.flag("filters.status") {
-        warn("filters", "the `status` filter is always on");
-    }
-    warnings
-}
 
-/// People write a formula so that more is better. Some presets take the lowest total, which nothing in the file shows.
-fn reversed_formulas(own: &Options, options: &Options) -> Vec<Problem> {
-    if own.get("best").is_some() || options.text("best") != "lowest" {
-        return Vec::new();
+    fn pick_among_one_node(&self) -> Option<Problem> {
+        let search = self.search;
+        let finds_one_node = [FIRST_FIT_SEARCH, SORTED_SEARCH].contains(&search);
+        if !finds_one_node || self.written.get(&PICK) == Pick::First {
+            return None;
+        }
+        let message =
+            format!("the search `{search}` finds one node, so there is nothing to pick among; use `search: all`");
+        Some(Problem::new(message).within(PICK.about.key))
     }
-    let warn = |name: &str| {
-        let message = format!(
-            "under this preset the lowest score wins, so `{name}` favours the node where its formula is smallest; \
-             give it a weight of -1 to favour the largest, or write `best: lowest` if this is what you meant"
-        );
-        Problem::new(message).within(name).within("scorers")
-    };
-    options
-        .formulas()
-        .filter(|(.., weight)| *weight > 0.0)
-        .map(|(name, ..)| warn(name))
-        .collect()
-}
 
-/// What an old release does not cover. It matters once an allocation stops, and so is said then.
-pub(super) fn old_release(options: &Options, read: &[&str]) -> Option<Problem> {
-    let message = format!(
-        "`release: {}` changes only how nodes are searched and scored; deployments, rescheduling and what follows a \
-         preemption are those of Nomad 1.11.3",
-        options.text("release")
-    );
-    (read.contains(&"release") && options.release().is_old).then(|| Problem::new(message))
-}
+    /// A user who chose the search themselves is taken to know what it does.
+    fn scorers_ignored_by_search(&self) -> Option<Problem> {
+        let preset_ignores_scores = self.search == FIRST_FIT_SEARCH && !self.written.is_set(SEARCH.key);
+        if !preset_ignores_scores || !self.user_set_a_scorer() {
+            return None;
+        }
+        let message = "the search `first-fit` takes the first node that fits, whatever it scores; use `search: sorted`";
+        Some(Problem::new(message).within(Family::Scorers.key()))
+    }
 
-fn unread(own: &Options, read: &[&str]) -> Vec<Problem> {
-    let names_a_part = |key: &str| {
-        ["filters.", "preferences.", "scorers."]
-            .iter()
-            .any(|kind| key.starts_with(kind))
-    };
-    let keys = own.iter().map(|(key, _)| key);
-    let unread = keys.filter(|key| !names_a_part(key) && !STRUCTURE.contains(key) && !read.contains(key));
-    let warn = |key: &str| {
-        let warning = Problem::new(format!("no part of this policy reads `{key}`"));
-        key.rsplit('.').fold(warning, Problem::within)
-    };
-    unread.map(warn).collect()
+    /// A formula that is switched off does not count, because the user is only keeping it for later.
+    fn user_set_a_scorer(&self) -> bool {
+        let is_scorer_key = |key: &String| matches!(Family::split_key(key), Some((Family::Scorers, _)));
+        self.has_added_scorers
+            || self.written.values.keys().any(is_scorer_key)
+            || self.written.formulas.values().any(|formula| formula.weight != 0.0)
+    }
+
+    fn draw_favours_the_worst(&self) -> Option<Problem> {
+        if self.settings.get(&PICK) != Pick::Weighted || self.settings.get(&BEST) != Best::Lowest {
+            return None;
+        }
+        let message = "a weighted draw favours the highest totals, though `best` is `lowest`";
+        Some(Problem::new(message).within(PICK.about.key))
+    }
+
+    fn filters_that_stay_on(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for filter in self.registry.filters.iter().filter(|filter| filter.is_always_on) {
+            let name = filter.name;
+            let is_written = self.written.is_set(&Family::Filters.key_of(name).to_lowercase());
+            if is_written && self.written.weight(Family::Filters, name) == 0.0 {
+                warnings.push(Problem::new(format!("the `{name}` filter is always on")).within(Family::Filters.key()));
+            }
+        }
+        warnings
+    }
+
+    /// People write a formula so that more is better. Some presets take the lowest total, and the file does not show it.
+    fn reversed_formulas(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        if self.written.is_set(BEST.about.key) || self.settings.get(&BEST) != Best::Lowest {
+            return warnings;
+        }
+        for (name, formula) in &self.settings.formulas {
+            if formula.weight > 0.0 {
+                let message = format!(
+                    "under this preset the lowest score wins, so `{name}` favours the node where its formula is smallest; \
+                     give it a weight of -1 to favour the largest, or write `best: lowest` if this is what you meant"
+                );
+                warnings.push(Problem::new(message).within(name.as_str()).within(Family::Scorers.key()));
+            }
+        }
+        warnings
+    }
+
+    fn unread_options(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for key in self.written.values.keys().map(String::as_str) {
+            let is_plugin_option = self.registry.plugin_options.iter().any(|option| option.about().key == key);
+            if is_plugin_option && !self.options_in_use.contains(&key) {
+                let warning = Problem::new(format!("no part of this policy reads `{key}`"));
+                // A problem's path is built from the inside out, so the last segment of a dotted key goes first.
+                warnings.push(key.rsplit('.').fold(warning, Problem::within));
+            }
+        }
+        warnings
+    }
 }

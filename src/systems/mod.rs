@@ -1,7 +1,23 @@
-//! The parts that are particular to one scheduler.
+//! The schedulers that Placeground models, one to a folder.
+//!
+//! Each folder describes itself in a [`System`]. To add a scheduler, add its folder and name it in the two lists
+//! below. To remove one, do the reverse: nothing else refers to it, and `scripts/without-system.sh` checks that.
+//! One system never imports another. What two systems need belongs in `plugins`.
 
 pub mod aurora;
 pub mod balanced;
 pub mod kubernetes;
 pub mod nomad;
 pub mod openshift;
+
+use crate::policy::System;
+
+/// Every system, in the order of the menu of presets. The first preset of the first system is the default.
+pub const ALL: &[&System] = &[
+    // The order here is also the order of the values of the `words` option.
+    &nomad::SYSTEM,
+    &kubernetes::SYSTEM,
+    &aurora::SYSTEM,
+    &openshift::SYSTEM,
+    &balanced::SYSTEM,
+];

@@ -1,22 +1,24 @@
 //! Apache Aurora: first fit over Mesos offers.
 
+mod options;
+mod presets;
+mod registration;
 mod scheduler;
 
 pub use scheduler::*;
 
-use crate::engine::controller::{RolloutRules, Shrink};
-use crate::model::Millis;
-use crate::plugins::tiers::Tiers;
+use crate::policy::{System, Vocabulary};
 
-pub const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: Some(Millis::seconds(45)),
-    keeps_previous: false,
-    follows_job_timing: false,
-    deployments_hold_back: false,
-    replaces_drained_batch: true,
-    keeps_crashed: false,
-    migrates_beside_waves: false,
-    shrink: Shrink::HighestIndex,
+pub const SYSTEM: System = System {
+    name: "Aurora",
+    presets: presets::PRESETS,
+    options: options::ALL,
+    filters: registration::FILTERS,
+    preferences: registration::PREFERENCES,
+    scorers: registration::SCORERS,
+    preemptions: registration::PREEMPTIONS,
+    controllers: registration::CONTROLLERS,
+    feeds: registration::FEEDS,
+    vocabulary: Some(Vocabulary { unit_of_work: "task", cpu_unit: "millicores" }),
+    ..System::EMPTY
 };
-
-pub const PREEMPTION: Tiers = Tiers { patience: Millis::seconds(180), every_node_first: false, sparing: false };

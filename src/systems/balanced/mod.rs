@@ -1,18 +1,14 @@
-//! What the `balanced` policy does beside its ordinary parts.
+//! Placeground's own policy, `balanced`. It models no real scheduler, and shows what a good one could do.
 
-use crate::engine::controller::{RolloutRules, Shrink};
-use crate::model::Millis;
-use crate::plugins::tiers::Tiers;
+mod presets;
+mod registration;
 
-pub const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: None,
-    keeps_previous: true,
-    follows_job_timing: true,
-    deployments_hold_back: false,
-    replaces_drained_batch: true,
-    keeps_crashed: false,
-    migrates_beside_waves: false,
-    shrink: Shrink::MostCrowded,
+use crate::policy::System;
+
+pub const SYSTEM: System = System {
+    name: "Ours",
+    presets: presets::PRESETS,
+    preemptions: registration::PREEMPTIONS,
+    controllers: registration::CONTROLLERS,
+    ..System::EMPTY
 };
-
-pub const PREEMPTION: Tiers = Tiers { patience: Millis(0), every_node_first: true, sparing: true };

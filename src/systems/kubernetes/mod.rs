@@ -5,7 +5,25 @@ mod controller;
 pub mod import;
 pub mod manifest;
 pub mod model;
+mod options;
+mod presets;
+mod registration;
 mod scheduler;
 
 pub use controller::Controllers;
 pub use scheduler::*;
+
+use crate::policy::{System, Vocabulary};
+
+pub const SYSTEM: System = System {
+    name: "Kubernetes",
+    presets: presets::PRESETS,
+    options: options::ALL,
+    filters: registration::FILTERS,
+    scorers: registration::SCORERS,
+    searches: registration::SEARCHES,
+    preemptions: registration::PREEMPTIONS,
+    controllers: registration::CONTROLLERS,
+    vocabulary: Some(Vocabulary { unit_of_work: "pod", cpu_unit: "millicores" }),
+    ..System::EMPTY
+};

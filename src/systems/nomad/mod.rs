@@ -3,7 +3,26 @@
 mod controller;
 pub mod import;
 pub mod jobspec;
+mod options;
+mod presets;
+mod registration;
 mod scheduler;
 
 pub use controller::Controllers;
 pub use scheduler::*;
+
+use crate::policy::System;
+
+pub const SYSTEM: System = System {
+    name: "Nomad",
+    presets: presets::PRESETS,
+    options: options::ALL,
+    filters: registration::FILTERS,
+    scorers: registration::SCORERS,
+    searches: registration::SEARCHES,
+    preemptions: registration::PREEMPTIONS,
+    controllers: registration::CONTROLLERS,
+    check_settings: options::check_algorithm,
+    warning_at_first_stop: options::warn_of_old_release,
+    ..System::EMPTY
+};

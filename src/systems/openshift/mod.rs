@@ -1,19 +1,23 @@
 //! OpenShift v2's broker, before and after the fixes of 2015. A job is one app, and an allocation one gear.
 
+mod options;
+mod presets;
+mod registration;
 mod scheduler;
 
 pub use scheduler::*;
 
-use crate::engine::controller::{RolloutRules, Shrink};
-use crate::model::Millis;
+use crate::policy::{System, Vocabulary};
 
-pub const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: Some(Millis(0)),
-    keeps_previous: false,
-    follows_job_timing: false,
-    deployments_hold_back: false,
-    replaces_drained_batch: true,
-    keeps_crashed: false,
-    migrates_beside_waves: false,
-    shrink: Shrink::Newest,
+pub const SYSTEM: System = System {
+    name: "OpenShift",
+    presets: presets::PRESETS,
+    options: options::ALL,
+    filters: registration::FILTERS,
+    preferences: registration::PREFERENCES,
+    scorers: registration::SCORERS,
+    controllers: registration::CONTROLLERS,
+    feeds: registration::FEEDS,
+    vocabulary: Some(Vocabulary { unit_of_work: "gear", cpu_unit: "millicores" }),
+    ..System::EMPTY
 };

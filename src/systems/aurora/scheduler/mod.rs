@@ -3,5 +3,5 @@
 mod offers;
 mod vetoes;
 
-pub use offers::{OfferRank, Offers, sort_key};
+pub use offers::{OfferRank, Offers};
 pub use vetoes::{Dedicated, Maintenance, Veto};

@@ -16,16 +16,6 @@ const JITTER: Millis = Millis::seconds(60);
 /// After this long untouched, nothing is left of where an offer stood in its cycle.
 const FORGOTTEN: Millis = Millis::seconds(24 * 3600);
 
-/// The amount that an entry of `offer_order` sorts by. Nothing here is revocable, so `REVOCABLE_CPU` is none.
-pub fn sort_key(name: &str) -> Option<Free> {
-    match name {
-        "CPU" => Some(Free::Cpu),
-        "MEMORY" => Some(Free::Memory),
-        "DISK" => Some(Free::Disk),
-        _ => None,
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 struct Offer {
     rank: f64,

@@ -1,0 +1,63 @@
+//! The description with which a system registers itself.
+
+use super::{
+    ControllerDefinition, FeedDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition,
+    Preset, ScorerDefinition, SearchDefinition, Settings,
+};
+use crate::problem::Problem;
+
+/// Everything that one scheduler adds to Placeground.
+///
+/// A system sets the fields that it needs, and takes the rest from [`System::EMPTY`]. Its presets may use only its
+/// own plugins and the shared ones, so that any other system can be deleted.
+pub struct System {
+    /// The heading above its presets in a menu.
+    pub name: &'static str,
+    pub presets: &'static [Preset],
+    /// The options that its plugins read.
+    pub options: &'static [&'static dyn PolicyOption],
+    pub filters: &'static [FilterDefinition],
+    pub preferences: &'static [PreferenceDefinition],
+    pub scorers: &'static [ScorerDefinition],
+    pub searches: &'static [SearchDefinition],
+    pub preemptions: &'static [PreemptionDefinition],
+    pub controllers: &'static [ControllerDefinition],
+    pub feeds: &'static [FeedDefinition],
+    /// Its own words, which become one more value of the `words` option.
+    pub vocabulary: Option<Vocabulary>,
+    /// Refuses options that are each valid but cannot be used together. It is called for every policy.
+    pub check_settings: fn(&Settings) -> Result<(), Problem>,
+    /// Returns a warning that matters only in a run where an allocation stops. It is called for every policy.
+    pub warning_at_first_stop: fn(&Settings, options_in_use: &[&str]) -> Option<Problem>,
+}
+
+impl System {
+    /// A system that adds nothing.
+    pub const EMPTY: Self = Self {
+        name: "",
+        presets: &[],
+        options: &[],
+        filters: &[],
+        preferences: &[],
+        scorers: &[],
+        searches: &[],
+        preemptions: &[],
+        controllers: &[],
+        feeds: &[],
+        vocabulary: None,
+        check_settings: |_| Ok(()),
+        warning_at_first_stop: |_, _| None,
+    };
+}
+
+/// The words that a system uses in messages. They change no number and no placement.
+///
+/// The two words are independent. A scenario file has only the one option `words`, whose value is a `unit_of_work`,
+/// so that option chooses both.
+#[derive(Clone, Copy)]
+pub struct Vocabulary {
+    /// What the system calls one allocation.
+    pub unit_of_work: &'static str,
+    /// What the system calls one unit of CPU.
+    pub cpu_unit: &'static str,
+}

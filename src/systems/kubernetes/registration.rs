@@ -1,0 +1,133 @@
+//! Registers the plugins of Kubernetes: the name, help, position and constructor of each one.
+
+use super::model::PodRule;
+use super::options::{profile, profile_for_scoring, profile_for_search};
+use super::{
+    BalancedAllocation, Controllers, Fit, FitScore, JobLimits, NodeAffinity, NodeAffinityScore, NodeName, NodePorts,
+    PodAffinity, PodAffinityScore, Preemption, Rotation, Spread, SpreadScore, TaintScore, Taints, Unschedulable,
+};
+use crate::engine::pipeline::Rule;
+use crate::plugins::scope::Status;
+use crate::policy::shared::STATUS_FILTER;
+use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
+
+pub(super) const FILTERS: &[FilterDefinition] = &[
+    // A pod can tolerate a cordon. So while this filter is on, `status` rejects only the nodes that are down.
+    FilterDefinition::new(
+        "NodeUnschedulable",
+        "The node is not cordoned or drained, or the pod tolerates that.",
+        |_| Box::new(Unschedulable),
+    )
+    .at(40)
+    .alters(STATUS_FILTER, |_| Box::new(Status { only_down: true })),
+    FilterDefinition::new("NodeName", "The node is the one that the pod names, if it names one.", |_| {
+        Box::new(NodeName)
+    })
+    .at(50),
+    FilterDefinition::new(
+        "TaintToleration",
+        "The pod tolerates each NoSchedule and NoExecute taint of the node.",
+        |_| Box::new(Taints::default()),
+    )
+    .at(60)
+    .honours(&[Rule::Taints]),
+    FilterDefinition::new(
+        "NodeAffinity",
+        "The node has the labels of the pod's nodeSelector and required node affinity.",
+        |options| Box::new(NodeAffinity::new(profile(options))),
+    )
+    .at(70)
+    .honours(&[Rule::Constraints, Rule::Pod(PodRule::NodeTerms)]),
+    FilterDefinition::new(
+        "job-limit",
+        "A job with no manifest is under its `limit`. It stands in for a pod's required anti-affinity.",
+        |_| Box::new(JobLimits::default()),
+    )
+    .at(240)
+    .honours(&[Rule::DistinctHosts, Rule::Limits]),
+    FilterDefinition::new("NodePorts", "The pod's host ports are free.", |_| Box::new(NodePorts::default()))
+        .at(250)
+        .honours(&[Rule::Ports]),
+    FilterDefinition::new("NodeResourcesFit", "A slot is free, and so is all that the pod requests.", |options| {
+        Box::new(Fit::new(profile(options)))
+    })
+    .at(260)
+    .honours(&[Rule::Slots, Rule::Pod(PodRule::ExtendedResources)]),
+    FilterDefinition::new(
+        "PodTopologySpread",
+        "The pod would keep within the maxSkew of each constraint that says DoNotSchedule.",
+        |options| Box::new(Spread::new(profile(options))),
+    )
+    .at(270)
+    .honours(&[Rule::Pod(PodRule::MaxSkew)]),
+    FilterDefinition::new(
+        "InterPodAffinity",
+        "Required pod affinity and anti-affinity hold, the pod's own and that of the pods in place.",
+        |_| Box::new(PodAffinity::default()),
+    )
+    .at(280)
+    .honours(&[Rule::Pod(PodRule::PodTerms)]),
+];
+
+pub(super) const SCORERS: &[ScorerDefinition] = &[
+    ScorerDefinition::new(
+        "TaintToleration",
+        "How few PreferNoSchedule taints the node has that the pod minds, against the worst node. 0 to 100.",
+        |_| Box::new(TaintScore::default()),
+    )
+    .at(80),
+    ScorerDefinition::new(
+        "NodeAffinity",
+        "The weights of the preferred terms that the node meets, against the best node. 0 to 100.",
+        |options| Box::new(NodeAffinityScore::new(profile(options))),
+    )
+    .at(90)
+    .honours(&[Rule::Affinities]),
+    ScorerDefinition::new(
+        "NodeResourcesFit",
+        "How empty the node would be or, under MostAllocated, how full. 0 to 100.",
+        |options| Box::new(FitScore(profile_for_scoring(options))),
+    )
+    .at(100),
+    ScorerDefinition::new(
+        "PodTopologySpread",
+        "How few like pods the node and its zone have, against the other nodes. 0 to 100.",
+        |options| Box::new(SpreadScore::new(profile(options))),
+    )
+    .at(110)
+    .honours(&[Rule::Spreads]),
+    ScorerDefinition::new(
+        "InterPodAffinity",
+        "The pull of the pods nearby, from the worst node at 0 to the best at 100.",
+        |options| Box::new(PodAffinityScore::new(profile(options))),
+    )
+    .at(120),
+    ScorerDefinition::new(
+        "NodeResourcesBalancedAllocation",
+        "How alike the node's shares of CPU and of memory would be. 50 to 100.",
+        |options| Box::new(BalancedAllocation(profile(options))),
+    )
+    .at(130),
+];
+
+pub(super) const SEARCHES: &[SearchDefinition] = &[SearchDefinition::new(
+    "rotating",
+    "kube-scheduler's walk, zone by zone from where it last stopped, until a share of the nodes fit.",
+    |options| Box::new(Rotation::new(profile_for_search(options))),
+)
+.at(60)];
+
+pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
+    &[PreemptionDefinition::new("kubernetes", "Any lower priority, on the node whose victims matter least.", |_| {
+        Some(Box::new(Preemption::default()))
+    })
+    .at(40)
+    .honours(&[Rule::Priority, Rule::Pod(PodRule::NeverPreempts)])];
+
+pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::new(
+    "kubernetes",
+    "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
+    |_| Box::new(Controllers::default()),
+)
+.at(30)
+.honours(&[Rule::Priority, Rule::Budgets, Rule::Pod(PodRule::Strategy)])];

@@ -1,0 +1,81 @@
+//! Registers Nomad's plugins: the name, help, position and constructor of each one.
+
+use super::options::{self, ALGORITHM, ANTI_AFFINITY, Algorithm, CountedVersions, RELEASE, SEARCH_LIMIT};
+use super::{
+    AllocationSpread, AntiAffinity, Binpack, Controllers, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
+    ReschedulePenalty, Ring, reckon,
+};
+use crate::engine::pipeline::Rule;
+use crate::plugins::limit;
+use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
+
+pub(super) const FILTERS: &[FilterDefinition] = &[FilterDefinition::new(
+    "distinct_property",
+    "The job is under its limit for the node's rack or other label, as Nomad counts.",
+    |_| Box::new(limit::Limits::new(reckon)),
+)
+.at(150)
+.honours(&[Rule::Limits])];
+
+pub(super) const SCORERS: &[ScorerDefinition] = &[
+    ScorerDefinition::new(
+        "binpack",
+        "How full the node would be or, under the spread algorithm, how empty. From 0 to 1.",
+        |options| Box::new(Binpack { spread: options.get(&ALGORITHM) == Algorithm::Spread }),
+    )
+    .at(10),
+    ScorerDefinition::new("devices", "How well the node's devices meet the task's affinities.", |_| {
+        Box::new(DeviceAffinity)
+    })
+    .at(20),
+    ScorerDefinition::new(
+        "job-anti-affinity",
+        "A penalty where the same group already runs. Other jobs do not count.",
+        |options| Box::new(AntiAffinity { same_version: options.get(&ANTI_AFFINITY) == CountedVersions::Same }),
+    )
+    .at(30),
+    ScorerDefinition::new("node-reschedule-penalty", "A penalty where this allocation has crashed before.", |_| {
+        Box::new(ReschedulePenalty)
+    })
+    .at(40),
+    ScorerDefinition::new(
+        "node-affinity",
+        "The weights of the affinities that the node meets, as a share of all their weights.",
+        |options| Box::new(NodeAffinity::new(options.get(&RELEASE))),
+    )
+    .at(50)
+    .honours(&[Rule::Affinities]),
+    ScorerDefinition::new(
+        "allocation-spread",
+        "How short the node's rack or other label is of this group. Other jobs do not count.",
+        |options| Box::new(AllocationSpread::new(options.get(&RELEASE))),
+    )
+    .at(60)
+    .honours(&[Rule::Spreads, Rule::SpreadTargets]),
+    ScorerDefinition::new("preemption", "How unimportant the work is that would be evicted. From 0 to 1.", |_| {
+        Box::new(PreemptionScore)
+    })
+    .at(70),
+];
+
+pub(super) const SEARCHES: &[SearchDefinition] =
+    &[SearchDefinition::new("ring", "Nomad's walk round a shuffled ring.", |options| {
+        let limit = options.get(&SEARCH_LIMIT).map(|limit| limit as usize);
+        Box::new(Ring::new(options.get(&RELEASE), limit))
+    })
+    .at(50)];
+
+pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
+    &[PreemptionDefinition::new("nomad", "Work whose priority is at least 10 lower.", |options| {
+        Some(Box::new(Preemption(options::kinds_that_preempt(options).collect())))
+    })
+    .at(20)
+    .honours(&[Rule::Priority])];
+
+pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::new(
+    "nomad",
+    "Waves of max_parallel; an old allocation stays if its successor finds no node.",
+    |_| Box::new(Controllers::default()),
+)
+.at(10)
+.honours(&[Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert, Rule::CountPerNode])];

@@ -1,0 +1,85 @@
+//! Registers OpenShift's plugins: the name, help, position and constructor of each one.
+
+use super::options::FIX;
+use super::{
+    ActiveCapacity, Capacity, District, Facts, OwnNodes, Region, Shortlist, Stage, Weight, ZoneCapacity, ZoneGears,
+};
+use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
+use crate::engine::pipeline::Rule;
+use crate::model::Millis;
+use crate::policy::{ControllerDefinition, FeedDefinition, FilterDefinition, PreferenceDefinition, ScorerDefinition};
+
+pub(super) const FILTERS: &[FilterDefinition] = &[
+    FilterDefinition::new("capacity", "The node last reported a free slot.", |_| Box::new(Capacity))
+        .at(170)
+        .honours(&[Rule::Slots]),
+    FilterDefinition::new("district", "The node's district has a free uid.", |_| Box::new(District::default())).at(180),
+    FilterDefinition::new("region", "The node has a zone, if the app's first gear does.", |_| {
+        Box::new(Region::default())
+    })
+    .at(190),
+];
+
+pub(super) const PREFERENCES: &[PreferenceDefinition] = &[
+    PreferenceDefinition::new(
+        "active-capacity",
+        "The share of its slots that the node last reported taken, in percent. It drops no node.",
+        |_| Box::new(ActiveCapacity),
+    )
+    .at(40),
+    PreferenceDefinition::new(
+        "zone-gears",
+        "Keeps the zones that have none of the app's gears or, after the full fix, the fewest.",
+        |options| Box::new(ZoneGears::new(options.get(&FIX))),
+    )
+    .at(50),
+    PreferenceDefinition::new("zone-capacity", "Keeps the zones whose reported loads add up to the least.", |_| {
+        Box::new(ZoneCapacity::default())
+    })
+    .at(60),
+    PreferenceDefinition::new("least-preferred", "Drops the nodes that already host the app.", |options| {
+        Box::new(OwnNodes::new(options.get(&FIX)))
+    })
+    .at(70),
+    PreferenceDefinition::new("app-gears", "Keeps the nodes with the fewest of the app's gears.", |_| {
+        Box::new(OwnNodes::new(Stage::Fixed))
+    })
+    .at(80),
+    PreferenceDefinition::new(
+        "shortlist",
+        "Prefers nodes in a district and a zone and, of more than four, cuts the fullest.",
+        |_| Box::new(Shortlist::default()),
+    )
+    .at(90),
+];
+
+pub(super) const SCORERS: &[ScorerDefinition] = &[ScorerDefinition::new(
+    "weight",
+    "The node's weight in OpenShift's draw: the emptier by its report, the more.",
+    |_| Box::new(Weight::default()),
+)
+.at(220)];
+
+pub(super) const CONTROLLERS: &[ControllerDefinition] =
+    &[ControllerDefinition::new("openshift", "One gear at a time; the newest go first when an app shrinks.", |_| {
+        Box::new(Reconciler::new(ROLLOUT_RULES))
+    })
+    .at(40)
+    .honours(&[Rule::Sticky])];
+
+pub(super) const FEEDS: &[FeedDefinition] =
+    &[FeedDefinition::new("reports", "Nodes report how many allocations they have once a minute.", |_| {
+        Box::new(Facts::default())
+    })
+    .at(30)];
+
+const ROLLOUT_RULES: RolloutRules = RolloutRules {
+    watch: Some(Millis(0)),
+    keeps_previous: false,
+    follows_job_timing: false,
+    deployments_hold_back: false,
+    replaces_drained_batch: true,
+    keeps_crashed: false,
+    migrates_beside_waves: false,
+    shrink: Shrink::Newest,
+};
