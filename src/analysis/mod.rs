@@ -1,23 +1,29 @@
-//! Whole runs, and what is worked out from them: explanations, odds, measures, comparisons and counterexamples.
+//! Plays whole runs, and works out results from them: explanations, odds, measures, comparisons and counterexamples.
+//!
+//! There are two ways to play a run. `single_run` keeps only the result, which is quick enough for thousands of seeds.
+//! `replay` records every event, so that the run can be shown, measured and explained.
+//!
+//! The stable part of this module is exported by [`crate::run`]. The rest serves the page and the command line.
 
 mod checkpoints;
 mod compare;
+mod goal;
 mod measures;
+mod moves;
 mod odds;
+mod prediction;
 mod replay;
-mod scorecard;
 mod shrink;
-mod tally;
-mod teach;
-mod trial;
+mod single_run;
 mod variants;
 
 pub use compare::{Comparison, Parting, Side, compare};
-pub use measures::{Better, Chart, MEASURES, Measure, Series, Unit, chart};
-pub use odds::{Expectation, NOTHING_TO_CHECK, Odds, Outcome, UnfinishedRuns, exact, percent, sweep};
-pub use replay::{Headway, Move, Replay, moves};
-pub use scorecard::{Scorecard, score};
+pub use goal::{GoalResult, check_goal};
+pub use measures::{Better, Chart, MEASURES, Measure, Scorecard, Series, Unit, chart, score};
+pub use moves::{Move, moves};
+pub use odds::{Expectation, Grouping, NOTHING_TO_CHECK, Odds, Outcome, UnfinishedRuns, exact, percent, sweep};
+pub use prediction::possible_nodes;
+pub use replay::{Replay, RunProgress};
 pub use shrink::{Shrunk, shrink};
-pub use teach::{Judgement, judge, possible_nodes};
-pub use trial::{Grouping, Halt, warnings};
+pub use single_run::{Halt, warnings};
 pub use variants::{distinct_names, letter, overridden, why_unranked};

@@ -1,7 +1,7 @@
 //! What the page asks of the engine, and what it gets back.
 
 use super::Content;
-use crate::analysis::{Chart, Comparison, Grouping, Judgement, Move, Odds, Scorecard, Shrunk};
+use crate::analysis::{Chart, Comparison, GoalResult, Grouping, Move, Odds, Scorecard, Shrunk};
 use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use crate::import::{File, Imported};
 use crate::model::NodeId;
@@ -106,7 +106,7 @@ pub enum Reply {
     /// `None` if no seed that was tried breaks the expectation.
     Shrunk(Option<Box<Shrunk>>),
     Nodes(Vec<NodeId>),
-    Judged(Judgement),
+    Judged(GoalResult),
     Moves(Vec<Move>),
     Refused(Problem),
 }

@@ -1,7 +1,7 @@
 //! Answers the page. The worker only moves messages to and from this.
 
 use super::{Opened, Reply, Request, Shared};
-use crate::analysis::{self, Headway, Replay};
+use crate::analysis::{self, Replay, RunProgress};
 use crate::catalog;
 use crate::engine::pipeline::Detail;
 use crate::import;
@@ -24,11 +24,11 @@ impl Server {
     }
 
     /// The same, and tells `watch` how far the run of a [`Request::Load`] has got.
-    pub fn answer_watched(&mut self, request: Request, watch: &mut dyn FnMut(Headway)) -> Reply {
+    pub fn answer_watched(&mut self, request: Request, watch: &mut dyn FnMut(RunProgress)) -> Reply {
         self.try_answer(request, watch).unwrap_or_else(Reply::Refused)
     }
 
-    fn try_answer(&mut self, request: Request, watch: &mut dyn FnMut(Headway)) -> Result<Reply, Problem> {
+    fn try_answer(&mut self, request: Request, watch: &mut dyn FnMut(RunProgress)) -> Result<Reply, Problem> {
         let compile = |scenario: &Scenario| Script::compile(scenario).map(std::rc::Rc::new);
         Ok(match request {
             Request::Presets => Reply::Presets(catalog::presets()?),
@@ -77,7 +77,7 @@ impl Server {
             }
             Request::Shrink { scenario, step } => Reply::Shrunk(analysis::shrink(&scenario, step)?.map(Box::new)),
             Request::Possible { scenario, at } => Reply::Nodes(analysis::possible_nodes(&scenario, at)?),
-            Request::Judge { scenario, step } => Reply::Judged(analysis::judge(&scenario, step)?),
+            Request::Judge { scenario, step } => Reply::Judged(analysis::check_goal(&scenario, step)?),
             Request::Moves { scenario } => Reply::Moves(analysis::moves(&scenario)?),
             Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
             Request::Open { link } => {
@@ -88,7 +88,7 @@ impl Server {
         })
     }
 
-    fn load(&mut self, scenario: &Scenario, text: Option<&str>, watch: &mut dyn FnMut(Headway)) -> Timeline {
+    fn load(&mut self, scenario: &Scenario, text: Option<&str>, watch: &mut dyn FnMut(RunProgress)) -> Timeline {
         self.replay = None;
         let mut timeline = match Replay::record_watched(scenario, watch) {
             Ok((replay, timeline)) => {

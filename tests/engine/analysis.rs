@@ -1,6 +1,7 @@
 //! Odds, measures, comparisons, counterexamples and rebalancing.
 
 use crate::support::*;
+use placeground::analysis;
 use placeground::run::{self, Grouping, MEASURES, Odds, Scorecard};
 use placeground::scenario::{self, Action};
 
@@ -66,7 +67,7 @@ fn measures_of_a_known_layout() {
 - wait: 90s"
     );
     let last = |over| {
-        let chart = run::chart(&timeline(&text), over);
+        let chart = analysis::chart(&timeline(&text), over);
         assert_eq!(chart.job_skews[0].values.len(), chart.positions.len());
         let shown = MEASURES
             .iter()
@@ -158,7 +159,7 @@ fn a_rebalance_makes_the_fewest_moves_that_the_rules_allow() {
         )
     };
     let moves = |text: &str| {
-        run::moves(&parse(text))
+        analysis::moves(&parse(text))
             .unwrap()
             .into_iter()
             .map(|it| format!("{}>{}", it.from, it.to))
@@ -188,7 +189,7 @@ fn exact_odds_take_seeds_that_give_their_outcomes() {
 
 #[test]
 fn a_churn_is_one_line_in_the_chart_of_skew() {
-    let chart = run::chart(&timeline(include_str!("../../examples/scenarios/churn.yaml")), None);
+    let chart = analysis::chart(&timeline(include_str!("../../examples/scenarios/churn.yaml")), None);
     assert_eq!(chart.job_skews.iter().map(|it| &it.name).collect::<Vec<_>>(), ["work", "agent"]);
     assert!(chart.job_skews[0].values.iter().any(|&skew| skew > 1.0));
 }

@@ -2,11 +2,12 @@
 
 use crate::generate;
 use crate::support::{by_layout, script};
+use placeground::analysis::Replay;
 use placeground::engine::cluster::{AllocStatus, Cluster};
 use placeground::engine::pipeline::Detail;
 use placeground::model::{AllocId, NodeStatus, Resources};
 use placeground::record::{Event, Picture};
-use placeground::run::{self, Replay};
+use placeground::run;
 use placeground::scenario::{self, Scenario};
 use placeground::sim::{Log, Progress, Script, Sim};
 use std::collections::BTreeMap;

@@ -2,9 +2,9 @@
 
 use crate::command_line::placeground;
 use crate::support::*;
+use placeground::analysis::{check_goal, possible_nodes};
 use placeground::catalog::Setting;
 use placeground::record::{Moment, Picture};
-use placeground::run::{judge, possible_nodes};
 use placeground::scenario::{self, Scenario};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons");
@@ -97,7 +97,7 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
         attempt
             .policy
             .set("scorers.mine.formula", Some(Setting::Text(formula.into())));
-        judge(&attempt, 4)
+        check_goal(&attempt, 4)
     };
     assert!(judged("-2 * Same_Version").unwrap().met);
     for (formula, fact) in [("-abs(position - index - 1)", "position"), ("-same_version_in('host')", "same_version_in")]
@@ -115,14 +115,14 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
 #[test]
 fn a_goal_is_judged_over_its_seeds() {
     let lesson = parse(LESSON);
-    let before = judge(&lesson, 2).unwrap();
+    let before = check_goal(&lesson, 2).unwrap();
     assert!(!before.met && (70..130).contains(&before.findings[0].broken));
     assert_eq!(before.rivals, [true, false]);
     let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().cures[0];
-    assert!(judge(&cure.applied_to(&lesson, 3), 2).unwrap().met);
-    assert_has(&judge(&lesson, 1).unwrap_err().to_string(), "sets no goal");
+    assert!(check_goal(&cure.applied_to(&lesson, 3), 2).unwrap().met);
+    assert_has(&check_goal(&lesson, 1).unwrap_err().to_string(), "sets no goal");
     assert_has(
-        &judge(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2)
+        &check_goal(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2)
             .unwrap_err()
             .to_string(),
         "limited",
@@ -186,13 +186,13 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
                 assert!(timeline.find(at).is_some(), "{path} has no placement {at}");
             }
             if let Some(goal) = &keys.goal {
-                let unaided = judge(&lesson, index).unwrap();
+                let unaided = check_goal(&lesson, index).unwrap();
                 assert!(!unaided.met && !unaided.rivals.contains(&true), "{path}");
                 // A clicker goes through the cures in order, so the last is one that works.
                 assert!(
                     goal.cures
                         .last()
-                        .is_none_or(|it| judge(&it.applied_to(&lesson, index + 1), index).unwrap().met),
+                        .is_none_or(|it| check_goal(&it.applied_to(&lesson, index + 1), index).unwrap().met),
                     "{path}"
                 );
             }

@@ -2,9 +2,9 @@
 
 use crate::generate;
 use crate::support::parse;
+use placeground::analysis::Replay;
 use placeground::engine::pipeline::Detail;
 use placeground::record::{Decision, Moment};
-use placeground::run::Replay;
 use placeground::scenario::{self, Scenario};
 use placeground::sim::{Log, Progress, RecordedSearches, Script, Sim};
 

@@ -1,7 +1,8 @@
+use placeground::analysis::Replay;
 use placeground::api::report::{self, Run, Step};
 use placeground::engine::pipeline::Detail;
 use placeground::record::{Explanation, Picture, Timeline};
-use placeground::run::{self, Grouping, Odds, Replay};
+use placeground::run::{self, Grouping, Odds};
 use placeground::scenario::{self, Scenario};
 use placeground::sim::Script;
 use std::collections::BTreeMap;

@@ -2,6 +2,7 @@
 
 use crate::command_line::{BLUE_GREEN, json_of, placeground};
 use crate::support::*;
+use placeground::analysis;
 use placeground::record::NodeReport;
 use placeground::run::{self, Grouping, Odds, Scorecard};
 use placeground::scenario::{self, Scenario};
@@ -86,7 +87,7 @@ fn a_pin_is_bad_input_only_where_no_seed_could_meet_it() {
 #[test]
 fn a_goal_is_not_met_by_the_seeds_that_finish() {
     let goal = "- promote: web\n    goal: {task: Promote it., runs: 50, expect: [{job: web, running: 1}]}";
-    let judgement = run::judge(&parse(&SOME_CANNOT_FINISH.replace("- promote: web", goal)), 3).unwrap();
+    let judgement = analysis::check_goal(&parse(&SOME_CANNOT_FINISH.replace("- promote: web", goal)), 3).unwrap();
     assert!(!judgement.met && judgement.findings[0].unreached > 0);
 }
 
@@ -233,7 +234,7 @@ fn a_comparison_says_that_a_step_replaces_its_policies() {
     let (_, _, err) = placeground(&["compare", "-", "--policy", "nomad,first-fit", "--runs", "2"], &text);
     assert_has(&err, "A `policy` step replaces the policy of A and B at step 1");
     let scenario = parse(&text);
-    assert_eq!(run::overridden(&[(&scenario, &scenario.policy); 2]), None);
+    assert_eq!(analysis::overridden(&[(&scenario, &scenario.policy); 2]), None);
 }
 
 #[test]

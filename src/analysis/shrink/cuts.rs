@@ -1,30 +1,49 @@
-//! The ways to make a scenario smaller. None takes away its last step.
+//! The ways to make a scenario smaller. None of them removes the last step, which is the one that must keep failing.
 
-use crate::scenario::{Action, NodeSpec, Scenario};
+use crate::scenario::{Action, NodeSpec, Scenario, Step};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+const MILLIS_PER_MINUTE: u64 = 60_000;
+
+/// One way to make a scenario smaller. Its indexes refer to the scenario's lists of steps, starting jobs and nodes.
 #[derive(Clone)]
 pub(super) enum Cut {
-    Steps(Range<usize>),
-    /// Entries of the starting state.
-    Start(Range<usize>),
-    Nodes(Range<usize>),
-    /// Fewer of an entry's nodes.
-    NodeCount(usize, Fewer),
-    /// An entry of the nodes keeps only its name, count and size.
-    PlainNode(usize),
-    /// Every count in the steps at once, since canaries and counts go together.
-    AllCounts(Fewer),
-    Counts(usize, Fewer),
-    /// One rule of a step.
-    Rule(usize, Rule),
+    RemoveSteps(Range<usize>),
+    RemoveStartingJobs(Range<usize>),
+    RemoveNodes(Range<usize>),
+    /// Lowers the `count` of one item of the nodes.
+    ReduceNodeCount(usize, Reduction),
+    /// Leaves one item of the nodes with only its name, count and size.
+    SimplifyNode(usize),
+    /// Lowers the counts of all steps at once, since a job's count and its canaries have to go down together.
+    ReduceAllSteps(Reduction),
+    /// Lowers the counts of one step.
+    ReduceStep(usize, Reduction),
+    /// Removes one rule from one step.
+    RemoveRule(usize, Rule),
 }
 
-type Fewer = fn(u32) -> u32;
+/// How a count is lowered. Neither way takes it from 1 to 0.
+#[derive(Clone, Copy)]
+pub(super) enum Reduction {
+    Halve,
+    SubtractOne,
+}
 
-const HALF: Fewer = |count| count.div_ceil(2);
-const ONE_LESS: Fewer = |count| if count > 1 { count - 1 } else { count };
+impl Reduction {
+    fn apply(self, count: u32) -> u32 {
+        match self {
+            Self::Halve => count.div_ceil(2),
+            Self::SubtractOne if count > 1 => count - 1,
+            Self::SubtractOne => count,
+        }
+    }
+
+    fn apply_if_set(self, count: &mut Option<u32>) {
+        *count = count.map(|count| self.apply(count));
+    }
+}
 
 /// What a step can say about where its work lands.
 #[derive(Clone, Copy)]
@@ -38,118 +57,157 @@ pub(super) enum Rule {
 
 const RULES: [Rule; 5] = [Rule::Pins, Rule::Require, Rule::Limit, Rule::Spread, Rule::Priority];
 
-/// Every cut, the boldest first.
+/// Returns every cut for a scenario. Those that remove the most come first.
 pub(super) fn all(scenario: &Scenario) -> Vec<Cut> {
     let steps = scenario.steps.len() - 1;
     let nodes = scenario.nodes.len();
-    let mut cuts: Vec<Cut> = chunks(steps).map(Cut::Steps).collect();
-    cuts.extend(chunks(scenario.start.len()).map(Cut::Start));
-    cuts.extend(chunks(nodes).map(Cut::Nodes));
-    for fewer in [HALF, ONE_LESS] {
-        cuts.extend((0..nodes).map(|at| Cut::NodeCount(at, fewer)));
-        cuts.push(Cut::AllCounts(fewer));
-        cuts.extend((0..steps).map(|at| Cut::Counts(at, fewer)));
+    let mut cuts = Vec::new();
+    cuts.extend(chunks(steps).into_iter().map(Cut::RemoveSteps));
+    cuts.extend(chunks(scenario.start.len()).into_iter().map(Cut::RemoveStartingJobs));
+    cuts.extend(chunks(nodes).into_iter().map(Cut::RemoveNodes));
+    for reduction in [Reduction::Halve, Reduction::SubtractOne] {
+        cuts.extend((0..nodes).map(|node| Cut::ReduceNodeCount(node, reduction)));
+        cuts.push(Cut::ReduceAllSteps(reduction));
+        cuts.extend((0..steps).map(|step| Cut::ReduceStep(step, reduction)));
     }
-    cuts.extend(rules(steps));
-    cuts.extend((0..nodes).map(Cut::PlainNode));
+    cuts.extend(rule_removals(steps));
+    cuts.extend((0..nodes).map(Cut::SimplifyNode));
     cuts
 }
 
-/// The cuts that take away one rule, one step or one starting job: the things that can be a failure's cause.
+/// Returns the cuts that remove one rule, one step or one starting job. Each of those can be the cause of a failure.
 pub(super) fn single_removals(scenario: &Scenario) -> impl Iterator<Item = Cut> + use<> {
     let steps = scenario.steps.len() - 1;
-    let each_step = (0..steps).rev().map(|at| Cut::Steps(at..at + 1));
-    let each_job = (0..scenario.start.len()).map(|at| Cut::Start(at..at + 1));
-    rules(steps).chain(each_step).chain(each_job)
+    let each_step = (0..steps).rev().map(|step| Cut::RemoveSteps(step..step + 1));
+    let each_job = (0..scenario.start.len()).map(|job| Cut::RemoveStartingJobs(job..job + 1));
+    rule_removals(steps).chain(each_step).chain(each_job)
 }
 
-fn rules(steps: usize) -> impl Iterator<Item = Cut> {
-    (0..steps).flat_map(|at| RULES.map(|rule| Cut::Rule(at, rule)))
+fn rule_removals(steps: usize) -> impl Iterator<Item = Cut> {
+    (0..steps).flat_map(|step| RULES.map(|rule| Cut::RemoveRule(step, rule)))
 }
 
-/// The halves of a list, then its quarters, and so on down to its single entries.
-fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let sizes = std::iter::successors(Some(length.div_ceil(2).max(1)), |size| (*size > 1).then_some(size / 2));
-    sizes.flat_map(move |size| {
-        (0..length)
-            .step_by(size)
-            .rev()
-            .map(move |start| start..length.min(start + size))
-    })
+/// Returns the halves of a list, then its quarters, and so on down to its single items. Later chunks come first.
+fn chunks(length: usize) -> Vec<Range<usize>> {
+    let mut chunks = Vec::new();
+    let mut size = length.div_ceil(2);
+    while size > 0 {
+        for start in (0..length).step_by(size).rev() {
+            chunks.push(start..length.min(start + size));
+        }
+        size /= 2;
+    }
+    chunks
 }
 
 impl Cut {
-    /// The smaller scenario, or `None` if this would change nothing.
-    pub fn make(&self, scenario: &Scenario) -> Option<Scenario> {
-        let mut cut = scenario.clone();
-        match *self {
-            Self::Steps(ref steps) => drop(cut.steps.drain(steps.clone())),
-            Self::Start(ref entries) => drop(cut.start.drain(entries.clone())),
-            Self::Nodes(ref nodes) => drop(cut.nodes.drain(nodes.clone())),
-            Self::NodeCount(at, fewer) => cut.nodes[at].count = cut.nodes[at].count.map(fewer),
-            Self::PlainNode(at) => {
-                let NodeSpec { name, count, cpu, memory, .. } = cut.nodes[at].clone();
-                cut.nodes[at] = NodeSpec { name, count, cpu, memory, ..NodeSpec::default() };
+    /// Returns the smaller scenario, or `None` if this cut would change nothing.
+    pub fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
+        let mut smaller = scenario.clone();
+        match self {
+            Self::RemoveSteps(steps) => {
+                smaller.steps.drain(steps.clone());
             }
-            Self::AllCounts(fewer) => cut.steps.iter_mut().for_each(|step| reduce_counts(&mut step.action, fewer)),
-            Self::Counts(at, fewer) => reduce_counts(&mut cut.steps[at].action, fewer),
-            Self::Rule(at, rule) => match (rule, &mut cut.steps[at].action) {
-                (Rule::Pins, _) => cut.steps[at].pin.clear(),
-                (Rule::Require, Action::Submit(submit)) => submit.require.clear(),
-                (Rule::Limit, Action::Submit(submit)) => submit.limit.clear(),
-                (Rule::Spread, Action::Submit(submit)) => submit.spread = None,
-                (Rule::Priority, Action::Submit(submit)) => submit.priority = None,
-                _ => {}
-            },
+            Self::RemoveStartingJobs(jobs) => {
+                smaller.start.drain(jobs.clone());
+            }
+            Self::RemoveNodes(nodes) => {
+                smaller.nodes.drain(nodes.clone());
+                remove_work_of_missing_nodes(scenario, &mut smaller);
+            }
+            Self::ReduceNodeCount(node, reduction) => {
+                reduction.apply_if_set(&mut smaller.nodes[*node].count);
+                remove_work_of_missing_nodes(scenario, &mut smaller);
+            }
+            Self::SimplifyNode(node) => {
+                let NodeSpec { name, count, cpu, memory, .. } = smaller.nodes[*node].clone();
+                smaller.nodes[*node] = NodeSpec { name, count, cpu, memory, ..NodeSpec::default() };
+            }
+            Self::ReduceAllSteps(reduction) => {
+                for step in &mut smaller.steps {
+                    reduce_counts(&mut step.action, *reduction);
+                }
+            }
+            Self::ReduceStep(step, reduction) => reduce_counts(&mut smaller.steps[*step].action, *reduction),
+            Self::RemoveRule(step, rule) => remove_rule(&mut smaller.steps[*step], *rule),
         }
-        if matches!(self, Self::Nodes(_) | Self::NodeCount(..)) {
-            drop_work_of_cut_nodes(scenario, &mut cut);
-        }
-        (cut != *scenario).then_some(cut)
+        (smaller != *scenario).then_some(smaller)
     }
 
-    /// One of the [`single_removals`], renumbered for the scenario that `other` makes. `None` if `other` takes its
-    /// step or job away.
-    pub fn after(&self, other: &Self) -> Option<Self> {
-        let renumbered = |at: usize, gone: &Range<usize>| match at {
-            _ if at < gone.start => Some(at),
-            _ if at < gone.end => None,
-            _ => Some(at - gone.len()),
+    /// Renumbers one of the [`single_removals`] for the scenario that `other` makes. It returns `None` if `other`
+    /// removes the step or job that this cut is about.
+    pub fn renumbered_after(&self, other: &Self) -> Option<Self> {
+        let renumbered = match (self, other) {
+            (Self::RemoveRule(step, rule), Self::RemoveSteps(removed)) => {
+                Self::RemoveRule(index_after_removal(*step, removed)?, *rule)
+            }
+            (Self::RemoveSteps(own), Self::RemoveSteps(removed)) => {
+                let step = index_after_removal(own.start, removed)?;
+                Self::RemoveSteps(step..step + 1)
+            }
+            (Self::RemoveStartingJobs(own), Self::RemoveStartingJobs(removed)) => {
+                let job = index_after_removal(own.start, removed)?;
+                Self::RemoveStartingJobs(job..job + 1)
+            }
+            _ => self.clone(),
         };
-        match (self, other) {
-            (Self::Rule(at, rule), Self::Steps(gone)) => renumbered(*at, gone).map(|at| Self::Rule(at, *rule)),
-            (Self::Steps(own), Self::Steps(gone)) => renumbered(own.start, gone).map(|at| Self::Steps(at..at + 1)),
-            (Self::Start(own), Self::Start(gone)) => renumbered(own.start, gone).map(|at| Self::Start(at..at + 1)),
-            _ => Some(self.clone()),
-        }
+        Some(renumbered)
     }
 }
 
-fn reduce_counts(action: &mut Action, fewer: Fewer) {
-    match action {
-        Action::Submit(submit) => (submit.count, submit.copies) = (submit.count.map(fewer), submit.copies.map(fewer)),
-        Action::Deploy(deploy) => deploy.canary = deploy.canary.map(fewer),
-        Action::Scale(scale) => scale.count = fewer(scale.count),
-        Action::Add(nodes) => nodes.iter_mut().for_each(|node| node.count = node.count.map(fewer)),
-        Action::Churn(churn) => churn.duration.0 = u64::from(fewer(churn.duration.0.div_ceil(60_000) as u32)) * 60_000,
+fn index_after_removal(index: usize, removed: &Range<usize>) -> Option<usize> {
+    if index < removed.start {
+        Some(index)
+    } else if index < removed.end {
+        None
+    } else {
+        Some(index - removed.len())
+    }
+}
+
+fn remove_rule(step: &mut Step, rule: Rule) {
+    match (rule, &mut step.action) {
+        (Rule::Pins, _) => step.pin.clear(),
+        (Rule::Require, Action::Submit(submit)) => submit.require.clear(),
+        (Rule::Limit, Action::Submit(submit)) => submit.limit.clear(),
+        (Rule::Spread, Action::Submit(submit)) => submit.spread = None,
+        (Rule::Priority, Action::Submit(submit)) => submit.priority = None,
         _ => {}
     }
 }
 
-/// The allocations that a node had from the start go with it.
-fn drop_work_of_cut_nodes(whole: &Scenario, cut: &mut Scenario) {
+fn reduce_counts(action: &mut Action, reduction: Reduction) {
+    match action {
+        Action::Submit(submit) => {
+            reduction.apply_if_set(&mut submit.count);
+            reduction.apply_if_set(&mut submit.copies);
+        }
+        Action::Deploy(deploy) => reduction.apply_if_set(&mut deploy.canary),
+        Action::Scale(scale) => scale.count = reduction.apply(scale.count),
+        Action::Add(nodes) => {
+            for node in nodes.iter_mut() {
+                reduction.apply_if_set(&mut node.count);
+            }
+        }
+        Action::Churn(churn) => {
+            let minutes = churn.duration.0.div_ceil(MILLIS_PER_MINUTE) as u32;
+            churn.duration.0 = u64::from(reduction.apply(minutes)) * MILLIS_PER_MINUTE;
+        }
+        _ => {}
+    }
+}
+
+/// Removes the allocations that were listed as running on the nodes that `smaller` no longer has.
+fn remove_work_of_missing_nodes(original: &Scenario, smaller: &mut Scenario) {
     let names = |scenario: &Scenario| scenario.nodes.iter().flat_map(NodeSpec::names).collect::<BTreeSet<_>>();
-    let gone = &names(whole) - &names(cut);
-    let in_steps = cut.steps.iter_mut().filter_map(|step| match &mut step.action {
+    let missing = &names(original) - &names(smaller);
+    let in_steps = smaller.steps.iter_mut().filter_map(|step| match &mut step.action {
         Action::Submit(submit) => Some(&mut **submit),
         _ => None,
     });
-    for running in cut
-        .start
-        .iter_mut()
-        .chain(in_steps)
-        .filter_map(|submit| submit.running.as_mut())
-    {
-        running.retain(|alloc| !gone.contains(&alloc.node));
+    for submit in smaller.start.iter_mut().chain(in_steps) {
+        if let Some(running) = &mut submit.running {
+            running.retain(|alloc| !missing.contains(&alloc.node));
+        }
     }
 }

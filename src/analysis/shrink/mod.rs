@@ -1,46 +1,47 @@
 //! Finds a seed with which a step fails, and cuts the scenario down while it still fails for the same cause.
 //!
-//! Any scenario can be made to fail by taking its nodes away. So a smaller one must show the same [`Symptom`], and
-//! whatever saved the original must save it too: another seed, the reference policy, or leaving out one step or rule.
+//! Any scenario can be made to fail by taking its nodes away. So a smaller scenario must show the same symptom, and
+//! whatever fixed the original must fix it too: another seed, the reference policy, or leaving out one step or rule.
+//!
+//! `cuts` lists the ways to make a scenario smaller, `symptom` describes one failure, `cause` decides whether a smaller
+//! scenario fails for the same reason, and `runner` plays scenarios within a budget of work.
 
+mod cause;
 mod cuts;
+mod runner;
 mod symptom;
 
-use crate::catalog::{self, PolicySpec};
 use crate::problem::Problem;
-use crate::scenario::{Action, Board, LARGEST_SEED, Scenario};
-use crate::sim::Script;
-use cuts::Cut;
+use crate::scenario::{Board, Scenario};
+use cause::Cause;
+use runner::Runner;
 use serde::{Deserialize, Serialize};
-use symptom::{Ending, Failure, Subject, Symptom};
+use symptom::{Ending, Failure};
 
-/// How many seeds are searched for a first failure, and at most for each smaller scenario.
-const MOST_SEEDS: usize = 2000;
-/// How many seeds each smaller scenario gets at least.
-const FEWEST_SEEDS: usize = 60;
-/// A smaller scenario gets as many seeds as the original needed to fail so many times.
-const REPEATS: usize = 4;
-/// How many seeds are tried to see whether leaving something out saves a scenario that never passes.
-const CURE_SEEDS: usize = 3;
-/// The work that shrinking may take, counted in nodes set up and looked at.
+/// The work that shrinking may take, counted in nodes set up and examined.
 const BUDGET: u64 = 30_000_000;
-/// What a run costs before it looks at any node.
-const RUN_COST: u64 = 20;
 
+/// A small scenario that fails for the same cause as a larger one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shrunk {
-    /// A seed with which the scenario as it was fails.
+    /// A seed with which the original scenario fails.
     pub failing_seed: u64,
-    /// It ends with the step that fails, and its own seed shows that.
+    /// The small scenario. Its last step is the one that fails, and it does so with the scenario's own seed.
     pub scenario: Scenario,
+    /// What goes wrong in the small scenario, in a sentence.
     pub verdict: String,
-    /// `false` if the search stopped early, while it might still have been cut.
+    /// This is `false` if the search ran out of work while it might still have cut more.
     pub smallest: bool,
 }
 
-/// Shrinks a scenario for its step with this index: an `expect` that breaks, or a step that cannot be taken. If the
-/// run ends at an earlier step, it is shrunk for that one. The scenario's own seed is tried first, then those after it.
-/// `None` if none of them fails.
+/// Shrinks a scenario for its step with this index, which is an `expect` that breaks or a step that cannot be taken.
+///
+/// If the run ends at an earlier step, the scenario is shrunk for that step. The scenario's own seed is tried first,
+/// and then the seeds after it. The result is `None` if none of them fails.
+///
+/// # Errors
+///
+/// Fails if there is no such step, or if the scenario itself has a fault.
 pub fn shrink(scenario: &Scenario, step: usize) -> Result<Option<Shrunk>, Problem> {
     shrink_within(BUDGET, scenario, step)
 }
@@ -49,199 +50,62 @@ fn shrink_within(budget: u64, scenario: &Scenario, step: usize) -> Result<Option
     if step >= scenario.steps.len() {
         return Err(Problem::new(format!("there is no step {}", step + 1)));
     }
-    let mut best = Scenario { board: Board::default(), ..scenario.clone() };
-    best.steps.truncate(step + 1);
-    best.steps
-        .iter_mut()
-        .for_each(|step| (step.note, step.teaching) = Default::default());
-    (best.lesson, best.cures) = Default::default();
-
-    let mut runner = Runner { spent: 0, limit: budget };
-    let mut failure = match runner.first_failure(&best)? {
+    let mut failing = essentials(scenario, step);
+    let mut runner = Runner::new(budget);
+    let failure = match runner.first_failure(&failing)? {
         Ending::Passed => return Ok(None),
-        Ending::NotReached(earlier) => return shrink_within(budget, scenario, earlier),
+        Ending::NotReached(earlier_step) => return shrink_within(budget, scenario, earlier_step),
         Ending::Failed(failure) => failure,
     };
-    let failing_seed = failure.seed;
-    best.seed = failing_seed;
+    failing.seed = failure.seed;
+    let some_seed_passes = failure.seed != scenario.seed;
     // Most of the budget is kept for the cuts.
-    runner.limit = runner.spent + budget / 3;
-    let mut cause = Cause::find(&best, failure.symptom.clone(), failing_seed != scenario.seed, &mut runner)?;
-    runner.limit = budget;
+    let cause = runner.with_allowance(budget / 3, |runner| {
+        Cause::find(&failing, failure.symptom.clone(), some_seed_passes, runner)
+    })?;
+    Ok(Some(cut_down(failing, failure, cause, &mut runner)))
+}
 
-    let mut cuts = cuts::all(&best);
+/// Returns the scenario up to the given step, without the fields that have no effect on a run.
+fn essentials(scenario: &Scenario, last_step: usize) -> Scenario {
+    let mut essentials = Scenario {
+        board: Board::default(),
+        lesson: Default::default(),
+        cures: Default::default(),
+        ..scenario.clone()
+    };
+    essentials.steps.truncate(last_step + 1);
+    for step in &mut essentials.steps {
+        step.note = Default::default();
+        step.teaching = Default::default();
+    }
+    essentials
+}
+
+/// Goes round the list of cuts and keeps each one that preserves the cause, until a whole round keeps none.
+fn cut_down(mut scenario: Scenario, mut failure: Failure, mut cause: Cause, runner: &mut Runner) -> Shrunk {
+    let failing_seed = failure.seed;
+    let mut cuts = cuts::all(&scenario);
     let mut next = 0;
-    let mut misses = 0;
-    while misses < cuts.len() && !runner.is_spent() {
+    let mut rejected_in_a_row = 0;
+    while rejected_in_a_row < cuts.len() && !runner.is_out_of_work() {
         next %= cuts.len();
-        match cause.survives(&cuts[next], &best, &mut runner) {
-            Some((smaller, found)) => {
-                best = Scenario { seed: found.seed, ..smaller };
-                failure = found;
-                cuts = cuts::all(&best);
-                misses = 0;
-            }
-            None => {
-                next += 1;
-                misses += 1;
-            }
+        if let Some((smaller, its_failure)) = cause.try_cut(&cuts[next], &scenario, runner) {
+            // `next` stays where it is, because a cut that worked often works again.
+            scenario = Scenario { seed: its_failure.seed, ..smaller };
+            failure = its_failure;
+            cuts = cuts::all(&scenario);
+            rejected_in_a_row = 0;
+        } else {
+            next += 1;
+            rejected_in_a_row += 1;
         }
     }
-    Ok(Some(Shrunk {
+    Shrunk {
         failing_seed,
-        scenario: best,
+        scenario,
         verdict: failure.text,
-        smallest: !runner.is_spent(),
-    }))
-}
-
-/// Runs scenarios, and counts the work.
-struct Runner {
-    spent: u64,
-    limit: u64,
-}
-
-impl Runner {
-    fn is_spent(&self) -> bool {
-        self.spent > self.limit
-    }
-
-    /// How the scenario ends with its own seed, and then with each next one for as long as the budget lasts.
-    fn endings<'a>(
-        &'a mut self,
-        scenario: &'a Scenario,
-    ) -> Result<impl Iterator<Item = Result<Ending, Problem>> + 'a, Problem> {
-        self.spent += reading_cost(scenario);
-        let expect = match scenario.steps.last().map(|step| &step.action) {
-            Some(Action::Expect(expect)) => Some(expect),
-            _ => None,
-        };
-        let subject = Subject {
-            script: Script::compile(scenario)?.into(),
-            steps: scenario.steps.len(),
-            expect,
-        };
-        Ok((scenario.seed..=LARGEST_SEED).map_while(move |seed| {
-            self.spent += RUN_COST;
-            (seed == scenario.seed || !self.is_spent()).then(|| subject.play(seed, &mut self.spent))
-        }))
-    }
-
-    /// The first ending that is not a pass, if there is one.
-    fn first_failure(&mut self, scenario: &Scenario) -> Result<Ending, Problem> {
-        let first = self
-            .endings(scenario)?
-            .take(MOST_SEEDS)
-            .find(|ending| !matches!(ending, Ok(Ending::Passed)));
-        first.unwrap_or(Ok(Ending::Passed))
-    }
-
-    fn ever_passes(&mut self, scenario: &Scenario, seeds: usize) -> bool {
-        let endings = self.endings(scenario).into_iter().flatten();
-        endings
-            .take(seeds)
-            .map_while(Result::ok)
-            .any(|ending| matches!(ending, Ending::Passed))
-    }
-
-    fn passes_under_reference(&mut self, scenario: &Scenario) -> bool {
-        let mut scenario = Scenario { policy: PolicySpec::preset(catalog::REFERENCE), ..scenario.clone() };
-        scenario.steps.iter_mut().for_each(|step| step.pin.clear());
-        self.ever_passes(&scenario, 1)
-    }
-
-    fn is_cured_by(&mut self, removal: &Cut, scenario: &Scenario) -> bool {
-        removal
-            .make(scenario)
-            .is_some_and(|without| self.ever_passes(&without, CURE_SEEDS))
-    }
-}
-
-/// The work of reading a scenario's jobspecs and manifests, which in an import outweighs that of running it.
-fn reading_cost(scenario: &Scenario) -> u64 {
-    let in_steps = scenario.steps.iter().filter_map(|step| match &step.action {
-        Action::Submit(submit) => Some(&**submit),
-        _ => None,
-    });
-    let texts = scenario
-        .start
-        .iter()
-        .chain(in_steps)
-        .flat_map(|it| it.nomad.iter().chain(&it.kubernetes));
-    texts.map(|text| text.len() as u64).sum()
-}
-
-/// What is known of why the original fails. A smaller scenario must agree with all of it.
-struct Cause {
-    symptom: Symptom,
-    /// How many seeds a smaller scenario gets to show the symptom in. A rare failure needs more.
-    seeds: usize,
-    /// Whether some seed passes.
-    by_luck: bool,
-    /// Whether the reference policy passes.
-    by_policy: bool,
-    /// The steps, rules and starting jobs without any one of which it passes. Where luck decides, a pass would prove
-    /// nothing about them, so there are none.
-    cures: Vec<Cut>,
-}
-
-impl Cause {
-    /// Studies a scenario whose own seed shows the symptom. `by_luck` says that another seed is known to pass.
-    fn find(scenario: &Scenario, symptom: Symptom, mut by_luck: bool, runner: &mut Runner) -> Result<Self, Problem> {
-        let by_policy = runner.passes_under_reference(scenario);
-        // Half of the work that is left is kept for the cures.
-        let limit = runner.limit;
-        runner.limit -= limit.saturating_sub(runner.spent) / 2;
-        let mut seeds = 0;
-        let mut repeats = 0;
-        for ending in runner.endings(scenario)?.take(MOST_SEEDS).map_while(Result::ok) {
-            seeds += 1;
-            by_luck |= matches!(ending, Ending::Passed);
-            repeats += usize::from(matches!(ending, Ending::Failed(failure) if failure.symptom == symptom));
-            if repeats >= REPEATS && (by_luck || seeds >= FEWEST_SEEDS) {
-                break;
-            }
-        }
-        runner.limit = limit;
-        let removals = cuts::single_removals(scenario);
-        let cures = removals.filter(|removal| !by_luck && !runner.is_spent() && runner.is_cured_by(removal, scenario));
-        Ok(Self {
-            symptom,
-            seeds: seeds.max(FEWEST_SEEDS),
-            by_luck,
-            by_policy,
-            cures: cures.collect(),
-        })
-    }
-
-    /// The scenario that a cut makes and its failure, if that has this cause. The cures are then renumbered for it.
-    fn survives(&mut self, cut: &Cut, scenario: &Scenario, runner: &mut Runner) -> Option<(Scenario, Failure)> {
-        let cures: Vec<Cut> = self.cures.iter().map(|cure| cure.after(cut)).collect::<Option<_>>()?;
-        let smaller = cut.make(scenario)?;
-        let failure = self.shown_by(&smaller, runner)?;
-        let is_saved_alike = (!self.by_policy || runner.passes_under_reference(&smaller))
-            && cures.iter().all(|cure| runner.is_cured_by(cure, &smaller));
-        is_saved_alike.then(|| {
-            self.cures = cures;
-            (smaller, failure)
-        })
-    }
-
-    /// A failure of the scenario with this symptom. Where luck decides, some other seed must pass.
-    fn shown_by(&self, scenario: &Scenario, runner: &mut Runner) -> Option<Failure> {
-        let mut alike = None;
-        let mut needs_a_pass = self.by_luck;
-        for ending in runner.endings(scenario).ok()?.take(self.seeds) {
-            match ending.ok()? {
-                Ending::Passed => needs_a_pass = false,
-                Ending::Failed(failure) if failure.symptom == self.symptom => alike = alike.or(Some(failure)),
-                Ending::Failed(_) | Ending::NotReached(_) => {}
-            }
-            if alike.is_some() && !needs_a_pass {
-                return alike;
-            }
-        }
-        None
+        smallest: !runner.is_out_of_work(),
     }
 }
 

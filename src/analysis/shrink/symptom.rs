@@ -1,9 +1,9 @@
-//! How a scenario's last step fails, in enough detail to tell one cause from another.
+//! Describes how a scenario's last step fails, in enough detail to tell one cause from another.
 
-use crate::analysis::trial::{Trial, finish};
+use crate::analysis::single_run::{RunResult, play_to_end};
 use crate::engine::pipeline::Detail;
 use crate::problem::Problem;
-use crate::scenario::Expect;
+use crate::scenario::{Action, Expect, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -14,12 +14,20 @@ use std::rc::Rc;
 pub(super) struct Symptom {
     /// The keys of the expectation that broke. There are none if the step could not be taken.
     broken: Vec<String>,
-    /// If `running` broke: whether too few or too many run, and whether the job even asks for so many.
-    running: Option<(Ordering, bool)>,
-    /// If `pending` broke: whether too few or too many wait.
+    /// This is set if `running` broke.
+    running: Option<WrongRunningCount>,
+    /// If `pending` broke, this says whether too few or too many allocations wait.
     pending: Option<Ordering>,
-    /// The filters that kept the waiting work off the nodes.
-    obstacles: BTreeSet<String>,
+    /// The names of the filters that kept the waiting work off the nodes.
+    rejecting_filters: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct WrongRunningCount {
+    /// How the number that run compares with the expected number.
+    direction: Ordering,
+    /// Whether the job even asks for the expected number. A cut to its count must not pass for the real failure.
+    job_asks_for_enough: bool,
 }
 
 #[derive(Clone)]
@@ -34,81 +42,113 @@ pub(super) struct Failure {
 pub(super) enum Ending {
     Passed,
     Failed(Failure),
-    /// The run could not take this earlier step, from 0.
+    /// The run could not take the earlier step with this index.
     NotReached(usize),
 }
 
-/// A scenario that is ready to run, and is judged by its last step.
-pub(super) struct Subject<'a> {
-    pub script: Rc<Script>,
-    pub steps: usize,
+/// A scenario that is ready to run, and that passes or fails by its last step.
+pub(super) struct TestCase<'a> {
+    script: Rc<Script>,
+    steps: usize,
     /// The last step, if that is an `expect`.
-    pub expect: Option<&'a Expect>,
+    expect: Option<&'a Expect>,
 }
 
-impl Subject<'_> {
+impl<'a> TestCase<'a> {
+    pub fn compile(scenario: &'a Scenario) -> Result<Self, Problem> {
+        let expect = match scenario.steps.last().map(|step| &step.action) {
+            Some(Action::Expect(expect)) => Some(expect),
+            _ => None,
+        };
+        Ok(Self {
+            script: Script::compile(scenario)?.into(),
+            steps: scenario.steps.len(),
+            expect,
+        })
+    }
+
     /// Plays one seed, and adds the work that it takes to `spent`.
     pub fn play(&self, seed: u64, spent: &mut u64) -> Result<Ending, Problem> {
         let mut sim = Sim::new(self.script.clone(), seed);
-        let trial = finish(&mut sim).map_err(|problem| problem.with_seed(seed))?;
-        *spent += trial.work;
-        let (mut symptom, text) = match (&trial.halt, self.expect.zip(trial.verdicts.last())) {
-            (Some(halt), _) if (halt.step as usize) < self.steps => {
+        let result = play_to_end(&mut sim).map_err(|problem| problem.with_seed(seed))?;
+        *spent += result.work;
+
+        let mut failure = if let Some(halt) = &result.halt {
+            if (halt.step as usize) < self.steps {
                 return Ok(Ending::NotReached(halt.step as usize - 1));
             }
-            (Some(halt), _) => (Symptom::default(), format!("The run cannot finish: {}.", halt.reason)),
-            (None, Some((expect, (_, verdict)))) if !verdict.held => {
-                (Symptom::of(expect, &verdict.broken, &sim)?, verdict.text.clone())
+            Failure {
+                seed,
+                symptom: Symptom::default(),
+                text: format!("The run cannot finish: {}.", halt.reason),
             }
-            (None, _) => return Ok(Ending::Passed),
+        } else if let Some(expect) = self.expect
+            && let Some((_, verdict)) = result.verdicts.last()
+            && !verdict.held
+        {
+            Failure {
+                seed,
+                symptom: Symptom::of(expect, &verdict.broken, &sim)?,
+                text: verdict.text.clone(),
+            }
+        } else {
+            return Ok(Ending::Passed);
         };
-        if trial.halt.is_some() || symptom.running.is_some() || symptom.pending.is_some() {
-            symptom.obstacles = self.obstacles(seed, &sim, &trial)?;
-            *spent += trial.work;
+
+        let symptom = &mut failure.symptom;
+        let may_be_due_to_pending_work =
+            result.halt.is_some() || symptom.running.is_some() || symptom.pending.is_some();
+        if may_be_due_to_pending_work {
+            symptom.rejecting_filters = self.rejecting_filters(seed, &sim, &result)?;
+            *spent += result.work;
         }
-        Ok(Ending::Failed(Failure { seed, symptom, text }))
+        Ok(Ending::Failed(failure))
     }
 
-    /// Plays the run again, to explain the last attempt of each group that waits at its `end`.
-    fn obstacles(&self, seed: u64, end: &Sim, trial: &Trial) -> Result<BTreeSet<String>, Problem> {
-        let waiting = end.pending_groups(self.expect.and_then(|expect| expect.job.as_deref()))?;
-        let attempts: BTreeSet<_> = waiting
+    /// Plays the run again, to explain the last failed placement of each group that still waits at the `end`.
+    fn rejecting_filters(&self, seed: u64, end: &Sim, result: &RunResult) -> Result<BTreeSet<String>, Problem> {
+        let waiting_groups = end.pending_groups(self.expect.and_then(|expect| expect.job.as_deref()))?;
+        let positions: BTreeSet<_> = waiting_groups
             .iter()
-            .filter_map(|group| trial.misses.get(group))
+            .filter_map(|group| result.last_failed_placements.get(group))
             .copied()
             .collect();
         let mut sim = Sim::new(self.script.clone(), seed);
         let mut log = Log::mute();
-        let mut obstacles = BTreeSet::new();
-        while attempts.last().is_some_and(|last| sim.position() <= *last) {
-            let detail = attempts.contains(&sim.position()).then_some(Detail::Reasons);
-            if let Progress::Decided(_, Some(why)) = sim.tick(&mut log, detail)? {
-                obstacles.extend(why.rejected.into_iter().map(|rejection| rejection.filter));
+        let mut filters = BTreeSet::new();
+        while positions.last().is_some_and(|last| sim.position() <= *last) {
+            let detail = positions.contains(&sim.position()).then_some(Detail::Reasons);
+            if let Progress::Decided(_, Some(explanation)) = sim.tick(&mut log, detail)? {
+                filters.extend(explanation.rejected.into_iter().map(|rejection| rejection.filter));
             }
         }
-        Ok(obstacles)
+        Ok(filters)
     }
 }
 
 impl Symptom {
+    /// Describes a broken expectation at the end of a run. The rejecting filters are left for the caller to add.
     fn of(expect: &Expect, broken: &[String], sim: &Sim) -> Result<Self, Problem> {
         let job = expect.job.as_deref();
-        let counted: u32 = sim.counted(expect)?.iter().sum();
-        let pending: u32 = sim
-            .pending_groups(job)?
-            .iter()
-            .map(|group| sim.cluster().group(*group).pending)
-            .sum();
+        let running: u32 = sim.counted(expect)?.iter().sum();
+        let waiting_groups = sim.pending_groups(job)?;
+        let pending: u32 = waiting_groups.iter().map(|group| sim.cluster().group(*group).pending).sum();
         let asked_for = sim.per_node(job, None)?.iter().sum::<u32>() + pending;
-        let running = expect.running.filter(|wanted| *wanted != counted);
-        Ok(Self {
-            broken: broken.to_vec(),
-            running: running.map(|wanted| (counted.cmp(&wanted), asked_for >= wanted)),
-            pending: expect
-                .pending
-                .filter(|wanted| *wanted != pending)
-                .map(|wanted| pending.cmp(&wanted)),
-            obstacles: BTreeSet::new(),
-        })
+
+        let mut symptom = Self { broken: broken.to_vec(), ..Self::default() };
+        if let Some(expected) = expect.running
+            && expected != running
+        {
+            symptom.running = Some(WrongRunningCount {
+                direction: running.cmp(&expected),
+                job_asks_for_enough: asked_for >= expected,
+            });
+        }
+        if let Some(expected) = expect.pending
+            && expected != pending
+        {
+            symptom.pending = Some(pending.cmp(&expected));
+        }
+        Ok(symptom)
     }
 }

@@ -1,0 +1,81 @@
+//! Samples every measure at evenly spaced points of one run, for plotting.
+
+use super::MEASURES;
+use super::meter::Meter;
+use crate::record::{JobView, Timeline};
+use serde::{Deserialize, Serialize};
+
+/// A chart has at most about this many points.
+const MAX_POINTS: usize = 400;
+/// A chart of a very large run still has about this many points.
+const MIN_POINTS: usize = 20;
+/// Each point costs a pass over the cluster. This is how many nodes and allocations all the passes may visit.
+const WORK_BUDGET: usize = 20_000_000;
+/// This many jobs get a line of their own in the chart of skew.
+const MAX_JOB_LINES: usize = 8;
+
+/// The values of every measure through a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    /// For each point, how many events have been applied.
+    pub positions: Vec<u32>,
+    /// For each point, the simulated time in seconds.
+    pub seconds: Vec<f64>,
+    /// One line for each of [`MEASURES`], named by its key.
+    pub measures: Vec<Series>,
+    /// The skew of each of the first few jobs, in the order of their ids. A churn's jobs count as one, under its name.
+    pub job_skews: Vec<Series>,
+}
+
+/// One line of a chart, with a value for each point.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub name: String,
+    pub values: Vec<f64>,
+}
+
+/// Charts a recorded run. Skew and the worst failure are taken `over` a label's values, or else over nodes.
+pub fn chart(timeline: &Timeline, over: Option<&str>) -> Chart {
+    let events = timeline.events.len();
+    let points = (WORK_BUDGET / (events + timeline.nodes.len() + 1)).clamp(MIN_POINTS, MAX_POINTS);
+    let events_per_point = events.div_ceil(points).max(1);
+
+    let mut chart = Chart::default();
+    for measure in MEASURES {
+        chart.measures.push(Series { name: measure.key.into(), values: Vec::new() });
+    }
+    let mut meter = Meter::new(timeline, over);
+    for (position, event) in timeline.events.iter().enumerate() {
+        if position % events_per_point == 0 {
+            chart.add_point(&meter, position);
+        }
+        meter.advance(event);
+    }
+    chart.add_point(&meter, events);
+    chart
+}
+
+impl Chart {
+    fn add_point(&mut self, meter: &Meter, position: usize) {
+        self.add_lines_for_new_jobs(meter.picture().jobs());
+        let skews = meter.distribution(|job| meter.picture().job(job).line()).skews;
+        for line in &mut self.job_skews {
+            line.values.push(skews.get(line.name.as_str()).copied().unwrap_or(0) as f64);
+        }
+        for (line, value) in self.measures.iter_mut().zip(meter.read()) {
+            line.values.push(value);
+        }
+        self.positions.push(position as u32);
+        self.seconds.push(meter.now().0 as f64 / 1000.0);
+    }
+
+    /// A new line is 0 at the points before its job was submitted.
+    fn add_lines_for_new_jobs(&mut self, jobs: &[JobView]) {
+        for name in jobs.iter().map(JobView::line) {
+            if self.job_skews.len() < MAX_JOB_LINES && self.job_skews.iter().all(|line| line.name != name) {
+                let values = vec![0.0; self.positions.len()];
+                self.job_skews.push(Series { name: name.into(), values });
+            }
+        }
+    }
+}
