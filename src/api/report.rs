@@ -226,7 +226,7 @@ fn state(cluster: &Cluster, log: &Log) -> Step {
     }
     let tallies = cluster
         .node_ids()
-        .flat_map(|node| cluster.node(node).tally.iter().map(move |it| (it.0, node, it.1)));
+        .flat_map(|node| cluster.node(node).alloc_counts.iter().map(move |it| (it.0, node, it.1)));
     let mut tallies: Vec<_> = tallies.collect();
     tallies.sort_unstable();
     for ((group, version), node, count) in tallies {

@@ -4,7 +4,7 @@ use super::PolicySpec;
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{Controller, ControllerContext};
 use crate::engine::pipeline::{Feed, Filter, Named, Pipeline, PlanSoFar, Rule, Scorer};
-use crate::model::{JobSpec, Millis, Node};
+use crate::model::{JobSpec, Millis, Node, SystemRule};
 use crate::problem::Problem;
 use crate::record::Words;
 use std::collections::BTreeSet;
@@ -98,8 +98,8 @@ impl Policy {
         self.ignored(nodes.flat_map(Rule::of_node), "the nodes".into())
     }
 
-    pub fn unhonoured_budgets(&self) -> std::vec::IntoIter<Problem> {
-        self.ignored([Rule::Budgets], "the manifests".into())
+    pub fn unhonoured_objects(&self, rules: BTreeSet<SystemRule>) -> std::vec::IntoIter<Problem> {
+        self.ignored(rules.into_iter().map(Rule::System), "the manifests".into())
     }
 
     fn ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: String) -> std::vec::IntoIter<Problem> {
@@ -107,7 +107,7 @@ impl Policy {
         let policy = &self.summary;
         let warn = |rule: Rule| match rule {
             Rule::Cores => format!("the policy {policy} sets no cores aside for {owner}, and counts them as plain CPU"),
-            rule => format!("the policy {policy} ignores the {} of {owner}", rule.words()),
+            rule => format!("the policy {policy} ignores the {} of {owner}", rule.description()),
         };
         ignored
             .into_iter()

@@ -1,23 +1,32 @@
 //! Nodes, jobs and their placement rules, in a form that belongs to no one scheduler.
+//!
+//! A system adds its own data in two ways. A [`GroupExtension`] holds what it knows about one group, and a
+//! [`StoredState`] holds what it keeps for the whole cluster or for one node.
 
 mod condition;
 mod device;
+mod extension;
+mod group;
 mod ids;
 mod job;
 mod node;
-mod requests;
 mod resources;
+mod rollout;
+mod store;
+mod table;
 mod time;
 mod version;
 
 pub use condition::{Condition, Operand, Operator};
 pub use device::{Device, DeviceAsk, DeviceGrant};
+pub use extension::{GroupExtension, Lifecycle, SystemRule};
+pub use group::{Affinity, GroupSpec, Limit, Port, Scope, Spread, VolumeAsk};
 pub use ids::{AllocId, GroupId, JobId, NodeId};
-pub use job::{
-    Affinity, GroupSpec, JobKind, JobSpec, Limit, Port, Reschedule, Scope, Spread, USUAL_PRIORITY, Update, VolumeAsk,
-};
+pub use job::{JobKind, JobSpec, USUAL_PRIORITY};
 pub use node::{Labels, Node, NodeStatus, Volume};
-pub use requests::{MEBIBYTE, Requests};
-pub use resources::{Resources, parse_cpu, parse_mebibytes};
+pub use resources::{MEBIBYTE, Resources, parse_cpu, parse_mebibytes};
+pub use rollout::{Reschedule, Update};
+pub use store::{Store, StoreEdit, StoredState};
+pub use table::{Table, TableEdit};
 pub use time::Millis;
 pub use version::satisfies;

@@ -1,6 +1,6 @@
 //! A machine that work can land on.
 
-use super::{Device, MEBIBYTE, Requests, Resources};
+use super::{Device, Resources};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, rc::Rc};
 
@@ -91,7 +91,7 @@ impl Node {
     }
 
     /// About how many bytes its labels and lists take.
-    pub fn bulk(&self) -> usize {
+    pub fn approximate_bytes(&self) -> usize {
         let pairs = self
             .labels
             .iter()
@@ -110,23 +110,15 @@ impl Node {
         texts.map(|text| text.len() + 32).sum::<usize>() + self.pool.len() + self.reserved_ports.len() * 2
     }
 
-    /// The capacity to the byte. An exact amount counts only while it rounds down to the capacity in MiB.
-    pub fn offered(&self) -> Requests {
-        let exact = |name: &str, rounded: u64| {
-            self.allocatable
-                .get(name)
-                .copied()
-                .filter(|bytes| bytes / MEBIBYTE == rounded / MEBIBYTE)
-                .unwrap_or(rounded)
-        };
-        let rounded = Requests::from(self.capacity);
-        let memory = exact("memory", rounded.memory);
-        Requests {
-            memory,
-            padded_memory: memory,
-            disk: exact("ephemeral-storage", rounded.disk),
-            ..rounded
+    /// Returns `ask` plus the CPU of some whole cores. Each core counts as an equal share of the node's CPU.
+    #[inline]
+    pub fn with_cores(&self, ask: Resources, cores: u32) -> Resources {
+        if cores == 0 {
+            return ask;
         }
+        let cpu_per_core = self.capacity.cpu.checked_div(self.cores.into()).unwrap_or(0);
+        let cpu = cpu_per_core.saturating_mul(cores.into());
+        ask + Resources { cpu, ..Resources::default() }
     }
 
     /// Like [`Node::meta`], and `datacenter`, `class` and `pool` serve as labels too.

@@ -4,6 +4,9 @@ use crate::limits;
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
+/// The number of bytes in one MiB.
+pub const MEBIBYTE: u64 = 1 << 20;
+
 /// CPU in MHz or millicores, as the policy has it; memory and disk in MiB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resources {

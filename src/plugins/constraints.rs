@@ -2,7 +2,6 @@
 
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
 use crate::model::{Condition, GroupSpec, Node};
-use crate::systems::kubernetes::model::Requirements;
 use std::rc::Rc;
 
 /// Remembers an answer for each node for as long as the group's spec and the nodes stay the same.
@@ -42,14 +41,7 @@ fn effort(spec: &GroupSpec, node: &Node) -> u64 {
         .constraints
         .iter()
         .chain(spec.affinities.iter().map(|affinity| &affinity.condition));
-    let compared = spec.pod.as_ref().map_or(0, |pod| {
-        let terms = pod
-            .required_nodes
-            .iter()
-            .chain(pod.preferred_nodes.iter().map(|(_, term)| term));
-        let values: usize = terms.chain([&pod.node_selector]).map(Requirements::size).sum();
-        values as u64 + pod.tolerations.len() as u64 * node.taints.len() as u64
-    });
+    let compared = spec.extension_matching_cost(node);
     conditions.map(|condition| condition.effort(node)).sum::<u64>() + compared / 4
 }
 

@@ -52,6 +52,8 @@ pub struct Decision {
 pub enum Effect {
     /// A new node, or new facts about one.
     Node(Box<NodeView>),
+    /// The node has left the cluster. Whatever ran there has been stopped by earlier effects.
+    NodeRemoved(NodeId),
     /// A new job, or new facts about one.
     Job(Box<JobView>),
     /// A new allocation, or new facts about a running one.

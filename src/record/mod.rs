@@ -10,6 +10,6 @@ mod view;
 pub use event::{Cause, Decision, Effect, Event, EventKind, Picked, StopReason};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
 pub use narrate::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
-pub use picture::{Picture, Tally};
+pub use picture::{Picture, VersionCounts};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};

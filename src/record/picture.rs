@@ -1,39 +1,55 @@
-//! The cluster at one moment of a run. It moves both ways through the events without running anything.
+//! The cluster at one moment of a run, rebuilt from the effects of the events.
+//!
+//! A picture moves both forwards and backwards through a [`Timeline`] without running the scheduler, so the page can
+//! play a run without the engine.
 
 use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Words, count, list};
 use crate::model::{AllocId, GroupId, JobId, NodeId, Resources};
 use std::collections::{BTreeMap, VecDeque};
 
-/// How many allocations run, by their version and whether they are canaries, in that order.
-pub type Tally = [((u32, bool), usize)];
+/// How many of a job's allocations run, for each pair of a version and whether they are canaries. It is sorted by
+/// those pairs, and no count is zero.
+pub type VersionCounts = [((u32, bool), usize)];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
+    /// The nodes that are in the cluster, in order of id.
     nodes: Vec<NodeView>,
-    /// For each node, what runs there in order of id, and what that takes.
-    hosted: Vec<(VecDeque<AllocId>, Resources)>,
+    /// The nodes that have left. Earlier allocations and events still name them.
+    removed_nodes: BTreeMap<NodeId, NodeView>,
+    /// What runs on each node, indexed by `NodeId`.
+    loads: Vec<NodeLoad>,
     jobs: Vec<JobView>,
-    tallies: Vec<Vec<((u32, bool), usize)>>,
+    /// The [`VersionCounts`] of each job, indexed by `JobId`.
+    version_counts: Vec<Vec<((u32, bool), usize)>>,
     /// Every allocation so far, stopped ones too.
     allocs: Vec<AllocView>,
     pending: BTreeMap<GroupId, u32>,
-    /// For each effect applied, what it replaced.
+    /// For each effect that has been applied, the effect that reverses it, or `None` if it added something new.
     undo: Vec<Option<Effect>>,
     position: usize,
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+struct NodeLoad {
+    /// The running allocations, in order of id.
+    running: VecDeque<AllocId>,
+    used: Resources,
+}
+
+// Moving through the timeline.
 impl Picture {
-    /// The picture before the first event, with all that runs from the start.
+    /// Returns the picture before the first event, with everything that runs from the start.
     pub fn at_start(timeline: &Timeline) -> Self {
-        let hosted = vec![Default::default(); timeline.nodes.len()];
-        let mut picture = Self { nodes: timeline.nodes.clone(), hosted, ..Self::default() };
+        let loads = vec![NodeLoad::default(); timeline.nodes.len()];
+        let mut picture = Self { nodes: timeline.nodes.clone(), loads, ..Self::default() };
         for effect in &timeline.start {
             picture.apply(effect);
         }
         picture
     }
 
-    /// How many events have been applied.
+    /// Returns how many events have been applied.
     pub fn position(&self) -> usize {
         self.position
     }
@@ -45,105 +61,171 @@ impl Picture {
             self.advance(&timeline.events[self.position]);
         }
         while self.position > position {
-            self.position -= 1;
-            for effect in timeline.events[self.position].effects.iter().rev() {
-                match self.undo.pop().flatten() {
-                    Some(before) => drop(self.apply(&before)),
-                    None => self.remove_newest(effect),
-                }
-            }
+            self.step_back(&timeline.events[self.position - 1]);
         }
     }
 
     /// Applies the next event.
     pub fn advance(&mut self, event: &Event) {
         for effect in &event.effects {
-            let before = self.apply(effect);
-            self.undo.push(before);
+            let reverse = self.apply(effect);
+            self.undo.push(reverse);
         }
         self.position += 1;
     }
 
-    /// Returns the effect that undoes this one, or `None` if it brought something new.
+    /// Reverses the event that was applied last.
+    fn step_back(&mut self, event: &Event) {
+        for effect in event.effects.iter().rev() {
+            if let Some(reverse) = self.undo.pop().flatten() {
+                self.apply(&reverse);
+            } else {
+                self.remove_newest(effect);
+            }
+        }
+        self.position -= 1;
+    }
+
+    /// Applies an effect. Returns the effect that reverses it, or `None` if it added something new.
     fn apply(&mut self, effect: &Effect) -> Option<Effect> {
         match effect {
-            Effect::Node(node) => {
-                let before = put(&mut self.nodes, node.id.index(), (**node).clone());
-                self.hosted.resize_with(self.nodes.len(), Default::default);
-                before.map(|node| Effect::Node(node.into()))
-            }
+            Effect::Node(node) => self.put_node(node),
+            Effect::NodeRemoved(id) => self.remove_node(*id),
             Effect::Job(job) => {
-                let before = put(&mut self.jobs, job.id.index(), (**job).clone());
-                self.tallies.resize_with(self.jobs.len(), Vec::new);
-                before.map(|job| Effect::Job(job.into()))
+                let old = put(&mut self.jobs, job.id.index(), (**job).clone());
+                self.version_counts.resize_with(self.jobs.len(), Vec::new);
+                old.map(|job| Effect::Job(job.into()))
             }
-            Effect::Alloc(alloc) => {
-                let (running, used) = &mut self.hosted[alloc.node.index()];
-                match running.binary_search(&alloc.id) {
-                    Ok(_) => self.count(self.allocs[alloc.id.index()], false),
-                    Err(at) => {
-                        running.insert(at, alloc.id);
-                        *used += alloc.ask;
-                    }
-                }
-                self.count(*alloc, true);
-                put(&mut self.allocs, alloc.id.index(), *alloc).map(Effect::Alloc)
-            }
+            Effect::Alloc(alloc) => self.put_alloc(*alloc).map(Effect::Alloc),
             Effect::Stop(id) => {
-                let alloc = self.allocs[id.index()];
-                let (running, used) = &mut self.hosted[alloc.node.index()];
-                if let Ok(at) = running.binary_search(id) {
-                    running.remove(at);
-                    *used -= alloc.ask;
-                    self.count(alloc, false);
-                }
-                Some(Effect::Alloc(alloc))
+                self.stop_alloc(*id);
+                Some(Effect::Alloc(self.allocs[id.index()]))
             }
-            Effect::NodeReport(id, heard) => {
-                Some(Effect::NodeReport(*id, std::mem::replace(&mut self.nodes[id.index()].heard, heard.clone())))
+            Effect::NodeReport(id, report) => {
+                let position = self.find_node(*id).ok()?;
+                let old = std::mem::replace(&mut self.nodes[position].heard, report.clone());
+                Some(Effect::NodeReport(*id, old))
             }
-            Effect::Pending(group, 0) => Some(Effect::Pending(*group, self.pending.remove(group).unwrap_or(0))),
             Effect::Pending(group, count) => {
-                Some(Effect::Pending(*group, self.pending.insert(*group, *count).unwrap_or(0)))
+                let old = match count {
+                    0 => self.pending.remove(group),
+                    _ => self.pending.insert(*group, *count),
+                };
+                Some(Effect::Pending(*group, old.unwrap_or(0)))
             }
         }
     }
 
-    /// Counts an allocation in or out of its job's tally.
-    fn count(&mut self, alloc: AllocView, runs: bool) {
-        let (tally, key) = (&mut self.tallies[alloc.job.index()], (alloc.version, alloc.canary));
-        match tally.binary_search_by_key(&key, |entry| entry.0) {
-            Ok(at) if runs => tally[at].1 += 1,
-            Ok(at) if tally[at].1 > 1 => tally[at].1 -= 1,
-            Ok(at) => drop(tally.remove(at)),
-            Err(at) => tally.insert(at, (key, 1)),
-        }
-    }
-
+    /// Reverses an effect that added something new.
     fn remove_newest(&mut self, effect: &Effect) {
         match effect {
             Effect::Node(_) => {
                 self.nodes.pop();
-                self.hosted.pop();
+                self.loads.pop();
             }
             Effect::Job(_) => {
                 self.jobs.pop();
-                self.tallies.pop();
+                self.version_counts.pop();
             }
             Effect::Alloc(alloc) => {
-                self.apply(&Effect::Stop(alloc.id));
+                self.stop_alloc(alloc.id);
                 self.allocs.pop();
             }
-            Effect::Stop(_) | Effect::NodeReport(..) | Effect::Pending(..) => {}
+            Effect::NodeRemoved(_) | Effect::Stop(_) | Effect::NodeReport(..) | Effect::Pending(..) => {}
         }
     }
 
+    fn put_node(&mut self, node: &NodeView) -> Option<Effect> {
+        match self.find_node(node.id) {
+            Ok(position) => {
+                let old = std::mem::replace(&mut self.nodes[position], node.clone());
+                Some(Effect::Node(old.into()))
+            }
+            Err(position) => {
+                self.nodes.insert(position, node.clone());
+                if self.removed_nodes.remove(&node.id).is_some() {
+                    return Some(Effect::NodeRemoved(node.id));
+                }
+                self.loads.push(NodeLoad::default());
+                None
+            }
+        }
+    }
+
+    fn remove_node(&mut self, id: NodeId) -> Option<Effect> {
+        let position = self.find_node(id).ok()?;
+        let node = self.nodes.remove(position);
+        self.removed_nodes.insert(id, node.clone());
+        Some(Effect::Node(node.into()))
+    }
+
+    /// Returns the node's position in `nodes`, or else the position at which it belongs.
+    fn find_node(&self, id: NodeId) -> Result<usize, usize> {
+        // The position is the same as the id, unless an earlier node has been removed.
+        if self.nodes.get(id.index()).is_some_and(|node| node.id == id) {
+            return Ok(id.index());
+        }
+        self.nodes.binary_search_by_key(&id, |node| node.id)
+    }
+
+    /// Starts or updates an allocation, and returns its old view if it is not new.
+    fn put_alloc(&mut self, alloc: AllocView) -> Option<AllocView> {
+        let load = &mut self.loads[alloc.node.index()];
+        match load.running.binary_search(&alloc.id) {
+            Ok(_) => self.count_out(self.allocs[alloc.id.index()]),
+            Err(position) => {
+                load.running.insert(position, alloc.id);
+                load.used += alloc.ask;
+            }
+        }
+        self.count_in(alloc);
+        put(&mut self.allocs, alloc.id.index(), alloc)
+    }
+
+    fn stop_alloc(&mut self, id: AllocId) {
+        let alloc = self.allocs[id.index()];
+        let load = &mut self.loads[alloc.node.index()];
+        if let Ok(position) = load.running.binary_search(&id) {
+            load.running.remove(position);
+            load.used -= alloc.ask;
+            self.count_out(alloc);
+        }
+    }
+
+    fn count_in(&mut self, alloc: AllocView) {
+        let counts = &mut self.version_counts[alloc.job.index()];
+        let key = (alloc.version, alloc.canary);
+        match counts.binary_search_by_key(&key, |(key, _)| *key) {
+            Ok(position) => counts[position].1 += 1,
+            Err(position) => counts.insert(position, (key, 1)),
+        }
+    }
+
+    fn count_out(&mut self, alloc: AllocView) {
+        let counts = &mut self.version_counts[alloc.job.index()];
+        let key = (alloc.version, alloc.canary);
+        if let Ok(position) = counts.binary_search_by_key(&key, |(key, _)| *key) {
+            counts[position].1 -= 1;
+            if counts[position].1 == 0 {
+                counts.remove(position);
+            }
+        }
+    }
+}
+
+// Reading the picture.
+impl Picture {
+    /// Returns the nodes that are in the cluster, in order of id.
     pub fn nodes(&self) -> &[NodeView] {
         &self.nodes
     }
 
+    /// Returns a node that has been added by now, even if it has been removed since.
     pub fn node(&self, id: NodeId) -> &NodeView {
-        &self.nodes[id.index()]
+        match self.find_node(id) {
+            Ok(position) => &self.nodes[position],
+            Err(_) => &self.removed_nodes[&id],
+        }
     }
 
     pub fn jobs(&self) -> &[JobView] {
@@ -155,74 +237,77 @@ impl Picture {
     }
 
     pub fn group(&self, job: JobId, group: GroupId) -> Option<&GroupView> {
-        self.job(job).groups.iter().find(|each| each.id == group)
+        self.job(job).groups.iter().find(|view| view.id == group)
     }
 
-    /// An allocation that has been placed by now, even if it has stopped since.
+    /// Returns an allocation that has been placed by now, even if it has stopped since.
     pub fn alloc(&self, id: AllocId) -> Option<&AllocView> {
         self.allocs.get(id.index())
     }
 
-    /// The allocations running on a node, oldest first.
+    /// Returns the allocations that run on a node, oldest first.
     pub fn running_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> + DoubleEndedIterator {
-        self.hosted[node.index()].0.iter().map(|id| &self.allocs[id.index()])
+        self.loads[node.index()].running.iter().map(|id| &self.allocs[id.index()])
     }
 
+    /// Returns whether the allocation is running.
     pub fn runs(&self, id: AllocId) -> bool {
         self.alloc(id)
-            .is_some_and(|alloc| self.hosted[alloc.node.index()].0.binary_search(&id).is_ok())
+            .is_some_and(|alloc| self.loads[alloc.node.index()].running.binary_search(&id).is_ok())
     }
 
-    pub fn tally(&self, job: JobId) -> &Tally {
-        &self.tallies[job.index()]
+    pub fn version_counts(&self, job: JobId) -> &VersionCounts {
+        &self.version_counts[job.index()]
     }
 
-    /// How many of the job's allocations run.
+    /// Returns how many of the job's allocations run.
     pub fn running_of(&self, job: JobId) -> usize {
-        self.tally(job).iter().map(|entry| entry.1).sum()
+        self.version_counts(job).iter().map(|(_, count)| count).sum()
     }
 
-    /// All running allocations, node by node.
+    /// Returns all running allocations, node by node.
     pub fn running(&self) -> impl Iterator<Item = &AllocView> {
         self.nodes.iter().flat_map(|node| self.running_on(node.id))
     }
 
-    /// What is taken on a node, with what it started with.
+    /// Returns what is taken on a node, including what it was preloaded with.
     pub fn used(&self, node: NodeId) -> Resources {
-        self.hosted[node.index()].1 + self.node(node).node.preloaded
+        self.loads[node.index()].used + self.node(node).node.preloaded
     }
 
-    /// The groups with work that waits for room, and how much.
+    /// Returns each group that has work waiting for room, with its job and the number that wait.
     pub fn pending(&self) -> impl Iterator<Item = (&JobView, &GroupView, u32)> {
+        // Usually nothing waits, and then there is no need to look at thousands of jobs.
         let jobs = if self.pending.is_empty() { &[] } else { &self.jobs[..] };
         let groups = jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
         groups.filter_map(|(job, group)| Some((job, group, *self.pending.get(&group.id)?)))
     }
 
-    /// Such as `5 nodes, 4 jobs, 12 running pods and 1 pending`.
-    pub fn census(&self, words: &Words) -> String {
-        let running = count(self.running().count(), &format!("running {}", words.alloc));
-        let pending = Some(self.pending_total())
-            .filter(|total| *total > 0)
-            .map(|total| format!("{total} pending"));
-        list(
-            [count(self.nodes.len(), "node"), count(self.jobs.len(), "job"), running]
-                .into_iter()
-                .chain(pending),
-        )
-    }
-
+    /// Returns how many allocations wait for room in all.
     pub fn pending_total(&self) -> u64 {
         self.pending().map(|(.., count)| u64::from(count)).sum()
     }
+
+    /// Returns a summary such as `5 nodes, 4 jobs, 12 running tasks and 1 pending`.
+    pub fn census(&self, words: &Words) -> String {
+        let mut parts = vec![
+            count(self.nodes.len(), "node"),
+            count(self.jobs.len(), "job"),
+            count(self.running().count(), &format!("running {}", words.alloc)),
+        ];
+        let pending = self.pending_total();
+        if pending > 0 {
+            parts.push(format!("{pending} pending"));
+        }
+        list(parts)
+    }
 }
 
+/// Replaces the item at `index` and returns the old one. If `index` is just past the end, it appends the item.
 fn put<T>(items: &mut Vec<T>, index: usize, item: T) -> Option<T> {
-    match items.get_mut(index) {
-        Some(slot) => Some(std::mem::replace(slot, item)),
-        None => {
-            items.push(item);
-            None
-        }
+    if let Some(slot) = items.get_mut(index) {
+        return Some(std::mem::replace(slot, item));
     }
+    items.push(item);
+    None
 }

@@ -1,16 +1,16 @@
 //! A `submit` that holds any number of jobs, nodes and other objects.
 
 use super::Nodes;
-use crate::model::{GroupSpec, JobSpec};
+use crate::model::{GroupSpec, JobSpec, StoreEdit};
 use crate::problem::Problem;
 use crate::scenario::Submit;
 use crate::systems::kubernetes::manifest::Manifests;
-use crate::systems::kubernetes::model::Object;
+use crate::systems::kubernetes::model::{Object, Pod};
 use std::rc::Rc;
 
 pub(crate) struct Bundle {
     pub jobs: Vec<Rc<JobSpec>>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<StoreEdit>,
     pub nodes: Nodes,
     pub others: Vec<String>,
     /// The sentence for a step whose text holds nothing that bears on placement.
@@ -43,8 +43,8 @@ impl Bundle {
             let groups = job.groups.iter().map(|group| {
                 let mut group = GroupSpec { healthy, duration, ..(**group).clone() };
                 // The `replicas` of a workload that is found running is its live count, which nobody has applied.
-                if let Some(pod) = group.pod.as_mut().filter(|_| submit.running.is_some()) {
-                    Rc::make_mut(pod).omits_replicas = pod.workload.is_scalable();
+                if let Some(pod) = group.pod().filter(|_| submit.running.is_some()) {
+                    group.set_pod(Pod { omits_replicas: pod.workload.is_scalable(), ..pod.clone() });
                 }
                 group.into()
             });
@@ -52,7 +52,7 @@ impl Bundle {
         });
         Ok(Self {
             jobs: jobs.collect(),
-            objects: read.objects,
+            objects: read.objects.into_iter().map(Object::into_edit).collect(),
             nodes,
             others: read.others,
             sentence_if_empty: "Submit manifests, none of which bears on placement.",

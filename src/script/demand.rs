@@ -21,7 +21,7 @@ impl Demand {
         let per_node = spec.groups.iter().map(|group| u64::from(group.count.max(1)));
         match spec.kind.on_every_node() {
             _ if spec.on_demand => Self::default(),
-            true if spec.pod().is_some_and(|pod| pod.only_node().is_some()) => Self { counted: 1, per_node: 0 },
+            true if spec.only_node().is_some() => Self { counted: 1, per_node: 0 },
             true => Self { counted: 0, per_node: per_node.sum() },
             false => Self { counted: counts.sum(), per_node: 0 },
         }

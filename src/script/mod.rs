@@ -261,7 +261,7 @@ impl Script {
             let like = read_node(spec).map_err(|problem| problem.within(at))?;
             self.node_bytes = self
                 .node_bytes
-                .saturating_add(like.bulk().saturating_mul(spec.count.unwrap_or(1) as usize));
+                .saturating_add(like.approximate_bytes().saturating_mul(spec.count.unwrap_or(1) as usize));
             check_node_bytes(self.node_bytes).map_err(|problem| problem.within(at))?;
             for name in spec.names() {
                 if !self.names.insert(name.clone()) {

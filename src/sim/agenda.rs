@@ -4,7 +4,6 @@ use crate::catalog::Policy;
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::Rule;
 use crate::model::{AllocId, GroupId, JobId, JobSpec, Millis, NodeId};
-use crate::systems::kubernetes::model::Pod;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -77,7 +76,7 @@ impl Agenda {
     }
 
     fn urgency(&self, job: &JobSpec) -> Urgency {
-        let priority = if self.heeds_priority { job.standing() } else { 0 };
+        let priority = if self.heeds_priority { job.signed_priority() } else { 0 };
         Reverse((self.heeds_production && job.production, priority, job.kind.on_every_node()))
     }
 
@@ -127,7 +126,7 @@ impl Agenda {
     }
 
     pub fn set_blocked(&mut self, cluster: &Cluster, job: JobId, blocked: bool) {
-        match blocked && cluster.job(job).spec.pod().is_some_and(Pod::awaits_company) {
+        match blocked && cluster.job(job).spec.lifecycle().waits_for_other_allocs {
             true => self.lonely.insert(job),
             false => self.lonely.remove(&job),
         };

@@ -2,12 +2,11 @@
 
 use super::{Log, Sim};
 use crate::engine::cluster::{Change, Job};
-use crate::model::{GroupSpec, JobSpec};
+use crate::model::{GroupSpec, JobSpec, StoreEdit};
 use crate::problem::Problem;
 use crate::record::list;
 use crate::scenario::Submit;
 use crate::script::Bundle;
-use crate::systems::kubernetes::model::{Object, Workload};
 use std::rc::Rc;
 
 impl Sim {
@@ -17,9 +16,8 @@ impl Sim {
             .objects
             .iter()
             .for_each(|object| self.change(Change::Object(object.clone()), log));
-        if bundle.objects.iter().any(|object| matches!(object, Object::Budget(_))) {
-            self.policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
-        }
+        let rules = bundle.objects.iter().filter_map(StoreEdit::rule).collect();
+        self.policy.unhonoured_objects(rules).for_each(|warning| log.warn(warning));
         if !bundle.nodes.is_empty() {
             self.add_quietly(&bundle.nodes, log);
         }
@@ -57,7 +55,7 @@ impl Sim {
 
     /// `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
     fn as_applied(&self, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
-        let omits_replicas = |spec: &JobSpec| spec.pod().is_some_and(|pod| pod.omits_replicas);
+        let omits_replicas = |spec: &JobSpec| spec.lifecycle().keeps_live_count;
         let live = self
             .cluster
             .job_named(&spec.name)
@@ -71,7 +69,7 @@ impl Sim {
 
     /// A bare pod that has gone is made again when it is submitted again, changed or not.
     fn revive(&mut self, spec: &JobSpec, log: &mut Log) {
-        let is_bare = spec.pod().is_some_and(|pod| pod.workload == Workload::Bare);
+        let is_bare = spec.lifecycle().recreated_on_resubmit;
         let Some(id) = self.cluster.job_named(&spec.name).filter(|_| is_bare) else {
             return;
         };
@@ -85,7 +83,7 @@ impl Sim {
 /// A manifest's job with the count that it has as it runs. Any other job is returned as it is.
 pub(super) fn with_count_of(live: &JobSpec, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
     match (&live.groups[..], &spec.groups[..]) {
-        ([old], [new]) if new.pod.is_some() => {
+        ([old], [new]) if new.lifecycle().versions_by_template => {
             let group = GroupSpec { count: old.count, ..(**new).clone() };
             JobSpec { groups: vec![group.into()], ..(**spec).clone() }.into()
         }

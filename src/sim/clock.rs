@@ -60,7 +60,7 @@ impl Sim {
                 self.cluster.apply(Change::Alloc(alloc, Alloc { revision, ..done.clone() }));
                 self.stop_alloc(alloc, AllocStatus::Finished, StopReason::Finished, log);
                 // A Job may have more completions to make than it runs side by side.
-                if self.cluster.alloc(alloc).spec.pod.is_some() {
+                if self.cluster.alloc(alloc).spec.lifecycle().evaluates_on_finish {
                     self.agenda.enqueue(&self.cluster, self.cluster.alloc(alloc).job);
                 }
             }

@@ -2,7 +2,6 @@
 
 use super::{Log, Sim, agenda::Timer, bundle::with_count_of};
 use crate::engine::cluster::{Alloc, Change, Deployment, Job};
-use crate::engine::pipeline::Rule;
 use crate::model::{AllocId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, count};
@@ -181,7 +180,7 @@ impl Sim {
         };
         let (spec, version) = self.cluster.job(job).previous.clone().ok_or_else(refusal)?;
         // `kubectl rollout undo` brings back only the template.
-        let spec = match self.policy.honours(Rule::Pod(PodRule::Strategy)) {
+        let spec = match self.policy.honours(PodRule::Strategy.rule()) {
             true => with_count_of(&self.cluster.job(job).spec, &spec),
             false => spec,
         };

@@ -57,7 +57,7 @@ impl Sim {
     /// Has blocked evictions tried again. A budget that holds up a drain may cover other jobs than the one that waits,
     /// so any job's health or count can free it.
     pub(super) fn reconsider_budgets(&mut self) {
-        if !self.draining.is_empty() && self.cluster.pod_index().has_budgets() {
+        if !self.draining.is_empty() && self.cluster.store().limits_evictions() {
             self.agenda.room_appeared();
         }
     }

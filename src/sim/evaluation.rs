@@ -352,8 +352,7 @@ impl Sim {
         if request.only.is_none() {
             // Where the old allocation is killed first, one that has not had its turn is not missing.
             let counts = |other: &Request| self.policy.controller.keeps_previous() || other.stops_previous.is_none();
-            let numbered = request.spec.pod.as_ref().is_some_and(|pod| pod.numbering.is_some());
-            let each_differs = numbered && self.cluster.pod_index().selects_by_number();
+            let each_differs = self.cluster.allocs_differ(&request.spec);
             let alike = |other: &Request| {
                 !each_differs
                     && other.group == request.group

@@ -242,7 +242,14 @@ impl Sim {
                 log.effect(|| Effect::Pending(group, count));
             }
             Change::Pending { .. } => {}
-            Change::Healthy(_) | Change::NodeReport(_) | Change::Watch(..) | Change::EndWatches => {
+            Change::RemoveNode(id) => {
+                for alloc in self.cluster.node(id).allocs.clone() {
+                    self.change(self.cluster.with_status(alloc, AllocStatus::Stopped), log);
+                }
+                self.cluster.apply(change);
+                log.effect(|| Effect::NodeRemoved(id));
+            }
+            Change::Healthy(_) | Change::NodeReport(_) | Change::Store(_) | Change::Watch(..) | Change::EndWatches => {
                 self.cluster.apply(change)
             }
             Change::Object(_) => {

@@ -129,9 +129,9 @@ impl Sim {
             labels.retain(|key, _| !relabel.remove.contains(key));
             labels.extend(relabel.labels.clone());
             changed.extend((node.labels != state.node.labels).then_some(id));
-            bytes += node.bulk();
+            bytes += node.approximate_bytes();
             check_node_bytes(bytes)?;
-            self.work += node.bulk() as u64 / 8;
+            self.work += node.approximate_bytes() as u64 / 8;
             self.put_node(id, node.into(), state.status, log);
         }
         let breaches = self.mark_breaches(&nodes, log);

@@ -117,9 +117,9 @@ impl Sim {
         warnings
             .chain(jobs.flat_map(|job| policy.unhonoured(&job.spec)))
             .for_each(|warning| log.warn(warning));
-        if self.cluster.pod_index().has_budgets() {
-            policy.unhonoured_budgets().for_each(|warning| log.warn(warning));
-        }
+        policy
+            .unhonoured_objects(self.cluster.store().rules())
+            .for_each(|warning| log.warn(warning));
         self.mark_breaches(&nodes, log);
         if !policy.controller.watches_every_change() {
             self.cluster.apply(Change::EndWatches);

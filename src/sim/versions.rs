@@ -54,7 +54,7 @@ impl Sim {
         groups.any(|group| {
             let before = old.spec.groups.iter().find(|before| before.name == group.spec.name);
             let changed = before.is_some_and(|before| !before.same_tasks(&group.spec));
-            if group.spec.pod.is_some() {
+            if group.spec.lifecycle().versions_by_template {
                 return changed;
             }
             group
@@ -71,7 +71,7 @@ impl Sim {
             .spec
             .groups
             .first()
-            .filter(|group| group.pod.is_some())?;
+            .filter(|group| group.lifecycle().versions_by_template)?;
         let mut known = self.history.get(&id)?.iter();
         known
             .find(|(spec, version)| *version != old.version && spec.same_tasks(now))
@@ -80,7 +80,12 @@ impl Sim {
 
     /// Keeps the template of a manifest's outgoing version.
     pub(super) fn remember(&mut self, id: JobId, old: &Job) {
-        let Some(before) = old.spec.groups.first().filter(|group| group.pod.is_some()) else {
+        let Some(before) = old
+            .spec
+            .groups
+            .first()
+            .filter(|group| group.lifecycle().versions_by_template)
+        else {
             return;
         };
         let known = self.history.entry(id).or_default();

@@ -64,7 +64,7 @@ fn assert_counts(cluster: &Cluster, text: &str) {
             *tally.entry((alloc.group, alloc.version)).or_default() += 1;
         }
         let tally = Vec::from_iter(tally);
-        assert_eq!((used, production, &tally), (state.used, state.production, &state.tally), "{text}");
+        assert_eq!((used, production, &tally), (state.used, state.production, &state.alloc_counts), "{text}");
     }
     for (at, group) in cluster.groups().iter().enumerate() {
         let members = running()
@@ -137,7 +137,7 @@ fn running_counts_equal_a_recount_and_the_picture_equals_the_cluster() {
                 let mut tally = std::collections::BTreeMap::new();
                 let allocs = cluster.allocs_of(job).map(|id| cluster.alloc_view(id));
                 allocs.for_each(|it| *tally.entry((it.version, it.canary)).or_default() += 1);
-                assert_eq!(picture.tally(job), Vec::from_iter(tally), "{text}");
+                assert_eq!(picture.version_counts(job), Vec::from_iter(tally), "{text}");
             }
             assert!(
                 picture

@@ -1,77 +1,68 @@
-//! Domains: the sets of nodes that share a value of a label or an attribute.
+//! Domains. A domain is the set of nodes that share one value of a label or an attribute, such as one zone.
 
 use super::Cluster;
 use crate::model::{NodeId, NodeStatus, Operand};
-use std::{cell::RefCell, collections::BTreeMap, fmt, rc::Rc};
+use std::collections::BTreeMap;
 
-/// The domains of one key, numbered from 0 in the order of their first nodes.
+/// The domains of one key, numbered from 0 in the order of their first nodes. Get it from [`Cluster::domains`].
 pub struct Domains {
     pub key: Operand,
-    of: Vec<Option<u32>>,
-    numbers: BTreeMap<String, u32>,
-    /// For each domain, its first node, and whether any of its nodes takes work.
-    members: Vec<(NodeId, bool)>,
+    /// The number of each node's domain, indexed by `NodeId`.
+    by_node: Vec<Option<u32>>,
+    by_value: BTreeMap<String, u32>,
+    domains: Vec<Domain>,
+}
+
+struct Domain {
+    first_node: NodeId,
+    takes_work: bool,
 }
 
 impl Domains {
-    fn new(cluster: &Cluster, key: &Operand) -> Self {
-        let (mut numbers, mut members) = (BTreeMap::new(), Vec::new());
-        let number = |id| {
+    pub(super) fn new(cluster: &Cluster, key: &Operand) -> Self {
+        let mut by_node = vec![None; cluster.node_table_len()];
+        let mut by_value = BTreeMap::new();
+        let mut domains = Vec::new();
+        for id in cluster.node_ids() {
             let state = cluster.node(id);
-            let value = key.on(&state.node)?;
-            let number = numbers.get(value).copied().unwrap_or_else(|| {
-                numbers.insert(value.to_string(), members.len() as u32);
-                members.push((id, false));
-                members.len() as u32 - 1
-            });
-            members[number as usize].1 |= state.status == NodeStatus::Up;
-            Some(number)
-        };
-        Self {
-            key: key.clone(),
-            of: cluster.node_ids().map(number).collect(),
-            numbers,
-            members,
+            let Some(value) = key.on(&state.node) else { continue };
+            let number = match by_value.get(value) {
+                Some(number) => *number,
+                None => {
+                    let number = domains.len() as u32;
+                    by_value.insert(value.to_string(), number);
+                    domains.push(Domain { first_node: id, takes_work: false });
+                    number
+                }
+            };
+            domains[number as usize].takes_work |= state.status == NodeStatus::Up;
+            by_node[id.index()] = Some(number);
         }
+        Self { key: key.clone(), by_node, by_value, domains }
     }
 
+    /// Returns how many domains there are.
     pub fn count(&self) -> usize {
-        self.members.len()
+        self.domains.len()
     }
 
-    /// `None` for a node that lacks the key.
+    /// Returns the node's domain, or `None` if the node lacks the key or has been removed.
     pub fn of(&self, node: NodeId) -> Option<usize> {
-        self.of[node.index()].map(|domain| domain as usize)
+        self.by_node[node.index()].map(|domain| domain as usize)
     }
 
+    /// Returns the domain of the nodes that have this value.
     pub fn named(&self, value: &str) -> Option<usize> {
-        self.numbers.get(value).map(|domain| *domain as usize)
+        self.by_value.get(value).map(|domain| *domain as usize)
     }
 
+    /// Returns the domain's node with the lowest id.
     pub fn first_node(&self, domain: usize) -> NodeId {
-        self.members[domain].0
+        self.domains[domain].first_node
     }
 
+    /// Returns whether any node of the domain is up.
     pub fn takes_work(&self, domain: usize) -> bool {
-        self.members[domain].1
-    }
-}
-
-/// The domains of each key that has been asked about since the nodes last changed.
-#[derive(Clone, Default)]
-pub(super) struct Atlas(RefCell<BTreeMap<Operand, Rc<Domains>>>);
-
-/// What has been asked is no part of the cluster's state.
-impl fmt::Debug for Atlas {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("..")
-    }
-}
-
-impl Cluster {
-    pub fn domains(&self, key: &Operand) -> Rc<Domains> {
-        let mut known = self.atlas.0.borrow_mut();
-        let found = known.get(key).cloned();
-        found.unwrap_or_else(|| known.entry(key.clone()).or_insert(Domains::new(self, key).into()).clone())
+        self.domains[domain].takes_work
     }
 }

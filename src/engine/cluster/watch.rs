@@ -3,8 +3,8 @@
 //! A job's [`Deployment`](super::Deployment) is a new version on its way in, under any policy. Nomad also makes a
 //! deployment of a first submission and of a change in place, which shows only if it fails.
 
-use super::Alloc;
-use crate::model::{AllocId, GroupId, GroupSpec, JobSpec, Millis};
+use super::{Alloc, Cluster};
+use crate::model::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, StoreEdit, Table, TableEdit};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -77,5 +77,29 @@ impl Watch {
     /// replaces only those that were never healthy, and a failed one replaces none of its own.
     pub fn holds_back(&self, id: AllocId, alloc: &Alloc) -> bool {
         self.has_member(id, alloc) && (alloc.healthy || self.state != WatchState::Running)
+    }
+}
+
+type Watches = Table<JobId, Rc<Watch>>;
+
+impl Watch {
+    pub(super) fn into_edit(self, job: JobId) -> StoreEdit {
+        StoreEdit::new::<Watches>(TableEdit::Put(job, self.into()))
+    }
+
+    pub(super) fn clear_all() -> StoreEdit {
+        StoreEdit::new::<Watches>(TableEdit::Replace(BTreeMap::new()))
+    }
+}
+
+impl Cluster {
+    /// Returns what the deployment watcher knows of the job. It may be of an earlier revision.
+    pub fn watch(&self, job: JobId) -> Option<&Watch> {
+        self.store().get::<Watches>()?.get(&job).map(Rc::as_ref)
+    }
+
+    /// Returns the watch only if the job's current revision has been evaluated.
+    pub fn current_watch(&self, job: JobId) -> Option<&Watch> {
+        self.watch(job).filter(|watch| watch.revision == self.job(job).revision)
     }
 }

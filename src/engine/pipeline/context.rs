@@ -32,7 +32,7 @@ impl Request {
     pub fn is_shaped_like(&self, other: &Self) -> bool {
         fn shape(request: &Request) -> impl PartialEq {
             let (job, it) = (&request.job_spec, &request.spec);
-            let takes = (it.ask, it.count, it.cores, &it.ports, &it.devices, &it.volumes, &it.drivers, &it.pod);
+            let takes = (it.ask, it.count, it.cores, &it.ports, &it.devices, &it.volumes, &it.drivers, &it.extension);
             let rules = (&it.constraints, it.distinct_hosts, &it.limits, &it.affinities, &it.spreads);
             (takes, rules, (job.kind, job.priority, job.production, &job.pool, &job.datacenters))
         }

@@ -1,7 +1,6 @@
 //! The node labels that a job's rules look for.
 
 use crate::model::{GroupSpec, JobSpec, Operand, Operator};
-use crate::systems::kubernetes::model::Pull;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,10 +41,8 @@ impl WantedLabels {
                 .for_each(|(value, _)| self.add_value(&spread.attribute, value));
         }
         group.limits.iter().for_each(|limit| self.add_topology(&limit.attribute));
-        if let Some(pod) = &group.pod {
-            pod.spreads.iter().for_each(|rule| self.add_topology(&rule.key));
-            let required = pod.terms.iter().filter(|term| term.pull == Pull::Required);
-            required.for_each(|term| self.add_topology(&term.key));
+        for key in group.topology_keys() {
+            self.add_topology(key);
         }
     }
 

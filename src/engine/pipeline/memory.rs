@@ -136,7 +136,7 @@ impl Memory {
         let at = found.unwrap_or(self.0.len() - 1);
         self.0[..=at].rotate_right(1);
 
-        let (known, journal) = (&mut self.0[0], context.cluster.journal());
+        let (known, journal) = (&mut self.0[0], context.cluster.changed_nodes());
         if found.is_none() || known.epoch != context.cluster.epoch() || journal.len() - known.seen > nodes * 2 {
             known.forget_all(plugins, context);
         } else {

@@ -25,7 +25,7 @@ fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
     let mut one_by_one: Vec<AllocId> = group.stale.iter().map(|(_, id)| *id).chain(finished).collect();
     let mut pods = 0;
     let mut healthy = 0;
-    if cluster.pod_index().selects_by_number() {
+    if cluster.selects_pods_by_number() {
         one_by_one.extend(group.current.iter().map(|(_, id)| *id));
     } else if covers(budget, &group.spec, 0) {
         pods = group.current.len() as u32;
@@ -59,7 +59,7 @@ impl Census {
         for id in budget
             .selector
             .iter()
-            .flat_map(|selector| cluster.pod_index().wearing(selector))
+            .flat_map(|selector| cluster.pod_index().groups_matching(selector))
         {
             let group = cluster.group(id);
             let (pods, healthy) = covered(cluster, budget, group);
@@ -147,12 +147,12 @@ pub struct Allowances {
 impl Allowances {
     fn covering(&mut self, cluster: &Cluster, id: AllocId) -> Vec<usize> {
         let &Alloc { group, version, index, ref spec, .. } = cluster.alloc(id);
-        let Some(pod) = spec.pod().filter(|_| cluster.pod_index().has_budgets()) else {
+        let Some(pod) = spec.pod().filter(|_| cluster.kubernetes_objects().has_budgets()) else {
             return Vec::new();
         };
         let find = || {
             let budgets = cluster
-                .pod_index()
+                .kubernetes_objects()
                 .budgets(&pod.namespace)
                 .filter(|budget| covers(budget, spec, index));
             let number = |budget: &Rc<Budget>| {
@@ -166,7 +166,7 @@ impl Allowances {
             };
             budgets.map(number).collect()
         };
-        let key = (group, version, cluster.pod_index().selects_by_number().then_some(index));
+        let key = (group, version, cluster.selects_pods_by_number().then_some(index));
         self.covering.entry(key).or_insert_with(find).clone()
     }
 

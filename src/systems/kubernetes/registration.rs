@@ -37,7 +37,7 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
         |options| Box::new(NodeAffinity::new(profile(options))),
     )
     .at(70)
-    .honours(&[Rule::Constraints, Rule::Pod(PodRule::NodeTerms)]),
+    .honours(&[Rule::Constraints, PodRule::NodeTerms.rule()]),
     FilterDefinition::new(
         "job-limit",
         "A job with no manifest is under its `limit`. It stands in for a pod's required anti-affinity.",
@@ -52,21 +52,21 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
         Box::new(Fit::new(profile(options)))
     })
     .at(260)
-    .honours(&[Rule::Slots, Rule::Pod(PodRule::ExtendedResources)]),
+    .honours(&[Rule::Slots, PodRule::ExtendedResources.rule()]),
     FilterDefinition::new(
         "PodTopologySpread",
         "The pod would keep within the maxSkew of each constraint that says DoNotSchedule.",
         |options| Box::new(Spread::new(profile(options))),
     )
     .at(270)
-    .honours(&[Rule::Pod(PodRule::MaxSkew)]),
+    .honours(&[PodRule::MaxSkew.rule()]),
     FilterDefinition::new(
         "InterPodAffinity",
         "Required pod affinity and anti-affinity hold, the pod's own and that of the pods in place.",
         |_| Box::new(PodAffinity::default()),
     )
     .at(280)
-    .honours(&[Rule::Pod(PodRule::PodTerms)]),
+    .honours(&[PodRule::PodTerms.rule()]),
 ];
 
 pub(super) const SCORERS: &[ScorerDefinition] = &[
@@ -122,7 +122,7 @@ pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
         Some(Box::new(Preemption::default()))
     })
     .at(40)
-    .honours(&[Rule::Priority, Rule::Pod(PodRule::NeverPreempts)])];
+    .honours(&[Rule::Priority, PodRule::NeverPreempts.rule()])];
 
 pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::new(
     "kubernetes",
@@ -130,4 +130,4 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::
     |_| Box::new(Controllers::default()),
 )
 .at(30)
-.honours(&[Rule::Priority, Rule::Budgets, Rule::Pod(PodRule::Strategy)])];
+.honours(&[Rule::Priority, PodRule::Budgets.rule(), PodRule::Strategy.rule()])];

@@ -42,7 +42,7 @@ fn survey(pass: &mut Pass, memory: &mut Memory) {
     }
     let request = pass.world.request(pass.id, 0);
     // A cluster has a static pod or two for each node, and each of them need look at only its own.
-    let candidates: Vec<NodeId> = match pass.group.spec.pod().and_then(|pod| pod.only_node()) {
+    let candidates: Vec<NodeId> = match pass.job.spec.only_node() {
         Some(name) => cluster.node_named(name).into_iter().collect(),
         None => cluster.node_ids().collect(),
     };

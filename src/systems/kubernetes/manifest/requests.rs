@@ -1,8 +1,9 @@
 //! What a pod asks for, from what its containers ask for.
 
 use super::pod_schema::{Container, PodSpec, Resources};
-use crate::model::{MEBIBYTE, Requests};
+use crate::model::MEBIBYTE;
 use crate::systems::kubernetes::model::HostPort;
+use crate::systems::kubernetes::model::Requests;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the NodeResourcesFit score takes a container to ask for if it does not say.

@@ -4,7 +4,7 @@ use super::pod_schema::{self as schema, Expression, NodePolicy, NodeTerm, Operat
 use crate::model::Operand;
 use crate::systems::kubernetes::model::{NODE_NAME, Test, Toleration};
 use crate::systems::kubernetes::model::{
-    Peers, PodSelector, PodTerm, Pull, Requirement, Requirements, SkewRule, TaintEffect,
+    Peers, PodSelector, PodTerm, Requirement, Requirements, SkewRule, TaintEffect, TermKind,
 };
 
 /// What is wrong, and the key at which to say so.
@@ -102,16 +102,16 @@ fn peers(labels: Option<&Selector>, rest: PodSelector) -> Checked<Peers> {
 pub fn pod_terms(affinity: &schema::Affinity) -> Checked<Vec<PodTerm>> {
     let mut terms = Vec::new();
     let kinds = [
-        (&affinity.pod_affinity, Pull::Required, 1, "podAffinity"),
-        (&affinity.pod_anti_affinity, Pull::Forbidden, -1, "podAntiAffinity"),
+        (&affinity.pod_affinity, TermKind::Required, 1, "podAffinity"),
+        (&affinity.pod_anti_affinity, TermKind::Forbidden, -1, "podAntiAffinity"),
     ];
     for (affinity, hard, sign, key) in kinds {
         let preferred = affinity
             .preferred
             .iter()
-            .map(|it| Ok((&it.pod_affinity_term, Pull::Preferred(sign * weight(it.weight)? as i32))));
+            .map(|it| Ok((&it.pod_affinity_term, TermKind::Preferred(sign * weight(it.weight)? as i32))));
         for each in affinity.required.iter().map(|term| Ok((term, hard))).chain(preferred) {
-            let (term, pull) = each?;
+            let (term, kind) = each?;
             let rest = PodSelector {
                 labels: Requirements::default(),
                 same: term.match_label_keys.clone(),
@@ -122,7 +122,7 @@ pub fn pod_terms(affinity: &schema::Affinity) -> Checked<Vec<PodTerm>> {
             terms.push(PodTerm {
                 peers: peers(term.label_selector.as_ref(), rest)?,
                 key: topology_key(&term.topology_key, key)?,
-                pull,
+                kind,
             });
         }
     }
@@ -155,8 +155,8 @@ pub fn spreads(constraints: &[schema::SpreadConstraint]) -> Checked<Vec<SkewRule
             max_skew: each.max_skew,
             hard,
             min_domains: each.min_domains.unwrap_or(1),
-            heeds_affinity: each.node_affinity_policy != Some(NodePolicy::Ignore),
-            heeds_taints: each.node_taints_policy == Some(NodePolicy::Honor),
+            honours_affinity: each.node_affinity_policy != Some(NodePolicy::Ignore),
+            honours_taints: each.node_taints_policy == Some(NodePolicy::Honor),
         });
     }
     Ok(rules)

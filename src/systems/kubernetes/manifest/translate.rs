@@ -3,7 +3,7 @@
 use crate::model::{Affinity, Condition, GroupSpec, Limit, Operand, Operator, Port};
 use crate::model::{Scope, Spread};
 use crate::systems::kubernetes::model::{NODE_NAME, Peers, Pod, PodRule};
-use crate::systems::kubernetes::model::{Pull, Requirement, Test};
+use crate::systems::kubernetes::model::{Requirement, TermKind, Test};
 
 fn conditions(Requirement { key, test }: &Requirement) -> Vec<Condition> {
     let left = if key == NODE_NAME {
@@ -61,20 +61,25 @@ pub fn translate(pod: &Pod, group: &mut GroupSpec) -> Vec<PodRule> {
     for term in &pod.terms {
         let (own, exactly) = about_itself(pod, &term.peers);
         let by_version = matches!(&term.peers, Peers::Labelled(selector) if !selector.same.is_empty());
-        match term.pull {
-            Pull::Forbidden | Pull::Preferred(..0) if own && by_version => group.spreads.push(spread(&term.key, 100)),
-            Pull::Forbidden if own && term.key == Operand::Meta("kubernetes.io/hostname".into()) => {
+        match term.kind {
+            TermKind::Forbidden | TermKind::Preferred(..0) if own && by_version => {
+                group.spreads.push(spread(&term.key, 100))
+            }
+            TermKind::Forbidden if own && term.key == Operand::Meta("kubernetes.io/hostname".into()) => {
                 group.distinct_hosts = Some(Scope::Group);
             }
-            Pull::Forbidden if own => {
+            TermKind::Forbidden if own => {
                 group
                     .limits
                     .push(Limit { attribute: term.key.clone(), most: 1, scope: Scope::Group })
             }
-            Pull::Preferred(weight @ ..0) if own => group.spreads.push(spread(&term.key, weight.unsigned_abs())),
+            TermKind::Preferred(weight @ ..0) if own => group.spreads.push(spread(&term.key, weight.unsigned_abs())),
             _ => {}
         }
-        lose(PodRule::PodTerms, !exactly || matches!(term.pull, Pull::Required | Pull::Preferred(0..)));
+        lose(
+            PodRule::PodTerms,
+            !exactly || matches!(term.kind, TermKind::Required | TermKind::Preferred(0..)),
+        );
     }
     for rule in &pod.spreads {
         let (own, _) = about_itself(pod, &rule.peers);

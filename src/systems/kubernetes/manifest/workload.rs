@@ -199,7 +199,7 @@ pub fn job(document: &Document, name: String, classes: &Classes) -> Result<(JobS
     pod.untranslated.extend(loses.then_some(PodRule::Strategy));
     group.update.max_parallel = max_parallel;
     group.update.min_healthy_time = START_UP + Millis::seconds(spec.min_ready_seconds.unwrap_or(0).into());
-    group.pod = Some(pod.into());
+    group.set_pod(pod);
     let job = JobSpec {
         priority: USUAL_PRIORITY.saturating_add_signed(priority),
         pool: "all".into(),

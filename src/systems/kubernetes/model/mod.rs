@@ -1,13 +1,23 @@
-//! What Kubernetes adds to the neutral model: pods, their workloads, selectors and taints.
+//! What Kubernetes adds to the neutral model.
+//!
+//! A group that came from a manifest has a [`Pod`] as its extension. The cluster's store holds the [`Objects`] that
+//! make no pods, and a [`PodIndex`] that finds groups by their labels.
 
+mod extension;
+mod objects;
 mod pod;
+mod pod_index;
+mod requests;
+mod rule;
 mod selector;
 mod taint;
 mod workload;
 
-pub use pod::{HostPort, Numbering, Pod, PodRule, PodTerm, Pull, SkewRule};
+pub use objects::{Bound, Budget, Object, Objects};
+pub use pod::{HostPort, Numbering, Pod, PodTerm, SkewRule, TermKind};
+pub use pod_index::PodIndex;
+pub use requests::Requests;
+pub use rule::PodRule;
 pub use selector::{NODE_NAME, Peers, PodSelector, Requirement, Requirements, Test};
 pub use taint::{Taint, TaintEffect, Toleration};
-pub use workload::{
-    Bound, Budget, JobFailure, JobRules, Object, OnDisruption, Share, StatefulRules, Strategy, Workload,
-};
+pub use workload::{JobFailure, JobRules, OnDisruption, Share, StatefulRules, Strategy, Workload};

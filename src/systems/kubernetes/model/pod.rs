@@ -1,7 +1,7 @@
 //! What a job that came as a manifest asks for, beyond what every job can.
 
-use super::{NODE_NAME, Peers, Requirements, Taint, Test, Toleration, Workload};
-use crate::model::{GroupSpec, Labels, Operand, Requests};
+use super::{Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload};
+use crate::model::{Labels, Operand};
 use std::{borrow::Cow, collections::BTreeMap};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,23 +35,7 @@ pub struct Pod {
     pub untranslated: Vec<PodRule>,
 }
 
-impl GroupSpec {
-    /// The pod of a group that came as a manifest.
-    pub fn pod(&self) -> Option<&Pod> {
-        self.pod.as_deref()
-    }
-}
-
 impl Pod {
-    /// The only node that it may run on, where its affinity names just one, as that of an imported static pod does.
-    pub fn only_node(&self) -> Option<&str> {
-        let [term] = &self.required_nodes[..] else { return None };
-        term.0.iter().find_map(|requirement| match &requirement.test {
-            Test::In(names) if requirement.key == NODE_NAME && names.len() == 1 => Some(names[0].as_str()),
-            _ => None,
-        })
-    }
-
     /// A label of the pod with this index.
     pub fn label(&self, key: &str, index: u32) -> Option<Cow<'_, str>> {
         let numbered = self.numbering.as_ref().and_then(|numbering| numbering.label(key, index));
@@ -68,11 +52,6 @@ impl Pod {
 
     pub fn tolerates(&self, taint: Taint) -> bool {
         self.tolerations.iter().any(|toleration| toleration.covers(taint))
-    }
-
-    /// Whether another pod's arrival can make a node fit that did not.
-    pub fn awaits_company(&self) -> bool {
-        self.terms.iter().any(|term| term.pull == Pull::Required) || self.spreads.iter().any(|rule| rule.hard)
     }
 }
 
@@ -105,17 +84,6 @@ impl Numbering {
     }
 }
 
-/// The kinds of rule that only a policy made for pods can honour in full.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PodRule {
-    NodeTerms,
-    PodTerms,
-    MaxSkew,
-    ExtendedResources,
-    NeverPreempts,
-    Strategy,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostPort {
     pub number: u16,
@@ -140,11 +108,11 @@ impl HostPort {
 pub struct PodTerm {
     pub peers: Peers,
     pub key: Operand,
-    pub pull: Pull,
+    pub kind: TermKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pull {
+pub enum TermKind {
     Required,
     Forbidden,
     /// Below zero for an anti-affinity.
@@ -161,9 +129,9 @@ pub struct SkewRule {
     pub hard: bool,
     pub min_domains: u32,
     /// Whether nodes that the pod's node affinity rules out are left out of the count.
-    pub heeds_affinity: bool,
+    pub honours_affinity: bool,
     /// The same for nodes whose taints it does not tolerate.
-    pub heeds_taints: bool,
+    pub honours_taints: bool,
 }
 
 impl SkewRule {
@@ -174,8 +142,8 @@ impl SkewRule {
             max_skew,
             hard: false,
             min_domains: 1,
-            heeds_affinity: true,
-            heeds_taints: false,
+            honours_affinity: true,
+            honours_taints: false,
         }
     }
 }

@@ -105,7 +105,7 @@ impl Requirements {
     }
 
     /// For each requirement that names its values: the key, and those values.
-    pub fn anchors(&self) -> impl Iterator<Item = (&String, &[String])> {
+    pub fn required_values(&self) -> impl Iterator<Item = (&String, &[String])> {
         self.0.iter().filter_map(|each| match &each.test {
             Test::In(values) => Some((&each.key, &values[..])),
             _ => None,

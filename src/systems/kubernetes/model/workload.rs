@@ -1,7 +1,6 @@
 //! What looks after a manifest's pods, and the objects that bear on pods without making any.
 
-use super::Requirements;
-use crate::model::{Labels, Millis};
+use crate::model::Millis;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -139,31 +138,4 @@ impl Workload {
     pub fn is_scalable(self) -> bool {
         matches!(self, Self::Deployment { .. } | Self::ReplicaSet | Self::StatefulSet(_))
     }
-}
-
-/// An object that lasts from its step on, or until another of its kind and name replaces it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Object {
-    Service { namespace: String, name: String, selector: Labels },
-    Budget(Budget),
-    Namespace { name: String, labels: Labels },
-}
-
-/// A limit on how many of some pods may be taken away on purpose.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Budget {
-    pub namespace: String,
-    pub name: String,
-    /// `None` selects no pod.
-    pub selector: Option<Requirements>,
-    /// `None` allows no eviction.
-    pub bound: Option<Bound>,
-    /// A pod that is not healthy may go even when the budget is overdrawn.
-    pub frees_unhealthy: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bound {
-    MinAvailable(Share),
-    MaxUnavailable(Share),
 }

@@ -3,9 +3,9 @@
 use super::TOP;
 use super::fit::{asked, extended_ask, extended_offer, extended_use, mebibytes, requested};
 use crate::engine::pipeline::{Context, NodeInfo, Scorer, Sight};
-use crate::model::Requests;
 use crate::record::decimal;
 use crate::systems::kubernetes::manifest::{Profile, Resource, Scoring};
+use crate::systems::kubernetes::model::Requests;
 use std::rc::Rc;
 
 /// One resource of a node, with the pod on it.
@@ -63,7 +63,7 @@ fn loads<'a>(
     if let Some(by_containers) = spec.pod().and_then(|pod| pod.by_containers) {
         (ask.padded_cpu, ask.padded_memory) = by_containers;
     }
-    let amounts = [requested(site), ask, site.state.offered];
+    let amounts = [requested(site), ask, site.state.offered()];
     scored.iter().filter_map(move |(resource, weight)| {
         let each = |pick: fn(Requests) -> u64| [pick(amounts[0]), pick(amounts[1]), pick(amounts[2])];
         let [before, ask, all] = match resource {

@@ -2,9 +2,10 @@
 
 use super::pod;
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
-use crate::model::{GroupSpec, MEBIBYTE, Node, Requests};
+use crate::model::{GroupSpec, MEBIBYTE, Node};
 use crate::record::{count, short};
 use crate::systems::kubernetes::manifest::Profile;
+use crate::systems::kubernetes::model::Requests;
 use std::rc::Rc;
 
 const DEFAULT_SLOTS: u32 = 110;
@@ -16,7 +17,7 @@ pub fn asked(context: &Context, site: NodeInfo) -> Requests {
 
 pub fn requested(site: NodeInfo) -> Requests {
     site.gone()
-        .fold(site.state.requested, |sum, alloc| sum.zip(alloc.requests(), u64::wrapping_sub))
+        .fold(site.state.requested(), |sum, alloc| sum.zip(alloc.requests(), u64::wrapping_sub))
 }
 
 pub fn extended_ask(spec: &GroupSpec, name: &str) -> u64 {
@@ -91,7 +92,7 @@ impl Filter for Fit {
     }
 
     fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        let (ask, used, all) = (asked(context, site), requested(site), site.state.offered);
+        let (ask, used, all) = (asked(context, site), requested(site), site.state.offered());
         let lacks =
             |(name, ask): &(String, u64)| is_short(*ask, extended_use(site, name), extended_offer(site.node(), name));
         !(is_short(ask.cpu, used.cpu, all.cpu)
@@ -102,7 +103,7 @@ impl Filter for Fit {
     }
 
     fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        let (ask, used, all) = (asked(context, site), requested(site), site.state.offered);
+        let (ask, used, all) = (asked(context, site), requested(site), site.state.offered());
         let mut reasons = Vec::new();
         if is_full(site) {
             reasons.push(format!("it has room for {}, and no slot is free", count(slots(site), "pod")));

@@ -3,7 +3,7 @@
 use crate::engine::cluster::{Alloc, Cluster};
 use crate::engine::pipeline::Context;
 use crate::model::{AllocId, GroupId, GroupSpec, NodeId};
-use crate::systems::kubernetes::model::{Peers, Pod, PodSelector};
+use crate::systems::kubernetes::model::{Objects, Peers, Pod, PodSelector};
 use std::{borrow::Cow, collections::BTreeSet, rc::Rc};
 
 /// A pod, placed or not, as far as selectors can tell it from others.
@@ -89,7 +89,7 @@ impl<'a> Member<'a> {
             Some(wanted) => wanted
                 .0
                 .iter()
-                .all(|it| it.accepts(cluster.pod_index().namespace_label(theirs, &it.key))),
+                .all(|it| it.accepts(cluster.kubernetes_objects().namespace_label(theirs, &it.key))),
         }
     }
 
@@ -104,7 +104,7 @@ impl<'a> Member<'a> {
         match peers {
             Peers::Nobody => BTreeSet::new(),
             Peers::OwnVersion => [self.group].into(),
-            Peers::Labelled(selector) => cluster.pod_index().wearing(&selector.labels),
+            Peers::Labelled(selector) => cluster.pod_index().groups_matching(&selector.labels),
         }
     }
 }
@@ -141,10 +141,14 @@ impl Watch {
     /// Says whether the counts so far are for another pod, or other nodes, and must be dropped.
     pub fn renew(&mut self, context: &Context) -> bool {
         let request = context.request;
-        let stamp =
-            Some((request.group, request.version, context.cluster.epoch(), context.cluster.pod_index().edition()));
+        let stamp = Some((
+            request.group,
+            request.version,
+            context.cluster.epoch(),
+            context.cluster.store_revision::<Objects>(),
+        ));
         let numbered = super::pod(context).is_some_and(|pod| pod.numbering.is_some());
-        let index = (numbered && context.cluster.pod_index().selects_by_number()).then_some(request.index);
+        let index = (numbered && context.cluster.selects_pods_by_number()).then_some(request.index);
         let stale = self.stamp != stamp
             || self.index != index
             || !self.spec.as_ref().is_some_and(|spec| Rc::ptr_eq(spec, &request.spec));
@@ -161,18 +165,19 @@ impl Watch {
         cluster: &'a Cluster,
         shortlist: impl FnOnce() -> BTreeSet<GroupId>,
     ) -> Vec<(Member<'a>, NodeId, i64)> {
-        let Some(seen) = self.seen.replace(cluster.moves().len()) else {
+        let Some(seen) = self.seen.replace(cluster.alloc_changes().len()) else {
             return running(cluster, shortlist())
                 .map(|(_, alloc)| (Member::of(alloc), alloc.node, 1))
                 .collect();
         };
-        let news = cluster.moves()[seen..].iter().map(|moved| {
-            let alloc = cluster.alloc(moved.alloc);
-            (
-                Member { version: moved.version, ..Member::of(alloc) },
-                alloc.node,
-                if moved.started { 1 } else { -1 },
-            )
+        let news = cluster.alloc_changes()[seen..].iter().map(|moved| {
+            let member = Member {
+                group: moved.group,
+                version: moved.version,
+                index: moved.index,
+                pod: moved.spec.pod(),
+            };
+            (member, moved.node, if moved.started { 1 } else { -1 })
         });
         news.collect()
     }

@@ -5,7 +5,7 @@ use super::topology::{Sums, domain_name, is_hostname, label_name};
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection};
 use crate::model::{AllocId, GroupId, Operand};
-use crate::systems::kubernetes::model::{PodTerm, Pull};
+use crate::systems::kubernetes::model::{PodTerm, TermKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn terms<'a>(member: Member<'a>) -> impl Iterator<Item = &'a PodTerm> {
@@ -16,14 +16,14 @@ pub fn terms<'a>(member: Member<'a>) -> impl Iterator<Item = &'a PodTerm> {
 pub fn concerned(cluster: &Cluster, me: Member) -> BTreeSet<GroupId> {
     let mut groups = me
         .pod
-        .map(|pod| cluster.pod_index().watching(&pod.labels))
+        .map(|pod| cluster.pod_index().groups_with_terms_about(&pod.labels))
         .unwrap_or_default();
     groups.extend(terms(me).flat_map(|term| me.shortlist(cluster, &term.peers)));
     groups
 }
 
 fn required<'a>(me: Member<'a>) -> impl Iterator<Item = &'a PodTerm> {
-    terms(me).filter(|term| term.pull == Pull::Required)
+    terms(me).filter(|term| term.kind == TermKind::Required)
 }
 
 /// The required terms that a placed pod meets: all of them, or none.
@@ -42,7 +42,7 @@ fn repulsions<'a>(
         .into_iter()
         .flat_map(move |(owner, target, own)| {
             let against =
-                move |term: &&PodTerm| term.pull == Pull::Forbidden && owner.selects(cluster, &term.peers, target);
+                move |term: &&PodTerm| term.kind == TermKind::Forbidden && owner.selects(cluster, &term.peers, target);
             terms(owner).filter(against).map(move |term| (term, own))
         })
 }

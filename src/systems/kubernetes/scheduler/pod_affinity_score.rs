@@ -9,7 +9,7 @@ use crate::engine::pipeline::{Context, NodeInfo, Scorer};
 use crate::model::NodeId;
 use crate::record::count;
 use crate::systems::kubernetes::manifest::Profile;
-use crate::systems::kubernetes::model::{PodTerm, Pull};
+use crate::systems::kubernetes::model::{PodTerm, TermKind};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -38,9 +38,9 @@ fn pulls<'a>(
         .into_iter()
         .flat_map(move |(owner, target, own)| {
             terms(owner).filter_map(move |term| {
-                let weight = match term.pull {
-                    Pull::Preferred(weight) => i64::from(weight),
-                    Pull::Required if !own && hard > 0 => i64::from(hard),
+                let weight = match term.kind {
+                    TermKind::Preferred(weight) => i64::from(weight),
+                    TermKind::Required if !own && hard > 0 => i64::from(hard),
                     _ => return None,
                 };
                 owner.selects(cluster, &term.peers, target).then_some((term, weight, own))
@@ -106,7 +106,7 @@ impl PodAffinityScore {
 impl Scorer for PodAffinityScore {
     fn prepare(&mut self, context: &Context) -> bool {
         let (cluster, me) = (context.cluster, Member::incoming(context));
-        let prefers = terms(me).any(|term| matches!(term.pull, Pull::Preferred(_)));
+        let prefers = terms(me).any(|term| matches!(term.kind, TermKind::Preferred(_)));
         if me.pod.is_none() || self.profile.needs_own_preference && !prefers {
             return false;
         }

@@ -19,12 +19,12 @@ fn priority(cluster: &Cluster, id: AllocId) -> i64 {
     let alloc = cluster.alloc(id);
     match alloc.spec.pod() {
         Some(pod) => pod.priority.into(),
-        None => cluster.job(alloc.job).spec.standing() - i64::from(USUAL_PRIORITY),
+        None => cluster.job(alloc.job).spec.signed_priority() - i64::from(USUAL_PRIORITY),
     }
 }
 
 fn own_priority(context: &Context) -> i64 {
-    pod(context).map_or(context.job().standing() - i64::from(USUAL_PRIORITY), |pod| pod.priority.into())
+    pod(context).map_or(context.job().signed_priority() - i64::from(USUAL_PRIORITY), |pod| pod.priority.into())
 }
 
 impl Preemption {
@@ -40,7 +40,7 @@ impl Preemption {
             .collect();
         pods.sort_by_key(|id| (Reverse(priority(cluster, *id)), cluster.alloc(*id).started, *id));
         let (mut budgets, moment) =
-            (self.budgets.borrow_mut(), (context.plan_so_far.evaluation, cluster.moves().len()));
+            (self.budgets.borrow_mut(), (context.plan_so_far.evaluation, cluster.alloc_changes().len()));
         if budgets.0 != moment {
             *budgets = (moment, Allowances::default());
         }

@@ -50,7 +50,7 @@ fn default_peers(context: &Context) -> Option<Peers> {
         let kind = context.job().kind;
         return (!kind.is_batch() && !kind.on_every_node()).then_some(Peers::OwnVersion);
     };
-    let services = context.cluster.pod_index().service_selectors(&pod.namespace);
+    let services = context.cluster.kubernetes_objects().service_selectors(&pod.namespace);
     let has = |(key, value): (&String, &String)| pod.label(key, context.request.index).is_some_and(|own| own == *value);
     let selecting = services.filter(|wanted| wanted.iter().all(has));
     let mut labels = pod.owner_selector.clone().unwrap_or_default();
@@ -114,7 +114,7 @@ impl Skews {
         let (suited, tolerated) = self
             .welcome
             .get(context, site, || (suits(context.spec(), site.node()), repelling(context, site).is_none()));
-        let welcome = (suited || !rule.heeds_affinity) && (tolerated || !rule.heeds_taints);
+        let welcome = (suited || !rule.honours_affinity) && (tolerated || !rule.honours_taints);
         self.tallies[at].domains.of(node).filter(|_| welcome && self.has_keys(node))
     }
 

@@ -1,0 +1,99 @@
+//! Adds, updates and removes nodes, and undoes each of those changes.
+
+use super::trial::Undo;
+use super::{AllocStatus, Cluster, NodeState};
+use crate::model::{AllocId, Node, NodeId, NodeStatus};
+use std::rc::Rc;
+
+/// A node as it was before an update.
+#[derive(Clone, Debug)]
+pub(super) struct NodeUndo {
+    id: NodeId,
+    node: Rc<Node>,
+    status: NodeStatus,
+    since_drain: AllocId,
+}
+
+impl Cluster {
+    pub(super) fn put_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
+        if id.index() == self.nodes.len() {
+            self.add_node(id, node, status);
+        } else if self.has_node(id) {
+            self.update_node(id, node, status);
+        }
+    }
+
+    pub(super) fn report_node(&mut self, id: NodeId) {
+        self.log.note_node(id);
+        self.trials.record(Undo::NodeReported(id));
+    }
+
+    fn add_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
+        self.node_names.insert(node.name.clone(), id);
+        self.nodes
+            .push(NodeState::new(node, status, AllocId::at(self.allocs.len())));
+        self.trials.record(Undo::NodeAdded);
+        self.start_epoch();
+    }
+
+    pub(super) fn undo_add_node(&mut self) {
+        if let Some(state) = self.nodes.pop() {
+            self.node_names.remove(&state.node.name);
+        }
+        self.start_epoch();
+    }
+
+    fn update_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
+        let state = &mut self.nodes[id.index()];
+        let undo = NodeUndo {
+            id,
+            node: state.node.clone(),
+            status: state.status,
+            since_drain: state.since_drain,
+        };
+        if status == NodeStatus::Draining && state.status != NodeStatus::Draining {
+            state.since_drain = AllocId::at(self.allocs.len());
+        }
+        state.set_description(node);
+        state.status = status;
+        self.trials.record(Undo::NodeUpdated(undo));
+        self.start_epoch();
+    }
+
+    pub(super) fn undo_update_node(&mut self, undo: NodeUndo) {
+        let state = &mut self.nodes[undo.id.index()];
+        state.set_description(undo.node);
+        state.status = undo.status;
+        state.since_drain = undo.since_drain;
+        self.start_epoch();
+    }
+
+    pub(super) fn remove_node(&mut self, id: NodeId) {
+        if !self.has_node(id) {
+            return;
+        }
+        for alloc in self.node(id).allocs.clone() {
+            self.apply(self.with_status(alloc, AllocStatus::Stopped));
+        }
+
+        // Some ids outlive their node, such as that of a previous allocation's node. No filter passes a node that is
+        // down, so such an id can never get work.
+        let state = &mut self.nodes[id.index()];
+        let old_status = std::mem::replace(&mut state.status, NodeStatus::Down);
+        self.node_names.remove(&state.node.name);
+        let position = self.removed_nodes.partition_point(|removed| *removed < id);
+        Rc::make_mut(&mut self.removed_nodes).insert(position, id);
+        self.trials.record(Undo::NodeRemoved { id, old_status });
+        self.start_epoch();
+    }
+
+    /// Brings the node back. Its allocations have undo records of their own.
+    pub(super) fn undo_remove_node(&mut self, id: NodeId, old_status: NodeStatus) {
+        let state = &mut self.nodes[id.index()];
+        state.status = old_status;
+        self.node_names.insert(state.node.name.clone(), id);
+        let position = self.removed_nodes.partition_point(|removed| *removed < id);
+        Rc::make_mut(&mut self.removed_nodes).remove(position);
+        self.start_epoch();
+    }
+}
