@@ -1,6 +1,10 @@
+//! The `placeground` binary. All of its code is in the library's `cli` module.
+
+use placeground::cli::{self, LimitedAllocator};
+
 #[global_allocator]
-static MEMORY: placeground::cli::Limited = placeground::cli::Limited;
+static ALLOCATOR: LimitedAllocator = LimitedAllocator;
 
 fn main() -> std::process::ExitCode {
-    placeground::cli::main()
+    cli::main()
 }

@@ -1,8 +1,10 @@
-//! `placeground import`.
+//! `placeground import`, which prints a scenario made from the export of a live cluster, or from a share link.
 
-use super::input::{Input, Overrides, files_in, read_text};
-use super::{Failure, terminal::tell};
-use crate::import::{File, import_keeping};
+use super::Failure;
+use super::files::{display_name, files_in, read_text};
+use super::input::{Input, Overrides};
+use super::terminal::print_warning;
+use crate::import::{File, Imported, import_keeping};
 use crate::{limits, scenario};
 use std::io::Write;
 
@@ -17,40 +19,56 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    out.write_all(scenario_text(arguments)?.as_bytes())?;
+    Ok(())
+}
+
+fn scenario_text(arguments: &Arguments) -> Result<String, Failure> {
     if let [link] = &arguments.files[..]
         && scenario::is_link(link)
     {
-        return Ok(out.write_all(scenario::print(&Input::load(link, &Overrides::default())?.scenario).as_bytes())?);
+        let input = Input::load(link, &Overrides::default())?;
+        return Ok(scenario::print(&input.scenario));
     }
-    let files = read(&arguments.files)?;
+    let files = read_export(&arguments.files)?;
+    // A link can be too long for an argument, so a file may hold it.
     if let [File { name, text }] = &files[..]
         && scenario::is_link(text)
     {
         let (linked, _) = scenario::open_link(text).map_err(|problem| Failure::Input(format!("{name}: {problem}")))?;
-        return Ok(out.write_all(scenario::print(&linked).as_bytes())?);
+        return Ok(scenario::print(&linked));
     }
     let imported = import_keeping(&files, &arguments.keep).map_err(|problem| Failure::Input(problem.to_string()))?;
-    imported.unknown.iter().for_each(|sentence| tell("warning", sentence));
-    let meta: Vec<&str> = imported.meta_left_out().map(String::as_str).collect();
-    if !meta.is_empty() {
-        let names = meta.join(", ");
-        tell(
-            "warning",
-            &format!("Node meta that no rule names is left out: {names}. `--keep KEY` keeps more."),
-        );
-    }
-    Ok(out.write_all(imported.text.as_bytes())?)
+    warn_of_gaps(&imported);
+    Ok(imported.text)
 }
 
-fn read(sources: &[String]) -> Result<Vec<File>, Failure> {
-    let (mut files, mut room) = (Vec::new(), limits::EXPORT_BYTES);
-    for source in sources {
-        for name in files_in(source, 1, &["json"])? {
-            let text = read_text(&name, limits::EXPORT_BYTES)?;
-            let too_large = || format!("the export is past the limit of {} MiB", limits::EXPORT_BYTES >> 20);
-            room = room.checked_sub(text.len()).ok_or_else(|| Failure::Input(too_large()))?;
-            files.push(File { name: if name == "-" { "standard input".into() } else { name }, text });
+/// Reads the named files, and the JSON files directly inside the named folders.
+fn read_export(paths: &[String]) -> Result<Vec<File>, Failure> {
+    let mut files = Vec::new();
+    let mut total_bytes = 0;
+    for path in paths {
+        for file in files_in(path, 1, &["json"])? {
+            let text = read_text(&file, limits::EXPORT_BYTES)?;
+            total_bytes += text.len();
+            if total_bytes > limits::EXPORT_BYTES {
+                let limit = limits::EXPORT_BYTES >> 20;
+                return Err(Failure::Input(format!("the export is past the limit of {limit} MiB")));
+            }
+            files.push(File { name: display_name(&file).into(), text });
         }
     }
     Ok(files)
+}
+
+/// Tells the user what the export leaves unknown, and what the scenario leaves out.
+fn warn_of_gaps(imported: &Imported) {
+    for sentence in &imported.unknown {
+        print_warning(sentence);
+    }
+    let meta_keys: Vec<&str> = imported.meta_left_out().map(String::as_str).collect();
+    if !meta_keys.is_empty() {
+        let keys = meta_keys.join(", ");
+        print_warning(&format!("Node meta that no rule names is left out: {keys}. `--keep KEY` keeps more."));
+    }
 }

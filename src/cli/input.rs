@@ -1,15 +1,18 @@
-//! Gets a scenario from a file, a link, an example or standard input, and reports its problems with their places.
+//! Loads a scenario from a file, a link, an example or standard input, and reports its problems with their lines.
 
-use super::{Failure, examples, terminal::tell};
+use super::files::{display_name, read_text};
+use super::seeds::seed_parser;
+use super::terminal::print_warning;
+use super::{Failure, examples};
 use crate::api::{Content, recognize};
-use crate::catalog::Setting;
+use crate::catalog::{self, Policy, PolicySpec, Setting};
 use crate::problem::Problem;
 use crate::record::Moment;
 use crate::scenario::{self, Scenario};
-use crate::{catalog, import, limits};
-use std::{fs::File, io, io::Read, path::Path};
-use walkdir::WalkDir;
+use crate::{import, limits};
+use std::path::Path;
 
+/// The flags that change a scenario after it is loaded.
 #[derive(clap::Args, Default)]
 pub struct Overrides {
     /// Use this seed in place of the file's
@@ -23,78 +26,93 @@ pub struct Overrides {
     pub set: Vec<String>,
 }
 
-pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
-    clap::value_parser!(u64).range(..=scenario::LARGEST_SEED)
-}
-
+/// A loaded scenario, and where it came from.
 #[derive(Clone)]
 pub struct Input {
+    /// What messages call the source.
     pub name: String,
     pub scenario: Scenario,
     /// The placement that a link selects.
-    pub at: Option<Moment>,
+    pub selected: Option<Moment>,
+    /// The text in which to find the line of a problem. A link has none.
     text: Option<String>,
 }
 
-/// Reads a file, or standard input for `-`. Past `most` bytes it stops, one byte over.
-pub fn read_text(path: &str, most: usize) -> Result<String, Failure> {
-    let source: io::Result<Box<dyn Read>> = if path == "-" {
-        Ok(Box::new(io::stdin()))
-    } else {
-        File::open(path).map(|file| Box::new(file) as _)
-    };
-    let mut bytes = Vec::new();
-    let read = source.and_then(|source| source.take(most as u64 + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| Failure::Input(format!("cannot read {path}: {error}")))? {
-        length if length > most => Err(Failure::Input(format!("{path} is past the limit of {} MiB", most >> 20))),
-        // The decoder goes by a byte order mark, so it also reads the UTF-16 that PowerShell writes.
-        _ => match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => Ok(text.into_owned()),
-            (text, encoding, true) => {
-                let line = text
-                    .lines()
-                    .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER))
-                    .count()
-                    + 1;
-                let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
-                Err(Failure::Input(format!("{path}: line {line}: {cause}")))
-            }
-        },
+impl Input {
+    /// Loads the scenario that a `FILE` argument names, and applies the overrides.
+    pub fn load(source: &str, overrides: &Overrides) -> Result<Self, Failure> {
+        // A file whose name looks like a link is still a file.
+        let source_is_link = scenario::is_link(source) && !Path::new(source).exists();
+        let text = match source.strip_prefix(examples::PREFIX) {
+            Some(name) => examples::text(name)?.into(),
+            None if source_is_link => source.into(),
+            None => read_text(source, limits::SCENARIO_BYTES)?,
+        };
+        let name = if source_is_link { "the link" } else { display_name(source) };
+        let (scenario, selected) = scenario::read(&text).map_err(|problem| unreadable(name, &text, &problem))?;
+        let text = if scenario::is_link(&text) { None } else { Some(text) };
+        Self { name: name.into(), scenario, selected, text }.with(overrides)
     }
-}
 
-/// A folder's files with these extensions, so many levels down and hidden ones aside, or else the name itself.
-pub fn files_in(source: &str, depth: usize, extensions: &[&str]) -> Result<Vec<String>, Failure> {
-    if source == "-" || !Path::new(source).is_dir() {
-        return Ok(vec![source.into()]);
+    /// Returns this input with the overrides applied.
+    pub fn with(mut self, overrides: &Overrides) -> Result<Self, Failure> {
+        if let Some(seed) = overrides.seed {
+            self.scenario.seed = seed;
+        }
+        if let Some(preset) = &overrides.policy {
+            self.scenario.policy = catalog::switch_preset(&self.scenario.policy, preset)
+                .map_err(|problem| Failure::Input(format!("--policy: {problem}")))?;
+        }
+        for change in &overrides.set {
+            set_option(&mut self.scenario.policy, change)?;
+        }
+        Ok(self)
     }
-    let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut files = Vec::new();
-    for entry in WalkDir::new(source)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(shown)
-    {
-        let path = entry
-            .map_err(|error| Failure::Input(format!("cannot read {source}: {error}")))?
-            .into_path();
-        if path.is_file()
-            && path
-                .extension()
-                .is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
-        {
-            files.push(path.display().to_string());
+
+    /// Turns a problem of this scenario into the failure that ends the command.
+    pub fn fail(&self, problem: Problem) -> Failure {
+        Failure::Input(format!("{}: {}", self.name, self.messages(vec![problem]).concat()))
+    }
+
+    /// Writes warnings about this scenario to standard error.
+    pub fn warn(&self, warnings: Vec<Problem>) {
+        for warning in self.messages(warnings) {
+            print_warning(&format!("{}: {warning}", self.name));
         }
     }
-    match files.is_empty() {
-        true => Err(Failure::Input(format!("{source} has no .{} files", extensions.join(" or .")))),
-        false => Ok(files),
+
+    /// Returns the message of each problem, with its line if the scenario came from a text.
+    fn messages(&self, mut problems: Vec<Problem>) -> Vec<String> {
+        if let Some(text) = &self.text {
+            scenario::locate(text, &mut problems);
+        }
+        problems.iter().map(Problem::to_string).collect()
     }
 }
 
-/// What to do with a text that is something else.
-fn mistaken_for_scenario(text: &str) -> Option<&'static str> {
+/// Applies one `--set KEY=VALUE`.
+fn set_option(policy: &mut PolicySpec, change: &str) -> Result<(), Failure> {
+    let refuse = |cause: &str| Failure::Input(format!("--set {change}: {cause}"));
+    let (key, value) = change.split_once('=').ok_or_else(|| refuse("write KEY=VALUE"))?;
+    // People copy from a scenario file, where the key is under `policy` and a list is in brackets.
+    let key = key.trim().trim_start_matches("policy.");
+    let value = value.trim_matches(['[', ']']);
+    policy.set(key, Some(Setting::Text(value.into())));
+    // Building it now lets the error name this flag, and not a line of the file.
+    Policy::build(policy).map_err(|problem| refuse(&problem.message))?;
+    Ok(())
+}
+
+/// Returns the failure for a text that is not a valid scenario.
+fn unreadable(name: &str, text: &str, problem: &Problem) -> Failure {
+    match advice_for_other_content(text) {
+        Some(advice) => Failure::Input(format!("{name}: {advice}. Read as a scenario: {problem}")),
+        None => Failure::Input(format!("{name}: {problem}")),
+    }
+}
+
+/// If the text is another kind of file that Placeground reads, returns what the user should do with it.
+fn advice_for_other_content(text: &str) -> Option<&'static str> {
     match recognize(&[import::File { name: String::new(), text: text.into() }]).ok()? {
         Content::Jobspec => Some("this is a jobspec; in a scenario, put its text under `submit: {nomad: …}`"),
         Content::Manifests => {
@@ -105,70 +123,5 @@ fn mistaken_for_scenario(text: &str) -> Option<&'static str> {
         }
         Content::Export => Some("this is a cluster's export; `placeground import` makes a scenario of it"),
         Content::Scenario | Content::Link => None,
-    }
-}
-
-impl Input {
-    pub fn load(source: &str, overrides: &Overrides) -> Result<Self, Failure> {
-        let from_argument = scenario::is_link(source) && !Path::new(source).exists();
-        let text = match source.strip_prefix(examples::PREFIX) {
-            Some(name) => examples::text(name)?.into(),
-            None if from_argument => source.into(),
-            None => read_text(source, limits::SCENARIO_BYTES)?,
-        };
-        let name = if from_argument {
-            "the link"
-        } else if source == "-" {
-            "standard input"
-        } else {
-            source
-        };
-        let (scenario, at) = scenario::read(&text).map_err(|problem| {
-            Failure::Input(match mistaken_for_scenario(&text) {
-                Some(advice) => format!("{name}: {advice}. Read as a scenario: {problem}"),
-                None => format!("{name}: {problem}"),
-            })
-        })?;
-        Self {
-            name: name.into(),
-            scenario,
-            at,
-            text: (!scenario::is_link(&text)).then_some(text),
-        }
-        .with(overrides)
-    }
-
-    pub fn with(mut self, overrides: &Overrides) -> Result<Self, Failure> {
-        let Scenario { seed, policy, .. } = &mut self.scenario;
-        *seed = overrides.seed.unwrap_or(*seed);
-        if let Some(preset) = &overrides.policy {
-            *policy = catalog::switch_preset(policy, preset).map_err(|it| Failure::Input(format!("--policy: {it}")))?;
-        }
-        for change in &overrides.set {
-            let refuse = |cause: &str| Failure::Input(format!("--set {change}: {cause}"));
-            let (key, value) = change.split_once('=').ok_or_else(|| refuse("write KEY=VALUE"))?;
-            let value = Setting::Text(value.trim_matches(['[', ']']).into());
-            policy.set(key.trim().trim_start_matches("policy."), Some(value));
-            catalog::Policy::build(policy).map_err(|problem| refuse(&problem.message))?;
-        }
-        Ok(self)
-    }
-
-    /// Each problem in words, with its line where there is a text.
-    pub fn placed(&self, mut problems: Vec<Problem>) -> Vec<String> {
-        if let Some(text) = &self.text {
-            scenario::locate(text, &mut problems);
-        }
-        problems.iter().map(Problem::to_string).collect()
-    }
-
-    pub fn fail(&self, problem: Problem) -> Failure {
-        Failure::Input(format!("{}: {}", self.name, self.placed(vec![problem]).concat()))
-    }
-
-    pub fn warn(&self, warnings: Vec<Problem>) {
-        self.placed(warnings)
-            .iter()
-            .for_each(|warning| tell("warning", &format!("{}: {warning}", self.name)));
     }
 }

@@ -1,4 +1,4 @@
-//! `placeground link`.
+//! `placeground link`, which prints a share link for a scenario.
 
 use super::Failure;
 use super::input::{Input, Overrides};
@@ -15,31 +15,37 @@ pub struct Arguments {
     #[arg(long, value_name = "STEP.PLACEMENT")]
     at: Option<Moment>,
     #[command(flatten)]
-    site: Site,
+    page: PageAddress,
     #[command(flatten)]
     overrides: Overrides,
 }
 
+/// The flag that says where the page is hosted.
 #[derive(clap::Args)]
-pub struct Site {
+pub struct PageAddress {
     /// The address of the playground that links open in
     #[arg(long = "site", value_name = "URL", env = "PLACEGROUND_SITE", default_value = scenario::DEFAULT_SITE)]
     address: String,
 }
 
-impl Site {
-    fn with(&self, fragment: &str) -> String {
-        format!("{}{fragment}", self.address.split('#').next().unwrap_or(""))
+impl PageAddress {
+    /// Returns a link that opens the scenario.
+    pub fn link(&self, scenario: &Scenario) -> Result<String, Problem> {
+        Ok(self.with_fragment(&scenario::share(scenario, None)?))
     }
 
-    pub fn link(&self, scenario: &Scenario) -> Result<String, Problem> {
-        Ok(self.with(&scenario::share(scenario, None)?))
+    /// The user may give an old link as the address, so any fragment that it has is replaced.
+    fn with_fragment(&self, fragment: &str) -> String {
+        let page = self.address.split('#').next().unwrap_or("");
+        format!("{page}{fragment}")
     }
 }
 
 pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let input = Input::load(&arguments.file, &arguments.overrides)?;
-    let (warnings, fragment) = report::link(&input.scenario, arguments.at, input.at).map_err(|it| input.fail(it))?;
+    let (warnings, fragment) =
+        report::link(&input.scenario, arguments.at, input.selected).map_err(|problem| input.fail(problem))?;
     input.warn(warnings);
-    Ok(writeln!(out, "{}", arguments.site.with(&fragment))?)
+    writeln!(out, "{}", arguments.page.with_fragment(&fragment))?;
+    Ok(())
 }

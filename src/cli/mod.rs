@@ -1,21 +1,29 @@
-//! The `placeground` command. All input, output and threads are here.
+//! The `placeground` command. It is the only module that does input and output, or that starts threads.
+//!
+//! Each subcommand has its own file or folder, with its `Arguments` and its `main`. The doc comments on the types
+//! that derive a `clap` trait are the text of `--help`.
 
 mod check;
 mod compare;
 mod examples;
+mod explanation;
+mod failure;
+mod files;
 mod import;
 mod input;
 mod link;
 mod memory;
+mod parallel;
 mod run;
 mod seeds;
 mod sweep;
 mod table;
 mod terminal;
 
-pub use memory::Limited;
+pub use memory::LimitedAllocator;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use failure::{EXIT_BAD_INPUT, Failure};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -52,6 +60,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The output formats of `run`, `sweep` and `compare`.
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum Format {
     #[default]
@@ -60,65 +69,41 @@ enum Format {
     Csv,
 }
 
-/// Why a command ends with status 2.
-enum Failure {
-    Input(String),
-    Output(io::Error),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Input(message) => f.write_str(message),
-            Self::Output(error) => write!(f, "cannot write the output: {error}"),
-        }
-    }
-}
-
-impl Failure {
-    fn report(&self) {
-        terminal::tell("error", &self.to_string());
-    }
-}
-
-fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
-    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, terminal::TameJson);
-    value.serialize(&mut serializer)?;
-    writeln!(out)
-}
-
+/// Parses the process's arguments, runs the subcommand, and returns the exit status.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let mut out = BufWriter::new(terminal::Unheeded(io::stdout().lock()));
-    let done = |()| ExitCode::SUCCESS;
-    let status = match command {
-        Command::Run(arguments) => run::main(&arguments, &mut out).map(done),
-        Command::Sweep(arguments) => sweep::main(&arguments, &mut out).map(done),
-        Command::Check(arguments) => check::main(&arguments, &mut out),
-        Command::Compare(arguments) => compare::main(&arguments, &mut out).map(done),
-        Command::Examples { name } => examples::main(name.as_deref(), &mut out).map(done),
-        Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value())
-            .map(done)
-            .map_err(Failure::from),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
-            out.write_all(&script).map(done).map_err(Failure::from)
-        }
-        Command::Import(arguments) => import::main(&arguments, &mut out).map(done),
-        Command::Link(arguments) => link::main(&arguments, &mut out).map(done),
-    };
-    match out.flush().map_err(Failure::from).and(status) {
+    let mut out = BufWriter::new(terminal::IgnoreClosedPipe(io::stdout().lock()));
+    let outcome = run_command(command, &mut out);
+    // The output is flushed even after a failure, so that it comes before the error message.
+    let flushed = out.flush().map_err(Failure::from);
+    match flushed.and(outcome) {
         Ok(status) => status,
         Err(failure) => {
             failure.report();
-            ExitCode::from(2)
+            ExitCode::from(EXIT_BAD_INPUT)
         }
     }
+}
+
+fn run_command(command: Command, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+    match command {
+        // Only `check` chooses its own exit status.
+        Command::Check(arguments) => return check::main(&arguments, out),
+        Command::Run(arguments) => run::main(&arguments, out)?,
+        Command::Sweep(arguments) => sweep::main(&arguments, out)?,
+        Command::Compare(arguments) => compare::main(&arguments, out)?,
+        Command::Import(arguments) => import::main(&arguments, out)?,
+        Command::Link(arguments) => link::main(&arguments, out)?,
+        Command::Examples { name } => examples::main(name.as_deref(), out)?,
+        Command::Schema => writeln!(out, "{:#}", crate::scenario::schema().as_value())?,
+        Command::Completions { shell } => write_completions(shell, out)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
+    // `generate` panics if a write fails, so it writes to memory first.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+    out.write_all(&script)
 }

@@ -1,16 +1,22 @@
-//! `placeground sweep`.
+//! `placeground sweep`, which finds how likely each final layout is.
 
 use super::input::{Input, Overrides};
-use super::seeds::{self, Seeds};
-use super::{Failure, Format, table, terminal::line, write_json};
+use super::seeds::Seeds;
+use super::terminal::{write_json, write_line};
+use super::{Failure, Format, parallel, table};
 use crate::analysis::{self, Grouping, Odds, Outcome, percent};
 use crate::api::{report, sheets};
 use crate::problem::Problem;
 use crate::record::count;
-use crate::sim::Script;
-use std::{io::Write, ops::Range};
+use crate::script::Script;
+use std::io::{self, Write};
+use std::{ops::Range, rc::Rc};
 
-const SHOWN: usize = 20;
+/// The text output lists at most this many layouts.
+const MAX_LAYOUTS: usize = 20;
+/// In a layout, more equal numbers in a row than this are written as `2×7`.
+const MAX_REPEATS: usize = 6;
+const BAR_WIDTH: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,81 +38,103 @@ pub struct Arguments {
     overrides: Overrides,
 }
 
-/// Sweeps on all cores, and shows the warnings of the first run.
-pub fn sampled(input: &Input, seeds: Range<u64>, grouping: &Grouping) -> Result<Odds, Problem> {
-    let first = seeds.start;
-    let sweep = |script: &_, seeds| analysis::sweep(script, seeds, grouping);
-    let odds = seeds::across_cores(&input.name, &input.scenario, seeds, sweep, Odds::merge)?;
-    input.warn(analysis::warnings(&Script::compile(&input.scenario)?.into(), first)?);
+pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    let input = Input::load(&arguments.file, &arguments.overrides)?;
+    let grouping = Grouping { job: arguments.job.clone(), over: arguments.over.clone() };
+    let odds = if arguments.exact {
+        exact_odds(&input, &grouping)
+    } else {
+        sampled_odds(&input, arguments.seeds.range(&input.scenario, report::SWEEP_RUNS), &grouping)
+    };
+    let odds = odds.map_err(|problem| input.fail(problem))?;
+    match arguments.format {
+        Format::Json => write_json(out, &odds)?,
+        Format::Csv => write!(out, "{}", sheets::odds(&odds).csv())?,
+        Format::Text => {
+            write_line(out, &heading(arguments, &input, &odds))?;
+            write_layouts(out, &odds)?;
+            write_steps(out, &odds)?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs the scenario with each seed, on all cores. It prints the warnings of the first seed's run.
+pub fn sampled_odds(input: &Input, seeds: Range<u64>, grouping: &Grouping) -> Result<Odds, Problem> {
+    let first_seed = seeds.start;
+    let sweep = |script: &Rc<Script>, batch| analysis::sweep(script, batch, grouping);
+    let odds = parallel::run_seeds(&input.name, &input.scenario, seeds, sweep, Odds::merge)?;
+    let script = Rc::new(Script::compile(&input.scenario)?);
+    input.warn(analysis::warnings(&script, first_seed)?);
     Ok(odds)
 }
 
-fn odds(arguments: &Arguments, input: &Input) -> Result<Odds, Problem> {
-    let grouping = Grouping { job: arguments.job.clone(), over: arguments.over.clone() };
-    if !arguments.exact {
-        return sampled(input, arguments.seeds.of(&input.scenario, report::SWEEP_RUNS), &grouping);
-    }
-    let script = Script::compile(&input.scenario)?.into();
-    let odds = analysis::exact(&script, &grouping)?;
+fn exact_odds(input: &Input, grouping: &Grouping) -> Result<Odds, Problem> {
+    let script = Rc::new(Script::compile(&input.scenario)?);
+    let odds = analysis::exact(&script, grouping)?;
     input.warn(analysis::warnings(&script, input.scenario.seed)?);
     Ok(odds)
 }
 
-pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let input = Input::load(&arguments.file, &arguments.overrides)?;
-    let odds = odds(arguments, &input).map_err(|problem| input.fail(problem))?;
-    match arguments.format {
-        Format::Json => return Ok(write_json(out, &odds)?),
-        Format::Csv => return Ok(write!(out, "{}", sheets::odds(&odds).csv())?),
-        Format::Text => {}
-    }
-    let basis = odds
-        .runs
-        .map_or("Exact chances".into(), |runs| format!("Shares of {}", count(runs, "run")));
-    let pins = if input.scenario.steps.iter().any(|step| !step.pin.is_empty()) {
-        " (pins hold)"
-    } else {
-        ""
+fn heading(arguments: &Arguments, input: &Input, odds: &Odds) -> String {
+    let basis = match odds.runs {
+        Some(runs) => format!("Shares of {}", count(runs, "run")),
+        None => "Exact chances".into(),
     };
-    let (what, bin) = (arguments.job.as_deref().unwrap_or("all jobs"), arguments.over.as_deref().unwrap_or("node"));
-    line(out, &format!("{basis}, by how much of {what} each {bin} has at the end{pins}:"))?;
-    // However rare a run that cannot finish is, it is shown.
-    let mut shown: Vec<&Outcome> = odds.unfinished().map(|(outcome, _)| outcome).collect();
-    shown.extend(odds.finished().take(SHOWN));
-    table::write(out, 2, &shown.into_iter().map(row).collect::<Vec<_>>(), 0..1)?;
-    if let more @ 1.. = odds.finished().count().saturating_sub(SHOWN) {
-        line(out, &format!("  and {}", count(more, "rarer layout")))?;
+    let jobs = arguments.job.as_deref().unwrap_or("all jobs");
+    let place = arguments.over.as_deref().unwrap_or("node");
+    let has_pins = input.scenario.steps.iter().any(|step| !step.pin.is_empty());
+    let pins = if has_pins { " (pins hold)" } else { "" };
+    format!("{basis}, by how much of {jobs} each {place} has at the end{pins}:")
+}
+
+fn write_layouts(out: &mut dyn Write, odds: &Odds) -> io::Result<()> {
+    // A run that cannot finish is always shown, however rare it is.
+    let mut rows: Vec<_> = odds.unfinished().map(|(outcome, _)| row(outcome)).collect();
+    rows.extend(odds.finished().take(MAX_LAYOUTS).map(row));
+    table::write(out, 2, &rows, 0..1)?;
+    let hidden = odds.finished().count().saturating_sub(MAX_LAYOUTS);
+    if hidden > 0 {
+        write_line(out, &format!("  and {}", count(hidden, "rarer layout")))?;
     }
+    Ok(())
+}
+
+/// Writes how often each step cannot be taken, and how often each expectation holds.
+fn write_steps(out: &mut dyn Write, odds: &Odds) -> io::Result<()> {
     for (outcome, halt) in odds.unfinished() {
         let share = percent(outcome.chance);
-        line(out, &format!("Step {} cannot be taken {share} of the time: {}.", halt.step, halt.reason))?;
+        write_line(out, &format!("Step {} cannot be taken {share} of the time: {}.", halt.step, halt.reason))?;
     }
     for expectation in &odds.expectations {
-        line(
-            out,
-            &format!(
-                "The expectation in step {} holds {} of the time.",
-                expectation.step,
-                percent(expectation.chance)
-            ),
-        )?;
+        let share = percent(expectation.chance);
+        write_line(out, &format!("The expectation in step {} holds {share} of the time.", expectation.step))?;
     }
     Ok(())
 }
 
 fn row(outcome: &Outcome) -> Vec<String> {
-    let layout = outcome.layout.chunk_by(|a, b| a == b).map(|run| match run.len() {
-        ..=6 => run.iter().map(u32::to_string).collect::<Vec<_>>().join("/"),
-        many => format!("{}×{many}", run[0]),
-    });
     let ending = match &outcome.unfinished {
         Some(halt) => format!("cannot finish (step {})", halt.step),
-        None => layout.collect::<Vec<_>>().join("/"),
+        None => layout_text(&outcome.layout),
     };
     let interval = outcome
         .interval
         .map(|[low, high]| format!("({} to {})", percent(low), percent(high)));
     let seed = outcome.seed.map(|seed| format!("--seed {seed}"));
-    let bar = table::bar(outcome.chance, 20);
+    let bar = table::bar(outcome.chance, BAR_WIDTH);
     vec![percent(outcome.chance), bar, ending, interval.unwrap_or_default(), seed.unwrap_or_default()]
+}
+
+/// Writes a layout as `3/1/0`, or as `3/1×7` if one number repeats many times.
+fn layout_text(layout: &[u32]) -> String {
+    let mut pieces = Vec::new();
+    for repeats in layout.chunk_by(|left, right| left == right) {
+        if repeats.len() <= MAX_REPEATS {
+            pieces.extend(repeats.iter().map(u32::to_string));
+        } else {
+            pieces.push(format!("{}×{}", repeats[0], repeats.len()));
+        }
+    }
+    pieces.join("/")
 }

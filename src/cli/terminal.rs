@@ -1,55 +1,73 @@
-//! Writing to the terminal, which a stranger's text must not steer.
+//! Safe writing to the terminal.
+//!
+//! A scenario may come from a stranger, and its names and notes are printed. So all text goes through this file, which
+//! escapes the control characters that could move the cursor or hide output.
 
 use crate::api::{is_invisible, visible};
+use serde::Serialize;
 use std::io::{self, Write};
 
-/// Writes one line for people.
-pub fn line(out: &mut dyn Write, text: &str) -> io::Result<()> {
+/// Writes one line of text for people.
+pub fn write_line(out: &mut dyn Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", visible(text.trim_end()))
 }
 
-/// Writes a warning or an error to standard error, if anyone is reading it.
-pub fn tell(kind: &str, text: &str) {
-    _ = writeln!(io::stderr(), "{kind}: {}", visible(text));
+/// Writes the value as one line of JSON.
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, EscapeInvisible);
+    value.serialize(&mut serializer)?;
+    writeln!(out)
 }
 
-/// Output that goes on when its reader has left, so that a closed pipe cannot hide the exit status.
-pub struct Unheeded<W>(pub W);
-
-fn unless_left<T>(outcome: io::Result<T>, as_if_read: T) -> io::Result<T> {
-    outcome.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(as_if_read)
-        } else {
-            Err(error)
-        }
-    })
+pub fn print_warning(text: &str) {
+    print_to_stderr("warning", text);
 }
 
-impl<W: Write> Write for Unheeded<W> {
+pub fn print_error(text: &str) {
+    print_to_stderr("error", text);
+}
+
+fn print_to_stderr(severity: &str, text: &str) {
+    // If standard error is closed, there is nowhere to report that. `eprintln!` would panic.
+    writeln!(io::stderr(), "{severity}: {}", visible(text)).ok();
+}
+
+/// A writer that keeps going after its reader has closed the pipe.
+///
+/// With it, `placeground check … | head` still ends with the exit status of the check.
+pub struct IgnoreClosedPipe<W>(pub W);
+
+impl<W: Write> Write for IgnoreClosedPipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        unless_left(self.0.write(bytes), bytes.len())
+        match self.0.write(bytes) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
+            outcome => outcome,
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        unless_left(self.0.flush(), ())
+        match self.0.flush() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome,
+        }
     }
 }
 
-/// Compact JSON that also escapes the control characters which JSON allows raw.
-pub struct TameJson;
+/// Formats compact JSON, and also escapes the invisible characters that JSON allows in a string.
+struct EscapeInvisible;
 
-impl serde_json::ser::Formatter for TameJson {
+impl serde_json::ser::Formatter for EscapeInvisible {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
         if !fragment.contains(is_invisible) {
             return out.write_all(fragment.as_bytes());
         }
-        fragment.chars().try_for_each(|c| {
-            if is_invisible(c) {
-                write!(out, "\\u{:04x}", c as u32)
+        for character in fragment.chars() {
+            if is_invisible(character) {
+                write!(out, "\\u{:04x}", character as u32)?;
             } else {
-                write!(out, "{c}")
+                write!(out, "{character}")?;
             }
-        })
+        }
+        Ok(())
     }
 }

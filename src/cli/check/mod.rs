@@ -1,14 +1,24 @@
-//! `placeground check`.
+//! `placeground check`, which runs scenarios with many seeds and checks that every `expect` holds.
+//!
+//! This file runs the checks, and `results` holds what they find. Each output format has its own file.
 
-mod formats;
+mod junit;
+mod markdown;
+mod results;
+mod text;
 
-use super::input::{Input, Overrides, files_in};
-use super::{Failure, link::Site, seeds::Seeds, sweep, write_json};
-use crate::analysis::{self, Expectation, Grouping, UnfinishedRuns};
+use super::failure::{EXIT_BAD_INPUT, EXIT_CHECK_FAILED};
+use super::files::files_in;
+use super::input::{Input, Overrides};
+use super::link::PageAddress;
+use super::seeds::Seeds;
+use super::terminal::write_json;
+use super::{Failure, sweep};
+use crate::analysis::{self, Grouping};
 use crate::api::report;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
-use serde::Serialize;
+use results::{CheckedFile, Finding, Links, Status};
 use std::{io::Write, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -24,12 +34,12 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    site: Site,
+    page: PageAddress,
     #[command(flatten)]
     overrides: Overrides,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
     #[default]
     Text,
@@ -38,123 +48,94 @@ enum Format {
     Markdown,
 }
 
-/// What was found in one file.
-#[derive(Default, Serialize)]
-struct Checked {
-    file: String,
-    result: Status,
-    runs: u64,
-    expectations: Vec<Finding<Expectation>>,
-    unfinished: Vec<Finding<UnfinishedRuns>>,
-    /// Why it could not be run.
-    error: Option<String>,
+pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+    let mut paths = Vec::new();
+    for source in &arguments.files {
+        paths.extend(files_in(source, usize::MAX, &["yaml", "yml", "json"])?);
+    }
+    let mut files = Vec::new();
+    for path in paths {
+        let file = check_file(arguments, path);
+        // A check can be slow, so a person sees each result as soon as it is known.
+        if arguments.format == Format::Text {
+            text::write(out, &file)?;
+            out.flush()?;
+        }
+        files.push(file);
+    }
+    match arguments.format {
+        Format::Text => {}
+        Format::Json => write_json(out, &files)?,
+        Format::Junit => junit::write(out, &files)?,
+        Format::Markdown => markdown::write(out, &files)?,
+    }
+    exit_status(&files)
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Ok,
-    /// An expectation did not hold, or a run could not finish.
-    Failed,
-    /// It runs, but has no expectation.
-    Skipped,
-    #[default]
-    Error,
+fn exit_status(files: &[CheckedFile]) -> Result<ExitCode, Failure> {
+    let any_has = |status| files.iter().any(|file| file.result == status);
+    if any_has(Status::Error) {
+        Ok(ExitCode::from(EXIT_BAD_INPUT))
+    } else if files.iter().all(|file| file.expectations.is_empty()) {
+        // A check of nothing must not pass, or a mistake in a CI job would go unnoticed.
+        Err(Failure::Input(analysis::NOTHING_TO_CHECK.into()))
+    } else if any_has(Status::Failed) {
+        Ok(ExitCode::from(EXIT_CHECK_FAILED))
+    } else {
+        Ok(ExitCode::SUCCESS)
+    }
 }
 
-#[derive(Serialize)]
-struct Finding<T> {
-    #[serde(flatten)]
-    found: T,
-    #[serde(flatten)]
-    links: Links,
+/// Checks one file. An error is reported and becomes the file's result, so that the other files are still checked.
+fn check_file(arguments: &Arguments, path: String) -> CheckedFile {
+    let checked = Input::load(&path, &arguments.overrides)
+        .and_then(|input| check_scenario(arguments, &input).map_err(|problem| input.fail(problem)));
+    checked.unwrap_or_else(|failure| {
+        failure.report();
+        CheckedFile { error: Some(failure.to_string()), ..CheckedFile::new(path, Status::Error) }
+    })
 }
 
-/// The ways to see a failure.
-#[derive(Default, Serialize)]
-struct Links {
-    /// The run that failed.
-    link: Option<String>,
-    /// A smaller scenario that fails for the same cause.
-    shrunk: Option<String>,
-    /// Beside `shrunk`: `false` if the search stopped early.
-    smallest: Option<bool>,
+fn check_scenario(arguments: &Arguments, input: &Input) -> Result<CheckedFile, Problem> {
+    let scenario = &input.scenario;
+    let seeds = arguments.seeds.range(scenario, report::check_runs(scenario));
+    let odds = sweep::sampled_odds(input, seeds, &Grouping::default())?;
+    let status = if !odds.held() {
+        Status::Failed
+    } else if odds.expectations.is_empty() {
+        Status::Skipped
+    } else {
+        Status::Ok
+    };
+    let mut checked = CheckedFile::new(input.name.clone(), status);
+    checked.runs = odds.runs.unwrap_or(0);
+    for found in odds.unfinished_runs() {
+        let links = links_to_failure(arguments, scenario, found.halt.step, found.seed)?;
+        checked.unfinished.push(Finding { found, links });
+    }
+    for found in odds.expectations {
+        // An expectation that failed only because runs did not reach it needs no links. Those runs have theirs.
+        let links = match found.seed {
+            Some(seed) if !found.held && found.broken > 0 => links_to_failure(arguments, scenario, found.step, seed)?,
+            _ => Links::default(),
+        };
+        checked.expectations.push(Finding { found, links });
+    }
+    Ok(checked)
 }
 
-/// The links to a failure at this step, from 1. Without a seed there is no failure.
-fn links(arguments: &Arguments, scenario: &Scenario, step: u32, seed: Option<u64>) -> Result<Links, Problem> {
-    let Some(seed) = seed else { return Ok(Links::default()) };
+/// Returns the links to the run that fails with this seed. `step` counts from 1.
+fn links_to_failure(arguments: &Arguments, scenario: &Scenario, step: u32, seed: u64) -> Result<Links, Problem> {
     let failing = Scenario { seed, ..scenario.clone() };
     let shrunk = if arguments.shrink {
         analysis::shrink(&failing, step as usize - 1)?
     } else {
         None
     };
-    Ok(Links {
-        link: Some(arguments.site.link(&failing)?),
-        smallest: shrunk.as_ref().map(|shrunk| shrunk.smallest),
-        shrunk: shrunk.map(|shrunk| arguments.site.link(&shrunk.scenario)).transpose()?,
-    })
-}
-
-fn check(arguments: &Arguments, input: &Input) -> Result<Checked, Problem> {
-    let scenario = &input.scenario;
-    let seeds = arguments.seeds.of(scenario, report::check_runs(scenario));
-    let odds = sweep::sampled(input, seeds, &Grouping::default())?;
-    let result = match odds.held() {
-        false => Status::Failed,
-        true if odds.expectations.is_empty() => Status::Skipped,
-        true => Status::Ok,
-    };
-    let mut checked = Checked {
-        file: input.name.clone(),
-        result,
-        runs: odds.runs.unwrap_or(0),
-        ..Checked::default()
-    };
-    for found in odds.unfinished_runs() {
-        let links = links(arguments, scenario, found.halt.step, Some(found.seed))?;
-        checked.unfinished.push(Finding { found, links });
+    let mut links = Links { link: Some(arguments.page.link(&failing)?), ..Links::default() };
+    if let Some(shrunk) = shrunk {
+        links.shrunk = Some(arguments.page.link(&shrunk.scenario)?);
+        links.smallest = Some(shrunk.smallest);
     }
-    for found in odds.expectations {
-        // A run that did not reach it has its links above.
-        let seed = found.seed.filter(|_| !found.held && found.broken > 0);
-        let links = links(arguments, scenario, found.step, seed)?;
-        checked.expectations.push(Finding { found, links });
-    }
-    Ok(checked)
-}
-
-/// A file that cannot be run does not keep the others from being checked.
-pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode, Failure> {
-    let scenarios = |source: &String| files_in(source, usize::MAX, &["yaml", "yml", "json"]);
-    let files = arguments.files.iter().map(scenarios).collect::<Result<Vec<_>, _>>()?;
-    let mut all = Vec::new();
-    for file in files.concat() {
-        let input = Input::load(&file, &arguments.overrides);
-        let checked = input.and_then(|input| check(arguments, &input).map_err(|problem| input.fail(problem)));
-        let checked = checked.unwrap_or_else(|failure| {
-            failure.report();
-            Checked { file, error: Some(failure.to_string()), ..Checked::default() }
-        });
-        if matches!(arguments.format, Format::Text) {
-            formats::text(out, &checked)?;
-            out.flush()?;
-        }
-        all.push(checked);
-    }
-    match arguments.format {
-        Format::Text => {}
-        Format::Json => write_json(out, &all)?,
-        Format::Junit => formats::junit(out, &all)?,
-        Format::Markdown => formats::markdown(out, &all)?,
-    }
-    let any = |status| all.iter().any(|checked| checked.result == status);
-    if any(Status::Error) {
-        return Ok(ExitCode::from(2));
-    }
-    if all.iter().all(|checked| checked.expectations.is_empty()) {
-        return Err(Failure::Input(analysis::NOTHING_TO_CHECK.into()));
-    }
-    Ok(ExitCode::from(u8::from(any(Status::Failed))))
+    Ok(links)
 }

@@ -1,0 +1,78 @@
+//! Draws the cluster as text: one row for each node, with how full it is and what runs on it.
+
+use crate::cli::table;
+use crate::cli::terminal::write_line;
+use crate::model::{JobId, NodeId, NodeStatus};
+use crate::record::{NodeView, Picture, count, list, whole_percent};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+/// A layout shows at most this many nodes.
+const MAX_NODES: usize = 40;
+const INDENT: usize = 3;
+const GAUGE_WIDTH: usize = 10;
+/// The column of a row that holds the number of allocations.
+const COUNT_COLUMN: usize = 3;
+
+pub(super) fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
+    let nodes = picture.nodes();
+    let rows: Vec<_> = nodes.iter().take(MAX_NODES).map(|node| row(picture, node)).collect();
+    write_line(out, "")?;
+    table::write(out, INDENT, &rows, COUNT_COLUMN..COUNT_COLUMN + 1)?;
+    let hidden = nodes.len().saturating_sub(MAX_NODES);
+    if hidden > 0 {
+        write_line(out, &format!("   … and {}", count(hidden, "more node")))?;
+    }
+    let pending = list(
+        picture
+            .pending()
+            .map(|(job, _, waiting)| format!("{} ×{waiting}", job.name)),
+    );
+    if !pending.is_empty() {
+        write_line(out, &format!("   pending: {pending}"))?;
+    }
+    Ok(())
+}
+
+fn row(picture: &Picture, view: &NodeView) -> Vec<String> {
+    let used = picture.used(view.id);
+    let capacity = view.node.capacity;
+    let mut description = contents(picture, view.id);
+    if view.status != NodeStatus::Up {
+        description = format!("({}) {description}", view.status.word());
+    }
+    vec![
+        view.node.name.clone(),
+        gauge("cpu", used.cpu, capacity.cpu),
+        gauge("mem", used.memory, capacity.memory),
+        picture.running_on(view.id).len().to_string(),
+        description,
+    ]
+}
+
+fn gauge(label: &str, used: u64, capacity: u64) -> String {
+    let share = if capacity == 0 { 0.0 } else { used as f64 / capacity as f64 };
+    format!("{label} {} {:>4}", table::bar(share, GAUGE_WIDTH), whole_percent(share))
+}
+
+/// Allocations that have the same values here are listed together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AllocKind {
+    job: JobId,
+    version: u32,
+    is_canary: bool,
+}
+
+/// Lists what runs on the node, as in `web v1 ×3`.
+fn contents(picture: &Picture, node: NodeId) -> String {
+    let mut counts: BTreeMap<AllocKind, usize> = BTreeMap::new();
+    for alloc in picture.running_on(node) {
+        let kind = AllocKind { job: alloc.job, version: alloc.version, is_canary: alloc.canary };
+        *counts.entry(kind).or_default() += 1;
+    }
+    list(counts.into_iter().map(|(kind, copies)| {
+        let canary = if kind.is_canary { " canary" } else { "" };
+        let times = if copies > 1 { format!(" ×{copies}") } else { String::new() };
+        format!("{} v{}{canary}{times}", picture.job(kind.job).name, kind.version)
+    }))
+}

@@ -1,0 +1,98 @@
+//! `placeground run`, which runs a scenario once and shows what lands where.
+
+mod layout;
+mod narration;
+
+use super::explanation::{write_calculations, write_explanation};
+use super::input::{Input, Overrides};
+use super::terminal::{write_json, write_line};
+use super::{Failure, Format};
+use crate::api::{report, sheets};
+use crate::engine::pipeline::Detail;
+use crate::record::{Moment, Picture};
+use std::io::Write;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: String,
+    /// Show each placement's scores, and why nodes were rejected
+    #[arg(long)]
+    explain: bool,
+    /// Explain just this placement, formulas and all; both numbers count from 1
+    #[arg(long, value_name = "STEP.PLACEMENT", conflicts_with = "summary")]
+    at: Option<Moment>,
+    /// Show only how much was placed, runs and is pending
+    #[arg(long, conflicts_with = "explain")]
+    summary: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    let input = Input::load(&arguments.file, &arguments.overrides)?;
+    if let Some(moment) = arguments.at {
+        write_one_placement(out, &input, moment, arguments.format)
+    } else if arguments.summary {
+        write_summary(out, &input, arguments.format)
+    } else {
+        write_whole_run(out, &input, arguments.explain, arguments.format)
+    }
+}
+
+fn write_whole_run(out: &mut dyn Write, input: &Input, explain: bool, format: Format) -> Result<(), Failure> {
+    let fail = |problem| input.fail(problem);
+    match format {
+        Format::Text => narration::write(out, input, explain)?,
+        Format::Json => write_json(out, &report::run(&input.scenario, explain).map_err(fail)?)?,
+        Format::Csv if explain => {
+            return Err(Failure::Input("CSV holds one table of scores: choose it with --at".into()));
+        }
+        Format::Csv => {
+            let (_, timeline) = report::replay(&input.scenario).map_err(fail)?;
+            input.warn(timeline.warnings.clone());
+            write!(out, "{}", sheets::placements(&timeline).csv())?;
+        }
+    }
+    Ok(())
+}
+
+fn write_summary(out: &mut dyn Write, input: &Input, format: Format) -> Result<(), Failure> {
+    let (summary, warnings, final_state) =
+        report::summary_with_end(&input.scenario).map_err(|problem| input.fail(problem))?;
+    // The process is about to end, and freeing a large cluster piece by piece would only make the user wait.
+    std::mem::forget(final_state);
+    input.warn(warnings);
+    let report::Summary { placed, running, pending } = summary;
+    match format {
+        Format::Text => writeln!(out, "{placed} placed, {running} running, {pending} pending")?,
+        Format::Json => write_json(out, &summary)?,
+        Format::Csv => write!(out, "placed,running,pending\r\n{placed},{running},{pending}\r\n")?,
+    }
+    Ok(())
+}
+
+fn write_one_placement(out: &mut dyn Write, input: &Input, moment: Moment, format: Format) -> Result<(), Failure> {
+    let fail = |problem| input.fail(problem);
+    let (mut replay, timeline) = report::replay(&input.scenario).map_err(fail)?;
+    let event_index = report::find(&timeline, moment).map_err(fail)?;
+    input.warn(timeline.warnings.clone());
+    let mut picture = Picture::at_start(&timeline);
+    picture.seek(&timeline, event_index);
+    let explanation = replay.explain(moment, Detail::Full(None)).map_err(fail)?;
+    match format {
+        Format::Json => write_json(out, &report::explained(&input.scenario, moment).map_err(fail)?)?,
+        Format::Csv => {
+            let every_node = replay.explain(moment, Detail::Reasons).map_err(fail)?;
+            write!(out, "{}", sheets::scores(&picture, &every_node).csv())?;
+        }
+        Format::Text => {
+            write_line(out, &format!("{moment}  {}", picture.narrate(&timeline.events[event_index])))?;
+            write_explanation(out, &picture, &explanation)?;
+            write_line(out, &explanation.search)?;
+            write_calculations(out, &explanation)?;
+        }
+    }
+    Ok(())
+}
