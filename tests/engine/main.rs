@@ -26,6 +26,7 @@ mod rebalance;
 mod recognize;
 mod recordings;
 mod shortcuts;
+mod snapshots;
 mod steps;
 mod support;
 mod text;
