@@ -13,6 +13,8 @@ export default defineConfig({
   testDir: "tests/browser",
   outputDir: "target/browser-tests",
   reporter: "list",
+  // The default is half of the cores. A test spends much of its time waiting for animations, so two share two cores well.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 30_000 },

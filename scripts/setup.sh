@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for one purpose: build, linters or browser. The Makefile sets PATH and calls this.
+# Installs what is missing for one purpose: build, clippy, shellcheck or browser. The Makefile sets PATH and calls this.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -63,8 +63,11 @@ build() {
   cargo fetch --locked
 }
 
-linters() {
+rust_linters() {
   { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
+}
+
+shell_linter() {
   has shellcheck || apt_install shellcheck || conda_tool shellcheck || fail "Install shellcheck."
 }
 
@@ -78,7 +81,8 @@ browser() {
 
 case ${1:-} in
 build) build ;;
-linters) linters ;;
+clippy) rust_linters ;;
+shellcheck) shell_linter ;;
 browser) browser ;;
-*) fail "usage: setup.sh build|linters|browser" ;;
+*) fail "usage: setup.sh build|clippy|shellcheck|browser" ;;
 esac

@@ -69,6 +69,14 @@ test("its types serve a strict program", () => {
   expect(execFileSync(resolve("node_modules/.bin/tsc"), ["user.ts", ...options], { cwd: folder, encoding: "utf8" })).toBe("");
 });
 
+test("it says which Node it needs, and the example in its README runs", () => {
+  const installed = (file) => readFileSync(join(folder, "node_modules/placeground", file), "utf8");
+  expect(JSON.parse(installed("package.json")).engines).toEqual({ node: ">=20" });
+  writeFileSync(join(folder, "example.js"), /```js\n(.*?)```/s.exec(installed("README.md"))[1]);
+  const printed = execFileSync(process.execPath, ["example.js"], { cwd: folder, encoding: "utf8" });
+  expect(printed).toContain("true\nhttps://example.org/placeground/#v1.at1-2.");
+});
+
 test("it works in a browser, with no bundler", async ({ page }) => {
   await page.route("**/library.js", (route) => route.fulfill({ path: join(folder, "node_modules/placeground/index.js") }));
   await page.route("**/empty.html", (route) => route.fulfill({ contentType: "text/html", body: "<title>Empty</title>" }));

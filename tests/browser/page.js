@@ -6,7 +6,7 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
-export const BINARY = process.env.PLACEGROUND ?? "target/release/placeground";
+export const BINARY = process.env.PLACEGROUND ?? "target/checked/placeground";
 
 export const example = (name) => readFileSync(`examples/scenarios/${name}.yaml`, "utf8");
 

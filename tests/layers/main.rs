@@ -66,6 +66,16 @@ fn the_core_uses_nothing_that_differs_between_native_and_wasm() {
 fn no_layer_of_the_page_imports_upward() {
     let page = read_crate("www/src");
     assert_none(rules::upward_imports(&page, &[]));
+    assert_none(rules::upward_imports(&page, &["state"]));
+}
+
+#[test]
+fn the_lower_layers_of_the_page_never_touch_the_browser() {
+    let page = read_crate("www/src");
+    let layers = &page.iter().find(|module| module.path.is_empty()).unwrap().children;
+    let browser = layers.iter().position(|layer| layer == "browser").unwrap();
+    let lower = page.iter().filter(|module| layers[..browser].iter().any(|layer| module.is_within(&[layer])));
+    assert_none(rules::mentions(lower, &["yew", "gloo", "sys", "bindgen"]));
 }
 
 #[test]
