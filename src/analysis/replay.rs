@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::record::{Explanation, Moment, StepRecord, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
+use crate::systems;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
 use std::rc::Rc;
@@ -48,7 +49,12 @@ pub(super) fn record_with(
     log.warnings.clone_from(&script.warnings);
     let mut sim = Sim::new(script.clone(), seed);
     let nodes = sim.cluster().node_ids().map(|node| sim.node_view(node)).collect();
-    let mut timeline = Timeline { words: sim.words().clone(), nodes, ..Timeline::default() };
+    let mut timeline = Timeline {
+        words: sim.words().clone(),
+        nodes,
+        node_defaults: systems::node_defaults(),
+        ..Timeline::default()
+    };
     match sim.load_start(log) {
         Ok(start) => timeline.start = start,
         Err(problem) => timeline.error = Some(problem),

@@ -217,8 +217,8 @@ fn tables(cluster: &Cluster, why: Explanation) -> (Vec<Candidate>, Vec<Rejected>
 fn state(cluster: &Cluster, log: &Log) -> Step {
     let mut step = Step::default();
     for event in &log.events {
-        if let EventKind::Stop { alloc, reason } = event.kind {
-            let alloc = cluster.alloc(alloc);
+        if let EventKind::Stop { alloc, reason } = &event.kind {
+            let alloc = cluster.alloc(*alloc);
             let ((job, group), node) = (names(cluster, alloc.group), cluster.name(alloc.node).into());
             step.stops
                 .push(Stop { job, group, version: alloc.version, node, reason: reason.text() });

@@ -41,7 +41,7 @@ pub struct DeviceGrant {
 
 impl Device {
     /// Writes devices with no field left out, as a format that names no field needs.
-    pub(super) fn in_full<S: serde::Serializer>(devices: &[Self], to: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize_all_fields<S: serde::Serializer>(devices: &[Self], to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(
             devices
                 .iter()

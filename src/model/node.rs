@@ -1,41 +1,45 @@
-//! A machine that work can land on.
+//! A node: a machine that work can be placed on, with its capacity, labels and attributes.
 
-use super::{Device, Resources};
+use super::{Device, NodeDefaults, Resources};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub type Labels = BTreeMap<String, String>;
 
-const SIGNALS: &str = "SIGABRT,SIGALRM,SIGBUS,SIGCONT,SIGFPE,SIGHUP,SIGILL,SIGINT,SIGIO,SIGIOT,SIGKILL,SIGNULL,SIGPIPE,\
-                       SIGPROF,SIGQUIT,SIGSEGV,SIGSTOP,SIGSYS,SIGTERM,SIGTRAP,SIGTSTP,SIGTTIN,SIGTTOU,SIGUSR1,SIGUSR2,\
-                       SIGWINCH,SIGXCPU,SIGXFSZ";
+/// About how many bytes a string takes in a map or a list, beyond its text.
+const BYTES_PER_STRING: usize = 32;
 
-/// What a node offers and how it is described. Allocations and status live in the cluster.
+/// What a node offers and how it is described. Its status and its allocations live in the cluster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub name: String,
-    /// `${node.unique.id}`, where it is not the name.
+    /// The value of `${node.unique.id}`, if it is not the name.
     pub id: Option<String>,
     pub capacity: Resources,
-    /// Taken from the start, by work that the scenario does not describe.
+    /// What is taken from the start, by work that the scenario does not describe.
     pub preloaded: Resources,
     pub datacenter: String,
     pub class: String,
     pub pool: Rc<str>,
-    /// Nodes that were made alike share them.
+    /// The labels as written. Nodes that come from one line of the scenario share them.
     pub labels: Rc<Labels>,
-    /// Attributes beyond the defaults. An empty value takes a default away.
+    /// The attributes that differ from the defaults. An empty value takes a default away.
     pub attributes: Labels,
     pub taints: Vec<String>,
+    /// The most allocations that the node may hold.
     pub slots: Option<u32>,
-    /// Extended resources by name and, in bytes, `memory` and `ephemeral-storage` where they are no whole MiB.
+    /// Extended resources by name. It also has `memory` and `ephemeral-storage`, in bytes, if they are not whole MiB.
     pub allocatable: BTreeMap<String, u64>,
-    /// Cores that a task can reserve whole. They share the CPU capacity equally.
+    /// How many whole cores tasks can reserve. The cores share the CPU capacity equally.
     pub cores: u32,
-    #[serde(serialize_with = "Device::in_full")]
+    #[serde(serialize_with = "Device::serialize_all_fields")]
     pub devices: Vec<Device>,
     pub volumes: Vec<Volume>,
     pub reserved_ports: Vec<u16>,
+    /// The labels and attributes that systems give to every node. A `Timeline` sends them once for all of its nodes.
+    #[serde(skip)]
+    pub defaults: Rc<NodeDefaults>,
 }
 
 /// A folder of the node that allocations may mount.
@@ -61,6 +65,7 @@ pub enum NodeStatus {
 }
 
 impl NodeStatus {
+    /// Returns the status as a scenario spells it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Up => "up",
@@ -71,43 +76,38 @@ impl NodeStatus {
         }
     }
 
-    /// Whether work that is there may stay.
+    /// Returns whether work that is already on the node may stay.
     pub fn keeps_work(self) -> bool {
         matches!(self, Self::Up | Self::Cordoned)
     }
 }
 
 impl Node {
-    /// A label as written, or one of those that every node has: for its name, its system and its architecture.
+    /// Returns a label that was written for the node, or else one that every node has.
     pub fn meta(&self, key: &str) -> Option<&str> {
-        self.labels.get(key).map(String::as_str).or_else(|| match key {
-            "host" | "kubernetes.io/hostname" => Some(&self.name),
-            "kubernetes.io/os" => self.attribute("kernel.name"),
-            "kubernetes.io/arch" => self.attribute("cpu.arch"),
-            // The kubelet still sets these older spellings, to the same values.
-            "beta.kubernetes.io/os" | "beta.kubernetes.io/arch" => self.meta(key.strip_prefix("beta.")?),
+        match self.labels.get(key) {
+            Some(value) => Some(value),
+            None => self.defaults.label(key, self),
+        }
+    }
+
+    /// Returns the same as [`Node::meta`], but `datacenter`, `class` and `pool` also count as labels.
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.meta(key).or(match key {
+            "datacenter" => Some(self.datacenter.as_str()),
+            "class" if !self.class.is_empty() => Some(self.class.as_str()),
+            "pool" => Some(&self.pool),
             _ => None,
         })
     }
 
-    /// About how many bytes its labels and lists take.
-    pub fn approximate_bytes(&self) -> usize {
-        let pairs = self
-            .labels
-            .iter()
-            .chain(&self.attributes)
-            .chain(self.devices.iter().flat_map(|it| &it.attributes));
-        let names = self
-            .volumes
-            .iter()
-            .map(|it| &it.name)
-            .chain(self.devices.iter().map(|it| &it.name));
-        let texts = pairs.flat_map(|(key, value)| [key, value]).chain(names).chain(&self.taints);
-        let texts = texts
-            .chain(self.allocatable.keys())
-            .chain(&self.id)
-            .chain([&self.datacenter, &self.class]);
-        texts.map(|text| text.len() + 32).sum::<usize>() + self.pool.len() + self.reserved_ports.len() * 2
+    /// Returns an attribute that was written for the node, or else its default.
+    pub fn attribute(&self, key: &str) -> Option<&str> {
+        match self.attributes.get(key) {
+            Some(value) if value.is_empty() => None,
+            Some(value) => Some(value),
+            None => self.defaults.attribute(key, &self.name),
+        }
     }
 
     /// Returns `ask` plus the CPU of some whole cores. Each core counts as an equal share of the node's CPU.
@@ -121,49 +121,19 @@ impl Node {
         ask + Resources { cpu, ..Resources::default() }
     }
 
-    /// Like [`Node::meta`], and `datacenter`, `class` and `pool` serve as labels too.
-    pub fn label(&self, key: &str) -> Option<&str> {
-        self.meta(key).or(match key {
-            "datacenter" => Some(self.datacenter.as_str()),
-            "class" if !self.class.is_empty() => Some(self.class.as_str()),
-            "pool" => Some(&self.pool),
-            _ => None,
-        })
-    }
-
-    /// An attribute. By default a node is Linux on amd64 with every driver, Consul, Vault and CNI.
-    pub fn attribute(&self, key: &str) -> Option<&str> {
-        if let Some(value) = self.attributes.get(key) {
-            return (!value.is_empty()).then_some(value.as_str());
-        }
-        if key == "unique.hostname" {
-            Some(&self.name)
-        } else {
-            Self::default_attribute(key)
-        }
-    }
-
-    pub fn default_attribute(key: &str) -> Option<&'static str> {
-        match key {
-            "kernel.name" => Some("linux"),
-            "cpu.arch" => Some("amd64"),
-            "nomad.version" => Some("1.11.3"),
-            "nomad.service_discovery" => Some("true"),
-            "consul.version" => Some("1.22.0"),
-            "consul.connect" => Some("true"),
-            "consul.grpc" => Some("8502"),
-            "consul.partition" => Some("default"),
-            "vault.version" => Some("1.21.0"),
-            "os.signals" => Some(SIGNALS),
-            _ if key.starts_with("plugins.secrets.") => Some("1.0.0"),
-            _ if key.starts_with("consul.") && key.ends_with(".grpc") => Some("8502"),
-            _ if key.starts_with("consul.") && key.ends_with(".version") => Some("1.22.0"),
-            _ if key.starts_with("vault.") && key.ends_with(".version") => Some("1.21.0"),
-            _ if key.starts_with("plugins.cni.version.") => Some("v1.8.0"),
-            _ => key
-                .strip_prefix("driver.")
-                .filter(|driver| !driver.contains('.'))
-                .map(|_| "1"),
-        }
+    /// Returns about how many bytes the node's labels and lists take. The limit on their total uses it.
+    pub fn approximate_bytes(&self) -> usize {
+        let device_attributes = self.devices.iter().flat_map(|device| &device.attributes);
+        let pairs = self.labels.iter().chain(&self.attributes).chain(device_attributes);
+        let strings = pairs
+            .flat_map(|(key, value)| [key, value])
+            .chain(self.volumes.iter().map(|volume| &volume.name))
+            .chain(self.devices.iter().map(|device| &device.name))
+            .chain(&self.taints)
+            .chain(self.allocatable.keys())
+            .chain(&self.id)
+            .chain([&self.datacenter, &self.class]);
+        let string_bytes: usize = strings.map(|text| text.len() + BYTES_PER_STRING).sum();
+        string_bytes + self.pool.len() + self.reserved_ports.len() * size_of::<u16>()
     }
 }

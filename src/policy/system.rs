@@ -4,6 +4,7 @@ use super::{
     ControllerDefinition, FeedDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition,
     Preset, ScorerDefinition, SearchDefinition, Settings,
 };
+use crate::model::NodeDefaults;
 use crate::problem::Problem;
 
 /// Everything that one scheduler adds to Placeground.
@@ -25,6 +26,8 @@ pub struct System {
     pub feeds: &'static [FeedDefinition],
     /// Its own words, which become one more value of the `words` option.
     pub vocabulary: Option<Vocabulary>,
+    /// Adds the labels and attributes that its agent reports on every node. Nodes have them under every policy.
+    pub add_node_defaults: fn(&mut NodeDefaults),
     /// Refuses options that are each valid but cannot be used together. It is called for every policy.
     pub check_settings: fn(&Settings) -> Result<(), Problem>,
     /// Returns a warning that matters only in a run where an allocation stops. It is called for every policy.
@@ -45,6 +48,7 @@ impl System {
         controllers: &[],
         feeds: &[],
         vocabulary: None,
+        add_node_defaults: |_| {},
         check_settings: |_| Ok(()),
         warning_at_first_stop: |_, _| None,
     };

@@ -13,7 +13,7 @@ pub(crate) use demand::Demand;
 
 use crate::catalog::Policy;
 use crate::limits;
-use crate::model::{GroupSpec, JobSpec, Node, NodeStatus, Resources, Volume};
+use crate::model::{GroupSpec, JobSpec, Node, NodeDefaults, NodeStatus, Resources, Volume};
 use crate::problem::Problem;
 use crate::scenario::{Action, LARGEST_SEED, LeftOut, NodeSpec, Scenario, Step, Submit};
 use crate::systems::kubernetes::manifest::{self, Quantity};
@@ -256,9 +256,10 @@ impl Script {
         if all > limits::NODES as u64 {
             return Err(Problem::new(format!("{all} nodes is past the limit of {}", limits::NODES)));
         }
+        let defaults = crate::systems::node_defaults();
         let mut nodes = Vec::new();
         for (at, spec) in specs.iter().enumerate() {
-            let like = read_node(spec).map_err(|problem| problem.within(at))?;
+            let like = read_node(spec, &defaults).map_err(|problem| problem.within(at))?;
             self.node_bytes = self
                 .node_bytes
                 .saturating_add(like.approximate_bytes().saturating_mul(spec.count.unwrap_or(1) as usize));
@@ -318,7 +319,7 @@ fn read_job(submit: &Submit, jobspecs: &mut Series, warnings: &mut Vec<Problem>)
     Ok(JobSpec { name, groups: groups.collect(), ..read.spec })
 }
 
-fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
+fn read_node(spec: &NodeSpec, defaults: &Rc<NodeDefaults>) -> Result<Node, Problem> {
     check_name(&spec.name).map_err(|problem| problem.within("name"))?;
     let capacity = Resources {
         cpu: spec.cpu.0,
@@ -363,6 +364,7 @@ fn read_node(spec: &NodeSpec) -> Result<Node, Problem> {
         devices: spec.devices.clone(),
         volumes: spec.volumes.iter().map(volume).collect(),
         reserved_ports: spec.reserved_ports.clone(),
+        defaults: defaults.clone(),
     })
 }
 

@@ -190,12 +190,12 @@ impl Sim {
         log: &mut Log,
         explain: Option<Detail>,
     ) -> Result<Option<Progress>, Problem> {
-        let mut leaving = request.previous.zip(request.stops_previous);
+        let mut leaving = request.previous.zip(request.stops_previous.clone());
         // One that has crashed for good takes its turn in an update too, with nothing to stop.
         if let Some((old, _)) = leaving.take_if(|(old, _)| self.cluster.alloc(*old).status != AllocStatus::Running) {
             self.plan_so_far.entries.push((Entry::Cleared, old));
         }
-        if let Some((old, reason)) = leaving {
+        if let Some((old, reason)) = leaving.clone() {
             match self.policy.controller.keeps_previous() || reason == StopReason::Rebalanced {
                 true => self.cluster.apply(self.cluster.with_status(old, AllocStatus::Stopped)),
                 false => {

@@ -10,7 +10,9 @@ pub mod kubernetes;
 pub mod nomad;
 pub mod openshift;
 
+use crate::model::NodeDefaults;
 use crate::policy::System;
+use std::rc::Rc;
 
 /// Every system, in the order of the menu of presets. The first preset of the first system is the default.
 pub const ALL: &[&System] = &[
@@ -21,3 +23,12 @@ pub const ALL: &[&System] = &[
     &openshift::SYSTEM,
     &balanced::SYSTEM,
 ];
+
+/// Returns the labels and attributes that the systems together give to every node.
+pub fn node_defaults() -> Rc<NodeDefaults> {
+    let mut defaults = NodeDefaults::default();
+    for system in ALL {
+        (system.add_node_defaults)(&mut defaults);
+    }
+    Rc::new(defaults)
+}

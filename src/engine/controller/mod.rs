@@ -58,7 +58,7 @@ impl Plan {
         } else {
             StopReason::GroupRemoved
         };
-        self.stops.extend(group.running().map(|alloc| (alloc, reason)));
+        self.stops.extend(group.running().map(|alloc| (alloc, reason.clone())));
         self.forget.extend(&group.ended);
     }
 }

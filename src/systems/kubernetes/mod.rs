@@ -25,5 +25,6 @@ pub const SYSTEM: System = System {
     preemptions: registration::PREEMPTIONS,
     controllers: registration::CONTROLLERS,
     vocabulary: Some(Vocabulary { unit_of_work: "pod", cpu_unit: "millicores" }),
+    add_node_defaults: model::add_node_defaults,
     ..System::EMPTY
 };

@@ -3,6 +3,7 @@
 mod controller;
 pub mod import;
 pub mod jobspec;
+mod node_defaults;
 mod options;
 mod presets;
 mod registration;
@@ -24,5 +25,6 @@ pub const SYSTEM: System = System {
     controllers: registration::CONTROLLERS,
     check_settings: options::check_algorithm,
     warning_at_first_stop: options::warn_of_old_release,
+    add_node_defaults: node_defaults::add_node_defaults,
     ..System::EMPTY
 };

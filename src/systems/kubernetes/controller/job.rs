@@ -3,7 +3,6 @@
 use super::Pass;
 use crate::engine::cluster::AllocStatus;
 use crate::model::Millis;
-use crate::record::StopReason;
 use crate::systems::kubernetes::model::{JobFailure, JobRules, OnDisruption};
 use std::collections::BTreeSet;
 
@@ -76,7 +75,7 @@ impl Memory {
     fn wind_up(&mut self, pass: &mut Pass, failure: JobFailure) {
         let leaving: BTreeSet<_> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
         for id in pass.group.running().filter(|id| !leaving.contains(id)) {
-            pass.stop(id, StopReason::JobFailed(failure));
+            pass.stop(id, failure.stop_reason());
         }
         if !std::mem::replace(&mut self.failure_told, true) {
             let name = &pass.job.spec.name;

@@ -174,7 +174,7 @@ impl Controllers {
             } else {
                 StopReason::GroupRemoved
             };
-            pass.plan.stops.extend(group.running().map(|id| (id, reason)));
+            pass.plan.stops.extend(group.running().map(|id| (id, reason.clone())));
             self.sets.remove(&pass.id);
             self.daemons.remove(&pass.id);
             self.stateful.remove(&pass.id);

@@ -59,7 +59,7 @@ fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, rng: &mut Rng)
         };
         let surplus = (set.running - set.size) as usize;
         for (id, why) in shrink::pick(pass.world.cluster, &pods[&set.version], surplus, pass.world.now, rng) {
-            pass.stop(id, why.map_or(plain, |why| StopReason::Picked { cause, why }));
+            pass.stop(id, why.map_or(plain.clone(), |why| StopReason::Picked { cause, why }));
         }
     }
     pass.plan.stops.len() > before

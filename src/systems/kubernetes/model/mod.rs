@@ -4,6 +4,7 @@
 //! make no pods, and a [`PodIndex`] that finds groups by their labels.
 
 mod extension;
+mod node_defaults;
 mod objects;
 mod pod;
 mod pod_index;
@@ -13,6 +14,7 @@ mod selector;
 mod taint;
 mod workload;
 
+pub use node_defaults::add_node_defaults;
 pub use objects::{Bound, Budget, Object, Objects};
 pub use pod::{HostPort, Numbering, Pod, PodTerm, SkewRule, TermKind};
 pub use pod_index::PodIndex;

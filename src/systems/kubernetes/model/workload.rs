@@ -1,7 +1,7 @@
 //! What looks after a manifest's pods, and the objects that bear on pods without making any.
 
 use crate::model::Millis;
-use serde::{Deserialize, Serialize};
+use crate::record::StopReason;
 use std::fmt;
 
 /// A number of pods, or a percentage of them.
@@ -97,7 +97,7 @@ pub struct JobRules {
 }
 
 /// Why a Kubernetes Job has given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JobFailure {
     BackoffLimit,
     Deadline,
@@ -105,6 +105,11 @@ pub enum JobFailure {
 }
 
 impl JobFailure {
+    /// Returns the reason with which the Job's remaining pods stop.
+    pub fn stop_reason(self) -> StopReason {
+        StopReason::System(format!("its Job failed: {}", self.text()).into())
+    }
+
     /// The cause, as a clause about the Job.
     pub fn text(self) -> &'static str {
         match self {

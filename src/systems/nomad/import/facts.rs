@@ -3,9 +3,10 @@
 
 use super::nodes::Node;
 use super::records::{entries, text};
-use crate::model::{self, Labels, Operand};
+use crate::model::{Labels, NodeDefaults, Operand};
 use crate::problem::Problem;
 use crate::scenario::LeftOut;
+use crate::systems::nomad::node_defaults::add_node_defaults;
 use std::collections::BTreeSet;
 
 /// Attributes that a job is likely to ask for, though none in the export does.
@@ -39,6 +40,8 @@ pub struct AllowList<'a> {
     /// The key of all meta and every attribute that any node has.
     seen: BTreeSet<String>,
     left_out: LeftOut,
+    /// An attribute that has its default value need not be written.
+    defaults: NodeDefaults,
 }
 
 impl<'a> AllowList<'a> {
@@ -48,7 +51,9 @@ impl<'a> AllowList<'a> {
                 .iter()
                 .flat_map(|key| [Operand::Meta(key.clone()), Operand::Attribute(key.clone())]),
         );
-        Self { named, asked, seen: BTreeSet::new(), left_out: LeftOut::default() }
+        let mut defaults = NodeDefaults::default();
+        add_node_defaults(&mut defaults);
+        Self { named, asked, seen: BTreeSet::new(), left_out: LeftOut::default(), defaults }
     }
 
     /// The node's meta that is named, or that says where it stands.
@@ -87,11 +92,7 @@ impl<'a> AllowList<'a> {
         }
         let differing = wanted.into_iter().filter_map(|key| {
             let value = attribute(node, &key)?;
-            let default = if key == "unique.hostname" {
-                Some(name)
-            } else {
-                model::Node::default_attribute(&key)
-            };
+            let default = self.defaults.attribute(&key, name);
             (value != default.unwrap_or("")).then(|| (key, value.into()))
         });
         differing.collect()
