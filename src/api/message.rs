@@ -1,89 +1,87 @@
-//! What the page asks of the engine, and what it gets back.
+//! What the page asks of the engine, and what it gets back. `server` does the answering.
 
-use super::Content;
 use crate::analysis::{Chart, Comparison, GoalResult, Grouping, Move, Odds, Scorecard, Shrunk};
-use crate::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
-use crate::import::{File, Imported};
+use crate::catalog::{PolicyInfo, PresetInfo};
+use crate::format::{File, PolicySpec, Setting, Vars};
+use crate::import::Imported;
 use crate::model::NodeId;
 use crate::plugins::formula::Mistake;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, Timeline};
-use crate::scenario::Scenario;
-use crate::systems::kubernetes::manifest;
-use crate::systems::nomad::jobspec::Inspection;
+use crate::scenario::{Content, Scenario};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Any request may be answered with [`Reply::Refused`].
+/// A request from the page. Any of them may be answered with [`Reply::Refused`]. Steps are counted from 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// Answered with [`Reply::Presets`].
+    /// Lists the presets. The answer is [`Reply::Presets`].
     Presets,
-    /// Answered with [`Reply::Policy`].
+    /// Describes a policy's plugins and options. The answer is [`Reply::Policy`].
     Describe { policy: PolicySpec },
-    /// Answered with [`Reply::Formula`].
+    /// Looks for a mistake in a scorer's formula. The answer is [`Reply::Formula`].
     CheckFormula { text: String },
-    /// Runs a scenario and keeps it for `Explain`. With its text, problems get their lines.
-    /// Answered with [`Reply::Timeline`], even if the run ends in an error.
+    /// Runs a scenario, and keeps the run for `Explain`. If its `text` is given, problems get their lines. The answer
+    /// is [`Reply::Timeline`], even if the run ends in an error.
     Load { scenario: Scenario, text: Option<String> },
-    /// Explains a placement of the loaded scenario. On a large cluster only the best candidates, the first
-    /// rejections and `focus` come with words; the rest have empty text. Answered with [`Reply::Explanation`].
+    /// Explains a placement of the loaded scenario. On a large cluster, only the best candidates, the first
+    /// rejections and the node in `focus` come with sentences. The answer is [`Reply::Explanation`].
     Explain { at: Moment, focus: Option<NodeId> },
-    /// Looks for what would keep an edited scenario from running, and for faults in the question and goal of the
-    /// edited `step`. The loaded scenario stays loaded. Answered with [`Reply::Validated`].
+    /// Looks for whatever would keep an edited scenario from running, and for mistakes in the question and goal of
+    /// the edited `step`. The loaded scenario stays loaded. The answer is [`Reply::Validated`].
     Validate { scenario: Scenario, step: Option<usize> },
-    /// Reads a scenario's text. Answered with [`Reply::Opened`].
+    /// Reads a scenario's text. The answer is [`Reply::Opened`].
     Parse { text: String },
-    /// Reads the text of a file or of saved work, and [upgrades](crate::scenario::upgrade) it. Answered with
-    /// [`Reply::Opened`].
+    /// Reads the text of a file or of saved work, and upgrades an old import in it. The answer is [`Reply::Opened`].
     OpenText { text: String },
-    /// Writes a scenario as YAML, keeping the comments and spelling of the `previous` text wherever
-    /// the two agree. Answered with [`Reply::Text`].
-    Print { scenario: Scenario, previous: Option<String> },
-    /// Answered with [`Reply::Shared`].
-    Share { scenario: Scenario, at: Option<Moment> },
-    /// Tells what some pasted or dropped texts are. Answered with [`Reply::Recognized`].
-    Recognize { files: Vec<File> },
-    /// Reads a share link, or just its `#` part, and upgrades it. Answered with [`Reply::Opened`].
+    /// Reads a share link, or just its `#` part, and upgrades an old import in it. The answer is [`Reply::Opened`].
     Open { link: String },
-    /// Reads a jobspec, to show what it asks and which variables it has. Answered with [`Reply::Inspected`],
-    /// even if the jobspec is at fault.
-    Inspect { text: String, vars: BTreeMap<String, Setting> },
-    /// Reads manifests, to show what they hold. Answered with [`Reply::InspectedManifests`], even if they are at fault.
-    InspectManifests { text: String },
-    /// Reads a KubeSchedulerConfiguration. Answered with [`Reply::InspectedConfiguration`].
+    /// Writes a scenario as YAML. It keeps the comments and spelling of the `previous` text wherever the two agree.
+    /// The answer is [`Reply::Text`].
+    Print { scenario: Scenario, previous: Option<String> },
+    /// Makes a share link. The answer is [`Reply::Shared`].
+    Share { scenario: Scenario, at: Option<Moment> },
+    /// Tells what some pasted or dropped texts are. The answer is [`Reply::Recognized`].
+    Recognize { files: Vec<File> },
+    /// Summarises a text that a `submit` would hold under the key `language`. The answer is [`Reply::Inspected`],
+    /// even if the text has a mistake.
+    Inspect { language: String, text: String, vars: Vars },
+    /// Reads a scheduler's configuration file. The answer is [`Reply::InspectedConfiguration`].
     InspectConfiguration { text: String },
-    /// Rebuilds a live cluster from the files of an export, with the meta and attributes that `keep` names beside
-    /// the usual ones. Answered with [`Reply::Imported`].
+    /// Rebuilds a live cluster from the files of an export. It keeps the meta and attributes that `keep` names,
+    /// beside the usual ones. The answer is [`Reply::Imported`].
     Import { files: Vec<File>, keep: Vec<String> },
-    /// Tries some seeds. Answered with [`Reply::Odds`], which merge with those of other seeds.
+    /// Tries some seeds. The answer is [`Reply::Odds`], which can be merged with the odds of other seeds.
     Sweep { scenario: Scenario, seeds: Range<u64>, grouping: Grouping },
-    /// Answered with [`Reply::Odds`], or refused if there are too many paths.
+    /// Works out the exact chances. The answer is [`Reply::Odds`], or a refusal if there are too many paths.
     Exact { scenario: Scenario, grouping: Grouping },
-    /// Answered with [`Reply::Scorecard`], which merges with those of other seeds.
+    /// Measures the runs of some seeds. The answer is [`Reply::Scorecard`], which can be merged with others.
     Score { scenario: Scenario, seeds: Range<u64>, over: Option<String> },
-    /// Answered with [`Reply::Comparison`].
+    /// Finds where some runs first differ. The answer is [`Reply::Comparison`].
     Compare { variants: Vec<Scenario> },
-    /// The measures through a run, as far as it gets. Answered with [`Reply::Chart`].
+    /// Follows the measures through a run, as far as it gets. The answer is [`Reply::Chart`].
     Chart { scenario: Scenario, over: Option<String> },
-    /// Shrinks the scenario for the `expect` at this step, from 0. Answered with [`Reply::Shrunk`].
+    /// Shrinks the scenario to the smallest that breaks the `expect` at `step`. The answer is [`Reply::Shrunk`].
     Shrink { scenario: Scenario, step: usize },
-    /// The nodes that chance could have given a placement. Answered with [`Reply::Nodes`].
+    /// Lists the nodes that chance could have given a placement. The answer is [`Reply::Nodes`].
     Possible { scenario: Scenario, at: Moment },
-    /// Judges the goal of this step, from 0. Answered with [`Reply::Judged`].
-    Judge { scenario: Scenario, step: usize },
-    /// Previews the scenario's last step, a `rebalance`. Answered with [`Reply::Moves`].
+    /// Checks whether the goal of `step` is met. The answer is [`Reply::GoalChecked`].
+    CheckGoal { scenario: Scenario, step: usize },
+    /// Previews the scenario's last step, which must be a `rebalance`. The answer is [`Reply::Moves`].
     Moves { scenario: Scenario },
 }
 
+/// The answer to a [`Request`].
+///
+/// The page reads the large replies only as packed bytes. They skip deserializing here, so that the page does not
+/// link a second reader of each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Presets(Vec<PresetInfo>),
     Policy(Box<PolicyInfo>),
     /// What is wrong with the formula, if anything.
     Formula(Option<Mistake>),
-    // The page reads these two and a comparison only as packed bytes, which spares it a second reader of each.
     #[serde(skip_deserializing)]
     Timeline(Box<Timeline>),
     #[serde(skip_deserializing)]
@@ -93,9 +91,9 @@ pub enum Reply {
     Opened(Box<Opened>),
     Text(String),
     Shared(Shared),
-    Inspected(Box<Inspection>),
-    InspectedManifests(Box<manifest::Inspection>),
-    /// The options that it sets, and its warnings.
+    /// The summary as JSON. Each system has an `Inspection` type of its own that reads it.
+    Inspected(String),
+    /// The options that the configuration sets, and its warnings.
     InspectedConfiguration((BTreeMap<String, Setting>, Vec<String>)),
     Imported(Box<Imported>),
     Odds(Odds),
@@ -103,26 +101,29 @@ pub enum Reply {
     #[serde(skip_deserializing)]
     Comparison(Box<Comparison>),
     Chart(Box<Chart>),
-    /// `None` if no seed that was tried breaks the expectation.
+    /// It is `None` if no seed that was tried breaks the expectation.
     Shrunk(Option<Box<Shrunk>>),
     Nodes(Vec<NodeId>),
-    Judged(GoalResult),
+    GoalChecked(GoalResult),
     Moves(Vec<Move>),
     Refused(Problem),
 }
 
+/// A scenario that has been read from a text or a link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
     pub scenario: Scenario,
+    /// The scenario as YAML, for the editor.
     pub text: String,
     /// The placement that a link selects.
     pub at: Option<Moment>,
 }
 
+/// A share link, and what it holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
-    /// What follows the site's address, `#` included.
+    /// What follows the address of the playground, with its `#`.
     pub fragment: String,
-    /// All that the link holds, as YAML. Its jobspecs are redacted, so this is the text to export too.
+    /// Everything that the link holds, as YAML. It is redacted, so this is also the text to export.
     pub text: String,
 }

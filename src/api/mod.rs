@@ -1,14 +1,22 @@
-//! What other programs see: the page's requests and their replies, the command line's JSON, and tables.
+//! What other programs see of Placeground.
+//!
+//! [`report`] has the results that the command line prints as JSON. The rest serves the page, which sends requests to
+//! a server in a worker, and may change in any release.
 
+mod escape;
 mod message;
-mod recognize;
 pub mod report;
 mod server;
-mod sheet;
-pub mod sheets;
+mod table;
+#[doc(hidden)]
+pub mod tables;
 mod validate;
 
+#[doc(hidden)]
+pub use escape::{is_invisible, markdown_text, visible};
+#[doc(hidden)]
 pub use message::{Opened, Reply, Request, Shared};
-pub use recognize::{Content, recognize};
+#[doc(hidden)]
 pub use server::Server;
-pub use sheet::{Sheet, is_invisible, markdown_text, visible};
+#[doc(hidden)]
+pub use table::Table;

@@ -1,18 +1,19 @@
-//! Answers the page. The worker only moves messages to and from this.
+//! Answers the page's requests. The page's worker only carries messages to and from a [`Server`].
 
+use super::validate::validate;
 use super::{Opened, Reply, Request, Shared};
 use crate::analysis::{self, Replay, RunProgress};
-use crate::catalog;
 use crate::engine::pipeline::Detail;
-use crate::import;
+use crate::format::Vars;
 use crate::plugins::formula::Formula;
 use crate::problem::Problem;
-use crate::record::Timeline;
-use crate::scenario::{self, Scenario};
+use crate::record::{Moment, Timeline};
+use crate::scenario::{self, Readers, Scenario};
 use crate::sim::Script;
-use crate::systems::kubernetes::manifest;
-use crate::systems::nomad::jobspec;
+use crate::{catalog, import};
+use std::rc::Rc;
 
+/// Answers one request at a time. Its only state is the run of the last [`Request::Load`].
 #[derive(Default)]
 pub struct Server {
     replay: Option<Replay>,
@@ -23,13 +24,12 @@ impl Server {
         self.answer_watched(request, &mut |_| {})
     }
 
-    /// The same, and tells `watch` how far the run of a [`Request::Load`] has got.
+    /// Answers a request, and tells `watch` from time to time how far the run of a [`Request::Load`] has got.
     pub fn answer_watched(&mut self, request: Request, watch: &mut dyn FnMut(RunProgress)) -> Reply {
         self.try_answer(request, watch).unwrap_or_else(Reply::Refused)
     }
 
     fn try_answer(&mut self, request: Request, watch: &mut dyn FnMut(RunProgress)) -> Result<Reply, Problem> {
-        let compile = |scenario: &Scenario| Script::compile(scenario).map(std::rc::Rc::new);
         Ok(match request {
             Request::Presets => Reply::Presets(catalog::presets()?),
             Request::Describe { policy } => Reply::Policy(catalog::describe(&policy)?.into()),
@@ -39,27 +39,20 @@ impl Server {
                 let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;
                 Reply::Explanation(replay.explain(at, Detail::Full(focus))?.into())
             }
-            Request::Validate { scenario, step } => Reply::Validated(super::validate::validate(&scenario, step)),
+            Request::Validate { scenario, step } => Reply::Validated(validate(&scenario, step)),
             Request::Parse { text } => {
-                Reply::Opened(Opened { scenario: scenario::parse(&text)?, text, at: None }.into())
-            }
-            Request::OpenText { mut text } => {
-                let mut scenario = scenario::parse(&text)?;
-                if scenario::upgrade(&mut scenario, &mut None) {
-                    text = scenario::reprint(&scenario, &text);
-                }
+                let scenario = scenario::parse(&text)?;
                 Reply::Opened(Opened { scenario, text, at: None }.into())
             }
-            Request::Print { scenario, previous: Some(previous) } => {
-                Reply::Text(scenario::reprint(&scenario, &previous))
-            }
-            Request::Print { scenario, previous: None } => Reply::Text(scenario::print(&scenario)),
-            Request::Share { scenario, at } => {
-                let scenario = scenario::redact(&scenario)?;
-                Reply::Shared(Shared { fragment: scenario::share(&scenario, at)?, text: scenario::print(&scenario) })
-            }
-            Request::Inspect { text, vars } => Reply::Inspected(jobspec::inspect(&text, &vars).into()),
-            Request::InspectManifests { text } => Reply::InspectedManifests(manifest::inspect(&text).into()),
+            Request::OpenText { text } => Reply::Opened(open_text(text)?.into()),
+            Request::Open { link } => Reply::Opened(open_link(&link)?.into()),
+            Request::Print { scenario, previous } => Reply::Text(match previous {
+                Some(previous) => scenario::reprint(&scenario, &previous),
+                None => scenario::print(&scenario),
+            }),
+            Request::Share { scenario, at } => Reply::Shared(share(&scenario, at)?),
+            Request::Recognize { files } => Reply::Recognized(scenario::recognize(&files)?),
+            Request::Inspect { language, text, vars } => Reply::Inspected(inspect(&language, &text, &vars)?),
             Request::InspectConfiguration { text } => {
                 Reply::InspectedConfiguration(catalog::inspect_configuration(&text)?)
             }
@@ -73,22 +66,18 @@ impl Server {
             }
             Request::Compare { variants } => Reply::Comparison(analysis::compare(&variants)?.into()),
             Request::Chart { scenario, over } => {
-                Reply::Chart(analysis::chart(&Replay::record(&scenario)?.1, over.as_deref()).into())
+                let (_, timeline) = Replay::record(&scenario)?;
+                Reply::Chart(analysis::chart(&timeline, over.as_deref()).into())
             }
             Request::Shrink { scenario, step } => Reply::Shrunk(analysis::shrink(&scenario, step)?.map(Box::new)),
             Request::Possible { scenario, at } => Reply::Nodes(analysis::possible_nodes(&scenario, at)?),
-            Request::Judge { scenario, step } => Reply::Judged(analysis::check_goal(&scenario, step)?),
+            Request::CheckGoal { scenario, step } => Reply::GoalChecked(analysis::check_goal(&scenario, step)?),
             Request::Moves { scenario } => Reply::Moves(analysis::moves(&scenario)?),
-            Request::Recognize { files } => Reply::Recognized(super::recognize(&files)?),
-            Request::Open { link } => {
-                let (mut scenario, mut at) = scenario::open_link(&link)?;
-                scenario::upgrade(&mut scenario, &mut at);
-                Reply::Opened(Opened { text: scenario::print(&scenario), scenario, at }.into())
-            }
         })
     }
 
     fn load(&mut self, scenario: &Scenario, text: Option<&str>, watch: &mut dyn FnMut(RunProgress)) -> Timeline {
+        // The old run is freed first, so that two large runs are never in memory together.
         self.replay = None;
         let mut timeline = match Replay::record_watched(scenario, watch) {
             Ok((replay, timeline)) => {
@@ -102,4 +91,31 @@ impl Server {
         }
         timeline
     }
+}
+
+fn compile(scenario: &Scenario) -> Result<Rc<Script>, Problem> {
+    Script::compile(scenario).map(Rc::new)
+}
+
+fn open_text(mut text: String) -> Result<Opened, Problem> {
+    let mut scenario = scenario::parse(&text)?;
+    if scenario::upgrade(&mut scenario, &mut None) {
+        text = scenario::reprint(&scenario, &text);
+    }
+    Ok(Opened { scenario, text, at: None })
+}
+
+fn open_link(link: &str) -> Result<Opened, Problem> {
+    let (mut scenario, mut at) = scenario::open_link(link)?;
+    scenario::upgrade(&mut scenario, &mut at);
+    Ok(Opened { text: scenario::print(&scenario), scenario, at })
+}
+
+fn share(scenario: &Scenario, at: Option<Moment>) -> Result<Shared, Problem> {
+    let redacted = scenario::redact(scenario)?;
+    Ok(Shared { fragment: scenario::share(&redacted, at)?, text: scenario::print(&redacted) })
+}
+
+fn inspect(key: &str, text: &str, vars: &Vars) -> Result<String, Problem> {
+    Ok(Readers::new().of(scenario::language(key)?).inspect(text, vars))
 }

@@ -1,64 +1,61 @@
-//! Finding what is wrong with an edited scenario, before the page takes the edit.
+//! Finds what is wrong with an edited scenario, before the page accepts the edit.
 
 use crate::problem::{Key, Problem};
 use crate::scenario::{Action, Ask, Goal, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
 use crate::{limits, record::count};
 
-/// The work after which the trial run is given up, so that a form answers within about a second.
+/// The work after which a dry run is given up, so that a form answers within about a second.
 const MOST_WORK: u64 = limits::WORK / 20;
 
-/// The problems that keep a scenario from running, and those of the question and goal of its `edited` step.
+/// Returns the problems that keep a scenario from running, and those of the question and goal of its `edited` step.
 ///
-/// The whole scenario is compiled, but a very long run is tried only in part. What goes wrong later in such a run
-/// is reported by the run itself.
+/// The whole scenario is compiled, but only the beginning of a very long run is tried. What goes wrong later in such
+/// a run is reported by the run itself.
 pub(super) fn validate(scenario: &Scenario, edited: Option<usize>) -> Vec<Problem> {
-    let trial = Trial::of(scenario);
-    let mut problems = trial.problems;
-    if let Some(step) = edited
-        && let Some(&placements) = trial.placements.get(step)
+    let DryRun { mut problems, placements_by_step } = DryRun::of(scenario);
+    if let Some(index) = edited
+        && let Some(&placements) = placements_by_step.get(index)
     {
-        let teaching = &scenario.steps[step].teaching;
+        let teaching = &scenario.steps[index].teaching;
         let of_question = teaching.ask.as_ref().and_then(|ask| question_problem(ask, placements));
-        let of_goal = teaching.goal.as_ref().and_then(|goal| goal_problem(scenario, step, goal));
-        problems.extend(
-            of_question
-                .into_iter()
-                .chain(of_goal)
-                .map(|problem| problem.within(step).within("steps")),
-        );
+        let of_goal = teaching.goal.as_ref().and_then(|goal| goal_problem(scenario, index, goal));
+        for problem in of_question.into_iter().chain(of_goal) {
+            problems.push(problem.within(index).within("steps"));
+        }
     }
     problems
 }
 
-/// A run of which nothing is recorded but its problems.
+/// A run that is made only to find its problems.
 #[derive(Default)]
-struct Trial {
+struct DryRun {
     problems: Vec<Problem>,
-    /// How many placements were made by each step that was finished.
-    placements: Vec<u32>,
+    /// How many placements each finished step made.
+    placements_by_step: Vec<u32>,
 }
 
-impl Trial {
+impl DryRun {
     fn of(scenario: &Scenario) -> Self {
-        let mut trial = Self::default();
+        let mut dry_run = Self::default();
         match Script::compile_until_fault(scenario) {
             Ok((script, fault)) => {
-                let outcome = trial.run(Sim::new(script.into(), scenario.seed));
-                trial.problems.extend(outcome.err().into_iter().chain(fault));
+                let outcome = dry_run.play(Sim::new(script.into(), scenario.seed));
+                dry_run.problems.extend(outcome.err());
+                dry_run.problems.extend(fault);
             }
-            Err(problem) => trial.problems.push(problem),
+            Err(problem) => dry_run.problems.push(problem),
         }
-        trial
+        dry_run
     }
 
-    fn run(&mut self, mut sim: Sim) -> Result<(), Problem> {
+    fn play(&mut self, mut sim: Sim) -> Result<(), Problem> {
         let mut log = Log::mute();
         while sim.work() < MOST_WORK {
             let (_, placements) = sim.position();
             match sim.tick(&mut log, None)? {
                 Progress::Decided(..) => {}
-                Progress::StepDone(_) => self.placements.push(placements),
+                Progress::StepDone(_) => self.placements_by_step.push(placements),
                 Progress::Finished => break,
             }
         }
@@ -78,18 +75,18 @@ fn question_problem(ask: &Ask, placements: u32) -> Option<Problem> {
     Some(problem.within("ask"))
 }
 
-/// Tries what a goal expects as `expect` steps, which is how it is judged in a lesson.
+/// Tries what a goal expects as `expect` steps after its own step, which is also how a lesson checks it.
 fn goal_problem(scenario: &Scenario, step: usize, goal: &Goal) -> Option<Problem> {
-    let mut judged = scenario.clone();
-    judged.steps.truncate(step + 1);
-    judged
-        .steps
-        .extend(goal.expect.iter().map(|expect| Action::Expect(expect.clone()).into()));
-    let mut problem = Trial::of(&judged).problems.into_iter().next()?;
+    let mut with_expects = scenario.clone();
+    with_expects.steps.truncate(step + 1);
+    for expect in &goal.expect {
+        with_expects.steps.push(Action::Expect(expect.clone()).into());
+    }
+    let mut problem = DryRun::of(&with_expects).problems.into_iter().next()?;
     let expectation = problem.step()?.checked_sub(step + 1)?;
-    // Its path begins `steps`, the index, `expect`.
-    problem
-        .path
-        .splice(..problem.path.len().min(3), ["goal".into(), "expect".into(), Key::Item(expectation)]);
+    // The path begins with `steps`, an index and `expect`. Those three keys become the path within the goal.
+    let in_goal = [Key::from("goal"), Key::from("expect"), Key::Item(expectation)];
+    let replaced = problem.path.len().min(in_goal.len());
+    problem.path.splice(..replaced, in_goal);
     Some(problem)
 }

@@ -4,11 +4,10 @@ use super::files::{display_name, read_text};
 use super::seeds::seed_parser;
 use super::terminal::print_warning;
 use super::{Failure, examples};
-use crate::api::{Content, recognize};
 use crate::catalog::{self, Policy, PolicySpec, Setting};
 use crate::problem::Problem;
 use crate::record::Moment;
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Content, Scenario, recognize};
 use crate::{import, limits};
 use std::path::Path;
 
@@ -114,10 +113,7 @@ fn unreadable(name: &str, text: &str, problem: &Problem) -> Failure {
 /// If the text is another kind of file that Placeground reads, returns what the user should do with it.
 fn advice_for_other_content(text: &str) -> Option<&'static str> {
     match recognize(&[import::File { name: String::new(), text: text.into() }]).ok()? {
-        Content::Jobspec => Some("this is a jobspec; in a scenario, put its text under `submit: {nomad: …}`"),
-        Content::Manifests => {
-            Some("these are manifests; in a scenario, put their text under `submit: {kubernetes: …}`")
-        }
+        Content::Source(key) => Some(scenario::language(&key).ok()?.wording.mistaken_for_scenario),
         Content::Configuration => {
             Some("this is a scheduler's configuration; in a scenario, it is the policy's `configuration`")
         }

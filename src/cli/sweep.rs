@@ -5,7 +5,7 @@ use super::seeds::Seeds;
 use super::terminal::{write_json, write_line};
 use super::{Failure, Format, parallel, table};
 use crate::analysis::{self, Grouping, Odds, Outcome, percent};
-use crate::api::{report, sheets};
+use crate::api::{report, tables};
 use crate::problem::Problem;
 use crate::record::count;
 use crate::script::Script;
@@ -49,7 +49,7 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let odds = odds.map_err(|problem| input.fail(problem))?;
     match arguments.format {
         Format::Json => write_json(out, &odds)?,
-        Format::Csv => write!(out, "{}", sheets::odds(&odds).csv())?,
+        Format::Csv => write!(out, "{}", tables::odds(&odds).csv())?,
         Format::Text => {
             write_line(out, &heading(arguments, &input, &odds))?;
             write_layouts(out, &odds)?;

@@ -1,7 +1,35 @@
-//! The pieces of the scenario file that systems also need.
+//! The pieces of the scenario file that systems also need, and the traits through which a system reads its own
+//! files.
+//!
+//! A system that has a text format of its own implements [`Reader`] and describes the format in a [`Language`]. A
+//! system whose live clusters can be exported implements [`Importer`]. The whole document is in `scenario`, above
+//! the systems, because the keys of a `submit` depend on which systems there are.
 
+mod amount;
+mod gaps;
+mod importer;
+mod language;
+mod left_out;
+mod node_spec;
+mod outline;
 mod policy_spec;
+mod reader;
+mod running;
 mod setting;
 
+pub use amount::{Cpu, Size};
+pub use gaps::Gaps;
+pub use importer::{File, ImportedCluster, ImportedText, Importer};
+pub use language::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
+pub use left_out::LeftOut;
+pub use node_spec::{NodeSpec, Used};
+pub use outline::{JsonOutline, LineOutline, Outline};
 pub use policy_spec::PolicySpec;
+pub use reader::{Confidence, FileKind, Reader, ReaderDefinition, Recognition, Source, Submission, Vars};
+pub use running::Running;
 pub use setting::Setting;
+
+/// Tells serde to leave out a field that has its default, so that a printed scenario has only the keys that matter.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 /// A preset and its options. A file has either `policy: NAME` or `policy: {preset: NAME, option: value}`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PolicySpec {
+    /// The name of the preset, which stands for one real or textbook scheduler.
     pub preset: String,
+    /// The options that differ from the preset's, as the file nests and spells them.
     pub options: BTreeMap<String, Setting>,
 }
 

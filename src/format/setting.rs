@@ -7,10 +7,15 @@ use std::{collections::BTreeMap, fmt};
 /// A value as the user wrote it. The code that uses the value checks its type.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
+    /// `true` or `false`.
     Flag(bool),
+    /// A number. One that would not print as it was typed, such as `1.10`, is kept as text.
     Number(f64),
+    /// Any other single value.
     Text(String),
+    /// A list of values.
     List(Vec<Setting>),
+    /// A mapping from keys to values.
     Map(BTreeMap<String, Setting>),
 }
 

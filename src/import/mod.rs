@@ -1,72 +1,97 @@
-//! Rebuilds a live cluster as a scenario, from the output of Nomad's API or command line, or of kubectl.
+//! Rebuilds a live cluster as a scenario, from the output of its scheduler's own tools.
+//!
+//! The system's [`Importer`] does the reading. This module picks the importer, puts its pieces together, checks that
+//! the scenario compiles, and prints it.
 
-pub mod export;
-pub(crate) mod gaps;
+mod comments;
 
-use crate::limits;
+pub use crate::format::File;
+
+use crate::format::{Gaps, ImportedCluster, ImportedText, Importer, Language};
 use crate::problem::Problem;
-use crate::scenario::{self, Scenario, Step};
-use crate::sim::Script;
-use crate::systems::{kubernetes::import as kubernetes, nomad::import as nomad};
-use gaps::Gaps;
+use crate::scenario::{self, Action, Scenario, Step, Submit};
+use crate::script::Script;
+use crate::{limits, systems};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
-/// One file of an export. It may hold several JSON documents, one after another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct File {
-    /// Only for messages: a file is known by its content.
-    pub name: String,
-    pub text: String,
-}
-
+/// The result of an import.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Imported {
-    /// Its jobspecs and manifests hold only what bears on placement.
+    /// The cluster as a scenario. The texts of its jobs hold only what affects placement.
     pub scenario: Scenario,
     /// The scenario as YAML, with `unknown` in comments at its head.
     pub text: String,
-    /// What the export leaves unknown or the scenario leaves out, a sentence or two each.
+    /// What the export leaves unknown or the scenario leaves out, in a sentence or two each.
     pub unknown: Vec<String>,
+    notable_meta_left_out: Vec<String>,
 }
 
 impl Imported {
-    /// The keys of the meta that was left out, less those that every Nomad client has.
+    /// Returns the keys of the nodes' meta that were left out, except those that every node of the system has.
     pub fn meta_left_out(&self) -> impl Iterator<Item = &String> {
-        self.scenario
-            .left_out
-            .meta
-            .iter()
-            .filter(|key| !nomad::facts::is_built_in(key))
+        self.notable_meta_left_out.iter()
     }
 }
 
-/// The files may come in any order, and may overlap.
+/// Imports the files of an export. They may come in any order, and may overlap.
 pub fn import(files: &[File]) -> Result<Imported, Problem> {
     import_keeping(files, &[])
 }
 
-/// The same, and keeps the meta and attributes of Nomad's nodes that `keep` names, beside the usual ones.
+/// Imports the files of an export, and keeps the nodes' meta and attributes that `keep` names beside the usual ones.
 pub fn import_keeping(files: &[File], keep: &[String]) -> Result<Imported, Problem> {
     if files.iter().map(|file| file.text.len()).sum::<usize>() > limits::EXPORT_BYTES {
         return Err(Problem::new(format!("the export is past the limit of {} MiB", limits::EXPORT_BYTES >> 20)));
     }
+    let (importer, language) = choose_importer(files)?;
     let mut gaps = Gaps::default();
-    let rebuilt = match files.iter().any(|file| kubernetes::is_export(&file.text)) {
-        true => kubernetes::scenario(files, &mut gaps)?,
-        false => nomad::scenario(files, keep, &mut gaps)?,
-    };
-    let mut scenario = Scenario { title: "Imported cluster".into(), ..rebuilt };
-    if scenario.steps.is_empty() {
-        scenario.steps.push(Step::as_imported());
-    }
+    let mut cluster = importer.import(files, keep, &mut gaps)?;
+    let notable_meta_left_out = std::mem::take(&mut cluster.notable_meta_left_out);
+    let scenario = to_scenario(cluster, language);
+    // The path of a problem would point into a scenario that the user has never seen, so only its message is kept.
     Script::compile(&scenario).map_err(|problem| Problem::new(problem.message))?;
+
     let unknown = gaps.sentences();
-    let text = gaps::comments(&unknown) + &scenario::print(&scenario);
+    let text = comments::header(&unknown) + &scenario::print(&scenario);
     if text.len() > limits::SCENARIO_BYTES {
-        return Err(Problem::new(format!(
-            "the scenario would be past the limit of {} MiB",
-            limits::SCENARIO_BYTES >> 20
-        )));
+        let most = limits::SCENARIO_BYTES >> 20;
+        return Err(Problem::new(format!("the scenario would be past the limit of {most} MiB")));
     }
-    Ok(Imported { scenario, text, unknown })
+    Ok(Imported { scenario, text, unknown, notable_meta_left_out })
+}
+
+/// Returns the importer that is surest of the files, and the language of the texts that it writes.
+fn choose_importer(files: &[File]) -> Result<(&'static dyn Importer, &'static Language), Problem> {
+    let claims = systems::ALL
+        .iter()
+        .filter_map(|system| Some((system, system.importer?.recognize(files)?)));
+    claims
+        .min_by_key(|(_, confidence)| Reverse(*confidence))
+        .and_then(|(system, _)| Some((system.importer?, system.reader?.language)))
+        .ok_or_else(|| Problem::new("these files are not the export of any cluster that can be imported"))
+}
+
+fn to_scenario(cluster: ImportedCluster, language: &Language) -> Scenario {
+    let to_submit = |imported: ImportedText| Submit {
+        running: imported.running,
+        pending: imported.pending,
+        healthy: imported.healthy,
+        deployment_failed: imported.deployment_failed,
+        ..Submit::of_source(language, imported.text)
+    };
+    let to_step = |imported: ImportedText| Step::from(Action::Submit(to_submit(imported).into()));
+    let mut steps: Vec<Step> = cluster.steps.into_iter().map(to_step).collect();
+    if steps.is_empty() {
+        steps.push(Step::as_imported());
+    }
+    Scenario {
+        title: "Imported cluster".into(),
+        policy: cluster.policy,
+        nodes: cluster.nodes,
+        left_out: cluster.left_out,
+        start: cluster.start.into_iter().map(to_submit).collect(),
+        steps,
+        ..Scenario::default()
+    }
 }

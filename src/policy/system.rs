@@ -4,6 +4,7 @@ use super::{
     ControllerDefinition, FeedDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition,
     Preset, ScorerDefinition, SearchDefinition, Settings,
 };
+use crate::format::{Importer, ReaderDefinition};
 use crate::model::NodeDefaults;
 use crate::problem::Problem;
 
@@ -24,6 +25,10 @@ pub struct System {
     pub preemptions: &'static [PreemptionDefinition],
     pub controllers: &'static [ControllerDefinition],
     pub feeds: &'static [FeedDefinition],
+    /// Reads its own text format, which then has a key in `submit`.
+    pub reader: Option<ReaderDefinition>,
+    /// Rebuilds a live cluster from an export. It writes texts for the `reader`, so it needs one.
+    pub importer: Option<&'static dyn Importer>,
     /// Its own words, which become one more value of the `words` option.
     pub vocabulary: Option<Vocabulary>,
     /// Adds the labels and attributes that its agent reports on every node. Nodes have them under every policy.
@@ -47,6 +52,8 @@ impl System {
         preemptions: &[],
         controllers: &[],
         feeds: &[],
+        reader: None,
+        importer: None,
         vocabulary: None,
         add_node_defaults: |_| {},
         check_settings: |_| Ok(()),

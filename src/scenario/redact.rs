@@ -1,107 +1,88 @@
-//! Takes out of a scenario all that its jobspecs and manifests say and that does not bear on placement.
+//! Takes out of a scenario whatever the systems' own texts say that does not affect placement.
+//!
+//! Such texts may hold secrets, and a share link must not. This file finds every place where a scenario can hold a
+//! text. The system's reader does the rewriting. A new place must be added to [`Scenario::holds_sources`] too.
 
-use super::{Action, Scenario, Submit, WhatIf};
-use crate::catalog::{PolicySpec, Setting};
+use super::document::is_configuration;
+use super::{Action, Goal, PolicySpec, Readers, Scenario, Setting, Submit, WhatIf};
 use crate::problem::Problem;
-use crate::systems::kubernetes::manifest::{Configuration, Reader};
-use crate::systems::nomad::jobspec::Series;
-use std::collections::BTreeMap;
 
-/// The scenario with each jobspec and manifest written afresh and with no `vars`. Its run is the same.
+/// Returns the scenario with each text written afresh, and with no `vars`. It gives the same run.
 ///
-/// Each distinct set of tasks of a group gets a number, in order of appearance. Unlike a hash, that gives no
-/// way to test a guess at a secret. A jobspec that cannot be read is an error, since none of it can be vouched for.
+/// A text that cannot be read is an error, since no part of it is known to be safe.
 pub fn redact(scenario: &Scenario) -> Result<Scenario, Problem> {
-    let (mut redacted, mut sources) = (scenario.clone(), Sources::default());
-    redact_policy(&mut redacted.policy).map_err(|problem| problem.within("policy"))?;
-    for (at, submit) in redacted.start.iter_mut().enumerate() {
-        sources
-            .submit(submit)
-            .map_err(|problem| problem.within(at).within("start"))?;
+    let mut redacted = scenario.clone();
+    let readers = &mut Readers::new();
+    redact_policy(&mut redacted.policy, readers).map_err(|problem| problem.within("policy"))?;
+    for (index, submit) in redacted.start.iter_mut().enumerate() {
+        redact_submit(submit, readers).map_err(|problem| problem.within(index).within("start"))?;
     }
-    for (at, step) in redacted.steps.iter_mut().enumerate() {
-        sources
-            .action(&mut step.action)
-            .map_err(|problem| problem.within(at).within("steps"))?;
+    for (index, step) in redacted.steps.iter_mut().enumerate() {
+        redact_action(&mut step.action, readers).map_err(|problem| problem.within(index).within("steps"))?;
     }
-    for (at, step) in redacted.steps.iter_mut().enumerate() {
-        let Some(goal) = &mut step.teaching.goal else { continue };
-        let rivals = goal
-            .rivals
-            .iter_mut()
-            .try_for_each(redact_policy)
-            .map_err(|problem| problem.within("rivals"));
-        rivals
-            .and(sources.cures(&mut goal.cures))
-            .map_err(|it| it.within("goal").within(at).within("steps"))?;
+    // The what-ifs come after all the steps, so that the readers see the steps' texts just as a run would.
+    for (index, step) in redacted.steps.iter_mut().enumerate() {
+        if let Some(goal) = &mut step.teaching.goal {
+            redact_goal(goal, readers).map_err(|problem| problem.within("goal").within(index).within("steps"))?;
+        }
     }
-    sources.cures(&mut redacted.cures)?;
+    redact_what_ifs(&mut redacted.what_ifs, readers)?;
     Ok(redacted)
 }
 
-/// What has been read so far.
-#[derive(Default)]
-struct Sources {
-    series: Series,
-    revisions: BTreeMap<(String, String), BTreeMap<String, usize>>,
-    manifests: Reader,
-}
-
-impl Sources {
-    fn action(&mut self, action: &mut Action) -> Result<(), Problem> {
-        match action {
-            Action::Policy(policy) => redact_policy(policy).map_err(|problem| problem.within("policy")),
-            Action::Submit(submit) => self.submit(submit).map_err(|problem| problem.within("submit")),
-            _ => Ok(()),
-        }
-    }
-
-    fn submit(&mut self, submit: &mut Submit) -> Result<(), Problem> {
-        if let Some(text) = &mut submit.kubernetes {
-            *text = self
-                .manifests
-                .redact(text)
-                .map_err(|problem| problem.within("kubernetes"))?;
-        }
-        let vars = std::mem::take(&mut submit.vars);
-        let Some(text) = &mut submit.nomad else { return Ok(()) };
-        let read = self.series.read(text, &vars).map_err(|problem| problem.within("nomad"))?;
-        *text = read.print(|group| {
-            let seen = self
-                .revisions
-                .entry((read.spec.name.clone(), group.name.clone()))
-                .or_default();
-            let next = seen.len() + 1;
-            *seen.entry(group.fingerprint.clone()).or_insert(next)
-        });
-        Ok(())
-    }
-
-    fn cures(&mut self, cures: &mut [WhatIf]) -> Result<(), Problem> {
-        for (at, cure) in cures.iter_mut().enumerate() {
-            let under = |key: &'static str| move |problem: Problem| problem.within(key).within(at).within("try");
-            cure.policy
-                .iter_mut()
-                .try_for_each(redact_policy)
-                .map_err(under("policy"))?;
-            cure.instead
-                .iter_mut()
-                .try_for_each(|action| self.action(action))
-                .map_err(under("instead"))?;
-        }
-        Ok(())
+fn redact_action(action: &mut Action, readers: &mut Readers) -> Result<(), Problem> {
+    match action {
+        Action::Policy(policy) => redact_policy(policy, readers).map_err(|problem| problem.within("policy")),
+        Action::Submit(submit) => redact_submit(submit, readers).map_err(|problem| problem.within("submit")),
+        _ => Ok(()),
     }
 }
 
-/// A scheduler's configuration names its credentials' files and its extenders' addresses.
-fn redact_policy(policy: &mut PolicySpec) -> Result<(), Problem> {
-    for (key, value) in policy
-        .options
-        .iter_mut()
-        .filter(|(key, _)| key.eq_ignore_ascii_case("configuration"))
-    {
-        let read = Configuration::parse(&value.as_document()).map_err(|problem| problem.within(key.as_str()))?;
-        *value = Setting::Text(read.redacted);
+fn redact_submit(submit: &mut Submit, readers: &mut Readers) -> Result<(), Problem> {
+    let vars = std::mem::take(&mut submit.vars);
+    let sources = std::mem::take(&mut submit.sources);
+    for (language, text) in sources.iter() {
+        let redacted = readers.of(language).redact(text, &vars);
+        submit
+            .sources
+            .set(language, redacted.map_err(|problem| problem.within(language.key))?);
+    }
+    Ok(())
+}
+
+fn redact_goal(goal: &mut Goal, readers: &mut Readers) -> Result<(), Problem> {
+    for rival in &mut goal.rivals {
+        redact_policy(rival, readers).map_err(|problem| problem.within("rivals"))?;
+    }
+    redact_what_ifs(&mut goal.what_ifs, readers)
+}
+
+fn redact_what_ifs(what_ifs: &mut [WhatIf], readers: &mut Readers) -> Result<(), Problem> {
+    for (index, what_if) in what_ifs.iter_mut().enumerate() {
+        redact_what_if(what_if, readers).map_err(|problem| problem.within(index).within("try"))?;
+    }
+    Ok(())
+}
+
+fn redact_what_if(what_if: &mut WhatIf, readers: &mut Readers) -> Result<(), Problem> {
+    if let Some(policy) = &mut what_if.policy {
+        redact_policy(policy, readers).map_err(|problem| problem.within("policy"))?;
+    }
+    if let Some(action) = &mut what_if.instead {
+        redact_action(action, readers).map_err(|problem| problem.within("instead"))?;
+    }
+    Ok(())
+}
+
+/// A scheduler's configuration may name the files of its credentials and the addresses of its extenders.
+fn redact_policy(policy: &mut PolicySpec, readers: &Readers) -> Result<(), Problem> {
+    for (key, value) in policy.options.iter_mut().filter(|(key, _)| is_configuration(key)) {
+        let text = value.as_document();
+        let redacted = readers
+            .iter()
+            .find_map(|(_, reader)| reader.redact_configuration(&text))
+            .unwrap_or_else(|| Err(Problem::new("no scheduler takes a `configuration`")));
+        *value = Setting::Text(redacted.map_err(|problem| problem.within(key.as_str()))?);
     }
     Ok(())
 }

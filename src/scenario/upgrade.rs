@@ -1,16 +1,16 @@
-//! Brings an import that release 0.1.0 saved into today's shape. That release wrote a step for each workload.
+//! Upgrades an import that release 0.1.0 saved. That release wrote a step for each job, where today's uses `start`.
 //!
-//! The reader of scenarios leaves such a file as it is, since scripts and `--at` count its steps. It is upgraded
-//! where it is opened to be edited.
+//! `parse` leaves such a file as it is, because scripts and `--at` count its steps. It is upgraded only when it is
+//! opened to be edited.
 
-use super::{Action, Scenario, Step, Submit};
+use super::{Action, Readers, Scenario, Step, Submit};
+use crate::format::Source;
 use crate::record::Moment;
-use crate::systems::kubernetes::manifest::Reader;
 
-/// Moves the steps that only load an imported cluster to `start`, and renumbers `at` to match. The run is the same.
-/// Returns whether there were any.
+/// Moves the steps that only load an imported cluster to `start`, and renumbers `at` to match. The run stays the same.
+/// Returns whether there were any such steps.
 pub fn upgrade(scenario: &mut Scenario, at: &mut Option<Moment>) -> bool {
-    let start = leading_imports(scenario);
+    let start = leading_imported_steps(scenario);
     if !start.iter().any(Submit::is_imported) {
         return false;
     }
@@ -23,31 +23,38 @@ pub fn upgrade(scenario: &mut Scenario, at: &mut Option<Moment>) -> bool {
     true
 }
 
-/// The steps at the head of the scenario that an import wrote, and that nothing else refers to.
-fn leading_imports(scenario: &Scenario) -> Vec<Submit> {
-    let replaces_a_submit = scenario
-        .all_cures()
-        .any(|cure| matches!(cure.instead, Some(Action::Submit(_))));
-    if !scenario.start.is_empty() || replaces_a_submit {
+/// Returns the `submit`s at the head of the scenario that an import wrote, and that nothing else refers to.
+fn leading_imported_steps(scenario: &Scenario) -> Vec<Submit> {
+    let may_replace_a_submit = scenario
+        .all_what_ifs()
+        .any(|what_if| matches!(what_if.instead, Some(Action::Submit(_))));
+    if !scenario.start.is_empty() || may_replace_a_submit {
         return Vec::new();
     }
-    let imported = scenario.steps.iter().enumerate().map_while(|(at, step)| {
-        let Action::Submit(submit) = &step.action else { return None };
-        let is_bare = *step == Step::from(step.action.clone());
-        (is_bare && (submit.is_imported() || makes_no_pods(submit, at == 0))).then(|| Submit::clone(submit))
-    });
-    imported.collect()
+    let mut submits = Vec::new();
+    for step in &scenario.steps {
+        let Action::Submit(submit) = &step.action else { break };
+        let is_first = submits.is_empty();
+        if !step.is_only_an_action() || !(submit.is_imported() || is_idle_bundle(submit, is_first)) {
+            break;
+        }
+        submits.push(Submit::clone(submit));
+    }
+    submits
 }
 
-/// An import began with its Services and budgets, and listed a CronJob with no `running`. Objects that come after
-/// a workload are the user's own, and have pending work tried again.
-fn makes_no_pods(submit: &Submit, is_first: bool) -> bool {
-    let read = submit
-        .kubernetes
-        .as_ref()
-        .and_then(|text| Reader::default().read(text).ok());
-    read.is_some_and(|read| {
-        let is_idle = read.nodes.is_empty() && read.jobs.iter().all(|(_, job)| job.on_demand);
-        is_idle && (is_first || read.others.is_empty())
-    })
+/// Returns whether the `submit` is one that an import wrote without `running`, because it starts nothing.
+///
+/// An import began with a bundle of other objects, such as disruption budgets, and listed each job that runs only on
+/// demand. Objects in a later step are the user's own. They must stay a step, since they have pending work tried again.
+fn is_idle_bundle(submit: &Submit, is_first: bool) -> bool {
+    let Some((language, text)) = submit.sources.iter().find(|(language, _)| language.bundle.is_some()) else {
+        return false;
+    };
+    let source = Source { text, vars: &submit.vars, is_already_running: false };
+    let Ok(submission) = Readers::new().of(language).read(source) else {
+        return false;
+    };
+    let starts_nothing = submission.nodes.is_empty() && submission.jobs.iter().all(|job| job.on_demand);
+    starts_nothing && (is_first || submission.others.is_empty())
 }

@@ -1,69 +1,101 @@
-//! Checks of single steps.
+//! The checks that need only the step itself, and nothing of what came before it.
 
-use super::check_name;
 use crate::limits;
 use crate::model::JobSpec;
 use crate::problem::Problem;
-use crate::scenario::{Churn, Expect, Submit};
+use crate::scenario::{Action, Churn, Expect, Submit};
 use std::rc::Rc;
 
-const MINUTE: f64 = 60_000.0;
+const MILLIS_PER_MINUTE: f64 = 60_000.0;
 
-pub(super) fn check_churn(churn: &Churn) -> Result<(), Problem> {
-    check_name(&churn.job).map_err(|problem| problem.within("job"))?;
-    let mean_rate = churn.rate.iter().sum::<f64>() / churn.rate.len() as f64;
-    let largest = churn
-        .sizes
-        .iter()
-        .map(|size| size.count.unwrap_or(1))
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    let (key, message) = if churn.rate.is_empty() || !churn.rate.iter().all(|rate| *rate >= 0.0) {
-        ("rate", "`rate` is one or more numbers of jobs a minute, none below zero".into())
-    } else if churn.sizes.is_empty() {
-        ("sizes", "`sizes` needs at least one, such as {cpu: 500, memory: 512}".into())
-    } else if !churn.sizes.iter().all(|size| size.weight.is_none_or(|weight| weight > 0.0)) {
-        ("sizes", "a size's `weight` must be above zero".into())
-    } else if churn.lifetime.len() > 2 || churn.lifetime.first() > churn.lifetime.last() {
-        ("lifetime", "`lifetime` is one duration, or the shortest and the longest: [5m, 20m]".into())
-    } else if !(0.0..=1.0).contains(&churn.production) {
-        ("production", "`production` is a share, from 0 to 1".into())
-    } else if mean_rate * churn.duration.0 as f64 / MINUTE * f64::from(largest) > limits::ALLOCATIONS as f64 {
-        ("rate", format!("this churn is past the limit of {} allocations", limits::ALLOCATIONS))
-    } else {
-        return Ok(());
-    };
-    Err(Problem::new(message).within(key))
+/// Checks the name of a node or a job.
+pub(super) fn check_name(name: &str) -> Result<(), Problem> {
+    if name.trim().is_empty() {
+        return Err(Problem::new("a name cannot be empty"));
+    }
+    if name.len() > limits::NAME_BYTES {
+        return Err(Problem::new(format!("this name is past the limit of {} bytes", limits::NAME_BYTES)));
+    }
+    Ok(())
 }
 
-pub(super) fn check_expect(expect: &Expect) -> Result<(), Problem> {
-    let (key, message) = match expect {
-        Expect { over: Some(_), max_skew: None, .. } => ("over", "`over` goes with `max_skew`"),
-        Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. } => {
-            ("running", "expect at least one of `running`, `pending`, `max_per_node`, `max_skew`")
+pub(super) fn check_action(action: &Action) -> Result<(), Problem> {
+    match action {
+        Action::Submit(submit) if submit.pending > 0 => refuse("pending", "`pending` is for an entry of `start`"),
+        Action::Churn(churn) => check_churn(churn),
+        Action::Expect(expect) => check_expect(expect),
+        Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
+            Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"))
         }
-        Expect { node: Some(_), pending: Some(_), .. } => ("node", "pending work is on no node"),
-        Expect { node: Some(_), max_skew: Some(_), .. } => ("node", "one node has no skew"),
-        Expect { version: Some(_), pending: Some(_), .. } => ("version", "pending work is not counted by version"),
-        _ => return Ok(()),
-    };
-    Err(Problem::new(message).within(key))
+        _ => Ok(()),
+    }
 }
 
-/// Refuses an entry of `start` whose work would have to be placed.
-pub(super) fn check_start(entry: &Submit, jobs: &[Rc<JobSpec>]) -> Result<(), Problem> {
-    if entry.copies.is_some() {
-        return Err(Problem::new("an entry of `start` is one job, so it has no `copies`").within("copies"));
+/// Refuses an item of `start` whose work would have to be placed.
+pub(super) fn check_start(submit: &Submit, jobs: &[Rc<JobSpec>]) -> Result<(), Problem> {
+    if submit.copies.is_some() {
+        return refuse("copies", "an entry of `start` is one job, so it has no `copies`");
     }
-    if entry.pending > 0 && jobs.iter().flat_map(|job| &job.groups).count() != 1 {
-        return Err(Problem::new("`pending` goes with one job of one group").within("pending"));
+    if submit.pending > 0 && jobs.iter().flat_map(|job| &job.groups).count() != 1 {
+        return refuse("pending", "`pending` goes with one job of one group");
     }
-    match jobs.iter().find(|job| entry.running.is_none() && !job.on_demand) {
-        Some(job) => Err(Problem::new(format!(
+    if submit.running.is_none()
+        && let Some(job) = jobs.iter().find(|job| !job.on_demand)
+    {
+        return Err(Problem::new(format!(
             "nothing is placed in `start`: list where {} runs under `running`, or submit it in a step",
             job.name
-        ))),
-        None => Ok(()),
+        )));
     }
+    Ok(())
+}
+
+fn check_churn(churn: &Churn) -> Result<(), Problem> {
+    check_name(&churn.job).map_err(|problem| problem.within("job"))?;
+    if churn.rate.is_empty() || !churn.rate.iter().all(|rate| *rate >= 0.0) {
+        return refuse("rate", "`rate` is one or more numbers of jobs a minute, none below zero");
+    }
+    if churn.sizes.is_empty() {
+        return refuse("sizes", "`sizes` needs at least one, such as {cpu: 500, memory: 512}");
+    }
+    if !churn.sizes.iter().filter_map(|size| size.weight).all(|weight| weight > 0.0) {
+        return refuse("sizes", "a size's `weight` must be above zero");
+    }
+    if churn.lifetime.len() > 2 || churn.lifetime.first() > churn.lifetime.last() {
+        return refuse("lifetime", "`lifetime` is one duration, or the shortest and the longest: [5m, 20m]");
+    }
+    if !(0.0..=1.0).contains(&churn.production) {
+        return refuse("production", "`production` is a share, from 0 to 1");
+    }
+    if estimate_allocations(churn) > limits::ALLOCATIONS as f64 {
+        return refuse("rate", &format!("this churn is past the limit of {} allocations", limits::ALLOCATIONS));
+    }
+    Ok(())
+}
+
+/// Returns how many allocations the churn would bring on average, if every job had the largest size.
+fn estimate_allocations(churn: &Churn) -> f64 {
+    let mean_rate = churn.rate.iter().sum::<f64>() / churn.rate.len() as f64;
+    let largest_count = churn.sizes.iter().filter_map(|size| size.count).fold(1, u32::max);
+    mean_rate * churn.duration.0 as f64 / MILLIS_PER_MINUTE * f64::from(largest_count)
+}
+
+fn check_expect(expect: &Expect) -> Result<(), Problem> {
+    match expect {
+        Expect { over: Some(_), max_skew: None, .. } => refuse("over", "`over` goes with `max_skew`"),
+        Expect { running: None, pending: None, max_per_node: None, max_skew: None, .. } => {
+            refuse("running", "expect at least one of `running`, `pending`, `max_per_node`, `max_skew`")
+        }
+        Expect { node: Some(_), pending: Some(_), .. } => refuse("node", "pending work is on no node"),
+        Expect { node: Some(_), max_skew: Some(_), .. } => refuse("node", "one node has no skew"),
+        Expect { version: Some(_), pending: Some(_), .. } => {
+            refuse("version", "pending work is not counted by version")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns an error about the value of `key`.
+pub(super) fn refuse(key: &str, message: &str) -> Result<(), Problem> {
+    Err(Problem::new(message).within(key))
 }

@@ -37,8 +37,7 @@ impl Sim {
             self.revive(spec, log);
             sentences.push(self.submit_quietly(&self.as_applied(spec), log)?);
         }
-        let nodes = bundle.nodes.iter().map(|(node, _)| format!("Node {}", node.name));
-        let others: Vec<String> = nodes.chain(bundle.others.iter().cloned()).collect();
+        let others = &bundle.others;
         log.action(|| {
             if sentences.len() > 3 {
                 sentences = vec![format!("Submit {}.", list(bundle.jobs.iter().map(|job| &job.name)))];

@@ -118,7 +118,7 @@ fn a_goal_is_judged_over_its_seeds() {
     let before = check_goal(&lesson, 2).unwrap();
     assert!(!before.met && (70..130).contains(&before.findings[0].broken));
     assert_eq!(before.rivals, [true, false]);
-    let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().cures[0];
+    let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().what_ifs[0];
     assert!(check_goal(&cure.applied_to(&lesson, 3), 2).unwrap().met);
     assert_has(&check_goal(&lesson, 1).unwrap_err().to_string(), "sets no goal");
     assert_has(
@@ -132,8 +132,8 @@ fn a_goal_is_judged_over_its_seeds() {
 #[test]
 fn a_cure_replaces_the_latest_action_of_its_kind_and_keeps_the_rest_of_the_step() {
     let lesson = parse(&format!("{LESSON}try: [{{label: Fewer, instead: {{deploy: {{job: web, canary: 1}}}}}}]"));
-    assert_eq!(lesson.cures[0].applied_to(&lesson, 1), lesson);
-    let cured = lesson.cures[0].applied_to(&lesson, 3);
+    assert_eq!(lesson.what_ifs[0].applied_to(&lesson, 1), lesson);
+    let cured = lesson.what_ifs[0].applied_to(&lesson, 3);
     assert_eq!(cured.steps, parse(&LESSON.replace("canary: 3", "canary: 1")).steps);
     let noted = format!("{LESSON}try: [{{label: a, instead: {{stop: web, note: b}}}}]");
     assert_has(&scenario::parse(&noted).unwrap_err().to_string(), "only an action");
@@ -190,7 +190,7 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
                 assert!(!unaided.met && !unaided.rivals.contains(&true), "{path}");
                 // A clicker goes through the cures in order, so the last is one that works.
                 assert!(
-                    goal.cures
+                    goal.what_ifs
                         .last()
                         .is_none_or(|it| check_goal(&it.applied_to(&lesson, index + 1), index).unwrap().met),
                     "{path}"

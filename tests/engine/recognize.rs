@@ -1,7 +1,7 @@
 //! Telling pasted and dropped texts apart.
 
-use placeground::api::{Content, recognize};
 use placeground::import::File;
+use placeground::scenario::{Content, recognize};
 
 fn of(texts: &[&str]) -> Option<Content> {
     recognize(
@@ -32,7 +32,7 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
             ],
         ),
         (
-            Content::Jobspec,
+            Content::Source("nomad".into()),
             &[
                 JOB,
                 "\u{feff}```hcl\nvariable \"a\" {}\n  job web {\n```",
@@ -44,7 +44,7 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
             ],
         ),
         (
-            Content::Manifests,
+            Content::Source("kubernetes".into()),
             &[POD, "---\n# Source: a\n  kind: Node\n  metadata: {name: a}", r#"{"apiVersion": "v1", "kind": "Pod"}"#],
         ),
         (
@@ -65,7 +65,7 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
     for (content, texts) in cases {
         texts
             .iter()
-            .for_each(|text| assert_eq!(of(&[text]), Some(content), "{text}"));
+            .for_each(|text| assert_eq!(of(&[text]), Some(content.clone()), "{text}"));
     }
     ["", "a good job", "[1, 2]", "{}", "#very. good"]
         .iter()
@@ -75,6 +75,6 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
 #[test]
 fn only_manifests_and_exports_come_several_at_a_time() {
     assert_eq!(of(&[r#"{"ID": "a", "TaskGroups": []}"#, NODE, ""]), Some(Content::Export));
-    assert_eq!(of(&[POD, POD]), Some(Content::Manifests));
+    assert_eq!(of(&[POD, POD]), Some(Content::Source("kubernetes".into())));
     assert_eq!([of(&[JOB, JOB]), of(&[JOB, POD])], [None, None]);
 }

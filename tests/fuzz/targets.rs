@@ -5,7 +5,8 @@ use placeground::model::{Millis, parse_cpu, parse_mebibytes, satisfies};
 use placeground::plugins::formula::Formula;
 use placeground::scenario::{self, Action, Scenario, Submit};
 use placeground::sim::{Log, Progress, Script, Sim};
-use placeground::systems::kubernetes::manifest::Quantity;
+use placeground::systems::kubernetes::{self, manifest::Quantity};
+use placeground::systems::nomad;
 
 pub type Target = fn(&str);
 
@@ -15,10 +16,8 @@ pub const ALL: &[(&str, Target)] = &[
     ("version", version),
     ("formula", formula),
     ("scenario", scenario),
-    ("jobspec", |text| submit(Submit { nomad: Some(text.into()), ..Submit::default() }, "nomad")),
-    ("manifest", |text| {
-        submit(Submit { kubernetes: Some(text.into()), ..Submit::default() }, "kubernetes")
-    }),
+    ("jobspec", |text| submit(Submit::of_source(&nomad::LANGUAGE, text), "nomad")),
+    ("manifest", |text| submit(Submit::of_source(&kubernetes::LANGUAGE, text), "kubernetes")),
 ];
 
 fn link(text: &str) {

@@ -74,9 +74,9 @@ fn an_export_in_utf_16_is_read() {
 
 #[test]
 fn the_docs_have_the_export_commands_that_the_page_shows() {
-    use placeground::import::export::{KUBERNETES, NOMAD};
+    use placeground::systems::{kubernetes, nomad};
     let docs = include_str!("../../docs/import.md");
-    for command in [NOMAD, KUBERNETES] {
+    for command in [nomad::import::EXPORT_COMMAND, kubernetes::import::EXPORT_COMMAND] {
         assert!(docs.contains(&format!("```sh\n{command}\n```")), "{command}");
     }
 }

@@ -71,7 +71,7 @@ fn essentials(scenario: &Scenario, last_step: usize) -> Scenario {
     let mut essentials = Scenario {
         board: Board::default(),
         lesson: Default::default(),
-        cures: Default::default(),
+        what_ifs: Default::default(),
         ..scenario.clone()
     };
     essentials.steps.truncate(last_step + 1);

@@ -82,6 +82,6 @@ fn reading_cost(scenario: &Scenario) -> u64 {
         _ => None,
     });
     let submits = scenario.start.iter().chain(in_steps);
-    let texts = submits.flat_map(|submit| submit.nomad.iter().chain(&submit.kubernetes));
-    texts.map(|text| text.len() as u64).sum()
+    let texts = submits.flat_map(|submit| submit.sources.iter());
+    texts.map(|(_, text)| text.len() as u64).sum()
 }

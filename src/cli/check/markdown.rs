@@ -1,7 +1,7 @@
 //! The output of `placeground check` as Markdown, for a comment on a pull request or the summary of a CI job.
 
 use super::results::{CheckedFile, NO_EXPECTATION, Status, StepFailure};
-use crate::api::{Sheet, markdown_text};
+use crate::api::{Table, markdown_text};
 use std::io::{self, Write};
 
 /// Writes a table with one row for each file, and then a list of the failures.
@@ -14,7 +14,7 @@ pub(super) fn write(out: &mut dyn Write, files: &[CheckedFile]) -> io::Result<()
             result_text(checked).into(),
         ]
     });
-    writeln!(out, "{}", Sheet::new(["Scenario", "Expectations", "Runs", "Result"], rows).markdown())?;
+    writeln!(out, "{}", Table::new(["Scenario", "Expectations", "Runs", "Result"], rows).markdown())?;
     for checked in files {
         for failure in checked.failures() {
             write_failure(out, &checked.file, &failure)?;

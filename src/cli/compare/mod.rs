@@ -9,7 +9,7 @@ use super::seeds::{Seeds, seed_parser};
 use super::terminal::{print_warning, write_json};
 use super::{Failure, Format, parallel};
 use crate::analysis::{self, Comparison, MEASURES, Parting, Scorecard};
-use crate::api::sheets;
+use crate::api::tables;
 use crate::scenario::Scenario;
 use crate::script::Script;
 use serde_json::{Map, Value, json};
@@ -56,7 +56,7 @@ pub fn main(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let results = run_variants(arguments, &variants)?;
     print_warnings(&variants, &results);
     match arguments.format {
-        Format::Csv => write!(out, "{}", sheets::scoreboard(&results.scorecards).csv())?,
+        Format::Csv => write!(out, "{}", tables::scoreboard(&results.scorecards).csv())?,
         Format::Json => write_json(out, &to_json(&results))?,
         Format::Text => text::write(out, &results)?,
     }

@@ -7,7 +7,7 @@ use super::explanation::{write_calculations, write_explanation};
 use super::input::{Input, Overrides};
 use super::terminal::{write_json, write_line};
 use super::{Failure, Format};
-use crate::api::{report, sheets};
+use crate::api::{report, tables};
 use crate::engine::pipeline::Detail;
 use crate::record::{Moment, Picture};
 use std::io::Write;
@@ -52,15 +52,15 @@ fn write_whole_run(out: &mut dyn Write, input: &Input, explain: bool, format: Fo
         Format::Csv => {
             let (_, timeline) = report::replay(&input.scenario).map_err(fail)?;
             input.warn(timeline.warnings.clone());
-            write!(out, "{}", sheets::placements(&timeline).csv())?;
+            write!(out, "{}", tables::placements(&timeline).csv())?;
         }
     }
     Ok(())
 }
 
 fn write_summary(out: &mut dyn Write, input: &Input, format: Format) -> Result<(), Failure> {
-    let (summary, warnings, final_state) =
-        report::summary_with_end(&input.scenario).map_err(|problem| input.fail(problem))?;
+    let (final_state, warnings) = report::run_to_end(&input.scenario).map_err(|problem| input.fail(problem))?;
+    let summary = report::Summary::of(&final_state);
     // The process is about to end, and freeing a large cluster piece by piece would only make the user wait.
     std::mem::forget(final_state);
     input.warn(warnings);
@@ -85,7 +85,7 @@ fn write_one_placement(out: &mut dyn Write, input: &Input, moment: Moment, forma
         Format::Json => write_json(out, &report::explained(&input.scenario, moment).map_err(fail)?)?,
         Format::Csv => {
             let every_node = replay.explain(moment, Detail::Reasons).map_err(fail)?;
-            write!(out, "{}", sheets::scores(&picture, &every_node).csv())?;
+            write!(out, "{}", tables::scores(&picture, &every_node).csv())?;
         }
         Format::Text => {
             write_line(out, &format!("{moment}  {}", picture.narrate(&timeline.events[event_index])))?;

@@ -1,58 +1,65 @@
-//! The scenario as data. It serializes to the file's own shape, and defaults that were left out stay out.
+//! The scenario as data. It serialises to the shape of the file, and keys that were left out stay out.
+//!
+//! The doc comments of these types are also the descriptions in the JSON Schema, which editors show to users.
 
-mod amount;
-mod churn;
 mod lesson;
-mod nodes;
 mod percent;
 mod pins;
-mod running;
+mod sources;
 mod start;
 mod step;
-mod submit;
+mod steps;
 
-pub use amount::{Cpu, Size};
-pub use churn::{Churn, ChurnSize};
 pub use lesson::{Ask, Goal, Lesson, Teaching, WhatIf};
-pub use nodes::{NodeSpec, Selector, Used};
 pub use percent::Percent;
 pub use pins::Pins;
-pub use running::Running;
-pub use start::LeftOut;
-pub use step::{Action, Deploy, Expect, Launch, OneAlloc, Rebalance, Relabel, Scale, Step};
-pub use submit::Submit;
+pub use sources::Sources;
+pub use step::{Action, Step};
+pub use steps::*;
 
-use crate::catalog::PolicySpec;
+pub(super) use sources::is_configuration;
+
+use crate::format::{LeftOut, NodeSpec, PolicySpec, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The version of the file format that this build writes.
 pub const FORMAT_VERSION: u32 = 1;
-/// The largest seed: every smaller one is exact in JavaScript too.
+/// The largest seed. JavaScript can hold every whole number up to this one exactly.
 pub const LARGEST_SEED: u64 = (1 << 53) - 1;
 
+/// A cluster, a scheduling policy, and the steps to play on them. A run depends on nothing else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
+    /// The version of the file format.
     pub version: u32,
+    /// The title that the page shows.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
+    /// What a lesson says before its first step and after its last.
     #[serde(skip_serializing_if = "is_default")]
     pub lesson: Lesson,
+    /// The seed of every random choice. The same seed gives the same run.
     pub seed: u64,
+    /// The scheduler to imitate, and its options.
     pub policy: PolicySpec,
+    /// The nodes that the cluster starts with.
     pub nodes: Vec<NodeSpec>,
     /// What the real nodes have, and an import did not keep.
     #[serde(skip_serializing_if = "is_default")]
     pub left_out: LeftOut,
-    /// What is there before the first step: jobs with their `running` allocations, and Kubernetes' other objects.
+    /// What is there before the first step: jobs with their `running` allocations, and other objects.
     #[serde(skip_serializing_if = "is_default")]
     pub start: Vec<Submit>,
+    /// What happens, in order. Each step runs until the cluster is at rest.
     pub steps: Vec<Step>,
     /// Changes that the page offers beside each verdict, and in a comparison.
     #[serde(rename = "try", skip_serializing_if = "is_default")]
-    pub cures: Vec<WhatIf>,
+    pub what_ifs: Vec<WhatIf>,
+    /// How the page draws the cluster.
     #[serde(skip_serializing_if = "is_default")]
     pub board: Board,
 }
@@ -69,46 +76,32 @@ impl Default for Scenario {
             left_out: LeftOut::default(),
             start: Vec::new(),
             steps: Vec::new(),
-            cures: Vec::new(),
+            what_ifs: Vec::new(),
             board: Board::default(),
         }
     }
 }
 
 impl Scenario {
-    /// So many seeds, counting up from its own.
-    pub fn seeds(&self, runs: u64) -> std::ops::Range<u64> {
+    /// Returns `runs` seeds in a row. They start at the scenario's own, or lower if they would pass [`LARGEST_SEED`].
+    pub fn seeds(&self, runs: u64) -> Range<u64> {
         let first = self.seed.min((LARGEST_SEED + 1).saturating_sub(runs));
         first..first + runs
     }
 
-    /// Whether it holds a scheduler's own text, or values for one, where secrets may be.
-    pub fn holds_sources(&self) -> bool {
-        let configured = |it: &PolicySpec| it.options.keys().any(|key| key.eq_ignore_ascii_case("configuration"));
-        let policies = self
-            .all_cures()
-            .flat_map(|it| &it.policy)
-            .chain(self.goals().flat_map(|it| &it.rivals));
-        let mut actions = self
-            .steps
-            .iter()
-            .map(|it| &it.action)
-            .chain(self.all_cures().flat_map(|it| &it.instead));
-        policies.chain([&self.policy]).any(configured)
-            || self.start.iter().any(Submit::holds_source)
-            || actions.any(|action| match action {
-                Action::Submit(it) => it.holds_source(),
-                Action::Policy(policy) => configured(policy),
-                _ => false,
-            })
+    /// Returns whether any step is an `expect`.
+    pub fn has_expectations(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::Expect(_)))
     }
 
-    /// Whether the two give the same run, whatever their titles and drawings.
+    /// Returns whether the two give the same run, whatever their titles and drawings.
+    #[doc(hidden)]
     pub fn runs_as(&self, other: &Self) -> bool {
         self.seed == other.seed && self.has_the_setup_of(other)
     }
 
-    /// Whether the two give the same run when they have the same seed.
+    /// Returns whether the two would give the same run if they had the same seed.
+    #[doc(hidden)]
     pub fn has_the_setup_of(&self, other: &Self) -> bool {
         self.policy == other.policy
             && self.nodes == other.nodes
@@ -118,7 +111,7 @@ impl Scenario {
     }
 }
 
-/// How the page draws the cluster. It has no bearing on the run.
+/// How the page draws the cluster. It does not affect the run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -126,11 +119,7 @@ pub struct Board {
     /// The label whose values are drawn as racks or zones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group_by: Option<String>,
-    /// The top left corner of each node that was put somewhere by hand.
+    /// The top left corner of each node that was moved by hand.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub positions: BTreeMap<String, [i32; 2]>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

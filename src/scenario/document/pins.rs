@@ -1,34 +1,40 @@
-//! The placements of a step that must land on given nodes.
+//! Pins, which force some placements of a step to land on given nodes.
 
+use crate::problem::Key;
 use serde::de::{self, MapAccess, SeqAccess, Visitor, value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{collections::BTreeMap, fmt};
 
-/// Node names by slot: the place, from 0, of a placement among those of its step that a pin can steer.
+/// The names of nodes, by slot. A slot is the position, from 0, of a placement among those of its step that a pin can
+/// steer.
 ///
-/// A file lists the nodes, as in `[node1, node2]`. Where some placements between are left to the policy, it numbers
+/// A file lists the nodes, as in `[node1, node2]`. If some placements in between are left to the policy, it numbers
 /// them from 1 instead, as in `{2: node1, 900: node2}`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pins(BTreeMap<u32, String>);
 
 impl Pins {
+    /// Returns whether no placement is pinned.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Returns how many placements are pinned.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Unpins every placement.
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
+    /// Returns the node to which the placement in this slot is pinned.
     pub fn get(&self, slot: u32) -> Option<&str> {
         self.0.get(&slot).map(String::as_str)
     }
 
-    /// Pins one placement, or unpins it, and leaves the others as they are.
+    /// Pins one placement or, with `None`, unpins it. The others keep their slots.
     pub fn set(&mut self, slot: u32, node: Option<String>) {
         match node {
             Some(node) => self.0.insert(slot, node),
@@ -36,36 +42,40 @@ impl Pins {
         };
     }
 
-    /// Keeps the pins whose node `keeps` accepts, in their own slots. It may rename the node.
+    /// Keeps only the pins whose node `keeps` accepts, in their own slots. `keeps` may also rename the node.
     pub fn retain(&mut self, mut keeps: impl FnMut(&mut String) -> bool) {
         self.0.retain(|_, node| keeps(node));
     }
 
-    /// Each slot and its node, in order.
+    /// Returns each slot with its node, in order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
         self.0.iter().map(|(slot, node)| (*slot, node.as_str()))
     }
 
-    /// Whether they fill the first slots, and so can be written as a plain list.
+    /// Returns whether the pins fill the first slots with no gap, and so can be written as a list.
+    #[doc(hidden)]
     pub fn is_list(&self) -> bool {
-        self.0
-            .last_key_value()
-            .is_none_or(|(last, _)| *last as usize + 1 == self.0.len())
+        let last_slot = self.0.keys().next_back();
+        last_slot.is_none_or(|last| *last as usize + 1 == self.0.len())
     }
 
-    /// The key under `pin` at which the file has this slot.
-    pub fn key(&self, slot: u32) -> crate::problem::Key {
+    /// Returns the key under `pin` at which the file has this slot, for the path of a problem.
+    #[doc(hidden)]
+    pub fn key(&self, slot: u32) -> Key {
         if self.is_list() {
-            (slot as usize).into()
+            Key::Item(slot as usize)
         } else {
-            (slot + 1).to_string().as_str().into()
+            Key::Name((slot + 1).to_string())
         }
     }
 
-    /// Reads a placement's number, which counts from 1, as its slot.
+    /// Reads the number of a placement, which counts from 1, and returns its slot.
+    #[doc(hidden)]
     pub fn slot(number: &str) -> Result<u32, String> {
-        let slot = number.trim().parse::<u32>().ok().and_then(|number| number.checked_sub(1));
-        slot.ok_or_else(|| format!("`{number}` is not the number of a placement; they count from 1"))
+        match number.trim().parse::<u32>() {
+            Ok(number @ 1..) => Ok(number - 1),
+            _ => Err(format!("`{number}` is not the number of a placement; they count from 1")),
+        }
     }
 }
 
@@ -103,7 +113,7 @@ impl<'de> Visitor<'de> for PinsVisitor {
         Ok(Pins::from_iter([node.to_owned()]))
     }
 
-    /// YAML takes a lone node that is named `7` for a number, and one named `true` for a flag.
+    /// YAML takes a single node that is named `7` for a number, and one named `true` for a flag.
     fn visit_f64<E: de::Error>(self, node: f64) -> Result<Pins, E> {
         self.visit_str(&node.to_string())
     }
@@ -116,9 +126,9 @@ impl<'de> Visitor<'de> for PinsVisitor {
         Vec::deserialize(value::SeqAccessDeserializer::new(nodes)).map(Pins::from_iter)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Pins, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Pins, A::Error> {
         let mut pins = Pins::default();
-        while let Some((number, node)) = entries.next_entry::<String, String>()? {
+        while let Some((number, node)) = map.next_entry::<String, String>()? {
             pins.set(Pins::slot(&number).map_err(de::Error::custom)?, Some(node));
         }
         Ok(pins)

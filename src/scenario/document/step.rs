@@ -1,21 +1,25 @@
-//! A step: one action, with its pins and its note.
+//! A step: one action, with its pins, its note and a lesson's keys. What each action takes is in `steps/`.
 
-use super::{Churn, NodeSpec, Percent, Pins, Scenario, Selector, Submit, Teaching, is_default};
-use crate::catalog::PolicySpec;
+use super::{Churn, Deploy, Expect, Launch, OneAlloc, Pins, Rebalance, Relabel, Scale, Selector, Submit, Teaching};
+use crate::format::{NodeSpec, PolicySpec, is_default};
 use crate::model::Millis;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
+/// One thing that happens to the cluster. The scheduler reacts until the cluster is at rest again.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Step {
+    /// What happens.
     #[serde(flatten)]
     pub action: Action,
     /// The nodes that this step's placements must land on, in order.
     #[serde(skip_serializing_if = "is_default")]
     pub pin: Pins,
+    /// A text that is shown with the step.
     #[serde(skip_serializing_if = "is_default")]
     pub note: Option<String>,
+    /// What a lesson asks and points at in this step.
     #[serde(flatten)]
     pub teaching: Teaching,
 }
@@ -26,15 +30,17 @@ impl From<Action> for Step {
     }
 }
 
-impl Scenario {
-    /// Whether any of its steps is an `expect`.
-    pub fn has_expectations(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.action, Action::Expect(_)))
+impl Step {
+    /// Returns whether it has no pins, no note and none of a lesson's keys.
+    pub(crate) fn is_only_an_action(&self) -> bool {
+        self.pin.is_empty() && self.note.is_none() && is_default(&self.teaching)
     }
 }
 
+/// Defines [`Action`] from one line for each action, so that the enum, its keys and its reader always agree.
 macro_rules! actions {
     ($($(#[$doc:meta])* $key:literal => $variant:ident($value:ty),)*) => {
+        /// What a step does.
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
         pub enum Action {
@@ -44,16 +50,16 @@ macro_rules! actions {
         const STEP_KEYS: &[&str] = &[$($key,)* "pin", "note", "ask", "point", "goal"];
 
         impl Action {
-            /// The key that the file writes it under.
+            /// Returns the key under which the file has this action.
             pub fn key(&self) -> &'static str {
                 match self {
                     $(Self::$variant(_) => $key,)*
                 }
             }
 
-            fn read<'de, A: MapAccess<'de>>(key: &str, entries: &mut A) -> Result<Self, A::Error> {
+            fn read<'de, A: MapAccess<'de>>(key: &str, map: &mut A) -> Result<Self, A::Error> {
                 match key {
-                    $($key => entries.next_value().map(Self::$variant),)*
+                    $($key => map.next_value().map(Self::$variant),)*
                     _ => Err(de::Error::unknown_field(key, STEP_KEYS)),
                 }
             }
@@ -62,132 +68,46 @@ macro_rules! actions {
 }
 
 actions! {
+    /// Submits a job, or updates the job of that name.
     "submit" => Submit(Box<Submit>),
+    /// Rolls out a new version of a job.
     "deploy" => Deploy(Deploy),
+    /// Accepts the canaries of the job with this name.
     "promote" => Promote(String),
+    /// Returns the job with this name to its previous version.
     "rollback" => Rollback(String),
+    /// Changes how many allocations a job has.
     "scale" => Scale(Scale),
+    /// Stops the job with this name.
     "stop" => Stop(String),
     /// Runs a periodic or parameterized job.
     "launch" => Launch(Launch),
+    /// Makes one allocation fail. The policy decides whether it is rescheduled.
     "crash" => Crash(OneAlloc),
     /// Stops one allocation, which is then placed afresh.
     "evict" => Evict(OneAlloc),
     /// Evens a job out in the fewest moves. No real scheduler does this unasked.
     "rebalance" => Rebalance(Rebalance),
+    /// Adds nodes to the cluster.
     "add" => Add(Vec<NodeSpec>),
+    /// Takes nodes down. Their allocations are lost.
     "fail" => Fail(Selector),
     /// Returns failed, drained or cordoned nodes to service.
     "recover" => Recover(Selector),
+    /// Moves the work off nodes, and keeps new work away.
     "drain" => Drain(Selector),
+    /// Keeps new work away from nodes.
     "cordon" => Cordon(Selector),
+    /// Changes the labels of nodes.
     "relabel" => Relabel(Relabel),
     /// Changes the policy from here on.
     "policy" => Policy(PolicySpec),
-    /// Jobs come and go by chance, for a while.
+    /// Makes jobs come and go at random, for a while.
     "churn" => Churn(Churn),
+    /// Lets time pass.
     "wait" => Wait(Millis),
+    /// Checks the state of the cluster.
     "expect" => Expect(Expect),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Deploy {
-    pub job: String,
-    /// Without it, a rolling update. As many as the job's count is blue/green.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub canary: Option<u32>,
-    /// `false`: the new version never turns healthy.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub healthy: Option<bool>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Scale {
-    pub job: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub group: Option<String>,
-    pub count: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Launch {
-    pub job: String,
-    /// How many launches; 1 if left out.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub times: Option<u32>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Rebalance {
-    pub job: String,
-    /// The label over whose values it is evened out, in place of nodes.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub over: Option<String>,
-}
-
-/// One allocation of a job on a node: the oldest that matches.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct OneAlloc {
-    pub job: String,
-    pub node: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub group: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub index: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub version: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Relabel {
-    pub nodes: Selector,
-    /// Labels to give them.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub labels: BTreeMap<String, String>,
-    /// Labels to take away.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub remove: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-pub struct Expect {
-    /// Without it, all jobs together.
-    #[serde(skip_serializing_if = "is_default")]
-    pub job: Option<String>,
-    /// Counts only this version.
-    #[serde(skip_serializing_if = "is_default")]
-    pub version: Option<u32>,
-    /// Counts only on this node.
-    #[serde(skip_serializing_if = "is_default")]
-    pub node: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub running: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub pending: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub max_per_node: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub max_skew: Option<u32>,
-    /// The label over whose values `max_skew` is measured, in place of nodes.
-    #[serde(skip_serializing_if = "is_default")]
-    pub over: Option<String>,
-    /// Over many seeds, it need hold only in this share of the runs.
-    #[serde(skip_serializing_if = "is_default")]
-    pub in_runs: Option<Percent>,
 }
 
 impl<'de> Deserialize<'de> for Step {
@@ -196,15 +116,19 @@ impl<'de> Deserialize<'de> for Step {
     }
 }
 
+/// An action by itself is written like a step that has no other key.
 impl<'de> Deserialize<'de> for Action {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Step::deserialize(deserializer)? {
-            step if step == step.action.clone().into() => Ok(step.action),
-            _ => Err(de::Error::custom("only an action goes here; the step keeps its own pins, note and question")),
+        let step = Step::deserialize(deserializer)?;
+        if step.is_only_an_action() {
+            Ok(step.action)
+        } else {
+            Err(de::Error::custom("only an action goes here; the step keeps its own pins, note and question"))
         }
     }
 }
 
+/// Reads a step by hand. With `#[serde(flatten)]` an error would lose its place, and an unknown key its suggestion.
 struct StepVisitor;
 
 impl<'de> Visitor<'de> for StepVisitor {
@@ -214,21 +138,24 @@ impl<'de> Visitor<'de> for StepVisitor {
         f.write_str("a step, such as `promote: web`")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Step, A::Error> {
-        let (mut action, mut pin, mut note) = (None::<Action>, Pins::default(), None);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Step, A::Error> {
+        let mut action: Option<Action> = None;
+        let mut pin = Pins::default();
+        let mut note = None;
         let mut teaching = Teaching::default();
-        while let Some(key) = entries.next_key::<String>()? {
+        while let Some(key) = map.next_key::<String>()? {
             match key.to_lowercase().as_str() {
-                "pin" => pin = entries.next_value::<Option<Pins>>()?.unwrap_or_default(),
-                "note" => note = entries.next_value()?,
-                "ask" => teaching.ask = entries.next_value()?,
-                "point" => teaching.point = entries.next_value()?,
-                "goal" => teaching.goal = entries.next_value()?,
+                "pin" => pin = map.next_value::<Option<Pins>>()?.unwrap_or_default(),
+                "note" => note = map.next_value()?,
+                "ask" => teaching.ask = map.next_value()?,
+                "point" => teaching.point = map.next_value()?,
+                "goal" => teaching.goal = map.next_value()?,
                 key => {
-                    if let Some(first) = action.replace(Action::read(key, &mut entries)?) {
-                        let first = first.key();
-                        let message = format!("a step has one action, and this has `{first}` and `{key}`");
-                        return Err(de::Error::custom(format!("{message}; begin the second with its own `-`")));
+                    if let Some(first) = action.replace(Action::read(key, &mut map)?) {
+                        return Err(de::Error::custom(format!(
+                            "a step has one action, and this has `{}` and `{key}`; begin the second with its own `-`",
+                            first.key()
+                        )));
                     }
                 }
             }

@@ -7,10 +7,12 @@ pub mod manifest;
 pub mod model;
 mod options;
 mod presets;
+mod reader;
 mod registration;
 mod scheduler;
 
 pub use controller::Controllers;
+pub use reader::LANGUAGE;
 pub use scheduler::*;
 
 use crate::policy::{System, Vocabulary};
@@ -26,5 +28,7 @@ pub const SYSTEM: System = System {
     controllers: registration::CONTROLLERS,
     vocabulary: Some(Vocabulary { unit_of_work: "pod", cpu_unit: "millicores" }),
     add_node_defaults: model::add_node_defaults,
+    reader: Some(reader::READER),
+    importer: Some(&import::KubectlImporter),
     ..System::EMPTY
 };

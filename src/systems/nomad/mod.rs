@@ -6,10 +6,12 @@ pub mod jobspec;
 mod node_defaults;
 mod options;
 mod presets;
+mod reader;
 mod registration;
 mod scheduler;
 
 pub use controller::Controllers;
+pub use reader::LANGUAGE;
 pub use scheduler::*;
 
 use crate::policy::System;
@@ -26,5 +28,7 @@ pub const SYSTEM: System = System {
     check_settings: options::check_algorithm,
     warning_at_first_stop: options::warn_of_old_release,
     add_node_defaults: node_defaults::add_node_defaults,
+    reader: Some(reader::READER),
+    importer: Some(&import::ApiImporter),
     ..System::EMPTY
 };

@@ -121,10 +121,11 @@ fn other_policies_take_what_maps_and_warn_of_the_rest() {
 
 #[test]
 fn the_page_is_told_what_a_paste_holds() {
-    let Reply::InspectedManifests(seen) = Server::default().answer(Request::InspectManifests { text: CHART.into() })
-    else {
+    let request = Request::Inspect { language: "kubernetes".into(), text: CHART.into(), vars: Default::default() };
+    let Reply::Inspected(json) = Server::default().answer(request) else {
         panic!("another reply");
     };
+    let seen: placeground::systems::kubernetes::manifest::Inspection = serde_json::from_str(&json).unwrap();
     let workloads: Vec<_> = seen
         .workloads
         .unwrap()

@@ -1,113 +1,140 @@
 //! Rebuilds a Kubernetes cluster from what `kubectl get` prints, as JSON or YAML.
+//!
+//! `files` splits the export into documents. `pods` reads the live pods, and `workloads` gathers them under their
+//! owners and writes a manifest for each. `objects` keeps the documents that make no pods.
 
 mod files;
+mod manifests;
 mod objects;
 mod pods;
 mod versions;
 mod workloads;
 
-pub use files::is_export;
-
-use crate::catalog::PolicySpec;
-use crate::import::{File, export, gaps::Gaps};
+use super::manifest::document::{Body, Document};
+use super::manifest::{Series, node};
+use crate::format::{Confidence, File, Gaps, ImportedCluster, ImportedText, Importer, LeftOut, NodeSpec, PolicySpec};
 use crate::model::NodeStatus;
 use crate::problem::Problem;
-use crate::scenario::{NodeSpec, Scenario, Submit};
-use crate::systems::kubernetes::manifest::document::{Body, Document};
-use crate::systems::kubernetes::manifest::{Reader, machine};
 use pods::LivePod;
 use std::collections::BTreeMap;
 
-/// By name.
-type Nodes = BTreeMap<String, NodeSpec>;
+/// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
+pub const EXPORT_COMMAND: &str = "kubectl get nodes,namespaces,priorityclasses,pods,deployments,replicasets,\
+                                  statefulsets,daemonsets,jobs,cronjobs,pdb,services -A -o json >cluster.json";
 
-pub fn scenario(files: &[File], gaps: &mut Gaps) -> Result<Scenario, Problem> {
-    let documents = files::read(files, gaps)?;
-    let mut nodes = Nodes::new();
-    let mut pods = Vec::new();
-    let mut keepers = Vec::new();
-    let mut objects = Vec::new();
-    for document in &documents {
-        match &document.body {
-            Body::Node(fields) => match machine::read(document, fields) {
-                Ok(node) => drop(nodes.insert(node.name.clone(), node.into())),
-                Err(problem) => leave_out(document, &problem, gaps),
-            },
-            Body::Pod(spec) => pods.extend(LivePod::read(document, spec, gaps)),
-            Body::Workload(_) => keepers.push(document),
-            Body::Skipped => gaps.about(&document.kind, "Kinds that are not modelled are skipped: {}."),
-            _ => objects.push(document),
+type NodesByName = BTreeMap<String, NodeSpec>;
+
+pub(super) struct KubectlImporter;
+
+impl Importer for KubectlImporter {
+    fn recognize(&self, files: &[File]) -> Option<Confidence> {
+        let has_export = files.iter().any(|file| files::is_export(&file.text));
+        has_export.then_some(Confidence::Certain)
+    }
+
+    /// All the labels of a node are kept, so there is nothing for `keep` to add.
+    fn import(&self, files: &[File], _keep: &[String], gaps: &mut Gaps) -> Result<ImportedCluster, Problem> {
+        let documents = files::read(files, gaps)?;
+        let Sorted { mut nodes, mut pods, workloads, objects } = Sorted::of(&documents, gaps);
+        if nodes.is_empty() {
+            let message = format!("the export has no nodes that can be read; make it with `{EXPORT_COMMAND}`");
+            return Err(Problem::new(message));
         }
-    }
-    if nodes.is_empty() {
-        let remedy = format!("make it with `{}`", export::KUBERNETES);
-        return Err(Problem::new(format!("the export has no nodes that can be read; {remedy}")));
-    }
-    pods.retain_mut(|pod| locate(pod, &nodes, gaps));
-    gaps.say("The scheduler's configuration is not in an export, so the defaults are assumed.");
+        pods.retain_mut(|pod| check_node_of(pod, &nodes, gaps));
+        gaps.note("The scheduler's configuration is not in an export, so the defaults are assumed.");
 
-    let mut start = Vec::from_iter(objects::submit(&objects, &pods, gaps));
-    let mut steps = Vec::new();
-    let workloads = workloads::submits(&keepers, pods, &mut nodes, gaps);
-    if documents.iter().any(|document| matches!(document.body, Body::Pod(_))) {
-        start.extend(workloads);
-    } else {
-        gaps.say("The export has no pods (`kubectl get pods -A`): any workloads are placed afresh.");
-        steps.extend(together(workloads).map(|submit| crate::scenario::Action::Submit(submit.into()).into()));
+        let mut start = Vec::from_iter(objects::import(&objects, &pods, gaps));
+        let mut steps = Vec::new();
+        let workloads = workloads::import(&workloads, pods, &mut nodes, gaps);
+        if documents.iter().any(|document| matches!(document.body, Body::Pod(_))) {
+            start.extend(workloads);
+        } else {
+            gaps.note("The export has no pods (`kubectl get pods -A`): any workloads are placed afresh.");
+            steps.extend(join_texts(workloads.into_iter().map(|workload| workload.text)));
+        }
+        // The scheduler goes through the nodes in the export's order.
+        let node_documents = documents.iter().filter(|document| matches!(document.body, Body::Node(_)));
+        Ok(ImportedCluster {
+            policy: PolicySpec::preset("kubernetes"),
+            nodes: node_documents
+                .filter_map(|document| nodes.remove(document.name()))
+                .collect(),
+            left_out: LeftOut::default(),
+            notable_meta_left_out: Vec::new(),
+            start,
+            steps,
+        })
     }
-    // The scheduler goes through the nodes in the export's order.
-    let listed = documents.iter().filter(|document| matches!(document.body, Body::Node(_)));
-    let nodes = listed.filter_map(|document| nodes.remove(document.name())).collect();
-    Ok(Scenario {
-        policy: PolicySpec::preset("kubernetes"),
-        nodes,
-        start,
-        steps,
-        ..Scenario::default()
-    })
 }
 
-/// Marks a pod whose node is down as lost. Says whether the pod still counts for anything.
-fn locate(pod: &mut LivePod, nodes: &Nodes, gaps: &mut Gaps) -> bool {
+/// The documents of an export, sorted by what becomes of them.
+#[derive(Default)]
+struct Sorted<'a> {
+    nodes: NodesByName,
+    pods: Vec<LivePod<'a>>,
+    workloads: Vec<&'a Document>,
+    objects: Vec<&'a Document>,
+}
+
+impl<'a> Sorted<'a> {
+    fn of(documents: &'a [Document], gaps: &mut Gaps) -> Self {
+        let mut sorted = Self::default();
+        for document in documents {
+            match &document.body {
+                Body::Node(fields) => match node::read(document, fields) {
+                    Ok(node) => {
+                        sorted.nodes.insert(node.name.clone(), node);
+                    }
+                    Err(problem) => note_unreadable(document, &problem, gaps),
+                },
+                Body::Pod(spec) => sorted.pods.extend(LivePod::read(document, spec, gaps)),
+                Body::Workload(_) => sorted.workloads.push(document),
+                Body::Skipped => gaps.note_about(&document.kind, "Kinds that are not modelled are skipped: {}."),
+                _ => sorted.objects.push(document),
+            }
+        }
+        sorted
+    }
+}
+
+/// Marks a pod as lost if its node is down. Returns whether the pod should be kept.
+fn check_node_of(pod: &mut LivePod, nodes: &NodesByName, gaps: &mut Gaps) -> bool {
     let Some(name) = pod.node else { return true };
-    match nodes.get(name).map(|node| node.status) {
-        None => {
-            gaps.about(name, "Pods on nodes that the export lacks are left out: {}.");
-            false
+    let Some(node) = nodes.get(name) else {
+        gaps.note_about(name, "Pods on nodes that the export lacks are left out: {}.");
+        return false;
+    };
+    if node.status != NodeStatus::Down {
+        return true;
+    }
+    gaps.note_about(name, "Pods on nodes that are not ready are taken as lost, and their successors as pending: {}.");
+    pod.lost = true;
+    // A lost pod matters only if something will replace it.
+    pod.document.meta.controller().is_some() || pod.is_mirror()
+}
+
+/// Returns one text with all the manifests, unless there are none.
+fn join_texts(texts: impl Iterator<Item = String>) -> Option<ImportedText> {
+    let texts: Vec<String> = texts.collect();
+    (!texts.is_empty()).then(|| texts.join("---\n").into())
+}
+
+/// Returns the document as the scenario will hold it. If the reader would refuse that text, the document is noted as
+/// left out instead, so that one bad object does not spoil the whole import.
+fn print_if_readable(document: &Document, gaps: &mut Gaps) -> Option<String> {
+    let text = document.print();
+    match Series::default().read(&text) {
+        Ok(_) => Some(text),
+        Err(problem) => {
+            note_unreadable(document, &problem, gaps);
+            None
         }
-        Some(NodeStatus::Down) => {
-            gaps.about(
-                name,
-                "Pods on nodes that are not ready are taken as lost, and their successors as pending: {}.",
-            );
-            pod.lost = true;
-            pod.document.meta.controller().is_some() || pod.is_mirror()
-        }
-        Some(_) => true,
     }
 }
 
-/// One `submit` of all the workloads, with none of their pods in place.
-fn together(workloads: Vec<Submit>) -> Option<Submit> {
-    let texts: Vec<String> = workloads.into_iter().filter_map(|submit| submit.kubernetes).collect();
-    (!texts.is_empty()).then(|| Submit { kubernetes: Some(texts.join("---\n")), ..Submit::default() })
-}
-
-/// The document as the scenario will hold it, unless the engine would refuse that.
-fn printed(document: &Document, gaps: &mut Gaps) -> Option<String> {
-    let text = document.print();
-    Reader::default()
-        .read(&text)
-        .inspect_err(|problem| leave_out(document, problem, gaps))
-        .ok()?;
-    Some(text)
-}
-
-fn leave_out(document: &Document, problem: &Problem, gaps: &mut Gaps) {
-    let name = format!("{} {}", document.kind, document.full_name());
-    let cause = problem
-        .message
-        .strip_prefix(&format!("{name}: "))
-        .unwrap_or(&problem.message);
-    gaps.unreadable(&name, cause);
+fn note_unreadable(document: &Document, problem: &Problem, gaps: &mut Gaps) {
+    let name = document.kind_and_name();
+    // Without the name in front, documents with the same cause share a sentence.
+    let cause = problem.message.strip_prefix(&format!("{name}: "));
+    gaps.note_unreadable(&name, cause.unwrap_or(&problem.message));
 }

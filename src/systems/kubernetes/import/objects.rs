@@ -1,9 +1,8 @@
-//! The objects that bear on pods without making any: namespaces, priority classes, Services and budgets.
+//! Imports the objects that affect pods without making any: Namespaces, PriorityClasses, Services and budgets.
 
 use super::pods::LivePod;
-use super::printed;
-use crate::import::gaps::Gaps;
-use crate::scenario::Submit;
+use super::{join_texts, print_if_readable};
+use crate::format::{Gaps, ImportedText};
 use crate::systems::kubernetes::manifest::document::{Body, Document, PriorityClass};
 use crate::systems::kubernetes::manifest::pod_schema::Meta;
 use std::collections::BTreeMap;
@@ -25,35 +24,42 @@ const KINDS: [(&str, &str); 4] = [
     ),
 ];
 
-/// One entry of `start` with all of them, if there are any.
-pub fn submit(objects: &[&Document], pods: &[LivePod], gaps: &mut Gaps) -> Option<Submit> {
-    let has = |kind: &str| objects.iter().any(|document| document.kind == kind);
-    for (kind, consequence) in KINDS.into_iter().filter(|(kind, _)| !has(kind)) {
-        gaps.say(format!("The export has no {kind}. {consequence}"));
+/// Returns one text with all the objects, unless there are none.
+pub fn import(objects: &[&Document], pods: &[LivePod], gaps: &mut Gaps) -> Option<ImportedText> {
+    let has_kind = |kind: &str| objects.iter().any(|document| document.kind == kind);
+    for (kind, consequence) in KINDS {
+        if !has_kind(kind) {
+            gaps.note(format!("The export has no {kind}. {consequence}"));
+        }
     }
-    let classes = if has("PriorityClass") { Vec::new() } else { classes_of(pods) };
-    let texts: Vec<String> = objects
-        .iter()
-        .copied()
-        .chain(&classes)
-        .filter_map(|it| printed(it, gaps))
-        .collect();
-    (!texts.is_empty()).then(|| Submit { kubernetes: Some(texts.join("---\n")), ..Submit::default() })
+    let classes = if has_kind("PriorityClass") {
+        Vec::new()
+    } else {
+        rebuild_classes(pods)
+    };
+    let documents = objects.iter().copied().chain(&classes);
+    join_texts(documents.filter_map(|document| print_if_readable(document, gaps)))
 }
 
-/// Admission has copied each class's value into the pods that name it.
-fn classes_of(pods: &[LivePod]) -> Vec<Document> {
-    let named = pods
-        .iter()
-        .filter_map(|pod| Some((pod.spec.priority_class_name.as_ref()?, (pod.spec.priority?, pod))));
-    let by_name: BTreeMap<_, _> = named
-        .filter(|(name, _)| !name.is_empty() && !name.starts_with("system-"))
-        .collect();
-    let class = |(name, (value, pod)): (&String, (i32, &LivePod))| Document {
-        kind: "PriorityClass".into(),
-        meta: Meta { name: Some(name.clone()), ..Meta::default() },
-        body: Body::Class(PriorityClass { value, global_default: None, preemption_policy: pod.spec.preemption_policy }),
-        tree: pod.document.tree.clone(),
-    };
-    by_name.into_iter().map(class).collect()
+/// Rebuilds the PriorityClasses that pods name. That is possible because admission copies a class into its pods.
+fn rebuild_classes(pods: &[LivePod]) -> Vec<Document> {
+    let mut classes = BTreeMap::new();
+    for pod in pods {
+        // The `system-` classes are built in.
+        if let Some(name) = &pod.spec.priority_class_name
+            && let Some(value) = pod.spec.priority
+            && !name.is_empty()
+            && !name.starts_with("system-")
+        {
+            let class = PriorityClass { value, global_default: None, preemption_policy: pod.spec.preemption_policy };
+            let document = Document {
+                kind: "PriorityClass".into(),
+                meta: Meta { name: Some(name.clone()), ..Meta::default() },
+                body: Body::Class(class),
+                tree: pod.document.tree.clone(),
+            };
+            classes.insert(name, document);
+        }
+    }
+    classes.into_values().collect()
 }

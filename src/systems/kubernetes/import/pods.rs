@@ -1,17 +1,17 @@
-//! A pod of a live cluster: whose it is, and the template that it must have come from.
+//! A pod of a live cluster: what owns it, and the template that it must have come from.
 
 use super::files::text_at;
-use crate::import::gaps::Gaps;
+use crate::format::Gaps;
 use crate::systems::kubernetes::manifest::document::{Condition, Document, read_at};
-use crate::systems::kubernetes::manifest::is_keeper;
-use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Selector, Template};
+use crate::systems::kubernetes::manifest::is_workload_kind;
+use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Selector, Template, Toleration};
 
-const HASH: &str = "pod-template-hash";
-const REVISION: &str = "controller-revision-hash";
-/// The labels that a controller gives to one pod, or to one version.
-const STAMPED: [&str; 8] = [
-    HASH,
-    REVISION,
+const TEMPLATE_HASH: &str = "pod-template-hash";
+const REVISION_HASH: &str = "controller-revision-hash";
+/// The labels that a controller adds to one pod, or to the pods of one version.
+const CONTROLLER_LABELS: [&str; 8] = [
+    TEMPLATE_HASH,
+    REVISION_HASH,
     "pod-template-generation",
     "statefulset.kubernetes.io/pod-name",
     "apps.kubernetes.io/pod-index",
@@ -23,98 +23,146 @@ const STAMPED: [&str; 8] = [
 pub struct LivePod<'a> {
     pub document: &'a Document,
     pub spec: &'a PodSpec,
+    /// The node that it is bound to. It is `None` while the pod is pending.
     pub node: Option<&'a str>,
+    /// Its `creationTimestamp`. These sort correctly as text.
     pub created: &'a str,
     pub ready: bool,
-    /// Its node is down, so it does not run, whatever its status last said.
+    /// Whether its node is down. It then does not run, whatever its status last said.
     pub lost: bool,
 }
 
+/// The workload that a pod belongs to. A pod that belongs to none is its own owner, with the kind `Pod`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Owner<'a> {
+    pub namespace: &'a str,
+    pub name: &'a str,
+    pub kind: &'a str,
+}
+
+impl<'a> Owner<'a> {
+    /// Returns the owner that this document describes.
+    pub fn described_by(document: &'a Document) -> Self {
+        Self {
+            namespace: document.meta.namespace(),
+            name: document.name(),
+            kind: &document.kind,
+        }
+    }
+}
+
 impl<'a> LivePod<'a> {
-    /// `None` for a pod that holds no room, or soon will not.
+    /// Returns `None` for a pod that takes no room, or soon will take none.
     pub fn read(document: &'a Document, spec: &'a PodSpec, gaps: &mut Gaps) -> Option<Self> {
-        if matches!(text_at(&document.tree, &["status", "phase"]), Some("Succeeded" | "Failed")) {
-            gaps.about(&document.full_name(), "Pods that have ended hold no resources, and are left out: {}.");
+        let tree = &document.tree;
+        if matches!(text_at(tree, &["status", "phase"]), Some("Succeeded" | "Failed")) {
+            gaps.note_about(&document.full_name(), "Pods that have ended hold no resources, and are left out: {}.");
             return None;
         }
-        if text_at(&document.tree, &["metadata", "deletionTimestamp"]).is_some() {
-            gaps.about(&document.full_name(), "Pods that are terminating are taken as gone: {}.");
+        if text_at(tree, &["metadata", "deletionTimestamp"]).is_some() {
+            gaps.note_about(&document.full_name(), "Pods that are terminating are taken as gone: {}.");
             return None;
         }
-        let conditions: Vec<Condition> = read_at(&document.tree, &["status", "conditions"]).unwrap_or_default();
+        let conditions: Vec<Condition> = read_at(tree, &["status", "conditions"]).unwrap_or_default();
+        let ready = conditions
+            .iter()
+            .any(|condition| condition.kind == "Ready" && condition.status == "True");
         Some(Self {
             document,
             spec,
             node: spec.node_name.as_deref().filter(|node| !node.is_empty()),
-            created: text_at(&document.tree, &["metadata", "creationTimestamp"]).unwrap_or_default(),
-            ready: conditions
-                .iter()
-                .any(|condition| condition.kind == "Ready" && condition.status == "True"),
+            created: text_at(tree, &["metadata", "creationTimestamp"]).unwrap_or_default(),
+            ready,
             lost: false,
         })
     }
 
-    /// The node that it takes room on.
-    pub fn host(&self) -> Option<&'a str> {
-        self.node.filter(|_| !self.lost)
+    /// Returns the node on which it takes room.
+    pub fn running_on(&self) -> Option<&'a str> {
+        if self.lost { None } else { self.node }
     }
 
-    /// Tells its workload's versions apart.
+    /// Returns the hash that tells the versions of its workload apart. It is empty if there is none.
     pub fn hash(&self) -> &'a str {
         let labels = &self.document.meta.labels;
-        labels.get(HASH).or(labels.get(REVISION)).map_or("", String::as_str)
+        labels
+            .get(TEMPLATE_HASH)
+            .or(labels.get(REVISION_HASH))
+            .map_or("", String::as_str)
     }
 
-    /// Whether it stands for a static pod, which the kubelet runs from a file on the node.
+    /// Returns whether it stands for a static pod, which the kubelet runs from a file on the node.
     pub fn is_mirror(&self) -> bool {
         self.document.meta.controller().is_some_and(|owner| owner.kind == "Node")
             || text_at(&self.document.tree, &["metadata", "annotations", "kubernetes.io/config.mirror"]).is_some()
     }
 
-    /// The kind and name of what looks after it. A ReplicaSet is named for its Deployment and its hash.
-    pub fn keeper(&self) -> (&'a str, &'a str) {
-        let Some(owner) = self.document.meta.controller().filter(|owner| is_keeper(&owner.kind)) else {
-            return ("Pod", self.document.name());
+    pub fn owner(&self) -> Owner<'a> {
+        let meta = &self.document.meta;
+        let Some(controller) = meta.controller().filter(|controller| is_workload_kind(&controller.kind)) else {
+            return Owner::described_by(self.document);
         };
-        let deployment = owner.name.strip_suffix(self.hash()).and_then(|name| name.strip_suffix('-'));
-        deployment
-            .filter(|_| owner.kind == "ReplicaSet")
-            .map_or((&owner.kind, &owner.name), |name| ("Deployment", name))
+        let namespace = meta.namespace();
+        // A Deployment names each of its ReplicaSets `NAME-HASH`, so the export need not have those.
+        if controller.kind == "ReplicaSet"
+            && let Some(stem) = controller.name.strip_suffix(self.hash())
+            && let Some(name) = stem.strip_suffix('-')
+        {
+            return Owner { namespace, name, kind: "Deployment" };
+        }
+        Owner { namespace, name: &controller.name, kind: &controller.kind }
     }
 
-    /// Its number in a StatefulSet.
+    /// Returns the number at the end of its name, which in a StatefulSet is its ordinal.
     pub fn ordinal(&self) -> Option<u32> {
         self.document.name().rsplit('-').next()?.parse().ok()
     }
 
-    /// The pod, less what its controller, the API server and the scheduler have added.
+    /// Returns the pod without what its controller, the API server and the scheduler have added.
     pub fn template(&self) -> Template {
-        let (mut labels, mut spec) = (self.document.meta.labels.clone(), self.spec.clone());
-        labels.retain(|key, _| !STAMPED.contains(&key.as_str()));
+        let mut labels = self.document.meta.labels.clone();
+        labels.retain(|key, _| !CONTROLLER_LABELS.contains(&key.as_str()));
+        let mut spec = self.spec.clone();
         spec.node_name = None;
         spec.scheduler_name.take_if(|name| name == "default-scheduler");
         spec.restart_policy.take_if(|policy| policy == "Always");
-        spec.tolerations.retain(|it| {
-            it.toleration_seconds.is_none() || !it.key.iter().any(|key| key.starts_with("node.kubernetes.io/"))
-        });
-        let unmerge = |selector: &mut Option<Selector>, keys: &[&Vec<String>]| {
-            selector.iter_mut().for_each(|it| {
-                it.match_expressions
-                    .retain(|each| !keys.iter().any(|keys| keys.contains(&each.key)))
-            });
-        };
-        for each in &mut spec.topology_spread_constraints {
-            unmerge(&mut each.label_selector, &[&each.match_label_keys]);
-        }
-        for affinity in [&mut spec.affinity.pod_affinity, &mut spec.affinity.pod_anti_affinity] {
-            for term in affinity
-                .required
-                .iter_mut()
-                .chain(affinity.preferred.iter_mut().map(|it| &mut it.pod_affinity_term))
-            {
-                unmerge(&mut term.label_selector, &[&term.match_label_keys, &term.mismatch_label_keys]);
-            }
-        }
+        spec.tolerations.retain(|toleration| !is_added_by_admission(toleration));
+        remove_merged_label_keys(&mut spec);
         Template { metadata: Meta { labels, ..Meta::default() }, spec }
+    }
+}
+
+/// Admission lets every pod tolerate a node that is not ready or unreachable, for a few minutes.
+fn is_added_by_admission(toleration: &Toleration) -> bool {
+    let is_about_status = toleration
+        .key
+        .as_ref()
+        .is_some_and(|key| key.starts_with("node.kubernetes.io/"));
+    is_about_status && toleration.toleration_seconds.is_some()
+}
+
+/// The API server turns `matchLabelKeys` into expressions with this pod's values. Those would be wrong for a later
+/// version, so they are taken out again.
+fn remove_merged_label_keys(spec: &mut PodSpec) {
+    for constraint in &mut spec.topology_spread_constraints {
+        remove_expressions(&mut constraint.label_selector, &constraint.match_label_keys);
+    }
+    for affinity in [&mut spec.affinity.pod_affinity, &mut spec.affinity.pod_anti_affinity] {
+        let preferred = affinity
+            .preferred
+            .iter_mut()
+            .map(|weighted| &mut weighted.pod_affinity_term);
+        for term in affinity.required.iter_mut().chain(preferred) {
+            remove_expressions(&mut term.label_selector, &term.match_label_keys);
+            remove_expressions(&mut term.label_selector, &term.mismatch_label_keys);
+        }
+    }
+}
+
+fn remove_expressions(selector: &mut Option<Selector>, keys: &[String]) {
+    if let Some(selector) = selector {
+        selector
+            .match_expressions
+            .retain(|expression| !keys.contains(&expression.key));
     }
 }

@@ -1,18 +1,28 @@
-//! Which of a workload's pods come from its present template, and how far behind the others are.
+//! Works out which of a workload's pods come from its current template, and how far behind the others are.
 
 use super::files::text_at;
 use super::pods::LivePod;
 use crate::systems::kubernetes::manifest::document::{Body, Document, read_at};
+use std::cmp::Reverse;
 
+/// The versions that a workload's pods have.
 pub struct Versions<'a> {
-    /// Those of the pods, newest first.
+    /// The hash of each version, the newest first.
     hashes: Vec<&'a str>,
-    /// Whether the first is that of the template.
+    /// Whether the first of them is the version of the workload's template.
     has_current: bool,
 }
 
+/// The signs that a version is the current one. The first counts for more than the second.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Evidence {
+    has_the_images: bool,
+    has_the_updated_count: bool,
+}
+
 impl<'a> Versions<'a> {
-    /// `pods` are in the order of their creation. Without the workload's `document`, the newest pod is up to date.
+    /// Finds the versions of `pods`, which must be in the order of their creation. Without the workload's `document`,
+    /// the newest pod is taken to be up to date.
     pub fn of(document: Option<&Document>, pods: &[LivePod<'a>]) -> Self {
         let mut hashes: Vec<&str> = Vec::new();
         for pod in pods.iter().rev() {
@@ -24,41 +34,53 @@ impl<'a> Versions<'a> {
         let Some(document) = document.filter(has_versions) else {
             return Self { hashes, has_current: true };
         };
-        if let Some(current) = text_at(&document.tree, &["status", "updateRevision"]) {
-            hashes.sort_by_key(|hash| *hash != current);
-            return Self { has_current: hashes.first() == Some(&current), hashes };
+        // Only a StatefulSet names its current version.
+        match text_at(&document.tree, &["status", "updateRevision"]) {
+            Some(current) => {
+                hashes.sort_by_key(|hash| *hash != current);
+                Self { has_current: hashes.first() == Some(&current), hashes }
+            }
+            None => Self::guess(hashes, document, pods),
         }
-        // Only a StatefulSet names its version. For the rest, the signs are the images and the count in the status.
-        let updated = updated_pods(document);
-        let signs = |hash: &str| {
-            let mut own = pods.iter().filter(|pod| pod.hash() == hash);
-            let as_many = updated == Some(own.clone().count() as u32);
-            (own.any(|pod| has_the_images(pod, document)), as_many)
+    }
+
+    /// Guesses the current version from the pods' images, and from the count of updated pods in the status.
+    fn guess(mut hashes: Vec<&'a str>, document: &Document, pods: &[LivePod]) -> Self {
+        let updated = count_updated_pods(document);
+        let evidence = |hash: &str| {
+            let pods_of_version = || pods.iter().filter(|pod| pod.hash() == hash);
+            Evidence {
+                has_the_images: pods_of_version().any(|pod| has_the_images(pod, document)),
+                has_the_updated_count: updated == Some(pods_of_version().count() as u32),
+            }
         };
-        hashes.sort_by_cached_key(|hash| std::cmp::Reverse(signs(hash)));
-        let has_current = hashes
-            .first()
-            .is_some_and(|hash| updated.map_or(signs(hash).0, |updated| updated > 0));
+        hashes.sort_by_cached_key(|hash| Reverse(evidence(hash)));
+        let has_current = hashes.first().is_some_and(|hash| match updated {
+            Some(count) => count > 0,
+            None => evidence(hash).has_the_images,
+        });
         Self { hashes, has_current }
     }
 
-    /// How many versions older than the template the pod is.
+    /// Returns how many versions older than the template the pod is.
     pub fn behind(&self, pod: &LivePod) -> u32 {
         let newer = self.hashes.iter().position(|hash| *hash == pod.hash()).unwrap_or(0);
         newer as u32 + u32::from(!self.has_current)
     }
 }
 
-/// How many pods the workload calls up to date, if it counts any pods. A status leaves out a count of 0.
-fn updated_pods(document: &Document) -> Option<u32> {
+/// Returns how many pods the workload's status calls up to date, or `None` if it counts no pods at all.
+fn count_updated_pods(document: &Document) -> Option<u32> {
     let count = |key| read_at::<Option<u32>>(&document.tree, &["status", key]).unwrap_or_default();
     let updated = count("updatedReplicas").or(count("updatedNumberScheduled"));
     let all = count("replicas").or(count("currentNumberScheduled"));
+    // A status leaves out a count of 0.
     updated.or(all.filter(|all| *all > 0).map(|_| 0))
 }
 
+/// Returns whether the pod runs every image of the workload's template. It may also have injected sidecars.
 fn has_the_images(pod: &LivePod, document: &Document) -> bool {
     let Body::Workload(spec) = &document.body else { return false };
-    let mut written = spec.template.iter().flat_map(|template| &template.spec.containers);
-    written.all(|container| pod.spec.containers.iter().any(|it| it.image == container.image))
+    let mut in_template = spec.template.iter().flat_map(|template| &template.spec.containers);
+    in_template.all(|wanted| pod.spec.containers.iter().any(|container| container.image == wanted.image))
 }

@@ -230,7 +230,7 @@ impl Document {
                 at_path(tree, &["spec"]).map_or(Ok(()), slips::check_pod)?;
                 Body::Pod(read_at(tree, &["spec"])?)
             }
-            _ if super::is_keeper(kind) => {
+            _ if super::is_workload_kind(kind) => {
                 slips::check_top(tree, "under `spec.template.spec`")?;
                 at_path(tree, spec_path(kind)).map_or(Ok(()), slips::check_workload)?;
                 let mut spec: Box<WorkloadSpec> = read_at(tree, spec_path(kind))?;
@@ -283,6 +283,11 @@ impl Document {
             "default" => self.name().into(),
             namespace => format!("{namespace}/{}", self.name()),
         }
+    }
+
+    /// Returns a name for messages, such as `Service shop/web`.
+    pub fn kind_and_name(&self) -> String {
+        format!("{} {}", self.kind, self.full_name())
     }
 
     /// A problem with the document, at the line where it first has this key.

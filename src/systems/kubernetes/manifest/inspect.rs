@@ -1,6 +1,6 @@
-//! What a form shows of some manifests before they are submitted.
+//! Summarises some manifests for the page's form, which shows the summary before they are submitted.
 
-use super::Reader;
+use super::series::{Series, WorkloadJob};
 use crate::engine::pipeline::WantedLabels;
 use crate::model::{JobKind, Resources};
 use crate::problem::Problem;
@@ -8,51 +8,51 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
-    /// An error's path ends in the text's line, where it has one.
+    /// The workloads, or why the text cannot be read. The path of an error ends in its line, where it has one.
     pub workloads: Result<Vec<WorkloadSummary>, Problem>,
-    /// The kind and name of all else that is read, such as `PriorityClass high` or `Node worker-a`.
+    /// The kind and name of everything else that is read, such as `PriorityClass high` or `Node worker-a`.
     pub others: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkloadSummary {
-    /// The job's name.
+    /// The name of its job.
     pub name: String,
-    /// As the manifest has it, such as `StatefulSet`.
+    /// The `kind` of its manifest, such as `StatefulSet`.
     pub source: String,
     pub kind: JobKind,
-    /// A CronJob: submitting it places nothing.
+    /// Whether it is a CronJob, which places nothing when it is submitted.
     pub on_demand: bool,
     pub count: u32,
     /// What one pod takes.
     pub ask: Resources,
+    /// The labels that its rules look for on nodes.
     pub labels: WantedLabels,
 }
 
-/// The text is read by itself, so it knows no PriorityClass of an earlier step.
+/// Summarises a text. It is read by itself, so the PriorityClasses of earlier steps are not known.
 pub fn inspect(text: &str) -> Inspection {
-    let read = match Reader::default().read(text) {
-        Ok(read) => read,
-        Err(error) => return Inspection { workloads: Err(error), others: Vec::new(), warnings: Vec::new() },
-    };
-    let workloads = read.jobs.into_iter().filter_map(|(source, job)| {
-        let (count, ask) = job.groups.first().map(|group| (group.count, group.ask))?;
-        let labels = WantedLabels::of(&job);
-        Some(WorkloadSummary {
-            name: job.name,
-            source,
-            kind: job.kind,
-            on_demand: job.on_demand,
-            count,
-            ask,
-            labels,
-        })
-    });
-    let nodes = read.nodes.iter().map(|node| format!("Node {}", node.name));
-    Inspection {
-        workloads: Ok(workloads.collect()),
-        others: nodes.chain(read.others).collect(),
-        warnings: read.warnings,
+    match Series::default().read(text) {
+        Ok(manifests) => Inspection {
+            workloads: Ok(manifests.workloads.iter().filter_map(summarise).collect()),
+            others: manifests.names_of_nodes_and_others(),
+            warnings: manifests.warnings,
+        },
+        Err(error) => Inspection { workloads: Err(error), others: Vec::new(), warnings: Vec::new() },
     }
+}
+
+fn summarise(workload: &WorkloadJob) -> Option<WorkloadSummary> {
+    let job = &workload.job;
+    let group = job.groups.first()?;
+    Some(WorkloadSummary {
+        name: job.name.clone(),
+        source: workload.kind.clone(),
+        kind: job.kind,
+        on_demand: job.on_demand,
+        count: group.count,
+        ask: group.ask,
+        labels: WantedLabels::of(job),
+    })
 }

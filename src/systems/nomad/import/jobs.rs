@@ -1,255 +1,168 @@
-//! One `submit` for each job, with its allocations where they are.
+//! Imports each job as a redacted jobspec, with its allocations where they are.
 
 use super::allocation::{Allocation, State};
-use super::gaps::Gaps;
-use super::nodes::Found;
-use super::records::{JobKey, Records, number, text};
-use crate::model::{GroupSpec, JobSpec, Operand};
+use super::json::number;
+use super::nodes::LiveNodes;
+use super::records::{JobKey, Records};
+use crate::format::{Gaps, ImportedText, Vars};
+use crate::model::Operand;
 use crate::problem::Problem;
-use crate::scenario::{Cpu, Running, Size, Submit};
 use crate::systems::nomad::jobspec::{self, Jobspec};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
-/// All that the export says of one job.
-struct Job<'a> {
-    key: &'a JobKey,
-    name: String,
-    whole: &'a Value,
-    listed: &'a Value,
-    /// Running ones first, each kind in order of group, index and node.
-    allocations: Vec<&'a Allocation>,
-    nodes: &'a Found<'a>,
+#[derive(Default)]
+pub struct ImportedJobs {
+    pub texts: Vec<ImportedText>,
+    /// The facts about nodes that the jobs' rules name.
+    pub operands: BTreeSet<Operand>,
 }
 
-/// Returns the jobs, and the facts about nodes that the jobs' rules name.
-pub fn submits(records: &Records, nodes: &Found, gaps: &mut Gaps) -> (Vec<Submit>, BTreeSet<Operand>) {
-    let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> = records
-        .jobs
-        .keys()
-        .chain(records.listed_jobs.keys())
-        .map(|key| (key, Vec::new()))
-        .collect();
+/// Everything that the export says of one job.
+pub struct LiveJob<'a> {
+    pub key: &'a JobKey,
+    /// Its name in messages.
+    pub name: String,
+    /// The job in full, or null.
+    pub full: &'a Value,
+    /// Its item in the list of jobs, or null.
+    pub listed: &'a Value,
+    /// Those that run come first, and then those that have ended. Each kind is in order of group, index and node.
+    pub allocations: Vec<&'a Allocation>,
+    pub nodes: &'a LiveNodes<'a>,
+}
+
+pub fn import(records: &Records, nodes: &LiveNodes, gaps: &mut Gaps) -> ImportedJobs {
+    if records.allocations.is_empty() {
+        gaps.note("The export has no allocations (/v1/allocations?resources=true): any jobs are placed afresh.");
+    }
+    let mut imported = ImportedJobs::default();
+    for (key, allocations) in allocations_by_job(records, nodes, gaps) {
+        let job = LiveJob::new(key, allocations, records, nodes);
+        match job.read(gaps) {
+            Ok(Some(mut jobspec)) => {
+                jobspec.namespace.clone_from(&key.namespace);
+                imported
+                    .operands
+                    .extend(jobspec.spec.groups.iter().flat_map(|group| group.operands()));
+                imported.texts.push(job.to_text(&jobspec, records, gaps));
+            }
+            Ok(None) => {}
+            Err(problem) => gaps.note_unreadable(&format!("job {}", job.name), &problem.message),
+        }
+    }
+    imported
+}
+
+/// Returns every job that the export mentions, with those of its allocations that still matter.
+fn allocations_by_job<'a>(
+    records: &'a Records,
+    nodes: &LiveNodes,
+    gaps: &mut Gaps,
+) -> BTreeMap<&'a JobKey, Vec<&'a Allocation>> {
+    let described = records.jobs.keys().chain(records.listed_jobs.keys());
+    let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> = described.map(|key| (key, Vec::new())).collect();
     for allocation in records.allocations.values() {
+        let job = &allocation.job;
         match allocation.state {
-            State::Running if nodes.is_down(&allocation.node) => {
-                gaps.about(&allocation.job.1, "Allocations on nodes that are down are taken as lost, of: {}.")
+            State::Running if nodes.is_down(&allocation.node_id) => {
+                gaps.note_about(&job.id, "Allocations on nodes that are down are taken as lost, of: {}.");
             }
-            State::Running | State::Ended => by_job.entry(&allocation.job).or_default().push(allocation),
-            State::Unknown => {
-                gaps.about(&allocation.job.1, "Allocations on disconnected clients are left out, of: {}.")
-            }
+            State::Running | State::Ended => by_job.entry(job).or_default().push(allocation),
+            State::Unknown => gaps.note_about(&job.id, "Allocations on disconnected clients are left out, of: {}."),
             State::Gone => {}
         }
     }
-    let located = !records.allocations.is_empty();
-    if !located {
-        gaps.say("The export has no allocations (/v1/allocations?resources=true): any jobs are placed afresh.");
-    }
-    let (mut submits, mut named) = (Vec::new(), BTreeSet::new());
-    for (key, mut allocations) in by_job {
-        allocations.sort_by_key(|it| (it.state, &it.group, it.index, nodes.name(&it.node), it.version));
-        let name = if key.0.is_empty() {
-            key.1.clone()
-        } else {
-            format!("{}/{}", key.0, key.1)
-        };
-        let [whole, listed] = [&records.jobs, &records.listed_jobs].map(|all| all.get(key).unwrap_or(&Value::Null));
-        let job = Job { key, name, whole, listed, allocations, nodes };
-        let mut read = match job.read(gaps) {
-            Ok(Some(read)) => read,
-            Ok(None) => continue,
-            Err(problem) => {
-                gaps.unreadable(&format!("job {}", job.name), &problem.message);
-                continue;
-            }
-        };
-        read.namespace = Some(key.0.clone()).filter(|name| !name.is_empty());
-        named.extend(read.spec.groups.iter().flat_map(|group| group.operands()));
-        let running = located.then(|| job.running(&read.spec, gaps));
-        let deployment = records
-            .deployments
-            .get(key)
-            .filter(|it| number(&it["JobVersion"]) == job.version());
-        let outdated = running.iter().flatten().any(|it| it.behind > 0);
-        if outdated && deployment.is_none() && !read.spec.kind.is_batch() {
-            gaps.about(
-                &job.name,
-                "Older versions still run, and the export does not say why \
-                 (/v1/deployments), for: {}. Each update goes on when its job is next evaluated.",
-            );
-        }
-        let deployment_failed = outdated && deployment.is_some_and(|it| it["Status"] == "failed");
-        submits.push(Submit {
-            nomad: Some(read.print(|_| 1)),
-            running,
-            deployment_failed,
-            ..Submit::default()
+    by_job
+}
+
+/// Reads a job in the API's JSON.
+pub fn read_json(job: &Value) -> Result<Jobspec, Problem> {
+    jobspec::read(&job.to_string(), &Vars::new())
+}
+
+impl<'a> LiveJob<'a> {
+    fn new(key: &'a JobKey, mut allocations: Vec<&'a Allocation>, records: &'a Records, nodes: &'a LiveNodes) -> Self {
+        allocations.sort_by_key(|allocation| {
+            let node = nodes.name_of(&allocation.node_id);
+            (allocation.state, &allocation.group, allocation.index, node, allocation.version)
         });
-    }
-    (submits, named)
-}
-
-fn read_json(job: &Value) -> Result<Jobspec, Problem> {
-    jobspec::read(&job.to_string(), &BTreeMap::new())
-}
-
-impl Job<'_> {
-    fn live(&self) -> impl Iterator<Item = &Allocation> {
-        self.allocations.iter().copied().filter(|it| it.state == State::Running)
+        Self {
+            key,
+            name: key.to_string(),
+            full: records.jobs.get(key).unwrap_or(&Value::Null),
+            listed: records.listed_jobs.get(key).unwrap_or(&Value::Null),
+            allocations,
+            nodes,
+        }
     }
 
-    fn version(&self) -> u64 {
-        self.live()
-            .map(|it| it.version)
-            .fold(number(&self.whole["Version"]), u64::max)
+    pub fn running_allocations(&self) -> impl Iterator<Item = &Allocation> {
+        self.allocations
+            .iter()
+            .copied()
+            .filter(|allocation| allocation.is_running())
     }
 
-    /// `None` for a job that is over, or of which too little is known.
+    /// Returns Nomad's current version of the job. An allocation may be newer than the job's own record.
+    pub fn version(&self) -> u64 {
+        let versions = self.running_allocations().map(|allocation| allocation.version);
+        versions.fold(number(&self.full["Version"]), u64::max)
+    }
+
+    fn is_described(&self) -> bool {
+        !self.full.is_null() || !self.listed.is_null()
+    }
+
+    fn is_over(&self) -> bool {
+        let is_dead = |record: &Value| record["Stop"] == true || record["Status"] == "dead";
+        let has_nothing_running = self.running_allocations().next().is_none();
+        has_nothing_running && (is_dead(self.full) || is_dead(self.listed) || !self.is_described())
+    }
+
+    /// Reads the job or, failing that, guesses it. Returns `None` if it is over, or if too little is known of it.
     fn read(&self, gaps: &mut Gaps) -> Result<Option<Jobspec>, Problem> {
-        let over = |record: &Value| record["Stop"] == true || record["Status"] == "dead";
-        let described = !(self.whole.is_null() && self.listed.is_null());
-        if self.live().next().is_none() && (over(self.whole) || over(self.listed) || !described) {
+        if self.is_over() {
             return Ok(None);
         }
-        match Some(self.whole).filter(|job| !job.is_null()).map(read_json) {
-            Some(Ok(read)) => return Ok(Some(read)),
-            Some(Err(problem)) => gaps.say(format!("The job {} cannot be read: {}.", self.name, problem.message)),
-            None => {}
+        if !self.full.is_null() {
+            match read_json(self.full) {
+                Ok(jobspec) => return Ok(Some(jobspec)),
+                Err(problem) => gaps.note(format!("The job {} cannot be read: {}.", self.name, problem.message)),
+            }
         }
         let Some(guessed) = self.guess() else {
-            gaps.about(
-                &self.name,
-                "Left out, with neither the job (/v1/job/ID) nor its allocations' \
-                 sizes (?resources=true) to go by: {}.",
-            );
+            let sentence = "Left out, with neither the job (/v1/job/ID) nor its allocations' \
+                            sizes (?resources=true) to go by: {}.";
+            gaps.note_about(&self.name, sentence);
             return Ok(None);
         };
-        gaps.about(
-            &self.name,
-            "Rebuilt from their allocations, for want of the job (/v1/job/ID): {}. \
-             Their drivers, constraints, affinities, spreads and update settings are unknown.",
-        );
-        if !described {
-            gaps.about(&self.name, "Priority, datacenters, pool and pending work are unknown (/v1/jobs) for: {}.");
+        let sentence = "Rebuilt from their allocations, for want of the job (/v1/job/ID): {}. \
+                        Their drivers, constraints, affinities, spreads and update settings are unknown.";
+        gaps.note_about(&self.name, sentence);
+        if !self.is_described() {
+            gaps.note_about(&self.name, "Priority, datacenters, pool and pending work are unknown (/v1/jobs) for: {}.");
         }
         read_json(&guessed).map(Some)
     }
 
-    /// A job in the API's JSON that accounts for the allocations, and has no rule that they do not show.
-    fn guess(&self) -> Option<Value> {
-        let known = if self.listed.is_null() { self.whole } else { self.listed };
-        let kind = self.allocations.first().map_or("", |it| it.job_type.as_str());
-        let everywhere = kind.starts_with("sys");
-        let mut groups = Vec::new();
-        for name in self.live().map(|it| &it.group).collect::<BTreeSet<_>>() {
-            let members = || self.allocations.iter().filter(|it| it.group == *name);
-            let sized = members().filter_map(|it| Some(((it.state == State::Running, it.version), it.size.as_ref()?)));
-            let mut group: Value = serde_json::from_str(&sized.max_by_key(|(rank, _)| *rank)?.1.group).ok()?;
-            let canaries = members().filter(|it| it.canary && it.state == State::Running).count();
-            let held = members().filter(|it| !it.canary && (it.state == State::Running || kind == "batch"));
-            let indexes: BTreeSet<u32> = held.map(|it| it.index).collect();
-            let queued = number(&known["JobSummary"]["Summary"][name]["Queued"]);
-            if !everywhere {
-                group["Count"] = json!(queued.saturating_add(indexes.len() as u64));
-                group["Update"] = json!((canaries > 0).then(|| json!({"Canary": canaries})));
-            } else if let Some(hosts) = self
-                .nodes
-                .unless_all(members().map(|it| it.node.as_str()))
-                .filter(|_| queued == 0)
-            {
-                let only = json!({"LTarget": "${node.unique.name}", "Operand": "set_contains_any", "RTarget": hosts});
-                group["Constraints"] = json!([only]);
-            }
-            groups.push(group);
+    fn to_text(&self, jobspec: &Jobspec, records: &Records, gaps: &mut Gaps) -> ImportedText {
+        let running = (!records.allocations.is_empty()).then(|| self.running(&jobspec.spec, gaps));
+        let has_older_versions = running.iter().flatten().any(|allocation| allocation.behind > 0);
+        let latest_deployment = records.deployments.get(self.key);
+        let deployment = latest_deployment.filter(|deployment| number(&deployment["JobVersion"]) == self.version());
+        if has_older_versions && deployment.is_none() && !jobspec.spec.kind.is_batch() {
+            let sentence = "Older versions still run, and the export does not say why \
+                            (/v1/deployments), for: {}. Each update goes on when its job is next evaluated.";
+            gaps.note_about(&self.name, sentence);
         }
-        let pools: BTreeSet<&str> = self.live().filter_map(|it| self.nodes.pool(&it.node)).collect();
-        let pool = known["NodePool"]
-            .as_str()
-            .or(pools.first().copied().filter(|_| pools.len() == 1))
-            .unwrap_or("all");
-        let (priority, datacenters) = (&known["Priority"], &known["Datacenters"]);
-        (!groups.is_empty()).then(|| {
-            json!({
-                "ID": self.key.1, "Type": kind, "Priority": priority,
-                "Datacenters": datacenters, "NodePool": pool, "TaskGroups": groups,
-            })
-        })
-    }
-
-    fn running(&self, spec: &JobSpec, gaps: &mut Gaps) -> Vec<Running> {
-        let version = self.version();
-        let older: BTreeSet<u64> = self.live().map(|it| it.version).filter(|it| *it < version).collect();
-        let groups: BTreeMap<&str, _> = spec.groups.iter().map(|group| (group.name.as_str(), group)).collect();
-        let (mut running, mut held, mut sizes) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
-        for allocation in &self.allocations {
-            let (ended, everywhere) = (allocation.state == State::Ended, spec.kind.on_every_node());
-            let place = (&allocation.group, if everywhere { Err(&allocation.node) } else { Ok(allocation.index) });
-            let (group, node) = (groups.get(allocation.group.as_str()), self.nodes.name(&allocation.node));
-            let beyond = group.is_none_or(|group| !everywhere && allocation.index >= group.count);
-            if ended && (beyond || allocation.version < version || held.contains(&place)) {
-                continue;
-            }
-            held.insert(place);
-            // Work that is over takes no room, so any node can stand in for one that is gone.
-            let stand_in = self.nodes.first().filter(|_| ended && !everywhere);
-            let (Some(group), Some(node)) = (group, node.or(stand_in)) else {
-                if !ended {
-                    gaps.about(
-                        &self.name,
-                        "Allocations whose node or group is not in the export are \
-                         left out, and may show as pending, for: {}.",
-                    );
-                }
-                continue;
-            };
-            let mut entry = Running {
-                node: node.into(),
-                group: (groups.len() > 1).then(|| group.name.clone()),
-                index: (!everywhere).then_some(allocation.index),
-                behind: older.range(allocation.version..).count() as u32,
-                canary: allocation.canary && !ended && allocation.version >= version,
-                ended,
-                ..Running::default()
-            };
-            let size = allocation.size.as_ref().and_then(|size| {
-                let actual = sizes.entry(&size.group).or_insert_with(|| group_in(&size.group));
-                Some((actual.clone()?, size.core_mhz))
-            });
-            match size {
-                _ if ended => {}
-                Some((actual, core_mhz)) => note_differences(&mut entry, group, &actual, core_mhz),
-                None if entry.behind == 0 => {}
-                None => gaps.about(
-                    &self.name,
-                    "Older allocations are taken to be of the current size (?resources=true) for: {}.",
-                ),
-            }
-            running.push(entry);
+        let has_failed = deployment.is_some_and(|deployment| deployment["Status"] == "failed");
+        ImportedText {
+            // Each group has only one set of tasks here, so it is revision 1.
+            text: jobspec.print(|_| 1),
+            running,
+            deployment_failed: has_older_versions && has_failed,
+            ..ImportedText::default()
         }
-        running
-    }
-}
-
-/// The jobspec reader adds the tasks up, so that Nomad's accounting stands in one place.
-fn group_in(json: &str) -> Option<Rc<GroupSpec>> {
-    let group: Value = serde_json::from_str(json).ok()?;
-    read_json(&json!({"ID": text(&group["Name"]), "TaskGroups": [group]}))
-        .ok()?
-        .spec
-        .groups
-        .pop()
-}
-
-fn note_differences(entry: &mut Running, group: &GroupSpec, actual: &GroupSpec, core_mhz: u64) {
-    let cpu = actual.ask.cpu.saturating_add(core_mhz);
-    entry.cpu = (cpu != group.ask.cpu || group.cores > 0).then_some(Cpu(cpu));
-    entry.memory = (actual.ask.memory != group.ask.memory).then_some(Size(actual.ask.memory));
-    entry.disk = (actual.ask.disk != group.ask.disk).then_some(Size(actual.ask.disk));
-    if entry.behind > 0 {
-        let numbers = |group: &GroupSpec| group.ports.iter().map(|port| port.number).collect::<Vec<_>>();
-        entry.cores = (actual.cores != group.cores).then_some(actual.cores);
-        entry.ports = Some(numbers(actual)).filter(|ports| *ports != numbers(group));
     }
 }

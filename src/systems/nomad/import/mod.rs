@@ -1,38 +1,53 @@
 //! Rebuilds a Nomad cluster from the output of its API or command line.
+//!
+//! `records` sorts the JSON by kind. `nodes`, `jobs` and `settings` then each make one piece of the scenario, and
+//! `allow_list` decides which of the nodes' meta and attributes are safe to keep.
 
 mod allocation;
-pub mod facts;
+mod allow_list;
+mod guess;
 mod jobs;
+mod json;
+mod node_specs;
 mod nodes;
 mod records;
+mod running;
 mod settings;
 
-use crate::import::{File, gaps};
+use crate::format::{Confidence, File, Gaps, ImportedCluster, Importer};
 use crate::problem::Problem;
-use crate::scenario::{Action, Scenario, Step, Submit};
-use gaps::Gaps;
+use allow_list::AllowList;
+use nodes::LiveNodes;
 use records::Records;
 
-pub fn scenario(files: &[File], keep: &[String], gaps: &mut Gaps) -> Result<Scenario, Problem> {
-    let records = Records::read(files, gaps)?;
-    let found = nodes::find(&records, gaps)?;
-    let (submits, named) = jobs::submits(&records, &found, gaps);
-    let policy = settings::policy(&records, &found, gaps);
-    let mut allowed = facts::AllowList::new(named, keep);
-    let nodes = nodes::specs(&found, &mut allowed, gaps);
-    // An export with no allocations does not say where anything runs, so its jobs have to be placed.
-    let (start, unplaced): (Vec<_>, Vec<_>) = submits.into_iter().partition(|submit| submit.running.is_some());
-    let steps = unplaced.into_iter().map(step).collect();
-    Ok(Scenario {
-        policy,
-        nodes,
-        left_out: allowed.finish()?,
-        start,
-        steps,
-        ..Scenario::default()
-    })
-}
+/// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
+pub const EXPORT_COMMAND: &str = r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
+    operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
+    $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}')
+do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#;
 
-fn step(submit: Submit) -> Step {
-    Action::Submit(submit.into()).into()
+pub(super) struct ApiImporter;
+
+impl Importer for ApiImporter {
+    /// Nomad's records have no common mark, so this takes whatever no other importer claims, and says what is missing.
+    fn recognize(&self, _files: &[File]) -> Option<Confidence> {
+        Some(Confidence::Possible)
+    }
+
+    fn import(&self, files: &[File], keep: &[String], gaps: &mut Gaps) -> Result<ImportedCluster, Problem> {
+        let records = Records::read(files, gaps)?;
+        let live_nodes = LiveNodes::find(&records, gaps)?;
+        let jobs = jobs::import(&records, &live_nodes, gaps);
+        let policy = settings::policy(&records, &live_nodes, gaps);
+
+        let mut allow_list = AllowList::new(jobs.operands, keep);
+        let nodes = node_specs::describe(&live_nodes, &mut allow_list, gaps);
+        let left_out = allow_list.finish()?;
+        let notable_meta = left_out.meta.iter().filter(|key| !allow_list::is_built_in(key));
+        let notable_meta_left_out = notable_meta.cloned().collect();
+
+        // An export with no allocations does not say where anything runs, so its jobs have to be placed in steps.
+        let (start, steps) = jobs.texts.into_iter().partition(|job| job.running.is_some());
+        Ok(ImportedCluster { policy, nodes, left_out, notable_meta_left_out, start, steps })
+    }
 }

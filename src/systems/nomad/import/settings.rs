@@ -1,36 +1,51 @@
-//! The scheduler's settings, as a policy.
+//! Turns the scheduler's configuration into a policy.
 
-use super::gaps::Gaps;
-use super::nodes::Found;
-use super::records::{Records, text};
-use crate::catalog::{PolicySpec, Setting};
+use super::json::text;
+use super::nodes::{LiveNode, LiveNodes};
+use super::records::Records;
+use crate::format::{Gaps, PolicySpec, Setting};
 use crate::model::satisfies;
+use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Each kind of job, its name in the settings, and whether it preempts by default.
-const PREEMPTION: [(&str, &str, bool); 4] = [
-    ("service", "Service", false),
-    ("batch", "Batch", false),
-    ("system", "System", true),
-    ("sysbatch", "SysBatch", false),
+/// Whether jobs of one type may preempt others.
+struct PreemptionSetting {
+    option: &'static str,
+    /// The field of the API's `PreemptionConfig`.
+    field: &'static str,
+    default: bool,
+}
+
+const PREEMPTION_SETTINGS: [PreemptionSetting; 4] = [
+    PreemptionSetting {
+        option: "preemption.service",
+        field: "ServiceSchedulerEnabled",
+        default: false,
+    },
+    PreemptionSetting { option: "preemption.batch", field: "BatchSchedulerEnabled", default: false },
+    PreemptionSetting { option: "preemption.system", field: "SystemSchedulerEnabled", default: true },
+    PreemptionSetting {
+        option: "preemption.sysbatch",
+        field: "SysBatchSchedulerEnabled",
+        default: false,
+    },
 ];
 
-pub fn policy(records: &Records, nodes: &Found, gaps: &mut Gaps) -> PolicySpec {
+/// The releases that the `release` option knows, and those of them that score differently from today's.
+const KNOWN_RELEASES: &str = ">= 0.9";
+const OLDER_RELEASES: &str = "< 1.10.2";
+
+pub fn policy(records: &Records, nodes: &LiveNodes, gaps: &mut Gaps) -> PolicySpec {
     let mut policy = PolicySpec::preset("nomad");
-    policy.set("algorithm", Some(Setting::Text(algorithm(records, nodes, gaps).into())));
+    policy.set("algorithm", Some(Setting::Text(choose_algorithm(records, nodes, gaps).into())));
     match &records.scheduler {
-        None => gaps.say(
+        Some(configuration) => set_preemption(&mut policy, &configuration["PreemptionConfig"]),
+        None => gaps.note(
             "The scheduler's settings are unknown (/v1/operator/scheduler/configuration): Nomad's defaults apply.",
         ),
-        Some(settings) => {
-            for (kind, name, default) in PREEMPTION {
-                let set = settings["PreemptionConfig"][format!("{name}SchedulerEnabled")].as_bool();
-                policy.set(&format!("preemption.{kind}"), set.filter(|on| *on != default).map(Setting::Flag));
-            }
-        }
     }
-    if let Some(release) = older_release(nodes) {
-        gaps.say(format!(
+    if let Some(release) = newest_release(nodes).filter(|release| satisfies(release, OLDER_RELEASES, true)) {
+        gaps.note(format!(
             "The servers' release is unknown. It is taken to be {release}, that of the newest node."
         ));
         policy.set("release", Some(Setting::Text(release.into())));
@@ -38,48 +53,54 @@ pub fn policy(records: &Records, nodes: &Found, gaps: &mut Gaps) -> PolicySpec {
     policy
 }
 
-/// A pool may have an algorithm of its own, and a policy has one: that of most nodes.
-fn algorithm(records: &Records, nodes: &Found, gaps: &mut Gaps) -> &'static str {
-    let of_pool = |pool: &str| {
-        let own = records.pools.get(pool).map(|pool| &pool["SchedulerConfiguration"]);
-        let mut set = own
-            .into_iter()
-            .chain(&records.scheduler)
-            .map(|settings| text(&settings["SchedulerAlgorithm"]));
-        if set.find(|name| !name.is_empty()) == Some("spread") {
-            "spread"
-        } else {
-            "binpack"
+fn set_preemption(policy: &mut PolicySpec, configuration: &Value) {
+    for setting in PREEMPTION_SETTINGS {
+        if let Some(enabled) = configuration[setting.field].as_bool()
+            && enabled != setting.default
+        {
+            policy.set(setting.option, Some(Setting::Flag(enabled)));
         }
-    };
-    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
-    nodes
-        .by_name
-        .values()
-        .for_each(|node| *votes.entry(of_pool(node.pool())).or_default() += 1);
-    let chosen = votes
-        .into_iter()
-        .max_by_key(|(_, nodes)| *nodes)
-        .map_or("binpack", |(name, _)| name);
-    for pool in nodes
-        .by_name
-        .values()
-        .map(|node| node.pool())
-        .filter(|pool| of_pool(pool) != chosen)
-    {
-        gaps.about(pool, "One algorithm serves the whole scenario, though these pools use the other: {}.");
+    }
+}
+
+/// Each pool may have an algorithm of its own, but a policy has only one. Returns the algorithm of most nodes.
+fn choose_algorithm(records: &Records, nodes: &LiveNodes, gaps: &mut Gaps) -> &'static str {
+    let pools = || nodes.by_name.values().map(LiveNode::pool);
+    let mut node_counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for pool in pools() {
+        *node_counts.entry(algorithm_of(pool, records)).or_default() += 1;
+    }
+    let most_common = node_counts.into_iter().max_by_key(|(_, count)| *count);
+    let chosen = most_common.map_or("binpack", |(algorithm, _)| algorithm);
+    for pool in pools().filter(|pool| algorithm_of(pool, records) != chosen) {
+        gaps.note_about(pool, "One algorithm serves the whole scenario, though these pools use the other: {}.");
     }
     chosen
 }
 
-/// The newest node's release, if it is one that scores differently from today's.
-fn older_release<'a>(nodes: &Found<'a>) -> Option<&'a str> {
-    let releases = nodes.by_name.values().filter_map(|it| {
-        it.get("Attributes")["nomad.version"]
+fn algorithm_of(pool: &str, records: &Records) -> &'static str {
+    let of_pool = records.pools.get(pool).map(|pool| &pool["SchedulerConfiguration"]);
+    let configurations = of_pool.into_iter().chain(&records.scheduler);
+    let mut algorithms = configurations.map(|configuration| text(&configuration["SchedulerAlgorithm"]));
+    match algorithms.find(|name| !name.is_empty()) {
+        Some("spread") => "spread",
+        _ => "binpack",
+    }
+}
+
+/// Returns the newest release that any node runs. An export does not have that of the servers.
+fn newest_release<'a>(nodes: &LiveNodes<'a>) -> Option<&'a str> {
+    let release_of = |node: &LiveNode<'a>| {
+        node.get("Attributes")["nomad.version"]
             .as_str()
-            .or(it.get("Version").as_str())
-    });
-    let known = releases.filter(|release| satisfies(release, ">= 0.9", true));
-    let newest = known.reduce(|newest, it| if satisfies(it, &format!("> {newest}"), true) { it } else { newest });
-    newest.filter(|release| satisfies(release, "< 1.10.2", true))
+            .or(node.get("Version").as_str())
+    };
+    let mut newest = None;
+    for release in nodes.by_name.values().filter_map(release_of) {
+        let is_newer = |newest: &str| satisfies(release, &format!("> {newest}"), true);
+        if satisfies(release, KNOWN_RELEASES, true) && newest.is_none_or(is_newer) {
+            newest = Some(release);
+        }
+    }
+    newest
 }

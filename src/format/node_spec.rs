@@ -1,60 +1,75 @@
-//! How a scenario describes nodes, and picks some of them.
+//! A node as a scenario describes it. `script` turns this into the model's `Node`.
 
 use super::{Cpu, Size, is_default};
 use crate::model::{Device, Labels, NodeStatus};
-use crate::systems::kubernetes::manifest::Machine;
-use serde::de::{MapAccess, SeqAccess, Visitor, value};
-use serde::{Deserialize, Deserializer, Serialize};
-use std::fmt;
+use serde::{Deserialize, Serialize};
 
-/// One node or, with `count`, so many like ones.
+/// One node or, with `count`, several that are alike.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct NodeSpec {
+    /// The node's name. With `count` it is a prefix, and the nodes are numbered from 1.
     pub name: String,
+    /// How many such nodes there are.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count: Option<u32>,
+    /// The CPU that can be scheduled.
     pub cpu: Cpu,
+    /// The memory that can be scheduled.
     pub memory: Size,
+    /// The disk that can be scheduled. The default is 1 TiB.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disk: Option<Size>,
+    /// What is already taken by work that the scenario does not describe.
     #[serde(default, skip_serializing_if = "is_default")]
     pub used: Used,
+    /// The state in which the node starts. The default is `up`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub status: NodeStatus,
+    /// The node's datacenter. The default is `dc1`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub datacenter: Option<String>,
+    /// The node's class.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: Option<String>,
+    /// The node's pool. The default is `default`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pool: Option<String>,
+    /// The node's ID. The default is its name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<String>,
+    /// The labels that rules can name, such as `rack` or `zone`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub labels: Labels,
+    /// Nomad's `${attr.*}`. They are merged into the defaults, and an empty value takes a default away.
     #[serde(default, skip_serializing_if = "is_default")]
     pub attributes: Labels,
+    /// The node's taints, each written as `key=value:Effect` or `key:Effect`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub taints: Vec<String>,
+    /// The most allocations that the node may hold. The default depends on the policy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub slots: Option<u32>,
     /// Kubernetes quantities: extended resources, and `memory` and `ephemeral-storage` to the byte.
     #[serde(default, skip_serializing_if = "is_default")]
     pub allocatable: Labels,
+    /// How many cores tasks can reserve whole. They share `cpu` equally.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cores: Option<u32>,
+    /// The node's devices, such as GPUs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub devices: Vec<Device>,
-    /// Host volumes: `data`, or `certs:ro` for one that is read-only.
+    /// The node's host volumes: `data`, or `certs:ro` for one that is read-only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub volumes: Vec<String>,
+    /// The ports that no job may have.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reserved_ports: Vec<u16>,
 }
 
 impl NodeSpec {
-    /// The names of the nodes that this stands for.
+    /// Returns the names of the nodes that this describes.
     pub fn names(&self) -> impl Iterator<Item = String> {
         (1..=self.count.unwrap_or(1)).map(|number| match self.count {
             Some(_) => format!("{}{number}", self.name),
@@ -63,69 +78,18 @@ impl NodeSpec {
     }
 }
 
-impl From<Machine> for NodeSpec {
-    fn from(Machine { name, status, cpu, memory, disk, slots, allocatable, labels, taints }: Machine) -> Self {
-        let (cpu, memory, disk) = (Cpu(cpu), Size(memory), disk.map(Size));
-        Self {
-            name,
-            status,
-            cpu,
-            memory,
-            disk,
-            slots,
-            allocatable,
-            labels,
-            taints,
-            ..Self::default()
-        }
-    }
-}
-
 /// What is taken on a node from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Used {
+    /// The CPU that is taken.
     #[serde(skip_serializing_if = "is_default")]
     pub cpu: Cpu,
+    /// The memory that is taken.
     #[serde(skip_serializing_if = "is_default")]
     pub memory: Size,
+    /// The disk that is taken.
     #[serde(skip_serializing_if = "is_default")]
     pub disk: Size,
-}
-
-/// `[node1, node2]`, `node1` or `{rack: a}`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Selector {
-    Names(Vec<String>),
-    Labels(Labels),
-}
-
-impl<'de> Deserialize<'de> for Selector {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SelectorVisitor)
-    }
-}
-
-struct SelectorVisitor;
-
-impl<'de> Visitor<'de> for SelectorVisitor {
-    type Value = Selector;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of nodes, or labels such as {rack: a}")
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<Selector, E> {
-        Ok(Selector::Names(vec![name.into()]))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, names: A) -> Result<Selector, A::Error> {
-        Deserialize::deserialize(value::SeqAccessDeserializer::new(names)).map(Selector::Names)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, labels: A) -> Result<Selector, A::Error> {
-        Deserialize::deserialize(value::MapAccessDeserializer::new(labels)).map(Selector::Labels)
-    }
 }

@@ -1,0 +1,114 @@
+//! Builds the rows of a report from the simulation's state, with names in place of IDs.
+
+use super::{Candidate, Pending, Placement, Rejected, Running, Stop, Summary};
+use crate::engine::cluster::Cluster;
+use crate::model::GroupId;
+use crate::record::{self, Column, Decision, Event, EventKind, Explanation};
+use crate::sim::Sim;
+
+impl Summary {
+    pub(crate) fn of(sim: &Sim) -> Self {
+        let groups = sim.cluster().groups();
+        Self {
+            placed: sim.placed() as u64,
+            running: groups.iter().map(|group| group.running_count() as u64).sum(),
+            pending: groups.iter().map(|group| u64::from(group.pending)).sum(),
+        }
+    }
+}
+
+pub(super) fn placement(cluster: &Cluster, decision: &Decision, explanation: Option<Box<Explanation>>) -> Placement {
+    let mut placement = Placement {
+        job: job_name(cluster, decision.group),
+        group: group_name(cluster, decision.group),
+        version: decision.version,
+        index: decision.index,
+        canary: decision.canary,
+        cpu: decision.ask.cpu,
+        memory: decision.ask.memory,
+        node: decision.landed.map(|(_, node)| cluster.name(node).into()),
+        pinned: decision.pinned,
+        examined: decision.examined,
+        candidates: None,
+        rejected: None,
+    };
+    if let Some(explanation) = explanation {
+        let Explanation { columns, candidates, rejected, .. } = *explanation;
+        let candidates = candidates
+            .into_iter()
+            .map(|explained| candidate(cluster, &columns, explained));
+        let rejected = rejected.into_iter().map(|rejection| Rejected {
+            node: cluster.name(rejection.node).into(),
+            filter: rejection.filter,
+            reason: rejection.reason,
+        });
+        placement.candidates = Some(candidates.collect());
+        placement.rejected = Some(rejected.collect());
+    }
+    placement
+}
+
+fn candidate(cluster: &Cluster, columns: &[Column], explained: record::Candidate) -> Candidate {
+    let scores = columns.iter().zip(explained.scores);
+    let counted = scores.filter_map(|(column, score)| Some((column.name.clone(), score?.value.into())));
+    Candidate {
+        node: cluster.name(explained.node).into(),
+        sampled: explained.reached.is_some(),
+        total: explained.total,
+        scores: counted.collect(),
+    }
+}
+
+pub(super) fn stops(cluster: &Cluster, events: &[Event]) -> Vec<Stop> {
+    let mut stops = Vec::new();
+    for event in events {
+        if let EventKind::Stop { alloc, reason } = &event.kind {
+            let alloc = cluster.alloc(*alloc);
+            stops.push(Stop {
+                job: job_name(cluster, alloc.group),
+                group: group_name(cluster, alloc.group),
+                version: alloc.version,
+                node: cluster.name(alloc.node).into(),
+                reason: reason.text(),
+            });
+        }
+    }
+    stops
+}
+
+/// Returns what runs, in order of group, version and node.
+pub(super) fn running(cluster: &Cluster) -> Vec<Running> {
+    let mut counts = Vec::new();
+    for node in cluster.node_ids() {
+        for &(group_and_version, count) in &cluster.node(node).alloc_counts {
+            counts.push(((group_and_version, node), count));
+        }
+    }
+    counts.sort_unstable();
+    let rows = counts.into_iter().map(|(((group, version), node), count)| Running {
+        job: job_name(cluster, group),
+        group: group_name(cluster, group),
+        version,
+        node: cluster.name(node).into(),
+        count,
+    });
+    rows.collect()
+}
+
+pub(super) fn pending(cluster: &Cluster) -> Vec<Pending> {
+    let waiting = cluster.groups().iter().filter(|group| group.pending > 0);
+    let rows = waiting.map(|group| Pending {
+        job: cluster.job(group.job).spec.name.clone(),
+        group: group.spec.name.clone(),
+        count: group.pending,
+    });
+    rows.collect()
+}
+
+fn job_name(cluster: &Cluster, group: GroupId) -> String {
+    cluster.job(cluster.group(group).job).spec.name.clone()
+}
+
+fn group_name(cluster: &Cluster, group: GroupId) -> String {
+    cluster.group(group).spec.name.clone()
+}

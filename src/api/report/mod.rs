@@ -1,0 +1,83 @@
+//! The results of one run, as data. `placeground run --format json` prints these.
+
+mod build;
+mod commands;
+mod types;
+
+pub use types::{Candidate, Pending, Placement, Rejected, Run, Running, Start, Step, Stop, Summary};
+
+// The command line and the npm package share these. They are not a part of the documented API.
+#[doc(hidden)]
+pub use commands::{SWEEP_RUNS, check_rows, check_runs, explained, find, link, replay};
+
+use crate::engine::pipeline::Detail;
+use crate::problem::Problem;
+use crate::scenario::Scenario;
+use crate::sim::{Log, Progress, Script, Sim};
+
+/// Runs a scenario with its own seed, and returns every placement and the state after each step.
+///
+/// With `explain`, each placement also has the scores of every candidate and the reason for every rejection. A report
+/// that would be too large is an error; use [`summary`] for such a run.
+pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
+    let mut log = Log::kept();
+    let mut sim = start(scenario, &mut log)?;
+    sim.load_start(&mut log)?;
+    let start = Start {
+        running: build::running(sim.cluster()),
+        pending: build::pending(sim.cluster()),
+    };
+
+    let mut steps = Vec::new();
+    let mut placements = Vec::new();
+    let mut rows = 0;
+    loop {
+        check_rows(rows)?;
+        match sim.tick(&mut log, explain.then_some(Detail::Reasons))? {
+            Progress::Decided(decision, explanation) => {
+                rows += 1 + explanation
+                    .as_ref()
+                    .map_or(0, |explanation| explanation.funnel.all as usize);
+                placements.push(build::placement(sim.cluster(), &decision, explanation));
+            }
+            Progress::StepDone(expect) => {
+                let step = Step {
+                    placements: std::mem::take(&mut placements),
+                    stops: build::stops(sim.cluster(), &log.events),
+                    running: build::running(sim.cluster()),
+                    pending: build::pending(sim.cluster()),
+                    expect,
+                };
+                rows += step.stops.len() + step.running.len() + step.pending.len();
+                steps.push(step);
+                log.events.clear();
+            }
+            Progress::Finished => break,
+        }
+    }
+    let warnings = log.warnings.iter().map(Problem::to_string).collect();
+    Ok(Run { warnings, start, steps })
+}
+
+/// Runs a scenario with its own seed, and returns only its totals and its warnings. It records nothing on the way, so
+/// it suits a run of any size.
+pub fn summary(scenario: &Scenario) -> Result<(Summary, Vec<Problem>), Problem> {
+    let (sim, warnings) = run_to_end(scenario)?;
+    Ok((Summary::of(&sim), warnings))
+}
+
+/// Returns the simulation at its end, and its warnings. A command that is about to exit need not spend time on
+/// freeing the simulation.
+pub(crate) fn run_to_end(scenario: &Scenario) -> Result<(Sim, Vec<Problem>), Problem> {
+    let mut log = Log::mute();
+    let mut sim = start(scenario, &mut log)?;
+    while !matches!(sim.tick(&mut log, None)?, Progress::Finished) {}
+    Ok((sim, log.warnings))
+}
+
+/// Compiles the scenario, puts its warnings in the log, and returns a simulation that has not yet begun.
+fn start(scenario: &Scenario, log: &mut Log) -> Result<Sim, Problem> {
+    let script = Script::compile(scenario)?;
+    log.warnings.clone_from(&script.warnings);
+    Ok(Sim::new(script.into(), scenario.seed))
+}

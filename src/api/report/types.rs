@@ -1,0 +1,149 @@
+//! The shapes of a run's report. They serialise to the JSON that the command line prints.
+
+use crate::record::Verdict;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// Everything that happened in one run.
+#[derive(Debug, Serialize)]
+pub struct Run {
+    /// What is doubtful in the scenario, or was ignored by the policy.
+    pub warnings: Vec<String>,
+    /// The state before the first step.
+    pub start: Start,
+    /// One result for each step of the scenario, in order.
+    pub steps: Vec<Step>,
+}
+
+/// The state before the first step.
+#[derive(Debug, Serialize)]
+pub struct Start {
+    /// The allocations that run.
+    pub running: Vec<Running>,
+    /// The allocations that wait for a node.
+    pub pending: Vec<Pending>,
+}
+
+/// What happened in one step, and the state after it.
+#[derive(Debug, Default, Serialize)]
+pub struct Step {
+    /// Each attempt to place an allocation, in order.
+    pub placements: Vec<Placement>,
+    /// Each allocation that stopped, in order.
+    pub stops: Vec<Stop>,
+    /// The allocations that run after the step.
+    pub running: Vec<Running>,
+    /// The allocations that wait for a node after the step.
+    pub pending: Vec<Pending>,
+    /// The result of the check, if the step is an `expect`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Verdict>,
+}
+
+/// One attempt to find a node for an allocation.
+#[derive(Debug, Serialize)]
+pub struct Placement {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// The version of the job.
+    pub version: u32,
+    /// The allocation's number in its group, from 0.
+    pub index: u32,
+    /// Whether the allocation is a canary.
+    pub canary: bool,
+    /// The CPU that it asks for, in MHz or millicores.
+    pub cpu: u64,
+    /// The memory that it asks for, in MiB.
+    pub memory: u64,
+    /// The name of the node that it landed on, if any node could take it.
+    pub node: Option<String>,
+    /// Whether a pin chose the node, and not the policy.
+    pub pinned: bool,
+    /// How many nodes the search looked at.
+    pub examined: u32,
+    /// The nodes that could take it: the chosen one, and then the rest from best to worst. Only an explained run has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Candidate>>,
+    /// The nodes that could not take it. Only an explained run has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<Vec<Rejected>>,
+}
+
+/// A node that passed every filter.
+#[derive(Debug, Serialize)]
+pub struct Candidate {
+    /// The name of the node.
+    pub node: String,
+    /// Whether the search reached it. If not, the scores are those that it would have had.
+    pub sampled: bool,
+    /// The final score.
+    #[serde(rename = "final")]
+    pub total: f64,
+    /// The score from each scorer that counted for this node, by the scorer's name.
+    pub scores: Map<String, Value>,
+}
+
+/// A node that a filter refused.
+#[derive(Debug, Serialize)]
+pub struct Rejected {
+    /// The name of the node.
+    pub node: String,
+    /// The name of the filter.
+    pub filter: String,
+    /// Why the filter refused it, such as "needs 1460 MiB of memory, has 100 MiB free".
+    pub reason: String,
+}
+
+/// An allocation that stopped.
+#[derive(Debug, Serialize)]
+pub struct Stop {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// The version of the job that it ran.
+    pub version: u32,
+    /// The name of the node that it ran on.
+    pub node: String,
+    /// Why it stopped.
+    pub reason: String,
+}
+
+/// The allocations of one version of a group that run on one node.
+#[derive(Debug, Serialize)]
+pub struct Running {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// The version of the job.
+    pub version: u32,
+    /// The name of the node.
+    pub node: String,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// The allocations of one group that wait for a node.
+#[derive(Debug, Serialize)]
+pub struct Pending {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// The totals of a run.
+#[derive(Debug, Default, Serialize)]
+pub struct Summary {
+    /// How many placements found a node.
+    pub placed: u64,
+    /// How many allocations run at the end.
+    pub running: u64,
+    /// How many allocations wait for a node at the end.
+    pub pending: u64,
+}

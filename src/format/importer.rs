@@ -1,0 +1,63 @@
+//! The trait through which a system turns the export of a live cluster into the pieces of a scenario.
+
+use super::{Confidence, Gaps, LeftOut, NodeSpec, PolicySpec, Running};
+use crate::problem::Problem;
+use serde::{Deserialize, Serialize};
+
+/// Rebuilds a live cluster from the output of the system's own tools.
+pub trait Importer {
+    /// Says how sure the importer is that the files are its system's export. The surest importer gets them all.
+    fn recognize(&self, files: &[File]) -> Option<Confidence>;
+
+    /// Rebuilds the cluster, and notes in `gaps` whatever is unknown or left out. The files may come in any order,
+    /// and may overlap. `keep` names the nodes' meta and attributes that the user wants beside the usual ones.
+    ///
+    /// An export may hold secrets, so the result must hold only what affects placement.
+    fn import(&self, files: &[File], keep: &[String], gaps: &mut Gaps) -> Result<ImportedCluster, Problem>;
+}
+
+/// A file that the user has given. One of an export may hold several JSON documents, one after another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    /// The name is used only in messages. A file is recognised by its text.
+    pub name: String,
+    /// The whole text of the file.
+    pub text: String,
+}
+
+/// What an importer makes of an export.
+pub struct ImportedCluster {
+    /// The policy that is nearest to the cluster's own settings.
+    pub policy: PolicySpec,
+    /// The nodes, in the order in which the scheduler should see them.
+    pub nodes: Vec<NodeSpec>,
+    /// The meta and attributes that the real nodes have and `nodes` lack.
+    pub left_out: LeftOut,
+    /// The keys of `left_out.meta` that the user should be told of. Those that every node has are not worth it.
+    pub notable_meta_left_out: Vec<String>,
+    /// What is in place before the first step.
+    pub start: Vec<ImportedText>,
+    /// What has to be submitted in steps, because the export does not say where it runs.
+    pub steps: Vec<ImportedText>,
+}
+
+/// One `submit` of an imported cluster. Every field but `text` becomes the key of the same name.
+#[derive(Default)]
+pub struct ImportedText {
+    /// A text in the language of the system's reader.
+    pub text: String,
+    /// Where the job's allocations are, if the export says.
+    pub running: Option<Vec<Running>>,
+    /// How many allocations wait for a node.
+    pub pending: u32,
+    /// It is `Some(false)` if the job's new allocations do not turn healthy.
+    pub healthy: Option<bool>,
+    /// Whether the job's latest deployment has failed.
+    pub deployment_failed: bool,
+}
+
+impl From<String> for ImportedText {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}

@@ -1,0 +1,88 @@
+//! Texts in a system's own language, and the places where a scenario can hold them.
+
+use super::{Action, Scenario, Submit};
+use crate::format::{Language, PolicySpec};
+use crate::scenario::LANGUAGES;
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+
+/// The texts of a `submit`, each under the key of its [`Language`].
+///
+/// A `submit` that can run has at most one. A file with more still parses, and is refused when it is compiled.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources(BTreeMap<&'static str, String>);
+
+impl Sources {
+    /// Returns the text that the file has under `key`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    /// Sets the text in a language. [`language`](crate::scenario::language) finds one by its key.
+    pub fn set(&mut self, language: &Language, text: impl Into<String>) {
+        self.0.insert(language.key, text.into());
+    }
+
+    /// Returns whether there is no text, as in a plain job.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Returns each text with its language, in the order in which they are printed.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Language, &str)> {
+        LANGUAGES
+            .into_iter()
+            .filter_map(|language| Some((language, self.get(language.key)?)))
+    }
+}
+
+impl Serialize for Sources {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(language, text)| (language.key, text)))
+    }
+}
+
+impl Submit {
+    /// Returns a `submit` that has this text and no other key.
+    pub fn of_source(language: &Language, text: impl Into<String>) -> Self {
+        let mut submit = Self::default();
+        submit.sources.set(language, text);
+        submit
+    }
+
+    /// Returns whether it holds a system's own text, or values for the variables of one.
+    pub fn holds_source(&self) -> bool {
+        !self.sources.is_empty() || !self.vars.is_empty()
+    }
+}
+
+impl Scenario {
+    /// Returns whether it holds a system's own text anywhere, or values for one. Those may contain secrets.
+    pub fn holds_sources(&self) -> bool {
+        let what_if_policies = self.all_what_ifs().flat_map(|what_if| &what_if.policy);
+        let rivals = self.goals().flat_map(|goal| &goal.rivals);
+        let mut policies = what_if_policies.chain(rivals).chain([&self.policy]);
+
+        let what_if_actions = self.all_what_ifs().flat_map(|what_if| &what_if.instead);
+        let mut actions = self.steps.iter().map(|step| &step.action).chain(what_if_actions);
+
+        policies.any(has_configuration) || self.start.iter().any(Submit::holds_source) || actions.any(holds_source)
+    }
+}
+
+fn holds_source(action: &Action) -> bool {
+    match action {
+        Action::Submit(submit) => submit.holds_source(),
+        Action::Policy(policy) => has_configuration(policy),
+        _ => false,
+    }
+}
+
+fn has_configuration(policy: &PolicySpec) -> bool {
+    policy.options.keys().any(|key| is_configuration(key))
+}
+
+/// Returns whether this is the key of the option that holds a scheduler's own configuration file.
+pub(crate) fn is_configuration(key: &str) -> bool {
+    key.eq_ignore_ascii_case("configuration")
+}

@@ -1,0 +1,218 @@
+//! The `submit` step, which is also the shape of an item of `start`.
+//!
+//! It is read by hand, because some of its keys come from the systems and serde's derive needs to know them all.
+
+use crate::format::{Cpu, Running, Setting, Size, is_default};
+use crate::model::{JobKind, Labels, Millis};
+use crate::scenario::{LANGUAGES, Sources, language};
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::{collections::BTreeMap, fmt};
+
+/// Work to submit: either a plain job, which has `job`, or a text in a scheduler's own language.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Submit {
+    /// The name of a plain job. It has one group, with the same name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub job: Option<String>,
+    /// The kind of the job. The default is `service`.
+    #[serde(rename = "type", skip_serializing_if = "is_default")]
+    pub kind: Option<JobKind>,
+    /// How many allocations the job has. The default is 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub count: Option<u32>,
+    /// The CPU that each allocation takes. The default is 100.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cpu: Option<Cpu>,
+    /// The memory that each allocation takes. The default is 300 MiB.
+    #[serde(skip_serializing_if = "is_default")]
+    pub memory: Option<Size>,
+    /// The disk that each allocation takes. The default is 300 MiB.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disk: Option<Size>,
+    /// The priority of the job. The default is 50.
+    #[serde(skip_serializing_if = "is_default")]
+    pub priority: Option<u32>,
+    /// Whether the job is production work, which some policies let preempt other work.
+    #[serde(skip_serializing_if = "is_default")]
+    pub production: bool,
+    /// The job runs only on nodes that have these labels.
+    #[serde(skip_serializing_if = "is_default")]
+    pub require: Labels,
+    /// For each of these labels, the most allocations that the nodes with one value of it may hold together.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: BTreeMap<String, u32>,
+    /// A label. The job prefers to spread evenly over its values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spread: Option<String>,
+    /// How many allocations an update replaces at once. With 0 it replaces them all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_parallel: Option<u32>,
+    /// Submits this many jobs that are alike, numbered from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub copies: Option<u32>,
+    /// How long batch work runs. The default is for ever.
+    #[serde(skip_serializing_if = "is_default")]
+    pub duration: Option<Millis>,
+    /// With `false`, the job's allocations never turn healthy.
+    #[serde(skip_serializing_if = "is_default")]
+    pub healthy: Option<bool>,
+    /// The text in a scheduler's own language, in place of a plain job.
+    #[serde(flatten)]
+    pub sources: Sources,
+    /// Values for the text's variables.
+    #[serde(skip_serializing_if = "is_default")]
+    pub vars: BTreeMap<String, Setting>,
+    /// The allocations that the job has from the start. With this key, even if it is empty, the step places nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub running: Option<Vec<Running>>,
+    /// In `start`: at least this many allocations wait for a node, though the job may ask for fewer at a time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending: u32,
+    /// Beside `running`: the job's latest deployment has failed, so its older allocations stay.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deployment_failed: bool,
+}
+
+const KEYS_BEFORE_SOURCES: [&str; 15] = [
+    "job",
+    "type",
+    "count",
+    "cpu",
+    "memory",
+    "disk",
+    "priority",
+    "production",
+    "require",
+    "limit",
+    "spread",
+    "max_parallel",
+    "copies",
+    "duration",
+    "healthy",
+];
+const KEYS_AFTER_SOURCES: [&str; 4] = ["vars", "running", "pending", "deployment_failed"];
+const KEY_COUNT: usize = KEYS_BEFORE_SOURCES.len() + LANGUAGES.len() + KEYS_AFTER_SOURCES.len();
+
+/// Every key, in the order of the fields. serde wants this list as a constant, to suggest a key for a mistyped one.
+const KEYS: [&str; KEY_COUNT] = {
+    let mut keys = [""; KEY_COUNT];
+    let (before, rest) = keys.split_at_mut(KEYS_BEFORE_SOURCES.len());
+    let (sources, after) = rest.split_at_mut(LANGUAGES.len());
+    before.copy_from_slice(&KEYS_BEFORE_SOURCES);
+    after.copy_from_slice(&KEYS_AFTER_SOURCES);
+    let mut index = 0;
+    while index < sources.len() {
+        sources[index] = LANGUAGES[index].key;
+        index += 1;
+    }
+    keys
+};
+
+impl<'de> Deserialize<'de> for Submit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Submit", &KEYS, SubmitVisitor)
+    }
+}
+
+struct SubmitVisitor;
+
+impl<'de> Visitor<'de> for SubmitVisitor {
+    type Value = Submit;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a mapping with keys such as `job`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Submit, A::Error> {
+        let mut submit = Submit::default();
+        let mut is_seen = [false; KEY_COUNT];
+        while let Some(key) = map.next_key::<String>()? {
+            let Some(index) = KEYS.iter().position(|known| *known == key) else {
+                return Err(de::Error::unknown_field(&key, &KEYS));
+            };
+            if is_seen[index] {
+                return Err(de::Error::duplicate_field(KEYS[index]));
+            }
+            is_seen[index] = true;
+            submit.read_value(&key, &mut map)?;
+        }
+        Ok(submit)
+    }
+}
+
+impl Submit {
+    /// Reads the value of one of [`KEYS`] into its field.
+    fn read_value<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
+        match key {
+            "job" => self.job = map.next_value()?,
+            "type" => self.kind = map.next_value()?,
+            "count" => self.count = map.next_value()?,
+            "cpu" => self.cpu = map.next_value()?,
+            "memory" => self.memory = map.next_value()?,
+            "disk" => self.disk = map.next_value()?,
+            "priority" => self.priority = map.next_value()?,
+            "production" => self.production = map.next_value()?,
+            "require" => self.require = map.next_value()?,
+            "limit" => self.limit = map.next_value()?,
+            "spread" => self.spread = map.next_value()?,
+            "max_parallel" => self.max_parallel = map.next_value()?,
+            "copies" => self.copies = map.next_value()?,
+            "duration" => self.duration = map.next_value()?,
+            "healthy" => self.healthy = map.next_value()?,
+            "vars" => self.vars = map.next_value()?,
+            "running" => self.running = map.next_value()?,
+            "pending" => self.pending = map.next_value()?,
+            "deployment_failed" => self.deployment_failed = map.next_value()?,
+            _ => {
+                let language = language(key).map_err(de::Error::custom)?;
+                if let Some(text) = map.next_value::<Option<String>>()? {
+                    self.sources.set(language, text);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The literal has no `..`, so a new field fails to compile here until it has a value, and then needs its key.
+    #[test]
+    fn every_field_has_its_key_and_is_read_back() {
+        let mut sources = Sources::default();
+        for language in LANGUAGES {
+            sources.set(language, language.wording.noun);
+        }
+        let submit = Submit {
+            job: Some("web".into()),
+            kind: Some(JobKind::Batch),
+            count: Some(2),
+            cpu: Some(Cpu(3)),
+            memory: Some(Size(4)),
+            disk: Some(Size(5)),
+            priority: Some(6),
+            production: true,
+            require: [("disk".into(), "ssd".into())].into(),
+            limit: [("rack".into(), 7)].into(),
+            spread: Some("zone".into()),
+            max_parallel: Some(8),
+            copies: Some(9),
+            duration: Some(Millis(10_000)),
+            healthy: Some(false),
+            sources,
+            vars: [("debug".into(), Setting::Flag(true))].into(),
+            running: Some(Vec::new()),
+            pending: 11,
+            deployment_failed: true,
+        };
+        let json = serde_json::to_value(&submit).unwrap();
+        let printed_keys: Vec<&String> = json.as_object().unwrap().keys().collect();
+        assert_eq!(printed_keys, KEYS);
+        assert_eq!(serde_json::from_value::<Submit>(json).unwrap(), submit);
+    }
+}

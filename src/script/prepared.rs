@@ -1,0 +1,61 @@
+//! What compiling works out for a step, so that no run has to do it again.
+
+use crate::catalog::Policy;
+use crate::model::{JobSpec, Node, NodeStatus, StoreEdit};
+use std::rc::Rc;
+
+/// Nodes, each with the status that it starts in.
+pub(crate) type Nodes = Vec<(Rc<Node>, NodeStatus)>;
+
+/// What has been worked out for one action.
+pub(crate) enum Prepared {
+    /// The action can be played as it is written.
+    Nothing,
+    /// The job of a `submit` that is one job.
+    Job(Rc<JobSpec>),
+    /// The contents of a `submit` in a language of bundles.
+    Bundle(Box<Bundle>),
+    /// The nodes of an `add`.
+    Nodes(Nodes),
+    /// The policy of a `policy` step.
+    Policy(Box<Policy>),
+}
+
+/// Any number of jobs, nodes and other objects that one `submit` brings.
+pub(crate) struct Bundle {
+    pub jobs: Vec<Rc<JobSpec>>,
+    pub nodes: Nodes,
+    /// The system's other objects, as edits of the cluster's store.
+    pub objects: Vec<StoreEdit>,
+    /// The names of the nodes and the other objects, for the sentence of the step.
+    pub others: Vec<String>,
+    /// The sentence for a step whose text has nothing that affects placement.
+    pub sentence_if_empty: &'static str,
+    /// The note for a step that starts and stops nothing.
+    pub note_if_nothing_moves: &'static str,
+}
+
+impl Prepared {
+    /// Returns the jobs that the action submits.
+    pub fn jobs(&self) -> &[Rc<JobSpec>] {
+        match self {
+            Self::Job(job) => std::slice::from_ref(job),
+            Self::Bundle(bundle) => &bundle.jobs,
+            _ => &[],
+        }
+    }
+
+    pub fn job_names(&self) -> Vec<String> {
+        self.jobs().iter().map(|job| job.name.clone()).collect()
+    }
+
+    /// Returns the nodes that the action adds.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let nodes = match self {
+            Self::Nodes(nodes) => nodes.as_slice(),
+            Self::Bundle(bundle) => &bundle.nodes,
+            _ => &[],
+        };
+        nodes.iter().map(|(node, _)| &**node)
+    }
+}

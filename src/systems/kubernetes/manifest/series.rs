@@ -1,0 +1,250 @@
+//! Reads the texts of one scenario in order, and sorts their documents into jobs, nodes and other objects.
+
+use super::document::{self, Body, BudgetSpec, Document};
+use super::{node, rules, workload};
+use crate::format::NodeSpec;
+use crate::model::JobSpec;
+use crate::problem::Problem;
+use crate::record::{count, list};
+use crate::systems::kubernetes::model::{Bound, Budget, Object};
+use std::collections::BTreeMap;
+
+/// The most warnings that one text gives about its workloads.
+const MOST_WARNINGS: usize = 50;
+
+/// Kinds that are not modelled but would matter in a real cluster, and what to tell the user about each.
+const SKIPPED_KINDS_THAT_MATTER: [(&str, &str); 4] = [
+    ("HorizontalPodAutoscaler", "an autoscaler would change `replicas`"),
+    (
+        "KubeSchedulerConfiguration",
+        "a scheduler's configuration goes in the policy, as `configuration`",
+    ),
+    ("LimitRange", "a LimitRange would fill in missing requests"),
+    ("ResourceQuota", "a ResourceQuota could keep pods from being made"),
+];
+
+/// What one text defines.
+#[derive(Debug, Default)]
+pub struct Manifests {
+    pub workloads: Vec<WorkloadJob>,
+    pub objects: Vec<Object>,
+    pub nodes: Vec<NodeSpec>,
+    /// The kind and name of each document that was read and is neither a workload nor a node.
+    others: Vec<String>,
+    /// These name no line, so that they read the same once the text is redacted.
+    pub warnings: Vec<Problem>,
+}
+
+/// The job that a workload or a Pod becomes.
+#[derive(Debug)]
+pub struct WorkloadJob {
+    /// The `kind` of its manifest.
+    pub kind: String,
+    pub job: JobSpec,
+}
+
+impl Manifests {
+    /// Returns the kind and name of everything that is not a workload, such as `Node worker-a`.
+    pub fn names_of_nodes_and_others(&self) -> Vec<String> {
+        let nodes = self.nodes.iter().map(|node| format!("Node {}", node.name));
+        nodes.chain(self.others.iter().cloned()).collect()
+    }
+
+    /// Adds a document that makes no pods.
+    fn add_other(&mut self, document: &Document) -> Result<(), Problem> {
+        let name = document.name().into();
+        match &document.body {
+            Body::Budget(spec) => self.objects.push(Object::Budget(read_budget(document, spec)?)),
+            Body::Service(spec) => {
+                let namespace = document.meta.namespace().into();
+                self.objects
+                    .push(Object::Service { namespace, name, selector: spec.selector.clone() });
+            }
+            Body::Namespace => self
+                .objects
+                .push(Object::Namespace { name, labels: document.meta.labels.clone() }),
+            // A PriorityClass only gives its value to pods, so the cluster need not store it.
+            _ => {}
+        }
+        self.others.push(document.kind_and_name());
+        Ok(())
+    }
+}
+
+/// Remembers what each text of a scenario leaves for the next.
+#[derive(Default)]
+pub struct Series {
+    classes: workload::Classes,
+    /// For each name, the kind of the first workload that had it.
+    kinds: BTreeMap<String, String>,
+    /// For each kind and name, the number that redaction has given to each fingerprint of the pod template.
+    template_numbers: BTreeMap<(String, String), BTreeMap<String, usize>>,
+}
+
+impl Series {
+    /// Reads the next text. The path of an error ends in the line of the text.
+    pub fn read(&mut self, text: &str) -> Result<Manifests, Problem> {
+        self.read_documents(&document::split(text)?)
+    }
+
+    /// Returns the next text with only what affects placement.
+    ///
+    /// A run must still see when a pod template changes. So each distinct template gets a number, in order of
+    /// appearance. Unlike a hash, that gives no way to test a guess at a secret.
+    pub fn redact(&mut self, text: &str) -> Result<String, Problem> {
+        let mut documents = document::split(text)?;
+        self.read_documents(&documents)?;
+        for document in &mut documents {
+            if matches!(document.body, Body::Pod(_) | Body::Workload(_)) {
+                let key = (document.kind.clone(), document.full_name());
+                let numbers = self.template_numbers.entry(key).or_default();
+                let next = numbers.len() + 1;
+                let number = *numbers.entry(document.fingerprint()).or_insert(next);
+                document.number_template(number);
+            }
+        }
+        let texts: Vec<String> = documents.iter().map(Document::print).collect();
+        Ok(texts.join("---\n"))
+    }
+
+    fn read_documents(&mut self, documents: &[Document]) -> Result<Manifests, Problem> {
+        if documents.is_empty() {
+            return Err(Problem::new("there is no manifest in this text"));
+        }
+        self.remember_classes(documents);
+        let mut manifests = Manifests::default();
+        let mut skipped = Skipped::default();
+        let mut warnings = Vec::new();
+        let mut index_by_name = BTreeMap::new();
+        for document in documents {
+            match &document.body {
+                _ if document.meta.is_idle_hook() => skipped.hooks.push(document.kind_and_name()),
+                Body::Skipped => *skipped.count_by_kind.entry(&document.kind).or_default() += 1,
+                Body::Pod(_) | Body::Workload(_) if is_made_by_a_workload(document) => {
+                    skipped.owned.push(document.full_name());
+                }
+                Body::Pod(_) | Body::Workload(_) => {
+                    let workload = self.read_workload(document, &mut warnings)?;
+                    // Of a workload that is given twice the later counts, in the position of the earlier.
+                    if let Some(&index) = index_by_name.get(&workload.job.name) {
+                        manifests.workloads[index] = workload;
+                    } else {
+                        index_by_name.insert(workload.job.name.clone(), manifests.workloads.len());
+                        manifests.workloads.push(workload);
+                    }
+                }
+                Body::Node(fields) => manifests.nodes.push(node::read(document, fields)?),
+                Body::Budget(_) | Body::Service(_) | Body::Namespace | Body::Class(_) => {
+                    manifests.add_other(document)?
+                }
+            }
+        }
+        warnings.truncate(MOST_WARNINGS);
+        warnings.extend(skipped.warnings());
+        manifests.warnings = warnings.into_iter().map(Problem::new).collect();
+        Ok(manifests)
+    }
+
+    /// The PriorityClasses are read first, because a workload may name one that stands later in the text.
+    fn remember_classes(&mut self, documents: &[Document]) {
+        for document in documents {
+            if let Body::Class(class) = &document.body
+                && !document.meta.is_idle_hook()
+            {
+                self.classes.insert(document.name().into(), class.clone());
+            }
+        }
+    }
+
+    fn read_workload(&mut self, document: &Document, warnings: &mut Vec<String>) -> Result<WorkloadJob, Problem> {
+        let kind = &document.kind;
+        let mut name = document.full_name();
+        // Kubernetes lets workloads of different kinds share a name, but a job's name must be its own.
+        let first_kind = self.kinds.entry(name.clone()).or_insert_with(|| kind.clone());
+        if first_kind != kind {
+            let own_name = format!("{name}.{}", kind.to_lowercase());
+            warnings.push(format!("{name} is the name of a {first_kind} already, so the {kind} goes by {own_name}"));
+            name = own_name;
+        }
+        let (job, remarks) =
+            workload::job(document, name, &self.classes).map_err(|(message, key)| document.fault(&message, key))?;
+        warnings.extend(remarks.into_iter().map(|remark| format!("{} {remark}", job.name)));
+        Ok(WorkloadJob { kind: kind.clone(), job })
+    }
+}
+
+/// Returns whether it is a kind whose own manifest stands for the pods and other workloads that it has made.
+pub fn is_workload_kind(kind: &str) -> bool {
+    matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
+}
+
+fn is_made_by_a_workload(document: &Document) -> bool {
+    document
+        .meta
+        .controller()
+        .is_some_and(|owner| is_workload_kind(&owner.kind))
+}
+
+fn read_budget(document: &Document, spec: &BudgetSpec) -> Result<Budget, Problem> {
+    let bound = match (spec.min_available, spec.max_unavailable) {
+        (Some(_), Some(_)) => {
+            return Err(document.fault("give `minAvailable` or `maxUnavailable`, not both", "maxUnavailable"));
+        }
+        (None, Some(most)) => Some(Bound::MaxUnavailable(most)),
+        (least, None) => least.map(Bound::MinAvailable),
+    };
+    let selector = spec.selector.as_ref().map(rules::selector).transpose();
+    Ok(Budget {
+        namespace: document.meta.namespace().into(),
+        name: document.name().into(),
+        selector: selector.map_err(|(message, key)| document.fault(&message, key))?,
+        bound,
+        frees_unhealthy: spec.unhealthy_pod_eviction_policy.as_deref() == Some("AlwaysAllow"),
+    })
+}
+
+/// The documents of one text that are not used.
+#[derive(Default)]
+struct Skipped<'a> {
+    /// The documents whose kinds are not modelled.
+    count_by_kind: BTreeMap<&'a str, usize>,
+    /// The names of those that a controller has made.
+    owned: Vec<String>,
+    /// The kinds and names of the Helm hooks that an install does not run.
+    hooks: Vec<String>,
+}
+
+impl Skipped<'_> {
+    fn warnings(self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.count_by_kind.is_empty() {
+            warnings.push(self.warning_about_kinds());
+        }
+        if !self.owned.is_empty() {
+            let names = list(self.owned);
+            warnings
+                .push(format!("skipped {names}, made by a controller; to rebuild a live cluster, import its output"));
+        }
+        if !self.hooks.is_empty() {
+            let names = list(self.hooks);
+            warnings.push(format!("skipped {names}: an install or an upgrade does not run that `helm.sh/hook`"));
+        }
+        warnings
+    }
+
+    fn warning_about_kinds(&self) -> String {
+        let documents = count(self.count_by_kind.values().sum::<usize>(), "document");
+        let describe = |(kind, count): (&&str, &usize)| match count {
+            1 => kind.to_string(),
+            _ => format!("{kind} ×{count}"),
+        };
+        let kinds: Vec<String> = self.count_by_kind.iter().map(describe).collect();
+        let mut warning = format!("skipped {documents} of kinds that are not modelled: {}", kinds.join(", "));
+        for (kind, remark) in SKIPPED_KINDS_THAT_MATTER {
+            if self.count_by_kind.contains_key(kind) {
+                warning += &format!("; {remark}");
+            }
+        }
+        warning
+    }
+}

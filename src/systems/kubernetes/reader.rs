@@ -1,0 +1,158 @@
+//! Connects manifests to the rest of Placeground: the `kubernetes` key of a `submit`, the fields of a node that are
+//! written in Kubernetes' syntax, and how Kubernetes' files are recognised.
+
+use super::manifest::{self, Configuration, Quantity, Series};
+use super::model::{Object, Pod, Taint};
+use crate::format::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
+use crate::format::{Confidence, FileKind, Outline, Recognition};
+use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
+use crate::model::{JobSpec, Node};
+use crate::problem::Problem;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Kubernetes' manifests. One text may hold any number of them.
+pub const LANGUAGE: Language = Language {
+    key: "kubernetes",
+    keys_beside: &[KeyBeside::Healthy, KeyBeside::Duration, KeyBeside::Running],
+    wording: Wording {
+        noun: "manifests",
+        full_noun: "a Kubernetes manifest",
+        description: "Kubernetes manifests, YAML or JSON.",
+        wrong_key_beside: "manifests describe their workloads in full; beside them go only `healthy`, `duration` and `running`",
+        duration_without_batch: "only a Job, or a Pod that is not restarted, ends by itself",
+        mistaken_for_scenario: "these are manifests; in a scenario, put their text under `submit: {kubernetes: …}`",
+    },
+    bundle: Some(BundleWording {
+        running_without_one_job: "`running` goes with the manifest of one workload",
+        sentence_if_empty: "Submit manifests, none of which bears on placement.",
+        note_if_nothing_moves: "Nothing moves: no pod needs starting or stopping.",
+    }),
+    foreign_files: &[ForeignFile {
+        top_key: "services",
+        advice: "this looks like a Docker Compose file, which Placeground does not read; \
+                 `kompose convert` turns one into Kubernetes manifests, which it does",
+    }],
+};
+
+pub(super) const READER: ReaderDefinition =
+    ReaderDefinition { language: &LANGUAGE, create: || Box::new(ManifestReader::default()) };
+
+const CONFIGURATION_KIND: &str = "KubeSchedulerConfiguration";
+
+/// Few machines have more cores than this, and none has as few millicores.
+const MOST_CORES: u64 = 256;
+
+#[derive(Default)]
+struct ManifestReader {
+    series: Series,
+    /// The most millicores that any pod read so far requests.
+    largest_cpu_request: u64,
+}
+
+impl Reader for ManifestReader {
+    fn read(&mut self, source: Source<'_>) -> Result<Submission, Problem> {
+        let manifests = self.series.read(source.text)?;
+        let others = manifests.names_of_nodes_and_others();
+        let mut jobs: Vec<JobSpec> = manifests.workloads.into_iter().map(|workload| workload.job).collect();
+        for job in &mut jobs {
+            if let Some(pod) = job.pod() {
+                self.largest_cpu_request = self.largest_cpu_request.max(pod.requests.cpu);
+            }
+            if source.is_already_running {
+                treat_replicas_as_live_count(job);
+            }
+        }
+        Ok(Submission {
+            jobs,
+            nodes: manifests.nodes,
+            objects: manifests.objects.into_iter().map(Object::into_edit).collect(),
+            others,
+            warnings: manifests.warnings,
+        })
+    }
+
+    fn redact(&mut self, text: &str, _vars: &Vars) -> Result<String, Problem> {
+        self.series.redact(text)
+    }
+
+    fn inspect(&self, text: &str, _vars: &Vars) -> String {
+        serde_json::to_string(&manifest::inspect(text)).expect("an inspection has only text for keys")
+    }
+
+    fn recognize(&self, outline: &Outline<'_>) -> Option<Recognition> {
+        let confidence = match outline {
+            Outline::Json(json) if json.has_any_key(&["apiVersion"]) => Confidence::Certain,
+            // Another language may embed a manifest at its margin, as in a heredoc.
+            Outline::Lines(lines) if lines.has_any_key(&["apiVersion", "kind"]) => Confidence::Likely,
+            _ => return None,
+        };
+        Some(Recognition { kind: file_kind(outline.text()), confidence })
+    }
+
+    fn redact_configuration(&self, text: &str) -> Option<Result<String, Problem>> {
+        Some(Configuration::parse(text).map(|configuration| configuration.redacted))
+    }
+
+    fn read_node_fields(&self, spec: &NodeSpec, node: &mut Node) -> Result<(), Problem> {
+        if let Some(index) = spec.taints.iter().position(|taint| Taint::parse(taint).is_none()) {
+            let message =
+                "a taint is `key=value:Effect` or `key:Effect`, with NoSchedule, PreferNoSchedule or NoExecute";
+            return Err(Problem::new(message).within(index).within("taints"));
+        }
+        for (name, text) in &spec.allocatable {
+            let quantity = Quantity::parse(text)
+                .map_err(|message| Problem::new(message).within(name.as_str()).within("allocatable"))?;
+            node.allocatable.insert(name.clone(), quantity.units());
+        }
+        Ok(())
+    }
+
+    /// Catches a `cpu` that was meant in cores, as kubectl prints it, but is read as millicores. It warns only if some
+    /// pod is too large for the node.
+    fn warn_about_node(&self, spec: &NodeSpec) -> Option<Problem> {
+        let cpu = spec.cpu.0;
+        if !(1..=MOST_CORES).contains(&cpu) || cpu >= self.largest_cpu_request {
+            return None;
+        }
+        let message = format!(
+            "a node's `cpu: {cpu}` is {cpu} millicores, though in a manifest it would be cores; \
+             for cores, write `{cpu} cores` or `{cpu}000m`"
+        );
+        Some(Problem::new(message).within("cpu"))
+    }
+}
+
+/// The `replicas` of a workload that is found running is its live count, which nobody has applied. A later manifest
+/// without `replicas` must therefore leave the count alone, as it does after another such manifest.
+fn treat_replicas_as_live_count(job: &mut JobSpec) {
+    for group in &mut job.groups {
+        if let Some(pod) = group.pod() {
+            let pod = Pod { omits_replicas: pod.workload.is_scalable(), ..pod.clone() };
+            Rc::make_mut(group).set_pod(pod);
+        }
+    }
+}
+
+fn file_kind(text: &str) -> FileKind {
+    let kinds = kinds_in(text);
+    // A configuration may come inside a ConfigMap, and the arguments of its plugins have kinds of their own.
+    let is_of_configuration = |kind: &&str| matches!(*kind, CONFIGURATION_KIND | "ConfigMap") || kind.ends_with("Args");
+    if text.contains(CONFIGURATION_KIND) && kinds.iter().all(is_of_configuration) {
+        return FileKind::Configuration;
+    }
+    // Only an API server gives a node a `resourceVersion`, or lists it beside pods that have a `phase`.
+    let is_live = text.contains("resourceVersion") || (kinds.contains("Pod") && text.contains("phase"));
+    let has_nodes = kinds.contains("Node") || kinds.contains("NodeList");
+    if is_live && has_nodes { FileKind::Export } else { FileKind::Source }
+}
+
+/// Returns the value of every `kind` key at any depth, in YAML or JSON, without parsing the text.
+fn kinds_in(text: &str) -> BTreeSet<&str> {
+    let values = text.match_indices("kind").filter_map(|(start, key)| {
+        let after_key = text[start + key.len()..].trim_start_matches(['"', ' ']);
+        let value = after_key.strip_prefix(':')?.trim_start_matches(['"', '\'', ' ']);
+        value.split(|c: char| !c.is_ascii_alphanumeric()).next()
+    });
+    values.collect()
+}
