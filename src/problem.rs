@@ -1,27 +1,34 @@
-//! Errors and warnings, each with its place in the scenario.
+//! Errors and warnings about a scenario, each with its place.
+//!
+//! Code that finds a fault makes a [`Problem`], and each caller on the way out adds the key that it was reading. The
+//! resulting path is turned into a line and a column later, when the text is at hand.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Something wrong with a scenario, or worth a warning.
+/// An error about an unknown name lists the known names only if there are at most this many.
+const MAX_LISTED_NAMES: usize = 24;
+
+/// Something that is wrong with a scenario, or that is worth a warning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub message: String,
-    /// The way from the top of the document to the value at fault. Empty if it is the whole.
+    /// The keys from the top of the document to the value at fault. It is empty if the whole document is at fault.
     pub path: Vec<Key>,
-    /// Where that value stands in the text, once a text is known.
+    /// Where that value is in the text, once the text is known.
     pub place: Option<Place>,
-    /// Whether it comes of how this run went, so that another seed or policy may not meet it.
+    /// Whether the problem depends on how this run went, so that another seed or policy may not have it.
     pub depends_on_run: bool,
 }
 
-/// One turn on the way to a value.
+/// One step of the path to a value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Key {
+    /// A key of a mapping.
     Name(String),
     /// An item of a list, from 0.
     Item(usize),
-    /// A line of a text held in the document, such as a jobspec, from 1.
+    /// A line of a text that the document holds, such as a job's source, from 1.
     Line(usize),
 }
 
@@ -33,6 +40,7 @@ pub struct Place {
 }
 
 impl Problem {
+    /// Returns a problem that has no path and no place yet.
     pub fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
@@ -42,8 +50,8 @@ impl Problem {
         }
     }
 
-    /// A step that is well written, but cannot be taken because of where earlier work landed or failed to. Over many
-    /// seeds that is an outcome, where any other problem is bad input.
+    /// Returns the problem of a step that is well written, but cannot be taken because of where earlier work was or was
+    /// not placed. Over many seeds this counts as one possible outcome. Any other problem counts as bad input.
     pub fn of_this_run(message: impl Into<String>) -> Self {
         Self { depends_on_run: true, ..Self::new(message) }
     }
@@ -55,52 +63,65 @@ impl Problem {
         self
     }
 
-    /// Gives the problem a place, unless it has a closer one.
+    /// Gives the problem a place, unless it already has a more exact one.
     #[must_use]
     pub fn at(mut self, place: Place) -> Self {
         self.place.get_or_insert(place);
         self
     }
 
-    /// Says which of many seeds met the problem.
+    /// Says which of many seeds had the problem.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { message: format!("{} (with seed {seed})", self.message), ..self }
     }
 
-    /// The step at fault, from 0.
+    /// Returns the index of the step at fault, from 0.
     pub fn step(&self) -> Option<usize> {
-        match self.path.as_slice() {
-            [Key::Name(name), Key::Item(step), ..] if name == "steps" => Some(*step),
-            _ => None,
-        }
+        self.item_of("steps")
     }
 
-    /// The scorer at fault.
+    /// Returns the name of the scorer at fault.
     pub fn scorer(&self) -> Option<&str> {
         self.path.windows(2).find_map(|keys| match keys {
-            [Key::Name(family), Key::Name(name)] if family == "scorers" => Some(name.as_str()),
+            [Key::Name(section), Key::Name(name)] if section == "scorers" => Some(name.as_str()),
             _ => None,
         })
     }
 
-    /// A name that is not among the `known` ones, with the nearest of them or, if few, all.
+    /// Returns the problem that `name` is not among the `known` names. It suggests the nearest one, or lists them all
+    /// if they are few.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const LISTED: usize = 24;
         let name: String = name.chars().take(crate::limits::NAME_BYTES).collect();
-        let typed = name.to_lowercase();
         let known: Vec<&str> = known.into_iter().collect();
-        let nearest = known
-            .iter()
-            .map(|each| (strsim::osa_distance(&typed, &each.to_lowercase()), each))
-            .min();
-        let hint = match nearest {
-            Some((distance, near)) if distance <= (name.len() / 3).max(1) => format!("; did you mean `{near}`?"),
-            Some(_) if known.len() <= LISTED => format!("; expected one of: {}", known.join(", ")),
-            _ => String::new(),
+        let hint = if let Some(near) = likely_meant(&name, &known) {
+            format!("; did you mean `{near}`?")
+        } else if (1..=MAX_LISTED_NAMES).contains(&known.len()) {
+            format!("; expected one of: {}", known.join(", "))
+        } else {
+            String::new()
         };
         Self::new(format!("unknown {what} `{name}`{hint}"))
     }
+
+    /// Returns the index of the item at fault, if the path leads into this list at the top of the document.
+    fn item_of(&self, list: &str) -> Option<usize> {
+        match self.path.as_slice() {
+            [Key::Name(name), Key::Item(index), ..] if name == list => Some(*index),
+            _ => None,
+        }
+    }
+}
+
+/// Returns the known name that is nearest to `name`, if no more than a third of the letters differ.
+fn likely_meant<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = name.to_lowercase();
+    let (distance, nearest) = known
+        .iter()
+        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), *candidate))
+        .min()?;
+    let allowed_distance = (name.len() / 3).max(1);
+    (distance <= allowed_distance).then_some(nearest)
 }
 
 impl From<&str> for Key {
@@ -117,24 +138,23 @@ impl From<usize> for Key {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut places: Vec<String> = self
-            .place
-            .iter()
-            .map(|place| format!("line {}, column {}", place.line, place.column))
-            .collect();
-        places.extend(self.step().map(|step| format!("step {}", step + 1)));
-        if let [Key::Name(name), Key::Item(entry), ..] = self.path.as_slice()
-            && name == "start"
-        {
-            places.push(format!("entry {} of `start`", entry + 1));
+        let mut places = Vec::new();
+        if let Some(place) = self.place {
+            places.push(format!("line {}, column {}", place.line, place.column));
+        }
+        if let Some(step) = self.step() {
+            places.push(format!("step {}", step + 1));
+        }
+        if let Some(index) = self.item_of("start") {
+            places.push(format!("entry {} of `start`", index + 1));
         }
         if let Some(Key::Line(line)) = self.path.last() {
             places.push(format!("line {line} of its text"));
         }
-        match places.is_empty() {
-            true => f.write_str(&self.message),
-            false => write!(f, "{}: {}", places.join(", "), self.message),
+        if !places.is_empty() {
+            write!(f, "{}: ", places.join(", "))?;
         }
+        f.write_str(&self.message)
     }
 }
 

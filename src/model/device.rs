@@ -1,7 +1,12 @@
-//! Devices such as GPUs: what a node offers, what a task asks, and who gets which.
+//! Devices such as GPUs: what a node offers, what a task asks for, and which devices the task gets.
 
 use super::{Affinity, Condition, Labels, Operand};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+
+// The positions of the parts of a device's name.
+const VENDOR: usize = 0;
+const TYPE: usize = 1;
+const MODEL: usize = 2;
 
 /// Some like devices of one node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,46 +25,48 @@ fn one() -> u32 {
     1
 }
 
+/// The devices that a task needs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeviceAsk {
-    /// `type`, `vendor/type` or `vendor/type/model`.
+    /// The name is `type`, `vendor/type` or `vendor/type/model`.
     pub name: String,
     pub count: u32,
     pub constraints: Vec<Condition>,
     pub affinities: Vec<Affinity>,
 }
 
-/// Devices given to an allocation.
+/// The devices that an allocation was given for one ask.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DeviceGrant {
-    /// Which of the node's devices.
+    /// The position in the node's list of devices.
     pub device: usize,
     pub count: u32,
-    /// The sum of the weights of the ask's affinities that they meet.
+    /// The total weight of the ask's affinities that the devices meet.
     pub liked: i32,
 }
 
 impl Device {
-    /// Writes devices with no field left out, as a format that names no field needs.
-    pub(super) fn serialize_all_fields<S: serde::Serializer>(devices: &[Self], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(
+    /// Writes devices with no field left out. A binary format names no fields, so it cannot skip one.
+    pub(super) fn serialize_all_fields<S: Serializer>(devices: &[Self], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
             devices
                 .iter()
-                .map(|Self { name, count, attributes }| (name, count, attributes)),
+                .map(|device| (&device.name, device.count, &device.attributes)),
         )
     }
 
-    fn part(&self, at: usize) -> Option<&str> {
-        self.name.splitn(3, '/').nth(at)
+    fn name_part(&self, position: usize) -> Option<&str> {
+        split_name(&self.name).nth(position)
     }
 
+    /// Returns the value on this device of an operand such as `${device.attr.memory}`.
     fn value<'a>(&'a self, operand: &'a Operand) -> Option<&'a str> {
         match operand {
             Operand::Text(text) => Some(text),
             Operand::Other(name) => match name.strip_prefix("device.")? {
-                "vendor" => self.part(0),
-                "type" => self.part(1),
-                "model" => self.part(2),
+                "vendor" => self.name_part(VENDOR),
+                "type" => self.name_part(TYPE),
+                "model" => self.name_part(MODEL),
                 other => self.attributes.get(other.strip_prefix("attr.")?).map(String::as_str),
             },
             _ => None,
@@ -67,69 +74,82 @@ impl Device {
     }
 
     fn meets(&self, condition: &Condition) -> bool {
-        let (left, right) = (self.value(&condition.left), self.value(&condition.right));
-        let by_amount = || {
-            let ((left, unit), (right, other_unit)) = (amount(left?)?, amount(right?)?);
-            let accepted = condition.operator.accepts(left.partial_cmp(&right)?)?;
-            Some(accepted && unit == other_unit)
-        };
-        by_amount().unwrap_or_else(|| condition.holds_for(left, right))
+        let left = self.value(&condition.left);
+        let right = self.value(&condition.right);
+        compare_amounts(condition, left, right).unwrap_or_else(|| condition.holds_for(left, right))
     }
 }
 
 impl DeviceAsk {
+    /// Returns whether the device has the name that is asked for and meets every constraint.
     pub fn suits(&self, device: &Device) -> bool {
-        let parts: Vec<&str> = self.name.splitn(3, '/').collect();
-        let first = usize::from(parts.len() == 1);
-        parts
-            .iter()
-            .enumerate()
-            .all(|(at, part)| device.part(first + at) == Some(part))
-            && self.constraints.iter().all(|condition| device.meets(condition))
+        let first_position = if self.name.contains('/') { VENDOR } else { TYPE };
+        let name_matches = split_name(&self.name)
+            .zip(first_position..)
+            .all(|(wanted, position)| device.name_part(position) == Some(wanted));
+        name_matches && self.constraints.iter().all(|condition| device.meets(condition))
     }
 
-    /// The most that it could cost to put its rules to a device, in the units of [`crate::limits::WORK`].
+    /// Returns the most that testing a device could cost, in the units of [`crate::limits::WORK`].
     pub fn effort(&self, device: &Device) -> u64 {
-        let conditions = self
-            .constraints
-            .iter()
-            .chain(self.affinities.iter().map(|affinity| &affinity.condition));
-        conditions
-            .map(|it| it.effort_for(device.value(&it.left), device.value(&it.right)))
-            .sum::<u64>()
-            + 1
+        let preferred = self.affinities.iter().map(|affinity| &affinity.condition);
+        let mut effort = 1;
+        for condition in self.constraints.iter().chain(preferred) {
+            effort += condition.effort_for(device.value(&condition.left), device.value(&condition.right));
+        }
+        effort
     }
 
-    /// Gives each ask the devices that it likes best among those `free`, or names the first ask left without.
+    /// Gives each ask in turn the devices that it prefers. `free` says how many of each of the `devices` are free.
+    /// The error is the position of the first ask that gets nothing.
     pub fn grant(asks: &[Self], devices: &[Device], mut free: Vec<u32>) -> Result<Vec<DeviceGrant>, usize> {
         let mut grants = Vec::new();
-        for (at, ask) in asks.iter().enumerate() {
-            let open = devices
-                .iter()
-                .enumerate()
-                .filter(|(n, device)| free[*n] >= ask.count && ask.suits(device));
-            let offers = open.map(|(n, device)| {
-                let met = ask.affinities.iter().filter(|affinity| device.meets(&affinity.condition));
-                DeviceGrant {
-                    device: n,
-                    count: ask.count,
-                    liked: met.map(|affinity| affinity.weight).sum(),
-                }
-            });
-            let best = offers.min_by_key(|grant| -grant.liked).ok_or(at)?;
-            free[best.device] -= best.count;
-            grants.push(best);
+        for (position, ask) in asks.iter().enumerate() {
+            let grant = ask.best_grant(devices, &free).ok_or(position)?;
+            free[grant.device] -= grant.count;
+            grants.push(grant);
         }
         Ok(grants)
     }
+
+    /// Among equally good devices, the first in the node's list wins.
+    fn best_grant(&self, devices: &[Device], free: &[u32]) -> Option<DeviceGrant> {
+        let mut best: Option<DeviceGrant> = None;
+        for (position, device) in devices.iter().enumerate() {
+            if free[position] < self.count || !self.suits(device) {
+                continue;
+            }
+            let met = self.affinities.iter().filter(|affinity| device.meets(&affinity.condition));
+            let liked = met.map(|affinity| affinity.weight).sum();
+            if best.is_none_or(|best| liked > best.liked) {
+                best = Some(DeviceGrant { device: position, count: self.count, liked });
+            }
+        }
+        best
+    }
 }
 
-/// Reads `16 GiB` or `1.5 GHz` as a number of its base unit, so that unlike prefixes compare.
-fn amount(text: &str) -> Option<(f64, &'static str)> {
-    let digits = text.trim().trim_end_matches(|c: char| c.is_alphabetic() || c == '/');
-    let unit = &text.trim()[digits.len()..];
+/// Splits a name into at most three parts. A model may have a `/` of its own.
+fn split_name(name: &str) -> impl Iterator<Item = &str> {
+    name.splitn(3, '/')
+}
+
+/// Tests two amounts with units, so that `16 GiB` is more than `512 MiB`. Amounts of different base units fail.
+/// Returns `None` if a side is not an amount, or the operator is not a comparison.
+fn compare_amounts(condition: &Condition, left: Option<&str>, right: Option<&str>) -> Option<bool> {
+    let (left_number, left_unit) = parse_amount(left?)?;
+    let (right_number, right_unit) = parse_amount(right?)?;
+    let passes = condition.operator.accepts(left_number.partial_cmp(&right_number)?)?;
+    Some(passes && left_unit == right_unit)
+}
+
+/// Reads `16 GiB` or `1.5 GHz` as a number and its base unit, which is `B` or `Hz` for these.
+fn parse_amount(text: &str) -> Option<(f64, &'static str)> {
+    let text = text.trim();
+    let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '/');
+    let unit = &text[digits.len()..];
     let base = ["B/s", "B", "Hz", "W", ""].into_iter().find(|base| unit.ends_with(base))?;
-    let scale = match &unit[..unit.len() - base.len()] {
+    let scale = match unit.strip_suffix(base)? {
         "" => 1.0,
         "m" => 1e-3,
         "k" | "K" => 1e3,
@@ -142,5 +162,6 @@ fn amount(text: &str) -> Option<(f64, &'static str)> {
         "Ti" => 1_099_511_627_776.0,
         _ => return None,
     };
-    Some((digits.trim().parse::<f64>().ok()? * scale, base))
+    let number: f64 = digits.trim().parse().ok()?;
+    Some((number * scale, base))
 }

@@ -137,3 +137,29 @@ impl Node {
         string_bytes + self.pool.len() + self.reserved_ports.len() * size_of::<u16>()
     }
 }
+
+#[cfg(test)]
+impl Node {
+    /// Returns a node with 4000 of each resource and nothing else.
+    pub(crate) fn for_test(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            id: None,
+            capacity: Resources { cpu: 4000, memory: 4000, disk: 4000 },
+            preloaded: Resources::default(),
+            datacenter: "dc1".into(),
+            class: String::new(),
+            pool: "default".into(),
+            labels: Rc::default(),
+            attributes: Labels::new(),
+            taints: Vec::new(),
+            slots: None,
+            allocatable: BTreeMap::new(),
+            cores: 0,
+            devices: Vec::new(),
+            volumes: Vec::new(),
+            reserved_ports: Vec::new(),
+            defaults: Rc::default(),
+        }
+    }
+}

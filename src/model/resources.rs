@@ -7,7 +7,10 @@ use std::ops::{Add, AddAssign, Sub, SubAssign};
 /// The number of bytes in one MiB.
 pub const MEBIBYTE: u64 = 1 << 20;
 
-/// CPU in MHz or millicores, as the policy has it; memory and disk in MiB.
+/// How far from a whole number a CPU amount may be. `2.4 GHz` is not exactly 2400 in floating point.
+const WHOLE_NUMBER_TOLERANCE: f64 = 1e-6;
+
+/// An amount of each resource. CPU is in MHz or millicores, as the policy says. Memory and disk are in MiB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resources {
     pub cpu: u64,
@@ -16,16 +19,17 @@ pub struct Resources {
 }
 
 impl Resources {
+    /// Returns whether there is at least `ask` of every resource.
     pub fn covers(self, ask: Self) -> bool {
         self.cpu >= ask.cpu && self.memory >= ask.memory && self.disk >= ask.disk
     }
 
-    /// Combines two amounts, each resource by itself.
-    pub fn zip(self, other: Self, each: impl Fn(u64, u64) -> u64) -> Self {
+    /// Combines two amounts, resource by resource.
+    pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self {
-            cpu: each(self.cpu, other.cpu),
-            memory: each(self.memory, other.memory),
-            disk: each(self.disk, other.disk),
+            cpu: combine(self.cpu, other.cpu),
+            memory: combine(self.memory, other.memory),
+            disk: combine(self.disk, other.disk),
         }
     }
 }
@@ -38,7 +42,7 @@ impl Add for Resources {
     }
 }
 
-/// Stops at zero, since an overcommitted node has nothing free.
+/// Subtraction stops at zero, since an overcommitted node has nothing free.
 impl Sub for Resources {
     type Output = Self;
 
@@ -59,24 +63,24 @@ impl SubAssign for Resources {
     }
 }
 
-/// Reads `500`, `500 MHz`, `2.4 GHz`, `250m` or `2 cores`.
+/// Reads `500`, `500 MHz`, `2.4 GHz`, `250m` or `2 cores` as MHz or millicores.
 pub fn parse_cpu(text: &str) -> Result<u64, String> {
-    let (number, unit) = split(text, "500 or 2.4 GHz")?;
+    let (number, unit) = split_unit(text, "500 or 2.4 GHz")?;
     let scale = match unit.as_str() {
         "" | "mhz" | "m" | "millicores" => 1.0,
         "ghz" | "core" | "cores" => 1000.0,
         _ => return Err(format!("`{text}` has an unknown unit; CPU takes MHz, GHz, m or cores")),
     };
     let amount = number * scale;
-    if (amount - amount.round()).abs() > 1e-6 {
+    if (amount - amount.round()).abs() > WHOLE_NUMBER_TOLERANCE {
         return Err(format!("`{text}` is no whole number of MHz or millicores; for cores, write `{number} cores`"));
     }
-    bounded(amount.round(), text)
+    within_limit(amount.round(), text)
 }
 
 /// Reads `512`, `8 GiB` or `8Gi` as MiB.
 pub fn parse_mebibytes(text: &str) -> Result<u64, String> {
-    let (number, unit) = split(text, "512 or 8 GiB")?;
+    let (number, unit) = split_unit(text, "512 or 8 GiB")?;
     let scale = match unit.as_str() {
         "kib" | "ki" => 1.0 / 1024.0,
         "" | "mib" | "mi" => 1.0,
@@ -93,10 +97,11 @@ pub fn parse_mebibytes(text: &str) -> Result<u64, String> {
     if unit.is_empty() && number.fract() != 0.0 {
         return Err(format!("`{text}` is no whole number of MiB; for GiB, write `{number} GiB`"));
     }
-    bounded((number * scale).round(), text)
+    within_limit((number * scale).round(), text)
 }
 
-fn split(text: &str, example: &str) -> Result<(f64, String), String> {
+/// Splits an amount into its number and its unit in lower case. `example` goes into the error message.
+fn split_unit(text: &str, example: &str) -> Result<(f64, String), String> {
     let digits = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = text.trim()[digits.len()..].to_lowercase();
     match digits.trim().replace('_', "").parse::<f64>() {
@@ -106,10 +111,11 @@ fn split(text: &str, example: &str) -> Result<(f64, String), String> {
     }
 }
 
-fn bounded(amount: f64, text: &str) -> Result<u64, String> {
-    match amount <= limits::AMOUNT as f64 {
-        true => Ok(amount as u64),
-        false => Err(format!("`{text}` is past the limit of {} for an amount", limits::AMOUNT)),
+fn within_limit(amount: f64, text: &str) -> Result<u64, String> {
+    if amount <= limits::AMOUNT as f64 {
+        Ok(amount as u64)
+    } else {
+        Err(format!("`{text}` is past the limit of {} for an amount", limits::AMOUNT))
     }
 }
 

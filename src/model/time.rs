@@ -1,10 +1,15 @@
-//! Simulated time.
+//! Simulated time, and how durations are read and printed.
 
 use crate::limits;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, ops::Add, str::FromStr};
+use std::fmt;
+use std::ops::Add;
+use std::str::FromStr;
 
-/// A duration, or an instant counted from the start of the run. Written as `500ms`, `90s` or `1h30m`.
+/// The units that a duration is printed in, largest first, each with its length in milliseconds.
+const UNITS: [(&str, u64); 5] = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+
+/// A duration, or an instant counted from the start of the run. It is written as `500ms`, `90s` or `1h30m`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Millis(pub u64);
 
@@ -28,10 +33,10 @@ impl FromStr for Millis {
     fn from_str(text: &str) -> Result<Self, String> {
         let duration = humantime::parse_duration(&text.trim().to_lowercase())
             .map_err(|_| format!("`{text}` is not a duration; write one with its unit, such as 30s, 5m or 1h30m"))?;
-        match duration.as_secs() <= limits::SECONDS {
-            true => Ok(Self(duration.as_millis() as u64)),
-            false => Err(format!("`{text}` is past the limit of 100 years")),
+        if duration.as_secs() > limits::SECONDS {
+            return Err(format!("`{text}` is past the limit of 100 years"));
         }
+        Ok(Self(duration.as_millis() as u64))
     }
 }
 
@@ -41,7 +46,7 @@ impl fmt::Display for Millis {
             return f.write_str("0s");
         }
         let mut left = self.0;
-        for (unit, size) in [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)] {
+        for (unit, size) in UNITS {
             if left >= size {
                 write!(f, "{}{unit}", left / size)?;
                 left %= size;

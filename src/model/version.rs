@@ -1,10 +1,29 @@
-//! Version requirements such as `>= 1.9, < 2` and `~> 1.2.0`.
+//! Tests versions against requirements such as `>= 1.9, < 2` and `~> 1.2.0`.
+//!
+//! There are two dialects, one for each of the operators `version` and `semver`. Under `semver` there is no `~>`, and a
+//! prerelease simply sorts below its release. Under `version`, a range leaves out the prereleases that it does not
+//! name.
 
 use super::Operator;
 use std::cmp::Ordering;
 
+/// Returns whether the text can be read as a requirement.
+pub fn is_requirement(text: &str, semver: bool) -> bool {
+    text.split(',').all(|clause| Clause::parse(clause, semver).is_some())
+}
+
+/// Returns whether the version meets every clause of the requirement. Text that cannot be read meets nothing.
+pub fn satisfies(version: &str, requirement: &str, semver: bool) -> bool {
+    let Some(version) = Version::parse(version) else { return false };
+    requirement
+        .split(',')
+        .all(|text| Clause::parse(text, semver).is_some_and(|clause| clause.allows(&version, semver)))
+}
+
+/// A version such as `1.10.0-beta.2`.
 struct Version<'a> {
     numbers: Vec<u64>,
+    /// It is empty for a release.
     prerelease: &'a str,
 }
 
@@ -12,83 +31,89 @@ impl<'a> Version<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         let text = text.trim();
         let text = text.strip_prefix('v').unwrap_or(text);
+        // Build metadata, as in `1.9.0+ent`, plays no part in comparisons.
         let text = text.split_once('+').map_or(text, |(version, _build)| version);
-        let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-        let numbers = text[..end]
+        let end_of_numbers = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+        let (numbers, rest) = text.split_at(end_of_numbers);
+        let numbers = numbers
             .split('.')
             .map(|number| number.parse().ok())
             .collect::<Option<_>>()?;
-        let prerelease = text[end..].strip_prefix('-').unwrap_or(&text[end..]);
-        let readable = prerelease
+        let prerelease = rest.strip_prefix('-').unwrap_or(rest);
+        let is_valid = prerelease
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '~'));
-        readable.then_some(Self { numbers, prerelease })
+        is_valid.then_some(Self { numbers, prerelease })
     }
 
-    fn number(&self, at: usize) -> u64 {
-        self.numbers.get(at).copied().unwrap_or(0)
+    fn is_release(&self) -> bool {
+        self.prerelease.is_empty()
+    }
+
+    /// A missing number counts as 0, so `1.9` equals `1.9.0`.
+    fn number(&self, position: usize) -> u64 {
+        self.numbers.get(position).copied().unwrap_or(0)
+    }
+
+    /// Returns the parts of the prerelease. `Ok` sorts below `Err`, so a number sorts below a word, as it should.
+    fn prerelease_parts(&self) -> impl Iterator<Item = Result<u64, &'a str>> {
+        self.prerelease.split('.').map(|part| part.parse().map_err(|_| part))
     }
 
     fn compare_numbers(&self, other: &Self) -> Ordering {
         let length = self.numbers.len().max(other.numbers.len());
-        (0..length)
-            .map(|at| self.number(at))
-            .cmp((0..length).map(|at| other.number(at)))
+        let own = (0..length).map(|position| self.number(position));
+        let others = (0..length).map(|position| other.number(position));
+        own.cmp(others)
     }
 
+    /// A release sorts above its prereleases.
     fn compare(&self, other: &Self) -> Ordering {
-        // A number sorts below a word, and a release above its prereleases.
-        let parts = |text: &'a str| text.split('.').map(|part| part.parse::<u64>().map_err(|_| part));
         self.compare_numbers(other)
-            .then(self.prerelease.is_empty().cmp(&other.prerelease.is_empty()))
-            .then_with(|| parts(self.prerelease).cmp(parts(other.prerelease)))
+            .then(self.is_release().cmp(&other.is_release()))
+            .then_with(|| self.prerelease_parts().cmp(other.prerelease_parts()))
     }
 }
 
+/// One part of a requirement, such as `>= 1.9`.
 struct Clause<'a> {
-    /// `None` is `~>`.
-    operator: Option<Operator>,
+    test: Test,
     bound: Version<'a>,
+}
+
+enum Test {
+    Compare(Operator),
+    /// `~>`: the version is at least the bound, and differs from it only in the bound's last number or later.
+    Pessimistic,
 }
 
 impl<'a> Clause<'a> {
     fn parse(text: &'a str, semver: bool) -> Option<Self> {
-        let rest = text.trim().trim_start_matches(['<', '>', '=', '!', '~']);
-        let operator = match &text.trim()[..text.trim().len() - rest.len()] {
-            "" => Some(Operator::Equal),
-            "~>" if !semver => None,
-            sign => Some(Operator::parse(sign)?),
+        let text = text.trim();
+        let bound = text.trim_start_matches(['<', '>', '=', '!', '~']);
+        let test = match &text[..text.len() - bound.len()] {
+            "" => Test::Compare(Operator::Equal),
+            "~>" if !semver => Test::Pessimistic,
+            sign => Test::Compare(Operator::parse(sign)?),
         };
-        Some(Self { operator, bound: Version::parse(rest)? })
+        Some(Self { test, bound: Version::parse(bound)? })
     }
 
     fn allows(&self, version: &Version<'a>, semver: bool) -> bool {
         let bound = &self.bound;
         let order = version.compare(bound);
-        let same_line = !bound.prerelease.is_empty() && version.compare_numbers(bound).is_eq();
-        let ordered = semver || version.prerelease.is_empty() || same_line;
-        match self.operator {
-            Some(operator @ (Operator::Equal | Operator::NotEqual)) => operator.accepts(order) == Some(true),
-            Some(operator) => ordered && operator.accepts(order) == Some(true),
-            None => {
-                let same_start = (0..bound.numbers.len() - 1).all(|at| version.number(at) == bound.number(at));
-                ordered && order.is_ge() && same_start && version.prerelease.is_empty() == bound.prerelease.is_empty()
+        let bound_names_same_prerelease = !bound.is_release() && version.compare_numbers(bound).is_eq();
+        let may_be_in_range = semver || version.is_release() || bound_names_same_prerelease;
+        match self.test {
+            Test::Compare(operator @ (Operator::Equal | Operator::NotEqual)) => operator.accepts(order) == Some(true),
+            Test::Compare(operator) => may_be_in_range && operator.accepts(order) == Some(true),
+            Test::Pessimistic => {
+                let mut fixed_positions = 0..bound.numbers.len() - 1;
+                let same_start = fixed_positions.all(|position| version.number(position) == bound.number(position));
+                may_be_in_range && order.is_ge() && same_start && version.is_release() == bound.is_release()
             }
         }
     }
-}
-
-pub fn is_requirement(text: &str, semver: bool) -> bool {
-    text.split(',').all(|clause| Clause::parse(clause, semver).is_some())
-}
-
-/// Under `semver` there is no `~>`, and a prerelease simply sorts below its release.
-pub fn satisfies(version: &str, requirement: &str, semver: bool) -> bool {
-    Version::parse(version).is_some_and(|version| {
-        requirement
-            .split(',')
-            .all(|text| Clause::parse(text, semver).is_some_and(|it| it.allows(&version, semver)))
-    })
 }
 
 #[cfg(test)]

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
-    /// Where it landed, if anywhere.
+    /// The node that the allocation was placed on, if any.
     pub node: Option<NodeId>,
-    /// Where the policy would have put it. It differs from `node` only under a pin.
+    /// The node that the policy would have chosen. It differs from `node` only if the placement was pinned.
     pub own_choice: Option<NodeId>,
-    /// The answer in a sentence or two. It calls a tie a tie.
+    /// The answer in a sentence or two. If there was a tie, it says so.
     pub headline: String,
-    /// More that decided it: a pin, a better node that was never reached, a quirk, evictions.
+    /// Anything else that mattered, such as a pin, a better node that the search never reached, or evictions.
     pub remarks: Vec<String>,
     pub funnel: Funnel,
     /// How this search went through the nodes.
@@ -20,11 +20,11 @@ pub struct Explanation {
     pub columns: Vec<Column>,
     /// Whether the lowest `total` is the best.
     pub lowest_wins: bool,
-    /// Whether the node was drawn by lot, so that each `total` is a chance.
+    /// Whether the node was drawn at random, so that each `total` is a probability.
     pub drawn: bool,
-    /// The chosen node first, then the rest from best to worst.
+    /// The nodes that fit. The chosen one comes first, and then the rest from best to worst.
     pub candidates: Vec<Candidate>,
-    /// In the cluster's order. Every node is a candidate or is here.
+    /// The nodes that did not fit, in order of id. Every node is either here or in `candidates`.
     pub rejected: Vec<Rejection>,
 }
 
@@ -36,30 +36,32 @@ pub struct Funnel {
     pub searched: u32,
 }
 
+/// A scorer or a preference, as a column in the table of candidates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Column {
-    /// As the real scheduler prints it.
+    /// The name, as the real scheduler prints it.
     pub name: String,
     /// What it measures, in a sentence.
     pub help: String,
-    /// It drops nodes, and has no share in any total.
+    /// It is a preference, which drops nodes and adds nothing to any total.
     pub preference: bool,
 }
 
+/// A node that passed every filter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub node: NodeId,
-    /// When the search reached it, from 0. `None` if it never did: the scores are those it would have had.
+    /// Its position in the search, from 0. If the search never reached it, the scores are those it would have had.
     pub reached: Option<u32>,
     /// The preference that dropped it.
     pub dropped_by: Option<String>,
-    /// Its offer was away.
+    /// The scheduler had no offer from the node at the time.
     pub away: bool,
-    /// One for each column. `None` did not count; 0 counted, as 0.
+    /// One score for each column. `None` means that the scorer did not count, which differs from a score of 0.
     pub scores: Vec<Option<Score>>,
     /// The final score.
     pub total: f64,
-    /// How the scores make the total, numbers filled in: `(0.647 − 0.667) / 2 = −0.010`.
+    /// How the scores make the total, with the numbers filled in: `(0.647 − 0.667) / 2 = −0.010`.
     pub working: String,
     /// Its total equals the chosen node's.
     pub tied: bool,
@@ -67,22 +69,23 @@ pub struct Candidate {
     pub better: bool,
     /// Why it was or was not chosen, in a sentence.
     pub verdict: String,
-    /// What would have to be evicted.
+    /// The allocations that would have to be evicted to make room.
     pub victims: Vec<AllocId>,
 }
 
+/// One scorer's result for one candidate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     pub value: f64,
-    /// Its part of the total. A candidate's shares add up to its total, where scores are added at all.
+    /// What the score adds to the total. A candidate's shares add up to its total, if the policy adds scores at all.
     pub share: f64,
     /// The formula with this node's numbers filled in. It may have several lines.
     pub working: String,
-    /// For a scorer that normalises. `value` is then the weighted score.
+    /// The stages, if the scorer normalises. `value` is then the weighted score.
     pub stages: Option<Stages>,
 }
 
-/// How a score came to be: `normalised` is `raw` brought to the scorer's own scale, before its weight.
+/// How a score was made. `normalised` is `raw` on the scorer's own scale, before the weight is applied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stages {
     pub raw: f64,
@@ -90,12 +93,13 @@ pub struct Stages {
     pub weight: f64,
 }
 
+/// A node that a filter refused.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rejection {
     pub node: NodeId,
     pub filter: String,
-    /// With amounts: `needs 1460 MiB of memory, has 100 MiB free`.
+    /// Why, with amounts: `needs 1460 MiB of memory, has 100 MiB free`.
     pub reason: String,
-    /// The allocations in the way.
+    /// The allocations that are in the way.
     pub blockers: Vec<AllocId>,
 }

@@ -1,17 +1,24 @@
-//! What a run leaves behind, as plain data: its events, the picture at any moment, and explanations.
+//! What a run leaves behind, as plain data.
+//!
+//! A [`Timeline`] holds the run's [`Event`]s. A [`Picture`] plays their effects to show the cluster at any moment. An
+//! [`Explanation`] says why one placement went where it did. None of this needs the engine, so the page can use it
+//! alone.
 
 mod event;
 mod explanation;
 mod narrate;
 mod picture;
 mod stop_reason;
+#[cfg(test)]
+mod tests;
+mod text;
 mod timeline;
 mod view;
 
 pub use event::{Decision, Effect, Event, EventKind};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
-pub use narrate::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use picture::{Picture, VersionCounts};
 pub use stop_reason::{Cause, Picked, StopReason};
+pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};

@@ -1,4 +1,5 @@
-//! Nodes, jobs and allocations as a reader of the run sees them.
+//! Views: copies of nodes, jobs and allocations, with only what a reader of the run needs. Events and pictures hold
+//! them.
 
 use crate::model::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
 use serde::{Deserialize, Serialize};
@@ -8,25 +9,28 @@ pub struct NodeView {
     pub id: NodeId,
     pub node: Node,
     pub status: NodeStatus,
-    /// What the scheduler has been told about it, where that can differ from the truth.
+    /// What the scheduler has been told about the node, if that can differ from the truth.
     pub heard: Option<NodeReport>,
 }
 
+/// What a scheduler knows about a node, if it does not see the node directly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NodeReport {
+    /// The node offers its free room to the scheduler.
     Offer {
-        /// What offers are sorted by, lowest first. The last is the random rank.
+        /// The values that offers are sorted by, lowest first. The last value is a random rank.
         keys: Vec<f64>,
         /// Whether the policy tries them in that order. It does not if it has other scorers or another search.
         tried_in_order: bool,
-        /// The offer was used or handed back, and the next comes then.
+        /// When the next offer comes, if the last one was used or handed back.
         away_until: Option<Millis>,
     },
+    /// The node reports its load at fixed times.
     Load {
-        /// The allocations that it last reported, out of its `slots`.
+        /// How many allocations the node last reported, out of its `slots`.
         allocs: u32,
         slots: u32,
-        /// All nodes report at each multiple of this.
+        /// All nodes report at each multiple of this time.
         every: Millis,
     },
 }
@@ -38,19 +42,19 @@ pub struct JobView {
     pub kind: JobKind,
     pub priority: u32,
     pub production: bool,
-    /// The name of the churn that brought it.
+    /// The name of the churn stream that submitted the job, if one did.
     pub stream: Option<String>,
     pub version: u32,
     pub stopped: bool,
-    /// It runs only when launched.
+    /// The job runs only when it is launched.
     pub on_demand: bool,
     pub deployment: DeploymentStatus,
-    /// Every group that the job has had. One that it no longer has wants 0.
+    /// Every group that the job has had. A group that it no longer has shows a count of 0.
     pub groups: Vec<GroupView>,
 }
 
 impl JobView {
-    /// The name that it is charted under: its stream's, or else its own.
+    /// Returns the name of the job's line in a chart: its stream's name, or else its own.
     pub fn line(&self) -> &str {
         self.stream.as_deref().unwrap_or(&self.name)
     }
@@ -60,34 +64,38 @@ impl JobView {
 pub struct GroupView {
     pub id: GroupId,
     pub name: String,
-    /// For a job that runs on every node, how many each node gets.
+    /// How many allocations the group wants. For a job on every node, this is the number on each node.
     pub count: u32,
     pub ask: Resources,
-    /// Whole cores, on top of `ask`.
+    /// How many whole cores one allocation reserves, in addition to `ask`.
     pub cores: u32,
 }
 
-/// How the job's latest new version is getting on.
+/// The status of the rollout of a job's newest version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeploymentStatus {
-    /// None is under way.
+    /// No rollout is in progress.
     #[default]
     Idle,
     Running,
-    /// Every canary is healthy: promote or roll back.
+    /// Every canary is healthy, and the rollout waits to be promoted or rolled back.
     AwaitsPromotion,
-    /// At rest and unfinished, for lack of room or health. It can be rolled back.
+    /// The rollout cannot go on, for lack of room or of healthy allocations. It can be rolled back.
     Stuck,
     /// Its deadline passed. It can be rolled back.
     Failed,
 }
 
 impl DeploymentStatus {
-    /// How a job stands, from how its groups do.
+    /// Returns a job's status from those of its groups: `Running` if any is, and otherwise the last that is not `Idle`.
     pub fn of_all(groups: impl IntoIterator<Item = Self>) -> Self {
-        groups
-            .into_iter()
-            .fold(Self::Idle, |all, one| if all == Self::Running || one == Self::Idle { all } else { one })
+        let mut status = Self::Idle;
+        for group in groups {
+            if status != Self::Running && group != Self::Idle {
+                status = group;
+            }
+        }
+        status
     }
 }
 
@@ -101,7 +109,7 @@ pub struct AllocView {
     pub index: u32,
     pub version: u32,
     pub ask: Resources,
-    /// A canary that has not been promoted.
+    /// It is a canary that has not been promoted.
     pub canary: bool,
     /// Its version never turns healthy.
     pub unhealthy: bool,

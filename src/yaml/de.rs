@@ -1,10 +1,18 @@
-//! Reads typed values from a tree. Errors name the place, and the nearest known key.
+//! Reads typed values from a [`Tree`], as a serde deserializer.
+//!
+//! It forgives what is harmless, such as the letter case of a key. An error has its place, and for an unknown key it
+//! suggests the nearest known one.
 
 use super::{Tree, Value};
 use crate::problem::Problem;
 use granit_parser::ScalarStyle;
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use std::fmt::Display;
+
+/// The most characters of a wrong value that an error quotes.
+const QUOTED_CHARS: usize = 60;
+/// Numbers are read as `f64`, which holds every whole number up to this one exactly.
+const MAX_EXACT_NUMBER: u64 = (1 << 53) - 1;
 
 impl de::Error for Problem {
     fn custom<T: Display>(message: T) -> Self {
@@ -25,6 +33,7 @@ impl de::Error for Problem {
 }
 
 impl Tree {
+    /// Reads the tree as a value of type `T`.
     pub fn read<'de, T: de::Deserialize<'de>>(&self) -> Result<T, Problem> {
         T::deserialize(self).map_err(|problem| problem.at(self.place))
     }
@@ -32,7 +41,7 @@ impl Tree {
     fn unexpected(&self, expected: &str) -> Problem {
         let found = match &self.value {
             _ if self.is_null() => "nothing".into(),
-            Value::Scalar(text, _) => format!("`{}`", text.chars().take(60).collect::<String>()),
+            Value::Scalar(text, _) => format!("`{}`", text.chars().take(QUOTED_CHARS).collect::<String>()),
             Value::List(_) => "a list".into(),
             Value::Map(_) => "a mapping".into(),
         };
@@ -40,29 +49,17 @@ impl Tree {
     }
 
     fn number(&self) -> Option<f64> {
-        self.text()?
-            .trim()
-            .replace('_', "")
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
+        let number: f64 = self.text()?.trim().replace('_', "").parse().ok()?;
+        number.is_finite().then_some(number)
     }
 
-    fn whole(&self, most: u64) -> Result<u64, Problem> {
+    fn whole_number(&self, most: u64) -> Result<u64, Problem> {
         match self.number().filter(|number| number.fract() == 0.0 && *number >= 0.0) {
             Some(number) if number <= most as f64 => Ok(number as u64),
             Some(_) => Err(Problem::new(format!("this number is past the limit of {most}"))),
             None => Err(self.unexpected("a whole number, 0 or more")),
         }
     }
-}
-
-macro_rules! whole_numbers {
-    ($($method:ident: $most:expr),*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-            visitor.visit_u64(self.whole($most)?)
-        }
-    )*};
 }
 
 impl<'de> Deserializer<'de> for &Tree {
@@ -73,7 +70,10 @@ impl<'de> Deserializer<'de> for &Tree {
         match &self.value {
             Value::List(_) => self.deserialize_seq(visitor),
             Value::Map(_) => self.deserialize_map(visitor),
-            Value::Scalar(..) if self.is_null() => Err(self.unexpected(&(&visitor as &dyn de::Expected).to_string())),
+            Value::Scalar(..) if self.is_null() => {
+                let expected: &dyn de::Expected = &visitor;
+                Err(self.unexpected(&expected.to_string()))
+            }
             Value::Scalar(text, ScalarStyle::Plain { .. }) => match (&**text, self.number()) {
                 ("true" | "True" | "TRUE", _) => visitor.visit_bool(true),
                 ("false" | "False" | "FALSE", _) => visitor.visit_bool(false),
@@ -85,14 +85,21 @@ impl<'de> Deserializer<'de> for &Tree {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        visitor.visit_bool(
-            self.text()
-                .and_then(parse_flag)
-                .ok_or_else(|| self.unexpected("true or false"))?,
-        )
+        let flag = self.text().and_then(parse_flag);
+        visitor.visit_bool(flag.ok_or_else(|| self.unexpected("true or false"))?)
     }
 
-    whole_numbers!(deserialize_u16: u16::MAX.into(), deserialize_u32: u32::MAX.into(), deserialize_u64: (1 << 53) - 1);
+    fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_u64(self.whole_number(u16::MAX.into())?)
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_u64(self.whole_number(u32::MAX.into())?)
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        visitor.visit_u64(self.whole_number(MAX_EXACT_NUMBER)?)
+    }
 
     fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         visitor.visit_i32(self.number().ok_or_else(|| self.unexpected("a number"))? as i32)
@@ -118,7 +125,7 @@ impl<'de> Deserializer<'de> for &Tree {
         }
     }
 
-    /// One value stands for a list of one, and nothing for an empty list.
+    /// A single value is read as a list of one, and a null as an empty list.
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         let items = match &self.value {
             Value::List(items) => &items[..],
@@ -148,9 +155,11 @@ impl<'de> Deserializer<'de> for &Tree {
             _ if fields.is_empty() => return Err(self.unexpected("a mapping, as in `key: value`")),
             _ => return Err(self.unexpected(&format!("a mapping with keys such as `{}`", fields[0]))),
         };
-        let mut entries = Entries { rest: entries, last: None, fields };
-        let read = visitor.visit_map(&mut entries);
-        read.map_err(|problem| problem.at(entries.last.map_or(self.place, |(key, _)| key.place)))
+        let mut pairs = Pairs { rest: entries, current: None, fields };
+        let result = visitor.visit_map(&mut pairs);
+        // An error that has no place yet is about the key being read or, after the last key, about the whole mapping.
+        let place = pairs.current.map_or(self.place, |(key, _)| key.place);
+        result.map_err(|problem| problem.at(place))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -162,7 +171,7 @@ impl<'de> Deserializer<'de> for &Tree {
         let text = self
             .text()
             .ok_or_else(|| self.unexpected(&format!("one of {}", variants.join(", "))))?;
-        visitor.visit_enum(spelt_as(text, variants).into_deserializer())
+        visitor.visit_enum(known_spelling(text, variants).into_deserializer())
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
@@ -183,48 +192,53 @@ pub fn parse_flag(text: &str) -> Option<bool> {
     }
 }
 
-/// The known name that differs from `text` only in letter case, or else `text`.
-fn spelt_as<'a>(text: &'a str, known: &[&'a str]) -> &'a str {
+/// Returns the known name that differs from `text` only in letter case, or else `text` itself.
+fn known_spelling<'a>(text: &'a str, known: &[&'a str]) -> &'a str {
     known.iter().find(|name| name.eq_ignore_ascii_case(text)).unwrap_or(&text)
 }
 
+/// The items of a list that have not been read yet.
 struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Tree>>);
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Problem;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
-        let read = |(at, item): (usize, &Tree)| seed.deserialize(item).map_err(|it| it.at(item.place).within(at));
-        self.0.next().map(read).transpose()
+        let Some((index, item)) = self.0.next() else { return Ok(None) };
+        seed.deserialize(item)
+            .map(Some)
+            .map_err(|problem| problem.at(item.place).within(index))
     }
 }
 
-struct Entries<'a> {
+/// The keys and values of a mapping that is being read.
+struct Pairs<'a> {
     rest: &'a [(Tree, Tree)],
-    /// The entry being read.
-    last: Option<&'a (Tree, Tree)>,
+    current: Option<&'a (Tree, Tree)>,
+    /// The keys that the type knows. It is empty for a map, which takes any key.
     fields: &'static [&'static str],
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'_> {
+impl<'de> de::MapAccess<'de> for Pairs<'_> {
     type Error = Problem;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
-        self.last = self.rest.split_off_first();
-        if let Some((Tree { value: Value::Scalar(key, ScalarStyle::Plain { .. }), .. }, value)) = self.last
-            && key.contains(':')
+        self.current = self.rest.split_off_first();
+        let Some((key, value)) = self.current else { return Ok(None) };
+        // YAML reads `{cpu:500}` as the key `cpu:500` with no value.
+        if let Some(text) = key.plain_text()
+            && text.contains(':')
             && value.is_null()
         {
-            return Err(Problem::new(format!("unknown key `{key}`; put a space after the colon")));
+            return Err(Problem::new(format!("unknown key `{text}`; put a space after the colon")));
         }
-        let name = |(key, _): &'_ (Tree, Tree)| spelt_as(key.text().unwrap_or(""), self.fields).to_owned();
-        self.last
-            .map(|entry| seed.deserialize(name(entry).into_deserializer()))
-            .transpose()
+        let name = known_spelling(key.text().unwrap_or(""), self.fields).to_owned();
+        seed.deserialize(name.into_deserializer()).map(Some)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
-        let (key, value) = self.last.ok_or_else(|| Problem::new("a value without a key"))?;
+        let (key, value) = self.current.ok_or_else(|| Problem::new("a value without a key"))?;
+        // A value that was left out has no useful place of its own.
         let place = if value.is_null() { key.place } else { value.place };
         seed.deserialize(value)
             .map_err(|problem| problem.at(place).within(key.text().unwrap_or("")))

@@ -1,114 +1,157 @@
-//! Writes YAML as a person would: short things on one line, long texts as blocks.
+//! Writes YAML as a person would: short values on one line, and texts of several lines as blocks.
 
 use super::parse_flag;
 use serde_json::Value;
 
+/// A value goes on one line only if that line is shorter than this.
 const WIDTH: usize = 110;
+/// The spaces that each level of nesting adds.
+const INDENT: usize = 2;
 
-/// `key: value`, indented, with a line break at its end.
+/// Writes `key: value` at this indent, with a line break at the end.
 pub fn entry(key: &str, value: &Value, indent: usize) -> String {
     let head = format!("{:indent$}{}:", "", scalar(key, true));
-    let one_line = flow(value, false).filter(|flow| head.len() + flow.len() < WIDTH);
-    match (value, one_line) {
-        (Value::Array(items), _) if indent == 0 && !items.is_empty() => items_under(head, items, indent),
-        (_, Some(flow)) => format!("{head} {flow}\n"),
-        (Value::Object(map), None) => map.iter().fold(head + "\n", |text, (k, v)| text + &entry(k, v, indent + 2)),
-        (Value::Array(items), None) if items.iter().any(Value::is_object) => items_under(head, items, indent),
-        (Value::String(text), None) if is_block(text) => {
-            let line =
-                |line: &str| format!("{:width$}{line}\n", "", width = if line.is_empty() { 0 } else { indent + 2 });
-            let chomp = if text.ends_with('\n') { "" } else { "-" };
-            format!("{head} |{chomp}\n{}", text.lines().map(line).collect::<String>())
-        }
-        (_, None) => format!("{head} {}\n", flow(value, false).unwrap_or_else(|| json(value))),
+    // A list at the top of the document always has one item to a line.
+    if let Value::Array(items) = value
+        && indent == 0
+        && !items.is_empty()
+    {
+        return block_list(head, items, indent);
+    }
+
+    let one_line = flow(value, false);
+    if let Some(line) = &one_line
+        && head.len() + line.len() < WIDTH
+    {
+        return format!("{head} {line}\n");
+    }
+    match value {
+        Value::Object(map) => format!("{head}\n{}", entries(map, indent + INDENT)),
+        Value::Array(items) if items.iter().any(Value::is_object) => block_list(head, items, indent),
+        Value::String(text) if suits_block(text) => block_text(head, text, indent),
+        _ => format!("{head} {}\n", one_line.unwrap_or_else(|| json(value))),
     }
 }
 
-/// `- value`, indented. A mapping that holds only scalars and small things stays on one line if it is `flat`.
+/// Writes `- value` at this indent. A mapping stays on one line only if it is short and `flat` is set.
 pub fn item(value: &Value, indent: usize, flat: bool) -> String {
-    match (value, flow(value, false).filter(|flow| flat && indent + flow.len() < WIDTH)) {
-        (Value::Object(map), None) if !map.is_empty() => {
-            let text: String = map.iter().map(|(key, value)| entry(key, value, indent + 2)).collect();
-            format!("{:indent$}- {}", "", &text[indent + 2..])
+    if flat
+        && let Some(line) = flow(value, false)
+        && indent + line.len() < WIDTH
+    {
+        return format!("{:indent$}- {line}\n", "");
+    }
+    match value {
+        Value::Object(map) if !map.is_empty() => {
+            // The dash takes the place of the first line's indent.
+            let lines = entries(map, indent + INDENT);
+            format!("{:indent$}- {}", "", &lines[indent + INDENT..])
         }
-        (_, one_line) => format!("{:indent$}- {}\n", "", one_line.unwrap_or_else(|| json(value))),
+        _ => format!("{:indent$}- {}\n", "", json(value)),
     }
 }
 
-fn items_under(head: String, items: &[Value], indent: usize) -> String {
-    let flat = head != "steps:";
-    items
-        .iter()
-        .fold(head + "\n", |text, value| text + &item(value, indent + 2, flat))
+/// Writes the chosen characters of a JSON text as `\uXXXX`.
+pub fn escape(json: &str, is_chosen: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_chosen(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
-/// The value on one line, unless it holds a text that is better as a block.
-fn flow(value: &Value, nested: bool) -> Option<String> {
-    Some(match value {
-        Value::String(text) if is_block(text) => return None,
-        Value::String(text) => scalar(text, nested),
+fn entries(map: &serde_json::Map<String, Value>, indent: usize) -> String {
+    map.iter().map(|(key, value)| entry(key, value, indent)).collect()
+}
+
+fn block_list(head: String, items: &[Value], indent: usize) -> String {
+    // A step reads better as `- submit: {…}` than inside braces of its own.
+    let flat = head != "steps:";
+    let mut text = head + "\n";
+    for value in items {
+        text += &item(value, indent + INDENT, flat);
+    }
+    text
+}
+
+fn block_text(head: String, text: &str, indent: usize) -> String {
+    // `|` keeps the last line break, and `|-` says that there is none.
+    let marker = if text.ends_with('\n') { " |\n" } else { " |-\n" };
+    let margin = " ".repeat(indent + INDENT);
+    let mut block = head + marker;
+    for line in text.lines() {
+        if !line.is_empty() {
+            block += &margin;
+            block += line;
+        }
+        block.push('\n');
+    }
+    block
+}
+
+/// Writes the value on one line. Returns `None` if it holds a text that is better as a block.
+/// `in_brackets` says that the value is inside `[…]` or `{…}`.
+fn flow(value: &Value, in_brackets: bool) -> Option<String> {
+    match value {
+        Value::String(text) if suits_block(text) => None,
+        Value::String(text) => Some(scalar(text, in_brackets)),
         Value::Array(items) => {
-            format!(
-                "[{}]",
-                items
-                    .iter()
-                    .map(|it| flow(it, true))
-                    .collect::<Option<Vec<_>>>()?
-                    .join(", ")
-            )
+            let mut parts = Vec::new();
+            for item in items {
+                parts.push(flow(item, true)?);
+            }
+            Some(format!("[{}]", parts.join(", ")))
         }
         Value::Object(map) => {
-            let entries = map
-                .iter()
-                .map(|(key, value)| Some(format!("{}: {}", scalar(key, true), flow(value, true)?)));
-            format!("{{{}}}", entries.collect::<Option<Vec<_>>>()?.join(", "))
+            let mut parts = Vec::new();
+            for (key, value) in map {
+                parts.push(format!("{}: {}", scalar(key, true), flow(value, true)?));
+            }
+            Some(format!("{{{}}}", parts.join(", ")))
         }
-        other => other.to_string(),
-    })
+        other => Some(other.to_string()),
+    }
 }
 
-/// Whether the text has several lines and reads back unchanged from a literal block.
-fn is_block(text: &str) -> bool {
+/// Returns whether the text has several lines, and would read back unchanged from a literal block.
+fn suits_block(text: &str) -> bool {
+    let without_last_break = text.strip_suffix('\n').unwrap_or(text);
     text.trim_end().contains('\n')
         && !text.starts_with(char::is_whitespace)
-        && !text.strip_suffix('\n').unwrap_or(text).ends_with(char::is_whitespace)
+        && !without_last_break.ends_with(char::is_whitespace)
         && !text.contains(|c| needs_escape(c) && c != '\n' && c != '\t')
 }
 
 fn needs_escape(c: char) -> bool {
-    // Marks of direction would reorder what a terminal or an editor shows.
+    // The ranges include the marks of text direction, which would reorder what a terminal or an editor shows.
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Bare where no YAML reader would take it for anything but that text, and quoted otherwise.
-fn scalar(text: &str, nested: bool) -> String {
-    let tame = |c: char| c.is_alphanumeric() || " _-./()'?!;=+*%".contains(c) || !nested && c == ',';
-    let duration = text.starts_with(|c: char| c.is_ascii_digit())
-        && text.ends_with(['s', 'm', 'h', 'd'])
-        && !text.starts_with("0x");
-    let bare = (text.starts_with(char::is_alphabetic) || duration)
-        && text.chars().all(tame)
+/// Writes a text with no quotes if every YAML reader would take it for that text, and with quotes otherwise.
+fn scalar(text: &str, in_brackets: bool) -> String {
+    let is_safe = |c: char| match c {
+        ',' | '?' => !in_brackets,
+        _ => c.is_alphanumeric() || " _-./()'!;=+*%".contains(c),
+    };
+    let can_be_bare = (text.starts_with(char::is_alphabetic) || looks_like_duration(text))
+        && text.chars().all(is_safe)
         && !text.ends_with(' ')
-        && !(nested && text.contains('?'))
         && parse_flag(text).is_none()
         && !text.eq_ignore_ascii_case("null");
-    if bare { text.into() } else { json(&text.into()) }
+    if can_be_bare { text.into() } else { json(&text.into()) }
 }
 
+/// A duration starts with a digit but is not a number. `0x1d` also ends in `d`, and is one.
+fn looks_like_duration(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(['s', 'm', 'h', 'd']) && !text.starts_with("0x")
+}
+
+/// Writes the value as JSON, which is also YAML.
 fn json(value: &Value) -> String {
     escape(&value.to_string(), needs_escape)
-}
-
-/// Writes the chosen characters of JSON text as `\uXXXX`.
-pub fn escape(json: &str, chosen: impl Fn(char) -> bool) -> String {
-    json.chars()
-        .map(|it| {
-            if chosen(it) {
-                format!("\\u{:04x}", u32::from(it))
-            } else {
-                it.into()
-            }
-        })
-        .collect()
 }

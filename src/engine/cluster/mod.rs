@@ -5,7 +5,8 @@
 //! - Caches stay up to date by following the change log: see [`Cluster::epoch`].
 //! - A system keeps its own state in [`Cluster::store`].
 //!
-//! This file has the questions that can be asked. `nodes`, `jobs` and `allocs` each make and undo one family of changes.
+//! This file has the questions that can be asked. `nodes`, `jobs` and `allocs` each make and undo one family of
+//! changes.
 
 mod allocs;
 mod change;
@@ -15,7 +16,10 @@ mod jobs;
 mod node_cache;
 mod node_ids;
 mod nodes;
+mod recount;
 mod state;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod view;
 mod watch;

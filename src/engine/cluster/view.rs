@@ -1,28 +1,18 @@
-//! The cluster's parts as the record shows them.
+//! Turns the cluster's nodes, jobs and allocations into the views that the record holds, and into names for messages.
 
 use super::Cluster;
-use crate::model::{AllocId, JobId, NodeId};
+use crate::model::{AllocId, GroupId, JobId, NodeId};
 use crate::record::{AllocView, GroupView, JobView, NodeReport, NodeView, alloc_name, list};
 
 impl Cluster {
-    pub fn node_view(&self, id: NodeId, heard: Option<NodeReport>) -> NodeView {
+    /// Returns the view of a node. `report` is what the scheduler has been told about it.
+    pub fn node_view(&self, id: NodeId, report: Option<NodeReport>) -> NodeView {
         let state = self.node(id);
-        NodeView { id, node: (*state.node).clone(), status: state.status, heard }
+        NodeView { id, node: (*state.node).clone(), status: state.status, heard: report }
     }
 
     pub fn job_view(&self, id: JobId) -> JobView {
         let job = self.job(id);
-        let groups = self.groups_of(id).iter().map(|&id| {
-            let spec = &self.group(id).spec;
-            let listed = job.spec.groups.iter().any(|group| group.name == spec.name);
-            GroupView {
-                id,
-                name: spec.name.clone(),
-                count: if listed { spec.count } else { 0 },
-                ask: spec.ask,
-                cores: spec.cores,
-            }
-        });
         JobView {
             id,
             name: job.spec.name.clone(),
@@ -34,7 +24,25 @@ impl Cluster {
             stopped: job.stopped,
             on_demand: job.spec.on_demand,
             deployment: job.deployment.map(|deployment| deployment.status).unwrap_or_default(),
-            groups: groups.collect(),
+            groups: self.groups_of(id).iter().map(|group| self.group_view(*group)).collect(),
+        }
+    }
+
+    fn group_view(&self, id: GroupId) -> GroupView {
+        let group = self.group(id);
+        let spec = &group.spec;
+        let is_still_in_job = self
+            .job(group.job)
+            .spec
+            .groups
+            .iter()
+            .any(|listed| listed.name == spec.name);
+        GroupView {
+            id,
+            name: spec.name.clone(),
+            count: if is_still_in_job { spec.count } else { 0 },
+            ask: spec.ask,
+            cores: spec.cores,
         }
     }
 
@@ -54,7 +62,7 @@ impl Cluster {
         }
     }
 
-    /// `web[0] v1 and web[2] v1`.
+    /// Lists allocations for a message, as in `web[0] v1 and web[2] v1`.
     pub fn alloc_names(&self, allocs: &[AllocId]) -> String {
         list(allocs.iter().map(|id| {
             let alloc = self.alloc(*id);
@@ -63,6 +71,7 @@ impl Cluster {
         }))
     }
 
+    /// Lists nodes for a message, as in `a, b and c`.
     pub fn node_names(&self, nodes: impl IntoIterator<Item = NodeId>) -> String {
         list(nodes.into_iter().map(|node| self.name(node)))
     }

@@ -12,6 +12,8 @@ mod requests;
 mod rule;
 mod selector;
 mod taint;
+#[cfg(test)]
+mod tests;
 mod workload;
 
 pub use node_defaults::add_node_defaults;

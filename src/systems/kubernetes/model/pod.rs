@@ -1,55 +1,62 @@
-//! What a job that came as a manifest asks for, beyond what every job can.
+//! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
 use super::{Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload};
 use crate::model::{Labels, Operand};
-use std::{borrow::Cow, collections::BTreeMap};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
+/// The template of a workload's pods. It is the extension of the workload's one group.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
+    /// The kind of object that owns the pods, with its settings.
     pub workload: Workload,
-    /// Its manifest gives no `replicas`. Applying it leaves the count as it is, unless the one before had them.
+    /// The manifest gives no `replicas`. Applying it keeps the count, unless the manifest before it gave them.
     pub omits_replicas: bool,
     pub namespace: String,
+    /// The labels that all the pods share.
     pub labels: Labels,
     pub numbering: Option<Numbering>,
-    /// What its ReplicaSet or StatefulSet selects, less the label for its version.
+    /// The selector of its ReplicaSet or StatefulSet, without the label for its version.
     pub owner_selector: Option<Requirements>,
     pub requests: Requests,
     /// The padded CPU and memory of its containers alone, if the pod has requests of its own that override them.
     pub by_containers: Option<(u64, u64)>,
-    /// GPUs, huge pages and the like.
+    /// The requests for extended resources, such as GPUs and huge pages.
     pub extended: BTreeMap<String, u64>,
     pub priority: i32,
     pub never_preempts: bool,
-    /// It goes to this node without being scheduled.
+    /// If set, the pod goes to this node without being scheduled.
     pub node_name: Option<String>,
     pub node_selector: Requirements,
-    /// A node must match one of these, if there are any.
+    /// The required node affinity. A node must match one of these terms, if there are any.
     pub required_nodes: Vec<Requirements>,
+    /// The preferred node affinity, as pairs of a weight and a term.
     pub preferred_nodes: Vec<(u32, Requirements)>,
     pub tolerations: Vec<Toleration>,
     pub host_ports: Vec<HostPort>,
+    /// The pod affinity and anti-affinity.
     pub terms: Vec<PodTerm>,
     pub spreads: Vec<SkewRule>,
-    /// Its rules that the group's own fields cannot express.
+    /// The kinds of its rules that the group's plain fields cannot express.
     pub untranslated: Vec<PodRule>,
 }
 
 impl Pod {
-    /// A label of the pod with this index.
+    /// Returns a label of the pod with this index.
     pub fn label(&self, key: &str, index: u32) -> Option<Cow<'_, str>> {
         let numbered = self.numbering.as_ref().and_then(|numbering| numbering.label(key, index));
         numbered.map(Cow::from).or_else(|| self.labels.get(key).map(Cow::from))
     }
 
-    /// Whether the labels of the pod with this index meet the requirements.
+    /// Returns whether the labels of the pod with this index meet the requirements.
     pub fn meets(&self, requirements: &Requirements, index: u32) -> bool {
         requirements
             .0
             .iter()
-            .all(|each| each.accepts(self.label(&each.key, index).as_deref()))
+            .all(|requirement| requirement.accepts(self.label(&requirement.key, index).as_deref()))
     }
 
+    /// Returns whether any of the pod's tolerations matches the taint.
     pub fn tolerates(&self, taint: Taint) -> bool {
         self.tolerations.iter().any(|toleration| toleration.covers(taint))
     }
@@ -58,7 +65,11 @@ impl Pod {
 /// The labels that tell one pod of a workload from the next.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Numbering {
-    StatefulSet { name: String, first: u32 },
+    /// `first` is the ordinal of the pod with index 0.
+    StatefulSet {
+        name: String,
+        first: u32,
+    },
     IndexedJob,
 }
 
@@ -67,7 +78,7 @@ impl Numbering {
     const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
     const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 
-    /// Whether a label is one of these.
+    /// Returns whether the key is that of a label which differs from pod to pod.
     pub fn has_key(key: &str) -> bool {
         [Self::POD_NAME, Self::POD_INDEX, Self::COMPLETION_INDEX].contains(&key)
     }
@@ -84,22 +95,20 @@ impl Numbering {
     }
 }
 
+/// A port of the node that a container binds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostPort {
     pub number: u16,
     pub protocol: String,
-    /// `None` is every address.
+    /// With `None`, the port is bound on every address.
     pub address: Option<String>,
 }
 
 impl HostPort {
+    /// Returns whether the two ports cannot both be bound on one node.
     pub fn clashes(&self, other: &Self) -> bool {
-        let apart = self
-            .address
-            .as_ref()
-            .zip(other.address.as_ref())
-            .is_some_and(|(a, b)| a != b);
-        self.number == other.number && self.protocol == other.protocol && !apart
+        let addresses_overlap = self.address.is_none() || other.address.is_none() || self.address == other.address;
+        self.number == other.number && self.protocol == other.protocol && addresses_overlap
     }
 }
 
@@ -113,9 +122,11 @@ pub struct PodTerm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TermKind {
+    /// A required affinity.
     Required,
+    /// A required anti-affinity.
     Forbidden,
-    /// Below zero for an anti-affinity.
+    /// The weight is below zero for an anti-affinity.
     Preferred(i32),
 }
 
@@ -125,16 +136,17 @@ pub struct SkewRule {
     pub peers: Peers,
     pub key: Operand,
     pub max_skew: u32,
-    /// `DoNotSchedule`, and not `ScheduleAnyway`.
+    /// It is `true` for `DoNotSchedule`, and `false` for `ScheduleAnyway`.
     pub hard: bool,
     pub min_domains: u32,
-    /// Whether nodes that the pod's node affinity rules out are left out of the count.
+    /// `nodeAffinityPolicy: Honor`. The count leaves out the nodes that the pod's node affinity does not match.
     pub honours_affinity: bool,
-    /// The same for nodes whose taints it does not tolerate.
+    /// `nodeTaintsPolicy: Honor`. The count leaves out the nodes with a taint that the pod does not tolerate.
     pub honours_taints: bool,
 }
 
 impl SkewRule {
+    /// Returns a `ScheduleAnyway` constraint, with Kubernetes' defaults for the other fields.
     pub fn soft(peers: Peers, key: Operand, max_skew: u32) -> Self {
         Self {
             peers,

@@ -1,7 +1,8 @@
 //! Finds groups of pods by their labels, so that no placement has to look at them all.
 //!
 //! The index lives in the cluster's store, and the cluster adds each group as it is submitted. A group stays listed
-//! under everything that any of its versions has had. So an answer is only a list of candidates, which the caller checks.
+//! under everything that any of its versions has had. So an answer is only a list of candidates, which the caller
+//! checks.
 
 use super::{Numbering, Peers, Pod, Requirements};
 use crate::engine::cluster::Cluster;

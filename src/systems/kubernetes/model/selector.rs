@@ -1,11 +1,12 @@
-//! Tests of labels, for nodes, pods and namespaces alike.
+//! Label selectors. The same requirements test the labels of nodes, of pods and of namespaces.
 
 use crate::model::{Labels, Node};
 use std::fmt;
 
-/// The label by which a node term asks for the node's name.
+/// The key by which a node affinity term asks for the node's name.
 pub const NODE_NAME: &str = "metadata.name";
 
+/// A requirement's operator, with its values.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
     In(Vec<String>),
@@ -16,6 +17,7 @@ pub enum Test {
     Below(i64),
 }
 
+/// A test of one label.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     pub key: String,
@@ -23,16 +25,18 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    /// Returns the requirement `key=value`.
     pub fn equal(key: &str, value: &str) -> Self {
         Self { key: key.into(), test: Test::In(vec![value.into()]) }
     }
 
+    /// Returns whether the label's value passes. `None` is a label that is missing.
     pub fn accepts(&self, value: Option<&str>) -> bool {
-        let among = |values: &[String]| value.is_some_and(|value| values.iter().any(|each| each == value));
+        let is_among = |values: &[String]| value.is_some_and(|value| values.iter().any(|listed| listed == value));
         let number = || value.and_then(|value| value.parse::<i64>().ok());
         match &self.test {
-            Test::In(values) => among(values),
-            Test::NotIn(values) => !among(values),
+            Test::In(values) => is_among(values),
+            Test::NotIn(values) => !is_among(values),
             Test::Exists => value.is_some(),
             Test::DoesNotExist => value.is_none(),
             Test::Above(bound) => number().is_some_and(|number| number > *bound),
@@ -40,6 +44,7 @@ impl Requirement {
         }
     }
 
+    /// Returns the node's value for the key.
     pub fn value_on<'a>(&self, node: &'a Node) -> Option<&'a str> {
         if self.key == NODE_NAME {
             Some(&node.name)
@@ -48,12 +53,13 @@ impl Requirement {
         }
     }
 
+    /// Returns whether the node meets the requirement.
     pub fn holds(&self, node: &Node) -> bool {
         self.accepts(self.value_on(node))
     }
 }
 
-/// As `kubectl --selector` spells it.
+/// Writes the requirement as `kubectl --selector` spells it.
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let key = &self.key;
@@ -75,39 +81,42 @@ impl fmt::Display for Requirement {
 pub struct Requirements(pub Vec<Requirement>);
 
 impl Requirements {
+    /// Returns the requirements that each of these labels has its value, as `matchLabels` does.
     pub fn of(labels: &Labels) -> Self {
         Self(labels.iter().map(|(key, value)| Requirement::equal(key, value)).collect())
     }
 
+    /// Returns whether the labels meet every requirement.
     pub fn accept(&self, labels: &Labels) -> bool {
         self.0
             .iter()
-            .all(|each| each.accepts(labels.get(&each.key).map(String::as_str)))
+            .all(|requirement| requirement.accepts(labels.get(&requirement.key).map(String::as_str)))
     }
 
-    /// The labels that are tested.
+    /// Returns the keys of the labels that are tested.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
-        self.0.iter().map(|each| &each.key)
+        self.0.iter().map(|requirement| &requirement.key)
     }
 
-    /// How many values a test could have to compare.
+    /// Returns the most keys and values that a test may have to compare.
     pub fn size(&self) -> usize {
-        let size = |each: &Requirement| match &each.test {
+        let size = |requirement: &Requirement| match &requirement.test {
             Test::In(values) | Test::NotIn(values) => 1 + values.len(),
             _ => 1,
         };
         self.0.iter().map(size).sum()
     }
 
-    /// As a term about nodes, where one with no requirements matches none.
+    /// Returns whether the node matches these as a node affinity term. Unlike a selector, an empty term matches
+    /// nothing.
     pub fn match_node(&self, node: &Node) -> bool {
-        !self.0.is_empty() && self.0.iter().all(|each| each.holds(node))
+        !self.0.is_empty() && self.0.iter().all(|requirement| requirement.holds(node))
     }
 
-    /// For each requirement that names its values: the key, and those values.
+    /// Returns the key and the values of each `In` requirement.
     pub fn required_values(&self) -> impl Iterator<Item = (&String, &[String])> {
-        self.0.iter().filter_map(|each| match &each.test {
-            Test::In(values) => Some((&each.key, &values[..])),
+        self.0.iter().filter_map(|requirement| match &requirement.test {
+            Test::In(values) => Some((&requirement.key, &values[..])),
             _ => None,
         })
     }
@@ -115,15 +124,17 @@ impl Requirements {
 
 impl fmt::Display for Requirements {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let each: Vec<String> = self.0.iter().map(Requirement::to_string).collect();
-        f.write_str(&each.join(", "))
+        let parts: Vec<String> = self.0.iter().map(Requirement::to_string).collect();
+        f.write_str(&parts.join(", "))
     }
 }
 
-/// Which pods a rule counts, as seen from the pod that has the rule.
+/// The pods that a rule counts. The pod that has the rule is called its owner.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Peers {
+    /// The rule has no `labelSelector`, so it matches no pod.
     Nobody,
+    /// The pods of the same workload and version as the owner.
     OwnVersion,
     Labelled(PodSelector),
 }
@@ -131,17 +142,17 @@ pub enum Peers {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodSelector {
     pub labels: Requirements,
-    /// Labels that must be as the owner has them, where it has them.
+    /// `matchLabelKeys`: the labels that must have the same value as on the owner, if the owner has them.
     pub same: Vec<String>,
-    /// Labels that must not.
+    /// `mismatchLabelKeys`: the labels that must have another value than on the owner.
     pub different: Vec<String>,
-    /// With no `namespace_labels` either, the owner's own.
+    /// The namespaces to look in. If this is empty and `namespace_labels` is `None`, it means the owner's namespace.
     pub namespaces: Vec<String>,
     pub namespace_labels: Option<Requirements>,
 }
 
 impl Peers {
-    /// The pods of the owner's namespace that have these labels.
+    /// Returns the pods of the owner's namespace that have these labels.
     pub fn with(labels: Requirements) -> Self {
         Self::Labelled(PodSelector { labels, ..PodSelector::default() })
     }

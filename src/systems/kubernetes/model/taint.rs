@@ -10,10 +10,11 @@ pub enum TaintEffect {
 }
 
 impl TaintEffect {
+    /// Reads an effect as a manifest spells it.
     pub fn parse(text: &str) -> Option<Self> {
         [Self::NoSchedule, Self::PreferNoSchedule, Self::NoExecute]
             .into_iter()
-            .find(|it| it.name() == text)
+            .find(|effect| effect.name() == text)
     }
 
     pub fn name(self) -> &'static str {
@@ -25,6 +26,7 @@ impl TaintEffect {
     }
 }
 
+/// A taint. A node keeps its taints as text, and this borrows from that text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Taint<'a> {
     pub key: &'a str,
@@ -33,13 +35,13 @@ pub struct Taint<'a> {
 }
 
 impl<'a> Taint<'a> {
-    /// What a cordoned node carries.
+    /// The taint that a cordoned node has.
     pub const CORDONED: Self = Self {
         key: "node.kubernetes.io/unschedulable",
         value: "",
         effect: TaintEffect::NoSchedule,
     };
-    /// What a failed node carries.
+    /// The taint that a failed node has.
     pub const UNREACHABLE: Self = Self {
         key: "node.kubernetes.io/unreachable",
         value: "",
@@ -50,7 +52,10 @@ impl<'a> Taint<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let (pair, effect) = text.rsplit_once(':')?;
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        Some(Self { key, value, effect: TaintEffect::parse(effect)? }).filter(|_| !key.is_empty())
+        if key.is_empty() {
+            return None;
+        }
+        Some(Self { key, value, effect: TaintEffect::parse(effect)? })
     }
 }
 
@@ -61,7 +66,7 @@ impl fmt::Display for Taint<'_> {
     }
 }
 
-/// Each part that is `None` matches anything.
+/// A toleration. Each field that is `None` matches anything.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Toleration {
     pub key: Option<String>,
@@ -70,10 +75,12 @@ pub struct Toleration {
 }
 
 impl Toleration {
+    /// Returns a toleration of the taint's key and effect, with any value.
     pub fn of(taint: Taint) -> Self {
         Self { key: Some(taint.key.into()), value: None, effect: Some(taint.effect) }
     }
 
+    /// Returns whether this tolerates the taint.
     pub fn covers(&self, taint: Taint) -> bool {
         self.effect.is_none_or(|effect| effect == taint.effect)
             && self.key.as_ref().is_none_or(|key| key == taint.key)

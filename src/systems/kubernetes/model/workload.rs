@@ -1,8 +1,11 @@
-//! What looks after a manifest's pods, and the objects that bear on pods without making any.
+//! Workloads: the kinds of object that own pods, and their settings for rollouts and failures.
 
 use crate::model::Millis;
 use crate::record::StopReason;
 use std::fmt;
+
+/// A percentage never gives more pods than this, so that adding two results cannot overflow.
+const MAX_PODS_OF_PERCENTAGE: u64 = 1 << 30;
 
 /// A number of pods, or a percentage of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,18 +15,20 @@ pub enum Share {
 }
 
 impl Share {
-    pub fn rounded_up(self, of: u32) -> u32 {
-        self.of(of, 99)
+    /// Returns the number of pods out of `total`. A percentage is rounded up.
+    pub fn rounded_up(self, total: u32) -> u32 {
+        self.resolve(total, |hundredths| hundredths.div_ceil(100))
     }
 
-    pub fn rounded_down(self, of: u32) -> u32 {
-        self.of(of, 0)
+    /// Returns the number of pods out of `total`. A percentage is rounded down.
+    pub fn rounded_down(self, total: u32) -> u32 {
+        self.resolve(total, |hundredths| hundredths / 100)
     }
 
-    fn of(self, whole: u32, bias: u64) -> u32 {
+    fn resolve(self, total: u32, round: impl Fn(u64) -> u64) -> u32 {
         match self {
             Self::Count(count) => count,
-            Self::Percent(percent) => ((u64::from(percent) * u64::from(whole) + bias) / 100).min(1 << 30) as u32,
+            Self::Percent(percent) => round(u64::from(percent) * u64::from(total)).min(MAX_PODS_OF_PERCENTAGE) as u32,
         }
     }
 }
@@ -40,10 +45,8 @@ impl fmt::Display for Share {
 /// How a new version's pods replace the old ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    Rolling {
-        surge: Share,
-        unavailable: Share,
-    },
+    /// `surge` is `maxSurge`, and `unavailable` is `maxUnavailable`.
+    Rolling { surge: Share, unavailable: Share },
     /// All old pods go before any new one is made.
     Recreate,
     /// An old pod stays until something else removes it.
@@ -51,21 +54,23 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    /// A Deployment's default rollout: 25% surge and 25% unavailable.
     pub const QUARTERS: Self = Self::Rolling { surge: Share::Percent(25), unavailable: Share::Percent(25) };
 }
 
+/// The kind of object that owns a pod.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Workload {
-    /// A pod by itself, which nothing replaces.
+    /// The pod has no owner, so nothing replaces it.
     #[default]
     Bare,
-    /// A pod that an operator owns, and replaces.
+    /// An operator owns the pod, and replaces it.
     Operated,
     Deployment {
         strategy: Strategy,
         paused: bool,
     },
-    /// Also a ReplicationController.
+    /// A ReplicationController is treated as this too.
     ReplicaSet,
     StatefulSet(StatefulRules),
     DaemonSet {
@@ -88,9 +93,9 @@ pub struct StatefulRules {
 /// When a Job is done, and when it has failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct JobRules {
-    /// Without it, as many as run side by side.
+    /// How many pods must finish. With `None`, it is as many as run side by side.
     pub completions: Option<u32>,
-    /// The most pods that it may lose.
+    /// The most pods that the Job may lose.
     pub backoff_limit: u32,
     pub active_deadline: Option<Millis>,
     pub on_disruption: OnDisruption,
@@ -110,7 +115,7 @@ impl JobFailure {
         StopReason::System(format!("its Job failed: {}", self.text()).into())
     }
 
-    /// The cause, as a clause about the Job.
+    /// Returns the cause, as a clause about the Job.
     pub fn text(self) -> &'static str {
         match self {
             Self::BackoffLimit => "it has lost more pods than its backoffLimit allows",
@@ -120,7 +125,7 @@ impl JobFailure {
     }
 }
 
-/// What a Job's `podFailurePolicy` makes of a pod that is drained, preempted or lost with its node.
+/// What a Job's `podFailurePolicy` does when a pod is drained, preempted or lost with its node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OnDisruption {
     #[default]
@@ -130,7 +135,7 @@ pub enum OnDisruption {
 }
 
 impl Workload {
-    /// The label that tells its versions apart.
+    /// Returns the key of the label that tells the workload's versions apart.
     pub fn version_label(self) -> Option<&'static str> {
         match self {
             Self::Deployment { .. } => Some("pod-template-hash"),
@@ -139,7 +144,7 @@ impl Workload {
         }
     }
 
-    /// Whether it has `replicas`.
+    /// Returns whether the workload has `replicas`.
     pub fn is_scalable(self) -> bool {
         matches!(self, Self::Deployment { .. } | Self::ReplicaSet | Self::StatefulSet(_))
     }
