@@ -3,7 +3,7 @@
 use super::policy::{AddedPlugins, FormulaLabel};
 use super::registry::Registry;
 use super::{Policy, PolicySpec};
-use crate::engine::pipeline::{Combine, Filter, FilterKind, Named, Pipeline, Plugins, Rule, Scorer};
+use crate::engine::pipeline::{AnyFilter, AnyScorer, Combine, FilterKind, Named, Pipeline, Plugins, Rule};
 use crate::plugins::formula::Formula;
 use crate::policy::structure::{BEST, Best, COMBINE, FEED, PICK, PREEMPT, ROLLOUT, SEARCH, WORDS};
 use crate::policy::{About, Definition, Family, Options, Settings};
@@ -35,34 +35,31 @@ impl Registry {
         let mut assembler = Assembler::new(settings);
         let mut filters = assembler.build_family(Family::Filters, &self.filters);
         insert_added_filters(&mut filters, &added.filters);
-        let plugins = Plugins {
-            filters,
-            preferences: assembler.build_family(Family::Preferences, &self.preferences),
-            scorers: assembler.build_scorers(self, &added.scorers),
-            work: 0,
-            combine: settings.get(&COMBINE),
-            lowest_wins: settings.get(&BEST) == Best::Lowest,
-            preempt: assembler.build_chosen(&PREEMPT, &self.preemptions),
-        };
+        let preferences = assembler.build_family(Family::Preferences, &self.preferences);
+        let scorers = assembler.build_scorers(self, &added.scorers);
+        let preempt = assembler.build_chosen(&PREEMPT, &self.preemptions);
         let controller = assembler.build_chosen(&ROLLOUT, &self.controllers);
         let search = assembler.build_chosen(&SEARCH, &self.searches);
-        let feed = assembler.build_chosen(&FEED, &self.feeds);
+        let view = assembler.build_chosen(&FEED, &self.feeds);
         let honours = &assembler.honoured - &assembler.defeated;
-        let pipeline = Pipeline {
-            plugins,
-            search,
+        let plugins = Plugins {
+            filters,
+            preferences,
+            scorers,
+            combine: settings.get(&COMBINE),
+            lowest_wins: settings.get(&BEST) == Best::Lowest,
             pick: settings.get(&PICK),
+            preempt,
             keeps_sticky_disks: honours.contains(&Rule::Sticky),
-            memory: Default::default(),
         };
         let policy = Policy {
             spec: PolicySpec::default(),
             added: added.clone(),
             summary: String::new(),
             words: self.words(settings),
-            pipeline,
+            pipeline: Pipeline::new(plugins, search),
             controller,
-            feed,
+            view,
             warnings: Vec::new(),
             warning_at_first_stop: None,
             honours,
@@ -98,13 +95,17 @@ pub(super) fn chosen<'a, T>(settings: &Settings, option: &About, among: &[&'a De
 ///
 /// Preemption is tried when the first filter to reject a node is about room. So a filter of any other kind goes
 /// before those, and no work is evicted from a node that it rejects.
-fn insert_added_filters(filters: &mut Vec<Named<Box<dyn Filter>>>, added: &[Named<Box<dyn Filter>>]) {
-    let is_about_room = |filter: &Named<Box<dyn Filter>>| filter.part.kind() == FilterKind::Room;
+fn insert_added_filters(filters: &mut Vec<Named<AnyFilter>>, added: &[Named<AnyFilter>]) {
+    let is_about_room = |filter: &Named<AnyFilter>| filter.plugin.kind() == FilterKind::Room;
     for filter in added {
+        // The nodes that pass the filters for status and scope are listed once for all jobs with the same pool and
+        // datacenters. An added filter might read more of a job than that, so it cannot be one of them.
+        let plugin = filter.plugin.clone().with_kind_at_least(FilterKind::Rules);
+        let filter = Named { plugin, ..filter.clone() };
         let first_about_room = filters.iter().position(is_about_room);
         match first_about_room {
-            Some(index) if !is_about_room(filter) => filters.insert(index, filter.clone()),
-            _ => filters.push(filter.clone()),
+            Some(index) if !is_about_room(&filter) => filters.insert(index, filter),
+            _ => filters.push(filter),
         }
     }
 }
@@ -203,7 +204,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Builds the registered scorers and the user's own, which are the formulas and then those added in Rust.
-    fn build_scorers(&mut self, registry: &Registry, added: &[Named<Box<dyn Scorer>>]) -> Vec<Named<Box<dyn Scorer>>> {
+    fn build_scorers(&mut self, registry: &Registry, added: &[Named<AnyScorer>]) -> Vec<Named<AnyScorer>> {
         let registered = self.build_family(Family::Scorers, &registry.scorers);
         let mut users_own = self.build_formulas();
         users_own.extend_from_slice(added);
@@ -215,7 +216,7 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    fn build_formulas(&mut self) -> Vec<Named<Box<dyn Scorer>>> {
+    fn build_formulas(&mut self) -> Vec<Named<AnyScorer>> {
         let mut scorers = Vec::new();
         for (name, setting) in &self.settings.formulas {
             if setting.weight == 0.0 {
@@ -227,7 +228,7 @@ impl<'a> Assembler<'a> {
                 self.formula_labels
                     .push(FormulaLabel { formula: name.clone(), label: label.into() });
             }
-            scorers.push(Named::new(name, &setting.text, Box::new(formula) as Box<dyn Scorer>, setting.weight));
+            scorers.push(Named::new(name, &setting.text, AnyScorer::new(formula), setting.weight));
         }
         scorers
     }

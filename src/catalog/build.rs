@@ -5,7 +5,7 @@ use super::policy::AddedPlugins;
 use super::registry::Registry;
 use super::warnings::Review;
 use super::{Policy, PolicySpec};
-use crate::engine::pipeline::{Filter, Named, Pipeline, Scorer};
+use crate::engine::pipeline::{AnyFilter, AnyScorer, Named, Pipeline};
 use crate::policy::Settings;
 use crate::policy::structure::SEARCH;
 use crate::problem::Problem;
@@ -21,14 +21,14 @@ impl Policy {
     }
 
     /// Returns this policy with one more scorer. The scorer is checked and put in its place just as a formula is.
-    pub fn with_scorer(&self, scorer: Named<Box<dyn Scorer>>) -> Result<Self, Problem> {
+    pub fn with_scorer(&self, scorer: Named<AnyScorer>) -> Result<Self, Problem> {
         let mut added = self.added.clone();
         added.scorers.push(scorer);
         Registry::standard().build(&self.spec, &added)
     }
 
     /// Returns this policy with one more filter. No other filter of the policy may have the same name.
-    pub fn with_filter(&self, filter: Named<Box<dyn Filter>>) -> Result<Self, Problem> {
+    pub fn with_filter(&self, filter: Named<AnyFilter>) -> Result<Self, Problem> {
         let mut added = self.added.clone();
         added.filters.push(filter);
         Registry::standard().build(&self.spec, &added)
@@ -93,7 +93,7 @@ impl Registry {
 /// Refuses two filters with one name, because an explanation could not tell them apart.
 fn check_filters(pipeline: &Pipeline) -> Result<(), Problem> {
     let mut names = BTreeSet::new();
-    for filter in &pipeline.plugins.filters {
+    for filter in &pipeline.plugins().filters {
         let name = &filter.name;
         if !names.insert(name.to_lowercase()) {
             return Err(Problem::new(format!("two filters are named `{name}`")).within("filters"));
@@ -105,7 +105,7 @@ fn check_filters(pipeline: &Pipeline) -> Result<(), Problem> {
 /// Refuses scorers that cannot work with each other, or with the search.
 fn check_scorers(pipeline: &Pipeline, search: &str) -> Result<(), Problem> {
     let mut names = BTreeSet::new();
-    for scorer in &pipeline.plugins.scorers {
+    for scorer in &pipeline.plugins().scorers {
         let name = &scorer.name;
         if !names.insert(name.to_lowercase()) {
             return Err(Problem::new(format!("two scorers are named `{name}`")).within("scorers"));
@@ -113,7 +113,7 @@ fn check_scorers(pipeline: &Pipeline, search: &str) -> Result<(), Problem> {
         if !scorer.weight.is_finite() {
             return Err(Problem::new(format!("the weight of `{name}` is not a number")).within("scorers"));
         }
-        if scorer.part.compares_nodes() && pipeline.search.scores_one_by_one() {
+        if scorer.plugin.compares_nodes() && pipeline.search().scores_one_by_one() {
             let message = format!(
                 "`{name}` ranks nodes against each other, and the search `{search}` scores them one by one; \
                  use another search"

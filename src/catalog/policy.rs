@@ -3,7 +3,7 @@
 use super::PolicySpec;
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{Controller, ControllerContext};
-use crate::engine::pipeline::{Feed, Filter, Named, Pipeline, PlanSoFar, Rule, Scorer};
+use crate::engine::pipeline::{AnyFilter, AnyScorer, ClusterView, Named, Pipeline, PlanSoFar, Rule};
 use crate::model::{JobSpec, Millis, Node, SystemRule};
 use crate::problem::Problem;
 use crate::record::Words;
@@ -16,7 +16,7 @@ pub struct Policy {
     pub words: Words,
     pub pipeline: Pipeline,
     pub controller: Box<dyn Controller>,
-    pub feed: Box<dyn Feed>,
+    pub view: Box<dyn ClusterView>,
     pub warnings: Vec<Problem>,
     /// A warning that applies only to a run in which work stops, and so may have to be replaced.
     pub warning_at_first_stop: Option<Problem>,
@@ -30,8 +30,8 @@ pub struct Policy {
 /// The plugins that a user of the library has added in Rust.
 #[derive(Clone, Default)]
 pub(super) struct AddedPlugins {
-    pub filters: Vec<Named<Box<dyn Filter>>>,
-    pub scorers: Vec<Named<Box<dyn Scorer>>>,
+    pub filters: Vec<Named<AnyFilter>>,
+    pub scorers: Vec<Named<AnyScorer>>,
 }
 
 /// A node label that one of the user's formulas names.
@@ -50,17 +50,10 @@ impl Policy {
         plan_so_far: &'a PlanSoFar,
         now: Millis,
     ) -> (&'a mut dyn Controller, ControllerContext<'a>) {
-        let Self { pipeline, controller, feed, words, .. } = self;
+        let Self { pipeline, controller, view, words, .. } = self;
         (
             &mut **controller,
-            ControllerContext {
-                cluster,
-                plugins: &mut pipeline.plugins,
-                plan_so_far,
-                feed: &**feed,
-                words,
-                now,
-            },
+            ControllerContext { cluster, pipeline, plan_so_far, view: &**view, words, now },
         )
     }
 

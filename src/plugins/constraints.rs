@@ -1,90 +1,80 @@
-//! The filter for a group's constraints and drivers.
+//! The filter for a group's constraints and task drivers.
 
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
-use crate::model::{Condition, GroupSpec, Node};
-use std::rc::Rc;
+use crate::engine::pipeline::{Context, Filter, NodeFact, NodeInfo, Objection, Shape};
+use crate::model::{Condition, Node, NodeStatus};
 
-/// Remembers an answer for each node for as long as the group's spec and the nodes stay the same.
-#[derive(Clone, Default)]
-pub struct NodeMemo<T> {
-    subject: Option<(Rc<GroupSpec>, u64)>,
-    stamp: u64,
-    answers: Vec<(u64, T)>,
+/// Passes the nodes that meet every constraint and have every driver.
+#[derive(Clone, PartialEq)]
+pub struct Constraints;
+
+fn broken_constraint<'a>(shape: &Shape<'a>, node: &Node) -> Option<&'a Condition> {
+    shape.constraints.iter().find(|condition| !condition.holds(node))
 }
 
-impl<T: Copy + Default> NodeMemo<T> {
-    pub fn prepare(&mut self, context: &Context) {
-        let (spec, epoch) = (&context.request.spec, context.cluster.epoch());
-        if !self
-            .subject
-            .as_ref()
-            .is_some_and(|(known, then)| Rc::ptr_eq(known, spec) && *then == epoch)
-        {
-            self.subject = Some((spec.clone(), epoch));
-            self.stamp += 1;
-            self.answers.resize(context.cluster.node_ids().len(), Default::default());
-        }
+fn missing_driver<'a>(shape: &Shape<'a>, node: &Node) -> Option<&'a String> {
+    let has_driver = |driver: &str| matches!(node.attribute(&format!("driver.{driver}")), Some("1" | "true"));
+    shape.drivers.iter().find(|driver| !has_driver(driver))
+}
+
+impl NodeFact for Constraints {
+    type Value = bool;
+
+    fn compute(&self, shape: &Shape, node: &Node, _: NodeStatus) -> bool {
+        broken_constraint(shape, node).is_none() && missing_driver(shape, node).is_none()
     }
-
-    pub fn get(&mut self, context: &Context, site: NodeInfo, work_out: impl FnOnce() -> T) -> T {
-        let slot = &mut self.answers[site.id.index()];
-        if slot.0 != self.stamp && context.spend(effort(context.spec(), site.node())) {
-            *slot = (self.stamp, work_out());
-        }
-        slot.1
-    }
-}
-
-/// The most that it could cost to put all of a group's rules to a node.
-fn effort(spec: &GroupSpec, node: &Node) -> u64 {
-    let conditions = spec
-        .constraints
-        .iter()
-        .chain(spec.affinities.iter().map(|affinity| &affinity.condition));
-    let compared = spec.extension_matching_cost(node);
-    conditions.map(|condition| condition.effort(node)).sum::<u64>() + compared / 4
-}
-
-#[derive(Clone, Default)]
-pub struct Constraints(NodeMemo<bool>);
-
-fn broken<'a>(spec: &'a GroupSpec, node: &Node) -> Option<&'a Condition> {
-    spec.constraints.iter().find(|condition| !condition.holds(node))
-}
-
-fn missing_driver<'a>(spec: &'a GroupSpec, node: &Node) -> Option<&'a String> {
-    spec.drivers
-        .iter()
-        .find(|driver| !matches!(node.attribute(&format!("driver.{driver}")), Some("1" | "true")))
 }
 
 impl Filter for Constraints {
-    fn kind(&self) -> FilterKind {
-        FilterKind::Rules
+    fn applies(&self, shape: &Shape) -> bool {
+        !shape.constraints.is_empty() || !shape.drivers.is_empty()
     }
 
-    fn prepare(&mut self, context: &Context) -> bool {
-        let any = !(context.spec().constraints.is_empty() && context.spec().drivers.is_empty());
-        if any {
-            self.0.prepare(context);
+    fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
+        node.fact(self)
+    }
+
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        if let Some(condition) = broken_constraint(&context.shape, node.spec()) {
+            return format!("needs {condition}, but {}", condition.found_on(node.spec())).into();
         }
-        any
+        let driver = missing_driver(&context.shape, node.spec());
+        driver
+            .map(|driver| format!("lacks the {driver} driver"))
+            .unwrap_or_default()
+            .into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::Operand;
+
+    #[test]
+    fn constraints() {
+        for (rule, required, expected) in [
+            ("with no constraint, every node passes", &[][..], [true, true, true]),
+            ("a node needs the value, and so the label", &[("disk", "ssd")], [true, false, false]),
+            ("every constraint must hold", &[("disk", "ssd"), ("rack", "b")], [false, false, false]),
+        ] {
+            let conditions = required
+                .iter()
+                .map(|(key, value)| Condition::equal(Operand::Label(key.to_string()), value));
+            let fixture = Fixture::new(3)
+                .label("disk", &["ssd", "hdd", ""])
+                .label("rack", &["a", "b", "b"])
+                .group(|group| group.constraints = conditions.collect());
+            assert_eq!(fixture.passes(Constraints), expected, "{rule}");
+        }
     }
 
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
-    }
-
-    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        self.0.get(context, site, || {
-            broken(context.spec(), site.node()).is_none() && missing_driver(context.spec(), site.node()).is_none()
-        })
-    }
-
-    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        let constraint =
-            broken(context.spec(), site.node()).map(|it| format!("needs {it}, but {}", it.found_on(site.node())));
-        let driver = || missing_driver(context.spec(), site.node()).map(|driver| format!("lacks the {driver} driver"));
-        constraint.or_else(driver).unwrap_or_default().into()
+    #[test]
+    fn a_driver_must_be_1_or_true() {
+        let mut fixture = Fixture::new(3).group(|group| group.drivers = vec!["java".into()]);
+        for (position, value) in ["1", "true", "0"].into_iter().enumerate() {
+            fixture = fixture.node(position, |node| node.attributes = [("driver.java".into(), value.into())].into());
+        }
+        assert_eq!(fixture.reasons(Constraints), ["", "", "lacks the java driver"]);
     }
 }

@@ -1,13 +1,12 @@
-//! The filter that allows a group, or a job, one allocation on a node. Any version counts.
+//! The filter that allows a group, or a whole job, only one allocation on a node. Any version counts.
 
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
-use crate::model::{GroupId, Scope};
+use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
+use crate::model::Scope;
 
-#[derive(Clone)]
 pub struct DistinctHosts;
 
-fn groups<'a>(context: &Context<'a>) -> &'a [GroupId] {
-    context.groups(context.spec().distinct_hosts.unwrap_or(Scope::Group))
+fn scope(shape: &Shape) -> Scope {
+    shape.distinct_hosts.unwrap_or(Scope::Group)
 }
 
 impl Filter for DistinctHosts {
@@ -15,26 +14,46 @@ impl Filter for DistinctHosts {
         FilterKind::Peers
     }
 
-    fn prepare(&mut self, context: &Context) -> bool {
-        context.spec().distinct_hosts.is_some() && !context.job().kind.on_every_node()
+    fn applies(&self, shape: &Shape) -> bool {
+        shape.distinct_hosts.is_some() && !shape.kind.on_every_node()
     }
 
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
+    fn passes(&self, shape: &Shape, node: NodeInfo) -> bool {
+        node.own_count(scope(shape)) == 0
     }
 
-    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        site.count(groups(context)) == 0
-    }
-
-    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        let blockers = site.allocs_where(|alloc| groups(context).contains(&alloc.group));
-        let old = blockers
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        let blockers = node.allocs_where(|alloc| node.is_own(scope(&context.shape), alloc));
+        let has_old_version = blockers
             .iter()
             .any(|id| context.cluster.alloc(*id).version != context.request.version);
-        let quirk = if old { "; any version counts" } else { "" };
-        let reason =
-            format!("the limit is one to a host, and it has {}{quirk}", context.cluster.alloc_names(&blockers));
+        let note = if has_old_version { "; any version counts" } else { "" };
+        let reason = format!("the limit is one to a host, and it has {}{note}", context.cluster.alloc_names(&blockers));
         Objection { reason, blockers }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::JobKind;
+
+    #[test]
+    fn hosts() {
+        let limited = || Fixture::new(1).group(|group| group.distinct_hosts = Some(Scope::Group));
+        for (rule, fixture, expected) in [
+            ("a node that has the group is rejected", limited().running(&[0]), false),
+            ("the outgoing version counts", limited().running_old(&[0]), false),
+            ("another job does not count", limited().other("db", &[0], |_, _| {}), true),
+            ("a group without the rule may double up", Fixture::new(1).running(&[0]), true),
+            (
+                "a job for every node ignores the rule",
+                limited().running(&[0]).job(|job| job.kind = JobKind::System),
+                true,
+            ),
+        ] {
+            assert_eq!(fixture.passes(DistinctHosts), [expected], "{rule}");
+        }
     }
 }

@@ -1,16 +1,34 @@
-//! Parts that belong to no one scheduler.
+//! The plugins that belong to no one scheduler, one to a file. Any system's presets may use them.
+//!
+//! The traits that they implement are described in `engine::pipeline`. To add one, write its file, list it here, and
+//! give it a name in `policy/shared.rs`.
 
+// Filters.
 pub mod constraints;
+pub mod datacenter;
 pub mod devices;
 pub mod distinct_hosts;
-pub mod fewest;
-pub mod formula;
 pub mod limit;
-pub mod measures;
+pub mod pool;
 pub mod ports;
+pub mod production_cap;
 pub mod resources;
-pub mod scope;
-pub mod searches;
 pub mod slots;
-pub mod tiers;
+pub mod status;
 pub mod volumes;
+
+// Preferences.
+pub mod fewest_in_domain;
+pub mod fewest_on_node;
+
+// Scorers.
+pub mod cpu_share;
+pub mod crowd;
+pub mod formula;
+pub mod free;
+pub mod list_position;
+pub mod load;
+
+// Searches and preemption.
+pub mod searches;
+pub mod tiers;

@@ -1,22 +1,18 @@
-//! The filter for static ports, each of which fits once on a node.
+//! The filter for static ports, each of which only one allocation on a node can hold.
 
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
-use crate::model::{AllocId, Port};
+use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
+use crate::model::{AllocId, Node, Port};
 
-#[derive(Clone)]
 pub struct Ports;
 
-/// The allocations that hold a port which the request needs.
-pub fn holders(context: &Context, site: NodeInfo) -> Vec<AllocId> {
-    site.allocs_where(|alloc| alloc.spec.ports.iter().any(|port| context.spec().ports.contains(port)))
+/// Returns the allocations that hold a port which the request needs.
+pub fn holders(shape: &Shape, node: NodeInfo) -> Vec<AllocId> {
+    node.allocs_where(|alloc| alloc.spec.ports.iter().any(|port| shape.ports.contains(port)))
 }
 
-fn reserved<'a>(context: &Context<'a>, site: NodeInfo) -> Option<&'a Port> {
-    context
-        .spec()
-        .ports
-        .iter()
-        .find(|port| site.node().reserved_ports.contains(&port.number))
+/// Returns a port that the request needs, and that the node keeps for itself.
+pub fn reserved<'a>(shape: &Shape<'a>, node: &Node) -> Option<&'a Port> {
+    shape.ports.iter().find(|port| node.reserved_ports.contains(&port.number))
 }
 
 impl Filter for Ports {
@@ -24,33 +20,60 @@ impl Filter for Ports {
         FilterKind::Room
     }
 
-    fn prepare(&mut self, context: &Context) -> bool {
-        !context.spec().ports.is_empty()
+    fn applies(&self, shape: &Shape) -> bool {
+        !shape.ports.is_empty()
     }
 
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
+    fn passes(&self, shape: &Shape, node: NodeInfo) -> bool {
+        reserved(shape, node.spec()).is_none() && holders(shape, node).is_empty()
     }
 
-    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        reserved(context, site).is_none() && holders(context, site).is_empty()
-    }
-
-    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        if let Some(port) = reserved(context, site) {
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        let shape = &context.shape;
+        if let Some(port) = reserved(shape, node.spec()) {
             return format!("the node reserves port {} for itself", port.number).into();
         }
-        let blockers = holders(context, site);
-        let held = blockers.iter().flat_map(|id| {
-            let ports = context
+        let blockers = holders(shape, node);
+        let mut clashes = Vec::new();
+        for &id in &blockers {
+            let holder = context.cluster.alloc_names(&[id]);
+            for port in context
                 .cluster
-                .alloc(*id)
+                .alloc(id)
                 .spec
                 .ports
                 .iter()
-                .filter(|port| context.spec().ports.contains(port));
-            ports.map(|port| format!("port {} is held by {}", port.number, context.cluster.alloc_names(&[*id])))
-        });
-        Objection { reason: held.collect::<Vec<_>>().join("; "), blockers }
+                .filter(|port| shape.ports.contains(port))
+            {
+                clashes.push(format!("port {} is held by {holder}", port.number));
+            }
+        }
+        Objection { reason: clashes.join("; "), blockers }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    fn port(number: u16, network: &str) -> Vec<Port> {
+        vec![Port { number, network: network.into() }]
+    }
+
+    #[test]
+    fn ports() {
+        for (rule, wanted, expected) in [
+            ("a port that is held is not free", port(80, "public"), "port 80 is held by proxy[0] v2"),
+            ("another number is free", port(81, "public"), ""),
+            ("the same number on another network is free", port(80, "private"), ""),
+            ("a node's own port is never free", port(22, "private"), "the node reserves port 22 for itself"),
+        ] {
+            let fixture = Fixture::new(1)
+                .node(0, |node| node.reserved_ports = vec![22])
+                .other("proxy", &[0], |_, group| group.ports = port(80, "public"))
+                .group(|group| group.ports = wanted);
+            assert_eq!(fixture.reasons(Ports), [expected], "{rule}");
+        }
     }
 }

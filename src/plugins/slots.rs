@@ -1,8 +1,7 @@
-//! The filter for nodes that take only so many allocations.
+//! The filter for nodes that take only a fixed number of allocations.
 
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Sight};
+use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 
-#[derive(Clone)]
 pub struct Slots;
 
 impl Filter for Slots {
@@ -10,18 +9,33 @@ impl Filter for Slots {
         FilterKind::Room
     }
 
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
+    fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
+        node.spec().slots.is_none_or(|slots| node.alloc_count() < slots as usize)
     }
 
-    fn passes(&mut self, _: &Context, site: NodeInfo) -> bool {
-        site.node()
-            .slots
-            .is_none_or(|slots| site.state.allocs.len() - site.without.len() < slots as usize)
+    fn explain(&self, _: &Context, node: NodeInfo) -> Objection {
+        let reason = format!("all {} of its slots are taken", node.spec().slots.unwrap_or(0));
+        Objection { reason, blockers: node.allocs_where(|_| true) }
     }
+}
 
-    fn objection(&mut self, _: &Context, site: NodeInfo) -> Objection {
-        let reason = format!("all {} of its slots are taken", site.node().slots.unwrap_or(0));
-        Objection { reason, blockers: site.allocs_where(|_| true) }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn slots() {
+        for (rule, slots, expected) in [
+            ("a node without slots has no limit", None, true),
+            ("the last slot can be taken", Some(3), true),
+            ("any job's allocation takes a slot", Some(2), false),
+        ] {
+            let fixture = Fixture::new(1)
+                .node(0, |node| node.slots = slots)
+                .running(&[0])
+                .other("db", &[0], |_, _| {});
+            assert_eq!(fixture.passes(Slots), [expected], "{rule}");
+        }
     }
 }

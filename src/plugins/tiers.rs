@@ -1,101 +1,107 @@
-//! Production and other work: a cap on the first, and who may evict whom.
+//! Preemption by tiers: production work evicts other work and, within a tier, a higher priority evicts a lower.
 
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Preempt, Sight};
+use crate::engine::pipeline::{Context, NodeInfo, Preempt, VictimSearch};
 use crate::model::{AllocId, JobSpec, Millis, Resources};
+use std::cmp::Reverse;
 
-/// Keeps production work under a share of each node, so that the rest is free or can be freed.
-/// A job for every node is what that room is for, and is not held to it.
-#[derive(Clone)]
-pub struct ProductionCap {
-    pub share: Option<f64>,
-    pub memory_too: bool,
-}
-
-impl ProductionCap {
-    /// The first resource that would pass the cap, with the amount after placing and the node's whole.
-    fn excess(&self, context: &Context, site: NodeInfo) -> Option<(&'static str, u64, u64)> {
-        let gone = site.gone().filter(|alloc| alloc.production);
-        let after =
-            gone.fold(site.state.production, |held, alloc| held - alloc.ask) + context.spec().ask_on(site.node());
-        let all: Resources = site.node().capacity;
-        let checked = [("CPU", after.cpu, all.cpu), ("memory", after.memory, all.memory)];
-        let over =
-            |(_, after, all): &(_, u64, u64)| self.share.is_some_and(|share| *after as f64 / *all as f64 > share);
-        checked.into_iter().take(1 + usize::from(self.memory_too)).find(over)
-    }
-}
-
-impl Filter for ProductionCap {
-    fn kind(&self) -> FilterKind {
-        FilterKind::Room
-    }
-
-    fn prepare(&mut self, context: &Context) -> bool {
-        self.share.is_some() && context.job().production && !context.job().kind.on_every_node()
-    }
-
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
-    }
-
-    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        self.excess(context, site).is_none()
-    }
-
-    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        let ((resource, after, all), cap) =
-            (self.excess(context, site).unwrap_or_default(), self.share.unwrap_or(1.0) * 100.0);
-        let reason = format!("production work would hold {after} of its {all} {resource}, past the cap of {cap:.0}%");
-        Objection { reason, blockers: site.allocs_where(|alloc| alloc.production) }
-    }
-}
-
-/// Production evicts other work and, within a tier, a higher priority evicts a lower.
 #[derive(Clone, Copy)]
 pub struct Tiers {
-    pub patience: Millis,
-    /// A job for every node evicts work that could run elsewhere, unless that is production, and none of it evicts that job.
+    /// How long a request must have been pending before it may evict.
+    pub delay: Millis,
+    /// If set, a job for every node may evict any work that is not production, since that work could run elsewhere.
+    /// In turn, no such work may evict it.
     pub every_node_first: bool,
-    /// The least important go first, and none that need not. Otherwise the largest go first.
+    /// If set, the least important work goes first, and none goes that need not. Otherwise the largest goes first.
     pub sparing: bool,
+}
+
+fn importance(job: &JobSpec) -> (bool, u32) {
+    (job.production, job.priority)
 }
 
 impl Tiers {
     fn may_evict(self, job: &JobSpec, victim: &JobSpec) -> bool {
-        let outranks = (job.production, job.priority) > (victim.production, victim.priority);
-        match (job.kind.on_every_node(), victim.kind.on_every_node()) {
-            (true, false) if self.every_node_first => outranks || !victim.production,
-            (false, true) if self.every_node_first => false,
-            _ => outranks,
+        let outranks = importance(job) > importance(victim);
+        if !self.every_node_first || job.kind.on_every_node() == victim.kind.on_every_node() {
+            return outranks;
         }
+        job.kind.on_every_node() && (outranks || !victim.production)
     }
 }
 
 impl Preempt for Tiers {
-    fn patience(&self, _: &Context) -> Option<Millis> {
-        Some(self.patience)
+    type State = ();
+
+    fn delay(&self, _: &Context) -> Option<Millis> {
+        Some(self.delay)
     }
 
-    fn victims(
-        &self,
-        context: &Context,
-        site: NodeInfo,
-        fits: &mut dyn FnMut(&[AllocId]) -> bool,
-    ) -> Option<Vec<AllocId>> {
-        let mut victims =
-            site.allocs_where(|alloc| self.may_evict(context.job(), &context.cluster.job(alloc.job).spec));
+    fn victims(&self, _: &mut (), context: &Context, node: NodeInfo, search: &VictimSearch) -> Option<Vec<AllocId>> {
+        let cluster = context.cluster;
+        let mut victims = node.allocs_where(|alloc| self.may_evict(context.job(), &cluster.job(alloc.job).spec));
         victims.sort_by_key(|id| {
-            let alloc = context.cluster.alloc(*id);
-            let (job, Resources { cpu, memory, disk }) = (&context.cluster.job(alloc.job).spec, alloc.ask);
-            (self.sparing.then_some((job.production, job.priority)), std::cmp::Reverse((cpu, memory, disk)))
+            let alloc = cluster.alloc(*id);
+            let Resources { cpu, memory, disk } = alloc.ask;
+            (self.sparing.then(|| importance(&cluster.job(alloc.job).spec)), Reverse([cpu, memory, disk]))
         });
-        victims.truncate((1..=victims.len()).find(|many| fits(&victims[..*many]))?);
-        for at in (0..victims.len() - 1).rev().filter(|_| self.sparing) {
-            let spared = victims.remove(at);
-            if !fits(&victims) {
-                victims.insert(at, spared);
+        let needed = (1..=victims.len()).find(|count| search.fits_without(&victims[..*count]))?;
+        victims.truncate(needed);
+        if self.sparing {
+            // The last victim is certainly needed, but it may be large enough to make earlier ones needless.
+            for position in (0..needed - 1).rev() {
+                let spared = victims.remove(position);
+                if !search.fits_without(&victims) {
+                    victims.insert(position, spared);
+                }
             }
         }
         Some(victims)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::JobKind;
+
+    const PLAIN: Tiers = Tiers { delay: Millis(0), every_node_first: false, sparing: false };
+    const SPARING: Tiers = Tiers { sparing: true, ..PLAIN };
+    const EVERY_NODE_FIRST: Tiers = Tiers { every_node_first: true, ..PLAIN };
+
+    /// Returns a node that is filled by a small job of priority 10 and a large one of priority 20.
+    fn full_node(priority: u32, cpu: u64) -> Fixture {
+        let with = |fixture: Fixture, name, priority, cpu| {
+            fixture.other(name, &[0], |job, group| {
+                job.priority = priority;
+                group.ask.cpu = cpu;
+            })
+        };
+        let fixture = Fixture::new(1)
+            .job(|job| job.priority = priority)
+            .group(|group| group.ask.cpu = cpu);
+        with(with(fixture, "small", 10, 300), "large", 20, 700)
+    }
+
+    #[test]
+    fn victims() {
+        let on_every_node = || full_node(1, 100).job(|job| job.kind = JobKind::System);
+        for (rule, tiers, fixture, expected) in [
+            ("the largest goes first", PLAIN, full_node(50, 100), Some("large")),
+            ("an equal priority is safe", PLAIN, full_node(20, 400), None),
+            (
+                "production evicts any priority",
+                PLAIN,
+                full_node(1, 100).job(|job| job.production = true),
+                Some("large"),
+            ),
+            ("when sparing, the least important goes first", SPARING, full_node(50, 100), Some("small")),
+            ("and is spared if a later victim is enough", SPARING, full_node(50, 400), Some("large")),
+            ("as many go as are needed", SPARING, full_node(50, 800), Some("small large")),
+            ("a job for every node has no rights of its own", PLAIN, on_every_node(), None),
+            ("unless it comes first", EVERY_NODE_FIRST, on_every_node(), Some("large")),
+        ] {
+            assert_eq!(fixture.victims(tiers).map(|jobs| jobs.join(" ")).as_deref(), expected, "{rule}");
+        }
     }
 }

@@ -2,16 +2,16 @@
 
 use super::Options;
 use crate::engine::controller::Controller;
-use crate::engine::pipeline::{Feed, Filter, Preempt, Preference, Rule, Scorer, Search};
+use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, ClusterView, Rule, Search};
 
-pub type FilterDefinition = Definition<Box<dyn Filter>>;
-pub type PreferenceDefinition = Definition<Box<dyn Preference>>;
-pub type ScorerDefinition = Definition<Box<dyn Scorer>>;
+pub type FilterDefinition = Definition<AnyFilter>;
+pub type PreferenceDefinition = Definition<AnyPreference>;
+pub type ScorerDefinition = Definition<AnyScorer>;
 pub type SearchDefinition = Definition<Box<dyn Search>>;
 /// The constructor returns `None` for a policy that evicts nothing.
-pub type PreemptionDefinition = Definition<Option<Box<dyn Preempt>>>;
+pub type PreemptionDefinition = Definition<Option<AnyPreempt>>;
 pub type ControllerDefinition = Definition<Box<dyn Controller>>;
-pub type FeedDefinition = Definition<Box<dyn Feed>>;
+pub type FeedDefinition = Definition<Box<dyn ClusterView>>;
 
 /// Builds a plugin from the policy's options.
 type Constructor<T> = fn(&Options) -> T;

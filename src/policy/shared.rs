@@ -4,12 +4,12 @@ use super::{
     About, FeedDefinition, FilterDefinition, NumberOption, PreemptionDefinition, PreferenceDefinition,
     ScorerDefinition, SearchDefinition, System, Vocabulary,
 };
-use crate::engine::pipeline::{Live, Rule};
+use crate::engine::pipeline::{AnyFilter, AnyPreference, AnyScorer, LiveView, NodeOrder, Rule};
 use crate::limits;
 use crate::plugins::{
-    constraints, devices, distinct_hosts, fewest, measures, ports, resources, scope, searches, slots, tiers, volumes,
+    constraints, cpu_share, crowd, datacenter, devices, distinct_hosts, fewest_in_domain, fewest_on_node, free, limit,
+    list_position, load, pool, ports, production_cap, resources, searches, slots, status, volumes,
 };
-use crate::systems::aurora::Veto;
 
 /// The shared plugins, described as a system is. The catalog always includes them.
 pub const PLUGINS: System = System {
@@ -47,58 +47,62 @@ pub const PRODUCTION_CAP: NumberOption<Option<f64>> = NumberOption {
 
 const FILTERS: &[FilterDefinition] = &[
     FilterDefinition::new(STATUS_FILTER, "The node is up, and neither cordoned nor drained.", |_| {
-        Box::new(scope::Status { only_down: false })
+        AnyFilter::new(status::Status { only_down: false })
     })
     .at(30)
     .always_on(),
-    FilterDefinition::new("pool", "The node is in the job's pool.", |_| Box::new(scope::Pool))
+    FilterDefinition::new("pool", "The node is in the job's pool.", |_| AnyFilter::new(pool::Pool))
         .at(80)
         .honours(&[Rule::Pool]),
     FilterDefinition::new("datacenter", "The node is in one of the job's datacenters.", |_| {
-        Box::new(scope::Datacenter::default())
+        AnyFilter::new(datacenter::Datacenter)
     })
     .at(90)
     .honours(&[Rule::Datacenters]),
     FilterDefinition::new(
         "constraints",
         "The node has the labels, attributes and drivers that the job requires.",
-        |_| Box::new(constraints::Constraints::default()),
+        |_| AnyFilter::new(constraints::Constraints),
     )
     .at(100)
     .honours(&[Rule::Constraints, Rule::Drivers]),
-    FilterDefinition::new("volumes", "The node has the job's host volumes.", |_| Box::new(volumes::Volumes))
+    FilterDefinition::new("volumes", "The node has the job's host volumes.", |_| volumes::filter())
         .at(120)
         .honours(&[Rule::Volumes]),
-    FilterDefinition::new("devices", "The node has the job's devices.", |_| Box::new(devices::Devices::Present))
+    FilterDefinition::new("devices", "The node has the job's devices.", |_| AnyFilter::new(devices::Devices::Present))
         .at(130),
     FilterDefinition::new("distinct_hosts", "A job limited to one to a host is not there yet.", |_| {
-        Box::new(distinct_hosts::DistinctHosts)
+        AnyFilter::new(distinct_hosts::DistinctHosts)
     })
     .at(140)
     .honours(&[Rule::DistinctHosts]),
     FilterDefinition::new(
         "limit",
         "The job is under its limit for the node, and for its rack or other label. Aurora's own.",
-        |_| Box::new(Veto::limit()),
+        |_| limit::veto(),
     )
     .at(160)
     .honours(&[Rule::DistinctHosts, Rule::Limits]),
-    FilterDefinition::new("slots", "The node has a free slot, if it has `slots`.", |_| Box::new(slots::Slots))
+    FilterDefinition::new("slots", "The node has a free slot, if it has `slots`.", |_| AnyFilter::new(slots::Slots))
         .at(200)
         .honours(&[Rule::Slots]),
-    FilterDefinition::new("ports", "The job's static ports are free.", |_| Box::new(ports::Ports))
+    FilterDefinition::new("ports", "The job's static ports are free.", |_| AnyFilter::new(ports::Ports))
         .at(210)
         .honours(&[Rule::Ports]),
-    FilterDefinition::new("resources", "Enough CPU, memory and disk are unreserved.", |_| Box::new(resources::Room))
-        .at(220)
-        .honours(&[Rule::Cores]),
-    FilterDefinition::new("free-devices", "The job's devices are free.", |_| Box::new(devices::Devices::Free))
+    FilterDefinition::new("resources", "Enough CPU, memory and disk are unreserved.", |_| {
+        AnyFilter::new(resources::Room)
+    })
+    .at(220)
+    .honours(&[Rule::Cores]),
+    FilterDefinition::new("free-devices", "The job's devices are free.", |_| AnyFilter::new(devices::Devices::Free))
         .at(230)
         .honours(&[Rule::Devices]),
     FilterDefinition::new(
         "headroom",
         "Production work stays under a share of the node's CPU and of its memory.",
-        |options| Box::new(tiers::ProductionCap { share: options.get(&PRODUCTION_CAP), memory_too: true }),
+        |options| {
+            AnyFilter::new(production_cap::ProductionCap { share: options.get(&PRODUCTION_CAP), memory_too: true })
+        },
     )
     .at(300)
     .honours(&[Rule::Production]),
@@ -108,42 +112,42 @@ const PREFERENCES: &[PreferenceDefinition] = &[
     PreferenceDefinition::new(
         "even-labels",
         "Keeps the racks, or other values of the job's spread, with the fewest of the version being placed.",
-        |_| Box::new(fewest::FewestByLabel::new(true)),
+        |_| AnyPreference::new(fewest_in_domain::FewestInDomain { same_version: true }),
     )
     .at(20)
     .honours(&[Rule::Spreads]),
     PreferenceDefinition::new("even-nodes", "Keeps the nodes with the fewest of the version being placed.", |_| {
-        Box::new(fewest::FewestOnNode)
+        AnyPreference::new(fewest_on_node::FewestOnNode)
     })
     .at(30),
 ];
 
 const SCORERS: &[ScorerDefinition] = &[
-    ScorerDefinition::new("free-cpu", "The CPU that is free on the node.", |_| Box::new(measures::Free::Cpu)).at(140),
+    ScorerDefinition::new("free-cpu", "The CPU that is free on the node.", |_| AnyScorer::new(free::Free::Cpu)).at(140),
     ScorerDefinition::new("free-memory", "The memory that is free on the node, in MiB.", |_| {
-        Box::new(measures::Free::Memory)
+        AnyScorer::new(free::Free::Memory)
     })
     .at(150),
     ScorerDefinition::new("free-disk", "The disk that is free on the node, in MiB.", |_| {
-        Box::new(measures::Free::Disk)
+        AnyScorer::new(free::Free::Disk)
     })
     .at(160),
     ScorerDefinition::new("cpu-share", "The share of the node's CPU that would be taken.", |_| {
-        Box::new(measures::CpuShare)
+        AnyScorer::new(cpu_share::CpuShare)
     })
     .at(170),
     ScorerDefinition::new(
         "load",
         "The mean share of CPU and memory that would be taken, once the outgoing version has gone.",
-        |_| Box::new(measures::Load),
+        |_| AnyScorer::new(load::Load),
     )
     .at(180),
     ScorerDefinition::new("crowd", "How many allocations the node has, once the outgoing version has gone.", |_| {
-        Box::new(measures::Crowd)
+        AnyScorer::new(crowd::Crowd)
     })
     .at(190),
     ScorerDefinition::new("list-position", "Where the node stands in the scenario's list.", |_| {
-        Box::new(measures::ListPosition)
+        AnyScorer::new(list_position::ListPosition)
     })
     .at(210),
 ];
@@ -151,11 +155,11 @@ const SCORERS: &[ScorerDefinition] = &[
 const SEARCHES: &[SearchDefinition] = &[
     SearchDefinition::new("all", "Scores every node that fits.", |_| Box::new(searches::All)).at(10),
     SearchDefinition::new(FIRST_FIT_SEARCH, "Takes the first node that fits, as they are listed.", |_| {
-        Box::new(searches::FirstFit::new(false))
+        Box::new(searches::FirstFit::new(NodeOrder::Listed))
     })
     .at(20),
     SearchDefinition::new(SORTED_SEARCH, "Keeps the nodes in order of score, and takes the first that fits.", |_| {
-        Box::new(searches::FirstFit::new(true))
+        Box::new(searches::FirstFit::new(NodeOrder::ByScore))
     })
     .at(30),
     SearchDefinition::new("best-of-k", "Scores a few nodes that fit, taken at random.", |options| {
@@ -168,4 +172,4 @@ const PREEMPTIONS: &[PreemptionDefinition] =
     &[PreemptionDefinition::new(NO_PREEMPTION, "Nothing is evicted.", |_| None).at(10)];
 
 const FEEDS: &[FeedDefinition] =
-    &[FeedDefinition::new("live", "It sees every node as it is.", |_| Box::new(Live)).at(10)];
+    &[FeedDefinition::new("live", "It sees every node as it is.", |_| Box::new(LiveView)).at(10)];

@@ -2,7 +2,7 @@
 
 use super::{Prepared, Script, in_policy};
 use crate::catalog::Policy;
-use crate::engine::pipeline::{Filter, Named, Scorer};
+use crate::engine::pipeline::{IntoFilter, IntoScorer, Named};
 use crate::problem::Problem;
 
 impl Script {
@@ -11,8 +11,8 @@ impl Script {
     ///
     /// It is checked as the built-in scorers are. If a policy cannot use it, every run of the script gives that error.
     #[must_use]
-    pub fn with_scorer(self, name: &str, help: &str, scorer: impl Scorer + 'static, weight: f64) -> Self {
-        let scorer = Named::new(name, help, Box::new(scorer) as Box<dyn Scorer>, weight);
+    pub fn with_scorer<Marker>(self, name: &str, help: &str, scorer: impl IntoScorer<Marker>, weight: f64) -> Self {
+        let scorer = Named::new(name, help, scorer.into_scorer(), weight);
         self.extend_policies(|policy| policy.with_scorer(scorer.clone()))
     }
 
@@ -21,8 +21,8 @@ impl Script {
     ///
     /// It is checked as the built-in filters are. If a policy cannot use it, every run of the script gives that error.
     #[must_use]
-    pub fn with_filter(self, name: &str, help: &str, filter: impl Filter + 'static) -> Self {
-        let filter = Named::new(name, help, Box::new(filter) as Box<dyn Filter>, 1.0);
+    pub fn with_filter<Marker>(self, name: &str, help: &str, filter: impl IntoFilter<Marker>) -> Self {
+        let filter = Named::new(name, help, filter.into_filter(), 1.0);
         self.extend_policies(|policy| policy.with_filter(filter.clone()))
     }
 

@@ -14,7 +14,7 @@ impl Sim {
         let Some(horizon) = waiting_until.or(self.agenda.next_due()) else {
             return Ok(false);
         };
-        let (waiting, refresh) = (waiting_until.is_some(), self.policy.feed.next_refresh());
+        let (waiting, refresh) = (waiting_until.is_some(), self.policy.view.next_refresh());
         let next = self
             .agenda
             .next_time(waiting)
@@ -26,11 +26,11 @@ impl Sim {
         let before = self.now;
         self.now = self.now.max(next.unwrap_or(horizon));
         log.time = self.now;
-        for node in self.policy.feed.advance(&self.cluster, self.now, &mut self.rng) {
+        for node in self.policy.view.advance(&self.cluster, self.now, &mut self.rng) {
             // A feed goes through what it has missed, at most a day's worth.
             self.work += 10 + (self.now.0 - before.0).min(24 * 3_600_000) / 10_000;
             self.cluster.apply(Change::NodeReport(node));
-            log.effect(|| Effect::NodeReport(node, self.policy.feed.heard(&self.cluster, node)));
+            log.effect(|| Effect::NodeReport(node, self.policy.view.report(&self.cluster, node)));
         }
         if refresh.is_some_and(|refresh| refresh <= self.now) {
             log.note(|| "The nodes report their load.".into());

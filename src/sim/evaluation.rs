@@ -3,16 +3,13 @@
 use super::{Log, Progress, RecordedSearches, Sim, TOO_MUCH_WORK, agenda::Timer};
 use crate::engine::cluster::{Alloc, AllocStatus, Change, Cluster};
 use crate::engine::controller::{Plan, Trigger};
-use crate::engine::pipeline::{Context, Detail, Entry, Landing, Outcome, Request, Trace};
+use crate::engine::pipeline::{Detail, Environment, Landing, Outcome, PlanChange, Request, Trace};
 use crate::limits;
 use crate::model::{AllocId, DeviceAsk, GroupId, JobId, Millis};
 use crate::problem::Problem;
 use crate::record::{Decision, DeploymentStatus, EventKind, StopReason, alloc_name, count};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-
-/// A search of fewer nodes is as quick to make again.
-const WORTH_A_PRECEDENT: u32 = 32;
 
 #[derive(Clone)]
 pub(super) struct Evaluation {
@@ -95,13 +92,13 @@ impl Sim {
         }
         for (id, reason) in plan.stops {
             self.stop_alloc(id, AllocStatus::Stopped, reason, log);
-            self.plan_so_far.entries.push((Entry::Stopped, id));
+            self.plan_so_far.changes.push((PlanChange::Stopped, id));
         }
         let crashed = evaluation
             .requests
             .iter()
             .filter_map(|request| rescheduled(&self.cluster, request));
-        self.plan_so_far.entries.extend(crashed.map(|id| (Entry::Cleared, id)));
+        self.plan_so_far.changes.extend(crashed.map(|id| (PlanChange::Cleared, id)));
         for &id in &plan.updates {
             let (old, state) = (self.cluster.alloc(id), self.cluster.job(job));
             let spec = self.cluster.group(old.group).spec.clone();
@@ -113,7 +110,7 @@ impl Sim {
                 ..old.clone()
             };
             self.change(Change::Alloc(id, Alloc { production: state.spec.production, ..alloc }), log);
-            self.plan_so_far.entries.push((Entry::Updated, id));
+            self.plan_so_far.changes.push((PlanChange::Updated, id));
         }
         if let Some(note) = plan.note {
             log.note(|| note);
@@ -154,7 +151,7 @@ impl Sim {
     /// Starts an empty plan so far, which tells the parts to count afresh.
     pub(super) fn start_plan(&mut self) {
         self.plan_so_far.evaluation += 1;
-        self.plan_so_far.entries.clear();
+        self.plan_so_far.changes.clear();
     }
 
     pub(super) fn stop_alloc(&mut self, alloc: AllocId, status: AllocStatus, reason: StopReason, log: &mut Log) {
@@ -193,7 +190,7 @@ impl Sim {
         let mut leaving = request.previous.zip(request.stops_previous.clone());
         // One that has crashed for good takes its turn in an update too, with nothing to stop.
         if let Some((old, _)) = leaving.take_if(|(old, _)| self.cluster.alloc(*old).status != AllocStatus::Running) {
-            self.plan_so_far.entries.push((Entry::Cleared, old));
+            self.plan_so_far.changes.push((PlanChange::Cleared, old));
         }
         if let Some((old, reason)) = leaving.clone() {
             match self.policy.controller.keeps_previous() || reason == StopReason::Rebalanced {
@@ -203,33 +200,33 @@ impl Sim {
                     leaving = None;
                 }
             }
-            self.plan_so_far.entries.push((Entry::Stopped, old));
+            self.plan_so_far.changes.push((PlanChange::Stopped, old));
         }
         let pin = if request.only.is_none() { self.next_pin()? } else { None };
         let (cluster, plan_so_far, policy) = (&self.cluster, &self.plan_so_far, &mut self.policy);
-        let context = Context {
+        let environment = Environment {
             cluster,
-            request,
             plan_so_far,
-            feed: &*policy.feed,
+            view: &*policy.view,
             words: &policy.words,
             now: self.now,
         };
         let mut trace = explain.map(|_| Trace::default());
         self.searches += 1;
         let (outcome, examined) = match log.recorded_searches.to_follow(self.searches).filter(|_| trace.is_none()) {
-            Some(precedent) => policy.pipeline.follow(&context, precedent, &mut self.rng),
-            None => policy.pipeline.decide(&context, pin, &mut self.rng, trace.as_mut())?,
+            Some(precedent) => policy.pipeline.replay_search(precedent, &mut self.rng),
+            None => policy
+                .pipeline
+                .decide(environment, request, pin, &mut self.rng, trace.as_mut())?,
         };
         if let RecordedSearches::Gathered(all) = &mut log.recorded_searches
             && pin.is_none()
-            && examined >= WORTH_A_PRECEDENT
         {
-            let precedent = policy.pipeline.precedent(&context, &outcome, examined, &self.rng);
+            let precedent = policy.pipeline.record_search(request, &outcome, examined, &self.rng);
             all.extend(precedent.map(|it| (self.searches, it)));
         }
         let affordable = || {
-            if context.spend(0) {
+            if !policy.pipeline.is_over_work_limit() {
                 Ok(())
             } else {
                 Err(Problem::new(TOO_MUCH_WORK))
@@ -243,7 +240,7 @@ impl Sim {
         };
         let explanation = trace
             .zip(explain)
-            .map(|(trace, detail)| policy.pipeline.explain(&context, &trace, landing, detail));
+            .map(|(trace, detail)| policy.pipeline.explain(environment, request, &trace, landing, detail));
         affordable()?;
 
         // The previous allocation was only imagined gone. It stops for good, in the log too, if there is a successor.
@@ -251,7 +248,7 @@ impl Sim {
             self.cluster.apply(self.cluster.with_status(old, AllocStatus::Running));
             match landing {
                 Some(_) => self.stop_alloc(old, AllocStatus::Stopped, reason, log),
-                None => self.plan_so_far.entries.push((Entry::Restored, old)),
+                None => self.plan_so_far.changes.push((PlanChange::Restored, old)),
             }
         }
         let landed = match landing {
@@ -332,7 +329,7 @@ impl Sim {
         };
         self.agenda.company_arrived();
         self.change(Change::Alloc(id, alloc), log);
-        self.plan_so_far.entries.push((Entry::Placed, id));
+        self.plan_so_far.changes.push((PlanChange::Placed, id));
         evaluation.warming.entry(self.now + self.warm_up(id)).or_default().push(id);
         if let Some(duration) = spec.duration {
             self.agenda.set_timer(self.now + duration, Timer::Finish(id));

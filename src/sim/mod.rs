@@ -26,7 +26,7 @@ pub use log::{Log, RecordedSearches};
 use crate::catalog::Policy;
 use crate::engine::cluster::{AllocStatus, Change, Cluster};
 use crate::engine::controller::ControllerContext;
-use crate::engine::pipeline::{Detail, News, PlanSoFar};
+use crate::engine::pipeline::{Detail, NodeEvent, PlanSoFar};
 use crate::limits;
 use crate::model::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
@@ -138,7 +138,7 @@ impl Sim {
             self.begin_step(log)?;
         }
         loop {
-            self.work += std::mem::take(&mut self.policy.pipeline.plugins.work) + self.plan_so_far.work.take() + TURN;
+            self.work += self.policy.pipeline.take_work() + TURN;
             if self.work > limits::WORK {
                 return Err(Problem::new(TOO_MUCH_WORK));
             }
@@ -194,7 +194,7 @@ impl Sim {
     }
 
     pub fn node_view(&self, id: NodeId) -> NodeView {
-        self.cluster.node_view(id, self.policy.feed.heard(&self.cluster, id))
+        self.cluster.node_view(id, self.policy.view.report(&self.cluster, id))
     }
 
     fn world(&mut self) -> ControllerContext<'_> {
@@ -207,8 +207,8 @@ impl Sim {
             Change::Node(id, ..) => {
                 self.cluster.apply(change);
                 self.policy
-                    .feed
-                    .hear(&self.cluster, id, News::Arrived, self.now, &mut self.rng);
+                    .view
+                    .notify(&self.cluster, id, NodeEvent::Arrived, self.now, &mut self.rng);
                 log.effect(|| Effect::Node(self.node_view(id).into()));
             }
             Change::Job(id, _) => {
@@ -234,7 +234,7 @@ impl Sim {
                     }
                 }
                 if runs != ran {
-                    self.tell_feed(node, if runs { News::Started } else { News::Stopped }, log);
+                    self.tell_feed(node, if runs { NodeEvent::AllocStarted } else { NodeEvent::AllocStopped }, log);
                 }
             }
             Change::Pending { group, count, .. } if count != self.cluster.group(group).pending => {
@@ -259,10 +259,10 @@ impl Sim {
         }
     }
 
-    fn tell_feed(&mut self, node: NodeId, news: News, log: &mut Log) {
-        self.policy.feed.hear(&self.cluster, node, news, self.now, &mut self.rng);
+    fn tell_feed(&mut self, node: NodeId, news: NodeEvent, log: &mut Log) {
+        self.policy.view.notify(&self.cluster, node, news, self.now, &mut self.rng);
         if log.is_kept()
-            && let heard @ Some(_) = self.policy.feed.heard(&self.cluster, node)
+            && let heard @ Some(_) = self.policy.view.report(&self.cluster, node)
         {
             log.effect(|| Effect::NodeReport(node, heard));
         }

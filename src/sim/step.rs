@@ -3,7 +3,7 @@
 use super::{Log, Sim};
 use crate::catalog::Policy;
 use crate::engine::cluster::Change;
-use crate::engine::pipeline::News;
+use crate::engine::pipeline::NodeEvent;
 use crate::model::{GroupId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::{Effect, Verdict, count};
@@ -104,9 +104,9 @@ impl Sim {
         let nodes: Vec<NodeId> = self.cluster.node_ids().collect();
         for &node in &nodes {
             self.policy
-                .feed
-                .hear(&self.cluster, node, News::Arrived, self.now, &mut self.rng);
-            log.effect(|| Effect::NodeReport(node, self.policy.feed.heard(&self.cluster, node)));
+                .view
+                .notify(&self.cluster, node, NodeEvent::Arrived, self.now, &mut self.rng);
+            log.effect(|| Effect::NodeReport(node, self.policy.view.report(&self.cluster, node)));
         }
         let jobs = self
             .cluster

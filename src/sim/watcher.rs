@@ -4,7 +4,7 @@
 use super::{Log, Sim, agenda::Timer};
 use crate::engine::cluster::{AllocStatus, Change, GroupProgress, Release, Watch, WatchState};
 use crate::engine::controller::{Plan, Trigger};
-use crate::engine::pipeline::Entry;
+use crate::engine::pipeline::PlanChange;
 use crate::model::{AllocId, GroupId, JobId, Millis};
 use crate::record::DeploymentStatus;
 
@@ -141,9 +141,9 @@ impl Sim {
         }
         let entries = self
             .plan_so_far
-            .entries
+            .changes
             .iter()
-            .filter(|(entry, _)| matches!(entry, Entry::Placed | Entry::Updated));
+            .filter(|(entry, _)| matches!(entry, PlanChange::Placed | PlanChange::Updated));
         let joined: Vec<AllocId> = entries.map(|(_, alloc)| *alloc).collect();
         for &id in &joined {
             let alloc = self.cluster.alloc(id);

@@ -2,8 +2,7 @@
 
 use crate::support::*;
 use placeground::catalog::{PolicySpec, Setting, describe};
-use placeground::engine::pipeline::{Context, NodeInfo, Scorer};
-use placeground::model::NodeId;
+use placeground::place::{Context, NodeId, NodeInfo, NormalizingScorer, RawRange};
 use placeground::run::{Grouping, sweep};
 use placeground::sim::Script;
 
@@ -213,24 +212,29 @@ steps: [{submit: {job: low, count: 3, cpu: 800}}, {submit: {job: high, cpu: 800,
 }
 
 /// Gives each node the number of nodes that it was compared with.
-#[derive(Clone, Default)]
-struct Rivals(usize);
+struct Rivals;
 
-impl Scorer for Rivals {
-    fn compares_nodes(&self) -> bool {
-        true
+impl NormalizingScorer for Rivals {
+    type State = usize;
+
+    fn prepare(&self, _: &Context) -> Option<usize> {
+        Some(0)
     }
 
-    fn survey(&mut self, _: &Context, nodes: &[NodeId]) {
-        self.0 = nodes.len();
+    fn pre_score(&self, rivals: &mut usize, _: &Context, nodes: &[NodeId]) {
+        *rivals = nodes.len();
     }
 
-    fn score(&mut self, _: &Context, _: NodeInfo) -> Option<f64> {
-        Some(self.0 as f64)
+    fn raw_score(&self, _: &usize, _: &Context, _: NodeInfo) -> Option<i64> {
+        None
     }
 
-    fn working(&mut self, _: &Context, _: NodeInfo) -> String {
-        self.0.to_string()
+    fn normalize(&self, rivals: &usize, _: Option<i64>, _: RawRange) -> f64 {
+        *rivals as f64
+    }
+
+    fn explain(&self, rivals: &usize, _: &Context, _: NodeInfo, _: Option<i64>, _: RawRange) -> String {
+        rivals.to_string()
     }
 }
 
@@ -239,7 +243,7 @@ fn a_scorer_added_in_rust_is_checked_as_the_catalogs_are() {
     let with = |policy: &str, name: &str, weight: f64| {
         let script = Script::compile(&parse(&under(policy)))
             .unwrap()
-            .with_scorer(name, "", Rivals::default(), weight);
+            .with_scorer(name, "", Rivals, weight);
         let mut said: String = script.warnings.iter().map(|warning| warning.to_string()).collect();
         said.extend(
             sweep(&script.into(), 1..=1, &Grouping::default())

@@ -10,7 +10,7 @@ pub use survey::migration_room;
 pub use trigger::{NodeEvent, Trigger};
 
 use crate::engine::cluster::{Alloc, Cluster};
-use crate::engine::pipeline::{Context, FRESH_LOOK, Feed, FilterKind, PlanSoFar, Plugins, Request};
+use crate::engine::pipeline::{ClusterView, Environment, FilterKind, NODE_CHECK_COST, Pipeline, PlanSoFar, Request};
 use crate::model::{AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeId};
 use crate::random::Rng;
 use crate::record::{DeploymentStatus, StopReason, Words};
@@ -137,9 +137,9 @@ dyn_clone::clone_trait_object!(Controller);
 /// The cluster, with the policy's filters at hand.
 pub struct ControllerContext<'a> {
     pub cluster: &'a Cluster,
-    pub plugins: &'a mut Plugins,
+    pub pipeline: &'a mut Pipeline,
     pub plan_so_far: &'a PlanSoFar,
-    pub feed: &'a dyn Feed,
+    pub view: &'a dyn ClusterView,
     pub words: &'a Words,
     pub now: Millis,
 }
@@ -147,7 +147,7 @@ pub struct ControllerContext<'a> {
 impl ControllerContext<'_> {
     /// Counts a pass over so many nodes or allocations toward the run's work.
     pub fn spend(&mut self, items: usize) {
-        self.plugins.work += items as u64 * FRESH_LOOK;
+        self.pipeline.add_work(items as u64 * NODE_CHECK_COST);
     }
 
     /// A new allocation of the group as its job now has it.
@@ -178,33 +178,21 @@ impl ControllerContext<'_> {
         without: &[AllocId],
         concerns: RangeInclusive<FilterKind>,
     ) -> bool {
-        let Self { cluster, plan_so_far, feed, words, now, .. } = *self;
-        let context = Context { cluster, request, plan_so_far, feed, words, now };
-        self.plugins.prepare_filters(&context);
-        self.plugins
-            .veto(&context, context.site(node).less(without), concerns)
-            .is_none()
+        let Self { cluster, plan_so_far, view, words, now, .. } = *self;
+        self.pipeline
+            .passes(Environment { cluster, plan_so_far, view, words, now }, request, node, without, concerns)
     }
 
     /// Each filter that rejects nodes: its name, how many, the first of them, and its reason there.
     pub fn objections(&mut self, request: &Request) -> Vec<(Rc<str>, usize, NodeId, String)> {
-        let Self { cluster, plan_so_far, feed, words, now, .. } = *self;
-        let context = Context { cluster, request, plan_so_far, feed, words, now };
-        self.plugins.prepare_filters(&context);
-        let mut vetoes: BTreeMap<usize, (usize, NodeId)> = BTreeMap::new();
-        for node in cluster.node_ids() {
-            if let Some(filter) = self
-                .plugins
-                .veto(&context, context.site(node), FilterKind::Status..=FilterKind::Room)
-            {
-                vetoes.entry(filter).or_insert((0, node)).0 += 1;
-            }
-        }
-        let worded = vetoes.into_iter().map(|(filter, (nodes, first))| {
-            let filter = &mut self.plugins.filters[filter];
-            (filter.name.clone(), nodes, first, filter.part.objection(&context, context.site(first)).reason)
-        });
-        worded.collect()
+        let Self { cluster, plan_so_far, view, words, now, .. } = *self;
+        let rejections = self
+            .pipeline
+            .rejections(Environment { cluster, plan_so_far, view, words, now }, request);
+        rejections
+            .into_iter()
+            .map(|each| (each.filter, each.nodes, each.first_node, each.reason))
+            .collect()
     }
 
     /// Whether a running allocation's node passes these filters for the group as its job now has it.

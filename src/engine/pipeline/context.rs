@@ -1,86 +1,54 @@
-//! What a part is shown: the cluster, the allocation to place, and the plan so far.
+//! All that a plugin can be shown about a placement, and the services that the pipeline offers it.
 
-use super::Feed;
-use crate::engine::cluster::{Alloc, Cluster, Crashes, NodeState};
-use crate::model::{AllocId, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId, Resources, Scope};
-use crate::record::{StopReason, Words};
-use std::{cell::Cell, rc::Rc};
+use super::services::{Meter, Services};
+use super::{ClusterView, Environment, NodeDomains, NodeInfo, Observation, PlanSoFar, Request, Shape};
+use crate::engine::cluster::Cluster;
+use crate::model::{GroupId, GroupSpec, JobSpec, Millis, NodeId, Scope};
+use crate::record::Words;
 
-/// One allocation that needs a node.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub job: JobId,
-    pub job_spec: Rc<JobSpec>,
-    pub group: GroupId,
-    pub spec: Rc<GroupSpec>,
-    pub version: u32,
-    pub revision: u32,
-    pub index: u32,
-    pub canary: bool,
-    /// The allocation whose place it takes.
-    pub previous: Option<AllocId>,
-    /// Set if the previous allocation still runs, and is to stop just before this one is placed.
-    pub stops_previous: Option<StopReason>,
-    /// Where and when its previous allocations crashed.
-    pub crashes: Crashes,
-    /// The only node that it may go to.
-    pub only: Option<NodeId>,
-}
-
-impl Request {
-    /// Whether the two ask the same of a node, whatever their jobs, names and versions.
-    pub fn is_shaped_like(&self, other: &Self) -> bool {
-        fn shape(request: &Request) -> impl PartialEq {
-            let (job, it) = (&request.job_spec, &request.spec);
-            let takes = (it.ask, it.count, it.cores, &it.ports, &it.devices, &it.volumes, &it.drivers, &it.extension);
-            let rules = (&it.constraints, it.distinct_hosts, &it.limits, &it.affinities, &it.spreads);
-            (takes, rules, (job.kind, job.priority, job.production, &job.pool, &job.datacenters))
-        }
-        shape(self) == shape(other)
-    }
-}
-
-/// What the evaluation under way has done. The cluster already shows all of it.
-#[derive(Clone, Debug, Default)]
-pub struct PlanSoFar {
-    /// Differs for each evaluation.
-    pub evaluation: u64,
-    pub entries: Vec<(Entry, AllocId)>,
-    /// What the parts have spent since this was last taken.
-    pub work: Cell<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
-    Stopped,
-    /// Its stop was taken back, because its successor found no node.
-    Restored,
-    /// It had crashed before the evaluation, and is now being replaced.
-    Cleared,
-    Updated,
-    Placed,
-}
-
-#[derive(Clone, Copy)]
+/// One placement: the request, and the cluster as it stands.
 pub struct Context<'a> {
+    /// The nodes, jobs and allocations.
     pub cluster: &'a Cluster,
+    /// The allocation that needs a node.
     pub request: &'a Request,
-    pub plan_so_far: &'a PlanSoFar,
-    pub feed: &'a dyn Feed,
+    /// What the request asks of a node.
+    pub shape: Shape<'a>,
+    /// What the policy calls an allocation, and its unit of CPU.
     pub words: &'a Words,
+    /// The simulated time.
     pub now: Millis,
+    pub(super) plan_so_far: &'a PlanSoFar,
+    pub(super) view: &'a dyn ClusterView,
+    pub(super) services: &'a Services,
 }
 
 impl<'a> Context<'a> {
+    pub(super) fn new(environment: Environment<'a>, request: &'a Request, services: &'a Services) -> Self {
+        let Environment { cluster, plan_so_far, view, words, now } = environment;
+        Self {
+            cluster,
+            request,
+            shape: request.shape(),
+            words,
+            now,
+            plan_so_far,
+            view,
+            services,
+        }
+    }
+
+    /// Returns the spec of the group being placed.
     pub fn spec(&self) -> &'a GroupSpec {
         &self.request.spec
     }
 
+    /// Returns the spec of the job being placed.
     pub fn job(&self) -> &'a JobSpec {
         &self.request.job_spec
     }
 
-    /// The groups whose allocations a rule of that scope counts.
+    /// Returns the groups whose allocations a rule of this scope counts.
     pub fn groups(&self, scope: Scope) -> &'a [GroupId] {
         match scope {
             Scope::Group => std::slice::from_ref(&self.request.group),
@@ -88,62 +56,28 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Counts work that is far more than a look at a node. Once this is false the run will be refused, so a part may
-    /// give any answer.
-    pub fn spend(&self, work: u64) -> bool {
-        self.plan_so_far.work.set(self.plan_so_far.work.get().saturating_add(work));
-        self.plan_so_far.work.get() <= crate::limits::WORK
+    /// Returns a node as it is now, with no victims.
+    #[inline]
+    pub fn node(&self, id: NodeId) -> NodeInfo<'_> {
+        NodeInfo::new(self, id)
     }
 
-    pub fn site(&self, id: NodeId) -> NodeInfo<'a> {
-        NodeInfo { id, state: self.cluster.node(id), without: &[], cluster: self.cluster }
-    }
-}
-
-/// A node, perhaps with some of its allocations imagined gone.
-#[derive(Clone, Copy)]
-pub struct NodeInfo<'a> {
-    pub id: NodeId,
-    pub state: &'a NodeState,
-    pub without: &'a [AllocId],
-    cluster: &'a Cluster,
-}
-
-impl<'a> NodeInfo<'a> {
-    #[must_use]
-    pub fn less(self, without: &'a [AllocId]) -> Self {
-        Self { without, ..self }
+    /// Returns the domains that a node is in, for the request's spreads and limits.
+    pub fn domains(&self, node: NodeId) -> NodeDomains<'_> {
+        NodeDomains::of(self.node(node))
     }
 
-    pub fn node(self) -> &'a Node {
-        &self.state.node
+    /// Returns what the scheduler believes about a node, which may lag behind the truth.
+    pub fn observe(&self, node: NodeId) -> Observation {
+        self.view.observe(self.cluster, node, self.now)
     }
 
-    /// The allocations imagined gone.
-    pub fn gone(self) -> impl Iterator<Item = &'a Alloc> {
-        self.without.iter().map(move |id| self.cluster.alloc(*id))
+    /// Returns a number that is the same for all the placements of one evaluation, and differs for the next.
+    pub fn evaluation(&self) -> u64 {
+        self.plan_so_far.evaluation
     }
 
-    pub fn allocs(self) -> impl Iterator<Item = (AllocId, &'a Alloc)> {
-        let kept = self.state.allocs.iter().filter(move |id| !self.without.contains(id));
-        kept.map(move |id| (*id, self.cluster.alloc(*id)))
-    }
-
-    pub fn allocs_where(self, test: impl Fn(&Alloc) -> bool) -> Vec<AllocId> {
-        self.allocs().filter(|(_, alloc)| test(alloc)).map(|(id, _)| id).collect()
-    }
-
-    pub fn used(self) -> Resources {
-        self.gone().fold(self.state.used, |used, alloc| used - alloc.ask)
-    }
-
-    pub fn free(self) -> Resources {
-        self.node().capacity - self.used()
-    }
-
-    /// Allocations of these groups, of any version.
-    pub fn count(self, groups: &[GroupId]) -> u32 {
-        let all: u32 = groups.iter().map(|group| self.state.count(*group)).sum();
-        all - self.gone().filter(|alloc| groups.contains(&alloc.group)).count() as u32
+    pub(super) fn meter(&self) -> &'a Meter {
+        &self.services.meter
     }
 }

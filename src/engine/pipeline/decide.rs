@@ -1,260 +1,203 @@
-//! One placement, from request to node.
+//! One placement, from the request to a node.
 
-use super::stages::Admission;
-use super::{Context, FilterKind, Pick, Pipeline, Probe, Rated};
+use super::active::{ActivePlugins, Admission};
+use super::{Context, Environment, FilterKind, Pipeline, Request, Scan, ScoredNode, Search, pick};
 use crate::model::{AllocId, Millis, NodeId};
 use crate::problem::Problem;
 use crate::random::Rng;
 use std::collections::BTreeMap;
 
+/// How a placement ends.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Landed(Landing),
     NoNode,
-    /// The one node that it may go to has room, but other rules keep it off. It is not pending there.
+    /// The request may go to only one node, and something other than a lack of room keeps it off. It is not pending.
     Unsuited,
-    /// A node can take it then, and none before, for this reason.
+    /// A node can take it at that time, and none can before. The phrase says what it waits for.
     Later(Millis, &'static str),
 }
 
+/// Where an allocation goes, and what has to be evicted for it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Landing {
     pub node: NodeId,
     pub victims: Vec<AllocId>,
 }
 
-/// What the real search did, kept only for a placement that is to be explained.
+/// What the search did. It is kept only for a placement that is to be explained.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    /// The nodes that were scored, in order, with each scorer's value.
+    /// The nodes that were scored, in order, with each active scorer's score.
     pub(super) reached: Vec<(NodeId, Vec<Option<f64>>)>,
-    /// Nodes that a narrower dropped, and which.
+    /// The nodes that a preference dropped, with its position among the active preferences.
     pub(super) dropped: BTreeMap<NodeId, usize>,
     /// The nodes that the pick chose among.
-    pub(super) finalists: Vec<Rated>,
+    pub(super) finalists: Vec<ScoredNode>,
+    /// The node that the policy chose. A pin may have overruled it.
     pub(super) own_choice: Option<NodeId>,
     pub(super) pinned: bool,
+    /// No node had room, so the search looked for victims.
     pub(super) evicting: bool,
-    /// The previous allocation's node took it, and there was no search.
+    /// The node of the previous allocation took this one, and there was no search.
     pub(super) stayed: bool,
 }
 
-/// How a search ended. With it, a replay can pass over that search.
-#[derive(Clone, Debug)]
-pub struct RecordedSearch {
-    node: NodeId,
+/// What the searches of one placement found.
+struct Found {
+    finalists: Vec<ScoredNode>,
     examined: u32,
-    rng: Rng,
+    stayed: bool,
 }
 
 impl Pipeline {
-    /// Call it after [`Pipeline::decide`]. Only a plain search that found room leaves one.
-    pub fn precedent(&self, context: &Context, outcome: &Outcome, examined: u32, rng: &Rng) -> Option<RecordedSearch> {
-        let Outcome::Landed(Landing { node, victims }) = outcome else { return None };
-        let plain =
-            victims.is_empty() && context.request.only.is_none() && !context.spec().sticky && self.search.skips();
-        let remembers = || {
-            self.plugins
-                .scorers
-                .iter()
-                .any(|it| it.active && it.part.remembers(context))
-        };
-        // A preference that drops every node leads to a second search, for victims.
-        let twice = self.plugins.preempt.is_some() && self.plugins.preferences.iter().any(|it| it.active);
-        (plain && !twice && !remembers()).then(|| RecordedSearch { node: *node, examined, rng: rng.clone() })
-    }
-
-    /// Leaves all as [`Pipeline::decide`] did when it set the precedent.
-    pub fn follow(&mut self, context: &Context, precedent: &RecordedSearch, rng: &mut Rng) -> (Outcome, u32) {
-        self.plugins.prepare(context);
-        self.search.skip(context, precedent.examined);
-        rng.clone_from(&precedent.rng);
-        (Outcome::Landed(Landing { node: precedent.node, victims: Vec::new() }), precedent.examined)
-    }
-
-    /// Finds a node, and says how many were examined. The whole pipeline runs even under a `pin`.
+    /// Finds a node for the request. Returns the outcome, and how many nodes were examined.
+    ///
+    /// A `pin` overrules the policy's choice, but the whole pipeline still runs, so that the rest of the run draws
+    /// the same random numbers. Pass a `trace` to be able to call [`Pipeline::explain`] afterwards.
+    ///
+    /// # Errors
+    /// Fails if a score is not a number, or if the pinned node cannot take the allocation.
     pub fn decide(
         &mut self,
-        context: &Context,
+        environment: Environment,
+        request: &Request,
         pin: Option<NodeId>,
         rng: &mut Rng,
         trace: Option<&mut Trace>,
     ) -> Result<(Outcome, u32), Problem> {
-        self.plugins.prepare(context);
-        let patience = self.plugins.preempt.as_ref().and_then(|preempt| preempt.patience(context));
-        let pending_since = context
-            .cluster
-            .group(context.request.group)
-            .pending_since
-            .unwrap_or(context.now);
-        let evicts_from = patience.map(|patience| pending_since + patience);
-        let is_sticky = context.spec().sticky && self.keeps_sticky_disks;
-        let home = context
-            .request
-            .previous
-            .filter(|_| is_sticky)
-            .map(|id| context.cluster.alloc(id).node);
-        // An explanation accounts for every node, so its search takes no short cut.
-        let known = if trace.is_none() {
-            self.memory.recall(&mut self.plugins, context)
-        } else {
-            None
-        };
-        let mut probe = Probe::new(context, &mut self.plugins, known, self.pick, trace);
+        self.begin_request();
+        let context = &Context::new(environment, request, &self.services);
+        self.active.prepare_all(context);
+        let may_evict_from = may_evict_from(&self.active, context);
 
-        let mut found = Vec::new();
-        if let Some(home) = home {
-            self.search.rewind();
-            found = try_alone(&mut probe, home);
+        let mut scan = Scan::new(context, &mut self.active, &mut self.cache, trace);
+        let found = find(&mut *self.search, &mut scan, may_evict_from.is_some(), rng);
+        if let Some(problem) = scan.invalid_score.take() {
+            return Err(problem);
         }
-        let stayed = !found.is_empty();
-        // A later search goes over the same nodes again, so the widest one says how many were examined.
-        let mut examined = std::mem::take(&mut probe.examined);
-        for evict in [false, true] {
-            if !found.is_empty() || evict && (evicts_from.is_none() || probe.soonest.is_some()) {
-                break;
-            }
-            if evict {
-                probe.start_evicting();
-            }
-            found = match context.request.only {
-                Some(only) => try_alone(&mut probe, only),
-                None => self.search.run(&mut probe, rng),
-            };
-            found.retain(|rated| probe.evictions.get(&rated.node).is_none_or(|(_, enough)| *enough));
-            examined = examined.max(std::mem::take(&mut probe.examined));
-        }
-        if let Some(fault) = probe.fault.take() {
-            return Err(fault);
-        }
-        let own_choice = pick(&mut probe, &found, rng);
-        if let Some(trace) = &mut probe.trace {
-            (trace.finalists, trace.own_choice, trace.stayed) = (found, own_choice, stayed);
-            (trace.pinned, trace.evicting) = (pin.is_some() && own_choice.is_some(), probe.evict);
+        let own_choice = pick::choose(&mut scan, &found.finalists, rng);
+        let evicting = scan.is_evicting();
+        if let Some(trace) = &mut scan.trace {
+            trace.finalists = found.finalists;
+            trace.own_choice = own_choice;
+            trace.pinned = pin.is_some() && own_choice.is_some();
+            trace.evicting = evicting;
+            trace.stayed = found.stayed;
         }
 
         let Some(own_choice) = own_choice else {
-            return Ok((failure(&mut probe), examined));
+            return Ok((failure(&scan), found.examined));
         };
-        let node = pin.unwrap_or(own_choice);
-        let victims = match pin {
-            Some(pin) => admit_pinned(&mut probe, pin, evicts_from.is_some())?,
-            None => probe
-                .evictions
-                .remove(&node)
-                .map(|(victims, _)| victims)
-                .unwrap_or_default(),
+        let landing = match pin {
+            Some(pin) => land_on_pin(scan.plugins, context, pin, may_evict_from.is_some())?,
+            None => Landing { node: own_choice, victims: scan.victims(own_choice).to_vec() },
         };
-        let outcome = match (evicts_from, context.feed.report(context.cluster, node, context.now).away_until) {
-            (Some(from), _) if from > context.now && !victims.is_empty() => {
-                Outcome::Later(from, "before it may preempt")
-            }
-            (_, Some(back)) => Outcome::Later(back, "for its node's next offer"),
-            _ => Outcome::Landed(Landing { node, victims }),
-        };
-        Ok((outcome, examined))
+        Ok((now_or_later(context, landing, may_evict_from), found.examined))
     }
 }
 
-fn try_alone(probe: &mut Probe, node: NodeId) -> Vec<Rated> {
-    if probe.fits(node) { probe.rate_all(vec![node]) } else { Vec::new() }
+/// Returns the time from which the request may evict other work, or `None` if it never may.
+fn may_evict_from(plugins: &ActivePlugins, context: &Context) -> Option<Millis> {
+    let delay = plugins.policy.preempt.as_ref()?.delay(context)?;
+    let pending_since = context.cluster.group(context.request.group).pending_since;
+    Some(pending_since.unwrap_or(context.now) + delay)
 }
 
-fn failure(probe: &mut Probe) -> Outcome {
-    let context = probe.context;
-    match (probe.soonest, context.request.only) {
-        (Some(time), _) => Outcome::Later(time, "for the next offer that fits"),
-        (_, Some(only))
-            if probe
-                .plugins
-                .veto(context, context.site(only), FilterKind::Status..=FilterKind::Peers)
-                .is_some() =>
-        {
-            Outcome::Unsuited
-        }
+/// Tries the node of a sticky disk, then searches for room, and then searches for victims.
+fn find(search: &mut dyn Search, scan: &mut Scan, may_evict: bool, rng: &mut Rng) -> Found {
+    let mut found = Found { finalists: Vec::new(), examined: 0, stayed: false };
+    if let Some(node) = node_of_sticky_disk(scan) {
+        search.rewind();
+        found.finalists = try_alone(scan, node);
+        found.examined = scan.take_examined();
+        found.stayed = !found.finalists.is_empty();
+    }
+    if found.finalists.is_empty() {
+        search_once(search, scan, rng, &mut found);
+    }
+    // If a node that fits is only away for a while, the request waits for it and evicts nothing.
+    if found.finalists.is_empty() && may_evict && scan.first_return.is_none() {
+        scan.start_evicting();
+        search_once(search, scan, rng, &mut found);
+        found.finalists.retain(|scored| scan.victims_make_room(scored.node));
+    }
+    found
+}
+
+fn search_once(search: &mut dyn Search, scan: &mut Scan, rng: &mut Rng, found: &mut Found) {
+    found.finalists = match scan.context().request.only {
+        Some(node) => try_alone(scan, node),
+        None => search.run(scan, rng),
+    };
+    // A later search goes over the same nodes again, so the widest one says how many were examined.
+    found.examined = found.examined.max(scan.take_examined());
+}
+
+fn node_of_sticky_disk(scan: &Scan) -> Option<NodeId> {
+    let context = scan.context();
+    let previous = context.request.previous?;
+    let is_sticky = context.spec().sticky && scan.plugins.policy.keeps_sticky_disks;
+    is_sticky.then(|| context.cluster.alloc(previous).node)
+}
+
+fn try_alone(scan: &mut Scan, node: NodeId) -> Vec<ScoredNode> {
+    let nodes = if scan.fits(node) { vec![node] } else { Vec::new() };
+    scan.score_all(nodes)
+}
+
+/// Returns the outcome of a placement that found no node.
+fn failure(scan: &Scan) -> Outcome {
+    let context = scan.context();
+    if let Some(time) = scan.first_return {
+        return Outcome::Later(time, context.view.away_wording().waits_for_any_node);
+    }
+    match context.request.only {
+        Some(node) if !scan.fits_if_emptied(node) => Outcome::Unsuited,
         _ => Outcome::NoNode,
     }
 }
 
-fn pick(probe: &mut Probe, found: &[Rated], rng: &mut Rng) -> Option<NodeId> {
-    let how = probe.pick;
-    if let tied @ [_, ..] = &least_harmful(probe, found)[..] {
-        return Some(tied[rng.below(tied.len() as u32) as usize]);
+/// Returns the landing, unless the allocation has to wait before it may evict, or for its node to come back.
+fn now_or_later(context: &Context, landing: Landing, may_evict_from: Option<Millis>) -> Outcome {
+    if let Some(time) = may_evict_from
+        && time > context.now
+        && !landing.victims.is_empty()
+    {
+        return Outcome::Later(time, "before it may preempt");
     }
-    if how == Pick::Weighted {
-        let (nodes, weights): (Vec<NodeId>, Vec<f64>) = odds(found).filter(|(_, chance)| *chance > 0.0).unzip();
-        return nodes.get(rng.weighted(&weights)).copied();
+    match context.observe(landing.node).away_until {
+        Some(time) => Outcome::Later(time, context.view.away_wording().waits_for_its_node),
+        None => Outcome::Landed(landing),
     }
-    let best = found.iter().copied().min_by(|a, b| probe.rank(*a, *b))?;
-    if how == Pick::First {
-        return Some(best.node);
-    }
-    let tied = found
-        .iter()
-        .filter(|other| other.total == best.total && probe.rank(**other, best).is_eq());
-    let tied: Vec<&Rated> = tied.collect();
-    Some(tied[rng.below(tied.len() as u32) as usize].node)
 }
 
-/// The nodes whose victims matter least, where the policy chooses by that.
-fn least_harmful(probe: &Probe, found: &[Rated]) -> Vec<NodeId> {
-    let tolls = |node: NodeId| {
-        (
-            probe
-                .plugins
-                .tolls(probe.context, probe.context.site(node).less(probe.victims(node))),
-            node,
-        )
-    };
-    let tolls: Vec<_> = found
-        .iter()
-        .take_while(|_| probe.evict)
-        .map(|rated| tolls(rated.node))
-        .collect();
-    let least = tolls.iter().map(|(tolls, _)| tolls).min().filter(|least| !least.is_empty());
-    tolls
-        .iter()
-        .filter(|(tolls, _)| Some(tolls) == least)
-        .map(|(_, node)| *node)
-        .collect()
-}
-
-/// Each node's chance in a weighted draw. Where no total is above zero, all are as likely.
-pub(super) fn odds(found: &[Rated]) -> impl Iterator<Item = (NodeId, f64)> {
-    let sum: f64 = found.iter().map(|rated| rated.total.max(0.0)).sum();
-    let chance = move |total: f64| {
-        if sum > 0.0 {
-            total.max(0.0) / sum
-        } else {
-            1.0 / found.len() as f64
-        }
-    };
-    found.iter().map(move |rated| (rated.node, chance(rated.total)))
-}
-
-/// What must be evicted for the pinned node to take the allocation.
-fn admit_pinned(probe: &mut Probe, pin: NodeId, evict: bool) -> Result<Vec<AllocId>, Problem> {
-    let (context, site) = (probe.context, probe.context.site(pin));
-    let admission = match probe.plugins.admit(context, site, evict) {
-        Admission::Evicting { enough: false, .. } => probe.plugins.admit(context, site, false),
+/// Checks that the pinned node can take the allocation, and finds what must be evicted from it.
+fn land_on_pin(plugins: &ActivePlugins, context: &Context, pin: NodeId, may_evict: bool) -> Result<Landing, Problem> {
+    let node = context.node(pin);
+    let admission = match plugins.admit(node, may_evict) {
+        // Ask again without evictions, to learn which filter to blame.
+        Admission::FitsAfter(eviction) if !eviction.makes_room => plugins.admit(node, false),
         admission => admission,
     };
-    match admission {
-        Admission::Fits => Ok(Vec::new()),
-        Admission::Evicting { victims, .. } => Ok(victims),
-        Admission::Rejected(filter) => {
-            let filter = &mut probe.plugins.filters[filter];
-            let reason = filter.part.objection(context, site).reason;
-            let (job, node) = (&context.job().name, context.cluster.name(pin));
-            let message = format!("cannot pin {job} to {node}, which the `{}` filter rejects: {reason}", filter.name);
-            // Room and neighbours depend on where earlier work landed. The node's own facts are alike in every run.
-            let by_earlier_work = filter.part.kind() >= FilterKind::Peers && context.cluster.placed() > 0;
-            let problem = if by_earlier_work {
-                Problem::of_this_run(message)
-            } else {
-                Problem::new(message)
-            };
-            Err(problem.within("pin"))
-        }
-    }
+    let filter = match admission {
+        Admission::Fits => return Ok(Landing { node: pin, victims: Vec::new() }),
+        Admission::FitsAfter(eviction) => return Ok(Landing { node: pin, victims: eviction.victims }),
+        Admission::RejectedBy(filter) => filter,
+    };
+    let message = format!(
+        "cannot pin {} to {}, which the `{}` filter rejects: {}",
+        context.job().name,
+        context.cluster.name(pin),
+        plugins.filter_name(filter),
+        plugins.objection(filter, node).reason
+    );
+    // Room and neighbours depend on where earlier work landed. The node's own facts are the same in every run.
+    let depends_on_earlier_work = filter.kind >= FilterKind::Peers && context.cluster.placed() > 0;
+    let problem = if depends_on_earlier_work {
+        Problem::of_this_run(message)
+    } else {
+        Problem::new(message)
+    };
+    Err(problem.within("pin"))
 }

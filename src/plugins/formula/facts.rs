@@ -1,68 +1,80 @@
-//! What a formula can name.
+//! The facts and functions that a formula can name. The page and the docs list them from here.
 
-use crate::engine::pipeline::{Context, NodeInfo};
+use crate::engine::pipeline::{NodeInfo, Rule, Shape};
 use crate::model::{Resources, Scope};
-use crate::plugins::measures::share;
+use crate::plugins::cpu_share::share;
 
+/// A number that a formula can use by name.
 pub struct Fact {
     pub name: &'static str,
     pub help: &'static str,
-    pub(super) read: fn(&Context, NodeInfo) -> f64,
+    pub(super) source: Source,
+    /// The rule of a job that a formula gives an effect to by reading this fact.
+    pub(super) honours: Option<Rule>,
 }
 
-const fn fact(name: &'static str, help: &'static str, read: fn(&Context, NodeInfo) -> f64) -> Fact {
-    Fact { name, help, read }
+pub(super) enum Source {
+    /// The fact depends only on the node and the request's shape.
+    Node(fn(&Shape, NodeInfo) -> f64),
+    /// The fact is the allocation's number, which is not part of a shape.
+    Index,
 }
 
-fn ask(context: &Context, site: NodeInfo) -> Resources {
-    context.spec().ask_on(site.node())
+impl Fact {
+    const fn new(name: &'static str, help: &'static str, read: fn(&Shape, NodeInfo) -> f64) -> Self {
+        Self { name, help, source: Source::Node(read), honours: None }
+    }
+
+    const fn honours(self, rule: Rule) -> Self {
+        Self { honours: Some(rule), ..self }
+    }
+}
+
+fn used_after(shape: &Shape, node: NodeInfo) -> Resources {
+    node.used() + shape.ask_on(node.spec())
 }
 
 pub const FACTS: &[Fact] = &[
-    fact(
+    Fact::new(
         "same_version",
         "This group's allocations on the node that have the version being placed.",
-        |context, site| {
-            site.state
-                .count_version(context.request.group, context.request.version)
-                .into()
-        },
+        |_, node| node.before_evictions().own_version_count().into(),
     ),
-    fact("same_group", "This group's allocations on the node, of any version.", |context, site| {
-        site.count(context.groups(Scope::Group)).into()
+    Fact::new("same_group", "This group's allocations on the node, of any version.", |_, node| {
+        node.own_count(Scope::Group).into()
     }),
-    fact("same_job", "This job's allocations on the node.", |context, site| {
-        site.count(context.groups(Scope::Job)).into()
-    }),
-    fact("allocations", "All allocations on the node.", |_, site| {
-        (site.state.allocs.len() - site.without.len()) as f64
-    }),
-    fact("count", "How many the group wants.", |context, _| context.spec().count.into()),
-    fact("index", "This allocation's number in its group, from 0.", |context, _| {
-        context.request.index.into()
-    }),
-    fact("priority", "The job's priority.", |context, _| context.job().priority.into()),
-    fact("production", "1 for production work, else 0.", |context, _| {
-        u8::from(context.job().production).into()
-    }),
-    fact(
+    Fact::new("same_job", "This job's allocations on the node.", |_, node| node.own_count(Scope::Job).into()),
+    Fact::new("allocations", "All allocations on the node.", |_, node| node.alloc_count() as f64),
+    Fact::new("count", "How many the group wants.", |shape, _| shape.count.into()),
+    Fact {
+        name: "index",
+        help: "This allocation's number in its group, from 0.",
+        source: Source::Index,
+        honours: None,
+    },
+    Fact::new("priority", "The job's priority.", |shape, _| shape.priority.into()).honours(Rule::Priority),
+    Fact::new("production", "1 for production work, else 0.", |shape, _| shape.production.into())
+        .honours(Rule::Production),
+    Fact::new(
         "cpu_share",
         "The share of the node's CPU that is taken after placing, from 0 to 1.",
-        |context, site| share((site.used() + ask(context, site)).cpu, site.node().capacity.cpu),
+        |shape, node| share(used_after(shape, node).cpu, node.spec().capacity.cpu),
     ),
-    fact(
+    Fact::new(
         "memory_share",
         "The share of its memory that is taken after placing, from 0 to 1.",
-        |context, site| share((site.used() + ask(context, site)).memory, site.node().capacity.memory),
+        |shape, node| share(used_after(shape, node).memory, node.spec().capacity.memory),
     ),
-    fact("cpu", "All of the node's CPU.", |_, site| site.node().capacity.cpu as f64),
-    fact("memory", "All of its memory, in MiB.", |_, site| site.node().capacity.memory as f64),
-    fact("cpu_free", "Its free CPU before placing.", |_, site| site.free().cpu as f64),
-    fact("memory_free", "Its free memory before placing.", |_, site| site.free().memory as f64),
-    fact("cpu_ask", "The CPU that this allocation needs.", |context, site| ask(context, site).cpu as f64),
-    fact("memory_ask", "The memory that it needs.", |context, site| ask(context, site).memory as f64),
-    fact("position", "The node's number in the list, from 1.", |_, site| (site.id.0 + 1).into()),
-    fact("nodes", "How many nodes there are.", |context, _| context.cluster.node_ids().len() as f64),
+    Fact::new("cpu", "All of the node's CPU.", |_, node| node.spec().capacity.cpu as f64),
+    Fact::new("memory", "All of its memory, in MiB.", |_, node| node.spec().capacity.memory as f64),
+    Fact::new("cpu_free", "Its free CPU before placing.", |_, node| node.free().cpu as f64),
+    Fact::new("memory_free", "Its free memory before placing.", |_, node| node.free().memory as f64),
+    Fact::new("cpu_ask", "The CPU that this allocation needs.", |shape, node| {
+        shape.ask_on(node.spec()).cpu as f64
+    }),
+    Fact::new("memory_ask", "The memory that it needs.", |shape, node| shape.ask_on(node.spec()).memory as f64),
+    Fact::new("position", "The node's number in the list, from 1.", |_, node| (node.id.0 + 1).into()),
+    Fact::new("nodes", "How many nodes there are.", |_, node| node.cluster_size() as f64),
 ];
 
 /// How each function is written, and what it gives.

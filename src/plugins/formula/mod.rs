@@ -1,144 +1,197 @@
-//! A scorer that the user writes: one line of arithmetic over named facts. It has no loops, no state
-//! and no reach beyond those facts, and its length is bounded.
+//! A scorer that the user writes: one line of arithmetic over named facts.
+//!
+//! A formula has no loops and no state, it can read nothing but those facts, and its length is limited. So one that
+//! comes in a stranger's link is safe to run.
 
+mod expr;
 mod facts;
 mod parse;
-mod reads;
 
 pub use facts::{FACTS, FUNCTIONS};
 pub use parse::Mistake;
 
-use crate::engine::pipeline::{Context, NodeInfo, Scorer, Sight, Usages};
+use crate::engine::pipeline::{AnyScorer, ClusterScorer, Context, DomainCounts, IntoScorer, NodeInfo, Rule};
+use crate::engine::pipeline::{Scorer, Shape};
 use crate::model::{Operand, Scope};
 use crate::record::{decimal, short};
-use parse::{Expr, Operation};
-use std::{ops::Range, rc::Rc};
+use expr::{Expr, Input};
+use facts::Source;
+use std::rc::Rc;
 
-#[derive(Clone)]
+/// A formula that has been parsed.
 pub struct Formula {
-    text: Rc<str>,
-    root: Rc<Expr>,
-    /// The labels that `same_version_in` counts over.
-    labels: Rc<[Operand]>,
-    usages: Usages,
+    text: String,
+    root: Expr,
+    /// The labels that `same_version_in` counts by.
+    counted_labels: Vec<Operand>,
 }
 
-type Value = Result<f64, &'static str>;
+/// What a formula may read beyond the node and the request's shape.
+#[derive(Default)]
+struct ClusterInputs {
+    index: u32,
+    /// The group's counts for each of the formula's `counted_labels`.
+    counts: Vec<Rc<DomainCounts>>,
+}
 
 impl Formula {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
         Self::parse_within(text, &[])
     }
 
-    /// Reads a formula that may use only these facts or, with none given, any. `has` and `same_version_in` count
-    /// as facts, since they too read the node.
+    /// Parses a formula that may use only the facts in `allowed` or, if that is empty, any. The functions `has` and
+    /// `same_version_in` count as facts, since they too read the node.
     pub fn parse_within(text: &str, allowed: &[String]) -> Result<Self, Mistake> {
-        let (root, labels) = parse::parse(text, allowed)?;
-        Ok(Self {
-            text: text.into(),
-            root: root.into(),
-            labels: labels.into(),
-            usages: Usages::default(),
+        let (root, counted_labels) = parse::parse(text, allowed)?;
+        Ok(Self { text: text.into(), root, counted_labels })
+    }
+
+    /// Returns the rules of a job that the formula gives an effect to, so that a policy does not warn about them.
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.inputs().filter_map(|input| match input {
+            Input::Fact(position) => FACTS[*position].honours,
+            Input::Has { .. } | Input::SameVersionIn(_) => None,
         })
     }
 
-    fn value(&mut self, expr: &Expr, context: &Context, site: NodeInfo) -> Value {
-        let value = match expr {
-            Expr::Number(number) => *number,
-            Expr::Fact(fact, _) => (FACTS[*fact].read)(context, site),
-            Expr::Has(key, value, _) => u8::from(site.node().label(key) == Some(value)).into(),
-            Expr::SameVersionIn(label, _) => self.usages.of(*label).at(site).map_or(0, |it| it.same_version).into(),
-            Expr::Apply(Operation::If, parts) => {
-                let holds = self.value(&parts[0], context, site)? != 0.0;
-                self.value(&parts[if holds { 1 } else { 2 }], context, site)?
+    /// Returns the node labels that the formula names, so that a policy can warn about one that no node has.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.inputs().filter_map(|input| match input {
+            Input::Has { label, .. } => Some(label.as_str()),
+            Input::SameVersionIn(position) if let Operand::Label(label) = &self.counted_labels[*position] => {
+                Some(label)
             }
-            Expr::Apply(operation, parts) => {
-                let first = self.value(&parts[0], context, site)?;
-                let second = parts.get(1).map_or(Ok(0.0), |part| self.value(part, context, site))?;
-                apply(*operation, first, second)?
-            }
-        };
-        if value.is_finite() {
-            Ok(value)
-        } else {
-            Err("a result that is too large or not a real number")
+            Input::SameVersionIn(_) | Input::Fact(_) => None,
+        })
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.root.inputs().into_iter().map(|(input, _)| input)
+    }
+
+    fn is_node_local(&self) -> bool {
+        self.inputs().all(|input| match input {
+            Input::Fact(position) => matches!(FACTS[*position].source, Source::Node(_)),
+            Input::Has { .. } => true,
+            Input::SameVersionIn(_) => false,
+        })
+    }
+
+    /// Returns the score. A formula with no value gives NaN, at which the pipeline stops and quotes `explain`.
+    fn score(&self, shape: &Shape, node: NodeInfo, cluster: &ClusterInputs) -> f64 {
+        let value = self.root.value(&|input| read(input, shape, node, cluster));
+        // Adding 0 turns −0 into 0.
+        value.map_or(f64::NAN, |value| value + 0.0)
+    }
+
+    fn explain(&self, shape: &Shape, node: NodeInfo, cluster: &ClusterInputs) -> String {
+        let read = |input: &Input| read(input, shape, node, cluster);
+        let mut filled = self.text.clone();
+        // Going from the right keeps the positions of the earlier inputs valid.
+        for (input, bytes) in self.root.inputs().into_iter().rev() {
+            filled.replace_range(bytes, &short(read(input)));
         }
-    }
-
-    /// Adds the place and value of each fact, in the order written.
-    fn facts(&mut self, expr: &Expr, context: &Context, site: NodeInfo, found: &mut Vec<(Range<usize>, f64)>) {
-        match expr {
-            Expr::Number(_) => {}
-            Expr::Apply(_, parts) => parts.iter().for_each(|part| self.facts(part, context, site, found)),
-            Expr::Fact(_, span) | Expr::Has(.., span) | Expr::SameVersionIn(_, span) => {
-                found.push((span.clone(), self.value(expr, context, site).unwrap_or(0.0)));
-            }
-        }
-    }
-}
-
-impl Expr {
-    fn sees_further(&self) -> bool {
-        match self {
-            Self::Number(_) | Self::Has(..) => false,
-            Self::Fact(fact, _) => FACTS[*fact].name == "index",
-            Self::SameVersionIn(..) => true,
-            Self::Apply(_, parts) => parts.iter().any(Self::sees_further),
-        }
-    }
-}
-
-fn apply(operation: Operation, a: f64, b: f64) -> Value {
-    Ok(match operation {
-        Operation::Divide if b == 0.0 => return Err("division by zero"),
-        Operation::Ln if a <= 0.0 => return Err("the logarithm of a number that is not above zero"),
-        Operation::Sqrt if a < 0.0 => return Err("the square root of a negative number"),
-        Operation::Add => a + b,
-        Operation::Subtract => a - b,
-        Operation::Multiply => a * b,
-        Operation::Divide => a / b,
-        Operation::Power => libm::pow(a, b),
-        Operation::Negate => 0.0 - a,
-        Operation::Compare(below, equal, above) => u8::from(below && a < b || equal && a == b || above && a > b).into(),
-        Operation::Min => a.min(b),
-        Operation::Max => a.max(b),
-        Operation::Abs => a.abs(),
-        Operation::Sqrt => libm::sqrt(a),
-        Operation::Ln => libm::log(a),
-        Operation::If => unreachable!("only one branch of an `if` is worked out"),
-    })
-}
-
-impl Scorer for Formula {
-    fn prepare(&mut self, context: &Context) -> bool {
-        self.usages
-            .prepare(context, self.labels.iter().map(|label| (label, Scope::Group)));
-        true
-    }
-
-    fn sight(&self, _: &Context) -> Sight {
-        if self.root.sees_further() { Sight::Anything } else { Sight::Node }
-    }
-
-    /// The pipeline stops at a score that is no number, and reports this scorer's working.
-    fn score(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Some(
-            self.value(&self.root.clone(), context, site)
-                .map_or(f64::NAN, |value| value + 0.0),
-        )
-    }
-
-    fn working(&mut self, context: &Context, site: NodeInfo) -> String {
-        let (root, mut found) = (self.root.clone(), Vec::new());
-        self.facts(&root, context, site, &mut found);
-        let mut filled = self.text.to_string();
-        found
-            .into_iter()
-            .rev()
-            .for_each(|(span, value)| filled.replace_range(span, &short(value)));
-        match self.value(&root, context, site) {
+        match self.root.value(&read) {
             Ok(value) => format!("{}\n= {filled} = {}", self.text, decimal(value)),
             Err(cause) => format!("{}\n= {filled}, which has {cause}", self.text),
         }
+    }
+}
+
+fn read(input: &Input, shape: &Shape, node: NodeInfo, cluster: &ClusterInputs) -> f64 {
+    match input {
+        Input::Fact(position) => match FACTS[*position].source {
+            Source::Node(read) => read(shape, node),
+            Source::Index => cluster.index.into(),
+        },
+        Input::Has { label, value } => (node.spec().label(label) == Some(value)).into(),
+        Input::SameVersionIn(position) => cluster.counts[*position]
+            .at(node.id)
+            .map_or(0, |counts| counts.same_version)
+            .into(),
+    }
+}
+
+/// A formula becomes the narrowest kind of scorer that gives it all its inputs.
+impl IntoScorer<Self> for Formula {
+    fn into_scorer(self) -> AnyScorer {
+        if self.is_node_local() {
+            AnyScorer::new(NodeFormula(self))
+        } else {
+            AnyScorer::new(ClusterFormula(self))
+        }
+    }
+}
+
+struct NodeFormula(Formula);
+
+impl Scorer for NodeFormula {
+    fn score(&self, shape: &Shape, node: NodeInfo) -> Option<f64> {
+        Some(self.0.score(shape, node, &ClusterInputs::default()))
+    }
+
+    fn explain(&self, context: &Context, node: NodeInfo) -> String {
+        self.0.explain(&context.shape, node, &ClusterInputs::default())
+    }
+}
+
+struct ClusterFormula(Formula);
+
+impl ClusterScorer for ClusterFormula {
+    type State = ClusterInputs;
+
+    fn prepare(&self, context: &Context) -> Option<ClusterInputs> {
+        let counts = self
+            .0
+            .counted_labels
+            .iter()
+            .map(|label| context.domain_counts(label, Scope::Group));
+        Some(ClusterInputs { index: context.request.index, counts: counts.collect() })
+    }
+
+    fn score(&self, inputs: &ClusterInputs, context: &Context, node: NodeInfo) -> Option<f64> {
+        Some(self.0.score(&context.shape, node, inputs))
+    }
+
+    fn explain(&self, inputs: &ClusterInputs, context: &Context, node: NodeInfo) -> String {
+        self.0.explain(&context.shape, node, inputs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    fn fixture() -> Fixture {
+        Fixture::new(3)
+            .label("rack", &["a", "a", "b"])
+            .running(&[0])
+            .running_old(&[0, 2])
+            .request(|request| request.index = 7)
+    }
+
+    #[test]
+    fn values() {
+        for (rule, text, expected) in [
+            ("a product binds tighter than a sum", "1 + 2 * position", [3.0, 5.0, 7.0]),
+            ("a power binds tighter than a leading minus", "-position ^ 2", [-1.0, -4.0, -9.0]),
+            ("powers group from the right", "2 ^ position ^ 2", [2.0, 16.0, 512.0]),
+            ("a comparison is 1 or 0", "position >= 2", [0.0, 1.0, 1.0]),
+            ("versions can be told apart", "10 * same_group + same_version", [21.0, 0.0, 10.0]),
+            ("a share is taken after placing", "cpu_share", [0.3, 0.1, 0.2]),
+            ("a label can be tested", "has('rack', 'b')", [0.0, 0.0, 1.0]),
+            ("a rack's count covers all its nodes", "same_version_in('rack') + index", [8.0, 8.0, 7.0]),
+            ("an `if` can guard a division", "if(allocations, 1 / allocations, 9)", [0.5, 9.0, 1.0]),
+        ] {
+            assert_eq!(fixture().scores(Formula::parse(text).unwrap()), expected.map(Some), "{rule}");
+        }
+    }
+
+    #[test]
+    fn an_explanation_fills_in_the_facts_and_names_what_went_wrong() {
+        let formulas = fixture().formulas(Formula::parse("count / allocations").unwrap());
+        assert_eq!(formulas[0], "count / allocations\n= 4 / 2 = 2.000");
+        assert_eq!(formulas[1], "count / allocations\n= 4 / 0, which has division by zero");
     }
 }

@@ -5,8 +5,6 @@ mod presets;
 mod registration;
 mod scheduler;
 
-pub use scheduler::*;
-
 use crate::policy::{System, Vocabulary};
 
 pub const SYSTEM: System = System {

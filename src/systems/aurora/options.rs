@@ -1,7 +1,7 @@
 //! Aurora's one option, `offer_order`, which says how offers are sorted before the first that fits is taken.
 
 use crate::engine::pipeline::Combine;
-use crate::plugins::measures::Free;
+use crate::plugins::free::Free;
 use crate::policy::shared::SORTED_SEARCH;
 use crate::policy::structure::{BEST, Best, COMBINE, SEARCH};
 use crate::policy::{About, Options, OrderOption, PolicyOption, Settings};

@@ -1,11 +1,13 @@
 //! Registers Aurora's plugins: the name, help, position and constructor of each one.
 
 use super::options::{OFFER_ORDER, OFFER_RANK_SCORER, scorers_before_rank, sort_amounts, tries_offers_in_order};
-use super::{Dedicated, Maintenance, OfferRank, Offers, Veto};
+use super::scheduler::{Dedicated, Maintenance, OfferRank, Offers};
 use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
-use crate::engine::pipeline::Rule;
+use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, Rule};
 use crate::model::Millis;
-use crate::plugins::{fewest, tiers};
+use crate::plugins::{
+    constraints::Constraints, fewest_in_domain::FewestInDomain, production_cap::ProductionCap, tiers,
+};
 use crate::policy::shared::PRODUCTION_CAP;
 use crate::policy::{
     ControllerDefinition, FeedDefinition, FilterDefinition, PreemptionDefinition, PreferenceDefinition,
@@ -16,20 +18,22 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
     FilterDefinition::new(
         "dedicated",
         "The node is not set aside by a `dedicated` label that the job does not ask for. Aurora's own.",
-        |_| Box::new(Dedicated),
+        |_| AnyFilter::new(Dedicated),
     )
     .at(10),
-    FilterDefinition::new("maintenance", "The node is not being drained. Aurora's own.", |_| Box::new(Maintenance))
-        .at(20),
+    FilterDefinition::new("maintenance", "The node is not being drained. Aurora's own.", |_| {
+        AnyFilter::new(Maintenance)
+    })
+    .at(20),
     FilterDefinition::new("value", "The node has the labels that the job requires, in Aurora's words.", |_| {
-        Box::new(Veto::value())
+        AnyFilter::new(Constraints).with_prefix("Constraint not satisfied")
     })
     .at(110)
     .honours(&[Rule::Constraints, Rule::Drivers]),
     FilterDefinition::new(
         "production-cap",
         "Production work stays under a share of the node's CPU. Proposed for Aurora, and never built.",
-        |options| Box::new(tiers::ProductionCap { share: options.get(&PRODUCTION_CAP), memory_too: false }),
+        |options| AnyFilter::new(ProductionCap { share: options.get(&PRODUCTION_CAP), memory_too: false }),
     )
     .at(290)
     .honours(&[Rule::Production]),
@@ -39,7 +43,7 @@ pub(super) const PREFERENCES: &[PreferenceDefinition] = &[
     PreferenceDefinition::new(
         "spread",
         "Keeps the racks, or other values of the job's spread, with the fewest of it. Proposed for Aurora, and never built.",
-        |_| Box::new(fewest::FewestByLabel::new(false)),
+        |_| AnyPreference::new(FewestInDomain { same_version: false }),
     )
     .at(10)
     .honours(&[Rule::Spreads]),
@@ -48,7 +52,7 @@ pub(super) const PREFERENCES: &[PreferenceDefinition] = &[
 pub(super) const SCORERS: &[ScorerDefinition] = &[ScorerDefinition::new(
     OFFER_RANK_SCORER,
     "The random number that the node's offer drew when it arrived.",
-    |_| Box::new(OfferRank),
+    |_| AnyScorer::new(OfferRank),
 )
 .at(200)
 .preceded_by(scorers_before_rank)];
@@ -56,7 +60,7 @@ pub(super) const SCORERS: &[ScorerDefinition] = &[ScorerDefinition::new(
 pub(super) const PREEMPTIONS: &[PreemptionDefinition] = &[PreemptionDefinition::new(
     "aurora",
     "After 3 minutes, production evicts other work, and a higher priority a lower.",
-    |_| Some(Box::new(PREEMPTION)),
+    |_| Some(AnyPreempt::new(PREEMPTION)),
 )
 .at(30)
 .honours(&[Rule::Priority, Rule::Production])];
@@ -96,5 +100,4 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
     shrink: Shrink::HighestIndex,
 };
 
-const PREEMPTION: tiers::Tiers =
-    tiers::Tiers { patience: Millis::seconds(180), every_node_first: false, sparing: false };
+const PREEMPTION: tiers::Tiers = tiers::Tiers { delay: Millis::seconds(180), every_node_first: false, sparing: false };

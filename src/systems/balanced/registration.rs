@@ -1,7 +1,7 @@
 //! Registers the two plugins that only the `balanced` preset uses. Its filters and scorers are all shared.
 
 use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
-use crate::engine::pipeline::Rule;
+use crate::engine::pipeline::{AnyPreempt, Rule};
 use crate::model::Millis;
 use crate::plugins::tiers::Tiers;
 use crate::policy::{ControllerDefinition, PreemptionDefinition};
@@ -9,7 +9,7 @@ use crate::policy::{ControllerDefinition, PreemptionDefinition};
 pub(super) const PREEMPTIONS: &[PreemptionDefinition] = &[PreemptionDefinition::new(
     "balanced",
     "Like Aurora, but at once and the least important first. A job for every node evicts work that is not production.",
-    |_| Some(Box::new(PREEMPTION)),
+    |_| Some(AnyPreempt::new(PREEMPTION)),
 )
 .at(50)
 .honours(&[Rule::Priority, Rule::Production])];
@@ -32,4 +32,4 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
     shrink: Shrink::MostCrowded,
 };
 
-const PREEMPTION: Tiers = Tiers { patience: Millis(0), every_node_first: true, sparing: true };
+const PREEMPTION: Tiers = Tiers { delay: Millis(0), every_node_first: true, sparing: true };

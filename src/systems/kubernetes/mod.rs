@@ -13,7 +13,6 @@ mod scheduler;
 
 pub use controller::Controllers;
 pub use reader::LANGUAGE;
-pub use scheduler::*;
 
 use crate::policy::{System, Vocabulary};
 

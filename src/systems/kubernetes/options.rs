@@ -7,7 +7,7 @@ use crate::policy::structure::PREEMPT;
 use crate::policy::{
     About, ChoiceOption, DocumentOption, Family, ImpliedSettings, NumberOption, Options, PolicyOption,
 };
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
 
 pub(super) const ALL: &[&dyn PolicyOption] = &[&STRATEGY, &PERCENTAGE_OF_NODES, &CONFIGURATION];
 
@@ -49,26 +49,22 @@ const CONFIGURATION: DocumentOption<Configuration> = DocumentOption {
 };
 
 /// Returns the plugins' arguments from the user's configuration, or kube-scheduler's defaults if there is none.
-pub(super) fn profile(options: &Options) -> Rc<Profile> {
-    Rc::new(configured_profile(options))
+pub(super) fn profile(options: &Options) -> Profile {
+    options.get(&CONFIGURATION).unwrap_or_default().profile
 }
 
 /// Returns the arguments with the `strategy` option applied, which overrides the configuration.
-pub(super) fn profile_for_scoring(options: &Options) -> Rc<Profile> {
-    let mut profile = configured_profile(options);
+pub(super) fn profile_for_scoring(options: &Options) -> Profile {
+    let mut profile = profile(options);
     profile.scoring = options.get(&STRATEGY);
-    Rc::new(profile)
+    profile
 }
 
 /// Returns the arguments with the `percentage_of_nodes_to_score` option applied, which overrides the configuration.
-pub(super) fn profile_for_search(options: &Options) -> Rc<Profile> {
-    let mut profile = configured_profile(options);
+pub(super) fn profile_for_search(options: &Options) -> Profile {
+    let mut profile = profile(options);
     profile.percentage = options.get(&PERCENTAGE_OF_NODES);
-    Rc::new(profile)
-}
-
-fn configured_profile(options: &Options) -> Profile {
-    options.get(&CONFIGURATION).unwrap_or_default().profile
+    profile
 }
 
 /// Returns the parts of a configuration that ordinary options can also set.

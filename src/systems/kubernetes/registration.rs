@@ -1,13 +1,15 @@
 //! Registers the plugins of Kubernetes: the name, help, position and constructor of each one.
 
+use super::Controllers;
 use super::model::PodRule;
 use super::options::{profile, profile_for_scoring, profile_for_search};
-use super::{
-    BalancedAllocation, Controllers, Fit, FitScore, JobLimits, NodeAffinity, NodeAffinityScore, NodeName, NodePorts,
-    PodAffinity, PodAffinityScore, Preemption, Rotation, Spread, SpreadScore, TaintScore, Taints, Unschedulable,
+use super::scheduler::{
+    BalancedAllocation, DefaultPreemption, InterPodAffinity, InterPodAffinityScore, NodeAffinity, NodeAffinityScore,
+    NodeName, NodePorts, NodeResourcesFit, NodeResourcesFitScore, NodeUnschedulable, PodTopologySpread,
+    PodTopologySpreadScore, RotatingSearch, job_limit, taint_toleration_filter, taint_toleration_score,
 };
-use crate::engine::pipeline::Rule;
-use crate::plugins::scope::Status;
+use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
+use crate::plugins::status::Status;
 use crate::policy::shared::STATUS_FILTER;
 use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
 
@@ -16,54 +18,54 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
     FilterDefinition::new(
         "NodeUnschedulable",
         "The node is not cordoned or drained, or the pod tolerates that.",
-        |_| Box::new(Unschedulable),
+        |_| AnyFilter::new(NodeUnschedulable),
     )
     .at(40)
-    .alters(STATUS_FILTER, |_| Box::new(Status { only_down: true })),
+    .alters(STATUS_FILTER, |_| AnyFilter::new(Status { only_down: true })),
     FilterDefinition::new("NodeName", "The node is the one that the pod names, if it names one.", |_| {
-        Box::new(NodeName)
+        AnyFilter::new(NodeName)
     })
     .at(50),
     FilterDefinition::new(
         "TaintToleration",
         "The pod tolerates each NoSchedule and NoExecute taint of the node.",
-        |_| Box::new(Taints::default()),
+        |_| taint_toleration_filter(),
     )
     .at(60)
     .honours(&[Rule::Taints]),
     FilterDefinition::new(
         "NodeAffinity",
         "The node has the labels of the pod's nodeSelector and required node affinity.",
-        |options| Box::new(NodeAffinity::new(profile(options))),
+        |options| AnyFilter::new(NodeAffinity::new(&profile(options))),
     )
     .at(70)
     .honours(&[Rule::Constraints, PodRule::NodeTerms.rule()]),
     FilterDefinition::new(
         "job-limit",
         "A job with no manifest is under its `limit`. It stands in for a pod's required anti-affinity.",
-        |_| Box::new(JobLimits::default()),
+        |_| job_limit(),
     )
     .at(240)
     .honours(&[Rule::DistinctHosts, Rule::Limits]),
-    FilterDefinition::new("NodePorts", "The pod's host ports are free.", |_| Box::new(NodePorts::default()))
+    FilterDefinition::new("NodePorts", "The pod's host ports are free.", |_| AnyFilter::new(NodePorts))
         .at(250)
         .honours(&[Rule::Ports]),
     FilterDefinition::new("NodeResourcesFit", "A slot is free, and so is all that the pod requests.", |options| {
-        Box::new(Fit::new(profile(options)))
+        AnyFilter::new(NodeResourcesFit::new(&profile(options)))
     })
     .at(260)
     .honours(&[Rule::Slots, PodRule::ExtendedResources.rule()]),
     FilterDefinition::new(
         "PodTopologySpread",
         "The pod would keep within the maxSkew of each constraint that says DoNotSchedule.",
-        |options| Box::new(Spread::new(profile(options))),
+        |options| AnyFilter::new(PodTopologySpread::new(&profile(options))),
     )
     .at(270)
     .honours(&[PodRule::MaxSkew.rule()]),
     FilterDefinition::new(
         "InterPodAffinity",
         "Required pod affinity and anti-affinity hold, the pod's own and that of the pods in place.",
-        |_| Box::new(PodAffinity::default()),
+        |_| AnyFilter::new(InterPodAffinity),
     )
     .at(280)
     .honours(&[PodRule::PodTerms.rule()]),
@@ -73,39 +75,39 @@ pub(super) const SCORERS: &[ScorerDefinition] = &[
     ScorerDefinition::new(
         "TaintToleration",
         "How few PreferNoSchedule taints the node has that the pod minds, against the worst node. 0 to 100.",
-        |_| Box::new(TaintScore::default()),
+        |_| taint_toleration_score(),
     )
     .at(80),
     ScorerDefinition::new(
         "NodeAffinity",
         "The weights of the preferred terms that the node meets, against the best node. 0 to 100.",
-        |options| Box::new(NodeAffinityScore::new(profile(options))),
+        |options| AnyScorer::new(NodeAffinityScore::new(&profile(options))),
     )
     .at(90)
     .honours(&[Rule::Affinities]),
     ScorerDefinition::new(
         "NodeResourcesFit",
         "How empty the node would be or, under MostAllocated, how full. 0 to 100.",
-        |options| Box::new(FitScore(profile_for_scoring(options))),
+        |options| AnyScorer::new(NodeResourcesFitScore::new(&profile_for_scoring(options))),
     )
     .at(100),
     ScorerDefinition::new(
         "PodTopologySpread",
         "How few like pods the node and its zone have, against the other nodes. 0 to 100.",
-        |options| Box::new(SpreadScore::new(profile(options))),
+        |options| AnyScorer::new(PodTopologySpreadScore::new(&profile(options))),
     )
     .at(110)
     .honours(&[Rule::Spreads]),
     ScorerDefinition::new(
         "InterPodAffinity",
         "The pull of the pods nearby, from the worst node at 0 to the best at 100.",
-        |options| Box::new(PodAffinityScore::new(profile(options))),
+        |options| AnyScorer::new(InterPodAffinityScore::new(&profile(options))),
     )
     .at(120),
     ScorerDefinition::new(
         "NodeResourcesBalancedAllocation",
         "How alike the node's shares of CPU and of memory would be. 50 to 100.",
-        |options| Box::new(BalancedAllocation(profile(options))),
+        |options| AnyScorer::new(BalancedAllocation::new(&profile(options))),
     )
     .at(130),
 ];
@@ -113,13 +115,13 @@ pub(super) const SCORERS: &[ScorerDefinition] = &[
 pub(super) const SEARCHES: &[SearchDefinition] = &[SearchDefinition::new(
     "rotating",
     "kube-scheduler's walk, zone by zone from where it last stopped, until a share of the nodes fit.",
-    |options| Box::new(Rotation::new(profile_for_search(options))),
+    |options| Box::new(RotatingSearch::new(&profile_for_search(options))),
 )
 .at(60)];
 
 pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
     &[PreemptionDefinition::new("kubernetes", "Any lower priority, on the node whose victims matter least.", |_| {
-        Some(Box::new(Preemption::default()))
+        Some(AnyPreempt::new(DefaultPreemption))
     })
     .at(40)
     .honours(&[Rule::Priority, PodRule::NeverPreempts.rule()])];

@@ -3,16 +3,16 @@
 use super::options::{self, ALGORITHM, ANTI_AFFINITY, Algorithm, CountedVersions, RELEASE, SEARCH_LIMIT};
 use super::{
     AllocationSpread, AntiAffinity, Binpack, Controllers, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
-    ReschedulePenalty, Ring, reckon,
+    ReschedulePenalty, Ring, count_as_nomad_does,
 };
-use crate::engine::pipeline::Rule;
+use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
 use crate::plugins::limit;
 use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
 
 pub(super) const FILTERS: &[FilterDefinition] = &[FilterDefinition::new(
     "distinct_property",
     "The job is under its limit for the node's rack or other label, as Nomad counts.",
-    |_| Box::new(limit::Limits::new(reckon)),
+    |_| AnyFilter::new(limit::Limits { count: count_as_nomad_does }),
 )
 .at(150)
 .honours(&[Rule::Limits])];
@@ -21,39 +21,39 @@ pub(super) const SCORERS: &[ScorerDefinition] = &[
     ScorerDefinition::new(
         "binpack",
         "How full the node would be or, under the spread algorithm, how empty. From 0 to 1.",
-        |options| Box::new(Binpack { spread: options.get(&ALGORITHM) == Algorithm::Spread }),
+        |options| AnyScorer::new(Binpack { spread: options.get(&ALGORITHM) == Algorithm::Spread }),
     )
     .at(10),
     ScorerDefinition::new("devices", "How well the node's devices meet the task's affinities.", |_| {
-        Box::new(DeviceAffinity)
+        AnyScorer::new(DeviceAffinity)
     })
     .at(20),
     ScorerDefinition::new(
         "job-anti-affinity",
         "A penalty where the same group already runs. Other jobs do not count.",
-        |options| Box::new(AntiAffinity { same_version: options.get(&ANTI_AFFINITY) == CountedVersions::Same }),
+        |options| AnyScorer::new(AntiAffinity { same_version: options.get(&ANTI_AFFINITY) == CountedVersions::Same }),
     )
     .at(30),
     ScorerDefinition::new("node-reschedule-penalty", "A penalty where this allocation has crashed before.", |_| {
-        Box::new(ReschedulePenalty)
+        AnyScorer::new(ReschedulePenalty)
     })
     .at(40),
     ScorerDefinition::new(
         "node-affinity",
         "The weights of the affinities that the node meets, as a share of all their weights.",
-        |options| Box::new(NodeAffinity::new(options.get(&RELEASE))),
+        |options| AnyScorer::new(NodeAffinity::new(options.get(&RELEASE))),
     )
     .at(50)
     .honours(&[Rule::Affinities]),
     ScorerDefinition::new(
         "allocation-spread",
         "How short the node's rack or other label is of this group. Other jobs do not count.",
-        |options| Box::new(AllocationSpread::new(options.get(&RELEASE))),
+        |options| AnyScorer::new(AllocationSpread::new(options.get(&RELEASE))),
     )
     .at(60)
     .honours(&[Rule::Spreads, Rule::SpreadTargets]),
     ScorerDefinition::new("preemption", "How unimportant the work is that would be evicted. From 0 to 1.", |_| {
-        Box::new(PreemptionScore)
+        AnyScorer::new(PreemptionScore)
     })
     .at(70),
 ];
@@ -67,7 +67,7 @@ pub(super) const SEARCHES: &[SearchDefinition] =
 
 pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
     &[PreemptionDefinition::new("nomad", "Work whose priority is at least 10 lower.", |options| {
-        Some(Box::new(Preemption(options::kinds_that_preempt(options).collect())))
+        Some(AnyPreempt::new(Preemption(options::kinds_that_preempt(options).collect())))
     })
     .at(20)
     .honours(&[Rule::Priority])];

@@ -1,6 +1,6 @@
 //! OpenShift's one option, `fix`, which chooses the broker before, between or after the two fixes of 2015.
 
-use super::Stage;
+use super::scheduler::Stage;
 use crate::policy::{About, ChoiceOption, PolicyOption};
 
 pub(super) const ALL: &[&dyn PolicyOption] = &[&FIX];

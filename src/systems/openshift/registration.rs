@@ -1,54 +1,53 @@
 //! Registers OpenShift's plugins: the name, help, position and constructor of each one.
 
 use super::options::FIX;
-use super::{
-    ActiveCapacity, Capacity, District, Facts, OwnNodes, Region, Shortlist, Stage, Weight, ZoneCapacity, ZoneGears,
+use super::scheduler::{
+    ActiveCapacity, Capacity, District, LeastPreferred, Region, Reports, Shortlist, Stage, Weight, ZoneCapacity,
+    ZoneGears,
 };
 use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
-use crate::engine::pipeline::Rule;
+use crate::engine::pipeline::{AnyFilter, AnyPreference, AnyScorer, Rule};
 use crate::model::Millis;
 use crate::policy::{ControllerDefinition, FeedDefinition, FilterDefinition, PreferenceDefinition, ScorerDefinition};
 
 pub(super) const FILTERS: &[FilterDefinition] = &[
-    FilterDefinition::new("capacity", "The node last reported a free slot.", |_| Box::new(Capacity))
+    FilterDefinition::new("capacity", "The node last reported a free slot.", |_| AnyFilter::new(Capacity))
         .at(170)
         .honours(&[Rule::Slots]),
-    FilterDefinition::new("district", "The node's district has a free uid.", |_| Box::new(District::default())).at(180),
-    FilterDefinition::new("region", "The node has a zone, if the app's first gear does.", |_| {
-        Box::new(Region::default())
-    })
-    .at(190),
+    FilterDefinition::new("district", "The node's district has a free uid.", |_| AnyFilter::new(District)).at(180),
+    FilterDefinition::new("region", "The node has a zone, if the app's first gear does.", |_| AnyFilter::new(Region))
+        .at(190),
 ];
 
 pub(super) const PREFERENCES: &[PreferenceDefinition] = &[
     PreferenceDefinition::new(
         "active-capacity",
         "The share of its slots that the node last reported taken, in percent. It drops no node.",
-        |_| Box::new(ActiveCapacity),
+        |_| AnyPreference::new(ActiveCapacity),
     )
     .at(40),
     PreferenceDefinition::new(
         "zone-gears",
         "Keeps the zones that have none of the app's gears or, after the full fix, the fewest.",
-        |options| Box::new(ZoneGears::new(options.get(&FIX))),
+        |options| AnyPreference::new(ZoneGears { stage: options.get(&FIX) }),
     )
     .at(50),
     PreferenceDefinition::new("zone-capacity", "Keeps the zones whose reported loads add up to the least.", |_| {
-        Box::new(ZoneCapacity::default())
+        AnyPreference::new(ZoneCapacity)
     })
     .at(60),
     PreferenceDefinition::new("least-preferred", "Drops the nodes that already host the app.", |options| {
-        Box::new(OwnNodes::new(options.get(&FIX)))
+        AnyPreference::new(LeastPreferred { stage: options.get(&FIX) })
     })
     .at(70),
     PreferenceDefinition::new("app-gears", "Keeps the nodes with the fewest of the app's gears.", |_| {
-        Box::new(OwnNodes::new(Stage::Fixed))
+        AnyPreference::new(LeastPreferred { stage: Stage::Fixed })
     })
     .at(80),
     PreferenceDefinition::new(
         "shortlist",
         "Prefers nodes in a district and a zone and, of more than four, cuts the fullest.",
-        |_| Box::new(Shortlist::default()),
+        |_| AnyPreference::new(Shortlist),
     )
     .at(90),
 ];
@@ -56,7 +55,7 @@ pub(super) const PREFERENCES: &[PreferenceDefinition] = &[
 pub(super) const SCORERS: &[ScorerDefinition] = &[ScorerDefinition::new(
     "weight",
     "The node's weight in OpenShift's draw: the emptier by its report, the more.",
-    |_| Box::new(Weight::default()),
+    |_| AnyScorer::new(Weight),
 )
 .at(220)];
 
@@ -69,7 +68,7 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] =
 
 pub(super) const FEEDS: &[FeedDefinition] =
     &[FeedDefinition::new("reports", "Nodes report how many allocations they have once a minute.", |_| {
-        Box::new(Facts::default())
+        Box::new(Reports::default())
     })
     .at(30)];
 

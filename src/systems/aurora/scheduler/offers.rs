@@ -1,132 +1,138 @@
-//! Mesos offers. Each draws a rank when it arrives, and keeps it until it is used or handed back.
+//! Aurora's view of the cluster: one Mesos offer for each host.
+//!
+//! An offer is held until a task uses it, a task on its host ends, or it expires. It then goes back to Mesos, and the
+//! host is away for a few seconds. The next offer for that host draws a new random rank.
 
 use crate::engine::cluster::Cluster;
-use crate::engine::pipeline::{Context, Feed, News, NodeInfo, Report, Scorer, Sight};
+use crate::engine::pipeline::{AwayWording, ClusterView, NodeEvent, Observation};
 use crate::model::{Millis, NodeId, NodeStatus};
-use crate::plugins::measures::Free;
+use crate::plugins::free::Free;
 use crate::random::Rng;
-use crate::record::{NodeReport, decimal};
+use crate::record::NodeReport;
 use std::collections::BTreeSet;
 
 /// How long Mesos keeps a host back once its offer is used or handed back.
-const AWAY: Millis = Millis::seconds(5);
-/// An unused offer is held this long, and up to `JITTER` more.
-const HELD: Millis = Millis::seconds(300);
-const JITTER: Millis = Millis::seconds(60);
-/// After this long untouched, nothing is left of where an offer stood in its cycle.
-const FORGOTTEN: Millis = Millis::seconds(24 * 3600);
+const AWAY_TIME: Millis = Millis::seconds(5);
+/// An unused offer is held for this long, and then for a random part of `HOLD_JITTER` more.
+const HOLD_TIME: Millis = Millis::seconds(300);
+const HOLD_JITTER: Millis = Millis::seconds(60);
+/// After a pause of this length, the jitter has made it random where an offer stands in its cycle.
+const LONG_PAUSE: Millis = Millis::seconds(24 * 3600);
 
 #[derive(Clone, Copy, Default)]
 struct Offer {
     rank: f64,
-    away: bool,
-    /// When it comes back or, if it is at hand, expires.
-    until: Millis,
+    is_away: bool,
+    /// When the offer expires or, if it is away, when the next one arrives.
+    changes_at: Millis,
+}
+
+impl Offer {
+    fn away_until(self) -> Option<Millis> {
+        self.is_away.then_some(self.changes_at)
+    }
 }
 
 #[derive(Clone)]
 pub struct Offers {
-    order: Vec<Free>,
+    /// The amounts that offers are sorted by before their rank. The view only shows them.
+    sort_amounts: Vec<Free>,
+    /// Whether the policy goes by those amounts and the rank alone.
     tried_in_order: bool,
+    /// The offer of each node, by the node's id.
     offers: Vec<Offer>,
-    turns: BTreeSet<(Millis, NodeId)>,
+    /// When each offer next changes, the earliest first.
+    schedule: BTreeSet<(Millis, NodeId)>,
 }
 
 impl Offers {
-    /// `tried_in_order` says whether the policy goes by `order` and the random rank alone.
-    pub fn new(order: Vec<Free>, tried_in_order: bool) -> Self {
-        Self { order, tried_in_order, offers: Vec::new(), turns: BTreeSet::new() }
+    pub fn new(sort_amounts: Vec<Free>, tried_in_order: bool) -> Self {
+        Self { sort_amounts, tried_in_order, offers: Vec::new(), schedule: BTreeSet::new() }
     }
 
-    fn set(&mut self, node: NodeId, offer: Offer) {
-        self.offers
-            .resize(self.offers.len().max(node.index() + 1), Offer::default());
-        let old = std::mem::replace(&mut self.offers[node.index()], offer);
-        self.turns.remove(&(old.until, node));
-        self.turns.insert((offer.until, node));
+    fn receive_offer(&mut self, node: NodeId, time: Millis, rng: &mut Rng) {
+        let expires_at = time + HOLD_TIME + random_part_of(HOLD_JITTER, rng);
+        self.replace(node, Offer { rank: rng.fraction(), is_away: false, changes_at: expires_at });
     }
 
-    fn arrive(&mut self, node: NodeId, at: Millis, rng: &mut Rng) {
-        let until = at + HELD + Millis((rng.fraction() * JITTER.0 as f64) as u64);
-        self.set(node, Offer { rank: rng.fraction(), away: false, until });
+    fn hand_back(&mut self, node: NodeId, time: Millis) {
+        self.replace(node, Offer { is_away: true, changes_at: time + AWAY_TIME, ..self.offers[node.index()] });
     }
 
-    fn leave(&mut self, node: NodeId, at: Millis) {
-        self.set(node, Offer { away: true, until: at + AWAY, ..self.offers[node.index()] });
+    fn replace(&mut self, node: NodeId, offer: Offer) {
+        if node.index() >= self.offers.len() {
+            self.offers.resize(node.index() + 1, Offer::default());
+        }
+        self.unschedule(node);
+        self.offers[node.index()] = offer;
+        self.schedule.insert((offer.changes_at, node));
+    }
+
+    fn unschedule(&mut self, node: NodeId) {
+        self.schedule.remove(&(self.offers[node.index()].changes_at, node));
     }
 }
 
-impl Feed for Offers {
-    fn report(&self, cluster: &Cluster, node: NodeId, now: Millis) -> Report {
-        let (offer, allocs) = (self.offers[node.index()], cluster.node(node).allocs.len() as u32);
-        Report {
-            away_until: offer.away.then_some(offer.until),
-            rank: offer.rank,
-            allocs,
-            as_of: now,
+impl ClusterView for Offers {
+    fn observe(&self, cluster: &Cluster, node: NodeId, now: Millis) -> Observation {
+        let offer = self.offers[node.index()];
+        let allocs = cluster.node(node).allocs.len() as u32;
+        Observation { away_until: offer.away_until(), rank: offer.rank, allocs, as_of: now }
+    }
+
+    fn report(&self, cluster: &Cluster, node: NodeId) -> Option<NodeReport> {
+        let state = cluster.node(node);
+        if state.status != NodeStatus::Up {
+            return None;
         }
+        let offer = self.offers[node.index()];
+        let free = state.node.capacity - state.used;
+        let amounts = self.sort_amounts.iter().map(|amount| amount.of(free) as f64);
+        let keys = amounts.chain([offer.rank]).collect();
+        Some(NodeReport::Offer { keys, tried_in_order: self.tried_in_order, away_until: offer.away_until() })
     }
 
-    fn heard(&self, cluster: &Cluster, node: NodeId) -> Option<NodeReport> {
-        let (offer, state) = (self.offers[node.index()], cluster.node(node));
-        let keys = self
-            .order
-            .iter()
-            .map(|free| free.of(state.node.capacity - state.used) as f64);
-        let keys = keys.chain([offer.rank]).collect();
-        let away_until = offer.away.then_some(offer.until);
-        let heard = NodeReport::Offer { keys, tried_in_order: self.tried_in_order, away_until };
-        (state.status == NodeStatus::Up).then_some(heard)
-    }
-
-    fn hear(&mut self, _: &Cluster, node: NodeId, news: News, now: Millis, rng: &mut Rng) {
-        match news {
-            News::Arrived => self.arrive(node, now, rng),
-            News::Stopped if self.offers[node.index()].away => {}
-            News::Started | News::Stopped => self.leave(node, now),
+    fn notify(&mut self, _: &Cluster, node: NodeId, event: NodeEvent, now: Millis, rng: &mut Rng) {
+        match event {
+            NodeEvent::Arrived => self.receive_offer(node, now, rng),
+            // A launch uses up the whole offer, however little of it the task needs.
+            NodeEvent::AllocStarted => self.hand_back(node, now),
+            // The freed room comes as a second offer, and Aurora hands both back so that Mesos merges them.
+            NodeEvent::AllocStopped if !self.offers[node.index()].is_away => self.hand_back(node, now),
+            NodeEvent::AllocStopped => {}
+            NodeEvent::Removed => self.unschedule(node),
         }
     }
 
     fn advance(&mut self, _: &Cluster, now: Millis, rng: &mut Rng) -> Vec<NodeId> {
         let mut changed = BTreeSet::new();
-        while let Some((time, node)) = self.turns.first().copied().filter(|(time, _)| *time <= now) {
+        while let Some(&(time, node)) = self.schedule.first()
+            && time <= now
+        {
             changed.insert(node);
-            if time + FORGOTTEN < now {
-                let cycle = (HELD + JITTER).0 as f64;
-                self.arrive(node, Millis(now.0 - (rng.fraction() * cycle) as u64), rng);
-            } else if self.offers[node.index()].away {
-                self.arrive(node, time, rng);
+            if time + LONG_PAUSE < now {
+                // Playing each cycle of a pause that may last years would be slow, and would end no differently.
+                let age = random_part_of(HOLD_TIME + HOLD_JITTER, rng);
+                self.receive_offer(node, Millis(now.0 - age.0), rng);
+            } else if self.offers[node.index()].is_away {
+                self.receive_offer(node, time, rng);
             } else {
-                self.leave(node, time);
+                self.hand_back(node, time);
             }
         }
         changed.into_iter().collect()
     }
-}
 
-#[derive(Clone)]
-pub struct OfferRank;
-
-impl Scorer for OfferRank {
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
-    }
-
-    fn score(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Some(context.feed.report(context.cluster, site.id, context.now).rank)
-    }
-
-    fn working(&mut self, context: &Context, site: NodeInfo) -> String {
-        let report = context.feed.report(context.cluster, site.id, context.now);
-        let rank = decimal(report.rank);
-        match report.away_until {
-            Some(back) => {
-                format!(
-                    "its last offer drew {rank}; the next comes in {} and draws again",
-                    Millis(back.0 - context.now.0)
-                )
-            }
-            None => format!("its offer drew {rank} at random when it arrived, and keeps that while it is held"),
+    fn away_wording(&self) -> AwayWording {
+        AwayWording {
+            waits_for_its_node: "for its node's next offer",
+            waits_for_any_node: "for the next offer that fits",
+            is_away: "its offer is away",
+            was_away: "its offer was away",
         }
     }
+}
+
+fn random_part_of(duration: Millis, rng: &mut Rng) -> Millis {
+    Millis((rng.fraction() * duration.0 as f64) as u64)
 }

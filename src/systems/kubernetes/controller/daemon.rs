@@ -1,12 +1,13 @@
 //! A DaemonSet: one pod on every node that suits it, updated a few nodes at a time.
 
+use super::Pass;
 use super::unplaced::{Template, Unplaced};
-use super::{super::node_affinity::suits, Pass};
 use crate::engine::cluster::AllocStatus;
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, NodeId};
 use crate::record::{DeploymentStatus, StopReason};
 use crate::systems::kubernetes::model::Strategy;
+use crate::systems::kubernetes::scheduler::meets_node_affinity;
 
 /// What the controller remembers of one DaemonSet.
 #[derive(Clone, Default)]
@@ -56,7 +57,9 @@ fn survey(pass: &mut Pass, memory: &mut Memory) {
         let in_scope = pass
             .world
             .passes(&request, node, &[], FilterKind::Scope..=FilterKind::Scope);
-        if !in_scope || !suits(&pass.group.spec, &cluster.node(node).node) {
+        if !in_scope
+            || !meets_node_affinity(pass.group.spec.pod(), &pass.group.spec.constraints, &cluster.node(node).node)
+        {
             pass.stop(id, StopReason::NodeUnsuited);
         }
     }

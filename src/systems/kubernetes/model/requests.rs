@@ -58,7 +58,7 @@ impl From<Resources> for Requests {
 impl Pod {
     /// Returns what the pod requests when it takes `ask`. A pod that was found running may have another size than its
     /// manifest gives, and then only the rounded size is known.
-    fn requests_for(&self, ask: Resources) -> Requests {
+    pub fn requests_for(&self, ask: Resources) -> Requests {
         if self.requests.rounded() == ask {
             self.requests
         } else {

@@ -1,49 +1,50 @@
-//! kube-scheduler's plugins.
+//! The plugins of kube-scheduler 1.34. Each has a file or a folder with the name that Kubernetes gives it.
+//!
+//! A plugin that both filters and scores has two types, such as `NodeAffinity` and `NodeAffinityScore`. Every scorer
+//! gives a node a whole number from 0 to 100, and rounds where the real one does.
+//!
+//! These plugins also place jobs that did not come from a manifest. Such a job has no [`Pod`], and each plugin reads
+//! the job's own rules in the nearest way that Kubernetes has.
 
-mod allocation;
-mod fit;
-pub(super) mod node_affinity;
-mod node_filters;
-pub(super) mod peers;
-mod pod_affinity;
-mod pod_affinity_score;
-mod preemption;
+mod default_preemption;
+mod inter_pod_affinity;
+mod job_limit;
+mod node_affinity;
+mod node_name;
+mod node_ports;
+mod node_resources;
+mod node_unschedulable;
+mod pod_topology_spread;
 mod search;
-mod skew;
-mod spread;
-mod spread_score;
-mod taints;
+mod selection;
+mod taint_toleration;
 mod topology;
 
-pub use allocation::{BalancedAllocation, FitScore};
-pub use fit::Fit;
-pub use node_affinity::{NodeAffinity, NodeAffinityScore};
-pub use node_filters::{JobLimits, NodeName, NodePorts, Unschedulable};
-pub use pod_affinity::PodAffinity;
-pub use pod_affinity_score::PodAffinityScore;
-pub use preemption::Preemption;
-pub use search::Rotation;
-pub use spread::Spread;
-pub use spread_score::SpreadScore;
-pub use taints::{TaintScore, Taints};
+pub(super) use default_preemption::DefaultPreemption;
+pub(super) use inter_pod_affinity::{InterPodAffinity, InterPodAffinityScore};
+pub(super) use job_limit::job_limit;
+pub(super) use node_affinity::{NodeAffinity, NodeAffinityScore, meets_node_affinity};
+pub(super) use node_name::NodeName;
+pub(super) use node_ports::NodePorts;
+pub(super) use node_resources::{BalancedAllocation, NodeResourcesFit, NodeResourcesFitScore};
+pub(super) use node_unschedulable::NodeUnschedulable;
+pub(super) use pod_topology_spread::{PodTopologySpread, PodTopologySpreadScore};
+pub(super) use search::RotatingSearch;
+pub(super) use taint_toleration::{taint_toleration_filter, taint_toleration_score};
 
-use crate::engine::pipeline::Context;
+use crate::engine::pipeline::Shape;
 use crate::systems::kubernetes::model::Pod;
 
-/// What every plugin gives its best node, before its weight.
-const TOP: i64 = 100;
+/// The highest score that a plugin gives, before its weight is applied.
+const MAX_SCORE: i64 = 100;
 
-/// The pod to be placed, unless its job is a plain one or a jobspec.
-fn pod<'a>(context: &Context<'a>) -> Option<&'a Pod> {
-    context.spec().pod()
+/// Returns the pod to be placed, or `None` if its job did not come from a manifest.
+fn pod<'a>(shape: &Shape<'a>) -> Option<&'a Pod> {
+    shape.extension()
 }
 
-/// A pod that names its node never meets the scheduler. Only the kubelet's own checks apply.
-fn is_bound(context: &Context) -> bool {
-    pod(context).is_some_and(|pod| pod.node_name.is_some())
-}
-
-/// A whole number with a true minus sign.
-fn signed(number: i64) -> String {
-    number.to_string().replace('-', "−")
+/// Returns whether the pod names its node. The scheduler never sees such a pod, so only the checks that the kubelet
+/// makes apply to it.
+fn is_bound(shape: &Shape) -> bool {
+    pod(shape).is_some_and(|pod| pod.node_name.is_some())
 }

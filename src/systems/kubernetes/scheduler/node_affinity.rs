@@ -1,177 +1,210 @@
-//! NodeAffinity, as a filter and as a score. A plain job's `require` and a jobspec's affinities go by it too.
+//! NodeAffinity. The filter checks a pod's `nodeSelector` and required node affinity, and the score adds up the
+//! weights of its preferred terms. The scheduler's configuration can add terms of both kinds to every pod.
+//!
+//! A job with no manifest is filtered by its constraints, and scored by its affinities.
 
-use super::{TOP, pod};
-use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Scorer, Sight};
-use crate::model::{GroupSpec, Node, NodeId};
-use crate::plugins::constraints::NodeMemo;
+use super::{MAX_SCORE, pod};
+use crate::engine::pipeline::{
+    Context, Filter, NodeFact, NodeFacts, NodeInfo, NormalizingScorer, Objection, RawRange, Shape,
+};
+use crate::model::{Affinity, Condition, Node, NodeStatus};
 use crate::systems::kubernetes::manifest::Profile;
-use crate::systems::kubernetes::model::{Requirement, Requirements};
-use std::{fmt::Display, rc::Rc};
+use crate::systems::kubernetes::model::{Pod, Requirements};
+use std::fmt;
+use std::rc::Rc;
 
-fn matches_any(terms: &[Requirements], node: &Node) -> bool {
-    terms.is_empty() || terms.iter().any(|term| term.match_node(node))
-}
-
-/// Whether the node has the labels that the pod requires.
-pub fn suits(spec: &GroupSpec, node: &Node) -> bool {
-    match spec.pod() {
-        Some(pod) => pod.node_selector.0.iter().all(|it| it.holds(node)) && matches_any(&pod.required_nodes, node),
-        None => spec.constraints.iter().all(|condition| condition.holds(node)),
+/// Returns whether the node has the labels that a pod requires or, with no pod, meets the constraints.
+pub fn meets_node_affinity(pod: Option<&Pod>, constraints: &[Condition], node: &Node) -> bool {
+    match pod {
+        Some(pod) => {
+            let meets_selector = pod.node_selector.0.iter().all(|requirement| requirement.holds(node));
+            meets_selector && meets_any_term(&pod.required_nodes, node)
+        }
+        None => constraints.iter().all(|condition| condition.holds(node)),
     }
 }
 
-fn unmet(term: &Requirements, node: &Node) -> Option<String> {
-    let broken: &Requirement = term.0.iter().find(|each| !each.holds(node))?;
-    Some(match broken.value_on(node) {
-        Some(value) => format!("{broken}, but it has {}={value}", broken.key),
-        None => format!("{broken}, but it lacks that label"),
-    })
+/// An empty list of terms requires nothing.
+fn meets_any_term(terms: &[Requirements], node: &Node) -> bool {
+    terms.is_empty() || terms.iter().any(|term| term.match_node(node))
 }
 
-fn none_met(whose: &str, terms: &[Requirements], node: &Node) -> Option<String> {
-    let each = terms
-        .iter()
-        .map(|term| unmet(term, node).unwrap_or_else(|| "an empty term, which none meets".into()));
-    (!matches_any(terms, node)).then(|| format!("{whose} needs {}", each.collect::<Vec<_>>().join("; or ")))
-}
-
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct NodeAffinity {
-    profile: Rc<Profile>,
-    memo: NodeMemo<bool>,
+    /// The required terms of the configuration's `addedAffinity`.
+    added_terms: Vec<Requirements>,
 }
 
 impl NodeAffinity {
-    pub fn new(profile: Rc<Profile>) -> Self {
-        Self { profile, memo: NodeMemo::default() }
+    pub fn new(profile: &Profile) -> Self {
+        Self { added_terms: profile.required_nodes.clone() }
+    }
+}
+
+impl NodeFact for NodeAffinity {
+    type Value = bool;
+
+    fn compute(&self, shape: &Shape, node: &Node, _: NodeStatus) -> bool {
+        meets_any_term(&self.added_terms, node) && meets_node_affinity(pod(shape), shape.constraints, node)
     }
 }
 
 impl Filter for NodeAffinity {
-    fn kind(&self) -> FilterKind {
-        FilterKind::Rules
-    }
-
-    fn prepare(&mut self, context: &Context) -> bool {
-        self.memo.prepare(context);
-        let own = match pod(context) {
-            Some(pod) => pod.node_selector.0.len() + pod.required_nodes.len(),
-            None => context.spec().constraints.len(),
+    fn applies(&self, shape: &Shape) -> bool {
+        let has_own_rules = match pod(shape) {
+            Some(pod) => !pod.node_selector.0.is_empty() || !pod.required_nodes.is_empty(),
+            None => !shape.constraints.is_empty(),
         };
-        own + self.profile.required_nodes.len() > 0
+        has_own_rules || !self.added_terms.is_empty()
     }
 
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
+    fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
+        node.fact(self)
     }
 
-    fn passes(&mut self, context: &Context, site: NodeInfo) -> bool {
-        let node = site.node();
-        self.memo
-            .get(context, site, || matches_any(&self.profile.required_nodes, node) && suits(context.spec(), node))
-    }
-
-    fn objection(&mut self, context: &Context, site: NodeInfo) -> Objection {
-        let node = site.node();
-        let own = || match pod(context) {
-            Some(pod) => unmet(&pod.node_selector, node)
-                .map(|unmet| format!("the nodeSelector needs {unmet}"))
-                .or_else(|| none_met("the node affinity", &pod.required_nodes, node)),
-            None => {
-                let broken = context.spec().constraints.iter().find(|condition| !condition.holds(node));
-                broken.map(|it| format!("needs {it}, but {}", it.found_on(node)))
-            }
-        };
-        none_met("the scheduler's addedAffinity", &self.profile.required_nodes, node)
-            .or_else(own)
-            .unwrap_or_default()
-            .into()
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        let reason = describe_unmet_terms("the scheduler's addedAffinity", &self.added_terms, node.spec())
+            .or_else(|| describe_unmet_own_rule(&context.shape, node.spec()));
+        reason.unwrap_or_default().into()
     }
 }
 
-#[derive(Clone)]
+fn describe_unmet_own_rule(shape: &Shape, node: &Node) -> Option<String> {
+    let Some(pod) = pod(shape) else {
+        let condition = shape.constraints.iter().find(|condition| !condition.holds(node))?;
+        return Some(format!("needs {condition}, but {}", condition.found_on(node)));
+    };
+    match describe_unmet_requirement(&pod.node_selector, node) {
+        Some(unmet) => Some(format!("the nodeSelector needs {unmet}")),
+        None => describe_unmet_terms("the node affinity", &pod.required_nodes, node),
+    }
+}
+
+/// Says why the node meets none of the terms. It returns `None` if the node meets one.
+fn describe_unmet_terms(owner: &str, terms: &[Requirements], node: &Node) -> Option<String> {
+    if meets_any_term(terms, node) {
+        return None;
+    }
+    let reasons: Vec<String> = terms
+        .iter()
+        .map(|term| describe_unmet_requirement(term, node).unwrap_or_else(|| "an empty term, which none meets".into()))
+        .collect();
+    Some(format!("{owner} needs {}", reasons.join("; or ")))
+}
+
+fn describe_unmet_requirement(term: &Requirements, node: &Node) -> Option<String> {
+    let unmet = term.0.iter().find(|requirement| !requirement.holds(node))?;
+    Some(match unmet.value_on(node) {
+        Some(value) => format!("{unmet}, but it has {}={value}", unmet.key),
+        None => format!("{unmet}, but it lacks that label"),
+    })
+}
+
+#[derive(Clone, PartialEq)]
 pub struct NodeAffinityScore {
-    profile: Rc<Profile>,
-    memo: NodeMemo<i64>,
-    most: i64,
-}
-
-/// Calls `each` with every preference's weight, whether the node meets it, and its words. A jobspec's
-/// preference against some nodes is one for all the others.
-fn preferences(profile: &Profile, context: &Context, node: &Node, mut each: impl FnMut(u32, bool, &dyn Display)) {
-    let own = pod(context).map_or(&[][..], |pod| &pod.preferred_nodes);
-    own.iter()
-        .chain(&profile.preferred_nodes)
-        .for_each(|(weight, term)| each(*weight, term.match_node(node), term));
-    for affinity in context.spec().affinities.iter().filter(|_| pod(context).is_none()) {
-        let (condition, against) = (&affinity.condition, affinity.weight < 0);
-        let words = format_args!("{}{condition}", if against { "anything but " } else { "" });
-        each(affinity.weight.unsigned_abs(), condition.holds(node) != against, &words);
-    }
+    /// The preferred terms of the configuration's `addedAffinity`, each with its weight.
+    added_terms: Vec<(u32, Requirements)>,
 }
 
 impl NodeAffinityScore {
-    pub fn new(profile: Rc<Profile>) -> Self {
-        Self { profile, memo: NodeMemo::default(), most: 0 }
+    pub fn new(profile: &Profile) -> Self {
+        Self { added_terms: profile.preferred_nodes.clone() }
     }
 
-    fn sum(&mut self, context: &Context, site: NodeInfo) -> i64 {
-        self.memo.get(context, site, || {
-            let mut sum = 0;
-            preferences(&self.profile, context, site.node(), |weight, met, _| {
-                sum += i64::from(weight) * i64::from(met)
-            });
-            sum
-        })
-    }
-
-    /// The node's sum, the highest of any node, and the score.
-    fn of(&mut self, context: &Context, site: NodeInfo) -> (i64, i64, i64) {
-        let raw = self.sum(context, site);
-        let most = self.most.max(raw);
-        (raw, most, (TOP * raw).checked_div(most).unwrap_or(0))
+    fn preferred_terms<'a>(&'a self, shape: &Shape<'a>) -> impl Iterator<Item = PreferredTerm<'a>> {
+        let (own_terms, affinities) = match pod(shape) {
+            Some(pod) => (&pod.preferred_nodes[..], &[][..]),
+            None => (&[][..], shape.affinities),
+        };
+        let terms = own_terms.iter().chain(&self.added_terms);
+        terms
+            .map(|(weight, requirements)| PreferredTerm::Labels { weight: *weight, requirements })
+            .chain(affinities.iter().map(PreferredTerm::Affinity))
     }
 }
 
-impl Scorer for NodeAffinityScore {
-    fn prepare(&mut self, context: &Context) -> bool {
-        self.memo.prepare(context);
-        pod(context).map_or(context.spec().affinities.len(), |pod| pod.preferred_nodes.len())
-            + self.profile.preferred_nodes.len()
-            > 0
-    }
+/// Something that makes a node more attractive.
+enum PreferredTerm<'a> {
+    Labels {
+        weight: u32,
+        requirements: &'a Requirements,
+    },
+    /// Kubernetes has no negative weights, so an affinity against some nodes counts as one for all the others.
+    Affinity(&'a Affinity),
+}
 
-    fn compares_nodes(&self) -> bool {
-        true
-    }
-
-    fn survey(&mut self, context: &Context, nodes: &[NodeId]) {
-        self.most = nodes
-            .iter()
-            .map(|node| self.sum(context, context.site(*node)))
-            .max()
-            .unwrap_or(0);
-    }
-
-    fn score(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Some(self.of(context, site).2 as f64)
-    }
-
-    fn raw(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Some(self.sum(context, site) as f64)
-    }
-
-    fn working(&mut self, context: &Context, site: NodeInfo) -> String {
-        let mut lines = String::new();
-        preferences(&self.profile, context, site.node(), |weight, met, term| {
-            lines += &format!("{term}, weight {weight}: {}\n", if met { "met" } else { "not met" });
-        });
-        match self.of(context, site) {
-            (_, 0, _) => format!("{lines}no node being scored meets any, so all get 0"),
-            (raw, most, score) => format!(
-                "{lines}raw = {raw}; the highest is {most}, and it becomes 100 whatever its weight\n\
-                 ⌊100 × {raw} / {most}⌋ = {score}"
-            ),
+impl PreferredTerm<'_> {
+    fn weight(&self) -> u32 {
+        match self {
+            Self::Labels { weight, .. } => *weight,
+            Self::Affinity(affinity) => affinity.weight.unsigned_abs(),
         }
     }
+
+    fn is_met_by(&self, node: &Node) -> bool {
+        match self {
+            Self::Labels { requirements, .. } => requirements.match_node(node),
+            Self::Affinity(affinity) if affinity.weight < 0 => !affinity.condition.holds(node),
+            Self::Affinity(affinity) => affinity.condition.holds(node),
+        }
+    }
+}
+
+impl fmt::Display for PreferredTerm<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Labels { requirements, .. } => write!(f, "{requirements}"),
+            Self::Affinity(affinity) if affinity.weight < 0 => write!(f, "anything but {}", affinity.condition),
+            Self::Affinity(affinity) => write!(f, "{}", affinity.condition),
+        }
+    }
+}
+
+impl NodeFact for NodeAffinityScore {
+    /// The sum of the weights of the terms that the node meets.
+    type Value = i64;
+
+    fn compute(&self, shape: &Shape, node: &Node, _: NodeStatus) -> i64 {
+        let met = self.preferred_terms(shape).filter(|term| term.is_met_by(node));
+        met.map(|term| i64::from(term.weight())).sum()
+    }
+}
+
+impl NormalizingScorer for NodeAffinityScore {
+    type State = Rc<NodeFacts<Self>>;
+
+    fn prepare(&self, context: &Context) -> Option<Self::State> {
+        let has_terms = self.preferred_terms(&context.shape).next().is_some();
+        has_terms.then(|| context.facts(self))
+    }
+
+    fn raw_score(&self, sums: &Self::State, _: &Context, node: NodeInfo) -> Option<i64> {
+        Some(sums.of(node))
+    }
+
+    fn normalize(&self, _: &Self::State, raw: Option<i64>, range: RawRange) -> f64 {
+        score(raw.unwrap_or(0), range.highest) as f64
+    }
+
+    fn explain(&self, _: &Self::State, context: &Context, node: NodeInfo, raw: Option<i64>, range: RawRange) -> String {
+        let mut lines = Vec::new();
+        for term in self.preferred_terms(&context.shape) {
+            let verdict = if term.is_met_by(node.spec()) { "met" } else { "not met" };
+            lines.push(format!("{term}, weight {}: {verdict}", term.weight()));
+        }
+        let raw = raw.unwrap_or(0);
+        let highest = range.highest;
+        if highest == 0 {
+            lines.push("no node being scored meets any, so all get 0".into());
+        } else {
+            lines.push(format!("raw = {raw}; the highest is {highest}, and it becomes 100 whatever its weight"));
+            lines.push(format!("⌊100 × {raw} / {highest}⌋ = {}", score(raw, highest)));
+        }
+        lines.join("\n")
+    }
+}
+
+/// The best node always gets 100, so a lone term has the same effect whatever its weight.
+fn score(raw: i64, highest: i64) -> i64 {
+    (MAX_SCORE * raw).checked_div(highest).unwrap_or(0)
 }

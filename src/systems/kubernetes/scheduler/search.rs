@@ -1,162 +1,184 @@
-//! kube-scheduler's search: round the nodes from where it last stopped, until enough of them fit.
+//! kube-scheduler's search. It goes round the nodes from where it last stopped, until enough of them fit.
+//!
+//! The real search is shared by sixteen workers, so it stops at a slightly different node each time. This one is exact.
 
 use super::topology::ZONE;
-use crate::engine::cluster::Cluster;
-use crate::engine::pipeline::{Context, Probe, Rated, Search};
-use crate::model::NodeId;
+use crate::engine::pipeline::{Context, Nodes, Scan, ScoredNode, Search};
+use crate::model::{Node, NodeId};
 use crate::random::Rng;
 use crate::record::count;
 use crate::systems::kubernetes::budgets::Allowances;
 use crate::systems::kubernetes::manifest::Profile;
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
 
-/// A search never settles for fewer nodes than this.
-const FEWEST: usize = 100;
+/// A search never settles for fewer nodes than this, if so many fit.
+const MIN_NODES_TO_FIND: usize = 100;
+/// With no percentage set, the search starts from this one, and takes off a point for every `NODES_PER_POINT` nodes.
+const BASE_PERCENTAGE: usize = 50;
+const NODES_PER_POINT: usize = 125;
+const MIN_PERCENTAGE: usize = 5;
 
 #[derive(Clone)]
-pub struct Rotation {
-    profile: Rc<Profile>,
-    order: Vec<NodeId>,
-    epoch: u64,
-    start: usize,
-    /// What the last run looked for, where it began, and whether it looked for victims.
-    last: (usize, usize, bool),
+pub struct RotatingSearch {
+    /// The configuration's `percentageOfNodesToScore`. With 0, the size of the cluster decides.
+    percentage: u32,
+    /// DefaultPreemption's `minCandidateNodesPercentage`.
+    preemption_percentage: u32,
+    /// DefaultPreemption's `minCandidateNodesAbsolute`.
+    preemption_minimum: u32,
+    /// The position in the list of nodes at which the next search begins.
+    next_start: usize,
+    last_run: LastRun,
 }
 
-/// How many nodes that fit are enough. A `percentage` of 0 falls as the cluster grows.
-fn enough(nodes: usize, percentage: u32) -> usize {
-    let percentage = if percentage == 0 {
-        50usize.saturating_sub(nodes / 125).max(5)
-    } else {
-        percentage as usize
-    };
-    (nodes * percentage / 100).max(FEWEST).min(nodes)
+/// What an explanation says about the last search.
+#[derive(Clone, Copy)]
+enum LastRun {
+    AllNodes { nodes: usize },
+    Sample { wanted: usize, nodes: usize, first: NodeId },
+    Preemption { wanted: usize },
 }
 
-/// One node from each zone in turn, with zones and nodes in order of arrival.
-fn interleaved(cluster: &Cluster) -> Vec<NodeId> {
-    let mut zones: BTreeMap<[&str; 2], (usize, usize)> = BTreeMap::new();
-    let mut turns = Vec::new();
-    for id in cluster.node_ids() {
-        let label = |old, new| {
-            cluster
-                .node(id)
-                .node
-                .meta(old)
-                .or(cluster.node(id).node.meta(new))
-                .unwrap_or("")
-        };
-        let region = label("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region");
-        let known = zones.len();
-        let (round, zone) = zones
-            .entry([region, label("failure-domain.beta.kubernetes.io/zone", ZONE)])
-            .or_insert((0, known));
-        turns.push((*round, *zone, id));
-        *round += 1;
-    }
-    turns.sort_unstable();
-    turns.into_iter().map(|(.., id)| id).collect()
-}
-
-impl Rotation {
-    pub fn new(profile: Rc<Profile>) -> Self {
-        Self { profile, order: Vec::new(), epoch: 0, start: 0, last: (0, 0, false) }
-    }
-
-    fn follow(&mut self, cluster: &Cluster) {
-        if std::mem::replace(&mut self.epoch, cluster.epoch()) != cluster.epoch() {
-            self.order = interleaved(cluster);
+impl RotatingSearch {
+    pub fn new(profile: &Profile) -> Self {
+        let (preemption_percentage, preemption_minimum) = profile.preemption_candidates;
+        Self {
+            percentage: profile.percentage,
+            preemption_percentage,
+            preemption_minimum,
+            next_start: 0,
+            last_run: LastRun::AllNodes { nodes: 0 },
         }
     }
 
-    /// Preemption has its own walk: from a random node, among those where evicting could help, until it has
-    /// enough candidates and one of them breaks no budget.
-    fn find_victims(&mut self, probe: &mut Probe, rng: &mut Rng) -> Vec<NodeId> {
-        let hopeful: Vec<NodeId> = self.order.iter().copied().filter(|node| probe.suits(*node)).collect();
-        let (percentage, least) = self.profile.preemption_candidates;
-        let wanted = (hopeful.len() * percentage as usize / 100)
-            .max(least as usize)
-            .min(hopeful.len());
-        let offset = if wanted < hopeful.len() {
-            rng.below(hopeful.len() as u32) as usize
+    fn find_nodes_that_fit(&mut self, scan: &mut Scan, order: &[NodeId]) -> Vec<NodeId> {
+        let nodes = order.len();
+        let wanted = nodes_to_find(nodes, self.percentage);
+        // The list may have become shorter since the last search.
+        let start = self.next_start % nodes.max(1);
+        self.last_run = if wanted < nodes {
+            LastRun::Sample { wanted, nodes, first: order[start] }
+        } else {
+            LastRun::AllNodes { nodes }
+        };
+        let mut found = Vec::with_capacity(wanted);
+        let mut examined = 0;
+        for node in round_from(order, start) {
+            examined += 1;
+            if scan.fits(node) {
+                found.push(node);
+                if found.len() == wanted {
+                    break;
+                }
+            }
+        }
+        self.next_start = (start + examined) % nodes.max(1);
+        found
+    }
+
+    /// Preemption has a walk of its own, from a random node, over the nodes where evictions could help. It stops once
+    /// it has enough candidates and at least one of them breaks no budget.
+    fn find_preemption_candidates(&mut self, scan: &mut Scan, order: &[NodeId], rng: &mut Rng) -> Vec<NodeId> {
+        let possible: Vec<NodeId> = order.iter().copied().filter(|node| scan.fits_if_emptied(*node)).collect();
+        let wanted = (possible.len() * self.preemption_percentage as usize / 100)
+            .max(self.preemption_minimum as usize)
+            .min(possible.len());
+        self.last_run = LastRun::Preemption { wanted };
+        // Where every node is tried the start makes no difference, and a draw would only multiply the paths of exact odds.
+        let start = if wanted < possible.len() {
+            rng.below(possible.len() as u32) as usize
         } else {
             0
         };
-        self.last = (wanted, 0, true);
-        let (mut found, mut harmless, mut allowances) = (Vec::new(), false, Allowances::default());
-        for &node in hopeful[offset..].iter().chain(&hopeful[..offset]) {
-            if harmless && found.len() >= wanted {
+
+        let cluster = scan.context().cluster;
+        let mut allowances = Allowances::default();
+        let mut found = Vec::new();
+        let mut one_keeps_budgets = false;
+        for node in round_from(&possible, start) {
+            if one_keeps_budgets && found.len() >= wanted {
                 break;
             }
-            if probe.fits(node) {
+            if scan.fits(node) {
                 found.push(node);
-                harmless = harmless
-                    || !allowances
-                        .overdrawn(probe.context.cluster, probe.victims(node))
-                        .contains(&true);
+                one_keeps_budgets =
+                    one_keeps_budgets || !allowances.overdrawn(cluster, scan.victims(node)).contains(&true);
             }
         }
         found
     }
 }
 
-impl Search for Rotation {
-    fn run(&mut self, probe: &mut Probe, rng: &mut Rng) -> Vec<Rated> {
-        self.follow(probe.context.cluster);
-        if probe.is_evicting() {
-            let found = self.find_victims(probe, rng);
-            return probe.rate_all(found);
-        }
-        let (wanted, before) = (enough(self.order.len(), self.profile.percentage), probe.examined);
-        self.last = (wanted, self.start, false);
-        let (later, first) = self.order.split_at(self.start);
-        let mut found = Vec::with_capacity(wanted);
-        found.extend(
-            first
-                .iter()
-                .chain(later)
-                .copied()
-                .filter(|node| probe.fits(*node))
-                .take(wanted),
-        );
-        self.skip(probe.context, probe.examined - before);
-        probe.rate_all(found)
-    }
-
-    fn skips(&self) -> bool {
-        true
-    }
-
-    fn skip(&mut self, context: &Context, examined: u32) {
-        self.follow(context.cluster);
-        self.start = (self.start + examined as usize) % self.order.len().max(1);
+impl Search for RotatingSearch {
+    fn run(&mut self, scan: &mut Scan, rng: &mut Rng) -> Vec<ScoredNode> {
+        let order = scan.context().derive_from_nodes(interleave_zones);
+        let found = if scan.is_evicting() {
+            self.find_preemption_candidates(scan, &order, rng)
+        } else {
+            self.find_nodes_that_fit(scan, &order)
+        };
+        scan.score_all(found)
     }
 
     fn describe(&self, context: &Context) -> String {
-        match self.last {
-            (wanted, _, true) => format!(
+        match self.last_run {
+            LastRun::Preemption { wanted } => format!(
                 "No node fits as it is, so it looks for up to {} that would without some pods of lower priority.",
                 count(wanted, "node")
             ),
-            (wanted, start, _) if wanted < self.order.len() => format!(
+            LastRun::Sample { wanted, nodes, first } => format!(
                 "It begins at {}, where the last search left off, takes one node from each zone in turn, and stops \
-                 once {wanted} of the {} fit. Only those are scored.",
-                context.cluster.name(self.order[start]),
-                self.order.len()
+                 once {wanted} of the {nodes} fit. Only those are scored.",
+                context.cluster.name(first)
             ),
-            _ if self.order.len() <= FEWEST => "It looks at every node, as it does in any cluster of up to 100.".into(),
-            _ => "It looks at every node.".into(),
+            LastRun::AllNodes { nodes } if nodes <= MIN_NODES_TO_FIND => {
+                "It looks at every node, as it does in any cluster of up to 100.".into()
+            }
+            LastRun::AllNodes { .. } => "It looks at every node.".into(),
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::enough;
+/// Returns how many nodes that fit are enough.
+fn nodes_to_find(nodes: usize, percentage: u32) -> usize {
+    let percentage = match percentage {
+        0 => BASE_PERCENTAGE.saturating_sub(nodes / NODES_PER_POINT).max(MIN_PERCENTAGE),
+        set => set as usize,
+    };
+    (nodes * percentage / 100).max(MIN_NODES_TO_FIND).min(nodes)
+}
 
-    #[test]
-    fn the_share_of_nodes_falls_as_the_cluster_grows() {
-        assert_eq!([99, 100, 200, 1000, 5000, 10_000].map(|nodes| enough(nodes, 0)), [99, 100, 100, 420, 500, 500]);
-        assert_eq!([1, 30, 100].map(|percentage| enough(1000, percentage)), [100, 300, 1000]);
+/// Goes once round the list, beginning at a position.
+fn round_from(nodes: &[NodeId], start: usize) -> impl Iterator<Item = NodeId> {
+    nodes[start..].iter().chain(&nodes[..start]).copied()
+}
+
+/// Lists one node from each zone in turn, so that a search which stops early has still seen every zone. Zones, and the
+/// nodes within each, are in order of arrival.
+fn interleave_zones(nodes: Nodes) -> Vec<NodeId> {
+    let mut zone_numbers = BTreeMap::new();
+    let mut zones: Vec<Vec<NodeId>> = Vec::new();
+    for (id, node) in nodes.iter() {
+        let number = *zone_numbers.entry(region_and_zone(node)).or_insert(zones.len());
+        if number == zones.len() {
+            zones.push(Vec::new());
+        }
+        zones[number].push(id);
     }
+    let mut order = Vec::new();
+    let mut round = 0;
+    while !zones.is_empty() {
+        order.extend(zones.iter().map(|zone| zone[round]));
+        round += 1;
+        zones.retain(|zone| zone.len() > round);
+    }
+    order
+}
+
+/// The old spelling of each label wins over the new one, as it does in kube-scheduler.
+fn region_and_zone(node: &Node) -> (&str, &str) {
+    let label = |old_key, new_key| node.meta(old_key).or(node.meta(new_key)).unwrap_or("");
+    let region = label("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region");
+    let zone = label("failure-domain.beta.kubernetes.io/zone", ZONE);
+    (region, zone)
 }

@@ -1,71 +1,131 @@
-//! The `binpack` score, under either algorithm.
+//! The `binpack` score: how full the node would be or, under the spread algorithm, how empty.
 
 use crate::engine::cluster::Alloc;
-use crate::engine::pipeline::{Context, NodeInfo, Quirk, Scorer, Sight};
+use crate::engine::pipeline::{Context, NodeInfo, Quirk, Scorer, Shape};
 use crate::model::Resources;
 use crate::record::decimal;
 
-#[derive(Clone)]
+/// The sum of powers on a node that is full, and on one that is empty.
+const FULL: f64 = 2.0;
+const EMPTY: f64 = 20.0;
+const RANGE: f64 = EMPTY - FULL;
+
 pub struct Binpack {
-    /// The spread algorithm: the emptier the better.
+    /// Whether the spread algorithm is on, under which an emptier node is better.
     pub spread: bool,
 }
 
-/// The shares of CPU and memory that are left after placing, and the sum of 10 to the power of each.
-fn free_after(context: &Context, site: NodeInfo, used: Resources) -> (f64, f64, f64) {
-    let (all, after) = (site.node().capacity, used + context.spec().ask_on(site.node()));
-    let free = |used: u64, all: u64| if all == 0 { 0.0 } else { 1.0 - used as f64 / all as f64 };
-    let (cpu, memory) = (free(after.cpu, all.cpu), free(after.memory, all.memory));
-    (cpu, memory, libm::pow(10.0, cpu) + libm::pow(10.0, memory))
+/// The shares of a node's CPU and memory that are left after placing.
+#[derive(Clone, Copy)]
+struct FreeShares {
+    cpu: f64,
+    memory: f64,
 }
 
-/// What Nomad takes to be used: victims are still there, but for those that go for their ports or devices.
-fn counted(context: &Context, site: NodeInfo) -> Resources {
-    let in_the_way = |alloc: &&Alloc| {
-        alloc.spec.ports.iter().any(|port| context.spec().ports.contains(port))
-            || !alloc.devices.is_empty() && !context.spec().devices.is_empty()
-    };
-    site.gone()
-        .filter(in_the_way)
-        .fold(site.state.used, |used, alloc| used - alloc.ask)
+impl FreeShares {
+    fn after(shape: &Shape, node: NodeInfo, used: Resources) -> Self {
+        let capacity = node.spec().capacity;
+        let taken = used + shape.ask_on(node.spec());
+        let free = |taken: u64, capacity: u64| if capacity == 0 { 0.0 } else { 1.0 - taken as f64 / capacity as f64 };
+        Self {
+            cpu: free(taken.cpu, capacity.cpu),
+            memory: free(taken.memory, capacity.memory),
+        }
+    }
+
+    fn sum_of_powers(self) -> f64 {
+        libm::pow(10.0, self.cpu) + libm::pow(10.0, self.memory)
+    }
+}
+
+/// Returns what Nomad takes to be in use. It scores a node with its victims still there, except for those that
+/// it evicted earlier for their ports or devices.
+fn used_as_nomad_sees_it(shape: &Shape, node: NodeInfo) -> Resources {
+    let holds_port = |victim: &Alloc| victim.spec.ports.iter().any(|port| shape.ports.contains(port));
+    let holds_device = |victim: &Alloc| !victim.devices.is_empty() && !shape.devices.is_empty();
+    let gone = node.victims().filter(|victim| holds_port(victim) || holds_device(victim));
+    gone.fold(node.state.used, |used, victim| used - victim.ask)
 }
 
 impl Binpack {
-    fn of(&self, sum: f64) -> f64 {
-        (if self.spread { sum - 2.0 } else { 20.0 - sum }).clamp(0.0, 18.0) / 18.0
+    fn score_of(&self, free: FreeShares) -> f64 {
+        let sum = free.sum_of_powers();
+        let points = if self.spread { sum - FULL } else { EMPTY - sum };
+        points.clamp(0.0, RANGE) / RANGE
     }
 }
 
 impl Scorer for Binpack {
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
+    fn score(&self, shape: &Shape, node: NodeInfo) -> Option<f64> {
+        Some(self.score_of(FreeShares::after(shape, node, used_as_nomad_sees_it(shape, node))))
     }
 
-    fn score(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Some(self.of(free_after(context, site, counted(context, site)).2))
-    }
-
-    fn working(&mut self, context: &Context, site: NodeInfo) -> String {
-        let (all, used, ask) = (site.node().capacity, counted(context, site), context.spec().ask_on(site.node()));
-        let (cpu, memory, sum) = free_after(context, site, used);
-        let (cpu, memory, score, t) = (decimal(cpu), decimal(memory), decimal(self.of(sum)), decimal(sum));
-        let last = if self.spread {
-            format!("spread algorithm: ({t} − 2) / 18")
+    fn explain(&self, context: &Context, node: NodeInfo) -> String {
+        let capacity = node.spec().capacity;
+        let used = used_as_nomad_sees_it(&context.shape, node);
+        let ask = context.shape.ask_on(node.spec());
+        let free = FreeShares::after(&context.shape, node, used);
+        let cpu = decimal(free.cpu);
+        let memory = decimal(free.memory);
+        let sum = decimal(free.sum_of_powers());
+        let scaled = if self.spread {
+            format!("spread algorithm: ({sum} − 2) / 18")
         } else {
-            format!("(20 − {t}) / 18")
+            format!("(20 − {sum}) / 18")
         };
+        let clamped = if free.sum_of_powers() < FULL { ", kept within 0 to 1" } else { "" };
         [
-            format!("free CPU = 1 − ({} + {}) / {} = {cpu}", used.cpu, ask.cpu, all.cpu),
-            format!("free memory = 1 − ({} + {}) / {} = {memory}", used.memory, ask.memory, all.memory),
-            format!("10^{cpu} + 10^{memory} = {t}"),
-            format!("{last} = {score}{}", if sum < 2.0 { ", kept within 0 to 1" } else { "" }),
+            format!("free CPU = 1 − ({} + {}) / {} = {cpu}", used.cpu, ask.cpu, capacity.cpu),
+            format!("free memory = 1 − ({} + {}) / {} = {memory}", used.memory, ask.memory, capacity.memory),
+            format!("10^{cpu} + 10^{memory} = {sum}"),
+            format!("{scaled} = {}{clamped}", decimal(self.score_of(free))),
         ]
         .join("\n")
     }
 
-    fn quirk(&mut self, context: &Context, site: NodeInfo) -> Option<Quirk> {
-        let text = "Nomad works out binpack with the victims still on the node.";
-        (counted(context, site) != site.used())
-            .then(|| Quirk { text, fair: Some(self.of(free_after(context, site, site.used()).2)) })
+    fn quirk(&self, context: &Context, node: NodeInfo) -> Option<Quirk> {
+        (used_as_nomad_sees_it(&context.shape, node) != node.used()).then(|| Quirk {
+            text: "Nomad works out binpack with the victims still on the node.",
+            score_without: Some(self.score_of(FreeShares::after(&context.shape, node, node.used()))),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::Port;
+
+    fn asking(cpu: u64, memory: u64) -> Fixture {
+        Fixture::new(1).group(|group| group.ask = Resources { cpu, memory, disk: 0 })
+    }
+
+    #[test]
+    fn scores() {
+        for (rule, fixture, spread, expected) in [
+            ("an empty node scores 0", asking(0, 0), false, 0.0),
+            ("a full node scores 1", asking(1000, 1000), false, 1.0),
+            ("half of each gives (20 − 2 × 10^0.5) / 18", asking(500, 500), false, 0.760),
+            ("all of one gives only (20 − 1 − 10) / 18", asking(1000, 0), false, 0.5),
+            ("the spread algorithm gives (2 × 10^0.5 − 2) / 18", asking(500, 500), true, 0.240),
+            ("an overfull node is kept at 1", asking(2000, 2000), false, 1.0),
+        ] {
+            assert_eq!(fixture.scores(Binpack { spread }), [Some(expected)], "{rule}");
+        }
+    }
+
+    #[test]
+    fn a_victim_still_counts_unless_it_goes_for_its_port() {
+        let ports = || vec![Port { number: 80, network: "default".into() }];
+        let with_victim = || {
+            asking(500, 500).other("proxy", &[0], |_, group| {
+                group.ask = Resources { cpu: 500, memory: 500, disk: 0 };
+                group.ports = ports();
+            })
+        };
+        assert_eq!(with_victim().score_with_victims(Binpack { spread: false }), Some(1.0));
+        let needing_its_port = with_victim().group(|group| group.ports = ports());
+        assert_eq!(needing_its_port.score_with_victims(Binpack { spread: false }), Some(0.760));
     }
 }

@@ -1,58 +1,33 @@
-//! Nomad's generic and system schedulers.
+//! The plugins of Nomad's generic and system schedulers, one to a file. They mirror the real ones, quirks included.
 
-mod affinity;
+mod anti_affinity;
 mod binpack;
-mod penalties;
+mod counting;
+mod device_affinity;
+mod node_affinity;
 mod preemption;
+mod preemption_score;
+mod release;
+mod reschedule_penalty;
 mod ring;
 mod spread;
 
-pub use affinity::{DeviceAffinity, NodeAffinity};
+pub use anti_affinity::AntiAffinity;
 pub use binpack::Binpack;
-pub use penalties::{AntiAffinity, ReschedulePenalty};
-pub use preemption::{Preemption, PreemptionScore};
+pub use counting::count_as_nomad_does;
+pub use device_affinity::DeviceAffinity;
+pub use node_affinity::NodeAffinity;
+pub use preemption::Preemption;
+pub use preemption_score::PreemptionScore;
+pub use release::Release;
+pub use reschedule_penalty::ReschedulePenalty;
 pub use ring::Ring;
 pub use spread::AllocationSpread;
 
-use crate::engine::pipeline::{Context, Counts};
-use crate::model::satisfies;
+use crate::engine::pipeline::Shape;
 
-/// The ways in which older releases place differently.
-#[derive(Clone, Copy, Debug)]
-pub struct Release {
-    /// It came before the series that the rest of the model follows.
-    pub is_old: bool,
-    pub has_spread_algorithm: bool,
-    /// An affinity or a spread widens the search to 100 nodes, and not to all.
-    limits_wide_search: bool,
-    /// Values without a spread target share one count.
-    pools_untargeted: bool,
-    counts_zero_affinity: bool,
-}
-
-impl Release {
-    pub fn parse(version: &str) -> Option<Self> {
-        let since = |release: &str| satisfies(version, &format!(">= {release}"), true);
-        since("0.9").then(|| Self {
-            is_old: !since("1.11"),
-            has_spread_algorithm: since("0.11.2"),
-            limits_wide_search: since("1.2.4"),
-            pools_untargeted: since("1.5.6"),
-            counts_zero_affinity: since("1.10.2"),
-        })
-    }
-}
-
-/// How Nomad counts a value's allocations, for `distinct_property` and spread. One updated in place
-/// counts twice; one that crashed is taken off though it was never counted; and once anything is added,
-/// the second stop is not taken off.
-pub fn reckon(counts: Counts) -> u32 {
-    let added = counts.placed + counts.updated;
-    let cleared = counts.stopped + counts.cleared;
-    (counts.existing + added).saturating_sub(cleared - u32::from(added > 0 && cleared > 1))
-}
-
-/// Only a search among nodes uses more than the `binpack` score.
-fn searches(context: &Context) -> bool {
-    !context.job().kind.on_every_node()
+/// Returns whether the generic scheduler places this job. The system scheduler does not choose among nodes, so it
+/// leaves out most of the scorers.
+fn uses_generic_scheduler(shape: &Shape) -> bool {
+    !shape.kind.on_every_node()
 }

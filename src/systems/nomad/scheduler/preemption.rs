@@ -1,127 +1,154 @@
-//! Which allocations Nomad evicts from a full node, and how it scores doing so.
+//! Chooses which allocations Nomad evicts from a full node.
+//!
+//! Whatever holds a port or a device that the request needs goes first. If the node is still too full, Nomad takes
+//! victims from the lowest priority up, each time the one whose size is closest to what is still missing.
 
-use super::searches;
-use crate::engine::pipeline::{Context, NodeInfo, Preempt, Scorer, Sight};
-use crate::model::{AllocId, JobKind, Millis, Resources};
+use crate::engine::pipeline::{Context, NodeInfo, Preempt, VictimSearch};
+use crate::model::{AllocId, JobKind, Millis, Resources, Scope};
 use crate::plugins::{devices::Devices, ports, resources::free_cores};
-use crate::record::{decimal, list, short};
+use std::cmp::Reverse;
 
-/// A victim's priority must be at least this much lower.
-const MARGIN: u32 = 10;
+/// A victim's priority must be at least this much lower than the job's.
+const PRIORITY_GAP: u32 = 10;
 
-/// The kinds of job that may preempt.
-#[derive(Clone)]
+/// Holds the kinds of job that may preempt.
 pub struct Preemption(pub Vec<JobKind>);
+
+impl Preempt for Preemption {
+    type State = ();
+
+    fn delay(&self, context: &Context) -> Option<Millis> {
+        self.0.contains(&context.shape.kind).then_some(Millis(0))
+    }
+
+    fn victims(&self, _: &mut (), context: &Context, node: NodeInfo, search: &VictimSearch) -> Option<Vec<AllocId>> {
+        let mut candidates = node.allocs_where(|alloc| {
+            let priority = context.cluster.job(alloc.job).spec.priority;
+            !node.is_own(Scope::Job, alloc) && priority.saturating_add(PRIORITY_GAP) <= context.shape.priority
+        });
+        let mut victims = victims_for_ports_and_devices(context, node, &candidates)?;
+        // Nomad never evicts to free a core.
+        if context.shape.cores > free_cores(node.without(&victims)) {
+            return None;
+        }
+        if !search.fits_without(&victims) {
+            candidates.retain(|id| !victims.contains(id));
+            victims.extend(victims_for_resources(context, node.without(&victims), candidates, search)?);
+        }
+        Some(victims)
+    }
+}
 
 fn priority(context: &Context, alloc: AllocId) -> u32 {
     context.cluster.job(context.cluster.alloc(alloc).job).spec.priority
 }
 
-/// How unlike a need a victim is, over the resources that are still needed.
+/// Returns the allocations that must go to free the request's ports and devices, or `None` if one of them may not.
+fn victims_for_ports_and_devices(context: &Context, node: NodeInfo, candidates: &[AllocId]) -> Option<Vec<AllocId>> {
+    let mut victims = ports::holders(&context.shape, node);
+    let port_is_reserved = ports::reserved(&context.shape, node.spec()).is_some();
+    if port_is_reserved || !victims.iter().all(|id| candidates.contains(id)) {
+        return None;
+    }
+    let holds_device = |id: &AllocId| !context.cluster.alloc(*id).devices.is_empty() && !victims.contains(id);
+    let mut device_holders: Vec<AllocId> = candidates.iter().copied().filter(holds_device).collect();
+    device_holders.sort_by_key(|id| Reverse(priority(context, *id)));
+    while Devices::Free.grant(node.without(&victims)).is_err() {
+        victims.push(device_holders.pop()?);
+    }
+    Some(victims)
+}
+
+/// Returns the further victims that make room for the request's CPU, memory and disk.
+fn victims_for_resources(
+    context: &Context,
+    node: NodeInfo,
+    mut candidates: Vec<AllocId>,
+    search: &VictimSearch,
+) -> Option<Vec<AllocId>> {
+    let size = |id: AllocId| context.cluster.alloc(id).ask;
+    let ask = context.shape.ask_on(node.spec());
+    // Nomad overlooks the job's own allocations here, so its victims may not be enough.
+    let own = node.allocs().filter(|(_, alloc)| node.is_own(Scope::Job, alloc));
+    let free_at_first = node.spec().capacity - own.fold(node.used(), |used, (_, alloc)| used - alloc.ask);
+
+    let mut free = free_at_first;
+    let mut missing = ask;
+    let mut victims = Vec::new();
+    while victims.is_empty() || !free.covers(ask) {
+        let victim = search.take_least(&mut candidates, |first, second| {
+            let by_priority = priority(context, first).cmp(&priority(context, second));
+            by_priority.then_with(|| distance(missing, size(first)).total_cmp(&distance(missing, size(second))))
+        })?;
+        free += size(victim);
+        missing -= size(victim);
+        victims.push(victim);
+    }
+
+    // Some of those may not be needed. Nomad goes through them again, the least alike first, until there is room.
+    victims.sort_by(|first, second| distance(ask, size(*second)).total_cmp(&distance(ask, size(*first))));
+    let mut free = free_at_first;
+    let last_needed = victims.iter().position(|victim| {
+        free += size(*victim);
+        free.covers(ask)
+    })?;
+    victims.truncate(last_needed + 1);
+    Some(victims)
+}
+
+/// Returns how unlike a need a victim is. A resource that is no longer needed does not count.
 fn distance(need: Resources, victim: Resources) -> f64 {
     let gap = |need: u64, has: u64| if need == 0 { 0.0 } else { (need as f64 - has as f64) / need as f64 };
     let gaps = [gap(need.memory, victim.memory), gap(need.cpu, victim.cpu), gap(need.disk, victim.disk)];
     libm::sqrt(gaps.iter().map(|gap| gap * gap).sum())
 }
 
-impl Preempt for Preemption {
-    fn patience(&self, context: &Context) -> Option<Millis> {
-        self.0.contains(&context.job().kind).then_some(Millis(0))
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::Port;
 
-    fn victims(
-        &self,
-        context: &Context,
-        site: NodeInfo,
-        fits: &mut dyn FnMut(&[AllocId]) -> bool,
-    ) -> Option<Vec<AllocId>> {
-        let (ask, size) = (context.spec().ask_on(site.node()), |id: AllocId| context.cluster.alloc(id).ask);
-        let (own, mut open): (Vec<AllocId>, Vec<AllocId>) = site
-            .state
-            .allocs
-            .iter()
-            .partition(|id| context.cluster.alloc(**id).job == context.request.job);
-        open.retain(|id| priority(context, *id).saturating_add(MARGIN) <= context.job().priority);
-
-        // Whatever holds a port or a device that is needed must go, and then room is made for the rest.
-        let mut holders = ports::holders(context, site);
-        let mut with_devices = open.clone();
-        with_devices.retain(|id| !context.cluster.alloc(*id).devices.is_empty() && !holders.contains(id));
-        with_devices.sort_by_key(|id| std::cmp::Reverse(priority(context, *id)));
-        while Devices::Free.grant(context, site.less(&holders)).is_err() {
-            holders.push(with_devices.pop()?);
+    /// Returns a request of priority 50 for 300 CPU, and a node that runs these jobs, each with its priority and CPU.
+    fn node_with(jobs: &[(u32, u64)]) -> Fixture {
+        let mut fixture = Fixture::new(1).group(|group| group.ask.cpu = 300);
+        for (name, &(priority, cpu)) in ["a", "b", "c"].into_iter().zip(jobs) {
+            fixture = fixture.other(name, &[0], |job, group| {
+                job.priority = priority;
+                group.ask.cpu = cpu;
+            });
         }
-        let reserved = context
-            .spec()
-            .ports
-            .iter()
-            .any(|port| site.node().reserved_ports.contains(&port.number));
-        if reserved
-            || !holders.iter().all(|id| open.contains(id))
-            || context.spec().cores > free_cores(site.less(&holders))
-        {
-            return None;
+        fixture
+    }
+
+    fn with_port_held_at(priority: u32) -> Fixture {
+        let ports = || vec![Port { number: 80, network: "default".into() }];
+        node_with(&[(10, 100)])
+            .group(|group| group.ports = ports())
+            .other("proxy", &[0], |job, group| {
+                job.priority = priority;
+                group.ports = ports();
+            })
+    }
+
+    #[test]
+    fn victims() {
+        for (rule, fixture, expected) in [
+            ("a priority that is 10 lower may be evicted", node_with(&[(40, 1000)]), Some("a")),
+            ("one that is 9 lower may not", node_with(&[(41, 1000)]), None),
+            ("the lowest priority goes first", node_with(&[(30, 300), (20, 700)]), Some("b")),
+            ("within a priority, the closest in size goes", node_with(&[(20, 700), (20, 300)]), Some("b")),
+            ("a victim is spared if a later one is enough", node_with(&[(10, 200), (20, 800)]), Some("b")),
+            ("the holder of a port goes, whatever else runs", with_port_held_at(40), Some("proxy")),
+            ("if it may not, nothing helps", with_port_held_at(50), None),
+            (
+                "only the listed kinds preempt",
+                node_with(&[(10, 1000)]).job(|job| job.kind = JobKind::Batch),
+                None,
+            ),
+        ] {
+            let victims = fixture.victims(Preemption(vec![JobKind::Service]));
+            assert_eq!(victims.map(|jobs| jobs.join(" ")).as_deref(), expected, "{rule}");
         }
-        if fits(&holders) {
-            return Some(holders);
-        }
-        open.retain(|id| !holders.contains(id));
-
-        // Nomad overlooks the job's own allocations here, so its victims may not be enough.
-        let start = site.node().capacity - (own.iter().fold(site.less(&holders).used(), |used, id| used - size(*id)));
-        let (mut free, mut need, mut victims) = (start, ask, Vec::new());
-        while victims.is_empty() || !free.covers(ask) {
-            context.spend(open.len() as u64 * 2).then_some(())?;
-            let cost = |at: &usize| (priority(context, open[*at]), distance(need, size(open[*at])));
-            let next =
-                (0..open.len()).min_by(|a, b| cost(a).0.cmp(&cost(b).0).then(cost(a).1.total_cmp(&cost(b).1)))?;
-            let victim = open.remove(next);
-            (free, need) = (free + size(victim), need - size(victim));
-            victims.push(victim);
-        }
-        victims.sort_by(|a, b| distance(ask, size(*b)).total_cmp(&distance(ask, size(*a))));
-        let mut free = start;
-        let last = victims.iter().position(|victim| {
-            free += size(*victim);
-            free.covers(ask)
-        })?;
-        holders.extend(&victims[..=last]);
-        Some(holders)
-    }
-}
-
-#[derive(Clone)]
-pub struct PreemptionScore;
-
-impl PreemptionScore {
-    /// The highest of the victims' priorities, their sum, and the score.
-    fn of(context: &Context, site: NodeInfo) -> Option<(f64, f64, f64)> {
-        let priorities = site.without.iter().map(|id| f64::from(priority(context, *id)));
-        let (highest, sum) = (priorities.clone().reduce(f64::max)?.max(1.0), priorities.sum::<f64>());
-        Some((highest, sum, 1.0 / (1.0 + libm::exp(0.0048 * (highest + sum / highest - 2048.0)))))
-    }
-}
-
-impl Scorer for PreemptionScore {
-    fn prepare(&mut self, context: &Context) -> bool {
-        searches(context)
-    }
-
-    fn sight(&self, _: &Context) -> Sight {
-        Sight::Node
-    }
-
-    fn score(&mut self, context: &Context, site: NodeInfo) -> Option<f64> {
-        Self::of(context, site).map(|(.., score)| score)
-    }
-
-    fn working(&mut self, context: &Context, site: NodeInfo) -> String {
-        let (highest, sum, score) = Self::of(context, site).unwrap_or_default();
-        let (priorities, p) =
-            (list(site.without.iter().map(|id| priority(context, *id))), short(highest + sum / highest));
-        format!(
-            "victims' priorities: {priorities}\n{highest} + {sum} / {highest} = {p}\n1 / (1 + e^(0.0048 × ({p} − 2048))) = {}",
-            decimal(score)
-        )
     }
 }

@@ -1,158 +1,160 @@
-//! Nomad's search: a few nodes of a shuffled ring.
+//! Nomad's search. It shuffles the eligible nodes into a ring once for each evaluation. Each placement walks on from
+//! where the last one stopped, until it has a few nodes that fit.
 
 use super::Release;
-use crate::engine::pipeline::{Context, Order, Probe, Rated, Search};
-use crate::model::{JobSpec, NodeId};
-use crate::random::{LazyShuffle, Rng};
+use crate::engine::pipeline::{Context, Scan, ScoredNode, Search, SetAside, Shuffle, ShuffledWalk};
+use crate::random::Rng;
 use crate::record::count;
-use std::rc::Rc;
+use std::ops::ControlFlow;
 
-const SET_ASIDE: usize = 3;
-const WIDE_LIMIT: u32 = 100;
+/// Nomad skips the first few nodes with a poor score, in the hope of better ones.
+const SET_ASIDE: SetAside = SetAside { count: 3, threshold: 0.0 };
+/// A search takes at least this many nodes, and for batch work no more.
+const SMALLEST_LIMIT: usize = 2;
+/// With an affinity or a spread, a search takes at least this many.
+const WIDE_LIMIT: usize = 100;
 
 #[derive(Clone)]
 pub struct Ring {
     release: Release,
+    /// The policy's `search_limit`, which overrides Nomad's own rule.
     fixed_limit: Option<usize>,
-    nodes: LazyShuffle<NodeId>,
-    /// The job and the cluster's epoch that `nodes` were gathered for.
-    gathered: Option<(Rc<JobSpec>, u64)>,
+    ring: Shuffle,
+    /// The evaluation that the ring was shuffled for.
     evaluation: u64,
     position: usize,
 }
 
 impl Ring {
     pub fn new(release: Release, fixed_limit: Option<usize>) -> Self {
-        Self {
-            release,
-            fixed_limit,
-            nodes: LazyShuffle::new(Vec::new()),
-            gathered: None,
-            evaluation: 0,
-            position: 0,
-        }
+        Self { release, fixed_limit, ring: Shuffle::default(), evaluation: 0, position: 0 }
     }
 
-    /// How many nodes to take, and why.
+    /// Returns how many nodes to take, and the reason.
     fn limit(&self, context: &Context) -> (usize, &'static str) {
-        let wide = !(context.spec().affinities.is_empty() && context.spec().spreads.is_empty());
+        let shape = &context.shape;
+        let is_wide = !shape.affinities.is_empty() || !shape.spreads.is_empty();
         match self.fixed_limit {
             Some(limit) => (limit, "the policy's `search_limit`"),
-            None if wide && !self.release.limits_wide_search => (self.nodes.size(), "all, for an affinity or a spread"),
-            None if wide => {
-                (context.spec().count.max(WIDE_LIMIT) as usize, "an affinity or a spread widens the search")
+            None if is_wide && !self.release.limits_wide_search => {
+                (self.ring.size(), "all, for an affinity or a spread")
             }
-            None if context.job().kind.is_batch() => (2, "always 2 for batch work"),
-            None => ((self.nodes.size().next_power_of_two().ilog2() as usize).max(2), "log₂ of the ring, 2 at least"),
+            None if is_wide => (WIDE_LIMIT.max(shape.count as usize), "an affinity or a spread widens the search"),
+            None if shape.kind.is_batch() => (SMALLEST_LIMIT, "always 2 for batch work"),
+            None => {
+                let log_rounded_up = self.ring.size().next_power_of_two().ilog2() as usize;
+                (log_rounded_up.max(SMALLEST_LIMIT), "log₂ of the ring, 2 at least")
+            }
         }
-    }
-
-    fn shuffle(&mut self, probe: &mut Probe) {
-        let (job, epoch) = (&probe.context.request.job_spec, probe.context.cluster.epoch());
-        let same = |(known, then): &(Rc<JobSpec>, u64)| {
-            (&known.pool, &known.datacenters, *then) == (&job.pool, &job.datacenters, epoch)
-        };
-        if !self.gathered.as_ref().is_some_and(same) {
-            self.gathered = Some((job.clone(), epoch));
-            self.nodes = LazyShuffle::new(
-                probe
-                    .context
-                    .cluster
-                    .node_ids()
-                    .filter(|node| probe.in_scope(*node))
-                    .collect(),
-            );
-        }
-        self.nodes.reset();
-        self.position = 0;
-    }
-
-    /// The nodes from here once round.
-    fn lap(&mut self, rng: &mut Rng) -> impl Iterator<Item = NodeId> {
-        let positions = (self.position..self.nodes.size()).chain(0..self.position);
-        positions.map(|position| self.nodes.get(position, rng))
-    }
-
-    /// Stands in for a whole lap, with only the nodes that could win it.
-    fn contenders(&mut self, probe: &mut Probe, rng: &mut Rng) -> Option<Vec<Rated>> {
-        let order = Order::Shuffled(self.evaluation, self.position);
-        if probe.narrows() || !probe.takes_first_highest() || !probe.sort(order, || self.lap(rng).collect()) {
-            return None;
-        }
-        let (examined, best) = (probe.examined + self.nodes.size() as u32, probe.contenders(&[]));
-        let mut taken = probe.rate_all(best);
-        if !taken.is_empty() && taken.iter().all(|rated| rated.total <= 0.0) {
-            let aside: Vec<NodeId> = self.lap(rng).filter(|node| probe.fits(*node)).take(SET_ASIDE).collect();
-            let nodes = [probe.contenders(&aside), aside].concat();
-            taken = probe.rate_all(nodes);
-        }
-        probe.examined = examined;
-        Some(taken)
     }
 }
 
 impl Search for Ring {
-    fn run(&mut self, probe: &mut Probe, rng: &mut Rng) -> Vec<Rated> {
-        if std::mem::replace(&mut self.evaluation, probe.context.plan_so_far.evaluation) != self.evaluation {
-            self.shuffle(probe);
+    fn run(&mut self, scan: &mut Scan, rng: &mut Rng) -> Vec<ScoredNode> {
+        let context = scan.context();
+        if self.evaluation != context.evaluation() {
+            self.evaluation = context.evaluation();
+            self.ring.restart(scan.eligible_nodes());
+            self.position = 0;
         }
-        let (limit, _) = self.limit(probe.context);
-        if limit >= self.nodes.size()
-            && let Some(taken) = self.contenders(probe, rng)
-        {
-            return taken;
-        }
-        let (mut taken, mut aside) = (Vec::with_capacity(limit.min(self.nodes.size())), Vec::new());
-        for _ in 0..self.nodes.size() {
-            let node = self.nodes.get(self.position, rng);
-            self.position = if self.position + 1 < self.nodes.size() {
-                self.position + 1
+        let (limit, _) = self.limit(context);
+        let mut taken = Vec::with_capacity(limit.min(WIDE_LIMIT));
+        let mut set_aside = Vec::new();
+        let walk = ShuffledWalk { start: self.position, wanted: limit, set_aside: SET_ASIDE };
+        self.position = scan.walk_shuffled(&mut self.ring, walk, rng, |scored| {
+            if scored.total <= SET_ASIDE.threshold && set_aside.len() < SET_ASIDE.count {
+                set_aside.push(scored);
             } else {
-                0
-            };
-            if probe.fits(node) {
-                let rated = probe.rate(node);
-                if rated.total <= 0.0 && aside.len() < SET_ASIDE {
-                    &mut aside
-                } else {
-                    &mut taken
-                }
-                .push(rated);
+                taken.push(scored);
             }
             if taken.len() == limit {
-                break;
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
-        }
-        // In a shuffled order, each look at a very large cluster misses the processor's cache.
-        probe.context.spend((taken.len() * (self.nodes.size() / 12_000) * 4) as u64);
-        aside.truncate(limit - taken.len());
-        taken.append(&mut aside);
-        if probe.narrows() {
-            let mut kept: Vec<NodeId> = taken.iter().map(|rated| rated.node).collect();
-            probe.narrow(&mut kept);
-            taken.retain(|rated| kept.contains(&rated.node));
-        }
+        });
+        // The nodes that were set aside come back only if the ring ran out.
+        set_aside.truncate(limit - taken.len());
+        taken.append(&mut set_aside);
+        scan.keep_preferred(&mut taken);
         taken
+    }
+
+    fn describe(&self, context: &Context) -> String {
+        let (limit, why) = self.limit(context);
+        format!(
+            "Nomad walks a shuffled ring of {} until it has {limit} that fit ({why}). The first {} that score 0 or \
+             less are set aside, and come back only if the ring runs out.",
+            count(self.ring.size(), "eligible node"),
+            SET_ASIDE.count,
+        )
+    }
+
+    fn shuffles(&self) -> bool {
+        true
     }
 
     fn scores_one_by_one(&self) -> bool {
         true
     }
 
+    fn reason_to_set_aside(&self) -> &'static str {
+        "for scoring 0 or less"
+    }
+
     fn rewind(&mut self) {
         self.position = 0;
     }
+}
 
-    fn describe(&self, context: &Context) -> String {
-        let (limit, why) = self.limit(context);
-        format!(
-            "Nomad walks a shuffled ring of {} until it has {limit} that fit ({why}). The first {SET_ASIDE} that \
-             score 0 or less are set aside, and come back only if the ring runs out.",
-            count(self.nodes.size(), "eligible node"),
-        )
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::{JobKind, Operand, Spread};
+    use crate::plugins::{crowd::Crowd, free::Free};
+
+    fn ring(release: &str) -> Ring {
+        Ring::new(Release::parse(release).unwrap(), None)
     }
 
-    fn shuffles(&self) -> bool {
-        true
+    fn spread(count: u32) -> Fixture {
+        Fixture::new(150).group(|group| {
+            group.count = count;
+            group.spreads = vec![Spread { attribute: Operand::Datacenter, weight: 50, targets: Vec::new() }];
+        })
+    }
+
+    #[test]
+    fn limits() {
+        for (rule, search, fixture, expected) in [
+            ("a service takes log₂ of the ring", ring("1.11.0"), Fixture::new(16), 4),
+            ("the logarithm is rounded up", ring("1.11.0"), Fixture::new(17), 5),
+            ("it takes 2 at least", ring("1.11.0"), Fixture::new(2), 2),
+            ("batch work takes 2", ring("1.11.0"), Fixture::new(16).job(|job| job.kind = JobKind::Batch), 2),
+            ("a spread takes 100", ring("1.11.0"), spread(4), 100),
+            ("or the group's count, if that is more", ring("1.11.0"), spread(120), 120),
+            ("before 1.2.4 a spread takes all", ring("1.2.3"), spread(4), 150),
+            (
+                "a fixed limit overrides the rule",
+                Ring { fixed_limit: Some(7), ..ring("1.11.0") },
+                spread(4),
+                7,
+            ),
+        ] {
+            assert_eq!(fixture.search(search, Free::Cpu).finalists.len(), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn nodes_that_score_zero() {
+        for (rule, nodes, taken, examined) in [
+            ("three are set aside, on top of the four that are taken", 16, 4, 7),
+            ("they come back if the ring runs out", 3, 2, 3),
+        ] {
+            // The crowd of an empty node is 0.
+            let searched = Fixture::new(nodes).search(ring("1.11.0"), Crowd);
+            assert_eq!((searched.finalists.len(), searched.examined), (taken, examined), "{rule}");
+        }
     }
 }

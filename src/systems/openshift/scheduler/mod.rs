@@ -1,89 +1,64 @@
-//! OpenShift v2's broker, before and after the fixes of 2015. A job is one app, and an allocation one gear.
+//! The plugins of OpenShift v2's broker. A job is one app, and an allocation is one gear.
+//!
+//! The broker ignores CPU and memory. It goes by a node's load, which is the share of its slots that it last reported
+//! taken. To place a gear, it takes these steps:
+//!
+//! 1. It rules out nodes with the filters `capacity`, `district` and `region`.
+//! 2. It chooses zones, with `zone_gears` and then `zone_capacity`.
+//! 3. It avoids the nodes that already host the app, with `least_preferred`. The bug of 2015 is there.
+//! 4. It cuts a long list down, with `shortlist`.
+//! 5. It draws one of the remaining nodes, each with a chance that `weight` sets.
 
-mod draw;
-mod facts;
-mod filters;
-mod preferences;
+mod active_capacity;
+mod app;
+mod areas;
+mod capacity;
+mod district;
+mod least_preferred;
+mod load;
+mod region;
+mod reports;
+mod shortlist;
+mod weight;
+mod zone_capacity;
+mod zone_gears;
 
-pub use draw::{Shortlist, Weight};
-pub use facts::{ActiveCapacity, Facts};
-pub use filters::{Capacity, District, Region};
-pub use preferences::{OwnNodes, ZoneCapacity, ZoneGears};
+pub(super) use active_capacity::ActiveCapacity;
+pub(super) use capacity::Capacity;
+pub(super) use district::District;
+pub(super) use least_preferred::LeastPreferred;
+pub(super) use region::Region;
+pub(super) use reports::Reports;
+pub(super) use shortlist::Shortlist;
+pub(super) use weight::Weight;
+pub(super) use zone_capacity::ZoneCapacity;
+pub(super) use zone_gears::ZoneGears;
 
-use crate::engine::cluster::Domains;
-use crate::engine::pipeline::Context;
-use crate::model::{NodeId, Operand};
-use std::rc::Rc;
+use crate::model::NodeId;
 
-const DISTRICT_UIDS: i64 = 6000;
+/// What an explanation adds for the node that [`drop_but_keep_last`] spared.
+const SPARED_NOTE: &str = "; every node was to go, so this one is kept only as the last in the list";
 
-/// How far the fixing had come.
+/// Which version of the broker runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// The broker with the bug. Once an app is on every node, the last node in the list gets all its new gears.
     Before,
+    /// The broker after the first fix. Once an app is on every node, the draw decides.
     Partial,
+    /// The broker after the second fix, which counts the app's gears on each node and in each zone.
     Fixed,
 }
 
-fn zone<'a>(context: &Context<'a>, node: NodeId) -> Option<&'a str> {
-    context.cluster.node(node).node.labels.get("zone").map(String::as_str)
-}
-
-/// The zone of the app's first gear.
-fn home_zone<'a>(context: &Context<'a>) -> Option<&'a str> {
-    let group = context.cluster.group(context.request.group);
-    let (_, first) = group.current.first().into_iter().chain(group.stale.first()).min()?;
-    zone(context, context.cluster.alloc(*first).node)
-}
-
-/// The app's gears on a node. Unlike its load, this is always current.
-fn gears(context: &Context, node: NodeId) -> u32 {
-    context.cluster.node(node).count(context.request.group)
-}
-
-/// Every node's zone and district, as numbers.
-#[derive(Clone)]
-struct Areas {
-    zones: Rc<Domains>,
-    districts: Rc<Domains>,
-    /// The district of nodes that name only a zone.
-    default: usize,
-}
-
-impl Areas {
-    fn of(context: &Context) -> Self {
-        let [zones, districts] = ["zone", "district"].map(|key| context.cluster.domains(&Operand::Meta(key.into())));
-        Self {
-            default: districts.named("default").unwrap_or(districts.count()),
-            zones,
-            districts,
-        }
+/// Drops the nodes that match. If all match, the last one stays, and this returns it.
+///
+/// The broker deletes nodes one by one for as long as more than one is left, which comes to the same.
+fn drop_but_keep_last(nodes: &mut Vec<NodeId>, should_drop: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+    let last = *nodes.last()?;
+    nodes.retain(|node| !should_drop(*node));
+    if !nodes.is_empty() {
+        return None;
     }
-
-    fn district(&self, node: NodeId) -> Option<usize> {
-        self.districts.of(node).or(self.zones.of(node).map(|_| self.default))
-    }
-
-    /// For each district.
-    fn free_uids(&self, context: &Context) -> Vec<i64> {
-        let mut free = vec![DISTRICT_UIDS; self.districts.count() + 1];
-        for (district, node) in context
-            .cluster
-            .node_ids()
-            .filter_map(|node| Some((self.district(node)?, node)))
-        {
-            free[district] -= context.cluster.node(node).allocs.len() as i64;
-        }
-        free
-    }
-}
-
-/// Drops nodes in list order for as long as another is left. So if all are to go, the last stays,
-/// and this returns it.
-fn drop_but_one(nodes: &mut Vec<NodeId>, goes: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-    let last = nodes.last().copied();
-    nodes.retain(|node| !goes(*node));
-    let spared = last.filter(|_| nodes.is_empty());
-    nodes.extend(spared);
-    spared
+    nodes.push(last);
+    Some(last)
 }

@@ -1,0 +1,117 @@
+//! DefaultPreemption: chooses the victims on each node, and ranks the nodes by how much their victims matter.
+//!
+//! A PodDisruptionBudget does not stop preemption. It only makes the pods that it protects the last choice.
+
+use super::{is_bound, pod};
+use crate::engine::cluster::Cluster;
+use crate::engine::pipeline::{Context, EvictionCost, NodeInfo, Preempt, VictimSearch};
+use crate::model::{AllocId, JobSpec, Millis, USUAL_PRIORITY};
+use crate::systems::kubernetes::budgets::Allowances;
+use crate::systems::kubernetes::model::Pod;
+use std::cmp::Reverse;
+
+/// This is added to each victim's priority before they are summed. Without it, more victims of a negative priority
+/// would look like less harm.
+const PRIORITY_OFFSET: i64 = 1 << 31;
+
+pub struct DefaultPreemption;
+
+/// A pod that the incoming pod outranks.
+struct PossibleVictim {
+    id: AllocId,
+    /// Whether evicting it, after the more important pods on its node, would break a budget.
+    breaks_budget: bool,
+}
+
+impl Preempt for DefaultPreemption {
+    type State = Allowances;
+
+    fn delay(&self, context: &Context) -> Option<Millis> {
+        let never_preempts = pod(&context.shape).is_some_and(|pod| pod.never_preempts);
+        // This check saves a second search in the common case, where everything has the same priority.
+        let outranks_some_job =
+            incoming_priority(context) + i64::from(USUAL_PRIORITY) > context.cluster.lowest_priority();
+        (outranks_some_job && !never_preempts && !is_bound(&context.shape)).then_some(Millis(0))
+    }
+
+    /// Starts with every pod of lower priority gone, and puts back each one that still lets the incoming pod fit.
+    fn victims(
+        &self,
+        allowances: &mut Allowances,
+        context: &Context,
+        node: NodeInfo,
+        search: &VictimSearch,
+    ) -> Option<Vec<AllocId>> {
+        let mut possible = possible_victims(allowances, context, node);
+        let mut victims: Vec<AllocId> = possible.iter().map(|pod| pod.id).collect();
+        if victims.is_empty() || !search.fits_without(&victims) {
+            return None;
+        }
+        // The pods that a budget protects are put back first. The sort is stable, so importance decides after that.
+        possible.sort_by_key(|pod| !pod.breaks_budget);
+        for pod in possible {
+            let position = victims.iter().position(|victim| *victim == pod.id)?;
+            victims.remove(position);
+            if !search.fits_without(&victims) {
+                victims.insert(position, pod.id);
+            }
+        }
+        Some(victims)
+    }
+
+    fn costs(&self, allowances: &mut Allowances, context: &Context, node: NodeInfo) -> Vec<EvictionCost> {
+        let cluster = context.cluster;
+        let victims = node.victim_ids();
+        let Some(&most_important) = victims.first() else { return Vec::new() };
+        let budget_breaches = possible_victims(allowances, context, node)
+            .iter()
+            .filter(|pod| pod.breaks_budget && victims.contains(&pod.id))
+            .count();
+        let priority_sum = victims
+            .iter()
+            .map(|id| placed_priority(cluster, *id) + PRIORITY_OFFSET)
+            .sum();
+        let started = cluster.alloc(most_important).started;
+        let cost = |amount, meaning_of_less| EvictionCost { amount, meaning_of_less };
+        vec![
+            cost(budget_breaches as i64, "fewer of them break a PodDisruptionBudget"),
+            cost(placed_priority(cluster, most_important), "the most important of them has a lower priority"),
+            cost(priority_sum, "they are fewer, or their priorities add up to less"),
+            cost(victims.len() as i64, "they are fewer"),
+            cost(-(started.0 as i64), "the most important of them started later"),
+        ]
+    }
+}
+
+/// Returns the node's pods of lower priority. The most important come first: by priority, and then by earliest start.
+fn possible_victims(allowances: &mut Allowances, context: &Context, node: NodeInfo) -> Vec<PossibleVictim> {
+    let cluster = context.cluster;
+    let incoming_priority = incoming_priority(context);
+    let all_pods = node.state.allocs.iter().copied();
+    let mut pods: Vec<AllocId> = all_pods
+        .filter(|id| placed_priority(cluster, *id) < incoming_priority)
+        .collect();
+    pods.sort_by_key(|id| (Reverse(placed_priority(cluster, *id)), cluster.alloc(*id).started, *id));
+    let breaches = allowances.overdrawn(cluster, &pods);
+    pods.into_iter()
+        .zip(breaches)
+        .map(|(id, breaks_budget)| PossibleVictim { id, breaks_budget })
+        .collect()
+}
+
+fn incoming_priority(context: &Context) -> i64 {
+    priority(pod(&context.shape), context.job())
+}
+
+fn placed_priority(cluster: &Cluster, id: AllocId) -> i64 {
+    let alloc = cluster.alloc(id);
+    priority(alloc.spec.pod(), &cluster.job(alloc.job).spec)
+}
+
+/// A job with no manifest is put on the same scale: the usual priority is that of a pod with no PriorityClass.
+fn priority(pod: Option<&Pod>, job: &JobSpec) -> i64 {
+    match pod {
+        Some(pod) => pod.priority.into(),
+        None => job.signed_priority() - i64::from(USUAL_PRIORITY),
+    }
+}

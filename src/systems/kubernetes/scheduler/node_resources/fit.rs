@@ -1,0 +1,132 @@
+//! The NodeResourcesFit filter: the node must have a free slot, and room for all that the pod requests.
+
+use super::{extended_capacity, extended_placed, incoming_requests, mebibytes, placed_requests};
+use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
+use crate::record::count;
+use crate::systems::kubernetes::manifest::Profile;
+use crate::systems::kubernetes::scheduler::pod;
+
+/// The kubelet's default for `maxPods`.
+const DEFAULT_SLOTS: u32 = 110;
+
+pub struct NodeResourcesFit {
+    profile: Profile,
+}
+
+/// What the pod requests of one resource, beside what the node has.
+struct Demand<'a> {
+    name: &'a str,
+    unit: Unit,
+    request: u64,
+    /// What the pods on the node request already.
+    placed: u64,
+    capacity: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Millicores,
+    Bytes,
+    Items,
+}
+
+impl NodeResourcesFit {
+    pub fn new(profile: &Profile) -> Self {
+        Self { profile: profile.clone() }
+    }
+
+    /// Returns the pod's demands for extended resources, except those that the configuration says to ignore.
+    fn extended_demands<'a>(&self, shape: &Shape<'a>, node: NodeInfo) -> impl Iterator<Item = Demand<'a>> {
+        let requests = pod(shape).into_iter().flat_map(|pod| &pod.extended);
+        requests
+            .filter(|(name, _)| !self.profile.ignores(name))
+            .map(move |(name, request)| Demand {
+                name,
+                unit: Unit::Items,
+                request: *request,
+                placed: extended_placed(node, name),
+                capacity: extended_capacity(node.spec(), name),
+            })
+    }
+}
+
+impl Filter for NodeResourcesFit {
+    fn kind(&self) -> FilterKind {
+        FilterKind::Room
+    }
+
+    fn passes(&self, shape: &Shape, node: NodeInfo) -> bool {
+        standard_demands(shape, node).iter().all(Demand::fits)
+            && has_free_slot(node)
+            && self.extended_demands(shape, node).all(|demand| demand.fits())
+    }
+
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        let mut reasons = Vec::new();
+        if !has_free_slot(node) {
+            reasons.push(format!("it has room for {}, and no slot is free", count(slots(node), "pod")));
+        }
+        let mut demands = Vec::from(standard_demands(&context.shape, node));
+        demands.extend(self.extended_demands(&context.shape, node));
+        reasons.extend(
+            demands
+                .iter()
+                .filter(|demand| !demand.fits())
+                .map(Demand::describe_shortage),
+        );
+        // The pods on the node are not to blame if the pod would not fit even without them.
+        let fits_when_empty = demands.iter().all(|demand| demand.request <= demand.capacity);
+        Objection { reason: reasons.join("; "), blockers: node.allocs_where(|_| fits_when_empty) }
+    }
+}
+
+fn standard_demands(shape: &Shape, node: NodeInfo) -> [Demand<'static>; 3] {
+    let incoming = incoming_requests(shape, node);
+    let placed = placed_requests(node);
+    let offered = node.state.offered();
+    let demand = |name, unit, request, placed, capacity| Demand { name, unit, request, placed, capacity };
+    [
+        demand("CPU", Unit::Millicores, incoming.cpu, placed.cpu, offered.cpu),
+        demand("memory", Unit::Bytes, incoming.memory, placed.memory, offered.memory),
+        demand("ephemeral storage", Unit::Bytes, incoming.disk, placed.disk, offered.disk),
+    ]
+}
+
+fn slots(node: NodeInfo) -> usize {
+    node.spec().slots.unwrap_or(DEFAULT_SLOTS) as usize
+}
+
+fn has_free_slot(node: NodeInfo) -> bool {
+    node.alloc_count() < slots(node)
+}
+
+impl Demand<'_> {
+    /// This stops at 0, so a request of 0 fits even on a node that is overcommitted.
+    fn free(&self) -> u64 {
+        self.capacity.saturating_sub(self.placed)
+    }
+
+    fn fits(&self) -> bool {
+        self.request <= self.free()
+    }
+
+    fn describe_shortage(&self) -> String {
+        let needs = format!("needs {} of {}", self.unit.show(self.request), self.name);
+        if self.request > self.capacity {
+            return format!("{needs}, has {} in all", self.unit.show(self.capacity));
+        }
+        let free = self.unit.show(self.free());
+        let placed = self.unit.show(self.placed);
+        format!("{needs}, has {free} free ({placed} is requested already, used or not)")
+    }
+}
+
+impl Unit {
+    fn show(self, amount: u64) -> String {
+        match self {
+            Self::Millicores => format!("{amount}m"),
+            Self::Bytes => format!("{} MiB", mebibytes(amount)),
+            Self::Items => amount.to_string(),
+        }
+    }
+}

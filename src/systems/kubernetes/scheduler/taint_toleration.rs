@@ -1,0 +1,163 @@
+//! TaintToleration. The filter keeps a pod off a node with a `NoSchedule` or `NoExecute` taint that it does not
+//! tolerate. The score steers it away from nodes with such `PreferNoSchedule` taints.
+
+use super::{MAX_SCORE, is_bound, pod};
+use crate::engine::pipeline::{
+    AnyFilter, AnyScorer, Context, Filter, NodeFact, NodeFacts, NodeInfo, Nodes, NormalizingScorer, Objection,
+    RawRange, Scorer, Shape,
+};
+use crate::model::{Node, NodeStatus};
+use crate::record::list;
+use crate::systems::kubernetes::model::{Taint, TaintEffect};
+use std::rc::Rc;
+
+const NO_SOFT_TAINTS: &str = "no node being scored has a PreferNoSchedule taint that the pod minds, so all get 100";
+
+/// Returns the filter. Most clusters have no taints, and it is skipped there. Other filters reject a node for its
+/// status.
+pub fn taint_toleration_filter() -> AnyFilter {
+    AnyFilter::new(TaintToleration).only_if(cluster_has_taints)
+}
+
+/// Returns the scorer. The real one is never skipped, so in a cluster without taints it still gives every node 100.
+pub fn taint_toleration_score() -> AnyScorer {
+    AnyScorer::new(TaintTolerationScore).or(UntaintedScore)
+}
+
+fn cluster_has_taints(context: &Context) -> bool {
+    *context.derive_from_nodes(any_node_has_taints)
+}
+
+fn any_node_has_taints(nodes: Nodes) -> bool {
+    nodes.iter().any(|(_, node)| !node.taints.is_empty())
+}
+
+fn listed_taints(node: &Node) -> impl Iterator<Item = Taint<'_>> {
+    node.taints.iter().filter_map(|text| Taint::parse(text))
+}
+
+fn tolerates(shape: &Shape, taint: Taint) -> bool {
+    pod(shape).is_some_and(|pod| pod.tolerates(taint))
+}
+
+/// Returns the first taint that keeps the pod off the node. Kubernetes also taints a node for its status.
+pub(super) fn blocking_taint<'a>(shape: &Shape, node: &'a Node, status: NodeStatus) -> Option<Taint<'a>> {
+    let status_taint = match status {
+        NodeStatus::Up => None,
+        NodeStatus::Down => Some(Taint::UNREACHABLE),
+        NodeStatus::Cordoned | NodeStatus::Draining | NodeStatus::Drained => Some(Taint::CORDONED),
+    };
+    let blocks = |taint: Taint| match taint.effect {
+        TaintEffect::NoExecute => true,
+        // Only the scheduler checks this effect, and it never sees a pod that names its node.
+        TaintEffect::NoSchedule => !is_bound(shape),
+        TaintEffect::PreferNoSchedule => false,
+    };
+    listed_taints(node)
+        .chain(status_taint)
+        .find(|taint| !tolerates(shape, *taint) && blocks(*taint))
+}
+
+/// Returns the node's `PreferNoSchedule` taints that the pod does not tolerate.
+fn soft_taints<'a>(shape: &Shape, node: &'a Node) -> impl Iterator<Item = Taint<'a>> {
+    listed_taints(node).filter(move |taint| taint.effect == TaintEffect::PreferNoSchedule && !tolerates(shape, *taint))
+}
+
+struct TaintToleration;
+
+#[derive(Clone, PartialEq)]
+struct HasBlockingTaint;
+
+impl NodeFact for HasBlockingTaint {
+    type Value = bool;
+
+    fn compute(&self, shape: &Shape, node: &Node, status: NodeStatus) -> bool {
+        blocking_taint(shape, node, status).is_some()
+    }
+}
+
+impl Filter for TaintToleration {
+    fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
+        !node.fact(&HasBlockingTaint)
+    }
+
+    fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
+        match blocking_taint(&context.shape, node.spec(), node.state.status) {
+            Some(taint) => format!("it has the taint {taint}, which the pod does not tolerate").into(),
+            None => Objection::default(),
+        }
+    }
+}
+
+struct TaintTolerationScore;
+
+#[derive(Clone, PartialEq)]
+struct SoftTaintCount;
+
+impl NodeFact for SoftTaintCount {
+    type Value = i64;
+
+    fn compute(&self, shape: &Shape, node: &Node, _: NodeStatus) -> i64 {
+        soft_taints(shape, node).count() as i64
+    }
+}
+
+impl NormalizingScorer for TaintTolerationScore {
+    type State = Rc<NodeFacts<SoftTaintCount>>;
+
+    fn prepare(&self, context: &Context) -> Option<Self::State> {
+        cluster_has_taints(context).then(|| context.facts(&SoftTaintCount))
+    }
+
+    fn raw_score(&self, counts: &Self::State, _: &Context, node: NodeInfo) -> Option<i64> {
+        Some(counts.of(node))
+    }
+
+    fn normalize(&self, _: &Self::State, raw: Option<i64>, range: RawRange) -> f64 {
+        score(raw.unwrap_or(0), range.highest) as f64
+    }
+
+    fn explain(&self, _: &Self::State, context: &Context, node: NodeInfo, raw: Option<i64>, range: RawRange) -> String {
+        let raw = raw.unwrap_or(0);
+        let most = range.highest;
+        if most == 0 {
+            return NO_SOFT_TAINTS.into();
+        }
+        let taints = if raw == 0 {
+            "none".into()
+        } else {
+            list(soft_taints(&context.shape, node.spec()))
+        };
+        format!(
+            "PreferNoSchedule taints not tolerated: {taints}\nraw = {raw}; the most on any node is {most}\n\
+             100 − ⌊100 × {raw} / {most}⌋ = {}",
+            score(raw, most)
+        )
+    }
+}
+
+/// Returns the score for a number of taints, where the worst node has `most`.
+fn score(taints: i64, most: i64) -> i64 {
+    if taints == 0 {
+        MAX_SCORE
+    } else {
+        MAX_SCORE - MAX_SCORE * taints / most
+    }
+}
+
+/// The same score in a cluster without taints, where there is no need to compare the nodes.
+struct UntaintedScore;
+
+impl Scorer for UntaintedScore {
+    fn score(&self, _: &Shape, _: NodeInfo) -> Option<f64> {
+        Some(MAX_SCORE as f64)
+    }
+
+    fn raw_score(&self, _: &Shape, _: NodeInfo) -> Option<f64> {
+        Some(0.0)
+    }
+
+    fn explain(&self, _: &Context, _: NodeInfo) -> String {
+        NO_SOFT_TAINTS.into()
+    }
+}
