@@ -41,7 +41,8 @@ fn redact_action(action: &mut Action, readers: &mut Readers) -> Result<(), Probl
 fn redact_submit(submit: &mut Submit, readers: &mut Readers) -> Result<(), Problem> {
     let vars = std::mem::take(&mut submit.vars);
     let sources = std::mem::take(&mut submit.sources);
-    for (language, text) in sources.iter() {
+    // If there are several texts, compiling looks at the last one first. This reports a mistake in the same one.
+    for (language, text) in sources.iter().rev() {
         let redacted = readers.of(language).redact(text, &vars);
         submit
             .sources

@@ -29,7 +29,7 @@ impl Sources {
     }
 
     /// Returns each text with its language, in the order in which they are printed.
-    pub fn iter(&self) -> impl Iterator<Item = (&'static Language, &str)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&'static Language, &str)> {
         LANGUAGES
             .into_iter()
             .filter_map(|language| Some((language, self.get(language.key)?)))

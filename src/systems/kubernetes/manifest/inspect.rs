@@ -12,6 +12,8 @@ pub struct Inspection {
     pub workloads: Result<Vec<WorkloadSummary>, Problem>,
     /// The kind and name of everything else that is read, such as `PriorityClass high` or `Node worker-a`.
     pub others: Vec<String>,
+    /// Whether the text brings nodes of its own.
+    pub has_nodes: bool,
     pub warnings: Vec<Problem>,
 }
 
@@ -37,9 +39,15 @@ pub fn inspect(text: &str) -> Inspection {
         Ok(manifests) => Inspection {
             workloads: Ok(manifests.workloads.iter().filter_map(summarise).collect()),
             others: manifests.names_of_nodes_and_others(),
+            has_nodes: !manifests.nodes.is_empty(),
             warnings: manifests.warnings,
         },
-        Err(error) => Inspection { workloads: Err(error), others: Vec::new(), warnings: Vec::new() },
+        Err(error) => Inspection {
+            workloads: Err(error),
+            others: Vec::new(),
+            has_nodes: false,
+            warnings: Vec::new(),
+        },
     }
 }
 
