@@ -1,127 +1,129 @@
-//! PodDisruptionBudgets: how many pods each lets go.
+//! PodDisruptionBudgets: works out how many pods each budget lets go.
+//!
+//! A drain must keep within the budgets. Preemption only prefers to.
 
-use crate::engine::cluster::{Alloc, AllocStatus, Cluster, Group};
+use crate::engine::cluster::{AllocStatus, Cluster, Group};
 use crate::model::{AllocId, GroupId, GroupSpec};
 use crate::record::count;
 use crate::systems::kubernetes::model::{Bound, Budget, Share, Workload};
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-/// Whether the budget selects the pod with this spec and index.
-fn covers(budget: &Budget, spec: &GroupSpec, index: u32) -> bool {
-    let Some((pod, selector)) = spec.pod().zip(budget.selector.as_ref()) else {
-        return false;
-    };
-    pod.namespace == budget.namespace && pod.meets(selector, index)
-}
-
-/// How many of a group's pods the budget covers, and how many of those are healthy. Pending pods count, and so do
-/// those that have finished, since they stay in the API.
-fn covered(cluster: &Cluster, budget: &Budget, group: &Group) -> (u32, u32) {
-    let finished = group
-        .ended
-        .iter()
-        .copied()
-        .filter(|id| cluster.alloc(*id).status == AllocStatus::Finished);
-    let mut one_by_one: Vec<AllocId> = group.stale.iter().map(|(_, id)| *id).chain(finished).collect();
-    let mut pods = 0;
-    let mut healthy = 0;
-    if cluster.selects_pods_by_number() {
-        one_by_one.extend(group.current.iter().map(|(_, id)| *id));
-    } else if covers(budget, &group.spec, 0) {
-        pods = group.current.len() as u32;
-        healthy = pods - group.warming;
-    }
-    if covers(budget, &group.spec, 0) {
-        pods += group.pending;
-    }
-    for alloc in one_by_one.into_iter().map(|id| cluster.alloc(id)) {
-        if covers(budget, &alloc.spec, alloc.index) {
-            pods += 1;
-            healthy += u32::from(alloc.healthy && alloc.status == AllocStatus::Running);
-        }
-    }
-    (pods, healthy)
-}
-
-/// The pods that a budget covers, as the disruption controller counts them.
+/// What the budgets allow at one moment. Each budget is worked out when a pod that it covers is first asked about, so
+/// make a new value whenever the cluster has changed.
 #[derive(Default)]
-struct Census {
-    healthy: u32,
-    /// The sum of their owners' `replicas`. A pod with no owner adds nothing.
-    replicas: u32,
-    /// A group whose pods have an owner with no `replicas`, such as a Job.
-    unscalable: Option<GroupId>,
+pub struct Allowances {
+    allowances: Vec<Allowance>,
+    /// The positions in `allowances` of the budgets that cover each kind of pod.
+    covering: BTreeMap<PodKind, Vec<usize>>,
 }
 
-impl Census {
-    fn take(cluster: &Cluster, budget: &Budget) -> Self {
-        let mut census = Self::default();
-        for id in budget
-            .selector
+/// Pods of one kind have the same labels, so the same budgets cover them.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PodKind {
+    group: GroupId,
+    version: u32,
+    /// This is set only if some selector goes by the number of a pod.
+    index: Option<u32>,
+}
+
+impl Allowances {
+    /// Returns, for each pod, whether it would be one too many for a budget if the pods were evicted in this order.
+    pub fn overdrawn(&mut self, cluster: &Cluster, pods: &[AllocId]) -> Vec<bool> {
+        let mut evictions_by_budget: BTreeMap<usize, u32> = BTreeMap::new();
+        let mut overdrawn = Vec::with_capacity(pods.len());
+        for pod in pods {
+            let mut breaks_a_budget = false;
+            for position in self.budgets_covering(cluster, *pod) {
+                let evictions = evictions_by_budget.entry(position).or_default();
+                *evictions += 1;
+                breaks_a_budget |= *evictions > self.allowances[position].disruptions_allowed();
+            }
+            overdrawn.push(breaks_a_budget);
+        }
+        overdrawn
+    }
+
+    /// Counts the pod as evicted, or says why the eviction is refused.
+    pub fn evict(&mut self, cluster: &Cluster, pod: AllocId) -> Result<(), String> {
+        let allowance = match self.budgets_covering(cluster, pod)[..] {
+            [] => return Ok(()),
+            [position] => &mut self.allowances[position],
+            _ => return Err("it is under more than one PodDisruptionBudget, and such a pod is never evicted".into()),
+        };
+        let is_healthy = cluster.alloc(pod).healthy;
+        let is_allowed = allowance.disruptions_allowed() > 0 || (!is_healthy && allowance.lets_unhealthy_pods_go());
+        if !is_allowed {
+            return Err(allowance.refusal());
+        }
+        if is_healthy {
+            allowance.healthy -= 1;
+        }
+        Ok(())
+    }
+
+    fn budgets_covering(&mut self, cluster: &Cluster, id: AllocId) -> Vec<usize> {
+        let alloc = cluster.alloc(id);
+        let objects = cluster.kubernetes_objects();
+        let Some(pod) = alloc.spec.pod().filter(|_| objects.has_budgets()) else {
+            return Vec::new();
+        };
+        let index = cluster.selects_pods_by_number().then_some(alloc.index);
+        let kind = PodKind { group: alloc.group, version: alloc.version, index };
+        if let Some(positions) = self.covering.get(&kind) {
+            return positions.clone();
+        }
+        let positions: Vec<usize> = objects
+            .budgets(&pod.namespace)
+            .filter(|budget| covers(budget, &alloc.spec, alloc.index))
+            .map(|budget| self.position_of(cluster, budget))
+            .collect();
+        self.covering.insert(kind, positions.clone());
+        positions
+    }
+
+    fn position_of(&mut self, cluster: &Cluster, budget: &Rc<Budget>) -> usize {
+        let known = self
+            .allowances
             .iter()
-            .flat_map(|selector| cluster.pod_index().groups_matching(selector))
-        {
-            let group = cluster.group(id);
-            let (pods, healthy) = covered(cluster, budget, group);
-            census.healthy += healthy;
-            // An evicted pod's successor is made at once, even if its controller has not had its turn yet.
-            let has_pods = pods > 0 || group.wanted && covers(budget, &group.spec, 0);
-            match group.spec.pod().map_or(Workload::Bare, |pod| pod.workload) {
-                Workload::Bare => {}
-                workload if workload.is_scalable() => census.replicas += if has_pods { group.spec.count } else { 0 },
-                _ if pods > 0 => census.unscalable = Some(id),
-                _ => {}
-            }
-        }
-        census
-    }
-
-    /// How many healthy pods the budget needs, or why it cannot tell, and so allows no eviction.
-    fn needed(&self, cluster: &Cluster, bound: Option<Bound>) -> Result<u32, String> {
-        const NO_TOTAL: &str = "so only a `minAvailable` that is a plain number would work";
-        match (bound, self.unscalable) {
-            (None, _) => Err("has neither `minAvailable` nor `maxUnavailable`, and such a budget allows none".into()),
-            (Some(Bound::MinAvailable(Share::Count(least))), _) => Ok(least),
-            (_, Some(group)) => {
-                let job = &cluster.job(cluster.group(group).job).spec.name;
-                Err(format!("covers {job}, whose owner has no `replicas` to count from, {NO_TOTAL}"))
-            }
-            _ if self.replicas == 0 => Err(format!("covers only pods that have no owner, {NO_TOTAL}")),
-            (Some(Bound::MinAvailable(share)), _) => Ok(share.rounded_up(self.replicas)),
-            (Some(Bound::MaxUnavailable(share)), _) => {
-                Ok(self.replicas.saturating_sub(share.rounded_up(self.replicas)))
-            }
-        }
+            .position(|allowance| Rc::ptr_eq(&allowance.budget, budget));
+        known.unwrap_or_else(|| {
+            self.allowances.push(Allowance::new(cluster, budget));
+            self.allowances.len() - 1
+        })
     }
 }
 
-#[derive(Clone)]
+/// The state of one budget.
 struct Allowance {
     budget: Rc<Budget>,
+    /// How many of the pods that it covers are healthy.
     healthy: u32,
+    /// How many must stay healthy, or else why that cannot be told. Such a budget allows no disruption.
     needed: Result<u32, String>,
 }
 
 impl Allowance {
     fn new(cluster: &Cluster, budget: &Rc<Budget>) -> Self {
-        let census = Census::take(cluster, budget);
+        let covered = CoveredPods::count(cluster, budget);
         Self {
             budget: budget.clone(),
-            healthy: census.healthy,
-            needed: census.needed(cluster, budget.bound),
+            healthy: covered.healthy,
+            needed: covered.healthy_needed(budget.bound),
         }
     }
 
-    /// What Kubernetes calls `disruptionsAllowed`.
-    fn spare(&self) -> u32 {
+    fn disruptions_allowed(&self) -> u32 {
         self.needed
             .as_ref()
             .map_or(0, |needed| self.healthy.saturating_sub(*needed))
     }
 
-    /// Whether a pod that is not healthy may go without drawing on the budget.
-    fn frees_unhealthy(&self) -> bool {
-        self.budget.frees_unhealthy || self.needed.as_ref().is_ok_and(|needed| (1..=self.healthy).contains(needed))
+    /// Returns whether a pod that is not healthy may go even though no disruption is allowed. By default it may, as
+    /// long as the budget needs some healthy pods and has them.
+    fn lets_unhealthy_pods_go(&self) -> bool {
+        let is_met = self.needed.as_ref().is_ok_and(|needed| (1..=self.healthy).contains(needed));
+        self.budget.frees_unhealthy || is_met
     }
 
     fn refusal(&self) -> String {
@@ -136,66 +138,150 @@ impl Allowance {
     }
 }
 
-/// The budgets at one moment, each worked out when it is first met.
-#[derive(Clone, Default)]
-pub struct Allowances {
-    known: Vec<Allowance>,
-    /// Which of those cover the pods of a group, a version and, where that matters, an index.
-    covering: BTreeMap<(GroupId, u32, Option<u32>), Vec<usize>>,
+/// The pods that a budget covers, as Kubernetes' disruption controller counts them.
+#[derive(Default)]
+struct CoveredPods<'a> {
+    healthy: u32,
+    /// The sum of their owners' `replicas`. A pod with no owner adds nothing.
+    replicas: u32,
+    /// The name of an owner that has no `replicas`, such as a Job.
+    unscalable_owner: Option<&'a str>,
 }
 
-impl Allowances {
-    fn covering(&mut self, cluster: &Cluster, id: AllocId) -> Vec<usize> {
-        let &Alloc { group, version, index, ref spec, .. } = cluster.alloc(id);
-        let Some(pod) = spec.pod().filter(|_| cluster.kubernetes_objects().has_budgets()) else {
-            return Vec::new();
-        };
-        let find = || {
-            let budgets = cluster
-                .kubernetes_objects()
-                .budgets(&pod.namespace)
-                .filter(|budget| covers(budget, spec, index));
-            let number = |budget: &Rc<Budget>| {
-                self.known
-                    .iter()
-                    .position(|known| Rc::ptr_eq(&known.budget, budget))
-                    .unwrap_or_else(|| {
-                        self.known.push(Allowance::new(cluster, budget));
-                        self.known.len() - 1
-                    })
-            };
-            budgets.map(number).collect()
-        };
-        let key = (group, version, cluster.selects_pods_by_number().then_some(index));
-        self.covering.entry(key).or_insert_with(find).clone()
-    }
-
-    /// For each pod, whether it would be one too many for a budget if they went in this order.
-    pub fn overdrawn(&mut self, cluster: &Cluster, pods: &[AllocId]) -> Vec<bool> {
-        let mut drawn: BTreeMap<usize, u32> = BTreeMap::new();
-        let mut overdraws = |id: &AllocId| {
-            let mut over = false;
-            for at in self.covering(cluster, *id) {
-                let taken = *drawn.entry(at).and_modify(|taken| *taken += 1).or_insert(1);
-                over |= taken > self.known[at].spare();
+impl<'a> CoveredPods<'a> {
+    fn count(cluster: &'a Cluster, budget: &Budget) -> Self {
+        let mut covered = Self::default();
+        let Some(selector) = &budget.selector else { return covered };
+        for id in cluster.pod_index().groups_matching(selector) {
+            let group = cluster.group(id);
+            let pods = PodCount::of(cluster, budget, group);
+            covered.healthy += pods.healthy;
+            let workload = group.spec.pod().map_or(Workload::Bare, |pod| pod.workload);
+            if workload.is_scalable() {
+                // An evicted pod's replacement is made at once, even if its controller has not had its turn here yet.
+                let will_have_pods = group.wanted && covers(budget, &group.spec, 0);
+                if pods.all > 0 || will_have_pods {
+                    covered.replicas += group.spec.count;
+                }
+            } else if workload != Workload::Bare && pods.all > 0 {
+                covered.unscalable_owner = Some(&cluster.job(group.job).spec.name);
             }
-            over
-        };
-        pods.iter().map(&mut overdraws).collect()
+        }
+        covered
     }
 
-    /// Counts the pod as evicted, or says why it may not be.
-    pub fn evict(&mut self, cluster: &Cluster, id: AllocId) -> Result<(), String> {
-        let allowance = match self.covering(cluster, id)[..] {
-            [] => return Ok(()),
-            [at] => &mut self.known[at],
-            _ => return Err("it is under more than one PodDisruptionBudget, and such a pod is never evicted".into()),
-        };
-        let healthy = cluster.alloc(id).healthy;
-        if allowance.spare() > 0 || !healthy && allowance.frees_unhealthy() {
-            allowance.healthy -= u32::from(healthy);
-            return Ok(());
+    /// Returns how many healthy pods a budget with this bound needs, or why that cannot be told.
+    fn healthy_needed(&self, bound: Option<Bound>) -> Result<u32, String> {
+        match bound {
+            None => Err("has neither `minAvailable` nor `maxUnavailable`, and such a budget allows none".into()),
+            Some(Bound::MinAvailable(Share::Count(needed))) => Ok(needed),
+            Some(Bound::MinAvailable(share)) => Ok(share.rounded_up(self.expected()?)),
+            Some(Bound::MaxUnavailable(share)) => {
+                let expected = self.expected()?;
+                Ok(expected.saturating_sub(share.rounded_up(expected)))
+            }
         }
-        Err(allowance.refusal())
+    }
+
+    /// Returns how many pods there should be. Every bound but a plain `minAvailable` is relative to that.
+    fn expected(&self) -> Result<u32, String> {
+        const ADVICE: &str = "so only a `minAvailable` that is a plain number would work";
+        if let Some(owner) = self.unscalable_owner {
+            return Err(format!("covers {owner}, whose owner has no `replicas` to count from, {ADVICE}"));
+        }
+        if self.replicas == 0 {
+            return Err(format!("covers only pods that have no owner, {ADVICE}"));
+        }
+        Ok(self.replicas)
+    }
+}
+
+/// The pods of one group that a budget covers.
+#[derive(Default)]
+struct PodCount {
+    /// This includes pending pods, and also finished ones, since those stay in the API.
+    all: u32,
+    healthy: u32,
+}
+
+impl PodCount {
+    fn of(cluster: &Cluster, budget: &Budget, group: &Group) -> Self {
+        let mut pods = Self::default();
+        let covers_latest_version = covers(budget, &group.spec, 0);
+        if covers_latest_version {
+            pods.all += group.pending;
+        }
+        // The current pods all have the same labels unless their numbers matter, so they need not be visited.
+        let mut to_visit: Vec<AllocId> = Vec::new();
+        if cluster.selects_pods_by_number() {
+            to_visit.extend(group.current.iter().map(|(_, id)| *id));
+        } else if covers_latest_version {
+            pods.all += group.current.len() as u32;
+            pods.healthy += group.current.len() as u32 - group.warming;
+        }
+        to_visit.extend(group.stale.iter().map(|(_, id)| *id));
+        to_visit.extend(
+            group
+                .ended
+                .iter()
+                .filter(|id| cluster.alloc(**id).status == AllocStatus::Finished),
+        );
+        for alloc in to_visit.into_iter().map(|id| cluster.alloc(id)) {
+            if covers(budget, &alloc.spec, alloc.index) {
+                pods.all += 1;
+                pods.healthy += u32::from(alloc.healthy && alloc.is_running());
+            }
+        }
+        pods
+    }
+}
+
+/// Returns whether the budget selects the pod with this spec and index.
+fn covers(budget: &Budget, spec: &GroupSpec, index: u32) -> bool {
+    let Some((pod, selector)) = spec.pod().zip(budget.selector.as_ref()) else {
+        return false;
+    };
+    pod.namespace == budget.namespace && pod.meets(selector, index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Bound::{MaxUnavailable, MinAvailable};
+    use Share::{Count, Percent};
+
+    #[test]
+    fn the_healthy_pods_that_a_budget_needs() {
+        let cases = [
+            ("a plain minAvailable is taken as it is", Some(MinAvailable(Count(3))), 7, Some(3)),
+            ("a plain minAvailable needs no owner", Some(MinAvailable(Count(3))), 0, Some(3)),
+            ("a minAvailable of 50% of 7 rounds up", Some(MinAvailable(Percent(50))), 7, Some(4)),
+            ("a maxUnavailable is taken from the replicas", Some(MaxUnavailable(Count(2))), 7, Some(5)),
+            (
+                "a maxUnavailable of 50% of 7 also rounds up, so fewer must stay",
+                Some(MaxUnavailable(Percent(50))),
+                7,
+                Some(3),
+            ),
+            ("a maxUnavailable above the replicas needs none", Some(MaxUnavailable(Count(9))), 7, Some(0)),
+            ("a maxUnavailable cannot work without an owner", Some(MaxUnavailable(Count(1))), 0, None),
+            ("a budget with no bound cannot work", None, 7, None),
+        ];
+        for (rule, bound, replicas, expected) in cases {
+            let covered = CoveredPods { replicas, ..CoveredPods::default() };
+            assert_eq!(covered.healthy_needed(bound).ok(), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn one_owner_without_replicas_spoils_a_relative_bound() {
+        let covered = CoveredPods { healthy: 7, replicas: 7, unscalable_owner: Some("backup") };
+        assert!(
+            covered
+                .healthy_needed(Some(MaxUnavailable(Count(1))))
+                .unwrap_err()
+                .starts_with("covers backup,")
+        );
+        assert_eq!(covered.healthy_needed(Some(MinAvailable(Count(1)))), Ok(1));
     }
 }

@@ -25,3 +25,28 @@ impl Filter for Dedicated {
         format!("Host is dedicated: only a job that requires `{DEDICATED}: {owner}` may use it").into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::{Condition, Operator};
+
+    #[test]
+    fn which_hosts_pass() {
+        let hosts = || Fixture::new(2).label(DEDICATED, &["db", ""]);
+        let requiring = |key: &str| {
+            let condition =
+                Condition::new(Operand::Label(key.into()), Operator::Equal, Operand::Text("db".into())).unwrap();
+            hosts().group(|group| group.constraints.push(condition))
+        };
+        let cases = [
+            ("a dedicated host takes no ordinary task", hosts(), [false, true]),
+            ("a task with a constraint on `dedicated` is exempt", requiring(DEDICATED), [true, true]),
+            ("a constraint on another label does not help", requiring("rack"), [false, true]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(Dedicated), expected, "{rule}");
+        }
+    }
+}

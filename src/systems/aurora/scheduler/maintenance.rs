@@ -19,3 +19,22 @@ impl Filter for Maintenance {
         format!("Host {} for maintenance", node.state.status.word()).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn why_a_host_is_vetoed() {
+        let cases = [
+            ("a host that is up passes", NodeStatus::Up, ""),
+            ("a cordoned host is left to the filter for status", NodeStatus::Cordoned, ""),
+            ("a draining host is vetoed", NodeStatus::Draining, "Host draining for maintenance"),
+            ("a drained host is vetoed", NodeStatus::Drained, "Host drained for maintenance"),
+        ];
+        for (rule, status, expected) in cases {
+            assert_eq!(Fixture::new(1).status(0, status).reasons(Maintenance)[0], expected, "{rule}");
+        }
+    }
+}

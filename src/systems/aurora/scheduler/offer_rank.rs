@@ -26,3 +26,18 @@ impl Scorer for OfferRank {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::aurora::scheduler::Offers;
+
+    #[test]
+    fn each_offer_has_a_rank_of_its_own_whatever_the_load() {
+        let hosts = || Fixture::new(2).view(Offers::new(Vec::new(), true));
+        let ranks = hosts().scores(OfferRank);
+        assert_ne!(ranks[0], ranks[1]);
+        assert_eq!(hosts().running(&[0, 0, 0]).scores(OfferRank), ranks);
+    }
+}

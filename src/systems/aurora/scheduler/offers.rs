@@ -136,3 +136,60 @@ impl ClusterView for Offers {
 fn random_part_of(duration: Millis, rng: &mut Rng) -> Millis {
     Millis((rng.fraction() * duration.0 as f64) as u64)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use NodeEvent::{AllocStarted, AllocStopped, Removed};
+
+    const HOST: NodeId = NodeId(0);
+
+    /// Plays events on one host, each at its second, and returns the host's offer at the second `end`.
+    fn offer_after(events: &[(u64, NodeEvent)], end: u64) -> Observation {
+        let cluster = Fixture::new(1).build().cluster;
+        let mut rng = Rng::seeded(1);
+        let mut offers = Offers::new(Vec::new(), true);
+        offers.notify(&cluster, HOST, NodeEvent::Arrived, Millis(0), &mut rng);
+        for &(second, event) in events {
+            offers.advance(&cluster, Millis::seconds(second), &mut rng);
+            offers.notify(&cluster, HOST, event, Millis::seconds(second), &mut rng);
+        }
+        offers.advance(&cluster, Millis::seconds(end), &mut rng);
+        offers.observe(&cluster, HOST, Millis::seconds(end))
+    }
+
+    #[test]
+    fn until_when_a_host_is_away() {
+        let cases: [(&str, &[_], _, _); 5] = [
+            ("a new host has an offer at once", &[], 0, None),
+            ("a launch sends the host away for five seconds", &[(10, AllocStarted)], 14, Some(15)),
+            ("the next offer then arrives", &[(10, AllocStarted)], 15, None),
+            ("a task that ends sends the host away too", &[(10, AllocStopped)], 10, Some(15)),
+            (
+                "one that ends while the host is away adds no time",
+                &[(10, AllocStarted), (12, AllocStopped)],
+                12,
+                Some(15),
+            ),
+        ];
+        for (rule, events, end, expected) in cases {
+            assert_eq!(offer_after(events, end).away_until, expected.map(Millis::seconds), "{rule}");
+        }
+    }
+
+    #[test]
+    fn whether_a_host_keeps_its_rank() {
+        let cases: [(&str, &[_], _, _); 5] = [
+            ("an unused offer is held for five minutes", &[], 299, true),
+            ("within another minute and five seconds, a new one has come", &[], 365, false),
+            ("the offer after a launch draws again", &[(10, AllocStarted)], 15, false),
+            ("a pause of years is skipped, and ends with a new offer", &[], 3_000_000_000, false),
+            ("a host that has left gets no more offers", &[(10, Removed)], 1000, true),
+        ];
+        let first_rank = offer_after(&[], 0).rank;
+        for (rule, events, end, keeps_rank) in cases {
+            assert_eq!(offer_after(events, end).rank == first_rank, keeps_rank, "{rule}");
+        }
+    }
+}

@@ -115,3 +115,65 @@ fn priority(pod: Option<&Pod>, job: &JobSpec) -> i64 {
         None => job.signed_priority() - i64::from(USUAL_PRIORITY),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::manifest::Profile;
+    use crate::systems::kubernetes::model::{Bound, Budget, Object, Share};
+    use crate::systems::kubernetes::scheduler::NodeResourcesFit;
+    use crate::systems::kubernetes::scheduler::testing::{WithPods, label_is};
+
+    /// Returns a node whose slots are all taken by pods with these names and priorities.
+    fn full_node(pods: &[(&str, i32)]) -> Fixture {
+        let mut fixture = Fixture::new(1).node(0, |node| node.slots = Some(pods.len() as u32));
+        for (name, priority) in pods {
+            fixture = fixture.pods(name, &[0], |pod| pod.priority = *priority);
+        }
+        fixture.pod(|pod| pod.priority = 10)
+    }
+
+    fn protect(fixture: Fixture, app: &str) -> Fixture {
+        let budget = Budget {
+            namespace: "default".into(),
+            name: app.into(),
+            selector: Some(label_is("app", app)),
+            bound: Some(Bound::MinAvailable(Share::Count(1))),
+            frees_unhealthy: false,
+        };
+        fixture.object(Object::Budget(budget).into_edit())
+    }
+
+    #[test]
+    fn the_victims_of_a_pod_of_priority_ten() {
+        let never_preempts = |pod: &mut Pod| {
+            pod.priority = 10;
+            pod.never_preempts = true;
+        };
+        let cases = [
+            (
+                "the lowest priority goes, and no more than is needed",
+                full_node(&[("low", 1), ("high", 5)]),
+                Some("low"),
+            ),
+            ("of equal priorities, the later pod goes", full_node(&[("early", 1), ("late", 1)]), Some("late")),
+            ("a pod of the same priority is safe", full_node(&[("equal", 10)]), None),
+            (
+                "a budget spares a pod at the cost of a more important one",
+                protect(full_node(&[("low", 1), ("high", 5)]), "low"),
+                Some("high"),
+            ),
+            (
+                "a budget is broken if there is no other way",
+                protect(full_node(&[("low", 1)]), "low"),
+                Some("low"),
+            ),
+            ("a pod whose policy is Never evicts nothing", full_node(&[("low", 1)]).pod(never_preempts), None),
+        ];
+        for (rule, fixture, victim) in cases {
+            let victims = fixture.victims_under(NodeResourcesFit::new(&Profile::default()), DefaultPreemption);
+            assert_eq!(victims, victim.map(|name| vec![name.to_owned()]), "{rule}");
+        }
+    }
+}

@@ -18,6 +18,8 @@ mod pod_topology_spread;
 mod search;
 mod selection;
 mod taint_toleration;
+#[cfg(test)]
+mod testing;
 mod topology;
 
 pub(super) use default_preemption::DefaultPreemption;

@@ -208,3 +208,85 @@ impl NormalizingScorer for NodeAffinityScore {
 fn score(raw: i64, highest: i64) -> i64 {
     (MAX_SCORE * raw).checked_div(highest).unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::scheduler::testing::{WithPods, label_is};
+
+    /// Returns four nodes: one with both labels, one with only `disk=ssd`, one with only `rack=a`, and one with neither.
+    fn nodes() -> Fixture {
+        Fixture::new(4)
+            .label("disk", &["ssd", "ssd", "", ""])
+            .label("rack", &["a", "", "a", ""])
+    }
+
+    fn ssd() -> Requirements {
+        label_is("disk", "ssd")
+    }
+
+    fn rack() -> Requirements {
+        label_is("rack", "a")
+    }
+
+    #[test]
+    fn which_nodes_pass() {
+        let none = Requirements::default;
+        let cases = [
+            ("with no rules, every node passes", none(), vec![], [true; 4]),
+            ("the nodeSelector must hold", ssd(), vec![], [true, true, false, false]),
+            ("one of the terms is enough", none(), vec![ssd(), rack()], [true, true, true, false]),
+            ("the nodeSelector and a term must both hold", ssd(), vec![rack()], [true, false, false, false]),
+            ("an empty term matches no node", none(), vec![none()], [false; 4]),
+        ];
+        for (rule, selector, terms, expected) in cases {
+            let fixture = nodes().pod(|pod| {
+                pod.node_selector = selector;
+                pod.required_nodes = terms;
+            });
+            assert_eq!(fixture.passes(NodeAffinity { added_terms: Vec::new() }), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_added_affinity_must_hold_as_well_as_the_pods_own() {
+        let fixture = nodes().pod(|pod| pod.required_nodes = vec![ssd()]);
+        assert_eq!(fixture.passes(NodeAffinity { added_terms: vec![rack()] }), [true, false, false, false]);
+    }
+
+    #[test]
+    fn the_scores() {
+        let cases = [
+            (
+                "weights add up, and are a share of the best sum, rounded down",
+                vec![(10, ssd()), (20, rack())],
+                vec![],
+                [100.0, 33.0, 66.0, 0.0].map(Some),
+            ),
+            (
+                "a lone term gives 100 whatever its weight",
+                vec![(1, ssd())],
+                vec![],
+                [100.0, 100.0, 0.0, 0.0].map(Some),
+            ),
+            (
+                "the added terms count beside the pod's own",
+                vec![(10, ssd())],
+                vec![(30, rack())],
+                [100.0, 25.0, 75.0, 0.0].map(Some),
+            ),
+            (
+                "if no node meets a term, all get 0",
+                vec![(10, label_is("disk", "tape"))],
+                vec![],
+                [Some(0.0); 4],
+            ),
+            ("with no terms, the scorer is skipped", vec![], vec![], [None; 4]),
+        ];
+        for (rule, own_terms, added_terms, expected) in cases {
+            let fixture = nodes().pod(|pod| pod.preferred_nodes = own_terms);
+            assert_eq!(fixture.scores(NodeAffinityScore { added_terms }), expected, "{rule}");
+        }
+    }
+}

@@ -70,3 +70,39 @@ fn first_clash<'a>(wanted: &'a [HostPort], alloc: &Alloc) -> Option<&'a HostPort
 fn first_reserved<'a>(wanted: &'a [HostPort], node: NodeInfo) -> Option<&'a HostPort> {
     wanted.iter().find(|port| node.spec().reserved_ports.contains(&port.number))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::scheduler::testing::WithPods;
+
+    fn port(number: u16, protocol: &str, address: Option<&str>) -> HostPort {
+        HostPort { number, protocol: protocol.into(), address: address.map(String::from) }
+    }
+
+    #[test]
+    fn which_ports_clash_with_tcp_port_80_on_one_address() {
+        let cases = [
+            ("the same port on the same address clashes", port(80, "TCP", Some("10.0.0.1")), false),
+            ("the same port on every address clashes", port(80, "TCP", None), false),
+            ("another address is free", port(80, "TCP", Some("10.0.0.2")), true),
+            ("another protocol is free", port(80, "UDP", None), true),
+            ("another number is free", port(81, "TCP", None), true),
+        ];
+        for (rule, wanted, passes) in cases {
+            let fixture = Fixture::new(2)
+                .pods("proxy", &[0], |pod| pod.host_ports.push(port(80, "TCP", Some("10.0.0.1"))))
+                .pod(|pod| pod.host_ports.push(wanted));
+            assert_eq!(fixture.passes(NodePorts), [passes, true], "{rule}");
+        }
+    }
+
+    #[test]
+    fn a_port_that_the_node_reserves_is_not_free() {
+        let fixture = Fixture::new(2)
+            .node(0, |node| node.reserved_ports.push(22))
+            .pod(|pod| pod.host_ports.push(port(22, "TCP", None)));
+        assert_eq!(fixture.reasons(NodePorts), ["the node reserves port 22 for itself", ""]);
+    }
+}

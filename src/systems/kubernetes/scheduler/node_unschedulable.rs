@@ -26,3 +26,37 @@ impl Filter for NodeUnschedulable {
         format!("it is {}", node.state.status.word()).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::model::Toleration;
+    use crate::systems::kubernetes::scheduler::testing::WithPods;
+
+    #[test]
+    fn which_nodes_pass() {
+        let nodes = || {
+            Fixture::new(3)
+                .status(1, NodeStatus::Cordoned)
+                .status(2, NodeStatus::Draining)
+        };
+        let cases = [
+            ("only a node that is up takes a pod", nodes().pod(|_| {}), [true, false, false]),
+            ("a job with no manifest is treated alike", nodes(), [true, false, false]),
+            (
+                "a pod can tolerate the cordon",
+                nodes().pod(|pod| pod.tolerations.push(Toleration::of(Taint::CORDONED))),
+                [true; 3],
+            ),
+            (
+                "a pod that names its node is not checked",
+                nodes().pod(|pod| pod.node_name = Some("node2".into())),
+                [true; 3],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(NodeUnschedulable), expected, "{rule}");
+        }
+    }
+}

@@ -182,3 +182,50 @@ fn region_and_zone(node: &Node) -> (&str, &str) {
     let zone = label("failure-domain.beta.kubernetes.io/zone", ZONE);
     (region, zone)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::systems::kubernetes::scheduler::testing::nodes_in_zones;
+
+    #[test]
+    fn how_many_nodes_are_enough() {
+        let cases = [
+            ("a small cluster is searched in full", 99, 0, 99),
+            ("49% of 200 nodes is raised to the least, 100", 200, 0, 100),
+            ("1000 nodes take 8 points off the 50%", 1000, 0, 420),
+            ("5000 nodes take 40 points off", 5000, 0, 500),
+            ("the percentage stops falling at 5", 10_000, 0, 500),
+            ("a percentage that is set is used as it is", 1000, 30, 300),
+            ("a percentage that is set is also raised to 100 nodes", 1000, 1, 100),
+            ("100% is every node", 1000, 100, 1000),
+        ];
+        for (rule, nodes, percentage, expected) in cases {
+            assert_eq!(nodes_to_find(nodes, percentage), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_order_of_the_nodes() {
+        let cases = [
+            ("one node is taken from each zone in turn", ["a", "a", "a", "b", "b"], [0, 3, 1, 4, 2]),
+            ("zones take their turns in order of arrival", ["z", "a", "a", "z", "m"], [0, 1, 4, 3, 2]),
+            ("the nodes with no zone make one zone", ["", "", "a", "", "a"], [0, 2, 1, 4, 3]),
+        ];
+        for (rule, zones, expected) in cases {
+            assert_eq!(
+                *nodes_in_zones(&zones).with_context(|context| context.derive_from_nodes(interleave_zones)),
+                expected.map(NodeId),
+                "{rule}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_search_goes_round_from_where_the_last_one_stopped() {
+        let search = RotatingSearch { next_start: 150, ..RotatingSearch::new(&Profile::default()) };
+        let searched = nodes_in_zones(&["a"; 200]).search(search, super::super::taint_toleration_score());
+        assert_eq!(searched.finalists, (150..200).chain(0..50).collect::<Vec<_>>());
+        assert_eq!(searched.examined, 100);
+    }
+}

@@ -161,3 +161,81 @@ impl Scorer for UntaintedScore {
         NO_SOFT_TAINTS.into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::model::Toleration;
+    use crate::systems::kubernetes::scheduler::testing::WithPods;
+
+    /// Returns a fixture with one node for each list of taints.
+    fn tainted(taints: &[&[&str]]) -> Fixture {
+        let mut fixture = Fixture::new(taints.len());
+        for (position, taints) in taints.iter().enumerate() {
+            fixture = fixture.node(position, |node| node.taints = taints.iter().map(ToString::to_string).collect());
+        }
+        fixture
+    }
+
+    fn toleration(key: Option<&str>, value: Option<&str>, effect: Option<TaintEffect>) -> Toleration {
+        Toleration { key: key.map(String::from), value: value.map(String::from), effect }
+    }
+
+    #[test]
+    fn which_nodes_pass() {
+        let nodes = || tainted(&[&["gpu=yes:NoSchedule"], &["gpu=yes:NoExecute"], &["gpu=yes:PreferNoSchedule"]]);
+        let with = |toleration| nodes().pod(|pod| pod.tolerations.push(toleration));
+        let cases = [
+            (
+                "PreferNoSchedule is the only effect that lets a pod through",
+                nodes().pod(|_| {}),
+                [false, false, true],
+            ),
+            ("a job with no manifest tolerates nothing", nodes(), [false, false, true]),
+            (
+                "a toleration with no effect covers all effects",
+                with(toleration(Some("gpu"), None, None)),
+                [true; 3],
+            ),
+            ("a toleration with no key covers all keys", with(toleration(None, None, None)), [true; 3]),
+            (
+                "a toleration with an effect covers only that one",
+                with(toleration(None, None, Some(TaintEffect::NoExecute))),
+                [false, true, true],
+            ),
+            (
+                "a toleration with another value covers nothing",
+                with(toleration(Some("gpu"), Some("no"), None)),
+                [false, false, true],
+            ),
+            (
+                "only NoExecute stops a pod that names its node",
+                nodes().pod(|pod| pod.node_name = Some("node1".into())),
+                [true, false, true],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(taint_toleration_filter()), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_scores() {
+        let three = ["a:PreferNoSchedule", "b:PreferNoSchedule", "c:PreferNoSchedule"];
+        let nodes = || tainted(&[&[], &three[..1], &three]);
+        let cases = [
+            ("one taint against the worst node's three costs 33", nodes().pod(|_| {}), [100.0, 67.0, 0.0]),
+            (
+                "a tolerated taint does not count",
+                nodes().pod(|pod| pod.tolerations.push(toleration(Some("a"), None, None))),
+                [100.0, 100.0, 0.0],
+            ),
+            ("a taint of another effect does not count", tainted(&[&[], &[], &["a:NoSchedule"]]), [100.0; 3]),
+            ("with no taints at all, every node still gets 100", Fixture::new(3), [100.0; 3]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.scores(taint_toleration_score()), expected.map(Some), "{rule}");
+        }
+    }
+}

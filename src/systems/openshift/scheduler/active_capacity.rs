@@ -19,3 +19,15 @@ impl ClusterPreference for ActiveCapacity {
         Some(Evidence { value: load(node), text: describe_load(context, node) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn even_a_full_node_is_kept() {
+        let fixture = Fixture::new(2).node(0, |node| node.slots = Some(1)).running(&[0]);
+        assert_eq!(fixture.kept(ActiveCapacity), [0, 1]);
+    }
+}

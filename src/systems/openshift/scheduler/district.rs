@@ -40,3 +40,33 @@ impl ClusterFilter for District {
         format!("its district, {}, has used all {UIDS_PER_DISTRICT} uids", district_name(node.spec())).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_nodes_pass() {
+        let cases = [
+            ("a district with one uid left passes", "district", 5999, [true; 4]),
+            ("6000 gears on one node close all of its district", "district", 6000, [false, false, true, true]),
+            (
+                "all the nodes that name only a zone share one district",
+                "zone",
+                6000,
+                [false, false, false, true],
+            ),
+        ];
+        for (rule, label, gears, expected) in cases {
+            assert_eq!(
+                Fixture::new(4)
+                    .label(label, &["a", "a", "b", ""])
+                    .running(&vec![0; gears])
+                    .passes(District),
+                expected,
+                "{rule}"
+            );
+        }
+    }
+}

@@ -77,3 +77,34 @@ fn fewest_gears_on_any_host(context: &Context) -> u32 {
     let gears = context.cluster.node_ids().map(|node| gears_on(context, node));
     gears.filter(|gears| *gears > 0).min().unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_of_three_nodes_are_kept() {
+        let cases: [(&str, Stage, &[usize], &[usize]); 6] = [
+            ("nodes that host the app are dropped", Stage::Before, &[0], &[1, 2]),
+            ("the first fix drops them too", Stage::Partial, &[0], &[1, 2]),
+            ("so does the second", Stage::Fixed, &[0], &[1, 2]),
+            (
+                "once all host it, the bug keeps the last, however many it has",
+                Stage::Before,
+                &[0, 1, 2, 2, 2],
+                &[2],
+            ),
+            ("once all host it, the first fix keeps them all", Stage::Partial, &[0, 1, 2, 2, 2], &[0, 1, 2]),
+            (
+                "once all host it, the second fix keeps those with the fewest",
+                Stage::Fixed,
+                &[0, 1, 2, 2, 2],
+                &[0, 1],
+            ),
+        ];
+        for (rule, stage, gears, expected) in cases {
+            assert_eq!(Fixture::new(3).running(gears).kept(LeastPreferred { stage }), expected, "{rule}");
+        }
+    }
+}

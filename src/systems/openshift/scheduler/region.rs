@@ -27,3 +27,26 @@ impl ClusterFilter for Region {
         format!("it has no zone, and the app's first gear is in zone {home_zone}").into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_nodes_pass() {
+        let nodes = || Fixture::new(3).label("zone", &["a", "b", ""]);
+        let cases = [
+            ("the first gear may go anywhere", nodes(), [true; 3]),
+            (
+                "after a first gear in a zone, any zone will do, but no zone will not",
+                nodes().running(&[0]),
+                [true, true, false],
+            ),
+            ("after a first gear with no zone, zones play no part", nodes().running(&[2, 0]), [true; 3]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(Region), expected, "{rule}");
+        }
+    }
+}

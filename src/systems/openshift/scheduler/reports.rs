@@ -78,3 +78,36 @@ impl ClusterView for Reports {
 fn last_report_time(now: Millis) -> Millis {
     Millis(now.0 - now.0 % REPORT_INTERVAL.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn a_new_gear_shows_at_the_next_full_minute() {
+        let node = NodeId(0);
+        let mut test = Fixture::new(1).running(&[0]).build();
+        let mut rng = Rng::seeded(1);
+        let mut reports = Reports::default();
+        reports.notify(&test.cluster, node, NodeEvent::Arrived, Millis(0), &mut rng);
+        test.place(node);
+        reports.notify(&test.cluster, node, NodeEvent::AllocStarted, Millis::seconds(50), &mut rng);
+
+        let cases = [("the old count stands until the minute is up", 59, 1), ("the report then shows the gear", 60, 2)];
+        for (rule, second, expected) in cases {
+            let now = Millis::seconds(second);
+            reports.advance(&test.cluster, now, &mut rng);
+            assert_eq!(reports.observe(&test.cluster, node, now).allocs, expected, "{rule}");
+        }
+        assert_eq!(reports.next_refresh(), None);
+    }
+
+    #[test]
+    fn a_view_that_starts_after_a_node_has_left_skips_its_id() {
+        let cluster = Fixture::new(2).running(&[1]).build().cluster;
+        let mut reports = Reports::default();
+        reports.notify(&cluster, NodeId(1), NodeEvent::Arrived, Millis(0), &mut Rng::seeded(1));
+        assert_eq!(reports.observe(&cluster, NodeId(1), Millis(0)).allocs, 1);
+    }
+}

@@ -97,3 +97,34 @@ fn cut_by_district(context: &Context, districts: &Districts, nodes: &mut Vec<Nod
     nodes.sort_by_key(uids_of);
     nodes.drain(..nodes.len().saturating_sub(to_keep));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_nodes_are_kept_and_in_what_order() {
+        let in_district = |nodes| Fixture::new(nodes).label("district", &["a"]);
+        let cases: [(&str, Fixture, &[usize]); 7] = [
+            ("four nodes are not cut or sorted", in_district(4).running(&[0; 30]), &[0, 1, 2, 3]),
+            ("nodes in a district are preferred", Fixture::new(4).label("district", &["a", ""]), &[0, 2]),
+            ("of those, nodes in a zone are preferred", in_district(4).label("zone", &["", "a"]), &[1, 3]),
+            ("more than four equal nodes are only reversed", in_district(6), &[5, 4, 3, 2, 1, 0]),
+            ("a load of 10% is over the limit of 2.65%", in_district(6).running(&[0; 6]), &[5, 4, 3, 2, 1]),
+            (
+                "the cut stops at four nodes, though 10% is over 6.94%",
+                in_district(5).running(&[0; 12]).running(&[1; 6]),
+                &[1, 4, 3, 2],
+            ),
+            (
+                "nodes with no district count as crowded, so a fifth of them go",
+                Fixture::new(10),
+                &[7, 6, 5, 4, 3, 2, 1, 0],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.kept(Shortlist), expected, "{rule}");
+        }
+    }
+}

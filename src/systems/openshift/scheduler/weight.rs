@@ -68,3 +68,30 @@ impl NormalizingScorer for Weight {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn the_weights_of_four_nodes() {
+        let nodes = || Fixture::new(4);
+        let cases = [
+            (
+                "the weights run from half the number of nodes, for the fullest",
+                nodes().running(&[0, 0, 0, 1, 1, 2]),
+                [2.0, 3.0, 4.0, 5.0],
+            ),
+            (
+                "only the rank counts, and not the size of the gap",
+                nodes().running(&[0; 50]).running(&[1, 1, 2]),
+                [2.0, 3.0, 4.0, 5.0],
+            ),
+            ("of equal nodes, the first listed weighs most", nodes(), [5.0, 4.0, 3.0, 2.0]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.scores(Weight), expected.map(Some), "{rule}");
+        }
+    }
+}

@@ -52,3 +52,29 @@ impl ClusterPreference for ZoneCapacity {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_nodes_are_kept_of_three_in_one_zone_and_one_in_another() {
+        let cases: [(&str, &[usize], &[usize]); 4] = [
+            ("the first gear may go anywhere", &[], &[0, 1, 2, 3]),
+            ("the zone with the lower load is kept", &[3], &[0, 1, 2]),
+            ("the sum counts, so the small zone wins though its node is the fullest", &[0, 1, 2, 3, 3], &[3]),
+            ("zones that tie are all kept", &[0, 3], &[0, 1, 2, 3]),
+        ];
+        for (rule, gears, expected) in cases {
+            assert_eq!(
+                Fixture::new(4)
+                    .label("zone", &["a", "a", "a", "b"])
+                    .running(gears)
+                    .kept(ZoneCapacity),
+                expected,
+                "{rule}"
+            );
+        }
+    }
+}

@@ -106,3 +106,36 @@ impl GearsByZone {
         table.into_iter().map(|gears| gears == fewest).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+
+    #[test]
+    fn which_nodes_are_kept_of_two_in_each_zone() {
+        let cases: [(&str, Stage, &[usize], &[usize]); 6] = [
+            ("the first gear may go anywhere", Stage::Before, &[], &[0, 1, 2, 3]),
+            ("a zone with no gear is preferred", Stage::Before, &[0], &[2, 3]),
+            (
+                "before the second fix, zones that all have gears are equal",
+                Stage::Partial,
+                &[0, 0, 2],
+                &[0, 1, 2, 3],
+            ),
+            ("after it, the zone with the fewest is preferred", Stage::Fixed, &[0, 0, 2], &[2, 3]),
+            ("an unused zone that is listed before the home zone is kept whole", Stage::Fixed, &[2], &[0, 1]),
+            ("of one that is listed after it, only the last node is spared", Stage::Fixed, &[0], &[3]),
+        ];
+        for (rule, stage, gears, expected) in cases {
+            assert_eq!(
+                Fixture::new(4)
+                    .label("zone", &["a", "a", "b", "b"])
+                    .running(gears)
+                    .kept(ZoneGears { stage }),
+                expected,
+                "{rule}"
+            );
+        }
+    }
+}

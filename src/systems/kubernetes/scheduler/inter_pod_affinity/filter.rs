@@ -216,3 +216,109 @@ fn describe_unmet_term(term: &PodTerm, incoming: PodIdentity, node: &Node) -> St
 fn domain_or_it(key: &Operand, node: &Node) -> String {
     if is_hostname(key) { "it".into() } else { domain_name(key, node) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::cluster::Change;
+    use crate::engine::pipeline::AnyFilter;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::NodeId;
+    use crate::systems::kubernetes::scheduler::testing::{WithPods, long_lived, nodes_in_zones, zone_term};
+    use TermKind::{Forbidden, Required};
+
+    /// Returns two nodes in zone a, one in zone b and one with no zone, and a pod with these terms.
+    fn pod_with(terms: &[(TermKind, &str)]) -> Fixture {
+        let terms = terms.iter().map(|(kind, app)| zone_term(*kind, app)).collect();
+        nodes_in_zones(&["a", "a", "b", ""]).pod(|pod| pod.terms = terms)
+    }
+
+    #[test]
+    fn which_nodes_pass_for_affinity() {
+        let cases = [
+            (
+                "the pod must be in the zone of a matching pod",
+                pod_with(&[(Required, "db")]).pods("db", &[0], |_| {}),
+                [true, true, false, false],
+            ),
+            ("with no matching pod, no node passes", pod_with(&[(Required, "db")]), [false; 4]),
+            (
+                "a pod in another namespace does not match",
+                pod_with(&[(Required, "db")]).pods("db", &[0], |pod| pod.namespace = "other".into()),
+                [false; 4],
+            ),
+            (
+                "two pods that each match one term do not satisfy both",
+                pod_with(&[(Required, "db"), (Required, "cache")])
+                    .pods("db", &[0], |_| {})
+                    .pods("cache", &[0], |_| {}),
+                [false; 4],
+            ),
+            (
+                "the first pod that matches its own term needs only the label",
+                pod_with(&[(Required, "web")]),
+                [true, true, true, false],
+            ),
+            (
+                "the second such pod must join the first",
+                pod_with(&[(Required, "web")]).running(&[2]),
+                [false, false, true, false],
+            ),
+            (
+                "a placed pod's required affinity rejects no node",
+                pod_with(&[]).pods("db", &[0], |pod| pod.terms.push(zone_term(Required, "web"))),
+                [true; 4],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(InterPodAffinity), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn which_nodes_pass_for_anti_affinity() {
+        let cases = [
+            (
+                "a matching pod closes its zone, and a node with no zone passes",
+                pod_with(&[(Forbidden, "db")]).pods("db", &[0], |_| {}),
+                [false, false, true, true],
+            ),
+            (
+                "a placed pod's term closes its zone too",
+                pod_with(&[]).pods("db", &[2], |pod| pod.terms.push(zone_term(Forbidden, "web"))),
+                [true, true, false, true],
+            ),
+            (
+                "an old version of the same workload matches",
+                pod_with(&[(Forbidden, "web")]).running_old(&[2]),
+                [true, true, false, true],
+            ),
+            (
+                "a pod on a node with no zone closes nothing",
+                pod_with(&[(Forbidden, "db")]).pods("db", &[3], |_| {}),
+                [true; 4],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(InterPodAffinity), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_counts_follow_an_undone_trial_and_a_node_that_leaves() {
+        let mut passes = long_lived(AnyFilter::new(InterPodAffinity));
+        let mut test = pod_with(&[(Forbidden, "web")]).build();
+        assert_eq!(passes(&test), [true; 4]);
+
+        test.cluster.begin_trial();
+        test.place(NodeId(0));
+        assert_eq!(passes(&test), [false, false, true, true], "the pod closes zone a");
+        test.cluster.undo_trial();
+        // This pod gets the id that the undone one had.
+        test.place(NodeId(2));
+        assert_eq!(passes(&test), [true, true, false, true], "only zone b is closed");
+
+        test.cluster.apply(Change::RemoveNode(NodeId(0)));
+        assert_eq!(passes(&test), [true, false, true], "the later nodes keep their zones");
+    }
+}

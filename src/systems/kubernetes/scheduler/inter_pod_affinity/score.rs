@@ -202,3 +202,74 @@ impl Contribution<'_> {
 fn signed(number: i64) -> String {
     number.to_string().replace('-', "−")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::scheduler::testing::{WithPods, nodes_in_zones, zone_term};
+    use TermKind::{Preferred, Required};
+
+    /// Returns three nodes in three zones, and a pod with these terms.
+    fn pod_with(terms: &[(TermKind, &str)]) -> Fixture {
+        let terms = terms.iter().map(|(kind, app)| zone_term(*kind, app)).collect();
+        nodes_in_zones(&["a", "b", "c"]).pod(|pod| pod.terms = terms)
+    }
+
+    #[test]
+    fn the_scores() {
+        let cases = [
+            (
+                "each matching pod adds the weight",
+                pod_with(&[(Preferred(10), "db")]).pods("db", &[0, 0, 1], |_| {}),
+                [100.0, 50.0, 0.0].map(Some),
+            ),
+            (
+                "an anti-affinity takes it away",
+                pod_with(&[(Preferred(-10), "db")]).pods("db", &[0, 0, 1], |_| {}),
+                [0.0, 50.0, 100.0].map(Some),
+            ),
+            (
+                "29 in a range of 100 scores 28",
+                pod_with(&[(Preferred(100), "db"), (Preferred(29), "cache")])
+                    .pods("db", &[0], |_| {})
+                    .pods("cache", &[1], |_| {}),
+                [100.0, 28.0, 0.0].map(Some),
+            ),
+            (
+                "a placed pod's preference counts in full, and its required affinity as 1",
+                pod_with(&[])
+                    .pods("db", &[0], |pod| pod.terms.push(zone_term(Preferred(4), "web")))
+                    .pods("cache", &[1], |pod| pod.terms.push(zone_term(Required, "web"))),
+                [100.0, 25.0, 0.0].map(Some),
+            ),
+            (
+                "a term about the pod's own workload counts from both sides",
+                pod_with(&[(Preferred(10), "web"), (Preferred(10), "db")])
+                    .running(&[0])
+                    .pods("db", &[1], |_| {}),
+                [100.0, 50.0, 0.0].map(Some),
+            ),
+            (
+                "equal nodes all get 0",
+                pod_with(&[(Preferred(10), "db")]).pods("db", &[0, 1, 2], |_| {}),
+                [Some(0.0); 3],
+            ),
+            (
+                "the pod's own required affinity is not scored",
+                pod_with(&[(Required, "db")]).pods("db", &[0], |_| {}),
+                [None; 3],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.scores(InterPodAffinityScore::new(&Profile::default())), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_configuration_can_skip_a_pod_with_no_preference_of_its_own() {
+        let fixture = pod_with(&[]).pods("db", &[0], |pod| pod.terms.push(zone_term(Preferred(4), "web")));
+        let scorer = InterPodAffinityScore { hard_affinity_weight: 1, needs_own_preference: true };
+        assert_eq!(fixture.scores(scorer), [None; 3]);
+    }
+}

@@ -82,3 +82,39 @@ fn standard_deviation(shares: impl Iterator<Item = f64> + Clone) -> f64 {
     let variance = shares.map(|share| (share - mean) * (share - mean)).sum::<f64>() / count;
     libm::sqrt(variance)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::Resources;
+
+    #[test]
+    fn the_score_of_cpu_and_memory() {
+        let cases = [
+            ("equal shares give 100, however full the node is", node_with(800, 800, 0), Some(100.0)),
+            ("shares of 0.6 and 0.1 lose half their difference", node_with(500, 0, 0), Some(75.0)),
+            ("a share is capped at 1, so 1 and 0.5 give the same", node_with(5000, 400, 0), Some(75.0)),
+            (
+                "a pod that requests nothing is not scored",
+                node_with(500, 0, 0).group(|group| group.ask = Resources::default()),
+                None,
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.scores(BalancedAllocation::new(&Profile::default()))[0], expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn three_resources_go_by_their_standard_deviation() {
+        let resources = vec![(Resource::Cpu, 1), (Resource::Memory, 1), (Resource::Disk, 1)];
+        // The shares 0.6, 0.1 and 0.2 have a standard deviation of 0.216.
+        assert_eq!(node_with(500, 0, 200).scores(BalancedAllocation { resources }), [Some(78.0)]);
+    }
+
+    /// Returns a node that has 1000 of each resource with this much requested, and a pod of 100m and 100 MiB.
+    fn node_with(cpu: u64, memory: u64, disk: u64) -> Fixture {
+        Fixture::new(1).other("db", &[0], |_, group| group.ask = Resources { cpu, memory, disk })
+    }
+}

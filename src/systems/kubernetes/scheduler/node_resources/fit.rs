@@ -130,3 +130,58 @@ impl Unit {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::Resources;
+    use crate::systems::kubernetes::model::Pod;
+    use crate::systems::kubernetes::scheduler::testing::WithPods;
+
+    #[test]
+    fn why_a_node_is_rejected() {
+        let beside =
+            |cpu, memory| Fixture::new(1).other("db", &[0], |_, group| group.ask = Resources { cpu, memory, disk: 0 });
+        let gpus = || [("example.com/gpu".to_owned(), 1)].into();
+        let one_gpu = |pod: &mut Pod| pod.extended = gpus();
+        let node_with_one_gpu = || Fixture::new(1).node(0, |node| node.allocatable = gpus());
+        let cases = [
+            ("a request that takes all that is left fits", beside(900, 900), ""),
+            (
+                "CPU that others have requested is not free",
+                beside(901, 0),
+                "needs 100m of CPU, has 99m free (901m is requested already, used or not)",
+            ),
+            (
+                "a node that is too small says so",
+                Fixture::new(1).node(0, |node| node.capacity.memory = 50),
+                "needs 100 MiB of memory, has 50 MiB in all",
+            ),
+            (
+                "a request of 0 fits on an overcommitted node",
+                beside(2000, 0).group(|group| group.ask.cpu = 0),
+                "",
+            ),
+            (
+                "every pod takes a slot",
+                beside(0, 0).node(0, |node| node.slots = Some(1)),
+                "it has room for 1 pod, and no slot is free",
+            ),
+            (
+                "a node that does not list an extended resource has none",
+                Fixture::new(1).pod(one_gpu),
+                "needs 1 of example.com/gpu, has 0 in all",
+            ),
+            ("an extended resource fits while some is left", node_with_one_gpu().pod(one_gpu), ""),
+            (
+                "an extended resource is used up like any other",
+                node_with_one_gpu().pod(one_gpu).pods("trainer", &[0], one_gpu),
+                "needs 1 of example.com/gpu, has 0 free (1 is requested already, used or not)",
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.reasons(NodeResourcesFit::new(&Profile::default()))[0], expected, "{rule}");
+        }
+    }
+}

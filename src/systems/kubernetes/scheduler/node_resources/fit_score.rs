@@ -148,3 +148,76 @@ fn score_on_curve(curve: &[(u32, u32)], percent_used: i64) -> i64 {
     }
     previous.map_or(0, |(_, last_score)| last_score)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::{MEBIBYTE, Resources};
+    use crate::systems::kubernetes::scheduler::testing::WithPods;
+    use Scoring::{LeastAllocated, MostAllocated, RequestedToCapacityRatio};
+
+    fn scorer(strategy: Scoring) -> NodeResourcesFitScore {
+        NodeResourcesFitScore { strategy, ..NodeResourcesFitScore::new(&Profile::default()) }
+    }
+
+    /// Returns a node of 1000m and 1000 MiB with this much requested, and a pod of 100m and 100 MiB.
+    fn node_with(cpu: u64, memory: u64) -> Fixture {
+        Fixture::new(1).other("db", &[0], |_, group| group.ask = Resources { cpu, memory, disk: 0 })
+    }
+
+    #[test]
+    fn the_score_under_each_strategy() {
+        let cases = [
+            ("LeastAllocated is the mean of 40% and 70% free", LeastAllocated, 500, 200, 55.0),
+            ("39.5% free rounds down, and so does the mean of 39 and 70", LeastAllocated, 505, 200, 54.0),
+            ("an overcommitted resource counts as full", LeastAllocated, 2000, 200, 35.0),
+            ("MostAllocated rounds the mean of 60% and 31% used down", MostAllocated, 500, 210, 45.0),
+            (
+                "RequestedToCapacityRatio rounds that mean to the nearest",
+                RequestedToCapacityRatio,
+                500,
+                210,
+                46.0,
+            ),
+        ];
+        for (rule, strategy, cpu, memory, expected) in cases {
+            assert_eq!(node_with(cpu, memory).scores(scorer(strategy)), [Some(expected)], "{rule}");
+        }
+    }
+
+    #[test]
+    fn a_resource_counts_by_its_weight() {
+        let resources = vec![(Resource::Cpu, 3), (Resource::Memory, 1)];
+        // ⌊(3 × 40 + 70) / 4⌋
+        assert_eq!(
+            node_with(500, 200).scores(NodeResourcesFitScore { resources, ..scorer(LeastAllocated) }),
+            [Some(47.0)]
+        );
+    }
+
+    #[test]
+    fn a_pod_with_no_requests_counts_as_100m_and_200_mib() {
+        let requests = Requests { padded_cpu: 100, padded_memory: 200 * MEBIBYTE, ..Requests::default() };
+        let fixture = Fixture::new(1)
+            .group(|group| group.ask = Resources::default())
+            .pod(|pod| pod.requests = requests);
+        // (90 + 80) / 2
+        assert_eq!(fixture.scores(scorer(LeastAllocated)), [Some(85.0)]);
+    }
+
+    #[test]
+    fn the_score_on_a_curve() {
+        let cases = [
+            ("the curve is level before its first point", 0, 20),
+            ("a point gives its own score, times ten", 20, 20),
+            ("the curve is straight between two points", 35, 60),
+            ("the highest point gives 100", 50, 100),
+            ("a fall of 33.3 is rounded toward zero", 60, 67),
+            ("the curve is level after its last point", 100, 0),
+        ];
+        for (rule, percent_used, expected) in cases {
+            assert_eq!(score_on_curve(&[(20, 2), (50, 10), (80, 0)], percent_used), expected, "{rule}");
+        }
+    }
+}

@@ -160,3 +160,122 @@ fn describe_emptiest(context: &Context, constraint: &ConstraintCounts) -> String
         format!("{name}, which has no node in service but still counts, has {pods}")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::cluster::Change;
+    use crate::engine::pipeline::AnyFilter;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::model::NodeId;
+    use crate::model::NodeStatus;
+    use crate::systems::kubernetes::model::{Peers, Requirements, SkewRule};
+    use crate::systems::kubernetes::scheduler::testing::{
+        WithPods, label_is, long_lived, nodes_in_zones, pods_of, zone_key,
+    };
+
+    /// Returns a hard constraint with a `maxSkew` of 1, over zones, for the pod's own workload.
+    fn constraint() -> SkewRule {
+        SkewRule { hard: true, ..SkewRule::soft(pods_of("web"), zone_key(), 1) }
+    }
+
+    /// Returns three nodes in three zones and one with no zone, and a pod with this constraint.
+    fn pod_with(constraint: SkewRule) -> Fixture {
+        nodes_in_zones(&["a", "b", "c", ""]).pod(|pod| pod.spreads.push(constraint))
+    }
+
+    #[test]
+    fn which_nodes_pass() {
+        let cases = [
+            ("a node must have the label", pod_with(constraint()), [true, true, true, false]),
+            (
+                "with a maxSkew of 1, only the emptiest zones pass",
+                pod_with(constraint()).running(&[0, 1]),
+                [false, false, true, false],
+            ),
+            (
+                "a larger maxSkew lets fuller zones pass",
+                pod_with(SkewRule { max_skew: 2, ..constraint() }).running(&[0, 0, 1]),
+                [false, true, true, false],
+            ),
+            (
+                "the old version's pods count too",
+                pod_with(constraint()).running_old(&[0]),
+                [false, true, true, false],
+            ),
+            (
+                "a pod that does not match its own selector adds nothing",
+                pod_with(SkewRule { peers: pods_of("db"), ..constraint() }).pods("db", &[0, 0, 1], |_| {}),
+                [false, true, true, false],
+            ),
+            (
+                "an empty selector counts no pod",
+                pod_with(SkewRule { peers: Peers::with(Requirements::default()), ..constraint() }).running(&[0, 0]),
+                [true, true, true, false],
+            ),
+            (
+                "with fewer zones than minDomains, the emptiest counts as 0",
+                pod_with(SkewRule { min_domains: 4, ..constraint() }).running(&[0, 1, 2]),
+                [false; 4],
+            ),
+            (
+                "a soft constraint rejects no node",
+                pod_with(SkewRule { hard: false, ..constraint() }).running(&[0, 0]),
+                [true; 4],
+            ),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(fixture.passes(PodTopologySpread::new(&Profile::default())), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn whether_an_empty_zone_that_the_pod_cannot_use_holds_the_others_back() {
+        let cordoned = |constraint| pod_with(constraint).status(2, NodeStatus::Cordoned);
+        let unselected = |constraint| {
+            nodes_in_zones(&["a", "b", "c"])
+                .label("disk", &["ssd", "ssd", ""])
+                .pod(|pod| {
+                    pod.spreads.push(constraint);
+                    pod.node_selector = label_is("disk", "ssd");
+                })
+        };
+        let cases = [
+            ("a cordoned zone counts", cordoned(constraint()), true),
+            (
+                "it does not count if taints are honoured",
+                cordoned(SkewRule { honours_taints: true, ..constraint() }),
+                false,
+            ),
+            ("a zone that the nodeSelector rules out does not count", unselected(constraint()), false),
+            (
+                "it counts if node affinity is ignored",
+                unselected(SkewRule { honours_affinity: false, ..constraint() }),
+                true,
+            ),
+        ];
+        for (rule, fixture, holds_back) in cases {
+            let passes = fixture.running(&[0, 1]).passes(PodTopologySpread::new(&Profile::default()));
+            assert_eq!(passes[..2], [!holds_back; 2], "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_counts_follow_a_trial_and_its_undo() {
+        let mut passes = long_lived(AnyFilter::new(PodTopologySpread::new(&Profile::default())));
+        let mut test = pod_with(constraint()).running(&[0, 1]).build();
+        assert_eq!(passes(&test), [false, false, true, false]);
+
+        test.cluster.begin_trial();
+        test.place(NodeId(2));
+        assert_eq!(passes(&test), [true, true, true, false], "the zones are even");
+        test.cluster.undo_trial();
+        assert_eq!(passes(&test), [false, false, true, false], "the pod has gone again");
+
+        test.cluster.begin_trial();
+        test.cluster.apply(Change::RemoveNode(NodeId(2)));
+        assert_eq!(passes(&test), [true, true, false], "the empty zone has left with its node");
+        test.cluster.undo_trial();
+        assert_eq!(passes(&test), [false, false, true, false], "the empty zone is back");
+    }
+}

@@ -172,3 +172,65 @@ fn describe_term(constraint: &ConstraintCounts, pod_weight: PodWeight, node: Nod
         short(term(constraint, domain, pod_weight))
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pipeline::fixture::Fixture;
+    use crate::systems::kubernetes::model::SkewRule;
+    use crate::systems::kubernetes::scheduler::testing::{WithPods, nodes_in_zones, pods_of, zone_key};
+    use crate::systems::kubernetes::scheduler::topology::HOSTNAME;
+
+    fn scores(fixture: &Fixture) -> Vec<Option<f64>> {
+        fixture.scores(PodTopologySpreadScore::new(&Profile::default()))
+    }
+
+    #[test]
+    fn the_scores_under_a_constraint_of_the_pods_own() {
+        let spread = |zones: [&str; 4], max_skew| {
+            nodes_in_zones(&zones).pod(|pod| pod.spreads.push(SkewRule::soft(pods_of("web"), zone_key(), max_skew)))
+        };
+        let cases = [
+            (
+                "2, 1 and 0 pods times ln 5 round to 3, 2 and 0",
+                spread(["a", "a", "b", "c"], 1).running(&[0, 0, 2]),
+                [0.0, 0.0, 33.0, 100.0],
+            ),
+            (
+                "a maxSkew of 5 makes that 7, 6 and 4, which differ less",
+                spread(["a", "a", "b", "c"], 5).running(&[0, 0, 2]),
+                [57.0, 57.0, 71.0, 100.0],
+            ),
+            (
+                "a node with no zone gets 0, and the others are at 3 and 1",
+                spread(["a", "a", "b", ""], 1).running(&[0, 0, 2]),
+                [33.0, 33.0, 100.0, 0.0],
+            ),
+            ("with no pods anywhere, all get 100", spread(["a", "a", "b", "c"], 1), [100.0; 4]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(scores(&fixture), expected.map(Some), "{rule}");
+        }
+    }
+
+    #[test]
+    fn the_scores_under_the_built_in_pair() {
+        let nodes = || nodes_in_zones(&["a", "a", "b", ""]).label(HOSTNAME, &["node1", "node2", "node3", "node4"]);
+        let cases = [
+            (
+                "the raw scores are 9, 8, 6 and, for the node that escapes the zone's term, 2",
+                nodes().running(&[0]),
+                [22.0, 33.0, 55.0, 100.0].map(Some),
+            ),
+            (
+                "the old version does not count, so they are 6, 6, 6 and 2",
+                nodes().running_old(&[0]),
+                [33.0, 33.0, 33.0, 100.0].map(Some),
+            ),
+            ("a pod with no owner gets no constraints", nodes().pod(|_| {}).running(&[0]), [None; 4]),
+        ];
+        for (rule, fixture, expected) in cases {
+            assert_eq!(scores(&fixture), expected, "{rule}");
+        }
+    }
+}
