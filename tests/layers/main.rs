@@ -74,7 +74,9 @@ fn the_lower_layers_of_the_page_never_touch_the_browser() {
     let page = read_crate("www/src");
     let layers = &page.iter().find(|module| module.path.is_empty()).unwrap().children;
     let browser = layers.iter().position(|layer| layer == "browser").unwrap();
-    let lower = page.iter().filter(|module| layers[..browser].iter().any(|layer| module.is_within(&[layer])));
+    let lower = page
+        .iter()
+        .filter(|module| layers[..browser].iter().any(|layer| module.is_within(&[layer])));
     assert_none(rules::mentions(lower, &["yew", "gloo", "sys", "bindgen"]));
 }
 

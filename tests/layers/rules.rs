@@ -40,12 +40,18 @@ pub fn uses<'a>(modules: impl IntoIterator<Item = &'a Module>, banned: &[&str]) 
     breaches
 }
 
+/// Finds the statics that can change. One that cannot, such as a table of keywords, holds no state.
 pub fn globals<'a>(modules: impl IntoIterator<Item = &'a Module>) -> Vec<String> {
+    let can_change = |declaration: &&String| {
+        let signs = ["mut ", "Cell", "Mutex", "Lock", "Atomic"];
+        signs.iter().any(|sign| declaration.contains(sign))
+    };
     let mut breaches = Vec::new();
     for module in modules {
-        for name in &module.statics {
-            breaches.push(format!("{} has the global {name}", module.name()));
+        for declaration in module.statics.iter().filter(can_change) {
+            breaches.push(format!("{} has the global {declaration}", module.name()));
         }
+        breaches.extend(uses([module], &["thread_local"]));
     }
     breaches
 }
@@ -103,9 +109,17 @@ fn an_upward_import_is_found_however_it_is_written() {
 
 #[test]
 fn banned_names_and_globals_are_found() {
-    let sample = read_sample("use std::{fmt, fs}; thread_local! { static DRAFT: u8 = 0; } fn f(_: &'static str) {}");
+    let sample = read_sample(
+        "use std::{fmt, fs};
+         static TABLE: [&'static str; 0] = [];
+         static mut COUNT: u8 = 0;
+         thread_local! { static DRAFT: Cell<u8> = Cell::new(0); }",
+    );
     assert_eq!(uses(&sample, &["std::fs", "std::thread"]), [" uses std::fs"]);
-    assert_eq!(globals(&sample), [" has the global DRAFT"]);
+    assert_eq!(
+        globals(&sample),
+        [" has the global mut COUNT : u8", " has the global DRAFT : Cell < u8 >", " uses thread_local"]
+    );
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub struct Module {
     pub words: Vec<String>,
     /// Every path of two or more names. One that starts with `crate`, `super` or `self` is given from `crate`.
     pub paths: Vec<Vec<String>>,
-    /// The `static` items, which are global state.
+    /// The name and type of each `static` item, such as `mut COUNT : u32`.
     pub statics: Vec<String>,
 }
 
@@ -106,7 +106,9 @@ fn scan(stream: TokenStream, module: &mut Module) {
                 module.words.push(ident.to_string());
                 let is_lifetime = at > 0 && tokens[at - 1].to_string() == "'";
                 if ident == "static" && !is_lifetime {
-                    module.statics.push(tokens[at + 1].to_string());
+                    let declaration = tokens[at + 1..].iter().map(TokenTree::to_string);
+                    let declaration: Vec<String> = declaration.take_while(|token| token != "=").collect();
+                    module.statics.push(declaration.join(" "));
                 }
                 let continues_a_path = at >= 2 && starts_with_separator(&tokens[at - 2..]);
                 if !continues_a_path {
