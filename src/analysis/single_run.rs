@@ -11,6 +11,7 @@ use std::rc::Rc;
 /// A step that a run could not take because of where earlier work landed, such as a `promote` whose canary found no
 /// room. Another seed or policy may get past it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Halt {
     /// The number of the step, from 1.
     pub step: u32,

@@ -1,15 +1,19 @@
 //! What other programs see of Placeground.
 //!
-//! [`report`] has the results that the command line prints as JSON. The rest serves the page, which sends requests to
-//! a server in a worker, and may change in any release.
+//! [`report`] has the results that the command line prints as JSON. The rest serves the npm package and the
+//! page, which sends requests to a server in a worker. It may change in any release.
 
 mod escape;
+#[doc(hidden)]
+pub mod library;
 mod message;
 pub mod report;
 mod server;
 mod table;
 #[doc(hidden)]
 pub mod tables;
+#[cfg(test)]
+mod typescript;
 mod validate;
 
 #[doc(hidden)]

@@ -98,7 +98,9 @@ pub struct StepRecord {
 
 /// The result of an `expect` step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Verdict {
+    /// Whether every key of the expectation held.
     pub held: bool,
     /// What was expected and what was found.
     pub text: String,

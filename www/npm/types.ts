@@ -1,125 +1,447 @@
-export interface Overrides {
-  seed?: number;
-  /** A preset to use in place of the scenario's. */
-  policy?: string;
-  /** Options of the policy, by dotted key: `{ "preemption.service": true }`. */
-  set?: Record<string, unknown>;
-}
+// Generated from the Rust types by `make snapshots`. Do not edit.
 
-export interface RunOptions extends Overrides {
-  /** Gives each placement its `candidates` and `rejected`. */
-  explain?: boolean;
-}
+/**
+ * A node that passed every filter.
+ */
+export type Candidate = { 
+/**
+ * The name of the node.
+ */
+node: string, 
+/**
+ * Whether the search reached it. If not, the scores are those that it would have had.
+ */
+sampled: boolean, 
+/**
+ * The final score.
+ */
+final: number, 
+/**
+ * The score from each scorer that counted for this node, by the scorer's name.
+ */
+scores: Record<string, number>, };
 
-export interface CheckOptions extends Overrides {
-  /** How many seeds to try, counting up from the scenario's. */
-  runs?: number;
-}
+/**
+ * Whether a scenario's expectations held.
+ */
+export type Checked = { 
+/**
+ * Whether every run finished, and every expectation held as often as it must.
+ */
+held: boolean, 
+/**
+ * How many seeds were tried.
+ */
+runs: number, 
+/**
+ * The result of each `expect` step, in order.
+ */
+expectations: Array<Expectation>, 
+/**
+ * Each step that some runs could not take.
+ */
+unfinished: Array<UnfinishedRuns>, };
 
-export interface SweepOptions extends CheckOptions {
-  /** Follows every path that chance can take. It is refused where there are too many. */
-  exact?: boolean;
-  /** Counts only this job. */
-  job?: string;
-  /** Counts by this label's values, in place of nodes. */
-  over?: string;
-}
+/**
+ * How often one `expect` step held.
+ */
+export type Expectation = { 
+/**
+ * The number of its step, from 1.
+ */
+step: number, 
+/**
+ * The chance that it holds, or the share of the runs in which it did. It does not hold in a run that ends
+ * before it.
+ */
+chance: number, 
+/**
+ * The least share of the runs in which it must hold.
+ */
+needs: number, 
+/**
+ * Whether `chance` is enough.
+ */
+held: boolean, 
+/**
+ * The number of runs in which it broke. It is 0 for exact odds.
+ */
+broken: number, 
+/**
+ * The number of runs that ended before it. It is 0 for exact odds.
+ */
+unreached: number, 
+/**
+ * The lowest seed that broke it or, if none did, the lowest that did not reach it. Exact odds have none.
+ */
+seed: number | null, 
+/**
+ * What was expected and, if it did not always hold, what happened instead.
+ */
+text: string, };
 
-export interface LinkOptions extends Overrides {
-  /** The placement to select, as `STEP.PLACEMENT`, both from 1. */
-  at?: string;
-  /** The address of the playground that the link opens in. */
-  site?: string;
-}
+/**
+ * A step that a run could not take because of where earlier work landed, such as a `promote` whose canary found no
+ * room. Another seed or policy may get past it.
+ */
+export type Halt = { 
+/**
+ * The number of the step, from 1.
+ */
+step: number, 
+/**
+ * Why the step could not be taken.
+ */
+reason: string, };
 
-export interface Run {
-  warnings: string[];
-  /** The state before the first step: that of an imported cluster, or else empty. */
-  start: Pick<Step, "running" | "pending">;
-  steps: Step[];
-}
+/**
+ * How likely each end of a scenario is.
+ */
+export type Odds = { 
+/**
+ * The number of runs that were sampled. Exact odds have none.
+ */
+runs?: number, 
+/**
+ * The ways in which the scenario ends, the likeliest first.
+ */
+outcomes: Array<Outcome>, 
+/**
+ * The result of each `expect` step, in order.
+ */
+expectations: Array<Expectation>, };
 
-interface Work {
-  job: string;
-  group: string;
-}
+/**
+ * What a share link holds.
+ */
+export type OpenedLink = { 
+/**
+ * The scenario, as YAML.
+ */
+text: string, 
+/**
+ * The placement that the link selects, as `STEP.PLACEMENT`.
+ */
+at: string | null, };
 
-export interface Step {
-  placements: Placement[];
-  stops: (Work & { version: number; node: string; reason: string })[];
-  /** The whole state after the step. */
-  running: (Work & { version: number; node: string; count: number })[];
-  pending: (Work & { count: number })[];
-  /** For an `expect`. `broken` has the keys that did not hold. */
-  expect?: { held: boolean; text: string; broken: string[] };
-}
+/**
+ * The options of all calls. Each call reads only some of them.
+ */
+export type Options = { 
+/**
+ * A seed to use in place of the scenario's.
+ */
+seed?: number, 
+/**
+ * A preset to use in place of the scenario's.
+ */
+policy?: string, 
+/**
+ * Options of the policy, by dotted key: `{ "preemption.service": true }`.
+ */
+set: Record<string, unknown>, 
+/**
+ * Gives each placement its `candidates` and `rejected`.
+ */
+explain: boolean, 
+/**
+ * How many seeds to try, counting up from the scenario's.
+ */
+runs?: number, 
+/**
+ * Follows every path that chance can take. It is refused where there are too many.
+ */
+exact: boolean, 
+/**
+ * Counts only this job.
+ */
+job?: string, 
+/**
+ * Counts by this label's values, in place of nodes.
+ */
+over?: string, 
+/**
+ * The placement to select, as `STEP.PLACEMENT`, both from 1.
+ */
+at?: string, 
+/**
+ * The address of the playground that the link opens in.
+ */
+site?: string, };
 
-export interface Placement extends Work {
-  version: number;
-  index: number;
-  canary: boolean;
-  cpu: number;
-  memory: number;
-  /** `null` if it found none. */
-  node: string | null;
-  pinned: boolean;
-  /** How many nodes the search looked at. */
-  examined: number;
-  candidates?: { node: string; sampled: boolean; final: number; scores: Record<string, number> }[];
-  rejected?: { node: string; filter: string; reason: string }[];
-}
+/**
+ * One way in which a scenario can end.
+ */
+export type Outcome = { 
+/**
+ * The number of running allocations on each node at the end, or in each bin of a grouping, largest first.
+ * It is empty for runs that cannot finish.
+ */
+layout: Array<number>, 
+/**
+ * This is set for the runs that cannot get past one step. The reason is the one that the lowest seed gave.
+ */
+unfinished?: Halt, 
+/**
+ * The number of runs that ended in this way. Exact odds have none.
+ */
+runs?: number, 
+/**
+ * The lowest seed that ended in this way. Exact odds have none.
+ */
+seed?: number, 
+/**
+ * The exact chance, or else the share of the runs.
+ */
+chance: number, 
+/**
+ * Wilson's 95% confidence interval for the share of the runs. Exact odds have none.
+ */
+interval?: [number, number], };
 
-export interface Summary {
-  placed: number;
-  running: number;
-  pending: number;
-}
+/**
+ * The allocations of one group that wait for a node.
+ */
+export type Pending = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * How many there are.
+ */
+count: number, };
 
-export interface Odds {
-  /** Absent where the chances are exact, as are an outcome's `runs`, `seed` and `interval`. */
-  runs?: number;
-  /** The likeliest first. */
-  outcomes: Outcome[];
-  expectations: Expectation[];
-}
+/**
+ * One attempt to find a node for an allocation.
+ */
+export type Placement = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * The version of the job.
+ */
+version: number, 
+/**
+ * The allocation's number in its group, from 0.
+ */
+index: number, 
+/**
+ * Whether the allocation is a canary.
+ */
+canary: boolean, 
+/**
+ * The CPU that it asks for, in MHz or millicores.
+ */
+cpu: number, 
+/**
+ * The memory that it asks for, in MiB.
+ */
+memory: number, 
+/**
+ * The name of the node that it landed on, if any node could take it.
+ */
+node: string | null, 
+/**
+ * Whether a pin chose the node, and not the policy.
+ */
+pinned: boolean, 
+/**
+ * How many nodes the search looked at.
+ */
+examined: number, 
+/**
+ * The nodes that could take it: the chosen one, and then the rest from best to worst. Only an explained run has it.
+ */
+candidates?: Array<Candidate>, 
+/**
+ * The nodes that could not take it. Only an explained run has it.
+ */
+rejected?: Array<Rejected>, };
 
-export interface Outcome {
-  /** It is empty for runs that cannot finish. */
-  layout: number[];
-  unfinished?: Halt;
-  chance: number;
-  runs?: number;
-  seed?: number;
-  interval?: [number, number];
-}
+/**
+ * A node that a filter refused.
+ */
+export type Rejected = { 
+/**
+ * The name of the node.
+ */
+node: string, 
+/**
+ * The name of the filter.
+ */
+filter: string, 
+/**
+ * Why the filter refused it, such as "needs 1460 MiB of memory, has 100 MiB free".
+ */
+reason: string, };
 
-/** A step that a run could not take, such as a `promote` whose canary found no room. */
-export interface Halt {
-  /** From 1. */
-  step: number;
-  reason: string;
-}
+/**
+ * Everything that happened in one run.
+ */
+export type Run = { 
+/**
+ * What is doubtful in the scenario, or was ignored by the policy.
+ */
+warnings: Array<string>, 
+/**
+ * The state before the first step.
+ */
+start: Start, 
+/**
+ * One result for each step of the scenario, in order.
+ */
+steps: Array<Step>, };
 
-export interface Expectation {
-  /** From 1. */
-  step: number;
-  /** How often it held, and how often it must. */
-  chance: number;
-  needs: number;
-  held: boolean;
-  /** In how many runs it broke, and how many ended before it. */
-  broken: number;
-  unreached: number;
-  /** The lowest seed that broke it or, if none did, the lowest that did not reach it. */
-  seed: number | null;
-  text: string;
-}
+/**
+ * The allocations of one version of a group that run on one node.
+ */
+export type Running = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * The version of the job.
+ */
+version: number, 
+/**
+ * The name of the node.
+ */
+node: string, 
+/**
+ * How many there are.
+ */
+count: number, };
 
-export interface Checked {
-  /** Whether every run finished, and every expectation held as often as it must. */
-  held: boolean;
-  runs: number;
-  expectations: Expectation[];
-  /** For each step that some runs could not take: how many, and the lowest of their seeds. */
-  unfinished: (Halt & { runs: number; seed: number })[];
-}
+/**
+ * The state before the first step.
+ */
+export type Start = { 
+/**
+ * The allocations that run.
+ */
+running: Array<Running>, 
+/**
+ * The allocations that wait for a node.
+ */
+pending: Array<Pending>, };
+
+/**
+ * What happened in one step, and the state after it.
+ */
+export type Step = { 
+/**
+ * Each attempt to place an allocation, in order.
+ */
+placements: Array<Placement>, 
+/**
+ * Each allocation that stopped, in order.
+ */
+stops: Array<Stop>, 
+/**
+ * The allocations that run after the step.
+ */
+running: Array<Running>, 
+/**
+ * The allocations that wait for a node after the step.
+ */
+pending: Array<Pending>, 
+/**
+ * The result of the check, if the step is an `expect`.
+ */
+expect?: Verdict, };
+
+/**
+ * An allocation that stopped.
+ */
+export type Stop = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * The version of the job that it ran.
+ */
+version: number, 
+/**
+ * The name of the node that it ran on.
+ */
+node: string, 
+/**
+ * Why it stopped.
+ */
+reason: string, };
+
+/**
+ * The totals of a run.
+ */
+export type Summary = { 
+/**
+ * How many placements found a node.
+ */
+placed: number, 
+/**
+ * How many allocations run at the end.
+ */
+running: number, 
+/**
+ * How many allocations wait for a node at the end.
+ */
+pending: number, };
+
+/**
+ * The runs of a sweep that could not get past one step, as a check reports them.
+ */
+export type UnfinishedRuns = { 
+/**
+ * The number of these runs.
+ */
+runs: number, 
+/**
+ * The lowest of their seeds.
+ */
+seed: number, 
+/**
+ * The number of the step, from 1.
+ */
+step: number, 
+/**
+ * Why the step could not be taken.
+ */
+reason: string, };
+
+/**
+ * The result of an `expect` step.
+ */
+export type Verdict = { 
+/**
+ * Whether every key of the expectation held.
+ */
+held: boolean, 
+/**
+ * What was expected and what was found.
+ */
+text: string, 
+/**
+ * The keys of the expectation that did not hold.
+ */
+broken: Array<string>, };

@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 
 /// How likely each end of a scenario is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Odds {
-    /// The number of runs that were sampled. It is `None` if the chances are exact.
+    /// The number of runs that were sampled. Exact odds have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub runs: Option<u64>,
     /// The ways in which the scenario ends, the likeliest first.
     pub outcomes: Vec<Outcome>,
@@ -19,28 +21,34 @@ pub struct Odds {
 
 /// One way in which a scenario can end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outcome {
     /// The number of running allocations on each node at the end, or in each bin of a grouping, largest first.
     /// It is empty for runs that cannot finish.
     pub layout: Vec<u32>,
     /// This is set for the runs that cannot get past one step. The reason is the one that the lowest seed gave.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub unfinished: Option<Halt>,
     /// The number of runs that ended in this way. Exact odds have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub runs: Option<u64>,
     /// The lowest seed that ended in this way. Exact odds have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub seed: Option<u64>,
     /// The exact chance, or else the share of the runs.
     pub chance: f64,
     /// Wilson's 95% confidence interval for the share of the runs. Exact odds have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub interval: Option<[f64; 2]>,
 }
 
 /// How often one `expect` step held.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Expectation {
     /// The number of its step, from 1.
     pub step: u32,
@@ -63,6 +71,7 @@ pub struct Expectation {
 
 /// The runs of a sweep that could not get past one step, as a check reports them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct UnfinishedRuns {
     /// The step, and why the run with the lowest seed could not take it.
     #[serde(flatten)]

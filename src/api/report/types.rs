@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 /// Everything that happened in one run.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Run {
     /// What is doubtful in the scenario, or was ignored by the policy.
     pub warnings: Vec<String>,
@@ -17,6 +18,7 @@ pub struct Run {
 
 /// The state before the first step.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Start {
     /// The allocations that run.
     pub running: Vec<Running>,
@@ -26,6 +28,7 @@ pub struct Start {
 
 /// What happened in one step, and the state after it.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step {
     /// Each attempt to place an allocation, in order.
     pub placements: Vec<Placement>,
@@ -37,11 +40,13 @@ pub struct Step {
     pub pending: Vec<Pending>,
     /// The result of the check, if the step is an `expect`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub expect: Option<Verdict>,
 }
 
 /// One attempt to find a node for an allocation.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Placement {
     /// The name of the job.
     pub job: String,
@@ -65,14 +70,17 @@ pub struct Placement {
     pub examined: u32,
     /// The nodes that could take it: the chosen one, and then the rest from best to worst. Only an explained run has it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub candidates: Option<Vec<Candidate>>,
     /// The nodes that could not take it. Only an explained run has it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub rejected: Option<Vec<Rejected>>,
 }
 
 /// A node that passed every filter.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Candidate {
     /// The name of the node.
     pub node: String,
@@ -82,11 +90,13 @@ pub struct Candidate {
     #[serde(rename = "final")]
     pub total: f64,
     /// The score from each scorer that counted for this node, by the scorer's name.
+    #[cfg_attr(test, ts(type = "Record<string, number>"))]
     pub scores: Map<String, Value>,
 }
 
 /// A node that a filter refused.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rejected {
     /// The name of the node.
     pub node: String,
@@ -98,6 +108,7 @@ pub struct Rejected {
 
 /// An allocation that stopped.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Stop {
     /// The name of the job.
     pub job: String,
@@ -113,6 +124,7 @@ pub struct Stop {
 
 /// The allocations of one version of a group that run on one node.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Running {
     /// The name of the job.
     pub job: String,
@@ -128,6 +140,7 @@ pub struct Running {
 
 /// The allocations of one group that wait for a node.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Pending {
     /// The name of the job.
     pub job: String,
@@ -139,6 +152,7 @@ pub struct Pending {
 
 /// The totals of a run.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Summary {
     /// How many placements found a node.
     pub placed: u64,
