@@ -2,7 +2,9 @@
 
 use crate::format::{File, Gaps};
 use crate::problem::{Key, Problem};
-use crate::systems::kubernetes::manifest::document::{self, Document, at_path};
+use crate::systems::kubernetes::manifest::document::Document;
+use crate::systems::kubernetes::manifest::lookup::at_path;
+use crate::systems::kubernetes::manifest::split::split_with;
 use crate::yaml::Tree;
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
@@ -49,7 +51,7 @@ fn split(file: &File, gaps: &mut Gaps) -> Result<Vec<Document>, Problem> {
     if is_cut_short(&file.text) {
         return Err(Problem::new(format!("{}: this export is cut short; make it again", file.name)));
     }
-    let documents = document::split_with(&file.text, &mut |tree, kind, problem| {
+    let documents = split_with(&file.text, &mut |tree, kind, problem| {
         let name = text_at(tree, &["metadata", "name"]).filter(|name| !name.is_empty());
         gaps.note_unreadable(&format!("{kind} {}", name.unwrap_or("with no name")), &problem.message);
         Ok(())

@@ -3,7 +3,8 @@
 use super::NodesByName;
 use super::pods::{LivePod, Owner};
 use super::workloads::LiveWorkload;
-use crate::systems::kubernetes::manifest::document::{Body, Document, WorkloadSpec};
+use crate::systems::kubernetes::manifest::document::{Body, Document};
+use crate::systems::kubernetes::manifest::object_schema::WorkloadSpec;
 use crate::systems::kubernetes::manifest::pod_schema::{
     Expression, Meta, NodeSelector, NodeTerm, Operator, Template, Toleration,
 };

@@ -3,7 +3,8 @@
 use super::pods::LivePod;
 use super::{join_texts, print_if_readable};
 use crate::format::{Gaps, ImportedText};
-use crate::systems::kubernetes::manifest::document::{Body, Document, PriorityClass};
+use crate::systems::kubernetes::manifest::document::{Body, Document};
+use crate::systems::kubernetes::manifest::object_schema::PriorityClass;
 use crate::systems::kubernetes::manifest::pod_schema::Meta;
 use std::collections::BTreeMap;
 

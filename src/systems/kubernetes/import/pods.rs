@@ -2,8 +2,10 @@
 
 use super::files::text_at;
 use crate::format::Gaps;
-use crate::systems::kubernetes::manifest::document::{Condition, Document, read_at};
+use crate::systems::kubernetes::manifest::document::Document;
 use crate::systems::kubernetes::manifest::is_workload_kind;
+use crate::systems::kubernetes::manifest::lookup::read_at;
+use crate::systems::kubernetes::manifest::object_schema::Condition;
 use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Selector, Template, Toleration};
 
 const TEMPLATE_HASH: &str = "pod-template-hash";

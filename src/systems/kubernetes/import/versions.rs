@@ -2,7 +2,8 @@
 
 use super::files::text_at;
 use super::pods::LivePod;
-use crate::systems::kubernetes::manifest::document::{Body, Document, read_at};
+use crate::systems::kubernetes::manifest::document::{Body, Document};
+use crate::systems::kubernetes::manifest::lookup::read_at;
 use std::cmp::Reverse;
 
 /// The versions that a workload's pods have.

@@ -1,25 +1,40 @@
 //! Reads Kubernetes manifests, and writes them again with only what affects placement.
 //!
-//! `document` splits a text into documents, and `series` turns those into jobs, nodes and objects. The structs of
-//! `document` and `pod_schema` are used both for reading and for writing, so a field that is not read can never reach
-//! a share link.
+//! A text goes through three stages:
+//!
+//! 1. `split` cuts it into [`document::Document`]s, whose fields are declared in `pod_schema` and `object_schema`.
+//! 2. `series` sorts the documents into jobs, nodes and objects.
+//! 3. `workload` makes the job for each document that makes pods, and `translate` fills in its plain fields.
+//!
+//! `print` writes a document from the same structs that it was read into, so a field that is not read can never reach
+//! a share link. `configuration` reads kube-scheduler's own configuration file in the same way.
 
+mod configuration;
+mod configuration_schema;
 pub(crate) mod document;
+mod fault;
 mod inspect;
-mod keeper;
+pub(crate) mod lookup;
 pub(crate) mod node;
 mod nulls;
+pub(crate) mod object_schema;
+mod owner;
 pub(crate) mod pod_schema;
+mod print;
+mod priority;
 mod profile;
 mod quantity;
 pub(crate) mod requests;
 mod rules;
 mod series;
-mod slips;
+pub(crate) mod split;
 mod translate;
+mod typos;
+mod unmodelled;
 mod workload;
 
+pub use configuration::Configuration;
 pub use inspect::{Inspection, WorkloadSummary, inspect};
-pub use profile::{Configuration, Profile, Resource, Scoring};
+pub use profile::{Profile, Resource, Scoring};
 pub use quantity::Quantity;
 pub(crate) use series::{Series, is_workload_kind};

@@ -1,8 +1,9 @@
 //! Turns the manifest of a Node into the description that a scenario would give of it.
 
 use super::Quantity;
-use super::document::{Document, NodeFields};
-use super::requests::USUAL;
+use super::document::Document;
+use super::object_schema::NodeFields;
+use super::requests::STANDARD_RESOURCES;
 use crate::format::{Cpu, NodeSpec, Size};
 use crate::model::{Labels, MEBIBYTE, NodeStatus};
 use crate::problem::Problem;
@@ -58,7 +59,7 @@ fn read_status(fields: &NodeFields) -> NodeStatus {
 fn other_amounts(amounts: &BTreeMap<String, Quantity>) -> Labels {
     let needed = amounts.iter().filter(|(name, amount)| match name.as_str() {
         "cpu" | "pods" => false,
-        name if USUAL.contains(&name) => amount.units() % MEBIBYTE != 0,
+        name if STANDARD_RESOURCES.contains(&name) => amount.units() % MEBIBYTE != 0,
         _ => amount.units() > 0,
     });
     needed.map(|(name, amount)| (name.clone(), amount.text().into())).collect()

@@ -1,11 +1,14 @@
-//! The fields of a pod that bear on placement. Whatever has no field here is not read, and never written.
+//! The fields of a pod that affect placement, named as in the Kubernetes API.
+//!
+//! These structs are the allow-list for redaction: whatever has no field here is not read, and so is never written to a
+//! share link. A struct has `deny_unknown_fields` if it lists all of the API's fields, so that a typo is an error.
 
 use super::Quantity;
 use crate::model::Labels;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Structs whose keys are in camel case and may all be left out.
+/// Declares public structs whose keys are in camel case and may all be left out.
 macro_rules! fields {
     ($($(#[$more:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -16,6 +19,7 @@ macro_rules! fields {
 }
 pub(crate) use fields;
 
+/// Declares public enums whose values are spelled as their variants.
 macro_rules! choices {
     ($($name:ident: $($choice:ident)|*;)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +27,7 @@ macro_rules! choices {
     )*};
 }
 
+/// Quantities by the name of their resource.
 pub type Amounts = BTreeMap<String, Quantity>;
 
 choices! {
@@ -42,10 +47,10 @@ fields! {
         owner_references: Vec<Owner>,
     }
     Annotations {
-        /// Stands for all that was left out of a template, so that a change there still makes a new version.
+        /// A number that stands for all that redaction left out, so that a change there still makes a new version.
         #[serde(rename = "placeground/template")]
         template: Option<String>,
-        /// The occasions on which Helm makes it, with commas between them.
+        /// The occasions on which Helm creates the object, with commas between them.
         #[serde(rename = "helm.sh/hook")]
         hook: Option<String>,
     }
@@ -79,7 +84,7 @@ fields! {
         runtime_class_name: Option<String>,
         volumes: Vec<Volume>,
     }
-    /// Only its being there counts.
+    /// A value of which only the presence matters. Its contents are not read.
     Present {}
     Volume {
         persistent_volume_claim: Option<Present>,
@@ -87,6 +92,7 @@ fields! {
     }
     Container {
         name: Option<String>,
+        /// The importer compares images to tell versions apart. An image may be private, so it is never written.
         #[serde(skip_serializing)]
         image: Option<String>,
         restart_policy: Option<String>,
@@ -189,6 +195,7 @@ fields! {
 }
 
 impl Meta {
+    /// Returns the namespace, which is `default` if none is given.
     pub fn namespace(&self) -> &str {
         self.namespace
             .as_deref()
@@ -196,23 +203,22 @@ impl Meta {
             .unwrap_or("default")
     }
 
-    /// Whether it is a Helm hook that neither an install nor an upgrade runs, such as a chart's test.
+    /// Returns whether the object is a Helm hook that neither an install nor an upgrade runs, such as a chart's test.
     pub fn is_idle_hook(&self) -> bool {
-        let runs = |occasion: &str| occasion.ends_with("-install") || occasion.ends_with("-upgrade");
-        self.annotations
-            .hook
-            .as_ref()
-            .is_some_and(|hook| !hook.to_lowercase().split(',').map(str::trim).any(runs))
+        let Some(occasions) = &self.annotations.hook else { return false };
+        let is_run = |occasion: &str| occasion.ends_with("-install") || occasion.ends_with("-upgrade");
+        !occasions.to_lowercase().split(',').map(str::trim).any(is_run)
     }
 
+    /// Returns the owner that manages the object, if it has one.
     pub fn controller(&self) -> Option<&Owner> {
         self.owner_references.iter().find(|owner| owner.controller == Some(true))
     }
 }
 
 impl PodSpec {
-    /// Drops the ports and volumes that have no bearing on placement.
-    pub fn tidy(&mut self) {
+    /// Drops the ports and volumes that do not affect placement.
+    pub fn drop_irrelevant(&mut self) {
         let host_network = self.host_network == Some(true);
         for container in self.containers.iter_mut().chain(&mut self.init_containers) {
             container.ports.retain(|port| host_network || port.host_port.is_some());

@@ -1,12 +1,16 @@
-//! Amounts as manifests write them: `250m`, `1.5Gi`, `5e8`, `25%`.
+//! Reads and writes amounts as manifests have them: quantities such as `250m`, `1.5Gi` and `5e8`, and shares such as
+//! `25%`.
 
+use crate::limits;
 use crate::systems::kubernetes::model::Share;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// The largest amount, in thousandths. Bytes of it fit 64 bits with room to add.
-const MOST: u128 = (1 << 56) * 1000;
+/// The largest quantity, 64Pi, in thousandths. That many bytes fit in 64 bits, with room to add many of them.
+const MAX_THOUSANDTHS: u128 = (1 << 56) * 1000;
+/// The most characters of a wrong quantity that an error quotes.
+const QUOTED_CHARS: usize = 40;
 
-/// Kept to a thousandth, rounded up, as the API server keeps it.
+/// A Kubernetes quantity. It is exact to a thousandth and rounded up, as the API server keeps it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quantity {
     text: String,
@@ -14,61 +18,108 @@ pub struct Quantity {
 }
 
 impl Quantity {
+    /// Reads a quantity. The error is a message for the user.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let shown: String = text.chars().take(40).collect();
+        let shown: String = text.chars().take(QUOTED_CHARS).collect();
         if text.starts_with('-') {
             return Err(format!("`{shown}` is below zero"));
         }
-        let unsigned = text.strip_prefix('+').unwrap_or(text);
-        let (number, suffix) = unsigned.split_at(
-            unsigned
-                .find(|c: char| !c.is_ascii_digit() && c != '.')
-                .unwrap_or(unsigned.len()),
-        );
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits = format!("{whole}{fraction}").parse::<u128>().ok();
-        let Some((digits, (tens, twos))) = digits.zip(scale(suffix)) else {
+        let Some(number) = Number::parse(text) else {
             return Err(format!(
                 "`{shown}` is not a quantity; write one like 250m, 2, 512Mi or 1.5G, with no space or B"
             ));
         };
-        let tens = i64::from(tens) + 3 - fraction.len() as i64;
-        let power = u32::try_from(tens.abs()).ok().and_then(|tens| 10u128.checked_pow(tens));
-        let thousandths = digits.checked_mul(1 << twos).and_then(|amount| match power {
-            _ if tens >= 0 => amount.checked_mul(power?),
-            Some(power) => Some(amount.div_ceil(power)),
-            None => Some(amount.min(1)),
-        });
-        match thousandths.filter(|amount| *amount <= MOST) {
-            Some(thousandths) => Ok(Self { text: text.into(), thousandths }),
-            None => Err(format!("`{shown}` is past the limit of 64Pi for a quantity")),
+        match number.thousandths() {
+            Some(thousandths) if thousandths <= MAX_THOUSANDTHS => Ok(Self { text: text.into(), thousandths }),
+            _ => Err(format!("`{shown}` is past the limit of 64Pi for a quantity")),
         }
     }
 
+    /// Returns the quantity as it was written.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// Returns the amount in whole units, such as bytes, rounded up.
     pub fn units(&self) -> u64 {
         self.thousandths.div_ceil(1000) as u64
     }
 
+    /// Returns the amount in thousandths, such as millicores, but no more than the limit for an amount.
     pub fn thousandths(&self) -> u64 {
-        self.thousandths.min(crate::limits::AMOUNT.into()) as u64
+        self.thousandths.min(limits::AMOUNT.into()) as u64
     }
 }
 
-/// The powers of ten and of two that a suffix stands for.
-fn scale(suffix: &str) -> Option<(i32, u32)> {
-    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]
-        .iter()
-        .position(|each| *each == suffix);
-    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().position(|each| *each == suffix);
-    match (decimal, binary) {
-        (Some(at), _) => Some((at as i32 * 3 - 9, 0)),
-        (_, Some(at)) => Some((0, at as u32 * 10 + 10)),
-        _ => Some((suffix.strip_prefix(['e', 'E'])?.parse().ok()?, 0)),
+/// The exact value `digits × 10^power_of_ten × 2^power_of_two`. Floating point would not give the exact bytes.
+struct Number {
+    digits: u128,
+    power_of_ten: i64,
+    power_of_two: u32,
+}
+
+impl Number {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.strip_prefix('+').unwrap_or(text);
+        let end_of_number = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+        let (number, suffix) = text.split_at(end_of_number);
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let digits = format!("{whole}{fraction}").parse().ok()?;
+
+        let mut number = Self { digits, power_of_ten: -(fraction.len() as i64), power_of_two: 0 };
+        match binary_power(suffix) {
+            Some(power) => number.power_of_two = power,
+            None => number.power_of_ten += i64::from(decimal_power(suffix)?),
+        }
+        Some(number)
+    }
+
+    /// Returns the value in thousandths, rounded up, or `None` if that overflows.
+    fn thousandths(&self) -> Option<u128> {
+        let amount = self.digits.checked_mul(1 << self.power_of_two)?;
+        let exponent = self.power_of_ten + 3;
+        let factor = u32::try_from(exponent.abs())
+            .ok()
+            .and_then(|power| 10u128.checked_pow(power));
+        if exponent >= 0 {
+            return amount.checked_mul(factor?);
+        }
+        match factor {
+            Some(divisor) => Some(amount.div_ceil(divisor)),
+            // The divisor is larger than any amount, so anything above zero rounds up to one thousandth.
+            None => Some(amount.min(1)),
+        }
+    }
+}
+
+/// Returns the power of two that a suffix such as `Mi` stands for.
+fn binary_power(suffix: &str) -> Option<u32> {
+    match suffix {
+        "Ki" => Some(10),
+        "Mi" => Some(20),
+        "Gi" => Some(30),
+        "Ti" => Some(40),
+        "Pi" => Some(50),
+        "Ei" => Some(60),
+        _ => None,
+    }
+}
+
+/// Returns the power of ten that a suffix such as `M` or `e6` stands for.
+fn decimal_power(suffix: &str) -> Option<i32> {
+    match suffix {
+        "n" => Some(-9),
+        "u" => Some(-6),
+        "m" => Some(-3),
+        "" => Some(0),
+        "k" => Some(3),
+        "M" => Some(6),
+        "G" => Some(9),
+        "T" => Some(12),
+        "P" => Some(15),
+        "E" => Some(18),
+        _ => suffix.strip_prefix(['e', 'E'])?.parse().ok(),
     }
 }
 
@@ -112,7 +163,7 @@ mod tests {
     fn quantities_are_exact_and_round_up() {
         let units = |text| Quantity::parse(text).unwrap().units();
         assert_eq!(
-            ["200M", "1.5Gi", "5e8", "1E", "+.5k"].map(|it| Quantity::parse(it).is_ok()),
+            ["200M", "1.5Gi", "5e8", "1E", "+.5k"].map(|text| Quantity::parse(text).is_ok()),
             [true, true, true, false, true]
         );
         assert_eq!(
@@ -120,7 +171,7 @@ mod tests {
             [200_000_000, 3 << 29, 500_000_000, 123_456_789, 1, 0]
         );
         assert_eq!(
-            ["250m", "0.5", "1", "0.0001", "1e-900"].map(|it| Quantity::parse(it).unwrap().thousandths()),
+            ["250m", "0.5", "1", "0.0001", "1e-900"].map(|text| Quantity::parse(text).unwrap().thousandths()),
             [250, 500, 1000, 1, 1]
         );
     }

@@ -1,6 +1,9 @@
 //! Reads the texts of one scenario in order, and sorts their documents into jobs, nodes and other objects.
 
-use super::document::{self, Body, BudgetSpec, Document};
+use super::document::{Body, Document};
+use super::object_schema::BudgetSpec;
+use super::priority::Classes;
+use super::split::split;
 use super::{node, rules, workload};
 use crate::format::NodeSpec;
 use crate::model::JobSpec;
@@ -74,7 +77,7 @@ impl Manifests {
 /// Remembers what each text of a scenario leaves for the next.
 #[derive(Default)]
 pub struct Series {
-    classes: workload::Classes,
+    classes: Classes,
     /// For each name, the kind of the first workload that had it.
     kinds: BTreeMap<String, String>,
     /// For each kind and name, the number that redaction has given to each fingerprint of the pod template.
@@ -84,7 +87,7 @@ pub struct Series {
 impl Series {
     /// Reads the next text. The path of an error ends in the line of the text.
     pub fn read(&mut self, text: &str) -> Result<Manifests, Problem> {
-        self.read_documents(&document::split(text)?)
+        self.read_documents(&split(text)?)
     }
 
     /// Returns the next text with only what affects placement.
@@ -92,7 +95,7 @@ impl Series {
     /// A run must still see when a pod template changes. So each distinct template gets a number, in order of
     /// appearance. Unlike a hash, that gives no way to test a guess at a secret.
     pub fn redact(&mut self, text: &str) -> Result<String, Problem> {
-        let mut documents = document::split(text)?;
+        let mut documents = split(text)?;
         self.read_documents(&documents)?;
         for document in &mut documents {
             if matches!(document.body, Body::Pod(_) | Body::Workload(_)) {
@@ -167,7 +170,7 @@ impl Series {
             name = own_name;
         }
         let (job, remarks) =
-            workload::job(document, name, &self.classes).map_err(|(message, key)| document.fault(&message, key))?;
+            workload::read(document, name, &self.classes).map_err(|fault| document.fault(&fault.message, fault.key))?;
         warnings.extend(remarks.into_iter().map(|remark| format!("{} {remark}", job.name)));
         Ok(WorkloadJob { kind: kind.clone(), job })
     }
@@ -193,11 +196,11 @@ fn read_budget(document: &Document, spec: &BudgetSpec) -> Result<Budget, Problem
         (None, Some(most)) => Some(Bound::MaxUnavailable(most)),
         (least, None) => least.map(Bound::MinAvailable),
     };
-    let selector = spec.selector.as_ref().map(rules::selector).transpose();
+    let selector = spec.selector.as_ref().map(rules::read_selector).transpose();
     Ok(Budget {
         namespace: document.meta.namespace().into(),
         name: document.name().into(),
-        selector: selector.map_err(|(message, key)| document.fault(&message, key))?,
+        selector: selector.map_err(|fault| document.fault(&fault.message, fault.key))?,
         bound,
         frees_unhealthy: spec.unhealthy_pod_eviction_policy.as_deref() == Some("AlwaysAllow"),
     })

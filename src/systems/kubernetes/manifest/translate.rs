@@ -1,17 +1,157 @@
-//! Says a pod's rules again in the terms that every policy reads, and notes those that cannot be said so.
+//! Restates a pod's rules in the plain fields of its group, so that another system's policy can place it.
+//!
+//! Not every rule can be restated exactly. Those that are left out or weakened are noted, and a policy that does not
+//! read the pod itself warns about them.
 
-use crate::model::{Affinity, Condition, GroupSpec, Limit, Operand, Operator, Port};
-use crate::model::{Scope, Spread};
-use crate::systems::kubernetes::model::{NODE_NAME, Peers, Pod, PodRule};
-use crate::systems::kubernetes::model::{Requirement, TermKind, Test};
+use crate::model::{Affinity, Condition, GroupSpec, Limit, Operand, Operator, Port, Scope, Spread};
+use crate::systems::kubernetes::model::{NODE_NAME, Peers, Pod, PodRule, PodTerm, Requirement, Requirements};
+use crate::systems::kubernetes::model::{TermKind, Test};
 
-fn conditions(Requirement { key, test }: &Requirement) -> Vec<Condition> {
-    let left = if key == NODE_NAME {
+/// The weight of the spread that stands for an anti-affinity within one version. It is the highest there is.
+const PER_VERSION_SPREAD_WEIGHT: u32 = 100;
+/// The weight of the spread that stands for a topology spread constraint, which has no weight of its own.
+const CONSTRAINT_SPREAD_WEIGHT: u32 = 50;
+
+/// Fills in the group's plain rules, and returns the kinds of rule that are left out or weakened.
+pub fn translate(pod: &Pod, group: &mut GroupSpec) -> Vec<PodRule> {
+    let mut translation = Translation { pod, group, lost: Vec::new() };
+    translation.add_required_nodes();
+    translation.add_preferred_nodes();
+    for term in &pod.terms {
+        translation.add_pod_term(term);
+    }
+    translation.add_spread_constraints();
+    translation.add_host_ports();
+
+    let mut lost = translation.lost;
+    if !pod.extended.is_empty() {
+        lost.push(PodRule::ExtendedResources);
+    }
+    if pod.never_preempts {
+        lost.push(PodRule::NeverPreempts);
+    }
+    lost
+}
+
+struct Translation<'a> {
+    pod: &'a Pod,
+    group: &'a mut GroupSpec,
+    lost: Vec<PodRule>,
+}
+
+impl Translation<'_> {
+    fn add_required_nodes(&mut self) {
+        let constraints = &mut self.group.constraints;
+        if let Some(name) = &self.pod.node_name {
+            constraints.push(Condition::equal(Operand::Name, name));
+        }
+        constraints.extend(conditions_of(&self.pod.node_selector));
+        // Constraints must all hold, so they cannot express a choice between terms.
+        match &self.pod.required_nodes[..] {
+            [] => {}
+            [term] if !term.0.is_empty() => constraints.extend(conditions_of(term)),
+            _ => self.lost.push(PodRule::NodeTerms),
+        }
+    }
+
+    fn add_preferred_nodes(&mut self) {
+        for (weight, term) in &self.pod.preferred_nodes {
+            // An affinity has only one condition.
+            if let [condition] = &conditions_of(term)[..] {
+                self.group
+                    .affinities
+                    .push(Affinity { condition: condition.clone(), weight: *weight as i32 });
+            } else {
+                self.lost.push(PodRule::NodeTerms);
+            }
+        }
+    }
+
+    /// The plain rules count only the group's own allocations, so only an anti-affinity to itself can be restated.
+    fn add_pod_term(&mut self, term: &PodTerm) {
+        let is_anti_affinity = matches!(term.kind, TermKind::Forbidden | TermKind::Preferred(..0));
+        if is_anti_affinity && self.selects_itself(&term.peers) {
+            self.add_own_anti_affinity(term);
+        }
+        if !is_anti_affinity || !self.selects_exactly_itself(&term.peers) {
+            self.lost.push(PodRule::PodTerms);
+        }
+    }
+
+    fn add_own_anti_affinity(&mut self, term: &PodTerm) {
+        let is_per_version = matches!(&term.peers, Peers::Labelled(selector) if !selector.same.is_empty());
+        if is_per_version {
+            // A hard rule would count every version, and so keep a new pod away from an old one.
+            self.add_spread(&term.key, PER_VERSION_SPREAD_WEIGHT);
+        } else if let TermKind::Preferred(weight) = term.kind {
+            self.add_spread(&term.key, weight.unsigned_abs());
+        } else if term.key == Operand::Meta("kubernetes.io/hostname".into()) {
+            self.group.distinct_hosts = Some(Scope::Group);
+        } else {
+            self.group
+                .limits
+                .push(Limit { attribute: term.key.clone(), most: 1, scope: Scope::Group });
+        }
+    }
+
+    fn add_spread_constraints(&mut self) {
+        for rule in &self.pod.spreads {
+            let selects_itself = self.selects_itself(&rule.peers);
+            let is_spread_already = self.group.spreads.iter().any(|spread| spread.attribute == rule.key);
+            if selects_itself && !is_spread_already {
+                self.add_spread(&rule.key, CONSTRAINT_SPREAD_WEIGHT);
+            }
+            // A spread is only a preference.
+            if rule.hard || !selects_itself {
+                self.lost.push(PodRule::MaxSkew);
+            }
+        }
+    }
+
+    fn add_spread(&mut self, key: &Operand, weight: u32) {
+        self.group
+            .spreads
+            .push(Spread { attribute: key.clone(), weight, targets: Vec::new() });
+    }
+
+    fn add_host_ports(&mut self) {
+        let ports = self.pod.host_ports.iter();
+        self.group.ports = ports
+            .map(|port| Port { number: port.number, network: "default".into() })
+            .collect();
+        // A plain port has no protocol, so a TCP and a UDP port with one number become the same port.
+        self.group.ports.dedup();
+    }
+
+    /// Returns whether a rule counts the pods of this workload. It may count others too.
+    fn selects_itself(&self, peers: &Peers) -> bool {
+        let Peers::Labelled(selector) = peers else { return false };
+        selector.labels.accept(&self.pod.labels) && selector.different.is_empty()
+    }
+
+    /// Returns whether a rule counts the pods of this workload in every version, and no others.
+    fn selects_exactly_itself(&self, peers: &Peers) -> bool {
+        let Peers::Labelled(selector) = peers else { return false };
+        let only_own_namespace = selector.namespace_labels.is_none()
+            && selector.namespaces.iter().all(|namespace| *namespace == self.pod.namespace);
+        let mut owner_requirements = self.pod.owner_selector.iter().flat_map(|requirements| &requirements.0);
+        let is_as_narrow_as_owner = owner_requirements.all(|requirement| selector.labels.0.contains(requirement));
+        self.selects_itself(peers) && only_own_namespace && is_as_narrow_as_owner && selector.same.is_empty()
+    }
+}
+
+/// Restates requirements about a node as conditions that must all hold.
+fn conditions_of(requirements: &Requirements) -> Vec<Condition> {
+    requirements.0.iter().flat_map(conditions_of_one).collect()
+}
+
+fn conditions_of_one(requirement: &Requirement) -> Vec<Condition> {
+    let left = if requirement.key == NODE_NAME {
         Operand::Name
     } else {
-        Operand::Meta(key.clone())
+        Operand::Meta(requirement.key.clone())
     };
-    let pairs = match test {
+    let comparisons = match &requirement.test {
         Test::In(values) if values.len() == 1 => vec![(Operator::Equal, values[0].clone())],
         Test::In(values) => vec![(Operator::ContainsAny, values.join(","))],
         Test::NotIn(values) => values.iter().map(|value| (Operator::NotEqual, value.clone())).collect(),
@@ -20,81 +160,9 @@ fn conditions(Requirement { key, test }: &Requirement) -> Vec<Condition> {
         Test::Above(bound) => vec![(Operator::Greater, bound.to_string())],
         Test::Below(bound) => vec![(Operator::Less, bound.to_string())],
     };
-    let each = pairs
+    // Only a regular expression or a version requirement can be refused, and there are none here.
+    comparisons
         .into_iter()
-        .map(|(operator, right)| Condition::new(left.clone(), operator, Operand::Text(right)));
-    each.flatten().collect()
-}
-
-/// Whether the rule counts the pod's own workload, and whether it counts nothing else and in every version.
-fn about_itself(pod: &Pod, peers: &Peers) -> (bool, bool) {
-    let Peers::Labelled(selector) = peers else { return (false, false) };
-    let at_home = selector.namespace_labels.is_none() && selector.namespaces.iter().all(|it| *it == pod.namespace);
-    let own = selector.labels.accept(&pod.labels) && selector.different.is_empty();
-    let narrow = pod
-        .owner_selector
-        .iter()
-        .flat_map(|it| &it.0)
-        .all(|each| selector.labels.0.contains(each));
-    (own, own && at_home && narrow && selector.same.is_empty())
-}
-
-/// Fills in the group's own rules, and returns the kinds of rule that are left out or weakened.
-pub fn translate(pod: &Pod, group: &mut GroupSpec) -> Vec<PodRule> {
-    let mut lost = Vec::new();
-    let mut lose = |rule, lost_it: bool| lost.extend(lost_it.then_some(rule));
-    group
-        .constraints
-        .extend(pod.node_name.iter().map(|name| Condition::equal(Operand::Name, name)));
-    group.constraints.extend(pod.node_selector.0.iter().flat_map(conditions));
-    match &pod.required_nodes[..] {
-        [term] if !term.0.is_empty() => group.constraints.extend(term.0.iter().flat_map(conditions)),
-        terms => lose(PodRule::NodeTerms, !terms.is_empty()),
-    }
-    for (weight, term) in &pod.preferred_nodes {
-        match <[Condition; 1]>::try_from(term.0.iter().flat_map(conditions).collect::<Vec<_>>()) {
-            Ok([condition]) => group.affinities.push(Affinity { condition, weight: *weight as i32 }),
-            Err(_) => lose(PodRule::NodeTerms, true),
-        }
-    }
-    let spread = |key: &Operand, weight| Spread { attribute: key.clone(), weight, targets: Vec::new() };
-    for term in &pod.terms {
-        let (own, exactly) = about_itself(pod, &term.peers);
-        let by_version = matches!(&term.peers, Peers::Labelled(selector) if !selector.same.is_empty());
-        match term.kind {
-            TermKind::Forbidden | TermKind::Preferred(..0) if own && by_version => {
-                group.spreads.push(spread(&term.key, 100))
-            }
-            TermKind::Forbidden if own && term.key == Operand::Meta("kubernetes.io/hostname".into()) => {
-                group.distinct_hosts = Some(Scope::Group);
-            }
-            TermKind::Forbidden if own => {
-                group
-                    .limits
-                    .push(Limit { attribute: term.key.clone(), most: 1, scope: Scope::Group })
-            }
-            TermKind::Preferred(weight @ ..0) if own => group.spreads.push(spread(&term.key, weight.unsigned_abs())),
-            _ => {}
-        }
-        lose(
-            PodRule::PodTerms,
-            !exactly || matches!(term.kind, TermKind::Required | TermKind::Preferred(0..)),
-        );
-    }
-    for rule in &pod.spreads {
-        let (own, _) = about_itself(pod, &rule.peers);
-        if own && group.spreads.iter().all(|known| known.attribute != rule.key) {
-            group.spreads.push(spread(&rule.key, 50));
-        }
-        lose(PodRule::MaxSkew, rule.hard || !own);
-    }
-    group.ports = pod
-        .host_ports
-        .iter()
-        .map(|port| Port { number: port.number, network: "default".into() })
-        .collect();
-    group.ports.dedup();
-    lose(PodRule::ExtendedResources, !pod.extended.is_empty());
-    lose(PodRule::NeverPreempts, pod.never_preempts);
-    lost
+        .filter_map(|(operator, right)| Condition::new(left.clone(), operator, Operand::Text(right)).ok())
+        .collect()
 }

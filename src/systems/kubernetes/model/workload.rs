@@ -25,6 +25,11 @@ impl Share {
         self.resolve(total, |hundredths| hundredths / 100)
     }
 
+    /// Returns whether it is 0 or 0%.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Count(0) | Self::Percent(0))
+    }
+
     fn resolve(self, total: u32, round: impl Fn(u64) -> u64) -> u32 {
         match self {
             Self::Count(count) => count,

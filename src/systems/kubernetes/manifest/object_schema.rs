@@ -1,0 +1,96 @@
+//! The fields of workloads, nodes and other objects that affect placement. Those of a pod are in `pod_schema`.
+//!
+//! As there, whatever has no field here is not read, and so is never written to a share link.
+
+use super::pod_schema::{Amounts, PreemptionPolicy, Present, Selector, Template, fields};
+use crate::model::Labels;
+use crate::systems::kubernetes::model::Share;
+
+fields! {
+    /// The `spec` of any kind that makes pods. It has the fields of all those kinds.
+    WorkloadSpec {
+        replicas: Option<u32>,
+        parallelism: Option<u32>,
+        completions: Option<u32>,
+        completion_mode: Option<String>,
+        backoff_limit: Option<u32>,
+        backoff_limit_per_index: Option<u32>,
+        active_deadline_seconds: Option<u32>,
+        pod_failure_policy: FailurePolicy,
+        suspend: Option<bool>,
+        paused: Option<bool>,
+        min_ready_seconds: Option<u32>,
+        pod_management_policy: Option<String>,
+        ordinals: Ordinals,
+        selector: Option<Selector>,
+        strategy: StrategySpec,
+        update_strategy: StrategySpec,
+        volume_claim_templates: Vec<Present>,
+        template: Option<Template>,
+    }
+    Ordinals {
+        start: Option<u32>,
+    }
+    FailurePolicy {
+        rules: Vec<FailureRule>,
+    }
+    FailureRule {
+        action: String,
+        on_pod_conditions: Vec<PodCondition>,
+    }
+    PodCondition {
+        #[serde(rename = "type")]
+        kind: String,
+    }
+    #[serde(deny_unknown_fields)]
+    StrategySpec {
+        #[serde(rename = "type")]
+        kind: Option<String>,
+        rolling_update: RollingUpdate,
+    }
+    #[serde(deny_unknown_fields)]
+    RollingUpdate {
+        max_surge: Option<Share>,
+        max_unavailable: Option<Share>,
+        partition: Option<u32>,
+    }
+    PriorityClass {
+        value: i32,
+        global_default: Option<bool>,
+        preemption_policy: Option<PreemptionPolicy>,
+    }
+    #[serde(deny_unknown_fields)]
+    BudgetSpec {
+        min_available: Option<Share>,
+        max_unavailable: Option<Share>,
+        selector: Option<Selector>,
+        unhealthy_pod_eviction_policy: Option<String>,
+    }
+    ServiceSpec {
+        selector: Labels,
+    }
+    /// A whole Node, since both its `spec` and its `status` matter.
+    NodeFields {
+        spec: NodeSpec,
+        status: NodeStatus,
+    }
+    NodeSpec {
+        unschedulable: Option<bool>,
+        taints: Vec<NodeTaint>,
+    }
+    NodeTaint {
+        key: String,
+        value: Option<String>,
+        effect: String,
+    }
+    NodeStatus {
+        allocatable: Amounts,
+        capacity: Amounts,
+        conditions: Vec<Condition>,
+    }
+    Condition {
+        #[serde(rename = "type")]
+        kind: String,
+        status: String,
+    }
+}

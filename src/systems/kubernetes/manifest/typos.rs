@@ -1,0 +1,138 @@
+//! Catches a kind or a key that is misspelled, and a key at the wrong depth.
+//!
+//! Most of a manifest is not read, so an unknown key cannot be an error. Without these checks, a rule with a typo would
+//! be ignored in silence. They cover only the kinds and keys that affect placement.
+
+use super::lookup::at_path;
+use crate::problem::Problem;
+use crate::yaml::{Tree, Value};
+
+/// The kinds that are read.
+const KINDS: [&str; 12] = [
+    "Deployment",
+    "ReplicaSet",
+    "StatefulSet",
+    "DaemonSet",
+    "Job",
+    "CronJob",
+    "Pod",
+    "PriorityClass",
+    "PodDisruptionBudget",
+    "Service",
+    "Node",
+    "Namespace",
+];
+const WORKLOAD_KEYS: [&str; 7] =
+    ["completions", "parallelism", "replicas", "selector", "strategy", "template", "updateStrategy"];
+const POD_KEYS: [&str; 9] = [
+    "affinity",
+    "containers",
+    "hostNetwork",
+    "initContainers",
+    "nodeName",
+    "nodeSelector",
+    "priorityClassName",
+    "tolerations",
+    "topologySpreadConstraints",
+];
+const AFFINITY_KEYS: [&str; 3] = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
+
+/// A key this long is not near any known key, and comparing it would be slow.
+const TOO_LONG_FOR_A_TYPO: usize = 40;
+/// A known key may differ from a typo by one edit, and by one more for each this many of its letters.
+const LETTERS_PER_EXTRA_EDIT: usize = 12;
+
+/// Some keys that are wrong in one place, and the words that say where they belong.
+#[derive(Clone, Copy)]
+struct Misplaced<'a> {
+    keys: &'a [&'a str],
+    belongs: &'a str,
+}
+
+/// Returns the usual spelling of a kind that is read, whatever its letter case, and any other kind as it is.
+/// A kind that is one edit away from one that is read is an error, so that the object is not skipped by mistake.
+pub fn check_kind(kind: &str) -> Result<&str, Problem> {
+    let lowercase = kind.to_lowercase();
+    let nearest = KINDS
+        .into_iter()
+        .filter(|known| known.len().abs_diff(kind.len()) <= 1)
+        .map(|known| (strsim::osa_distance(&known.to_lowercase(), &lowercase), known))
+        .min();
+    match nearest {
+        Some((0, known)) => Ok(known),
+        Some((1, known)) => Err(Problem::unknown("kind", kind, [known])),
+        _ => Ok(kind),
+    }
+}
+
+/// Checks the keys beside `spec`. `pod_keys_belong` says where this kind has the keys of its pod.
+pub fn check_top_level(document: &Tree, pod_keys_belong: &str) -> Result<(), Problem> {
+    check_keys(document, &[], &[Misplaced { keys: &POD_KEYS, belongs: pod_keys_belong }])
+}
+
+/// Checks the `spec` of a workload, and its pod template.
+pub fn check_workload(spec: &Tree) -> Result<(), Problem> {
+    let pod_keys = Misplaced { keys: &POD_KEYS, belongs: "under `template.spec`" };
+    let rollout_keys = Misplaced {
+        keys: &["maxSurge", "maxUnavailable"],
+        belongs: "under `strategy.rollingUpdate`",
+    };
+    check_keys(spec, &WORKLOAD_KEYS, &[pod_keys, rollout_keys])?;
+    if let Some(template) = at_path(spec, &["template"]) {
+        check_keys(template, &["metadata"], &[pod_keys])?;
+    }
+    if let Some(pod_spec) = at_path(spec, &["template", "spec"]) {
+        check_pod(pod_spec)?;
+    }
+    Ok(())
+}
+
+/// Checks the `spec` of a pod, and its containers.
+pub fn check_pod(spec: &Tree) -> Result<(), Problem> {
+    let affinity_keys = Misplaced { keys: &AFFINITY_KEYS, belongs: "under `affinity`" };
+    let workload_keys = Misplaced { keys: &["replicas", "strategy"], belongs: "beside `template`" };
+    check_keys(spec, &POD_KEYS, &[affinity_keys, workload_keys])?;
+    for container in items_of(spec, "containers").iter().chain(items_of(spec, "initContainers")) {
+        check_container(container)?;
+    }
+    Ok(())
+}
+
+fn check_container(container: &Tree) -> Result<(), Problem> {
+    let pod_keys = Misplaced { keys: &POD_KEYS, belongs: "beside `containers`" };
+    let resource_keys = Misplaced { keys: &["requests", "limits"], belongs: "under `resources`" };
+    check_keys(container, &["resources"], &[pod_keys, resource_keys])?;
+    for port in items_of(container, "ports") {
+        check_keys(port, &["hostPort"], &[])?;
+    }
+    Ok(())
+}
+
+/// Returns the items of the list under a key, or nothing if there is no such list.
+fn items_of<'a>(tree: &'a Tree, key: &str) -> &'a [Tree] {
+    match at_path(tree, &[key]).map(|list| &list.value) {
+        Some(Value::List(items)) => items,
+        _ => &[],
+    }
+}
+
+/// Refuses a key of the mapping that is misplaced, or that is almost one of the `known` keys.
+fn check_keys(mapping: &Tree, known: &[&str], misplaced: &[Misplaced]) -> Result<(), Problem> {
+    let Value::Map(entries) = &mapping.value else { return Ok(()) };
+    for (key, _) in entries.iter() {
+        let name = key.text().unwrap_or_default();
+        if let Some(wrong) = misplaced.iter().find(|wrong| wrong.keys.contains(&name)) {
+            return Err(Problem::new(format!("`{name}` does not go here; it belongs {}", wrong.belongs)).at(key.place));
+        }
+        let is_known = known.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if !is_known && known.iter().any(|known| is_typo_of(name, known)) {
+            return Err(Problem::unknown("key", name, known.iter().copied()).at(key.place));
+        }
+    }
+    Ok(())
+}
+
+fn is_typo_of(name: &str, known: &str) -> bool {
+    let allowed_edits = 1 + known.len() / LETTERS_PER_EXTRA_EDIT;
+    name.len() < TOO_LONG_FOR_A_TYPO && strsim::osa_distance(name, known) <= allowed_edits
+}

@@ -1,0 +1,53 @@
+//! Warns about the parts of a workload that affect placement in a real cluster, but not here.
+
+use super::object_schema::{StrategySpec, WorkloadSpec};
+use super::pod_schema::{PodSpec, Volume};
+
+/// Returns the warnings for a workload of this kind. Each is written to follow the workload's name.
+pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let has_claims = pod.volumes.iter().any(|volume| *volume != Volume::default());
+    if has_claims || !spec.volume_claim_templates.is_empty() {
+        warnings.push("has persistent volumes, which may tie its pods to a zone or a node; they are ignored".into());
+    }
+    if let Some(name) = pod.scheduler_name.as_deref()
+        && !matches!(name, "" | "default-scheduler")
+    {
+        warnings.push(format!("asks for the scheduler {name}; the scenario's policy places it all the same"));
+    }
+    // A pod from a live cluster already has its RuntimeClass's overhead written in it.
+    if let Some(name) = pod.runtime_class_name.as_deref()
+        && !name.is_empty()
+        && pod.overhead.is_empty()
+    {
+        warnings.push(format!("has the RuntimeClass {name}; any overhead or node selector of that is ignored"));
+    }
+    if !pod.scheduling_gates.is_empty() {
+        warnings.push("has scheduling gates; they are taken to be lifted".into());
+    }
+    if !pod.resource_claims.is_empty() {
+        warnings.push("has resource claims; they are ignored".into());
+    }
+    for key in keys_of_other_kinds(kind, spec) {
+        warnings.push(format!("has `{key}`, which means nothing in a {kind}"));
+    }
+    if spec.backoff_limit_per_index.is_some() {
+        warnings.push("has `backoffLimitPerIndex`; it is ignored, so a lost pod is always replaced".into());
+    }
+    warnings
+}
+
+/// Returns the keys that belong to another kind of workload. Helm lets them through, and the API server drops them.
+fn keys_of_other_kinds(kind: &str, spec: &WorkloadSpec) -> Vec<&'static str> {
+    let mut keys = Vec::new();
+    if spec.replicas.is_some() && !matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet") {
+        keys.push("replicas");
+    }
+    if spec.strategy != StrategySpec::default() && kind != "Deployment" {
+        keys.push("strategy");
+    }
+    if spec.update_strategy != StrategySpec::default() && !matches!(kind, "StatefulSet" | "DaemonSet") {
+        keys.push("updateStrategy");
+    }
+    keys
+}
