@@ -28,15 +28,5 @@ pub const SECONDS: u64 = 100 * 365 * 24 * 3600;
 pub const NAME_BYTES: usize = 253;
 /// Seeds that a lesson's goal is judged on.
 pub const GOAL_RUNS: u32 = 10_000;
-/// Bytes in one jobspec.
-pub const JOBSPEC_BYTES: usize = 4 * 1024 * 1024;
-/// Levels of blocks, brackets and quotes in a jobspec.
-pub const JOBSPEC_DEPTH: usize = 40;
-/// Keys, or blocks, side by side in a jobspec.
-pub const JOBSPEC_ENTRIES: usize = 2000;
-/// Bytes of values that a jobspec's expressions and loops may make in all.
-pub const JOBSPEC_WORK: usize = 32 * 1024 * 1024;
-/// The same for all of a scenario's jobspecs, beyond what their length accounts for.
-pub const SCENARIO_WORK: usize = 256 * 1024 * 1024;
 /// Bytes in all the files of an export from a live cluster.
 pub const EXPORT_BYTES: usize = 512 * 1024 * 1024;

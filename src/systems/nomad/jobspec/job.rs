@@ -1,149 +1,195 @@
-//! Makes the job and its groups from the tree, with Nomad's defaults.
+//! Makes the model's job and its groups from the tree, with Nomad's defaults.
 
+use super::notes::{Notes, problem, unknown_name};
 use super::rules::Rules;
 use super::schema::GROUP;
 use super::tasks::{self, Task};
 use super::tree::Block;
 use super::unmodelled::{self, Unmodelled};
-use super::{Fallible, Jobspec, Notes, fingerprint, implied, problem, rollout, said_at};
+use super::{Fallible, Jobspec, fingerprint, implied, rollout};
 use crate::limits;
 use crate::model::{GroupSpec, JobKind, JobSpec, Port, Scope, VolumeAsk};
-use crate::problem::Problem;
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, iter, rc::Rc};
 
-pub const KINDS: [(&str, JobKind); 4] = [
+/// The values of a job's `type`.
+pub const JOB_TYPES: [(&str, JobKind); 4] = [
     ("service", JobKind::Service),
     ("batch", JobKind::Batch),
     ("system", JobKind::System),
     ("sysbatch", JobKind::Sysbatch),
 ];
 
-/// What a group is printed with, beyond its `GroupSpec`.
+/// The default of `job_max_priority` in a Nomad server's configuration.
+const DEFAULT_MAX_PRIORITY: u32 = 100;
+
+/// What a [`GroupSpec`] sums up or leaves out, and is needed to print the group again.
 #[derive(Clone, Debug)]
-pub struct Outline {
+pub struct GroupDetails {
     pub tasks: Vec<Task>,
     pub unmodelled: Vec<&'static Unmodelled>,
 }
 
+/// Makes the job. Its warnings stay in `notes`.
 pub fn build(mut job: Block, notes: &mut Notes) -> Fallible<Jobspec> {
-    group_lone_tasks(&mut job);
-    let mut spec = head(&job, notes)?;
-    distinct_labels(job.all("group"))?;
-    let mut shared = Rules::default();
-    shared.add(&job, Some(Scope::Job), spec.kind, notes)?;
-    let mut outlines = Vec::new();
-    for block in job.all("group") {
-        let mut group = GroupSpec::new(block.label.clone(), spec.kind);
-        notes.spend(shared.size(), block.line)?;
-        let mut rules = shared.clone();
-        rules.add(block, Some(Scope::Group), spec.kind, notes)?;
-        block
-            .all("task")
-            .try_for_each(|task| rules.add(task, None, spec.kind, notes))?;
-        let tasks = tasks::read(block, notes)?;
-        implied::add(&job, block, &mut rules.constraints);
-        rules.give_to(&mut group);
-        tasks::give_to(&tasks, &mut group);
-        group.count = count(block, spec.kind, notes)?;
-        if let Some(disk) = block.one("ephemeral_disk") {
-            group.ask.disk = disk.whole("size").unwrap_or(group.ask.disk);
-            group.sticky = disk.has("sticky") || disk.has("migrate");
-        }
-        group.ports = ports(block)?;
-        group.volumes = volumes(block)?;
-        rollout::read(&job, block, spec.kind, &mut group, notes)?;
-        group.fingerprint = fingerprint::of(&job, block, notes)?;
-        outlines.push(Outline { tasks, unmodelled: unmodelled::find(&job, block, notes) });
+    wrap_bare_tasks(&mut job);
+    let mut spec = read_job_keys(&job, notes)?;
+    check_labels(job.blocks_of("group"))?;
+    let mut job_rules = Rules::default();
+    job_rules.add(&job, Some(Scope::Job), spec.kind, notes)?;
+    let mut group_details = Vec::new();
+    for block in job.blocks_of("group") {
+        // Every group gets its own copy of the job's rules.
+        notes.spend(job_rules.size(), block.line)?;
+        let (group, details) = read_group(&job, block, spec.kind, job_rules.clone(), notes)?;
         spec.groups.push(Rc::new(group));
+        group_details.push(details);
     }
     if spec.groups.is_empty() {
         return Err(problem(job.line, "the job has no `group`"));
     }
     let namespace = job.text("namespace").map(String::from);
-    Ok(Jobspec { spec, namespace, warnings: Vec::new(), outlines })
+    Ok(Jobspec { spec, namespace, warnings: Vec::new(), group_details })
 }
 
-/// A task that stands in the job itself is a group of its own, ahead of the others.
-fn group_lone_tasks(job: &mut Block) {
-    let lone = job.blocks.extract_if(.., |block| block.shape.kind == "task");
-    let group = |task: Block| Block { blocks: vec![task.clone()], ..Block::new(&GROUP, task.label, task.line) };
-    let groups: Vec<Block> = lone.map(group).collect();
+/// Nomad gives a task that stands directly in the job a group of its own, ahead of the other groups.
+fn wrap_bare_tasks(job: &mut Block) {
+    let mut groups = Vec::new();
+    for task in job.blocks.extract_if(.., |block| block.kind() == "task") {
+        let mut group = Block::new(&GROUP, task.label.clone(), task.line);
+        group.blocks.push(task);
+        groups.push(group);
+    }
     job.blocks.splice(..0, groups);
 }
 
-fn head(job: &Block, notes: &mut Notes) -> Fallible<JobSpec> {
-    let typed = job.text("type").unwrap_or("service");
-    let Some((_, kind)) = KINDS.into_iter().find(|(name, _)| *name == typed) else {
-        return Err(said_at(job.line_of("type"), Problem::unknown("job type", typed, KINDS.map(|(name, _)| name))));
-    };
+/// Returns the job with its own keys read, and with no groups yet.
+fn read_job_keys(job: &Block, notes: &mut Notes) -> Fallible<JobSpec> {
+    let kind = read_type(job)?;
     let mut spec = JobSpec::new(job.text("id").unwrap_or(&job.label).into(), kind);
     check_name("job", &spec.name, job.line)?;
     if spec.name.contains(' ') {
         notes.nomad_refuses(job.line, "its ID has a space in it");
     }
+    // Nomad reads a priority of 0 as no priority.
     spec.priority = job
         .whole("priority")
         .filter(|priority| *priority > 0)
         .unwrap_or(spec.priority);
-    if spec.priority > 100 {
-        notes.warn(
-            job.line_of("priority"),
-            "Nomad refuses a priority above 100 unless `job_max_priority` is raised",
-        );
+    if spec.priority > DEFAULT_MAX_PRIORITY {
+        let message =
+            format!("Nomad refuses a priority above {DEFAULT_MAX_PRIORITY} unless `job_max_priority` is raised");
+        notes.warn(job.line_of("priority"), message);
     }
-    if let Some(listed) = job
-        .get("datacenters")
-        .and_then(|it| it.items().ok())
-        .filter(|it| !it.is_empty())
-    {
-        spec.datacenters = listed.iter().filter_map(|name| name.text().ok()).collect();
-        if spec.datacenters.iter().any(String::is_empty) {
-            return Err(problem(job.line_of("datacenters"), "`datacenters` has an empty name in it"));
-        }
+    if let Some(datacenters) = read_datacenters(job)? {
+        spec.datacenters = datacenters;
     }
-    spec.pool = job.text("node_pool").map_or(spec.pool, String::from);
-    let launcher = ["periodic", "parameterized"]
-        .into_iter()
-        .find(|key| job.has(key) && !job.has("dispatched"));
-    if let Some(key) = launcher.filter(|_| !kind.is_batch()) {
-        return Err(problem(job.line_of(key), format!("only a batch or sysbatch job can be `{key}`")));
+    if let Some(pool) = job.text("node_pool") {
+        spec.pool = pool.into();
     }
-    spec.on_demand = launcher.is_some();
+    spec.on_demand = read_on_demand(job, kind)?;
     Ok(spec)
 }
 
-fn check_name(kind: &str, name: &str, line: usize) -> Fallible<()> {
-    match name.len() {
-        0 => Err(problem(line, format!("this {kind} has no name"))),
-        1..=limits::NAME_BYTES => Ok(()),
-        _ => Err(problem(line, format!("this {kind}'s name is past the limit of {} bytes", limits::NAME_BYTES))),
+fn read_type(job: &Block) -> Fallible<JobKind> {
+    let written = job.text("type").unwrap_or("service");
+    match JOB_TYPES.into_iter().find(|(name, _)| *name == written) {
+        Some((_, kind)) => Ok(kind),
+        None => Err(unknown_name(job.line_of("type"), "job type", written, JOB_TYPES.map(|(name, _)| name))),
     }
 }
 
-pub fn distinct_labels<'a>(blocks: impl Iterator<Item = &'a Block>) -> Fallible<()> {
+/// Returns `None` if the job lists no datacenter.
+fn read_datacenters(job: &Block) -> Fallible<Option<Vec<String>>> {
+    let listed = job
+        .get("datacenters")
+        .and_then(|value| value.items().ok())
+        .unwrap_or_default();
+    if listed.is_empty() {
+        return Ok(None);
+    }
+    let names: Vec<String> = listed.iter().filter_map(|name| name.text().ok()).collect();
+    if names.iter().any(String::is_empty) {
+        return Err(problem(job.line_of("datacenters"), "`datacenters` has an empty name in it"));
+    }
+    Ok(Some(names))
+}
+
+/// Returns whether the job only launches other jobs, and places nothing itself.
+fn read_on_demand(job: &Block, kind: JobKind) -> Fallible<bool> {
+    // A dispatched job keeps its parent's `parameterized` block, but it runs at once.
+    if job.has("dispatched") {
+        return Ok(false);
+    }
+    let Some(key) = ["periodic", "parameterized"].into_iter().find(|key| job.has(key)) else {
+        return Ok(false);
+    };
+    if !kind.is_batch() {
+        return Err(problem(job.line_of(key), format!("only a batch or sysbatch job can be `{key}`")));
+    }
+    Ok(true)
+}
+
+/// Reads one group. `rules` starts as the rules of the job.
+fn read_group(
+    job: &Block,
+    block: &Block,
+    kind: JobKind,
+    mut rules: Rules,
+    notes: &mut Notes,
+) -> Fallible<(GroupSpec, GroupDetails)> {
+    rules.add(block, Some(Scope::Group), kind, notes)?;
+    for task in block.blocks_of("task") {
+        rules.add(task, None, kind, notes)?;
+    }
+    let tasks = tasks::read(block, notes)?;
+    implied::add_constraints(job, block, &mut rules.constraints);
+
+    let mut group = GroupSpec::new(block.label.clone(), kind);
+    rules.apply_to(&mut group);
+    tasks::apply_to(&tasks, &mut group);
+    group.count = read_count(block, kind, notes)?;
+    if let Some(disk) = block.block("ephemeral_disk") {
+        group.ask.disk = disk.whole("size").unwrap_or(group.ask.disk);
+        // Nomad makes a disk that migrates sticky too.
+        group.sticky = disk.has("sticky") || disk.has("migrate");
+    }
+    group.ports = read_ports(block)?;
+    group.volumes = read_volumes(block)?;
+    rollout::read(job, block, kind, &mut group, notes)?;
+    group.fingerprint = fingerprint::of(job, block, notes)?;
+    Ok((group, GroupDetails { tasks, unmodelled: unmodelled::find(job, block, notes) }))
+}
+
+fn check_name(kind: &str, name: &str, line: usize) -> Fallible<()> {
+    if name.is_empty() {
+        return Err(problem(line, format!("this {kind} has no name")));
+    }
+    if name.len() > limits::NAME_BYTES {
+        return Err(problem(line, format!("this {kind}'s name is past the limit of {} bytes", limits::NAME_BYTES)));
+    }
+    Ok(())
+}
+
+/// Checks that each block has a valid label, and that no two have the same one.
+pub fn check_labels<'a>(blocks: impl Iterator<Item = &'a Block>) -> Fallible<()> {
     let mut seen = BTreeSet::new();
-    for Block { shape, label, line, .. } in blocks {
-        check_name(shape.kind, label, *line)?;
-        if !seen.insert(label) {
-            return Err(problem(*line, format!("there is already a {} named `{label}`", shape.kind)));
+    for block in blocks {
+        check_name(block.kind(), &block.label, block.line)?;
+        if !seen.insert(&block.label) {
+            return Err(problem(block.line, format!("there is already a {} named `{}`", block.kind(), block.label)));
         }
     }
     Ok(())
 }
 
-fn count(group: &Block, kind: JobKind, notes: &mut Notes) -> Fallible<u32> {
-    let scaling = group.one("scaling");
-    let bound = |key| scaling.and_then(|scaling| scaling.whole::<u32>(key));
-    let count = match (group.whole("count"), scaling.filter(|scaling| scaling.get("min").is_some())) {
-        (Some(count), _) => count,
-        (None, Some(scaling)) => bound("min")
-            .filter(|least| *least as usize <= limits::ALLOCATIONS)
-            .ok_or_else(|| {
-                problem(scaling.line_of("min"), format!("`min` needs a whole number from 0 to {}", limits::ALLOCATIONS))
-            })?,
-        (None, None) => 1,
+fn read_count(group: &Block, kind: JobKind, notes: &mut Notes) -> Fallible<u32> {
+    let scaling = group.block("scaling");
+    let count = match group.whole("count") {
+        Some(count) => count,
+        None => default_count(scaling)?,
     };
-    if bound("min").is_some_and(|least| count < least) || bound("max").is_some_and(|most| count > most) {
+    let bound = |key| scaling.and_then(|scaling| scaling.whole::<u32>(key));
+    if bound("min").is_some_and(|min| count < min) || bound("max").is_some_and(|max| count > max) {
         notes.nomad_refuses(group.line_of("count"), "`count` is outside the `min` and `max` of its `scaling`");
     }
     if kind == JobKind::System && count > 1 {
@@ -152,14 +198,34 @@ fn count(group: &Block, kind: JobKind, notes: &mut Notes) -> Fallible<u32> {
     Ok(count)
 }
 
-/// The static ports of the group's networks, and of its tasks' in the older spelling.
-fn ports(group: &Block) -> Fallible<Vec<Port>> {
-    let owners = std::iter::once(group).chain(group.all("task").filter_map(|task| task.one("resources")));
+/// A group with no `count` has the `min` of its `scaling`, or else 1.
+fn default_count(scaling: Option<&Block>) -> Fallible<u32> {
+    let Some(scaling) = scaling.filter(|scaling| scaling.get("min").is_some()) else {
+        return Ok(1);
+    };
+    // The schema does not check `min`, because it affects placement only here.
+    let min = scaling
+        .whole::<u32>("min")
+        .filter(|min| *min as usize <= limits::ALLOCATIONS);
+    min.ok_or_else(|| {
+        problem(scaling.line_of("min"), format!("`min` needs a whole number from 0 to {}", limits::ALLOCATIONS))
+    })
+}
+
+/// Returns the group's static ports. An older jobspec has its networks in its tasks' `resources`.
+fn read_ports(group: &Block) -> Fallible<Vec<Port>> {
+    let task_resources = group.blocks_of("task").filter_map(|task| task.block("resources"));
+    let networks = iter::once(group)
+        .chain(task_resources)
+        .flat_map(|owner| owner.blocks_of("network"));
     let mut ports = BTreeSet::new();
-    for port in owners.flat_map(|owner| owner.all("network")).flat_map(Block::ports) {
+    for port in networks.flat_map(Block::ports) {
         let number: u16 = port.whole("static").unwrap_or(0);
+        if number == 0 || port.has("ignore_collision") {
+            continue;
+        }
         let network = port.text("host_network").unwrap_or("default");
-        if number > 0 && !port.has("ignore_collision") && !ports.insert((number, network)) {
+        if !ports.insert((number, network)) {
             return Err(problem(port.line, format!("the group already has the static port {number}")));
         }
     }
@@ -169,19 +235,28 @@ fn ports(group: &Block) -> Fallible<Vec<Port>> {
         .collect())
 }
 
-fn volumes(group: &Block) -> Fallible<Vec<VolumeAsk>> {
+/// Returns the group's host volumes. They are sorted, so that their order in the text makes no difference.
+fn read_volumes(group: &Block) -> Fallible<Vec<VolumeAsk>> {
     let mut volumes = Vec::new();
-    for volume in group.all("volume") {
-        match (volume.text("type").unwrap_or("host"), volume.text("source")) {
-            ("csi", _) => {}
-            ("host", Some(source)) => volumes.push((source, volume.has("read_only"), volume.has("per_alloc"))),
-            ("host", None) => return Err(problem(volume.line, "a host volume needs a `source`")),
-            (other, _) => {
-                return Err(said_at(volume.line_of("type"), Problem::unknown("volume type", other, ["host", "csi"])));
-            }
+    for volume in group.blocks_of("volume") {
+        match volume.text("type").unwrap_or("host") {
+            "host" => volumes.push(read_host_volume(volume)?),
+            // These are not modelled, and `unmodelled` warns of them.
+            "csi" => {}
+            other => return Err(unknown_name(volume.line_of("type"), "volume type", other, ["host", "csi"])),
         }
     }
-    volumes.sort_unstable();
-    let ask = |(source, read_only, per_alloc): (&str, _, _)| VolumeAsk { source: source.into(), read_only, per_alloc };
-    Ok(volumes.into_iter().map(ask).collect())
+    volumes.sort_by_cached_key(|volume| (volume.source.clone(), volume.read_only, volume.per_alloc));
+    Ok(volumes)
+}
+
+fn read_host_volume(volume: &Block) -> Fallible<VolumeAsk> {
+    let source = volume
+        .text("source")
+        .ok_or_else(|| problem(volume.line, "a host volume needs a `source`"))?;
+    Ok(VolumeAsk {
+        source: source.into(),
+        read_only: volume.has("read_only"),
+        per_alloc: volume.has("per_alloc"),
+    })
 }

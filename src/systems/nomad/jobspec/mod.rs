@@ -1,14 +1,22 @@
-//! Nomad jobspecs, in HCL or JSON: reading one, and writing it again with only what bears on placement.
+//! Reads a Nomad jobspec, in HCL or JSON, and prints it again with only what affects placement.
 //!
-//! Both syntaxes are read into one tree of blocks (`hcl`, `json`, `tree`, `schema`). The rest works on that
-//! tree, as Nomad's server would on a job that it is sent.
+//! Reading has three stages:
+//! 1. `hcl` or `json` turns the text into one `tree` of blocks, whose names and values `schema` checks.
+//! 2. `unknowns` refuses the job if a value that affects placement cannot be known, such as an unset variable.
+//! 3. `job` makes the model's job from the tree, with the defaults and constraints that Nomad's server would add.
+//!
+//! A jobspec may hold secrets. So no message quotes a value that could be one, and `print` writes the job from the
+//! model and never from the text.
 
+mod api_names;
 mod fingerprint;
 mod hcl;
 mod implied;
 mod inspect;
 mod job;
 mod json;
+mod limits;
+mod notes;
 mod print;
 mod rollout;
 mod rules;
@@ -23,129 +31,85 @@ mod value;
 pub use inspect::{GroupSummary, Inspection, JobSummary, Variable, inspect};
 pub use series::Series;
 
-use crate::catalog::Setting;
-use crate::limits;
+use crate::format::Vars;
 use crate::model::JobSpec;
-use crate::problem::{Key, Problem};
-use std::collections::BTreeMap;
+use crate::problem::Problem;
+use json::Json;
+use limits::{MAX_SIBLINGS, MAX_TEXT_BYTES};
+use notes::{MAX_WARNINGS, Notes, line_of_problem};
+use tree::Block;
 
-/// The most warnings that one jobspec gives.
-const WARNINGS: usize = 50;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 type Fallible<T> = Result<T, Problem>;
-type Vars = BTreeMap<String, Setting>;
 
+/// A jobspec that has been read.
 #[derive(Clone, Debug)]
 pub struct Jobspec {
-    /// Its name is the job's ID.
+    /// The job. Its name is the job's ID.
     pub spec: JobSpec,
-    /// `None` if the jobspec leaves it to whoever submits it.
+    /// It is `None` if the jobspec leaves the namespace to whoever submits it.
     pub namespace: Option<String>,
     pub warnings: Vec<Problem>,
-    /// For each group, what its `GroupSpec` has summed up or left out.
-    outlines: Vec<job::Outline>,
+    /// One item for each group of `spec`.
+    group_details: Vec<job::GroupDetails>,
 }
 
-/// What is found on the way, whether or not the job can be read.
-#[derive(Default)]
-struct Notes {
-    /// The label of the `job` block.
-    name: Option<String>,
-    variables: Vec<Variable>,
-    warnings: Vec<Problem>,
-    /// Roughly the bytes that have been made so far.
-    work: usize,
-}
-
-/// Reads a jobspec. Errors and warnings carry its own line, and never a value that may be secret.
+/// Reads one jobspec. Errors and warnings carry the line in its text.
 pub fn read(text: &str, vars: &Vars) -> Fallible<Jobspec> {
     Series::default().read(text, vars)
 }
 
-fn read_noting(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) -> Fallible<Jobspec> {
-    if text.len() > limits::JOBSPEC_BYTES {
-        return Err(Problem::new(format!("the jobspec is past the limit of {} MiB", limits::JOBSPEC_BYTES >> 20)));
+/// Reads a jobspec, and leaves in `notes` what it found even if it fails.
+/// `submission` is the number of jobspecs that the scenario has read before this one.
+fn read_with_notes(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) -> Fallible<Jobspec> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Problem::new(format!("the jobspec is past the limit of {} MiB", MAX_TEXT_BYTES >> 20)));
     }
     let text = text
-        .trim_start_matches('\u{feff}')
+        .trim_start_matches(BYTE_ORDER_MARK)
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let text = without_fence(text);
-    let tree = if text.trim_start().starts_with('{') {
-        let json = json::Json::parse(&text)?;
-        match json.api_job()? {
-            Some(job) => json.read_job(job, &mut notes.warnings)?,
-            None => hcl::read(&hcl::to_hcl(&json)?, false, vars, submission, notes)?,
-        }
-    } else {
-        hcl::read(&text, true, vars, submission, notes)?
-    };
-    let declared = || notes.variables.iter().map(|variable| variable.name.as_str());
-    let given = vars.keys().take(limits::JOBSPEC_ENTRIES);
-    for name in given.filter(|name| !declared().any(|known| known == *name)).take(WARNINGS) {
-        let unknown = Problem::unknown("variable", name, declared());
+    let tree = read_tree(&without_code_fence(text), vars, submission, notes)?;
+    warn_of_undeclared_vars(vars, notes);
+    unknowns::check(&tree, notes)?;
+    let mut jobspec = job::build(tree, notes)?;
+    jobspec.warnings = std::mem::take(&mut notes.warnings);
+    jobspec.warnings.sort_by_key(line_of_problem);
+    jobspec.warnings.truncate(MAX_WARNINGS);
+    Ok(jobspec)
+}
+
+/// Reads any of the three syntaxes: HCL, the JSON of Nomad's API, or HCL's own JSON form.
+fn read_tree(text: &str, vars: &Vars, submission: usize, notes: &mut Notes) -> Fallible<Block> {
+    if !text.trim_start().starts_with('{') {
+        return hcl::read(text, hcl::Author::User, vars, submission, notes);
+    }
+    let json = Json::parse(text)?;
+    match json.api_job()? {
+        Some(job) => json.read_job(job, &mut notes.warnings),
+        None => hcl::read(&hcl::from_json_form(&json)?, hcl::Author::JsonConverter, vars, submission, notes),
+    }
+}
+
+fn warn_of_undeclared_vars(vars: &Vars, notes: &mut Notes) {
+    let declared: Vec<&str> = notes.variables.iter().map(|variable| variable.name.as_str()).collect();
+    let given = vars.keys().take(MAX_SIBLINGS);
+    let undeclared = given.filter(|name| !declared.contains(&name.as_str()));
+    for name in undeclared.take(MAX_WARNINGS) {
+        let unknown = Problem::unknown("variable", name, declared.iter().copied());
         notes
             .warnings
             .push(Problem::new(format!("a value is given for an {}", unknown.message)));
     }
-    unknowns::settle(&tree, notes)?;
-    let mut jobspec = job::build(tree, notes)?;
-    jobspec.warnings = std::mem::take(&mut notes.warnings);
-    jobspec.warnings.sort_by_key(line_in);
-    jobspec.warnings.truncate(WARNINGS);
-    Ok(jobspec)
 }
 
-/// A jobspec that is copied from Markdown may come in a fence. Its lines keep their numbers.
-fn without_fence(text: String) -> String {
-    let opening = text.len() - text.trim_start().len();
-    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    match inner.and_then(|inner| inner.split_once('\n')) {
-        Some((_language, inner)) => format!("{}\n{inner}", &text[..opening]),
-        None => text,
-    }
-}
-
-impl Notes {
-    fn spend(&mut self, bytes: usize, line: usize) -> Fallible<()> {
-        self.work = self.work.saturating_add(bytes);
-        if self.work < limits::JOBSPEC_WORK {
-            Ok(())
-        } else {
-            Err(too_much_work(line))
-        }
-    }
-
-    /// Says each thing once, at its first line.
-    fn warn(&mut self, line: usize, message: impl Into<String>) {
-        let warning = problem(line, message);
-        if self.warnings.len() < WARNINGS && self.warnings.iter().all(|earlier| earlier.message != warning.message) {
-            self.warnings.push(warning);
-        }
-    }
-
-    /// For a fault that leaves no doubt about placement.
-    fn nomad_refuses(&mut self, line: usize, what: &str) {
-        self.warn(line, format!("Nomad would refuse this job: {what}"));
-    }
-}
-
-fn problem(line: usize, message: impl Into<String>) -> Problem {
-    said_at(line, Problem::new(message))
-}
-
-fn too_much_work(line: usize) -> Problem {
-    problem(line, format!("the jobspec expands past the limit of {} MiB", limits::JOBSPEC_WORK >> 20))
-}
-
-fn said_at(line: usize, problem: Problem) -> Problem {
-    problem.within(Key::Line(line))
-}
-
-/// The problem's line, or 0.
-fn line_in(problem: &Problem) -> usize {
-    match problem.path.last() {
-        Some(Key::Line(line)) => *line,
-        _ => 0,
-    }
+/// Removes the fence around a jobspec that was copied from Markdown. Every line keeps its number.
+fn without_code_fence(text: String) -> String {
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let Some((_language, code)) = fenced.and_then(|fenced| fenced.split_once('\n')) else {
+        return text;
+    };
+    let leading_space = &text[..text.len() - text.trim_start().len()];
+    format!("{leading_space}\n{code}")
 }

@@ -1,73 +1,96 @@
-//! The blocks that bear on placement, and the names that each may hold.
+//! The blocks of a jobspec that affect placement, and the keys and blocks that each one may hold.
 
 use crate::limits::{ALLOCATIONS, AMOUNT};
-use Kind::{Duration, Flag, Text, Texts, Whole};
+use ValueType::{Duration, Flag, Text, Texts, Whole};
 
 /// What a key's value must be.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum ValueType {
     Text,
+    /// A list of texts.
     Texts,
     Flag,
-    /// From the first bound to the second.
-    Whole(i64, i64),
+    /// A whole number. Both bounds are included.
+    Whole {
+        least: i64,
+        most: i64,
+    },
     Duration,
 }
 
+/// What one kind of block may hold.
 #[derive(Debug)]
-pub struct Shape {
+pub struct BlockSchema {
+    /// The block's name in HCL, such as `group`.
     pub kind: &'static str,
-    /// The key that holds its label in the API's JSON, if it has a label.
-    pub label: Option<&'static str>,
-    /// Whether its parent may hold several.
+    /// The key that holds the block's label in the API's JSON. It is `None` if the block has no label.
+    pub label_key: Option<&'static str>,
+    /// Whether its parent may hold several such blocks.
     pub repeats: bool,
-    /// Keys that bear on placement, whose values must be known.
-    pub keys: &'static [(&'static str, Kind)],
-    pub blocks: &'static [&'static Shape],
-    /// Other keys and blocks, with spaces between. They are kept unchecked, and may be unknown.
-    others: &'static str,
+    /// The keys that affect placement. Their values must be known.
+    pub keys: &'static [(&'static str, ValueType)],
+    /// The inner blocks that affect placement.
+    pub blocks: &'static [&'static BlockSchema],
+    /// The other keys and blocks, separated by spaces. Their values are kept as they are, and may be unknown.
+    unchecked: &'static str,
 }
 
-impl Shape {
-    pub fn key(&self, name: &str) -> Option<Kind> {
-        self.keys.iter().find(|(key, _)| *key == name).map(|(_, kind)| *kind)
+impl BlockSchema {
+    /// Returns the type of a key that affects placement.
+    pub fn type_of(&self, name: &str) -> Option<ValueType> {
+        let (_, value_type) = self.keys.iter().find(|(key, _)| *key == name)?;
+        Some(*value_type)
     }
 
+    /// Returns the schema of an inner block that affects placement.
     pub fn block(&self, kind: &str) -> Option<&'static Self> {
         self.blocks.iter().copied().find(|block| block.kind == kind)
     }
 
-    pub fn placing_names(&self) -> impl Iterator<Item = &'static str> {
-        self.keys
-            .iter()
-            .map(|(key, _)| *key)
-            .chain(self.blocks.iter().map(|block| block.kind))
+    /// Returns the names of the keys and blocks that affect placement.
+    pub fn placement_names(&self) -> impl Iterator<Item = &'static str> {
+        let keys = self.keys.iter().map(|(key, _)| *key);
+        keys.chain(self.blocks.iter().map(|block| block.kind))
     }
 
+    /// Returns the names of all the keys and blocks that this block may hold.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.placing_names().chain(self.others.split_whitespace())
+        self.placement_names().chain(self.unchecked.split_whitespace())
     }
 }
 
-const ONE: Shape = Shape { kind: "", label: None, repeats: false, keys: &[], blocks: &[], others: "" };
-const MANY: Shape = Shape { repeats: true, ..ONE };
-const NAMED: Shape = Shape { label: Some("Name"), ..MANY };
-const COUNT: Kind = Whole(0, ALLOCATIONS as i64);
-const SIZE: Kind = Whole(0, AMOUNT as i64);
-const AT_LEAST_TEN: Kind = Whole(10, AMOUNT as i64);
-const ANY_COUNT: Kind = Whole(0, u32::MAX as i64);
+// The schemas below start from one of these three.
+const SINGLE: BlockSchema = BlockSchema {
+    kind: "",
+    label_key: None,
+    repeats: false,
+    keys: &[],
+    blocks: &[],
+    unchecked: "",
+};
+const REPEATED: BlockSchema = BlockSchema { repeats: true, ..SINGLE };
+const NAMED: BlockSchema = BlockSchema { label_key: Some("Name"), ..REPEATED };
 
-pub static JOB: Shape = Shape {
+const COUNT: ValueType = Whole { least: 0, most: ALLOCATIONS as i64 };
+const ANY_COUNT: ValueType = Whole { least: 0, most: u32::MAX as i64 };
+const SIZE: ValueType = Whole { least: 0, most: AMOUNT as i64 };
+/// Nomad refuses less than 10 MiB of memory or disk.
+const AT_LEAST_TEN: ValueType = Whole { least: 10, most: AMOUNT as i64 };
+/// The upper bound is the highest that Nomad's `job_max_priority` can be.
+const PRIORITY: ValueType = Whole { least: 0, most: 32766 };
+const SIXTEEN_BITS: ValueType = Whole { least: 0, most: u16::MAX as i64 };
+
+pub static JOB: BlockSchema = BlockSchema {
     kind: "job",
-    label: Some("ID"),
-    keys: &[("id", Text), ("type", Text), ("priority", Whole(0, 32766)), ("datacenters", Texts), ("node_pool", Text)],
+    label_key: Some("ID"),
+    keys: &[("id", Text), ("type", Text), ("priority", PRIORITY), ("datacenters", Texts), ("node_pool", Text)],
     blocks: &[&GROUP, &TASK, &CONSTRAINT, &AFFINITY, &SPREAD, &UPDATE, &MIGRATE, &RESCHEDULE],
-    others: "name region namespace all_at_once multiregion periodic parameterized dispatched meta ui vault secret \
+    unchecked: "name region namespace all_at_once multiregion periodic parameterized dispatched meta ui vault secret \
              vault_token consul_token",
-    ..ONE
+    ..SINGLE
 };
 
-pub static GROUP: Shape = Shape {
+pub static GROUP: BlockSchema = BlockSchema {
     kind: "group",
     keys: &[("count", COUNT)],
     blocks: &[
@@ -84,39 +107,39 @@ pub static GROUP: Shape = Shape {
         &SERVICE,
         &SCALING,
     ],
-    others: "meta restart consul vault secret shutdown_delay disconnect max_client_disconnect \
+    unchecked: "meta restart consul vault secret shutdown_delay disconnect max_client_disconnect \
              stop_after_client_disconnect prevent_reschedule_on_lost max_run_duration",
     ..NAMED
 };
 
-static TASK: Shape = Shape {
+static TASK: BlockSchema = BlockSchema {
     kind: "task",
     keys: &[("driver", Text)],
     blocks: &[&RESOURCES, &LIFECYCLE, &CONSTRAINT, &AFFINITY, &SERVICE],
-    others: "user config env meta restart kill_timeout kill_signal logs artifact vault consul template \
+    unchecked: "user config env meta restart kill_timeout kill_signal logs artifact vault consul template \
              dispatch_payload volume_mount csi_plugin leader shutdown_delay kind scaling secret identity action \
              schedule",
     ..NAMED
 };
 
-static RESOURCES: Shape = Shape {
+static RESOURCES: BlockSchema = BlockSchema {
     kind: "resources",
-    keys: &[("cpu", SIZE), ("cores", Whole(0, 65535)), ("memory", AT_LEAST_TEN), ("secrets", SIZE)],
+    keys: &[("cpu", SIZE), ("cores", SIXTEEN_BITS), ("memory", AT_LEAST_TEN), ("secrets", SIZE)],
     blocks: &[&NETWORK, &DEVICE],
-    others: "memory_max disk iops numa",
-    ..ONE
+    unchecked: "memory_max disk iops numa",
+    ..SINGLE
 };
 
-static LIFECYCLE: Shape = Shape { kind: "lifecycle", keys: &[("hook", Text), ("sidecar", Flag)], ..ONE };
+static LIFECYCLE: BlockSchema = BlockSchema { kind: "lifecycle", keys: &[("hook", Text), ("sidecar", Flag)], ..SINGLE };
 
-static DEVICE: Shape = Shape {
+static DEVICE: BlockSchema = BlockSchema {
     kind: "device",
     keys: &[("count", COUNT)],
     blocks: &[&CONSTRAINT, &AFFINITY],
     ..NAMED
 };
 
-static CONSTRAINT: Shape = Shape {
+static CONSTRAINT: BlockSchema = BlockSchema {
     kind: "constraint",
     keys: &[
         ("attribute", Text),
@@ -131,16 +154,16 @@ static CONSTRAINT: Shape = Shape {
         ("set_contains_all", Text),
         ("set_contains_any", Text),
     ],
-    ..MANY
+    ..REPEATED
 };
 
-static AFFINITY: Shape = Shape {
+static AFFINITY: BlockSchema = BlockSchema {
     kind: "affinity",
     keys: &[
         ("attribute", Text),
         ("operator", Text),
         ("value", Text),
-        ("weight", Whole(-100, 100)),
+        ("weight", Whole { least: -100, most: 100 }),
         ("version", Text),
         ("semver", Text),
         ("regexp", Text),
@@ -148,24 +171,24 @@ static AFFINITY: Shape = Shape {
         ("set_contains_all", Text),
         ("set_contains_any", Text),
     ],
-    ..MANY
+    ..REPEATED
 };
 
-static SPREAD: Shape = Shape {
+static SPREAD: BlockSchema = BlockSchema {
     kind: "spread",
-    keys: &[("attribute", Text), ("weight", Whole(1, 100))],
+    keys: &[("attribute", Text), ("weight", Whole { least: 1, most: 100 })],
     blocks: &[&TARGET],
-    ..MANY
+    ..REPEATED
 };
 
-static TARGET: Shape = Shape {
+static TARGET: BlockSchema = BlockSchema {
     kind: "target",
-    label: Some("Value"),
-    keys: &[("value", Text), ("percent", Whole(0, 100))],
-    ..MANY
+    label_key: Some("Value"),
+    keys: &[("value", Text), ("percent", Whole { least: 0, most: 100 })],
+    ..REPEATED
 };
 
-static UPDATE: Shape = Shape {
+static UPDATE: BlockSchema = BlockSchema {
     kind: "update",
     keys: &[
         ("max_parallel", ANY_COUNT),
@@ -176,18 +199,18 @@ static UPDATE: Shape = Shape {
         ("healthy_deadline", Duration),
         ("progress_deadline", Duration),
     ],
-    others: "stagger health_check",
-    ..ONE
+    unchecked: "stagger health_check",
+    ..SINGLE
 };
 
-static MIGRATE: Shape = Shape {
+static MIGRATE: BlockSchema = BlockSchema {
     kind: "migrate",
     keys: &[("max_parallel", ANY_COUNT)],
-    others: "health_check min_healthy_time healthy_deadline",
-    ..ONE
+    unchecked: "health_check min_healthy_time healthy_deadline",
+    ..SINGLE
 };
 
-static RESCHEDULE: Shape = Shape {
+static RESCHEDULE: BlockSchema = BlockSchema {
     kind: "reschedule",
     keys: &[
         ("attempts", ANY_COUNT),
@@ -197,118 +220,60 @@ static RESCHEDULE: Shape = Shape {
         ("max_delay", Duration),
         ("delay_function", Text),
     ],
-    ..ONE
+    ..SINGLE
 };
 
-static DISK: Shape = Shape {
+static DISK: BlockSchema = BlockSchema {
     kind: "ephemeral_disk",
     keys: &[("size", AT_LEAST_TEN), ("sticky", Flag), ("migrate", Flag)],
-    ..ONE
+    ..SINGLE
 };
 
-static NETWORK: Shape = Shape {
+static NETWORK: BlockSchema = BlockSchema {
     kind: "network",
     blocks: &[&PORT, &RESERVED_PORT],
-    others: "mode device cidr ip dns hostname mbits cni",
-    ..MANY
+    unchecked: "mode device cidr ip dns hostname mbits cni",
+    ..REPEATED
 };
 
-const ANY_PORT: Shape = Shape {
-    label: Some("Label"),
-    keys: &[("static", Whole(0, 65535)), ("host_network", Text), ("ignore_collision", Flag)],
-    others: "to",
-    ..MANY
+const ANY_PORT: BlockSchema = BlockSchema {
+    label_key: Some("Label"),
+    keys: &[("static", SIXTEEN_BITS), ("host_network", Text), ("ignore_collision", Flag)],
+    unchecked: "to",
+    ..REPEATED
 };
-static PORT: Shape = Shape { kind: "port", ..ANY_PORT };
-static RESERVED_PORT: Shape = Shape { kind: "reserved_ports", ..ANY_PORT };
+static PORT: BlockSchema = BlockSchema { kind: "port", ..ANY_PORT };
+/// This is the older spelling of a static port, and the one in the API's JSON.
+static RESERVED_PORT: BlockSchema = BlockSchema { kind: "reserved_ports", ..ANY_PORT };
 
-static VOLUME: Shape = Shape {
+static VOLUME: BlockSchema = BlockSchema {
     kind: "volume",
     keys: &[("type", Text), ("source", Text), ("read_only", Flag), ("per_alloc", Flag)],
-    others: "sticky access_mode attachment_mode mount_options",
+    unchecked: "sticky access_mode attachment_mode mount_options",
     ..NAMED
 };
 
-static SCALING: Shape = Shape { kind: "scaling", others: "min max policy enabled type", ..ONE };
+static SCALING: BlockSchema = BlockSchema { kind: "scaling", unchecked: "min max policy enabled type", ..SINGLE };
 
-static SERVICE: Shape = Shape {
+static SERVICE: BlockSchema = BlockSchema {
     kind: "service",
     blocks: &[&CONNECT],
-    others: "name provider cluster port tags canary_tags enable_tag_override address_mode address check check_restart \
+    unchecked: "name provider cluster port tags canary_tags enable_tag_override address_mode address check check_restart \
              meta canary_meta tagged_addresses task on_update identity weights kind",
-    ..MANY
+    ..REPEATED
 };
 
-static CONNECT: Shape = Shape {
+static CONNECT: BlockSchema = BlockSchema {
     kind: "connect",
     blocks: &[&SIDECAR_TASK],
-    others: "native gateway sidecar_service",
-    ..ONE
+    unchecked: "native gateway sidecar_service",
+    ..SINGLE
 };
 
-static SIDECAR_TASK: Shape = Shape {
+static SIDECAR_TASK: BlockSchema = BlockSchema {
     kind: "sidecar_task",
     keys: &[("driver", Text)],
     blocks: &[&RESOURCES],
-    others: "name user config env meta kill_timeout kill_signal logs shutdown_delay volume_mount identity",
-    ..ONE
+    unchecked: "name user config env meta kill_timeout kill_signal logs shutdown_delay volume_mount identity",
+    ..SINGLE
 };
-
-/// The API's names, where they are not just the HCL name without its underscores.
-pub const API_NAMES: &[(&str, &str)] = &[
-    ("Affinities", "affinity"),
-    ("Artifacts", "artifact"),
-    ("Attribute", "attribute"),
-    ("Audience", "aud"),
-    ("CSIPluginConfig", "csi_plugin"),
-    ("Checks", "check"),
-    ("Constraints", "constraint"),
-    ("DestPath", "destination"),
-    ("Destination", "destination"),
-    ("Device", "device"),
-    ("Devices", "device"),
-    ("DiskMB", "disk"),
-    ("DynamicPorts", "port"),
-    ("EmbeddedTmpl", "data"),
-    ("Env", "env"),
-    ("Envvars", "env"),
-    ("ErrMissingKey", "error_on_missing_key"),
-    ("GetterHeaders", "headers"),
-    ("GetterInsecure", "insecure"),
-    ("GetterMode", "mode"),
-    ("GetterOptions", "options"),
-    ("GetterSource", "source"),
-    ("Identities", "identity"),
-    ("Identity", "identity"),
-    ("LTarget", "attribute"),
-    ("LeftDelim", "left_delimiter"),
-    ("Listeners", "listener"),
-    ("LogConfig", "logs"),
-    ("MemoryMB", "memory"),
-    ("MemoryMaxMB", "memory_max"),
-    ("Mode", "mode"),
-    ("Networks", "network"),
-    ("Operand", "operator"),
-    ("ParameterizedJob", "parameterized"),
-    ("PortLabel", "port"),
-    ("RTarget", "value"),
-    ("RelativeDest", "destination"),
-    ("Reschedule", "reschedule"),
-    ("ReschedulePolicy", "reschedule"),
-    ("RestartPolicy", "restart"),
-    ("RightDelim", "right_delimiter"),
-    ("Secrets", "secret"),
-    ("SecretsMB", "secrets"),
-    ("Services", "service"),
-    ("SizeMB", "size"),
-    ("Source", "source"),
-    ("SourcePath", "source"),
-    ("SpreadTarget", "target"),
-    ("Spreads", "spread"),
-    ("TaskGroups", "group"),
-    ("Tasks", "task"),
-    ("Templates", "template"),
-    ("Value", "static"),
-    ("VolumeMounts", "volume_mount"),
-    ("Volumes", "volume"),
-];

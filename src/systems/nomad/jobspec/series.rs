@@ -1,44 +1,52 @@
-//! The jobspecs of one scenario, read in order.
+//! Reads the jobspecs of one scenario in order, and keeps what one of them means for the next.
 
-use super::{Fallible, Jobspec, Notes, Vars, read_noting};
-use crate::limits;
+use super::limits::MAX_SCENARIO_WORK;
+use super::notes::Notes;
+use super::{Fallible, Jobspec, Vars, read_with_notes};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
 
-/// The work that any jobspec may take for each of its bytes, before it counts toward the scenario's limit.
-const PLAIN_WORK: usize = 64;
+/// A jobspec with no loops takes less work than this for each byte of its text. Only the work beyond that counts
+/// toward the scenario's limit, so a scenario may have many ordinary jobspecs.
+const FREE_WORK_PER_BYTE: usize = 64;
 
+/// The reader of one scenario's jobspecs.
 #[derive(Default)]
 pub struct Series {
-    /// `uuidv4()` has a result of its own for each.
+    /// How many jobspecs have been read. `uuidv4()` has a different result for each.
     submissions: usize,
+    /// The work that counts toward the scenario's limit.
     expansion: usize,
-    /// For each job ID, the namespace that it first came in.
-    namespaces: BTreeMap<String, String>,
+    /// For each job ID, the namespace in which it first appeared.
+    first_namespaces: BTreeMap<String, String>,
 }
 
 impl Series {
+    /// Reads the scenario's next jobspec.
     pub fn read(&mut self, text: &str, vars: &Vars) -> Fallible<Jobspec> {
         let mut notes = Notes::default();
-        let jobspec = read_noting(text, vars, self.submissions, &mut notes)?;
+        let jobspec = read_with_notes(text, vars, self.submissions, &mut notes)?;
         self.submissions += 1;
-        self.expansion += notes.work.saturating_sub(PLAIN_WORK * text.len());
-        if self.expansion > limits::SCENARIO_WORK {
-            let most = limits::SCENARIO_WORK >> 20;
-            return Err(Problem::new(format!("the scenario's jobspecs expand past the limit of {most} MiB in all")));
+        self.expansion += notes.work.saturating_sub(FREE_WORK_PER_BYTE * text.len());
+        if self.expansion > MAX_SCENARIO_WORK {
+            let limit = MAX_SCENARIO_WORK >> 20;
+            return Err(Problem::new(format!("the scenario's jobspecs expand past the limit of {limit} MiB in all")));
         }
         Ok(jobspec)
     }
 
-    /// The name that the job goes by: its ID, or `namespace/ID` if another namespace has had that ID first.
+    /// Returns the job's name in the scenario. It is the job's ID, or `namespace/ID` if a job of another namespace
+    /// had that ID first.
     pub fn name(&mut self, jobspec: &Jobspec) -> String {
-        let (id, namespace) = (&jobspec.spec.name, jobspec.namespace.as_deref());
-        let first = self
-            .namespaces
+        let id = &jobspec.spec.name;
+        let namespace = jobspec.namespace.as_deref();
+        let first_namespace = self
+            .first_namespaces
             .entry(id.clone())
             .or_insert_with(|| namespace.unwrap_or("default").into());
-        namespace
-            .filter(|namespace| namespace != first)
-            .map_or_else(|| id.clone(), |other| format!("{other}/{id}"))
+        match namespace {
+            Some(namespace) if namespace != first_namespace => format!("{namespace}/{id}"),
+            _ => id.clone(),
+        }
     }
 }

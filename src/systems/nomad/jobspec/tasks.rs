@@ -1,25 +1,35 @@
-//! A group's tasks, those that Connect adds included, and what they take together.
+//! Reads a group's tasks, adds the proxies of Consul Connect, and works out what one allocation of the group takes.
 
-use super::job::distinct_labels;
+use super::Fallible;
+use super::job::check_labels;
+use super::notes::{Notes, problem, unknown_name};
 use super::rules::Rules;
 use super::tree::Block;
-use super::{Fallible, Notes, problem, said_at};
+use crate::limits;
 use crate::model::{DeviceAsk, GroupSpec, JobKind, Resources};
-use crate::problem::Problem;
 use std::collections::BTreeSet;
 
+/// What Nomad gives a task that asks for nothing.
 pub const DEFAULT_ASK: Resources = Resources { cpu: 100, memory: 300, disk: 0 };
+/// What Nomad gives the Envoy task that it adds for a sidecar or a gateway.
 const ENVOY_ASK: Resources = Resources { cpu: 250, memory: 128, disk: 0 };
 
-/// When a task holds its resources.
+/// When a task runs, and so holds its resources. It comes from the task's `lifecycle` block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
-    Before,
-    BeforeAndMain,
+    Prestart,
+    /// The task starts before the main tasks, and keeps running beside them.
+    PrestartSidecar,
+    /// A `poststart` task counts as a main one.
     Main,
-    After,
+    Poststop,
 }
 
+/// Each list has the phases whose tasks run at the same time.
+const STAGES: [&[Phase]; 3] =
+    [&[Phase::Prestart, Phase::PrestartSidecar], &[Phase::PrestartSidecar, Phase::Main], &[Phase::Poststop]];
+
+/// What one task needs from a node.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub name: String,
@@ -30,102 +40,109 @@ pub struct Task {
     pub devices: Vec<DeviceAsk>,
 }
 
+/// Returns the group's own tasks, and then those that Connect adds.
 pub fn read(group: &Block, notes: &mut Notes) -> Fallible<Vec<Task>> {
-    distinct_labels(group.all("task"))?;
+    check_labels(group.blocks_of("task"))?;
     let mut tasks = Vec::new();
-    for block in group.all("task") {
-        let mut task = Task::new(block.label.clone(), phase(block)?, DEFAULT_ASK);
-        task.take_from(block, notes)?;
+    for block in group.blocks_of("task") {
+        let mut task = Task::new(block.label.clone(), read_phase(block)?, DEFAULT_ASK);
+        task.read_block(block, notes)?;
         if task.driver.is_none() {
             notes.warn(block.line, "a task has no `driver`, which Nomad needs; here any node can run it");
         }
         tasks.push(task);
     }
-    add_proxies(group, &mut tasks, notes)?;
-    match tasks.is_empty() {
-        true => Err(problem(group.line, format!("group `{}` has no `task`", group.label))),
-        false => Ok(tasks),
+    let proxies = proxy_tasks(group, proxy_driver(&tasks), notes)?;
+    tasks.extend(proxies);
+    if tasks.is_empty() {
+        return Err(problem(group.line, format!("group `{}` has no `task`", group.label)));
     }
+    Ok(tasks)
 }
 
-/// Each resource is that of the phase which needs most of it. Cores are held throughout.
-pub fn give_to(tasks: &[Task], group: &mut GroupSpec) {
-    let phases = [&[Phase::Before, Phase::BeforeAndMain][..], &[Phase::BeforeAndMain, Phase::Main], &[Phase::After]];
-    let sum = |phases: &[Phase]| {
-        tasks
-            .iter()
-            .filter(|task| phases.contains(&task.phase))
-            .fold(Resources::default(), |sum, task| sum + task.ask)
-    };
-    let most = phases
-        .into_iter()
-        .map(sum)
-        .fold(Resources::default(), |most, phase| most.zip(phase, u64::max));
-    group.ask = Resources { disk: group.ask.disk, ..most };
+/// Sets what the group needs. CPU and memory are each those of the stage that needs the most. Cores and devices
+/// are held through all stages.
+pub fn apply_to(tasks: &[Task], group: &mut GroupSpec) {
+    let mut peak = Resources::default();
+    for phases in STAGES {
+        let running = tasks.iter().filter(|task| phases.contains(&task.phase));
+        let total = running.fold(Resources::default(), |total, task| total + task.ask);
+        peak = peak.zip(total, u64::max);
+    }
+    group.ask = Resources { disk: group.ask.disk, ..peak };
     group.cores = tasks.iter().map(|task| task.cores).sum();
     group.devices = tasks.iter().flat_map(|task| task.devices.clone()).collect();
-    group.drivers = tasks
-        .iter()
-        .filter_map(|task| task.driver.clone())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
+    let drivers: BTreeSet<String> = tasks.iter().filter_map(|task| task.driver.clone()).collect();
+    group.drivers = drivers.into_iter().collect();
 }
 
-fn phase(task: &Block) -> Fallible<Phase> {
-    let Some(lifecycle) = task.one("lifecycle") else { return Ok(Phase::Main) };
+fn read_phase(task: &Block) -> Fallible<Phase> {
+    let Some(lifecycle) = task.block("lifecycle") else { return Ok(Phase::Main) };
     match lifecycle.text("hook") {
-        Some("prestart") if lifecycle.has("sidecar") => Ok(Phase::BeforeAndMain),
-        Some("prestart") => Ok(Phase::Before),
+        Some("prestart") if lifecycle.has("sidecar") => Ok(Phase::PrestartSidecar),
+        Some("prestart") => Ok(Phase::Prestart),
         Some("poststart") | None => Ok(Phase::Main),
-        Some("poststop") => Ok(Phase::After),
+        Some("poststop") => Ok(Phase::Poststop),
         Some(other) => {
-            let unknown = Problem::unknown("hook", other, ["prestart", "poststart", "poststop"]);
-            Err(said_at(lifecycle.line_of("hook"), unknown))
+            Err(unknown_name(lifecycle.line_of("hook"), "hook", other, ["prestart", "poststart", "poststop"]))
         }
     }
 }
 
-/// Each sidecar and gateway is an Envoy task. A job that was read back from a server has them already.
-fn add_proxies(group: &Block, tasks: &mut Vec<Task>, notes: &mut Notes) -> Fallible<()> {
-    let uses = |driver| tasks.iter().any(|task| task.driver.as_deref() == Some(driver));
-    let driver = if uses("podman") && !uses("docker") { "podman" } else { "docker" };
-    let served = |task: &Block| {
-        let (kind, service) = task.text("kind")?.split_once(':')?;
-        (kind != "connect-native").then(|| service.to_owned())
-    };
-    let present: BTreeSet<String> = group.all("task").filter_map(served).collect();
-    let mut services: Vec<&Block> = group.all("service").collect();
-    services.sort_by_cached_key(|service| service.get("name").map(ToString::to_string));
-    let taken: BTreeSet<&str> = group.all("task").map(|task| task.label.as_str()).collect();
-    let mut names = (1..)
-        .map(|number| format!("envoy-{number}"))
-        .filter(|name| !taken.contains(name.as_str()));
-    for service in services
-        .into_iter()
-        .filter(|it| !it.text("name").is_some_and(|name| present.contains(name)))
-    {
-        let Some(connect) = service.one("connect").filter(|connect| has_proxy(connect)) else {
-            continue;
-        };
-        let phase = if connect.has("sidecar_service") {
-            Phase::BeforeAndMain
-        } else {
-            Phase::Main
-        };
-        let mut task = Task::new(names.next().unwrap_or_default(), phase, ENVOY_ASK);
-        task.driver = Some(driver.into());
-        if let Some(custom) = connect.one("sidecar_task") {
-            task.ask = DEFAULT_ASK;
-            task.take_from(custom, notes)?;
-        }
-        tasks.push(task);
-    }
-    Ok(())
-}
-
+/// Returns whether a `connect` block makes Nomad add an Envoy task.
 pub fn has_proxy(connect: &Block) -> bool {
     connect.has("sidecar_service") || connect.has("gateway")
+}
+
+/// Nomad runs Envoy with Docker, unless the group uses Podman and does not use Docker.
+fn proxy_driver(tasks: &[Task]) -> &'static str {
+    let uses = |driver| tasks.iter().any(|task| task.driver.as_deref() == Some(driver));
+    if uses("podman") && !uses("docker") { "podman" } else { "docker" }
+}
+
+/// Returns an Envoy task for each sidecar and gateway that has none yet.
+fn proxy_tasks(group: &Block, driver: &str, notes: &mut Notes) -> Fallible<Vec<Task>> {
+    // A job that was read back from a server has its proxies among its tasks already.
+    let has_task: BTreeSet<&str> = group.blocks_of("task").filter_map(proxied_service).collect();
+    // The names are numbered, because a service's own name must not get into a printed jobspec.
+    let taken_names: BTreeSet<&str> = group.blocks_of("task").map(|task| task.label.as_str()).collect();
+    let mut free_names = (1..)
+        .map(|number| format!("envoy-{number}"))
+        .filter(|name| !taken_names.contains(name.as_str()));
+    // The services are sorted, so that their order in the text makes no difference.
+    let mut services: Vec<&Block> = group.blocks_of("service").collect();
+    services.sort_by_cached_key(|service| service.get("name").map(ToString::to_string));
+
+    let mut proxies = Vec::new();
+    for service in services {
+        let Some(connect) = service.block("connect") else { continue };
+        if has_proxy(connect) && !service.text("name").is_some_and(|name| has_task.contains(name)) {
+            proxies.push(proxy_task(free_names.next().unwrap_or_default(), connect, driver, notes)?);
+        }
+    }
+    Ok(proxies)
+}
+
+/// Returns the service that a task is the proxy of. The server marks it with a `kind` such as `connect-proxy:web`.
+fn proxied_service(task: &Block) -> Option<&str> {
+    let (kind, service) = task.text("kind")?.split_once(':')?;
+    (kind != "connect-native").then_some(service)
+}
+
+fn proxy_task(name: String, connect: &Block, driver: &str, notes: &mut Notes) -> Fallible<Task> {
+    let phase = if connect.has("sidecar_service") {
+        Phase::PrestartSidecar
+    } else {
+        Phase::Main
+    };
+    let mut task = Task::new(name, phase, ENVOY_ASK);
+    task.driver = Some(driver.into());
+    if let Some(sidecar_task) = connect.block("sidecar_task") {
+        // With a `sidecar_task`, the resources that it leaves out are those of an ordinary task, and not Envoy's.
+        task.ask = DEFAULT_ASK;
+        task.read_block(sidecar_task, notes)?;
+    }
+    Ok(task)
 }
 
 impl Task {
@@ -133,36 +150,62 @@ impl Task {
         Self { name, driver: None, phase, ask, cores: 0, devices: Vec::new() }
     }
 
-    /// Takes the driver and the resources that a `task` or a `sidecar_task` gives.
-    fn take_from(&mut self, block: &Block, notes: &mut Notes) -> Fallible<()> {
-        self.driver = block.text("driver").map(String::from).or(self.driver.take());
-        let Some(resources) = block.one("resources") else { return Ok(()) };
-        self.cores = resources.whole("cores").unwrap_or(0);
-        self.ask.cpu = match (resources.whole("cpu"), self.cores) {
-            (Some(0), 0) => return Err(problem(resources.line_of("cpu"), "`cpu` must be at least 1")),
-            (Some(1..), 1..) => return Err(problem(resources.line, "a task asks for `cpu` or `cores`, not both")),
-            (cpu, 0) => cpu.unwrap_or(self.ask.cpu),
-            _ => 0,
-        };
-        let memory = resources.whole("memory").unwrap_or(self.ask.memory);
-        self.ask.memory = (memory + resources.whole("secrets").unwrap_or(0)).min(crate::limits::AMOUNT);
-        if resources
-            .whole("memory_max")
-            .is_some_and(|most: u64| most > 0 && most < memory)
-        {
-            notes.nomad_refuses(resources.line_of("memory_max"), "`memory_max` is less than `memory`");
+    /// Takes the driver and the resources that a `task` or a `sidecar_task` block gives.
+    fn read_block(&mut self, block: &Block, notes: &mut Notes) -> Fallible<()> {
+        if let Some(driver) = block.text("driver") {
+            self.driver = Some(driver.into());
         }
+        let Some(resources) = block.block("resources") else { return Ok(()) };
+        self.read_cpu(resources)?;
+        self.read_memory(resources, notes);
         if resources.has("disk") {
             notes.warn(resources.line_of("disk"), "a task's `disk` is not counted; its group's `ephemeral_disk` is");
         }
-        for device in resources.all("device") {
-            let mut rules = Rules::default();
-            rules.add(device, None, JobKind::Service, notes)?;
-            let count = device.whole("count").unwrap_or(1);
-            let Rules { constraints, affinities, .. } = rules;
-            self.devices
-                .push(DeviceAsk { name: device.label.clone(), count, constraints, affinities });
+        for device in resources.blocks_of("device") {
+            self.devices.push(read_device(device, notes)?);
         }
         Ok(())
     }
+
+    fn read_cpu(&mut self, resources: &Block) -> Fallible<()> {
+        let cpu: Option<u64> = resources.whole("cpu");
+        self.cores = resources.whole("cores").unwrap_or(0);
+        if self.cores > 0 {
+            if cpu.is_some_and(|cpu| cpu > 0) {
+                return Err(problem(resources.line, "a task asks for `cpu` or `cores`, not both"));
+            }
+            self.ask.cpu = 0;
+        } else if let Some(cpu) = cpu {
+            if cpu == 0 {
+                return Err(problem(resources.line_of("cpu"), "`cpu` must be at least 1"));
+            }
+            self.ask.cpu = cpu;
+        }
+        Ok(())
+    }
+
+    fn read_memory(&mut self, resources: &Block, notes: &mut Notes) {
+        let memory = resources.whole("memory").unwrap_or(self.ask.memory);
+        // A task's secrets folder is held in memory, so Nomad reserves it too.
+        let secrets: u64 = resources.whole("secrets").unwrap_or(0);
+        self.ask.memory = (memory + secrets).min(limits::AMOUNT);
+        if resources
+            .whole("memory_max")
+            .is_some_and(|max: u64| max > 0 && max < memory)
+        {
+            notes.nomad_refuses(resources.line_of("memory_max"), "`memory_max` is less than `memory`");
+        }
+    }
+}
+
+fn read_device(device: &Block, notes: &mut Notes) -> Fallible<DeviceAsk> {
+    let mut rules = Rules::default();
+    // A device may have affinities in any kind of job, so its rules are read as those of a service.
+    rules.add(device, None, JobKind::Service, notes)?;
+    Ok(DeviceAsk {
+        name: device.label.clone(),
+        count: device.whole("count").unwrap_or(1),
+        constraints: rules.constraints,
+        affinities: rules.affinities,
+    })
 }

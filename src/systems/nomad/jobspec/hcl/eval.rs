@@ -1,283 +1,213 @@
-//! Works out expressions, within a budget, carrying unknown values through.
+//! The evaluator of HCL expressions: its state, its limits, and the simplest kinds of expression.
+//!
+//! A short jobspec can make huge values with loops and functions. So every step *spends* an estimate of the bytes
+//! that it makes, and evaluation fails when the budget is used up.
 
-use super::tidy::Tidied;
-use super::{functions, operators};
-use crate::limits;
+use super::strict::StrictHcl;
 use crate::problem::Problem;
+use crate::systems::nomad::jobspec::Fallible;
+use crate::systems::nomad::jobspec::limits::{MAX_DEPTH, MAX_WORK};
+use crate::systems::nomad::jobspec::notes::{problem, too_much_work};
 use crate::systems::nomad::jobspec::value::{Map, Value};
-use crate::systems::nomad::jobspec::{Fallible, problem, said_at, too_much_work};
 use hcl_edit::Span;
-use hcl_edit::expr::{Expression, ForExpr, FuncCall, ObjectKey};
+use hcl_edit::expr::{Expression, Object, ObjectKey};
 use std::{collections::BTreeMap, rc::Rc};
 
-/// How deep expressions may go, those of the locals that they use included.
-const DEEPEST: usize = 160;
+/// How deeply expressions may nest, counting those of the locals that they use. It protects the stack.
+const MAX_EXPRESSION_DEPTH: usize = 160;
+/// What an ignored error costs. Making its message is work, and a loop could make millions.
+const IGNORED_ERROR_BYTES: usize = 1024;
 
+/// The state of one name in a `locals` block.
 pub enum Local<'a> {
-    Unread(&'a Expression),
-    Reading,
-    Read(Rc<Value>),
+    NotEvaluated(&'a Expression),
+    /// If a local is used in this state, it depends on itself.
+    BeingEvaluated,
+    Evaluated(Rc<Value>),
 }
 
+/// Works out the expressions of one jobspec.
 pub struct Evaluator<'a> {
-    pub source: &'a Tidied,
+    pub source: &'a StrictHcl,
     pub variables: BTreeMap<String, Rc<Value>>,
     pub locals: BTreeMap<&'a str, Local<'a>>,
-    /// The names that loops have bound, innermost last.
-    pub bound: Vec<(String, Rc<Value>)>,
-    /// The line of the expression in hand.
+    /// The names that the enclosing loops define. The innermost loop is last.
+    pub loop_variables: Vec<(String, Rc<Value>)>,
+    /// The line of the expression that is being evaluated.
     pub line: usize,
-    submission: usize,
-    pub budget: usize,
+    /// How many jobspecs the scenario has read before this one.
+    pub submission: usize,
+    /// The bytes that may still be spent.
+    budget: usize,
     depth: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(source: &'a Tidied, submission: usize) -> Self {
-        let (variables, locals, bound) = Default::default();
+    pub fn new(source: &'a StrictHcl, submission: usize) -> Self {
         Self {
             source,
-            variables,
-            locals,
-            bound,
+            variables: BTreeMap::new(),
+            locals: BTreeMap::new(),
+            loop_variables: Vec::new(),
             line: 1,
             submission,
-            budget: limits::JOBSPEC_WORK,
+            budget: MAX_WORK,
             depth: 0,
         }
     }
 
-    pub fn line_of(&self, part: &impl Span) -> usize {
-        part.span().map_or(self.line, |span| self.source.line(span.start))
+    /// Returns the line of a piece of syntax in the user's text.
+    pub fn line_of(&self, syntax: &impl Span) -> usize {
+        syntax.span().map_or(self.line, |span| self.source.line(span.start))
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Problem {
+    /// Returns an error on the current line.
+    pub fn error(&self, message: impl Into<String>) -> Problem {
         problem(self.line, message)
     }
 
-    /// Says who needed what: `` `+` needs a number, not text ``.
-    pub fn about<T>(&self, who: &str, result: Result<T, impl Into<String>>) -> Fallible<T> {
-        result.map_err(|why| self.fault(format!("{who} {}", why.into())))
+    /// Turns a phrase such as "needs a number, not text" into an error on the current line, with its subject in front.
+    pub fn with_subject<T>(&self, subject: &str, result: Result<T, impl Into<String>>) -> Fallible<T> {
+        result.map_err(|phrase| self.error(format!("{subject} {}", phrase.into())))
     }
 
     pub fn spend(&mut self, bytes: usize) -> Fallible<()> {
         self.budget = self.budget.saturating_sub(bytes);
-        match self.budget {
-            0 => Err(too_much_work(self.line)),
-            _ => Ok(()),
+        if self.budget == 0 {
+            return Err(too_much_work(self.line));
+        }
+        Ok(())
+    }
+
+    /// Returns the bytes that have been spent so far.
+    pub fn spent(&self) -> usize {
+        MAX_WORK - self.budget
+    }
+
+    /// Returns the error for nesting. It also empties the budget, so that `try()` cannot ignore the error.
+    fn too_deep(&mut self) -> Problem {
+        self.budget = 0;
+        self.error("this value is nested past the limit, through its operators or the locals that it uses")
+    }
+
+    /// Turns an error into `None`, unless the error is that a limit was passed.
+    pub fn ignore_error(&mut self, result: Fallible<Value>) -> Fallible<Option<Value>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(past_limit) if self.budget == 0 => Err(past_limit),
+            Err(_) => {
+                self.spend(IGNORED_ERROR_BYTES)?;
+                Ok(None)
+            }
         }
     }
 
-    /// Ends all work, so that `try` cannot carry on.
-    fn too_deep(&mut self) -> Problem {
-        self.budget = 0;
-        self.fault("this value is nested past the limit, through its operators or the locals that it uses")
-    }
-
+    /// Returns the value of an expression.
     pub fn eval(&mut self, expression: &Expression) -> Fallible<Value> {
-        let line = self.line_of(expression);
-        let outer = std::mem::replace(&mut self.line, line);
+        let outer_line = self.line;
+        self.line = self.line_of(expression);
         self.depth += 1;
-        let result = if self.depth > DEEPEST {
-            Err(self.too_deep())
-        } else {
-            self.work_out(expression)
-        };
+        let result = self.eval_within_limits(expression);
         self.depth -= 1;
-        let result = result.and_then(|value| {
-            self.spend(value.size())?;
-            if value.depth() > limits::JOBSPEC_DEPTH {
-                Err(self.too_deep())
-            } else {
-                Ok(value)
-            }
-        });
-        self.line = outer;
+        self.line = outer_line;
         result
     }
 
-    fn work_out(&mut self, expression: &Expression) -> Fallible<Value> {
+    fn eval_within_limits(&mut self, expression: &Expression) -> Fallible<Value> {
+        if self.depth > MAX_EXPRESSION_DEPTH {
+            return Err(self.too_deep());
+        }
+        let value = self.eval_by_kind(expression)?;
+        self.spend(value.size())?;
+        if value.depth() > MAX_DEPTH {
+            return Err(self.too_deep());
+        }
+        Ok(value)
+    }
+
+    fn eval_by_kind(&mut self, expression: &Expression) -> Fallible<Value> {
         match expression {
             Expression::Null(_) => Ok(Value::Null),
             Expression::Bool(flag) => Ok(Value::Flag(*flag.value())),
             Expression::Number(number) => Ok(number.as_f64().map_or(Value::Null, Value::Number)),
             Expression::String(text) => Ok(text.as_str().into()),
-            Expression::Array(items) => self.each(items.iter()).map(Value::List),
-            Expression::Object(object) => self.object(object),
-            Expression::StringTemplate(template) => self.template(template),
-            Expression::HeredocTemplate(heredoc) => self.template(&heredoc.template),
-            Expression::Parenthesis(inner) => self.eval(inner.inner()),
-            Expression::Variable(_) => self.traverse(expression, &[]),
-            Expression::Traversal(traversal) => self.traverse(&traversal.expr, &traversal.operators),
-            Expression::Conditional(it) => {
-                self.choose(&it.cond_expr, |this, yes| this.eval(if yes { &it.true_expr } else { &it.false_expr }))
-            }
-            Expression::FuncCall(call) => self.call(call),
-            Expression::UnaryOp(it) => operators::unary(self, it),
-            Expression::BinaryOp(it) => operators::binary(self, it),
-            Expression::ForExpr(it) => self.comprehension(it),
+            Expression::Array(items) => self.eval_all(items.iter()).map(Value::List),
+            Expression::Object(object) => self.eval_object(object),
+            Expression::StringTemplate(template) => self.eval_template(template),
+            Expression::HeredocTemplate(heredoc) => self.eval_template(&heredoc.template),
+            Expression::Parenthesis(parenthesis) => self.eval(parenthesis.inner()),
+            Expression::Variable(_) => self.eval_reference(expression, &[]),
+            Expression::Traversal(traversal) => self.eval_reference(&traversal.expr, &traversal.operators),
+            Expression::Conditional(conditional) => self.eval_branch(&conditional.cond_expr, |evaluator, is_true| {
+                evaluator.eval(if is_true { &conditional.true_expr } else { &conditional.false_expr })
+            }),
+            Expression::FuncCall(call) => self.eval_call(call),
+            Expression::UnaryOp(operation) => self.eval_unary(operation),
+            Expression::BinaryOp(operation) => self.eval_binary(operation),
+            Expression::ForExpr(for_expression) => self.eval_for(for_expression),
         }
     }
 
-    fn each<'e>(&mut self, expressions: impl Iterator<Item = &'e Expression>) -> Fallible<Vec<Value>> {
+    pub fn eval_all<'e>(&mut self, expressions: impl Iterator<Item = &'e Expression>) -> Fallible<Vec<Value>> {
         expressions.map(|expression| self.eval(expression)).collect()
     }
 
-    /// Like the result, but a fault that is not a limit gives `None`.
-    fn forgive(&mut self, result: Fallible<Value>) -> Fallible<Option<Value>> {
-        match result {
-            Err(limit) if self.budget == 0 => Err(limit),
-            Err(_) => self.spend(1024).map(|()| None),
-            Ok(value) => Ok(Some(value)),
-        }
-    }
-
-    /// The branch that the condition picks. If that is unknown, so is the result.
-    pub fn choose(
+    /// Evaluates the condition, and returns the result of `branch` for it.
+    ///
+    /// If the condition is unknown, so is the result. Both branches are then evaluated, so that a change to either one
+    /// is a change to the result.
+    pub fn eval_branch(
         &mut self,
         condition: &Expression,
         mut branch: impl FnMut(&mut Self, bool) -> Fallible<Value>,
     ) -> Fallible<Value> {
         let condition = self.eval(condition)?;
         if !condition.is_unknown() {
-            let yes = self.about("a condition", condition.flag())?;
-            return branch(self, yes);
+            let is_true = self.with_subject("a condition", condition.flag())?;
+            return branch(self, is_true);
         }
         let mut inputs = vec![condition];
-        for yes in [true, false] {
-            let result = branch(self, yes);
-            inputs.extend(self.forgive(result)?);
+        for is_true in [true, false] {
+            let result = branch(self, is_true);
+            inputs.extend(self.ignore_error(result)?);
         }
         Ok(Value::unknown("if", &inputs, None))
     }
 
-    /// The keys and values that a loop goes through. An unknown collection gives one unknown pair.
-    pub fn pairs(&self, collection: &Value) -> Fallible<Vec<(Value, Value)>> {
-        Ok(match collection {
-            Value::List(items) => items
-                .iter()
-                .enumerate()
-                .map(|(at, item)| (at.into(), item.clone()))
-                .collect(),
-            Value::Set(items) => items.iter().map(|item| (item.clone(), item.clone())).collect(),
-            Value::Map(map) => map
-                .iter()
-                .map(|(key, value)| (key.as_str().into(), value.clone()))
-                .collect(),
-            Value::Unknown(_) => vec![(Value::unknown("key", [collection], None), collection.clone())],
-            _ => return self.about("a loop", Err(collection.mismatch("a list or a map"))),
-        })
-    }
-
-    /// Runs `body` for each pair of the collection, under the names given to its key and value.
-    pub fn repeat(
-        &mut self,
-        names: (Option<&str>, &str),
-        collection: &Value,
-        mut body: impl FnMut(&mut Self) -> Fallible<()>,
-    ) -> Fallible<()> {
-        let outer = self.bound.len();
-        for (key, value) in self.pairs(collection)? {
-            self.spend(64 + names.1.len() + names.0.map_or(0, str::len))?;
-            self.bound.extend(names.0.map(|name| (name.into(), Rc::new(key))));
-            self.bound.push((names.1.into(), Rc::new(value)));
-            let result = body(self);
-            self.bound.truncate(outer);
-            result?;
-        }
-        Ok(())
-    }
-
-    fn object(&mut self, object: &hcl_edit::expr::Object) -> Fallible<Value> {
-        let mut entries = Vec::new();
+    fn eval_object(&mut self, object: &Object) -> Fallible<Value> {
+        let mut pairs = Vec::new();
         for (key, value) in object.iter() {
             let key = match key {
                 ObjectKey::Ident(name) => name.as_str().into(),
                 ObjectKey::Expression(expression) => self.eval(expression)?,
             };
-            entries.push((key, self.eval(value.expr())?));
+            pairs.push((key, self.eval(value.expr())?));
         }
-        self.gather(entries, false)
+        self.make_map(pairs, RepeatedKeys::KeepLast)
     }
 
-    /// Makes a map. With `grouped`, each key has the list of its values.
-    fn gather(&self, entries: Vec<(Value, Value)>, grouped: bool) -> Fallible<Value> {
-        if entries.iter().any(|(key, _)| key.is_unknown()) {
-            return Ok(Value::unknown("map", entries.iter().flat_map(|(key, value)| [key, value]), None));
+    /// Makes a map of keys and values. If any key is unknown, so is the map.
+    pub fn make_map(&self, pairs: Vec<(Value, Value)>, repeated_keys: RepeatedKeys) -> Fallible<Value> {
+        if pairs.iter().any(|(key, _)| key.is_unknown()) {
+            return Ok(Value::unknown("map", pairs.iter().flat_map(|(key, value)| [key, value]), None));
         }
         let mut map = Map::new();
-        for (key, value) in entries {
-            let slot = map
-                .entry(self.about("a key", key.text())?)
-                .or_insert(Value::List(Vec::new()));
+        for (key, value) in pairs {
+            let key = self.with_subject("a key", key.text())?;
+            let slot = map.entry(key).or_insert(Value::List(Vec::new()));
             match slot {
-                Value::List(group) if grouped => group.push(value),
+                Value::List(group) if repeated_keys == RepeatedKeys::Group => group.push(value),
                 _ => *slot = value,
             }
         }
         Ok(Value::Map(map))
     }
+}
 
-    fn comprehension(&mut self, it: &ForExpr) -> Fallible<Value> {
-        let collection = self.eval(&it.intro.collection_expr)?;
-        let names = (it.intro.key_var.as_ref().map(|name| name.as_str()), it.intro.value_var.as_str());
-        let (mut entries, mut doubts) = (Vec::new(), Vec::new());
-        self.repeat(names, &collection, |this| {
-            match it.cond.as_ref().map(|condition| this.eval(&condition.expr)).transpose()? {
-                Some(wanted) if wanted.is_unknown() => doubts.push(wanted),
-                Some(wanted) if !this.about("a condition", wanted.flag())? => return Ok(()),
-                _ => {}
-            }
-            let key = it.key_expr.as_ref().map_or(Ok(Value::Null), |key| this.eval(key))?;
-            entries.push((key, this.eval(&it.value_expr)?));
-            Ok(())
-        })?;
-        let result = match it.key_expr {
-            Some(_) => self.gather(entries, it.grouping)?,
-            None => Value::List(entries.into_iter().map(|(_, value)| value).collect()),
-        };
-        match collection.is_unknown() || !doubts.is_empty() {
-            true => Ok(Value::unknown("for", doubts.iter().chain([&collection, &result]), None)),
-            false => Ok(result),
-        }
-    }
-
-    fn call(&mut self, call: &FuncCall) -> Fallible<Value> {
-        let name = call.name.name.as_str();
-        if name == "try" || name == "can" {
-            return self.attempt(name, call);
-        }
-        if let ("convert", Some(value), Some(kind)) = (name, call.args.get(0), call.args.get(1)) {
-            let value = self.eval(value)?;
-            return self.conform(value, kind, "`convert()`");
-        }
-        let Some(name) = functions::names().find(|known| *known == name) else {
-            return Err(said_at(self.line, Problem::unknown("function", name, functions::names())));
-        };
-        let who = format!("`{name}()`");
-        let mut arguments = self.each(call.args.iter())?;
-        if let Some(last) = arguments.pop_if(|last| call.args.expand_final() && !last.is_unknown()) {
-            arguments.extend_from_slice(self.about(&who, last.items())?);
-        }
-        self.spend(functions::cost(name, &arguments))?;
-        self.about(&who, functions::call(name, &arguments, self.submission))
-    }
-
-    fn attempt(&mut self, name: &str, call: &FuncCall) -> Fallible<Value> {
-        let mut doubts = Vec::new();
-        for argument in call.args.iter() {
-            let result = self.eval(argument);
-            match self.forgive(result)? {
-                Some(value) if value.is_unknown() || !doubts.is_empty() => doubts.push(value),
-                Some(_) if name == "can" => return Ok(Value::Flag(true)),
-                Some(value) => return Ok(value),
-                None => {}
-            }
-        }
-        match name {
-            _ if !doubts.is_empty() => Ok(Value::unknown(name, &doubts, None)),
-            "can" => Ok(Value::Flag(false)),
-            _ => Err(self.fault("none of the expressions in `try()` can be worked out")),
-        }
-    }
+/// What a map does with several values for one key.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RepeatedKeys {
+    KeepLast,
+    /// Every key gets the list of its values. A `for` expression asks for this with `...`.
+    Group,
 }

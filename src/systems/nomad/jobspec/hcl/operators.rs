@@ -1,38 +1,48 @@
-//! Arithmetic, comparison and logic.
+//! Evaluates the operators of arithmetic, comparison and logic.
 
 use super::eval::Evaluator;
 use crate::systems::nomad::jobspec::Fallible;
 use crate::systems::nomad::jobspec::value::Value;
 use hcl_edit::expr::{BinaryOp, BinaryOperator, UnaryOp, UnaryOperator};
 
-/// Past this, not every whole number has a float of its own.
-const EXACT: f64 = (1u64 << 53) as f64;
+/// Above this, an `f64` cannot hold every whole number. Nomad's numbers are wider, so its results would differ.
+const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
-pub fn unary(evaluator: &mut Evaluator, it: &UnaryOp) -> Fallible<Value> {
-    let (operator, value) = (*it.operator.value(), evaluator.eval(&it.expr)?);
-    let result = match operator {
-        _ if value.is_unknown() => Ok(Value::unknown(operator.as_str(), [&value], None)),
-        UnaryOperator::Neg => value.number().map(|number| Value::Number(-number)),
-        UnaryOperator::Not => value.flag().map(|flag| Value::Flag(!flag)),
-    };
-    evaluator.about(&format!("`{}`", operator.as_str()), result)
+impl Evaluator<'_> {
+    pub fn eval_unary(&mut self, operation: &UnaryOp) -> Fallible<Value> {
+        let operator = *operation.operator.value();
+        let operand = self.eval(&operation.expr)?;
+        if operand.is_unknown() {
+            return Ok(Value::unknown(operator.as_str(), [&operand], None));
+        }
+        let result = match operator {
+            UnaryOperator::Neg => operand.number().map(|number| Value::Number(-number)),
+            UnaryOperator::Not => operand.flag().map(|flag| Value::Flag(!flag)),
+        };
+        self.with_subject(&format!("`{}`", operator.as_str()), result)
+    }
+
+    pub fn eval_binary(&mut self, operation: &BinaryOp) -> Fallible<Value> {
+        let operator = *operation.operator.value();
+        let left = self.eval(&operation.lhs_expr)?;
+        if decides_alone(operator, &left) {
+            return Ok(left);
+        }
+        let right = self.eval(&operation.rhs_expr)?;
+        if decides_alone(operator, &right) {
+            return Ok(right);
+        }
+        self.with_subject(&format!("`{}`", operator.as_str()), apply(operator, &left, &right))
+    }
 }
 
-pub fn binary(evaluator: &mut Evaluator, it: &BinaryOp) -> Fallible<Value> {
-    let operator = *it.operator.value();
-    let decisive = match operator {
-        BinaryOperator::And => Some(Value::Flag(false)),
-        BinaryOperator::Or => Some(Value::Flag(true)),
-        _ => None,
-    };
-    let mut sides = Vec::new();
-    for side in [&it.lhs_expr, &it.rhs_expr] {
-        match evaluator.eval(side)? {
-            value if Some(&value) == decisive.as_ref() => return Ok(value),
-            value => sides.push(value),
-        }
+/// Returns whether one operand is the result of `&&` or `||`, whatever the other is. The other may even be unknown.
+fn decides_alone(operator: BinaryOperator, operand: &Value) -> bool {
+    match operator {
+        BinaryOperator::And => *operand == Value::Flag(false),
+        BinaryOperator::Or => *operand == Value::Flag(true),
+        _ => false,
     }
-    evaluator.about(&format!("`{}`", operator.as_str()), apply(operator, &sides[0], &sides[1]))
 }
 
 fn apply(operator: BinaryOperator, left: &Value, right: &Value) -> Result<Value, String> {
@@ -40,29 +50,31 @@ fn apply(operator: BinaryOperator, left: &Value, right: &Value) -> Result<Value,
     if !left.is_known() || !right.is_known() {
         return Ok(Value::unknown(operator.as_str(), [left, right], None));
     }
-    let flag = match operator {
-        Eq => left == right,
-        NotEq => left != right,
-        And => left.flag()? && right.flag()?,
-        Or => left.flag()? || right.flag()?,
-        Less => left.number()? < right.number()?,
-        LessEq => left.number()? <= right.number()?,
-        Greater => left.number()? > right.number()?,
-        GreaterEq => left.number()? >= right.number()?,
-        Div | Mod if right.number()? == 0.0 => return Err("divides by zero".into()),
-        Plus => return exact(left.number()? + right.number()?),
-        Minus => return exact(exact(left.number()?)?.number()? - right.number()?),
-        Mul => return exact(left.number()? * right.number()?),
-        Div => return exact(left.number()? / right.number()?),
-        Mod => return exact(exact(left.number()?)?.number()? % right.number()?),
-    };
-    Ok(Value::Flag(flag))
+    let number = |result: f64| check_exact(result).map(Value::Number);
+    match operator {
+        Eq => Ok(Value::Flag(left == right)),
+        NotEq => Ok(Value::Flag(left != right)),
+        And => Ok(Value::Flag(left.flag()? && right.flag()?)),
+        Or => Ok(Value::Flag(left.flag()? || right.flag()?)),
+        Less => Ok(Value::Flag(left.number()? < right.number()?)),
+        LessEq => Ok(Value::Flag(left.number()? <= right.number()?)),
+        Greater => Ok(Value::Flag(left.number()? > right.number()?)),
+        GreaterEq => Ok(Value::Flag(left.number()? >= right.number()?)),
+        Div | Mod if right.number()? == 0.0 => Err("divides by zero".into()),
+        Plus => number(left.number()? + right.number()?),
+        Mul => number(left.number()? * right.number()?),
+        Div => number(left.number()? / right.number()?),
+        // These two can give a small result from a large operand that was already rounded. So that is checked too.
+        Minus => number(check_exact(left.number()?)? - right.number()?),
+        Mod => number(check_exact(left.number()?)? % right.number()?),
+    }
 }
 
-/// Refuses a result that has overflowed, or that is no number at all.
-pub fn exact(number: f64) -> Result<Value, String> {
-    match number.abs() <= EXACT {
-        true => Ok(Value::Number(number)),
-        false => Err("gives no number, or one past the limit of 2^53".into()),
+/// Refuses a number that is too large to be exact, or that is not a number at all.
+pub fn check_exact(number: f64) -> Result<f64, String> {
+    if number.abs() <= MAX_EXACT {
+        Ok(number)
+    } else {
+        Err("gives no number, or one past the limit of 2^53".into())
     }
 }

@@ -1,88 +1,122 @@
-//! Text with `${…}` and `%{…}` in it.
+//! Evaluates templates: text that has `${…}` interpolations and `%{…}` directives in it.
+//!
+//! A `~` inside a tag, as in `%{~ if x ~}`, strips the white space on that side of the tag, up to one newline.
 
 use super::eval::Evaluator;
+use super::loops::LoopNames;
 use crate::systems::nomad::jobspec::Fallible;
 use crate::systems::nomad::jobspec::value::Value;
 use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, Template};
 
 impl Evaluator<'_> {
-    /// A template that is one interpolation and nothing else keeps that value's type.
-    pub fn template(&mut self, template: &Template) -> Fallible<Value> {
+    pub fn eval_template(&mut self, template: &Template) -> Fallible<Value> {
         match template.as_single_element() {
+            // A template that is one interpolation and nothing else keeps the type of that value.
             Some(Element::Interpolation(only)) => self.eval(&only.expr),
             _ => self.render(template, Strip::None, Strip::None),
         }
     }
 
-    /// `before` and `after` are the `~` marks of the directives around it.
-    fn render(&mut self, template: &Template, before: Strip, after: Strip) -> Fallible<Value> {
-        let mut parts = Vec::new();
-        for (at, element) in template.iter().enumerate() {
-            let part = match element {
+    /// Returns the template's text. `opening` and `closing` are the `~` marks of the tags around it.
+    fn render(&mut self, template: &Template, opening: Strip, closing: Strip) -> Fallible<Value> {
+        let mut pieces = Vec::new();
+        for (index, element) in template.iter().enumerate() {
+            let piece = match element {
                 Element::Literal(literal) => {
-                    let earlier = at.checked_sub(1).and_then(|at| template.get(at));
-                    let mut text = literal.as_str();
-                    if earlier.map_or(before, |element| marks(element).1).strip_end() {
-                        let line = text.split_inclusive('\n').next().unwrap_or_default();
-                        text = &text[line.len() - line.trim_start().len()..];
-                    }
-                    if template.get(at + 1).map_or(after, |element| marks(element).0).strip_start() {
-                        let line = text.split_inclusive('\n').next_back().unwrap_or_default();
-                        text = &text[..text.len() - line.len() + line.trim_end().len()];
-                    }
-                    text.into()
+                    let previous = index.checked_sub(1).and_then(|previous| template.get(previous));
+                    let tag_before = previous.map_or(opening, marks_of_last_tag);
+                    let tag_after = template.get(index + 1).map_or(closing, marks_of_first_tag);
+                    strip_literal(literal.as_str(), tag_before, tag_after).into()
                 }
-                Element::Interpolation(inner) => self.eval(&inner.expr)?,
+                Element::Interpolation(interpolation) => self.eval(&interpolation.expr)?,
                 Element::Directive(directive) => match &**directive {
-                    Directive::If(it) => self.render_if(it)?,
-                    Directive::For(it) => self.render_for(it)?,
+                    Directive::If(directive) => self.render_if(directive)?,
+                    Directive::For(directive) => self.render_for(directive)?,
                 },
             };
-            self.spend(part.size())?;
-            parts.push(part);
+            self.spend(piece.size())?;
+            pieces.push(piece);
         }
-        self.join(&parts)
+        self.join(&pieces)
     }
 
-    fn render_if(&mut self, it: &IfDirective) -> Fallible<Value> {
-        let (then, end) = (&it.if_expr, it.endif_expr.strip);
-        self.choose(&then.cond_expr, |this, yes| match (yes, &it.else_expr) {
-            (true, other) => this.render(&then.template, then.strip, other.as_ref().map_or(end, |it| it.strip)),
-            (false, Some(other)) => this.render(&other.template, other.strip, end),
-            (false, None) => Ok("".into()),
+    fn render_if(&mut self, directive: &IfDirective) -> Fallible<Value> {
+        let if_branch = &directive.if_expr;
+        let else_branch = directive.else_expr.as_ref();
+        let endif = directive.endif_expr.strip;
+        self.eval_branch(&if_branch.cond_expr, |evaluator, is_true| {
+            if is_true {
+                let closing = else_branch.map_or(endif, |else_branch| else_branch.strip);
+                evaluator.render(&if_branch.template, if_branch.strip, closing)
+            } else if let Some(else_branch) = else_branch {
+                evaluator.render(&else_branch.template, else_branch.strip, endif)
+            } else {
+                Ok("".into())
+            }
         })
     }
 
-    fn render_for(&mut self, it: &ForDirective) -> Fallible<Value> {
-        let head = &it.for_expr;
+    fn render_for(&mut self, directive: &ForDirective) -> Fallible<Value> {
+        let head = &directive.for_expr;
         let collection = self.eval(&head.collection_expr)?;
-        let mut parts = Vec::new();
-        let names = (head.key_var.as_ref().map(|name| name.as_str()), head.value_var.as_str());
-        self.repeat(names, &collection, |this| {
-            parts.push(this.render(&head.template, head.strip, it.endfor_expr.strip)?);
+        let names = LoopNames {
+            key: head.key_var.as_ref().map(|name| name.as_str()),
+            value: head.value_var.as_str(),
+        };
+        let mut pieces = Vec::new();
+        self.run_loop(names, &collection, |evaluator| {
+            pieces.push(evaluator.render(&head.template, head.strip, directive.endfor_expr.strip)?);
             Ok(())
         })?;
-        parts.extend(Some(collection).filter(Value::is_unknown));
-        self.join(&parts)
+        // If the number of iterations is unknown, so is the text, even where the body is plain text.
+        if collection.is_unknown() {
+            pieces.push(collection);
+        }
+        self.join(&pieces)
     }
 
-    fn join(&self, parts: &[Value]) -> Fallible<Value> {
-        if parts.iter().any(Value::is_unknown) {
-            return Ok(Value::unknown("join", parts, None));
+    fn join(&self, pieces: &[Value]) -> Fallible<Value> {
+        if pieces.iter().any(Value::is_unknown) {
+            return Ok(Value::unknown("join", pieces, None));
         }
-        self.about("`${…}` inside text", parts.iter().map(Value::text).collect::<Result<_, _>>())
-            .map(Value::Text)
+        let text: Result<String, String> = pieces.iter().map(Value::text).collect();
+        self.with_subject("`${…}` inside text", text).map(Value::Text)
     }
 }
 
-/// The marks of an element's first and last tag.
-fn marks(element: &Element) -> (Strip, Strip) {
+/// Removes the white space that the `~` marks of the tags on either side ask for.
+fn strip_literal(mut text: &str, tag_before: Strip, tag_after: Strip) -> &str {
+    if tag_before.strip_end() {
+        let first_line = text.split_inclusive('\n').next().unwrap_or_default();
+        let space = first_line.len() - first_line.trim_start().len();
+        text = &text[space..];
+    }
+    if tag_after.strip_start() {
+        let last_line = text.split_inclusive('\n').next_back().unwrap_or_default();
+        let space = last_line.len() - last_line.trim_end().len();
+        text = &text[..text.len() - space];
+    }
+    text
+}
+
+fn marks_of_first_tag(element: &Element) -> Strip {
     match element {
-        Element::Literal(_) => (Strip::None, Strip::None),
-        Element::Interpolation(it) => (it.strip, it.strip),
+        Element::Literal(_) => Strip::None,
+        Element::Interpolation(interpolation) => interpolation.strip,
         Element::Directive(directive) => match &**directive {
-            Directive::If(it) => (it.if_expr.strip, it.endif_expr.strip),
-            Directive::For(it) => (it.for_expr.strip, it.endfor_expr.strip),
+            Directive::If(directive) => directive.if_expr.strip,
+            Directive::For(directive) => directive.for_expr.strip,
+        },
+    }
+}
+
+fn marks_of_last_tag(element: &Element) -> Strip {
+    match element {
+        Element::Literal(_) => Strip::None,
+        Element::Interpolation(interpolation) => interpolation.strip,
+        Element::Directive(directive) => match &**directive {
+            Directive::If(directive) => directive.endif_expr.strip,
+            Directive::For(directive) => directive.endfor_expr.strip,
         },
     }
 }

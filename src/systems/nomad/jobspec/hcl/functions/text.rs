@@ -1,94 +1,121 @@
-//! Functions that make or take text.
+//! The functions that make or take text.
 
-use super::{Outcome, format, natural, wrong_count};
+use super::{CallResult, format, non_negative, wrong_count};
 use crate::systems::nomad::jobspec::value::Value;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use regex_lite::RegexBuilder;
+use std::collections::BTreeSet;
 
 pub const NAMES: &str = "base64decode base64encode basename chomp dirname format formatlist indent join jsondecode \
                          jsonencode lower regex_replace replace split strlen strrev substr title trim trimprefix \
                          trimspace trimsuffix upper";
 
-pub fn call(name: &str, arguments: &[Value]) -> Outcome {
-    Ok(Value::Text(match (name, arguments) {
-        ("format", [pattern, rest @ ..]) => format::format(&pattern.text()?, rest)?,
-        ("formatlist", [pattern, rest @ ..]) => return format::each(&pattern.text()?, rest),
-        ("jsonencode", [value]) => value.to_string(),
-        ("indent", [spaces, text]) => text.text()?.replace('\n', &format!("\n{}", " ".repeat(natural(spaces)?))),
-        ("join", [separator, lists @ ..]) => {
-            let mut texts = Vec::new();
-            for list in lists {
-                texts.extend(list.items()?.iter().map(Value::text));
-            }
-            texts.into_iter().collect::<Result<Vec<_>, _>>()?.join(&separator.text()?)
-        }
-        ("substr", [text, offset, length]) => {
-            let (text, offset) = (text.text()?, offset.whole()?);
-            let start = if offset < 0 {
-                offset.saturating_add(text.chars().count() as i64).max(0)
-            } else {
-                offset
-            };
-            let bounded = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
-            text.chars().skip(bounded(start)).take(bounded(length.whole()?)).collect()
-        }
+/// The largest that a compiled regular expression may be.
+const MAX_REGEX_BYTES: usize = 1 << 15;
+
+pub fn call(name: &str, arguments: &[Value]) -> CallResult {
+    match (name, arguments) {
+        ("format", [pattern, values @ ..]) => format::format(&pattern.text()?, values).map(Value::Text),
+        ("formatlist", [pattern, values @ ..]) => format::format_list(&pattern.text()?, values),
+        ("jsonencode", [value]) => Ok(Value::Text(value.to_string())),
+        ("indent", [spaces, text]) => Ok(Value::Text(indent(&text.text()?, non_negative(spaces)?))),
+        ("join", [separator, lists @ ..]) => join(separator, lists).map(Value::Text),
+        ("substr", [text, offset, length]) => Ok(Value::Text(substr(&text.text()?, offset.whole()?, length.whole()?))),
         _ => {
-            let texts = arguments.iter().map(Value::text).collect::<Result<Vec<_>, _>>()?;
+            let texts: Vec<String> = arguments.iter().map(Value::text).collect::<Result<_, _>>()?;
             let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-            return of_texts(name, &texts)?.map_or_else(|| wrong_count(arguments), Ok);
+            call_on_texts(name, &texts)
         }
-    }))
+    }
 }
 
-fn of_texts(name: &str, texts: &[&str]) -> Result<Option<Value>, String> {
-    let made = Value::Text;
-    Ok(Some(match (name, texts) {
-        ("lower", [text]) => made(text.to_lowercase()),
-        ("upper", [text]) => made(text.to_uppercase()),
-        ("title", [text]) => {
-            let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
-            made(
-                words
-                    .flat_map(|it| it.chars().take(1).flat_map(char::to_uppercase).chain(it.chars().skip(1)))
-                    .collect(),
-            )
-        }
+/// Calls a function whose arguments are all text.
+fn call_on_texts(name: &str, texts: &[&str]) -> CallResult {
+    Ok(match (name, texts) {
+        ("lower", [text]) => Value::Text(text.to_lowercase()),
+        ("upper", [text]) => Value::Text(text.to_uppercase()),
+        ("title", [text]) => Value::Text(title(text)),
         ("chomp", [text]) => text.trim_end_matches(['\n', '\r']).into(),
         ("trimspace", [text]) => text.trim().into(),
-        ("trim", [text, set]) => {
-            let set: std::collections::BTreeSet<char> = set.chars().collect();
-            text.trim_matches(|c| set.contains(&c)).into()
+        ("trim", [text, characters]) => {
+            let characters: BTreeSet<char> = characters.chars().collect();
+            text.trim_matches(|character| characters.contains(&character)).into()
         }
         ("trimprefix", [text, prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),
         ("trimsuffix", [text, suffix]) => text.strip_suffix(suffix).unwrap_or(text).into(),
         ("strlen", [text]) => text.chars().count().into(),
-        ("strrev", [text]) => made(text.chars().rev().collect()),
-        ("split", ["", text]) => Value::List(text.chars().map(|c| made(c.into())).collect()),
+        ("strrev", [text]) => Value::Text(text.chars().rev().collect()),
+        // With an empty separator, Rust's `split` would add an empty item at each end.
+        ("split", ["", text]) => Value::List(text.chars().map(|character| Value::Text(character.into())).collect()),
         ("split", [separator, text]) => Value::List(text.split(separator).map(Value::from).collect()),
-        ("replace", [text, old, new]) => made(text.replace(old, new)),
-        ("regex_replace", [text, pattern, new]) => {
-            let pattern = RegexBuilder::new(pattern).size_limit(1 << 15).build();
-            made(
-                pattern
-                    .map_err(|error| format!("cannot use its pattern: {error}"))?
-                    .replace_all(text, *new)
-                    .into(),
-            )
-        }
+        ("replace", [text, old, new]) => Value::Text(text.replace(old, new)),
+        ("regex_replace", [text, pattern, replacement]) => Value::Text(regex_replace(text, pattern, replacement)?),
         ("basename", [path]) => path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().into(),
-        ("dirname", [path]) => match path.rsplit_once('/') {
-            Some(("", _)) => "/".into(),
-            Some((folder, _)) => folder.into(),
-            None => ".".into(),
-        },
-        ("base64encode", [text]) => made(STANDARD.encode(text)),
+        ("dirname", [path]) => dirname(path).into(),
+        ("base64encode", [text]) => Value::Text(STANDARD.encode(text)),
         ("base64decode", [text]) => {
             let decoded = STANDARD.decode(text).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-            made(decoded.ok_or("needs Base64 that stands for text")?)
+            Value::Text(decoded.ok_or("needs Base64 that stands for text")?)
         }
-        ("jsondecode", [text]) => serde_json::from_str::<serde_json::Value>(text)
-            .map_err(|_| "needs valid JSON")?
-            .into(),
-        _ => return Ok(None),
-    }))
+        ("jsondecode", [text]) => {
+            let json: serde_json::Value = serde_json::from_str(text).map_err(|_| "needs valid JSON")?;
+            json.into()
+        }
+        _ => return Err(wrong_count(texts.len())),
+    })
+}
+
+/// Indents every line but the first.
+fn indent(text: &str, spaces: usize) -> String {
+    text.replace('\n', &format!("\n{}", " ".repeat(spaces)))
+}
+
+fn join(separator: &Value, lists: &[Value]) -> Result<String, String> {
+    let mut items = Vec::new();
+    for list in lists {
+        items.extend(list.items()?);
+    }
+    let texts: Vec<String> = items.into_iter().map(Value::text).collect::<Result<_, _>>()?;
+    Ok(texts.join(&separator.text()?))
+}
+
+/// A negative offset counts from the end, and a negative length takes all the rest.
+fn substr(text: &str, offset: i64, length: i64) -> String {
+    let start = if offset < 0 {
+        offset.saturating_add(text.chars().count() as i64).max(0)
+    } else {
+        offset
+    };
+    let start = usize::try_from(start).unwrap_or(usize::MAX);
+    let length = usize::try_from(length).unwrap_or(usize::MAX);
+    text.chars().skip(start).take(length).collect()
+}
+
+/// Puts the first letter of each word in upper case.
+fn title(text: &str) -> String {
+    let mut titled = String::new();
+    let mut starts_word = true;
+    for character in text.chars() {
+        if starts_word {
+            titled.extend(character.to_uppercase());
+        } else {
+            titled.push(character);
+        }
+        starts_word = !character.is_alphanumeric() && character != '_';
+    }
+    titled
+}
+
+fn regex_replace(text: &str, pattern: &str, replacement: &str) -> Result<String, String> {
+    let compiled = RegexBuilder::new(pattern).size_limit(MAX_REGEX_BYTES).build();
+    let regex = compiled.map_err(|error| format!("cannot use its pattern: {error}"))?;
+    Ok(regex.replace_all(text, replacement).into())
+}
+
+fn dirname(path: &str) -> &str {
+    match path.rsplit_once('/') {
+        Some(("", _)) => "/",
+        Some((folder, _)) => folder,
+        None => ".",
+    }
 }

@@ -1,0 +1,208 @@
+//! Prints a job as HCL again, for share links and imported scenarios.
+//!
+//! The text is made from what the scheduler sees, and never from the original. So no secret can get into it.
+
+mod body;
+
+use super::Jobspec;
+use super::job::{GroupDetails, JOB_TYPES};
+use super::rollout::{default_delay_function, default_max_delay};
+use super::rules::DEFAULT_WEIGHT;
+use super::tasks::{Phase, Task};
+use crate::model::{
+    Affinity, Condition, GroupSpec, JobKind, JobSpec, Operator, Port, Reschedule, Scope, Spread, Update, VolumeAsk,
+};
+use body::Body;
+
+impl Jobspec {
+    /// Returns the job as HCL, with only what affects placement.
+    ///
+    /// `revision` gives each group a number, which stands for all that is left out. It must give two versions of a
+    /// group the same number only if their fingerprints are equal. Then an update replaces the same allocations.
+    pub fn print(&self, mut revision: impl FnMut(&GroupSpec) -> usize) -> String {
+        let mut file = Body::default();
+        file.labelled_block("job", &self.spec.name, |job| {
+            self.write_job_keys(job);
+            for (group, details) in self.spec.groups.iter().zip(&self.group_details) {
+                let revision = revision(group);
+                job.labelled_block("group", &group.name, |body| {
+                    write_group(body, group, details, self.spec.kind, revision);
+                });
+            }
+        });
+        file.into_text()
+    }
+
+    fn write_job_keys(&self, body: &mut Body) {
+        let spec = &self.spec;
+        let defaults = JobSpec::new(String::new(), JobKind::Service);
+        let job_type = JOB_TYPES
+            .iter()
+            .find(|(_, kind)| *kind == spec.kind)
+            .map_or("", |(name, _)| name);
+        body.text("namespace", self.namespace.as_deref().unwrap_or_default(), "");
+        body.text("type", job_type, "service");
+        body.key("priority", spec.priority, defaults.priority);
+        body.texts("datacenters", &spec.datacenters, &defaults.datacenters);
+        body.text("node_pool", &spec.pool, &defaults.pool);
+        if spec.on_demand {
+            // A periodic job is the same to the simulation: both wait for a `launch` step.
+            body.line("parameterized {}");
+        }
+        // The model keeps a copy of the job's own rules in every group, so the first group has them all.
+        if let Some((group, details)) = spec.groups.first().zip(self.group_details.first()) {
+            write_stubs(body, details, "job");
+            write_distinct_constraints(body, group, Scope::Job);
+        }
+    }
+}
+
+fn write_group(body: &mut Body, group: &GroupSpec, details: &GroupDetails, kind: JobKind, revision: usize) {
+    let defaults = GroupSpec::new(String::new(), kind);
+    body.key("count", group.count, defaults.count);
+    body.block("meta", |meta| meta.key("revision", revision, 1));
+    write_distinct_constraints(body, group, Scope::Group);
+    write_conditions(body, &group.constraints, &group.affinities);
+    for spread in &group.spreads {
+        body.block("spread", |block| write_spread(block, spread));
+    }
+    body.block("update", |block| write_update(block, &group.update, &defaults.update, details));
+    body.block("migrate", |block| block.key("max_parallel", group.migrate_parallel, defaults.migrate_parallel));
+    body.block("reschedule", |block| {
+        write_reschedule(block, &group.reschedule, &defaults.reschedule, details, kind)
+    });
+    body.block("ephemeral_disk", |disk| {
+        disk.key("size", group.ask.disk, defaults.ask.disk);
+        disk.key("sticky", group.sticky, false);
+    });
+    body.block("network", |block| write_network(block, &group.ports, details));
+    for (index, volume) in group.volumes.iter().enumerate() {
+        body.labelled_block("volume", &format!("volume{}", index + 1), |block| write_volume(block, volume, details));
+    }
+    write_stubs(body, details, "group");
+    for task in &details.tasks {
+        body.labelled_block("task", &task.name, |block| write_task(block, task, details));
+    }
+}
+
+/// Writes the features that are not modelled and that belong in this kind of block, so that they still give warnings.
+fn write_stubs(body: &mut Body, details: &GroupDetails, block_kind: &str) {
+    for feature in details.unmodelled.iter().filter(|feature| feature.inside == block_kind) {
+        body.line(feature.stub);
+    }
+}
+
+/// Writes the `distinct_hosts` and `distinct_property` constraints that have this scope.
+fn write_distinct_constraints(body: &mut Body, group: &GroupSpec, scope: Scope) {
+    body.block("constraint", |block| block.key("distinct_hosts", group.distinct_hosts == Some(scope), false));
+    for limit in group.limits.iter().filter(|limit| limit.scope == scope) {
+        body.block("constraint", |block| {
+            block.text("distinct_property", &limit.attribute.to_string(), "");
+            block.text("value", &limit.most.to_string(), "1");
+        });
+    }
+}
+
+fn write_conditions(body: &mut Body, constraints: &[Condition], affinities: &[Affinity]) {
+    for constraint in constraints {
+        body.block("constraint", |block| write_condition(block, constraint));
+    }
+    for affinity in affinities {
+        body.block("affinity", |block| {
+            write_condition(block, &affinity.condition);
+            block.key("weight", affinity.weight, DEFAULT_WEIGHT.into());
+        });
+    }
+}
+
+fn write_condition(body: &mut Body, condition: &Condition) {
+    body.text("attribute", &condition.left.to_string(), "");
+    body.text("operator", condition.operator.spelling(), Operator::Equal.spelling());
+    body.text("value", &condition.right.to_string(), "");
+}
+
+fn write_spread(body: &mut Body, spread: &Spread) {
+    body.text("attribute", &spread.attribute.to_string(), "");
+    body.key("weight", spread.weight, DEFAULT_WEIGHT.into());
+    for (value, percent) in &spread.targets {
+        body.labelled_block("target", value, |target| target.line(format!("percent = {percent}")));
+    }
+}
+
+fn write_update(body: &mut Body, update: &Update, defaults: &Update, details: &GroupDetails) {
+    body.key("max_parallel", update.max_parallel, defaults.max_parallel);
+    body.key("canary", update.canary, defaults.canary);
+    body.key("auto_promote", update.auto_promote, false);
+    body.key("auto_revert", update.auto_revert, false);
+    body.duration("min_healthy_time", update.min_healthy_time, defaults.min_healthy_time);
+    body.duration("healthy_deadline", update.healthy_deadline, defaults.healthy_deadline);
+    body.duration("progress_deadline", update.progress_deadline, defaults.progress_deadline);
+    write_stubs(body, details, "update");
+}
+
+fn write_reschedule(
+    body: &mut Body,
+    policy: &Reschedule,
+    defaults: &Reschedule,
+    details: &GroupDetails,
+    kind: JobKind,
+) {
+    // The only stub of this block sets `delay_function` to `fibonacci`.
+    write_stubs(body, details, "reschedule");
+    let is_fibonacci = !body.is_empty();
+    let delay_grows = is_fibonacci || policy.max_delay > policy.delay;
+    if !is_fibonacci {
+        let function = if delay_grows { "exponential" } else { "constant" };
+        body.text("delay_function", function, default_delay_function(kind));
+    }
+    body.key("unlimited", policy.attempts.is_none(), defaults.attempts.is_none());
+    body.key("attempts", policy.attempts.unwrap_or(0), defaults.attempts.unwrap_or(0));
+    body.duration("interval", policy.interval, defaults.interval);
+    body.duration("delay", policy.delay, defaults.delay);
+    if delay_grows {
+        body.duration("max_delay", policy.max_delay, default_max_delay(kind, defaults));
+    }
+}
+
+fn write_network(body: &mut Body, ports: &[Port], details: &GroupDetails) {
+    write_stubs(body, details, "network");
+    for (index, port) in ports.iter().enumerate() {
+        body.labelled_block("port", &format!("port{}", index + 1), |block| {
+            block.key("static", port.number, 0);
+            block.text("host_network", &port.network, "default");
+        });
+    }
+}
+
+fn write_volume(body: &mut Body, volume: &VolumeAsk, details: &GroupDetails) {
+    body.text("type", "host", "");
+    body.text("source", &volume.source, "");
+    body.key("read_only", volume.read_only, false);
+    body.key("per_alloc", volume.per_alloc, false);
+    write_stubs(body, details, "volume");
+}
+
+fn write_task(body: &mut Body, task: &Task, details: &GroupDetails) {
+    body.text("driver", task.driver.as_deref().unwrap_or_default(), "");
+    body.block("lifecycle", |lifecycle| {
+        let hook = match task.phase {
+            Phase::Prestart | Phase::PrestartSidecar => "prestart",
+            Phase::Main => "",
+            Phase::Poststop => "poststop",
+        };
+        lifecycle.text("hook", hook, "");
+        lifecycle.key("sidecar", task.phase == Phase::PrestartSidecar, false);
+    });
+    body.block("resources", |resources| {
+        resources.key("cpu", task.ask.cpu, 0);
+        resources.key("cores", task.cores, 0);
+        resources.key("memory", task.ask.memory, 0);
+        write_stubs(resources, details, "resources");
+        for device in &task.devices {
+            resources.labelled_block("device", &device.name, |block| {
+                block.key("count", device.count, 1);
+                write_conditions(block, &device.constraints, &device.affinities);
+            });
+        }
+    });
+}
