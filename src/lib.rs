@@ -36,6 +36,8 @@ pub mod engine;
 
 pub mod plugins;
 
+pub mod actors;
+
 pub mod format;
 
 pub mod policy;

@@ -3,8 +3,11 @@
 use super::policy::{AddedPlugins, FormulaLabel};
 use super::registry::Registry;
 use super::{Policy, PolicySpec};
+use crate::engine::kernel::{BoxedActor, Scheduler};
 use crate::engine::pipeline::{AnyFilter, AnyScorer, Combine, FilterKind, Named, Pipeline, Plugins, Rule};
+use crate::engine::queue::Queue;
 use crate::plugins::formula::Formula;
+use crate::plugins::queues::{ByArrival, ByPriority, ProductionFirst};
 use crate::policy::structure::{BEST, Best, COMBINE, FEED, PICK, PREEMPT, ROLLOUT, SEARCH, WORDS};
 use crate::policy::{About, Definition, Family, Options, Settings};
 use crate::record::Words;
@@ -52,16 +55,21 @@ impl Registry {
             preempt,
             keeps_sticky_disks: honours.contains(&Rule::Sticky),
         };
+        let scheduler = Scheduler {
+            queue: queue_for(&honours),
+            controller,
+            pipeline: Pipeline::new(plugins, search),
+            view,
+            actors: assembler.actors,
+            words: self.words(settings),
+            warning_at_first_stop: None,
+        };
         let policy = Policy {
             spec: PolicySpec::default(),
             added: added.clone(),
             summary: String::new(),
-            words: self.words(settings),
-            pipeline: Pipeline::new(plugins, search),
-            controller,
-            view,
+            scheduler,
             warnings: Vec::new(),
-            warning_at_first_stop: None,
             honours,
             formula_labels: assembler.formula_labels,
         };
@@ -82,6 +90,18 @@ impl Registry {
         let vocabulary = vocabulary.unwrap_or(&self.vocabularies[0]);
         Words { alloc: vocabulary.unit_of_work.into(), cpu_unit: vocabulary.cpu_unit.into() }
     }
+}
+
+/// Returns the queue that orders jobs by the rules that the policy honours. Any other rule must change nothing.
+fn queue_for(honours: &BTreeSet<Rule>) -> Box<dyn Queue> {
+    let mut queue: Box<dyn Queue> = Box::new(ByArrival::default());
+    if honours.contains(&Rule::Priority) {
+        queue = Box::new(ByPriority::default());
+    }
+    if honours.contains(&Rule::Production) {
+        queue = Box::new(ProductionFirst::new(queue));
+    }
+    queue
 }
 
 /// Returns the plugin that an option such as `search` names. The first plugin is the default.
@@ -116,6 +136,7 @@ struct Assembler<'a> {
     reads: Vec<OptionRead>,
     honoured: BTreeSet<Rule>,
     defeated: BTreeSet<Rule>,
+    actors: Vec<BoxedActor>,
     formula_labels: Vec<FormulaLabel>,
 }
 
@@ -126,6 +147,7 @@ impl<'a> Assembler<'a> {
             reads: Vec::new(),
             honoured: BTreeSet::new(),
             defeated: BTreeSet::new(),
+            actors: Vec::new(),
             formula_labels: Vec::new(),
         }
     }
@@ -134,6 +156,7 @@ impl<'a> Assembler<'a> {
     fn record<T>(&mut self, definition: &Definition<T>, options: Options, key: &str) {
         self.honoured.extend(definition.honours);
         self.defeated.extend(definition.defeats);
+        self.actors.extend(definition.actors.iter().map(|build| build(&options)));
         for option in options.into_keys_read() {
             self.reads.push(OptionRead { option, reader: key.into() });
         }

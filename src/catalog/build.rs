@@ -52,8 +52,8 @@ impl Registry {
         let options_in_use = assembled.options_in_use();
         let mut policy = assembled.policy;
         let search = chosen(&settings, &SEARCH, &self.searches).name;
-        check_filters(&policy.pipeline)?;
-        check_scorers(&policy.pipeline, search)?;
+        check_filters(&policy.scheduler.pipeline)?;
+        check_scorers(&policy.scheduler.pipeline, search)?;
 
         let review = Review {
             registry: self,
@@ -65,7 +65,7 @@ impl Registry {
         };
         warnings.extend(review.warnings());
         policy.warnings = warnings;
-        policy.warning_at_first_stop = review.warning_at_first_stop();
+        policy.scheduler.warning_at_first_stop = review.warning_at_first_stop();
         policy.summary = self.summary(&spec.preset, &written);
         policy.spec = spec.clone();
         Ok(policy)

@@ -1,25 +1,19 @@
 //! A policy, built and ready to run. A preset and a user's own are the same thing.
 
 use super::PolicySpec;
-use crate::engine::cluster::Cluster;
-use crate::engine::controller::{Controller, ControllerContext};
-use crate::engine::pipeline::{AnyFilter, AnyScorer, ClusterView, Named, Pipeline, PlanSoFar, Rule};
-use crate::model::{JobSpec, Millis, Node, SystemRule};
+use crate::engine::kernel::Scheduler;
+use crate::engine::pipeline::{AnyFilter, AnyScorer, Named, Rule};
+use crate::model::{JobSpec, Node, SystemRule};
 use crate::problem::Problem;
-use crate::record::Words;
 use std::collections::BTreeSet;
 
 #[derive(Clone)]
 pub struct Policy {
     /// Its preset and options, in a few words.
     pub summary: String,
-    pub words: Words,
-    pub pipeline: Pipeline,
-    pub controller: Box<dyn Controller>,
-    pub view: Box<dyn ClusterView>,
+    /// Its plugins, as the kernel takes them.
+    pub scheduler: Scheduler,
     pub warnings: Vec<Problem>,
-    /// A warning that applies only to a run in which work stops, and so may have to be replaced.
-    pub warning_at_first_stop: Option<Problem>,
     pub(super) honours: BTreeSet<Rule>,
     pub(super) formula_labels: Vec<FormulaLabel>,
     /// What it was built from. It is built again from these when a plugin is added.
@@ -43,20 +37,6 @@ pub(super) struct FormulaLabel {
 }
 
 impl Policy {
-    /// The controller, and the world as it is to see it.
-    pub fn planner<'a>(
-        &'a mut self,
-        cluster: &'a Cluster,
-        plan_so_far: &'a PlanSoFar,
-        now: Millis,
-    ) -> (&'a mut dyn Controller, ControllerContext<'a>) {
-        let Self { pipeline, controller, view, words, .. } = self;
-        (
-            &mut **controller,
-            ControllerContext { cluster, pipeline, plan_so_far, view: &**view, words, now },
-        )
-    }
-
     /// Whether any part of it reads this rule. One that none reads must change nothing in the run.
     pub fn honours(&self, rule: Rule) -> bool {
         self.honours.contains(&rule)

@@ -1,5 +1,16 @@
-//! The engine: the state of a run, the pipeline that picks a node, and the controllers that plan placements.
+//! The engine, which knows no particular scheduler. Each module uses only those listed before it.
 
+// The nodes, jobs and allocations of a run.
 pub mod cluster;
-pub mod controller;
+
+// Finds a node for one allocation.
 pub mod pipeline;
+
+// Plans what an evaluation of a job stops and places.
+pub mod controller;
+
+// Orders the jobs that wait for an evaluation.
+pub mod queue;
+
+// Owns all of these, with the clock and the actors, and runs them.
+pub mod kernel;

@@ -32,3 +32,6 @@ pub mod load;
 // Searches and preemption.
 pub mod searches;
 pub mod tiers;
+
+// Queues. Their trait is in `engine::queue`.
+pub mod queues;

@@ -2,6 +2,7 @@
 
 use super::Options;
 use crate::engine::controller::Controller;
+use crate::engine::kernel::BoxedActor;
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, ClusterView, Rule, Search};
 
 pub type FilterDefinition = Definition<AnyFilter>;
@@ -26,6 +27,7 @@ pub struct Definition<T> {
     pub(crate) position: u16,
     pub(crate) honours: &'static [Rule],
     pub(crate) defeats: &'static [Rule],
+    pub(crate) actors: &'static [Constructor<BoxedActor>],
     pub(crate) is_always_on: bool,
     pub(crate) preceded_by: Option<fn(&Options) -> Vec<&'static str>>,
     pub(crate) alters: Option<(&'static str, Constructor<T>)>,
@@ -41,6 +43,7 @@ impl<T> Definition<T> {
             position: u16::MAX,
             honours: &[],
             defeats: &[],
+            actors: &[],
             is_always_on: false,
             preceded_by: None,
             alters: None,
@@ -64,6 +67,11 @@ impl<T> Definition<T> {
     /// Declares rules that cannot work while this plugin is in use, even if another plugin honours them.
     pub const fn defeats(self, defeats: &'static [Rule]) -> Self {
         Self { defeats, ..self }
+    }
+
+    /// Declares the actors that run for as long as a policy uses the plugin.
+    pub const fn with_actors(self, actors: &'static [Constructor<BoxedActor>]) -> Self {
+        Self { actors, ..self }
     }
 
     /// Makes the plugin run in every policy. The page shows no switch for it.

@@ -6,7 +6,6 @@
 mod added_plugins;
 mod checks;
 mod compiler;
-mod demand;
 mod left_out;
 mod nodes;
 mod plain_job;
@@ -14,7 +13,6 @@ mod prepared;
 mod submit;
 mod unknown_labels;
 
-pub(crate) use demand::Demand;
 pub(crate) use nodes::check_node_bytes;
 pub(crate) use prepared::{Bundle, Nodes, Prepared};
 

@@ -1,7 +1,8 @@
 //! Turns a `submit` into the jobs, nodes and objects that it brings. A system's own text goes to that system's reader.
 
 use super::compiler::Compiler;
-use super::{Bundle, Demand, Nodes, Prepared, plain_job};
+use super::{Bundle, Nodes, Prepared, plain_job};
+use crate::engine::kernel::Demand;
 use crate::format::{BundleWording, KeyBeside, Language, NodeSpec, Source, Submission};
 use crate::model::JobSpec;
 use crate::problem::Problem;

@@ -1,86 +1,51 @@
-//! The simulation: a clock, a queue of jobs to evaluate, and a scenario's steps played one after another.
-//! A checkpoint is a clone, in the middle of a step too.
+//! Plays a script's steps on the kernel, one after another.
+//!
+//! A step begins with an action, which `steps/` carries out. The kernel then runs until the cluster is at rest.
+//! `narration/` has the sentences that the log gets for both. A checkpoint is a clone, in the middle of a step too.
 
-mod adopt;
-mod agenda;
-mod bundle;
-mod churn;
-mod clock;
-mod deployment;
-mod drain;
-mod evaluation;
-mod expect;
-mod jobs;
-mod log;
-mod nodes;
-mod rebalance;
-mod start;
-mod step;
-mod triggers;
-mod versions;
-mod watcher;
+mod counts;
+mod names;
+mod narration;
+mod steps;
 
+pub use crate::engine::kernel::{Log, RecordedSearches};
 pub use crate::script::Script;
-pub use log::{Log, RecordedSearches};
 
+use crate::actors;
 use crate::catalog::Policy;
-use crate::engine::cluster::{AllocStatus, Change, Cluster};
-use crate::engine::controller::ControllerContext;
-use crate::engine::pipeline::{Detail, NodeEvent, PlanSoFar};
-use crate::limits;
-use crate::model::{GroupSpec, JobId, Millis, NodeId, NodeStatus};
+use crate::engine::cluster::Cluster;
+use crate::engine::kernel::{Kernel, LogPosition, Placement, Steering};
+use crate::engine::pipeline::Detail;
+use crate::model::NodeId;
 use crate::problem::Problem;
 use crate::random::Rng;
 use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
-use crate::script::Demand;
-use agenda::Agenda;
-use evaluation::Evaluation;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::scenario::Action;
+use crate::script::Prepared;
 use std::rc::Rc;
-use step::Current;
+use steps::StepContext;
 
-/// The work of a placement, a plan or a tick of the clock, beside that of its nodes and allocations.
-const TURN: u64 = 50;
-
-const TOO_MUCH_WORK: &str = "the run is past the limit on simulated work, which is about a billion looks at a node; \
-                             use fewer nodes or allocations, or a larger `max_parallel`";
-
+/// One run of a script.
 #[derive(Clone)]
 pub struct Sim {
     script: Rc<Script>,
-    cluster: Cluster,
-    policy: Policy,
+    kernel: Kernel,
     seed: u64,
-    rng: Rng,
-    now: Millis,
-    agenda: Agenda,
-    /// Whether the starting state has been loaded.
-    started: bool,
-    /// The step under way or, between steps, the next.
+    is_start_loaded: bool,
+    /// The step under way or, between steps, the next one.
     step: usize,
-    current: Option<Current>,
-    evaluation: Option<Evaluation>,
-    plan_so_far: PlanSoFar,
-    every_node_jobs: BTreeSet<JobId>,
-    /// The copies, launches or arrivals that go by each name.
-    families: BTreeMap<Rc<str>, BTreeSet<JobId>>,
-    /// The nodes that are draining, each with its deadline.
-    draining: BTreeMap<NodeId, Millis>,
-    demand: Demand,
-    /// The last few versions of each job that came as a manifest.
-    history: BTreeMap<JobId, Vec<(Rc<GroupSpec>, u32)>>,
-    /// How many allocations came with their jobs, and were never placed.
-    adopted: usize,
-    /// How many times the pipeline has been asked for a node.
-    searches: u64,
-    /// The work so far, less what the policy's judge has counted since the last placement or plan.
-    work: u64,
+    /// Whether the action of that step has been taken.
+    has_acted: bool,
+    /// The result of that step, if it is an `expect`.
+    verdict: Option<Verdict>,
+    /// The last step that has changed the policy.
+    policy_step: Option<usize>,
 }
 
-/// What a tick got to.
+/// What a tick has reached.
 #[derive(Debug)]
 pub enum Progress {
-    /// A placement was made or found no node. It is explained if the tick was asked to.
+    /// A placement was made or found no node. It has an explanation if the tick was asked for one.
     Decided(Decision, Option<Box<Explanation>>),
     /// The cluster is at rest after a step.
     StepDone(Option<Verdict>),
@@ -92,31 +57,31 @@ impl Sim {
         Self::with_rng(script, seed, Rng::seeded(seed))
     }
 
+    /// Starts a run whose scheduler draws from `rng`. The seed still decides the workloads of `churn` steps.
     pub fn with_rng(script: Rc<Script>, seed: u64, rng: Rng) -> Self {
-        let mut sim = Self {
-            policy: script.policy.clone(),
-            script: script.clone(),
-            cluster: Cluster::default(),
+        let mut kernel = Kernel::new(script.policy.scheduler.clone(), actors::all(), rng);
+        kernel.put_nodes(&script.nodes);
+        Self {
+            script,
+            kernel,
             seed,
-            rng,
-            now: Millis(0),
-            agenda: Agenda::new(&script.policy),
-            started: false,
+            is_start_loaded: false,
             step: 0,
-            current: None,
-            evaluation: None,
-            plan_so_far: PlanSoFar::default(),
-            every_node_jobs: BTreeSet::new(),
-            families: BTreeMap::new(),
-            draining: BTreeMap::new(),
-            demand: Demand::default(),
-            history: BTreeMap::new(),
-            adopted: 0,
-            searches: 0,
-            work: 0,
-        };
-        sim.put_nodes(&script.nodes, &mut Log::mute());
-        sim
+            has_acted: false,
+            verdict: None,
+            policy_step: None,
+        }
+    }
+
+    /// Loads the starting state, and returns what that changes in the picture if the log is kept. The first tick does
+    /// this by itself, so only a caller that wants to see the cluster before the first step needs to call it.
+    pub fn load_start(&mut self, log: &mut Log) -> Result<Vec<Effect>, Problem> {
+        if self.is_start_loaded {
+            return Ok(Vec::new());
+        }
+        self.is_start_loaded = true;
+        self.with_log(log, |sim| steps::load_start(&mut sim.kernel, &sim.script))?;
+        Ok(log.take_effects())
     }
 
     /// Runs until the next placement, or until the step comes to rest.
@@ -128,143 +93,102 @@ impl Sim {
         if self.step == self.script.steps.len() {
             return Ok(Progress::Finished);
         }
-        let step = self.step;
-        self.advance(log, explain)
-            .map_err(|problem| self.script.place_in_step(problem, step))
+        let progress = self.with_log(log, |sim| sim.advance(explain));
+        progress.map_err(|problem| self.script.place_in_step(problem, self.step))
     }
 
-    fn advance(&mut self, log: &mut Log, explain: Option<Detail>) -> Result<Progress, Problem> {
-        if self.current.is_none() {
-            self.begin_step(log)?;
+    /// Lends the caller's log to the kernel for one call. The log stays outside the run, so a checkpoint copies none.
+    fn with_log<T>(&mut self, log: &mut Log, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.kernel.swap_log(log);
+        let result = action(self);
+        self.kernel.swap_log(log);
+        result
+    }
+
+    fn advance(&mut self, explain: Option<Detail>) -> Result<Progress, Problem> {
+        self.kernel.set_log_position(LogPosition::Step(self.step));
+        if !self.has_acted {
+            self.begin_step()?;
         }
-        loop {
-            self.work += self.policy.pipeline.take_work() + TURN;
-            if self.work > limits::WORK {
-                return Err(Problem::new(TOO_MUCH_WORK));
-            }
-            if log.entries > limits::LOGGED {
-                return Err(Problem::new(format!(
-                    "the run is past the limit of {} changes that can be recorded; `run --summary`, `sweep` and `check` record none",
-                    limits::LOGGED
-                )));
-            }
-            if self.evaluation.is_some() {
-                if let Some(progress) = self.place_next(log, explain)? {
-                    return Ok(progress);
-                }
-            } else if let Some(job) = self.agenda.next_job(&self.cluster) {
-                self.evaluate(job, log);
-            } else if !self.finish_drains(log) && !self.advance_clock(log)? && !self.move_next(log) {
-                return Ok(Progress::StepDone(self.end_step(log)));
-            }
+        let (step, _) = &self.script.steps[self.step];
+        let pin = |cluster: &Cluster, slot: u32| names::pinned_node(cluster, step, slot);
+        match self.kernel.advance(Steering { pin: &pin, explain })? {
+            Some(Placement { decision, explanation }) => Ok(Progress::Decided(decision, explanation)),
+            None => Ok(Progress::StepDone(self.end_step())),
         }
+    }
+
+    fn begin_step(&mut self) -> Result<(), Problem> {
+        self.has_acted = true;
+        let (step, prepared) = &self.script.steps[self.step];
+        let policy = policy_after(&self.script, self.policy_step);
+        let context = StepContext { policy, number: self.step, seed: self.seed };
+        self.verdict = steps::act(&mut self.kernel, context, &step.action, prepared)
+            .map_err(|problem| problem.within(step.action.key()))?;
+        if matches!(step.action, Action::Policy(_)) {
+            self.policy_step = Some(self.step);
+        }
+        Ok(())
+    }
+
+    fn end_step(&mut self) -> Option<Verdict> {
+        let (step, prepared) = &self.script.steps[self.step];
+        narration::close_step(&mut self.kernel, step, prepared);
+        self.kernel.reset_activity();
+        self.step += 1;
+        self.has_acted = false;
+        self.verdict.take()
     }
 
     pub fn cluster(&self) -> &Cluster {
-        &self.cluster
+        self.kernel.cluster()
     }
 
-    /// How much of [`limits::WORK`] the run has taken.
+    /// Gives access to the kernel, for example to ask a "what if" question in a trial.
+    pub fn kernel_mut(&mut self) -> &mut Kernel {
+        &mut self.kernel
+    }
+
+    /// Returns how much of [`limits::WORK`](crate::limits::WORK) the run has taken.
     pub fn work(&self) -> u64 {
-        self.work
+        self.kernel.work()
     }
 
-    /// How many placements have found a node.
+    /// Returns how many placements have found a node.
     pub fn placed(&self) -> usize {
-        self.cluster.placed() - self.adopted
+        self.kernel.placed()
     }
 
     pub fn words(&self) -> &Words {
-        &self.policy.words
-    }
-
-    /// The step under way or next, and how many of its placements have been made.
-    pub fn position(&self) -> (u32, u32) {
-        (self.step as u32, self.current.as_ref().map_or(0, |current| current.decisions))
-    }
-
-    /// The same run so far, to go on with other dice.
-    #[must_use]
-    pub fn rerolled(&self, seed: u64) -> Self {
-        Self { rng: Rng::seeded(seed), ..self.clone() }
-    }
-
-    pub fn into_rng(self) -> Rng {
-        self.rng
+        self.kernel.words()
     }
 
     pub fn node_view(&self, id: NodeId) -> NodeView {
-        self.cluster.node_view(id, self.policy.view.report(&self.cluster, id))
+        self.kernel.node_view(id)
     }
 
-    fn world(&mut self) -> ControllerContext<'_> {
-        self.policy.planner(&self.cluster, &self.plan_so_far, self.now).1
+    /// Returns the step that is under way or next, and how many of its placements have been made.
+    pub fn position(&self) -> (u32, u32) {
+        (self.step as u32, self.kernel.activity().decisions)
     }
 
-    /// Changes the cluster, and tells the feed and the log.
-    fn change(&mut self, change: Change, log: &mut Log) {
-        match change {
-            Change::Node(id, ..) => {
-                self.cluster.apply(change);
-                self.policy
-                    .view
-                    .notify(&self.cluster, id, NodeEvent::Arrived, self.now, &mut self.rng);
-                log.effect(|| Effect::Node(self.node_view(id).into()));
-            }
-            Change::Job(id, _) => {
-                self.cluster.apply(change);
-                log.effect(|| Effect::Job(self.cluster.job_view(id).into()));
-            }
-            Change::Alloc(id, ref alloc) => {
-                let (new, node) = (id.index() == self.cluster.placed(), alloc.node);
-                let (runs, ran) = (
-                    alloc.status == AllocStatus::Running,
-                    !new && self.cluster.alloc(id).status == AllocStatus::Running,
-                );
-                self.cluster.apply(change);
-                if runs {
-                    log.effect(|| Effect::Alloc(self.cluster.alloc_view(id)));
-                } else if ran {
-                    log.effect(|| Effect::Stop(id));
-                    if let Some(warning) = self.policy.warning_at_first_stop.take() {
-                        log.warn(warning);
-                    }
-                    if self.cluster.node(node).status != NodeStatus::Down {
-                        self.agenda.room_appeared();
-                    }
-                }
-                if runs != ran {
-                    self.tell_feed(node, if runs { NodeEvent::AllocStarted } else { NodeEvent::AllocStopped }, log);
-                }
-            }
-            Change::Pending { group, count, .. } if count != self.cluster.group(group).pending => {
-                self.cluster.apply(change);
-                log.effect(|| Effect::Pending(group, count));
-            }
-            Change::Pending { .. } => {}
-            Change::RemoveNode(id) => {
-                for alloc in self.cluster.node(id).allocs.clone() {
-                    self.change(self.cluster.with_status(alloc, AllocStatus::Stopped), log);
-                }
-                self.cluster.apply(change);
-                log.effect(|| Effect::NodeRemoved(id));
-            }
-            Change::Healthy(_) | Change::NodeReport(_) | Change::Store(_) | Change::Watch(..) | Change::EndWatches => {
-                self.cluster.apply(change)
-            }
-            Change::Object(_) => {
-                self.cluster.apply(change);
-                self.agenda.room_appeared();
-            }
-        }
+    /// Returns a copy of the run so far, which goes on with another seed for its scheduler.
+    #[must_use]
+    pub fn rerolled(&self, seed: u64) -> Self {
+        let mut copy = self.clone();
+        *copy.kernel.rng_mut() = Rng::seeded(seed);
+        copy
     }
 
-    fn tell_feed(&mut self, node: NodeId, news: NodeEvent, log: &mut Log) {
-        self.policy.view.notify(&self.cluster, node, news, self.now, &mut self.rng);
-        if log.is_kept()
-            && let heard @ Some(_) = self.policy.view.report(&self.cluster, node)
-        {
-            log.effect(|| Effect::NodeReport(node, heard));
-        }
+    pub fn into_rng(self) -> Rng {
+        self.kernel.into_rng()
+    }
+}
+
+/// Returns the policy that a step has changed to, or the script's first policy.
+fn policy_after(script: &Script, step: Option<usize>) -> &Policy {
+    match step.map(|step| &script.steps[step]) {
+        Some((_, Prepared::Policy(policy))) => policy,
+        _ => &script.policy,
     }
 }

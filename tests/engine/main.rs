@@ -30,4 +30,5 @@ mod snapshots;
 mod steps;
 mod support;
 mod text;
+mod trials;
 mod verdicts;

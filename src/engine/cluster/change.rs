@@ -1,7 +1,7 @@
 //! Every way in which the cluster can change, and the one function that makes a change.
 
 use super::trial::Undo;
-use super::{Alloc, AllocStatus, Cluster, Job, Watch};
+use super::{Alloc, AllocStatus, Cluster, Job};
 use crate::model::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, StoreEdit};
 use std::rc::Rc;
 
@@ -24,14 +24,8 @@ pub enum Change {
     Object(StoreEdit),
     /// Updates a system's own bookkeeping, which has no effect on where work fits.
     Store(StoreEdit),
-    Watch(JobId, Watch),
-    EndWatches,
     /// Sets how many of the group's allocations wait for room.
-    Pending {
-        group: GroupId,
-        count: u32,
-        now: Millis,
-    },
+    Pending { group: GroupId, count: u32, now: Millis },
 }
 
 impl Cluster {
@@ -45,8 +39,6 @@ impl Cluster {
             Change::Healthy(id) => self.mark_healthy(id),
             Change::NodeReport(node) => self.report_node(node),
             Change::Object(edit) | Change::Store(edit) => self.edit_store(edit),
-            Change::Watch(job, watch) => self.edit_store(watch.into_edit(job)),
-            Change::EndWatches => self.edit_store(Watch::clear_all()),
             Change::Pending { group, count, now } => self.set_pending(group, count, now),
         }
     }

@@ -22,14 +22,12 @@ mod state;
 mod tests;
 mod trial;
 mod view;
-mod watch;
 
 pub use change::Change;
 pub use change_log::AllocChange;
 pub use domains::Domains;
 pub use node_ids::NodeIds;
 pub use state::{Alloc, AllocStatus, Crashes, Deployment, Group, Job, NodeState};
-pub use watch::{GroupProgress, Release, Watch, WatchState};
 
 use crate::model::{AllocId, GroupId, GroupSpec, JobId, NodeId, Store};
 use change_log::ChangeLog;

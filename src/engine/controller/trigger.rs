@@ -2,11 +2,12 @@
 
 use crate::model::{AllocId, NodeId, NodeStatus};
 
+/// An event that the kernel puts to [`Controller::evaluations`](super::Controller::evaluations) for one job.
 #[derive(Clone, Copy, Debug)]
 pub enum Trigger<'a> {
-    /// So many of the nodes that run the job have changed.
+    /// This many of the nodes that run the job have changed.
     Hosts(u32, NodeEvent),
-    /// These nodes have changed. It is put to jobs for every node, and to jobs with pending work.
+    /// These nodes have changed. Only jobs for every node and jobs with pending work are told.
     Nodes(&'a [NodeId], NodeEvent),
     /// These new allocations have had the time to turn healthy. Updates in place are not listed.
     WarmedUp(&'a [AllocId]),
@@ -14,9 +15,10 @@ pub enum Trigger<'a> {
     Crash,
 }
 
+/// What has happened to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeEvent {
-    /// It was added, or has recovered.
+    /// The node was added, or has recovered.
     Joined,
     Relabelled,
     Cordoned,
@@ -26,7 +28,7 @@ pub enum NodeEvent {
 }
 
 impl NodeEvent {
-    /// The event that brings a node to this status.
+    /// Returns the event that brings a node to this status.
     pub fn reaching(status: NodeStatus) -> Self {
         match status {
             NodeStatus::Up => Self::Joined,
@@ -37,14 +39,14 @@ impl NodeEvent {
         }
     }
 
-    /// Whether the node may now take work that it could not take before.
+    /// Returns whether the node may now take work that it could not take before.
     pub fn may_offer_room(self) -> bool {
         matches!(self, Self::Joined | Self::Relabelled)
     }
 }
 
 impl Trigger<'_> {
-    /// Most schedulers look at a job after any event, unless it merely runs on a node that keeps its work.
+    /// Most schedulers evaluate a job after any event, unless the job merely runs on a node that keeps its work.
     pub fn usually_evaluates(self) -> bool {
         !matches!(self, Self::Hosts(_, NodeEvent::Joined | NodeEvent::Relabelled | NodeEvent::Cordoned))
     }

@@ -1,5 +1,6 @@
 //! HashiCorp Nomad: its jobspecs, its exports, its scheduler and its controllers.
 
+mod actors;
 mod controller;
 pub mod import;
 pub mod jobspec;

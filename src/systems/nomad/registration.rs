@@ -1,10 +1,12 @@
 //! Registers Nomad's plugins: the name, help, position and constructor of each one.
 
+use super::actors::DeploymentWatcher;
 use super::options::{self, ALGORITHM, ANTI_AFFINITY, Algorithm, CountedVersions, RELEASE, SEARCH_LIMIT};
 use super::{
     AllocationSpread, AntiAffinity, Binpack, Controllers, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
     ReschedulePenalty, Ring, count_as_nomad_does,
 };
+use crate::engine::kernel::BoxedActor;
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
 use crate::plugins::limit;
 use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
@@ -78,4 +80,5 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::
     |_| Box::new(Controllers::default()),
 )
 .at(10)
-.honours(&[Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert, Rule::CountPerNode])];
+.honours(&[Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert, Rule::CountPerNode])
+.with_actors(&[|_| BoxedActor::new(DeploymentWatcher)])];

@@ -56,6 +56,11 @@ pub struct Rebalance {
     pub over: Option<String>,
 }
 
+impl Rebalance {
+    /// In place of a job's name, this evens out all jobs together.
+    pub const ALL_JOBS: &str = "*";
+}
+
 /// One allocation of a job on a node: the oldest that matches.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]

@@ -36,26 +36,26 @@ struct Berth {
 
 /// Finds the nodes afresh if anything has changed, and stops the pods on those that no longer suit.
 fn survey(pass: &mut Pass, memory: &mut Memory) {
-    let cluster = pass.world.cluster;
+    let cluster = pass.context.cluster;
     let stamp = (pass.job.revision, cluster.epoch());
     if std::mem::replace(&mut memory.stamp, stamp) == stamp {
         return;
     }
-    let request = pass.world.request(pass.id, 0);
+    let request = pass.context.request(pass.id, 0);
     // A cluster has a static pod or two for each node, and each of them need look at only its own.
     let candidates: Vec<NodeId> = match pass.job.spec.only_node() {
         Some(name) => cluster.node_named(name).into_iter().collect(),
         None => cluster.node_ids().collect(),
     };
     let welcome = |node: &NodeId| {
-        pass.world
+        pass.context
             .passes(&request, *node, &[], FilterKind::Status..=FilterKind::Rules)
     };
     memory.nodes = candidates.into_iter().filter(welcome).collect();
     for id in pass.group.running() {
         let node = cluster.alloc(id).node;
         let in_scope = pass
-            .world
+            .context
             .passes(&request, node, &[], FilterKind::Scope..=FilterKind::Scope);
         if !in_scope
             || !meets_node_affinity(pass.group.spec.pod(), &pass.group.spec.constraints, &cluster.node(node).node)
@@ -66,12 +66,12 @@ fn survey(pass: &mut Pass, memory: &mut Memory) {
 }
 
 pub(super) fn plan(pass: &mut Pass, memory: &mut Memory, strategy: Strategy) -> DeploymentStatus {
-    let (cluster, stops) = (pass.world.cluster, pass.plan.stops.len());
+    let (cluster, stops) = (pass.context.cluster, pass.plan.stops.len());
     survey(pass, memory);
     if pass.plan.stops.len() > stops {
         return DeploymentStatus::Running;
     }
-    let mut berths = vec![Berth::default(); cluster.node_ids().len()];
+    let mut berths: Vec<Berth> = pass.context.node_table();
     for id in pass.group.running().chain(pass.group.ended.iter().copied()) {
         let alloc = cluster.alloc(id);
         let berth = &mut berths[alloc.node.index()];

@@ -2,6 +2,7 @@
 
 use super::{sets::Goal, stateful, workload};
 use crate::engine::controller::ControllerContext;
+use crate::engine::pipeline::FilterRejections;
 use crate::model::GroupId;
 use crate::record::{alloc_name, count};
 use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
@@ -25,9 +26,9 @@ pub(super) fn describe(workload: Workload, replicas: u32) -> String {
 }
 
 /// A StatefulSet may be held up by a pod of a version that it no longer has, which surprises most people.
-pub(super) fn of_stateful_set(world: &ControllerContext, id: GroupId, memory: &stateful::Memory) -> Option<String> {
-    let group = world.cluster.group(id);
-    let job = world.cluster.job(group.job);
+pub(super) fn of_stateful_set(context: &ControllerContext, id: GroupId, memory: &stateful::Memory) -> Option<String> {
+    let group = context.cluster.group(id);
+    let job = context.cluster.job(group.job);
     let (number, version) = memory.outdated_pending(job.version)?;
     let pod = alloc_name(&job.spec.name, &group.spec.name, number);
     Some(format!(
@@ -36,8 +37,8 @@ pub(super) fn of_stateful_set(world: &ControllerContext, id: GroupId, memory: &s
     ))
 }
 
-pub(super) fn of_group(world: &mut ControllerContext, id: GroupId) -> Option<String> {
-    let (cluster, group) = (world.cluster, world.cluster.group(id));
+pub(super) fn of_group(context: &mut ControllerContext, id: GroupId) -> Option<String> {
+    let (cluster, group) = (context.cluster, context.cluster.group(id));
     let job = cluster.job(group.job);
     let workload = workload(job.spec.kind, &group.spec);
     let wait = match (group.pending, group.warming) {
@@ -45,10 +46,8 @@ pub(super) fn of_group(world: &mut ControllerContext, id: GroupId) -> Option<Str
         (0, 0) => return None,
         (0, unready) => format!("{} never turned ready", count(unready, "new pod")),
         (pending, _) => {
-            let causes = world
-                .objections(&world.request(id, 0))
-                .into_iter()
-                .map(|(filter, nodes, first, reason)| {
+            let causes = context.rejections(&context.request(id, 0)).into_iter().map(
+                |FilterRejections { filter, nodes, first_node: first, reason }| {
                     let such_as = if nodes == 1 { "" } else { ", such as" };
                     let rejected = if nodes == 1 {
                         String::new()
@@ -56,7 +55,8 @@ pub(super) fn of_group(world: &mut ControllerContext, id: GroupId) -> Option<Str
                         format!(" {}", count(nodes, "node"))
                     };
                     format!(" {filter} rejects{rejected}{such_as} {}: {reason}.", cluster.name(first))
-                });
+                },
+            );
             let causes: String = causes.collect();
             format!("{} found no node.{causes}", count(pending, "pod"))
                 .trim_end_matches('.')

@@ -52,7 +52,7 @@ impl Memory {
     }
 
     fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
-        let fates = pass.group.ended.iter().map(|id| pass.world.cluster.alloc(*id).status);
+        let fates = pass.group.ended.iter().map(|id| pass.context.cluster.alloc(*id).status);
         let undisrupted = fates
             .filter(|status| matches!(status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
             .count() as u32;
@@ -64,7 +64,7 @@ impl Memory {
         };
         self.lost_in_a_row += lost;
         let doubled = FIRST_BACK_OFF.0 << (self.lost_in_a_row - 1).min(16);
-        self.back_off_ends = pass.world.now + Millis(doubled).min(LONGEST_BACK_OFF);
+        self.back_off_ends = pass.context.now + Millis(doubled).min(LONGEST_BACK_OFF);
         if disrupted > 0 && rules.on_disruption == OnDisruption::FailJob {
             self.failure = Some(JobFailure::PodFailurePolicy);
         } else if self.failed > rules.backoff_limit {
@@ -89,7 +89,7 @@ impl Memory {
         if count == 0 || self.succeeded >= rules.completions.unwrap_or(count) {
             self.deadline = None;
         } else if self.deadline.is_none() {
-            self.deadline = rules.active_deadline.map(|allowed| pass.world.now + allowed);
+            self.deadline = rules.active_deadline.map(|allowed| pass.context.now + allowed);
             pass.plan.deadline = self.deadline;
         }
     }
@@ -105,7 +105,7 @@ impl Memory {
         if self.failure.is_some() {
             return 0;
         }
-        if pass.world.now < self.back_off_ends && wanted > self.active {
+        if pass.context.now < self.back_off_ends && wanted > self.active {
             pass.plan.wake_at = Some(self.back_off_ends);
             return self.active;
         }

@@ -14,7 +14,7 @@ mod unplaced;
 
 use super::budgets::Allowances;
 use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
-use crate::engine::controller::{Controller, ControllerContext, Plan};
+use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DrainRules, Plan, with_count_of};
 use crate::engine::pipeline::Request;
 use crate::model::{AllocId, GroupId, GroupSpec, JobId, JobKind, JobSpec, Millis, NodeStatus};
 use crate::random::Rng;
@@ -55,7 +55,7 @@ fn workload(kind: JobKind, spec: &GroupSpec) -> Workload {
 
 /// One group's pass.
 struct Pass<'a, 'w> {
-    world: &'a mut ControllerContext<'w>,
+    context: &'a mut ControllerContext<'w>,
     id: GroupId,
     group: &'w Group,
     job: &'w Job,
@@ -74,7 +74,7 @@ impl Pass<'_, '_> {
             spec: spec.clone(),
             version,
             revision: 0,
-            ..self.world.request(self.id, index)
+            ..self.context.request(self.id, index)
         }
     }
 
@@ -100,9 +100,9 @@ impl Pass<'_, '_> {
     /// budget refused an eviction.
     fn evacuate(&mut self, drains: bool) -> bool {
         let mut refused = false;
-        let (cluster, mut budgets) = (self.world.cluster, Allowances::default());
+        let (cluster, mut budgets) = (self.context.cluster, Allowances::default());
         let daemon = self.job.spec.kind.on_every_node();
-        for id in self.group.running() {
+        for id in self.context.running(self.id) {
             let alloc = cluster.alloc(id);
             match cluster.node(alloc.node).status {
                 NodeStatus::Down => self.stop(id, StopReason::NodeFailed),
@@ -135,8 +135,8 @@ impl Pass<'_, '_> {
     fn refresh(&mut self) -> bool {
         let mut renumbered = false;
         for &(_, id) in &self.group.stale {
-            let outdated = self.world.cluster.alloc(id).version != self.job.version;
-            if !outdated || self.group.spec.pod().is_none() && self.world.updates_in_place(id) {
+            let outdated = self.context.cluster.alloc(id).version != self.job.version;
+            if !outdated || self.group.spec.pod().is_none() && self.context.updates_in_place(id) {
                 self.plan.updates.push(id);
                 self.plan.again = true;
                 renumbered |= outdated;
@@ -161,7 +161,7 @@ impl Controllers {
 
     /// Plans the group's next move. `drains` says whether evictions are asked for.
     fn plan_move(&mut self, pass: &mut Pass, drains: bool, rng: &mut Rng) -> DeploymentStatus {
-        let (cluster, group, job) = (pass.world.cluster, pass.group, pass.job);
+        let (cluster, group, job) = (pass.context.cluster, pass.group, pass.job);
         let done = |id: &AllocId| {
             cluster.alloc(*id).status == AllocStatus::Finished && cluster.alloc(*id).version == job.version
         };
@@ -181,12 +181,6 @@ impl Controllers {
             self.jobs.remove(&pass.id);
             return DeploymentStatus::Idle;
         }
-        let berths = if job.spec.kind.on_every_node() {
-            cluster.node_ids().len()
-        } else {
-            0
-        };
-        pass.world.spend((group.running_count() + group.ended.len() + berths) / 2);
         let moves = pass.plan.stops.len() + pass.plan.updates.len();
         let workload = workload(job.spec.kind, &group.spec);
         let finished = group.ended.iter().filter(|id| done(id)).count() as u32;
@@ -247,17 +241,29 @@ impl Controllers {
 }
 
 impl Controller for Controllers {
-    fn plan(&mut self, world: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
-        let (cluster, mut plan) = (world.cluster, Plan::default());
+    fn settings(&self) -> ControllerSettings {
+        // `kubectl drain` cordons all its nodes and then empties them in turn. It waits for a budget for ever.
+        let drains = DrainRules { one_node_at_a_time: true, forced_at_deadline: false, ..DrainRules::default() };
+        ControllerSettings { tries_each_version: true, drains, ..ControllerSettings::default() }
+    }
+
+    fn plan(&mut self, context: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
+        let (cluster, mut plan) = (context.cluster, Plan::default());
         let statuses = cluster.groups_of(job).iter().map(|&id| {
-            let mut pass = Pass { world, id, group: cluster.group(id), job: cluster.job(job), plan: &mut plan };
+            let mut pass = Pass {
+                context,
+                id,
+                group: cluster.group(id),
+                job: cluster.job(job),
+                plan: &mut plan,
+            };
             self.plan_group(&mut pass, rng)
         });
         plan.progress = DeploymentStatus::of_all(statuses);
         plan
     }
 
-    fn succeed(&mut self, earlier: &dyn Controller) {
+    fn take_over_from(&mut self, earlier: &dyn Controller) {
         if let Some(earlier) = (earlier as &dyn Any).downcast_ref::<Self>() {
             self.clone_from(earlier);
             self.daemons.values_mut().for_each(daemon::Memory::forget_nodes);
@@ -278,43 +284,28 @@ impl Controller for Controllers {
         }
     }
 
-    fn keeps_previous(&self) -> bool {
-        false
+    /// `kubectl rollout undo` brings back only the template.
+    fn rollback_spec(&self, current: &JobSpec, earlier: Rc<JobSpec>) -> Rc<JobSpec> {
+        with_count_of(current, earlier)
     }
 
-    fn has_deadlines(&self) -> bool {
-        false
-    }
-
-    fn forces_drains(&self) -> bool {
-        false
-    }
-
-    fn drains_in_turn(&self) -> bool {
-        true
-    }
-
-    fn tries_each_version(&self) -> bool {
-        true
-    }
-
-    fn describe(&self, job: &JobSpec) -> Option<String> {
+    fn describe_rollout(&self, job: &JobSpec) -> Option<String> {
         job.groups
             .first()
             .map(|spec| holdup::describe(workload(job.kind, spec), spec.count))
     }
 
-    fn holdup(&self, world: &mut ControllerContext, job: JobId) -> Option<String> {
-        world.cluster.groups_of(job).iter().find_map(|id| {
+    fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
+        context.cluster.groups_of(job).iter().find_map(|id| {
             let stateful = self
                 .stateful
                 .get(id)
-                .and_then(|memory| holdup::of_stateful_set(world, *id, memory));
-            stateful.or_else(|| holdup::of_group(world, *id))
+                .and_then(|memory| holdup::of_stateful_set(context, *id, memory));
+            stateful.or_else(|| holdup::of_group(context, *id))
         })
     }
 
-    fn drain_holdup(&self, world: &ControllerContext, pod: AllocId) -> Option<String> {
-        Allowances::default().evict(world.cluster, pod).err()
+    fn why_not_evicted(&self, cluster: &Cluster, pod: AllocId) -> Option<String> {
+        Allowances::default().evict(cluster, pod).err()
     }
 }

@@ -14,7 +14,7 @@ type Pods = BTreeMap<u32, Vec<AllocId>>;
 
 /// Counts each version's pods into its set. A version that is met for the first time has what it should.
 fn take_stock(pass: &Pass, sets: &mut Sets, goal: Goal) -> Pods {
-    let (cluster, mut pods) = (pass.world.cluster, Pods::new());
+    let (cluster, mut pods) = (pass.context.cluster, Pods::new());
     pass.group
         .running()
         .for_each(|id| pods.entry(cluster.alloc(id).version).or_default().push(id));
@@ -58,7 +58,7 @@ fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, rng: &mut Rng)
             _ => Cause::Updated,
         };
         let surplus = (set.running - set.size) as usize;
-        for (id, why) in shrink::pick(pass.world.cluster, &pods[&set.version], surplus, pass.world.now, rng) {
+        for (id, why) in shrink::pick(pass.context.cluster, &pods[&set.version], surplus, pass.context.now, rng) {
             pass.stop(id, why.map_or(plain.clone(), |why| StopReason::Picked { cause, why }));
         }
     }
@@ -67,7 +67,7 @@ fn trim(pass: &mut Pass, sets: &Sets, pods: &Pods, scaling: bool, rng: &mut Rng)
 
 /// Asks for every pod that is missing, those of the oldest version first.
 fn fill(pass: &mut Pass, sets: &Sets, pods: &Pods) {
-    let cluster = pass.world.cluster;
+    let cluster = pass.context.cluster;
     for set in sets.old.iter().chain([&sets.new]).filter(|set| set.running < set.size) {
         let own = pods
             .get(&set.version)
@@ -84,7 +84,7 @@ fn fill(pass: &mut Pass, sets: &Sets, pods: &Pods) {
         for index in free.take((set.size - set.running) as usize) {
             let request = match &set.template {
                 Some(spec) if set.version != pass.job.version => pass.older(index, spec, set.version),
-                _ => Request { canary: set.on_trial, ..pass.world.request(pass.id, index) },
+                _ => Request { canary: set.on_trial, ..pass.context.request(pass.id, index) },
             };
             pass.plan.requests.push_back(request);
         }

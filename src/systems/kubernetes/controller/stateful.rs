@@ -35,7 +35,7 @@ impl Memory {
 
     fn pods(&mut self, pass: &Pass) -> Pods {
         let placed = pass.group.running().map(|id| {
-            let alloc = pass.world.cluster.alloc(id);
+            let alloc = pass.context.cluster.alloc(id);
             (alloc.index, NumberedPod { version: alloc.version, ready: alloc.healthy, alloc: Some(id) })
         });
         let mut pods: Pods = placed.collect();

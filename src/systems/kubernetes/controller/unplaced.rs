@@ -29,7 +29,7 @@ impl Template {
 
     pub fn request(&self, pass: &Pass, index: u32) -> Request {
         match self.version == pass.job.version {
-            true => pass.world.request(pass.id, index),
+            true => pass.context.request(pass.id, index),
             false => pass.older(index, &self.spec, self.version),
         }
     }

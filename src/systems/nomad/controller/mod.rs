@@ -3,8 +3,10 @@
 mod system;
 mod triggers;
 
-use crate::engine::cluster::AllocStatus;
-use crate::engine::controller::{Controller, ControllerContext, Plan, Reconciler, RolloutRules, Shrink, Trigger};
+use super::actors::Watch;
+use crate::engine::cluster::{AllocStatus, Cluster};
+use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DeploymentRules, DeploymentWatch};
+use crate::engine::controller::{DrainRules, Plan, Reconciler, RolloutRules, Shrink, Trigger};
 use crate::model::{GroupSpec, JobId, JobKind, Millis};
 use crate::random::Rng;
 use crate::record::DeploymentStatus;
@@ -30,14 +32,26 @@ impl Default for Controllers {
 }
 
 impl Controller for Controllers {
-    fn plan(&mut self, world: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
-        match world.cluster.job(job).spec.kind.on_every_node() {
-            true => system::plan(world, job),
-            false => Plan {
-                forgets_untried: true,
-                keeps_pending_count: true,
-                ..self.0.plan(world, job, rng)
-            },
+    fn settings(&self) -> ControllerSettings {
+        ControllerSettings {
+            keeps_previous: ROLLOUT_RULES.keeps_previous,
+            tries_each_version: false,
+            counts_per_node: true,
+            // The deployment watcher keeps deadlines of its own. To Nomad, a rollback is a change like any other.
+            deployments: DeploymentRules { has_progress_deadline: false, every_change_needs_promotion: true },
+            drains: DrainRules { waits_for_every_node_batch: true, ..DrainRules::default() },
+        }
+    }
+
+    fn plan(&mut self, context: &mut ControllerContext, job: JobId, _rng: &mut Rng) -> Plan {
+        if context.cluster.job(job).spec.kind.on_every_node() {
+            return system::plan(context, job);
+        }
+        let watch = Watch::latest(context.cluster, job).map(|watch| watch as &dyn DeploymentWatch);
+        Plan {
+            forgets_untried: true,
+            keeps_pending_count: true,
+            ..self.0.plan_job(context, job, watch)
         }
     }
 
@@ -45,43 +59,36 @@ impl Controller for Controllers {
         self.0.warm_up(spec, batch, updating)
     }
 
-    fn keeps_previous(&self) -> bool {
-        ROLLOUT_RULES.keeps_previous
+    fn evaluations(&self, context: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
+        triggers::evaluations(context, job, trigger)
     }
 
-    /// The watcher keeps deadlines of its own.
-    fn has_deadlines(&self) -> bool {
-        false
+    fn stable_version(&self, cluster: &Cluster, job: JobId) -> Option<u32> {
+        let (_, version) = Watch::latest(cluster, job)?.stable.as_ref()?;
+        Some(*version)
     }
 
-    fn watches_every_change(&self) -> bool {
-        true
+    fn why_losses_go_unnoticed(&self) -> Option<&'static str> {
+        Some(
+            "Nomad does not evaluate a sysbatch job when a node fails, so it counts what was there as running \
+             until the job is submitted again.",
+        )
     }
 
-    fn evaluations(&self, world: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
-        triggers::evaluations(world, job, trigger)
-    }
-
-    /// A sysbatch job holds up a drain, as other batch work does.
-    fn outlasts_drain(&self, kind: JobKind) -> bool {
-        kind == JobKind::System
-    }
-
-    fn holdup(&self, world: &mut ControllerContext, job: JobId) -> Option<String> {
-        match world.cluster.job(job).spec.kind.on_every_node() {
-            true => system::holdup(world.cluster, job),
-            false => self.0.holdup(world, job),
+    fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
+        match context.cluster.job(job).spec.kind.on_every_node() {
+            true => system::why_stuck(context.cluster, job),
+            false => self.0.why_stuck(context, job),
         }
     }
 
-    fn why_not_replaced(&self, world: &ControllerContext, id: JobId) -> Option<&'static str> {
-        let cluster = world.cluster;
+    fn why_not_replaced(&self, cluster: &Cluster, id: JobId) -> Option<&'static str> {
         let job = cluster.job(id);
         let is_held_back = || {
             let mut ended = cluster.groups_of(id).iter().flat_map(|group| &cluster.group(*group).ended);
             ended.any(|&id| {
                 let alloc = cluster.alloc(id);
-                let watch = cluster.current_watch(alloc.job);
+                let watch = Watch::current(cluster, alloc.job);
                 matches!(alloc.status, AllocStatus::Crashed(_))
                     && watch.is_some_and(|watch| watch.holds_back(id, alloc))
             })

@@ -1,28 +1,28 @@
 //! Plans a system or sysbatch job, which gives each node that suits it `count` allocations of each group.
 
-use crate::engine::cluster::{AllocStatus, Cluster, Group, Job, WatchState};
+use super::Watch;
+use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
 use crate::engine::controller::{ControllerContext, Plan, replacement};
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus, Update};
 use crate::record::{DeploymentStatus, StopReason};
 use std::collections::BTreeSet;
 
-pub(super) fn plan(world: &mut ControllerContext, job: JobId) -> Plan {
+pub(super) fn plan(context: &mut ControllerContext, job: JobId) -> Plan {
     let mut plan = Plan::default();
-    let groups = world.cluster.groups_of(job).iter();
-    plan.progress = DeploymentStatus::of_all(groups.map(|group| plan_group(world, *group, &mut plan)));
+    let groups = context.cluster.groups_of(job).iter();
+    plan.progress = DeploymentStatus::of_all(groups.map(|group| plan_group(context, *group, &mut plan)));
     plan.requests.make_contiguous().sort_by_key(|request| request.only);
     plan
 }
 
-fn plan_group(world: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
-    let group = world.cluster.group(id);
-    let job = world.cluster.job(group.job);
+fn plan_group(context: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
+    let group = context.cluster.group(id);
+    let job = context.cluster.job(group.job);
     if !group.wanted {
-        plan.remove(world.cluster, id);
+        plan.remove(context.cluster, id);
         return DeploymentStatus::Idle;
     }
-    world.spend(world.cluster.node_ids().len() * group.spec.count.max(1) as usize);
     let mut survey = Survey {
         id,
         group,
@@ -31,10 +31,10 @@ fn plan_group(world: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> De
         outdated: Vec::new(),
         canaries: Vec::new(),
     };
-    survey.sort_running(world, plan);
-    survey.sort_ended(world.cluster, plan);
-    survey.fill_gaps(world, plan);
-    survey.update(world, plan)
+    survey.sort_running(context, plan);
+    survey.sort_ended(context.cluster, plan);
+    survey.fill_gaps(context, plan);
+    survey.update(context, plan)
 }
 
 /// One group's allocations, by what must become of them.
@@ -50,8 +50,8 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn sort_running(&mut self, world: &mut ControllerContext, plan: &mut Plan) {
-        let cluster = world.cluster;
+    fn sort_running(&mut self, context: &mut ControllerContext, plan: &mut Plan) {
+        let cluster = context.cluster;
         let mut running: Vec<AllocId> = self.group.running().collect();
         running.sort_by_key(|id| (cluster.alloc(*id).node, cluster.alloc(*id).index));
         for id in running {
@@ -67,9 +67,9 @@ impl Survey<'_> {
                 NodeStatus::Drained => plan.stops.push((id, StopReason::Drained)),
                 NodeStatus::Cordoned if is_stale => plan.stops.push((id, StopReason::ChangedWhileCordoned)),
                 NodeStatus::Draining if is_stale => {}
-                _ if !world.still_passes(id, checked) => plan.stops.push((id, StopReason::NodeUnsuited)),
+                _ if !context.still_passes(id, checked) => plan.stops.push((id, StopReason::NodeUnsuited)),
                 _ if !is_stale => self.canaries.extend(alloc.canary.then_some(id)),
-                _ if world.updates_in_place(id) => plan.updates.push(id),
+                _ if context.updates_in_place(id) => plan.updates.push(id),
                 _ => self.outdated.push(id),
             }
         }
@@ -104,13 +104,11 @@ impl Survey<'_> {
     }
 
     /// A gap gets the job's current version, whether or not that has been promoted.
-    fn fill_gaps(&self, world: &mut ControllerContext, plan: &mut Plan) {
-        let newcomer = world.request(self.id, 0);
-        for node in world.cluster.node_ids() {
-            let mut gaps = (0..self.group.spec.count)
-                .filter(|index| !self.served.contains(&(node, *index)))
-                .peekable();
-            if gaps.peek().is_some() && world.passes(&newcomer, node, &[], FilterKind::Status..=FilterKind::Rules) {
+    fn fill_gaps(&self, context: &mut ControllerContext, plan: &mut Plan) {
+        let newcomer = context.request(self.id, 0);
+        for (node, indexes) in context.nodes_with_indexes(self.group.spec.count) {
+            let mut gaps = indexes.filter(|index| !self.served.contains(&(node, *index))).peekable();
+            if gaps.peek().is_some() && context.passes(&newcomer, node, &[], FilterKind::Status..=FilterKind::Rules) {
                 plan.requests
                     .extend(gaps.map(|index| Request { index, only: Some(node), ..newcomer.clone() }));
             }
@@ -118,17 +116,17 @@ impl Survey<'_> {
     }
 
     /// Replaces as many outdated allocations as may go now, and returns how the deployment stands.
-    fn update(&self, world: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
-        let cluster = world.cluster;
+    fn update(&self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
+        let cluster = context.cluster;
         let wanted_canaries = self.wanted_canaries(cluster);
-        let room = self.room(world);
+        let room = self.room(context);
         let allowed = match wanted_canaries {
             0 => room,
             _ if room == 0 => 0,
             _ => wanted_canaries.saturating_sub(self.canaries.len()),
         };
         for &id in self.outdated.iter().take(allowed) {
-            let request = replacement(world, id);
+            let request = replacement(context, id);
             // The old one stops whether or not the new one fits.
             plan.stops.extend(request.previous.zip(request.stops_previous));
             let only = Some(cluster.alloc(id).node);
@@ -159,9 +157,7 @@ impl Survey<'_> {
             return 0;
         }
         if self.outdated.is_empty() {
-            let progress = cluster
-                .current_watch(self.group.job)
-                .and_then(|watch| watch.groups.get(&self.id));
+            let progress = Watch::current(cluster, self.group.job).and_then(|watch| watch.groups.get(&self.id));
             return progress.map_or(0, |progress| progress.canaries as usize);
         }
         let Update { canary: percent, max_parallel, .. } = self.group.spec.update;
@@ -172,16 +168,16 @@ impl Survey<'_> {
 
     /// Only the deployment's allocations of unknown health take up `max_parallel`. So even a failed deployment
     /// replaces another wave at each evaluation.
-    fn room(&self, world: &ControllerContext) -> usize {
+    fn room(&self, context: &ControllerContext) -> usize {
         let most @ 1.. = self.group.spec.update.max_parallel as usize else {
             return usize::MAX;
         };
-        let Some(watch) = world.cluster.current_watch(self.group.job) else {
+        let Some(watch) = Watch::current(context.cluster, self.group.job) else {
             return most;
         };
         let is_awaited = |id: &AllocId| {
-            let alloc = world.cluster.alloc(*id);
-            watch.has_member(*id, alloc) && !alloc.healthy && !alloc.is_overdue(world.now)
+            let alloc = context.cluster.alloc(*id);
+            watch.has_member(*id, alloc) && !alloc.healthy && !alloc.is_overdue(context.now)
         };
         most.saturating_sub(self.group.running().filter(is_awaited).count())
     }
@@ -189,9 +185,7 @@ impl Survey<'_> {
 
 /// Whether outdated allocations are left, and no deployment will ask for the next wave since one has failed.
 pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
-    let has_failed = cluster
-        .current_watch(job)
-        .is_some_and(|watch| matches!(watch.state, WatchState::Failed { .. }));
+    let has_failed = Watch::current(cluster, job).is_some_and(Watch::has_failed);
     has_failed
         && cluster
             .groups_of(job)
@@ -200,12 +194,11 @@ pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
 }
 
 /// What an unfinished update waits for. With canaries the pending count does not say, as it includes nodes to come.
-pub(super) fn holdup(cluster: &Cluster, job: JobId) -> Option<String> {
+pub(super) fn why_stuck(cluster: &Cluster, job: JobId) -> Option<String> {
     if is_unattended(cluster, job) {
         return Some("once a system job's deployment has failed, Nomad updates one wave at each evaluation".into());
     }
-    let on_trial = cluster
-        .current_watch(job)?
+    let on_trial = Watch::current(cluster, job)?
         .groups
         .values()
         .any(|progress| progress.canaries > 0);

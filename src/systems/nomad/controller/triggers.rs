@@ -1,7 +1,7 @@
 //! Which events have Nomad evaluate a job. That matters wherever an evaluation would do something that the last
 //! one left undone: fill a gap in a system or batch job, start a canary, or give up on pending work.
 
-use super::system;
+use super::{Watch, system};
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{ControllerContext, NodeEvent, Trigger, migration_room};
 use crate::engine::pipeline::FilterKind;
@@ -9,8 +9,8 @@ use crate::model::{AllocId, JobId, JobKind, NodeId, NodeStatus};
 use crate::record::DeploymentStatus;
 
 /// How many times in a row the trigger has the job evaluated.
-pub(super) fn evaluations(world: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
-    let cluster = world.cluster;
+pub(super) fn evaluations(context: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
+    let cluster = context.cluster;
     let kind = cluster.job(job).spec.kind;
     let evaluates = match trigger {
         // Each failed node asks for an evaluation, and Nomad runs the first and the last. The second no longer
@@ -18,12 +18,12 @@ pub(super) fn evaluations(world: &mut ControllerContext, job: JobId, trigger: Tr
         Trigger::Hosts(2.., NodeEvent::Failed) if kind == JobKind::Service && is_held(cluster, job) => return 2,
         Trigger::Hosts(_, NodeEvent::Cordoned) => false,
         Trigger::Hosts(_, NodeEvent::DrainBegan) => {
-            kind == JobKind::Service && (!is_held(cluster, job) || may_migrate(world, job))
+            kind == JobKind::Service && (!is_held(cluster, job) || may_migrate(context, job))
         }
         Trigger::Hosts(_, NodeEvent::DrainEnded) => true,
         Trigger::Hosts(_, NodeEvent::Joined | NodeEvent::Relabelled | NodeEvent::Failed) => !kind.on_every_node(),
-        Trigger::Nodes(nodes, event) => follows_nodes(world, job, nodes, event),
-        Trigger::WarmedUp(allocs) => follows_health(cluster, job, allocs) || may_migrate(world, job),
+        Trigger::Nodes(nodes, event) => follows_nodes(context, job, nodes, event),
+        Trigger::WarmedUp(allocs) => follows_health(cluster, job, allocs) || may_migrate(context, job),
         Trigger::Crash => !kind.on_every_node(),
     };
     u32::from(evaluates)
@@ -37,8 +37,8 @@ fn is_held(cluster: &Cluster, id: JobId) -> bool {
         .is_some_and(|it| it.status == DeploymentStatus::Failed || has_canaries && !it.promoted)
 }
 
-fn follows_nodes(world: &mut ControllerContext, job: JobId, nodes: &[NodeId], event: NodeEvent) -> bool {
-    let cluster = world.cluster;
+fn follows_nodes(context: &mut ControllerContext, job: JobId, nodes: &[NodeId], event: NodeEvent) -> bool {
+    let cluster = context.cluster;
     let kind = cluster.job(job).spec.kind;
     let groups = cluster.groups_of(job);
     let is_pending = groups.iter().any(|group| cluster.group(*group).pending > 0);
@@ -47,10 +47,10 @@ fn follows_nodes(world: &mut ControllerContext, job: JobId, nodes: &[NodeId], ev
     }
     match kind {
         JobKind::System if event.may_offer_room() || event == NodeEvent::Failed => {
-            let request = world.request(groups[0], 0);
+            let request = context.request(groups[0], 0);
             nodes
                 .iter()
-                .any(|node| world.passes(&request, *node, &[], FilterKind::Scope..=FilterKind::Scope))
+                .any(|node| context.passes(&request, *node, &[], FilterKind::Scope..=FilterKind::Scope))
         }
         JobKind::System | JobKind::Sysbatch => false,
         // Another try only brings the reasons for pending work up to date.
@@ -67,18 +67,18 @@ fn follows_health(cluster: &Cluster, id: JobId, allocs: &[AllocId]) -> bool {
     match job.deployment.map(|deployment| deployment.status) {
         Some(DeploymentStatus::Failed) => false,
         Some(_) => progressed && !(is_system && system::is_unattended(cluster, id)),
-        None if is_system => progressed && cluster.current_watch(id).is_some_and(|watch| !watch.groups.is_empty()),
+        None if is_system => progressed && Watch::current(cluster, id).is_some_and(|watch| !watch.groups.is_empty()),
         None => true,
     }
 }
 
 /// Whether a drain can move one of a service's allocations now, which is what has the job evaluated.
-fn may_migrate(world: &mut ControllerContext, job: JobId) -> bool {
-    let cluster = world.cluster;
+fn may_migrate(context: &mut ControllerContext, job: JobId) -> bool {
+    let cluster = context.cluster;
     let is_draining = |alloc: AllocId| cluster.node(cluster.alloc(alloc).node).status == NodeStatus::Draining;
     cluster.job(job).spec.kind == JobKind::Service
         && cluster.groups_of(job).iter().any(|&id| {
-            world.spend(cluster.group(id).running_count());
-            cluster.group(id).running().any(is_draining) && migration_room(world, id) > 0
+            context.running(id).any(is_draining)
+                && migration_room(context, id, Watch::latest(cluster, job).is_some()) > 0
         })
 }

@@ -1,0 +1,186 @@
+//! The shared controller for schedulers that number a group's allocations and replace them in waves.
+//!
+//! A *wave* is the set of outdated allocations that are replaced together, at most `max_parallel` of them. For each
+//! group, `survey.rs` sorts the allocations by what must become of them, `surplus.rs` stops those that are too many,
+//! and `numbered.rs` asks for the new ones. `every_node.rs` plans the jobs that run on every node.
+
+mod every_node;
+mod numbered;
+mod requests;
+mod rules;
+mod surplus;
+mod survey;
+mod watch;
+
+pub use requests::replacement;
+pub use rules::{RolloutRules, Shrink};
+pub use survey::migration_room;
+pub use watch::{DeploymentWatch, Release};
+
+use super::{Controller, ControllerContext, ControllerSettings, DeploymentRules, Plan};
+use crate::engine::cluster::{Cluster, Group, Job};
+use crate::model::{GroupId, GroupSpec, JobId, Millis};
+use crate::random::Rng;
+use crate::record::DeploymentStatus;
+use std::collections::BTreeMap;
+use survey::Survey;
+
+#[derive(Clone)]
+pub struct Reconciler {
+    rules: RolloutRules,
+    /// The groups in the middle of a plain rolling update. While their stamp holds, their next wave needs no survey,
+    /// which would make the update of a large group take quadratic time.
+    rolling: BTreeMap<GroupId, Stamp>,
+    /// The groups whose canaries have yet to be promoted, each with its job's revision.
+    in_canary_phase: BTreeMap<GroupId, u32>,
+}
+
+/// Changes whenever a job or any node does.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    revision: u32,
+    epoch: u64,
+}
+
+/// The group that is being planned, with all that its planning only reads.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    cluster: &'a Cluster,
+    id: GroupId,
+    group: &'a Group,
+    job: &'a Job,
+    rules: RolloutRules,
+    /// The job's watch, which may be of an earlier revision.
+    watch: Option<&'a dyn DeploymentWatch>,
+}
+
+impl<'a> Subject<'a> {
+    fn current_watch(&self) -> Option<&'a dyn DeploymentWatch> {
+        self.watch.filter(|watch| watch.revision() == self.job.revision)
+    }
+
+    fn deployment_failed(&self) -> bool {
+        self.job
+            .deployment
+            .is_some_and(|deployment| deployment.status == DeploymentStatus::Failed)
+    }
+
+    /// Returns the group's `canary` setting until the deployment is promoted, and 0 after that.
+    fn canary_setting(&self) -> usize {
+        let awaits_promotion = self.job.deployment.is_some_and(|deployment| !deployment.promoted);
+        if awaits_promotion {
+            self.group.spec.update.canary as usize
+        } else {
+            0
+        }
+    }
+}
+
+impl Reconciler {
+    pub fn new(rules: RolloutRules) -> Self {
+        Self { rules, rolling: BTreeMap::new(), in_canary_phase: BTreeMap::new() }
+    }
+
+    /// Plans a job, for a controller that may have a watch on its deployments.
+    pub fn plan_job(
+        &mut self,
+        context: &mut ControllerContext,
+        job: JobId,
+        watch: Option<&dyn DeploymentWatch>,
+    ) -> Plan {
+        let cluster = context.cluster;
+        let mut plan = Plan::default();
+        let statuses = cluster.groups_of(job).iter().map(|&id| {
+            let subject = Subject {
+                cluster,
+                id,
+                group: cluster.group(id),
+                job: cluster.job(job),
+                rules: self.rules,
+                watch,
+            };
+            self.plan_group(context, subject, &mut plan)
+        });
+        plan.progress = DeploymentStatus::of_all(statuses);
+        // The replacements of running allocations go first, in all groups.
+        plan.requests
+            .make_contiguous()
+            .sort_by_key(|request| request.stops_previous.is_none());
+        plan
+    }
+
+    fn plan_group(&mut self, context: &mut ControllerContext, subject: Subject, plan: &mut Plan) -> DeploymentStatus {
+        let Subject { cluster, id, group, job, .. } = subject;
+        if !group.wanted {
+            plan.remove(cluster, id);
+            return DeploymentStatus::Idle;
+        }
+        if job.spec.kind.on_every_node() {
+            return every_node::plan(context, subject, plan);
+        }
+
+        let stamp = Stamp { revision: job.revision, epoch: cluster.epoch() };
+        let was_rolling = self.rolling.remove(&id) == Some(stamp);
+        let is_whole = group.ended.is_empty() && group.running_count() == group.spec.count as usize;
+        if was_rolling && is_whole && !subject.deployment_failed() && !group.stale.is_empty() {
+            self.rolling.insert(id, stamp);
+            let outdated = group.stale.iter().map(|(_, alloc)| *alloc);
+            plan.requests.extend(requests::wave(context, subject, outdated, 0, &[]));
+            return DeploymentStatus::Running;
+        }
+
+        let survey = Survey::take(context, subject, plan);
+        let was_in_canary_phase = self.in_canary_phase.remove(&id) == Some(job.revision);
+        let outcome = numbered::plan(context, survey, was_in_canary_phase, plan);
+        if outcome.in_canary_phase {
+            self.in_canary_phase.insert(id, job.revision);
+        }
+        if outcome.is_plain_rolling_update {
+            self.rolling.insert(id, stamp);
+        }
+        outcome.status
+    }
+
+    /// Returns whether the group is short of canaries, and none is on its way.
+    fn lacks_canaries(&self, cluster: &Cluster, id: GroupId) -> bool {
+        let group = cluster.group(id);
+        let canaries = group.running().filter(|alloc| cluster.alloc(*alloc).canary).count();
+        let is_idle = group.pending == 0 && group.warming == 0;
+        is_idle && self.in_canary_phase.contains_key(&id) && canaries < group.spec.update.canary as usize
+    }
+}
+
+impl Controller for Reconciler {
+    fn settings(&self) -> ControllerSettings {
+        ControllerSettings {
+            keeps_previous: self.rules.keeps_previous,
+            deployments: DeploymentRules {
+                has_progress_deadline: self.rules.follows_job_timing,
+                ..DeploymentRules::default()
+            },
+            ..ControllerSettings::default()
+        }
+    }
+
+    fn plan(&mut self, context: &mut ControllerContext, job: JobId, _rng: &mut Rng) -> Plan {
+        self.plan_job(context, job, None)
+    }
+
+    fn warm_up(&self, spec: &GroupSpec, is_batch: bool, in_deployment: bool) -> Millis {
+        match self.rules.watch {
+            None if !is_batch => spec.update.min_healthy_time,
+            Some(time) if in_deployment => time,
+            _ => Millis(0),
+        }
+    }
+
+    fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
+        let cluster = context.cluster;
+        let lacks_canaries = cluster
+            .groups_of(job)
+            .iter()
+            .any(|group| self.lacks_canaries(cluster, *group));
+        let reason = "a canary is missing, and one starts only when the job is evaluated while the old version runs";
+        (self.rules.deployments_hold_back && lacks_canaries).then(|| reason.into())
+    }
+}

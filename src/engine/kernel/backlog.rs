@@ -1,0 +1,192 @@
+//! Keeps track of the jobs that need an evaluation.
+//!
+//! A job is *queued* if it is to be evaluated now, and *blocked* if it has pending work that waits for room. The queue
+//! plugin only orders the queued jobs.
+
+use super::Kernel;
+use crate::engine::cluster::Cluster;
+use crate::engine::queue::Queue;
+use crate::model::{JobId, Millis};
+use std::collections::BTreeSet;
+use std::mem::take;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub(super) struct Backlog {
+    queue: Box<dyn Queue>,
+    queued: BTreeSet<JobId>,
+    /// The jobs whose latest turn in the queue is only another try of their pending work.
+    retries: BTreeSet<JobId>,
+    blocked: BTreeSet<JobId>,
+    /// Whether room may have appeared since the blocked jobs were last tried.
+    has_new_room: bool,
+    /// The blocked jobs that the placement of other work can help, such as those with an affinity for it.
+    waiting_for_peers: BTreeSet<JobId>,
+    /// Whether anything has been placed since those jobs were last tried.
+    has_new_peers: bool,
+}
+
+impl Backlog {
+    pub fn new(queue: Box<dyn Queue>) -> Self {
+        Self {
+            queue,
+            queued: BTreeSet::new(),
+            retries: BTreeSet::new(),
+            blocked: BTreeSet::new(),
+            has_new_room: false,
+            waiting_for_peers: BTreeSet::new(),
+            has_new_peers: false,
+        }
+    }
+
+    /// Changes to another queue, which takes over any jobs that the old one was holding back.
+    pub fn replace_queue(&mut self, cluster: &Cluster, queue: Box<dyn Queue>) {
+        self.queue = queue;
+        for &job in &self.queued {
+            self.queue.push(cluster, job);
+        }
+    }
+
+    fn enqueue(&mut self, cluster: &Cluster, job: JobId) {
+        self.retries.remove(&job);
+        if self.queued.insert(job) {
+            self.queue.push(cluster, job);
+        }
+    }
+
+    /// Has a job's pending work tried again, unless the job is to be evaluated anyway.
+    pub fn retry(&mut self, cluster: &Cluster, job: JobId) {
+        if !self.queued.contains(&job) {
+            self.enqueue(cluster, job);
+            self.retries.insert(job);
+        }
+    }
+
+    pub fn is_retry(&self, job: JobId) -> bool {
+        self.retries.contains(&job)
+    }
+
+    /// Hands over the blocked jobs, each to be retried or blocked again.
+    pub fn take_blocked(&mut self) -> BTreeSet<JobId> {
+        self.has_new_room = false;
+        take(&mut self.blocked)
+    }
+
+    fn retry_blocked(&mut self, cluster: &Cluster) {
+        for job in self.take_blocked() {
+            self.retry(cluster, job);
+        }
+    }
+
+    pub fn note_placement(&mut self) {
+        self.has_new_peers = true;
+    }
+
+    /// Returns the next job to evaluate. Pending work is tried again only when the queue has nothing else to give.
+    fn next_job(&mut self, cluster: &Cluster, now: Millis) -> Option<JobId> {
+        let mut next = self.queue.pop(cluster, now);
+        if next.is_none() && self.has_new_room {
+            self.retry_blocked(cluster);
+            next = self.queue.pop(cluster, now);
+        }
+        if next.is_none() && take(&mut self.has_new_peers) {
+            for job in take(&mut self.waiting_for_peers) {
+                self.enqueue(cluster, job);
+            }
+            next = self.queue.pop(cluster, now);
+        }
+        let job = next?;
+        self.queued.remove(&job);
+        Some(job)
+    }
+}
+
+impl Kernel {
+    /// Has a job evaluated. A job that is queued already keeps its place.
+    pub fn enqueue(&mut self, job: JobId) {
+        Rc::make_mut(&mut self.state.backlog).enqueue(&self.cluster, job);
+    }
+
+    /// Says whether the job has pending work, which is to be tried again when room appears.
+    pub fn set_blocked(&mut self, job: JobId, is_blocked: bool) {
+        let backlog = Rc::make_mut(&mut self.state.backlog);
+        if is_blocked {
+            backlog.blocked.insert(job);
+        } else {
+            backlog.blocked.remove(&job);
+        }
+        if is_blocked && self.cluster.job(job).spec.lifecycle().waits_for_other_allocs {
+            backlog.waiting_for_peers.insert(job);
+        } else {
+            backlog.waiting_for_peers.remove(&job);
+        }
+    }
+
+    pub fn has_blocked_jobs(&self) -> bool {
+        !self.state.backlog.blocked.is_empty()
+    }
+
+    /// Queues the jobs that are blocked now.
+    pub fn retry_blocked_jobs(&mut self) {
+        Rc::make_mut(&mut self.state.backlog).retry_blocked(&self.cluster);
+    }
+
+    /// Has the blocked jobs tried again once all else has been evaluated, because room may have appeared.
+    pub fn retry_blocked_jobs_later(&mut self) {
+        Rc::make_mut(&mut self.state.backlog).has_new_room = true;
+    }
+
+    pub(super) fn next_job(&mut self) -> Option<JobId> {
+        Rc::make_mut(&mut self.state.backlog).next_job(&self.cluster, self.state.now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Scheduler;
+    use super::super::testing::{kernel_with_nodes, layout, run, scheduler, service};
+    use super::*;
+    use crate::engine::cluster::Job;
+
+    /// A queue that holds every job back until a set time.
+    #[derive(Clone)]
+    struct OpensAt(Millis, Vec<JobId>);
+
+    impl Queue for OpensAt {
+        fn push(&mut self, _cluster: &Cluster, job: JobId) {
+            self.1.push(job);
+        }
+
+        fn pop(&mut self, _cluster: &Cluster, now: Millis) -> Option<JobId> {
+            if now < self.0 { None } else { self.1.pop() }
+        }
+    }
+
+    #[test]
+    fn a_blocked_job_is_tried_again_when_room_appears() {
+        let mut kernel = kernel_with_nodes(1);
+        let first = kernel.add_job(service("first", 4));
+        let second = kernel.add_job(service("second", 2));
+        run(&mut kernel);
+        assert!(kernel.has_blocked_jobs());
+
+        kernel.put_job(first, Job { stopped: true, revision: 2, ..kernel.cluster().job(first).clone() });
+        run(&mut kernel);
+        assert_eq!(kernel.cluster().allocs_of(second).count(), 2);
+        assert!(!kernel.has_blocked_jobs());
+    }
+
+    #[test]
+    fn a_queue_may_hold_a_job_back() {
+        let opening = Millis::seconds(30);
+        let mut kernel = kernel_with_nodes(1);
+        kernel.set_scheduler(Scheduler { queue: Box::new(OpensAt(opening, Vec::new())), ..scheduler() });
+        kernel.add_job(service("web", 1));
+        run(&mut kernel);
+        assert_eq!(layout(&kernel), [0]);
+
+        kernel.wait_until(opening);
+        run(&mut kernel);
+        assert_eq!(layout(&kernel), [1]);
+    }
+}

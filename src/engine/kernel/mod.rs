@@ -1,0 +1,246 @@
+//! The kernel owns the state of a run, and moves it forward.
+//!
+//! [`Kernel::advance`] is the main loop. It takes a job from the queue, has the controller plan it, and has the
+//! pipeline place what the plan asks for. When the queue is empty it moves the clock to the next timer. Everything
+//! else that happens over time, such as a deployment or a drain, is the work of an [`Actor`].
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `commit.rs` | the one path by which the cluster changes |
+//! | `trial.rs` | changes that are kept or undone as a whole |
+//! | `actor.rs`, `notice.rs` | the actors, and what they are told |
+//! | `backlog.rs`, `triggers.rs` | which jobs need an evaluation |
+//! | `evaluation.rs`, `placement.rs` | carrying out a plan |
+//! | `clock.rs`, `timers.rs` | time |
+//! | `jobs.rs`, `nodes.rs`, `allocs.rs` | the operations on each |
+//! | `log.rs`, `narrate.rs` | the record of the run |
+
+mod actor;
+mod allocs;
+mod backlog;
+mod clock;
+mod commit;
+mod demand;
+mod evaluation;
+mod jobs;
+mod log;
+mod narrate;
+mod nodes;
+mod notice;
+mod placement;
+mod scheduler;
+#[cfg(test)]
+pub(crate) mod testing;
+mod timers;
+mod trial;
+mod triggers;
+
+pub use actor::{Actor, BoxedActor, PlanReview};
+pub use demand::Demand;
+pub use log::{Log, LogPosition, RecordedSearches};
+pub use notice::Notice;
+pub use placement::{Placement, Steering};
+pub use scheduler::Scheduler;
+pub use timers::TimerKind;
+pub use trial::Trial;
+
+use super::cluster::Cluster;
+use super::controller::{Controller, ControllerSettings};
+use super::pipeline::{ClusterView, Pipeline, PlanSoFar};
+use crate::limits;
+use crate::model::{GroupId, Millis, NodeId};
+use crate::problem::Problem;
+use crate::random::Rng;
+use crate::record::{NodeView, Words};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// The work of one turn of the main loop, apart from what it spends on nodes and allocations.
+const WORK_PER_TURN: u64 = 50;
+
+const TOO_MUCH_WORK: &str = "the run is past the limit on simulated work, which is about a billion looks at a node; \
+                             use fewer nodes or allocations, or a larger `max_parallel`";
+
+/// The state of one run. A clone is a checkpoint, which goes on exactly as the original would.
+#[derive(Clone)]
+pub struct Kernel {
+    // These four are large, so each has its own way to undo a trial.
+    cluster: commit::GuardedCluster,
+    pipeline: Pipeline,
+    timers: timers::Timers,
+    log: Log,
+
+    /// All else that a trial must undo.
+    state: State,
+
+    // A trial does not undo these.
+    /// The work so far, less what the pipeline has counted since the last turn of the main loop.
+    work: u64,
+    /// How many plans have been started. It gives each a number of its own.
+    plans_started: u64,
+    /// How many searches have been made outside trials.
+    searches: u64,
+    open_trials: usize,
+}
+
+/// A trial saves a clone of this. The parts behind an `Rc` are copied only if the trial changes them.
+#[derive(Clone)]
+struct State {
+    now: Millis,
+    /// The time to which the clock is to run, even if nothing is due before then.
+    waiting_until: Option<Millis>,
+    rng: Rng,
+    controller: Rc<dyn Controller>,
+    view: Rc<dyn ClusterView>,
+    words: Rc<Words>,
+    warning_at_first_stop: Option<Problem>,
+    actors: actor::Actors,
+    backlog: Rc<backlog::Backlog>,
+    jobs: Rc<jobs::JobIndex>,
+    evaluation: Option<evaluation::Evaluation>,
+    plan_so_far: PlanSoFar,
+    activity: Activity,
+    /// How many allocations came with their jobs, and were never placed.
+    adopted: usize,
+}
+
+/// What has happened since [`Kernel::reset_activity`], which is called between steps.
+#[derive(Clone, Default)]
+pub struct Activity {
+    /// How many placements have been reported, whether or not they found a node.
+    pub decisions: u32,
+    /// How many placements a pin has steered, or could have.
+    pub pinnable: u32,
+    /// Whether an allocation has started or stopped, or an actor has called [`Kernel::mark_active`].
+    pub is_active: bool,
+    /// The failures that have been reported. One that happens again is not reported again.
+    failures: BTreeSet<Failure>,
+}
+
+/// A placement that found no node.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Failure {
+    /// This many allocations of the group could go to any node.
+    Anywhere(GroupId, u32),
+    /// One allocation of the group could go only to this node.
+    OnNode(GroupId, NodeId),
+}
+
+impl Kernel {
+    /// Starts a run with an empty cluster. The `actors` stay for the whole run, whatever its scheduler.
+    pub fn new(scheduler: Scheduler, actors: Vec<BoxedActor>, rng: Rng) -> Self {
+        let state = State {
+            now: Millis(0),
+            waiting_until: None,
+            rng,
+            controller: scheduler.controller.into(),
+            view: scheduler.view.into(),
+            words: scheduler.words.into(),
+            warning_at_first_stop: scheduler.warning_at_first_stop,
+            actors: actor::Actors::new(scheduler.actors, actors),
+            backlog: backlog::Backlog::new(scheduler.queue).into(),
+            jobs: Rc::default(),
+            evaluation: None,
+            plan_so_far: PlanSoFar::default(),
+            activity: Activity::default(),
+            adopted: 0,
+        };
+        Self {
+            cluster: commit::GuardedCluster::default(),
+            pipeline: scheduler.pipeline,
+            timers: timers::Timers::default(),
+            log: Log::mute(),
+            state,
+            work: 0,
+            plans_started: 0,
+            searches: 0,
+            open_trials: 0,
+        }
+    }
+
+    /// Runs until there is a placement to report. Returns `None` if the cluster comes to rest first.
+    pub fn advance(&mut self, steering: Steering) -> Result<Option<Placement>, Problem> {
+        loop {
+            self.check_limits()?;
+            if self.state.evaluation.is_some() {
+                if let Some(placement) = self.continue_evaluation(steering)? {
+                    return Ok(Some(placement));
+                }
+            } else if let Some(job) = self.next_job() {
+                self.begin_evaluation(job);
+            } else if !self.wake_idle_actors() && !self.advance_clock()? && !self.wake_resting_actors() {
+                self.notify(Notice::AtRest);
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Runs until the cluster is at rest.
+    pub fn run_to_rest(&mut self) -> Result<(), Problem> {
+        while self.advance(Steering::NONE)?.is_some() {}
+        Ok(())
+    }
+
+    fn check_limits(&mut self) -> Result<(), Problem> {
+        self.work += self.pipeline.take_work() + WORK_PER_TURN;
+        if self.work > limits::WORK {
+            return Err(Problem::new(TOO_MUCH_WORK));
+        }
+        self.log.check_size()
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    pub fn now(&self) -> Millis {
+        self.state.now
+    }
+
+    pub fn node_view(&self, id: NodeId) -> NodeView {
+        self.cluster.node_view(id, self.state.view.report(&self.cluster, id))
+    }
+
+    pub fn words(&self) -> &Words {
+        &self.state.words
+    }
+
+    pub fn controller(&self) -> &dyn Controller {
+        &*self.state.controller
+    }
+
+    pub fn settings(&self) -> ControllerSettings {
+        self.state.controller.settings()
+    }
+
+    pub fn rng_mut(&mut self) -> &mut Rng {
+        &mut self.state.rng
+    }
+
+    pub fn into_rng(self) -> Rng {
+        self.state.rng
+    }
+
+    /// Returns how much of [`limits::WORK`] the run has taken.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Counts work toward [`limits::WORK`]. An actor calls this for a pass over many nodes or allocations.
+    pub fn count_work(&mut self, units: u64) {
+        self.work += units;
+    }
+
+    pub fn activity(&self) -> &Activity {
+        &self.state.activity
+    }
+
+    /// Records that something is happening, even if no allocation starts or stops.
+    pub fn mark_active(&mut self) {
+        self.state.activity.is_active = true;
+    }
+
+    pub fn reset_activity(&mut self) {
+        self.state.activity = Activity::default();
+    }
+}

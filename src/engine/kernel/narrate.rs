@@ -1,0 +1,87 @@
+//! How the kernel, its actors and the steps write to the log.
+//!
+//! Each sentence is given as a closure, which runs only if the log is kept. The closure cannot change the kernel, so a
+//! run is the same whether or not anyone watches it.
+
+use super::{Kernel, Log, LogPosition};
+use crate::model::JobSpec;
+use crate::problem::Problem;
+use crate::record::{Effect, EventKind, count, cpu_asked};
+
+impl Kernel {
+    /// Exchanges the kernel's log for another. A kernel starts with a mute one.
+    pub fn swap_log(&mut self, log: &mut Log) {
+        std::mem::swap(&mut self.log, log);
+    }
+
+    pub fn set_log_position(&mut self, position: LogPosition) {
+        self.log.position = position;
+    }
+
+    pub fn keeps_log(&self) -> bool {
+        self.log.is_kept()
+    }
+
+    /// Logs the sentence with which a step opens.
+    pub fn log_action(&mut self, sentence: impl FnOnce(&Self) -> String) {
+        self.log_event(|kernel| EventKind::Action(sentence(kernel)));
+    }
+
+    /// Logs a sentence about anything that no stop or placement shows.
+    pub fn log_note(&mut self, sentence: impl FnOnce(&Self) -> String) {
+        self.log_event(|kernel| EventKind::Note(sentence(kernel)));
+    }
+
+    pub(super) fn log_event(&mut self, event: impl FnOnce(&Self) -> EventKind) {
+        if self.keeps_log() {
+            let event = event(self);
+            self.log.push_event(self.state.now, event);
+        }
+    }
+
+    pub(super) fn log_effect(&mut self, effect: impl FnOnce(&Self) -> Effect) {
+        if self.keeps_log() {
+            let effect = effect(self);
+            self.log.push_effect(effect);
+        }
+    }
+
+    /// An effect normally goes with the next event. This gives those that need no event of their own to the last one.
+    pub fn attach_effects_to_last_event(&mut self) {
+        self.log.attach_effects_to_last_event();
+    }
+
+    /// Logs a warning, at the present position in the scenario. Even a mute log keeps it.
+    pub fn warn(&mut self, warning: Problem) {
+        self.log.push_warning(warning);
+    }
+
+    pub fn warn_all(&mut self, warnings: impl IntoIterator<Item = Problem>) {
+        for warning in warnings {
+            self.warn(warning);
+        }
+    }
+
+    /// Says how much a job asks for, in the scheduler's words: "3 allocations of 500 MHz and 256 MiB".
+    pub fn describe_job(&self, spec: &JobSpec) -> String {
+        let words = self.words();
+        let on_every_node = spec.kind.on_every_node();
+        let number = match &spec.groups[..] {
+            groups if !on_every_node => {
+                count(groups.iter().map(|group| u64::from(group.count)).sum::<u64>(), &words.alloc)
+            }
+            [group] if group.count != 1 && self.settings().counts_per_node => count(group.count, &words.alloc),
+            _ => format!("one {}", words.alloc),
+        };
+        let size = match &spec.groups[..] {
+            [group] => {
+                format!("of {} and {} MiB", cpu_asked(group.ask.cpu, group.cores, &words.cpu_unit), group.ask.memory)
+            }
+            groups if on_every_node => format!("of each of {} groups", groups.len()),
+            groups => format!("in {} groups", groups.len()),
+        };
+        let place = if on_every_node { " on every node" } else { "" };
+        let time = if spec.on_demand { ", at each launch" } else { "" };
+        format!("{number} {size}{place}{time}")
+    }
+}

@@ -1,0 +1,91 @@
+//! Counts running and pending work by the names that a scenario uses. The `expect` step and the analyses go by these.
+
+use super::{Sim, names};
+use crate::engine::cluster::{Cluster, NodeState};
+use crate::engine::kernel::Kernel;
+use crate::model::GroupId;
+use crate::problem::Problem;
+use crate::scenario::Expect;
+use std::collections::BTreeMap;
+
+impl Sim {
+    /// Returns the running allocations on each node, by the node's id: of one job or all, and of one version or all.
+    pub fn per_node(&self, job: Option<&str>, version: Option<u32>) -> Result<Vec<u32>, Problem> {
+        per_node(&self.kernel, job, version)
+    }
+
+    /// Adds up the counts of the nodes that are `included`, by their value of a label.
+    pub fn per_value(
+        &self,
+        per_node: &[u32],
+        label: &str,
+        included: fn(&NodeState) -> bool,
+    ) -> Result<Vec<u32>, Problem> {
+        per_value(self.cluster(), per_node, label, included)
+    }
+
+    /// Returns the groups of one job, or of all jobs, that have work pending.
+    pub fn pending_groups(&self, job: Option<&str>) -> Result<Vec<GroupId>, Problem> {
+        pending_groups(&self.kernel, job)
+    }
+
+    /// Returns the running allocations on each node that an expectation counts.
+    pub fn counted(&self, expect: &Expect) -> Result<Vec<u32>, Problem> {
+        counted(&self.kernel, expect)
+    }
+}
+
+fn per_node(kernel: &Kernel, job: Option<&str>, version: Option<u32>) -> Result<Vec<u32>, Problem> {
+    let cluster = kernel.cluster();
+    let mut counts = vec![0; cluster.node_table_len()];
+    for job in names::family_or_all(kernel, job)? {
+        for alloc in cluster.allocs_of(job).map(|id| cluster.alloc(id)) {
+            if version.is_none_or(|version| version == alloc.version) {
+                counts[alloc.node.index()] += 1;
+            }
+        }
+    }
+    Ok(counts)
+}
+
+/// Refuses a label that no node has, unless there are no nodes.
+pub fn check_label(cluster: &Cluster, label: &str) -> Result<(), Problem> {
+    let is_known = cluster.node_ids().any(|id| cluster.node(id).node.label(label).is_some());
+    if is_known || cluster.node_count() == 0 {
+        return Ok(());
+    }
+    Err(Problem::new(format!("no node has the label `{label}`")))
+}
+
+pub fn per_value(
+    cluster: &Cluster,
+    per_node: &[u32],
+    label: &str,
+    included: fn(&NodeState) -> bool,
+) -> Result<Vec<u32>, Problem> {
+    check_label(cluster, label)?;
+    let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
+    for id in cluster.node_ids() {
+        let state = cluster.node(id);
+        if let Some(value) = state.node.label(label).filter(|_| included(state)) {
+            *counts.entry(value).or_default() += per_node[id.index()];
+        }
+    }
+    Ok(counts.into_values().collect())
+}
+
+pub fn pending_groups(kernel: &Kernel, job: Option<&str>) -> Result<Vec<GroupId>, Problem> {
+    let cluster = kernel.cluster();
+    let jobs = names::family_or_all(kernel, job)?;
+    let groups = jobs.into_iter().flat_map(|job| cluster.groups_of(job)).copied();
+    Ok(groups.filter(|group| cluster.group(*group).pending > 0).collect())
+}
+
+pub fn counted(kernel: &Kernel, expect: &Expect) -> Result<Vec<u32>, Problem> {
+    let counts = per_node(kernel, expect.job.as_deref(), expect.version).map_err(|problem| problem.within("job"))?;
+    let Some(name) = &expect.node else { return Ok(counts) };
+    let only = names::node(kernel.cluster(), name).map_err(|problem| problem.within("node"))?;
+    let mut on_one_node = vec![0; counts.len()];
+    on_one_node[only.index()] = counts[only.index()];
+    Ok(on_one_node)
+}

@@ -1,0 +1,84 @@
+//! Finds the jobs and nodes that a step names. A name that is wrong gives a problem that suggests the right one.
+
+use crate::engine::cluster::Cluster;
+use crate::engine::kernel::Kernel;
+use crate::model::{JobId, NodeId};
+use crate::problem::Problem;
+use crate::record::list;
+use crate::scenario::{Selector, Step};
+
+pub fn job(cluster: &Cluster, name: &str) -> Result<JobId, Problem> {
+    if let Some(job) = cluster.job_named(name) {
+        return Ok(job);
+    }
+    if cluster.job_ids().len() == 0 {
+        return Err(Problem::new(format!("unknown job `{name}`; no job has been submitted yet")));
+    }
+    let known = cluster.job_ids().map(|job| cluster.job(job).spec.name.as_str());
+    Err(Problem::unknown("job", name, known))
+}
+
+/// Returns the job of that name, unless it has been stopped.
+pub fn live_job(cluster: &Cluster, name: &str) -> Result<JobId, Problem> {
+    let id = job(cluster, name)?;
+    if cluster.job(id).stopped {
+        return Err(Problem::new(format!("{name} has been stopped; submit it again first")));
+    }
+    Ok(id)
+}
+
+/// Returns the job of that name, with all the copies, launches or arrivals that go by it.
+pub fn family(kernel: &Kernel, name: &str) -> Result<Vec<JobId>, Problem> {
+    let Some(members) = kernel.family(name) else {
+        return Ok(vec![job(kernel.cluster(), name)?]);
+    };
+    let parent = kernel.cluster().job_named(name);
+    Ok(parent.iter().chain(members).copied().collect())
+}
+
+/// Returns the family of that name, or every job if there is no name.
+pub fn family_or_all(kernel: &Kernel, name: Option<&str>) -> Result<Vec<JobId>, Problem> {
+    match name {
+        Some(name) => family(kernel, name),
+        None => Ok(kernel.cluster().job_ids().collect()),
+    }
+}
+
+pub fn node(cluster: &Cluster, name: &str) -> Result<NodeId, Problem> {
+    let known = cluster.node_ids().map(|node| cluster.name(node));
+    cluster
+        .node_named(name)
+        .ok_or_else(|| Problem::unknown("node", name, known))
+}
+
+/// Returns the nodes that a selector names, of which there must be at least one.
+pub fn nodes(cluster: &Cluster, selector: &Selector) -> Result<Vec<NodeId>, Problem> {
+    match selector {
+        Selector::Names(names) if !names.is_empty() => {
+            let find =
+                |(position, name): (usize, &String)| node(cluster, name).map_err(|problem| problem.within(position));
+            names.iter().enumerate().map(find).collect()
+        }
+        Selector::Labels(labels) if !labels.is_empty() => {
+            let matches = |id: &NodeId| {
+                labels
+                    .iter()
+                    .all(|(key, value)| cluster.node(*id).node.label(key) == Some(value))
+            };
+            let nodes: Vec<NodeId> = cluster.node_ids().filter(matches).collect();
+            if nodes.is_empty() {
+                let wanted = list(labels.iter().map(|(key, value)| format!("`{key}: {value}`")));
+                return Err(Problem::new(format!("no node has {wanted}")));
+            }
+            Ok(nodes)
+        }
+        _ => Err(Problem::new("name at least one node, or a label such as {rack: a}")),
+    }
+}
+
+/// Returns the node in this slot of the step's `pin` list, if there is one.
+pub fn pinned_node(cluster: &Cluster, step: &Step, slot: u32) -> Result<Option<NodeId>, Problem> {
+    let Some(name) = step.pin.get(slot) else { return Ok(None) };
+    let pinned = node(cluster, name).map_err(|problem| problem.within(step.pin.key(slot)).within("pin"))?;
+    Ok(Some(pinned))
+}

@@ -1,0 +1,7 @@
+//! The sentences that the log gets for a step: one for its action, and sometimes a note when it ends.
+
+mod actions;
+mod endings;
+
+pub use actions::*;
+pub use endings::close_step;

@@ -1,0 +1,78 @@
+//! Carries out the action with which a step begins. [`act`] lists every kind of step, and names its handler.
+//!
+//! A handler finds what the step names, refuses what cannot be done, and changes the cluster through the kernel or an
+//! actor. It places nothing itself: the kernel evaluates the jobs afterwards.
+
+mod adopt;
+mod churn;
+mod expect;
+mod jobs;
+mod nodes;
+mod policy;
+mod rebalance;
+mod rollouts;
+mod start;
+mod submit;
+
+pub use start::load_start;
+
+use super::narration;
+use crate::catalog::Policy;
+use crate::engine::kernel::Kernel;
+use crate::model::NodeStatus;
+use crate::problem::Problem;
+use crate::record::Verdict;
+use crate::scenario::Action;
+use crate::script::Prepared;
+
+/// What a handler may need to know about the run, apart from the kernel.
+#[derive(Clone, Copy)]
+pub struct StepContext<'a> {
+    /// The policy that holds when the step begins.
+    pub policy: &'a Policy,
+    /// The step's number, from 0.
+    pub number: usize,
+    pub seed: u64,
+}
+
+/// Takes a step's action. Only an `expect` returns a verdict.
+pub fn act(
+    kernel: &mut Kernel,
+    context: StepContext,
+    action: &Action,
+    prepared: &Prepared,
+) -> Result<Option<Verdict>, Problem> {
+    // Any step may go through all the nodes and all the jobs.
+    kernel.count_work((kernel.cluster().node_count() + kernel.cluster().job_ids().len()) as u64);
+    let policy = context.policy;
+    let mut verdict = None;
+    match (action, prepared) {
+        (Action::Submit(submit), Prepared::Job(spec)) => submit::job(kernel, policy, submit, spec)?,
+        (Action::Submit(submit), Prepared::Bundle(bundle)) => submit::bundle(kernel, policy, submit, bundle)?,
+        (Action::Deploy(deploy), _) => rollouts::deploy(kernel, deploy, context.number)?,
+        (Action::Promote(job), _) => rollouts::promote(kernel, job)?,
+        (Action::Rollback(job), _) => rollouts::rollback(kernel, job)?,
+        (Action::Scale(scale), _) => jobs::scale(kernel, scale)?,
+        (Action::Stop(job), _) => jobs::stop(kernel, job)?,
+        (Action::Launch(launch), _) => jobs::launch(kernel, launch)?,
+        (Action::Crash(which), _) => jobs::crash(kernel, which)?,
+        (Action::Evict(which), _) => jobs::evict(kernel, which)?,
+        (Action::Rebalance(rebalance), _) => rebalance::start(kernel, rebalance)?,
+        (Action::Add(_), Prepared::Nodes(added)) => nodes::add(kernel, policy, added),
+        (Action::Fail(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Down)?,
+        (Action::Recover(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Up)?,
+        (Action::Cordon(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Cordoned)?,
+        (Action::Drain(selector), _) => nodes::drain(kernel, selector)?,
+        (Action::Relabel(relabel), _) => nodes::relabel(kernel, relabel)?,
+        (Action::Policy(_), Prepared::Policy(next)) => policy::change(kernel, next),
+        (Action::Churn(churn), _) => churn::start(kernel, context, churn),
+        (Action::Wait(duration), _) => {
+            kernel.wait_until(kernel.now() + *duration);
+            kernel.log_action(|_| narration::wait(*duration));
+        }
+        (Action::Expect(expect), _) => verdict = Some(expect::check(kernel, expect)?),
+        (Action::Submit(_) | Action::Add(_) | Action::Policy(_), _) => unreachable!("the script prepares these"),
+    }
+    kernel.check_demand()?;
+    Ok(verdict)
+}

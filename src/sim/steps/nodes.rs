@@ -1,0 +1,89 @@
+//! The steps that change nodes: `add`, `fail`, `recover`, `cordon`, `drain` and `relabel`.
+
+use crate::actors::drains::Drains;
+use crate::catalog::Policy;
+use crate::engine::controller::NodeEvent;
+use crate::engine::kernel::Kernel;
+use crate::model::{AllocId, Node, NodeId, NodeStatus};
+use crate::problem::Problem;
+use crate::scenario::{Relabel, Selector};
+use crate::script::check_node_bytes;
+use crate::sim::{names, narration};
+use std::rc::Rc;
+
+/// Copying this many bytes of a node counts as one unit of the run's work.
+const BYTES_PER_UNIT_OF_WORK: u64 = 8;
+
+pub fn add(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus)]) {
+    join(kernel, policy, nodes);
+    kernel.log_action(|_| narration::add(nodes));
+}
+
+/// Puts nodes in the cluster, and tells the jobs. A node whose name is known takes the place of the old one.
+pub fn join(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus)]) {
+    kernel.warn_all(policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node)));
+    let ids = kernel.put_nodes(nodes);
+    kernel.nodes_changed(&ids, NodeEvent::Joined);
+}
+
+/// Fails, recovers or cordons nodes.
+pub fn set_status(kernel: &mut Kernel, selector: &Selector, status: NodeStatus) -> Result<(), Problem> {
+    let nodes = names::nodes(kernel.cluster(), selector)?;
+    let mut changed = Vec::new();
+    for &node in &nodes {
+        let old = kernel.cluster().node(node).status;
+        // The statuses are listed from up to down, and only a recovery brings a node nearer to service.
+        if status == NodeStatus::Up || (old as u8) < (status as u8) {
+            kernel.set_node_status(node, status);
+            if old != status {
+                changed.push(node);
+            }
+        }
+    }
+    kernel.nodes_changed(&changed, NodeEvent::reaching(status));
+    kernel.log_action(|kernel| narration::set_status(kernel.cluster(), &nodes, status));
+    Ok(())
+}
+
+pub fn drain(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
+    let nodes = names::nodes(kernel.cluster(), selector)?;
+    kernel.act(|drains: &mut Drains, kernel| drains.start(kernel, &nodes));
+    kernel.log_action(|kernel| narration::set_status(kernel.cluster(), &nodes, NodeStatus::Draining));
+    Ok(())
+}
+
+pub fn relabel(kernel: &mut Kernel, relabel: &Relabel) -> Result<(), Problem> {
+    let nodes = names::nodes(kernel.cluster(), &relabel.nodes).map_err(|problem| problem.within("nodes"))?;
+    let mut total_bytes = 0;
+    let mut changed = Vec::new();
+    for &id in &nodes {
+        let state = kernel.cluster().node(id);
+        let status = state.status;
+        let mut node = Node::clone(&state.node);
+        let labels = Rc::make_mut(&mut node.labels);
+        labels.retain(|key, _| !relabel.remove.contains(key));
+        labels.extend(relabel.labels.clone());
+        if node.labels != state.node.labels {
+            changed.push(id);
+        }
+        let bytes = node.approximate_bytes();
+        total_bytes += bytes;
+        check_node_bytes(total_bytes)?;
+        kernel.count_work(bytes as u64 / BYTES_PER_UNIT_OF_WORK);
+        kernel.put_node(id, node.into(), status);
+    }
+    let in_breach = mark_breaches_on(kernel, &nodes);
+    kernel.nodes_changed(&changed, NodeEvent::Relabelled);
+    kernel.log_action(|kernel| narration::relabel(kernel.cluster(), &nodes, relabel, &in_breach));
+    Ok(())
+}
+
+/// Checks the allocations on these nodes against their jobs' rules, and returns those that break one.
+pub fn mark_breaches_on(kernel: &mut Kernel, nodes: &[NodeId]) -> Vec<AllocId> {
+    let allocs = nodes
+        .iter()
+        .flat_map(|node| &kernel.cluster().node(*node).allocs)
+        .copied()
+        .collect();
+    kernel.mark_breaches(allocs)
+}

@@ -1,0 +1,30 @@
+//! The `policy` step, which changes the scheduler in the middle of a run.
+
+use super::nodes::mark_breaches_on;
+use crate::catalog::Policy;
+use crate::engine::kernel::Kernel;
+use crate::model::NodeId;
+use crate::problem::Problem;
+use crate::sim::narration;
+
+pub fn change(kernel: &mut Kernel, policy: &Policy) {
+    kernel.set_scheduler(policy.scheduler.clone());
+    kernel.warn_all(ignored_rules(kernel, policy));
+    let nodes: Vec<NodeId> = kernel.cluster().node_ids().collect();
+    mark_breaches_on(kernel, &nodes);
+    kernel.log_action(|_| narration::change_policy(&policy.summary));
+}
+
+/// Returns a warning for each rule in the cluster that the new policy does not honour.
+fn ignored_rules(kernel: &Kernel, policy: &Policy) -> Vec<Problem> {
+    let cluster = kernel.cluster();
+    let nodes = cluster.node_ids().map(|node| &*cluster.node(node).node);
+    let mut warnings: Vec<Problem> = policy.unhonoured_nodes(nodes).collect();
+    for job in cluster.job_ids().map(|job| cluster.job(job)) {
+        if !job.stopped {
+            warnings.extend(policy.unhonoured(&job.spec));
+        }
+    }
+    warnings.extend(policy.unhonoured_objects(cluster.store().rules()));
+    warnings
+}

@@ -1,0 +1,117 @@
+//! The `submit` step: one job, several copies of a job, or a bundle of jobs, nodes and other objects.
+
+use super::{adopt, nodes};
+use crate::actors::churn::renamed;
+use crate::actors::deployments::{Deployments, Versioning};
+use crate::catalog::Policy;
+use crate::engine::cluster::{Change, Job};
+use crate::engine::controller::with_count_of;
+use crate::engine::kernel::Kernel;
+use crate::model::{JobId, JobSpec, StoreEdit};
+use crate::problem::Problem;
+use crate::scenario::Submit;
+use crate::script::Bundle;
+use crate::sim::narration::{self, Submission};
+use std::rc::Rc;
+
+pub fn job(kernel: &mut Kernel, policy: &Policy, submit: &Submit, spec: &Rc<JobSpec>) -> Result<(), Problem> {
+    if let Some(running) = &submit.running {
+        return adopt::job(kernel, policy, spec, running, submit.deployment_failed);
+    }
+    kernel.warn_all(policy.unhonoured(spec));
+    let Some(copies) = submit.copies else {
+        let (id, submission) = register(kernel, spec.clone())?;
+        kernel.log_action(|kernel| narration::submit(kernel, id, submission));
+        return Ok(());
+    };
+    for number in 1..=copies {
+        let (id, _) = register(kernel, renamed(spec, format!("{}{number}", spec.name)))?;
+        kernel.add_to_family(&spec.name, id);
+    }
+    kernel.log_action(|kernel| narration::submit_copies(kernel, spec, copies));
+    Ok(())
+}
+
+pub fn bundle(kernel: &mut Kernel, policy: &Policy, submit: &Submit, bundle: &Bundle) -> Result<(), Problem> {
+    put_objects_and_nodes(kernel, policy, bundle);
+    if let (Some(running), [spec]) = (&submit.running, &bundle.jobs[..]) {
+        // The objects may help the jobs that were blocked before. They must not have the new job evaluated.
+        if !bundle.objects.is_empty() {
+            kernel.retry_blocked_jobs();
+        }
+        return adopt::job(kernel, policy, spec, running, false);
+    }
+    let mut sentences = Vec::new();
+    for spec in &bundle.jobs {
+        recreate_if_gone(kernel, spec);
+        let spec = with_live_count(kernel, spec);
+        kernel.warn_all(policy.unhonoured(&spec));
+        let (id, submission) = register(kernel, spec)?;
+        if kernel.keeps_log() {
+            sentences.push(narration::submit(kernel, id, submission));
+        }
+    }
+    kernel.log_action(|_| narration::submit_bundle(bundle, &sentences));
+    Ok(())
+}
+
+/// Puts everything of a bundle that is not a job in the cluster.
+pub fn put_objects_and_nodes(kernel: &mut Kernel, policy: &Policy, bundle: &Bundle) {
+    for object in &bundle.objects {
+        kernel.commit(Change::Object(object.clone()));
+    }
+    let rules = bundle.objects.iter().filter_map(StoreEdit::rule).collect();
+    kernel.warn_all(policy.unhonoured_objects(rules));
+    if !bundle.nodes.is_empty() {
+        nodes::join(kernel, policy, &bundle.nodes);
+    }
+}
+
+/// Adds a job, or updates the one of that name.
+pub fn register(kernel: &mut Kernel, spec: Rc<JobSpec>) -> Result<(JobId, Submission), Problem> {
+    let Some(id) = kernel.cluster().job_named(&spec.name) else {
+        return Ok((kernel.add_job(spec), Submission::New));
+    };
+    let old = kernel.cluster().job(id).clone();
+    if old.spec.kind != spec.kind && !old.stopped {
+        return Err(Problem::new(format!("{} runs as another type of job; stop it first", spec.name)));
+    }
+    kernel.act(|deployments: &mut Deployments, kernel| deployments.revise(kernel, id, spec, Versioning::Automatic));
+    let job = kernel.cluster().job(id);
+    let submission = if old.stopped {
+        Submission::New
+    } else if job.version != old.version {
+        Submission::NewVersion
+    } else if job.revision != old.revision {
+        Submission::UpdatedInPlace
+    } else {
+        Submission::Unchanged
+    };
+    Ok((id, submission))
+}
+
+/// Keeps the count that the job has now, if neither this spec nor the one before it gives a count.
+fn with_live_count(kernel: &Kernel, spec: &Rc<JobSpec>) -> Rc<JobSpec> {
+    let cluster = kernel.cluster();
+    if spec.lifecycle().keeps_live_count
+        && let Some(live) = cluster.job_named(&spec.name).map(|id| cluster.job(id))
+        && !live.stopped
+        && live.spec.lifecycle().keeps_live_count
+    {
+        return with_count_of(&live.spec, spec.clone());
+    }
+    spec.clone()
+}
+
+/// Some jobs start their allocation once for each revision, like a bare pod. If it has gone, a submission starts it
+/// again even if the spec is the same, so the job needs a new revision.
+fn recreate_if_gone(kernel: &mut Kernel, spec: &JobSpec) {
+    let cluster = kernel.cluster();
+    if spec.lifecycle().recreated_on_resubmit
+        && let Some(id) = cluster.job_named(&spec.name)
+        && cluster.allocs_of(id).next().is_none()
+    {
+        let job = cluster.job(id);
+        kernel.put_job(id, Job { revision: job.revision + 1, ..job.clone() });
+    }
+}
