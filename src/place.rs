@@ -1,7 +1,8 @@
 //! Filters and scorers of your own.
 //!
 //! Implement [`Filter`] or [`Scorer`], and add it to a compiled scenario with
-//! [`Script::with_filter`](crate::sim::Script::with_filter) or [`Script::with_scorer`](crate::sim::Script::with_scorer).
+//! [`Script::with_filter`](crate::sim::Script::with_filter) or
+//! [`Script::with_scorer`](crate::sim::Script::with_scorer).
 //! `examples/add_filter.rs` and `examples/add_scorer.rs` are whole programs.
 //!
 //! ```

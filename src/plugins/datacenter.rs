@@ -7,12 +7,11 @@ use wildmatch::WildMatch;
 pub struct Datacenter;
 
 fn matches(pattern: &str, datacenter: &str) -> bool {
-    // Most patterns are plain names, and compiling one allocates.
-    let has_wildcard = pattern.contains(['*', '?']);
-    if has_wildcard {
-        WildMatch::new(pattern).matches(datacenter)
-    } else {
-        pattern == datacenter
+    // Compiling a pattern allocates, so the two usual forms, `eu-1` and `eu-*`, are matched directly.
+    match pattern.find(['*', '?']).map(|position| pattern.split_at(position)) {
+        None => pattern == datacenter,
+        Some((prefix, "*")) => datacenter.starts_with(prefix),
+        Some(_) => WildMatch::new(pattern).matches(datacenter),
     }
 }
 
@@ -48,6 +47,7 @@ mod tests {
             ("a star is every datacenter", &["*"][..], [true, true, true]),
             ("a plain name must match in full", &["eu"], [false, false, false]),
             ("a star in a name stands for anything", &["eu-*"], [false, true, true]),
+            ("a star may come first", &["*-2"], [false, false, true]),
             ("any one of the patterns is enough", &["dc1", "eu-2"], [true, false, true]),
         ] {
             let fixture = Fixture::new(3)

@@ -3,6 +3,7 @@
 use super::distinct_hosts::DistinctHosts;
 use crate::engine::pipeline::{AnyFilter, Context, Counts, DomainFilter, NodeDomains, NodeInfo, Objection, Shape};
 
+/// Passes the nodes whose domains are all under their limits.
 pub struct Limits {
     /// How the scheduler counts a domain's allocations. [`Counts::running`] is the true count.
     pub count: fn(Counts) -> u32,

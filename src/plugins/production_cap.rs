@@ -2,6 +2,7 @@
 
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 
+/// Passes the nodes where production work would stay within the cap.
 pub struct ProductionCap {
     /// The largest share, from 0 to 1. With `None` there is no cap.
     pub share: Option<f64>,

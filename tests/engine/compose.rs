@@ -2,9 +2,9 @@
 
 use crate::support::*;
 use placeground::catalog::{PolicySpec, Setting, describe};
-use placeground::place::{Context, NodeId, NodeInfo, NormalizingScorer, RawRange};
+use placeground::place::{Context, Filter, NodeId, NodeInfo, NormalizingScorer, Objection, RawRange, Shape};
 use placeground::run::{Grouping, sweep};
-use placeground::sim::Script;
+use placeground::sim::{Log, Progress, Script, Sim};
 
 fn under(policy: &str) -> String {
     format!(
@@ -257,4 +257,39 @@ fn a_scorer_added_in_rust_is_checked_as_the_catalogs_are() {
     assert_has(&with("kubernetes", "rivals", f64::NAN), "is not a number");
     assert_has(&with("first-fit", "rivals", 1.0), "whatever it scores");
     assert_eq!(with("kubernetes", "rivals", 1.0), "");
+}
+
+/// Keeps work off the nodes with an SSD.
+struct NoSsd;
+
+impl Filter for NoSsd {
+    fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
+        node.spec().label("disk") != Some("ssd")
+    }
+
+    fn explain(&self, _: &Context, _: NodeInfo) -> Objection {
+        String::from("it has an SSD").into()
+    }
+}
+
+#[test]
+fn a_filter_added_in_rust_rejects_nodes_under_any_policy() {
+    for policy in ["nomad", "kubernetes", "first-fit"] {
+        let script = Script::compile(&parse(&under(policy)))
+            .unwrap()
+            .with_filter("no-ssd", "", NoSsd);
+        let mut sim = Sim::new(script.into(), 1);
+        while !matches!(sim.tick(&mut Log::mute(), None).unwrap(), Progress::Finished) {}
+        let running = [NodeId(0), NodeId(1)].map(|node| sim.cluster().node(node).allocs.len());
+        assert_eq!(running, [1, 0], "{policy}");
+    }
+}
+
+#[test]
+fn a_filter_added_in_rust_needs_a_name_of_its_own() {
+    let script = Script::compile(&parse(&under("nomad")))
+        .unwrap()
+        .with_filter("resources", "", NoSsd);
+    let problem = sweep(&script.into(), 1..=1, &Grouping::default()).err().unwrap();
+    assert_has(&problem.to_string(), "two filters are named `resources`");
 }

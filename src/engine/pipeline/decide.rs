@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Landed(Landing),
+    /// No node can take the allocation, so it is left pending.
     NoNode,
     /// The request may go to only one node, and something other than a lack of room keeps it off. It is not pending.
     Unsuited,

@@ -54,7 +54,7 @@ pub use plugin::*;
 pub use plugins::{Named, Plugins};
 pub use recorded::RecordedSearch;
 pub use request::{Environment, PlanChange, PlanSoFar, Request};
-pub use rule::*;
+pub use rule::Rule;
 pub use scan::{NodeOrder, Scan, SetAside, Shuffle, ShuffledWalk};
 pub use services::{CountedAlloc, Counter, Counts, DomainCounts, NODE_CHECK_COST, NodeFact, NodeFacts, Nodes};
 pub use shape::Shape;
@@ -114,6 +114,7 @@ impl Pipeline {
         self.services.meter.is_over_limit()
     }
 
+    /// Returns what [`Pipeline::restore`] needs. With a search that shuffles, this copies a list of all the nodes.
     pub fn save(&self) -> SavedPipeline {
         SavedPipeline { search: self.search.clone(), services: self.services.save() }
     }

@@ -56,6 +56,7 @@ impl Request {
 pub struct PlanSoFar {
     /// A number that differs for each evaluation.
     pub evaluation: u64,
+    /// The changes, in the order in which they were made.
     pub changes: Vec<(PlanChange, AllocId)>,
 }
 

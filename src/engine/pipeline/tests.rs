@@ -3,7 +3,7 @@
 use super::fixture::{Fixture, TestCluster, add_job, named, no_plugins};
 use super::*;
 use crate::engine::cluster::{AllocStatus, Change};
-use crate::model::{GroupId, Limit, Node, NodeId, NodeStatus, Operand, Scope, Spread};
+use crate::model::{AllocId, GroupId, JobSpec, Limit, Node, NodeId, NodeStatus, Operand, Scope, Spread};
 use crate::plugins::fewest_in_domain::FewestInDomain;
 use crate::plugins::fewest_on_node::FewestOnNode;
 use crate::plugins::searches::{All, FirstFit, Sample};
@@ -77,30 +77,11 @@ fn pipelines() -> Vec<(&'static str, Pipeline)> {
     ]
 }
 
-/// Makes placements. Each must end as it does in a copy of the pipeline that has no cache and takes no short cut.
-fn place_and_compare(name: &str, pipeline: &mut Pipeline, test: &mut TestCluster, placements: u64) {
-    for seed in 0..placements {
-        let mut plain = Pipeline::new(no_plugins(), pipeline.search.clone());
-        plain.active = pipeline.active.clone();
-        let decide = |pipeline: &mut Pipeline, trace| {
-            pipeline
-                .decide(test.environment(), &test.request, None, &mut Rng::seeded(seed), trace)
-                .unwrap()
-        };
-        let mut trace = Trace::default();
-        let expected = decide(&mut plain, Some(&mut trace));
-        assert_eq!(decide(pipeline, None), expected, "{name}, placement {seed}");
-        if let (Outcome::Landed(landing), _) = expected {
-            test.place(landing.node);
-        }
-    }
-}
-
 #[test]
 fn the_cache_gives_the_plain_answer_until_the_cluster_is_full() {
     for (name, mut pipeline) in pipelines() {
         let mut test = large_cluster();
-        place_and_compare(name, &mut pipeline, &mut test, 130);
+        test.place_and_compare(name, &mut pipeline, 130);
         assert!((100..130).contains(&test.cluster.placed()), "{name} placed {}", test.cluster.placed());
     }
 }
@@ -109,15 +90,9 @@ fn the_cache_gives_the_plain_answer_until_the_cluster_is_full() {
 fn the_cache_gives_the_plain_answer_after_a_trial_is_undone() {
     for (name, mut pipeline) in pipelines() {
         let mut test = large_cluster();
-        place_and_compare(name, &mut pipeline, &mut test, 10);
-        let saved = pipeline.save();
-        let plan_so_far = test.plan_so_far.clone();
-        test.cluster.begin_trial();
-        place_and_compare(name, &mut pipeline, &mut test, 15);
-        test.cluster.undo_trial();
-        test.plan_so_far = plan_so_far;
-        pipeline.restore(saved);
-        place_and_compare(name, &mut pipeline, &mut test, 20);
+        test.place_and_compare(name, &mut pipeline, 10);
+        test.place_and_undo(name, &mut pipeline, 15);
+        test.place_and_compare(name, &mut pipeline, 20);
     }
 }
 
@@ -128,14 +103,13 @@ fn the_cache_gives_the_plain_answer_after_the_job_that_filled_it_is_undone() {
         let saved = pipeline.save();
         let web = test.request.clone();
         test.cluster.begin_trial();
-        test.request =
-            add_job(&mut test.cluster, crate::model::JobSpec { name: "api".into(), ..(*web.job_spec).clone() });
-        place_and_compare(name, &mut pipeline, &mut test, 6);
+        test.request = add_job(&mut test.cluster, JobSpec { name: "api".into(), ..(*web.job_spec).clone() });
+        test.place_and_compare(name, &mut pipeline, 6);
         test.cluster.undo_trial();
         test.request = web;
         test.start_evaluation();
         pipeline.restore(saved);
-        place_and_compare(name, &mut pipeline, &mut test, 10);
+        test.place_and_compare(name, &mut pipeline, 10);
     }
 }
 
@@ -143,13 +117,13 @@ fn the_cache_gives_the_plain_answer_after_the_job_that_filled_it_is_undone() {
 fn the_cache_gives_the_plain_answer_after_nodes_leave_and_join() {
     for (name, mut pipeline) in pipelines() {
         let mut test = large_cluster();
-        place_and_compare(name, &mut pipeline, &mut test, 10);
+        test.place_and_compare(name, &mut pipeline, 10);
         let spare = Node { name: "spare".into(), ..(*test.cluster.node(NodeId(1)).node).clone() };
         test.cluster.apply(Change::RemoveNode(NodeId(0)));
         test.cluster
             .apply(Change::Node(NodeId::at(NODES), Rc::new(spare), NodeStatus::Up));
         test.start_evaluation();
-        place_and_compare(name, &mut pipeline, &mut test, 125);
+        test.place_and_compare(name, &mut pipeline, 125);
         assert!(test.cluster.node(NodeId(0)).allocs.is_empty(), "{name}");
     }
 }
@@ -159,10 +133,10 @@ fn the_cache_gives_the_plain_answer_when_jobs_of_one_shape_share_it() {
     for (name, mut pipeline) in pipelines() {
         let mut test = large_cluster();
         for number in 0..8 {
-            let spec = crate::model::JobSpec { name: format!("job{number}"), ..(*test.request.job_spec).clone() };
+            let spec = JobSpec { name: format!("job{number}"), ..(*test.request.job_spec).clone() };
             test.request = add_job(&mut test.cluster, spec);
             test.start_evaluation();
-            place_and_compare(name, &mut pipeline, &mut test, 4);
+            test.place_and_compare(name, &mut pipeline, 4);
         }
     }
 }
@@ -305,7 +279,7 @@ fn domain_counts_that_are_kept_up_equal_a_recount() {
     let mut test = Fixture::new(2).label("rack", &["a"]).running_old(&[0, 1]).build();
     counts(&test, &kept);
     test.place(NodeId(1));
-    let old = crate::model::AllocId(0);
+    let old = AllocId(0);
     test.cluster.apply(test.cluster.with_status(old, AllocStatus::Stopped));
     test.plan_so_far.changes.push((PlanChange::Stopped, old));
     let expected = Counts { existing: 2, placed: 1, stopped: 1, same_version: 1, ..Counts::default() };

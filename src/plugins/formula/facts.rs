@@ -34,6 +34,7 @@ fn used_after(shape: &Shape, node: NodeInfo) -> Resources {
     node.used() + shape.ask_on(node.spec())
 }
 
+/// Every fact, in the order in which they are listed for users.
 pub const FACTS: &[Fact] = &[
     Fact::new(
         "same_version",

@@ -1,4 +1,6 @@
-//! Parses a formula. From the loosest to the tightest, the operators are: comparisons, `+ -`, `* /`, a leading `-`, `^`.
+//! Parses a formula.
+//!
+//! From the loosest to the tightest, the operators are: comparisons, `+ -`, `* /`, a leading `-`, and `^`.
 
 use super::expr::{Expr, Input, Operation};
 use super::{FACTS, FUNCTIONS};

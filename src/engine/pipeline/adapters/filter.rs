@@ -30,6 +30,7 @@ pub trait IntoFilter<Marker> {
 }
 
 impl AnyFilter {
+    /// Wraps a filter of any trait.
     pub fn new<Marker>(filter: impl IntoFilter<Marker>) -> Self {
         filter.into_filter()
     }

@@ -16,10 +16,12 @@ pub struct AnyPreference {
 /// Anything that can serve as a preference: a [`Preference`], a [`DomainPreference`] or a [`ClusterPreference`].
 /// The compiler infers the type parameter, which only keeps those implementations apart.
 pub trait IntoPreference<Marker> {
+    /// Wraps the preference.
     fn into_preference(self) -> AnyPreference;
 }
 
 impl AnyPreference {
+    /// Wraps a preference of any trait.
     pub fn new<Marker>(preference: impl IntoPreference<Marker>) -> Self {
         preference.into_preference()
     }

@@ -30,6 +30,7 @@ pub trait IntoScorer<Marker> {
 }
 
 impl AnyScorer {
+    /// Wraps a scorer of any trait.
     pub fn new<Marker>(scorer: impl IntoScorer<Marker>) -> Self {
         scorer.into_scorer()
     }

@@ -5,6 +5,7 @@ use crate::engine::pipeline::{Context, FilterKind};
 use crate::model::{JobSpec, NodeId};
 use std::rc::Rc;
 
+/// Holds the list for the last job that asked.
 #[derive(Clone, Default)]
 pub(in crate::engine::pipeline) struct EligibleNodes(Option<Gathered>);
 

@@ -32,6 +32,7 @@ impl Meter {
         self.unbounded.get() > limits::WORK
     }
 
+    /// Returns all the work, and starts again from zero.
     pub fn take(&self) -> u64 {
         self.routine.take().saturating_add(self.unbounded.take())
     }

@@ -110,9 +110,11 @@ impl Search for Ring {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::pipeline::fixture::Fixture;
+    use crate::engine::pipeline::fixture::{Fixture, named, no_plugins};
+    use crate::engine::pipeline::{AnyFilter, AnyScorer, Combine, Pipeline, Plugins};
     use crate::model::{JobKind, Operand, Spread};
-    use crate::plugins::{crowd::Crowd, free::Free};
+    use crate::plugins::{crowd::Crowd, free::Free, resources::Room};
+    use crate::systems::nomad::scheduler::{AllocationSpread, AntiAffinity, Binpack};
 
     fn ring(release: &str) -> Ring {
         Ring::new(Release::parse(release).unwrap(), None)
@@ -156,5 +158,31 @@ mod tests {
             let searched = Fixture::new(nodes).search(ring("1.11.0"), Crowd);
             assert_eq!((searched.finalists.len(), searched.examined), (taken, examined), "{rule}");
         }
+    }
+
+    /// The spread makes each walk a whole lap. It also takes the best total below zero whenever the racks are level,
+    /// so that setting nodes aside matters.
+    #[test]
+    fn a_whole_lap_with_short_cuts_ends_as_the_plain_one_does() {
+        let release = Release::parse("1.11.0").unwrap();
+        let scorers = [
+            AnyScorer::new(Binpack { spread: false }),
+            AnyScorer::new(AntiAffinity { same_version: false }),
+            AnyScorer::new(AllocationSpread::new(release)),
+        ];
+        let plugins = Plugins {
+            filters: vec![named(AnyFilter::new(Room))],
+            scorers: scorers.map(named).into(),
+            combine: Combine::Mean,
+            ..no_plugins()
+        };
+        let mut pipeline = Pipeline::new(plugins, Box::new(Ring::new(release, None)));
+        let by_rack = Spread { attribute: Operand::Meta("rack".into()), weight: 50, targets: Vec::new() };
+        let fixture = Fixture::new(40)
+            .label("rack", &["a", "b", "c"])
+            .group(|group| group.spreads = vec![by_rack]);
+        let mut test = fixture.build();
+        test.place_and_undo("in a trial", &mut pipeline, 20);
+        test.place_and_compare("after the trial", &mut pipeline, 100);
     }
 }

@@ -14,9 +14,11 @@ use term::Term;
 const PENALTY: f64 = -1.0;
 
 pub struct AllocationSpread {
+    /// Whether the values that have no target share one count.
     pools_untargeted: bool,
 }
 
+/// What the scorer works out once for a placement.
 pub struct SpreadState {
     /// The spreads as Nomad counts them.
     actual: Counted,
