@@ -8,7 +8,7 @@ use crate::engine::pipeline::{AnyFilter, AnyScorer, Combine, FilterKind, Named, 
 use crate::engine::queue::Queue;
 use crate::plugins::formula::Formula;
 use crate::plugins::queues::{ByArrival, ByPriority, ProductionFirst};
-use crate::policy::structure::{BEST, Best, COMBINE, FEED, PICK, PREEMPT, ROLLOUT, SEARCH, WORDS};
+use crate::policy::structure::{BEST, Best, COMBINE, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
 use crate::policy::{About, Definition, Family, Options, Settings};
 use crate::record::Words;
 use std::collections::BTreeSet;
@@ -43,7 +43,7 @@ impl Registry {
         let preempt = assembler.build_chosen(&PREEMPT, &self.preemptions);
         let controller = assembler.build_chosen(&ROLLOUT, &self.controllers);
         let search = assembler.build_chosen(&SEARCH, &self.searches);
-        let view = assembler.build_chosen(&FEED, &self.feeds);
+        let view = assembler.build_chosen(&VIEW, &self.views);
         let honours = &assembler.honoured - &assembler.defeated;
         let plugins = Plugins {
             filters,

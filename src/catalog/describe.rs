@@ -5,7 +5,7 @@ use super::policy::AddedPlugins;
 use super::registry::Registry;
 use super::{PartInfo, PolicyInfo, PolicySpec, Term};
 use crate::plugins::formula::{FACTS, FUNCTIONS};
-use crate::policy::structure::{FEED, HELP_OF_VALUES, PREEMPT, ROLLOUT, SEARCH};
+use crate::policy::structure::{HELP_OF_VALUES, PREEMPT, ROLLOUT, SEARCH, VIEW};
 use crate::policy::{About, Definition, Family, Settings};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
@@ -80,7 +80,7 @@ fn describe_structure_values(registry: &Registry) -> Vec<Term> {
     let mut terms = describe_choices(&SEARCH, &registry.searches);
     terms.extend(describe_choices(&PREEMPT, &registry.preemptions));
     terms.extend(describe_choices(&ROLLOUT, &registry.controllers));
-    terms.extend(describe_choices(&FEED, &registry.feeds));
+    terms.extend(describe_choices(&VIEW, &registry.views));
     terms.extend(HELP_OF_VALUES.iter().map(|(name, help)| term(name, help)));
     terms
 }

@@ -14,6 +14,8 @@ mod info;
 mod policy;
 mod presets;
 mod registry;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 pub use crate::format::{PolicySpec, Setting};

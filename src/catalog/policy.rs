@@ -1,19 +1,23 @@
-//! A policy, built and ready to run. A preset and a user's own are the same thing.
+//! A policy that is built and ready to run, and the warnings about jobs and nodes that ask for more than it does.
 
 use super::PolicySpec;
 use crate::engine::kernel::Scheduler;
 use crate::engine::pipeline::{AnyFilter, AnyScorer, Named, Rule};
 use crate::model::{JobSpec, Node, SystemRule};
+use crate::policy::Family;
 use crate::problem::Problem;
 use std::collections::BTreeSet;
 
+/// A preset with the user's changes, and with all of its plugins built. [`Policy::build`] makes one.
 #[derive(Clone)]
 pub struct Policy {
     /// Its preset and options, in a few words.
     pub summary: String,
     /// Its plugins, as the kernel takes them.
     pub scheduler: Scheduler,
+    /// The warnings about its settings.
     pub warnings: Vec<Problem>,
+    /// The rules of jobs and nodes that its plugins act on.
     pub(super) honours: BTreeSet<Rule>,
     pub(super) formula_labels: Vec<FormulaLabel>,
     /// What it was built from. It is built again from these when a plugin is added.
@@ -37,56 +41,58 @@ pub(super) struct FormulaLabel {
 }
 
 impl Policy {
-    /// Whether any part of it reads this rule. One that none reads must change nothing in the run.
+    /// Returns whether any plugin acts on the rule. A rule that none acts on must change nothing in the run.
     pub fn honours(&self, rule: Rule) -> bool {
         self.honours.contains(&rule)
     }
 
-    /// A warning for each label that a formula names, unless one of the nodes has it or it is among the `others`.
-    pub fn unknown_labels(&self, nodes: &[&Node], others: &[&str]) -> Vec<Problem> {
-        let exists = |label: &str| others.contains(&label) || nodes.iter().any(|node| node.label(label).is_some());
-        let warn = |FormulaLabel { formula: scorer, label }: &FormulaLabel| {
+    /// Returns a warning for each label that a formula names and that no node has. `later_labels` are the labels
+    /// that steps give to nodes later in the run.
+    pub fn unknown_labels(&self, nodes: &[&Node], later_labels: &[&str]) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for FormulaLabel { formula, label } in &self.formula_labels {
+            if later_labels.contains(&label.as_str()) || nodes.iter().any(|node| node.label(label).is_some()) {
+                continue;
+            }
             let known: BTreeSet<&str> = nodes
                 .iter()
                 .flat_map(|node| node.labels.keys())
                 .map(String::as_str)
                 .collect();
             let unknown = Problem::unknown("label", label, known).message;
-            let message = format!("the formula `{scorer}` counts nothing by a label that no node has: {unknown}");
-            Problem::new(message).within(scorer.as_str()).within("scorers")
-        };
-        self.formula_labels
-            .iter()
-            .filter(|named| !exists(&named.label))
-            .map(warn)
+            let message = format!("the formula `{formula}` counts nothing by a label that no node has: {unknown}");
+            warnings.push(Problem::new(message).within(formula.as_str()).within(Family::Scorers.key()));
+        }
+        warnings
+    }
+
+    /// Returns a warning for each of the job's rules that this policy does not honour.
+    pub fn unhonoured(&self, job: &JobSpec) -> Vec<Problem> {
+        self.warn_of_ignored(Rule::of_job(job), &job.name)
+    }
+
+    /// Returns a warning for each kind of rule that the nodes have and that this policy does not honour.
+    pub fn unhonoured_nodes<'a>(&self, nodes: impl Iterator<Item = &'a Node>) -> Vec<Problem> {
+        self.warn_of_ignored(nodes.flat_map(Rule::of_node), "the nodes")
+    }
+
+    /// Returns a warning for each rule of a system's own objects that this policy does not honour.
+    pub fn unhonoured_objects(&self, rules: BTreeSet<SystemRule>) -> Vec<Problem> {
+        rules
+            .into_iter()
+            .flat_map(|rule| self.warn_of_ignored([Rule::System(rule)], rule.source))
             .collect()
     }
 
-    /// A warning for each of the job's rules that no part of this policy reads.
-    pub fn unhonoured(&self, job: &JobSpec) -> impl Iterator<Item = Problem> + use<> {
-        self.ignored(Rule::of_job(job), job.name.clone())
-    }
-
-    pub fn unhonoured_nodes<'a, I: Iterator<Item = &'a Node>>(&self, nodes: I) -> std::vec::IntoIter<Problem> {
-        self.ignored(nodes.flat_map(Rule::of_node), "the nodes".into())
-    }
-
-    pub fn unhonoured_objects(&self, rules: BTreeSet<SystemRule>) -> std::vec::IntoIter<Problem> {
-        self.ignored(rules.into_iter().map(Rule::System), "the manifests".into())
-    }
-
-    fn ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: String) -> std::vec::IntoIter<Problem> {
+    /// `owner` names who has the rules. A rule that is listed several times gives one warning.
+    fn warn_of_ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: &str) -> Vec<Problem> {
         let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours(*rule)).collect();
         let policy = &self.summary;
-        let warn = |rule: Rule| match rule {
+        let message = |rule: Rule| match rule {
+            // Cores are not dropped as other rules are, so "ignores" would mislead.
             Rule::Cores => format!("the policy {policy} sets no cores aside for {owner}, and counts them as plain CPU"),
-            rule => format!("the policy {policy} ignores the {} of {owner}", rule.description()),
+            _ => format!("the policy {policy} ignores the {} of {owner}", rule.description()),
         };
-        ignored
-            .into_iter()
-            .map(warn)
-            .map(Problem::new)
-            .collect::<Vec<_>>()
-            .into_iter()
+        ignored.into_iter().map(|rule| Problem::new(message(rule))).collect()
     }
 }

@@ -1,10 +1,10 @@
 //! The plugins, options and presets of all systems, merged and put in order.
 
 use crate::format::Setting;
-use crate::policy::structure::{BEST, COMBINE, FEED, PICK, PREEMPT, ROLLOUT, SEARCH, WORDS};
+use crate::policy::structure::{BEST, COMBINE, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
 use crate::policy::{
-    About, ControllerDefinition, Definition, Family, FeedDefinition, FilterDefinition, OptionInfo, OptionKind,
-    PolicyOption, PreemptionDefinition, PreferenceDefinition, ScorerDefinition, SearchDefinition, Settings, System,
+    About, ControllerDefinition, Definition, Family, FilterDefinition, OptionInfo, OptionKind, PolicyOption,
+    PreemptionDefinition, PreferenceDefinition, ScorerDefinition, SearchDefinition, Settings, System, ViewDefinition,
     Vocabulary, shared,
 };
 use crate::systems;
@@ -19,7 +19,7 @@ pub(super) struct Registry {
     pub searches: Vec<&'static SearchDefinition>,
     pub preemptions: Vec<&'static PreemptionDefinition>,
     pub controllers: Vec<&'static ControllerDefinition>,
-    pub feeds: Vec<&'static FeedDefinition>,
+    pub views: Vec<&'static ViewDefinition>,
     pub vocabularies: Vec<Vocabulary>,
     /// The options that plugins read.
     pub plugin_options: Vec<&'static dyn PolicyOption>,
@@ -45,7 +45,7 @@ impl Registry {
             searches: in_order(&systems, |system| system.searches),
             preemptions: in_order(&systems, |system| system.preemptions),
             controllers: in_order(&systems, |system| system.controllers),
-            feeds: in_order(&systems, |system| system.feeds),
+            views: in_order(&systems, |system| system.views),
             vocabularies: systems.iter().filter_map(|system| system.vocabulary).collect(),
             plugin_options,
             structure_options: Vec::new(),
@@ -64,7 +64,7 @@ impl Registry {
             Box::new(PICK),
             Box::new(RegisteredChoice { about: PREEMPT, names: names(&self.preemptions) }),
             Box::new(RegisteredChoice { about: ROLLOUT, names: names(&self.controllers) }),
-            Box::new(RegisteredChoice { about: FEED, names: names(&self.feeds) }),
+            Box::new(RegisteredChoice { about: VIEW, names: names(&self.views) }),
             Box::new(RegisteredChoice { about: WORDS, names: units_of_work }),
         ]
     }

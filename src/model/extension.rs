@@ -82,6 +82,8 @@ pub struct SystemRule {
     pub order: u8,
     /// The words that complete "the policy ignores the … of web".
     pub description: &'static str,
+    /// What the warning calls the rule's owner when it is an object and not a job, as in "the manifests".
+    pub source: &'static str,
 }
 
 /// Equality between trait objects. Every type with `PartialEq` has it already.

@@ -12,7 +12,7 @@ pub type SearchDefinition = Definition<Box<dyn Search>>;
 /// The constructor returns `None` for a policy that evicts nothing.
 pub type PreemptionDefinition = Definition<Option<AnyPreempt>>;
 pub type ControllerDefinition = Definition<Box<dyn Controller>>;
-pub type FeedDefinition = Definition<Box<dyn ClusterView>>;
+pub type ViewDefinition = Definition<Box<dyn ClusterView>>;
 
 /// Builds a plugin from the policy's options.
 type Constructor<T> = fn(&Options) -> T;

@@ -13,8 +13,8 @@ pub(crate) mod structure;
 mod system;
 
 pub use definition::{
-    ControllerDefinition, Definition, FeedDefinition, FilterDefinition, PreemptionDefinition, PreferenceDefinition,
-    ScorerDefinition, SearchDefinition,
+    ControllerDefinition, Definition, FilterDefinition, PreemptionDefinition, PreferenceDefinition, ScorerDefinition,
+    SearchDefinition, ViewDefinition,
 };
 pub(crate) use option::check_number;
 pub use option::{

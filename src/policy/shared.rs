@@ -1,8 +1,8 @@
 //! Registers the plugins in `plugins/`, which belong to no system. Every system's presets may use them.
 
 use super::{
-    About, FeedDefinition, FilterDefinition, NumberOption, PreemptionDefinition, PreferenceDefinition,
-    ScorerDefinition, SearchDefinition, System, Vocabulary,
+    About, FilterDefinition, NumberOption, PreemptionDefinition, PreferenceDefinition, ScorerDefinition,
+    SearchDefinition, System, ViewDefinition, Vocabulary,
 };
 use crate::engine::pipeline::{AnyFilter, AnyPreference, AnyScorer, LiveView, NodeOrder, Rule};
 use crate::limits;
@@ -19,7 +19,7 @@ pub const PLUGINS: System = System {
     scorers: SCORERS,
     searches: SEARCHES,
     preemptions: PREEMPTIONS,
-    feeds: FEEDS,
+    views: VIEWS,
     vocabulary: Some(Vocabulary { unit_of_work: "allocation", cpu_unit: "MHz" }),
     ..System::EMPTY
 };
@@ -171,5 +171,5 @@ const SEARCHES: &[SearchDefinition] = &[
 const PREEMPTIONS: &[PreemptionDefinition] =
     &[PreemptionDefinition::new(NO_PREEMPTION, "Nothing is evicted.", |_| None).at(10)];
 
-const FEEDS: &[FeedDefinition] =
-    &[FeedDefinition::new("live", "It sees every node as it is.", |_| Box::new(LiveView)).at(10)];
+const VIEWS: &[ViewDefinition] =
+    &[ViewDefinition::new("live", "It sees every node as it is.", |_| Box::new(LiveView)).at(10)];

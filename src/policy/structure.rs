@@ -33,7 +33,8 @@ pub const PREEMPT: About = About::new("preempt", "Preemption", "Whose rules deci
 
 pub const ROLLOUT: About = About::new("rollout", "Rollout", "Whose rules update, shrink and reschedule jobs.");
 
-pub const FEED: About = About::new("feed", "Knowledge of nodes", "How the scheduler hears about nodes.");
+/// A scenario file calls the scheduler's view of the cluster its `feed`.
+pub const VIEW: About = About::new("feed", "Knowledge of nodes", "How the scheduler hears about nodes.");
 
 pub const WORDS: About = About::new("words", "Unit of work", "What the page and the command line call it.");
 

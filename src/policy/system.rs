@@ -1,8 +1,8 @@
 //! The description with which a system registers itself.
 
 use super::{
-    ControllerDefinition, FeedDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition,
-    Preset, ScorerDefinition, SearchDefinition, Settings,
+    ControllerDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition, Preset,
+    ScorerDefinition, SearchDefinition, Settings, ViewDefinition,
 };
 use crate::format::{Importer, ReaderDefinition};
 use crate::model::NodeDefaults;
@@ -23,8 +23,10 @@ pub struct System {
     pub scorers: &'static [ScorerDefinition],
     pub searches: &'static [SearchDefinition],
     pub preemptions: &'static [PreemptionDefinition],
+    /// The rules by which jobs are updated, shrunk and rescheduled. The option `rollout` chooses one.
     pub controllers: &'static [ControllerDefinition],
-    pub feeds: &'static [FeedDefinition],
+    /// The ways in which a scheduler can learn about nodes. The option `feed` chooses one.
+    pub views: &'static [ViewDefinition],
     /// Reads its own text format, which then has a key in `submit`.
     pub reader: Option<ReaderDefinition>,
     /// Rebuilds a live cluster from an export. It writes texts for the `reader`, so it needs one.
@@ -51,7 +53,7 @@ impl System {
         searches: &[],
         preemptions: &[],
         controllers: &[],
-        feeds: &[],
+        views: &[],
         reader: None,
         importer: None,
         vocabulary: None,

@@ -59,7 +59,7 @@ impl Compiler {
         let mut warnings = Vec::new();
         warnings.extend(policy.warnings.iter().map(|warning| in_policy(warning.clone(), None)));
         let ignored_rules = policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node));
-        warnings.extend(ignored_rules.map(|warning| warning.within("nodes")));
+        warnings.extend(ignored_rules.into_iter().map(|warning| warning.within("nodes")));
         Ok(Script {
             warnings,
             policy,

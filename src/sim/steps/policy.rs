@@ -19,7 +19,7 @@ pub fn change(kernel: &mut Kernel, policy: &Policy) {
 fn ignored_rules(kernel: &Kernel, policy: &Policy) -> Vec<Problem> {
     let cluster = kernel.cluster();
     let nodes = cluster.node_ids().map(|node| &*cluster.node(node).node);
-    let mut warnings: Vec<Problem> = policy.unhonoured_nodes(nodes).collect();
+    let mut warnings = policy.unhonoured_nodes(nodes);
     for job in cluster.job_ids().map(|job| cluster.job(job)) {
         if !job.stopped {
             warnings.extend(policy.unhonoured(&job.spec));

@@ -1,4 +1,4 @@
-//! Apache Aurora: first fit over Mesos offers.
+//! Apache Aurora. Mesos offers it each node's free resources, and it takes the first offer that fits.
 
 mod options;
 mod presets;
@@ -16,7 +16,7 @@ pub const SYSTEM: System = System {
     scorers: registration::SCORERS,
     preemptions: registration::PREEMPTIONS,
     controllers: registration::CONTROLLERS,
-    feeds: registration::FEEDS,
+    views: registration::VIEWS,
     vocabulary: Some(Vocabulary { unit_of_work: "task", cpu_unit: "millicores" }),
     ..System::EMPTY
 };

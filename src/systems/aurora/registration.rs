@@ -6,12 +6,12 @@ use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, Rule};
 use crate::model::Millis;
 use crate::plugins::{
-    constraints::Constraints, fewest_in_domain::FewestInDomain, production_cap::ProductionCap, tiers,
+    constraints::Constraints, fewest_in_domain::FewestInDomain, production_cap::ProductionCap, tiers::Tiers,
 };
 use crate::policy::shared::PRODUCTION_CAP;
 use crate::policy::{
-    ControllerDefinition, FeedDefinition, FilterDefinition, PreemptionDefinition, PreferenceDefinition,
-    ScorerDefinition,
+    ControllerDefinition, FilterDefinition, PreemptionDefinition, PreferenceDefinition, ScorerDefinition,
+    ViewDefinition,
 };
 
 pub(super) const FILTERS: &[FilterDefinition] = &[
@@ -73,9 +73,9 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::
 .at(20)
 .honours(&[Rule::Priority, Rule::Production, Rule::Sticky])];
 
-pub(super) const FEEDS: &[FeedDefinition] = &[
+pub(super) const VIEWS: &[ViewDefinition] = &[
     // A sticky disk cannot work: stopping the old task sends its host's offer away, so the new task never finds it.
-    FeedDefinition::new(
+    ViewDefinition::new(
         "offers",
         "It sees Mesos offers. A launch uses one up, and the node is away for 5 seconds.",
         |options| {
@@ -89,6 +89,7 @@ pub(super) const FEEDS: &[FeedDefinition] = &[
     .defeats(&[Rule::Sticky]),
 ];
 
+/// Aurora kills the old task first, and counts the new one as healthy once it has run for the default `watch_secs`.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: Some(Millis::seconds(45)),
     keeps_previous: false,
@@ -100,4 +101,5 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
     shrink: Shrink::HighestIndex,
 };
 
-const PREEMPTION: tiers::Tiers = tiers::Tiers { delay: Millis::seconds(180), every_node_first: false, sparing: false };
+/// A task may evict others once it has been pending for three minutes.
+const PREEMPTION: Tiers = Tiers { delay: Millis::seconds(180), every_node_first: false, sparing: false };

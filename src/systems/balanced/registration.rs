@@ -21,6 +21,7 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] =
     .at(50)
     .honours(&[Rule::Priority, Rule::Production, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert])];
 
+/// The job's own timing applies, and a smaller job loses allocations where it has the most, so that it stays even.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: None,
     keeps_previous: true,
@@ -32,4 +33,5 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
     shrink: Shrink::MostCrowded,
 };
 
+/// Work is evicted at once, the least important first, and only as much as is needed.
 const PREEMPTION: Tiers = Tiers { delay: Millis(0), every_node_first: true, sparing: true };

@@ -11,7 +11,6 @@ mod reader;
 mod registration;
 mod scheduler;
 
-pub use controller::Controllers;
 pub use reader::LANGUAGE;
 
 use crate::policy::{System, Vocabulary};

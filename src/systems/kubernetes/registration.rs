@@ -1,6 +1,6 @@
 //! Registers the plugins of Kubernetes: the name, help, position and constructor of each one.
 
-use super::Controllers;
+use super::controller::Controllers;
 use super::model::PodRule;
 use super::options::{profile, profile_for_scoring, profile_for_search};
 use super::scheduler::{

@@ -11,9 +11,7 @@ mod reader;
 mod registration;
 mod scheduler;
 
-pub use controller::Controllers;
 pub use reader::LANGUAGE;
-pub use scheduler::*;
 
 use crate::policy::System;
 

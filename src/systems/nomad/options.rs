@@ -1,6 +1,6 @@
 //! The options that Nomad's plugins read, and the checks that involve more than one of them.
 
-use super::Release;
+use super::scheduler::Release;
 use crate::limits;
 use crate::model::JobKind;
 use crate::policy::{About, ChoiceOption, FlagOption, NumberOption, Options, PolicyOption, Settings, TextOption};

@@ -1,9 +1,10 @@
 //! Registers Nomad's plugins: the name, help, position and constructor of each one.
 
 use super::actors::DeploymentWatcher;
+use super::controller::Controllers;
 use super::options::{self, ALGORITHM, ANTI_AFFINITY, Algorithm, CountedVersions, RELEASE, SEARCH_LIMIT};
-use super::{
-    AllocationSpread, AntiAffinity, Binpack, Controllers, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
+use super::scheduler::{
+    AllocationSpread, AntiAffinity, Binpack, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
     ReschedulePenalty, Ring, count_as_nomad_does,
 };
 use crate::engine::kernel::BoxedActor;

@@ -1,4 +1,4 @@
-//! OpenShift v2's broker, before and after the fixes of 2015. A job is one app, and an allocation one gear.
+//! OpenShift v2's broker, before and after the fixes of 2015. A job is one app, and an allocation is one gear.
 
 mod options;
 mod presets;
@@ -15,7 +15,7 @@ pub const SYSTEM: System = System {
     preferences: registration::PREFERENCES,
     scorers: registration::SCORERS,
     controllers: registration::CONTROLLERS,
-    feeds: registration::FEEDS,
+    views: registration::VIEWS,
     vocabulary: Some(Vocabulary { unit_of_work: "gear", cpu_unit: "millicores" }),
     ..System::EMPTY
 };

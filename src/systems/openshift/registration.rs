@@ -8,7 +8,7 @@ use super::scheduler::{
 use crate::engine::controller::{Reconciler, RolloutRules, Shrink};
 use crate::engine::pipeline::{AnyFilter, AnyPreference, AnyScorer, Rule};
 use crate::model::Millis;
-use crate::policy::{ControllerDefinition, FeedDefinition, FilterDefinition, PreferenceDefinition, ScorerDefinition};
+use crate::policy::{ControllerDefinition, FilterDefinition, PreferenceDefinition, ScorerDefinition, ViewDefinition};
 
 pub(super) const FILTERS: &[FilterDefinition] = &[
     FilterDefinition::new("capacity", "The node last reported a free slot.", |_| AnyFilter::new(Capacity))
@@ -66,12 +66,13 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] =
     .at(40)
     .honours(&[Rule::Sticky])];
 
-pub(super) const FEEDS: &[FeedDefinition] =
-    &[FeedDefinition::new("reports", "Nodes report how many allocations they have once a minute.", |_| {
+pub(super) const VIEWS: &[ViewDefinition] =
+    &[ViewDefinition::new("reports", "Nodes report how many allocations they have once a minute.", |_| {
         Box::new(Reports::default())
     })
     .at(30)];
 
+/// OpenShift does not wait for a new gear to turn healthy, and a smaller app loses its newest gears.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
     watch: Some(Millis(0)),
     keeps_previous: false,

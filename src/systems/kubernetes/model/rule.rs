@@ -31,6 +31,6 @@ impl PodRule {
             Self::NeverPreempts => "`preemptionPolicy`",
             Self::Strategy => "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`)",
         };
-        SystemRule { order: self as u8, description }
+        SystemRule { order: self as u8, description, source: "the manifests" }
     }
 }
