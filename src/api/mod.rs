@@ -6,9 +6,12 @@
 mod escape;
 #[doc(hidden)]
 pub mod library;
+#[doc(hidden)]
 mod message;
 pub mod report;
+#[doc(hidden)]
 mod server;
+#[doc(hidden)]
 mod table;
 #[doc(hidden)]
 pub mod tables;

@@ -22,10 +22,15 @@ pub struct Language {
 /// A key of a `submit` that may stand beside a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyBeside {
+    /// `vars` gives values to the text's variables.
     Vars,
+    /// `healthy` says whether the allocations turn healthy.
     Healthy,
+    /// `duration` says how long batch work runs.
     Duration,
+    /// `running` lists the allocations that are in place.
     Running,
+    /// `deployment_failed` keeps older allocations in place.
     DeploymentFailed,
 }
 

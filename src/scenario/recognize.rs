@@ -10,7 +10,9 @@ use std::cmp::Reverse;
 /// The kinds of input that a user may give.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
+    /// The text of a scenario.
     Scenario,
+    /// A share link, or its `#` part.
     Link,
     /// A text for a `submit`, with the key that it goes under.
     Source(String),

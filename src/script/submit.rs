@@ -12,7 +12,7 @@ use std::rc::Rc;
 impl Compiler {
     pub(super) fn prepare_submit(&mut self, submit: &Submit, warnings: &mut Vec<Problem>) -> Result<Prepared, Problem> {
         // If there are several texts, the language of the last refuses the others as keys that cannot go beside it.
-        let prepared = match submit.sources.iter().last() {
+        let prepared = match submit.sources.iter().next_back() {
             Some((language, text)) => self.prepare_text(submit, language, text, warnings)?,
             None => {
                 check_keys_of_one_job(submit)?;
