@@ -1,32 +1,32 @@
-//! The sizes past which input is refused.
+//! The limits past which input is refused. They make sure that every run ends, and that it fits in memory.
 
-/// Nodes in a run, added ones included.
+/// The most nodes in a run, including those that steps add.
 pub const NODES: usize = 100_000;
-/// Allocations that are running or pending at one time.
+/// The most allocations that are running or pending at one time.
 pub const ALLOCATIONS: usize = 1_000_000;
-/// Placements in a whole run.
+/// The most placements in a whole run.
 pub const PLACEMENTS: usize = 5_000_000;
-/// Work in a whole run. One unit is about a look at a node whose answers are remembered.
+/// The most work in a whole run. One unit is about the cost of checking one node whose answers are cached.
 pub const WORK: u64 = 1_000_000_000;
-/// Events and their effects in a run that is recorded.
+/// The most events and effects in a run that is recorded.
 pub const LOGGED: usize = 6_000_000;
-/// Rows in the report of a run: placements, stops, each step's state, and explanations.
+/// The most rows in the report of a run: placements, stops, each step's state, and explanations.
 pub const ROWS: usize = 2_500_000;
-/// Bytes of labels and the like on all the nodes together.
+/// The most bytes of labels, attributes and lists on all the nodes together.
 pub const NODE_BYTES: usize = 256 * 1024 * 1024;
-/// Bytes that the command line holds at one time.
+/// The most bytes that the command line holds at one time.
 pub const MEMORY_BYTES: usize = 1700 * 1024 * 1024;
-/// Steps in a scenario.
+/// The most steps in a scenario.
 pub const STEPS: usize = 100_000;
-/// Bytes in a scenario, or in a link once it is unpacked.
+/// The most bytes in a scenario, or in a link once it is unpacked.
 pub const SCENARIO_BYTES: usize = 32 * 1024 * 1024;
 /// The largest amount of any resource, in its own unit. A million of them still add up exactly.
 pub const AMOUNT: u64 = 1 << 40;
 /// The longest duration, in seconds: a hundred years.
 pub const SECONDS: u64 = 100 * 365 * 24 * 3600;
-/// Bytes in the name of a node, job or group.
+/// The most bytes in the name of a node, job or group.
 pub const NAME_BYTES: usize = 253;
-/// Seeds that a lesson's goal is judged on.
+/// The most seeds that a lesson's goal is tested on.
 pub const GOAL_RUNS: u32 = 10_000;
-/// Bytes in all the files of an export from a live cluster.
+/// The most bytes in all the files of an export from a live cluster.
 pub const EXPORT_BYTES: usize = 512 * 1024 * 1024;

@@ -53,7 +53,7 @@ impl Checkpoints {
         let mut weight = 0;
         for cluster in self.kept.iter().map(Sim::cluster) {
             weight += cluster.placed();
-            weight += NODE_WEIGHT * cluster.node_ids().len();
+            weight += NODE_WEIGHT * cluster.node_count();
             weight += JOB_WEIGHT * cluster.job_ids().len();
         }
         weight

@@ -75,6 +75,6 @@ fn play_with_log(sim: &mut Sim, log: &mut Log) -> Result<RunResult, Problem> {
             Err(problem) => result.halt = Some(Halt::from_problem(problem)?),
         }
     }
-    result.work += sim.cluster().node_ids().len() as u64;
+    result.work += sim.cluster().node_count() as u64;
     Ok(result)
 }

@@ -25,6 +25,7 @@ mod questions;
 mod rebalance;
 mod recognize;
 mod recordings;
+mod removed_nodes;
 mod shortcuts;
 mod snapshots;
 mod steps;

@@ -30,7 +30,7 @@ fn assert_same(scenario: &Scenario) -> (u64, u64) {
     (quick.2, plain.2)
 }
 
-const COMPOSED: &[&str] = &[
+pub const COMPOSED: &[&str] = &[
     "{preset: nomad, algorithm: spread}",
     "{preset: nomad, release: '1.1.0'}",
     "{preset: nomad, search: all}",

@@ -4,6 +4,8 @@ use crate::model::NodeId;
 use std::rc::Rc;
 
 /// The ids of the nodes that the cluster had when the iterator was made, in order.
+///
+/// It has no `len` on purpose. That number would be easy to mistake for the length of a table indexed by `NodeId`.
 #[derive(Clone, Debug)]
 pub struct NodeIds {
     next: usize,
@@ -51,5 +53,3 @@ impl Iterator for NodeIds {
         (left, Some(left))
     }
 }
-
-impl ExactSizeIterator for NodeIds {}

@@ -118,6 +118,11 @@ impl Scan<'_> {
         if walk.wanted < shuffle.size() || !first_highest_wins {
             return None;
         }
+        // A ranking covers the nodes that are eligible now. If the nodes have changed since the shuffle was made, the
+        // ranking could choose one that the walk never reaches.
+        if !Rc::ptr_eq(&shuffle.nodes, &self.eligible_nodes()) {
+            return None;
+        }
         // A ranking is made only after some plain walks in this order, so reading the order draws no new numbers.
         let order = RankOrder::Shuffled { generation: shuffle.generation, start: walk.start };
         if !self.rank(order, || shuffle.once_round(walk.start, rng).collect()) {
