@@ -50,7 +50,7 @@ mod tests {
     fn which_nodes_pass() {
         let cases = [
             ("a district with one uid left passes", "district", 5999, [true; 4]),
-            ("6000 gears on one node close all of its district", "district", 6000, [false, false, true, true]),
+            ("6000 gears close the district, even its empty nodes", "district", 6000, [false, false, true, true]),
             (
                 "all the nodes that name only a zone share one district",
                 "zone",
@@ -59,14 +59,10 @@ mod tests {
             ),
         ];
         for (rule, label, gears, expected) in cases {
-            assert_eq!(
-                Fixture::new(4)
-                    .label(label, &["a", "a", "b", ""])
-                    .running(&vec![0; gears])
-                    .passes(District),
-                expected,
-                "{rule}"
-            );
+            // The labels repeat every four nodes, and the gears go to the first node of each four.
+            let nodes: Vec<usize> = (0..400).step_by(4).cycle().take(gears).collect();
+            let fixture = Fixture::new(400).label(label, &["a", "a", "b", ""]).running(&nodes);
+            assert_eq!(fixture.passes(District)[..4], expected, "{rule}");
         }
     }
 }
