@@ -1,107 +1,70 @@
-//! A Job's failures: its back-off after each, its `backoffLimit` and its `activeDeadlineSeconds`.
+//! The part of the Job controller that deals with failure: the back-off after a lost pod, `backoffLimit` and
+//! `activeDeadlineSeconds`. A Job's pods are made as a Deployment's are.
 
-use super::Pass;
+use super::pass::Pass;
 use crate::engine::cluster::AllocStatus;
-use crate::model::Millis;
+use crate::model::{AllocId, Millis};
 use crate::systems::kubernetes::model::{JobFailure, JobRules, OnDisruption};
 use std::collections::BTreeSet;
 
-/// The wait after a first lost pod. It doubles with each further one, until a pod succeeds.
 const FIRST_BACK_OFF: Millis = Millis::seconds(10);
 const LONGEST_BACK_OFF: Millis = Millis::seconds(600);
+/// The longest back-off is reached well before this many doublings. The cap only keeps the shift from overflowing.
+const MAX_DOUBLINGS: u32 = 16;
 
-/// What the controller remembers of one Job.
+/// What the controller remembers about one Job.
 #[derive(Clone, Default)]
-pub(super) struct Memory {
-    /// A new template makes a new Job.
+pub(super) struct State {
+    /// The version that this state is about. A Job's template cannot change, so a new one makes a new Job.
     version: u32,
-    /// Its pods after the last pass, placed or pending.
+    /// How many pods it had after the last pass, placed or pending.
     active: u32,
     succeeded: u32,
-    /// The lost pods that count toward its limit.
+    /// How many lost pods count toward its `backoffLimit`.
     failed: u32,
+    /// How many pods it has lost since one last succeeded.
     lost_in_a_row: u32,
     back_off_ends: Millis,
     deadline: Option<Millis>,
     failure: Option<JobFailure>,
-    failure_told: bool,
+    failure_is_logged: bool,
 }
 
-impl Memory {
-    /// Takes in the pods that have ended since the last pass, and those that this pass evicts. If that is the end
-    /// of the Job, its other pods are stopped too.
-    pub fn review(&mut self, pass: &mut Pass, rules: JobRules, succeeded: u32) {
+impl State {
+    /// Counts the pods that have ended since the last pass, and those that this pass evicts. If the Job has failed, its
+    /// other pods are stopped too.
+    pub fn review(&mut self, pass: &mut Pass, rules: JobRules) {
         if self.version != pass.job.version {
             *self = Self { version: pass.job.version, ..Self::default() };
         }
-        let newly_done = succeeded.saturating_sub(self.succeeded);
+        let succeeded = pass.succeeded_pods().count() as u32;
+        let newly_succeeded = succeeded.saturating_sub(self.succeeded);
         self.succeeded = succeeded;
-        if newly_done > 0 {
+        if newly_succeeded > 0 {
             self.lost_in_a_row = 0;
         }
-        let left = placed_after(pass) + pass.group.pending;
-        let lost = self.active.saturating_sub(left + newly_done);
-        self.active = self.active.min(left);
+        // A preempted pod leaves no trace, so the lost pods are found by subtraction.
+        let still_active = placed_after_stops(pass) + pass.group.pending;
+        let lost = self.active.saturating_sub(still_active + newly_succeeded);
+        self.active = self.active.min(still_active);
         if lost > 0 && self.failure.is_none() {
             self.count_losses(pass, rules, lost);
         }
         match self.failure {
-            Some(failure) => self.wind_up(pass, failure),
-            None => self.watch_deadline(pass, rules),
+            Some(failure) => self.stop_all_pods(pass, failure),
+            None => self.update_deadline(pass, rules),
         }
     }
 
-    fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
-        let fates = pass.group.ended.iter().map(|id| pass.context.cluster.alloc(*id).status);
-        let undisrupted = fates
-            .filter(|status| matches!(status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
-            .count() as u32;
-        let disrupted = lost.saturating_sub(undisrupted);
-        self.failed += if rules.on_disruption == OnDisruption::Ignore {
-            lost - disrupted
-        } else {
-            lost
-        };
-        self.lost_in_a_row += lost;
-        let doubled = FIRST_BACK_OFF.0 << (self.lost_in_a_row - 1).min(16);
-        self.back_off_ends = pass.context.now + Millis(doubled).min(LONGEST_BACK_OFF);
-        if disrupted > 0 && rules.on_disruption == OnDisruption::FailJob {
-            self.failure = Some(JobFailure::PodFailurePolicy);
-        } else if self.failed > rules.backoff_limit {
-            self.failure = Some(JobFailure::BackoffLimit);
-        }
-    }
-
-    fn wind_up(&mut self, pass: &mut Pass, failure: JobFailure) {
-        let leaving: BTreeSet<_> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
-        for id in pass.group.running().filter(|id| !leaving.contains(id)) {
-            pass.stop(id, failure.stop_reason());
-        }
-        if !std::mem::replace(&mut self.failure_told, true) {
-            let name = &pass.job.spec.name;
-            pass.plan.note = Some(format!("The Job {name} fails, and makes no more pods: {}.", failure.text()));
-        }
-    }
-
-    /// The time allowed runs from the Job's start, and begins again when a suspended Job resumes.
-    fn watch_deadline(&mut self, pass: &mut Pass, rules: JobRules) {
-        let count = pass.group.spec.count;
-        if count == 0 || self.succeeded >= rules.completions.unwrap_or(count) {
-            self.deadline = None;
-        } else if self.deadline.is_none() {
-            self.deadline = rules.active_deadline.map(|allowed| pass.context.now + allowed);
-            pass.plan.deadline = self.deadline;
-        }
-    }
-
+    /// Fails the Job if its deadline has passed.
     pub fn pass_deadline(&mut self, now: Millis) {
         if self.deadline.is_some_and(|deadline| deadline <= now) {
             self.failure.get_or_insert(JobFailure::Deadline);
         }
     }
 
-    /// How many of the `wanted` pods it may have now. It makes no new one while it backs off.
-    pub fn allowed(&self, pass: &mut Pass, wanted: u32) -> u32 {
+    /// Returns how many of the `wanted` pods the Job may have now. It makes no new pod while it backs off.
+    pub fn pods_allowed(&self, pass: &mut Pass, wanted: u32) -> u32 {
         if self.failure.is_some() {
             return 0;
         }
@@ -112,13 +75,85 @@ impl Memory {
         wanted
     }
 
-    /// Notes the pods that the finished plan leaves it with.
-    pub fn planned(&mut self, pass: &Pass) {
-        self.active = placed_after(pass) + pass.plan.requests.len() as u32;
+    /// Remembers how many pods the finished plan leaves the Job with.
+    pub fn record_plan(&mut self, pass: &Pass) {
+        self.active = placed_after_stops(pass) + pass.plan.requests.len() as u32;
+    }
+
+    fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
+        // A pod that crashed or was stopped by hand is still listed. The others were drained, preempted or lost with
+        // their node, which is what a `podFailurePolicy` calls a disruption.
+        let statuses = pass.group.ended.iter().map(|id| pass.cluster.alloc(*id).status);
+        let listed = statuses
+            .filter(|status| matches!(status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
+            .count();
+        let disrupted = lost.saturating_sub(listed as u32);
+        let ignored = if rules.on_disruption == OnDisruption::Ignore {
+            disrupted
+        } else {
+            0
+        };
+        self.failed += lost - ignored;
+        self.lost_in_a_row += lost;
+        self.back_off_ends = pass.context.now + back_off(self.lost_in_a_row);
+        if disrupted > 0 && rules.on_disruption == OnDisruption::FailJob {
+            self.failure = Some(JobFailure::PodFailurePolicy);
+        } else if self.failed > rules.backoff_limit {
+            self.failure = Some(JobFailure::BackoffLimit);
+        }
+    }
+
+    fn stop_all_pods(&mut self, pass: &mut Pass, failure: JobFailure) {
+        let already_stopping: BTreeSet<AllocId> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
+        for id in pass.group.running().filter(|id| !already_stopping.contains(id)) {
+            pass.stop(id, failure.stop_reason());
+        }
+        if !self.failure_is_logged {
+            self.failure_is_logged = true;
+            let name = &pass.job.spec.name;
+            pass.plan.note = Some(format!("The Job {name} fails, and makes no more pods: {}.", failure.text()));
+        }
+    }
+
+    /// The time allowed runs from the Job's start. It begins again when a suspended Job, which has no pods, resumes.
+    fn update_deadline(&mut self, pass: &mut Pass, rules: JobRules) {
+        let parallelism = pass.group.spec.count;
+        let is_complete = self.succeeded >= rules.completions.unwrap_or(parallelism);
+        if parallelism == 0 || is_complete {
+            self.deadline = None;
+        } else if self.deadline.is_none() {
+            self.deadline = rules.active_deadline.map(|allowed| pass.context.now + allowed);
+            pass.plan.deadline = self.deadline;
+        }
     }
 }
 
-/// How many placed pods the plan so far leaves. A Job has one group, so the whole plan is about that.
-fn placed_after(pass: &Pass) -> u32 {
+/// Returns how long a Job waits to make a pod once it has lost this many in a row, which is at least one.
+fn back_off(lost_in_a_row: u32) -> Millis {
+    let doublings = (lost_in_a_row - 1).min(MAX_DOUBLINGS);
+    Millis(FIRST_BACK_OFF.0 << doublings).min(LONGEST_BACK_OFF)
+}
+
+/// Returns how many placed pods the plan so far leaves. A Job has one group, so all the plan's stops are its own.
+fn placed_after_stops(pass: &Pass) -> u32 {
     (pass.group.running_count() - pass.plan.stops.len()) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_back_off_after_lost_pods() {
+        let cases = [
+            ("the first loss waits ten seconds", 1, 10),
+            ("each further loss doubles the wait", 2, 20),
+            ("the sixth loss is the last to double it", 6, 320),
+            ("the wait stops at ten minutes", 7, 600),
+            ("a huge number of losses does not overflow", 1000, 600),
+        ];
+        for (rule, lost_in_a_row, seconds) in cases {
+            assert_eq!(back_off(lost_in_a_row), Millis::seconds(seconds), "{rule}");
+        }
+    }
 }

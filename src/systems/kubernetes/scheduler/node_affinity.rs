@@ -215,7 +215,7 @@ mod tests {
     use crate::engine::pipeline::fixture::Fixture;
     use crate::systems::kubernetes::scheduler::testing::{WithPods, label_is};
 
-    /// Returns four nodes: one with both labels, one with only `disk=ssd`, one with only `rack=a`, and one with neither.
+    /// Returns four nodes. They have both labels, only `disk=ssd`, only `rack=a`, and neither.
     fn nodes() -> Fixture {
         Fixture::new(4)
             .label("disk", &["ssd", "ssd", "", ""])

@@ -84,7 +84,7 @@ impl RotatingSearch {
             .max(self.preemption_minimum as usize)
             .min(possible.len());
         self.last_run = LastRun::Preemption { wanted };
-        // Where every node is tried the start makes no difference, and a draw would only multiply the paths of exact odds.
+        // If every node is tried, a draw would change nothing, and would only multiply the paths of exact odds.
         let start = if wanted < possible.len() {
             rng.below(possible.len() as u32) as usize
         } else {

@@ -1,4 +1,5 @@
-//! Nomad's controllers: the shared reconciler for services and batch jobs, and its own for jobs on every node.
+//! Nomad's controller. Services and batch jobs go to the shared reconciler, and `system` plans the jobs that run on
+//! every node. `triggers` says which events have a job evaluated at all.
 
 mod system;
 mod triggers;
@@ -7,7 +8,7 @@ use super::actors::Watch;
 use crate::engine::cluster::{AllocStatus, Cluster};
 use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DeploymentRules, DeploymentWatch};
 use crate::engine::controller::{DrainRules, Plan, Reconciler, RolloutRules, Shrink, Trigger};
-use crate::model::{GroupSpec, JobId, JobKind, Millis};
+use crate::model::{AllocId, GroupSpec, JobId, JobKind, Millis};
 use crate::random::Rng;
 use crate::record::DeploymentStatus;
 
@@ -23,11 +24,13 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
 };
 
 #[derive(Clone)]
-pub struct Controllers(Reconciler);
+pub struct Controllers {
+    reconciler: Reconciler,
+}
 
 impl Default for Controllers {
     fn default() -> Self {
-        Self(Reconciler::new(ROLLOUT_RULES))
+        Self { reconciler: Reconciler::new(ROLLOUT_RULES) }
     }
 }
 
@@ -51,12 +54,12 @@ impl Controller for Controllers {
         Plan {
             forgets_untried: true,
             keeps_pending_count: true,
-            ..self.0.plan_job(context, job, watch)
+            ..self.reconciler.plan_job(context, job, watch)
         }
     }
 
-    fn warm_up(&self, spec: &GroupSpec, batch: bool, updating: bool) -> Millis {
-        self.0.warm_up(spec, batch, updating)
+    fn warm_up(&self, spec: &GroupSpec, is_batch: bool, in_deployment: bool) -> Millis {
+        self.reconciler.warm_up(spec, is_batch, in_deployment)
     }
 
     fn evaluations(&self, context: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
@@ -68,40 +71,45 @@ impl Controller for Controllers {
         Some(*version)
     }
 
+    fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
+        if context.cluster.job(job).spec.kind.on_every_node() {
+            system::why_stuck(context.cluster, job)
+        } else {
+            self.reconciler.why_stuck(context, job)
+        }
+    }
+
+    fn why_not_replaced(&self, cluster: &Cluster, job: JobId) -> Option<&'static str> {
+        match cluster.job(job).spec.kind {
+            JobKind::System => Some("Nomad leaves a gap in a system job until the job is next evaluated"),
+            JobKind::Sysbatch => Some("Nomad runs a sysbatch job once on each node, however that ends"),
+            JobKind::Service | JobKind::Batch => why_crash_is_held_back(cluster, job),
+        }
+    }
+
     fn why_losses_go_unnoticed(&self) -> Option<&'static str> {
         Some(
             "Nomad does not evaluate a sysbatch job when a node fails, so it counts what was there as running \
              until the job is submitted again.",
         )
     }
+}
 
-    fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
-        match context.cluster.job(job).spec.kind.on_every_node() {
-            true => system::why_stuck(context.cluster, job),
-            false => self.0.why_stuck(context, job),
-        }
+/// Says so if the job's deployment keeps one of its crashed allocations from being replaced.
+fn why_crash_is_held_back(cluster: &Cluster, job: JobId) -> Option<&'static str> {
+    let watch = Watch::current(cluster, job)?;
+    let is_held_back = |id: &AllocId| {
+        let alloc = cluster.alloc(*id);
+        matches!(alloc.status, AllocStatus::Crashed(_)) && watch.holds_back(*id, alloc)
+    };
+    let mut ended = cluster.groups_of(job).iter().flat_map(|group| &cluster.group(*group).ended);
+    if !ended.any(is_held_back) {
+        return None;
     }
-
-    fn why_not_replaced(&self, cluster: &Cluster, id: JobId) -> Option<&'static str> {
-        let job = cluster.job(id);
-        let is_held_back = || {
-            let mut ended = cluster.groups_of(id).iter().flat_map(|group| &cluster.group(*group).ended);
-            ended.any(|&id| {
-                let alloc = cluster.alloc(id);
-                let watch = Watch::current(cluster, alloc.job);
-                matches!(alloc.status, AllocStatus::Crashed(_))
-                    && watch.is_some_and(|watch| watch.holds_back(id, alloc))
-            })
-        };
-        let has_failed = job
-            .deployment
-            .is_some_and(|deployment| deployment.status == DeploymentStatus::Failed);
-        match job.spec.kind {
-            JobKind::System => Some("Nomad leaves a gap in a system job until the job is next evaluated"),
-            JobKind::Sysbatch => Some("Nomad runs a sysbatch job once on each node, however that ends"),
-            _ if !is_held_back() => None,
-            _ if has_failed => Some("a failed deployment replaces none of its own allocations"),
-            _ => Some("while a deployment is unfinished, Nomad replaces only those of it that were never healthy"),
-        }
+    let status = cluster.job(job).deployment.map(|deployment| deployment.status);
+    if status == Some(DeploymentStatus::Failed) {
+        Some("a failed deployment replaces none of its own allocations")
+    } else {
+        Some("while a deployment is unfinished, Nomad replaces only those of it that were never healthy")
     }
 }

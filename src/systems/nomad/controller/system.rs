@@ -1,10 +1,13 @@
 //! Plans a system or sysbatch job, which gives each node that suits it `count` allocations of each group.
+//!
+//! A *position* is one node and one index. The plan for a group sorts the allocations that it has, fills the empty
+//! positions, and then replaces the next wave of outdated allocations.
 
 use super::Watch;
 use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
 use crate::engine::controller::{ControllerContext, Plan, replacement};
 use crate::engine::pipeline::{FilterKind, Request};
-use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus, Update};
+use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus};
 use crate::record::{DeploymentStatus, StopReason};
 use std::collections::BTreeSet;
 
@@ -12,128 +15,133 @@ pub(super) fn plan(context: &mut ControllerContext, job: JobId) -> Plan {
     let mut plan = Plan::default();
     let groups = context.cluster.groups_of(job).iter();
     plan.progress = DeploymentStatus::of_all(groups.map(|group| plan_group(context, *group, &mut plan)));
+    // Nomad places node by node, so all the groups get their turn on one node before any does on the next.
     plan.requests.make_contiguous().sort_by_key(|request| request.only);
     plan
 }
 
 fn plan_group(context: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> DeploymentStatus {
-    let group = context.cluster.group(id);
-    let job = context.cluster.job(group.job);
+    let cluster = context.cluster;
+    let group = cluster.group(id);
     if !group.wanted {
-        plan.remove(context.cluster, id);
+        plan.remove(cluster, id);
         return DeploymentStatus::Idle;
     }
-    let mut survey = Survey {
+    let mut planner = GroupPlanner {
+        cluster,
         id,
         group,
-        job,
-        served: BTreeSet::new(),
+        job: cluster.job(group.job),
+        filled_positions: BTreeSet::new(),
         outdated: Vec::new(),
         canaries: Vec::new(),
     };
-    survey.sort_running(context, plan);
-    survey.sort_ended(context.cluster, plan);
-    survey.fill_gaps(context, plan);
-    survey.update(context, plan)
+    planner.sort_running(context, plan);
+    if planner.job.spec.kind.is_batch() {
+        planner.sort_ended_sysbatch(plan);
+    } else {
+        planner.sort_ended_system(plan);
+    }
+    planner.fill_empty_positions(context, plan);
+    planner.replace_next_wave(context, plan)
 }
 
-/// One group's allocations, by what must become of them.
-struct Survey<'a> {
+/// One group, with its allocations sorted by what must become of them.
+struct GroupPlanner<'a> {
+    cluster: &'a Cluster,
     id: GroupId,
     group: &'a Group,
     job: &'a Job,
-    /// Each node and index that needs no new allocation.
-    served: BTreeSet<(NodeId, u32)>,
-    /// Allocations that only a replacement can bring up to date, in node order.
+    /// The positions that need no new allocation.
+    filled_positions: BTreeSet<(NodeId, u32)>,
+    /// The allocations that only a replacement can bring up to date, in the order of their nodes.
     outdated: Vec<AllocId>,
     canaries: Vec<AllocId>,
 }
 
-impl Survey<'_> {
+impl GroupPlanner<'_> {
     fn sort_running(&mut self, context: &mut ControllerContext, plan: &mut Plan) {
-        let cluster = context.cluster;
+        let cluster = self.cluster;
         let mut running: Vec<AllocId> = self.group.running().collect();
         running.sort_by_key(|id| (cluster.alloc(*id).node, cluster.alloc(*id).index));
         for id in running {
             let alloc = cluster.alloc(id);
+            let has_position = self.take_position(alloc.node, alloc.index);
             let is_stale = alloc.revision != self.job.revision;
-            // An import gives all of a node's allocations the same index, so each takes the next that is free.
-            let is_wanted = (alloc.index..self.group.spec.count).any(|index| self.served.insert((alloc.node, index)));
             // Constraints are checked again only when the job has changed.
-            let checked = FilterKind::Scope..=if is_stale { FilterKind::Rules } else { FilterKind::Scope };
-            match cluster.node(alloc.node).status {
-                NodeStatus::Down => plan.stops.push((id, StopReason::NodeFailed)),
-                _ if !is_wanted => plan.stops.push((id, StopReason::ScaledDown)),
-                NodeStatus::Drained => plan.stops.push((id, StopReason::Drained)),
-                NodeStatus::Cordoned if is_stale => plan.stops.push((id, StopReason::ChangedWhileCordoned)),
-                NodeStatus::Draining if is_stale => {}
-                _ if !context.still_passes(id, checked) => plan.stops.push((id, StopReason::NodeUnsuited)),
-                _ if !is_stale => self.canaries.extend(alloc.canary.then_some(id)),
-                _ if context.updates_in_place(id) => plan.updates.push(id),
-                _ => self.outdated.push(id),
+            let last_filter_kind = if is_stale { FilterKind::Rules } else { FilterKind::Scope };
+            let status = cluster.node(alloc.node).status;
+
+            if let Some(reason) = reason_to_stop(status, has_position, is_stale) {
+                plan.stops.push((id, reason));
+            } else if is_stale && status == NodeStatus::Draining {
+                // Nomad does not update an allocation that the drain is about to stop.
+                continue;
+            } else if !context.still_passes(id, FilterKind::Scope..=last_filter_kind) {
+                plan.stops.push((id, StopReason::NodeUnsuited));
+            } else if is_stale && context.updates_in_place(id) {
+                plan.updates.push(id);
+            } else if is_stale {
+                self.outdated.push(id);
+            } else if alloc.canary {
+                self.canaries.push(id);
             }
         }
     }
 
-    fn sort_ended(&mut self, cluster: &Cluster, plan: &mut Plan) {
-        if !self.job.spec.kind.is_batch() {
-            // The evaluation that follows an eviction is the one that stops the allocation, so it sees no gap yet.
-            let evicted = self
-                .group
-                .ended
-                .iter()
-                .map(|id| cluster.alloc(*id))
-                .filter(|it| it.status == AllocStatus::Evicted);
-            self.served.extend(evicted.map(|alloc| (alloc.node, alloc.index)));
-            plan.forget.extend(&self.group.ended);
-            return;
-        }
-        // However a sysbatch allocation has ended, it runs again only with other tasks.
-        let is_done = |id: &AllocId| {
-            let alloc = cluster.alloc(*id);
-            alloc.revision == self.job.revision || alloc.spec.same_tasks(&self.group.spec)
-        };
-        self.served.extend(
-            self.group
-                .last_runs
-                .iter()
-                .filter(|(_, id)| is_done(id))
-                .map(|(place, _)| *place),
-        );
-        plan.forget.extend(self.group.ended.iter().filter(|id| !is_done(id)));
+    /// Gives an allocation a position on its node, and returns whether there was one. An import gives all of a node's
+    /// allocations the same index, so each takes the next position that is free.
+    fn take_position(&mut self, node: NodeId, first_index: u32) -> bool {
+        (first_index..self.group.spec.count).any(|index| self.filled_positions.insert((node, index)))
     }
 
-    /// A gap gets the job's current version, whether or not that has been promoted.
-    fn fill_gaps(&self, context: &mut ControllerContext, plan: &mut Plan) {
-        let newcomer = context.request(self.id, 0);
+    fn sort_ended_system(&mut self, plan: &mut Plan) {
+        for &id in &self.group.ended {
+            let alloc = self.cluster.alloc(id);
+            // The evaluation that follows an eviction is the one that stops the allocation, so it sees no gap yet.
+            if alloc.status == AllocStatus::Evicted {
+                self.filled_positions.insert((alloc.node, alloc.index));
+            }
+            plan.forget.push(id);
+        }
+    }
+
+    /// However a sysbatch allocation has ended, its position gets another only if the job's tasks have changed.
+    fn sort_ended_sysbatch(&mut self, plan: &mut Plan) {
+        let Self { cluster, group, job, .. } = *self;
+        let ran_current_tasks = |id: AllocId| {
+            let alloc = cluster.alloc(id);
+            alloc.revision == job.revision || alloc.spec.same_tasks(&group.spec)
+        };
+        for (position, last_run) in &group.last_runs {
+            if ran_current_tasks(*last_run) {
+                self.filled_positions.insert(*position);
+            }
+        }
+        plan.forget.extend(group.ended.iter().filter(|id| !ran_current_tasks(**id)));
+    }
+
+    /// An empty position gets the job's current version, whether or not that has been promoted.
+    fn fill_empty_positions(&self, context: &mut ControllerContext, plan: &mut Plan) {
+        let request = context.request(self.id, 0);
         for (node, indexes) in context.nodes_with_indexes(self.group.spec.count) {
-            let mut gaps = indexes.filter(|index| !self.served.contains(&(node, *index))).peekable();
-            if gaps.peek().is_some() && context.passes(&newcomer, node, &[], FilterKind::Status..=FilterKind::Rules) {
+            let mut empty = indexes
+                .filter(|index| !self.filled_positions.contains(&(node, *index)))
+                .peekable();
+            // Room is not checked here. On a node that suits the job but is full, the allocation is pending.
+            if empty.peek().is_some() && context.passes(&request, node, &[], FilterKind::Status..=FilterKind::Rules) {
                 plan.requests
-                    .extend(gaps.map(|index| Request { index, only: Some(node), ..newcomer.clone() }));
+                    .extend(empty.map(|index| Request { index, only: Some(node), ..request.clone() }));
             }
         }
     }
 
     /// Replaces as many outdated allocations as may go now, and returns how the deployment stands.
-    fn update(&self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
-        let cluster = context.cluster;
-        let wanted_canaries = self.wanted_canaries(cluster);
-        let room = self.room(context);
-        let allowed = match wanted_canaries {
-            0 => room,
-            _ if room == 0 => 0,
-            _ => wanted_canaries.saturating_sub(self.canaries.len()),
-        };
-        for &id in self.outdated.iter().take(allowed) {
-            let request = replacement(context, id);
-            // The old one stops whether or not the new one fits.
-            plan.stops.extend(request.previous.zip(request.stops_previous));
-            let only = Some(cluster.alloc(id).node);
-            plan.requests
-                .push_back(Request { canary: wanted_canaries > 0, stops_previous: None, only, ..request });
-        }
+    fn replace_next_wave(&self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
+        let room = self.room_in_wave(context);
+        let wanted_canaries = self.wanted_canaries();
         if wanted_canaries == 0 {
+            self.replace(context, plan, room, false);
             let is_done = self.outdated.is_empty() && self.group.warming == 0;
             return if is_done {
                 DeploymentStatus::Idle
@@ -142,49 +150,84 @@ impl Survey<'_> {
             };
         }
         if room > 0 {
+            let missing_canaries = wanted_canaries.saturating_sub(self.canaries.len());
+            self.replace(context, plan, missing_canaries, true);
+            // Nomad counts the nodes that wait for the promotion as pending.
             plan.deferred
-                .insert(self.id, self.outdated.len().saturating_sub(allowed) as u32);
+                .insert(self.id, self.outdated.len().saturating_sub(missing_canaries) as u32);
         }
-        match self.canaries.iter().filter(|id| cluster.alloc(**id).healthy).count() >= wanted_canaries {
-            true => DeploymentStatus::AwaitsPromotion,
-            false => DeploymentStatus::Running,
+        let healthy_canaries = self.canaries.iter().filter(|id| self.cluster.alloc(**id).healthy).count();
+        if healthy_canaries >= wanted_canaries {
+            DeploymentStatus::AwaitsPromotion
+        } else {
+            DeploymentStatus::Running
         }
     }
 
-    /// The job's `canary` is a percentage of the nodes to update. It is 0 once they are promoted.
-    fn wanted_canaries(&self, cluster: &Cluster) -> usize {
+    /// Replaces up to `count` outdated allocations, each on its own node. Even a canary takes the old one's place.
+    fn replace(&self, context: &ControllerContext, plan: &mut Plan, count: usize, as_canaries: bool) {
+        for &id in self.outdated.iter().take(count) {
+            let mut request = replacement(context, id);
+            // The old allocation stops whether or not the new one fits.
+            if let Some(reason) = request.stops_previous.take() {
+                plan.stops.push((id, reason));
+            }
+            let node = self.cluster.alloc(id).node;
+            plan.requests
+                .push_back(Request { canary: as_canaries, only: Some(node), ..request });
+        }
+    }
+
+    /// Returns how many canaries the deployment wants. That is 0 once they are promoted.
+    fn wanted_canaries(&self) -> usize {
         if self.job.deployment.is_none_or(|deployment| deployment.promoted) {
             return 0;
         }
         if self.outdated.is_empty() {
-            let progress = Watch::current(cluster, self.group.job).and_then(|watch| watch.groups.get(&self.id));
+            let progress = Watch::current(self.cluster, self.group.job).and_then(|watch| watch.groups.get(&self.id));
             return progress.map_or(0, |progress| progress.canaries as usize);
         }
-        let Update { canary: percent, max_parallel, .. } = self.group.spec.update;
-        (percent as usize * (self.outdated.len() + self.canaries.len()))
-            .div_ceil(100)
-            .min(max_parallel as usize)
+        let update = &self.group.spec.update;
+        canary_count(update.canary, self.outdated.len() + self.canaries.len(), update.max_parallel)
     }
 
-    /// Only the deployment's allocations of unknown health take up `max_parallel`. So even a failed deployment
-    /// replaces another wave at each evaluation.
-    fn room(&self, context: &ControllerContext) -> usize {
-        let most @ 1.. = self.group.spec.update.max_parallel as usize else {
+    /// Returns how much of `max_parallel` is free. Only the deployment's allocations of unknown health take it up, so
+    /// even a failed deployment replaces another wave at each evaluation.
+    fn room_in_wave(&self, context: &ControllerContext) -> usize {
+        let max_parallel = self.group.spec.update.max_parallel as usize;
+        if max_parallel == 0 {
             return usize::MAX;
+        }
+        let Some(watch) = Watch::current(self.cluster, self.group.job) else {
+            return max_parallel;
         };
-        let Some(watch) = Watch::current(context.cluster, self.group.job) else {
-            return most;
-        };
-        let is_awaited = |id: &AllocId| {
-            let alloc = context.cluster.alloc(*id);
+        let health_is_unknown = |id: &AllocId| {
+            let alloc = self.cluster.alloc(*id);
             watch.has_member(*id, alloc) && !alloc.healthy && !alloc.is_overdue(context.now)
         };
-        most.saturating_sub(self.group.running().filter(is_awaited).count())
+        max_parallel.saturating_sub(self.group.running().filter(health_is_unknown).count())
     }
 }
 
-/// Whether outdated allocations are left, and no deployment will ask for the next wave since one has failed.
-pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
+/// Returns why a running allocation has to stop, as far as that can be told without the filters.
+fn reason_to_stop(node_status: NodeStatus, has_position: bool, job_has_changed: bool) -> Option<StopReason> {
+    match node_status {
+        NodeStatus::Down => Some(StopReason::NodeFailed),
+        _ if !has_position => Some(StopReason::ScaledDown),
+        NodeStatus::Drained => Some(StopReason::Drained),
+        // Any change to the job does this, even one that is made in place on the other nodes.
+        NodeStatus::Cordoned if job_has_changed => Some(StopReason::ChangedWhileCordoned),
+        NodeStatus::Up | NodeStatus::Cordoned | NodeStatus::Draining => None,
+    }
+}
+
+/// In a system job, `canary` is a percentage of the allocations to update.
+fn canary_count(percent: u32, to_update: usize, max_parallel: u32) -> usize {
+    (percent as usize * to_update).div_ceil(100).min(max_parallel as usize)
+}
+
+/// Returns whether outdated allocations are left that no deployment will ask to replace, because it has failed.
+pub(super) fn update_is_abandoned(cluster: &Cluster, job: JobId) -> bool {
     let has_failed = Watch::current(cluster, job).is_some_and(Watch::has_failed);
     has_failed
         && cluster
@@ -193,19 +236,63 @@ pub(super) fn is_unattended(cluster: &Cluster, job: JobId) -> bool {
             .any(|group| !cluster.group(*group).stale.is_empty())
 }
 
-/// What an unfinished update waits for. With canaries the pending count does not say, as it includes nodes to come.
+/// Says what an unfinished update waits for. With canaries the pending count does not tell, since it includes the nodes
+/// that wait for the promotion.
 pub(super) fn why_stuck(cluster: &Cluster, job: JobId) -> Option<String> {
-    if is_unattended(cluster, job) {
+    if update_is_abandoned(cluster, job) {
         return Some("once a system job's deployment has failed, Nomad updates one wave at each evaluation".into());
     }
-    let on_trial = Watch::current(cluster, job)?
+    let wants_canaries = Watch::current(cluster, job)?
         .groups
         .values()
         .any(|progress| progress.canaries > 0);
-    let is_warming = cluster.groups_of(job).iter().any(|group| cluster.group(*group).warming > 0);
-    let why = match is_warming {
-        true => "a canary never turned healthy",
-        false => "a canary is missing, and one starts only in place of the old version, on a node with room for it",
-    };
-    on_trial.then(|| why.into())
+    if !wants_canaries {
+        return None;
+    }
+    let has_unhealthy = cluster.groups_of(job).iter().any(|group| cluster.group(*group).warming > 0);
+    if has_unhealthy {
+        Some("a canary never turned healthy".into())
+    } else {
+        Some("a canary is missing, and one starts only in place of the old version, on a node with room for it".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_number_of_canaries() {
+        let cases = [
+            ("canary is a percentage of the allocations to update", 50, 10, 10, 5),
+            ("it rounds up", 25, 5, 10, 2),
+            ("any percentage gives at least one", 1, 3, 10, 1),
+            ("max_parallel caps it", 100, 10, 3, 3),
+        ];
+        for (rule, percent, to_update, max_parallel, expected) in cases {
+            assert_eq!(canary_count(percent, to_update, max_parallel), expected, "{rule}");
+        }
+    }
+
+    #[test]
+    fn why_a_running_allocation_stops() {
+        use NodeStatus::{Cordoned, Down, Drained, Draining, Up};
+        let cases = [
+            ("a failed node comes before a smaller count", Down, false, false, Some(StopReason::NodeFailed)),
+            ("an allocation beyond the count stops", Up, false, false, Some(StopReason::ScaledDown)),
+            ("a cordon alone stops nothing", Cordoned, true, false, None),
+            (
+                "a change to the job stops it on a cordoned node",
+                Cordoned,
+                true,
+                true,
+                Some(StopReason::ChangedWhileCordoned),
+            ),
+            ("it stays while its node is draining", Draining, true, true, None),
+            ("it stops when the drain is over", Drained, true, false, Some(StopReason::Drained)),
+        ];
+        for (rule, status, has_position, job_has_changed, expected) in cases {
+            assert_eq!(reason_to_stop(status, has_position, job_has_changed), expected, "{rule}");
+        }
+    }
 }

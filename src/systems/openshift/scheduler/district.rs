@@ -50,7 +50,12 @@ mod tests {
     fn which_nodes_pass() {
         let cases = [
             ("a district with one uid left passes", "district", 5999, [true; 4]),
-            ("6000 gears close the district, even its empty nodes", "district", 6000, [false, false, true, true]),
+            (
+                "6000 gears close the district, even its empty nodes",
+                "district",
+                6000,
+                [false, false, true, true],
+            ),
             (
                 "all the nodes that name only a zone share one district",
                 "zone",

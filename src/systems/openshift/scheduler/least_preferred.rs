@@ -66,7 +66,7 @@ impl ClusterPreference for LeastPreferred {
     }
 }
 
-/// Returns the nodes that are up and not full. The first fix looks at all of them, and not only those that the zones left.
+/// Returns the nodes that are up and not full. The first fix looks at all of them, whatever the zones left.
 fn open_nodes(context: &Context) -> impl Iterator<Item = NodeId> {
     let is_open = |node: NodeInfo| node.state.status == NodeStatus::Up && load(node) < FULL;
     context.cluster.node_ids().filter(move |id| is_open(context.node(*id)))

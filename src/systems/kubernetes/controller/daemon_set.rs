@@ -1,0 +1,243 @@
+//! The DaemonSet controller. It keeps one pod on every node that suits it, and updates a few nodes at a time.
+
+use super::pass::{Pass, Template};
+use crate::engine::cluster::AllocStatus;
+use crate::engine::pipeline::{FilterKind, Request};
+use crate::model::{AllocId, NodeId};
+use crate::record::{DeploymentStatus, StopReason};
+use crate::systems::kubernetes::model::Strategy;
+use crate::systems::kubernetes::scheduler::meets_node_affinity;
+use std::collections::BTreeMap;
+
+/// What the controller remembers about one DaemonSet.
+#[derive(Clone, Default)]
+pub(super) struct State {
+    /// The nodes that should have a pod.
+    nodes: Vec<NodeId>,
+    /// The job's revision and the cluster's epoch when those nodes were found.
+    nodes_found_at: Option<(u32, u64)>,
+    /// The template of each pending pod, by its node.
+    pending: BTreeMap<NodeId, Template>,
+}
+
+/// The DaemonSet's pods on one node.
+#[derive(Clone, Copy, Default)]
+struct NodePods {
+    /// A running pod of another version than the job's.
+    old: Option<RunningPod>,
+    /// A running pod of the job's version.
+    new: Option<RunningPod>,
+    /// Whether a pod of the job's version has run to its end here, as that of a sysbatch job does.
+    is_done: bool,
+}
+
+#[derive(Clone, Copy)]
+struct RunningPod {
+    id: AllocId,
+    is_ready: bool,
+}
+
+impl NodePods {
+    fn old_is_ready(self) -> bool {
+        self.old.is_some_and(|pod| pod.is_ready)
+    }
+
+    fn new_is_ready(self) -> bool {
+        self.new.is_some_and(|pod| pod.is_ready)
+    }
+}
+
+/// How many nodes an update may work on at once. A DaemonSet uses only one of the two ways.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Limits {
+    /// The nodes that may have a new pod beside the old one.
+    surge: u32,
+    /// The nodes that may have no ready pod.
+    unavailable: u32,
+}
+
+impl Limits {
+    /// Unlike a Deployment, a DaemonSet rounds both percentages up.
+    fn of(strategy: Strategy, nodes: u32, canaries: u32) -> Self {
+        if canaries > 0 {
+            return Self { surge: canaries, unavailable: 0 };
+        }
+        let Strategy::Rolling { surge, unavailable } = strategy else {
+            return Self { surge: 0, unavailable: 0 };
+        };
+        match surge.rounded_up(nodes) {
+            0 => Self { surge: 0, unavailable: unavailable.rounded_up(nodes).max(1) },
+            surge => Self { surge, unavailable: 0 },
+        }
+    }
+}
+
+/// A node that is to get a new pod.
+struct NewPod {
+    node: NodeId,
+    is_canary: bool,
+}
+
+impl State {
+    /// Has the nodes found afresh in the next pass.
+    pub fn forget_nodes(&mut self) {
+        self.nodes_found_at = None;
+    }
+
+    pub fn plan(&mut self, pass: &mut Pass, strategy: Strategy) -> DeploymentStatus {
+        let now = Some((pass.job.revision, pass.cluster.epoch()));
+        if self.nodes_found_at != now {
+            self.nodes_found_at = now;
+            self.nodes = suitable_nodes(pass);
+            if stop_pods_on_unsuitable_nodes(pass) {
+                return DeploymentStatus::Running;
+            }
+        }
+        let nodes = self.nodes_with_work_left(pass);
+        let count = |test: fn(NodePods) -> bool| nodes.iter().filter(|(_, pods)| test(*pods)).count() as u32;
+        let outdated = count(|pods| pods.old.is_some());
+        let surging = count(|pods| pods.old.is_some() && pods.new.is_some());
+        let unavailable = count(|pods| !pods.old_is_ready() && !pods.new_is_ready());
+        let ready_beside_old = count(|pods| pods.old.is_some() && pods.new_is_ready());
+
+        // For a job on every node, `canary` is a percentage of the nodes to update.
+        let canaries = (u64::from(pass.canaries().min(100)) * u64::from(outdated)).div_ceil(100) as u32;
+        let limits = Limits::of(strategy, self.nodes.len() as u32, canaries);
+        let room = Limits {
+            surge: limits.surge.saturating_sub(surging),
+            unavailable: limits.unavailable.saturating_sub(unavailable),
+        };
+        let new_pods = update_nodes(pass, &nodes, room, strategy, canaries > 0);
+        self.request_pods(pass, new_pods, strategy);
+
+        if canaries > 0 && ready_beside_old >= canaries {
+            DeploymentStatus::AwaitsPromotion
+        } else if (strategy == Strategy::OnDelete && canaries == 0) || outdated + unavailable == 0 {
+            DeploymentStatus::Idle
+        } else {
+            DeploymentStatus::Running
+        }
+    }
+
+    /// Returns each node that should have a running pod, with the pods that it has.
+    fn nodes_with_work_left(&self, pass: &Pass) -> Vec<(NodeId, NodePods)> {
+        let mut by_node: Vec<NodePods> = pass.context.node_table();
+        for id in pass.group.running().chain(pass.group.ended.iter().copied()) {
+            let alloc = pass.cluster.alloc(id);
+            let pods = &mut by_node[alloc.node.index()];
+            let is_new = alloc.version == pass.job.version;
+            let pod = RunningPod { id, is_ready: alloc.healthy };
+            match alloc.status {
+                AllocStatus::Running if is_new => pods.new = Some(pod),
+                AllocStatus::Running => pods.old = Some(pod),
+                AllocStatus::Finished if is_new => pods.is_done = true,
+                _ => {}
+            }
+        }
+        let nodes = self.nodes.iter().map(|node| (*node, by_node[node.index()]));
+        nodes.filter(|(_, pods)| !pods.is_done).collect()
+    }
+
+    fn request_pods(&mut self, pass: &mut Pass, new_pods: Vec<NewPod>, strategy: Strategy) {
+        let mut was_pending = std::mem::take(&mut self.pending);
+        for NewPod { node, is_canary } in new_pods {
+            // Only a rolling update replaces a pending pod that was made from an older template.
+            let kept_template = was_pending.remove(&node).filter(|_| strategy == Strategy::OnDelete);
+            let template = kept_template.unwrap_or_else(|| pass.latest_template());
+            let request = Request { only: Some(node), canary: is_canary, ..pass.request(&template, 0) };
+            pass.plan.requests.push_back(request);
+            self.pending.insert(node, template);
+        }
+    }
+}
+
+/// Returns the nodes that should have a pod, whether or not they have room for it.
+fn suitable_nodes(pass: &mut Pass) -> Vec<NodeId> {
+    // A cluster has a static pod or two for each node, so each of them must not look at every node.
+    let mut nodes: Vec<NodeId> = match pass.job.spec.only_node() {
+        Some(name) => pass.cluster.node_named(name).into_iter().collect(),
+        None => pass.cluster.node_ids().collect(),
+    };
+    let request = pass.context.request(pass.group_id, 0);
+    nodes.retain(|node| {
+        pass.context
+            .passes(&request, *node, &[], FilterKind::Status..=FilterKind::Rules)
+    });
+    nodes
+}
+
+/// Stops the pods whose nodes no longer have the labels that they need, and returns whether there were any. A cordon or
+/// a `NoSchedule` taint only keeps new pods away, so those are not checked.
+fn stop_pods_on_unsuitable_nodes(pass: &mut Pass) -> bool {
+    let group = pass.group;
+    let request = pass.context.request(pass.group_id, 0);
+    let mut stopped_any = false;
+    for id in group.running() {
+        let node = pass.cluster.alloc(id).node;
+        let is_in_scope = pass
+            .context
+            .passes(&request, node, &[], FilterKind::Scope..=FilterKind::Scope);
+        if !is_in_scope
+            || !meets_node_affinity(group.spec.pod(), &group.spec.constraints, &pass.cluster.node(node).node)
+        {
+            pass.stop(id, StopReason::NodeUnsuited);
+            stopped_any = true;
+        }
+    }
+    stopped_any
+}
+
+/// Stops the old pods that may go now, and returns the pods to make. `room` is what is left of the limits.
+fn update_nodes(
+    pass: &mut Pass,
+    nodes: &[(NodeId, NodePods)],
+    mut room: Limits,
+    strategy: Strategy,
+    in_canary_phase: bool,
+) -> Vec<NewPod> {
+    let replaces_old_pods = !in_canary_phase && strategy != Strategy::OnDelete;
+    let mut new_pods = Vec::new();
+    for &(node, pods) in nodes {
+        let Some(old) = pods.old else {
+            if pods.new.is_none() {
+                new_pods.push(NewPod { node, is_canary: false });
+            }
+            continue;
+        };
+        let reason = pass.replacement_reason(pass.cluster.alloc(old.id).version);
+        if replaces_old_pods && (pods.new_is_ready() || !old.is_ready) {
+            // The node loses nothing by this, so the limits do not apply.
+            pass.stop(old.id, reason);
+        } else if pods.new.is_none() && room.unavailable > 0 {
+            room.unavailable -= 1;
+            pass.stop(old.id, reason);
+        } else if pods.new.is_none() && room.surge > 0 {
+            room.surge -= 1;
+            new_pods.push(NewPod { node, is_canary: in_canary_phase });
+        }
+    }
+    new_pods
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::systems::kubernetes::model::Share::{Count, Percent};
+
+    #[test]
+    fn the_limits_of_an_update_on_ten_nodes() {
+        let rolling = |surge, unavailable| Strategy::Rolling { surge, unavailable };
+        let limits = |surge, unavailable| Limits { surge, unavailable };
+        let cases = [
+            ("maxUnavailable rounds up", rolling(Count(0), Percent(25)), 0, limits(0, 3)),
+            ("maxSurge rounds up", rolling(Percent(25), Count(0)), 0, limits(3, 0)),
+            ("a surge leaves no node unavailable", rolling(Count(2), Count(5)), 0, limits(2, 0)),
+            ("with both at 0, one node may be unavailable", rolling(Count(0), Count(0)), 0, limits(0, 1)),
+            ("OnDelete updates no node", Strategy::OnDelete, 0, limits(0, 0)),
+            ("canaries start beside the old pods", rolling(Count(0), Count(5)), 2, limits(2, 0)),
+        ];
+        for (rule, strategy, canaries, expected) in cases {
+            assert_eq!(Limits::of(strategy, 10, canaries), expected, "{rule}");
+        }
+    }
+}

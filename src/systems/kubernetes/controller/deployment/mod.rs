@@ -1,0 +1,163 @@
+//! The Deployment and ReplicaSet controllers.
+//!
+//! A Deployment has one ReplicaSet for each version. `replica_sets` decides how many pods each of those should have
+//! next, and this file makes and removes pods to match. `scale_down` chooses which pods go.
+
+mod goal;
+mod replica_sets;
+mod scale_down;
+
+pub(super) use goal::Goal;
+pub(super) use replica_sets::ReplicaSets;
+
+use super::pass::{Pass, Template};
+use crate::engine::cluster::AllocStatus;
+use crate::engine::pipeline::Request;
+use crate::model::AllocId;
+use crate::random::Rng;
+use crate::record::{Cause, DeploymentStatus, StopReason};
+use crate::systems::kubernetes::model::Strategy;
+use replica_sets::ReplicaSet;
+use std::collections::BTreeMap;
+
+/// The running pods, by version.
+type Pods = BTreeMap<u32, Vec<AllocId>>;
+
+/// Moves the ReplicaSets toward the goal, until a move stops pods or has to wait for new ones to be placed.
+pub(super) fn plan(pass: &mut Pass, sets: &mut ReplicaSets, goal: Goal, rng: &mut Rng) -> DeploymentStatus {
+    let pods = running_pods(pass);
+    adopt_unknown_versions(pass, sets, &pods);
+    sets.make_latest(pass.job.version);
+    sets.new.template = Some(pass.latest_template());
+    count_pods(pass, sets, &pods, goal.strategy);
+
+    let canaries = if sets.old_size() > 0 { pass.canaries() } else { 0 };
+    let mut is_scaling = sets.rescale(goal);
+    loop {
+        if stop_surplus_pods(pass, sets, &pods, is_scaling, rng) {
+            return DeploymentStatus::Running;
+        }
+        let size_before = sets.new.size;
+        let has_moved = if canaries > 0 {
+            sets.hold_for_canaries(goal, canaries)
+        } else {
+            sets.advance(goal)
+        };
+        if !has_moved {
+            break;
+        }
+        // While canaries wait, no old pod is replaced. So one that stops does so because of a smaller count.
+        is_scaling = canaries > 0;
+        // New pods are placed before the next old one goes.
+        let has_grown = sets.new.size > size_before.max(sets.new.running);
+        if has_grown && sets.old_size() > 0 && canaries == 0 {
+            pass.plan.again = true;
+            break;
+        }
+    }
+    request_missing_pods(pass, sets, &pods);
+
+    if sets.new.available < sets.new.size {
+        DeploymentStatus::Running
+    } else if canaries > 0 {
+        DeploymentStatus::AwaitsPromotion
+    } else if goal.strategy == Strategy::OnDelete || sets.old_size() == 0 {
+        DeploymentStatus::Idle
+    } else {
+        DeploymentStatus::Running
+    }
+}
+
+fn running_pods(pass: &Pass) -> Pods {
+    let mut pods = Pods::new();
+    for id in pass.group.running() {
+        pods.entry(pass.cluster.alloc(id).version).or_default().push(id);
+    }
+    pods
+}
+
+/// Makes a ReplicaSet for each version that runs and has none, as after an import. Its size is the pods that it has.
+fn adopt_unknown_versions(pass: &Pass, sets: &mut ReplicaSets, pods: &Pods) {
+    for (&version, ids) in pods {
+        if sets.all().all(|set| set.version != version) {
+            let first = pass.cluster.alloc(ids[0]);
+            sets.old.push(ReplicaSet {
+                version,
+                size: ids.len() as u32,
+                is_canary: first.canary,
+                template: Some(Template { version, spec: first.spec.clone() }),
+                ..ReplicaSet::default()
+            });
+        }
+    }
+}
+
+/// Brings each set's counts up to date, and drops the old sets that are empty.
+fn count_pods(pass: &Pass, sets: &mut ReplicaSets, pods: &Pods, strategy: Strategy) {
+    for set in sets.all_mut() {
+        let own_pods = pods.get(&set.version).map_or(&[][..], Vec::as_slice);
+        let was_pending = set.size.saturating_sub(set.running);
+        set.running = own_pods.len() as u32;
+        set.available = own_pods.iter().filter(|id| pass.cluster.alloc(**id).healthy).count() as u32;
+        if strategy == Strategy::OnDelete {
+            // A lost pod is replaced from the latest template, so its old set shrinks. A pending pod keeps its own.
+            set.size = set.size.min(set.running + was_pending);
+        }
+    }
+    sets.old.retain(|set| set.size > 0 || set.running > 0);
+}
+
+/// Stops the pods that each set has too many of, and returns whether there were any.
+fn stop_surplus_pods(pass: &mut Pass, sets: &ReplicaSets, pods: &Pods, is_scaling: bool, rng: &mut Rng) -> bool {
+    let mut stopped_any = false;
+    for set in sets.all().filter(|set| set.running > set.size) {
+        let reason = if is_scaling || set.version == pass.job.version {
+            StopReason::ScaledDown
+        } else {
+            pass.replacement_reason(set.version)
+        };
+        let surplus = (set.running - set.size) as usize;
+        for (id, why) in scale_down::choose(pass.cluster, &pods[&set.version], surplus, pass.context.now, rng) {
+            match why {
+                Some(why) => pass.stop(id, StopReason::Picked { cause: as_cause(&reason), why }),
+                None => pass.stop(id, reason.clone()),
+            }
+            stopped_any = true;
+        }
+    }
+    stopped_any
+}
+
+fn as_cause(reason: &StopReason) -> Cause {
+    match reason {
+        StopReason::ScaledDown => Cause::ScaledDown,
+        StopReason::RolledBack => Cause::RolledBack,
+        StopReason::Promoted => Cause::Promoted,
+        _ => Cause::Updated,
+    }
+}
+
+/// Asks for every pod that is missing, those of the oldest version first.
+fn request_missing_pods(pass: &mut Pass, sets: &ReplicaSets, pods: &Pods) {
+    for set in sets.all().filter(|set| set.running < set.size) {
+        let taken = taken_indexes(pass, set.version, pods);
+        let free_indexes = (0..).filter(|index| taken.binary_search(index).is_err());
+        for index in free_indexes.take((set.size - set.running) as usize) {
+            let request = match &set.template {
+                Some(template) if set.version != pass.job.version => pass.request(template, index),
+                _ => Request { canary: set.is_canary, ..pass.context.request(pass.group_id, index) },
+            };
+            pass.plan.requests.push_back(request);
+        }
+    }
+}
+
+/// Returns, in order, the indexes of a version's pods that run or have succeeded.
+fn taken_indexes(pass: &Pass, version: u32, pods: &Pods) -> Vec<u32> {
+    let running = pods.get(&version).into_iter().flatten().map(|id| pass.cluster.alloc(*id));
+    let ended = pass.group.ended.iter().map(|id| pass.cluster.alloc(*id));
+    let succeeded = ended.filter(|alloc| alloc.version == version && alloc.status == AllocStatus::Finished);
+    let mut indexes: Vec<u32> = running.chain(succeeded).map(|alloc| alloc.index).collect();
+    indexes.sort_unstable();
+    indexes
+}

@@ -1,0 +1,103 @@
+//! Puts into words how a rollout will go, and what a stuck one waits for.
+
+use super::deployment::Goal;
+use super::stateful_set;
+use super::workload::workload_of;
+use crate::engine::cluster::Cluster;
+use crate::engine::controller::ControllerContext;
+use crate::engine::pipeline::FilterRejections;
+use crate::model::GroupId;
+use crate::record::{alloc_name, count};
+use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
+
+/// Says how a new version comes in. The text continues "version 2 …".
+pub(super) fn describe_rollout(workload: Workload, replicas: u32) -> String {
+    use Workload::{DaemonSet, Deployment, ReplicaSet, StatefulSet};
+    match workload {
+        Deployment { paused: true, .. } => "waits, since the Deployment is paused".into(),
+        Deployment { strategy: strategy @ Strategy::Rolling { .. }, .. } => {
+            let goal = Goal { replicas, strategy, paused: false };
+            let extra_pods = count(goal.max_surge(), "extra pod");
+            format!("rolls out with up to {extra_pods} and {} unavailable", goal.max_unavailable())
+        }
+        ReplicaSet
+        | StatefulSet(StatefulRules { strategy: Strategy::OnDelete, .. })
+        | DaemonSet { strategy: Strategy::OnDelete } => "is only for pods that are made from now on".into(),
+        StatefulSet(_) => "replaces one pod at a time, from the highest number down".into(),
+        DaemonSet { .. } => "replaces the old one node by node".into(),
+        _ => "starts once all of the old one has stopped".into(),
+    }
+}
+
+/// Says so if a StatefulSet waits for a pending pod of a version that it no longer has, which surprises most people.
+pub(super) fn why_stateful_set_is_stuck(cluster: &Cluster, id: GroupId, state: &stateful_set::State) -> Option<String> {
+    let group = cluster.group(id);
+    let job = cluster.job(group.job);
+    let (number, template) = state.first_outdated_pending_pod(job.version)?;
+    let pod = alloc_name(&job.spec.name, &group.spec.name, number);
+    Some(format!(
+        "{pod} was made from version {}, and found no node. A StatefulSet waits for it rather than replace it; \
+         scaling the set down past it deletes it",
+        template.version
+    ))
+}
+
+/// Says what the group's rollout waits for, if anything.
+pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -> Option<String> {
+    let group = context.cluster.group(id);
+    let job = context.cluster.job(group.job);
+    let workload = workload_of(job.spec.kind, &group.spec);
+    if matches!(workload, Workload::Deployment { paused: true, .. }) {
+        return Some("it is paused".into());
+    }
+    let cause = if group.pending > 0 {
+        describe_pending_pods(context, id)
+    } else if group.warming > 0 {
+        format!("{} never turned ready", count(group.warming, "new pod"))
+    } else {
+        return None;
+    };
+    let in_canary_phase = job.deployment.is_some_and(|deployment| !deployment.promoted) && group.spec.update.canary > 0;
+    if !group.stale.is_empty()
+        && !in_canary_phase
+        && let Some(limit) = describe_limit(workload, group.spec.count)
+    {
+        return Some(format!("{cause}. No more old pods may go until a new one is ready, because {limit}"));
+    }
+    Some(cause)
+}
+
+/// Says how many pods are pending, and which filters reject which nodes. The caller adds the last full stop.
+fn describe_pending_pods(context: &mut ControllerContext, id: GroupId) -> String {
+    let cluster = context.cluster;
+    let mut text = format!("{} found no node.", count(cluster.group(id).pending, "pod"));
+    for FilterRejections { filter, nodes, first_node, reason } in context.rejections(&context.request(id, 0)) {
+        let name = cluster.name(first_node);
+        let rejected = if nodes == 1 {
+            name.into()
+        } else {
+            format!("{}, such as {name}", count(nodes, "node"))
+        };
+        text += &format!(" {filter} rejects {rejected}: {reason}.");
+    }
+    text.trim_end_matches('.').into()
+}
+
+/// Says what keeps the old pods running.
+fn describe_limit(workload: Workload, replicas: u32) -> Option<String> {
+    match workload {
+        Workload::Deployment { strategy: strategy @ Strategy::Rolling { unavailable, .. }, .. } => {
+            let pods = Goal { replicas, strategy, paused: false }.max_unavailable();
+            Some(match unavailable {
+                _ if pods > 0 => format!("maxUnavailable allows {pods} of {replicas} to be missing, and no more"),
+                Share::Percent(percent) if percent > 0 => {
+                    format!("maxUnavailable is {percent}% of {replicas}, which rounds down to 0")
+                }
+                _ => "maxUnavailable is 0".into(),
+            })
+        }
+        Workload::StatefulSet(_) => Some("a StatefulSet replaces one pod at a time".into()),
+        Workload::DaemonSet { .. } => Some("as many nodes are being updated as its strategy allows".into()),
+        _ => None,
+    }
+}
