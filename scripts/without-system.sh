@@ -7,12 +7,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-root=$PWD
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 
-# All the checks share one target directory, so the dependencies are compiled once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+# All the checks share one target directory, so the dependencies are compiled once. It is not the project's own,
+# because Cargo could then take the result for the copy as a fresh result for the real source.
+export CARGO_TARGET_DIR=$PWD/target/without-system
 
 systems=("$@")
 if ((${#systems[@]} == 0)); then
