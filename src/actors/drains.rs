@@ -9,6 +9,7 @@ use crate::engine::kernel::{Actor, Kernel, Notice, TimerKind};
 use crate::model::{AllocId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::count;
+use std::collections::btree_map::Entry::Vacant;
 use std::collections::{BTreeMap, VecDeque};
 
 /// How long a drain waits for work to leave by itself.
@@ -92,9 +93,9 @@ impl Drains {
     fn track(&mut self, kernel: &mut Kernel, node: NodeId) {
         if kernel.cluster().node(node).status != NodeStatus::Draining {
             self.deadlines.remove(&node);
-        } else if !self.deadlines.contains_key(&node) {
+        } else if let Vacant(slot) = self.deadlines.entry(node) {
             let deadline = kernel.now() + DEADLINE;
-            self.deadlines.insert(node, deadline);
+            slot.insert(deadline);
             kernel.set_timer::<Self>(deadline, TimerKind::Deadline, node);
         }
     }
@@ -129,8 +130,8 @@ impl Drains {
         let cluster = kernel.cluster();
         let rules = kernel.settings().drains;
         let mut awaited = self.deadlines.keys().flat_map(|node| awaited_allocs(cluster, rules, *node));
-        let (alloc, reason) =
-            awaited.find_map(|alloc| Some((alloc, kernel.controller().why_not_evicted(cluster, alloc)?)))?;
+        let with_refusal = |alloc| Some((alloc, kernel.controller().why_not_evicted(cluster, alloc)?));
+        let (alloc, reason) = awaited.find_map(with_refusal)?;
         let node = cluster.name(cluster.alloc(alloc).node);
         let name = cluster.alloc_names(&[alloc]);
         let mut text = format!("The drain waits: {name} cannot leave {node}, because {reason}.");

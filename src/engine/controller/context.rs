@@ -5,7 +5,7 @@ use crate::engine::pipeline::{Environment, FilterKind, FilterRejections, NODE_CH
 use crate::model::{AllocId, GroupId, Millis, NodeId};
 use std::ops::{Range, RangeInclusive};
 
-/// A controller's window on the run.
+/// All that a controller can read of the run.
 ///
 /// The methods that list all the nodes, or all of a group, count that pass toward the run's limit on work. A controller
 /// that takes its long lists from them never needs to think about the limit.

@@ -51,15 +51,12 @@ use crate::limits;
 use crate::model::{GroupId, Millis, NodeId};
 use crate::problem::Problem;
 use crate::random::Rng;
-use crate::record::{NodeView, Words};
+use crate::record::{NodeView, Words, count};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The work of one turn of the main loop, apart from what it spends on nodes and allocations.
 const WORK_PER_TURN: u64 = 50;
-
-const TOO_MUCH_WORK: &str = "the run is past the limit on simulated work, which is about a billion looks at a node; \
-                             use fewer nodes or allocations, or a larger `max_parallel`";
 
 /// The state of one run. A clone is a checkpoint, which goes on exactly as the original would.
 #[derive(Clone)]
@@ -184,7 +181,12 @@ impl Kernel {
     fn check_limits(&mut self) -> Result<(), Problem> {
         self.work += self.pipeline.take_work() + WORK_PER_TURN;
         if self.work > limits::WORK {
-            return Err(Problem::new(TOO_MUCH_WORK));
+            let nodes = count(self.cluster.node_count(), "node");
+            let placements = count(self.placed(), "placement");
+            return Err(Problem::new(format!(
+                "the run is past the limit on simulated work, with {nodes} and after {placements}; \
+                 use fewer nodes, allocations or steps, or a larger `max_parallel`"
+            )));
         }
         self.log.check_size()
     }

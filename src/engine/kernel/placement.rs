@@ -2,7 +2,7 @@
 //! pending.
 
 use super::evaluation::{Evaluation, replaced_crash};
-use super::{Failure, Kernel, State, TOO_MUCH_WORK};
+use super::{Failure, Kernel, State};
 use crate::engine::cluster::{Alloc, AllocStatus, Cluster};
 use crate::engine::pipeline::{Detail, Environment, Landing, Outcome, PlanChange, Request, Trace};
 use crate::limits;
@@ -157,7 +157,12 @@ impl Kernel {
             explanation = Some(Box::new(pipeline.explain(environment, request, &trace, landing, detail)));
         }
         if pipeline.is_over_work_limit() {
-            return Err(Problem::new(TOO_MUCH_WORK));
+            let job = &request.job_spec.name;
+            let nodes = count(self.cluster.node_count(), "node");
+            return Err(Problem::new(format!(
+                "one placement of {job} is past the limit on simulated work, because its rules take too long to check \
+                 on {nodes}; use simpler patterns, shorter labels or fewer nodes"
+            )));
         }
         Ok(SearchResult { outcome, examined, explanation })
     }

@@ -41,15 +41,16 @@ pub fn scheduler() -> Scheduler {
 
 /// Returns a kernel with this many empty nodes, and no actors.
 pub fn kernel_with_nodes(nodes: usize) -> Kernel {
-    build(nodes, Vec::new())
+    kernel_with_actors(nodes, Vec::new())
 }
 
 /// Returns a kernel with this many empty nodes, and one actor.
 pub fn kernel_with(nodes: usize, actor: impl Actor) -> Kernel {
-    build(nodes, vec![BoxedActor::new(actor)])
+    kernel_with_actors(nodes, vec![BoxedActor::new(actor)])
 }
 
-fn build(nodes: usize, actors: Vec<BoxedActor>) -> Kernel {
+/// Returns a kernel with this many empty nodes, and these actors.
+pub fn kernel_with_actors(nodes: usize, actors: Vec<BoxedActor>) -> Kernel {
     let mut kernel = Kernel::new(scheduler(), actors, Rng::seeded(1));
     for number in 1..=nodes {
         kernel.put_nodes(&[(Node::for_test(&format!("node{number}")).into(), NodeStatus::Up)]);

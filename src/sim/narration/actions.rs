@@ -56,7 +56,16 @@ pub fn submit_bundle(bundle: &Bundle, job_sentences: &[String]) -> String {
 pub fn adopt(kernel: &Kernel, id: JobId) -> String {
     let spec = &kernel.cluster().job(id).spec;
     let running = kernel.cluster().allocs_of(id).count();
-    format!("Start with {} as it runs: {}, with {running} in place.", spec.name, kernel.describe_job(spec))
+    let opening = format!("{} has {} running.", spec.name, count(running, &kernel.words().alloc));
+    if let [group] = &spec.groups[..]
+        && group.count as usize == running
+        && group.ask.cpu == 0
+        && group.cores == 0
+        && group.ask.memory == 0
+    {
+        return format!("{opening} It requests no CPU or memory.");
+    }
+    format!("{opening} It asks for {}.", kernel.describe_job(spec))
 }
 
 pub fn deploy(kernel: &Kernel, id: JobId) -> String {

@@ -42,7 +42,7 @@ struct Stamp {
     epoch: u64,
 }
 
-/// The group that is being planned, with all that its planning only reads.
+/// The group that is being planned, with the facts that each stage of the planning reads.
 #[derive(Clone, Copy)]
 struct Subject<'a> {
     cluster: &'a Cluster,

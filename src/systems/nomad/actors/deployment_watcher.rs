@@ -322,3 +322,56 @@ fn fail(kernel: &mut Kernel, job: JobId, reverts: bool, cause: &str) {
         kernel.log_note(|_| "Nomad gives up on what was pending, even if room appears, until the job changes.".into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::controller::Controllers;
+    use super::*;
+    use crate::actors::{self, deployments::Versioning};
+    use crate::engine::kernel::testing::{kernel_with_actors, run, scheduler, service};
+    use crate::engine::kernel::{BoxedActor, Scheduler};
+    use crate::model::Update;
+    use std::rc::Rc;
+
+    const WEB: JobId = JobId(0);
+
+    /// Returns a kernel under Nomad's controller, in which the first version of a job runs.
+    fn watched_kernel() -> Kernel {
+        let mut kernel = kernel_with_actors(2, actors::all());
+        let controller = Box::new(Controllers::default());
+        kernel.set_scheduler(Scheduler { controller, actors: vec![BoxedActor::new(DeploymentWatcher)], ..scheduler() });
+        kernel.add_job(service("web", 2));
+        run(&mut kernel);
+        kernel
+    }
+
+    #[test]
+    fn a_first_submission_that_turns_healthy_is_stable() {
+        let kernel = watched_kernel();
+        assert_eq!(kernel.controller().stable_version(kernel.cluster(), WEB), Some(1));
+    }
+
+    #[test]
+    fn a_version_that_misses_its_deadline_reverts_to_the_stable_one() {
+        let mut kernel = watched_kernel();
+        let mut spec = service("web", 2);
+        let group = Rc::make_mut(&mut Rc::make_mut(&mut spec).groups[0]);
+        group.healthy = false;
+        group.update.auto_revert = true;
+        kernel
+            .act(|deployments: &mut Deployments, kernel| deployments.revise(kernel, WEB, spec, Versioning::Automatic));
+        run(&mut kernel);
+        assert_eq!(kernel.cluster().job(WEB).version, 2);
+
+        kernel.wait_until(kernel.now() + Update::default().progress_deadline);
+        run(&mut kernel);
+        assert_eq!(kernel.cluster().job(WEB).version, 1);
+    }
+
+    #[test]
+    fn the_watches_end_when_the_policy_changes_to_another() {
+        let mut kernel = watched_kernel();
+        kernel.set_scheduler(scheduler());
+        assert!(Watch::latest(kernel.cluster(), WEB).is_none());
+    }
+}
