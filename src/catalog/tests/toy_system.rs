@@ -43,7 +43,7 @@ const FAVOURITE: NumberOption<u32> = NumberOption {
 };
 
 const RULES: RolloutRules = RolloutRules {
-    watch: None,
+    fixed_warm_up: None,
     keeps_previous: false,
     follows_job_timing: false,
     deployments_hold_back: false,

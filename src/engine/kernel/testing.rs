@@ -16,7 +16,7 @@ use std::rc::Rc;
 const ALLOCS_PER_NODE: u64 = 4;
 
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: None,
+    fixed_warm_up: None,
     keeps_previous: true,
     follows_job_timing: true,
     deployments_hold_back: false,

@@ -91,7 +91,7 @@ pub(super) const VIEWS: &[ViewDefinition] = &[
 
 /// Aurora kills the old task first, and counts the new one as healthy once it has run for the default `watch_secs`.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: Some(Millis::seconds(45)),
+    fixed_warm_up: Some(Millis::seconds(45)),
     keeps_previous: false,
     follows_job_timing: false,
     deployments_hold_back: false,

@@ -23,7 +23,7 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] =
 
 /// The job's own timing applies, and a smaller job loses allocations where it has the most, so that it stays even.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: None,
+    fixed_warm_up: None,
     keeps_previous: true,
     follows_job_timing: true,
     deployments_hold_back: false,

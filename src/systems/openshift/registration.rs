@@ -74,7 +74,7 @@ pub(super) const VIEWS: &[ViewDefinition] =
 
 /// OpenShift does not wait for a new gear to turn healthy, and a smaller app loses its newest gears.
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: Some(Millis(0)),
+    fixed_warm_up: Some(Millis(0)),
     keeps_previous: false,
     follows_job_timing: false,
     deployments_hold_back: false,

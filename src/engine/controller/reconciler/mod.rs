@@ -167,7 +167,7 @@ impl Controller for Reconciler {
     }
 
     fn warm_up(&self, spec: &GroupSpec, is_batch: bool, in_deployment: bool) -> Millis {
-        match self.rules.watch {
+        match self.rules.fixed_warm_up {
             None if !is_batch => spec.update.min_healthy_time,
             Some(time) if in_deployment => time,
             _ => Millis(0),

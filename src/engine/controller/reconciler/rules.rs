@@ -7,7 +7,7 @@ use crate::model::Millis;
 pub struct RolloutRules {
     /// How long a new allocation takes to count as healthy during an update. With `None`, it takes as long as its job
     /// says, whether or not there is an update.
-    pub watch: Option<Millis>,
+    pub fixed_warm_up: Option<Millis>,
     /// An old allocation keeps running if its replacement finds no node.
     pub keeps_previous: bool,
     /// The job's reschedule delays and limits apply, and so does its progress deadline.

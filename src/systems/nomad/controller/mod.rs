@@ -13,7 +13,7 @@ use crate::random::Rng;
 use crate::record::DeploymentStatus;
 
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
-    watch: None,
+    fixed_warm_up: None,
     keeps_previous: true,
     follows_job_timing: true,
     deployments_hold_back: true,
