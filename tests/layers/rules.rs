@@ -72,21 +72,21 @@ pub fn mentions<'a>(modules: impl IntoIterator<Item = &'a Module>, terms: &[&str
     breaches
 }
 
-/// Splits `PodIndex`, `pod_index` or `"a pod index"` into lower-case words. `OpenShift` also counts as one.
+/// Splits `PodIndex`, `pod_index` or `"a pod index"` into lower-case words. `OpenShift` is one word.
 fn parts_of(word: &str) -> Vec<String> {
-    let mut parts = Vec::new();
-    for run in word.split(|letter: char| !letter.is_alphanumeric()) {
-        parts.push(run.to_lowercase());
-        let mut spaced = String::new();
-        for letter in run.chars() {
-            if letter.is_uppercase() {
-                spaced.push(' ');
-            }
-            spaced.extend(letter.to_lowercase());
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in word.replace("OpenShift", "Openshift").chars() {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
         }
-        parts.extend(spaced.split_whitespace().map(String::from));
+        spaced.extend(letter.to_lowercase());
+        previous = letter;
     }
-    parts
+    spaced
+        .split(|letter: char| !letter.is_alphanumeric())
+        .map(String::from)
+        .collect()
 }
 
 #[test]
