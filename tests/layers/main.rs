@@ -29,7 +29,13 @@ fn no_module_of_the_core_imports_upward() {
 #[test]
 fn neutral_code_names_no_system() {
     let core = read_crate("src");
-    assert_none(rules::mentions(outside(&core, &["systems"]), SYSTEM_TERMS));
+    let mut mentions = rules::mentions(outside(&core, &["systems"]), SYSTEM_TERMS);
+    // Cargo's manifest is no workload, and the error about `8 GB` has to say who disagrees about it.
+    for harmless in ["$CARGO_MANIFEST_DIR", "Nomad counts it in 1024s and Kubernetes in 1000s"] {
+        let found = mentions.iter().position(|mention| mention.contains(harmless));
+        mentions.remove(found.expect("an exception that is no longer needed is deleted"));
+    }
+    assert_none(mentions);
 }
 
 #[test]
