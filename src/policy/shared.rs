@@ -76,11 +76,9 @@ const FILTERS: &[FilterDefinition] = &[
     })
     .at(140)
     .honours(&[Rule::DistinctHosts]),
-    FilterDefinition::new(
-        "limit",
-        "The job is under its limit for the node, and for its rack or other label. Aurora's own.",
-        |_| limit::veto(),
-    )
+    FilterDefinition::new("limit", "The job is under its limit for the node, and for its rack or other label.", |_| {
+        limit::veto()
+    })
     .at(160)
     .honours(&[Rule::DistinctHosts, Rule::Limits]),
     FilterDefinition::new("slots", "The node has a free slot, if it has `slots`.", |_| AnyFilter::new(slots::Slots))

@@ -49,6 +49,7 @@ fn a_checkpoint_anywhere_ends_the_same() {
 }
 
 fn assert_counts(cluster: &Cluster, text: &str) {
+    assert_eq!(cluster.check_counts(), Ok(()), "{text}");
     let running = || {
         (0..cluster.placed())
             .map(AllocId::at)

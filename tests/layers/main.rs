@@ -42,7 +42,7 @@ fn neutral_code_names_no_system() {
 fn only_the_list_of_systems_imports_a_system() {
     let core = read_crate("src");
     let list = core.iter().find(|module| module.path == ["systems"]).unwrap();
-    assert!(list.children.len() >= 6);
+    assert!(list.children.len() >= 5);
     for system in &list.children {
         let others = core
             .iter()

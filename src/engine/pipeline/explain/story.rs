@@ -138,7 +138,9 @@ impl<'a> Story<'a> {
         match self.context.request.only {
             Some(_) if self.is_rebalance() => "There is no search: the rebalance names the node.".into(),
             Some(_) => "There is no search: a job for every node tries each in turn.".into(),
-            None if self.trace.stayed => "There was no search: the forerunner's node is tried first, alone.".into(),
+            None if self.trace.stayed => {
+                "There was no search: the previous allocation's node is tried first, alone.".into()
+            }
             None => self.search.describe(self.context),
         }
     }

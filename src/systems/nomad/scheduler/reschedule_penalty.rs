@@ -19,7 +19,7 @@ impl ClusterScorer for ReschedulePenalty {
     }
 
     fn explain(&self, _: &(), _: &Context, _: NodeInfo) -> String {
-        "a forerunner crashed on this node: −1".into()
+        "a previous allocation crashed on this node: −1".into()
     }
 }
 
