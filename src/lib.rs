@@ -15,35 +15,57 @@
 //! # Ok::<(), placeground::problem::Problem>(())
 //! ```
 //!
-//! The API that stays stable is small: [`scenario`] to read, print and share; [`api::report`] and [`run`] for
-//! results; and [`sim::Script::with_scorer`] with [`place::Scorer`] to add a scorer. The rest is public for the page.
+//! | module | for |
+//! | --- | --- |
+//! | [`scenario`] | reading, printing and sharing a scenario |
+//! | [`api::report`] | the results of one run |
+//! | [`sim::Script`], [`run`] | odds, scores and comparisons over many runs |
+//! | [`place`] | filters and scorers of your own |
+//! | [`problem`] | errors and warnings, with their places |
 //!
-//! Each module uses only those listed above it.
+//! The hidden modules are public for the sake of the page and the tests, and may change in any release.
 
+#![warn(missing_docs)]
+
+// Each module uses only those listed above it, which tests/layers checks. docs/architecture.md describes them.
+// Hiding a module turns `missing_docs` off in it, so a file that defines a part of the library turns it on again.
+
+#[doc(hidden)]
 pub mod limits;
 
 pub mod problem;
 
+#[doc(hidden)]
 pub mod yaml;
 
+#[doc(hidden)]
 pub mod random;
 
+#[doc(hidden)]
 pub mod model;
 
+#[doc(hidden)]
 pub mod record;
 
+#[doc(hidden)]
 pub mod engine;
 
+#[doc(hidden)]
 pub mod plugins;
 
+#[doc(hidden)]
 pub mod actors;
 
+#[doc(hidden)]
 pub mod format;
 
+#[doc(hidden)]
 pub mod policy;
 
+#[doc(hidden)]
 pub mod systems;
 
+#[doc(hidden)]
 pub mod catalog;
 
 pub mod scenario;
@@ -52,8 +74,10 @@ mod script;
 
 pub mod sim;
 
+#[doc(hidden)]
 pub mod analysis;
 
+#[doc(hidden)]
 pub mod import;
 
 pub mod api;
@@ -63,4 +87,5 @@ pub mod run;
 pub mod place;
 
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;

@@ -12,6 +12,7 @@ const MAX_LISTED_NAMES: usize = 24;
 /// Something that is wrong with a scenario, or that is worth a warning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
+    /// What is wrong, in words for the author of the scenario.
     pub message: String,
     /// The keys from the top of the document to the value at fault. It is empty if the whole document is at fault.
     pub path: Vec<Key>,
@@ -32,10 +33,12 @@ pub enum Key {
     Line(usize),
 }
 
-/// A position in a text. Both numbers count from 1, and columns count characters.
+/// A position in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
+    /// The line, from 1.
     pub line: u32,
+    /// The character in that line, from 1.
     pub column: u32,
 }
 

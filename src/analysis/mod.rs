@@ -6,14 +6,19 @@
 //! The stable part of this module is exported by [`crate::run`]. The rest serves the page and the command line.
 
 mod checkpoints;
+#[warn(missing_docs)]
 mod compare;
 mod goal;
+#[warn(missing_docs)]
 mod measures;
 mod moves;
+#[warn(missing_docs)]
 mod odds;
 mod prediction;
 mod replay;
+#[warn(missing_docs)]
 mod shrink;
+#[warn(missing_docs)]
 mod single_run;
 mod variants;
 

@@ -5,16 +5,23 @@
 //! system whose live clusters can be exported implements [`Importer`]. The whole document is in `scenario`, above
 //! the systems, because the keys of a `submit` depend on which systems there are.
 
+#[warn(missing_docs)]
 mod amount;
 mod gaps;
 mod importer;
+#[warn(missing_docs)]
 mod language;
+#[warn(missing_docs)]
 mod left_out;
+#[warn(missing_docs)]
 mod node_spec;
 mod outline;
+#[warn(missing_docs)]
 mod policy_spec;
 mod reader;
+#[warn(missing_docs)]
 mod running;
+#[warn(missing_docs)]
 mod setting;
 
 pub use amount::{Cpu, Size};

@@ -8,6 +8,7 @@ mod names;
 mod narration;
 mod steps;
 
+#[doc(hidden)]
 pub use crate::engine::kernel::{Log, RecordedSearches};
 pub use crate::script::Script;
 
@@ -26,6 +27,7 @@ use std::rc::Rc;
 use steps::StepContext;
 
 /// One run of a script.
+#[doc(hidden)]
 #[derive(Clone)]
 pub struct Sim {
     script: Rc<Script>,
@@ -43,6 +45,7 @@ pub struct Sim {
 }
 
 /// What a tick has reached.
+#[doc(hidden)]
 #[derive(Debug)]
 pub enum Progress {
     /// A placement was made or found no node. It has an explanation if the tick was asked for one.
@@ -52,6 +55,7 @@ pub enum Progress {
     Finished,
 }
 
+#[doc(hidden)]
 impl Sim {
     pub fn new(script: Rc<Script>, seed: u64) -> Self {
         Self::with_rng(script, seed, Rng::seeded(seed))

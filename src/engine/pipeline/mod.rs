@@ -19,6 +19,7 @@ mod adapters;
 mod cache;
 mod check;
 mod combine;
+#[warn(missing_docs)]
 mod context;
 mod decide;
 mod explain;
@@ -26,15 +27,19 @@ mod explain;
 pub mod fixture;
 mod labels;
 mod node_domains;
+#[warn(missing_docs)]
 mod node_info;
 mod pick;
+#[warn(missing_docs)]
 mod plugin;
 mod plugins;
 mod recorded;
+#[warn(missing_docs)]
 mod request;
 mod rule;
 mod scan;
 mod services;
+#[warn(missing_docs)]
 mod shape;
 #[cfg(test)]
 mod tests;
