@@ -30,7 +30,9 @@ pub struct Chart {
 /// One line of a chart, with a value for each point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Series {
+    /// The name in the legend.
     pub name: String,
+    /// The value at each point of the chart.
     pub values: Vec<f64>,
 }
 

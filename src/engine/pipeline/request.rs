@@ -63,6 +63,7 @@ pub struct PlanSoFar {
 /// What an evaluation has done to one allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanChange {
+    /// It was running, and has been stopped.
     Stopped,
     /// Its stop was taken back, because its successor found no node.
     Restored,
@@ -70,15 +71,21 @@ pub enum PlanChange {
     Cleared,
     /// It took on the new spec without being replaced.
     Updated,
+    /// It is new.
     Placed,
 }
 
 /// The state of the run at the time of a placement.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
+    /// The cluster, which already shows all that the evaluation has done.
     pub cluster: &'a Cluster,
+    /// What the evaluation under way has done.
     pub plan_so_far: &'a PlanSoFar,
+    /// What the scheduler knows of the nodes.
     pub view: &'a dyn ClusterView,
+    /// The words to use in explanations.
     pub words: &'a Words,
+    /// The simulated time.
     pub now: Millis,
 }

@@ -35,6 +35,7 @@ pub trait Preempt: 'static {
 /// One measure of the harm that some evictions do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EvictionCost {
+    /// The harm. Less is better.
     pub amount: i64,
     /// What it means for victims to have less of this cost, as in "they are fewer".
     pub meaning_of_less: &'static str,

@@ -6,6 +6,7 @@ use crate::model::NodeId;
 /// The number that a preference went by for a node, as an explanation shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evidence {
+    /// The number.
     pub value: f64,
     /// A phrase that says what the number is.
     pub text: String,

@@ -8,7 +8,9 @@ use dyn_clone::DynClone;
 /// A node that fits, with the total of its scores.
 #[derive(Clone, Copy, Debug)]
 pub struct ScoredNode {
+    /// The node.
     pub node: NodeId,
+    /// Its scores, combined as the policy says.
     pub total: f64,
 }
 

@@ -3,6 +3,7 @@
 
 mod counter;
 mod derived;
+#[warn(missing_docs)]
 mod domain_counts;
 mod evaluation_values;
 mod facts;
