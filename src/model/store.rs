@@ -147,8 +147,9 @@ dyn_clone::clone_trait_object!(AnyEdit);
 struct TypedEdit<T: StoredState>(T::Edit);
 
 impl<T: StoredState> AnyEdit for TypedEdit<T> {
-    fn apply(self: Box<Self>, store: &mut Store) -> StoreEdit {
-        StoreEdit::new::<T>(store.edit::<T>(self.0))
+    fn apply(mut self: Box<Self>, store: &mut Store) -> StoreEdit {
+        self.0 = store.edit::<T>(self.0);
+        StoreEdit(self)
     }
 
     fn state_type(&self) -> TypeId {

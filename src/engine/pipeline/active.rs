@@ -4,7 +4,7 @@ use super::adapters::{Dependency, FilterCheck, NormalizedScores};
 use super::adapters::{PreparedFilter, PreparedPreempt, PreparedPreference, PreparedScorer};
 use super::combine::WeightedScore;
 use super::{Combine, Context, EvictionCost, FilterKind, NODE_CHECK_COST, NodeInfo, Objection, Plugins, VictimSearch};
-use crate::model::{AllocId, NodeId};
+use crate::model::{AllocId, GroupSpec, JobSpec, NodeId};
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 const VICTIM_COST: u64 = 4;
 
 /// Which plugin of a policy an active one is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PluginId {
     /// Its position in the policy's list of filters, preferences or scorers.
     pub named: usize,
@@ -26,6 +26,7 @@ pub(super) struct ActiveFilter {
     pub id: PluginId,
     pub kind: FilterKind,
     pub dependency: Dependency,
+    is_set_by_shape: bool,
     pub plugin: Rc<dyn PreparedFilter>,
 }
 
@@ -49,6 +50,8 @@ pub(super) struct ActivePlugins {
     pub filters: Vec<ActiveFilter>,
     pub preferences: Vec<ActivePreference>,
     pub scorers: Vec<ActiveScorer>,
+    /// The specs of the last request. The filters that are set by their shape stay for the next that has the same.
+    last_specs: Option<(Rc<JobSpec>, Rc<GroupSpec>)>,
     /// Prepared only when a placement first looks for victims.
     preempt: OnceCell<Option<Box<dyn PreparedPreempt>>>,
     /// A table for each of the policy's scorers, up to the last that compares nodes.
@@ -83,13 +86,15 @@ impl ActivePlugins {
             filters: Vec::new(),
             preferences: Vec::new(),
             scorers: Vec::new(),
+            last_specs: None,
             preempt: OnceCell::new(),
             normalized: Vec::new(),
         }
     }
 
+    /// Drops all that holds for one placement only.
     pub fn clear(&mut self) {
-        self.filters.clear();
+        self.filters.retain(|filter| filter.is_set_by_shape);
         self.preferences.clear();
         self.scorers.clear();
         self.preempt.take();
@@ -103,13 +108,27 @@ impl ActivePlugins {
 
     pub fn prepare_filters(&mut self, context: &Context) {
         context.meter().add(NODE_CHECK_COST);
+        let request = context.request;
+        let has_same_specs = self
+            .last_specs
+            .as_ref()
+            .is_some_and(|(job, group)| Rc::ptr_eq(job, &request.job_spec) && Rc::ptr_eq(group, &request.spec));
+        if !has_same_specs {
+            self.filters.clear();
+            self.last_specs = Some((request.job_spec.clone(), request.spec.clone()));
+        }
         for (named, filter) in self.policy.filters.iter().enumerate() {
             for (inner, check) in filter.plugin.checks.iter().enumerate() {
-                if let Some(plugin) = check.prepare(context) {
-                    let id = PluginId { named, inner };
-                    self.filters
-                        .push(ActiveFilter { id, kind: check.kind, dependency: check.dependency, plugin });
+                let is_set_by_shape = check.is_set_by_shape();
+                if has_same_specs && is_set_by_shape {
+                    continue;
                 }
+                let Some(plugin) = check.prepare(context) else { continue };
+                let id = PluginId { named, inner };
+                let active =
+                    ActiveFilter { id, kind: check.kind, dependency: check.dependency, is_set_by_shape, plugin };
+                let last_before = self.filters.iter().rposition(|other| other.id < id);
+                self.filters.insert(last_before.map_or(0, |position| position + 1), active);
             }
         }
     }
@@ -224,7 +243,9 @@ impl ActivePlugins {
     pub fn score(&self, node: NodeInfo, scores: &mut Vec<Option<f64>>) {
         node.context().meter().add(NODE_CHECK_COST);
         scores.clear();
-        scores.extend(self.scorers.iter().map(|scorer| self.score_by(scorer, node)));
+        for scorer in &self.scorers {
+            scores.push(self.score_by(scorer, node));
+        }
     }
 
     /// Returns the scores that count, each with its weight.

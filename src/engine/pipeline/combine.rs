@@ -24,26 +24,53 @@ impl WeightedScore {
     }
 }
 
-impl Combine {
-    /// Returns the total. It is a finite number only if all the scores are. It always reads every score.
+/// A total to which the scores are added one at a time.
+pub(super) struct RunningTotal {
+    combine: Combine,
+    sum: f64,
+    weights: f64,
+    is_empty: bool,
+}
+
+impl RunningTotal {
     #[inline]
-    pub(super) fn total(self, mut scores: impl Iterator<Item = WeightedScore>) -> f64 {
-        if self == Self::InOrder {
-            let mut total = scores.next().map_or(0.0, WeightedScore::value);
-            for later in scores {
-                if !later.score.is_finite() {
-                    total = f64::NAN;
-                }
-            }
-            return total;
+    pub fn new(combine: Combine) -> Self {
+        Self { combine, sum: 0.0, weights: 0.0, is_empty: true }
+    }
+
+    #[inline]
+    pub fn add(&mut self, score: WeightedScore) {
+        if self.combine != Combine::InOrder {
+            self.sum += score.value();
+            self.weights += score.weight.abs();
+        } else if self.is_empty {
+            self.sum = score.value();
+        } else if !score.score.is_finite() {
+            self.sum = f64::NAN;
         }
-        let mut sum = 0.0;
-        let mut weights = 0.0;
+        self.is_empty = false;
+    }
+
+    /// Returns the total. It is a finite number only if all the scores are.
+    #[inline]
+    pub fn value(&self) -> f64 {
+        if self.combine == Combine::Mean && self.weights > 0.0 {
+            self.sum / self.weights
+        } else {
+            self.sum
+        }
+    }
+}
+
+impl Combine {
+    /// Returns the total of these scores.
+    #[inline]
+    pub(super) fn total(self, scores: impl Iterator<Item = WeightedScore>) -> f64 {
+        let mut total = RunningTotal::new(self);
         for score in scores {
-            sum += score.value();
-            weights += score.weight.abs();
+            total.add(score);
         }
-        if self == Self::Mean && weights > 0.0 { sum / weights } else { sum }
+        total.value()
     }
 
     /// Returns what the weighted sum of these scores is divided by.

@@ -84,6 +84,7 @@ impl<'a> NodeInfo<'a> {
     }
 
     /// Returns the resources that are reserved, without those of the victims.
+    #[inline]
     pub fn used(self) -> Resources {
         self.victims().fold(self.state.used, |used, victim| used - victim.ask)
     }
@@ -107,6 +108,7 @@ impl<'a> NodeInfo<'a> {
     }
 
     /// Returns how many allocations of the request's own group or job run here, of any version, without the victims.
+    #[inline]
     pub fn own_count(self, scope: Scope) -> u32 {
         let running: u32 = self
             .context
@@ -118,6 +120,7 @@ impl<'a> NodeInfo<'a> {
     }
 
     /// Returns how many allocations of the version being placed run here, without the victims.
+    #[inline]
     pub fn own_version_count(self) -> u32 {
         let request = self.context.request;
         let running = self.state.count_version(request.group, request.version);

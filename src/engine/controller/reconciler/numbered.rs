@@ -27,8 +27,6 @@ struct Planner<'a> {
     outdated: Vec<AllocId>,
     /// The canaries, including those that are moving or have ended.
     all_canaries: Vec<AllocId>,
-    /// The indexes that allocations hold.
-    taken: BTreeSet<u32>,
     in_canary_phase: bool,
 }
 
@@ -56,9 +54,8 @@ pub(super) fn plan(
     let all_canaries: Vec<AllocId> = survey.canaries.iter().chain(other_canaries).copied().collect();
     let has_reason_for_canaries = was_in_canary_phase || !outdated.is_empty() || !all_canaries.is_empty();
     let in_canary_phase = subject.canary_setting() > 0 && has_reason_for_canaries;
-    let taken = survey.index_holders().map(|id| cluster.alloc(id).index).collect();
 
-    let mut planner = Planner { subject, survey, outdated, all_canaries, taken, in_canary_phase };
+    let planner = Planner { subject, survey, outdated, all_canaries, in_canary_phase };
     let status = planner.request_all(context, plan);
 
     let all_have_other_tasks = planner
@@ -74,14 +71,30 @@ pub(super) fn plan(
     Outcome { status, in_canary_phase, is_plain_rolling_update }
 }
 
+/// Returns the indexes that are not taken, from the lowest.
+fn free_indexes(mut taken: Vec<u32>) -> impl Iterator<Item = u32> {
+    taken.sort_unstable();
+    taken.dedup();
+    let mut taken = taken.into_iter().peekable();
+    (0..).filter(move |index| taken.next_if_eq(index).is_none())
+}
+
 impl Planner<'_> {
+    /// Returns the indexes that allocations hold.
+    fn taken_indexes(&self) -> Vec<u32> {
+        self.survey
+            .index_holders()
+            .map(|id| self.subject.cluster.alloc(id).index)
+            .collect()
+    }
+
     /// Returns whether the new version may not replace the old one now.
     fn is_held(&self) -> bool {
         self.in_canary_phase || self.subject.deployment_failed()
     }
 
     /// Adds all of the group's requests to the plan, and returns how its deployment stands.
-    fn request_all(&mut self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
+    fn request_all(&self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
         let Subject { group, rules, .. } = self.subject;
         let mut requests = self.new_canaries(context);
         let missing = self.missing(context);
@@ -116,7 +129,9 @@ impl Planner<'_> {
     fn new_canaries(&self, context: &ControllerContext) -> Vec<Request> {
         let Subject { cluster, id, rules, .. } = self.subject;
         let has_nothing_to_replace = self.outdated.is_empty();
+        let wanted = self.subject.canary_setting().saturating_sub(self.all_canaries.len());
         if !self.in_canary_phase
+            || wanted == 0
             || self.subject.deployment_failed()
             || (has_nothing_to_replace && rules.deployments_hold_back)
         {
@@ -126,18 +141,18 @@ impl Planner<'_> {
             |allocs: &[AllocId]| -> BTreeSet<u32> { allocs.iter().map(|id| cluster.alloc(*id).index).collect() };
         let of_canaries = indexes_of(&self.all_canaries);
         // A canary takes the index of an allocation that it is to replace, or else a free one.
-        let free = (0..).filter(|index| has_nothing_to_replace || !self.taken.contains(index));
+        let taken = if has_nothing_to_replace { Vec::new() } else { self.taken_indexes() };
         indexes_of(&self.outdated)
             .into_iter()
-            .chain(free)
+            .chain(free_indexes(taken))
             .filter(|index| !of_canaries.contains(index))
-            .take(self.subject.canary_setting().saturating_sub(self.all_canaries.len()))
+            .take(wanted)
             .map(|index| Request { canary: true, ..context.request(id, index) })
             .collect()
     }
 
     /// Returns the requests that replace crashed and lost allocations, and those that bring the group to its count.
-    fn missing(&mut self, context: &ControllerContext) -> Vec<Request> {
+    fn missing(&self, context: &ControllerContext) -> Vec<Request> {
         let Subject { group, rules, .. } = self.subject;
         let Survey { crashed, lost, withheld, .. } = &self.survey;
         let shortfall = (group.spec.count as usize).saturating_sub(self.survey.members().count());
@@ -148,11 +163,16 @@ impl Planner<'_> {
             .chain(for_lost)
             .map(|id| self.successor(context, *id))
             .collect();
-        self.taken.extend(requests.iter().map(|request| request.index));
-        if !(self.is_held() && rules.deployments_hold_back) {
-            let free = (0..).filter(|index| !self.taken.contains(index));
-            let indexes = free.take(shortfall.saturating_sub(lost.len()));
-            requests.extend(indexes.map(|index| self.additional(context, index)));
+        let additional = shortfall.saturating_sub(lost.len());
+        if additional > 0 && !(self.is_held() && rules.deployments_hold_back) {
+            let mut taken = self.taken_indexes();
+            taken.extend(requests.iter().map(|request| request.index));
+            requests.reserve(additional);
+            requests.extend(
+                free_indexes(taken)
+                    .take(additional)
+                    .map(|index| self.additional(context, index)),
+            );
         }
         requests
     }

@@ -33,7 +33,7 @@ impl<'a> Survey<'a> {
     pub fn take(context: &mut ControllerContext, subject: Subject<'a>, plan: &mut Plan) -> Self {
         let mut survey = Self {
             subject,
-            staying: Vec::new(),
+            staying: Vec::with_capacity(subject.group.running_count()),
             canaries: Vec::new(),
             migrating: Vec::new(),
             lost: Vec::new(),

@@ -87,6 +87,11 @@ impl AnyFilter {
 }
 
 impl FilterCheck {
+    /// Returns whether `prepare` gives the same result for all requests of one shape.
+    pub fn is_set_by_shape(&self) -> bool {
+        self.dependency != Dependency::Cluster && self.conditions.is_empty()
+    }
+
     /// Returns `None` if there is nothing to check in this placement.
     pub fn prepare(&self, context: &Context) -> Option<Rc<dyn PreparedFilter>> {
         if !self.conditions.iter().all(|condition| condition(context)) {

@@ -2,7 +2,7 @@
 
 use crate::engine::pipeline::active::{ActivePlugins, ActiveScorer};
 use crate::engine::pipeline::adapters::Dependency;
-use crate::engine::pipeline::combine::WeightedScore;
+use crate::engine::pipeline::combine::{RunningTotal, WeightedScore};
 use crate::engine::pipeline::{Context, NODE_CHECK_COST};
 use crate::model::{Millis, NodeId};
 
@@ -60,14 +60,18 @@ impl Answers {
     pub fn total(&mut self, plugins: &ActivePlugins, context: &Context, node: NodeId) -> f64 {
         context.meter().add(1);
         let mut cached = self.scores(plugins, context, node).iter();
-        let scores = plugins.scorers.iter().filter_map(|scorer| {
+        // Large runs spend most of their time here, and a plain loop is much quicker than a chain of iterators.
+        let mut total = RunningTotal::new(plugins.policy.combine);
+        for scorer in &plugins.scorers {
             let score = match scorer.dependency {
-                Dependency::Node => *cached.next()?,
+                Dependency::Node => cached.next().copied().flatten(),
                 Dependency::Domains | Dependency::Cluster => plugins.score_by(scorer, context.node(node)),
             };
-            Some(WeightedScore { score: score?, weight: scorer.weight })
-        });
-        plugins.policy.combine.total(scores)
+            if let Some(score) = score {
+                total.add(WeightedScore { score, weight: scorer.weight });
+            }
+        }
+        total.value()
     }
 
     pub(super) fn forget(&mut self, node: NodeId) {

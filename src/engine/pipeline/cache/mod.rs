@@ -56,8 +56,9 @@ impl Clone for ShapeCaches {
 pub(super) struct ShapeCache {
     /// The last request that used this cache.
     request: Request,
-    /// The plugins that were active for it. Which those are can depend on more than the shape.
-    plugins: Vec<Option<PluginId>>,
+    /// The filters and the scorers that were active for it. Which those are can depend on more than the shape.
+    filters: Vec<PluginId>,
+    scorers: Vec<PluginId>,
     epoch: u64,
     /// How much of the cluster's change log the answers reflect.
     changes_seen: usize,
@@ -98,7 +99,8 @@ impl ShapeCache {
     fn new(request: &Request) -> Self {
         Self {
             request: request.clone(),
-            plugins: Vec::new(),
+            filters: Vec::new(),
+            scorers: Vec::new(),
             epoch: 0,
             changes_seen: 0,
             answers: Answers::default(),
@@ -115,8 +117,7 @@ impl ShapeCache {
         sequence: impl FnOnce() -> Vec<NodeId>,
     ) -> bool {
         // A ranking lets a search skip nodes. That is safe only if no plugin could tell the skipped ones apart.
-        let looks_further = dependencies(plugins).any(|(_, dependency)| dependency == Dependency::Cluster);
-        if looks_further || context.services.evaluation_values.in_use() {
+        if any_depends_on_cluster(plugins) || context.services.evaluation_values.in_use() {
             return false;
         }
         self.ranking.update(&mut self.answers, plugins, context, order, sequence)
@@ -139,7 +140,8 @@ impl ShapeCache {
         let cluster = context.cluster;
         self.epoch == cluster.epoch()
             && cluster.changed_nodes().len() - self.changes_seen <= cluster.node_count() * CHANGES_PER_NODE
-            && self.plugins.iter().copied().eq(cached_plugins(plugins))
+            && cached_filters(plugins).eq(self.filters.iter().copied())
+            && cached_scorers(plugins).eq(self.scorers.iter().copied())
     }
 
     fn catch_up(&mut self, context: &Context) {
@@ -166,40 +168,41 @@ impl ShapeCache {
     }
 
     fn forget_all(&mut self, plugins: &ActivePlugins, context: &Context) {
-        self.plugins.clear();
-        self.plugins.extend(cached_plugins(plugins));
+        self.filters.clear();
+        self.filters.extend(cached_filters(plugins));
+        self.scorers.clear();
+        self.scorers.extend(cached_scorers(plugins));
         self.epoch = context.cluster.epoch();
         self.answers.forget_all(plugins, context);
         self.ranking = Ranking::default();
     }
 }
 
-/// Returns each active plugin, with what its answers depend on.
-fn dependencies(plugins: &ActivePlugins) -> impl Iterator<Item = (PluginId, Dependency)> {
-    let filters = plugins.filters.iter().map(|filter| (filter.id, filter.dependency));
-    let preferences = plugins
-        .preferences
-        .iter()
-        .map(|preference| (preference.id, preference.dependency));
-    let scorers = plugins.scorers.iter().map(|scorer| (scorer.id, scorer.dependency));
-    filters.chain(preferences).chain(scorers)
+fn any_depends_on_cluster(plugins: &ActivePlugins) -> bool {
+    let is_cluster = |dependency| dependency == Dependency::Cluster;
+    plugins.filters.iter().any(|filter| is_cluster(filter.dependency))
+        || plugins
+            .preferences
+            .iter()
+            .any(|preference| is_cluster(preference.dependency))
+        || plugins.scorers.iter().any(|scorer| is_cluster(scorer.dependency))
 }
 
-/// Returns the active filters and then the active scorers that the answers or the ranking depend on, with `None`
-/// between the two. A node-local preference is always active, so the preferences need not be listed.
-fn cached_plugins(plugins: &ActivePlugins) -> impl Iterator<Item = Option<PluginId>> {
-    let filters = plugins
-        .filters
-        .iter()
-        .filter(|filter| filter.dependency == Dependency::Node);
-    let scorers = plugins
-        .scorers
-        .iter()
-        .filter(|scorer| scorer.dependency != Dependency::Cluster);
+/// Returns the active filters that the answers depend on.
+fn cached_filters(plugins: &ActivePlugins) -> impl Iterator<Item = PluginId> {
+    let filters = plugins.filters.iter();
     filters
-        .map(|filter| Some(filter.id))
-        .chain([None])
-        .chain(scorers.map(|scorer| Some(scorer.id)))
+        .filter(|filter| filter.dependency == Dependency::Node)
+        .map(|filter| filter.id)
+}
+
+/// Returns the active scorers that the answers or the ranking depend on. The preferences need no such list, because
+/// a node-local one is always active.
+fn cached_scorers(plugins: &ActivePlugins) -> impl Iterator<Item = PluginId> {
+    let scorers = plugins.scorers.iter();
+    scorers
+        .filter(|scorer| scorer.dependency != Dependency::Cluster)
+        .map(|scorer| scorer.id)
 }
 
 fn running_count(context: &Context, job: JobId) -> usize {

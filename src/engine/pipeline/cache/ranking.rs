@@ -71,6 +71,8 @@ struct SortedNodes {
     is_inexact: bool,
     /// The nodes that have changed since they were sorted.
     changed: Vec<NodeId>,
+    /// The sort key of the node that was classified last.
+    new_key: Vec<f64>,
 }
 
 /// What the nodes in a bucket are sorted by.
@@ -87,6 +89,11 @@ impl SortKeys {
         &self.values[node.index() * self.width..][..self.width]
     }
 
+    fn set(&mut self, node: NodeId, key: &[f64]) {
+        self.values[node.index() * self.width..][..self.width].copy_from_slice(key);
+    }
+
+    #[inline]
     fn compare(&self, first: NodeId, second: NodeId) -> Ordering {
         let by_values = self.of(first).partial_cmp(self.of(second)).unwrap_or(Ordering::Equal);
         by_values.then(self.turns[first.index()].cmp(&self.turns[second.index()]))
@@ -94,6 +101,10 @@ impl SortKeys {
 
     /// Returns where the node is, or belongs, in a sorted list.
     fn position_in(&self, list: &[NodeId], node: NodeId) -> usize {
+        // The node that has changed is most often the last winner, which is at the front.
+        if list.first() == Some(&node) {
+            return 0;
+        }
         list.partition_point(|other| self.compare(*other, node).is_lt())
     }
 }
@@ -204,9 +215,11 @@ impl SortedNodes {
             by_score,
             is_inexact: by_score && !in_order && has_domain_scorer,
             changed: Vec::new(),
+            new_key: vec![0.0; width],
         };
         for node in cluster.node_ids() {
             let bucket = sorted.classify(answers, plugins, context, node)?;
+            sorted.store(node, bucket);
             sorted.buckets.entry(bucket).or_default().push(node);
         }
         for list in sorted.buckets.values_mut() {
@@ -218,16 +231,27 @@ impl SortedNodes {
     /// Moves each changed node to where it now belongs. Returns `None` if a score cannot be sorted.
     fn catch_up(&mut self, answers: &mut Answers, plugins: &ActivePlugins, context: &Context) -> Option<()> {
         while let Some(node) = self.changed.pop() {
-            let old_list = self.buckets.get_mut(&self.bucket_of[node.index()])?;
-            old_list.remove(self.keys.position_in(old_list, node));
+            let old_bucket = self.bucket_of[node.index()];
             let bucket = self.classify(answers, plugins, context, node)?;
+            if bucket == old_bucket && self.new_key == self.keys.of(node) {
+                continue;
+            }
+            let old_list = self.buckets.get_mut(&old_bucket)?;
+            old_list.remove(self.keys.position_in(old_list, node));
+            self.store(node, bucket);
             let new_list = self.buckets.entry(bucket).or_default();
             new_list.insert(self.keys.position_in(new_list, node), node);
         }
         Some(())
     }
 
-    /// Works out a node's sort key and its bucket. Returns `None` if a score cannot be sorted.
+    /// Gives the node that was classified last its new bucket and sort key.
+    fn store(&mut self, node: NodeId, bucket: Bucket) {
+        self.bucket_of[node.index()] = bucket;
+        self.keys.set(node, &self.new_key);
+    }
+
+    /// Returns a node's bucket, and leaves its sort key in `new_key`. Returns `None` if a score cannot be sorted.
     fn classify(
         &mut self,
         answers: &mut Answers,
@@ -236,10 +260,9 @@ impl SortedNodes {
         node: NodeId,
     ) -> Option<Bucket> {
         let filtered = answers.filtered(plugins, context, node);
-        let bucket = &mut self.bucket_of[node.index()];
-        let key = &mut self.keys.values[node.index() * self.keys.width..][..self.keys.width];
+        let mut bucket = Bucket { counted_scorers: 0, ..self.bucket_of[node.index()] };
+        let key = &mut self.new_key;
         key.fill(0.0);
-        bucket.counted_scorers = 0;
         if let Some(time) = filtered.away_until {
             bucket.availability = if filtered.passes {
                 Availability::FitsButAway
@@ -247,7 +270,7 @@ impl SortedNodes {
                 Availability::UnfitAndAway
             };
             key[0] = time.0 as f64;
-            return Some(*bucket);
+            return Some(bucket);
         }
         bucket.availability = if filtered.passes { Availability::Fits } else { Availability::Unfit };
 
@@ -263,7 +286,7 @@ impl SortedNodes {
                 .fold(0, |bits, score| bits << 1 | u64::from(score.is_some()));
             write_scores(slots.into_slice(), scores, plugins, self.is_inexact)?;
         }
-        Some(*bucket)
+        Some(bucket)
     }
 
     /// Adds the first node of each sum that is within rounding of the bucket's best.

@@ -83,7 +83,7 @@ impl<'a> Scan<'a> {
     pub fn score_all(&mut self, mut nodes: Vec<NodeId>) -> Vec<ScoredNode> {
         self.apply_preferences(&mut nodes);
         self.plugins.compare_nodes(self.context, &nodes);
-        nodes.into_iter().map(|node| self.score(node)).collect()
+        nodes.iter().map(|node| self.score(*node)).collect()
     }
 
     /// Returns whether any preference might drop a node in this placement.

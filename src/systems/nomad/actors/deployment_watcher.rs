@@ -14,6 +14,7 @@ use crate::model::{AllocId, GroupId, JobId, Millis};
 use crate::problem::Problem;
 use crate::record::DeploymentStatus;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct DeploymentWatcher;
@@ -107,7 +108,7 @@ fn first_watch(cluster: &Cluster, id: JobId, plan: &Plan) -> Watch {
         }
         let progress = starting_progress(cluster, group_id, plan);
         if progress.canaries == 0 {
-            watch.released.insert(group_id, Release::latest(cluster, group_id));
+            Rc::make_mut(&mut watch.released).insert(group_id, Release::latest(cluster, group_id));
         }
         if progress.wanted > 0 && group.spec.update.max_parallel > 0 {
             watch.groups.insert(group_id, progress);
@@ -199,12 +200,20 @@ fn follow_evaluation(kernel: &mut Kernel, job: JobId, progress: DeploymentStatus
 /// Counts allocations that have just joined the deployment, or have just turned healthy. The first to join starts its
 /// group's progress deadline, and each healthy one starts it again.
 fn count_members(kernel: &mut Kernel, job: JobId, allocs: &[AllocId]) {
-    if allocs.is_empty() {
+    let cluster = kernel.cluster();
+    let Some(watch) = Watch::running(cluster, job) else { return };
+    let is_progress = |id: &AllocId| {
+        let alloc = cluster.alloc(*id);
+        alloc.healthy
+            || watch
+                .groups
+                .get(&alloc.group)
+                .is_some_and(|progress| progress.deadline.is_none())
+    };
+    if !allocs.iter().any(is_progress) {
         return;
     }
-    let Some(mut watch) = Watch::running(kernel.cluster(), job).cloned() else {
-        return;
-    };
+    let mut watch = watch.clone();
     for &id in allocs {
         let alloc = kernel.cluster().alloc(id);
         if alloc.revision != watch.revision {
@@ -225,7 +234,7 @@ fn follow_promotion(kernel: &mut Kernel, job: JobId) {
     };
     for (&group, progress) in &mut watch.groups {
         progress.canaries = 0;
-        watch.released.insert(group, Release::latest(kernel.cluster(), group));
+        Rc::make_mut(&mut watch.released).insert(group, Release::latest(kernel.cluster(), group));
         if progress.deadline.is_some() {
             restart_progress_deadline(kernel, group, progress);
         }

@@ -22,8 +22,8 @@ pub struct Watch {
     pub groups: BTreeMap<GroupId, GroupProgress>,
     /// The newest spec whose deployment succeeded, with its version. `auto_revert` returns to it.
     pub stable: Option<(Rc<JobSpec>, u32)>,
-    /// For each group, the newest spec that did not wait for a promotion.
-    pub released: BTreeMap<GroupId, Release>,
+    /// For each group, the newest spec that did not wait for a promotion. It seldom changes, so copies share it.
+    pub released: Rc<BTreeMap<GroupId, Release>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

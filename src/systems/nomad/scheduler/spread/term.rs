@@ -16,6 +16,7 @@ pub(super) enum Term {
 }
 
 impl Term {
+    #[inline]
     pub fn value(&self) -> f64 {
         match *self {
             Self::NoAttribute => -1.0,
