@@ -23,10 +23,10 @@ interface Setup {
   placeholder: string;
 }
 
-// CodeMirror gives a document its styles in a <style>, which the page's policy forbids. A root without a head, as a
-// shadow root is, gets a constructed sheet. This one passes it on to the document.
+// CodeMirror puts its styles in a <style> element, which the page's Content Security Policy forbids. But if its root
+// has no <head>, as in a shadow root, it uses a constructed style sheet. This fake root passes that on to the document.
 const { mount } = StyleModule;
-const headless = {
+const rootWithoutHead = {
   ownerDocument: document,
   get adoptedStyleSheets() {
     return document.adoptedStyleSheets;
@@ -35,10 +35,13 @@ const headless = {
     document.adoptedStyleSheets = sheets;
   },
 };
-StyleModule.mount = (_, modules) => mount(headless as ShadowRoot, modules);
+StyleModule.mount = (_, modules) => mount(rootWithoutHead as ShadowRoot, modules);
 
-/** Left to type over a selection itself, Chromium copies its look into `style` attributes, which are forbidden too. */
-const typingOver = EditorView.domEventHandlers({
+/**
+ * Replaces the selection with what is typed. If Chromium does this itself, it copies the selection's look into `style`
+ * attributes, which the Content Security Policy also forbids.
+ */
+const typeOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
     view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
@@ -46,8 +49,12 @@ const typingOver = EditorView.domEventHandlers({
   },
 });
 
-/** Marks a change that came from the page, which need not be told of it. */
+/** Marks a change that the page made. Such a change is not reported back to the page. */
 const fromPage = Annotation.define<boolean>();
+
+function isUserEdit(transaction: Transaction): boolean {
+  return transaction.docChanged && !transaction.annotation(fromPage);
+}
 
 const highlighting = HighlightStyle.define([
   { tag: tags.propertyName, class: "token-key" },
@@ -67,7 +74,7 @@ export class Editor {
         lineNumbers(),
         highlightActiveLine(),
         history(),
-        typingOver,
+        typeOverSelection,
         indentOnInput(),
         bracketMatching(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
@@ -77,16 +84,16 @@ export class Editor {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": setup.label, tabindex: "0" }),
         EditorView.updateListener.of((update) => {
-          if (update.transactions.some((each) => each.docChanged && !each.annotation(fromPage))) {
-            onChange(update.state.doc.toString());
-          }
+          if (update.transactions.some(isUserEdit)) onChange(update.state.doc.toString());
         }),
       ],
     });
   }
 
+  /** Shows a text with its problems underlined. The change is left out of the editor's own undo history. */
   show(text: string, marks: Mark[]): void {
-    const [before, after] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
+    const before = this.#view.state.doc.toString();
+    const after = text.replace(/\r\n?/g, "\n");
     if (before !== after) {
       const annotations = [fromPage.of(true), Transaction.addToHistory.of(false)];
       this.#view.dispatch({ changes: changesAround(this.#cursorLine(), before, after), annotations });
@@ -95,6 +102,7 @@ export class Editor {
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
 
+  /** Puts the cursor at a line and column, and takes the focus. */
   reveal(line: number, column: number): void {
     this.#view.dispatch({ selection: { anchor: this.#offset(line, column) }, scrollIntoView: true });
     this.#view.focus();
@@ -109,37 +117,51 @@ export class Editor {
     return doc.lineAt(selection.main.head);
   }
 
-  #offset(number: number, column: number): number {
+  /** Converts a mark's place to an offset in UTF-16 units. Column 0 gives the end of the line's indentation. */
+  #offset(lineNumber: number, column: number): number {
     const { doc } = this.#view.state;
-    const line = doc.line(Math.max(1, Math.min(number, doc.lines)));
+    const line = doc.line(Math.max(1, Math.min(lineNumber, doc.lines)));
     if (column === 0) return line.to - line.text.trimStart().length;
-    return line.from + [...line.text].slice(0, Math.max(0, column - 1)).join("").length;
+    const codePointsBefore = [...line.text].slice(0, Math.max(0, column - 1));
+    return line.from + codePointsBefore.join("").length;
   }
 
+  /** Underlines the word that begins at a mark, or the whole line. */
   #underline({ line, column, severity, message }: Mark): Diagnostic {
     const { doc } = this.#view.state;
     const from = this.#offset(line, column);
-    if (column === 0) return { from, to: doc.lineAt(from).to, severity, message };
-    const word = /^.?[^\s,:\]}]*/u.exec(doc.sliceString(from, doc.lineAt(from).to));
+    const lineEnd = doc.lineAt(from).to;
+    if (column === 0) return { from, to: lineEnd, severity, message };
+    const word = /^.?[^\s,:\]}]*/u.exec(doc.sliceString(from, lineEnd));
     return { from, to: from + (word?.[0].length ?? 0), severity, message };
   }
 }
 
-/** The changes above and below a line that is still there, so that the cursor on it and the scroll position stay. */
+/**
+ * Returns the changes that turn one text into another. If `line` is in the new text exactly once, the changes leave it
+ * alone, so that the cursor on it and the scroll position stay where they are.
+ */
 function changesAround(line: Line, before: string, after: string): ChangeSpec {
-  const at = after.indexOf(line.text);
-  if (at < 0 || at !== after.lastIndexOf(line.text)) return difference(before, after, 0);
-  return [
-    difference(before.slice(0, line.from), after.slice(0, at), 0),
-    difference(before.slice(line.to), after.slice(at + line.length), line.to),
-  ];
+  const newStart = after.indexOf(line.text);
+  const appearsOnce = newStart >= 0 && newStart === after.lastIndexOf(line.text);
+  if (!appearsOnce) return difference(before, after, 0);
+  const above = difference(before.slice(0, line.from), after.slice(0, newStart), 0);
+  const below = difference(before.slice(line.to), after.slice(newStart + line.length), line.to);
+  return [above, below];
 }
 
-/** The one span that differs, in a part of the text that begins at `offset`. */
+/** Returns one change that covers all that differs, in a part of the text that begins at `offset`. */
 function difference(before: string, after: string, offset: number): ChangeSpec {
-  const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
-  return { from: offset + start, to: offset + before.length - end, insert: after.slice(start, after.length - end) };
+  const shorterLength = Math.min(before.length, after.length);
+  let commonPrefix = 0;
+  while (commonPrefix < shorterLength && before[commonPrefix] === after[commonPrefix]) commonPrefix++;
+  let commonSuffix = 0;
+  while (commonSuffix < shorterLength - commonPrefix && before.at(-1 - commonSuffix) === after.at(-1 - commonSuffix)) {
+    commonSuffix++;
+  }
+  return {
+    from: offset + commonPrefix,
+    to: offset + before.length - commonSuffix,
+    insert: after.slice(commonPrefix, after.length - commonSuffix),
+  };
 }

@@ -1,4 +1,4 @@
-/** What wasm-bindgen wrote for the page or for the worker, which www/site/finish.js puts in this name's place. */
+/** Stands for the script that wasm-bindgen generates. www/site/finish.js links in the page's or the worker's. */
 declare module "#glue" {
   /** Fetches the program, compiles it as it arrives, and runs its `main`. */
   export default function start(options: { module_or_path: URL }): Promise<unknown>;

@@ -1,4 +1,4 @@
-// Colours for HCL and JSON. It only guesses at tokens: the worker is what reads a jobspec.
+// Syntax highlighting for HCL and JSON. It only guesses at the tokens, because the real parser is in the worker.
 import { StreamLanguage } from "@codemirror/language";
 
 interface State {
@@ -6,6 +6,17 @@ interface State {
   heredoc?: string;
   inComment?: boolean;
 }
+
+const BLOCK_COMMENT_END = /^.*?\*\//;
+const LINE_COMMENT = /^(#|\/\/).*/;
+const HEREDOC_START = /^<<-?[\w-]+\s*$/;
+const STRING = /^"(\\.|[^"\\])*"?/;
+const WORD = /^[\w.-]+/;
+const PUNCTUATION = /[{}[\](),=:]/;
+/** What follows a string or a word says whether it is a key, or the name of a block. */
+const AFTER_JSON_KEY = /^\s*:/;
+const AFTER_HCL_KEY = /^\s*=(?!=)/;
+const AFTER_BLOCK_NAME = /^\s*["{]/;
 
 export const hcl = StreamLanguage.define<State>({
   startState: () => ({}),
@@ -16,20 +27,21 @@ export const hcl = StreamLanguage.define<State>({
       return "string";
     }
     if (state.inComment || stream.match("/*")) {
-      state.inComment = !stream.match(/^.*?\*\//);
+      state.inComment = !stream.match(BLOCK_COMMENT_END);
       if (state.inComment) stream.skipToEnd();
       return "comment";
     }
-    if (stream.match(/^(#|\/\/).*/)) return "comment";
-    if (stream.match(/^<<-?[\w-]+\s*$/)) {
+    if (stream.match(LINE_COMMENT)) return "comment";
+    if (stream.match(HEREDOC_START)) {
       state.heredoc = stream.current().replace(/^<<-?/, "").trim();
       return "string";
     }
-    if (stream.match(/^"(\\.|[^"\\])*"?/)) return stream.match(/^\s*:/, false) ? "propertyName" : "string";
-    if (stream.match(/^[\w.-]+/)) {
-      if (stream.match(/^\s*=(?!=)/, false)) return "propertyName";
-      return stream.match(/^\s*["{]/, false) ? "keyword" : null;
+    const isNext = (pattern: RegExp) => stream.match(pattern, false);
+    if (stream.match(STRING)) return isNext(AFTER_JSON_KEY) ? "propertyName" : "string";
+    if (stream.match(WORD)) {
+      if (isNext(AFTER_HCL_KEY)) return "propertyName";
+      return isNext(AFTER_BLOCK_NAME) ? "keyword" : null;
     }
-    return /[{}[\](),=:]/.test(stream.next() ?? "") ? "punctuation" : null;
+    return PUNCTUATION.test(stream.next() ?? "") ? "punctuation" : null;
   },
 });

@@ -1,14 +1,14 @@
 // The loading screen. It is plain HTML, so it shows long before any wasm has arrived, and it covers the page until
 // that can act on a click.
 
-/** The page has a scenario to show, or else something to say: the progress of a long run, a question or an error. */
+/** Matches once the page shows a scenario, the progress of a long run, a question or an error. */
 const USABLE = "main[aria-busy=false], .headway, dialog[open], [role=alert]";
 
 const screen = document.querySelector(".loading") as HTMLElement;
 const status = screen.querySelector("[role=status]") as HTMLElement;
 const page = document.getElementById("page") as HTMLElement;
 
-/** Nothing can be done yet, and someone who tries is told so. */
+/** Tells a user who clicks too early that nothing can be done yet. */
 function answerClick(): void {
   status.textContent = "Still loading. The controls appear as soon as they work.";
 }
@@ -27,7 +27,7 @@ export function coverUntilUsable(): Promise<void> {
   });
 }
 
-/** Leaves the screen in place for good, with the reason. */
+/** Leaves the loading screen in place, and shows why the page could not start. */
 export function giveUp(reason: string): void {
   screen.removeEventListener("click", answerClick);
   screen.classList.add("failed");

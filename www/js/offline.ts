@@ -1,4 +1,4 @@
-// The service worker. It keeps a whole release, and gives its page when the host gives none.
+// The service worker. It caches a whole release, and serves that release's page when the host does not answer.
 /// <reference lib="webworker" />
 
 export {};
@@ -7,16 +7,16 @@ declare const self: ServiceWorkerGlobalScope;
 /** The release's folder and the files in it, which www/site/seal.js fills in. */
 declare const RELEASE: { folder: string; files: string[] };
 
-/** How long the host may take over the page before the kept one is shown. */
-const PATIENCE_MS = 4000;
+/** How long the host may take over the page before the cached one is shown. */
+const HOST_TIMEOUT_MS = 4000;
 
 const site = self.registration.scope;
-/** The address of the folder names the release's cache too, and the lock that its open pages hold. */
+/** The address of the release's folder. It is also the name of its cache, and of the lock that its open pages hold. */
 const release = `${site}${RELEASE.folder}/`;
-const isOurs = (address: string) => address.startsWith(`${site}release-`);
+const isInRelease = (address: string) => address.startsWith(`${site}release-`);
 
-/** Fails, and leaves the last release in charge, unless it gets every file and the page that goes with them. */
-async function keep() {
+/** Caches every file and the page that goes with them. If one is missing it fails, and the last release stays. */
+async function cacheRelease() {
   const page = await (await fetch("index.html", { cache: "no-cache" })).text();
   if (!page.includes(RELEASE.folder)) throw new Error("the host has another release by now");
   const cache = await caches.open(release);
@@ -25,30 +25,35 @@ async function keep() {
   await self.skipWaiting();
 }
 
+/** Takes control of the open pages, and deletes the caches of older releases that no page is using. */
 async function takeOver() {
   const { held = [] } = await navigator.locks.query();
   const wanted = [release, ...held.map((lock) => lock.name)];
-  const unused = (await caches.keys()).filter((name) => isOurs(name) && !wanted.includes(name));
+  const cacheNames = await caches.keys();
+  const unused = cacheNames.filter((name) => isInRelease(name) && !wanted.includes(name));
   await Promise.all([self.clients.claim(), ...unused.map((name) => caches.delete(name))]);
 }
 
-async function page(request: Request): Promise<Response> {
+/** Asks the host first, so that a new release is found. The cached page is used if the host is slow or down. */
+async function servePage(request: Request): Promise<Response> {
   const fresh = fetch(request, { cache: "no-cache" });
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const answer = await Promise.race([fresh, late]).catch(() => undefined);
+  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, HOST_TIMEOUT_MS));
+  const answer = await Promise.race([fresh, timeout]).catch(() => undefined);
   if (answer && answer.status < 500) return answer;
   return (await caches.match(site, { cacheName: release })) ?? fresh;
 }
 
-async function file(request: Request): Promise<Response> {
+/** Asks the cache first, because the files of a release never change. */
+async function serveFile(request: Request): Promise<Response> {
   return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(keep()));
+self.addEventListener("install", (event) => event.waitUntil(cacheRelease()));
 self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const [address] = request.url.split(/[?#]/);
-  if (request.mode === "navigate" && [site, `${site}index.html`].includes(address)) event.respondWith(page(request));
-  else if (isOurs(address)) event.respondWith(file(request));
+  const isPage = request.mode === "navigate" && [site, `${site}index.html`].includes(address);
+  if (isPage) event.respondWith(servePage(request));
+  else if (isInRelease(address)) event.respondWith(serveFile(request));
 });

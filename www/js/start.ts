@@ -3,11 +3,11 @@ import start from "#glue";
 import { coverUntilUsable, giveUp } from "./loading";
 
 /** How long the first screen has the network to itself before the rest of the site is fetched. */
-const QUIET_MS = 2000;
+const OFFLINE_DELAY_MS = 2000;
 
 const release = new URL(".", import.meta.url).href;
 
-/** The policy forbids the `style` attribute, which Yew sets, but not the same rules given through the CSSOM. */
+/** The Content Security Policy forbids the `style` attribute, which Yew sets. It allows the same through the CSSOM. */
 function setStylesThroughCssom() {
   const { setAttribute } = Element.prototype;
   Element.prototype.setAttribute = function (this: HTMLElement, name, value) {
@@ -21,21 +21,23 @@ async function holdRelease() {
   await navigator.locks.request(release, { mode: "shared" }, () => new Promise(() => {}));
 }
 
+/** Registers the service worker, unless the user wants to save data or the page is embedded in another. */
 async function keepOffline() {
   const { connection } = navigator as { connection?: { saveData?: boolean } };
-  if (!connection?.saveData && window.parent === window) await navigator.serviceWorker.register("sw.js");
+  const isEmbedded = window.parent !== window;
+  if (!connection?.saveData && !isEmbedded) await navigator.serviceWorker.register("sw.js");
 }
 
-/** Whatever of this a browser refuses, the page works without. */
-const refused = () => {};
+/** A browser may refuse locks or service workers. The page works without them. */
+function ignoreRefusal() {}
 
 const usable = coverUntilUsable();
 setStylesThroughCssom();
-holdRelease().catch(refused);
+holdRelease().catch(ignoreRefusal);
 try {
   await start({ module_or_path: new URL("app.wasm", release) });
   await usable;
-  setTimeout(() => keepOffline().catch(refused), QUIET_MS);
+  setTimeout(() => keepOffline().catch(ignoreRefusal), OFFLINE_DELAY_MS);
 } catch (error) {
   giveUp("Placeground could not start. Reload the page to try again. It needs WebAssembly.");
   console.error(error);

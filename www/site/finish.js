@@ -11,7 +11,7 @@ const release = `${site}/release`;
 const isRelease = process.env.TRUNK_PROFILE === "release";
 
 /**
- * Makes one script of a program's start and its glue.
+ * Bundles a program's entry point with the glue code that wasm-bindgen generated for it.
  * @type {(program: string, entry: string, script: string, format: "esm" | "iife") => Promise<void>}
  */
 async function bundle(program, entry, script, format) {
@@ -31,7 +31,7 @@ async function bundle(program, entry, script, format) {
 }
 
 /** @type {(program: string) => Promise<unknown>} */
-function shrink(program) {
+function optimiseWasm(program) {
   const file = `${release}/${program}.wasm`;
   return promisify(execFile)("wasm-opt", ["-Oz", file, "-o", file]);
 }
@@ -43,7 +43,9 @@ const files = readdirSync(site).filter((file) => file !== "index.html");
 mkdirSync(release);
 for (const file of files) renameSync(`${site}/${file}`, `${release}/${file}`);
 
-if (isRelease) await Promise.all([shrink("app"), shrink("worker"), trimFonts(release)]);
-const page = readFileSync(`${site}/index.html`, "utf8").replace(/<link data-trunk[^>]*>/g, "").replace(/^\s*\n/gm, "");
-writeFileSync(`${site}/index.html`, page);
+if (isRelease) await Promise.all([optimiseWasm("app"), optimiseWasm("worker"), trimFonts(release)]);
+const stagedPage = readFileSync(`${site}/index.html`, "utf8");
+const withoutTrunkLinks = stagedPage.replace(/<link data-trunk[^>]*>/g, "");
+const withoutBlankLines = withoutTrunkLinks.replace(/^\s*\n/gm, "");
+writeFileSync(`${site}/index.html`, withoutBlankLines);
 await seal(site);

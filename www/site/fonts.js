@@ -3,19 +3,21 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 // @ts-expect-error: the package has no types.
 import subsetFont from "subset-font";
 
-/** Every character up to the end of the symbols, so that none of the fonts' own is lost. */
+/** Every character up to the end of Unicode's symbols is kept, which covers all that the fonts have. */
 const CHARACTERS = Array.from({ length: 0x3000 }, (_, code) => String.fromCodePoint(code)).join("");
 const OPTIONS = {
   targetFormat: "woff2",
   keepFeatures: ["ccmp", "kern", "mark", "tnum"],
   variationAxes: { wght: { min: 400, max: 700 } },
-  // The copyright and the licence.
+  // These records hold the copyright and the licence.
   preserveNameIds: [0, 13, 14],
 };
 
 /** @param {string} folder */
 export async function trimFonts(folder) {
   for (const file of readdirSync(folder).filter((name) => name.endsWith(".woff2"))) {
-    writeFileSync(`${folder}/${file}`, await subsetFont(readFileSync(`${folder}/${file}`), CHARACTERS, OPTIONS));
+    const path = `${folder}/${file}`;
+    const trimmed = await subsetFont(readFileSync(path), CHARACTERS, OPTIONS);
+    writeFileSync(path, trimmed);
   }
 }

@@ -1,4 +1,4 @@
-// Names a release after all that is in it, and writes the service worker that keeps it.
+// Names a release's folder after a hash of its contents, and writes the service worker that caches it.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
