@@ -1,14 +1,17 @@
-//! The root of the page: it owns the state, and lays out the parts.
+//! The root of the page. [`App`] carries out actions, and [`Page`] lays out the components.
 
 use crate::analysis::{Compare, Measures, OddsView, Views};
 use crate::board::Board;
 use crate::dialogs::Dialogs;
-use crate::effects::Effects;
+use crate::effects::{Effects, Services};
+use crate::embed::Control;
 use crate::panels::{Caption, DraftBanner, Header, Intake, Jobs, Notices, Offers, Problems, Side, Steps, TransportBar};
-use crate::state::{Action, State, View};
-use crate::store::Store;
+use crate::saved::SavedWork;
+use crate::state::{Action, Screen, State};
+use crate::store::{Dispatcher, use_store};
 use crate::teach::{self, LessonBar, Player, Tour};
-use crate::{browser, keys};
+use crate::ui::{self, Access};
+use crate::{browser, keys, shortcuts};
 use gloo_events::EventListener;
 use gloo_utils::window;
 use std::rc::Rc;
@@ -16,27 +19,38 @@ use web_sys::Element;
 use yew::prelude::*;
 
 pub struct App {
-    state: Rc<State>,
+    dispatcher: Dispatcher,
     effects: Effects,
+    /// The `<main>` element, which says whether the page is busy.
     main: NodeRef,
-    _listeners: [EventListener; 2],
-    _clicks: [EventListener; 2],
+    _listeners: Vec<EventListener>,
 }
 
+/// Actions arrive as Yew messages. Yew queues those, so an action never begins while another is being carried out.
 pub enum Message {
     Act(Box<Action>),
     Key(KeyboardEvent),
 }
 
 impl App {
+    fn carry_out(&mut self, action: Action) {
+        let before = self.dispatcher.current();
+        let mut state = State::clone(&before);
+        state.reduce(action);
+        let state = Rc::new(state);
+        self.dispatcher.publish(state.clone());
+        self.effects.follow(&before, &state);
+    }
+
     fn is_busy(&self) -> bool {
-        self.state.busy() || self.state.fetching || self.state.pending_check().is_some()
+        let state = self.dispatcher.current();
+        state.is_busy() || state.is_fetching() || state.pending_check().is_some()
     }
 
     fn show_whether_busy(&self) {
-        self.main
-            .cast::<Element>()
-            .map(|main| main.set_attribute("aria-busy", &self.is_busy().to_string()));
+        if let Some(main) = self.main.cast::<Element>() {
+            main.set_attribute("aria-busy", &self.is_busy().to_string()).ok();
+        }
     }
 }
 
@@ -46,78 +60,87 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         browser::restore_theme();
-        let effects = Effects::new(context.link().callback(|action: Action| Message::Act(action.into())));
-        effects.opener.open_address();
-        let opener = effects.opener.clone();
-        let listeners = [
+        let embed = browser::embed();
+        let saved_work = if embed.is_some() { SavedWork::none() } else { SavedWork::open() };
+        let dispatch = context.link().callback(|action: Action| Message::Act(action.into()));
+        let services = Services::new(&dispatch, saved_work);
+        let effects = Effects::start(dispatch.clone(), services.clone());
+
+        let opener = services.opener.clone();
+        opener.open_address();
+        let mut listeners = vec![
             EventListener::new(&window(), "popstate", move |_| opener.open_address()),
             keys::listen(&window(), context.link().callback(Message::Key)),
         ];
-        Self {
-            state: Rc::default(),
-            effects,
-            main: NodeRef::default(),
-            _listeners: listeners,
-            _clicks: crate::ui::drop_stray_clicks(),
-        }
+        listeners.extend(ui::drop_stray_clicks());
+
+        let dispatcher = Dispatcher::new(State::new(embed), dispatch, services);
+        Self { dispatcher, effects, main: NodeRef::default(), _listeners: listeners }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         let action = match message {
             Message::Act(action) => Some(*action),
-            Message::Key(event) => keys::action(&self.state, &event),
+            Message::Key(event) => shortcuts::action(&self.dispatcher.current(), &event),
         };
         let Some(action) = action else { return false };
-        let before = self.state.clone();
-        Rc::make_mut(&mut self.state).reduce(action);
-        self.effects.follow(&before, &self.state);
+        self.carry_out(action);
+        // The page counts as busy from this moment, but as ready only once it has been drawn.
         if self.is_busy() {
             self.show_whether_busy();
         }
+        // This redraws no other component, since `view` always gives the same result. It makes Yew call `rendered`.
         true
     }
 
-    /// Drawing may have to wait for more of the program, and Firefox drops keys meanwhile. So it counts as busy.
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         self.show_whether_busy();
     }
 
-    fn view(&self, context: &Context<Self>) -> Html {
-        let store = Store {
-            state: self.state.clone(),
-            dispatch: context.link().callback(|action: Action| Message::Act(action.into())),
-            engine: self.effects.engine.clone(),
-            opener: self.effects.opener.clone(),
-        };
-        let view = self.state.analysis.view;
-        let class = classes!(
-            "workspace",
-            (!view.has_board()).then_some("full"),
-            (view == View::Measures).then_some("charted")
-        );
+    fn view(&self, _: &Context<Self>) -> Html {
         html! {
-            <ContextProvider<Store> context={store}>
-                <div class={classes!("app", teach::classes(&self.state))}>
-                    <crate::ui::Access />
-                    <Header />
-                    <DraftBanner />
-                    <main {class} ref={self.main.clone()}>
-                        if !teach::locked(&self.state) { <Views /> }
-                        if view.has_board() {
-                            <div class="stage"><LessonBar /><Problems /><Board /><Offers /><Caption /></div>
-                            <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
-                        }
-                        if self.state.lesson.is_some() { <Player /> } else if view == View::Board { <Side /><Jobs /> }
-                        if view == View::Measures { <Measures /> }
-                        <OddsView />
-                        <Compare />
-                        <Notices />
-                    </main>
-                    <Tour />
-                    <Dialogs />
-                    if teach::embed::shows("edit") { <Intake /> }
-                </div>
-            </ContextProvider<Store>>
+            <ContextProvider<Dispatcher> context={self.dispatcher.clone()}>
+                <Page main={self.main.clone()} />
+            </ContextProvider<Dispatcher>>
         }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct PageProps {
+    main: NodeRef,
+}
+
+/// Chooses which components are on the page. They take no properties, so redrawing this does not redraw them.
+#[component]
+fn Page(props: &PageProps) -> Html {
+    let store = use_store();
+    let screen = store.screen();
+    let class = classes!(
+        "workspace",
+        (!screen.has_board()).then_some("full"),
+        (screen == Screen::Measures).then_some("charted")
+    );
+    html! {
+        <div class={classes!("app", teach::classes(&store))}>
+            <Access />
+            <Header />
+            <DraftBanner />
+            <main {class} ref={props.main.clone()}>
+                if !store.is_locked() { <Views /> }
+                if screen.has_board() {
+                    <div class="stage"><LessonBar /><Problems /><Board /><Offers /><Caption /></div>
+                    <section class="timeline" aria-label="Timeline"><TransportBar /><Steps /></section>
+                }
+                if store.lesson().is_some() { <Player /> } else if screen == Screen::Board { <Side /><Jobs /> }
+                if screen == Screen::Measures { <Measures /> }
+                <OddsView />
+                <Compare />
+                <Notices />
+            </main>
+            <Tour />
+            <Dialogs />
+            if store.shows(Control::Edit) { <Intake /> }
+        </div>
     }
 }

@@ -1,68 +1,71 @@
-//! Scenarios kept in the browser: one entry for each that was edited. `www/js/saved.ts` stores them.
+//! Scenarios that are kept in the browser's database, one record for each that was edited. `www/js/saved.ts` does the
+//! storing, and `effects::autosave` decides when.
 
+use crate::browser::fresh_seed;
 use crate::state::Unfinished;
-use crate::teach::embed::is_embedded;
 use crate::words::clipped;
 use js_sys::{Array, JSON, Object, Promise};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-/// Every later release must read these entries, so a field can be added but never renamed.
+/// One saved scenario. Every later release must read these records, so a field can be added but never renamed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Saved {
-    /// Its key in the store. It is empty until the scenario is first edited.
+    /// Its key in the database. It is empty until the scenario is first edited.
     pub key: String,
     pub title: String,
-    /// Its size in words, which tells entries of one title apart.
+    /// Its size in words, which helps the user to tell records with the same title apart.
     pub about: String,
     /// When it was last edited, in milliseconds since 1970.
     pub time: f64,
-    /// Stands for one opening of it in one tab. The store tells by this that two tabs have edited it.
+    /// Names one opening of it in one tab. The database uses this to notice that two tabs have edited it.
     pub writer: String,
     /// The `time` that it had when that writer opened it.
     pub opened_version: Option<f64>,
-    /// The store refused its latest edits.
+    /// Whether the database refused its latest edits.
     pub unsaved: bool,
     pub text: Rc<str>,
-    /// The scenario as JSON, if it has edits that the worker never wrote into `text`.
+    /// The scenario as JSON, if it has edits that the engine never wrote into `text`.
     pub ahead: Option<Rc<str>>,
     /// Text in the editor that has not been accepted.
     pub draft: Option<Rc<str>>,
-    /// The text that the draft began as, unless that is `text`.
+    /// The text that the draft began from, unless that is `text`.
     pub draft_base: Option<Rc<str>>,
-    /// Its unfinished work as JSON.
+    /// Its [`Unfinished`] work as JSON.
     pub unfinished: Option<Rc<str>>,
 }
 
 impl Saved {
+    /// Returns its title, cut to a number of letters.
     pub fn name(&self, letters: usize) -> String {
         clipped(if self.title.is_empty() { "Untitled" } else { &self.title }, letters)
     }
 
-    /// The text that reads as its latest scenario.
+    /// Returns the text of its latest version. JSON is valid YAML, so the engine parses either.
     pub fn latest(&self) -> &Rc<str> {
         self.ahead.as_ref().unwrap_or(&self.text)
     }
 
-    /// Its unfinished work. One kind of work that cannot be read does not take the others with it.
-    pub fn unfinished_work(&self) -> Rc<Unfinished> {
-        let Some(saved) = self.unfinished.as_deref().and_then(|json| JSON::parse(json).ok()) else {
-            return Rc::default();
+    /// Returns its unfinished work. If one kind of work cannot be read, the other kinds are still returned.
+    pub fn unfinished_work(&self) -> Unfinished {
+        let Some(object) = self.unfinished.as_deref().and_then(|json| JSON::parse(json).ok()) else {
+            return Unfinished::default();
         };
-        let read = |fields: &Array| serde_wasm_bindgen::from_value(Object::from_entries(fields).ok()?.into()).ok();
-        let fields = Object::entries(saved.unchecked_ref());
-        read(&fields.filter(&mut |field, _, _| read(&Array::of1(&field)).is_some())).unwrap_or_default()
+        let fields = Object::entries(object.unchecked_ref());
+        let readable_fields = fields.filter(&mut |field, _, _| read_unfinished(&Array::of1(&field)).is_some());
+        read_unfinished(&readable_fields).unwrap_or_default()
     }
 
-    /// Whether the two are versions of one scenario, from one opening of it.
+    /// Returns whether the two are versions of one scenario, from the same opening of it.
     pub fn is_same_opening(&self, other: &Self) -> bool {
         !self.writer.is_empty() && self.writer == other.writer
     }
 
-    /// Starts a new line of edits from this version. One that the store refused goes on with the line that it has.
+    /// Gives it a new writer, whose edits start from this version. One that the database refused keeps its writer.
     pub fn reopened(self) -> Self {
         if self.unsaved {
             self
@@ -71,9 +74,9 @@ impl Saved {
         }
     }
 
-    /// Gives it the present time, and a key if it has none.
+    /// Gives it the current time, and a key if it has none.
     pub fn stamp(&mut self) {
-        // The store orders versions by their times, so these must rise even if the clock is put back.
+        // The database orders versions by their times, so these must rise even if the clock is put back.
         self.time = js_sys::Date::now().max(self.time + 1.0);
         if self.key.is_empty() {
             self.key = format!("placeground.scenario.{}", unique_name());
@@ -81,13 +84,17 @@ impl Saved {
     }
 
     pub fn to_js(&self) -> JsValue {
-        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
-            .unwrap_or_default()
+        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
     }
 }
 
+/// Reads unfinished work from an array of `[name, value]` pairs.
+fn read_unfinished(fields: &Array) -> Option<Unfinished> {
+    serde_wasm_bindgen::from_value(Object::from_entries(fields).ok()?.into()).ok()
+}
+
 fn unique_name() -> String {
-    format!("{}-{}", js_sys::Date::now() as u64, crate::browser::fresh_seed())
+    format!("{}-{}", js_sys::Date::now() as u64, fresh_seed())
 }
 
 #[wasm_bindgen(raw_module = "#saved")]
@@ -99,7 +106,7 @@ extern "C" {
     fn new() -> Database;
 
     #[wasm_bindgen(method)]
-    fn put(this: &Database, entry: JsValue) -> Promise;
+    fn put(this: &Database, record: JsValue) -> Promise;
 
     #[wasm_bindgen(method)]
     fn get(this: &Database, key: &str) -> Promise;
@@ -114,20 +121,25 @@ extern "C" {
     fn leave(this: &Database) -> bool;
 }
 
-/// The browser's saved work. An embed has none: it neither shows nor changes what its visitor has saved.
+/// The browser's saved work.
 pub struct SavedWork(Option<Database>);
 
 impl SavedWork {
     pub fn open() -> Self {
-        Self((!is_embedded()).then(Database::new))
+        Self(Some(Database::new()))
+    }
+
+    /// Returns saved work that is always empty. An embed uses it, so it neither shows nor changes its visitor's work.
+    pub fn none() -> Self {
+        Self(None)
     }
 
     pub fn is_available(&self) -> bool {
         self.0.is_some()
     }
 
-    /// Hands the entry over at once. The answer is `None` if it was refused, and otherwise its key, which is a new
-    /// one if another tab has changed the entry meanwhile.
+    /// Starts to write a record at once, without waiting to be polled. The answer is the record's key, which is a new
+    /// one if another tab has changed the record meanwhile, or `None` if the database refused it.
     pub fn put(&self, saved: &Saved) -> impl Future<Output = Option<String>> + use<> {
         answer(self.0.as_ref().map(|database| database.put(saved.to_js())))
     }
@@ -136,7 +148,7 @@ impl SavedWork {
         answer(self.0.as_ref().map(|database| database.get(key))).await
     }
 
-    /// The entries without their texts, newest first.
+    /// Returns the records without their texts, the newest first.
     pub async fn list(&self) -> Vec<Saved> {
         answer(self.0.as_ref().map(Database::list)).await.unwrap_or_default()
     }
@@ -145,12 +157,13 @@ impl SavedWork {
         answer::<()>(self.0.as_ref().map(|database| database.delete(key))).await;
     }
 
-    /// Prepares for the page's end, and says whether all work will outlast it.
-    pub fn leave(&self) -> bool {
+    /// Prepares for the end of the page, and returns whether all work will survive it.
+    pub fn prepare_to_leave(&self) -> bool {
         self.0.as_ref().is_none_or(Database::leave)
     }
 }
 
 async fn answer<T: DeserializeOwned>(promise: Option<Promise>) -> Option<T> {
-    serde_wasm_bindgen::from_value(JsFuture::from(promise?).await.ok()?).ok()
+    let value = JsFuture::from(promise?).await.ok()?;
+    serde_wasm_bindgen::from_value(value).ok()
 }

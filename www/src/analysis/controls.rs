@@ -3,7 +3,7 @@
 use super::figures::runs;
 use super::task::{Status, Task};
 use crate::edit::steps;
-use crate::state::{Action, Cue, Inquiry, Run};
+use crate::state::{Action, Cue, AnalysisAction, Run};
 use crate::store::{Same, Store};
 use crate::ui::{self, Icon, button, icon, select};
 use crate::words::thousands;
@@ -51,8 +51,8 @@ pub fn name_menu(
 }
 
 pub fn label_menu(store: &Store, title: &'static str, labels: &[String]) -> Html {
-    let onchange = store.dispatch.reform(|label| Inquiry::Over(label).into());
-    name_menu(title, "node", labels, store.analysis.grouping.over.as_ref(), onchange)
+    let onchange = store.reform(|label| AnalysisAction::Over(label).into());
+    name_menu(title, "node", labels, store.grouping().over.as_ref(), onchange)
 }
 
 pub fn runs_menu(runs: &UseStateHandle<u64>, choices: [u64; 4]) -> Html {

@@ -4,7 +4,6 @@ use super::controls;
 use super::expectation::watch;
 use super::task::{Setup, Status, Task, use_task};
 use crate::browser;
-use crate::engine::pool;
 use crate::state::{Action, Dialog};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, Modal, button, icon, prose};
@@ -40,14 +39,14 @@ async fn search((setup, step): (Setup, usize), task: Rc<Task<Odds>>) -> Result<(
     let mut scenario = Scenario { seed: (setup.0.seed + 1).min(LARGEST_SEED), ..setup.scenario() };
     scenario.steps.truncate(step + 1);
     let slice = async |seeds| {
-        let mut odds = pool::sweep(scenario.clone(), seeds, Grouping::default()).await?;
+        let mut odds = task.pool.sweep(scenario.clone(), seeds, Grouping::default()).await?;
         let flow = breach(&odds, step).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()));
         // The layouts would only take up room.
         odds.outcomes.retain(|outcome| outcome.unfinished.is_some());
         task.report(|sum| sum.merge(odds));
         Ok(flow)
     };
-    pool::in_slices(scenario.seeds(SEEDS), slice).await
+    crate::engine::in_slices(scenario.seeds(SEEDS), slice).await
 }
 
 #[component]
@@ -107,14 +106,14 @@ pub struct ShrinkProps {
 }
 
 async fn shrink((setup, step, seed): (Setup, usize, u64), task: Rc<Task<Smallest>>) -> Result<(), Problem> {
-    let Some(mut shrunk) = pool::shrink(Scenario { seed, ..setup.scenario() }, step).await? else {
+    let Some(mut shrunk) = task.pool.shrink(Scenario { seed, ..setup.scenario() }, step).await? else {
         return Ok(());
     };
     shrunk.scenario.title = match setup.0.title.as_str() {
         "" => "Shrunk".into(),
         title => format!("Shrunk: {title}"),
     };
-    let shared = pool::share(shrunk.scenario.clone()).await?;
+    let shared = task.pool.share(shrunk.scenario.clone()).await?;
     task.report(|found| *found = Some((shrunk, shared)));
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! How an expectation stands after one run, and what can be asked about it.
 
-use crate::state::{Action, Cue, Dialog, Inquiry, Run, State, Transport, View};
+use crate::state::{Action, Cue, Dialog, AnalysisAction, Run, State, Transport, Screen};
 use crate::store::Store;
 use crate::ui::{self, Icon, button};
 use placeground::record::Verdict;
@@ -68,10 +68,10 @@ impl Standing {
 
 /// The ways on from an expectation's verdict.
 pub fn follow_ups(store: &Store, index: usize, standing: Standing) -> Html {
-    let Some(scenario::Action::Expect(expect)) = store.run.scenario.steps.get(index).map(|step| &step.action) else {
+    let Some(scenario::Action::Expect(expect)) = store.run().scenario.steps.get(index).map(|step| &step.action) else {
         return Html::default();
     };
-    let grouping = [Inquiry::Job(expect.job.clone()), Inquiry::Over(expect.over.clone()), Inquiry::View(View::Odds)];
+    let grouping = [AnalysisAction::Job(expect.job.clone()).into(), AnalysisAction::Over(expect.over.clone()).into(), Action::ShowScreen(Screen::Odds)];
     let odds = store.on(Action::All(grouping.map(Action::from).into()));
     let (style, question) = match standing {
         Standing::Held => ("small", "Does it hold with every seed?".into()),
@@ -106,15 +106,15 @@ pub fn watch(store: &Store, seed: u64) -> Callback<MouseEvent> {
 
 fn play_seed(state: &State, seed: u64) -> Action {
     let play = match state.doc().seed == seed {
-        true => Action::Transport(Transport::Play(0, state.run.length())),
+        true => Action::Transport(Transport::Play(0, state.run().length())),
         false => Action::edit(Cue::PlayAll, move |doc| doc.seed = seed),
     };
     let said = format!("Playing seed {seed}.");
-    let said = match state.analysis.view {
-        View::Odds => Action::offer(said, "Back to the odds", View::Odds.into()),
+    let said = match state.screen() {
+        Screen::Odds => Action::offer(said, "Back to the odds", Screen::Odds.into()),
         _ => Action::say(said),
     };
-    Action::All(vec![Action::Dialog(None), View::Board.into(), play, said])
+    Action::All(vec![Action::Dialog(None), Screen::Board.into(), play, said])
 }
 
 #[cfg(test)]

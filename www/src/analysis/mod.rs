@@ -18,23 +18,23 @@ pub use measures::Measures;
 pub use odds::OddsView;
 pub use rebalance::{RebalancePreview, rebalance_offer};
 
-use crate::state::View;
+use crate::state::Screen;
 use crate::store::use_store;
 use crate::ui::{Icon, icon};
 use yew::prelude::*;
 
-const VIEWS: [(View, Icon, &str, &str); 4] = [
-    (View::Board, Icon::Grid, "Board", "One run, placement by placement"),
-    (View::Odds, Icon::Dice, "Odds", "How it ends over thousands of seeds"),
-    (View::Compare, Icon::Columns, "Compare", "Policies or variants side by side"),
-    (View::Measures, Icon::Chart, "Measures", "Skew, packing and waiting over time"),
+const VIEWS: [(Screen, Icon, &str, &str); 4] = [
+    (Screen::Board, Icon::Grid, "Board", "One run, placement by placement"),
+    (Screen::Odds, Icon::Dice, "Odds", "How it ends over thousands of seeds"),
+    (Screen::Compare, Icon::Columns, "Compare", "Policies or variants side by side"),
+    (Screen::Measures, Icon::Chart, "Measures", "Skew, packing and waiting over time"),
 ];
 
 #[component]
 pub fn Views() -> Html {
     let store = use_store();
-    let tab = |(view, picture, label, title): (View, Icon, &'static str, &'static str)| {
-        let selected = (view == store.analysis.view).to_string();
+    let tab = |(view, picture, label, title): (Screen, Icon, &'static str, &'static str)| {
+        let selected = (view == store.screen()).to_string();
         html! {
             <button role="tab" aria-selected={selected} {title} onclick={store.on(view.into())}>
                 { icon(picture) }

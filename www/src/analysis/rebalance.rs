@@ -3,7 +3,6 @@
 use super::controls::{self, LISTED, use_labels};
 use super::task::{Setup, Status, Task, use_task};
 use crate::edit::steps;
-use crate::engine::pool;
 use crate::state::{Action, Cue, Dialog};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, Modal, button, hue};
@@ -47,7 +46,7 @@ fn first_choice(before: &Picture, asked: &str) -> String {
 
 /// After a step that gives the cluster more room, which no scheduler uses for work that is running.
 pub fn rebalance_offer(store: &Store, index: usize) -> Html {
-    let action = store.run.scenario.steps.get(index).map(|step| &step.action);
+    let action = store.run().scenario.steps.get(index).map(|step| &step.action);
     if !matches!(action, Some(scenario::Action::Add(_) | scenario::Action::Recover(_))) {
         return Html::default();
     }
@@ -77,7 +76,7 @@ async fn work((setup, _, index, it): (Setup, u64, usize, Rebalance), task: Rc<Ta
     let mut scenario = setup.scenario();
     scenario.steps.truncate(index);
     scenario.steps.push(scenario::Action::Rebalance(it).into());
-    let moves = pool::moves(scenario).await?;
+    let moves = task.pool.moves(scenario).await?;
     task.report(|found| *found = moves);
     Ok(())
 }
@@ -92,7 +91,7 @@ pub struct Props {
 #[component]
 pub fn RebalancePreview(props: &Props) -> Html {
     let (store, index) = (use_store(), props.index);
-    let before = use_memo((Same(store.run.clone()), index), |(run, index)| {
+    let before = use_memo((Same(store.run().clone()), index), |(run, index)| {
         let mut picture = Picture::at_start(&run.0.timeline);
         picture.seek(&run.0.timeline, run.0.span(*index).start);
         picture
@@ -105,7 +104,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
     let subject = if is_all { "all work" } else { chosen.as_str() };
     let rebalance = Rebalance { job: (*chosen).clone(), over: (*over).clone() };
     let question = (Setup(store.doc().clone()), store.doc().seed, index, rebalance.clone());
-    let (task, labels) = (use_task(question, job.is_some(), work), use_labels(&store.run));
+    let (task, labels) = (use_task(question, job.is_some(), work), use_labels(store.run()));
     let (moves, ready) = (task.found(), task.status() == Status::Done);
 
     let listed = lines
@@ -156,7 +155,7 @@ pub fn RebalancePreview(props: &Props) -> Html {
             }
             { controls::failure(&task) }
             if let Some(job) = job.filter(|_| !moves.is_empty()) {
-                { picture(&before, &chosen, hue(&store.run, job.id), &moves) }
+                { picture(&before, &chosen, hue(store.run(), job.id), &moves) }
                 <ol class="moves" aria-label="Moves" tabindex="0">
                     { for moves.iter().take(MOVES_LISTED).map(entry) }
                     if moves.len() > MOVES_LISTED { <li>{ format!("And {} more.", moves.len() - MOVES_LISTED) }</li> }

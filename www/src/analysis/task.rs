@@ -19,6 +19,7 @@ pub struct Task<T> {
     found: RefCell<T>,
     status: RefCell<Status>,
     abort: RefCell<Option<AbortHandle>>,
+    pub pool: crate::engine::Pool,
     redraw: UseForceUpdateHandle,
     /// Starts it afresh.
     pub again: Callback<()>,
@@ -71,10 +72,12 @@ where
     F: Future<Output = Result<(), Problem>> + 'static,
 {
     let (redraw, attempt) = (use_force_update(), use_state(|| 0_u32));
+    let pool = crate::store::use_dispatcher().pool().clone();
     let task = use_memo((question.clone(), *attempt), move |_| Task {
         found: RefCell::default(),
         status: Status::Running.into(),
         abort: None.into(),
+        pool,
         redraw,
         again: Callback::from(move |()| attempt.set(*attempt + 1)),
     });

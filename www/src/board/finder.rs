@@ -41,13 +41,13 @@ pub struct Props {
 pub fn Finder(props: &Props) -> Html {
     let (store, input, text, marked) = (use_store(), use_node_ref(), use_state(String::new), use_state(|| 0));
     use_effect_with(input.clone(), |input| drop(input.cast::<HtmlElement>().map(|it| it.focus())));
-    let results = use_memo((Same(store.run.clone()), (*text).clone()), |(run, text)| search(&run.0, text));
+    let results = use_memo((Same(store.run().clone()), (*text).clone()), |(run, text)| search(&run.0, text));
     let (listed, total) = (&results.0, results.1);
     let close = {
         let store = store.clone();
         move || {
             crate::ui::focus(".board [aria-label='Find a node or job']");
-            store.send(Action::Find(false));
+            store.dispatcher().send(Action::Find(false));
         }
     };
     let choose = {
@@ -56,7 +56,7 @@ pub fn Finder(props: &Props) -> Html {
             close();
             match found {
                 Found::Node(node) => visit.emit(node),
-                Found::Job(job) => store.send(Action::Spotlight(Some(store.run.end.job(job).name.as_str().into()))),
+                Found::Job(job) => store.dispatcher().send(Action::Highlight(Some(store.run().end.job(job).name.as_str().into()))),
             }
         })
     };
@@ -82,8 +82,8 @@ pub fn Finder(props: &Props) -> Html {
     };
     let option = |(index, &found): (usize, &Found)| {
         let (name, kind, hue) = match found {
-            Found::Job(job) => (&*store.run.end.job(job).name, "job", Some(hue(&store.run, job))),
-            Found::Node(node) => (store.run.node_name(node), "node", None),
+            Found::Job(job) => (&*store.run().end.job(job).name, "job", Some(hue(store.run(), job))),
+            Found::Node(node) => (store.run().node_name(node), "node", None),
         };
         let (selected, onclick) = ((index == *marked).to_string(), choose.reform(move |_| found));
         html! {

@@ -26,7 +26,7 @@ impl Surface {
     pub(super) fn resize(&mut self, state: &State, viewport: Point) {
         let [width, height] = self.arranged_for;
         let is_slight = viewport[0] == width && (viewport[1] - height).abs() < height * SLIGHT_CHANGE;
-        if state.lesson.is_none() || !is_slight {
+        if state.lesson().is_none() || !is_slight {
             self.arranged_for = viewport;
         }
         self.viewport = viewport;
@@ -36,10 +36,10 @@ impl Surface {
     /// Lays out every node that the run will have, so that none moves when another joins.
     pub(super) fn lay_out(&mut self, state: &State) {
         let picture = state.shown();
-        let later = &state.run.end.nodes()[picture.nodes().len()..];
+        let later = &state.run().end.nodes()[picture.nodes().len()..];
         let nodes: Vec<&Node> = picture.nodes().iter().chain(later).map(|view| &view.node).collect();
         self.layout = Layout::new(&nodes, &state.doc().board, Camera::room(self.arranged_for)).into();
-        self.to_scale = self.layout.pitch.is_none() && scene::suits_slabs(&state.run);
+        self.to_scale = self.layout.pitch.is_none() && scene::suits_slabs(state.run());
         if let (Framing::Held(camera), Some(bounds)) = (self.framing, self.layout.bounds) {
             let sight = camera.sight(self.viewport);
             let in_sight = sight.holds([bounds.x, bounds.y]) && sight.holds([bounds.right(), bounds.bottom()]);
@@ -51,7 +51,7 @@ impl Surface {
 
     /// Call it after the camera, the layout or the run has changed.
     pub(super) fn choose_detail(&mut self, state: &State) {
-        self.distant = overview::is_needed(&state.run, &self.layout, self.camera(), self.viewport);
+        self.distant = overview::is_needed(state.run(), &self.layout, self.camera(), self.viewport);
     }
 
     pub(super) fn camera(&self) -> Camera {

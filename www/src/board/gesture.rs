@@ -41,7 +41,7 @@ impl Gesture {
             let (cpu, memory) = shape::capacity(drawn.size());
             return (Rect::new([drawn.x, drawn.y], shape::size(cpu, memory)), cpu, memory);
         };
-        let (rect, had) = (layout.nodes[node.index()], state.run.end.node(node).node.capacity);
+        let (rect, had) = (layout.nodes[node.index()], state.run().end.node(node).node.capacity);
         if self.intent == Intent::Move(node) {
             return (rect.moved([dx, dy]), had.cpu, had.memory);
         }
@@ -62,10 +62,10 @@ impl Gesture {
             .clone()
             .map(|label| (label, layout.value_at(self.to)));
         let others = (group.is_none() && layout.nodes.len() <= MOST_PLACED_BY_HAND).then(|| {
-            let names = state.run.end.nodes().iter().map(|it| it.node.name.clone());
+            let names = state.run().end.nodes().iter().map(|it| it.node.name.clone());
             names.zip(layout.nodes.iter().map(Rect::corner)).collect::<Vec<_>>()
         });
-        let name = |node| state.run.node_name(node);
+        let name = |node| state.run().node_name(node);
         match (self.intent, group, others) {
             (Intent::Draw, group, others) => {
                 let mut spec = NodeSpec { count: Some(1), cpu, memory, ..starter() };
@@ -80,7 +80,7 @@ impl Gesture {
             (Intent::Move(node), Some((label, value)), _) => {
                 // A node that has yet to join is drawn as it ends up.
                 let picture = state.shown();
-                let drawn = picture.nodes().get(node.index()).unwrap_or(state.run.end.node(node));
+                let drawn = picture.nodes().get(node.index()).unwrap_or(state.run().end.node(node));
                 if drawn.node.label(&label) == value.as_deref() {
                     return Action::Focus(Some(node));
                 }

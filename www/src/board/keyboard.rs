@@ -6,7 +6,7 @@ use super::{Framing, Surface};
 use crate::edit::nodes;
 use crate::forms::node::starter;
 use crate::state::{Action, State, gestures};
-use crate::{keys, teach, ui, words};
+use crate::{keys, ui, words};
 use placeground::model::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
 use yew::prelude::*;
@@ -19,10 +19,10 @@ impl Surface {
     /// `None` if the key is not the board's.
     pub(super) fn shortcut(&mut self, state: &State, event: &KeyboardEvent) -> Option<Action> {
         let key = keys::pressed(state, event)?;
-        let (command, edits) = (event.ctrl_key() || event.meta_key(), !teach::locked(state));
+        let (command, edits) = (event.ctrl_key() || event.meta_key(), !state.is_locked());
         let focused = keys::number(event, "data-node").map(NodeId);
         let node = focused
-            .or(state.focus)
+            .or(state.focus())
             .filter(|node| node.index() < self.layout.nodes.len());
         let way = keys::arrow(event).filter(|_| keys::number(event, "data-step").is_none());
         let action = match (key.as_str(), way, node.filter(|_| edits)) {
@@ -34,7 +34,7 @@ impl Surface {
                 Action::All(Vec::new())
             }
             // A clicker sends a full stop to blank the screen.
-            ("," | ".", ..) if !state.lesson.as_ref().is_some_and(|it| it.presenting) => self.pick(node, key == ".")?,
+            ("," | ".", ..) if !state.lesson().is_some_and(|it| it.presenting) => self.pick(node, key == ".")?,
             ("a", ..) if edits => self.draw(state, node),
             _ => return None,
         };
@@ -68,11 +68,11 @@ impl Surface {
     /// Adds a node of the size of the picked one, and gives it the focus.
     fn draw(&mut self, state: &State, like: Option<NodeId>) -> Action {
         let like = like
-            .and_then(|node| nodes::alone(state.doc(), state.run.node_name(node)))
+            .and_then(|node| nodes::alone(state.doc(), state.run().node_name(node)))
             .unwrap_or_else(starter);
         let spec = NodeSpec { count: Some(1), cpu: like.cpu, memory: like.memory, ..starter() };
         for NodeSpec { name, .. } in nodes::fresh(state.doc(), &spec) {
-            ui::announce(&format!("Drew {}", sized(state, &name, spec.cpu, spec.memory)));
+            crate::browser::announce(&format!("Drew {}", sized(state, &name, spec.cpu, spec.memory)));
             ui::focus_soon(format!(".node[aria-label='{name}'] .head"));
         }
         self.framing = Framing::Fit;
@@ -81,7 +81,7 @@ impl Surface {
 
     /// Moves a node a little or, where nodes are grouped, into the next group. After the last comes a new one.
     fn nudge(&mut self, state: &State, node: NodeId, way: Point) -> Action {
-        let (rect, name, frames) = (self.layout.nodes[node.index()], state.run.node_name(node), &self.layout.frames);
+        let (rect, name, frames) = (self.layout.nodes[node.index()], state.run().node_name(node), &self.layout.frames);
         let from = centre(rect);
         let to = match (frames.iter().position(|frame| frame.members.contains(&node)), &state.doc().board.group_by) {
             (Some(at), Some(label)) => {
@@ -91,12 +91,12 @@ impl Surface {
                     .layout
                     .value_at(to)
                     .map_or(format!("no {label}"), |it| format!("{label} {it}"));
-                ui::announce(&format!("{name} is in {group}."));
+                crate::browser::announce(&format!("{name} is in {group}."));
                 to
             }
             _ => {
                 let moved = rect.moved(way.map(|axis| axis * NUDGE));
-                ui::announce(&format!("{name} is at {:.0}, {:.0}.", moved.x, moved.y));
+                crate::browser::announce(&format!("{name} is at {:.0}, {:.0}.", moved.x, moved.y));
                 if self.framing != Framing::Fit {
                     self.bring_into_sight(moved);
                 }
@@ -109,10 +109,10 @@ impl Surface {
 
 /// As if its corner were dragged: right is more CPU, and down more memory.
 fn resize(state: &State, node: NodeId, [across, down]: Point) -> Option<Action> {
-    let name = state.run.node_name(node);
+    let name = state.run().node_name(node);
     let had = nodes::alone(state.doc(), name)?;
     let (cpu, memory) = (Cpu(stepped(had.cpu.0, 500, across)), Size(stepped(had.memory.0, 512, down)));
-    ui::announce(&sized(state, name, cpu, memory));
+    crate::browser::announce(&sized(state, name, cpu, memory));
     Some(gestures::change_node(state, name, move |it| (it.cpu, it.memory) = (cpu, memory)))
 }
 
@@ -128,7 +128,7 @@ fn stepped(amount: u64, unit: u64, way: f64) -> u64 {
 }
 
 fn sized(state: &State, name: &str, cpu: Cpu, memory: Size) -> String {
-    format!("{name}: {} {}, {}.", cpu.0, state.run.timeline.words.cpu_unit, words::size(memory.0))
+    format!("{name}: {} {}, {}.", cpu.0, state.run().timeline.words.cpu_unit, words::size(memory.0))
 }
 
 fn centre(rect: Rect) -> Point {

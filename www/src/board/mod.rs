@@ -19,13 +19,12 @@ mod shape;
 mod thumbnail;
 mod tray;
 
-pub use overview::is_large;
 pub use thumbnail::thumbnail;
 
 use crate::state::{Action, Dialog, State};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, icon_button, repeatable, toggle_button};
-use crate::{browser, keys, teach, words};
+use crate::{browser, keys, words};
 use finder::Finder;
 use framing::Framing;
 use geometry::Point;
@@ -48,7 +47,7 @@ const UNMEASURED: Point = [800.0, 500.0];
 #[component]
 pub fn Board() -> Html {
     let store = use_store();
-    let key = format!("{}-{}", store.openings, teach::locked(&store));
+    let key = format!("{}-{}", store.open_count(), store.is_locked());
     html! { <Surface {key} {store} /> }
 }
 
@@ -108,7 +107,7 @@ impl Component for Surface {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let pans = browser::matches_media("(pointer: coarse)") || teach::locked(&context.props().store);
+        let pans = browser::matches_media("(pointer: coarse)") || context.props().store.is_locked();
         let mut surface = Self {
             svg: NodeRef::default(),
             viewport: UNMEASURED,
@@ -134,7 +133,7 @@ impl Component for Surface {
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         // A new job is the sign that the drawing is done.
         if matches!(self.framing, Framing::Held(_))
-            && context.props().store.run.end.jobs().len() > old.store.run.end.jobs().len()
+            && context.props().store.run().end.jobs().len() > old.store.run().end.jobs().len()
         {
             self.framing = Framing::Fit;
         }
@@ -145,8 +144,8 @@ impl Component for Surface {
                 .board
                 .group_by
                 .as_ref()
-                .map(|_| state.run.shape_at(state.shown_position()));
-            (Same(state.run.clone()), Same(state.doc().clone()), shape)
+                .map(|_| state.run().node_changes_before(state.shown_position()));
+            (Same(state.run().clone()), Same(state.doc().clone()), shape)
         };
         if inputs(&context.props().store) != inputs(&old.store) {
             self.lay_out(&context.props().store);
@@ -193,7 +192,7 @@ impl Component for Surface {
             Message::Tool(tool) => self.tool = tool,
         }
         self.choose_detail(store);
-        action.into_iter().for_each(|action| store.send(action));
+        action.into_iter().for_each(|action| store.dispatcher().send(action));
         true
     }
 
@@ -217,10 +216,10 @@ impl Component for Surface {
         let (state, picture, layout) = (&*store.state, &*store.shown(), &*self.layout);
         let (viewport, distant, colouring) = (self.viewport, self.distant, self.colouring);
         let scene = Scene { state, picture, layout, camera, viewport, to_scale: self.to_scale, distant };
-        let (visit, large) = (link.callback(Message::Visit), is_large(&store.run));
-        let keyed = large || store.spotlight.is_some();
+        let (visit, large) = (link.callback(Message::Visit), store.run().is_large());
+        let keyed = large || store.highlight().is_some();
         let gesture = self.gesture();
-        let find = store.on(Action::Find(!store.finding));
+        let find = store.on(Action::Find(!store.is_finding()));
         let zooms = html! {
             <>
                 { icon_button(Icon::Minus, "Zoom out", link.callback(|_| Message::Zoom(1.0 / 1.4))) }
@@ -231,19 +230,19 @@ impl Component for Surface {
             toggle_button(icon, label, self.tool == tool, link.callback(move |_| Message::Tool(tool)))
         };
         // The tray keeps its room, so that the nodes stay put when a cure empties it.
-        let tries_cures = store.lesson.is_some() && store.doc().goals().next().is_some();
+        let tries_cures = store.lesson().is_some() && store.doc().goals().next().is_some();
         let class = classes!(
             "board",
             (self.tool == Tool::Pan).then_some("panning"),
-            (store.run.queues || tries_cures).then_some("queues"),
+            (store.run().has_pending_work || tries_cures).then_some("queues"),
             self.is_zoomed_in().then_some("zoomed"),
             keyed.then_some("keyed"),
             distant.then_some("distant"),
-            store.playhead.playing().then_some("playing")
+            store.playhead().is_playing().then_some("playing")
         );
         let lens = format!("translate({} {}) scale({})", camera.origin[0], camera.origin[1], camera.zoom);
         html! {
-            <section {class} aria-label="Board" style={format!("--beat:{}ms", store.playhead.beat(&store.run))}>
+            <section {class} aria-label="Board" style={format!("--beat:{}ms", store.playhead().stage_ms(store.run()))}>
                 <div class="tool-row">
                     <div class="tools top-left">
                         { tool(Tool::Draw, Icon::Draw, "Draw and move nodes") }
@@ -251,15 +250,15 @@ impl Component for Surface {
                         { button("quiet", Some(Icon::Plus), "Add nodes", store.on(Action::open(Dialog::AddNodes))) }
                     </div>
                     <Flashback />
-                    if let Some(node) = store.focus.filter(|_| !teach::locked(store)) { <NodeActions {node} /> }
+                    if let Some(node) = store.focus().filter(|_| !store.is_locked()) { <NodeActions {node} /> }
                     <div class="tools top-right">
                         <Grouping />
-                        { toggle_button(Icon::Search, "Find a node or job", store.finding, find) }
+                        { toggle_button(Icon::Search, "Find a node or job", store.is_finding(), find) }
                         { repeatable(zooms) }
                         { icon_button(Icon::Fit, "Fit the cluster", link.callback(|_| Message::Fit)) }
                     </div>
                 </div>
-                if store.finding { <Finder visit={visit.clone()} /> }
+                if store.is_finding() { <Finder visit={visit.clone()} /> }
                 <svg
                     ref={self.svg.clone()}
                     class="canvas"
@@ -312,9 +311,9 @@ impl Surface {
                         .value_at(gesture.to)
                         .map_or(format!("no {label}"), |it| format!("{label} {it}"))
                 };
-                [state.run.node_name(node).into(), label.as_ref().map(group).unwrap_or_default()]
+                [state.run().node_name(node).into(), label.as_ref().map(group).unwrap_or_default()]
             }
-            _ => [format!("{cpu} {}", state.run.timeline.words.cpu_unit), words::size(memory)],
+            _ => [format!("{cpu} {}", state.run().timeline.words.cpu_unit), words::size(memory)],
         };
         let font = 15.0 / self.camera().zoom;
         let line =

@@ -2,7 +2,6 @@
 
 use crate::state::{Action, Cue, gestures};
 use crate::store::{Same, use_store};
-use crate::teach;
 use crate::ui::{self, Icon, button, icon, icon_button, select};
 use placeground::model::{NodeId, NodeStatus};
 use placeground::scenario::{self, Selector};
@@ -12,7 +11,7 @@ use yew::prelude::*;
 #[component]
 pub fn Grouping() -> Html {
     let store = use_store();
-    let known = use_memo(Same(store.run.clone()), |run| {
+    let known = use_memo(Same(store.run().clone()), |run| {
         let keys = run
             .0
             .end
@@ -61,7 +60,7 @@ pub struct NodeActionsProps {
 pub fn NodeActions(props: &NodeActionsProps) -> Html {
     let store = use_store();
     let Some(name) = store
-        .run
+        .run()
         .end
         .nodes()
         .get(props.node.index())
@@ -100,7 +99,7 @@ pub fn NodeActions(props: &NodeActionsProps) -> Html {
 pub fn Flashback() -> Html {
     let store = use_store();
     html! {
-        if let Some(at) = store.flashback().and(store.moment()) {
+        if let Some(at) = store.past_placement().and(store.moment()) {
             <div class="tools flashback" role="group" aria-label="Earlier moment">
                 { icon(Icon::Clock) }
                 <span>{ format!("As it stood at step {}, placement {}", at.step + 1, at.placement + 1) }</span>
@@ -113,10 +112,10 @@ pub fn Flashback() -> Html {
 #[component]
 pub fn Blank() -> Html {
     let store = use_store();
-    if store.busy() {
+    if store.is_busy() {
         return html! { <div class="blank"><p class="muted">{ "Starting the scheduler…" }</p></div> };
     }
-    if teach::locked(&store) {
+    if store.is_locked() {
         return Html::default();
     }
     html! {

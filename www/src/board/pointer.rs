@@ -5,7 +5,6 @@ use super::gesture::{Gesture, Intent};
 use super::{Framing, Surface, Tool};
 use crate::keys::{closest, number};
 use crate::state::{Action, State, gestures};
-use crate::teach::{self, embed};
 use placeground::model::{AllocId, NodeId};
 use web_sys::Element;
 use yew::prelude::*;
@@ -128,8 +127,8 @@ impl Surface {
         if self.distant {
             return Some(self.visit(node));
         }
-        let edits = !teach::locked(state) && closest(event, "[data-alloc]").is_none();
-        edits.then(|| gestures::edit_node(state, state.run.node_name(node)))
+        let edits = !state.is_locked() && closest(event, "[data-alloc]").is_none();
+        edits.then(|| gestures::edit_node(state, state.run().node_name(node)))
     }
 
     pub(super) fn key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
@@ -154,7 +153,7 @@ impl Surface {
 /// Where the board is a part of a page that scrolls, the wheel is that page's. A pinch on a trackpad counts as Ctrl.
 pub fn scrolls_the_page(wheel: &WheelEvent) -> bool {
     let page = gloo_utils::document_element();
-    let page_scrolls = embed::is_embedded() || page.scroll_height() > page.client_height();
+    let page_scrolls = crate::browser::embed().is_some() || page.scroll_height() > page.client_height();
     page_scrolls && !wheel.ctrl_key() && !wheel.meta_key()
 }
 

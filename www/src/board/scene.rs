@@ -14,7 +14,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
 const MOST_FRAMES: usize = 300;
-pub const MOST_TILES: usize = 300;
 /// A frame's title grows to this size on the screen, as far as it has room.
 const TITLE_PIXELS: f64 = 11.0;
 /// In pixels.
@@ -49,7 +48,7 @@ impl Scene<'_> {
         let frames = if frames.len() > MOST_FRAMES { &[] } else { &frames[..] };
         let nodes = (!self.distant).then(|| {
             let seen = self.layout.nodes.iter().enumerate().filter(|(_, rect)| rect.meets(&sight));
-            let (mut marks, states, lit) = (self.marks(&sight), self.block_states(), self.state.lit_jobs());
+            let (mut marks, states, lit) = (self.marks(&sight), self.block_states(), self.state.highlighted_jobs());
             let node = |id: NodeId| {
                 html! { <NodeShape key={id.0} ..self.look(id, marks.remove(&id), &states, lit.as_deref()) /> }
             };
@@ -81,7 +80,7 @@ impl Scene<'_> {
         };
         let y = frame.rect.y + frame.head - (font * 0.73).min(frame.head * 0.32);
         let letters = ((frame.rect.w - 2.0 * inset) / (font * 0.55)) as usize;
-        let total = count(running, &self.state.run.timeline.words.alloc);
+        let total = count(running, &self.state.run().timeline.words.alloc);
         let total = total.replacen(&running.to_string(), &thousands(running), 1);
         // The label's name gives way first, and then the total's noun.
         let fits = |title: &&String| title.len() + total.len() < letters;
@@ -105,11 +104,11 @@ impl Scene<'_> {
     }
 
     fn look(&self, id: NodeId, mark: Option<Mark>, states: &States, lit: Option<&[bool]>) -> Look {
-        let (run, now, future) = (&self.state.run, self.state.picture(), id.index() >= self.picture.nodes().len());
+        let (run, now, future) = (self.state.run(), self.state.picture(), id.index() >= self.picture.nodes().len());
         let mut allocs: Vec<AllocView> = if future { Vec::new() } else { self.running(id) };
         let (running, is_later) = (allocs.len(), |alloc: &AllocView| self.picture.alloc(alloc.id).is_none());
         // In a flashback, what has come since stays within reach.
-        if self.state.flashback().is_some() && id.index() < now.nodes().len() {
+        if self.state.past_placement().is_some() && id.index() < now.nodes().len() {
             allocs.extend(now.running_on(id).filter(|alloc| is_later(alloc)));
         }
         let block = |(alloc, rect): (&AllocView, Rect)| match is_later(alloc) {
@@ -125,7 +124,7 @@ impl Scene<'_> {
         let view = if future { &run.end } else { self.picture }.node(id);
         let time = self
             .state
-            .flashback()
+            .past_placement()
             .map_or(self.state.time(), |event| run.timeline.events[event].time);
         Look {
             view: view.clone(),
@@ -134,7 +133,7 @@ impl Scene<'_> {
             blocks: allocs.iter().zip(self.slots(id, &allocs)).map(block).collect(),
             running,
             mark,
-            focused: self.state.focus == Some(id),
+            focused: self.state.focus() == Some(id),
             future,
             print: Print::at(self.camera.zoom, self.layout.pitch.is_some()),
             cpu: short_cpu(view.node.capacity.cpu, &run.timeline.words),
@@ -147,20 +146,20 @@ impl Scene<'_> {
     }
 
     pub(super) fn slots(&self, node: NodeId, allocs: &[AllocView]) -> Vec<Rect> {
-        let (run, well) = (&self.state.run, shape::well(self.layout.nodes[node.index()].size()));
+        let (run, well) = (self.state.run(), shape::well(self.layout.nodes[node.index()].size()));
         let capacity = run.end.node(node).node.capacity;
         let room = run.room_on(node).max(allocs.len());
         match self.to_scale {
             true => shape::slabs(well, allocs.iter().map(|alloc| shape::depth(alloc.ask.memory, capacity))),
-            false => shape::tiles(well, room.clamp(6, MOST_TILES)).take(allocs.len()).collect(),
+            false => shape::tiles(well, room.clamp(6, crate::state::MAX_TILES)).take(allocs.len()).collect(),
         }
     }
 
     /// What the subject's explanation says of each node in sight, as far as it has been played.
     fn marks(&self, sight: &Rect) -> BTreeMap<NodeId, Mark> {
         let Some(why) = self.state.explanation() else { return BTreeMap::new() };
-        let playing = self.state.subject() == self.state.playhead.event().map(Subject::Event);
-        let stage = if playing { self.state.playhead.stage } else { Stage::Rest };
+        let playing = self.state.subject() == self.state.playhead().event().map(Subject::Event);
+        let stage = if playing { self.state.playhead().stage } else { Stage::Rest };
         let (scale, seen) = (Scale::of(why), |node: NodeId| self.layout.nodes[node.index()].meets(sight));
         let rejected = why.rejected.iter().filter(|it| seen(it.node));
         let scored = why
@@ -192,19 +191,19 @@ impl Scene<'_> {
 
     fn block_states(&self) -> States {
         let (state, mut states) = (self.state, BTreeMap::new());
-        let kind = |event: usize| &state.run.timeline.events[event].kind;
+        let kind = |event: usize| &state.run().timeline.events[event].kind;
         if let Some(why) = state.explanation() {
-            let refusal = why.rejected.iter().filter(|it| Some(it.node) == state.focus);
+            let refusal = why.rejected.iter().filter(|it| Some(it.node) == state.focus());
             let blockers: BTreeSet<AllocId> = refusal.flat_map(|it| it.blockers.iter().copied()).collect();
             states.extend(blockers.into_iter().map(|alloc| (alloc, "blocker")));
         }
-        if let Some(Subject::Event(event)) = state.selected
+        if let Some(Subject::Event(event)) = state.selected()
             && let EventKind::Placement(Decision { landed: Some((alloc, _)), .. }) = kind(event)
         {
             states.insert(*alloc, "selected");
         }
-        if state.playhead.stage == Stage::Move
-            && let EventKind::Stop { alloc, .. } = kind(state.playhead.position)
+        if state.playhead().stage == Stage::Move
+            && let EventKind::Stop { alloc, .. } = kind(state.playhead().position)
         {
             states.insert(*alloc, "leaving");
         }
@@ -213,11 +212,11 @@ impl Scene<'_> {
 
     /// The allocation that is being placed. It waits above the cluster, then flies to its node or to the tray.
     fn flight(&self) -> Option<Html> {
-        let playhead = self.state.playhead;
-        let under_way = playhead.stage != Stage::Rest && self.state.flashback().is_none();
+        let playhead = self.state.playhead();
+        let under_way = playhead.stage != Stage::Rest && self.state.past_placement().is_none();
         let event = self
             .state
-            .run
+            .run()
             .timeline
             .events
             .get(playhead.position)
@@ -259,7 +258,7 @@ impl Scene<'_> {
                 {style}
                 aria-hidden="true"
             >
-                { Block::new(alloc, shown, &self.state.run, self.picture).face(Print::Normal) }
+                { Block::new(alloc, shown, self.state.run(), self.picture).face(Print::Normal) }
             </g>
         })
     }

@@ -21,7 +21,7 @@ pub fn Tray() -> Html {
         let name = words::group_name(job, group);
         let (owner, id) = (job.id, group.id);
         let onclick = store.with(move |state, _| gestures::why_waiting(state, owner, id, state.shown_position()));
-        let class = classes!("chip", "job-chip", hue(&store.run, job.id));
+        let class = classes!("chip", "job-chip", hue(store.run(), job.id));
         html! {
             <button {class} title={format!("Why does {name} wait?")} {onclick}>
                 <span>{ &name }</span>{ format!(" × {waiting}") }

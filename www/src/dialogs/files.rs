@@ -15,7 +15,7 @@ const SAVED_WHOLE: &str = "Saved whole, it is the text as you wrote it, with any
 
 #[component]
 pub fn FileButtons() -> Html {
-    let save = use_store().with(|state, _| match state.doc().holds_sources() || state.draft.is_some() {
+    let save = use_store().with(|state, _| match state.doc().holds_sources() || state.draft().is_some() {
         true => Some(Action::open(Dialog::Save)),
         false => download(state, &whole(state)),
     });
@@ -32,7 +32,7 @@ pub struct PickFilesProps {
 
 #[component]
 pub fn PickFiles(props: &PickFilesProps) -> Html {
-    let opener = use_store().opener;
+    let opener = use_store().dispatcher().opener().clone();
     let onchange = move |event: Event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
         input.files().inspect(|files| opener.take_files(files));
@@ -53,7 +53,7 @@ pub fn Save() -> Html {
     let store = use_store();
     html! {
         <Modal title="Save as a file">
-            if store.draft.is_some() { { save_draft(&store) } } else { <SaveRedacted /> }
+            if store.draft().is_some() { { save_draft(&store) } } else { <SaveRedacted /> }
         </Modal>
     }
 }
@@ -81,8 +81,8 @@ fn SaveRedacted() -> Html {
     let (store, shared) = (use_store(), use_shared(None));
     let (keeps_comments, commented) = (use_state(|| false), use_state(|| None::<String>));
     let redacted = shared.as_ref().and_then(|shared| Some(shared.as_ref().ok()?.text.clone()));
-    let (engine, answer) = (store.engine.clone(), commented.setter());
-    use_effect_with((redacted.clone(), store.history.now.text.clone()), move |texts| {
+    let (engine, answer) = (store.dispatcher().engine().clone(), commented.setter());
+    use_effect_with((redacted.clone(), store.history().now.text.clone()), move |texts| {
         let (Some(redacted), own) = texts.clone() else { return };
         spawn_local(async move { answer.set(with_comments(&engine, &redacted, &own).await.ok()) });
     });
@@ -135,8 +135,8 @@ fn saving(store: &Store, text: String) -> Callback<MouseEvent> {
 
 /// The user's own text. If the worker has not written the latest edits into it, the scenario as JSON.
 fn whole(state: &State) -> String {
-    let now = &state.history.now;
-    let ahead = (now.text_lags && state.draft.is_none())
+    let now = &state.history().now;
+    let ahead = (now.text_lags && state.draft().is_none())
         .then(|| browser::json(&*now.doc))
         .flatten();
     ahead.unwrap_or_else(|| state.shown_text().to_string())

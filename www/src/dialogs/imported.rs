@@ -29,7 +29,7 @@ pub fn Outcome(props: &Props) -> Html {
     };
     html! {
         <Modal title="Your cluster is on the board">
-            <p>{ format!("{}.", store.run.end.census(&store.run.timeline.words)) }</p>
+            <p>{ format!("{}.", store.run().end.census(&store.run().timeline.words)) }</p>
             if !imported.unknown.is_empty() {
                 <h3>{ "Unknown, or left out" }</h3>
                 <ul class="warnings" aria-label="Unknown, or left out">
@@ -79,14 +79,14 @@ fn keep<E>(store: &Store, files: &Rc<Vec<File>>, keys: &BTreeSet<String>) -> Cal
     Callback::from(move |_| {
         let (store, files, keys) = (store.clone(), files.to_vec(), keys.clone());
         spawn_local(async move {
-            let outcome = match store.engine.import(files, keys).await {
+            let outcome = match store.dispatcher().engine().import(files, keys).await {
                 Ok(fuller) => Action::edit(Cue::Stay, move |doc| {
                     doc.nodes.clone_from(&fuller.scenario.nodes);
                     doc.left_out.clone_from(&fuller.scenario.left_out);
                 }),
                 Err(problem) => Action::say(format!("Nothing more was kept: {problem}.")),
             };
-            store.send(Action::Dialog(None).then(outcome));
+            store.dispatcher().send(Action::Dialog(None).then(outcome));
         });
     })
 }

@@ -12,12 +12,12 @@ use yew::prelude::*;
 /// The list of saved work, once the store has given it.
 #[hook]
 pub fn use_saved_work() -> UseStateHandle<Option<Vec<Saved>>> {
-    let (keeper, listed) = (use_store().opener.keeper().clone(), use_state(|| None));
+    let (keeper, listed) = (use_store().dispatcher().opener().autosave().clone(), use_state(|| None));
     let answer = listed.setter();
     use_effect_with((), move |()| {
         spawn_local(async move {
-            keeper.settle().await;
-            answer.set(Some(keeper.store.list().await));
+            keeper.finish_saving().await;
+            answer.set(Some(keeper.saved_work.list().await));
         });
     });
     listed
@@ -55,16 +55,16 @@ pub fn Library() -> Html {
         }
     };
     let entry = |saved: &Saved| {
-        let (title, keeper) = (saved.name(80), store.opener.keeper().clone());
+        let (title, keeper) = (saved.name(80), store.dispatcher().opener().autosave().clone());
         let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
         let time = String::from(js_sys::Date::new(&saved.time.into()).to_locale_string("default", &style));
         let (listed, deleted) = (listed.setter(), saved.key.clone());
         let delete = Callback::from(move |_| {
             let (keeper, listed, key) = (keeper.clone(), listed.clone(), deleted.clone());
             spawn_local(async move {
-                keeper.store.delete(&key).await;
-                keeper.settle().await;
-                listed.set(Some(keeper.store.list().await));
+                keeper.saved_work.delete(&key).await;
+                keeper.finish_saving().await;
+                listed.set(Some(keeper.saved_work.list().await));
             });
         });
         let (ask, key) = (doomed.clone(), saved.key.clone());
@@ -82,7 +82,7 @@ pub fn Library() -> Html {
                     { " " }
                     <time class="muted">{ time }</time>
                 </button>
-                if store.opener.keeper().is_open(saved) {
+                if store.dispatcher().opener().autosave().is_open(saved) {
                     <span class="tag">{ "open" }</span>
                 } else if doomed.as_ref() == Some(&saved.key) {
                     { button("small danger", None, "Delete for good", delete) }

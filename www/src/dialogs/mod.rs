@@ -14,7 +14,8 @@ pub use library::use_saved_work;
 
 use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, variant_options};
 use crate::effects::Source;
-use crate::keys::{self, KEYS};
+use crate::keys;
+use crate::shortcuts::KEYS;
 use crate::state::{Action, Dialog};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Modal, button};
@@ -27,7 +28,7 @@ use yew::prelude::*;
 #[component]
 pub fn Dialogs() -> Html {
     let store = use_store();
-    match store.dialog.clone() {
+    match store.dialog().cloned() {
         None => Html::default(),
         Some(Dialog::Library) => html! { <library::Library /> },
         Some(Dialog::Share) => html! { <share::Share /> },

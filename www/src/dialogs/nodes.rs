@@ -13,12 +13,12 @@ pub fn add(store: &Store) -> Html {
 pub fn edit(store: &Store, name: String) -> Option<Html> {
     let mut form = Form::new(store.typed());
     let edit = node::edit(&mut form, store, &name)?;
-    let form = form.finish(&store.check, edit.clone().submission());
+    let form = form.finish(store.check(), edit.clone().submission());
     let about = match edit.step {
         None => "Changes hold from the start, and the run is replayed.".into(),
         Some(step) => format!("Changes hold from step {}, which adds it.", step + 1),
     };
-    let has_joined = store.insertion() > edit.step.unwrap_or(0);
+    let has_joined = store.insertion_index() > edit.step.unwrap_or(0);
     let relabel = store.with(move |state, _| Some(edit.clone().relabelling(state).into()));
     let is_wrong = form.submission.is_none();
     Some(html! {

@@ -1,7 +1,7 @@
 //! The share link, and all that it holds.
 
 use crate::store::{Same, use_store};
-use crate::teach::{Elsewhere, embed};
+use crate::teach::{Elsewhere};
 use crate::ui::{self, Icon, Modal, button, prose};
 use placeground::{api::Shared, problem::Problem, record::Moment};
 use wasm_bindgen_futures::spawn_local;
@@ -15,7 +15,7 @@ const LONG_LINK: usize = 2000;
 #[hook]
 pub fn use_shared(at: Option<Moment>) -> UseStateHandle<Option<Result<Shared, Problem>>> {
     let (store, shared) = (use_store(), use_state(|| None));
-    let (engine, answer) = (store.engine.clone(), shared.setter());
+    let (engine, answer) = (store.dispatcher().engine().clone(), shared.setter());
     use_effect_with(Same(store.doc().clone()), move |doc| {
         let doc = doc.0.clone();
         spawn_local(async move { answer.set(Some(engine.share(&doc, at).await)) });
@@ -47,7 +47,7 @@ pub fn LeftOut() -> Html {
 pub fn Share() -> Html {
     let (store, field, copied) = (use_store(), use_node_ref(), use_state(|| None::<bool>));
     // A lesson's link opens at its first card, unless its author has selected a placement.
-    let pointed = !store.doc().is_lesson() || store.selected.is_some() && store.lesson.is_none();
+    let pointed = !store.doc().is_lesson() || store.selected().is_some() && store.lesson().is_none();
     let at = *use_state(|| store.moment().filter(|_| pointed));
     let shared = use_shared(at);
     let (input, outcome) = (field.clone(), copied.setter());
@@ -77,12 +77,12 @@ pub fn Share() -> Html {
                         class="grow link"
                         readonly=true
                         aria-label="Link"
-                        value={embed::home() + &shared.fragment}
+                        value={crate::browser::home_address() + &shared.fragment}
                     />
                     { button("primary", Some(picture), "Copy link", copy) }
                 </div>
                 <p role="status">{ status }</p>
-                if embed::home().len() + shared.fragment.len() > LONG_LINK {
+                if crate::browser::home_address().len() + shared.fragment.len() > LONG_LINK {
                     <p class="callout">{ "Some chat tools cut a link this long. A file is safer." }</p>
                     <div class="row"><super::FileButtons /></div>
                 }
@@ -103,7 +103,7 @@ pub fn Share() -> Html {
                 { opens }
                 if store.shows_attempt() { { " It holds the lesson as it was written, without what you tried." } }
             </p>
-            if store.draft.is_some() {
+            if store.draft().is_some() {
                 <p class="callout">
                     { "The text has changes that are not on the board yet, and the link leaves them out." }
                 </p>

@@ -12,13 +12,14 @@ pub fn follow(before: &State, state: &State, engine: &Engine, dispatch: &Callbac
     if before.pending_check().is_some_and(|asked| Rc::ptr_eq(asked, &pending)) {
         return;
     }
-    // A long run would keep the form waiting, and the edit is about to outdate it.
-    engine.hurry();
+    // A long run would keep the form waiting, and the edit is about to replace that run anyway.
+    engine.stop_outdated_run();
     let engine = engine.clone();
     let dispatch = dispatch.clone();
     spawn_local(async move {
         // An engine that cannot answer must not keep an edit from being saved. The run then says what is wrong.
-        let problems = engine.validate(&pending.scenario, pending.step()).await.unwrap_or_default();
+        let step = pending.submission.edited.step();
+        let problems = engine.validate(&pending.scenario, step).await.unwrap_or_default();
         dispatch.emit(Action::Form(FormAction::Checked(pending, problems)));
     });
 }

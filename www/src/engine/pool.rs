@@ -1,6 +1,8 @@
-//! Long work, on workers apart from the page's own. Dropping a request's future ends its worker.
+//! Workers for long work, such as trying thousands of seeds. They are separate from the page's own worker, so the
+//! board stays responsive meanwhile.
 
 use super::Engine;
+use super::requests::expect_reply;
 use futures_util::future::try_join_all;
 use placeground::api::{Reply, Request, Shared};
 use placeground::problem::Problem;
@@ -8,81 +10,95 @@ use placeground::run::{Chart, Comparison, Grouping, Move, Odds, Scorecard, Shrun
 use placeground::scenario::Scenario;
 use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 
-/// How long a slice of seeds should take, and so how often progress shows.
+const MAX_WORKERS: usize = 4;
+/// How long a slice of seeds should take. It decides how often the page shows progress.
 const SLICE_MS: f64 = 250.0;
-const MOST_WORKERS: usize = 4;
+/// A slice has at most this many times the seeds of the one before it.
+const MAX_SLICE_GROWTH: u64 = 4;
 
-thread_local! {
-    static IDLE: RefCell<Vec<Engine>> = RefCell::default();
+/// Each request gets a worker to itself, and dropping the request's future ends that worker. Clones share the workers
+/// that are idle.
+#[derive(Clone, Default)]
+pub struct Pool {
+    idle: Rc<RefCell<Vec<Engine>>>,
 }
 
-async fn ask(request: Request) -> Result<Reply, Problem> {
-    let engine = IDLE.with_borrow_mut(Vec::pop).unwrap_or_default();
-    let reply = engine.ask(request, None).await;
-    IDLE.with_borrow_mut(|idle| idle.extend((idle.len() < MOST_WORKERS).then_some(engine)));
-    reply
+impl Pool {
+    pub async fn sweep(&self, scenario: Scenario, seeds: Range<u64>, grouping: Grouping) -> Result<Odds, Problem> {
+        expect_reply!(self.ask(Request::Sweep { scenario, seeds, grouping }).await, Reply::Odds)
+    }
+
+    pub async fn exact(&self, scenario: Scenario, grouping: Grouping) -> Result<Odds, Problem> {
+        expect_reply!(self.ask(Request::Exact { scenario, grouping }).await, Reply::Odds)
+    }
+
+    pub async fn score(&self, scenario: Scenario, seeds: Range<u64>, over: Option<String>) -> Result<Scorecard, Problem> {
+        expect_reply!(self.ask(Request::Score { scenario, seeds, over }).await, Reply::Scorecard)
+    }
+
+    pub async fn compare(&self, variants: Vec<Scenario>) -> Result<Box<Comparison>, Problem> {
+        expect_reply!(self.ask(Request::Compare { variants }).await, Reply::Comparison)
+    }
+
+    pub async fn chart(&self, scenario: Scenario, over: Option<String>) -> Result<Box<Chart>, Problem> {
+        expect_reply!(self.ask(Request::Chart { scenario, over }).await, Reply::Chart)
+    }
+
+    pub async fn shrink(&self, scenario: Scenario, step: usize) -> Result<Option<Box<Shrunk>>, Problem> {
+        expect_reply!(self.ask(Request::Shrink { scenario, step }).await, Reply::Shrunk)
+    }
+
+    pub async fn share(&self, scenario: Scenario) -> Result<Shared, Problem> {
+        expect_reply!(self.ask(Request::Share { scenario, at: None }).await, Reply::Shared)
+    }
+
+    pub async fn moves(&self, scenario: Scenario) -> Result<Vec<Move>, Problem> {
+        expect_reply!(self.ask(Request::Moves { scenario }).await, Reply::Moves)
+    }
+
+    async fn ask(&self, request: Request) -> Result<Reply, Problem> {
+        let engine = self.idle.borrow_mut().pop().unwrap_or_default();
+        let reply = engine.ask(request).await;
+        let mut idle = self.idle.borrow_mut();
+        if idle.len() < MAX_WORKERS {
+            idle.push(engine);
+        }
+        Ok(reply?)
+    }
 }
 
-pub async fn sweep(scenario: Scenario, seeds: Range<u64>, grouping: Grouping) -> Result<Odds, Problem> {
-    expect!(ask(Request::Sweep { scenario, seeds, grouping }).await, Reply::Odds)
-}
-
-pub async fn exact(scenario: Scenario, grouping: Grouping) -> Result<Odds, Problem> {
-    expect!(ask(Request::Exact { scenario, grouping }).await, Reply::Odds)
-}
-
-pub async fn score(scenario: Scenario, seeds: Range<u64>, over: Option<String>) -> Result<Scorecard, Problem> {
-    expect!(ask(Request::Score { scenario, seeds, over }).await, Reply::Scorecard)
-}
-
-pub async fn compare(variants: Vec<Scenario>) -> Result<Box<Comparison>, Problem> {
-    expect!(ask(Request::Compare { variants }).await, Reply::Comparison)
-}
-
-pub async fn chart(scenario: Scenario, over: Option<String>) -> Result<Box<Chart>, Problem> {
-    expect!(ask(Request::Chart { scenario, over }).await, Reply::Chart)
-}
-
-pub async fn shrink(scenario: Scenario, step: usize) -> Result<Option<Box<Shrunk>>, Problem> {
-    expect!(ask(Request::Shrink { scenario, step }).await, Reply::Shrunk)
-}
-
-pub async fn share(scenario: Scenario) -> Result<Shared, Problem> {
-    expect!(ask(Request::Share { scenario, at: None }).await, Reply::Shared)
-}
-
-pub async fn moves(scenario: Scenario) -> Result<Vec<Move>, Problem> {
-    expect!(ask(Request::Moves { scenario }).await, Reply::Moves)
-}
-
-/// Hands the seeds out in order, to as many workers as leave a core for the page. After a slice breaks off,
-/// those under way still finish, so the seeds that were tried have no gaps.
+/// Calls `work` for slices of `seeds`, in order and several at a time. It leaves one processor core for the page.
+///
+/// When `work` breaks, the slices that are under way still finish, so there are no gaps in the seeds that were tried.
 pub async fn in_slices(
     seeds: Range<u64>,
     work: impl AsyncFn(Range<u64>) -> Result<ControlFlow<()>, Problem>,
 ) -> Result<(), Problem> {
-    let next = Cell::new(seeds.start);
-    let lane = async || {
+    let next_seed = Cell::new(seeds.start);
+    let work_through_slices = async || {
         let mut size = 1;
-        while next.get() < seeds.end {
-            let (slice, began) = (next.get()..seeds.end.min(next.get() + size), js_sys::Date::now());
-            next.set(slice.end);
+        while next_seed.get() < seeds.end {
+            let slice = next_seed.get()..seeds.end.min(next_seed.get() + size);
+            next_seed.set(slice.end);
+            let began = js_sys::Date::now();
             if work(slice).await?.is_break() {
-                next.set(seeds.end);
+                next_seed.set(seeds.end);
             }
-            size = next_size(size, js_sys::Date::now() - began);
+            size = next_slice_size(size, js_sys::Date::now() - began);
         }
         Ok::<_, Problem>(())
     };
     let cores = gloo_utils::window().navigator().hardware_concurrency() as usize;
-    try_join_all((0..cores.saturating_sub(1).clamp(1, MOST_WORKERS)).map(|_| lane()))
-        .await
-        .map(drop)
+    let workers = cores.saturating_sub(1).clamp(1, MAX_WORKERS);
+    try_join_all((0..workers).map(|_| work_through_slices())).await?;
+    Ok(())
 }
 
-fn next_size(size: u64, took_ms: f64) -> u64 {
-    ((size as f64 * SLICE_MS / took_ms.max(1.0)) as u64).clamp(1, size * 4)
+fn next_slice_size(size: u64, took_ms: f64) -> u64 {
+    let ideal = size as f64 * SLICE_MS / took_ms.max(1.0);
+    (ideal as u64).clamp(1, size * MAX_SLICE_GROWTH)
 }
 
 #[cfg(test)]
@@ -91,6 +107,6 @@ mod tests {
 
     #[test]
     fn slices_grow_gradually_and_shrink_at_once_but_never_to_nothing() {
-        assert_eq!([0.0, 125.0, 2500.0, 1e9].map(|took| next_size(100, took)), [400, 200, 10, 1]);
+        assert_eq!([0.0, 125.0, 2500.0, 1e9].map(|took| next_slice_size(100, took)), [400, 200, 10, 1]);
     }
 }

@@ -1,46 +1,55 @@
-//! The worker's side: it moves requests to the engine and replies back.
+//! The code that runs inside a worker. It passes the page's requests to the engine, and sends the replies back.
 
-use super::Report;
+use super::message::WorkerMessage;
+use super::packed;
 use placeground::api::{Reply, Request, Server};
 use placeground::problem::Problem;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-/// How long a run goes on before it first says how far it has got, and then between such reports.
-const QUIET_MS: f64 = 400.0;
-const HEADWAY_MS: f64 = 100.0;
+/// How long a run goes on before it first reports its progress.
+const FIRST_HEADWAY_MS: f64 = 400.0;
+/// The time between later reports.
+const NEXT_HEADWAY_MS: f64 = 100.0;
 
-/// Answers `[id, request, packed]` messages for as long as the worker lives. With `packed`, large replies are bytes.
+/// Answers messages for as long as the worker lives. Each message is an array of the request's id, the request, and
+/// whether a large reply should come back as bytes.
 pub fn serve() {
     let mut server = Server::default();
-    let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |message: MessageEvent| {
-        let parts = js_sys::Array::from(&message.data());
-        let id = parts.get(0).as_f64().unwrap_or_default() as u32;
-        report(&Report::Began(id));
-        let mut due = js_sys::Date::now() + QUIET_MS;
-        let mut watch = |headway| {
-            if js_sys::Date::now() >= due {
-                due = js_sys::Date::now() + HEADWAY_MS;
-                report(&Report::Headway(headway));
-            }
-        };
-        let reply = match serde_wasm_bindgen::from_value::<Request>(parts.get(1)) {
-            Ok(request) => server.answer_watched(request, &mut watch),
-            Err(error) => refusal(&error),
-        };
-        match parts.get(2).is_truthy().then(|| super::packed::pack(id, &reply)).flatten() {
-            Some(bytes) => scope().post_message(&js_sys::Uint8Array::from(&bytes[..])).unwrap_throw(),
-            None => report(&Report::Answered(id, reply)),
+    let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
+        let message = js_sys::Array::from(&event.data());
+        let id = message.get(0).as_f64().unwrap_or_default() as u32;
+        send(&WorkerMessage::Began(id));
+        let reply = answer(&mut server, message.get(1));
+        let bytes = if message.get(2).is_truthy() { packed::pack(id, &reply) } else { None };
+        match bytes {
+            Some(bytes) => scope().post_message(&js_sys::Uint8Array::from(bytes.as_slice())).unwrap_throw(),
+            None => send(&WorkerMessage::Answered(id, reply)),
         }
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
-    report(&Report::Ready);
+    send(&WorkerMessage::Ready);
 }
 
-fn report(message: &Report) {
+fn answer(server: &mut Server, request: JsValue) -> Reply {
+    let mut next_report_at = js_sys::Date::now() + FIRST_HEADWAY_MS;
+    let mut report_progress = |headway| {
+        if js_sys::Date::now() >= next_report_at {
+            next_report_at = js_sys::Date::now() + NEXT_HEADWAY_MS;
+            send(&WorkerMessage::Headway(headway));
+        }
+    };
+    match serde_wasm_bindgen::from_value::<Request>(request) {
+        Ok(request) => server.answer_watched(request, &mut report_progress),
+        Err(error) => refusal(&error),
+    }
+}
+
+fn send(message: &WorkerMessage) {
     match (serde_wasm_bindgen::to_value(message), message) {
         (Ok(value), _) => scope().post_message(&value).unwrap_throw(),
-        (Err(error), Report::Answered(id, _)) => report(&Report::Answered(*id, refusal(&error))),
+        // The page waits for an answer, so one that JavaScript cannot hold becomes a refusal.
+        (Err(error), WorkerMessage::Answered(id, _)) => send(&WorkerMessage::Answered(*id, refusal(&error))),
         (Err(error), _) => wasm_bindgen::throw_val(error.into()),
     }
 }

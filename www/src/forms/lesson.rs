@@ -24,8 +24,8 @@ pub fn bind_frame(form: &mut Form, title: &mut String, lesson: &mut Lesson) {
 
 pub fn bind_step(form: &mut Form, step: &mut Step, state: &State) {
     prose(form, "Note", &mut step.note).hint(&format!("Shown while the step plays. {MARKDOWN}"));
-    let nodes = state.run.end.nodes().iter().map(|it| it.node.name.as_str()).take(8);
-    let jobs = state.run.end.jobs().iter().map(|job| job.name.as_str()).take(4);
+    let nodes = state.run().end.nodes().iter().map(|it| it.node.name.as_str()).take(8);
+    let jobs = state.run().end.jobs().iter().map(|job| job.name.as_str()).take(4);
     let point = form
         .field("Point at", &mut step.teaching.point)
         .picks(nodes.chain(jobs).chain(["pending"]));
@@ -136,16 +136,16 @@ fn bind_goal(form: &mut Form, mut goal: Goal, state: &State) -> Goal {
     let mut presets = before.clone();
     let field = form
         .field("Policies to try", &mut presets)
-        .picks(state.presets.iter().map(|it| &it.name))
+        .picks(state.presets().iter().map(|it| &it.name))
         .wide();
-    let is_known = |name: &String| state.presets.iter().any(|preset| preset.name.eq_ignore_ascii_case(name));
+    let is_known = |name: &String| state.presets().iter().any(|preset| preset.name.eq_ignore_ascii_case(name));
     field.refuse_if(field.changed && !presets.iter().all(is_known), "use only the names of presets");
     if presets != before {
         goal.cures.retain(|cure| !is_preset(cure));
         let cure = |label: String| WhatIf { policy: Some(PolicySpec::preset(&label)), label, ..WhatIf::default() };
         goal.cures.extend(presets.into_iter().map(cure));
     }
-    let preset = state.presets.iter().find(|preset| preset.name == state.doc().policy.preset);
+    let preset = state.presets().iter().find(|preset| preset.name == state.doc().policy.preset);
     let options = preset
         .into_iter()
         .flat_map(|preset| &preset.options)

@@ -115,7 +115,7 @@ impl<'a> Form<'a> {
     pub fn fill(state: &'a State, bind: impl FnOnce(&mut Self) -> Submission) -> Filled {
         let mut form = Self::new(state.typed());
         let submission = bind(&mut form);
-        form.finish(&state.check, submission)
+        form.finish(state.check(), submission)
     }
 
     pub fn new(typed: &'a Typed) -> Self {

@@ -26,7 +26,7 @@ pub fn add(form: &mut Form, state: &State) -> Submission {
     let like = state.doc().nodes.last().cloned().unwrap_or_else(starter);
     let mut spec = NodeSpec { count: Some(4), cpu: like.cpu, memory: like.memory, ..starter() };
     bind_names(form, &mut spec, &names::taken(state.doc(), None));
-    bind(form, &mut spec, &state.run.timeline.words.cpu_unit);
+    bind(form, &mut spec, &state.run().timeline.words.cpu_unit);
     Submission::new(Edited::Nodes(state.step_for_new_nodes()), Action::AddNodes(spec.into(), None))
 }
 
@@ -91,7 +91,7 @@ pub fn edit(form: &mut Form, state: &State, name: &str) -> Option<NodeEdit> {
     let mut after = before.clone();
     let field = form.field("Name", &mut after.name).key("name").wide();
     field.refuse_if(after.name != name && nodes::entry(state.doc(), &after.name).is_some(), NAME_TAKEN);
-    bind(form, &mut after, &state.run.timeline.words.cpu_unit);
+    bind(form, &mut after, &state.run().timeline.words.cpu_unit);
     form.extra = false;
     let mut all_alike = false;
     if let Some(count) = entry.count.filter(|&count| count > 1) {
@@ -121,7 +121,7 @@ impl NodeEdit {
         }
         let labels = self.before.labels.clone();
         let relabel = Relabel { nodes: Selector::Names(names), labels: labels.clone(), remove: Vec::new() };
-        let mut next = Action::open(Dialog::NewStep(state.insertion(), scenario::Action::Relabel(relabel).into()));
+        let mut next = Action::open(Dialog::NewStep(state.insertion_index(), scenario::Action::Relabel(relabel).into()));
         if typed != labels {
             let removed: Vec<String> = labels.keys().filter(|key| !typed.contains_key(*key)).cloned().collect();
             let set: Labels = typed

@@ -41,7 +41,7 @@ impl Room {
 /// Says why one of the `jobs` could land nowhere, if that is so, and asks what to do about it.
 /// If the scenario `already_waits` with this very text, that is what it goes on doing unless the user chooses.
 pub fn bind(form: &mut Form, state: &State, index: usize, jobs: &[&JobSummary], already_waits: bool) -> Option<Room> {
-    let nodes = state.run.nodes_before(index);
+    let nodes = state.run().nodes_before(index);
     let job = jobs.iter().find(|job| !nodes.iter().any(|it| job.may_use(&it.node)))?;
     let homes = homes(job, jobs);
     let add = format!("Add {} nodes", homes.iter().filter_map(|home| home.count).sum::<u32>());

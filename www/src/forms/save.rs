@@ -30,7 +30,7 @@ impl StepEdit {
         let mut edit = Self { target, step, renamed_job: None, renamed_nodes: Vec::new() };
         if let Some(before) = state.doc().steps.get(target.index).filter(|_| target.replaces) {
             let names = |action: &scenario::Action| Vec::from_iter(submitted_name(action).map(String::from));
-            let as_run = state.run.timeline.sources.get(&target.index).cloned();
+            let as_run = state.run().timeline.sources.get(&target.index).cloned();
             let old_jobs = as_run.unwrap_or_else(|| names(&before.action));
             let new_jobs = [&names(&edit.step.action), jobs_in_text].concat();
             // The run puts a namespace before a job's name where another namespace has that name too.
@@ -97,8 +97,8 @@ fn renamed(before: &[String], after: &[String]) -> Vec<(String, String)> {
 /// How far a job's new name reaches. It reaches nowhere if the job was there before this step, and so still is.
 fn renaming(state: &State, index: usize, old: &str, new: &str) -> Option<Renaming> {
     let steps = &state.doc().steps;
-    let sources = &state.run.timeline.sources;
-    if state.run.exists_before(index, old) || steps[..index].iter().any(|it| submitted_name(&it.action) == Some(old)) {
+    let sources = &state.run().timeline.sources;
+    if state.run().exists_before(index, old) || steps[..index].iter().any(|it| submitted_name(&it.action) == Some(old)) {
         return None;
     }
     // A later jobspec or manifest of the old name brings that job back, and the steps from there on are about it.
@@ -107,7 +107,7 @@ fn renaming(state: &State, index: usize, old: &str, new: &str) -> Option<Renamin
         .find(|(_, jobs)| jobs.iter().any(|job| job == old));
     let end = brought_back.map_or(steps.len(), |(&step, _)| step);
 
-    let jobs = state.run.end.jobs();
+    let jobs = state.run().end.jobs();
     let copies = match &steps[index].action {
         scenario::Action::Submit(submit) => submit.copies.unwrap_or(0),
         _ => 0,

@@ -80,7 +80,7 @@ pub fn starter(state: &State, language: Language) -> Action {
 pub fn vars(state: &State, target: Target, action: &Action, job: Option<&str>) -> BTreeMap<String, Setting> {
     let own = vars_of(action);
     let earlier = job.filter(|_| own.is_empty() && !target.replaces);
-    let earlier = earlier.and_then(|job| state.run.source_of(job, target.index));
+    let earlier = earlier.and_then(|job| state.run().source_of(job, target.index));
     with_typed(earlier.as_ref().map_or(own, vars_of), state.typed())
 }
 

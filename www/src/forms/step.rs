@@ -16,7 +16,7 @@ const PICKS: usize = 12;
 
 /// A small service under a name that no job has.
 pub fn new_job(state: &State) -> Action {
-    jobs::starter(state.doc(), state.run.end.jobs())
+    jobs::starter(state.doc(), state.run().end.jobs())
 }
 
 /// One step of each kind, filled in from the cluster that it would find at `index`, with what it does.
@@ -105,7 +105,7 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
             .picks(nodes())
             .wide();
     };
-    let cpu_unit = &state.run.timeline.words.cpu_unit;
+    let cpu_unit = &state.run().timeline.words.cpu_unit;
     match action {
         Action::Submit(submit) if submit.nomad.is_some() || submit.kubernetes.is_some() => {
             form.extra = true;
@@ -114,7 +114,7 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
             bind_health(form, &mut submit.healthy);
         }
         Action::Submit(submit) => {
-            let name = form.field("Name", &mut submit.job).key("job");
+            let name = form.field(crate::state::JOB_NAME_FIELD, &mut submit.job).key("job");
             name.refuse_if(submit.job.is_none(), "a job needs a name");
             if let Some(hint) = submit.job.as_deref().and_then(|job| namesake(state, target, &picture, job)) {
                 name.hint(&hint);
@@ -167,7 +167,7 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
             bind_nodes(form, "nodes", &mut relabel.nodes);
             node::bind_relabel(form, relabel);
         }
-        Action::Policy(spec) => policy::bind(form, spec, &state.presets),
+        Action::Policy(spec) => policy::bind(form, spec, state.presets()),
         Action::Churn(churn) => churn::bind(form, churn, cpu_unit),
         Action::Wait(time) => _ = form.field("How long", time).key("").picks(["30s", "5m", "1h"]),
         Action::Expect(expect) => {
@@ -206,7 +206,7 @@ fn namesake(state: &State, target: Target, picture: &Picture, name: &str) -> Opt
     if target.replaces && steps.get(target.index).is_some_and(submits_it) {
         return None;
     }
-    let is_later = state.run.end.jobs()[picture.jobs().len()..]
+    let is_later = state.run().end.jobs()[picture.jobs().len()..]
         .iter()
         .any(|job| job.name == name);
     is_later.then(|| format!("A later step submits {name} too, and replaces this job."))

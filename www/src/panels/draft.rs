@@ -1,7 +1,7 @@
 //! The sign of a draft, for wherever the editor is out of sight.
 
 use crate::browser;
-use crate::state::{Action, Obstacle, Panel, View};
+use crate::state::{Action, Obstacle, Panel, Screen};
 use crate::store::use_store;
 use crate::ui::{Icon, button, icon};
 use yew::prelude::*;
@@ -9,9 +9,9 @@ use yew::prelude::*;
 #[component]
 pub fn DraftBanner() -> Html {
     let store = use_store();
-    let is_in_sight = store.panel == Panel::Text && store.analysis.view == View::Board;
-    let obstacle = store.draft.as_ref().and_then(|draft| draft.obstacle.as_ref());
-    let Some(obstacle) = obstacle.filter(|_| !is_in_sight && store.lesson.is_none()) else {
+    let is_in_sight = store.panel() == Panel::Text && store.screen() == Screen::Board;
+    let obstacle = store.draft().and_then(|draft| draft.obstacle.as_ref());
+    let Some(obstacle) = obstacle.filter(|_| !is_in_sight && store.lesson().is_none()) else {
         return Html::default();
     };
     let reason = match obstacle {

@@ -14,7 +14,7 @@ pub fn Header() -> Html {
     let store = use_store();
     let (doc, pins) = (store.doc(), steps::pins(store.doc()));
     let mut presets: Vec<(String, String)> =
-        store.presets.iter().map(|it| (it.name.clone(), it.name.clone())).collect();
+        store.presets().iter().map(|it| (it.name.clone(), it.name.clone())).collect();
     if presets.iter().all(|preset| preset.0 != doc.policy.preset) {
         presets.push((doc.policy.preset.clone(), doc.policy.preset.clone()));
     }
@@ -62,8 +62,8 @@ pub fn Header() -> Html {
                 }
             </div>
             <div class="row tight">
-                { repeatable(icon_button_if(store.history.can_undo(), Icon::Undo, "Undo", store.on(Action::Undo))) }
-                { repeatable(icon_button_if(store.history.can_redo(), Icon::Redo, "Redo", store.on(Action::Redo))) }
+                { repeatable(icon_button_if(store.history().can_undo(), Icon::Undo, "Undo", store.on(Action::Undo))) }
+                { repeatable(icon_button_if(store.history().can_redo(), Icon::Redo, "Redo", store.on(Action::Redo))) }
                 <span class="desktop">
                     { icon_button(Icon::Keyboard, "Keys", store.on(Action::open(Dialog::Keys))) }
                 </span>

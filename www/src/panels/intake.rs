@@ -14,7 +14,7 @@ const DOCUMENT_LINES: usize = 3;
 #[component]
 pub fn Intake() -> Html {
     let (store, hovering) = (use_store(), use_state_eq(|| false));
-    let (opener, hover) = (store.opener.clone(), hovering.setter());
+    let (opener, hover) = (store.dispatcher().opener().clone(), hovering.setter());
     use_effect_with((), move |()| {
         let (over, left, dropped) = (hover.clone(), hover.clone(), opener.clone());
         let listeners = [

@@ -25,8 +25,8 @@ type Opened = UseStateHandle<Option<JobId>>;
 #[component]
 pub fn Jobs() -> Html {
     let (store, opened, search) = (use_store(), use_state(|| None::<JobId>), use_state(String::new));
-    let (run, open) = (store.run.clone(), opened.setter());
-    use_effect_with(store.spotlight.clone(), move |name| {
+    let (run, open) = (store.run().clone(), opened.setter());
+    use_effect_with(store.highlight().cloned(), move |name| {
         let named = name
             .as_deref()
             .and_then(|name| run.end.jobs().iter().find(|job| job.name == name));
@@ -67,7 +67,7 @@ pub fn Jobs() -> Html {
     };
     let searching = search.setter();
     let submit = store.with(|state, _| Some(gestures::propose(state, new_job(state))));
-    let none_yet = if store.run.end.jobs().is_empty() {
+    let none_yet = if store.run().end.jobs().is_empty() {
         "No jobs yet. Submit one, and watch where it lands."
     } else {
         "No jobs yet at this point of the run."
@@ -130,7 +130,7 @@ fn card(store: &Store, id: JobId, opened: Option<&Opened>, open: bool) -> Html {
         }
         None => html! { <div class="head">{ head }</div> },
     };
-    let class = classes!("job", hue(&store.run, id), open.then_some("open"));
+    let class = classes!("job", hue(store.run(), id), open.then_some("open"));
     html! {
         <li key={id.0} {class} aria-label={job.name.clone()}>
             { head }
@@ -160,7 +160,7 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
         html! { <span {class}>{ format!("{running} × v{version}{}", if canary { " canary" } else { "" }) }</span> }
     };
     let asks = job.groups.iter().map(|group| {
-        let cpu = cpu_asked(group.ask.cpu, group.cores, &store.run.timeline.words.cpu_unit);
+        let cpu = cpu_asked(group.ask.cpu, group.cores, &store.run().timeline.words.cpu_unit);
         let ask = format!("{cpu} · {}", size(group.ask.memory));
         if !several {
             return html! { <p class="muted">{ ask }</p> };
@@ -178,16 +178,16 @@ fn details(store: &Store, job: &JobView, tally: &Tally) -> Html {
             </div>
         }
     });
-    let source = store.run.source_of(&job.name, store.insertion());
+    let source = store.run().source_of(&job.name, store.insertion_index());
     let edit = source.and_then(|it| Some(propose(&format!("Edit {}", Language::of(&it)?.0.noun()), it)));
     let id = job.id;
     let waiting = store.picture().pending().find(|it| it.0.id == id).map(|it| it.1.id);
     let why = waiting.map(|group| {
-        let ask = store.with(move |state, _| gestures::why_waiting(state, id, group, state.playhead.position));
+        let ask = store.with(move |state, _| gestures::why_waiting(state, id, group, state.playhead().position));
         button("small", None, "Why?", ask)
     });
-    let locate = (store.run.end.nodes().len() > LOCATABLE && !tally.is_empty()).then(|| {
-        button("small", Some(Icon::Search), "Where it runs", store.on(Action::Spotlight(Some(name().into()))))
+    let locate = (store.run().end.nodes().len() > LOCATABLE && !tally.is_empty()).then(|| {
+        button("small", Some(Icon::Search), "Where it runs", store.on(Action::Highlight(Some(name().into()))))
     });
     let launch = scenario::Action::Launch(Launch { job: name(), times: None });
     let deploy = Deploy { job: name(), canary: Some(1), healthy: None };

@@ -13,7 +13,7 @@ pub fn Notices() -> Html {
     };
     html! {
         <div class="notices" role="status">
-            if let Some(notice) = &store.notice {
+            if let Some(notice) = store.notice() {
                 <div class="notice">
                     <span>{ &notice.text }</span>
                     { for notice.offer.iter().map(offer) }

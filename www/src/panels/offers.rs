@@ -28,8 +28,8 @@ impl<'a> Offer<'a> {
 /// A placement under way sees the offers that came just before it.
 fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
     let mut heard: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
-    if state.playhead.stage != Stage::Rest && state.flashback().is_none() {
-        let effects = state.run.timeline.events[state.playhead.position].effects.iter();
+    if state.playhead().stage != Stage::Rest && state.past_placement().is_none() {
+        let effects = state.run().timeline.events[state.playhead().position].effects.iter();
         for effect in effects.take_while(|effect| !matches!(effect, Effect::Alloc(_) | Effect::Stop(_))) {
             if let Effect::NodeReport(node, news) = effect
                 && let Some(known) = heard.get_mut(node.index())
@@ -79,12 +79,12 @@ pub fn Offers() -> Html {
         .collect();
     // In the document they keep the nodes' order, so that each slides to its new place.
     shown.sort_by_key(|(_, offer)| offer.node);
-    let under_way = store.playhead.event().filter(|_| store.playhead.stage == Stage::Move);
+    let under_way = store.playhead().event().filter(|_| store.playhead().stage == Stage::Move);
     let taken = under_way
-        .and_then(|event| store.run.timeline.events[event].decision()?.landed)
+        .and_then(|event| store.run().timeline.events[event].decision()?.landed)
         .map(|it| it.1);
     let card = |&(place, offer): &(usize, &Offer)| {
-        let name = store.run.node_name(offer.node);
+        let name = store.run().node_name(offer.node);
         let (rank, amounts) = offer.keys.split_last().unwrap_or((&0.0, &[]));
         let keys: Vec<_> = amounts
             .iter()

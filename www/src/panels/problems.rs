@@ -15,11 +15,11 @@ const WARNINGS_SHOWN: usize = 50;
 #[component]
 pub fn Problems() -> Html {
     let store = use_store();
-    let warnings = &store.run.timeline.warnings;
+    let warnings = &store.run().timeline.warnings;
     // A goal's card says what is wrong with the attempt at it.
     let error = store.error().filter(|_| !(store.goal().is_some() && store.shows_attempt()));
     // A lesson shows neither the text nor the means to edit it.
-    let in_lesson = store.lesson.is_some();
+    let in_lesson = store.lesson().is_some();
     let told =
         |problem: &Problem| ui::problem(&Problem { place: problem.place.filter(|_| !in_lesson), ..problem.clone() });
     html! {
@@ -29,7 +29,7 @@ pub fn Problems() -> Html {
                     { icon(Icon::Warning) }
                     <p class="grow">
                         { told(problem) }
-                        if store.refusal.is_some() && !store.run.end.nodes().is_empty() {
+                        if store.refusal().is_some() && !store.run().end.nodes().is_empty() {
                             <br />
                             <span class="muted">{ "The board shows the last run that worked." }</span>
                         }
@@ -37,7 +37,7 @@ pub fn Problems() -> Html {
                     if !in_lesson { { mends(&store, problem) } }
                 </div>
             }
-            if store.opener.keeper().is_unsaved() {
+            if store.save_failed() {
                 <div class="banner" role="alert">
                     { icon(Icon::Warning) }
                     <p class="grow">
@@ -57,8 +57,8 @@ pub fn Problems() -> Html {
                     <ul>{ for warnings.iter().take(WARNINGS_SHOWN).map(|it| html! { <li>{ told(it) }</li> }) }</ul>
                 </details>
             }
-            if store.busy() || store.fetching {
-                if let Some(it) = store.headway {
+            if store.is_busy() || store.is_fetching() {
+                if let Some(it) = store.headway() {
                     { headway(&store, it) }
                 } else {
                     <div class="progress" role="progressbar" aria-label="Running the scenario" />
@@ -69,7 +69,7 @@ pub fn Problems() -> Html {
 }
 
 fn headway(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
-    let opener = store.opener.clone();
+    let opener = store.dispatcher().opener().clone();
     // Nothing says how long a step will be, so a run of one step has no measure.
     let value = (steps > 1).then(|| format!("{step}.5"));
     html! {
@@ -94,14 +94,14 @@ fn mends(store: &Store, problem: &Problem) -> Html {
     let in_policy = problem.path.first() == Some(&Key::from("policy"));
     let step = problem
         .step()
-        .filter(|_| !store.busy())
+        .filter(|_| !store.is_busy())
         .and_then(|index| Some((index, store.doc().steps.get(index)?)));
     html! {
         <div class="row wrap">
             if problem.scorer().is_some() && store.doc().policy.get("scorers").is_some() || in_policy {
-                if store.panel != Panel::Policy { { mend("Show the policy", Action::Show(Panel::Policy)) } }
+                if store.panel() != Panel::Policy { { mend("Show the policy", Action::Show(Panel::Policy)) } }
                 if in_policy { { mend("Show the text", Action::Show(Panel::Text)) } }
-                if store.history.can_undo() { { mend("Undo the edit", Action::Undo) } }
+                if store.history().can_undo() { { mend("Undo the edit", Action::Undo) } }
             } else if let Some((index, step)) = step {
                 if !step.pin.is_empty() && problem.path.get(2).is_none_or(|key| *key == Key::from("pin")) {
                     { mend("Remove the pins", gestures::unpin(index)) }
@@ -109,9 +109,9 @@ fn mends(store: &Store, problem: &Problem) -> Html {
                 { mend("Edit the step", Action::open(Dialog::EditStep(index))) }
                 { mend("Delete the step", gestures::delete_step(index)) }
             } else {
-                if problem.message == crate::engine::STOPPED { { mend("Run it again", Action::Rerun) } }
+                if store.refusal().is_some_and(|refusal| refusal.was_stopped) { { mend("Run it again", Action::Rerun) } }
                 { mend("Show the text", Action::Show(Panel::Text)) }
-                if store.history.can_undo() { { mend("Undo the edit", Action::Undo) } }
+                if store.history().can_undo() { { mend("Undo the edit", Action::Undo) } }
             }
         </div>
     }

@@ -27,7 +27,7 @@ const TABS: &[Tab] = &[
 #[component]
 pub fn Side() -> Html {
     let store = use_store();
-    let shown = TABS.iter().find(|tab| tab.panel == store.panel).unwrap_or(&TABS[0]);
+    let shown = TABS.iter().find(|tab| tab.panel == store.panel()).unwrap_or(&TABS[0]);
     let tab = |tab: &Tab| {
         let selected = (tab.panel == shown.panel).to_string();
         html! {

@@ -5,7 +5,6 @@ use crate::analysis::Standing;
 use crate::browser;
 use crate::state::{Action, Dialog, Run, Subject, Transport, gestures};
 use crate::store::{Same, use_store};
-use crate::teach::embed;
 use crate::ui::{Icon, button, hue, icon, icon_button};
 use crate::words::verb;
 use placeground::record::EventKind;
@@ -30,16 +29,17 @@ pub fn Steps() -> Html {
         }
     });
     let first = current.unwrap_or(0).saturating_sub(WINDOW);
-    let (dispatch, broken) = (use_memo((), |_| store.dispatch.clone()), store.error().and_then(|it| it.step()));
+    let (dispatch, broken) = (use_memo((), |_| store.reform(|action| action)), store.error().and_then(|it| it.step()));
     let shown = (first..steps.len().min(first + 2 * WINDOW)).map(|index| {
-        let (span, position) = (store.run.span(index), store.playhead.position);
+        let (span, position) = (store.run().span(index), store.playhead().position);
         let card = CardProps {
-            run: Same(store.run.clone()),
+            run: Same(store.run().clone()),
             doc: Same(store.doc().clone()),
             index,
             position: position.clamp(span.start, span.end),
             passed: position >= span.end,
             current: current == Some(index),
+            draggable: store.shows(crate::embed::Control::Edit),
             broken: broken == Some(index),
             here: store
                 .subject()
@@ -49,14 +49,14 @@ pub fn Steps() -> Html {
         html! { <Card key={index} ..card /> }
     });
     let later = steps.len().saturating_sub(first + 2 * WINDOW);
-    let visit_later = store.on(gestures::visit_step(&store.run, steps.len() - later));
+    let visit_later = store.on(gestures::visit_step(store.run(), steps.len() - later));
     html! {
         <div class="steps" ref={list}>
             if !store.doc().start.is_empty() {
                 { button("start", None, "Starting state", store.on(Action::Transport(Transport::Seek(0)))) }
             }
             if first > 0 {
-                { button("quiet", None, format!("{first} earlier"), store.on(gestures::visit_step(&store.run, first - 1))) }
+                { button("quiet", None, format!("{first} earlier"), store.on(gestures::visit_step(store.run(), first - 1))) }
             }
             <ol
                 aria-label="Steps"
@@ -83,6 +83,7 @@ struct CardProps {
     passed: bool,
     current: bool,
     broken: bool,
+    draggable: bool,
     here: Option<Subject>,
     dispatch: Callback<Action>,
 }
@@ -116,7 +117,7 @@ fn Card(props: &CardProps) -> Html {
     };
     let insert = props.dispatch.reform(move |_| Action::open(Dialog::ChooseStep(index)));
     html! {
-        <li draggable={embed::shows("edit").to_string()} {ondragstart} {ondrop} {ondragover}>
+        <li draggable={props.draggable.to_string()} {ondragstart} {ondrop} {ondragover}>
             <span class="insert">{ icon_button(Icon::Plus, format!("Insert before step {}", index + 1), insert) }</span>
             { face(props) }
         </li>
@@ -155,7 +156,7 @@ fn face(props: &CardProps) -> Html {
     let done = 100.0 * (position - span.start) as f64 / span.len().max(1) as f64;
     let beads = match span.len() {
         ..=BEADS => span.map(bead).collect(),
-        _ if run.churns(index) => html! { <Course run={Same(run.clone())} step={index} {done} /> },
+        _ if run.is_churn(index) => html! { <Course run={Same(run.clone())} step={index} {done} /> },
         _ => html! { <b style={format!("--done:{done:.1}%")} /> },
     };
     let edit = on(Action::open(Dialog::EditStep(index)));

@@ -51,7 +51,7 @@ pub fn cards(store: &Store) -> Html {
                 false => "running",
             };
             html! {
-                <div class={classes!("head", hue(&store.run, job))}>
+                <div class={classes!("head", hue(store.run(), job))}>
                     <i class="swatch" />
                     { words }
                     { " " }

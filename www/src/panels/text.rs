@@ -13,23 +13,23 @@ const SETUP: Setup = Setup { label: "Scenario text", syntax: "yaml", placeholder
 pub fn Text() -> Html {
     let (store, editor) = (use_store(), use_state(|| None::<Editor>));
     let (ready, loaded) = (Option::clone(&editor), editor.setter());
-    let obstacle = store.draft.as_ref().and_then(|draft| draft.obstacle.as_ref());
+    let obstacle = store.draft().and_then(|draft| draft.obstacle.as_ref());
     html! {
         <div class="text">
             <div class="row">
                 <FileButtons />
-                if store.draft.is_none() {
+                if store.draft().is_none() {
                     <span class="muted synced">{ icon(Icon::Check) }{ "In step with the board" }</span>
                 }
             </div>
             // Each scenario gets an editor of its own, so that the editor's undo never reaches into the one before.
             <>
                 <CodeEditor
-                    key={store.openings}
+                    key={store.open_count()}
                     setup={SETUP}
                     text={store.shown_text().clone()}
                     marks={marks(&store)}
-                    onchange={store.dispatch.reform(Action::Typed)}
+                    onchange={store.reform(Action::Typed)}
                     onready={move |editor| loaded.set(Some(editor))}
                 />
             </>
@@ -71,10 +71,10 @@ fn callout(store: &Store, obstacle: &Obstacle, editor: Option<Editor>) -> Html {
 
 /// The problems whose places are places in the text that is shown.
 fn marks(state: &State) -> Vec<Mark> {
-    let (error, warnings) = match &state.draft {
+    let (error, warnings) = match state.draft() {
         Some(draft) => (draft.error(), &[][..]),
-        None if state.busy() => (None, &[][..]),
-        None => (state.error(), &state.run.timeline.warnings[..]),
+        None if state.is_busy() => (None, &[][..]),
+        None => (state.error(), &state.run().timeline.warnings[..]),
     };
     let all = error
         .map(|it| ("error", it))

@@ -2,7 +2,6 @@
 
 use crate::state::{Action, SPEEDS, State, Transport};
 use crate::store::{Store, use_store};
-use crate::teach::embed;
 use crate::ui::{Icon, icon, icon_button_if, repeatable, select, typed};
 use placeground::model::Millis;
 use yew::prelude::*;
@@ -28,16 +27,16 @@ pub struct Props {
 
 /// Whether the page shows a Play button, so that its words may speak of one.
 pub fn has_play(state: &State) -> bool {
-    state.lesson.is_none() && embed::shows("play")
+    state.lesson().is_none() && state.shows(crate::embed::Control::Play)
 }
 
 fn board_deck(store: &Store) -> Deck {
-    let playhead = store.playhead;
+    let playhead = store.playhead();
     Deck {
         position: playhead.position,
-        length: store.run.length(),
+        length: store.run().length(),
         begun: playhead.event().is_some(),
-        playing: playhead.playing(),
+        playing: playhead.is_playing(),
         time: store.time(),
         mark: Html::default(),
     }
@@ -102,7 +101,7 @@ pub fn TransportBar(props: &Props) -> Html {
             <span class="clock desktop" title="Simulated time">
                 { icon(Icon::Clock) }{ Millis::seconds(time.0 / 1000).to_string() }
             </span>
-            { select("Speed", &store.playhead.speed.to_string(), speeds, speed) }
+            { select("Speed", &store.playhead().speed.to_string(), speeds, speed) }
         </div>
     }
 }

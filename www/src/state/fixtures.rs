@@ -1,6 +1,10 @@
-//! The real engine, called directly, for tests of the state.
+//! States for tests. They call the real engine directly, with no worker.
 
-use super::{Action, Cue, Draft, Opening, Run, Snapshot, State};
+use super::action::{Action, Opening};
+use super::document::{Draft, Snapshot};
+use super::playback::{Cue, Run};
+use super::root::State;
+use crate::examples::EXAMPLES;
 use placeground::api::{Reply, Request, Server};
 use placeground::scenario::Scenario;
 use std::rc::Rc;
@@ -19,43 +23,44 @@ pub fn run(scenario: &Rc<Scenario>) -> Rc<Run> {
     }
 }
 
-/// The blue/green example, with so many steps done.
-pub fn blue_green(steps_done: usize) -> State {
-    let text = crate::examples::EXAMPLES[0].text;
+/// Returns the state in which this scenario is open, with some of its steps done.
+pub fn opened(text: &str, steps_done: usize) -> State {
     let doc = Rc::new(parse(text));
-    let (run, mut state) = (Some(run(&doc)), State::default());
-    let snapshot = Snapshot { doc, text: text.into(), ..Snapshot::default() };
-    let opening = Opening {
-        snapshot,
-        draft: None,
-        unfinished: Rc::default(),
-        run,
-        cue: Cue::After(steps_done),
-    };
+    let run = run(&doc);
+    let opening = Opening::new(Snapshot::new(doc, text.into()), Some(run), Cue::After(steps_done));
+    let mut state = State::default();
     state.reduce(Action::Opened(opening.into()));
     state
 }
 
-/// The state that a reload gives: the scenario with its draft and its unfinished work, and nothing else.
+/// Returns the state in which the blue/green example is open, with some of its steps done.
+pub fn blue_green(steps_done: usize) -> State {
+    opened(EXAMPLES[0].text, steps_done)
+}
+
+/// Returns the state after a reload: the scenario with its draft and its unfinished work, and nothing else.
 pub fn reloaded(state: &State) -> State {
-    let snapshot = state.history.now.clone();
-    let draft = state.draft.clone().map(|draft| Draft { obstacle: None, ..draft });
     let opening = Opening {
-        snapshot,
-        draft,
-        unfinished: state.unfinished.clone(),
+        snapshot: state.history().now.clone(),
+        draft: state.draft().cloned().map(|draft| Draft { obstacle: None, ..draft }),
+        unfinished: state.unfinished(),
         run: None,
         cue: Cue::Stay,
     };
-    let mut next = State { presets: state.presets.clone(), ..State::default() };
+    let mut next = State { environment: state.environment.clone(), ..State::default() };
     settle(&mut next, Action::Opened(opening.into()));
     next
 }
 
-/// Applies an action, and then the runs that it calls for.
+/// Applies an action, and then the runs that it asks for.
 pub fn settle(state: &mut State, action: Action) {
     state.reduce(action);
-    while state.awaited.is_some() {
-        state.reduce(Action::Ran(state.revision, Ok(run(state.played()))));
+    while state.playback.awaited.is_some() {
+        state.reduce(Action::Ran(state.revision(), Ok(run(state.played()))));
     }
+}
+
+/// Returns the text of the notice, which is empty if there is none.
+pub fn notice_text(state: &State) -> &str {
+    state.notice().map_or("", |notice| &notice.text)
 }

@@ -1,10 +1,11 @@
 //! Taking a run elsewhere: as Markdown, as a picture, or inside another page.
 
 use super::picture::Pictures;
-use super::{embed, report};
+use super::{report};
 use crate::store::use_store;
 use crate::ui::{self, Icon, button};
 use wasm_bindgen_futures::spawn_local;
+use crate::embed::{self, Control};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -15,7 +16,7 @@ pub struct Props {
 
 #[component]
 pub fn Elsewhere(props: &Props) -> Html {
-    let (store, controls) = (use_store(), use_state(|| vec!["play", "steps", "why"]));
+    let (store, controls) = (use_store(), use_state(|| vec![Control::Play, Control::Steps, Control::Why]));
     let (status, uncopied) = (use_state(AttrValue::default), use_state(|| None::<String>));
     let copy = |done: &'static str, text: Callback<(), String>| {
         let (status, uncopied) = (status.setter(), uncopied.setter());
@@ -35,17 +36,18 @@ pub fn Elsewhere(props: &Props) -> Html {
     };
     let setter = status.setter();
     let onstatus = Callback::from(move |said: String| setter.set(said.into()));
-    let control = |&(name, label): &(&'static str, &'static str)| {
+    let control = |name: Control| {
+        let label = name.label();
         let (shown, controls) = (controls.contains(&name), controls.clone());
         let onclick = move |_| {
-            let names = embed::CONTROLS.iter().map(|it| it.0);
+            let names = Control::ALL.into_iter();
             controls.set(names.filter(|it| controls.contains(it) != (*it == name)).collect());
         };
         html! { <button class="chip" aria-pressed={shown.to_string()} {onclick}>{ label }</button> }
     };
-    let (state, link) = (store.state.clone(), embed::home() + &props.fragment);
+    let (state, link) = (store.state.clone(), crate::browser::home_address() + &props.fragment);
     let markdown = copy("Copied as Markdown.", (move |()| report::markdown(&state, &link)).into());
-    let snippet = embed::snippet(&embed::home(), &props.fragment, &store.doc().title, &controls);
+    let snippet = embed::snippet(&crate::browser::home_address(), &props.fragment, &store.doc().title, &controls);
     let code = snippet.clone();
     let copy_code = copy("The code is copied.", (move |()| code.clone()).into());
     html! {
@@ -57,7 +59,7 @@ pub fn Elsewhere(props: &Props) -> Html {
             <details>
                 <summary>{ "Embed in a page" }</summary>
                 <div class="picks" role="group" aria-label="Controls to show">
-                    { for embed::CONTROLS.iter().map(control) }
+                    { for Control::ALL.map(control) }
                 </div>
                 <div class="field"><textarea readonly=true rows="4" aria-label="Embed code" value={snippet} /></div>
                 <div class="row">

@@ -1,12 +1,12 @@
 //! The gallery of lessons and challenges, and the ways into a lesson of one's own.
 
-use super::course::{COURSE, Entry};
-use super::{embed, glossary, progress};
+use crate::course::{COURSE, CourseLesson};
+use super::{glossary, progress};
 use crate::board::thumbnail;
 use crate::effects::Source;
 use crate::engine::Engine;
 use crate::forms::{self, Form};
-use crate::state::{Action, Cue, Dialog, Edited, Run, Submission, Teach};
+use crate::state::{Action, Cue, Dialog, Edited, Run, Submission, LessonAction};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{FormDialog, Icon, Modal, button, icon};
 use futures_util::future::abortable;
@@ -23,7 +23,7 @@ thread_local! {
 async fn draw_thumbnails(drawn: impl Fn()) {
     let engine = Engine::default();
     for entry in &COURSE[THUMBNAILS.with_borrow(Vec::len)..] {
-        let Ok(text) = entry.fetch().await else { return };
+        let Ok(text) = crate::effects::fetch_lesson(entry).await else { return };
         let Ok(opened) = engine.parse(&text).await else { return };
         let scenario = Rc::new(opened.scenario);
         let Ok(timeline) = engine.load(&scenario, &text).await else { return };
@@ -47,7 +47,7 @@ pub fn Gallery() -> Html {
         spawn_local(async move { drawing.await.unwrap_or_default() });
         move || handle.abort()
     });
-    let card = |(index, entry): (usize, &'static Entry)| {
+    let card = |(index, entry): (usize, &'static CourseLesson)| {
         html! {
             <button class="card" onclick={store.opens(Source::Lesson(entry))}>
                 <span class="thumb">{ THUMBNAILS.with_borrow(|all| all.get(index).cloned()) }</span>
@@ -80,7 +80,7 @@ pub fn Gallery() -> Html {
             redraw.force_update();
         })
     };
-    let present = store.on(Action::Dialog(None).then(Action::Teach(Teach::Present(true))));
+    let present = store.on(Action::Dialog(None).then(Action::Lesson(LessonAction::Present(true))));
     let write = store.on(Action::open(Dialog::Lesson));
     let term = |(term, meaning): &(&str, &str)| html! { <><dt>{ *term }</dt><dd>{ *meaning }</dd></> };
     html! {
@@ -101,7 +101,7 @@ pub fn Gallery() -> Html {
                 <div class="row wrap grow">
                     <span class="muted subject">{ "The open scenario" }</span>
                     { button("small", Some(Icon::Screen), "Present it", present) }
-                    if store.lesson.is_none() {
+                    if store.lesson().is_none() {
                         { button("small", Some(Icon::Pencil), "Make it a lesson", write) }
                     }
                 </div>
@@ -120,14 +120,14 @@ pub fn Gallery() -> Html {
 #[component]
 pub fn LessonBar() -> Html {
     let store = use_store();
-    let play = button("small", Some(Icon::Play), "Play the lesson", store.on(Action::Teach(Teach::Start)));
-    let paused = store.lesson.is_none() && store.doc().is_lesson();
-    let link = use_memo((), |()| embed::home() + &crate::browser::fragment().unwrap_or_default());
+    let play = button("small", Some(Icon::Play), "Play the lesson", store.on(Action::Lesson(LessonAction::Start)));
+    let paused = store.lesson().is_none() && store.doc().is_lesson();
+    let link = use_memo((), |()| crate::browser::home_address() + &crate::browser::fragment().unwrap_or_default());
     let attempt = use_memo((paused, Same(store.doc().clone())), |_| {
         paused.then(|| store.attempt_as_scenario().map(Rc::new))?
     });
     html! {
-        if embed::is_embedded() {
+        if store.is_embedded() {
             <div class="banner embed-bar">
                 <strong>{ &store.doc().title }</strong>
                 if paused { { play } }
@@ -156,9 +156,9 @@ fn open_copy(store: &Store, attempt: Rc<Scenario>) -> Callback<MouseEvent> {
     Callback::from(move |_| {
         let (store, attempt) = (store.clone(), attempt.clone());
         spawn_local(async move {
-            match store.engine.print(&attempt, "").await {
-                Ok(text) => store.opener.open(Source::Text("What you tried".into(), text.into())),
-                Err(problem) => store.send(Action::say(format!("What you tried could not be opened: {problem}."))),
+            match store.dispatcher().engine().print(&attempt, "").await {
+                Ok(text) => store.dispatcher().opener().open(Source::Text("What you tried".into(), text.into())),
+                Err(problem) => store.dispatcher().send(Action::say(format!("What you tried could not be opened: {problem}."))),
             }
         });
     })

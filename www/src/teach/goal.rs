@@ -5,7 +5,7 @@ use super::question::{node_buttons, verdict, work};
 use super::{Note, progress};
 use crate::engine::Engine;
 use crate::forms::policy::text;
-use crate::state::{Action, Teach};
+use crate::state::{Action, LessonAction};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, button, hue, icon, prose, select, typed};
 use crate::words::{short_cpu, size};
@@ -26,14 +26,14 @@ pub fn GoalCard() -> Html {
     let step = store
         .goal()
         .map(|(step, _)| step)
-        .filter(|_| !store.busy() && store.awaited_pick().is_none());
-    let entry = store.lesson.as_ref().and_then(|lesson| lesson.entry);
+        .filter(|_| !store.is_busy() && store.awaited_pick().is_none());
+    let entry = store.lesson().and_then(|lesson| lesson.in_course);
     let (engine, answer) = (Engine::clone(&engine), judged.setter());
     use_effect_with((Same(store.played().clone()), step), move |(doc, step)| {
         let (doc, step) = (doc.0.clone(), *step);
         let (judging, handle) = abortable(async move {
             let Some(step) = step else { return };
-            let outcome = engine.judge(&doc, step).await;
+            let outcome = engine.check_goal(&doc, step).await;
             if let Some(entry) = entry.filter(|it| it.is_challenge() && outcome.as_ref().is_ok_and(|it| it.met)) {
                 progress::mark_done(entry.name);
             }
@@ -44,7 +44,7 @@ pub fn GoalCard() -> Html {
     });
     let Some((_, goal)) = store.goal() else { return Html::default() };
     let untouched = !store.shows_attempt();
-    let take_back = store.on(Action::Teach(Teach::Unplace));
+    let take_back = store.on(Action::Lesson(LessonAction::Unplace));
     let take_back = ui::repeatable(button("small", Some(Icon::Undo), "Take one back", take_back));
     let outcome = match judged.as_ref().filter(|(doc, _)| Rc::ptr_eq(doc, store.played())) {
         _ if store.awaited_pick().is_some() => Html::default(),
@@ -66,7 +66,7 @@ pub fn GoalCard() -> Html {
                     if goal.by_hand {
                         { take_back }
                     }
-                    { button("small", Some(Icon::Start), "Start again", store.on(Action::Teach(Teach::Reset))) }
+                    { button("small", Some(Icon::Start), "Start again", store.on(Action::Lesson(LessonAction::Reset))) }
                 </div>
             }
             if let Some(text) = goal.hint.clone() { <details><summary>{ "Hint" }</summary><Note {text} /></details> }
@@ -75,17 +75,17 @@ pub fn GoalCard() -> Html {
 }
 
 fn means(store: &Store, goal: &Goal) -> Html {
-    let tried = store.attempt().and_then(|attempt| attempt.cure);
+    let tried = store.attempt().and_then(|attempt| attempt.fix);
     let cure = |(index, cure): (usize, &WhatIf)| {
-        let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Teach(Teach::Try(index))));
+        let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Lesson(LessonAction::Try(index))));
         html! {
             <button class="card choice" aria-pressed={pressed} {onclick}>
                 <span>{ prose(&cure.label) }{ for cure.about.iter().map(|it| html! { <small>{ prose(it) }</small> }) }</span>
             </button>
         }
     };
-    let switch = store.dispatch.reform(|name| Action::Teach(Teach::Preset(name)));
-    let presets = store.presets.iter().map(|it| (it.name.clone(), it.name.clone()));
+    let switch = store.reform(|name| Action::Lesson(LessonAction::Preset(name)));
+    let presets = store.presets().iter().map(|it| (it.name.clone(), it.name.clone()));
     html! {
         <>
             if !goal.cures.is_empty() {
@@ -110,25 +110,25 @@ fn by_hand(store: &Store) -> Html {
     let (Some(event), Some((step, _))) = (store.awaited_pick(), store.goal()) else {
         return Html::default();
     };
-    let events = &store.run.timeline.events[event..store.run.span(step).end];
+    let events = &store.run().timeline.events[event..store.run().span(step).end];
     let why = events[0].moment().and_then(|at| store.explained(at)?.answer.as_ref().ok());
-    let refusal = why.and_then(|why| why.rejected.iter().find(|it| Some(it.node) == store.focus));
+    let refusal = why.and_then(|why| why.rejected.iter().find(|it| Some(it.node) == store.focus()));
     let queue = events[1..]
         .iter()
         .filter_map(|event| event.decision())
         .take(QUEUE_SHOWN)
         .map(|it| {
-            let needs = format!("{} · {}", short_cpu(it.ask.cpu, &store.run.timeline.words), size(it.ask.memory));
-            html! { <span class={classes!("tag", hue(&store.run, it.job))}><i class="swatch" />{ needs }</span> }
+            let needs = format!("{} · {}", short_cpu(it.ask.cpu, &store.run().timeline.words), size(it.ask.memory));
+            html! { <span class={classes!("tag", hue(store.run(), it.job))}><i class="swatch" />{ needs }</span> }
         });
     let queue: Vec<Html> = queue.collect();
     html! {
         <>
             { for events[0].decision().map(|decision| work(store, decision)) }
-            { node_buttons(store, why.is_some() && !store.busy(), false) }
+            { node_buttons(store, why.is_some() && !store.is_busy(), false) }
             if let Some(it) = refusal {
                 <p class="callout bad">
-                    { prose(&format!("Not on {}: {}.", store.run.node_name(it.node), it.reason)) }
+                    { prose(&format!("Not on {}: {}.", store.run().node_name(it.node), it.reason)) }
                 </p>
             }
             if !queue.is_empty() { <div class="row wrap"><span class="muted">{ "Then" }</span>{ for queue }</div> }
@@ -145,8 +145,7 @@ fn knobs(store: &Store, keys: &[String]) -> Html {
             .unwrap_or_default();
         let name = key.clone();
         let oninput = store
-            .dispatch
-            .reform(move |event: InputEvent| Action::Teach(Teach::Type(name.clone(), typed(&event))));
+            .reform(move |event: InputEvent| Action::Lesson(LessonAction::Type(name.clone(), typed(&event))));
         html! {
             <label>
                 <code>{ key }</code>
@@ -156,7 +155,7 @@ fn knobs(store: &Store, keys: &[String]) -> Html {
     };
     let onsubmit = store.with(|_, event: SubmitEvent| {
         event.prevent_default();
-        Some(Action::Teach(Teach::Tune))
+        Some(Action::Lesson(LessonAction::Tune))
     });
     html! {
         <form class="knobs" {onsubmit}>

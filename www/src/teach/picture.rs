@@ -2,7 +2,7 @@
 
 use super::report;
 use crate::board::Board;
-use crate::state::{State, View};
+use crate::state::{State, Screen};
 use crate::store::use_store;
 use crate::ui::{Icon, button, hue, icon};
 use wasm_bindgen::prelude::*;
@@ -27,13 +27,13 @@ pub struct Props {
 #[component]
 pub fn Pictures(props: &Props) -> Html {
     let store = use_store();
-    let view = store.analysis.view;
+    let view = store.screen();
     let onstatus = &props.onstatus;
     let shown = match view {
-        View::Board => None,
-        View::Odds => Some(("Odds", ".study.odds")),
-        View::Compare => Some(("Comparison", ".study.compare")),
-        View::Measures => Some(("Measures", ".measures")),
+        Screen::Board => None,
+        Screen::Odds => Some(("Odds", ".study.odds")),
+        Screen::Compare => Some(("Comparison", ".study.compare")),
+        Screen::Measures => Some(("Measures", ".measures")),
     };
     // A picture is drawn from the page, so a board that is not on the page is laid out where nobody sees it.
     let offstage = html! { <div class="offstage" aria-hidden="true" inert=true><Board /></div> };
@@ -94,7 +94,7 @@ fn board_foot(state: &State) -> Html {
     let picture = state.shown();
     let (listed, rest) = report::pending(&picture);
     let chip = |(job, words): (_, String)| {
-        html! { <span class={classes!("chip", "job-chip", hue(&state.run, job))}>{ words }</span> }
+        html! { <span class={classes!("chip", "job-chip", hue(state.run(), job))}>{ words }</span> }
     };
     html! {
         <>
@@ -112,11 +112,11 @@ fn board_foot(state: &State) -> Html {
 }
 
 fn view_foot(state: &State) -> Html {
-    let setting = match state.analysis.view {
-        View::Odds => format!("Policy {} from the start.", report::policy_in_words(&state.doc().policy)),
+    let setting = match state.screen() {
+        Screen::Odds => format!("Policy {} from the start.", report::policy_in_words(&state.doc().policy)),
         // Each lane names its own policy.
-        View::Compare => String::new(),
-        View::Board | View::Measures => report::circumstances(state),
+        Screen::Compare => String::new(),
+        Screen::Board | Screen::Measures => report::circumstances(state),
     };
     caption(state, &setting)
 }

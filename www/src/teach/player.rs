@@ -1,13 +1,13 @@
 //! The lesson's cards, beside the board.
 
-use super::course::Entry;
+use crate::course::CourseLesson;
 use super::goal::GoalCard;
 use super::question::Question;
-use super::{Note, embed, progress};
+use super::{Note, progress};
 use crate::analysis::Standing;
 use crate::effects::Source;
 use crate::panels::placement_summary;
-use crate::state::{Action, Card, Dialog, Lesson, Stage, Teach};
+use crate::state::{Action, Card, Dialog, Lesson, Stage, LessonAction};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, button, icon, icon_button, prose};
 use gloo_timers::callback::Timeout;
@@ -19,8 +19,8 @@ use yew::prelude::*;
 #[component]
 pub fn Player() -> Html {
     let (store, body, next) = (use_store(), use_node_ref(), use_node_ref());
-    let lesson = store.lesson.as_ref();
-    let entry = lesson.and_then(|lesson| lesson.entry);
+    let lesson = store.lesson();
+    let entry = lesson.and_then(|lesson| lesson.in_course);
     use_effect_with(lesson.is_some_and(|lesson| lesson.presenting), |&presenting| {
         // A browser that refuses leaves the talk in its window.
         if presenting {
@@ -34,14 +34,14 @@ pub fn Player() -> Html {
         }
     });
     // Left on the button that opened the lesson, Space would press that again. An embed takes no focus from its page.
-    use_effect_with((store.openings, body.clone()), |(_, body)| {
-        let body = body.cast::<HtmlElement>().filter(|_| !embed::is_embedded());
+    use_effect_with((store.open_count(), body.clone()), |(_, body)| {
+        let body = body.cast::<HtmlElement>().filter(|_| crate::browser::embed().is_none());
         // The gallery gives the focus back as it closes, which may be after this.
         let soon = Timeout::new(0, move || drop(body.map(|body| body.focus())));
         move || drop(soon)
     });
     let (scrolled, fallback) = (body.clone(), next.clone());
-    use_effect_with((store.openings, store.card(), store.answer()), move |(_, card, _)| {
+    use_effect_with((store.open_count(), store.card(), store.answer()), move |(_, card, _)| {
         scrolled.cast::<Element>().inspect(|body| body.set_scroll_top(0));
         // The button that was pressed may have gone with its card.
         if document().has_focus() == Ok(true) && document().active_element().is_some_and(|it| it.tag_name() == "BODY") {
@@ -57,7 +57,7 @@ pub fn Player() -> Html {
     let (Some(lesson), Some(card)) = (lesson, store.card()) else {
         return Html::default();
     };
-    let on = |teach| store.on(Action::Teach(teach));
+    let on = |teach| store.on(Action::Lesson(teach));
     let at = store.card_index();
     let done = format!("--done:{:.1}%", 100.0 * at as f64 / (lesson.cards.len() - 1).max(1) as f64);
     let label = match card {
@@ -69,12 +69,12 @@ pub fn Player() -> Html {
     html! {
         <section class="player" aria-label="Lesson">
             <header style={done}>
-                <p class="grow">{ entry.map_or_else(|| "Lesson".into(), Entry::rank) }</p>
+                <p class="grow">{ entry.map_or_else(|| "Lesson".into(), CourseLesson::rank) }</p>
                 if lesson.presenting {
-                    { icon_button(Icon::Close, "Stop presenting", on(Teach::Present(false))) }
+                    { icon_button(Icon::Close, "Stop presenting", on(LessonAction::Present(false))) }
                 } else {
-                    { button("quiet", Some(Icon::Screen), "Present", on(Teach::Present(true))) }
-                    { button("quiet", Some(Icon::Close), "Leave", on(Teach::Leave)) }
+                    { button("quiet", Some(Icon::Screen), "Present", on(LessonAction::Present(true))) }
+                    { button("quiet", Some(Icon::Close), "Leave", on(LessonAction::Leave)) }
                 }
             </header>
             <div class="card-body" ref={body} tabindex="0" role="group" aria-label="Card">
@@ -82,11 +82,11 @@ pub fn Player() -> Html {
                 if shows_scores(&store, card) { { placement_summary(&store) } }
             </div>
             <footer>
-                if at > 0 { { button("", Some(Icon::Back), "Back", on(Teach::Back)) } }
-                if can_replay(&store, card) { { icon_button(Icon::Replay, "Watch again", on(Teach::Replay)) } }
+                if at > 0 { { button("", Some(Icon::Back), "Back", on(LessonAction::Back)) } }
+                if can_replay(&store, card) { { icon_button(Icon::Replay, "Watch again", on(LessonAction::Replay)) } }
                 <span class="grow muted count">{ format!("{} / {}", at + 1, lesson.cards.len()) }</span>
                 if at + 1 < lesson.cards.len() {
-                    <button ref={next} class={classes!("button", loud.then_some("onward"))} onclick={on(Teach::Next)}>
+                    <button ref={next} class={classes!("button", loud.then_some("onward"))} onclick={on(LessonAction::Next)}>
                         { label }{ icon(Icon::Forward) }
                     </button>
                 }
@@ -97,12 +97,12 @@ pub fn Player() -> Html {
 
 fn shows_scores(store: &Store, card: Card) -> bool {
     let revealing = matches!(card, Card::Ask(step) if store.predicted(step).is_some());
-    !store.playhead.playing() || revealing && store.playhead.stage != Stage::Filter
+    !store.playhead().is_playing() || revealing && store.playhead().stage != Stage::Filter
 }
 
 fn can_replay(store: &Store, card: Card) -> bool {
     let open_question = matches!(card, Card::Ask(_)) && store.answer().is_none();
-    store.playhead.position > 0 && !open_question && store.awaited_pick().is_none()
+    store.playhead().position > 0 && !open_question && store.awaited_pick().is_none()
 }
 
 pub fn eyebrow(text: &'static str) -> Html {
@@ -115,7 +115,7 @@ pub fn note_of(store: &Store, step: usize) -> Html {
     note.map(|text| html! { <Note {text} /> }).unwrap_or_default()
 }
 
-fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static Entry>) -> Html {
+fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static CourseLesson>) -> Html {
     let doc = store.doc();
     match card {
         Card::Intro => html! {
@@ -130,10 +130,10 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
             </>
         },
         Card::Ask(step) => html! { <Question key={step} /> },
-        Card::Goal(step) => html! { <GoalCard key={format!("{}-{step}", store.openings)} /> },
+        Card::Goal(step) => html! { <GoalCard key={format!("{}-{step}", store.open_count())} /> },
         Card::Note(step) => {
             let verdict = store
-                .run
+                .run()
                 .timeline
                 .steps
                 .get(step)
@@ -144,7 +144,7 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
                 .zip(verdict)
                 .map(|(step, verdict)| Standing::of(step, verdict).tag().0);
             let heading = if store.predicted(step).is_some() { "Why" } else { "What happens" };
-            let title = (step < store.run.scenario.steps.len()).then(|| store.run.step_title(step));
+            let title = (step < store.run().scenario.steps.len()).then(|| store.run().step_title(step));
             html! {
                 <>
                     if doc.is_lesson() { { eyebrow(heading) } } else { <h2>{ title }</h2> }
@@ -168,10 +168,10 @@ fn content(store: &Store, lesson: &Lesson, card: Card, entry: Option<&'static En
 }
 
 /// Leads back to the questions that were skipped, which keep a lesson of the gallery from being done.
-fn skipped(store: &Store, entry: Option<&'static Entry>) -> Html {
+fn skipped(store: &Store, entry: Option<&'static CourseLesson>) -> Html {
     let skipped = store.unanswered().len();
     let them = if skipped == 1 { "it" } else { "them" };
-    let is_at_stake = entry.is_some_and(|entry| !progress::is_done(entry.name)) && !embed::is_embedded();
+    let is_at_stake = entry.is_some_and(|entry| !progress::is_done(entry.name)) && !store.is_embedded();
     html! {
         if skipped > 0 {
             <div class="callout row wrap">
@@ -179,14 +179,14 @@ fn skipped(store: &Store, entry: Option<&'static Entry>) -> Html {
                     { format!("You skipped {}.", count(skipped, "question")) }
                     if is_at_stake { { format!(" The lesson is done once you have answered {them}.") } }
                 </p>
-                { button("small", None, format!("Answer {them}"), store.on(Action::Teach(Teach::Revisit))) }
+                { button("small", None, format!("Answer {them}"), store.on(Action::Lesson(LessonAction::Revisit))) }
             </div>
         }
     }
 }
 
-fn onward(store: &Store, entry: Option<&'static Entry>) -> Html {
-    let next = entry.and_then(Entry::next).filter(|_| !embed::is_embedded());
+fn onward(store: &Store, entry: Option<&'static CourseLesson>) -> Html {
+    let next = entry.and_then(CourseLesson::next).filter(|_| !store.is_embedded());
     html! {
         <div class="ways">
             if let Some(next) = next {
@@ -197,8 +197,8 @@ fn onward(store: &Store, entry: Option<&'static Entry>) -> Html {
                 </button>
             }
             <div class="row wrap">
-                { button("small", Some(Icon::Pencil), "Explore this cluster", store.on(Action::Teach(Teach::Leave))) }
-                if !embed::is_embedded() {
+                { button("small", Some(Icon::Pencil), "Explore this cluster", store.on(Action::Lesson(LessonAction::Leave))) }
+                if !store.is_embedded() {
                     { button("small", Some(Icon::Cap), "All lessons", store.on(Action::open(Dialog::Gallery))) }
                 }
             </div>

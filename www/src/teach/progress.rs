@@ -1,6 +1,6 @@
 //! Which lessons and challenges have been finished in this browser.
 
-use super::course::COURSE;
+use crate::course::COURSE;
 use crate::browser::{local_storage, session_storage};
 use web_sys::Storage;
 

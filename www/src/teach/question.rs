@@ -3,7 +3,7 @@
 use super::Note;
 use super::player::{eyebrow, note_of};
 use crate::browser;
-use crate::state::{Action, Answer, Teach};
+use crate::state::{Action, Answer, LessonAction};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, hue, icon, prose};
 use crate::words::{short_cpu, size};
@@ -21,16 +21,16 @@ const NODE_BUTTONS: usize = 12;
 pub fn Question() -> Html {
     let (store, possible) = (use_store(), use_state(|| None));
     let event = store.question().and_then(|(step, _)| store.predicted(step));
-    let at = event.and_then(|event| store.run.timeline.events[event].moment());
-    let (engine, found) = (store.engine.clone(), possible.setter());
-    use_effect_with((Same(store.run.scenario.clone()), at), move |(scenario, at)| {
+    let at = event.and_then(|event| store.run().timeline.events[event].moment());
+    let (engine, found) = (store.dispatcher().engine().clone(), possible.setter());
+    use_effect_with((Same(store.run().scenario.clone()), at), move |(scenario, at)| {
         found.set(None);
         if let (scenario, Some(at)) = (scenario.0.clone(), *at) {
             spawn_local(async move { found.set(Some(engine.possible_nodes(&scenario, at).await)) });
         }
     });
     let Some((step, ask)) = store.question() else { return Html::default() };
-    let decision = event.and_then(|event| store.run.timeline.events[event].decision());
+    let decision = event.and_then(|event| store.run().timeline.events[event].decision());
     let body = match (decision, store.answer(), &*possible) {
         (None, answer, _) if !ask.choices.is_empty() => choices(&store, step, ask, answer),
         (None, ..) => {
@@ -46,10 +46,10 @@ pub fn Question() -> Html {
 
 /// The piece of work that is to be placed, and what it needs.
 pub fn work(store: &Store, decision: &Decision) -> Html {
-    let cpu = short_cpu(decision.ask.cpu, &store.run.timeline.words);
+    let cpu = short_cpu(decision.ask.cpu, &store.run().timeline.words);
     html! {
-        <p class={classes!("work", hue(&store.run, decision.job))}>
-            <strong>{ store.run.end.alloc_name(decision.job, decision.group, decision.index) }</strong>
+        <p class={classes!("work", hue(store.run(), decision.job))}>
+            <strong>{ store.run().end.alloc_name(decision.job, decision.group, decision.index) }</strong>
             { " " }
             <span>{ format!("{cpu} · {}", size(decision.ask.memory)) }</span>
         </p>
@@ -61,7 +61,7 @@ pub fn node_buttons(store: &Store, ready: bool, or_nowhere: bool) -> Html {
     let picture = store.picture();
     let nodes = picture.nodes().iter().filter(|_| picture.nodes().len() <= NODE_BUTTONS);
     let nodes = nodes.map(|it| (it.node.name.as_str(), Action::Focus(Some(it.id))));
-    let nowhere = or_nowhere.then_some(("No node", Action::Teach(Teach::Answer(Answer::Nowhere))));
+    let nowhere = or_nowhere.then_some(("No node", Action::Lesson(LessonAction::Answer(Answer::Nowhere))));
     let one = |(name, action): (&str, Action)| {
         html! { <button class="button" disabled={!ready} onclick={store.on(action)}>{ name }</button> }
     };
@@ -111,7 +111,7 @@ fn mark(right: Option<bool>, text: &str) -> Html {
 }
 
 fn reveal(store: &Store, decision: &Decision, answer: Answer, possible: &[NodeId]) -> Html {
-    let name = |node: &NodeId| store.run.node_name(*node);
+    let name = |node: &NodeId| store.run().node_name(*node);
     let right = match answer {
         Answer::Node(node) => Some(possible.contains(&node)),
         Answer::Nowhere => Some(possible.is_empty()),
@@ -135,7 +135,7 @@ fn choices(store: &Store, step: usize, ask: &Ask, answer: Option<Answer>) -> Htm
     let right = ask.answer.and_then(|answer| (answer as usize).checked_sub(1));
     let chosen = answer.and_then(|answer| if let Answer::Choice(choice) = answer { Some(choice) } else { None });
     let choice = |(index, text): (usize, &String)| {
-        let onclick = store.on(Action::Teach(Teach::Answer(Answer::Choice(index))));
+        let onclick = store.on(Action::Lesson(LessonAction::Answer(Answer::Choice(index))));
         html! {
             <button class="card choice" {onclick}>
                 <kbd aria-hidden="true">{ index + 1 }</kbd>

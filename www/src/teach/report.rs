@@ -23,8 +23,8 @@ pub fn title(state: &State) -> &str {
 
 /// Which run the board shows, and when: `Policy nomad (algorithm: spread), seed 7, at step 2.`
 pub fn circumstances(state: &State) -> String {
-    let scenario = &state.run.scenario;
-    let step = state.flashback().map(|event| state.run.step_of(event)).or(state.step());
+    let scenario = &state.run().scenario;
+    let step = state.past_placement().map(|event| state.run().step_of(event)).or(state.step());
     let reached = scenario.steps.iter().enumerate().take(step.map_or(0, |step| step + 1));
     let changed = reached.rev().find_map(|(index, step)| match &step.action {
         Action::Policy(policy) => Some(format!("{} since step {}", policy_in_words(policy), index + 1)),
@@ -71,7 +71,7 @@ pub fn markdown(state: &State, link: &str) -> String {
             at.placement + 1,
             markdown_text(&why.headline)
         ));
-        parts.push(scores(&state.run.end, why));
+        parts.push(scores(&state.run().end, why));
     }
     let opens = if state.shows_attempt() {
         "the lesson, without this attempt,"
@@ -102,7 +102,7 @@ fn layout(state: &State, picture: &Picture) -> String {
             view.node.name.clone(),
             view.status.word().into(),
             jobs.collect::<Vec<_>>().join(", "),
-            format!("{} of {}", used.cpu, short_cpu(all.cpu, &state.run.timeline.words)),
+            format!("{} of {}", used.cpu, short_cpu(all.cpu, &state.run().timeline.words)),
             format!("{} of {}", size(used.memory), size(all.memory)),
         ]
     };
@@ -169,7 +169,7 @@ steps:
         assert!(text.contains(&format!("{policy} since step 2, seed 1, at step 3.")), "{text}");
         assert!(text.contains("Pending: big × 2."), "{text}");
 
-        state.reduce(Action::Transport(Transport::Seek(state.run.span(0).end)));
+        state.reduce(Action::Transport(Transport::Seek(state.run().span(0).end)));
         let earlier = "Policy nomad (algorithm: spread; preemption.batch: true), seed 1, at step 1.";
         assert_eq!(circumstances(&state), earlier);
     }

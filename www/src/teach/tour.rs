@@ -49,7 +49,7 @@ pub fn class(stop: usize) -> String {
 pub fn Tour() -> Html {
     let (store, next) = (use_store(), use_node_ref());
     let focused = next.clone();
-    use_effect_with(store.tour, move |stop| {
+    use_effect_with(store.tour_stop(), move |stop| {
         let region = stop.and_then(|stop| {
             gloo_utils::document()
                 .query_selector(&format!(".{}", STOPS.get(stop)?.0))
@@ -58,7 +58,7 @@ pub fn Tour() -> Html {
         region.inspect(|region| region.scroll_into_view());
         focused.cast::<HtmlElement>().map(|next| next.focus());
     });
-    let Some((stop, (_, title, text))) = store.tour.and_then(|stop| Some((stop, STOPS.get(stop)?))) else {
+    let Some((stop, (_, title, text))) = store.tour_stop().and_then(|stop| Some((stop, STOPS.get(stop)?))) else {
         return Html::default();
     };
     let (label, onward) = match stop + 1 < STOPS.len() {

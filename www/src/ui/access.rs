@@ -6,9 +6,6 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-/// How many announcements stay in the page, for a reader that is still catching up.
-const KEPT: u32 = 4;
-
 const SKIPS: [(&str, &str); 3] = [
     ("Skip to the board", "main .board, main [role=tablist] ~ section"),
     ("Skip to the timeline", "main .play"),
@@ -25,22 +22,6 @@ pub fn Access() -> Html {
             <div id="announcements" class="unseen" role="log" aria-live="polite" aria-label="What happened" />
         </>
     }
-}
-
-/// Has a screen reader say something.
-pub fn announce(text: &str) {
-    let Some((log, line)) = document()
-        .get_element_by_id("announcements")
-        .zip(document().create_element("p").ok())
-    else {
-        return;
-    };
-    line.set_text_content(Some(&text.replace('`', "")));
-    drop(log.append_child(&line));
-    log.first_element_child()
-        .into_iter()
-        .filter(|_| log.child_element_count() > KEPT)
-        .for_each(|old| old.remove());
 }
 
 /// Gives the focus to the first element that a selector matches, and says whether there is one.

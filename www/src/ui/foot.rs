@@ -25,12 +25,12 @@ pub fn FormFoot(props: &Props) -> Html {
     let opened_with_edits = use_mut_ref(|| is_edited);
     *opened_with_edits.borrow_mut() &= is_edited;
 
-    use_effect_with(matches!(store.check, Check::Refused(..)), |&refused| {
+    use_effect_with(matches!(store.check(), Check::Refused(..)), |&refused| {
         if refused {
             show_wrong_field();
         }
     });
-    let accept = match store.check {
+    let accept = match store.check() {
         Check::Breaks(_) => format!("{} anyway", props.accept),
         _ => props.accept.to_string(),
     };
@@ -39,7 +39,7 @@ pub fn FormFoot(props: &Props) -> Html {
         <footer aria-busy={store.pending_check().is_some().to_string()}>
             if let Some(problem) = &props.problem {
                 <p class="callout bad" role="alert"><strong>{ "This cannot run: " }</strong>{ prose(problem) }</p>
-            } else if let Check::Breaks(problem) = &store.check {
+            } else if let Check::Breaks(problem) = store.check() {
                 <p class="callout" role="alert">
                     <strong>{ format!("This breaks step {}: ", problem.step().unwrap_or_default() + 1) }</strong>
                     { prose(&problem.message) }

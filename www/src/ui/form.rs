@@ -50,7 +50,6 @@ pub fn FormDialog(props: &Props) -> Html {
 /// A handler for a field's label and its new text.
 pub fn filling(store: &Store) -> Callback<(String, String)> {
     store
-        .dispatch
         .reform(|(label, text)| Action::Form(FormAction::Fill(label, text)))
 }
 

@@ -13,7 +13,7 @@ mod modal;
 mod refocus;
 mod window;
 
-pub use access::{Access, announce, focus, focus_soon};
+pub use access::{Access, focus, focus_soon};
 pub use clicks::{drop_stray_clicks, repeatable};
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};

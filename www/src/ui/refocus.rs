@@ -1,6 +1,6 @@
 //! Keeps the keyboard's place when the control that has the focus leaves the page.
 
-use crate::store::use_store;
+use crate::store::use_every_change;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use gloo_utils::{document, document_element};
@@ -14,7 +14,7 @@ const REGIONS: &str = "li.job, [role=group], section, main";
 #[hook]
 pub fn use_refocus() {
     // Controls come and go with the state, so this looks again at each change of it.
-    use_store();
+    use_every_change();
     // The element that last had the focus, and those around it. Once it has gone, it no longer knows them.
     let trail = use_mut_ref(Vec::<Element>::new);
     let recorded = trail.clone();

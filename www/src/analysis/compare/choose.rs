@@ -3,7 +3,7 @@
 use crate::dialogs::use_saved_work;
 use crate::forms::{self, Form};
 use crate::saved::Saved;
-use crate::state::{Action, Dialog, Edited, Inquiry, Submission, Variant};
+use crate::state::{Action, Dialog, Edited, AnalysisAction, Submission, Variant};
 use crate::store::{Store, use_store};
 use crate::ui::{FormDialog, Modal, prose};
 use placeground::run::letter;
@@ -13,7 +13,7 @@ use yew::prelude::*;
 const SAVED_LISTED: usize = 30;
 
 fn put(place: usize, variant: Variant) -> Action {
-    Action::Dialog(None).then(Inquiry::Variant(place, Some(variant)).into())
+    Action::Dialog(None).then(AnalysisAction::Variant(place, Some(variant)).into())
 }
 
 fn card(title: &str, about: &str, onclick: Callback<MouseEvent>) -> Html {
@@ -34,8 +34,8 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let (store, saved) = (use_store(), use_saved_work());
     let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
     let earlier = store
-        .history
-        .earlier()
+        .history()
+        .earlier().into_iter()
         .map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
     let states = earlier
         .chain(store.kept_states().iter().cloned())
@@ -44,7 +44,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
             _ => Html::default(),
         });
     let presets = store
-        .presets
+        .presets()
         .iter()
         .map(|it| choice(&it.name, &it.title, Variant::Preset(it.name.clone())));
     let cures = &store.doc().cures;
@@ -59,7 +59,7 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let others: Vec<_> = saved
         .iter()
         .flatten()
-        .filter(|it| !store.opener.keeper().is_open(it))
+        .filter(|it| !store.dispatcher().opener().autosave().is_open(it))
         .take(SAVED_LISTED)
         .collect();
     let other = |saved: &&Saved| {
@@ -68,9 +68,9 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         let read = move |_| {
             let (store, name, key) = (store.clone(), name.clone(), key.clone());
             wasm_bindgen_futures::spawn_local(async move {
-                let Some(saved) = store.opener.keeper().store.find(&key).await else { return };
+                let Some(saved) = store.dispatcher().opener().autosave().saved_work.find(&key).await else { return };
                 let text = saved.latest().clone();
-                store.send(match store.engine.open_text(&text).await {
+                store.dispatcher().send(match store.dispatcher().engine().open_text(&text).await {
                     Ok(opened) => put(place, Variant::Other(name, opened.scenario.into())),
                     Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text))),
                 });
@@ -106,7 +106,7 @@ pub fn variant_options(store: &Store, place: usize) -> Html {
         _ => store.doc().policy.clone(),
     };
     let form = Form::fill(store, |form| {
-        forms::policy::bind(form, &mut policy, &store.presets);
+        forms::policy::bind(form, &mut policy, store.presets());
         Submission::new(Edited::Policy(policy.clone()), put(place, Variant::Policy(policy)))
     });
     let title = format!("The policy of {}", letter(place));

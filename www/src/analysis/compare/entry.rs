@@ -37,7 +37,7 @@ impl Entry {
         let variants = state.variants();
         let only_policies = !variants.iter().any(|it| matches!(it, Variant::Other(..)));
         let entry = |variant: &Variant| {
-            let (scenario, policy) = variant.resolve(state);
+            let (scenario, policy) = state.resolve_variant(variant);
             let options = options_in_words(&policy);
             let (heading, lead) = match variant {
                 Variant::Other(name, _) => (name.clone(), Some(policy.preset.clone())),

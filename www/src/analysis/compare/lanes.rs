@@ -3,7 +3,7 @@
 use super::cluster;
 use super::entry::{Entry, badge};
 use crate::analysis::Standing;
-use crate::state::{Action, Dialog, Inquiry, Run, Transport, Variant};
+use crate::state::{Action, Dialog, AnalysisAction, Run, Transport, Variant};
 use crate::store::Store;
 use crate::ui::{self, Icon, button, icon, icon_button, prose};
 use crate::words::Scale;
@@ -66,8 +66,8 @@ impl Race {
 }
 
 pub fn lane(store: &Store, place: usize, entry: &Entry, lanes: usize, race: Option<&Race>) -> Html {
-    let remove = store.on(Inquiry::Variant(place, None).into());
-    let shown = race.map(|race| (&race.runs[place], race.positions(store.analysis.reel.frame)[place] as usize));
+    let remove = store.on(AnalysisAction::Variant(place, None).into());
+    let shown = race.map(|race| (&race.runs[place], race.positions(store.comparison_playhead().frame)[place] as usize));
     html! {
         <div class="lane" role="group" aria-label={format!("{}: {}", letter(place), entry.name)}>
             <div class="head">

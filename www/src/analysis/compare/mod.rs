@@ -10,9 +10,8 @@ pub use choose::{ChooseVariant, variant_options};
 
 use super::controls;
 use super::task::{Task, use_task};
-use crate::engine::pool;
 use crate::panels::{Deck, TransportBar};
-use crate::state::{Action, Dialog, Inquiry, Transport, Variant, View};
+use crate::state::{Action, Dialog, AnalysisAction, Transport, Variant, Screen};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, icon};
 use entry::{Contender, Entry};
@@ -25,7 +24,7 @@ use yew::prelude::*;
 
 async fn work((all, seed): (Vec<Contender>, u64), task: Rc<Task<Option<Rc<Race>>>>) -> Result<(), Problem> {
     let scenarios: Vec<_> = all.iter().map(|it| it.scenario(seed)).collect();
-    let comparison = pool::compare(scenarios.clone()).await?;
+    let comparison = task.pool.compare(scenarios.clone()).await?;
     task.report(|found| *found = Some(Race::new(scenarios, *comparison).into()));
     Ok(())
 }
@@ -34,22 +33,22 @@ async fn work((all, seed): (Vec<Contender>, u64), task: Rc<Task<Option<Rc<Race>>
 #[component]
 pub fn Compare() -> Html {
     let store = use_store();
-    let (shown, seed, reel) = (store.analysis.view == View::Compare, store.doc().seed, &store.analysis.reel);
+    let (shown, seed, reel) = (store.screen() == Screen::Compare, store.doc().seed, store.comparison_playhead());
     let entries = Entry::all(&store);
     let task = use_task((entries.iter().map(|it| it.contender.clone()).collect(), seed), shown, work);
     let race = task.found().clone();
-    let dispatch = store.dispatch.clone();
-    use_effect_with((race.clone().map(Same), store.openings), move |(race, _)| {
+    let dispatch = store.reform(|action| action);
+    use_effect_with((race.clone().map(Same), store.open_count()), move |(race, _)| {
         let ends = race.as_ref().map(|race| race.0.step_ends()).unwrap_or_default();
-        dispatch.emit(Inquiry::Compared(ends.into()).into());
+        dispatch.emit(AnalysisAction::Compared(ends.into()).into());
     });
-    let (tick, beat) = (store.on(Action::Transport(Transport::Tick)), (reel.beat() / store.playhead.speed) as u32);
+    let (tick, beat) = (store.on(Action::Transport(Transport::Tick)), (reel.tick_ms() / store.playhead().speed) as u32);
     use_effect_with((shown && reel.playing, reel.frame, beat), move |&(playing, ..)| {
         let timer = playing.then(|| Timeout::new(beat, move || tick.emit(())));
         move || drop(timer)
     });
     let add = store.on(Action::open(Dialog::ChooseVariant(entries.len())));
-    let keep = store.on(Inquiry::Keep.into());
+    let keep = store.on(AnalysisAction::Keep.into());
     let units: Vec<_> = race.iter().flat_map(|race| race.cpu_units()).collect();
     let lane = |(place, entry)| lanes::lane(&store, place, entry, entries.len(), race.as_deref());
     html! {
@@ -82,7 +81,7 @@ pub fn Compare() -> Html {
 }
 
 fn timeline(store: &Store, race: &Race) -> Html {
-    let reel = &store.analysis.reel;
+    let reel = store.comparison_playhead();
     let mark = race.parting.as_ref().map(|parting| {
         let style = format!("--at:{:.4}", f64::from(parting.frame) / reel.length().max(1) as f64);
         let onclick = store.on(Action::Transport(Transport::Seek(parting.frame as usize)));

@@ -4,7 +4,6 @@ use super::entry::{Contender, Entry, badge};
 use crate::analysis::controls::{self, use_labels};
 use crate::analysis::figures::{percent, runs};
 use crate::analysis::task::{Task, use_task};
-use crate::engine::pool;
 use crate::store::use_store;
 use crate::ui::{Icon, icon, prose};
 use placeground::api::sheets;
@@ -40,13 +39,13 @@ async fn work(
     let slice = async |seeds: Range<u64>| {
         let mut cards = Vec::new();
         for (place, scenario) in scenarios.iter().enumerate() {
-            let card = pool::score(scenario.clone(), seeds.clone(), over.clone()).await;
+            let card = task.pool.score(scenario.clone(), seeds.clone(), over.clone()).await;
             cards.push(card.map_err(|problem| Problem::new(format!("{} cannot run: {problem}", letter(place))))?);
         }
         task.report(|found| found.cards.iter_mut().zip(&cards).for_each(|(sum, card)| sum.merge(card)));
         Ok(ControlFlow::Continue(()))
     };
-    pool::in_slices(seeds, slice).await
+    crate::engine::in_slices(seeds, slice).await
 }
 
 #[derive(PartialEq, Properties)]
@@ -60,9 +59,9 @@ pub struct Props {
 #[component]
 pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
     let (store, wanted) = (use_store(), use_state(|| RUNS[1]));
-    let (labels, seed) = (use_labels(&store.run), store.doc().seed);
+    let (labels, seed) = (use_labels(store.run()), store.doc().seed);
     let contenders: Vec<_> = entries.iter().map(|it| it.contender.clone()).collect();
-    let question = (contenders, seed, *wanted, store.analysis.grouping.over.clone());
+    let question = (contenders, seed, *wanted, store.grouping().over.clone());
     let task = use_task(question, *shown, work);
     if !shown {
         return Html::default();
@@ -72,7 +71,7 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
     let means: Vec<Vec<f64>> = found.cards.iter().map(Scorecard::means).collect();
     let ranked = Scorecard::are_comparable(&found.cards);
     let measured = |(at, measure): (usize, &Measure)| {
-        let unit = |place: usize| units.get(place).unwrap_or(&store.run.timeline.words.cpu_unit);
+        let unit = |place: usize| units.get(place).unwrap_or(&store.run().timeline.words.cpu_unit);
         let values: Vec<f64> = means.iter().map(|means| means[at]).collect();
         let better = if ranked { measure.better } else { Better::Neither };
         row(measure.label, measure.definition, better, &values, |place| {

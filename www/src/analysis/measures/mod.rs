@@ -4,7 +4,6 @@ mod plot;
 
 use super::controls::{self, use_labels};
 use super::task::{Setup, Task, use_task};
-use crate::engine::pool;
 use crate::store::{Same, use_store};
 use placeground::api::sheets;
 use placeground::problem::Problem;
@@ -39,7 +38,7 @@ async fn work(
     (setup, _, over): (Setup, u64, Option<String>),
     task: Rc<Task<Option<Rc<Chart>>>>,
 ) -> Result<(), Problem> {
-    let chart = pool::chart(setup.scenario(), over).await?;
+    let chart = task.pool.chart(setup.scenario(), over).await?;
     task.report(|found| *found = Some(chart.into()));
     Ok(())
 }
@@ -47,8 +46,8 @@ async fn work(
 #[component]
 pub fn Measures() -> Html {
     let (store, latest) = (use_store(), use_mut_ref(|| None::<Rc<Chart>>));
-    let (scenario, labels) = (&store.run.scenario, use_labels(&store.run));
-    let task = use_task((Setup(scenario.clone()), scenario.seed, store.analysis.grouping.over.clone()), true, work);
+    let (scenario, labels) = (&store.run().scenario, use_labels(store.run()));
+    let task = use_task((Setup(scenario.clone()), scenario.seed, store.grouping().over.clone()), true, work);
     // The old charts stay, dimmed, until the new ones come, so that the list keeps its place.
     if !task.is_running() {
         latest.replace(task.found().clone());

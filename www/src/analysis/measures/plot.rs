@@ -96,7 +96,7 @@ pub struct Props {
 #[component]
 pub fn Plot(Props { topic, chart }: &Props) -> Html {
     let (store, area, chart) = (use_store(), use_node_ref(), &chart.0);
-    let (lines, measure, last) = (topic.lines(&store.run, chart), topic.measure(), chart.positions.len() - 1);
+    let (lines, measure, last) = (topic.lines(store.run(), chart), topic.measure(), chart.positions.len() - 1);
     let length = f64::from(chart.positions[last].max(1));
     let x = move |position: f64| 100.0 * position.min(length) / length;
     let drawn = use_memo((Same(chart.clone()), topic.clone()), |_| {
@@ -111,12 +111,12 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
         };
         (top, lines.iter().map(path).collect::<Html>())
     });
-    let position = store.playhead.position;
+    let position = store.playhead().position;
     let point = chart
         .positions
         .partition_point(|&at| at as usize <= position)
         .saturating_sub(1);
-    let show = |value| measure.show(value, &store.run.timeline.words.cpu_unit);
+    let show = |value| measure.show(value, &store.run().timeline.words.cpu_unit);
 
     let points = chart.clone();
     let seek = move |point: usize| {
@@ -128,7 +128,7 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
         let bounds = element.cast::<Element>()?.get_bounding_client_rect();
         let at = length * (f64::from(event.client_x()) - bounds.left()) / bounds.width();
         // A pointer that only passes over does not interrupt playback.
-        let meant = !state.playhead.playing() || event.buttons() != 0;
+        let meant = !state.playhead().is_playing() || event.buttons() != 0;
         seek_there(points.positions.partition_point(|&it| f64::from(it) < at.round())).filter(|_| meant)
     });
     let onkeydown = store.with(move |_, event: KeyboardEvent| {
@@ -141,7 +141,7 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
         seek(to)
     });
 
-    let steps = &store.run.timeline.steps;
+    let steps = &store.run().timeline.steps;
     let starts = steps.iter().skip(1).filter(|_| steps.len() <= STEPS_MARKED);
     let boundaries: String = starts
         .map(|step| format!("M{:.2} 0V100", x(step.events.start as f64)))
@@ -192,7 +192,7 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
                 <span>{ "0" }</span>
                 <span>{ format!("{length} events, {}", Millis::seconds(chart.seconds[last].round() as u64)) }</span>
             </div>
-            <div class="definition">{ topic.definition(&lines, &store.run) }</div>
+            <div class="definition">{ topic.definition(&lines, store.run()) }</div>
         </div>
     }
 }

@@ -14,7 +14,7 @@ const LISTED: usize = 50;
 
 pub fn view(store: &Store, odds: &Odds) -> Html {
     let steps = &store.doc().steps;
-    let grouping = store.analysis.grouping.clone();
+    let grouping = store.grouping().clone();
     let expect = Expect {
         job: grouping.job,
         over: grouping.over,

@@ -7,8 +7,7 @@ mod picture;
 use super::controls::{self, LISTED, use_labels};
 use super::figures::runs;
 use super::task::{Setup, Task, use_task};
-use crate::engine::pool;
-use crate::state::{Inquiry, Run, View};
+use crate::state::{AnalysisAction, Run, Screen};
 use crate::store::{Same, use_store};
 use futures_util::future::try_join;
 use outcomes::Outcomes;
@@ -45,8 +44,8 @@ impl Found {
 async fn work((setup, grouping, runs): (Setup, Grouping, u64), task: Rc<Task<Found>>) -> Result<(), Problem> {
     let seeds = setup.0.seeds(runs);
     task.report(|found| found.seeds = seeds.clone());
-    let sample = pool::in_slices(seeds, async |seeds| {
-        let odds = pool::sweep(setup.scenario(), seeds, grouping.clone()).await?;
+    let sample = crate::engine::in_slices(seeds, async |seeds| {
+        let odds = task.pool.sweep(setup.scenario(), seeds, grouping.clone()).await?;
         task.report(|found| {
             Rc::make_mut(&mut found.sampled).merge(odds);
             found.lend_seeds();
@@ -54,7 +53,7 @@ async fn work((setup, grouping, runs): (Setup, Grouping, u64), task: Rc<Task<Fou
         Ok(ControlFlow::Continue(()))
     });
     let exact = async {
-        let exact = pool::exact(setup.scenario(), grouping.clone()).await.ok();
+        let exact = task.pool.exact(setup.scenario(), grouping.clone()).await.ok();
         task.report(|found| {
             (found.too_many_paths, found.exact) = (exact.is_none(), exact.map(Rc::new));
             found.lend_seeds();
@@ -81,8 +80,8 @@ fn job_names(run: &Run) -> Vec<String> {
 #[component]
 pub fn OddsView() -> Html {
     let (store, wanted) = (use_store(), use_state(|| RUNS[1]));
-    let (labels, jobs) = (use_labels(&store.run), use_memo(Same(store.run.clone()), |run| job_names(&run.0)));
-    let (shown, grouping) = (store.analysis.view == View::Odds, &store.analysis.grouping);
+    let (labels, jobs) = (use_labels(store.run()), use_memo(Same(store.run().clone()), |run| job_names(&run.0)));
+    let (shown, grouping) = (store.screen() == Screen::Odds, store.grouping());
     let task = use_task((Setup(store.doc().clone()), grouping.clone(), *wanted), shown, work);
     // The odds stay while one of their own seeds is watched. Any other seed starts them afresh.
     let current = task.clone();
@@ -112,7 +111,7 @@ pub fn OddsView() -> Html {
         }
     };
     let done = format!("Seeds {} to {}.", found.seeds.start, found.seeds.end.saturating_sub(1));
-    let (count, exported) = (store.dispatch.reform(|job| Inquiry::Job(job).into()), task.clone());
+    let (count, exported) = (store.reform(|job| AnalysisAction::Job(job).into()), task.clone());
     html! {
         <section class="study odds" role="tabpanel" aria-label="Odds">
             <div class="main">

@@ -24,7 +24,7 @@ pub struct Props {
 #[component]
 pub fn Outcomes(props: &Props) -> Html {
     let (store, uneven_first, room) = (use_store(), use_state(|| false), use_state(|| AT_A_TIME));
-    let (odds, grouping) = (&props.odds.0, &store.analysis.grouping);
+    let (odds, grouping) = (&props.odds.0, store.grouping());
     let all = &odds.outcomes;
     let mut by_evenness: Vec<&Outcome> = odds.finished().collect();
     by_evenness.sort_by_cached_key(|outcome| Reverse(outcome.unevenness()));
@@ -94,12 +94,12 @@ pub fn Outcomes(props: &Props) -> Html {
         html! { <button class="chip" aria-pressed={pressed} onclick={move |_| setter.set(uneven)}>{ label }</button> }
     };
     let job = store
-        .run
+        .run()
         .end
         .jobs()
         .iter()
         .find(|job| Some(job.line()) == grouping.job.as_deref());
-    let colour = job.map_or("hue-0".into(), |it| hue(&store.run, it.id));
+    let colour = job.map_or("hue-0".into(), |it| hue(store.run(), it.id));
     let (more, left) = (room.clone(), rest.iter().map(|outcome| outcome.chance).sum());
     html! {
         <>

@@ -29,9 +29,9 @@ pub fn Legend(props: &Props) -> Html {
     };
     html! {
         <div class="overview-key" role="group" aria-label="Legend">
-            if let Some(name) = &store.spotlight {
+            if let Some(name) = store.highlight() {
                 <p role="status">{ spotlight(&store, name) }</p>
-                { icon_button(Icon::Close, "Show every job", store.on(Action::Spotlight(None))) }
+                { icon_button(Icon::Close, "Show every job", store.on(Action::Highlight(None))) }
             } else {
                 if props.colouring.is_some() {
                     <div class="choices" role="group" aria-label="Colour by">
@@ -82,7 +82,7 @@ fn out_of_service(state: &State) -> Html {
 
 /// The kinds of job that run the most, in the order in which they came.
 fn kinds(store: &Store) -> Html {
-    let (picture, run) = (store.shown(), &store.run);
+    let (picture, run) = (store.shown(), store.run());
     let mut counts = vec![0; run.kinds.len()];
     picture
         .jobs()
@@ -104,7 +104,7 @@ fn kinds(store: &Store) -> Html {
     }
     let kind = |(kind, count): (usize, usize)| {
         let (name, class) = (&run.kinds[kind], classes!("swatch", format!("hue-{}", kind % 8)));
-        let onclick = store.on(Action::Spotlight(Some(name.as_str().into())));
+        let onclick = store.on(Action::Highlight(Some(name.as_str().into())));
         html! { <li><button title="Show only these" {onclick}>{ entry(class, name, count) }</button></li> }
     };
     html! {
@@ -116,7 +116,7 @@ fn kinds(store: &Store) -> Html {
 }
 
 fn spotlight(state: &State, name: &str) -> Html {
-    let (picture, lit) = (state.shown(), state.lit_jobs().unwrap_or_default());
+    let (picture, lit) = (state.shown(), state.highlighted_jobs().unwrap_or_default());
     let held = picture
         .nodes()
         .iter()
@@ -125,7 +125,7 @@ fn spotlight(state: &State, name: &str) -> Html {
     let hue = lit
         .iter()
         .position(|&lit| lit)
-        .map(|job| format!("hue-{}", state.run.hues[job] % 8));
+        .map(|job| format!("hue-{}", state.run().hues[job] % 8));
     let nodes = format!("{} of {} nodes", thousands(nodes), thousands(picture.nodes().len()));
     html! {
         <>

@@ -21,10 +21,10 @@ pub struct Mixes {
 impl Mixes {
     /// Forgets what was for another run or spotlight.
     pub fn follow(&mut self, state: &State) {
-        let run = Rc::downgrade(&state.run);
-        if !run.ptr_eq(&self.run) || self.spotlight != state.spotlight {
-            let nodes = vec![Default::default(); state.run.peaks.len()].into();
-            *self = Self { run, spotlight: state.spotlight.clone(), nodes };
+        let run = Rc::downgrade(state.run());
+        if !run.ptr_eq(&self.run) || self.spotlight.as_ref() != state.highlight() {
+            let nodes = vec![Default::default(); state.run().peaks.len()].into();
+            *self = Self { run, spotlight: state.highlight().cloned(), nodes };
         }
     }
 

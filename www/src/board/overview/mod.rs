@@ -25,27 +25,14 @@ use wasm_bindgen::{Clamped, prelude::*};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, MutationObserver, MutationObserverInit};
 use yew::prelude::*;
 
-/// With more than these in sight, the board is an overview.
-const MOST_NODES: usize = 300;
-const MOST_BLOCKS: usize = 2000;
 /// So is a grid of nodes below this zoom, since so many of its nodes can change in one frame.
 const GRID_ZOOM: f64 = 0.26;
-
-fn too_many(peaks: impl Iterator<Item = usize>) -> bool {
-    let (nodes, blocks) = peaks.fold((0, 0), |sum, peak| (sum.0 + 1, sum.1 + peak.min(super::scene::MOST_TILES)));
-    nodes > MOST_NODES || blocks > MOST_BLOCKS
-}
-
-/// Whether the whole of this run's cluster takes an overview.
-pub fn is_large(run: &Run) -> bool {
-    too_many(run.peaks.iter().copied())
-}
 
 /// Whether what is in sight takes one.
 pub fn is_needed(run: &Run, layout: &Layout, camera: Camera, viewport: Point) -> bool {
     let sight = camera.sight(viewport);
     let seen = layout.nodes.iter().zip(&run.peaks).filter(|(rect, _)| rect.meets(&sight));
-    (layout.pitch.is_some() && camera.zoom < GRID_ZOOM) || too_many(seen.map(|(_, &peak)| peak))
+    (layout.pitch.is_some() && camera.zoom < GRID_ZOOM) || crate::state::is_too_much_to_draw(seen.map(|(_, &peak)| peak))
 }
 
 #[derive(PartialEq, Properties)]
@@ -104,8 +91,8 @@ impl Component for Overview {
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let inputs = |it: &Props| {
             let state = &it.state.0;
-            let (run, why) = (Same(state.run.clone()), state.explanation().cloned().map(Same));
-            let moment = (run, state.shown_position(), why, state.spotlight.clone());
+            let (run, why) = (Same(state.run().clone()), state.explanation().cloned().map(Same));
+            let moment = (run, state.shown_position(), why, state.highlight().cloned());
             (moment, Same(it.layout.0.clone()), it.camera, it.viewport, it.colouring)
         };
         inputs(context.props()) != inputs(old)

@@ -65,7 +65,7 @@ impl<'a> Painter<'a> {
             mixes,
             colouring,
             density,
-            lit: state.lit_jobs(),
+            lit: state.highlighted_jobs(),
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Painter<'a> {
     }
 
     fn hue(&self, alloc: &AllocView) -> usize {
-        self.state.run.hues[alloc.job.index()] % HUES.len()
+        self.state.run().hues[alloc.job.index()] % HUES.len()
     }
 
     /// A tile for each allocation. Says whether there was room.
@@ -145,7 +145,7 @@ impl<'a> Painter<'a> {
         if f64::from(well.w.min(well.h)) <= SMALLEST_TILE * self.density {
             return false;
         }
-        let room = self.state.run.room_on(view.id) as f64;
+        let room = self.state.run().room_on(view.id) as f64;
         let columns = ((room * f64::from(well.w) / f64::from(well.h.max(1))).sqrt().ceil() as i32).max(1);
         let rows = ((room / f64::from(columns)).ceil() as i32).max(1);
         let (w, h) = ((well.w - 1) / columns, (well.h - 1) / rows);

@@ -26,22 +26,22 @@ pub fn view(scene: &Scene, hovered: Option<NodeId>, visit: &Callback<NodeId>) ->
         Some(html! { <div class={classes!("pin", class)} {style}>{ label(node) }</div> })
     };
     let chosen = match state.subject() {
-        Some(Subject::Event(event)) => state.run.timeline.events[event].decision().and_then(|it| it.landed),
+        Some(Subject::Event(event)) => state.run().timeline.events[event].decision().and_then(|it| it.landed),
         _ => None,
     };
     let chosen = chosen.map(|(_, node)| node);
     let why = state.explanation().filter(|why| why.funnel.searched as usize <= MOST_RINGS);
     let searched = why.iter().flat_map(|why| &why.candidates).filter(|it| it.reached.is_some());
     let name = |node: NodeId| {
-        let (name, onclick) = (state.run.node_name(node), visit.reform(move |_| node));
+        let (name, onclick) = (state.run().node_name(node), visit.reform(move |_| node));
         html! { <button title="Zoom to it" aria-label={format!("Zoom to {name}")} {onclick}>{ name }</button> }
     };
-    let hovered = hovered.filter(|node| node.index() < scene.picture.nodes().len() && Some(*node) != state.focus);
+    let hovered = hovered.filter(|node| node.index() < scene.picture.nodes().len() && Some(*node) != state.focus());
     html! {
         <div class="pins-layer">
             { for searched.filter_map(|it| pin("searched", Some(it.node), &|_| Html::default())) }
             { pin("chosen", chosen, &name) }
-            { pin("focused", state.focus.filter(|&node| Some(node) != chosen), &name) }
+            { pin("focused", state.focus().filter(|&node| Some(node) != chosen), &name) }
             { pin("hovered", hovered, &|node| html! { <p role="tooltip">{ facts(scene, node) }</p> }) }
         </div>
     }

@@ -25,7 +25,7 @@ pub fn Configuration(props: &Props) -> Html {
         .typed()
         .get(TEXT)
         .map_or_else(|| props.text.clone(), |text| text.as_str().into());
-    let current = use_reading(&store.engine, &reading, Kind::Configuration, &text, &Vars::new());
+    let current = use_reading(&store.dispatcher().engine(), &reading, Kind::Configuration, &text, &Vars::new());
     let write = ui::filling(&store).reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
 
     let policy = &store.doc().policy;

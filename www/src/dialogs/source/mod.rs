@@ -64,7 +64,7 @@ fn Source(props: &Props) -> Html {
     let text: Rc<str> = store.typed().get(TEXT).map_or(own_text(&props.step), String::as_str).into();
     let vars = source::vars(&store, target, &props.step.action, reading.name.as_deref());
     let kind = Kind::Submit(language);
-    let current = use_reading(&store.engine, &reading, kind, &text, &vars);
+    let current = use_reading(&store.dispatcher().engine(), &reading, kind, &text, &vars);
     let mut form = Form::fill(&store, |form| bind_all(form, &store, props, &text, vars, &reading));
     form.submission
         .take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());

@@ -22,7 +22,7 @@ pub fn asks(state: &State, index: usize, language: Language, reading: &Reading, 
     let jobs = || reading.jobs.iter().take(LISTED).map(|it| &it.1);
     let known = list(
         jobs()
-            .filter(|it| state.run.exists_before(index, &it.name))
+            .filter(|it| state.run().exists_before(index, &it.name))
             .map(|it| &it.name),
     );
     let on_call = list(jobs().filter(|it| it.on_demand).map(|it| &it.name));

@@ -8,7 +8,7 @@ use crate::state::Check;
 fn assert_refused(mut state: State, dialog: Dialog, typed: Typing, error: &str) {
     let doc = state.doc().clone();
     accept(&mut state, dialog, typed);
-    assert!(state.dialog.is_some() && *state.doc() == doc, "{typed:?} was saved");
+    assert!(state.dialog().is_some() && *state.doc() == doc, "{typed:?} was saved");
     let errors = errors(&state);
     assert!(matches!(&errors[..], [only] if only.starts_with(error)), "{errors:?}");
 }
@@ -89,11 +89,11 @@ fn a_refusal_goes_once_the_field_is_put_right() {
 fn an_edit_that_breaks_another_step_is_saved_only_when_it_is_asked_for_again() {
     let mut state = with_steps("{submit: {job: web, memory: 2048}, pin: [node1]}");
     accept(&mut state, Dialog::EditNode("node1".into()), &[("Memory", "1 GiB")]);
-    assert!(matches!(&state.check, Check::Breaks(problem) if problem.step() == Some(0)));
+    assert!(matches!(state.check(), Check::Breaks(problem) if problem.step() == Some(0)));
     assert_eq!(state.error(), None);
     let again = shown(&state).submission.unwrap();
     submit(&mut state, again);
-    assert!(state.dialog.is_none() && state.run.broken_step() == Some(0));
+    assert!(state.dialog().is_none() && state.run().broken_step() == Some(0));
 }
 
 #[test]

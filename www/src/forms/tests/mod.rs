@@ -38,7 +38,7 @@ fn assert_steps(state: &State, steps: &str) {
 
 /// The open form.
 fn shown(state: &State) -> Filled {
-    Form::fill(state, |form| match state.dialog.as_ref().expect("a form is open") {
+    Form::fill(state, |form| match state.dialog().expect("a form is open") {
         Dialog::AddNodes => node::add(form, state),
         Dialog::EditNode(name) => node::edit(form, state, name).unwrap().submission(),
         Dialog::NewStep(index, step) => step::form(form, state, Target { index: *index, replaces: false }, step),
@@ -88,7 +88,7 @@ fn accept(state: &mut State, dialog: Dialog, typed: Typing) {
 #[track_caller]
 fn save(state: &mut State, dialog: Dialog, typed: Typing) {
     accept(state, dialog, typed);
-    assert!(state.dialog.is_none(), "{:?}", errors(state));
+    assert!(state.dialog().is_none(), "{:?}", errors(state));
 }
 
 /// What the open form shows as wrong, each after its field's label.

@@ -7,7 +7,7 @@ use placeground::systems::nomad::jobspec;
 
 /// The nodes after the first four.
 fn added(state: &State) -> Vec<&str> {
-    state.run.end.nodes()[4..]
+    state.run().end.nodes()[4..]
         .iter()
         .map(|view| view.node.name.as_str())
         .collect()
@@ -49,7 +49,7 @@ fn a_step_that_the_form_added_can_be_edited_as_one() {
     save(&mut state, Dialog::EditStep(1), &[("Memory", "1 GiB")]);
     assert_eq!(added(&state), ["node5", "node6", "node7"]);
     assert!(
-        state.run.end.nodes()[4..]
+        state.run().end.nodes()[4..]
             .iter()
             .all(|view| view.node.capacity.memory == 1024)
     );
@@ -93,7 +93,7 @@ fn relabelling_part_way_takes_the_typed_labels_along_and_saves_the_rest() {
         .unwrap()
         .relabelling(&state);
     submit(&mut state, relabelling);
-    let dialog = state.dialog.clone().unwrap();
+    let dialog = state.dialog().clone().unwrap();
     save(&mut state, dialog, &[]);
     assert_eq!(
         state.doc().nodes,
@@ -113,7 +113,7 @@ fn dragging_a_node_to_another_group_changes_the_label_that_is_shown() {
     }
     assert_eq!(state.doc().nodes, parse(nodes).nodes);
     let racks: Vec<_> = state
-        .run
+        .run()
         .end
         .nodes()
         .iter()
@@ -145,7 +145,7 @@ fn the_nodes_that_are_offered_for_a_job_have_the_labels_that_it_looks_for() {
     );
     let labels = |key| {
         state
-            .run
+            .run()
             .end
             .nodes()
             .iter()

@@ -52,7 +52,7 @@ fn a_form_that_is_not_touched_changes_nothing() {
     for text in EXAMPLES.iter().map(|example| example.text).chain([ODDITIES]) {
         // The forms need no run of it, and some of the examples are large.
         let scenario = parse(text);
-        state.history.now.doc = scenario.clone().into();
+        state.history().now.doc = scenario.clone().into();
         let nodes = scenario
             .nodes
             .iter()
@@ -62,7 +62,7 @@ fn a_form_that_is_not_touched_changes_nothing() {
             state.reduce(Action::open(dialog));
             let submission = shown(&state).submission.unwrap_or_else(|| panic!("{:?}", errors(&state)));
             state.reduce(submission.into());
-            assert!(state.dialog.is_none());
+            assert!(state.dialog().is_none());
             assert_eq!(**state.doc(), scenario);
         }
     }
@@ -156,7 +156,7 @@ fn the_tray_in_a_look_back_asks_about_that_moment() {
     let mut state = with_steps("submit: {job: a, cpu: 9000}, submit: {job: b}, scale: {job: a, count: 2}");
     let placement = |step| {
         state
-            .run
+            .run()
             .timeline
             .find(placeground::record::Moment { step, placement: 0 })
             .unwrap()
@@ -170,7 +170,7 @@ fn the_tray_in_a_look_back_asks_about_that_moment() {
         .next()
         .unwrap();
     state.reduce(gestures::why_waiting(&state, job, group, state.shown_position()).unwrap());
-    assert_eq!(state.flashback(), Some(refusal));
+    assert_eq!(state.past_placement(), Some(refusal));
 }
 
 #[test]

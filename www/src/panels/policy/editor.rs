@@ -30,7 +30,7 @@ struct Checked {
 
 /// What has been typed for the scorer of this name, or else what the policy has.
 fn draft_of(sheet: &Sheet, name: &str) -> Draft {
-    if let Some(typed) = sheet.store.unfinished.policy.scorers.get(name) {
+    if let Some(typed) = sheet.store.scorer_drafts().get(name) {
         return typed.clone();
     }
     let own = sheet.info.scorers.iter().find(|part| part.term.name == name);
@@ -45,7 +45,7 @@ fn draft_of(sheet: &Sheet, name: &str) -> Draft {
 }
 
 fn favouring(sheet: &Sheet) -> f64 {
-    favouring_weight(sheet.policy(), &sheet.store.presets)
+    favouring_weight(sheet.policy(), sheet.store.presets())
 }
 
 /// Says which nodes a formula with this weight favours.
@@ -92,7 +92,7 @@ fn unused(sheet: &Sheet, name: &str) -> String {
 }
 
 async fn check(sheet: Sheet, was: String, draft: Draft) -> Checked {
-    let (engine, name) = (&sheet.store.engine, draft.name.trim().to_lowercase());
+    let (engine, name) = (&sheet.store.dispatcher().engine(), draft.name.trim().to_lowercase());
     let mistake = engine.check_formula(&draft.formula).await;
     let mistake = mistake.unwrap_or_else(|problem| Some(Mistake { message: problem.message, span: 0..0 }));
     let name_fault = if name != was && is_taken(&sheet, &name) {
@@ -117,7 +117,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
 
     let edit = |apply: fn(&mut Draft, String)| {
         let (name, draft) = (name.clone(), draft.clone());
-        store.dispatch.reform(move |text| {
+        store.reform(move |text| {
             let mut next = draft.clone();
             apply(&mut next, text);
             keep(&name, next)
@@ -137,7 +137,7 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
             let (store, checking) = (sheet.store.clone(), check(sheet.clone(), name.clone(), draft.clone()));
             spawn_local(async move {
                 if let Checked { mistake: None, name_fault: None, .. } = checking.await {
-                    store.send(PolicyAction::SaveScorer(scorer).into());
+                    store.dispatcher().send(PolicyAction::SaveScorer(scorer).into());
                 }
             });
         })

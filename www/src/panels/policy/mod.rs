@@ -53,9 +53,8 @@ impl Sheet {
     /// Whether the engine refuses the policy for the sake of this option.
     fn is_refused(&self, key: &str) -> bool {
         self.store
-            .refusal
-            .as_ref()
-            .is_some_and(|problem| problem.path.last() == Some(&Key::from(key)))
+            .refusal()
+            .is_some_and(|refusal| refusal.problem.path.last() == Some(&Key::from(key)))
     }
 }
 
@@ -72,7 +71,7 @@ fn changed(differs: bool) -> Html {
 #[component]
 pub fn Policy() -> Html {
     let (store, described) = (use_store(), use_state(|| None::<(String, Rc<PolicyInfo>)>));
-    let (engine, answered) = (store.engine.clone(), described.setter());
+    let (engine, answered) = (store.dispatcher().engine().clone(), described.setter());
     use_effect_with(store.doc().policy.clone(), |policy| {
         let policy = policy.clone();
         spawn_local(async move {
@@ -82,10 +81,10 @@ pub fn Policy() -> Html {
             }
         });
     });
-    let usable = |preset: &String| store.refusal.is_none() || *preset == store.doc().policy.preset;
+    let usable = |preset: &String| store.refusal().is_none() || *preset == store.doc().policy.preset;
     let sheet = described.as_ref().filter(|it| usable(&it.0));
     let sheet = sheet.map(|(preset, info)| (preset, Sheet { store: store.clone(), info: info.clone() }));
-    let editing = store.scorer.clone().zip(sheet.clone());
+    let editing = store.open_scorer().map(String::from).zip(sheet.clone());
     // Back from the editor, the focus goes to the end of the scorers, where the new one is.
     let write = use_node_ref();
     let was_editing = use_mut_ref(|| false);

@@ -115,13 +115,13 @@ pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
         .iter()
         .find(|it| it.name.eq_ignore_ascii_case(&term))
         .map_or(&option.help, |it| &it.help);
-    let refusal = sheet.store.refusal.as_ref().filter(|_| sheet.is_refused(&option.key));
+    let refusal = sheet.store.refusal().filter(|_| sheet.is_refused(&option.key));
     html! {
         <div key={option.key.clone()} class="option">
             <span class="name">{ label }{ " " }{ changed(own.is_some() && own != preset) }</span>
             { control }
             if let Some(problem) = refusal {
-                <p class="callout bad">{ super::outcome::said(problem) }</p>
+                <p class="callout bad">{ super::outcome::said(&problem.problem) }</p>
             } else {
                 <p class="help">{ prose(help) }</p>
             }

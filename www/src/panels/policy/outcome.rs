@@ -22,13 +22,13 @@ pub fn view(store: &Store) -> Html {
         return html! {
             <footer class="bad" role="group" aria-label="Outcome">
                 <strong class="row grow broken">{ icon(Icon::Warning) }{ "This policy cannot run" }</strong>
-                if store.history.can_undo() {
+                if store.history().can_undo() {
                     { button("small", Some(Icon::Undo), "Undo that", store.on(Action::Undo)) }
                 }
             </footer>
         };
     }
-    let (run, whole) = (&store.run, store.error().is_none());
+    let (run, whole) = (store.run(), store.error().is_none());
     let worst = Standing::worst(run, run.length());
     let missed = worst.filter(|(_, it)| matches!(it, Standing::Broken | Standing::Open { met: false, .. }));
     let missed = missed.map(|(step, _)| step);
@@ -38,7 +38,7 @@ pub fn view(store: &Store) -> Html {
         .iter()
         .position(|step| matches!(step.action, scenario::Action::Policy(_)));
     let show = missed.map_or(Action::Transport(Transport::Seek(run.length())), |step| gestures::visit_step(run, step));
-    let shown = store.playhead.position == missed.map_or(run.length(), |step| run.span(step).end);
+    let shown = store.playhead().position == missed.map_or(run.length(), |step| run.span(step).end);
     html! {
         <footer role="group" aria-label="Outcome">
             <div class="grow" aria-live="polite">

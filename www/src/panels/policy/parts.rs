@@ -35,7 +35,7 @@ pub fn adder(sheet: &Sheet, noun: &str, parts: &[PartInfo], add: impl Fn(&PartIn
                 list.first_element_child()
                     .map(|it| wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(it).focus());
             }
-            store.send(add.clone());
+            store.dispatcher().send(add.clone());
         };
         html! {
             <li key={part.key.clone()}>

@@ -20,10 +20,10 @@ fn origin(preset: &PresetInfo) -> Html {
 pub fn view(store: &Store) -> Html {
     let policy = &store.doc().policy;
     let current = store
-        .presets
+        .presets()
         .iter()
         .find(|preset| preset.name.eq_ignore_ascii_case(policy.preset.trim()));
-    let systems = store.presets.chunk_by(|a, b| a.system == b.system);
+    let systems = store.presets().chunk_by(|a, b| a.system == b.system);
     let is_current = |presets: &[PresetInfo]| current.is_some_and(|current| presets.contains(current));
     let choose = |preset: &PresetInfo, chosen: bool| match chosen {
         true => Callback::noop(),

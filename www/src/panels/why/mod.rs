@@ -26,32 +26,32 @@ const ALLOCS_NAMED: usize = 24;
 pub fn Why() -> Html {
     let (store, panel) = (use_store(), use_node_ref());
     let scrolled = panel.clone();
-    use_effect_with((store.selected, store.focus), move |_| {
+    use_effect_with((store.selected(), store.focus()), move |_| {
         scrolled.cast::<web_sys::Element>().inspect(|panel| panel.set_scroll_top(0));
     });
-    let shows_start = store.shows_start() && store.lesson.is_none();
-    let body = match (store.subject(), store.focus) {
+    let shows_start = store.shows_start() && store.lesson().is_none();
+    let body = match (store.subject(), store.focus()) {
         (_, Some(node)) if store.moment().is_none() => node::summary(&store, node),
         (None, _) if shows_start => start::view(&store),
         (Some(Subject::Step(step)), _) if shows_start && store.step() == Some(step) => start::view(&store),
         (None, _) => step::opening(&store),
         (Some(Subject::Step(step)), _) => step::view(&store, step),
-        (Some(Subject::Event(event)), _) => match &store.run.timeline.events[event].kind {
+        (Some(Subject::Event(event)), _) => match &store.run().timeline.events[event].kind {
             EventKind::Placement(decision) => placement::view(&store, event, decision),
             EventKind::Stop { alloc, .. } => stop(&store, event, *alloc),
-            EventKind::Action(_) | EventKind::Note(_) => step::view(&store, store.run.step_of(event)),
+            EventKind::Action(_) | EventKind::Note(_) => step::view(&store, store.run().step_of(event)),
         },
     };
     html! { <div class="why" ref={panel} tabindex="0" role="group" aria-label="Explanation">{ body }</div> }
 }
 
 fn stop(store: &Store, event: usize, alloc: AllocId) -> Html {
-    let landed = store.run.placement_of(alloc).map(gestures::visit);
-    let title = format!("Why did {} stop?", store.run.alloc_name(alloc));
+    let landed = store.run().placement_of(alloc).map(gestures::visit);
+    let title = format!("Why did {} stop?", store.run().alloc_name(alloc));
     html! {
         <>
-            { heading(&format!("Step {}", store.run.step_of(event) + 1), &title) }
-            <p class="lead">{ prose(&store.run.narrate(event)) }</p>
+            { heading(&format!("Step {}", store.run().step_of(event) + 1), &title) }
+            <p class="lead">{ prose(&store.run().narrate(event)) }</p>
             <div class="row">
                 { for landed.map(|it| button("small", None, "Why did it land there?", store.on(it))) }
             </div>
@@ -66,9 +66,9 @@ fn heading(context: &str, title: &str) -> Html {
 /// Allocations by name, each leading to its own placement.
 fn allocs(store: &Store, title: &str, allocs: &[AllocId]) -> Html {
     let chip = |&id: &AllocId| {
-        let class = classes!("chip", "job-chip", store.run.end.alloc(id).map(|alloc| hue(&store.run, alloc.job)));
+        let class = classes!("chip", "job-chip", store.run().end.alloc(id).map(|alloc| hue(store.run(), alloc.job)));
         let onclick = store.with(move |state, _| gestures::why_there(state, id));
-        html! { <button {class} {onclick}>{ store.run.alloc_name(id) }</button> }
+        html! { <button {class} {onclick}>{ store.run().alloc_name(id) }</button> }
     };
     html! {
         if !allocs.is_empty() {

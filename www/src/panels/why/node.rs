@@ -13,9 +13,9 @@ use yew::prelude::*;
 pub fn summary(store: &Store, id: NodeId) -> Html {
     let picture = store.picture();
     let Some(view) = picture.nodes().get(id.index()) else {
-        return heading("A later step adds this node", store.run.node_name(id));
+        return heading("A later step adds this node", store.run().node_name(id));
     };
-    let (node, used, unit) = (&view.node, picture.used(id), &store.run.timeline.words.cpu_unit);
+    let (node, used, unit) = (&view.node, picture.used(id), &store.run().timeline.words.cpu_unit);
     let facts = [
         ("CPU", format!("{} of {} {unit}", used.cpu, node.capacity.cpu)),
         ("Memory", format!("{} of {}", size(used.memory), size(node.capacity.memory))),
@@ -37,7 +37,7 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
                 .show(),
         ),
         ("Reserved ports", node.reserved_ports.show()),
-        ("Scheduler's view", heard(view, store.time(), &store.run.timeline.words).unwrap_or_default()),
+        ("Scheduler's view", heard(view, store.time(), &store.run().timeline.words).unwrap_or_default()),
     ];
     let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();
@@ -53,7 +53,7 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
 }
 
 pub fn why_not(store: &Store, at: Moment, decision: &Decision, why: &Explanation, node: NodeId) -> Html {
-    let name = store.run.node_name(node);
+    let name = store.run().node_name(node);
     let candidate = why.candidates.iter().find(|it| it.node == node);
     let body = match (candidate, why.rejected.iter().find(|it| it.node == node)) {
         (Some(candidate), _) => {

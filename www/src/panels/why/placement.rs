@@ -14,28 +14,28 @@ use yew::prelude::*;
 const REJECTIONS_LISTED: usize = 12;
 
 pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
-    let at = Moment { step: store.run.timeline.events[event].step, placement: decision.number };
-    let name = store.run.end.alloc_name(decision.job, decision.group, decision.index);
+    let at = Moment { step: store.run().timeline.events[event].step, placement: decision.number };
+    let name = store.run().end.alloc_name(decision.job, decision.group, decision.index);
     let canary = if decision.canary { "canary " } else { "" };
     let context =
         format!("Step {}, placement {} · {canary}{name} v{}", at.step + 1, at.placement + 1, decision.version);
     let title = decision
         .landed
-        .map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run.node_name(it.1)));
+        .map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run().node_name(it.1)));
     let body = match store.explained(at).map(|explained| &explained.answer) {
         None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
         Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
         Some(Ok(why)) => explained(store, at, decision, why),
     };
     let note = store
-        .run
+        .run()
         .scenario
         .steps
         .get(at.step as usize)
         .and_then(|step| step.note.as_ref());
     html! {
         <>
-            if let Some(note) = note.filter(|_| store.selected.is_none()) {
+            if let Some(note) = note.filter(|_| store.selected().is_none()) {
                 <div class="note"><crate::teach::Note text={note.clone()} /></div>
             }
             { heading(&context, &title) }
@@ -47,9 +47,9 @@ pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
 
 fn explained(store: &Store, at: Moment, decision: &Decision, why: &Rc<Explanation>) -> Html {
     let chosen = why.candidates.iter().find(|it| Some(it.node) == why.node);
-    let mean = words::nodes(store.run.examined.unwrap_or_default());
+    let mean = words::nodes(store.run().examined.unwrap_or_default());
     let examined = format!("It examined {}. The run's mean is {mean}.", count(decision.examined, "node"));
-    let other = store.focus.filter(|&node| Some(node) != why.node);
+    let other = store.focus().filter(|&node| Some(node) != why.node);
     html! {
         <>
             { for other.map(|other| node::why_not(store, at, decision, why, other)) }
@@ -66,7 +66,7 @@ fn explained(store: &Store, at: Moment, decision: &Decision, why: &Rc<Explanatio
             if let Some(chosen) = chosen {
                 { allocs(store, "Evicts", &chosen.victims) }
                 if !why.columns.is_empty() {
-                    <h3>{ format!("How {} was scored", store.run.node_name(chosen.node)) }</h3>
+                    <h3>{ format!("How {} was scored", store.run().node_name(chosen.node)) }</h3>
                     { scores::working(why, chosen) }
                 }
             }
@@ -81,7 +81,7 @@ fn export(store: &Store) -> Html {
     let sheet = move || {
         state
             .explanation()
-            .map(|why| sheets::scores(&state.run.end, why))
+            .map(|why| sheets::scores(&state.run().end, why))
             .unwrap_or_default()
     };
     crate::analysis::export(store, "scores", sheet)
@@ -113,7 +113,7 @@ fn rejections(store: &Store, why: &Rc<Explanation>) -> Html {
         html! {
             <li key={row}>
                 <button onclick={ask_about(&store, rejection.node)}>
-                    <strong>{ store.run.node_name(rejection.node) }</strong>
+                    <strong>{ store.run().node_name(rejection.node) }</strong>
                     { " " }
                     <span>{ prose(reason) }</span>
                 </button>
@@ -129,10 +129,10 @@ fn rejections(store: &Store, why: &Rc<Explanation>) -> Html {
 }
 
 fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
-    let (run, picture) = (&store.run, store.picture());
+    let (run, picture) = (store.run(), store.picture());
     let running = decision.landed.filter(|&(id, _)| picture.runs(id));
     let one = running
-        .filter(|_| store.playhead.stage == Stage::Rest)
+        .filter(|_| store.playhead().stage == Stage::Rest)
         .and_then(|(id, _)| gestures::one_alloc(store, id));
     let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
     let pinned_at = run.timeline.events[event].moment().filter(|_| decision.pinned);

@@ -26,7 +26,7 @@ pub fn table(state: &State, id: NodeId) -> Html {
     };
     let job = |&(job, ask): &(JobId, Resources)| {
         row(
-            html! { <><i class={classes!("swatch", hue(&state.run, job))} />{ &picture.job(job).name }</> },
+            html! { <><i class={classes!("swatch", hue(state.run(), job))} />{ &picture.job(job).name }</> },
             ask,
         )
     };
@@ -37,7 +37,7 @@ pub fn table(state: &State, id: NodeId) -> Html {
         .map(|(name, it)| row(name.into(), it));
     let free = [(node.capacity.cpu, used.cpu), (node.capacity.memory, used.memory)]
         .map(|(all, used)| all.saturating_sub(used));
-    let heads = ["job", &state.run.timeline.words.cpu_unit, "MiB"].map(|head| html! { <th scope="col">{ head }</th> });
+    let heads = ["job", &state.run().timeline.words.cpu_unit, "MiB"].map(|head| html! { <th scope="col">{ head }</th> });
     html! {
         <>
             if used != Resources::default() {

@@ -25,8 +25,8 @@ fn listed<'a>(store: &Store, why: &'a Explanation) -> Vec<&'a Candidate> {
     if listed.len() < why.candidates.len() {
         listed[1..].sort_by_key(|it| it.reached.is_none());
     }
-    if listed.iter().all(|it| Some(it.node) != store.focus) {
-        listed.extend(why.candidates.iter().find(|it| Some(it.node) == store.focus));
+    if listed.iter().all(|it| Some(it.node) != store.focus()) {
+        listed.extend(why.candidates.iter().find(|it| Some(it.node) == store.focus()));
     }
     listed
 }
@@ -49,7 +49,7 @@ fn row_class(store: &Store, why: &Explanation, candidate: &Candidate) -> Classes
         (why.node == Some(candidate.node)).then_some("chosen"),
         candidate.reached.is_none().then_some("unreached"),
         (candidate.dropped_by.is_some() && why.node != Some(candidate.node)).then_some("dropped"),
-        (store.focus == Some(candidate.node)).then_some("focused"),
+        (store.focus() == Some(candidate.node)).then_some("focused"),
     )
 }
 
@@ -86,7 +86,7 @@ pub fn bars(store: &Store, why: &Explanation) -> Html {
             <li>
                 <button class={row_class(store, why, candidate)} onclick={ask_about(store, candidate.node)}>
                     <span class="who">
-                        <strong>{ store.run.node_name(candidate.node) }</strong>
+                        <strong>{ store.run().node_name(candidate.node) }</strong>
                         { " " }
                         <small>{ standing(why, candidate) }</small>
                     </span>
@@ -188,7 +188,7 @@ fn grid(store: &Store, why: &Explanation, candidates: &[&Candidate], linked: boo
         None => html! { <td class="absent" title="Did not count" /> },
     };
     let row = |candidate: &&Candidate| {
-        let (node, name) = (candidate.node, store.run.node_name(candidate.node));
+        let (node, name) = (candidate.node, store.run().node_name(candidate.node));
         html! {
             <tr key={node.0} class={row_class(store, why, candidate)} title={standing(why, candidate)}>
                 <th scope="row">if linked { <button onclick={ask_about(store, node)}>{ name }</button> } else { { name } }</th>
@@ -218,7 +218,7 @@ fn grid(store: &Store, why: &Explanation, candidates: &[&Candidate], linked: boo
 
 /// How the chosen node's scores and the runner-up's make their totals.
 pub fn sums(store: &Store, why: &Explanation) -> Html {
-    let sum = |it: &Candidate| html! { <><dt>{ store.run.node_name(it.node) }</dt><dd>{ &it.working }</dd></> };
+    let sum = |it: &Candidate| html! { <><dt>{ store.run().node_name(it.node) }</dt><dd>{ &it.working }</dd></> };
     let scorers = why.columns.iter().filter(|column| !column.preference).count();
     html! { if scorers > 1 { <dl class="sums">{ for why.candidates.iter().take(2).map(sum) }</dl> } }
 }

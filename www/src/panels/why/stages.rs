@@ -20,7 +20,7 @@ pub fn table(state: &State, why: &Explanation) -> Html {
         .candidates
         .iter()
         .enumerate()
-        .filter(|(rank, it)| *rank < COMPARED || Some(it.node) == state.focus);
+        .filter(|(rank, it)| *rank < COMPARED || Some(it.node) == state.focus());
     let shown: Vec<&Candidate> = wanted.map(|it| it.1).collect();
     let plugin = |(index, column): (usize, &Column)| {
         let stages = shown.iter().filter_map(|it| {
@@ -39,7 +39,7 @@ pub fn table(state: &State, why: &Explanation) -> Html {
             };
             html! {
                 <tr {class}>
-                    <th scope="row">{ if alike { "each" } else { state.run.node_name(node) } }</th>
+                    <th scope="row">{ if alike { "each" } else { state.run().node_name(node) } }</th>
                     <td>{ short(stages.raw) }</td>
                     <td>{ short(stages.normalised) }</td>
                     <td class="total">{ short(value) }</td>

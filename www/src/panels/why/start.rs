@@ -5,7 +5,7 @@ use crate::store::Store;
 use yew::prelude::*;
 
 pub fn view(store: &Store) -> Html {
-    let (doc, words) = (store.doc(), &store.run.timeline.words);
+    let (doc, words) = (store.doc(), &store.run().timeline.words);
     let title = if doc.title.is_empty() { "What already runs" } else { &doc.title };
     html! {
         <>

@@ -20,10 +20,10 @@ const EVENTS_LISTED: usize = 30;
 
 pub fn opening(store: &Store) -> Html {
     let doc = store.doc();
-    let context = format!("{} · {}", count(store.run.timeline.nodes.len(), "node"), count(doc.steps.len(), "step"));
+    let context = format!("{} · {}", count(store.run().timeline.nodes.len(), "node"), count(doc.steps.len(), "step"));
     let title = if doc.title.is_empty() { "Where will it land?" } else { &doc.title };
     html! {
-        if store.openings > 0 {
+        if store.open_count() > 0 {
             { heading(&context, title) }
             if doc.steps.is_empty() {
                 <ol class="numbered guide">
@@ -41,7 +41,7 @@ pub fn opening(store: &Store) -> Html {
 }
 
 pub fn view(store: &Store, index: usize) -> Html {
-    let (run, position) = (&store.run, store.playhead.position);
+    let (run, position) = (store.run(), store.playhead().position);
     let (Some(step), span) = (run.scenario.steps.get(index), run.span(index)) else {
         return Html::default();
     };
@@ -51,7 +51,7 @@ pub fn view(store: &Store, index: usize) -> Html {
     let first = end.saturating_sub(MOST_ROWS).max(span.start);
     let state = store.clone();
     let entry = Callback::from(move |row: usize| {
-        let (visit, sentence) = (state.on(gestures::visit(first + row)), state.run.narrate(first + row));
+        let (visit, sentence) = (state.on(gestures::visit(first + row)), state.run().narrate(first + row));
         html! { <li key={row}><button onclick={visit}><span>{ prose(&sentence) }</span></button></li> }
     });
     let watch = store.on(Action::Transport(Transport::Play(span.start, span.end)));
@@ -65,9 +65,9 @@ pub fn view(store: &Store, index: usize) -> Html {
             if let Some(verdict) = verdict {
                 { outcome(store, verdict, Standing::of(step, verdict)) }
                 { follow_ups(store, index, Standing::of(step, verdict)) }
-            } else if run.churns(index) && store.playhead.playing() {
+            } else if run.is_churn(index) && store.playhead().is_playing() {
                 <p class="muted">{ "Pause to see each arrival, placement and end." }</p>
-            } else if store.playhead.in_batches() {
+            } else if store.playhead().plays_in_batches() {
                 <p class="muted">{ "Pause to see each placement." }</p>
             } else {
                 if let Some(mean) = run.examined_in(index) {
@@ -89,7 +89,7 @@ pub fn view(store: &Store, index: usize) -> Html {
 fn outcome(store: &Store, verdict: &Verdict, standing: Standing) -> Html {
     let (tone, picture, _) = standing.tag();
     let cures = &store.doc().cures;
-    let others = variants(&store.doc().policy, &store.presets)
+    let others = variants(&store.doc().policy, store.presets())
         .filter(|_| cures.is_empty())
         .map(|preset| {
             let switch = store.on(gestures::switch_policy(preset, Cue::PlayChanges));
@@ -141,12 +141,12 @@ fn cure(store: &Store, cure: &WhatIf) -> Html {
 }
 
 fn tip(store: &Store) -> Html {
-    let more = store.playhead.position < store.run.length() && !store.playhead.playing() && has_play(store);
+    let more = store.playhead().position < store.run().length() && !store.playhead().is_playing() && has_play(store);
     html! {
         <p class="tip">
             if more { { "Press " }<strong>{ "Play" }</strong>{ " to watch what happens next. " } }
-            { format!("Click any {} on the board to see why it landed there.", store.run.timeline.words.alloc) }
-            if store.doc().title == EXAMPLES[0].title() && !crate::teach::embed::is_embedded() {
+            { format!("Click any {} on the board to see why it landed there.", store.run().timeline.words.alloc) }
+            if store.doc().title == EXAMPLES[0].title() && !store.is_embedded() {
                 { " New to schedulers? " }<strong>{ "Learn" }</strong>{ " has a tour and lessons." }
             }
         </p>
@@ -160,7 +160,7 @@ fn policy(store: &Store) -> Html {
         .iter()
         .map(|(key, value)| html! { <span class="tag">{ format!("{key}: {}", text(value)) }</span> });
     html! {
-        if let Some(preset) = store.presets.iter().find(|preset| preset.name == policy.preset) {
+        if let Some(preset) = store.presets().iter().find(|preset| preset.name == policy.preset) {
             <h3>{ &preset.title }</h3>
             <p class="muted">{ prose(&preset.help) }</p>
             <div class="row wrap">{ for options }</div>

@@ -11,7 +11,7 @@ const REJECTIONS_LISTED: usize = 4;
 pub fn placement_summary(store: &Store) -> Html {
     let Some(why) = store.explanation() else { return Html::default() };
     let line = |it: &Rejection| {
-        html! { <li><strong>{ store.run.node_name(it.node) }</strong>{ " is out: " }{ prose(&it.reason) }</li> }
+        html! { <li><strong>{ store.run().node_name(it.node) }</strong>{ " is out: " }{ prose(&it.reason) }</li> }
     };
     html! {
         <div class="brief" role="group" aria-label="Explanation">

@@ -1,0 +1,17 @@
+//! The messages that a worker sends to the page.
+
+use placeground::api::Reply;
+use placeground::run::Headway;
+use serde::{Deserialize, Serialize};
+
+/// The number in a message is the id of the request that it is about.
+#[derive(Serialize, Deserialize)]
+pub enum WorkerMessage {
+    /// The worker has started, and takes requests.
+    Ready,
+    /// The worker has received a request.
+    Began(u32),
+    /// A long run has got this far.
+    Headway(Headway),
+    Answered(u32, Reply),
+}

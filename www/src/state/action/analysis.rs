@@ -1,0 +1,18 @@
+//! The actions of the Odds, Compare and Measures screens.
+
+use crate::state::analysis::Variant;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum AnalysisAction {
+    /// Chooses the job that the odds count.
+    Job(Option<String>),
+    /// Chooses the node label to group by.
+    Over(Option<String>),
+    /// Puts a variant in this column, or after the last column. With `None`, it removes the column.
+    Variant(usize, Option<Variant>),
+    /// Keeps the scenario as it is now, to compare with whatever it becomes.
+    Keep,
+    /// A comparison has arrived, whose steps end at these frames.
+    Compared(Rc<[usize]>),
+}

@@ -1,0 +1,72 @@
+//! Reading what the Odds, Compare and Measures screens are asked about.
+
+use crate::edit::policy;
+use crate::state::analysis::{ComparisonPlayhead, Variant};
+use crate::state::root::State;
+use placeground::catalog::{PolicySpec, REFERENCE};
+use placeground::run::Grouping;
+use placeground::scenario::Scenario;
+use std::rc::Rc;
+
+/// These presets were proposed as alternatives to each other, to replace the preset below.
+const ALTERNATIVES: [&str; 3] = ["first-fit", "bin-packed", "even-distribution"];
+const REPLACED_BY_ALTERNATIVES: &str = "aurora";
+/// The preset that the reference preset is compared with at first.
+const COMPARED_WITH_REFERENCE: &str = "nomad";
+
+impl State {
+    pub fn grouping(&self) -> &Grouping {
+        &self.analysis.grouping
+    }
+
+    pub fn comparison_playhead(&self) -> &ComparisonPlayhead {
+        &self.analysis.comparison_playhead
+    }
+
+    /// Returns the versions of the scenario that the user has kept for comparing.
+    pub fn kept_states(&self) -> &[Variant] {
+        &self.analysis.comparison.kept
+    }
+
+    /// Returns what is compared. Until the user chooses, it is the scenario under its own policy and under related ones.
+    pub fn variants(&self) -> Vec<Variant> {
+        let chosen = &self.analysis.comparison.variants;
+        if !chosen.is_empty() {
+            return chosen.clone();
+        }
+        let mut variants = vec![Variant::Current];
+        variants.extend(self.related_presets().into_iter().map(|name| Variant::Preset(name.into())));
+        variants.truncate(*Variant::AT_ONCE.end());
+        variants
+    }
+
+    /// Returns the names of the presets that are worth comparing with the scenario's policy. There is at least one.
+    fn related_presets(&self) -> Vec<&str> {
+        let policy = &self.doc().policy;
+        let own = policy.preset.as_str();
+        if own == REPLACED_BY_ALTERNATIVES || ALTERNATIVES.contains(&own) {
+            return ALTERNATIVES.into_iter().filter(|name| *name != own).collect();
+        }
+        let mut related: Vec<&str> =
+            policy::variants(policy, self.presets()).map(|preset| preset.name.as_str()).collect();
+        if related.is_empty() {
+            related.push(if own == REFERENCE { COMPARED_WITH_REFERENCE } else { REFERENCE });
+        }
+        related
+    }
+
+    /// Returns the scenario that a variant runs, and the policy that takes the place of that scenario's own.
+    pub fn resolve_variant(&self, variant: &Variant) -> (Rc<Scenario>, PolicySpec) {
+        let doc = self.doc();
+        let policy = match variant {
+            Variant::Current => doc.policy.clone(),
+            Variant::Preset(name) => match self.preset(name) {
+                Some(preset) => policy::switched(&doc.policy, preset),
+                None => PolicySpec::preset(name),
+            },
+            Variant::Policy(policy) => policy.clone(),
+            Variant::Other(_, other) => return (other.clone(), other.policy.clone()),
+        };
+        (doc.clone(), policy)
+    }
+}

@@ -1,0 +1,63 @@
+//! The whole state, as the sum of its parts.
+
+use super::analysis::Analysis;
+use super::document::Document;
+use super::feedback::Feedback;
+use super::lesson::Teaching;
+use super::playback::Playback;
+use super::tracked::{FieldStatus, state_part};
+use super::view::View;
+use crate::embed::Embed;
+use placeground::catalog::PresetInfo;
+
+/// Everything that the page knows. A clone is cheap, because it shares every field with the original.
+#[derive(Clone, Default)]
+pub struct State {
+    pub(super) document: Document,
+    pub(super) playback: Playback,
+    pub(super) view: View,
+    pub(super) teaching: Teaching,
+    pub(super) analysis: Analysis,
+    pub(super) feedback: Feedback,
+    pub(super) environment: Environment,
+}
+
+state_part! {
+    /// What stays the same whichever scenario is open.
+    pub struct Environment {
+        /// The engine's policy presets. The list is empty until the engine has started.
+        pub presets: Tracked<Vec<PresetInfo>>,
+        /// How the page is embedded in another page, if it is.
+        pub embed: Tracked<Option<Embed>>,
+    }
+}
+
+impl State {
+    /// Returns the state of a page that has yet to open a scenario.
+    pub fn new(embed: Option<Embed>) -> Self {
+        let environment = Environment { embed: embed.into(), ..Environment::default() };
+        Self { environment, ..Self::default() }
+    }
+
+    /// Returns whether any field that has been read from this state has changed in `current`.
+    pub fn is_outdated_by(&self, current: &Self) -> bool {
+        let mut pairs = self.fields().into_iter().zip(current.fields());
+        pairs.any(|((_, seen), (_, now))| seen.was_read && seen.version != now.version)
+    }
+
+    /// Returns the name and the status of every field.
+    pub(super) fn fields(&self) -> Vec<(&'static str, FieldStatus)> {
+        // The pattern has no `..`, so that a new part does not compile until it is listed here.
+        let Self { document, playback, view, teaching, analysis, feedback, environment } = self;
+        let parts = [
+            document.fields(),
+            playback.fields(),
+            view.fields(),
+            teaching.fields(),
+            analysis.fields(),
+            feedback.fields(),
+            environment.fields(),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+}

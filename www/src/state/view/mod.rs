@@ -1,0 +1,61 @@
+//! What the user is looking at: the screen, the side panel, the open dialog and the selection. None of it is saved.
+
+mod dialog;
+
+pub use dialog::Dialog;
+
+use super::tracked::state_part;
+use placeground::model::NodeId;
+use std::rc::Rc;
+
+state_part! {
+    pub struct View {
+        pub screen: Tracked<Screen>,
+        pub panel: Tracked<Panel>,
+        pub dialog: Tracked<Option<Dialog>>,
+        /// What the user has asked to have explained.
+        pub selected: Tracked<Option<Subject>>,
+        /// The node that is picked on the board.
+        pub focus: Tracked<Option<NodeId>>,
+        /// The name of the job, or of the kind of job, that stands out on the board.
+        pub highlight: Tracked<Option<Rc<str>>>,
+        /// Whether the board's search box is open.
+        pub is_finding: Tracked<bool>,
+        /// The name of the scorer whose editor is open. It is empty for a new scorer.
+        pub open_scorer: Tracked<Option<String>>,
+        /// The index of the tour's current stop.
+        pub tour_stop: Tracked<Option<usize>>,
+    }
+}
+
+/// The main tabs of the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Screen {
+    #[default]
+    Board,
+    Odds,
+    Compare,
+    Measures,
+}
+
+impl Screen {
+    pub fn has_board(self) -> bool {
+        matches!(self, Self::Board | Self::Measures)
+    }
+}
+
+/// The tabs beside the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Panel {
+    #[default]
+    Why,
+    Policy,
+    Text,
+}
+
+/// What the Why panel explains, by its index in the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Event(usize),
+    Step(usize),
+}
