@@ -79,7 +79,10 @@ pub fn snippet(site: &str, fragment: &str, title: &str, controls: &[Control]) ->
 
 /// Makes a text safe inside a quoted HTML attribute.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('"', "&quot;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 #[cfg(test)]

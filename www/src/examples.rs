@@ -1,10 +1,10 @@
 //! The scenarios that come with the page. To add one, put its file in `examples/scenarios/` and list it here.
 
 pub struct Example {
-    /// Its file's name. One that begins with `ask-` is listed among the questions.
+    /// The name of its file. An example whose name begins with `ask-` is listed among the questions.
     pub name: &'static str,
     pub text: &'static str,
-    /// What it shows, in a sentence.
+    /// A sentence that says what it shows.
     pub about: &'static str,
     /// How many of its steps have already happened when it opens.
     pub steps_done: usize,
@@ -47,14 +47,14 @@ pub const EXAMPLES: &[Example] = examples! {
 };
 
 impl Example {
-    /// The scheduler that it answers a question about, if it is listed among the questions.
+    /// Returns the scheduler that it answers a question about, if it is listed among the questions.
     pub fn asks_about(&self) -> Option<&'static str> {
         let is_kubernetes = self.text.contains("\npolicy: kubernetes\n");
-        self.name
-            .starts_with("ask-")
-            .then_some(if is_kubernetes { "Kubernetes" } else { "Nomad" })
+        let scheduler = if is_kubernetes { "Kubernetes" } else { "Nomad" };
+        self.name.starts_with("ask-").then_some(scheduler)
     }
 
+    /// Returns its title. It finds the line in the text, because only the engine can parse a scenario.
     pub fn title(&self) -> &'static str {
         self.text
             .lines()
@@ -88,10 +88,10 @@ mod tests {
         }
     }
 
-    /// For each cure of an example, its verdicts. Without cures, those of the example as it stands.
+    /// Returns the verdicts of an example under each of its fixes or, if it has none, as it is.
     fn verdicts(title: &str) -> Vec<Vec<Verdict>> {
         let example = parse(EXAMPLES.iter().find(|example| example.title() == title).expect(title).text);
-        let mut policies: Vec<_> = example.cures.iter().filter_map(|cure| cure.policy.clone()).collect();
+        let mut policies: Vec<_> = example.cures.iter().filter_map(|fix| fix.policy.clone()).collect();
         assert!(policies.first().is_none_or(|first| *first == example.policy), "{title}");
         policies.resize(policies.len().max(1), example.policy.clone());
         let verdicts = |policy| {
@@ -105,12 +105,17 @@ mod tests {
     fn marks(title: &str) -> Vec<String> {
         verdicts(title)
             .iter()
-            .map(|all| all.iter().map(|it| if it.held { '✓' } else { '✗' }).collect())
+            .map(|verdicts| {
+                verdicts
+                    .iter()
+                    .map(|verdict| if verdict.held { '✓' } else { '✗' })
+                    .collect()
+            })
             .collect()
     }
 
     #[test]
-    fn each_example_shows_its_problem_and_each_cure_does_what_it_says() {
+    fn each_example_shows_its_problem_and_each_fix_does_what_it_says() {
         assert_eq!(marks("Why is everything on the first node?"), ["✗", "✓", "✓"]);
         assert_eq!(marks("A rack dies and the limit bites"), ["✓✓✓"]);
         assert_eq!(marks("First fit, bin-packed or even?"), ["✗✗", "✗✗", "✓✓", "✗✓", "✓✓"]);

@@ -1,11 +1,11 @@
-//! Formulas to start a scorer from. Each is written so that higher is better.
+//! Formulas that the scorer editor offers as starting points. In each of them a higher score is better.
 
-use crate::edit::policy::weight;
-use crate::forms::policy::text;
+use crate::edit::policy::{setting_text, weight};
 use placeground::catalog::{PartInfo, PolicyInfo, PolicySpec};
 
 pub struct Recipe {
     pub title: &'static str,
+    /// The name that the scorer gets in the policy.
     pub name: &'static str,
     pub formula: &'static str,
 }
@@ -29,15 +29,18 @@ pub const RECIPES: &[Recipe] = &[
     Recipe { title: "Prefer an SSD", name: "ssd", formula: "has(\"disk\", \"ssd\")" },
 ];
 
-/// The built-in scorer that undoes a formula which counts one version, if that is on, and how it does so.
+const CONFLICT: &str =
+    "`job-anti-affinity` is still on. It counts the outgoing version too, and so works against this formula.";
+
+/// Returns the built-in scorer that works against a formula, if that scorer is on, with a sentence that explains why.
 pub fn rival<'a>(formula: &str, policy: &PolicySpec, info: &'a PolicyInfo) -> Option<(&'a PartInfo, &'static str)> {
-    let rival = info.scorers.iter().find(|part| part.term.name == "job-anti-affinity")?;
+    let anti_affinity = info.scorers.iter().find(|scorer| scorer.term.name == "job-anti-affinity")?;
     let option = info.options.iter().find(|option| option.key == "anti_affinity")?;
-    let counts = text(policy.get(&option.key).or(option.default.as_ref())?);
+    let counts_any_version = setting_text(policy.get(&option.key).or(option.default.as_ref())?) == "any-version";
     let mut words = formula.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    let clash = words.any(|word| word.eq_ignore_ascii_case("same_version")) && counts == "any-version";
-    let why = "`job-anti-affinity` is still on. It counts the outgoing version too, and so works against this formula.";
-    (clash && weight(policy, rival) != 0.0).then_some((rival, why))
+    let counts_same_version = words.any(|word| word.eq_ignore_ascii_case("same_version"));
+    let is_on = weight(policy, anti_affinity) != 0.0;
+    (counts_same_version && counts_any_version && is_on).then_some((anti_affinity, CONFLICT))
 }
 
 #[cfg(test)]

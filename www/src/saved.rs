@@ -84,7 +84,8 @@ impl Saved {
     }
 
     pub fn to_js(&self) -> JsValue {
-        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+            .unwrap_or_default()
     }
 }
 

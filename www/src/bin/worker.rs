@@ -1,3 +1,5 @@
+//! The program that runs in each worker.
+
 fn main() {
     www::serve();
 }

@@ -71,7 +71,7 @@ impl Surface {
             .and_then(|node| nodes::alone(state.doc(), state.run().node_name(node)))
             .unwrap_or_else(starter);
         let spec = NodeSpec { count: Some(1), cpu: like.cpu, memory: like.memory, ..starter() };
-        for NodeSpec { name, .. } in nodes::fresh(state.doc(), &spec) {
+        for NodeSpec { name, .. } in nodes::with_unused_names(state.doc(), &spec) {
             crate::browser::announce(&format!("Drew {}", sized(state, &name, spec.cpu, spec.memory)));
             ui::focus_soon(format!(".node[aria-label='{name}'] .head"));
         }

@@ -1,10 +1,10 @@
-//! Opening files, and saving one without its secrets.
+//! The buttons that open and save files, and the dialog that offers to save a file without its secrets.
 
-use super::share::{LeftOut, use_shared};
+use super::redaction::{LeftOut, use_shared};
 use crate::browser;
 use crate::engine::Engine;
 use crate::state::{Action, Dialog, Panel, State};
-use crate::store::{Store, use_store};
+use crate::store::{Store, use_dispatcher, use_store};
 use crate::ui::{self, Icon, Modal, button, icon};
 use placeground::problem::Problem;
 use wasm_bindgen_futures::spawn_local;
@@ -15,9 +15,13 @@ const SAVED_WHOLE: &str = "Saved whole, it is the text as you wrote it, with any
 
 #[component]
 pub fn FileButtons() -> Html {
-    let save = use_store().with(|state, _| match state.doc().holds_sources() || state.draft().is_some() {
-        true => Some(Action::open(Dialog::Save)),
-        false => download(state, &whole(state)),
+    let save = use_dispatcher().with(|state, _| {
+        let may_hold_secrets = state.doc().holds_sources() || state.draft().is_some();
+        if may_hold_secrets {
+            Some(Action::open(Dialog::Save))
+        } else {
+            download(state, &whole_text(state))
+        }
     });
     html! {
         <><PickFiles label="Open file" style="small" />{ button("small", Some(Icon::Download), "Save file", save) }</>
@@ -30,12 +34,16 @@ pub struct PickFilesProps {
     pub style: &'static str,
 }
 
+/// A button that opens the browser's file picker.
 #[component]
 pub fn PickFiles(props: &PickFilesProps) -> Html {
-    let opener = use_store().dispatcher().opener().clone();
+    let dispatcher = use_dispatcher();
     let onchange = move |event: Event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
-        input.files().inspect(|files| opener.take_files(files));
+        if let Some(files) = input.files() {
+            dispatcher.opener().take_files(&files);
+        }
+        // Without this, picking the same file again would send no event.
         input.set_value("");
     };
     html! {
@@ -47,7 +55,7 @@ pub fn PickFiles(props: &PickFilesProps) -> Html {
     }
 }
 
-/// Asks which text to save, where the scenario's own may hold secrets.
+/// Asks which text to save, when the scenario's own text may hold secrets.
 #[component]
 pub fn Save() -> Html {
     let store = use_store();
@@ -60,7 +68,7 @@ pub fn Save() -> Html {
 
 /// A draft cannot be redacted, and the scenario on the board is not what the user has typed.
 fn save_draft(store: &Store) -> Html {
-    let show = Action::Dialog(None).then(Action::Show(Panel::Text));
+    let show_text = Action::Dialog(None).then(Action::Show(Panel::Text));
     html! {
         <>
             <p class="callout">
@@ -69,8 +77,8 @@ fn save_draft(store: &Store) -> Html {
             </p>
             <p class="muted">{ SAVED_WHOLE }</p>
             <footer>
-                { button("", None, "Save it whole", saving(store, whole(store))) }
-                { button("primary", None, "Show the text", store.on(show)) }
+                { button("", None, "Save it whole", save_and_close(store, whole_text(store))) }
+                { button("primary", None, "Show the text", store.on(show_text)) }
             </footer>
         </>
     }
@@ -78,21 +86,20 @@ fn save_draft(store: &Store) -> Html {
 
 #[component]
 fn SaveRedacted() -> Html {
-    let (store, shared) = (use_store(), use_shared(None));
-    let (keeps_comments, commented) = (use_state(|| false), use_state(|| None::<String>));
-    let redacted = shared.as_ref().and_then(|shared| Some(shared.as_ref().ok()?.text.clone()));
-    let (engine, answer) = (store.dispatcher().engine().clone(), commented.setter());
-    use_effect_with((redacted.clone(), store.history().now.text.clone()), move |texts| {
-        let (Some(redacted), own) = texts.clone() else { return };
-        spawn_local(async move { answer.set(with_comments(&engine, &redacted, &own).await.ok()) });
-    });
-    let marks = |text: &String| text.matches('#').count();
-    let commented = commented
-        .as_ref()
-        .filter(|&text| Some(marks(text)) > redacted.as_ref().map(marks));
-    let text = commented.filter(|_| *keeps_comments).cloned().or(redacted);
-    let toggled = keeps_comments.clone();
-    let toggle = Callback::from(move |_| toggled.set(!*toggled));
+    let store = use_store();
+    let shared = use_shared(None);
+    let redacted = match &*shared {
+        Some(Ok(shared)) => Some(shared.text.clone()),
+        _ => None,
+    };
+    let commented = use_commented(redacted.clone());
+    let keeps_comments = use_state(|| false);
+    let has_comments = commented.is_some();
+    let text = commented.filter(|_| *keeps_comments).or(redacted);
+    let toggle = {
+        let keeps_comments = keeps_comments.clone();
+        Callback::from(move |_| keeps_comments.set(!*keeps_comments))
+    };
     html! {
         <>
             <LeftOut />
@@ -103,8 +110,10 @@ fn SaveRedacted() -> Html {
             } else {
                 <p class="muted">{ "Making the file…" }</p>
             }
-            if commented.is_some() {
-                <label class="row">{ ui::switch("Keep my comments", *keeps_comments, toggle) }{ "Keep my comments" }</label>
+            if has_comments {
+                <label class="row">
+                    { ui::switch("Keep my comments", *keeps_comments, toggle) }{ "Keep my comments" }
+                </label>
                 <p class="muted">
                     { "Your comments are left out unless you keep them, since they cannot be searched for secrets. \
                        Those inside a jobspec or manifest are always left out." }
@@ -112,37 +121,61 @@ fn SaveRedacted() -> Html {
             }
             <p class="muted">{ SAVED_WHOLE }</p>
             <footer>
-                { button("", None, "Save it whole", saving(&store, whole(&store))) }
+                { button("", None, "Save it whole", save_and_close(&store, whole_text(&store))) }
                 if let Some(text) = text {
-                    { button("primary", Some(Icon::Download), "Save without secrets", saving(&store, text)) }
+                    { button("primary", Some(Icon::Download), "Save without secrets", save_and_close(&store, text)) }
                 }
             </footer>
         </>
     }
 }
 
-/// The redacted scenario, written over the user's own text so that it has that text's comments.
-async fn with_comments(engine: &Engine, redacted: &str, own: &str) -> Result<String, Problem> {
-    engine.print(&engine.parse(redacted).await?.scenario, own).await
+/// Returns the redacted text with the user's comments put back, or `None` if it is not ready or there are no comments.
+#[hook]
+fn use_commented(redacted: Option<String>) -> Option<String> {
+    let store = use_store();
+    let commented = use_state(|| None::<String>);
+    let engine = store.dispatcher().engine().clone();
+    let answer = commented.setter();
+    use_effect_with((redacted.clone(), store.history().now.text.clone()), move |texts| {
+        if let (Some(redacted), own_text) = texts.clone() {
+            spawn_local(async move { answer.set(with_comments(&engine, &redacted, &own_text).await.ok()) });
+        }
+    });
+    let comment_marks = |text: &String| text.matches('#').count();
+    let commented = (*commented).clone()?;
+    (Some(comment_marks(&commented)) > redacted.as_ref().map(comment_marks)).then_some(commented)
 }
 
-/// A handler that closes the dialog and downloads this text.
-fn saving(store: &Store, text: String) -> Callback<MouseEvent> {
+/// Writes the redacted scenario over the user's own text, which keeps that text's comments.
+async fn with_comments(engine: &Engine, redacted: &str, own_text: &str) -> Result<String, Problem> {
+    let scenario = engine.parse(redacted).await?.scenario;
+    engine.print(&scenario, own_text).await
+}
+
+/// Returns a handler that closes the dialog and downloads this text.
+fn save_and_close(store: &Store, text: String) -> Callback<MouseEvent> {
     store.with(move |state, _| {
-        Some(Action::All([Action::Dialog(None)].into_iter().chain(download(state, &text)).collect()))
+        let mut actions = vec![Action::Dialog(None)];
+        actions.extend(download(state, &text));
+        Some(Action::All(actions))
     })
 }
 
-/// The user's own text. If the worker has not written the latest edits into it, the scenario as JSON.
-fn whole(state: &State) -> String {
-    let now = &state.history().now;
-    let ahead = (now.text_lags && state.draft().is_none())
-        .then(|| browser::json(&*now.doc))
-        .flatten();
-    ahead.unwrap_or_else(|| state.shown_text().to_string())
+/// Returns the user's own text. If the engine has not written the latest edits into that, it returns the scenario as
+/// JSON, which is valid YAML too.
+fn whole_text(state: &State) -> String {
+    let snapshot = &state.history().now;
+    if snapshot.text_lags
+        && state.draft().is_none()
+        && let Some(json) = browser::json(&*snapshot.doc)
+    {
+        return json;
+    }
+    state.shown_text().to_string()
 }
 
-/// Returns what to say if it fails.
+/// Downloads a text. Returns a notice if the browser refuses.
 fn download(state: &State, text: &str) -> Option<Action> {
     ui::download(&state.doc().title, "yaml", text)
 }

@@ -1,58 +1,58 @@
-//! Importing a live cluster: how to export it, and where to put the files.
+//! The dialog that explains how to import a live cluster: how to export it, and where to put the files.
 
+use super::copy::{CopyStatus, copy};
 use super::files::PickFiles;
 use crate::state::Action;
 use crate::store::use_store;
-use crate::ui::{self, Icon, Modal, button, prose};
+use crate::ui::{Modal, button, prose};
 use placeground::import::export;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+/// A scheduler that a cluster can be imported from.
 struct System {
     name: &'static str,
-    needs: &'static str,
+    /// The preset under which its tab is the one that is shown first.
+    preset: &'static str,
+    instruction: &'static str,
     command: &'static str,
 }
 
 const SYSTEMS: &[System] = &[
     System {
         name: "Nomad",
-        needs: "Run this where `nomad` reaches your cluster. It only reads.",
+        preset: "nomad",
+        instruction: "Run this where `nomad` reaches your cluster. It only reads.",
         command: export::NOMAD,
     },
     System {
         name: "Kubernetes",
-        needs: "Run this where `kubectl` reaches your cluster. It only reads.",
+        preset: "kubernetes",
+        instruction: "Run this where `kubectl` reaches your cluster. It only reads.",
         command: export::KUBERNETES,
     },
 ];
 
 #[component]
 pub fn Import() -> Html {
-    let (store, copied) = (use_store(), use_state(|| None::<bool>));
-    let is_current = |system: &System| system.name.eq_ignore_ascii_case(&store.doc().policy.preset);
-    let shown = use_state(|| SYSTEMS.iter().position(is_current).unwrap_or(0));
-    let (system, outcome) = (&SYSTEMS[*shown], copied.setter());
-    let copy = Callback::from(move |_| {
-        let outcome = outcome.clone();
-        spawn_local(async move { outcome.set(Some(ui::copy(system.command).await)) });
-    });
-    let tab = |(index, system): (usize, &System)| {
-        let (selected, show, copied) = ((index == *shown).to_string(), shown.setter(), copied.setter());
-        let onclick = move |_| {
-            show.set(index);
-            copied.set(None);
-        };
-        html! { <button role="tab" aria-selected={selected} {onclick}>{ system.name }</button> }
+    let store = use_store();
+    let matches_policy = |system: &System| system.preset.eq_ignore_ascii_case(&store.doc().policy.preset);
+    let shown_tab = use_state(|| SYSTEMS.iter().position(matches_policy).unwrap_or(0));
+    let status = use_state(CopyStatus::default);
+    let system = &SYSTEMS[*shown_tab];
+    let oncopy = {
+        let status = status.setter();
+        Callback::from(move |_| copy(system.command.into(), status.clone()))
     };
-    let picture = if *copied == Some(true) { Icon::Check } else { Icon::Copy };
-    let status = copied.map(|done| {
-        if done {
-            "Copied."
-        } else {
-            "Select it, and copy it with your keyboard."
-        }
-    });
+    let tab = |(index, system): (usize, &System)| {
+        let is_selected = index == *shown_tab;
+        let shown_tab = shown_tab.setter();
+        let status = status.setter();
+        let onclick = move |_| {
+            shown_tab.set(index);
+            status.set(CopyStatus::NotTried);
+        };
+        html! { <button role="tab" aria-selected={is_selected.to_string()} {onclick}>{ system.name }</button> }
+    };
     html! {
         <Modal title="Import a cluster" wide=true>
             <p class="muted">
@@ -62,11 +62,13 @@ pub fn Import() -> Html {
             <div class="tabs" role="tablist" aria-label="Scheduler">{ for SYSTEMS.iter().enumerate().map(tab) }</div>
             <ol class="guide import">
                 <li>
-                    <p>{ prose(system.needs) }</p>
+                    <p>{ prose(system.instruction) }</p>
                     <pre tabindex="0" role="group" aria-label="Export command">{ system.command }</pre>
                     <div class="row">
-                        { button("small", Some(picture), "Copy the command", copy) }
-                        <span class="muted" aria-live="polite">{ status }</span>
+                        { button("small", Some(status.icon()), "Copy the command", oncopy) }
+                        <span class="muted" aria-live="polite">
+                            { status.message("Select it, and copy it with your keyboard.") }
+                        </span>
                     </div>
                 </li>
                 <li>

@@ -1,18 +1,18 @@
-//! What an import came to: what the export left unknown, and the node meta that was left out and can be kept.
+//! The dialog that follows an import. It says what the export left unknown, and lets the user keep node meta and
+//! attributes that were left out because they might be secret.
 
 use crate::state::{Action, Cue};
-use crate::store::{Same, Store, use_store};
+use crate::store::{Dispatcher, Same, use_store};
 use crate::ui::{Modal, button, prose};
 use placeground::import::{File, Imported};
 use std::collections::BTreeSet;
-use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub imported: Same<Imported>,
-    /// The export. It is let go with this dialog, and is never saved.
+    /// The files of the export. They are dropped when this dialog closes, and are never saved.
     pub files: Same<Vec<File>>,
 }
 
@@ -23,17 +23,24 @@ pub fn Outcome(props: &Props) -> Html {
     let imported = &props.imported.0;
     let meta: Vec<&String> = imported.meta_left_out().collect();
     let attributes: Vec<&String> = imported.scenario.left_out.attributes.iter().collect();
-    let (label, finish) = match ticked.len() {
-        0 => ("Show the board".into(), store.on(Action::Dialog(None))),
-        more => (format!("Keep {more} more, and show the board"), keep(&store, &props.files.0, &ticked)),
+    let finish = if ticked.is_empty() {
+        button("primary", None, "Show the board", store.on(Action::Dialog(None)))
+    } else {
+        let dispatcher = store.dispatcher().clone();
+        let files = props.files.0.clone();
+        let keys: Vec<String> = ticked.iter().cloned().collect();
+        let onclick =
+            Callback::from(move |_| spawn_local(import_again(dispatcher.clone(), files.to_vec(), keys.clone())));
+        button("primary", None, format!("Keep {} more, and show the board", ticked.len()), onclick)
     };
+    let run = store.run();
     html! {
         <Modal title="Your cluster is on the board">
-            <p>{ format!("{}.", store.run().end.census(&store.run().timeline.words)) }</p>
+            <p>{ format!("{}.", run.end.census(&run.timeline.words)) }</p>
             if !imported.unknown.is_empty() {
                 <h3>{ "Unknown, or left out" }</h3>
                 <ul class="warnings" aria-label="Unknown, or left out">
-                    { for imported.unknown.iter().map(|it| html! { <li>{ prose(it) }</li> }) }
+                    { for imported.unknown.iter().map(|sentence| html! { <li>{ prose(sentence) }</li> }) }
                 </ul>
                 <p class="muted">{ "This list stays at the head of the Text tab." }</p>
             } else if meta.is_empty() {
@@ -45,48 +52,50 @@ pub fn Outcome(props: &Props) -> Html {
                     { "No job's rule names these, and any may be a secret. \
                        Choose those that you need. What is kept goes into links and saved files." }
                 </p>
-                { choices("Node meta to keep", &meta, &ticked) }
+                { checkboxes("Node meta to keep", &meta, &ticked) }
             }
             if !attributes.is_empty() {
                 <details>
                     <summary>{ "Node attributes that were left out" }</summary>
-                    { choices("Node attributes to keep", &attributes, &ticked) }
+                    { checkboxes("Node attributes to keep", &attributes, &ticked) }
                 </details>
             }
-            <footer>{ button("primary", None, label, finish) }</footer>
+            <footer>{ finish }</footer>
         </Modal>
     }
 }
 
-fn choices(label: &'static str, keys: &[&String], ticked: &UseStateHandle<BTreeSet<String>>) -> Html {
-    let choice = |&key: &&String| {
-        let (handle, own) = (ticked.clone(), key.clone());
-        let onchange = move |_| {
-            let mut keys = BTreeSet::clone(&handle);
-            if !keys.remove(&own) {
-                keys.insert(own.clone());
-            }
-            handle.set(keys);
-        };
-        html! { <label class="row"><input type="checkbox" checked={ticked.contains(key)} {onchange} /><code>{ key }</code></label> }
-    };
-    html! { <div class="left-out" role="group" aria-label={label}>{ for keys.iter().map(choice) }</div> }
+fn checkboxes(label: &'static str, keys: &[&String], ticked: &UseStateHandle<BTreeSet<String>>) -> Html {
+    html! {
+        <div class="left-out" role="group" aria-label={label}>{ for keys.iter().map(|key| checkbox(key, ticked)) }</div>
+    }
 }
 
-/// Imports the same files again, and gives the open scenario the nodes that come of that.
-fn keep<E>(store: &Store, files: &Rc<Vec<File>>, keys: &BTreeSet<String>) -> Callback<E> {
-    let (store, files, keys) = (store.clone(), files.clone(), Vec::from_iter(keys.clone()));
-    Callback::from(move |_| {
-        let (store, files, keys) = (store.clone(), files.to_vec(), keys.clone());
-        spawn_local(async move {
-            let outcome = match store.dispatcher().engine().import(files, keys).await {
-                Ok(fuller) => Action::edit(Cue::Stay, move |doc| {
-                    doc.nodes.clone_from(&fuller.scenario.nodes);
-                    doc.left_out.clone_from(&fuller.scenario.left_out);
-                }),
-                Err(problem) => Action::say(format!("Nothing more was kept: {problem}.")),
-            };
-            store.dispatcher().send(Action::Dialog(None).then(outcome));
-        });
-    })
+fn checkbox(key: &str, ticked: &UseStateHandle<BTreeSet<String>>) -> Html {
+    let onchange = {
+        let ticked = ticked.clone();
+        let key = key.to_owned();
+        move |_| {
+            let mut keys = BTreeSet::clone(&ticked);
+            if !keys.remove(&key) {
+                keys.insert(key.clone());
+            }
+            ticked.set(keys);
+        }
+    };
+    html! {
+        <label class="row"><input type="checkbox" checked={ticked.contains(key)} {onchange} /><code>{ key }</code></label>
+    }
+}
+
+/// Imports the same files again and keeps these keys, then gives the open scenario the nodes that result.
+async fn import_again(dispatcher: Dispatcher, files: Vec<File>, keys: Vec<String>) {
+    let outcome = match dispatcher.engine().import(files, keys).await {
+        Ok(imported) => Action::edit(Cue::Stay, move |doc| {
+            doc.nodes.clone_from(&imported.scenario.nodes);
+            doc.left_out.clone_from(&imported.scenario.left_out);
+        }),
+        Err(problem) => Action::say(format!("Nothing more was kept: {problem}.")),
+    };
+    dispatcher.send(Action::Dialog(None).then(outcome));
 }

@@ -1,121 +1,130 @@
-//! The examples, the user's saved scenarios, and files.
+//! The dialog that lists the user's saved scenarios and the examples.
 
+use super::files::FileButtons;
 use crate::effects::Source;
-use crate::examples::{EXAMPLES, Example};
+use crate::examples::EXAMPLES;
 use crate::saved::Saved;
 use crate::state::{Action, Dialog};
-use crate::store::use_store;
+use crate::store::{Dispatcher, use_dispatcher, use_saved_work};
 use crate::ui::{self, Icon, Modal, button, icon_button};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-/// The list of saved work, once the store has given it.
-#[hook]
-pub fn use_saved_work() -> UseStateHandle<Option<Vec<Saved>>> {
-    let (keeper, listed) = (use_store().dispatcher().opener().autosave().clone(), use_state(|| None));
-    let answer = listed.setter();
-    use_effect_with((), move |()| {
-        spawn_local(async move {
-            keeper.finish_saving().await;
-            answer.set(Some(keeper.saved_work.list().await));
-        });
-    });
-    listed
-}
+const MAX_TITLE_LETTERS: usize = 80;
+/// The schedulers whose common questions have a section of examples.
+const QUESTION_TOPICS: [&str; 2] = ["Nomad", "Kubernetes"];
 
 #[component]
 pub fn Library() -> Html {
-    let (store, listed, doomed) = (use_store(), use_saved_work(), use_state(|| None::<String>));
-    // The list stands above the examples, and would push them from under the pointer if it came later.
-    let Some(kept) = &*listed else { return Html::default() };
-    let example = |(index, example): (usize, &Example)| {
+    let dispatcher = use_dispatcher();
+    let list = use_saved_work();
+    // The key of the scenario whose Delete button waits for a second click.
+    let key_to_delete = use_state(|| None::<String>);
+    // The list stands above the examples. If it came later, it would push them out from under the pointer.
+    let Some(saved_work) = &*list else { return Html::default() };
+    let row = |saved| saved_row(&dispatcher, saved, &key_to_delete, list.setter());
+    html! {
+        <Modal title="Examples and saved work" wide=true>
+            if !saved_work.is_empty() {
+                <h3>{ "Saved in this browser" }</h3>
+                <ul class="saved" aria-label="Saved work">{ for saved_work.iter().map(row) }</ul>
+                <h3>{ "Examples" }</h3>
+            }
+            <div class="cards" role="group" aria-label="Examples">{ example_cards(&dispatcher, None) }</div>
+            { for QUESTION_TOPICS.map(|topic| questions(&dispatcher, topic)) }
+            if saved_work.is_empty() {
+                <p class="muted">{ "Whatever you edit is saved in this browser, and listed here." }</p>
+            }
+            <footer>
+                <div class="row wrap grow">
+                    <FileButtons />
+                    { button("small", Some(Icon::Grid), "Import a cluster", dispatcher.on(Action::open(Dialog::Import))) }
+                </div>
+            </footer>
+        </Modal>
+    }
+}
+
+fn questions(dispatcher: &Dispatcher, topic: &str) -> Html {
+    let title = format!("Questions about {topic}");
+    html! {
+        <>
+            <h3>{ &title }</h3>
+            <div class="cards" role="group" aria-label={title.clone()}>{ example_cards(dispatcher, Some(topic)) }</div>
+        </>
+    }
+}
+
+/// Shows the examples that answer a question on a topic or, for `None`, those that are not questions.
+fn example_cards(dispatcher: &Dispatcher, topic: Option<&str>) -> Html {
+    let examples = EXAMPLES
+        .iter()
+        .enumerate()
+        .filter(|(_, example)| example.asks_about() == topic);
+    let cards = examples.map(|(index, example)| {
         html! {
-            <button class="card" onclick={store.opens(Source::Example(index))}>
+            <button class="card" onclick={dispatcher.opens(Source::Example(index))}>
                 <strong>{ example.title() }</strong>
                 { " " }
                 <span class="muted">{ example.about }</span>
             </button>
         }
-    };
-    let cards = |system: Option<&str>| -> Html {
-        EXAMPLES
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.asks_about() == system)
-            .map(example)
-            .collect()
-    };
-    let questions = |system: &'static str| {
-        let title = format!("Questions about {system}");
-        html! {
-            <>
-                <h3>{ &title }</h3>
-                <div class="cards" role="group" aria-label={title.clone()}>{ cards(Some(system)) }</div>
-            </>
-        }
-    };
-    let entry = |saved: &Saved| {
-        let (title, keeper) = (saved.name(80), store.dispatcher().opener().autosave().clone());
-        let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
-        let time = String::from(js_sys::Date::new(&saved.time.into()).to_locale_string("default", &style));
-        let (listed, deleted) = (listed.setter(), saved.key.clone());
-        let delete = Callback::from(move |_| {
-            let (keeper, listed, key) = (keeper.clone(), listed.clone(), deleted.clone());
-            spawn_local(async move {
-                keeper.saved_work.delete(&key).await;
-                keeper.finish_saving().await;
-                listed.set(Some(keeper.saved_work.list().await));
-            });
-        });
-        let (ask, key) = (doomed.clone(), saved.key.clone());
-        let doom = Callback::from(move |_| {
-            ask.set(Some(key.clone()));
-            ui::focus_soon(".saved .danger".into());
-        });
-        html! {
-            <li key={saved.key.clone()}>
-                <button class="card" onclick={store.opens(Source::Saved(saved.key.clone()))}>
-                    <strong>{ &title }</strong>
-                    { " " }
-                    <span class="muted">{ &saved.about }</span>
-                    if saved.unsaved { <span class="tag bad">{ "not saved" }</span> }
-                    { " " }
-                    <time class="muted">{ time }</time>
-                </button>
-                if store.dispatcher().opener().autosave().is_open(saved) {
-                    <span class="tag">{ "open" }</span>
-                } else if doomed.as_ref() == Some(&saved.key) {
-                    { button("small danger", None, "Delete for good", delete) }
-                } else {
-                    { icon_button(Icon::Trash, format!("Delete {title}"), doom) }
-                }
-            </li>
-        }
-    };
+    });
+    cards.collect()
+}
+
+fn saved_row(
+    dispatcher: &Dispatcher,
+    saved: &Saved,
+    key_to_delete: &UseStateHandle<Option<String>>,
+    list: UseStateSetter<Option<Vec<Saved>>>,
+) -> Html {
+    let title = saved.name(MAX_TITLE_LETTERS);
+    let key = &saved.key;
     html! {
-        <Modal title="Examples and saved work" wide=true>
-            if !kept.is_empty() {
-                <h3>{ "Saved in this browser" }</h3>
-                <ul class="saved" aria-label="Saved work">{ for kept.iter().map(entry) }</ul>
-                <h3>{ "Examples" }</h3>
+        <li key={key.clone()}>
+            <button class="card" onclick={dispatcher.opens(Source::Saved(key.clone()))}>
+                <strong>{ &title }</strong>
+                { " " }
+                <span class="muted">{ &saved.about }</span>
+                if saved.unsaved { <span class="tag bad">{ "not saved" }</span> }
+                { " " }
+                <time class="muted">{ local_time(saved.time) }</time>
+            </button>
+            if dispatcher.opener().autosave().is_open(saved) {
+                <span class="tag">{ "open" }</span>
+            } else if key_to_delete.as_ref() == Some(key) {
+                { button("small danger", None, "Delete for good", delete(dispatcher, key.clone(), list)) }
+            } else {
+                { icon_button(Icon::Trash, format!("Delete {title}"), ask_to_delete(key.clone(), key_to_delete.setter())) }
             }
-            <div
-                class="cards"
-                role="group"
-                aria-label="Examples"
-            >
-                { cards(None) }
-            </div>
-            { for ["Nomad", "Kubernetes"].map(questions) }
-            if kept.is_empty() {
-                <p class="muted">{ "Whatever you edit is saved in this browser, and listed here." }</p>
-            }
-            <footer>
-                <div class="row wrap grow">
-                    <super::FileButtons />
-                    { button("small", Some(Icon::Grid), "Import a cluster", store.on(Action::open(Dialog::Import))) }
-                </div>
-            </footer>
-        </Modal>
+        </li>
     }
+}
+
+fn ask_to_delete(key: String, key_to_delete: UseStateSetter<Option<String>>) -> Callback<MouseEvent> {
+    Callback::from(move |_| {
+        key_to_delete.set(Some(key.clone()));
+        ui::focus_soon(".saved .danger".into());
+    })
+}
+
+/// Returns a handler that deletes a saved scenario, and then fetches the list again.
+fn delete(dispatcher: &Dispatcher, key: String, list: UseStateSetter<Option<Vec<Saved>>>) -> Callback<MouseEvent> {
+    let autosave = dispatcher.opener().autosave().clone();
+    Callback::from(move |_| {
+        let autosave = autosave.clone();
+        let list = list.clone();
+        let key = key.clone();
+        spawn_local(async move {
+            autosave.saved_work.delete(&key).await;
+            list.set(Some(autosave.list().await));
+        });
+    })
+}
+
+/// Writes a time, given in milliseconds since 1970, as the user's locale does.
+fn local_time(millis: f64) -> String {
+    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    js_sys::Date::new(&millis.into()).to_locale_string("default", &style).into()
 }

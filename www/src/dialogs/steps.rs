@@ -1,15 +1,17 @@
-//! Choosing, adding and editing a step.
+//! The dialogs that choose, add and edit a step. Their fields come from `forms::step`.
 
 use super::source;
 use crate::edit::names;
-use crate::forms::{Filled, Form, save::Target, step};
-use crate::state::{Action, Dialog, FormAction, gestures};
+use crate::forms::save::Target;
+use crate::forms::{Filled, Form, step};
+use crate::state::{Action, Dialog, FormAction, State, gestures};
 use crate::store::Store;
 use crate::ui::{FormDialog, Icon, Modal, icon_button, icon_button_if};
 use crate::words::verb;
 use placeground::scenario::{self, Step};
 use yew::prelude::*;
 
+/// Asks what kind of step to insert at `index`.
 pub fn choose(store: &Store, index: usize) -> Html {
     let card = |(action, about): (scenario::Action, &'static str)| {
         let title = verb(&action);
@@ -29,25 +31,30 @@ pub fn choose(store: &Store, index: usize) -> Html {
     }
 }
 
-pub fn add(store: &Store, index: usize, step: Step) -> Html {
+pub fn add(store: &Store, index: usize, step: &Step) -> Html {
     let target = Target { index, replaces: false };
-    if let Some(dialog) = source::dialog(target, &step) {
+    if let Some(dialog) = source::dialog(target, step) {
         return dialog;
     }
     let accept = verb(&step.action);
-    let (title, head) = match step.action {
-        scenario::Action::Submit(_) => ("Submit a job".into(), source::modes(store, index, None)),
-        _ => (accept.clone(), Html::default()),
+    let is_job = matches!(step.action, scenario::Action::Submit(_));
+    let title = if is_job { "Submit a job".into() } else { accept.clone() };
+    let head = if is_job {
+        source::language_tabs(store, index, None)
+    } else {
+        Html::default()
     };
-    let about = (index < store.doc().steps.len()).then(|| AttrValue::from(replayed(index)));
-    let form = Form::fill(store, |form| step::form(form, store, target, &step));
+    let about = (index < store.doc().steps.len()).then(|| AttrValue::from(replay_warning(index)));
+    let form = Form::fill(store, |form| step::form(form, store, target, step));
     html! { <FormDialog key="new-step" {title} {head} {about} {accept} {form} /> }
 }
 
-pub fn replayed(index: usize) -> String {
+/// Returns what to say of a new step that does not go last.
+pub fn replay_warning(index: usize) -> String {
     format!("This becomes step {}, and the steps after it are replayed.", index + 1)
 }
 
+/// Returns `None` if the step no longer exists.
 pub fn edit(store: &Store, index: usize) -> Option<Html> {
     let step = store.doc().steps.get(index)?;
     let target = Target { index, replaces: true };
@@ -55,36 +62,40 @@ pub fn edit(store: &Store, index: usize) -> Option<Html> {
         return Some(dialog);
     }
     let title = format!("Step {}: {}", index + 1, verb(&step.action));
+    let adds_mixed_nodes =
+        matches!(&step.action, scenario::Action::Add(specs) if specs.len() > 1 && names::folded(specs).is_none());
     let about =
-        matches!(&step.action, scenario::Action::Add(specs) if specs.len() > 1 && names::folded(specs).is_none())
-            .then_some("It adds several kinds of node. Edit each on the board, or all in the text.");
+        adds_mixed_nodes.then_some("It adds several kinds of node. Edit each on the board, or all in the text.");
     let form = Form::fill(store, |form| step::form(form, store, target, step));
     let tools = tools(store, index, &form);
     Some(html! { <FormDialog key="edit-step" {title} {about} accept="Save" {form}>{ tools }</FormDialog> })
 }
 
-/// The buttons that delete and move a step. A step that is moved takes the form's edits with it.
+/// Shows the buttons that delete and move the step whose form is open.
 pub fn tools(store: &Store, index: usize, form: &Filled) -> Html {
-    let moving = |icon, label, to: Option<usize>| {
-        let action = to.and_then(|to| match store.typed().is_empty() {
-            true => Some(Action::Dialog(None).then(gestures::move_step(index, to))),
-            false => {
-                // Saving may put a step that adds nodes ahead of this one.
-                let submission = form.submission.clone()?;
-                let from = submission.edited.step().unwrap_or(index);
-                Some(submission.then(gestures::move_step(from, to + from - index)).into())
-            }
-        });
+    let move_button = |icon, label, to: Option<usize>| {
+        let action = to.and_then(|to| save_and_move(store, form, index, to));
         icon_button_if(action.is_some(), icon, label, store.with(move |_, _| action.clone()))
     };
-    let delete = Action::Form(FormAction::Discard)
-        .then(Action::Dialog(None))
-        .then(gestures::delete_step(index));
+    let next_index = Some(index + 1).filter(|&next| next < store.doc().steps.len());
+    let delete =
+        Action::All(vec![Action::Form(FormAction::Discard), Action::Dialog(None), gestures::delete_step(index)]);
     html! {
         <>
             { icon_button(Icon::Trash, "Delete step", store.on(delete)) }
-            { moving(Icon::Back, "Move earlier", index.checked_sub(1)) }
-            { moving(Icon::Forward, "Move later", Some(index + 1).filter(|&to| to < store.doc().steps.len())) }
+            { move_button(Icon::Back, "Move earlier", index.checked_sub(1)) }
+            { move_button(Icon::Forward, "Move later", next_index) }
         </>
     }
+}
+
+/// Returns an action that saves the form's edits and then moves its step, or `None` if the edits cannot be saved.
+fn save_and_move(state: &State, form: &Filled, from: usize, to: usize) -> Option<Action> {
+    if state.typed().is_empty() {
+        return Some(Action::Dialog(None).then(gestures::move_step(from, to)));
+    }
+    let submission = form.submission.clone()?;
+    // Saving may insert a step that adds nodes ahead of this one.
+    let saved_at = submission.edited.step().unwrap_or(from);
+    Some(submission.then(gestures::move_step(saved_at, to + saved_at - from)).into())
 }

@@ -1,15 +1,19 @@
-//! Edits to jobs, that keep the steps which name them working.
+//! Naming a new job, and renaming a job in the steps that mention it.
 
 use placeground::record::JobView;
-use placeground::scenario::{Action, Cpu, Scenario, Size, Submit};
-use std::{collections::BTreeSet, ops::Range};
+use placeground::scenario::{Action, Cpu, Scenario, Size, Step, Submit, WhatIf};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// A small service, under a name that neither a step nor any of the `known` jobs has.
+/// The names that are suggested for new jobs, in order. After these come `job1`, `job2` and so on.
+const USUAL_NAMES: [&str; 5] = ["web", "api", "db", "cache", "queue"];
+
+/// Returns a step that submits a small service, under a name that no step and none of the `known` jobs has.
 pub fn starter(doc: &Scenario, known: &[JobView]) -> Action {
     let submitted = doc.steps.iter().filter_map(|step| submitted_name(&step.action));
     let taken: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).chain(submitted).collect();
-    let usual = ["web", "api", "db", "cache", "queue"].map(String::from);
-    let mut names = usual.into_iter().chain((1..).map(|number| format!("job{number}")));
+    let numbered_names = (1..).map(|number| format!("job{number}"));
+    let mut names = USUAL_NAMES.into_iter().map(String::from).chain(numbered_names);
     let job = names.find(|name| !taken.contains(name.as_str()));
     let submit = Submit {
         job,
@@ -21,7 +25,7 @@ pub fn starter(doc: &Scenario, known: &[JobView]) -> Action {
     Action::Submit(submit.into())
 }
 
-/// The name that a plain `submit` or a `churn` gives its jobs.
+/// Returns the name that a plain `submit` or a `churn` gives its jobs.
 pub fn submitted_name(action: &Action) -> Option<&str> {
     match action {
         Action::Submit(submit) => submit.job.as_deref(),
@@ -30,15 +34,15 @@ pub fn submitted_name(action: &Action) -> Option<&str> {
     }
 }
 
-/// A job's new name, to be carried to everything that names it.
+/// A change of a job's name.
 #[derive(Clone)]
 pub struct Renaming {
     pub old: String,
     pub new: String,
-    /// The jobs that are named after it, such as its numbered copies.
-    pub members: BTreeSet<String>,
-    /// Whether its group has its name, as a plain job's does.
-    pub names_group: bool,
+    /// The jobs that are named after it, such as its numbered copies. They are renamed too.
+    pub derived_jobs: BTreeSet<String>,
+    /// Whether the job's group has the job's name, as it does in a plain job.
+    pub renames_group: bool,
     /// The steps in which the old name means this job.
     pub steps: Range<usize>,
 }
@@ -46,26 +50,31 @@ pub struct Renaming {
 impl Renaming {
     pub fn apply(&self, doc: &mut Scenario) {
         for step in doc.steps.iter_mut().take(self.steps.end).skip(self.steps.start) {
-            self.rename_in(&mut step.action);
-            step.teaching.point.iter_mut().for_each(|name| self.rename(name));
-            if let Some(goal) = &mut step.teaching.goal {
-                goal.expect
-                    .iter_mut()
-                    .flat_map(|expect| &mut expect.job)
-                    .for_each(|job| self.rename(job));
-                goal.cures
-                    .iter_mut()
-                    .flat_map(|cure| &mut cure.instead)
-                    .for_each(|action| self.rename_in(action));
-            }
+            self.rename_in_step(step);
         }
-        doc.cures
-            .iter_mut()
-            .flat_map(|cure| &mut cure.instead)
-            .for_each(|action| self.rename_in(action));
+        self.rename_in_fixes(&mut doc.cures);
     }
 
-    fn rename_in(&self, action: &mut Action) {
+    fn rename_in_step(&self, step: &mut Step) {
+        self.rename_in_action(&mut step.action);
+        for name in &mut step.teaching.point {
+            self.rename(name);
+        }
+        if let Some(goal) = &mut step.teaching.goal {
+            for job in goal.expect.iter_mut().filter_map(|expect| expect.job.as_mut()) {
+                self.rename(job);
+            }
+            self.rename_in_fixes(&mut goal.cures);
+        }
+    }
+
+    fn rename_in_fixes(&self, fixes: &mut [WhatIf]) {
+        for action in fixes.iter_mut().filter_map(|fix| fix.instead.as_mut()) {
+            self.rename_in_action(action);
+        }
+    }
+
+    fn rename_in_action(&self, action: &mut Action) {
         let (job, group) = match action {
             Action::Submit(submit) => (submit.job.as_mut(), None),
             Action::Churn(churn) => (Some(&mut churn.job), None),
@@ -79,7 +88,7 @@ impl Renaming {
             _ => (None, None),
         };
         let Some(job) = job else { return };
-        if let Some(group) = group.filter(|group| self.names_group && **group == *job) {
+        if let Some(group) = group.filter(|group| self.renames_group && **group == *job) {
             self.rename(group);
         }
         self.rename(job);
@@ -87,7 +96,7 @@ impl Renaming {
 
     fn rename(&self, name: &mut String) {
         if let Some(suffix) = name.strip_prefix(&self.old)
-            && (suffix.is_empty() || self.members.contains(name))
+            && (suffix.is_empty() || self.derived_jobs.contains(name))
         {
             *name = format!("{}{suffix}", self.new);
         }

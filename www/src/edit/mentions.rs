@@ -1,33 +1,36 @@
-//! Keeping the steps that name a node working, when that node is renamed or removed.
+//! Updating everything that names a node, when that node is renamed or removed.
 
-use super::nodes::entry;
+use super::nodes;
 use placeground::scenario::{Action, Expect, Scenario, Selector, Step, Submit, WhatIf};
 
-/// The labels that hold a node's name.
+/// The labels that hold a node's name, unless the node sets them itself.
 pub const NAME_LABELS: [&str; 2] = ["host", "kubernetes.io/hostname"];
 
-/// Carries a node's new name, or its removal, to everything that names it.
-pub fn follow(doc: &mut Scenario, old: &str, new: Option<&str>) {
-    if let (Some(position), Some(new)) = (doc.board.positions.remove(old), new) {
+/// Changes every mention of the node `old` to `new`. With `None`, it removes the mentions, and also whatever has no
+/// meaning without them. The node itself must have been renamed or removed already.
+pub fn update(doc: &mut Scenario, old: &str, new: Option<&str>) {
+    let position = doc.board.positions.remove(old);
+    if let Some((position, new)) = position.zip(new) {
         doc.board.positions.insert(new.into(), position);
     }
-    // A label that the node is given in so many words stays as it is, whatever the node is called.
-    let written = new
-        .and_then(|new| entry(doc, new))
-        .map(|(spec, _)| spec.labels.clone())
-        .unwrap_or_default();
-    let name_labels = NAME_LABELS.into_iter().filter(|key| !written.contains_key(*key)).collect();
+    // A label that the node sets itself keeps its value, whatever the node is called.
+    let renamed = new.and_then(|new| nodes::definition(doc, new));
+    let sets_itself = |key: &str| renamed.is_some_and(|(spec, _)| spec.labels.contains_key(key));
+    let name_labels = NAME_LABELS.into_iter().filter(|key| !sets_itself(key)).collect();
+
     let mentions = Mentions { old, new, name_labels };
-    doc.start.iter_mut().for_each(|entry| mentions.in_submit(entry));
+    for submit in &mut doc.start {
+        mentions.in_submit(submit);
+    }
     doc.steps.retain_mut(|step| mentions.in_step(step));
-    doc.cures.retain_mut(|cure| mentions.in_cure(cure));
+    doc.cures.retain_mut(|fix| mentions.in_fix(fix));
 }
 
-/// Renames a node where it is mentioned, or takes the mention out. Each method says whether what it was given
-/// still has a meaning.
+/// Renames or removes the mentions of one node. Each method returns whether its argument still has a meaning, and so
+/// should be kept.
 struct Mentions<'a> {
     old: &'a str,
-    /// `None` if the node is removed.
+    /// It is `None` if the node is removed.
     new: Option<&'a str>,
     /// The labels that hold this node's name.
     name_labels: Vec<&'static str>,
@@ -38,7 +41,9 @@ impl Mentions<'_> {
         if name != self.old {
             return true;
         }
-        self.new.inspect(|new| *name = (*new).into()).is_some()
+        let Some(new) = self.new else { return false };
+        *name = new.into();
+        true
     }
 
     fn in_label(&self, key: &str, value: &mut String) -> bool {
@@ -48,16 +53,18 @@ impl Mentions<'_> {
     fn in_step(&self, step: &mut Step) -> bool {
         step.pin.retain(|name| self.in_name(name));
         step.teaching.point.retain_mut(|name| self.in_name(name));
-        step.teaching.goal.take_if(|goal| {
-            goal.cures.retain_mut(|cure| self.in_cure(cure));
+        if let Some(goal) = &mut step.teaching.goal {
+            goal.cures.retain_mut(|fix| self.in_fix(fix));
             goal.expect.retain_mut(|expect| self.in_expect(expect));
-            goal.expect.is_empty()
-        });
+            if goal.expect.is_empty() {
+                step.teaching.goal = None;
+            }
+        }
         self.in_action(&mut step.action)
     }
 
-    fn in_cure(&self, cure: &mut WhatIf) -> bool {
-        cure.instead.as_mut().is_none_or(|action| self.in_action(action))
+    fn in_fix(&self, fix: &mut WhatIf) -> bool {
+        fix.instead.as_mut().is_none_or(|action| self.in_action(action))
     }
 
     fn in_action(&self, action: &mut Action) -> bool {
@@ -77,13 +84,13 @@ impl Mentions<'_> {
         }
     }
 
-    /// A job outlasts the node: it loses the allocations that ran there, and the rule that tied it there.
+    /// A job is kept even if the node is removed. It loses the allocations that ran there, and any rule that tied it
+    /// to the node.
     fn in_submit(&self, submit: &mut Submit) {
         submit.require.retain(|key, value| self.in_label(key, value));
-        submit
-            .running
-            .iter_mut()
-            .for_each(|running| running.retain_mut(|it| self.in_name(&mut it.node)));
+        if let Some(running) = &mut submit.running {
+            running.retain_mut(|alloc| self.in_name(&mut alloc.node));
+        }
     }
 
     fn in_expect(&self, expect: &mut Expect) -> bool {

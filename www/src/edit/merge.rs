@@ -1,11 +1,12 @@
-//! Joining what was typed in the text with what was done on the board meanwhile.
+//! A three-way merge of scenarios. It joins what was typed in the text with what was done on the board meanwhile.
 
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::scenario::Scenario;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How many items ahead an item of a list is looked for, after others were put in front of it.
-const REACH: usize = 64;
+/// How many items ahead a list is searched for an item, after others were put in front of it. The limit keeps the
+/// merge of a long list quick.
+const MAX_LOOKAHEAD: usize = 64;
 
 /// The two places where a scenario is edited.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,36 +21,41 @@ pub struct Merged {
     pub conflicts: Vec<&'static str>,
 }
 
-/// A three-way merge of two scenarios that both began as `base`. Where they conflict, `winner` has its way.
+/// Merges two scenarios that both began as `base`. Where they conflict, it takes the `winner`'s version.
 pub fn merge(base: &Scenario, text: &Scenario, board: &Scenario, winner: Side) -> Merged {
     let mut merge = Merge { winner, conflicts: Vec::new() };
-    let all = [base, text, board];
+    let versions = [base, text, board];
     let doc = Scenario {
         version: text.version,
-        title: merge.value("the title", all.map(|doc| &doc.title)),
-        lesson: merge.value("the lesson", all.map(|doc| &doc.lesson)),
-        // A seed that was typed matters more than one that was rolled.
+        title: merge.value("the title", versions.map(|doc| &doc.title)),
+        lesson: merge.value("the lesson", versions.map(|doc| &doc.lesson)),
+        // A seed that was typed matters more than one that was rolled, so the two never conflict.
         seed: if text.seed == base.seed { board.seed } else { text.seed },
-        policy: merge.policy(all.map(|doc| &doc.policy)),
-        nodes: merge.list("the nodes", all.map(|doc| &doc.nodes[..])),
-        left_out: merge.value("what the import left out", all.map(|doc| &doc.left_out)),
-        start: merge.list("the starting state", all.map(|doc| &doc.start[..])),
-        steps: merge.list("the steps", all.map(|doc| &doc.steps[..])),
-        cures: merge.list("the changes to try", all.map(|doc| &doc.cures[..])),
-        board: merge.value("the drawing", all.map(|doc| &doc.board)),
+        policy: merge.policy(versions.map(|doc| &doc.policy)),
+        nodes: merge.list("the nodes", versions.map(|doc| doc.nodes.as_slice())),
+        left_out: merge.value("what the import left out", versions.map(|doc| &doc.left_out)),
+        start: merge.list("the starting state", versions.map(|doc| doc.start.as_slice())),
+        steps: merge.list("the steps", versions.map(|doc| doc.steps.as_slice())),
+        cures: merge.list("the changes to try", versions.map(|doc| doc.cures.as_slice())),
+        board: merge.value("the drawing", versions.map(|doc| &doc.board)),
     };
     merge.conflicts.dedup();
     Merged { doc, conflicts: merge.conflicts }
 }
 
-/// Each method takes a part as the base, the text and the board have it, in that order.
+/// One part of a scenario as the base, the text and the board have it, in that order.
+type Versions<'a, T> = [&'a T; 3];
+
+/// Each method merges one part. `part` is what the user is told if that has a conflict.
 struct Merge {
     winner: Side,
     conflicts: Vec<&'static str>,
 }
 
 impl Merge {
-    fn value<T: PartialEq + ToOwned + ?Sized>(&mut self, part: &'static str, [base, text, board]: [&T; 3]) -> T::Owned {
+    /// Merges a value as a whole.
+    fn value<T: PartialEq + ToOwned + ?Sized>(&mut self, part: &'static str, versions: Versions<T>) -> T::Owned {
+        let [base, text, board] = versions;
         if text == base {
             return board.to_owned();
         }
@@ -57,63 +63,78 @@ impl Merge {
             return text.to_owned();
         }
         self.conflicts.push(part);
-        if self.winner == Side::Text { text } else { board }.to_owned()
-    }
-
-    /// Options belong to their preset, so they are merged one by one only while that stays the same.
-    fn policy(&mut self, all: [&PolicySpec; 3]) -> PolicySpec {
-        let preset = &all[0].preset;
-        match all.iter().all(|policy| policy.preset == *preset) {
-            true => PolicySpec {
-                preset: preset.clone(),
-                options: self.options(all.map(|policy| &policy.options)),
-            },
-            false => self.value("the policy", all),
+        match self.winner {
+            Side::Text => text.to_owned(),
+            Side::Board => board.to_owned(),
         }
     }
 
-    fn options(&mut self, all: [&BTreeMap<String, Setting>; 3]) -> BTreeMap<String, Setting> {
-        let keys: BTreeSet<&String> = all.iter().flat_map(|options| options.keys()).collect();
-        let (mut merged, empty) = (BTreeMap::new(), BTreeMap::new());
+    /// Options belong to their preset, so they are merged one by one only if neither side has changed the preset.
+    fn policy(&mut self, versions: Versions<PolicySpec>) -> PolicySpec {
+        let [base, text, board] = versions;
+        if text.preset != base.preset || board.preset != base.preset {
+            return self.value("the policy", versions);
+        }
+        PolicySpec {
+            preset: base.preset.clone(),
+            options: self.options(versions.map(|policy| &policy.options)),
+        }
+    }
+
+    fn options(&mut self, versions: Versions<BTreeMap<String, Setting>>) -> BTreeMap<String, Setting> {
+        let keys: BTreeSet<&String> = versions.iter().flat_map(|options| options.keys()).collect();
+        let mut merged = BTreeMap::new();
         for key in keys {
-            let settings = all.map(|options| options.get(key));
-            let maps = settings.map(|setting| match setting {
-                Some(Setting::Map(inner)) => Some(inner),
-                Some(_) => None,
-                None => Some(&empty),
-            });
-            let setting = match maps {
-                [Some(base), Some(text), Some(board)] if base != text && base != board => {
-                    Some(Setting::Map(self.options([base, text, board])))
-                }
-                _ => self.value("the policy", settings.each_ref()).cloned(),
-            };
-            merged.extend(setting.map(|setting| (key.clone(), setting)));
+            if let Some(setting) = self.option(versions.map(|options| options.get(key))) {
+                merged.insert(key.clone(), setting);
+            }
         }
         merged
     }
 
-    /// The items that both sides left alone divide a list into stretches, which are merged one by one.
-    fn list<T: Clone + PartialEq>(&mut self, part: &'static str, all: [&[T]; 3]) -> Vec<T> {
-        let [base, text, board] = all;
-        if moves_what_is_gone(base, board, text) || moves_what_is_gone(base, text, board) {
-            return self.value(part, all);
+    /// Merges one option, which a side may lack. A map that both sides have changed is merged key by key.
+    fn option(&mut self, versions: [Option<&Setting>; 3]) -> Option<Setting> {
+        let empty = BTreeMap::new();
+        let as_maps = versions.map(|setting| match setting {
+            Some(Setting::Map(map)) => Some(map),
+            Some(_) => None,
+            None => Some(&empty),
+        });
+        match as_maps {
+            [Some(base), Some(text), Some(board)] if base != text && base != board => {
+                Some(Setting::Map(self.options([base, text, board])))
+            }
+            _ => self.value("the policy", versions.each_ref()).cloned(),
         }
-        let places = places_in(text, base).into_iter().zip(places_in(board, base)).enumerate();
-        let untouched = places.filter_map(|(in_base, (in_text, in_board))| Some([in_base, in_text?, in_board?]));
-        let (mut merged, mut from) = (Vec::new(), [0; 3]);
-        for until in untouched.chain([all.map(<[T]>::len)]) {
-            merged.extend(self.stretch(part, [0, 1, 2].map(|side| &all[side][from[side]..until[side]])));
-            merged.extend(base.get(until[0]).cloned());
-            from = until.map(|place| place + 1);
+    }
+
+    /// Merges a list. The items that both sides left alone divide it into sections, which are merged one by one.
+    fn list<T: Clone + PartialEq>(&mut self, part: &'static str, versions: Versions<[T]>) -> Vec<T> {
+        let [base, text, board] = versions;
+        if moves_a_changed_item(base, board, text) || moves_a_changed_item(base, text, board) {
+            return self.value(part, versions);
+        }
+        let in_text = positions_in(text, base);
+        let in_board = positions_in(board, base);
+        let untouched = (0..base.len()).filter_map(|index| Some([index, in_text[index]?, in_board[index]?]));
+        let list_ends = versions.map(<[T]>::len);
+
+        let mut merged = Vec::new();
+        let mut starts = [0; 3];
+        for ends in untouched.chain([list_ends]) {
+            let sections = [0, 1, 2].map(|side| &versions[side][starts[side]..ends[side]]);
+            merged.extend(self.section(part, sections));
+            // This is the untouched item that ends the section. The last section has none.
+            merged.extend(base.get(ends[0]).cloned());
+            starts = ends.map(|end| end + 1);
         }
         merged
     }
 
-    fn stretch<T: Clone + PartialEq>(&mut self, part: &'static str, all: [&[T]; 3]) -> Vec<T> {
-        let [base, text, board] = all;
+    fn section<T: Clone + PartialEq>(&mut self, part: &'static str, versions: Versions<[T]>) -> Vec<T> {
+        let [base, text, board] = versions;
         if text != board {
-            // One side may only have put items before or after those that the other changed.
+            // One side may only have added items before or after those that the other side changed.
             for (adding, other) in [(board, text), (text, board)] {
                 if let Some(added) = adding.strip_prefix(base) {
                     return [other, added].concat();
@@ -123,41 +144,41 @@ impl Merge {
                 }
             }
         }
-        if all.iter().all(|side| side.len() == base.len()) {
-            return (0..base.len())
-                .map(|at| self.value(part, all.map(|side| &side[at])))
-                .collect();
+        if text.len() != base.len() || board.len() != base.len() {
+            return self.value(part, versions);
         }
-        self.value(part, all)
+        (0..base.len())
+            .map(|index| self.value(part, versions.map(|items| &items[index])))
+            .collect()
     }
 }
 
-/// Whether one side has moved an item that the other has changed or deleted. Merged stretch by stretch, the item would
-/// come back at its new place.
-fn moves_what_is_gone<T: PartialEq>(base: &[T], moving: &[T], other: &[T]) -> bool {
-    let mut items = places_in(moving, base).into_iter().zip(base);
-    items.any(|(place, item)| place.is_none() && moving.contains(item) && !other.contains(item))
+/// Returns whether one side has moved an item that the other side has changed or deleted. Merged section by section,
+/// the old item would come back at its new place.
+fn moves_a_changed_item<T: PartialEq>(base: &[T], moving: &[T], other: &[T]) -> bool {
+    let mut items = positions_in(moving, base).into_iter().zip(base);
+    items.any(|(position, item)| position.is_none() && moving.contains(item) && !other.contains(item))
 }
 
-/// Where each item of `base` stands in `edited`, if it is still there and in order.
-fn places_in<T: PartialEq>(edited: &[T], base: &[T]) -> Vec<Option<usize>> {
-    let common_end = base
-        .iter()
-        .rev()
-        .zip(edited.iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let (end, mut next) = (edited.len() - common_end, 0);
-    let find = |item: &T| {
-        let place = (next..end).take(REACH).find(|&place| edited[place] == *item)?;
-        next = place + 1;
-        Some(place)
-    };
-    base[..base.len() - common_end]
-        .iter()
-        .map(find)
-        .chain((end..edited.len()).map(Some))
-        .collect()
+/// Returns for each item of `base` its position in `edited`, if it is still there and in the same order.
+fn positions_in<T: PartialEq>(edited: &[T], base: &[T]) -> Vec<Option<usize>> {
+    let pairs_from_end = base.iter().rev().zip(edited.iter().rev());
+    let common_suffix = pairs_from_end.take_while(|(old, new)| old == new).count();
+    let suffix_start = edited.len() - common_suffix;
+
+    let mut positions = Vec::new();
+    let mut next = 0;
+    for item in &base[..base.len() - common_suffix] {
+        let found = (next..suffix_start)
+            .take(MAX_LOOKAHEAD)
+            .find(|&position| edited[position] == *item);
+        if let Some(position) = found {
+            next = position + 1;
+        }
+        positions.push(found);
+    }
+    positions.extend((suffix_start..edited.len()).map(Some));
+    positions
 }
 
 #[cfg(test)]
@@ -165,7 +186,7 @@ mod tests {
     use super::*;
     use crate::state::fixtures::parse;
 
-    /// Merges lists of one letter an item.
+    /// Merges three lists in which each letter is an item. Returns the result, and whether there was a conflict.
     fn letters(all: [&str; 3]) -> (String, bool) {
         let mut merge = Merge { winner: Side::Text, conflicts: Vec::new() };
         let merged = merge.list("letters", all.map(str::as_bytes));

@@ -1,4 +1,7 @@
-//! Edits to the scenario. Every gesture on the page comes down to one of these.
+//! Edits to a scenario. Every gesture on the page comes down to one of these functions.
+//!
+//! They know nothing of the page's state. Each one leaves the scenario consistent: renaming a node, for example, also
+//! renames it in every step that mentions it.
 
 pub mod jobs;
 pub mod mentions;

@@ -1,4 +1,4 @@
-//! Naming new nodes, so that no name is taken twice.
+//! Naming new nodes, so that no name is used twice.
 
 use placeground::limits;
 use placeground::scenario::{Action, NodeSpec, Scenario};
@@ -19,8 +19,8 @@ impl<'a> Numbered<'a> {
         Some(Self { stem, number: digits.parse().ok()?, width: digits.len() })
     }
 
-    /// This name, and those that follow it.
-    fn onward(self) -> impl Iterator<Item = String> {
+    /// Returns this name and those that follow it: `gpu07`, `gpu08` and so on.
+    fn counting_up(self) -> impl Iterator<Item = String> {
         (self.number..=u64::MAX).map(move |number| format!("{}{number:0width$}", self.stem, width = self.width))
     }
 }
@@ -29,35 +29,32 @@ pub fn ends_in_number(name: &str) -> bool {
     Numbered::parse(name).is_some()
 }
 
-/// The names of the scenario's nodes, leaving out those that one step adds.
+/// Returns the names of the scenario's nodes, without those that the step `except_step` adds.
 pub fn taken(doc: &Scenario, except_step: Option<usize>) -> BTreeSet<String> {
-    let others = doc
-        .steps
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| Some(*index) != except_step);
-    let added = others.filter_map(|(_, step)| if let Action::Add(specs) = &step.action { Some(specs) } else { None });
-    doc.nodes
-        .iter()
-        .chain(added.flatten())
-        .flat_map(NodeSpec::names)
-        .take(limits::NODES)
-        .collect()
+    let mut specs: Vec<&NodeSpec> = doc.nodes.iter().collect();
+    for (index, step) in doc.steps.iter().enumerate() {
+        if let Action::Add(added) = &step.action
+            && Some(index) != except_step
+        {
+            specs.extend(added);
+        }
+    }
+    specs.into_iter().flat_map(NodeSpec::names).take(limits::NODES).collect()
 }
 
-/// Entries for the nodes that `spec` describes, under names that are not `taken`.
+/// Returns specs for the nodes that `spec` describes, under names that are not `taken`.
 ///
-/// A node without a count keeps its name if that is free. Otherwise the names count up from the number that
-/// the name ends in, or else from 1.
+/// A node without a count keeps its name if that is free. Otherwise the names count up from the number that the name
+/// ends in, or else from 1.
 pub fn unused(spec: &NodeSpec, taken: &BTreeSet<String>) -> Vec<NodeSpec> {
     if spec.count.is_none() && !taken.contains(&spec.name) {
         return vec![spec.clone()];
     }
     let first = Numbered::parse(&spec.name).unwrap_or(Numbered { stem: &spec.name, number: 1, width: 1 });
     let counted = NodeSpec { name: first.stem.into(), ..spec.clone() };
-    let free = first.onward().filter(|name| !taken.contains(name));
-    let names: Vec<String> = free.take(spec.count.unwrap_or(1) as usize).collect();
-    // An entry with a count always begins at 1, so any other run of numbers is written out.
+    let free_names = first.counting_up().filter(|name| !taken.contains(name));
+    let names: Vec<String> = free_names.take(spec.count.unwrap_or(1) as usize).collect();
+    // A spec with a count always numbers from 1, so any other run of numbers needs a spec for each node.
     if names.len() > 1 && counted.names().eq(names.iter().cloned()) {
         return vec![counted];
     }
@@ -67,25 +64,27 @@ pub fn unused(spec: &NodeSpec, taken: &BTreeSet<String>) -> Vec<NodeSpec> {
         .collect()
 }
 
-/// The one description from which [`unused`] makes such entries, if they differ only in their numbers.
+/// Undoes [`unused`]: returns one spec that describes all these nodes, if they differ only in their numbers.
 pub fn folded(specs: &[NodeSpec]) -> Option<NodeSpec> {
-    let first = specs.first()?;
-    let unnamed = |spec: &NodeSpec| NodeSpec { name: String::new(), count: None, ..spec.clone() };
-    let stem = |spec: &NodeSpec| Some(Numbered::parse(&spec.names().next()?)?.stem.to_owned());
-    let is_alike =
-        |spec: &NodeSpec| unnamed(spec) == unnamed(first) && stem(spec).is_some() && stem(spec) == stem(first);
-    if !specs[1..].iter().all(is_alike) {
+    let (first, others) = specs.split_first()?;
+    if !others.iter().all(|spec| differ_only_in_number(spec, first)) {
         return None;
     }
     let count = specs
         .iter()
-        .fold(0, |count: u32, spec| count.saturating_add(spec.count.unwrap_or(1)));
-    // A prefix is shown as it is written, unless it would be read as the first node's whole name.
+        .map(|spec| spec.count.unwrap_or(1))
+        .fold(0, u32::saturating_add);
+    // A prefix is shown as it is written, unless the form would read it back as the first node's whole name.
     let is_plain_prefix = count != 1 && !ends_in_number(&first.name);
-    let name = first
-        .names()
-        .next()
-        .filter(|_| !is_plain_prefix)
-        .unwrap_or_else(|| first.name.clone());
+    let name = match first.names().next() {
+        Some(whole_name) if !is_plain_prefix => whole_name,
+        _ => first.name.clone(),
+    };
     Some(NodeSpec { name, count: Some(count), ..first.clone() })
+}
+
+fn differ_only_in_number(one: &NodeSpec, other: &NodeSpec) -> bool {
+    let unnamed = |spec: &NodeSpec| NodeSpec { name: String::new(), count: None, ..spec.clone() };
+    let stem = |spec: &NodeSpec| Some(Numbered::parse(&spec.names().next()?)?.stem.to_owned());
+    unnamed(one) == unnamed(other) && stem(one).is_some() && stem(one) == stem(other)
 }

@@ -1,147 +1,164 @@
-//! Edits to nodes, wherever the scenario defines them, that keep the steps which name them working.
+//! Edits to single nodes. A node is defined by a `NodeSpec`, either in the starting cluster or in an `add` step. One
+//! spec with a count defines several nodes, so editing one of those first splits the spec.
 
-use super::{mentions::follow, names};
+use super::{mentions, names};
+use placeground::limits;
 use placeground::scenario::{Action, NodeSpec, Scenario};
 
-/// The entry that stands for a node: the `add` step that holds it, if any, its index there, and the node's number.
-fn locate(doc: &Scenario, name: &str) -> Option<(Option<usize>, usize, u32)> {
-    lists(doc).find_map(|(step, specs)| {
-        specs
-            .iter()
-            .enumerate()
-            .find_map(|(index, spec)| Some((step, index, number_in(spec, name)?)))
-    })
+/// Where the scenario defines a node.
+struct Location {
+    /// The `add` step that holds the spec, or `None` for the starting cluster.
+    step: Option<usize>,
+    /// The index of the spec in that list.
+    index: usize,
+    /// Which of the spec's nodes it is, counted from 1.
+    number: u32,
 }
 
+fn locate(doc: &Scenario, name: &str) -> Option<Location> {
+    let steps = (0..doc.steps.len()).map(Some);
+    for step in [None].into_iter().chain(steps) {
+        for (index, spec) in specs(doc, step).iter().enumerate() {
+            if let Some(number) = number_in(spec, name) {
+                return Some(Location { step, index, number });
+            }
+        }
+    }
+    None
+}
+
+/// Returns which of a spec's nodes has this name.
 fn number_in(spec: &NodeSpec, name: &str) -> Option<u32> {
-    let rest = name.strip_prefix(&spec.name)?;
-    match spec.count {
-        None => rest.is_empty().then_some(1),
-        Some(count) => rest
-            .parse()
-            .ok()
-            .filter(|number| (1..=count).contains(number) && number.to_string() == rest),
+    let suffix = name.strip_prefix(&spec.name)?;
+    let Some(count) = spec.count else {
+        return suffix.is_empty().then_some(1);
+    };
+    let number: u32 = suffix.parse().ok()?;
+    // `node02` parses as 2, but it is not `node2`.
+    ((1..=count).contains(&number) && number.to_string() == suffix).then_some(number)
+}
+
+/// Returns the specs that a step adds or, for `None`, those of the starting cluster.
+fn specs(doc: &Scenario, step: Option<usize>) -> &[NodeSpec] {
+    match step.map(|step| &doc.steps[step].action) {
+        None => &doc.nodes,
+        Some(Action::Add(specs)) => specs,
+        Some(_) => &[],
     }
 }
 
-fn lists(doc: &Scenario) -> impl Iterator<Item = (Option<usize>, &Vec<NodeSpec>)> {
-    let added = doc.steps.iter().enumerate().filter_map(|(index, step)| match &step.action {
-        Action::Add(specs) => Some((Some(index), specs)),
-        _ => None,
-    });
-    [(None, &doc.nodes)].into_iter().chain(added)
-}
-
-fn list_mut(doc: &mut Scenario, step: Option<usize>) -> &mut Vec<NodeSpec> {
+/// Returns the list that a [`Location`] with this step points into.
+fn specs_mut(doc: &mut Scenario, step: Option<usize>) -> &mut Vec<NodeSpec> {
     match step.map(|step| &mut doc.steps[step].action) {
         Some(Action::Add(specs)) => specs,
         _ => &mut doc.nodes,
     }
 }
 
-/// The entry that stands for a node, and the `add` step that holds it.
-pub fn entry<'a>(doc: &'a Scenario, name: &str) -> Option<(&'a NodeSpec, Option<usize>)> {
-    let (step, index, _) = locate(doc, name)?;
-    lists(doc)
-        .find(|list| list.0 == step)
-        .map(|(_, specs)| (&specs[index], step))
+/// Returns the spec that defines a node, and the `add` step that holds the spec if one does.
+pub fn definition<'a>(doc: &'a Scenario, name: &str) -> Option<(&'a NodeSpec, Option<usize>)> {
+    let Location { step, index, .. } = locate(doc, name)?;
+    Some((&specs(doc, step)[index], step))
 }
 
-/// An entry for just this node.
+/// Returns a spec that defines this node and no other.
 pub fn alone(doc: &Scenario, name: &str) -> Option<NodeSpec> {
-    entry(doc, name).map(|(spec, _)| named(spec, name.into()))
+    let (spec, _) = definition(doc, name)?;
+    Some(single(spec, name.into()))
 }
 
-fn named(spec: &NodeSpec, name: String) -> NodeSpec {
+fn single(spec: &NodeSpec, name: String) -> NodeSpec {
     NodeSpec { name, count: None, ..spec.clone() }
 }
 
-/// Gives a node an entry of its own. Every node keeps its name and its place in the order.
-fn isolate(doc: &mut Scenario, name: &str) -> Option<(Option<usize>, usize)> {
-    let (step, index, number) = locate(doc, name)?;
-    let specs = list_mut(doc, step);
+/// Gives a node a spec of its own, and returns where that is. Every node keeps its name and its place in the order.
+fn split_out(doc: &mut Scenario, name: &str) -> Option<Location> {
+    let Location { step, index, number } = locate(doc, name)?;
+    let specs = specs_mut(doc, step);
     let spec = specs[index].clone();
-    let before = (number > 1).then(|| NodeSpec { count: Some(number - 1), ..spec.clone() });
-    let rest = spec
-        .names()
-        .take(placeground::limits::NODES)
-        .skip(number as usize - 1)
-        .map(|name| named(&spec, name));
-    let own = index + usize::from(before.is_some());
-    specs.splice(index..=index, before.into_iter().chain(rest));
-    Some((step, own))
+    let mut replacements = Vec::new();
+    if number > 1 {
+        replacements.push(NodeSpec { count: Some(number - 1), ..spec.clone() });
+    }
+    let own_index = index + replacements.len();
+    // A count always numbers its nodes from 1, so the nodes after this one each need a spec too.
+    let remaining_names = spec.names().take(limits::NODES).skip(number as usize - 1);
+    replacements.extend(remaining_names.map(|name| single(&spec, name)));
+    specs.splice(index..=index, replacements);
+    Some(Location { step, index: own_index, number: 1 })
 }
 
-/// Changes one node, and follows a new name through the steps.
+/// Changes one node. If that renames it, the steps that mention it follow.
 pub fn change(doc: &mut Scenario, name: &str, change: impl FnOnce(&mut NodeSpec)) {
     let Some(before) = alone(doc, name) else { return };
     let mut after = before.clone();
     change(&mut after);
     if after != before
-        && let Some((step, index)) = isolate(doc, name)
+        && let Some(location) = split_out(doc, name)
     {
         let new_name = after.name.clone();
-        list_mut(doc, step)[index] = after;
-        follow(doc, name, Some(&new_name));
+        specs_mut(doc, location.step)[location.index] = after;
+        mentions::update(doc, name, Some(&new_name));
     }
 }
 
-/// Makes every node of this one's entry like `spec`, but for their names.
-pub fn change_all_like(doc: &mut Scenario, name: &str, spec: &NodeSpec) {
-    if let Some((step, index, _)) = locate(doc, name) {
-        let entry = &mut list_mut(doc, step)[index];
-        *entry = NodeSpec { name: entry.name.clone(), count: entry.count, ..spec.clone() };
+/// Makes all the nodes that share this node's spec like `model`. They keep their names.
+pub fn change_all_like(doc: &mut Scenario, name: &str, model: &NodeSpec) {
+    if let Some(location) = locate(doc, name) {
+        let spec = &mut specs_mut(doc, location.step)[location.index];
+        *spec = NodeSpec { name: spec.name.clone(), count: spec.count, ..model.clone() };
     }
 }
 
 /// Removes a node, the steps that were only about it, and the pins on it.
 pub fn remove(doc: &mut Scenario, name: &str) {
-    if let Some((step, index)) = isolate(doc, name) {
-        list_mut(doc, step).remove(index);
-        follow(doc, name, None);
+    if let Some(location) = split_out(doc, name) {
+        specs_mut(doc, location.step).remove(location.index);
+        mentions::update(doc, name, None);
     }
 }
 
-/// Entries for the nodes that `spec` describes, numbered so that no name is taken twice.
-pub fn fresh(doc: &Scenario, spec: &NodeSpec) -> Vec<NodeSpec> {
+/// Returns specs for the nodes that `spec` describes, under names that the scenario does not use yet.
+pub fn with_unused_names(doc: &Scenario, spec: &NodeSpec) -> Vec<NodeSpec> {
     names::unused(spec, &names::taken(doc, None))
 }
 
-/// Adds nodes to the starting cluster. Those that continue its last entry only raise that entry's count.
+/// Adds nodes to the starting cluster. A node that continues the last spec's numbering only raises its count.
 pub fn add(doc: &mut Scenario, specs: &[NodeSpec]) {
     for spec in specs {
-        match doc.nodes.last_mut() {
-            Some(last)
-                if last
-                    .count
-                    .is_some_and(|count| *spec == named(last, format!("{}{}", last.name, count + 1))) =>
-            {
-                last.count = last.count.map(|count| count + 1);
-            }
-            _ => doc.nodes.push(spec.clone()),
+        if let Some(last) = doc.nodes.last_mut()
+            && let Some(count) = last.count
+            && *spec == single(last, format!("{}{}", last.name, count + 1))
+        {
+            last.count = Some(count + 1);
+        } else {
+            doc.nodes.push(spec.clone());
         }
     }
 }
 
-/// Turns the `add` step that brings this node into part of the starting cluster.
+/// Removes the `add` step that defines this node, and puts its nodes in the starting cluster.
 pub fn add_from_start(doc: &mut Scenario, name: &str) {
-    if let Some((Some(step), ..)) = locate(doc, name)
+    if let Some(Location { step: Some(step), .. }) = locate(doc, name)
         && let Action::Add(specs) = doc.steps.remove(step).action
     {
         add(doc, &specs);
     }
 }
 
-/// Sets a label, or the key of its own that `datacenter`, `class` and `pool` have.
+/// Sets or removes a label. `datacenter`, `class` and `pool` go to their own fields, unless the spec has such a label.
 pub fn set_label(spec: &mut NodeSpec, key: &str, value: Option<String>) {
-    match (key, spec.labels.contains_key(key)) {
-        ("datacenter", false) => spec.datacenter = value,
-        ("class", false) => spec.class = value,
-        ("pool", false) => spec.pool = value,
-        _ => match value {
-            Some(value) => drop(spec.labels.insert(key.into(), value)),
-            None => drop(spec.labels.remove(key)),
-        },
+    let is_label = spec.labels.contains_key(key);
+    match (key, value) {
+        ("datacenter", value) if !is_label => spec.datacenter = value,
+        ("class", value) if !is_label => spec.class = value,
+        ("pool", value) if !is_label => spec.pool = value,
+        (_, Some(value)) => {
+            spec.labels.insert(key.into(), value);
+        }
+        (_, None) => {
+            spec.labels.remove(key);
+        }
     }
 }
 
@@ -205,7 +222,11 @@ steps:
     #[test]
     fn a_copy_of_a_numbered_node_counts_on_from_it() {
         let doc = parse("nodes: [{name: 10.0.0.5, cpu: 1, memory: 1}, {name: gpu09, cpu: 1, memory: 1}]");
-        let copies: Vec<_> = doc.nodes.iter().map(|spec| fresh(&doc, spec).remove(0).name).collect();
+        let copies: Vec<_> = doc
+            .nodes
+            .iter()
+            .map(|spec| with_unused_names(&doc, spec).remove(0).name)
+            .collect();
         assert_eq!(copies, ["10.0.0.6", "gpu10"]);
     }
 
@@ -219,13 +240,13 @@ steps:
     #[test]
     fn like_nodes_continue_a_count() {
         let mut doc = parse(DOC);
-        let more = fresh(&doc, &NodeSpec { count: Some(20), ..doc.nodes[0].clone() });
+        let more = with_unused_names(&doc, &NodeSpec { count: Some(20), ..doc.nodes[0].clone() });
         add(&mut doc, &more);
         assert_eq!((doc.nodes.len(), doc.nodes[0].count), (1, Some(24)));
     }
 
     #[test]
     fn a_number_with_a_leading_zero_is_another_node() {
-        assert!(entry(&parse(DOC), "node02").is_none());
+        assert!(definition(&parse(DOC), "node02").is_none());
     }
 }

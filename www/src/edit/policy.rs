@@ -1,17 +1,39 @@
-//! Edits to the policy. The file holds only what differs from the preset.
+//! Reading and editing a scenario's policy. A policy is a preset with options, and it holds only the options that
+//! differ from the preset.
 
-use crate::forms::policy::text;
 use placeground::catalog::{PartInfo, PolicySpec, PresetInfo, Setting};
 use placeground::yaml::parse_flag;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+/// The weights that a scorer may have.
 pub const WEIGHTS: RangeInclusive<f64> = -1000.0..=1000.0;
+pub const KUBERNETES_PRESET: &str = "kubernetes";
+/// The option that holds a KubeSchedulerConfiguration.
+pub const CONFIGURATION_KEY: &str = "configuration";
+const SCORER_KEY_PREFIX: &str = "scorers.";
 
+/// Returns the message for a weight that is out of range.
 pub fn weights_allowed() -> String {
     format!("A weight is a number from {} to {}.", WEIGHTS.start(), WEIGHTS.end())
 }
 
-/// The preset, with those of the policy's options that it has too.
+/// Returns an option's value as a field shows it.
+pub fn setting_text(setting: &Setting) -> String {
+    let items: Vec<String> = match setting {
+        Setting::Flag(flag) => return flag.to_string(),
+        Setting::Number(number) => return number.to_string(),
+        Setting::Text(text) => return text.clone(),
+        Setting::List(items) => items.iter().map(setting_text).collect(),
+        Setting::Map(map) => map
+            .iter()
+            .map(|(key, value)| format!("{key}={}", setting_text(value)))
+            .collect(),
+    };
+    items.join(", ")
+}
+
+/// Returns a policy of another preset, with those of this policy's options that the preset also has.
 pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
     let mut next = PolicySpec::preset(&preset.name);
     for option in &preset.options {
@@ -20,47 +42,80 @@ pub fn switched(policy: &PolicySpec, preset: &PresetInfo) -> PolicySpec {
     next
 }
 
-/// Gives the policy a KubeSchedulerConfiguration, and with it Kubernetes' preset, or takes it away.
+/// Gives the policy a KubeSchedulerConfiguration, and with it the Kubernetes preset. With `None`, it removes one.
 pub fn configure(policy: &mut PolicySpec, text: Option<&str>) {
-    let preset = crate::forms::source::Language::Kubernetes.preset();
-    if text.is_some() && policy.preset != preset {
-        *policy = PolicySpec::preset(preset);
+    if text.is_some() && policy.preset != KUBERNETES_PRESET {
+        *policy = PolicySpec::preset(KUBERNETES_PRESET);
     }
-    policy.set("configuration", text.map(|text| Setting::Text(text.into())));
+    policy.set(CONFIGURATION_KEY, text.map(|text| Setting::Text(text.into())));
 }
 
-/// The presets whose names extend this one's, or that it extends: `nomad` and `nomad-version-aware`.
+/// Returns the presets that are related to the policy's by name, as `nomad` and `nomad-version-aware` are.
 pub fn variants<'a>(policy: &'a PolicySpec, presets: &'a [PresetInfo]) -> impl Iterator<Item = &'a PresetInfo> {
     let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));
+    let own = &policy.preset;
     presets
         .iter()
-        .filter(move |each| extends(&each.name, &policy.preset) || extends(&policy.preset, &each.name))
+        .filter(move |other| extends(&other.name, own) || extends(own, &other.name))
 }
 
+/// Sets an option. If the value is the same as the `preset`'s, it removes the option instead.
 pub fn set(policy: &mut PolicySpec, key: &str, value: Option<Setting>, preset: Option<&Setting>) {
     policy.set(key, value.filter(|value| Some(value) != preset));
 }
 
-/// A part's weight as the policy has it now, which may be newer than what is known of the part. 0 is off.
-pub fn weight(policy: &PolicySpec, part: &PartInfo) -> f64 {
-    policy
-        .get(&part.key)
-        .map_or(part.preset_weight, |setting| written_weight(setting).unwrap_or(1.0))
+/// Returns a plugin's weight, which is 0 if the plugin is off. It reads the policy, because the engine's description of
+/// the plugin lags behind an edit.
+pub fn weight(policy: &PolicySpec, plugin: &PartInfo) -> f64 {
+    match policy.get(&plugin.key) {
+        Some(setting) => written_weight(setting).unwrap_or(1.0),
+        None => plugin.preset_weight,
+    }
 }
 
+/// Returns the weight that a plugin's setting gives, as a number or as a flag. A bare formula gives none.
 fn written_weight(setting: &Setting) -> Option<f64> {
     let written = match setting {
-        Setting::Map(keys) => text(keys.get("weight")?),
-        other => text(other),
+        Setting::Map(keys) => setting_text(keys.get("weight")?),
+        other => setting_text(other),
     };
     written.parse().ok().or_else(|| parse_flag(&written).map(f64::from))
 }
 
-pub fn scorer_key(name: &str) -> String {
-    format!("scorers.{name}")
+/// Sets the weight of a scorer.
+pub fn weigh(policy: &mut PolicySpec, scorer: &PartInfo, weight: f64) {
+    match &scorer.formula {
+        Some(formula) => policy.set(&scorer.key, Some(formula_setting(formula, weight))),
+        None => set(policy, &scorer.key, Some(Setting::Number(weight)), Some(&Setting::Number(scorer.preset_weight))),
+    }
 }
 
-/// A scorer of the user's own, as the policy has it.
+/// Returns the weight that makes a high score count in a node's favour: 1, or -1 where the lowest total wins.
+pub fn favouring_weight(policy: &PolicySpec, presets: &[PresetInfo]) -> f64 {
+    let lowest_wins = match policy.get("best") {
+        Some(best) => setting_text(best).eq_ignore_ascii_case("lowest"),
+        None => presets
+            .iter()
+            .any(|preset| preset.lowest_wins && preset.name.eq_ignore_ascii_case(&policy.preset)),
+    };
+    if lowest_wins { -1.0 } else { 1.0 }
+}
+
+/// Returns the key of the option that holds the scorer of this name.
+pub fn scorer_key(name: &str) -> String {
+    format!("{SCORER_KEY_PREFIX}{name}")
+}
+
+fn formula_setting(formula: &str, weight: f64) -> Setting {
+    let mut keys = BTreeMap::new();
+    keys.insert("formula".into(), Setting::Text(formula.into()));
+    if weight != 1.0 {
+        keys.insert("weight".into(), Setting::Number(weight));
+    }
+    Setting::Map(keys)
+}
+
+/// A scorer that the user wrote as a formula, as the policy holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnScorer {
     pub key: String,
@@ -69,31 +124,36 @@ pub struct OwnScorer {
 }
 
 impl OwnScorer {
-    pub fn write(&self, policy: &mut PolicySpec) {
-        policy.set(&self.key, Some(weighed_formula(&self.formula, self.weight)));
-    }
-}
-
-/// The scorers that have a formula, whether the file nests them under `scorers` or gives them dotted keys.
-pub fn own_scorers(policy: &PolicySpec) -> Vec<OwnScorer> {
-    let nested = match policy.get("scorers") {
-        Some(Setting::Map(scorers)) => scorers.keys().map(|name| scorer_key(name)).collect(),
-        _ => Vec::new(),
-    };
-    let own = |key: String| {
+    /// Reads the option with this key, if it holds a formula.
+    fn read(policy: &PolicySpec, key: String) -> Option<Self> {
         let setting = policy.get(&key)?;
         let formula = match setting {
-            Setting::Map(keys) => text(keys.get("formula")?),
+            Setting::Map(keys) => setting_text(keys.get("formula")?),
             Setting::Text(formula) if written_weight(setting).is_none() => formula.clone(),
             _ => return None,
         };
-        Some(OwnScorer { key, formula, weight: written_weight(setting).unwrap_or(1.0) })
-    };
-    let keys = policy.options.keys().cloned().chain(nested).map(|key| key.to_lowercase());
-    keys.filter(|key| key.starts_with("scorers.")).filter_map(own).collect()
+        Some(Self { key, formula, weight: written_weight(setting).unwrap_or(1.0) })
+    }
+
+    pub fn write(&self, policy: &mut PolicySpec) {
+        policy.set(&self.key, Some(formula_setting(&self.formula, self.weight)));
+    }
 }
 
-/// The policy without those of the user's own scorers that are switched off, which have no bearing on a run.
+/// Returns the scorers that have a formula, whether the file nests them under `scorers` or gives them dotted keys.
+pub fn own_scorers(policy: &PolicySpec) -> Vec<OwnScorer> {
+    let mut keys: Vec<String> = policy.options.keys().cloned().collect();
+    if let Some(Setting::Map(nested)) = policy.get("scorers") {
+        keys.extend(nested.keys().map(|name| scorer_key(name)));
+    }
+    keys.iter()
+        .map(|key| key.to_lowercase())
+        .filter(|key| key.starts_with(SCORER_KEY_PREFIX))
+        .filter_map(|key| OwnScorer::read(policy, key))
+        .collect()
+}
+
+/// Returns the policy without the user's formulas that are switched off, since those do not affect a run.
 pub fn without_idle_scorers(policy: &PolicySpec) -> PolicySpec {
     let mut rest = policy.clone();
     for idle in own_scorers(policy).iter().filter(|scorer| scorer.weight == 0.0) {
@@ -102,51 +162,25 @@ pub fn without_idle_scorers(policy: &PolicySpec) -> PolicySpec {
     rest
 }
 
-pub fn weigh(policy: &mut PolicySpec, scorer: &PartInfo, weight: f64) {
-    match &scorer.formula {
-        Some(formula) => policy.set(&scorer.key, Some(weighed_formula(formula, weight))),
-        None => set(policy, &scorer.key, Some(Setting::Number(weight)), Some(&Setting::Number(scorer.preset_weight))),
-    }
-}
-
-fn weighed_formula(formula: &str, weight: f64) -> Setting {
-    let weight = (weight != 1.0).then(|| ("weight".into(), Setting::Number(weight)));
-    Setting::Map(
-        [("formula".into(), Setting::Text(formula.into()))]
-            .into_iter()
-            .chain(weight)
-            .collect(),
-    )
-}
-
-/// The weight that makes a high score count in a node's favour: 1, or -1 where the lowest total wins.
-pub fn favouring_weight(policy: &PolicySpec, presets: &[PresetInfo]) -> f64 {
-    let lowest_wins = match policy.get("best") {
-        Some(best) => text(best).eq_ignore_ascii_case("lowest"),
-        None => presets
-            .iter()
-            .any(|preset| preset.lowest_wins && preset.name.eq_ignore_ascii_case(&policy.preset)),
-    };
-    if lowest_wins { -1.0 } else { 1.0 }
-}
-
-/// A scorer of the user's own, as it leaves the editor.
+/// A scorer that the user has finished writing in the editor.
 #[derive(Clone)]
 pub struct Scorer {
-    /// The name that it had, which is empty if it is new.
+    /// The name that it had before. It is empty for a new scorer.
     pub was: String,
     pub name: String,
     pub formula: String,
     pub weight: f64,
-    /// A scorer that is switched off in its favour.
+    /// A scorer that is switched off when this one is saved.
     pub replaces: Option<PartInfo>,
 }
 
 impl Scorer {
     pub fn save(&self, policy: &mut PolicySpec) {
-        self.replaces.iter().for_each(|other| weigh(policy, other, 0.0));
+        if let Some(replaced) = &self.replaces {
+            weigh(policy, replaced, 0.0);
+        }
         policy.set(&scorer_key(&self.was), None);
-        policy.set(&scorer_key(&self.name), Some(weighed_formula(&self.formula, self.weight)));
+        policy.set(&scorer_key(&self.name), Some(formula_setting(&self.formula, self.weight)));
     }
 }
 
@@ -161,10 +195,10 @@ mod tests {
         let scorers = "{binpack: 2.5, devices: off, load: true, a: count, b: {formula: '2', weight: -3}}";
         let mut policy = parse(&format!("policy: {{preset: nomad, scorers: {scorers}}}")).policy;
         let scorers = describe(&policy).unwrap().scorers;
-        assert!(scorers.iter().all(|part| weight(&policy, part) == part.weight));
-        scorers
-            .iter()
-            .for_each(|part| weigh(&mut policy, part, if part.formula.is_some() { 1.0 } else { part.preset_weight }));
+        assert!(scorers.iter().all(|scorer| weight(&policy, scorer) == scorer.weight));
+        for scorer in &scorers {
+            weigh(&mut policy, scorer, if scorer.formula.is_some() { 1.0 } else { scorer.preset_weight });
+        }
         assert_eq!(
             policy,
             parse("policy: {preset: nomad, scorers: {a: {formula: count}, b: {formula: '2'}}}").policy

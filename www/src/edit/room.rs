@@ -1,33 +1,40 @@
-//! Giving a job nodes, where the cluster has none that it may use.
+//! Making room for a job, when the cluster has no node that the job may use.
 
 use super::{nodes, steps};
 use placeground::scenario::{Action, NodeSpec, Scenario};
 
-/// Brings in nodes ahead of the step at `index`, and returns the index that this step then has.
-pub fn add(doc: &mut Scenario, index: usize, specs: &[NodeSpec]) -> usize {
-    let mut index = index.min(doc.steps.len());
-    for (position, spec) in specs.iter().enumerate() {
-        let fresh = nodes::fresh(doc, spec);
-        match doc.steps[..index].last_mut().map(|step| &mut step.action) {
-            None => nodes::add(doc, &fresh),
-            Some(Action::Add(joining)) if position > 0 => joining.extend(fresh),
-            Some(_) => {
-                steps::insert(doc, index, Action::Add(fresh).into());
-                index += 1;
-            }
+/// Adds nodes just before the step at `index`, and returns that step's new index. Before the first step they join the
+/// starting cluster. Anywhere else they join in one new `add` step.
+pub fn add_nodes(doc: &mut Scenario, index: usize, specs: &[NodeSpec]) -> usize {
+    let index = index.min(doc.steps.len());
+    let needs_step = index > 0 && !specs.is_empty();
+    if needs_step {
+        steps::insert(doc, index, Action::Add(Vec::new()).into());
+    }
+    // They are added one at a time, so that each spec's names avoid those of the specs before it.
+    for spec in specs {
+        let named = nodes::with_unused_names(doc, spec);
+        if needs_step && let Action::Add(added) = &mut doc.steps[index].action {
+            added.extend(named);
+        } else {
+            nodes::add(doc, &named);
         }
     }
-    index
+    index + usize::from(needs_step)
 }
 
-/// Gives every node the datacenter and pool of one of the `homes`.
-pub fn move_all(doc: &mut Scenario, homes: &[NodeSpec]) {
+/// Gives every node the datacenter and the pool of one of the `models`, taking them in turn.
+pub fn move_all_nodes(doc: &mut Scenario, models: &[NodeSpec]) {
     let added = doc.steps.iter_mut().filter_map(|step| match &mut step.action {
         Action::Add(specs) => Some(specs),
         _ => None,
     });
-    for (spec, home) in doc.nodes.iter_mut().chain(added.flatten()).zip(homes.iter().cycle()) {
-        (spec.datacenter, spec.pool) = (home.datacenter.clone().or(spec.datacenter.take()), home.pool.clone());
+    let all_specs = doc.nodes.iter_mut().chain(added.flatten());
+    for (spec, model) in all_specs.zip(models.iter().cycle()) {
+        if model.datacenter.is_some() {
+            spec.datacenter.clone_from(&model.datacenter);
+        }
+        spec.pool.clone_from(&model.pool);
     }
 }
 
@@ -38,10 +45,14 @@ mod tests {
 
     #[test]
     fn nodes_join_from_the_start_or_in_one_step() {
-        let homes =
+        let specs =
             parse("nodes: [{name: a, count: 2, cpu: 1, memory: 1}, {name: b, count: 2, cpu: 1, memory: 1}]").nodes;
-        let (mut early, mut late) = (parse("steps: [wait: 1s]"), parse("steps: [wait: 1s]"));
-        assert_eq!([add(&mut early, 0, &homes), add(&mut late, 1, &homes)], [0, 2]);
-        assert_eq!((early.nodes, &late.steps[1].action), (homes.clone(), &Action::Add(homes)));
+        let mut at_start = parse("steps: [wait: 1s]");
+        assert_eq!(add_nodes(&mut at_start, 0, &specs), 0);
+        assert_eq!(at_start.nodes, specs);
+
+        let mut later = parse("steps: [wait: 1s]");
+        assert_eq!(add_nodes(&mut later, 1, &specs), 2);
+        assert_eq!(later.steps[1].action, Action::Add(specs));
     }
 }

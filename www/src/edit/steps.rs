@@ -1,4 +1,5 @@
-//! Edits to the list of steps.
+//! Edits to the list of steps, and to their pins. An index past the end is not an error, since a click may be about a
+//! step that has just been deleted.
 
 use placeground::scenario::{Scenario, Step};
 
@@ -20,6 +21,7 @@ pub fn shift(doc: &mut Scenario, from: usize, to: usize) {
     }
 }
 
+/// Replaces all the pins of a step. Its first placement is pinned to the first node, and so on.
 pub fn set_pins(doc: &mut Scenario, index: usize, pins: &[String]) {
     if let Some(step) = doc.steps.get_mut(index) {
         step.pin = pins.iter().cloned().collect();
@@ -34,9 +36,12 @@ pub fn set_pin(doc: &mut Scenario, index: usize, slot: u32, node: Option<String>
 }
 
 pub fn unpin_all(doc: &mut Scenario) {
-    doc.steps.iter_mut().for_each(|step| step.pin.clear());
+    for step in &mut doc.steps {
+        step.pin.clear();
+    }
 }
 
+/// Returns how many placements are pinned in the whole scenario.
 pub fn pins(doc: &Scenario) -> usize {
     doc.steps.iter().map(|step| step.pin.len()).sum()
 }

@@ -48,7 +48,8 @@ pub fn remember_in_tab(saved: &Saved) {
 pub async fn last_work(saved_work: &SavedWork) -> Option<Saved> {
     let in_tab = remembered_in_tab();
     // Browsers ignore changes to the history that come too fast, so the tab's note of the same opening may be newer.
-    let is_outdated = |saved: &Saved| saved.key.is_empty() && in_tab.as_ref().is_some_and(|tab| tab.is_same_opening(saved));
+    let is_outdated =
+        |saved: &Saved| saved.key.is_empty() && in_tab.as_ref().is_some_and(|tab| tab.is_same_opening(saved));
     let in_history = recorded_in_history().filter(|saved| !is_outdated(saved));
     for reference in in_history.into_iter().chain(in_tab) {
         if reference.key.is_empty() {

@@ -18,7 +18,11 @@ pub fn announcement(before: &State, state: &State) -> Option<String> {
         return Some(state.run().narrate(event));
     }
     let has_moved = state.playhead().position != before.playhead().position || !Rc::ptr_eq(state.run(), before.run());
-    if has_moved && state.playhead().stage == Stage::Rest { describe_last_event(state) } else { None }
+    if has_moved && state.playhead().stage == Stage::Rest {
+        describe_last_event(state)
+    } else {
+        None
+    }
 }
 
 /// Says what has just happened unless it went by too fast, and sums up the step if that was its last event.

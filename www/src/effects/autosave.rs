@@ -79,7 +79,9 @@ impl Autosave {
             let snapshot = &state.history().now;
             self.changes.borrow_mut().scenario = Some((snapshot.clone(), state.draft().cloned()));
             let autosave = self.clone();
-            let wait = snapshot.text_lags.then(|| Timeout::new(PRINT_WAIT_MS, move || autosave.flush()));
+            let wait = snapshot
+                .text_lags
+                .then(|| Timeout::new(PRINT_WAIT_MS, move || autosave.flush()));
             self.print_wait.replace(wait);
         }
         if !state.has_same_unfinished_work(before) {
@@ -94,12 +96,21 @@ impl Autosave {
 
     /// Returns whether this saved work is the open scenario.
     pub fn is_open(&self, saved: &Saved) -> bool {
-        self.current.borrow().as_ref().is_some_and(|current| current.key == saved.key)
+        self.current
+            .borrow()
+            .as_ref()
+            .is_some_and(|current| current.key == saved.key)
+    }
+
+    /// Returns the list of saved work, with the open scenario up to date in it.
+    pub async fn list(self: &Rc<Self>) -> Vec<Saved> {
+        self.finish_saving().await;
+        self.saved_work.list().await
     }
 
     /// Saves the latest changes, and waits for the database. It also writes the scenario again if the database refused
     /// it before, or if another tab has deleted it.
-    pub async fn finish_saving(self: &Rc<Self>) {
+    pub(super) async fn finish_saving(self: &Rc<Self>) {
         self.flush();
         if self.current().is_none_or(|current| current.key.is_empty()) {
             return;
@@ -107,7 +118,9 @@ impl Autosave {
         let listed = self.saved_work.list().await;
         let is_in_database = listed.iter().any(|saved| self.is_open(saved) && !saved.unsaved);
         // Another scenario may have been opened during the wait.
-        let Some(current) = self.current().filter(|current| !current.key.is_empty()) else { return };
+        let Some(current) = self.current().filter(|current| !current.key.is_empty()) else {
+            return;
+        };
         if current.unsaved || !is_in_database {
             let key = self.saved_work.put(&current).await;
             self.confirm_write(&current, key);
@@ -201,11 +214,16 @@ impl Autosave {
         let Some(before) = self.current().filter(|current| current.is_same_opening(written)) else {
             return;
         };
-        let after = Saved { unsaved: key.is_none(), key: key.unwrap_or(before.key.clone()), ..before.clone() };
+        let after = Saved {
+            unsaved: key.is_none(),
+            key: key.unwrap_or(before.key.clone()),
+            ..before.clone()
+        };
         self.current.replace(Some(after.clone()));
         if after.key != before.key {
             address::record(&after, Navigation::Replace);
-            self.dispatch.emit(offer_saved_work("Another tab has changed this scenario, so this one goes on as a copy."));
+            self.dispatch
+                .emit(offer_saved_work("Another tab has changed this scenario, so this one goes on as a copy."));
         }
         if after.unsaved != before.unsaved {
             self.dispatch.emit(Action::SaveFailed(after.unsaved));
@@ -223,8 +241,15 @@ fn is_edited(before: &State, state: &State) -> bool {
 fn copy_scenario(saved: &mut Saved, snapshot: Snapshot, draft: Option<Draft>) {
     saved.title.clone_from(&snapshot.doc.title);
     saved.about = words::extent(&snapshot.doc).join(", ");
-    saved.ahead = if snapshot.text_lags { browser::json(&*snapshot.doc).map(Rc::from) } else { None };
-    saved.draft_base = draft.as_ref().map(|draft| draft.base.clone()).filter(|base| *base != snapshot.text);
+    saved.ahead = if snapshot.text_lags {
+        browser::json(&*snapshot.doc).map(Rc::from)
+    } else {
+        None
+    };
+    saved.draft_base = draft
+        .as_ref()
+        .map(|draft| draft.base.clone())
+        .filter(|base| *base != snapshot.text);
     saved.draft = draft.map(|draft| draft.text);
     saved.text = snapshot.text;
 }

@@ -27,7 +27,9 @@ impl Clock {
             self.next_frame = playhead.plays_in_batches().then(|| send_next_frame(dispatch));
         }
         if state.notice().map(Rc::as_ptr) != before.notice().map(Rc::as_ptr) {
-            self.notice_expiry = state.notice().map(|_| send_after(NOTICE_MS, Action::Notify(None), dispatch));
+            self.notice_expiry = state
+                .notice()
+                .map(|_| send_after(NOTICE_MS, Action::Notify(None), dispatch));
         }
     }
 }

@@ -64,7 +64,9 @@ pub async fn read(engine: &Engine, saved_work: &SavedWork, source: &Source) -> R
     match source {
         Source::Link(link) => read_link(engine, link).await,
         Source::Text(_, text) => read_text(engine, text, Cue::After(0)).await,
-        Source::Imported(imported, _) => read_text(engine, &imported.text, Cue::After(imported.scenario.steps.len())).await,
+        Source::Imported(imported, _) => {
+            read_text(engine, &imported.text, Cue::After(imported.scenario.steps.len())).await
+        }
         Source::Example(index) => read_example(engine, *index).await,
         Source::Lesson(lesson) => read_text(engine, &lessons::fetch_lesson(lesson).await?, Cue::After(0)).await,
         Source::Saved(key) => match saved_work.find(key).await {
@@ -99,7 +101,9 @@ async fn read_last_work(engine: &Engine, saved_work: &SavedWork) -> Result<Loade
     };
     // An example or a lesson that was never edited opens at its usual place, and not at the end as saved work does.
     let is_unedited = saved.key.is_empty();
-    let example = EXAMPLES.iter().position(|example| is_unedited && *example.text == *saved.text);
+    let example = EXAMPLES
+        .iter()
+        .position(|example| is_unedited && *example.text == *saved.text);
     let fresh = if let Some(index) = example {
         read_example(engine, index).await?
     } else if is_unedited && course::lesson_with_text(&saved.text).is_some() {
@@ -107,7 +111,10 @@ async fn read_last_work(engine: &Engine, saved_work: &SavedWork) -> Result<Loade
     } else {
         return Ok(read_saved(engine, saved).await);
     };
-    Ok(Loaded { opening: Opening { unfinished: saved.unfinished_work(), ..fresh.opening }, saved })
+    Ok(Loaded {
+        opening: Opening { unfinished: saved.unfinished_work(), ..fresh.opening },
+        saved,
+    })
 }
 
 /// Parses and runs a text. A run that breaks at a step still opens, since the page can show and mend that.
@@ -116,11 +123,21 @@ async fn read_text(engine: &Engine, text: &str, cue: Cue) -> Result<Loaded, Fail
     let opened = engine.open_text(text).await.map_err(failure)?;
     let doc = Rc::new(opened.scenario);
     let text: Rc<str> = opened.text.into();
-    let run = run::run(engine, &doc, &text).await.map_err(|refusal| failure(refusal.problem))?;
+    let run = run::run(engine, &doc, &text)
+        .await
+        .map_err(|refusal| failure(refusal.problem))?;
     // The first steps of an imported cluster only load it, so its start is after those.
-    let cue = if cue == Cue::After(0) { Cue::After(doc.steps_to_load()) } else { cue };
-    let saved =
-        Saved { title: doc.title.clone(), about: words::extent(&doc).join(", "), text: text.clone(), ..Saved::default() };
+    let cue = if cue == Cue::After(0) {
+        Cue::After(doc.steps_to_load())
+    } else {
+        cue
+    };
+    let saved = Saved {
+        title: doc.title.clone(),
+        about: words::extent(&doc).join(", "),
+        text: text.clone(),
+        ..Saved::default()
+    };
     Ok(Loaded { opening: Opening::new(Snapshot::new(doc, text), Some(run), cue), saved })
 }
 
@@ -139,11 +156,20 @@ async fn read_saved(engine: &Engine, saved: Saved) -> Loaded {
         snapshot.text_lags = saved.ahead.is_some() || was_upgraded;
         snapshot.doc = opened.scenario.into();
         let base = saved.draft_base.as_ref().unwrap_or(&saved.text);
-        saved.draft.clone().map(|text| Draft { text, base: base.clone(), obstacle: None })
+        saved
+            .draft
+            .clone()
+            .map(|text| Draft { text, base: base.clone(), obstacle: None })
     } else {
         let text = saved.draft.as_ref().unwrap_or(saved.latest()).clone();
         Some(Draft { text, base: Rc::default(), obstacle: None })
     };
-    let opening = Opening { snapshot, draft, unfinished: saved.unfinished_work(), run: None, cue: Cue::Stay };
+    let opening = Opening {
+        snapshot,
+        draft,
+        unfinished: saved.unfinished_work(),
+        run: None,
+        cue: Cue::Stay,
+    };
     Loaded { opening, saved }
 }

@@ -49,7 +49,11 @@ async fn refresh(engine: Engine, state: Rc<State>, latest_revision: Rc<Cell<u64>
     if latest_revision.get() != revision {
         return;
     }
-    let outcome = if can_keep_run(&state) { Ok(state.run().clone()) } else { run(&engine, state.played(), &text).await };
+    let outcome = if can_keep_run(&state) {
+        Ok(state.run().clone())
+    } else {
+        run(&engine, state.played(), &text).await
+    };
     dispatch.emit(Action::Ran(revision, outcome));
 }
 

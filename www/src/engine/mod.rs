@@ -59,7 +59,9 @@ impl Engine {
     /// Stops the run that is under way, if there is one, unless it finishes within this many milliseconds.
     pub fn stop_after(&self, millis: u32) {
         // The reference is weak, so that the timer does nothing once this run has ended.
-        let Some(run) = self.running.borrow().as_ref().map(Rc::downgrade) else { return };
+        let Some(run) = self.running.borrow().as_ref().map(Rc::downgrade) else {
+            return;
+        };
         let stop = move || {
             if let Some(interrupter) = run.upgrade() {
                 interrupter.interrupt(Interruption::Stopped);

@@ -34,7 +34,12 @@ impl Pool {
         expect_reply!(self.ask(Request::Exact { scenario, grouping }).await, Reply::Odds)
     }
 
-    pub async fn score(&self, scenario: Scenario, seeds: Range<u64>, over: Option<String>) -> Result<Scorecard, Problem> {
+    pub async fn score(
+        &self,
+        scenario: Scenario,
+        seeds: Range<u64>,
+        over: Option<String>,
+    ) -> Result<Scorecard, Problem> {
         expect_reply!(self.ask(Request::Score { scenario, seeds, over }).await, Reply::Scorecard)
     }
 

@@ -21,9 +21,15 @@ pub fn serve() {
         let id = message.get(0).as_f64().unwrap_or_default() as u32;
         send(&WorkerMessage::Began(id));
         let reply = answer(&mut server, message.get(1));
-        let bytes = if message.get(2).is_truthy() { packed::pack(id, &reply) } else { None };
+        let bytes = if message.get(2).is_truthy() {
+            packed::pack(id, &reply)
+        } else {
+            None
+        };
         match bytes {
-            Some(bytes) => scope().post_message(&js_sys::Uint8Array::from(bytes.as_slice())).unwrap_throw(),
+            Some(bytes) => scope()
+                .post_message(&js_sys::Uint8Array::from(bytes.as_slice()))
+                .unwrap_throw(),
             None => send(&WorkerMessage::Answered(id, reply)),
         }
     });

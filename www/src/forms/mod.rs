@@ -1,10 +1,16 @@
-//! Forms, without their looks. One function both lists a value's fields and applies what was typed into them,
-//! so whatever a form does not show, or the user does not touch, stays exactly as it was.
+//! Forms, without their looks.
+//!
+//! A form is a function that *binds* fields to the parts of a value. Binding a field does two things: it adds the field
+//! to the list that is shown, and it writes whatever the user has typed there into the value. The function runs again
+//! after each keystroke. So a part that has no field, or whose field the user has not touched, stays exactly as it was.
 
 mod churn;
+mod field;
+mod job;
 pub mod lesson;
 pub mod node;
 pub mod policy;
+mod refusal;
 pub mod room;
 pub mod save;
 pub mod source;
@@ -13,105 +19,32 @@ pub mod step;
 mod tests;
 mod value;
 
+pub use field::{Field, Input};
 pub use value::{Value, items};
 
 use crate::state::{Check, State, Submission, Typed};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    Text,
-    Whole,
-    Flag,
-    /// Items parted by commas.
-    List,
-    /// Several lines.
-    Code,
-    /// A few lines of words.
-    Prose,
-    /// One of the field's picks.
-    Choice,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Field {
-    pub label: String,
-    pub input: Input,
-    pub text: String,
-    pub hint: String,
-    /// Values that one click fills in.
-    pub picks: Vec<String>,
-    /// Folded away under "More".
-    pub extra: bool,
-    pub wide: bool,
-    /// Half as wide as usual.
-    pub narrow: bool,
-    pub error: Option<String>,
-    /// Whether the user has changed its text.
-    pub changed: bool,
-    /// The form's scope when the field was listed.
-    scope: &'static str,
-    /// The names on the way to its value in the scenario, by which the engine's problems find it.
-    path: Option<Vec<String>>,
-}
-
-impl Field {
-    /// Says which key of the scenario holds its value, with dots between nested keys. An empty key means the value
-    /// of the form's scope itself, such as the job in `promote: web`.
-    pub fn key(&mut self, key: &str) -> &mut Self {
-        let names = [self.scope]
-            .into_iter()
-            .chain(key.split('.'))
-            .filter(|name| !name.is_empty());
-        self.path = Some(names.map(String::from).collect());
-        self
-    }
-
-    pub fn hint(&mut self, hint: &str) -> &mut Self {
-        self.hint = hint.into();
-        self
-    }
-
-    pub fn picks<T: ToString>(&mut self, picks: impl IntoIterator<Item = T>) -> &mut Self {
-        self.picks = picks.into_iter().map(|pick| pick.to_string()).collect();
-        self
-    }
-
-    pub fn wide(&mut self) -> &mut Self {
-        self.wide = true;
-        self
-    }
-
-    pub fn narrow(&mut self) -> &mut Self {
-        self.narrow = true;
-        self
-    }
-
-    pub fn refuse_if(&mut self, wrong: bool, why: &str) -> &mut Self {
-        self.error = self.error.take().or(wrong.then(|| why.into()));
-        self
-    }
-}
-
+/// A form whose fields are being bound.
 pub struct Form<'a> {
     typed: &'a Typed,
-    pub fields: Vec<Field>,
-    /// Whether the fields from here on are folded away.
-    pub extra: bool,
-    /// The key under which the keys of the fields from here on lie, such as `submit`.
+    fields: Vec<Field>,
+    /// Whether the fields that are bound from now on are folded away under "More".
+    extra: bool,
+    /// The key that contains the keys of the fields that are bound from now on, such as `submit`.
     scope: &'static str,
 }
 
-/// A form as it is to be shown.
+/// A form that is ready to be shown.
 pub struct Filled {
     pub fields: Vec<Field>,
-    /// A refusal of the engine's that is about no one field.
+    /// The engine's refusal, if that is about no one field.
     pub problem: Option<String>,
-    /// What accepting the form would do. There is none while a field is wrong.
+    /// What accepting the form would do. It is `None` while a field has an error.
     pub submission: Option<Submission>,
 }
 
 impl<'a> Form<'a> {
-    /// The open form, whose fields `bind` lists.
+    /// Returns the open form, whose fields `bind` adds.
     pub fn fill(state: &'a State, bind: impl FnOnce(&mut Self) -> Submission) -> Filled {
         let mut form = Self::new(state.typed());
         let submission = bind(&mut form);
@@ -122,110 +55,71 @@ impl<'a> Form<'a> {
         Self { typed, fields: Vec::new(), extra: false, scope: "" }
     }
 
+    /// Binds a field to a value. If the user has typed something valid into the field, that replaces the value.
     pub fn field<T: Value>(&mut self, label: &str, value: &mut T) -> &mut Field {
         let shown = value.show();
-        let typed = self.typed.get(label).filter(|&typed| *typed != shown);
-        let text = typed.cloned().unwrap_or(shown);
-        let error = typed.and_then(|text| T::read(text.trim()).map(|read| *value = read).err());
-        let (hint, picks, wide) = (String::new(), Vec::new(), T::INPUT == Input::Flag);
+        let Some(typed) = self.typed.get(label).filter(|&typed| *typed != shown) else {
+            return self.add_field(label, T::INPUT, shown);
+        };
+        let field = self.add_field(label, T::INPUT, typed.clone());
+        field.changed = true;
+        match T::read(typed.trim()) {
+            Ok(read) => *value = read,
+            Err(error) => field.error = Some(error),
+        }
+        field
+    }
+
+    /// Binds a choice among a few named values. A value that is none of them stays until the user chooses one.
+    pub fn choice<T: Clone + PartialEq>(&mut self, label: &str, value: &mut T, choices: &[(&str, T)]) -> &mut Field {
+        let typed = self.typed.get(label).map(String::as_str);
+        let chosen = choices.iter().find(|(name, _)| Some(*name) == typed);
+        let changed = chosen.is_some_and(|(_, chosen)| chosen != value);
+        if let Some((_, chosen)) = chosen {
+            *value = chosen.clone();
+        }
+        let shown = choices
+            .iter()
+            .find(|(_, choice)| choice == value)
+            .map_or("", |(name, _)| name);
+        let field = self.add_field(label, Input::Choice, shown.into());
+        field.changed = changed;
+        field.picks(choices.iter().map(|(name, _)| *name)).wide()
+    }
+
+    fn add_field(&mut self, label: &str, input: Input, text: String) -> &mut Field {
         self.fields.push_mut(Field {
             label: label.into(),
-            input: T::INPUT,
+            wide: input == Input::Flag,
+            input,
             text,
-            hint,
-            picks,
+            hint: String::new(),
+            picks: Vec::new(),
             extra: self.extra,
-            wide,
             narrow: false,
-            error,
-            changed: typed.is_some(),
+            error: None,
+            changed: false,
             scope: self.scope,
             path: None,
         })
     }
 
-    /// One of a few named values. A value that is none of them stays until another is chosen.
-    pub fn choice<T: Clone + PartialEq>(&mut self, label: &str, value: &mut T, choices: &[(&str, T)]) -> &mut Field {
-        let chosen = choices
-            .iter()
-            .find(|choice| self.typed.get(label).is_some_and(|it| it == choice.0));
-        let changed = chosen.is_some_and(|chosen| chosen.1 != *value);
-        if let Some(chosen) = chosen {
-            *value = chosen.1.clone();
-        }
-        let shown = choices
-            .iter()
-            .find(|choice| choice.1 == *value)
-            .map_or("", |choice| choice.0);
-        let field = self
-            .field(label, &mut None::<String>)
-            .picks(choices.iter().map(|choice| choice.0))
-            .wide();
-        field.input = Input::Choice;
-        field.text = shown.into();
-        field.changed = changed;
-        field
-    }
-
-    /// A field that has been listed.
-    pub fn find(&mut self, label: &str) -> Option<&mut Field> {
+    /// Returns a field that has been bound already.
+    fn find(&mut self, label: &str) -> Option<&mut Field> {
         self.fields.iter_mut().find(|field| field.label == label)
     }
 
-    pub fn is_valid(&self) -> bool {
+    fn is_valid(&self) -> bool {
         self.fields.iter().all(|field| field.error.is_none())
     }
 
-    /// Ends the list of fields, and adds what the engine's check has found.
+    /// Ends the binding, and adds what the engine's check has found.
     pub fn finish(mut self, check: &Check, submission: Submission) -> Filled {
-        let problem = self.blame(check);
+        let problem = refusal::show_at_field(&mut self.fields, check);
         Filled {
             submission: self.is_valid().then_some(submission),
             problem,
             fields: self.fields,
         }
-    }
-
-    /// Shows the engine's refusal at the field that it is about. Returns its message if it is about no field.
-    fn blame(&mut self, check: &Check) -> Option<String> {
-        let Check::Refused(problem, path) = check else { return None };
-        let Some(path) = path else { return Some(problem.to_string()) };
-        let message = self.with_labels_for_keys(&problem.message, path);
-        let Some(index) = self.culprit(path) else { return Some(message) };
-        self.fields[index].error.get_or_insert(message);
-        None
-    }
-
-    /// The field whose value lies closest on the way to `path`.
-    fn culprit(&self, path: &[String]) -> Option<usize> {
-        let keyed = self
-            .fields
-            .iter()
-            .enumerate()
-            .filter_map(|(index, it)| Some((index, it.path.as_deref()?)));
-        let closest = keyed
-            .clone()
-            .filter(|(_, own)| path.starts_with(own))
-            .max_by_key(|(_, own)| own.len());
-        // A problem with several values together is put down to one of them only if no other was changed.
-        let changed: Vec<_> = keyed
-            .filter(|&(index, own)| own.starts_with(path) && self.fields[index].changed)
-            .collect();
-        let only_changed = changed.first().filter(|_| changed.len() == 1).copied();
-        closest.or(only_changed).map(|(index, _)| index)
-    }
-
-    /// The engine calls a value by its key in the file, and the user knows it by its field's label.
-    fn with_labels_for_keys(&self, message: &str, problem_path: &[String]) -> String {
-        let mut message = message.to_owned();
-        for field in &self.fields {
-            if let Some((key, parents)) = field.path.as_deref().and_then(<[String]>::split_last)
-                && problem_path.starts_with(parents)
-                && (!parents.is_empty() || problem_path.len() < 2)
-            {
-                message = message.replace(&format!("`{key}`"), &format!("“{}”", field.label));
-            }
-        }
-        message
     }
 }

@@ -1,4 +1,4 @@
-//! The forms for nodes.
+//! The forms that add nodes and edit one node.
 
 use super::{Form, Value};
 use crate::edit::{names, nodes};
@@ -7,11 +7,16 @@ use placeground::limits;
 use placeground::model::Labels;
 use placeground::scenario::{self, Cpu, NodeSpec, Relabel, Selector, Size};
 use std::collections::BTreeSet;
+use std::mem;
 
-const NAME_TAKEN: &str = "another node has this name";
+const NAME: &str = "Name";
 const LABELS_TO_SET: &str = "Labels to set";
 const LABELS_TO_REMOVE: &str = "Labels to remove";
+const NAME_TAKEN: &str = "another node has this name";
+/// How many nodes the form suggests adding.
+const SUGGESTED_COUNT: u32 = 4;
 
+/// Returns what a new node starts as.
 pub fn starter() -> NodeSpec {
     NodeSpec {
         name: "node".into(),
@@ -21,90 +26,97 @@ pub fn starter() -> NodeSpec {
     }
 }
 
-/// The form that adds nodes at the playhead.
+/// Binds the form that adds nodes at the playhead. They start out as large as the last node.
 pub fn add(form: &mut Form, state: &State) -> Submission {
-    let like = state.doc().nodes.last().cloned().unwrap_or_else(starter);
-    let mut spec = NodeSpec { count: Some(4), cpu: like.cpu, memory: like.memory, ..starter() };
-    bind_names(form, &mut spec, &names::taken(state.doc(), None));
-    bind(form, &mut spec, &state.run().timeline.words.cpu_unit);
+    let last = state.doc().nodes.last().cloned().unwrap_or_else(starter);
+    let mut spec = NodeSpec {
+        count: Some(SUGGESTED_COUNT),
+        cpu: last.cpu,
+        memory: last.memory,
+        ..starter()
+    };
+    bind_name_and_count(form, &mut spec, &names::taken(state.doc(), None));
+    bind_properties(form, &mut spec, &state.run().timeline.words.cpu_unit);
     Submission::new(Edited::Nodes(state.step_for_new_nodes()), Action::AddNodes(spec.into(), None))
 }
 
-/// The fields of an `add` step whose nodes are all alike. `taken` has the names of all other nodes.
+/// Binds the fields of an `add` step, if its nodes are all alike. `taken` has the names of all other nodes.
 pub fn bind_added(form: &mut Form, specs: &mut Vec<NodeSpec>, taken: &BTreeSet<String>, cpu_unit: &str) {
-    let Some(mut spec) = names::folded(specs) else { return };
-    let keeps_names = !bind_names(form, &mut spec, taken);
-    bind(form, &mut spec, cpu_unit);
-    if keeps_names {
-        specs
-            .iter_mut()
-            .for_each(|old| *old = NodeSpec { name: old.name.clone(), count: old.count, ..spec.clone() });
+    let Some(mut model) = names::folded(specs) else { return };
+    let needs_new_names = bind_name_and_count(form, &mut model, taken);
+    bind_properties(form, &mut model, cpu_unit);
+    if !needs_new_names {
+        for spec in specs {
+            *spec = NodeSpec { name: spec.name.clone(), count: spec.count, ..model.clone() };
+        }
     } else if form.is_valid() {
-        *specs = names::unused(&spec, taken);
+        *specs = names::unused(&model, taken);
     }
 }
 
-/// The name and number of some new nodes. Returns whether either was changed.
-fn bind_names(form: &mut Form, spec: &mut NodeSpec, taken: &BTreeSet<String>) -> bool {
+/// Binds the name and the number of some new nodes. Returns whether the user has changed either.
+fn bind_name_and_count(form: &mut Form, spec: &mut NodeSpec, taken: &BTreeSet<String>) -> bool {
+    let is_renamed = form.field(NAME, &mut spec.name).key("name").changed;
     let mut count = spec.count.unwrap_or(1);
-    let is_renamed = form.field("Name", &mut spec.name).key("name").changed;
-    let field = form.field("How many", &mut count).key("count").picks([1, 4, 20, 100]);
-    let is_too_many = !(1..=limits::NODES).contains(&(count as usize));
-    field.refuse_if(is_too_many, &format!("write a number from 1 to {}", limits::NODES));
-    let changed = is_renamed || field.changed;
-    if is_too_many {
-        return changed;
+    let count_field = form.field("How many", &mut count).key("count").picks([1, 4, 20, 100]);
+    let is_out_of_range = !(1..=limits::NODES).contains(&(count as usize));
+    count_field.refuse_if(is_out_of_range, &format!("write a number from 1 to {}", limits::NODES));
+    let is_changed = is_renamed || count_field.changed;
+    if is_out_of_range {
+        return is_changed;
     }
 
-    // A name is only a prefix if it ends in no number, and several nodes share it or it is still the suggested one.
+    // A name gets a number added if it has none yet, and if several nodes share it or it is still the suggested one.
     let is_prefix = !names::ends_in_number(&spec.name) && (count > 1 || !is_renamed);
     spec.count = (count > 1 || is_prefix).then_some(count);
-    let named: Vec<String> = names::unused(spec, taken).iter().flat_map(NodeSpec::names).collect();
-    let hint = match &named[..] {
+    let new_names: Vec<String> = names::unused(spec, taken).iter().flat_map(NodeSpec::names).collect();
+    let hint = match new_names.as_slice() {
         [first, .., last] => format!("They are named {first} to {last}."),
-        [only] if changed && is_prefix => format!("It is named {only}."),
+        [only] if is_changed && is_prefix => format!("It is named {only}."),
         _ => "Several nodes are numbered after it.".into(),
     };
-    if let Some(field) = form.find("Name") {
-        field
+    if let Some(name_field) = form.find(NAME) {
+        name_field
             .hint(&hint)
             .refuse_if(!is_prefix && taken.contains(&spec.name), NAME_TAKEN);
     }
-    changed
+    is_changed
 }
 
-/// A node as its form leaves it.
+/// The result of the form for one node.
 #[derive(Clone)]
 pub struct NodeEdit {
     before: NodeSpec,
     after: NodeSpec,
-    /// Whether the other nodes of its entry change with it.
-    all_alike: bool,
-    /// The `add` step that brings it.
+    /// Whether the other nodes that share its spec change with it.
+    changes_all_alike: bool,
+    /// The `add` step that defines the node, if it is not in the starting cluster.
     pub step: Option<usize>,
 }
 
-/// The form for one node, if the scenario has an entry for it.
+/// Binds the form for one node. Returns `None` if the scenario does not list the node.
 pub fn edit(form: &mut Form, state: &State, name: &str) -> Option<NodeEdit> {
-    let (entry, step) = nodes::entry(state.doc(), name)?;
-    let before = nodes::alone(state.doc(), name)?;
+    let doc = state.doc();
+    let (shared_spec, step) = nodes::definition(doc, name)?;
+    let before = nodes::alone(doc, name)?;
     let mut after = before.clone();
-    let field = form.field("Name", &mut after.name).key("name").wide();
-    field.refuse_if(after.name != name && nodes::entry(state.doc(), &after.name).is_some(), NAME_TAKEN);
-    bind(form, &mut after, &state.run().timeline.words.cpu_unit);
+    let name_field = form.field(NAME, &mut after.name).key("name").wide();
+    name_field.refuse_if(after.name != name && nodes::definition(doc, &after.name).is_some(), NAME_TAKEN);
+    bind_properties(form, &mut after, &state.run().timeline.words.cpu_unit);
+
     form.extra = false;
-    let mut all_alike = false;
-    if let Some(count) = entry.count.filter(|&count| count > 1) {
-        form.field(&format!("Change all {count} nodes like this one"), &mut all_alike);
+    let mut changes_all_alike = false;
+    if let Some(count) = shared_spec.count.filter(|&count| count > 1) {
+        form.field(&format!("Change all {count} nodes like this one"), &mut changes_all_alike);
     }
-    Some(NodeEdit { before, after, all_alike, step })
+    Some(NodeEdit { before, after, changes_all_alike, step })
 }
 
 impl NodeEdit {
     pub fn submission(self) -> Submission {
         let edited = Edited::Nodes(self.step);
         let action = Action::edit(Cue::Stay, move |doc| {
-            if self.all_alike {
+            if self.changes_all_alike {
                 nodes::change_all_like(doc, &self.before.name, &self.after);
             }
             nodes::change(doc, &self.before.name, |node| *node = self.after.clone());
@@ -112,32 +124,41 @@ impl NodeEdit {
         Submission::new(edited, action)
     }
 
-    /// Saves all but the labels, and carries those to the form of a `relabel` step at the playhead.
+    /// Returns a submission that saves everything but the labels, and then opens the form of a `relabel` step at the
+    /// playhead with the changes to the labels filled in.
     pub fn relabelling(mut self, state: &State) -> Submission {
-        let typed = std::mem::replace(&mut self.after.labels, self.before.labels.clone());
+        let old_labels = self.before.labels.clone();
+        let new_labels = mem::replace(&mut self.after.labels, old_labels.clone());
+        let nodes = Selector::Names(self.changed_nodes(state));
+        let relabel = scenario::Action::Relabel(Relabel { nodes, labels: old_labels.clone(), remove: Vec::new() });
+        let mut open_form = Action::open(Dialog::NewStep(state.insertion_index(), relabel.into()));
+        if new_labels != old_labels {
+            open_form = open_form.then(fill_label_changes(&old_labels, new_labels));
+        }
+        self.submission().then(open_form)
+    }
+
+    /// Returns the names that the changed nodes have after the edit.
+    fn changed_nodes(&self, state: &State) -> Vec<String> {
         let mut names = vec![self.after.name.clone()];
-        if let Some((entry, _)) = nodes::entry(state.doc(), &self.before.name).filter(|_| self.all_alike) {
-            names.extend(entry.names().filter(|name| *name != self.before.name));
+        if self.changes_all_alike
+            && let Some((shared_spec, _)) = nodes::definition(state.doc(), &self.before.name)
+        {
+            names.extend(shared_spec.names().filter(|name| *name != self.before.name));
         }
-        let labels = self.before.labels.clone();
-        let relabel = Relabel { nodes: Selector::Names(names), labels: labels.clone(), remove: Vec::new() };
-        let mut next = Action::open(Dialog::NewStep(state.insertion_index(), scenario::Action::Relabel(relabel).into()));
-        if typed != labels {
-            let removed: Vec<String> = labels.keys().filter(|key| !typed.contains_key(*key)).cloned().collect();
-            let set: Labels = typed
-                .into_iter()
-                .filter(|(key, value)| labels.get(key) != Some(value))
-                .collect();
-            let fill = |label: &str, text| Action::Form(FormAction::Fill(label.into(), text));
-            next = next
-                .then(fill(LABELS_TO_SET, set.show()))
-                .then(fill(LABELS_TO_REMOVE, removed.show()));
-        }
-        self.submission().then(next)
+        names
     }
 }
 
-/// The fields of a `relabel` step, besides its nodes.
+/// Returns an action that types the difference between two sets of labels into the open `relabel` form.
+fn fill_label_changes(old: &Labels, new: Labels) -> Action {
+    let to_remove: Vec<String> = old.keys().filter(|key| !new.contains_key(*key)).cloned().collect();
+    let to_set: Labels = new.into_iter().filter(|(key, value)| old.get(key) != Some(value)).collect();
+    let fill = |label: &str, text| Action::Form(FormAction::Fill(label.into(), text));
+    fill(LABELS_TO_SET, to_set.show()).then(fill(LABELS_TO_REMOVE, to_remove.show()))
+}
+
+/// Binds the fields of a `relabel` step, other than its nodes.
 pub fn bind_relabel(form: &mut Form, relabel: &mut Relabel) {
     form.field(LABELS_TO_SET, &mut relabel.labels)
         .key("labels")
@@ -145,8 +166,8 @@ pub fn bind_relabel(form: &mut Form, relabel: &mut Relabel) {
     form.field(LABELS_TO_REMOVE, &mut relabel.remove).key("remove");
 }
 
-/// Every field but the name.
-fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
+/// Binds every field of a node but its name and count.
+fn bind_properties(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
     form.field(&format!("CPU ({cpu_unit})"), &mut spec.cpu)
         .key("cpu")
         .picks([2000, 4000, 8000]);
@@ -157,6 +178,7 @@ fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
         .key("labels")
         .hint("Such as rack=a, disk=ssd")
         .wide();
+
     form.extra = true;
     form.field("CPU used from the start", &mut spec.used.cpu).key("used.cpu");
     form.field("Memory used from the start", &mut spec.used.memory)
@@ -185,13 +207,14 @@ fn bind(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
     form.field("Reserved ports", &mut spec.reserved_ports)
         .key("reserved_ports")
         .hint("Such as 22, 80");
-    let devices = form.field("Devices", &mut spec.devices).key("devices").wide();
-    devices.hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)");
-    let extended = form
-        .field("Extended resources", &mut spec.allocatable)
-        .key("allocatable")
+    form.field("Devices", &mut spec.devices)
+        .key("devices")
+        .hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)")
         .wide();
-    extended.hint("For pods, such as nvidia.com/gpu=2");
+    form.field("Extended resources", &mut spec.allocatable)
+        .key("allocatable")
+        .hint("For pods, such as nvidia.com/gpu=2")
+        .wide();
     form.field("Host volumes", &mut spec.volumes)
         .key("volumes")
         .hint("Such as data, certs:ro")

@@ -1,105 +1,93 @@
-//! The fields of a policy, made from what the catalog says of its preset.
+//! The fields of a policy. They are made from the catalog's description of its preset, so a new option needs no code here.
 
-use super::{Form, Value};
-use crate::edit::policy::switched;
+use super::{Form, Input, Value};
+use crate::edit::policy::{self, CONFIGURATION_KEY, setting_text};
 use placeground::catalog::{OptionInfo, OptionKind, PolicySpec, PresetInfo, Setting};
 use placeground::yaml::parse_flag;
 
+/// Binds the choice of preset, and each option of the chosen preset.
 pub fn bind(form: &mut Form, policy: &mut PolicySpec, presets: &[PresetInfo]) {
     let mut chosen = presets
         .iter()
         .position(|preset| preset.name.eq_ignore_ascii_case(&policy.preset));
-    let before = chosen;
-    let names: Vec<_> = presets
+    let choices: Vec<_> = presets
         .iter()
         .enumerate()
-        .map(|(index, it)| (it.name.as_str(), Some(index)))
+        .map(|(index, preset)| (preset.name.as_str(), Some(index)))
         .collect();
-    let field = form.choice("Preset", &mut chosen, &names).key("preset");
+    let field = form.choice("Preset", &mut chosen, &choices).key("preset");
     let Some(preset) = chosen.map(|index| &presets[index]) else { return };
     field.hint(&preset.help);
-    if chosen != before {
-        *policy = switched(policy, preset);
+    if field.changed {
+        *policy = policy::switched(policy, preset);
     }
     for option in &preset.options {
-        let before = policy.get(&option.key).or(option.default.as_ref()).cloned();
-        let after = bind_option(form, option, before.as_ref());
-        if form.fields.last().is_some_and(|field| field.changed) {
-            policy.set(&option.key, after.filter(|after| Some(after) != option.default.as_ref()));
-        }
+        bind_option(form, policy, option);
     }
 }
 
-fn bind_option(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) -> Option<Setting> {
-    let (label, mut written) = (option.label.as_str(), setting.map(text));
-    let (field, setting) = match &option.kind {
+fn bind_option(form: &mut Form, policy: &mut PolicySpec, option: &OptionInfo) {
+    let before = policy.get(&option.key).or(option.default.as_ref());
+    let after = bind_setting(form, option, before);
+    let Some(field) = form.fields.last_mut() else { return };
+    field.key(&option.key).hint(&option.help).wide();
+    if field.changed {
+        policy::set(policy, &option.key, after, option.default.as_ref());
+    }
+}
+
+/// Adds the one field that suits an option's kind, and returns the value that the field now has.
+fn bind_setting(form: &mut Form, option: &OptionInfo, setting: Option<&Setting>) -> Option<Setting> {
+    let label = option.label.as_str();
+    let mut written = setting.map(setting_text);
+    match &option.kind {
         OptionKind::Flag => {
             let mut flag = written.as_deref().and_then(parse_flag) == Some(true);
-            (form.field(label, &mut flag), (flag || setting.is_some()).then_some(Setting::Flag(flag)))
+            form.field(label, &mut flag);
+            (flag || setting.is_some()).then_some(Setting::Flag(flag))
         }
         OptionKind::Choice(names) => {
             let unset = option.default.is_none().then_some(("not set", None));
             let named = names.iter().map(|name| (name.as_str(), Some(name.clone())));
             let choices: Vec<_> = unset.into_iter().chain(named).collect();
-            written = written.map(|written| as_listed(written, names));
-            (form.choice(label, &mut written, &choices), written.map(Setting::Text))
+            let mut chosen = written.map(|written| as_listed(written, names));
+            form.choice(label, &mut chosen, &choices);
+            chosen.map(Setting::Text)
         }
         OptionKind::Order(names) => {
-            let mut order = Vec::<String>::read(&written.unwrap_or_default()).unwrap_or_default();
-            order = order.into_iter().map(|name| as_listed(name, names)).collect();
+            let items = Vec::<String>::read(&written.unwrap_or_default()).unwrap_or_default();
+            let mut order: Vec<String> = items.into_iter().map(|name| as_listed(name, names)).collect();
             let field = form.field(label, &mut order).picks(names);
             field.refuse_if(order.iter().any(|name| !names.contains(name)), "use only the names below");
-            (
-                field,
-                (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect())),
-            )
+            (!order.is_empty()).then(|| Setting::List(order.into_iter().map(Setting::Text).collect()))
         }
         OptionKind::Number { least, most, whole } => {
             let mut number = written.and_then(|text| text.parse::<f64>().ok());
             let field = form.field(label, &mut number);
-            let wrong = number.is_some_and(|it| !(*least..=*most).contains(&it) || (*whole && it.fract() != 0.0));
-            let kind = if *whole { "whole number" } else { "number" };
-            (
-                field.refuse_if(wrong, &format!("write a {kind} from {least} to {most}")),
-                number.map(Setting::Number),
-            )
+            let is_allowed = |number: f64| (*least..=*most).contains(&number) && (!whole || number.fract() == 0.0);
+            let noun = if *whole { "whole number" } else { "number" };
+            field.refuse_if(!number.is_none_or(is_allowed), &format!("write a {noun} from {least} to {most}"));
+            number.map(Setting::Number)
         }
         OptionKind::Document => {
-            written = setting.map(Setting::as_document);
-            let field = form.field(label, &mut written);
-            field.input = super::Input::Code;
-            (field, written.map(Setting::Text))
+            let mut document = setting.map(Setting::as_document);
+            form.field(label, &mut document).shown_as(Input::Code);
+            document.map(Setting::Text)
         }
-        OptionKind::Text => (form.field(label, &mut written), written.map(Setting::Text)),
-    };
-    field.key(&option.key).hint(&option.help).wide();
-    setting
-}
-
-/// A file may write a name in any case.
-fn as_listed(written: String, names: &[String]) -> String {
-    names
-        .iter()
-        .find(|name| name.eq_ignore_ascii_case(&written))
-        .cloned()
-        .unwrap_or(written)
-}
-
-pub fn text(setting: &Setting) -> String {
-    match setting {
-        Setting::Flag(flag) => flag.to_string(),
-        Setting::Number(number) => number.to_string(),
-        Setting::Text(text) => text.clone(),
-        Setting::List(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
-        Setting::Map(map) => map
-            .iter()
-            .map(|(key, it)| format!("{key}={}", text(it)))
-            .collect::<Vec<_>>()
-            .join(", "),
+        OptionKind::Text => {
+            form.field(label, &mut written);
+            written.map(Setting::Text)
+        }
     }
 }
 
-/// The options that a policy sets, in words that are safe to export.
+/// Returns a name as the catalog spells it. A file may write it in upper or lower case.
+fn as_listed(written: String, names: &[String]) -> String {
+    let listed = names.iter().find(|name| name.eq_ignore_ascii_case(&written));
+    listed.cloned().unwrap_or(written)
+}
+
+/// Returns the options that a policy sets, in words that are safe to export.
 pub fn options_in_words(policy: &PolicySpec) -> Vec<String> {
     policy
         .options
@@ -108,15 +96,17 @@ pub fn options_in_words(policy: &PolicySpec) -> Vec<String> {
         .collect()
 }
 
-/// One `key: value` for each value in an option, by its dotted key.
+/// Returns one `key: value` for each value in an option, with dots between nested keys.
 fn option_in_words(key: &str, value: &Setting) -> Vec<String> {
+    // A configuration is a whole file, and may hold secrets.
+    if key.eq_ignore_ascii_case(CONFIGURATION_KEY) {
+        return vec!["with a KubeSchedulerConfiguration".into()];
+    }
     match value {
-        // It is a whole file, and may hold secrets. The link has it without them.
-        _ if key.eq_ignore_ascii_case("configuration") => vec!["with a KubeSchedulerConfiguration".into()],
-        Setting::Map(inner) => inner
+        Setting::Map(nested) => nested
             .iter()
             .flat_map(|(name, value)| option_in_words(&format!("{key}.{name}"), value))
             .collect(),
-        _ => vec![format!("{key}: {}", text(value))],
+        _ => vec![format!("{key}: {}", setting_text(value))],
     }
 }

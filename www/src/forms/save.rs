@@ -1,8 +1,10 @@
-//! What accepting a step's form does to the scenario.
+//! What accepting a step's form does to the scenario. If the form renames a job or some nodes, the other steps follow.
 
 use crate::edit::jobs::{Renaming, submitted_name};
 use crate::edit::{mentions, steps};
 use crate::state::{Action, Cue, Edited, State, Submission};
+use placeground::limits;
+use placeground::record::JobView;
 use placeground::scenario::{self, NodeSpec, Scenario, Step};
 use std::collections::BTreeSet;
 
@@ -10,52 +12,55 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Target {
     pub index: usize,
-    /// Whether it takes the place of the step at `index`, or goes in before it.
+    /// Whether it takes the place of the step at `index`. If not, it goes in before that step.
     pub replaces: bool,
 }
 
-/// A step as its form leaves it, with the names that other steps must follow.
+impl Target {
+    /// Returns where the playhead goes. A new step is played, and an edited one leaves the playhead where it is.
+    pub fn cue(self) -> Cue {
+        if self.replaces { Cue::Stay } else { Cue::PlayStep(self.index) }
+    }
+}
+
+/// The result of a step's form.
 #[derive(Clone)]
 pub struct StepEdit {
     target: Target,
     step: Step,
     renamed_job: Option<Renaming>,
-    /// Each is the old name, then the new.
+    /// Each pair is the old name and the new one.
     renamed_nodes: Vec<(String, String)>,
 }
 
 impl StepEdit {
     /// `jobs_in_text` are the names of the jobs that the step's jobspec or manifests now hold.
     pub fn new(state: &State, target: Target, step: Step, jobs_in_text: &[String]) -> Self {
-        let mut edit = Self { target, step, renamed_job: None, renamed_nodes: Vec::new() };
-        if let Some(before) = state.doc().steps.get(target.index).filter(|_| target.replaces) {
-            let names = |action: &scenario::Action| Vec::from_iter(submitted_name(action).map(String::from));
-            let as_run = state.run().timeline.sources.get(&target.index).cloned();
-            let old_jobs = as_run.unwrap_or_else(|| names(&before.action));
-            let new_jobs = [&names(&edit.step.action), jobs_in_text].concat();
-            // The run puts a namespace before a job's name where another namespace has that name too.
-            if let [(old, new)] = &renamed(&old_jobs, &new_jobs)[..]
-                && !(is_jobspec(&before.action) && old.ends_with(&format!("/{new}")))
-            {
-                edit.renamed_job = renaming(state, target.index, old, new);
-            }
-            edit.renamed_nodes = renamed(&added_nodes(&before.action), &added_nodes(&edit.step.action));
+        let Some(before) = state.doc().steps.get(target.index).filter(|_| target.replaces) else {
+            return Self { target, step, renamed_job: None, renamed_nodes: Vec::new() };
+        };
+        let mut new_jobs = plain_job_names(&step.action);
+        new_jobs.extend_from_slice(jobs_in_text);
+        Self {
+            renamed_job: renamed_job(state, target.index, &new_jobs),
+            renamed_nodes: pair_up_changes(&added_nodes(&before.action), &added_nodes(&step.action)),
+            target,
+            step,
         }
-        edit
     }
 
-    /// Puts the step at `index`, which is later than the target's if other steps have gone in ahead of it.
+    /// Puts the step at `index`. That is later than the target's index if other steps have gone in ahead of it.
     pub fn apply(&self, doc: &mut Scenario, index: usize) {
         if self.target.replaces {
             steps::remove(doc, index);
         }
         steps::insert(doc, index, self.step.clone());
         if let Some(renaming) = &self.renamed_job {
-            let steps = index..renaming.steps.end + (index - self.target.index);
-            Renaming { steps, ..renaming.clone() }.apply(doc);
+            let steps_inserted = index - self.target.index;
+            Renaming { steps: index..renaming.steps.end + steps_inserted, ..renaming.clone() }.apply(doc);
         }
         for (old, new) in &self.renamed_nodes {
-            mentions::follow(doc, old, Some(new));
+            mentions::update(doc, old, Some(new));
         }
     }
 
@@ -65,28 +70,22 @@ impl StepEdit {
     }
 }
 
-impl Target {
-    /// A new step is played, and an edited one leaves the playhead where it is.
-    pub fn cue(self) -> Cue {
-        if self.replaces { Cue::Stay } else { Cue::PlayStep(self.index) }
-    }
-}
-
 fn is_jobspec(action: &scenario::Action) -> bool {
     matches!(action, scenario::Action::Submit(submit) if submit.nomad.is_some())
 }
 
+/// Returns the name of the job that a step submits without a text, as a list of one or none.
+fn plain_job_names(action: &scenario::Action) -> Vec<String> {
+    submitted_name(action).map(String::from).into_iter().collect()
+}
+
 fn added_nodes(action: &scenario::Action) -> Vec<String> {
     let scenario::Action::Add(specs) = action else { return Vec::new() };
-    specs
-        .iter()
-        .flat_map(NodeSpec::names)
-        .take(placeground::limits::NODES)
-        .collect()
+    specs.iter().flat_map(NodeSpec::names).take(limits::NODES).collect()
 }
 
 /// Pairs the names that have gone with those that have come, in order.
-fn renamed(before: &[String], after: &[String]) -> Vec<(String, String)> {
+fn pair_up_changes(before: &[String], after: &[String]) -> Vec<(String, String)> {
     let only_in = |names: &[String], others: &[String]| -> Vec<String> {
         let others: BTreeSet<&String> = others.iter().collect();
         names.iter().filter(|name| !others.contains(name)).cloned().collect()
@@ -94,35 +93,52 @@ fn renamed(before: &[String], after: &[String]) -> Vec<(String, String)> {
     only_in(before, after).into_iter().zip(only_in(after, before)).collect()
 }
 
-/// How far a job's new name reaches. It reaches nowhere if the job was there before this step, and so still is.
-fn renaming(state: &State, index: usize, old: &str, new: &str) -> Option<Renaming> {
+/// Returns the renaming that other steps must follow, if the step at `index` will submit `new_jobs` and exactly one of
+/// those has a new name.
+fn renamed_job(state: &State, index: usize, new_jobs: &[String]) -> Option<Renaming> {
+    let run = state.run();
     let steps = &state.doc().steps;
-    let sources = &state.run().timeline.sources;
-    if state.run().exists_before(index, old) || steps[..index].iter().any(|it| submitted_name(&it.action) == Some(old)) {
+    let action = &steps[index].action;
+    let old_jobs = run
+        .timeline
+        .sources
+        .get(&index)
+        .cloned()
+        .unwrap_or_else(|| plain_job_names(action));
+    let changes = pair_up_changes(&old_jobs, new_jobs);
+    let [(old, new)] = changes.as_slice() else { return None };
+
+    // A run puts the namespace before a job's name if another namespace has that name too. That is not a renaming.
+    if is_jobspec(action) && old.ends_with(&format!("/{new}")) {
         return None;
     }
-    // A later jobspec or manifest of the old name brings that job back, and the steps from there on are about it.
-    let brought_back = sources
-        .range(index + 1..)
-        .find(|(_, jobs)| jobs.iter().any(|job| job == old));
+    // A job that existed before this step still exists, so the other steps are still about it.
+    let submits_old = |step: &Step| submitted_name(&step.action) == Some(old);
+    if run.exists_before(index, old) || steps[..index].iter().any(submits_old) {
+        return None;
+    }
+    // A later jobspec or manifest with the old name brings that job back, and the steps from there on are about it.
+    let brought_back = run.timeline.sources.range(index + 1..).find(|(_, jobs)| jobs.contains(old));
     let end = brought_back.map_or(steps.len(), |(&step, _)| step);
 
-    let jobs = state.run().end.jobs();
-    let copies = match &steps[index].action {
+    let derived_jobs = run.end.jobs().iter().filter(|job| is_derived_from(job, old, action));
+    Some(Renaming {
+        old: old.clone(),
+        new: new.clone(),
+        derived_jobs: derived_jobs.map(|job| job.name.clone()).collect(),
+        renames_group: !is_jobspec(action),
+        steps: index..end,
+    })
+}
+
+/// Returns whether a job is named after the job `parent` that `action` submits. It is if it is a numbered copy, a job
+/// of a churn, or a launch of a periodic job.
+fn is_derived_from(job: &JobView, parent: &str, action: &scenario::Action) -> bool {
+    let copies = match action {
         scenario::Action::Submit(submit) => submit.copies.unwrap_or(0),
         _ => 0,
     };
-    let is_member = |name: &str, stream: Option<&str>| {
-        let suffix = name.strip_prefix(old).unwrap_or_default();
-        let is_copy = suffix.parse().is_ok_and(|number: u32| number <= copies);
-        is_copy || stream == Some(old) || suffix.starts_with("/launch-")
-    };
-    let members = jobs.iter().filter(|job| is_member(&job.name, job.stream.as_deref()));
-    Some(Renaming {
-        old: old.into(),
-        new: new.into(),
-        members: members.map(|job| job.name.clone()).collect(),
-        names_group: !is_jobspec(&steps[index].action),
-        steps: index..end,
-    })
+    let suffix = job.name.strip_prefix(parent).unwrap_or_default();
+    let is_copy = suffix.parse().is_ok_and(|number: u32| number <= copies);
+    is_copy || job.stream.as_deref() == Some(parent) || suffix.starts_with("/launch-")
 }

@@ -1,18 +1,24 @@
-//! A `submit` that holds a scheduler's own text: its language, and the fields beside that text.
+//! The form of a `submit` step that holds a scheduler's own text, such as a jobspec. The dialog shows that text in an
+//! editor, and the fields from this file beside it.
 
-use super::{Form, save::Target};
+use super::Form;
+use super::save::Target;
+use crate::edit::policy::{KUBERNETES_PRESET, setting_text};
 use crate::state::{State, Typed};
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::scenario::{Action, Scenario, Step, Submit};
 use placeground::systems::nomad::jobspec::Variable;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Begins the label of a variable's field.
-const VARIABLE: &str = "var.";
-
-/// The label under which the text in a dialog's editor is kept among what has been typed.
+/// The key under which the editor's text is stored among the form's edits.
 pub const TEXT: &str = "Text";
+/// The label of a variable's field is this, followed by the variable's name.
+const VARIABLE_PREFIX: &str = "var.";
 
+/// The values that are given to a jobspec's variables, by name.
+pub type Vars = BTreeMap<String, Setting>;
+
+/// The scheduler whose format a text is written in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
     Nomad,
@@ -22,20 +28,24 @@ pub enum Language {
 impl Language {
     pub const ALL: &[Self] = &[Self::Nomad, Self::Kubernetes];
 
-    /// The language and text of a step that has them.
+    /// Returns the language and the text of a step that holds a text.
     pub fn of(action: &Action) -> Option<(Self, &str)> {
-        if let Action::Submit(submit) = action {
-            Self::of_submit(submit)
-        } else {
-            None
-        }
+        let Action::Submit(submit) = action else { return None };
+        Self::of_submit(submit)
     }
 
     fn of_submit(submit: &Submit) -> Option<(Self, &str)> {
-        let nomad = submit.nomad.as_deref().map(|text| (Self::Nomad, text));
-        nomad.or(submit.kubernetes.as_deref().map(|text| (Self::Kubernetes, text)))
+        if let Some(text) = &submit.nomad {
+            return Some((Self::Nomad, text));
+        }
+        Some((Self::Kubernetes, submit.kubernetes.as_deref()?))
     }
 
+    fn is_used_by(self, submit: &Submit) -> bool {
+        Self::of_submit(submit).is_some_and(|(language, _)| language == self)
+    }
+
+    /// Returns what a text in this language is called.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Nomad => "jobspec",
@@ -43,14 +53,15 @@ impl Language {
         }
     }
 
-    /// The policy that is its own.
+    /// Returns the preset that imitates this scheduler.
     pub fn preset(self) -> &'static str {
         match self {
             Self::Nomad => "nomad",
-            Self::Kubernetes => "kubernetes",
+            Self::Kubernetes => KUBERNETES_PRESET,
         }
     }
 
+    /// Puts a text in this language into a step.
     pub fn write(self, submit: &mut Submit, text: &str) {
         match self {
             Self::Nomad => submit.nomad = Some(text.into()),
@@ -58,6 +69,7 @@ impl Language {
         }
     }
 
+    /// Returns a step that submits this text.
     pub fn submit(self, text: &str) -> Action {
         let mut submit = Submit::default();
         self.write(&mut submit, &text.replace("\r\n", "\n"));
@@ -65,40 +77,40 @@ impl Language {
     }
 }
 
-/// What a new step in this language starts as: the one that was last left unfinished, or else an empty text.
+/// Returns what a new step in this language starts as: the one that was last left unfinished, or else an empty text.
 pub fn starter(state: &State, language: Language) -> Action {
-    let is_in_language = |action: &&Action| Language::of(action).is_some_and(|(its, _)| its == language);
-    state
-        .unfinished_steps()
-        .find(is_in_language)
-        .cloned()
-        .unwrap_or_else(|| language.submit(""))
-}
-
-/// The values for the variables of the open form's jobspec, whose job is called `job`.
-/// A new version of a job that comes without values starts from those that the job was last given.
-pub fn vars(state: &State, target: Target, action: &Action, job: Option<&str>) -> BTreeMap<String, Setting> {
-    let own = vars_of(action);
-    let earlier = job.filter(|_| own.is_empty() && !target.replaces);
-    let earlier = earlier.and_then(|job| state.run().source_of(job, target.index));
-    with_typed(earlier.as_ref().map_or(own, vars_of), state.typed())
-}
-
-fn vars_of(action: &Action) -> BTreeMap<String, Setting> {
-    if let Action::Submit(submit) = action {
-        submit.vars.clone()
-    } else {
-        BTreeMap::new()
+    let is_in_language = |action: &&Action| matches!(action, Action::Submit(submit) if language.is_used_by(submit));
+    match state.unfinished_steps().find(is_in_language) {
+        Some(unfinished) => unfinished.clone(),
+        None => language.submit(""),
     }
 }
 
-/// These values, with those that were typed over them. An empty field gives none.
-fn with_typed(mut vars: BTreeMap<String, Setting>, typed: &Typed) -> BTreeMap<String, Setting> {
-    for (name, text) in typed
-        .iter()
-        .filter_map(|(label, text)| Some((label.strip_prefix(VARIABLE)?, text.trim())))
+/// Returns the values for the variables of the open form's jobspec, whose job is called `job`. A new version of a job
+/// that comes without values starts from those that the job was last given.
+pub fn vars(state: &State, target: Target, action: &Action, job: Option<&str>) -> Vars {
+    let mut vars = vars_of(action);
+    if vars.is_empty()
+        && !target.replaces
+        && let Some(earlier) = job.and_then(|job| state.run().source_of(job, target.index))
     {
-        match text {
+        vars = vars_of(&earlier);
+    }
+    with_typed(vars, state.typed())
+}
+
+fn vars_of(action: &Action) -> Vars {
+    match action {
+        Action::Submit(submit) => submit.vars.clone(),
+        _ => Vars::new(),
+    }
+}
+
+/// Applies what was typed into the variables' fields. An empty field removes the value.
+fn with_typed(mut vars: Vars, typed: &Typed) -> Vars {
+    for (label, text) in typed {
+        let Some(name) = label.strip_prefix(VARIABLE_PREFIX) else { continue };
+        match text.trim() {
             "" => vars.remove(name),
             text => vars.insert(name.into(), Setting::Text(text.into())),
         };
@@ -106,64 +118,67 @@ fn with_typed(mut vars: BTreeMap<String, Setting>, typed: &Typed) -> BTreeMap<St
     vars
 }
 
-/// A field for each variable, those that have been `needed` first. [`vars`] reads what is typed into them.
-pub fn bind_variables(form: &mut Form, given: &BTreeMap<String, Setting>, all: &[Variable], needed: &BTreeSet<String>) {
-    let mut all: Vec<&Variable> = all.iter().collect();
-    all.sort_by_key(|it| (!needed.contains(&it.name), it.has_default));
-    for variable in all {
-        let about = match (needed.contains(&variable.name), variable.has_default) {
-            (true, _) => "placement needs it",
-            (_, true) => "its default if left empty",
-            (_, false) => "may be left empty",
+/// Adds a field for each variable, with those that placement has `needed` first. [`vars`] reads what is typed there.
+pub fn bind_variables(form: &mut Form, given: &Vars, variables: &[Variable], needed: &BTreeSet<String>) {
+    let mut variables: Vec<&Variable> = variables.iter().collect();
+    variables.sort_by_key(|variable| (!needed.contains(&variable.name), variable.has_default));
+    for variable in variables {
+        let about = if needed.contains(&variable.name) {
+            "placement needs it"
+        } else if variable.has_default {
+            "its default if left empty"
+        } else {
+            "may be left empty"
         };
-        let mut text = given.get(&variable.name).map(|value| spelt(value, false));
-        let field = form.field(&format!("{VARIABLE}{}", variable.name), &mut text).wide();
-        field
-            .hint(&format!("`{}`, {about}.", variable.kind))
-            .refuse_if(variable.needed, "placement needs its value");
+        let mut text = given.get(&variable.name).map(as_argument);
+        let field = form.field(&format!("{VARIABLE_PREFIX}{}", variable.name), &mut text);
+        field.wide().hint(&format!("`{}`, {about}.", variable.kind));
+        field.refuse_if(variable.needed, "placement needs its value");
         if variable.kind == "bool" {
             field.picks([true, false]);
         }
     }
 }
 
-/// Offers a text its own policy, where the scenario has one that knows little of its rules. A scenario that
-/// already mixes the two, or changes its policy part-way, is taken to mean it.
+/// Offers to change to the text's own scheduler, if the scenario's policy knows few of the text's rules. Returns the
+/// new policy if the offer stands. A scenario that already has such texts, or that changes its policy part-way, is
+/// assumed to have the policy that its author wants.
 pub fn bind_policy(form: &mut Form, language: Language, doc: &Scenario) -> Option<PolicySpec> {
-    let is_meant = |step: &Step| {
-        matches!(step.action, Action::Policy(_)) || Language::of(&step.action).is_some_and(|it| it.0 == language)
+    let is_mismatched = (language == Language::Kubernetes) != (doc.policy.preset == KUBERNETES_PRESET);
+    let shows_intent = |step: &Step| match &step.action {
+        Action::Submit(submit) => language.is_used_by(submit),
+        action => matches!(action, Action::Policy(_)),
     };
-    let foreign = (language == Language::Kubernetes) != (doc.policy.preset == Language::Kubernetes.preset());
-    let starts_with_it = doc
-        .start
-        .iter()
-        .any(|entry| Language::of_submit(entry).is_some_and(|it| it.0 == language));
-    let mut switches = foreign && !starts_with_it && !doc.steps.iter().any(is_meant);
-    if switches {
-        let about = format!("Under {}, some of its rules may be lost. The whole run is replayed.", doc.policy.preset);
-        form.field(&format!("Change the policy to {}", language.preset()), &mut switches)
-            .hint(&about);
+    let is_intended = doc.start.iter().any(|submit| language.is_used_by(submit)) || doc.steps.iter().any(shows_intent);
+    if !is_mismatched || is_intended {
+        return None;
     }
+    let mut switches = true;
+    let hint = format!("Under {}, some of its rules may be lost. The whole run is replayed.", doc.policy.preset);
+    form.field(&format!("Change the policy to {}", language.preset()), &mut switches)
+        .hint(&hint);
     switches.then(|| PolicySpec::preset(language.preset()))
 }
 
-/// A value as it would be given on Nomad's command line.
-fn spelt(value: &Setting, nested: bool) -> String {
-    let parts = |parts: Vec<String>| parts.join(", ");
+/// Writes a value as it would be given on Nomad's command line. A text needs no quotes there, unless it is nested.
+fn as_argument(value: &Setting) -> String {
+    let nested = |value: &Setting| match value {
+        Setting::Text(text) => format!("{text:?}"),
+        other => as_argument(other),
+    };
     match value {
-        Setting::Text(text) if nested => format!("{text:?}"),
-        Setting::List(items) => format!("[{}]", parts(items.iter().map(|it| spelt(it, true)).collect())),
-        Setting::Map(map) => {
-            format!(
-                "{{{}}}",
-                parts(
-                    map.iter()
-                        .map(|(key, it)| format!("{key:?} = {}", spelt(it, true)))
-                        .collect()
-                )
-            )
+        Setting::List(items) => {
+            let items: Vec<String> = items.iter().map(nested).collect();
+            format!("[{}]", items.join(", "))
         }
-        plain => super::policy::text(plain),
+        Setting::Map(map) => {
+            let pairs: Vec<String> = map
+                .iter()
+                .map(|(key, value)| format!("{key:?} = {}", nested(value)))
+                .collect();
+            format!("{{{}}}", pairs.join(", "))
+        }
+        plain => setting_text(plain),
     }
 }
 
@@ -186,10 +201,10 @@ mod tests {
             .steps
             .remove(0);
         let typed = [("var.a", " 5 "), ("var.c", ""), ("Note", "n")].map(|(key, text)| (key.into(), text.into()));
-        let spelt: Vec<_> = with_typed(vars_of(&step.action), &typed.into())
+        let shown: Vec<_> = with_typed(vars_of(&step.action), &typed.into())
             .values()
-            .map(|it| spelt(it, false))
+            .map(as_argument)
             .collect();
-        assert_eq!(spelt, ["5", "[\"x\", 2]"]);
+        assert_eq!(shown, ["5", "[\"x\", 2]"]);
     }
 }

@@ -1,4 +1,4 @@
-//! How each kind of value is shown in a field, and read back from it.
+//! How each type of value is shown in a field, and read back from it.
 
 use super::Input;
 use crate::words;
@@ -6,62 +6,101 @@ use placeground::model::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
 use placeground::scenario::{Cpu, Percent, Pins, Selector, Size};
 use std::collections::BTreeMap;
 
+/// A type that a field can be bound to.
 pub trait Value: Sized {
     const INPUT: Input = Input::Text;
 
     fn show(&self) -> String;
 
-    /// Reads text that has been trimmed.
+    /// Reads a text that has been trimmed. The error is a message for the user.
     fn read(text: &str) -> Result<Self, String>;
 }
 
-macro_rules! value {
-    ($type:ty, $input:ident, $show:expr, $read:expr) => {
+/// Implements [`Value`] for a type that is shown by its `Display`, given a function that reads it.
+macro_rules! displayed_value {
+    ($type:ty, $input:expr, $read:expr) => {
         impl Value for $type {
-            const INPUT: Input = Input::$input;
+            const INPUT: Input = $input;
 
             fn show(&self) -> String {
-                ($show)(self)
+                self.to_string()
             }
 
             fn read(text: &str) -> Result<Self, String> {
-                ($read)(text)
+                $read(text)
             }
         }
     };
 }
 
-value!(bool, Flag, bool::to_string, |text| Ok(text == "true"));
-value!(u32, Whole, u32::to_string, |text: &str| text
-    .parse()
-    .map_err(|_| "write a whole number, from 0".into()));
-value!(u16, Whole, u16::to_string, |text: &str| text
-    .parse()
-    .map_err(|_| "write a number up to 65535".into()));
-value!(f64, Text, f64::to_string, |text: &str| text
-    .parse()
-    .ok()
-    .filter(|it: &f64| it.is_finite())
-    .ok_or("write a number".into()));
-value!(Millis, Text, Millis::to_string, str::parse);
-value!(Percent, Text, Percent::to_string, str::parse);
-value!(Cpu, Text, |cpu: &Cpu| cpu.0.to_string(), |text| parse_cpu(text).map(Cpu));
-value!(Size, Text, |size: &Size| words::size(size.0), |text| parse_mebibytes(text).map(Size));
-value!(String, Text, String::clone, |text: &str| match text {
-    "" => Err("this cannot be empty".into()),
-    text => Ok(text.into()),
-});
+displayed_value!(bool, Input::Flag, read_flag);
+displayed_value!(u16, Input::Whole, read_u16);
+displayed_value!(u32, Input::Whole, read_u32);
+displayed_value!(f64, Input::Text, read_number);
+displayed_value!(Millis, Input::Text, str::parse);
+displayed_value!(Percent, Input::Text, str::parse);
+displayed_value!(String, Input::Text, read_nonempty);
 
-/// The items between commas. A comma within double quotes belongs to its item.
-pub fn items(text: &str) -> impl Iterator<Item = &str> {
-    let mut in_quotes = false;
-    let separates = move |letter: char| {
-        in_quotes ^= letter == '"';
-        letter == ',' && !in_quotes
-    };
-    text.split(separates).map(str::trim).filter(|item| !item.is_empty())
+fn read_flag(text: &str) -> Result<bool, String> {
+    Ok(text == "true")
 }
 
+fn read_u16(text: &str) -> Result<u16, String> {
+    text.parse().map_err(|_| "write a number up to 65535".into())
+}
+
+fn read_u32(text: &str) -> Result<u32, String> {
+    text.parse().map_err(|_| "write a whole number, from 0".into())
+}
+
+fn read_number(text: &str) -> Result<f64, String> {
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err("write a number".into()),
+    }
+}
+
+fn read_nonempty(text: &str) -> Result<String, String> {
+    if text.is_empty() {
+        Err("this cannot be empty".into())
+    } else {
+        Ok(text.into())
+    }
+}
+
+impl Value for Cpu {
+    fn show(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        parse_cpu(text).map(Self)
+    }
+}
+
+impl Value for Size {
+    fn show(&self) -> String {
+        words::size(self.0)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        parse_mebibytes(text).map(Self)
+    }
+}
+
+/// Returns the items of a list that is separated by commas. A comma inside double quotes belongs to its item.
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
+    let mut in_quotes = false;
+    let is_separator = move |letter: char| {
+        if letter == '"' {
+            in_quotes = !in_quotes;
+        }
+        letter == ',' && !in_quotes
+    };
+    text.split(is_separator).map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// An empty field means `None`.
 impl<T: Value> Value for Option<T> {
     const INPUT: Input = T::INPUT;
 
@@ -70,7 +109,7 @@ impl<T: Value> Value for Option<T> {
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        (!text.is_empty()).then(|| T::read(text)).transpose()
+        if text.is_empty() { Ok(None) } else { T::read(text).map(Some) }
     }
 }
 
@@ -86,14 +125,17 @@ impl<T: Value> Value for Vec<T> {
     }
 }
 
-/// `node1, node2` or, where some placements between are not pinned, `2: node1, 900: node2`.
+/// Pins are written as `node1, node2`. If some placements in between are not pinned, they are `2: node1, 900: node2`.
 impl Value for Pins {
     fn show(&self) -> String {
-        let pin = |(slot, node): (u32, &str)| match self.is_list() {
-            true => node.to_owned(),
-            false => format!("{}: {node}", slot + 1),
+        let show_pin = |(slot, node): (u32, &str)| {
+            if self.is_list() {
+                node.to_owned()
+            } else {
+                format!("{}: {node}", slot + 1)
+            }
         };
-        self.iter().map(pin).collect::<Vec<_>>().join(", ")
+        self.iter().map(show_pin).collect::<Vec<_>>().join(", ")
     }
 
     fn read(text: &str) -> Result<Self, String> {
@@ -111,31 +153,38 @@ impl Value for Pins {
     }
 }
 
-/// A label's value may be empty, as that of a Kubernetes role is. One that holds a comma is shown in quotes.
+/// A label's value may be empty, as that of a Kubernetes role is. A value that holds a comma is written in quotes.
 impl Value for Labels {
     fn show(&self) -> String {
-        let pair = |(key, value): (&String, &String)| match value.contains(',') {
-            true => format!("{key}=\"{value}\""),
-            false => format!("{key}={value}"),
+        let show_label = |(key, value): (&String, &String)| {
+            let quote = if value.contains(',') { "\"" } else { "" };
+            format!("{key}={quote}{value}{quote}")
         };
-        self.iter().map(pair).collect::<Vec<_>>().join(", ")
+        self.iter().map(show_label).collect::<Vec<_>>().join(", ")
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        read_pairs(text, |value| {
-            Ok(value
-                .strip_prefix('"')
-                .and_then(|it| it.strip_suffix('"'))
-                .unwrap_or(value)
-                .into())
-        })
+        read_pairs(text, |value| Ok(without_quotes(value).into()))
     }
 }
 
-value!(BTreeMap<String, u32>, Text, words::pairs, |text| read_pairs(text, u32::read));
+fn without_quotes(text: &str) -> &str {
+    let inside = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.unwrap_or(text)
+}
 
-/// Reads `key=value, key=value`.
-fn read_pairs<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<BTreeMap<String, T>, String> {
+impl Value for BTreeMap<String, u32> {
+    fn show(&self) -> String {
+        words::pairs(self)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        read_pairs(text, read_u32)
+    }
+}
+
+/// Reads `key=value, key=value`. A colon may stand for the equals sign.
+fn read_pairs<T>(text: &str, read_value: fn(&str) -> Result<T, String>) -> Result<BTreeMap<String, T>, String> {
     let mut pairs = BTreeMap::new();
     for item in items(text) {
         let pair = item.split_once('=').or_else(|| item.split_once(':'));
@@ -144,42 +193,38 @@ fn read_pairs<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<BTre
         if key.is_empty() {
             return Err(format!("`{item}` needs a name before its value"));
         }
-        if pairs.insert(key.to_owned(), read(value.trim())?).is_some() {
+        if pairs.insert(key.to_owned(), read_value(value.trim())?).is_some() {
             return Err(format!("`{key}` is given twice"));
         }
     }
     Ok(pairs)
 }
 
-/// `nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)`.
+/// A device is written as `nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)`. Its attributes are separated by semicolons,
+/// because commas separate the devices in a list.
 impl Value for Device {
     fn show(&self) -> String {
-        let attributes = self.attributes.show().replace(',', ";");
-        let attributes = if attributes.is_empty() {
-            attributes
-        } else {
-            format!(" ({attributes})")
-        };
-        format!("{} x {}{attributes}", self.name, self.count)
+        let device = format!("{} x {}", self.name, self.count);
+        if self.attributes.is_empty() {
+            return device;
+        }
+        format!("{device} ({})", self.attributes.show().replace(',', ";"))
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        let (text, attributes) = text
-            .strip_suffix(')')
-            .and_then(|it| it.rsplit_once('('))
-            .unwrap_or((text, ""));
-        let (name, count) = text
-            .rsplit_once(" x")
-            .or_else(|| text.rsplit_once('×'))
-            .unwrap_or((text, "1"));
+        let with_attributes = text.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let (device, attributes) = with_attributes.unwrap_or((text, ""));
+        let with_count = device.rsplit_once(" x").or_else(|| device.rsplit_once('×'));
+        let (name, count) = with_count.unwrap_or((device, "1"));
         if name.split('/').count() < 3 {
             return Err("name a device as `vendor/type/model`".into());
         }
         let attributes = Value::read(&attributes.replace(';', ","))?;
-        Ok(Self { name: name.trim().into(), count: u32::read(count.trim())?, attributes })
+        Ok(Self { name: name.trim().into(), count: read_u32(count.trim())?, attributes })
     }
 }
 
+/// Nodes are selected by a list of names, or by a list of labels.
 impl Value for Selector {
     const INPUT: Input = Input::List;
 
@@ -191,9 +236,10 @@ impl Value for Selector {
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        match text.contains('=') {
-            true => Value::read(text).map(Self::Labels),
-            false => Value::read(&String::read(text)?).map(Self::Names),
+        if text.contains('=') {
+            Value::read(text).map(Self::Labels)
+        } else {
+            Value::read(&read_nonempty(text)?).map(Self::Names)
         }
     }
 }

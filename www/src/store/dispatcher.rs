@@ -17,6 +17,9 @@ struct Shared {
     subscribers: RefCell<Vec<Weak<Subscriber>>>,
     dispatch: Callback<Action>,
     services: Services,
+    /// Tests draw components with Yew's server renderer, which drops each one at once. This keeps what they read.
+    #[cfg(test)]
+    every_draw: RefCell<Vec<Rc<State>>>,
 }
 
 /// One component that reads the state.
@@ -30,7 +33,14 @@ pub(super) struct Subscriber {
 impl Dispatcher {
     /// Creates the dispatcher. `dispatch` gets every action, and has to [`Self::publish`] the state that results.
     pub fn new(state: State, dispatch: Callback<Action>, services: Services) -> Self {
-        Self(Rc::new(Shared { state: Rc::new(state).into(), subscribers: RefCell::default(), dispatch, services }))
+        Self(Rc::new(Shared {
+            state: Rc::new(state).into(),
+            subscribers: RefCell::default(),
+            dispatch,
+            services,
+            #[cfg(test)]
+            every_draw: RefCell::default(),
+        }))
     }
 
     /// Returns the state as it is now. Reading it does not subscribe to anything.
@@ -41,15 +51,30 @@ impl Dispatcher {
     /// Makes `state` the current state, and tells each subscriber that has read something which is now different.
     pub fn publish(&self, state: Rc<State>) {
         self.0.state.replace(state.clone());
-        self.0.subscribers.borrow_mut().retain(|subscriber| subscriber.strong_count() > 0);
+        self.0
+            .subscribers
+            .borrow_mut()
+            .retain(|subscriber| subscriber.strong_count() > 0);
         // The list is copied, because a redraw may add subscribers to it.
         let subscribers = self.0.subscribers.borrow().clone();
         for subscriber in subscribers.iter().filter_map(Weak::upgrade) {
-            let is_outdated = subscriber.drawn.borrow().as_ref().is_none_or(|drawn| drawn.is_outdated_by(&state));
+            let is_outdated = subscriber
+                .drawn
+                .borrow()
+                .as_ref()
+                .is_none_or(|drawn| drawn.is_outdated_by(&state));
             if is_outdated {
                 subscriber.on_change.emit(());
             }
         }
+    }
+
+    /// Returns a copy of the current state for one draw. Nothing has been read from it yet.
+    pub(super) fn copy_for_draw(&self) -> Rc<State> {
+        let state = Rc::new(State::clone(&self.current()));
+        #[cfg(test)]
+        self.0.every_draw.borrow_mut().push(state.clone());
+        state
     }
 
     /// Adds a subscriber, for as long as something else keeps it alive.
@@ -104,5 +129,31 @@ impl Dispatcher {
 impl PartialEq for Dispatcher {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[cfg(test)]
+impl Dispatcher {
+    /// Returns a dispatcher that needs no browser. It ignores the actions that are sent to it.
+    pub fn for_test(state: State) -> Self {
+        let dispatch = Callback::noop();
+        let services = Services::new(&dispatch, crate::saved::SavedWork::none());
+        Self::new(state, dispatch, services)
+    }
+
+    /// Carries out an action as the app does, but starts no effects.
+    pub fn apply_for_test(&self, action: Action) {
+        let mut state = State::clone(&self.current());
+        state.reduce(action);
+        self.publish(state.into());
+    }
+
+    /// Returns whether any draw so far has read something that has changed since.
+    pub fn has_outdated_draw(&self) -> bool {
+        self.0
+            .every_draw
+            .borrow()
+            .iter()
+            .any(|drawn| drawn.is_outdated_by(&self.current()))
     }
 }

@@ -8,9 +8,13 @@
 //! [`Dispatcher`], which reads the current state when it is called.
 
 mod dispatcher;
+mod saved_work;
 mod subscription;
+#[cfg(test)]
+mod tests;
 
 pub use dispatcher::Dispatcher;
+pub use saved_work::use_saved_work;
 pub use subscription::{Store, Subscription};
 
 use std::rc::Rc;
@@ -37,7 +41,9 @@ pub fn use_dispatcher() -> Dispatcher {
 pub fn use_every_change() {
     let dispatcher = use_dispatcher();
     let redraw = use_force_update();
-    use_memo((), move |()| Subscription::to_everything(&dispatcher, Callback::from(move |()| redraw.force_update())));
+    use_memo((), move |()| {
+        Subscription::to_everything(&dispatcher, Callback::from(move |()| redraw.force_update()))
+    });
 }
 
 /// Compares by address. It is for large values among a hook's dependencies or a component's properties.

@@ -31,7 +31,7 @@ impl Subscription {
 
     /// Returns the current state for one draw. What earlier draws read no longer counts.
     pub fn read(&self) -> Store {
-        let state = Rc::new(State::clone(&self.dispatcher.current()));
+        let state = self.dispatcher.copy_for_draw();
         self.subscriber.drawn.replace(Some(state.clone()));
         Store { state, dispatcher: self.dispatcher.clone() }
     }

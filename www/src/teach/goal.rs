@@ -3,8 +3,8 @@
 use super::player::eyebrow;
 use super::question::{node_buttons, verdict, work};
 use super::{Note, progress};
+use crate::edit::policy::setting_text;
 use crate::engine::Engine;
-use crate::forms::policy::text;
 use crate::state::{Action, LessonAction};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{self, Icon, button, hue, icon, prose, select, typed};
@@ -77,7 +77,8 @@ pub fn GoalCard() -> Html {
 fn means(store: &Store, goal: &Goal) -> Html {
     let tried = store.attempt().and_then(|attempt| attempt.fix);
     let cure = |(index, cure): (usize, &WhatIf)| {
-        let (pressed, onclick) = ((tried == Some(index)).to_string(), store.on(Action::Lesson(LessonAction::Try(index))));
+        let (pressed, onclick) =
+            ((tried == Some(index)).to_string(), store.on(Action::Lesson(LessonAction::Try(index))));
         html! {
             <button class="card choice" aria-pressed={pressed} {onclick}>
                 <span>{ prose(&cure.label) }{ for cure.about.iter().map(|it| html! { <small>{ prose(it) }</small> }) }</span>
@@ -141,11 +142,11 @@ fn knobs(store: &Store, keys: &[String]) -> Html {
     let knob = |key: &String| {
         let untried = store.attempt().and_then(|attempt| attempt.typed.get(key).cloned());
         let value = untried
-            .or_else(|| store.played().policy.get(key).map(text))
+            .or_else(|| store.played().policy.get(key).map(setting_text))
             .unwrap_or_default();
         let name = key.clone();
-        let oninput = store
-            .reform(move |event: InputEvent| Action::Lesson(LessonAction::Type(name.clone(), typed(&event))));
+        let oninput =
+            store.reform(move |event: InputEvent| Action::Lesson(LessonAction::Type(name.clone(), typed(&event))));
         html! {
             <label>
                 <code>{ key }</code>

@@ -1,9 +1,9 @@
 //! The dialogs that choose what one variant is.
 
-use crate::dialogs::use_saved_work;
 use crate::forms::{self, Form};
 use crate::saved::Saved;
-use crate::state::{Action, Dialog, Edited, AnalysisAction, Submission, Variant};
+use crate::state::{Action, AnalysisAction, Dialog, Edited, Submission, Variant};
+use crate::store::use_saved_work;
 use crate::store::{Store, use_store};
 use crate::ui::{FormDialog, Modal, prose};
 use placeground::run::letter;
@@ -35,7 +35,8 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
     let choice = |title: &str, about: &str, variant| card(title, about, store.on(put(place, variant)));
     let earlier = store
         .history()
-        .earlier().into_iter()
+        .earlier()
+        .into_iter()
         .map(|(name, doc)| Variant::Other(name.into(), doc.clone()));
     let states = earlier
         .chain(store.kept_states().iter().cloned())
@@ -68,12 +69,16 @@ pub fn ChooseVariant(&Props { place }: &Props) -> Html {
         let read = move |_| {
             let (store, name, key) = (store.clone(), name.clone(), key.clone());
             wasm_bindgen_futures::spawn_local(async move {
-                let Some(saved) = store.dispatcher().opener().autosave().saved_work.find(&key).await else { return };
+                let Some(saved) = store.dispatcher().opener().autosave().saved_work.find(&key).await else {
+                    return;
+                };
                 let text = saved.latest().clone();
-                store.dispatcher().send(match store.dispatcher().engine().open_text(&text).await {
-                    Ok(opened) => put(place, Variant::Other(name, opened.scenario.into())),
-                    Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text))),
-                });
+                store
+                    .dispatcher()
+                    .send(match store.dispatcher().engine().open_text(&text).await {
+                        Ok(opened) => put(place, Variant::Other(name, opened.scenario.into())),
+                        Err(problem) => Action::open(Dialog::Unreadable(name, problem, Some(text))),
+                    });
             });
         };
         card(&title, &saved.about, read.into())

@@ -1,101 +1,109 @@
-//! Submitting a scheduler's own text: an editor, and beside it what the worker makes of the text.
+//! The dialog that submits a scheduler's own text. It shows an editor, and beside it what the engine reads in the text.
 
 mod configuration;
+mod inspection;
 mod panes;
-mod reading;
 mod summary;
 
 pub use configuration::Configuration;
 
+use super::steps;
 use crate::forms::save::{StepEdit, Target};
-use crate::forms::source::{self, Language, TEXT, bind_policy, bind_variables};
-use crate::forms::step::{bind, new_job};
-use crate::forms::{Form, room};
+use crate::forms::source::{self, Language, TEXT, Vars};
+use crate::forms::{Form, room, step};
 use crate::state::{Action, Dialog, Edited, State, Submission};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Editor, FormFoot, Modal};
 use crate::words::capitalized;
+use inspection::{Inspection, TextKind, use_inspection};
 use panes::Panes;
 use placeground::scenario::{self, Step};
-use reading::{Kind, Reading, Vars, use_reading};
 use std::rc::Rc;
 use yew::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub target: Target,
-    pub step: Step,
-    pub language: Language,
-}
-
-/// The dialog for a step, if it holds a text.
+/// Returns the dialog for a step, if the step holds a text.
 pub fn dialog(target: Target, step: &Step) -> Option<Html> {
     let (language, text) = Language::of(&step.action)?;
-    // Another text that is dropped on the open dialog starts it afresh.
+    // The key makes the dialog start again when another text is dropped on it.
     let key = format!("{language:?} {} {text}", target.replaces);
-    Some(html! { <><Source {key} {target} step={step.clone()} {language} /></> })
+    Some(html! { <><SourceDialog {key} {target} step={step.clone()} {language} /></> })
 }
 
-/// The ways to describe a new job.
-pub fn modes(store: &Store, index: usize, shown: Option<Language>) -> Html {
-    let tab = |mode: Option<Language>| {
+/// Shows a tab for each way to describe a new job. The language `None` stands for the simple form.
+pub fn language_tabs(store: &Store, index: usize, shown: Option<Language>) -> Html {
+    let tab = |language: Option<Language>| {
+        let is_selected = language == shown;
         let onclick = store.with(move |state, _| {
-            let action = mode.map_or_else(|| new_job(state), |language| source::starter(state, language));
-            (mode != shown).then(|| Action::open(Dialog::NewStep(index, action.into())))
+            let action = match language {
+                Some(language) => source::starter(state, language),
+                None => step::new_job(state),
+            };
+            (!is_selected).then(|| Action::open(Dialog::NewStep(index, action.into())))
         });
         html! {
-            <button type="button" role="tab" aria-selected={(mode == shown).to_string()} {onclick}>
-                { mode.map_or("Simple".into(), |language| capitalized(language.noun())) }
+            <button type="button" role="tab" aria-selected={is_selected.to_string()} {onclick}>
+                { language.map_or("Simple".into(), |language| capitalized(language.noun())) }
             </button>
         }
     };
-    let all = [None].into_iter().chain(Language::ALL.iter().copied().map(Some));
-    html! { <div class="tabs" role="tablist" aria-label="How to describe it">{ for all.map(tab) }</div> }
+    let languages = [None].into_iter().chain(Language::ALL.iter().copied().map(Some));
+    html! { <div class="tabs" role="tablist" aria-label="How to describe it">{ for languages.map(tab) }</div> }
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    target: Target,
+    step: Step,
+    language: Language,
+}
+
+impl Props {
+    /// Returns the text that the dialog opened with.
+    fn original_text(&self) -> &str {
+        Language::of(&self.step.action).map_or("", |(_, text)| text)
+    }
 }
 
 #[component]
-fn Source(props: &Props) -> Html {
+fn SourceDialog(props: &Props) -> Html {
     let &Props { target, language, .. } = props;
     let Target { index, replaces } = target;
     let store = use_store();
     let editor = use_state(|| None::<Editor>);
-    let reading = use_reducer(Reading::default);
+    let inspection = use_reducer(Inspection::default);
 
-    let text: Rc<str> = store.typed().get(TEXT).map_or(own_text(&props.step), String::as_str).into();
-    let vars = source::vars(&store, target, &props.step.action, reading.name.as_deref());
-    let kind = Kind::Submit(language);
-    let current = use_reading(&store.dispatcher().engine(), &reading, kind, &text, &vars);
-    let mut form = Form::fill(&store, |form| bind_all(form, &store, props, &text, vars, &reading));
-    form.submission
-        .take_if(|_| text.trim().is_empty() || !current || reading.error.is_some());
+    let text: Rc<str> = store.typed().get(TEXT).map_or(props.original_text(), String::as_str).into();
+    let vars = source::vars(&store, target, &props.step.action, inspection.job_name.as_deref());
+    let kind = TextKind::Submit(language);
+    let is_current = use_inspection(&inspection, kind, &text, &vars);
+    let mut form = Form::fill(&store, |form| bind(form, &store, props, &text, vars, &inspection));
+    if !is_current || !inspection.accepts(&text) {
+        form.submission = None;
+    }
 
     let fill = ui::filling(&store);
-    let write = fill.reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
+    let onchange = fill.reform(|text: Rc<str>| (TEXT.into(), text.to_string()));
     let title = if replaces {
         format!("Step {}: Submit", index + 1)
     } else {
         "Submit a job".into()
     };
     let accept = if replaces { "Save" } else { "Submit" };
-    let goes_at = form
-        .submission
-        .as_ref()
-        .and_then(|submission| submission.edited.step())
-        .unwrap_or(index);
+    let final_index = form.submission.as_ref().and_then(|submission| submission.edited.step());
     html! {
         <Modal {title} wide=true>
             <form class="source" onsubmit={ui::submitting(&store, &form)} novalidate=true>
-                if !replaces { { modes(&store, index, Some(language)) } }
-                <Panes {kind} {text} marks={reading.marks()} {current} {write} ready={editor.setter()}>
-                    { summary::asks(&store, index, language, &reading, &editor) }
+                if !replaces { { language_tabs(&store, index, Some(language)) } }
+                <Panes {kind} {text} marks={inspection.marks()} {is_current} {onchange} editor={editor.setter()}>
+                    { summary::contents(&store, index, language, &inspection, &editor) }
                     { ui::fields(&form.fields, &fill) }
-                    { summary::warnings(&reading, &editor) }
+                    { summary::warnings(&inspection, &editor) }
                 </Panes>
                 <FormFoot {accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
                     if replaces {
-                        { super::steps::tools(&store, index, &form) }
+                        { steps::tools(&store, index, &form) }
                     } else if index < store.doc().steps.len() {
-                        <p class="muted">{ super::steps::replayed(goes_at) }</p>
+                        <p class="muted">{ steps::replay_warning(final_index.unwrap_or(index)) }</p>
                     }
                 </FormFoot>
             </form>
@@ -103,48 +111,44 @@ fn Source(props: &Props) -> Html {
     }
 }
 
-/// The text that the dialog opened with.
-fn own_text(step: &Step) -> &str {
-    Language::of(&step.action).map_or("", |(_, text)| text)
-}
-
-/// The fields beside the text, and what submitting the text with them does.
-fn bind_all(
+/// Binds the fields beside the text, and returns what submitting the text with them does.
+fn bind(
     form: &mut Form,
     state: &State,
     props: &Props,
     text: &str,
     mut vars: Vars,
-    reading: &Reading,
+    inspection: &Inspection,
 ) -> Submission {
     let &Props { target, language, .. } = props;
-    let is_as_saved = target.replaces && text == own_text(&props.step);
-    bind_variables(form, &vars, &reading.variables, &reading.needed);
-    let jobs: Vec<_> = reading.jobs.iter().map(|(_, job)| job).collect();
-    let brings_nodes = reading.others.iter().any(|other| other.starts_with("Node "));
-    let room = if brings_nodes {
+    let is_as_saved = target.replaces && text == props.original_text();
+    let jobs: Vec<_> = inspection.jobs.iter().map(|job| &job.summary).collect();
+
+    source::bind_variables(form, &vars, &inspection.variables, &inspection.ever_needed);
+    let room = if inspection.has_nodes {
         None
     } else {
         room::bind(form, state, target.index, &jobs, is_as_saved)
     };
-    let policy = bind_policy(form, language, state.doc());
+    let policy = source::bind_policy(form, language, state.doc());
     let mut step = props.step.clone();
-    bind(form, &mut step, state, target);
+    step::bind(form, &mut step, state, target);
     if let scenario::Action::Submit(submit) = &mut step.action {
         language.write(submit, text);
-        vars.retain(|name, _| is_as_saved || reading.variables.iter().any(|variable| variable.name == *name));
+        // An edited text drops the values of variables that it no longer has. An untouched one stays as it was.
+        vars.retain(|name, _| is_as_saved || inspection.variables.iter().any(|variable| variable.name == *name));
         submit.vars = vars;
     }
 
-    let names: Vec<String> = jobs.iter().map(|job| job.name.clone()).collect();
-    let edit = StepEdit::new(state, target, step, &names);
-    let index = target.index + room.as_ref().map_or(0, |room| room.steps(target.index));
-    let action = Action::edit(Target { index, ..target }.cue(), move |doc| {
+    let job_names: Vec<String> = jobs.iter().map(|job| job.name.clone()).collect();
+    let edit = StepEdit::new(state, target, step, &job_names);
+    let final_index = target.index + room.as_ref().map_or(0, |room| room.steps_inserted(target.index));
+    let action = Action::edit(Target { index: final_index, ..target }.cue(), move |doc| {
         let index = room.as_ref().map_or(target.index, |room| room.make(doc, target.index));
         if let Some(policy) = &policy {
             doc.policy = policy.clone();
         }
         edit.apply(doc, index);
     });
-    Submission::new(Edited::Step(index), action)
+    Submission::new(Edited::Step(final_index), action)
 }

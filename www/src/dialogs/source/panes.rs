@@ -1,6 +1,7 @@
-//! An editor, and beside it what its text comes to or, while there is none, what to put there.
+//! The two halves of the dialog: an editor, and a summary of its text. While the editor is empty, the second half says
+//! what to put there.
 
-use super::reading::Kind;
+use super::inspection::TextKind;
 use crate::forms::source::Language;
 use crate::ui::{CodeEditor, Editor, Mark, Setup, button, prose};
 use std::rc::Rc;
@@ -8,42 +9,57 @@ use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub kind: Kind,
+    pub kind: TextKind,
     pub text: Rc<str>,
     pub marks: Vec<Mark>,
-    /// Whether the children are about this very text.
-    pub current: bool,
-    pub write: Callback<Rc<str>>,
-    pub ready: UseStateSetter<Option<Editor>>,
+    /// Whether the summary is of this very text, and not of an earlier one.
+    pub is_current: bool,
+    pub onchange: Callback<Rc<str>>,
+    /// It is given the editor, once that has loaded.
+    pub editor: UseStateSetter<Option<Editor>>,
+    /// The summary.
     pub children: Html,
+}
+
+/// How the dialog presents one kind of text.
+struct Presentation {
+    label: &'static str,
+    syntax: &'static str,
+    about: &'static str,
+    sample: &'static str,
+}
+
+fn presentation(kind: TextKind) -> Presentation {
+    match kind {
+        TextKind::Submit(Language::Nomad) => Presentation {
+            label: "Jobspec",
+            syntax: "hcl",
+            about: "A Nomad jobspec as you have it, in HCL or JSON, with its variables.",
+            sample: include_str!("../../../samples/jobspec.nomad.hcl"),
+        },
+        TextKind::Submit(Language::Kubernetes) => Presentation {
+            label: "Manifests",
+            syntax: "yaml",
+            about: "Kubernetes manifests as you have them: one document or several, or what `helm template` prints.",
+            sample: include_str!("../../../samples/manifests.yaml"),
+        },
+        TextKind::Configuration => Presentation {
+            label: "Configuration",
+            syntax: "yaml",
+            about: "A `KubeSchedulerConfiguration`, or the ConfigMap that holds one.",
+            sample: include_str!("../../../samples/configuration.yaml"),
+        },
+    }
 }
 
 #[component]
 pub fn Panes(props: &Props) -> Html {
-    let (label, syntax, about, sample) = match props.kind {
-        Kind::Submit(Language::Nomad) => (
-            "Jobspec",
-            "hcl",
-            "A Nomad jobspec as you have it, in HCL or JSON, with its variables.",
-            include_str!("../../../samples/jobspec.nomad.hcl"),
-        ),
-        Kind::Submit(Language::Kubernetes) => (
-            "Manifests",
-            "yaml",
-            "Kubernetes manifests as you have them: one document or several, or what `helm template` prints.",
-            include_str!("../../../samples/manifests.yaml"),
-        ),
-        Kind::Configuration => (
-            "Configuration",
-            "yaml",
-            "A `KubeSchedulerConfiguration`, or the ConfigMap that holds one.",
-            include_str!("../../../samples/configuration.yaml"),
-        ),
-    };
-    let (setup, ready) = (Setup { label, syntax, placeholder: "Paste it here, or drop its file" }, props.ready.clone());
+    let Presentation { label, syntax, about, sample } = presentation(props.kind);
+    let setup = Setup { label, syntax, placeholder: "Paste it here, or drop its file" };
+    let loaded_editor = props.editor.clone();
     let onready = move |editor: Editor| {
         editor.reveal(1, 1);
-        ready.set(Some(editor));
+        loaded_editor.set(Some(editor));
     };
     html! {
         <div class="panes">
@@ -52,18 +68,18 @@ pub fn Panes(props: &Props) -> Html {
                     {setup}
                     text={props.text.clone()}
                     marks={props.marks.clone()}
-                    onchange={&props.write}
+                    onchange={&props.onchange}
                     {onready}
                 />
             </div>
-            <section class="reading" aria-label="Summary" aria-busy={(!props.current).to_string()} tabindex="0">
+            <section class="reading" aria-label="Summary" aria-busy={(!props.is_current).to_string()} tabindex="0">
                 if props.text.trim().is_empty() {
                     <p>{ prose(about) }</p>
                     <p class="muted">
                         { "It is read in your browser. Links leave out whatever has no bearing on placement." }
                     </p>
                     <div class="row">
-                        { button("small", None, "Start from a sample", props.write.reform(move |_| sample.into())) }
+                        { button("small", None, "Start from a sample", props.onchange.reform(move |_| sample.into())) }
                     </div>
                 } else {
                     { props.children.clone() }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::state::Check;
 
-/// Checks that the form stays open with one error, which begins so, and that the scenario is as it was.
+/// Checks that the form stays open with one error, which begins with `error`, and that the scenario is as it was.
 #[track_caller]
 fn assert_refused(mut state: State, dialog: Dialog, typed: Typing, error: &str) {
     let doc = state.doc().clone();

@@ -16,7 +16,7 @@ fn left_with_edits() -> State {
 #[test]
 fn edits_are_offered_again_after_a_reload() {
     let mut state = reloaded(&left_with_edits());
-    let (_, show) = state.notice().clone().unwrap().offer.clone().unwrap();
+    let (_, show) = state.notice().unwrap().offer.clone().unwrap();
     state.reduce(Action::clone(&show));
     assert_eq!([field(&state, "Name").unwrap().text, field(&state, "Count").unwrap().text], ["db", "7"]);
 }
@@ -53,7 +53,7 @@ fn a_new_job_keeps_its_suggested_name_with_its_edits() {
     state.reduce(Action::open(Dialog::NewStep(0, suggested)));
     fill(&mut state, &[("Count", "7")]);
     let mut state = reloaded(&state);
-    let (_, show) = state.notice().clone().unwrap().offer.clone().unwrap();
+    let (_, show) = state.notice().unwrap().offer.clone().unwrap();
     state.reduce(Action::clone(&show));
     assert_eq!(field(&state, "Name").unwrap().text, "api");
 }
@@ -73,7 +73,7 @@ fn nothing_is_left_of_edits_that_are_saved_or_discarded() {
     save(&mut saved, Dialog::EditStep(1), &[]);
     let mut discarded = left_with_edits();
     discarded.reduce(Action::open(Dialog::EditStep(1)).then(Action::Form(FormAction::Discard)));
-    assert!(!saved.unfinished.is_own_work() && !discarded.unfinished.is_own_work());
+    assert!(!saved.unfinished().is_own_work() && !discarded.unfinished().is_own_work());
 }
 
 #[test]

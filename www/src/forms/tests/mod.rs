@@ -16,17 +16,17 @@ type Typing<'a> = &'a [(&'a str, &'a str)];
 
 const NODES: &str = "nodes: [{name: node, count: 4, cpu: 4000, memory: 8192}]";
 
-/// A scenario, played to its end.
+/// Returns the state in which a scenario has been played to its end.
 fn opened(text: &str) -> State {
     let scenario = parse(text);
     let mut state = blue_green(0);
-    state.reduce(Action::Presets(placeground::catalog::presets().unwrap().into()));
+    state.reduce(Action::Presets(placeground::catalog::presets().unwrap()));
     let cue = Cue::After(scenario.steps.len());
     settle(&mut state, Action::edit(cue, move |doc| doc.clone_from(&scenario)));
     state
 }
 
-/// Four nodes and these steps.
+/// Returns the state after these steps, on four nodes.
 fn with_steps(steps: &str) -> State {
     opened(&format!("{NODES}\nsteps: [{steps}]"))
 }
@@ -36,7 +36,7 @@ fn assert_steps(state: &State, steps: &str) {
     assert_eq!(state.doc().steps, parse(&format!("steps: [{steps}]")).steps);
 }
 
-/// The open form.
+/// Returns the open form.
 fn shown(state: &State) -> Filled {
     Form::fill(state, |form| match state.dialog().expect("a form is open") {
         Dialog::AddNodes => node::add(form, state),
@@ -66,7 +66,7 @@ fn fill(state: &mut State, typed: Typing) {
 fn submit(state: &mut State, submission: Submission) {
     settle(state, submission.into());
     if let Some(pending) = state.pending_check().cloned() {
-        let request = Request::Validate { scenario: pending.scenario.clone(), step: pending.step() };
+        let request = Request::Validate { scenario: pending.scenario.clone(), step: pending.submission.edited.step() };
         let Reply::Validated(problems) = Server::default().answer(request) else {
             panic!("the engine refused")
         };
@@ -84,14 +84,14 @@ fn accept(state: &mut State, dialog: Dialog, typed: Typing) {
     }
 }
 
-/// The same, for a form that must then close.
+/// Accepts a form, and checks that it has closed.
 #[track_caller]
 fn save(state: &mut State, dialog: Dialog, typed: Typing) {
     accept(state, dialog, typed);
     assert!(state.dialog().is_none(), "{:?}", errors(state));
 }
 
-/// What the open form shows as wrong, each after its field's label.
+/// Returns the errors that the open form shows, each after its field's label.
 fn errors(state: &State) -> Vec<String> {
     let form = shown(state);
     let at_fields = form
@@ -101,7 +101,7 @@ fn errors(state: &State) -> Vec<String> {
     at_fields.chain(form.problem.clone()).collect()
 }
 
-/// The form for a new last step, as "Add a step" offers it.
+/// Returns the dialog for a new last step, as "Add a step" offers it.
 fn new_step(state: &State, key: &str) -> Dialog {
     let index = state.doc().steps.len();
     let (action, _) = step::starters(state, index)

@@ -5,7 +5,7 @@ use crate::forms::room;
 use crate::state::{Edited, gestures};
 use placeground::systems::nomad::jobspec;
 
-/// The nodes after the first four.
+/// Returns the names of the nodes after the first four.
 fn added(state: &State) -> Vec<&str> {
     state.run().end.nodes()[4..]
         .iter()
@@ -93,7 +93,7 @@ fn relabelling_part_way_takes_the_typed_labels_along_and_saves_the_rest() {
         .unwrap()
         .relabelling(&state);
     submit(&mut state, relabelling);
-    let dialog = state.dialog().clone().unwrap();
+    let dialog = state.dialog().cloned().unwrap();
     save(&mut state, dialog, &[]);
     assert_eq!(
         state.doc().nodes,
@@ -141,7 +141,7 @@ fn the_nodes_that_are_offered_for_a_job_have_the_labels_that_it_looks_for() {
     state.reduce(Action::open(Dialog::AddNodes));
     submit(
         &mut state,
-        Submission::new(Edited::Step(1), Action::edit(Cue::Stay, move |doc| _ = room.make(doc, 1))),
+        Submission::new(Edited::Step(1), Action::edit(Cue::Stay, move |doc| assert_eq!(room.make(doc, 1), 2))),
     );
     let labels = |key| {
         state

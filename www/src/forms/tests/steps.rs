@@ -4,11 +4,11 @@ use super::*;
 use crate::examples::EXAMPLES;
 use crate::forms::save::StepEdit;
 use crate::forms::source::{self, Language};
-use crate::state::gestures;
+use crate::state::{Opening, Snapshot, Subject, gestures};
 use placeground::scenario::{self, NodeSpec};
 
 /// Every kind of step and every key of a node, spelt in ways that a form would not choose.
-const ODDITIES: &str = r#"
+const UNUSUAL: &str = r#"
 nodes:
   - {name: m5, count: 2, cpu: 4000, memory: 1000, disk: 1025, used: {cpu: 1, memory: 1, disk: 1}, status: cordoned,
      datacenter: ' dc ', class: c, pool: p, id: x, labels: {role: '', note: 'x, y'}, attributes: {cpu.arch: ''},
@@ -49,10 +49,11 @@ steps:
 #[test]
 fn a_form_that_is_not_touched_changes_nothing() {
     let mut state = with_steps("");
-    for text in EXAMPLES.iter().map(|example| example.text).chain([ODDITIES]) {
+    for text in EXAMPLES.iter().map(|example| example.text).chain([UNUSUAL]) {
         // The forms need no run of it, and some of the examples are large.
         let scenario = parse(text);
-        state.history().now.doc = scenario.clone().into();
+        let snapshot = Snapshot::new(scenario.clone().into(), text.into());
+        state.reduce(Action::Opened(Opening::new(snapshot, Some(state.run().clone()), Cue::Stay).into()));
         let nodes = scenario
             .nodes
             .iter()
@@ -71,7 +72,7 @@ fn a_form_that_is_not_touched_changes_nothing() {
 #[test]
 fn the_round_trip_covers_every_kind_of_step_and_each_starts_out_valid() {
     let mut state = blue_green(2);
-    let covered = parse(ODDITIES).steps;
+    let covered = parse(UNUSUAL).steps;
     for (action, _) in step::starters(&state, 2) {
         assert!(covered.iter().any(|step| step.action.key() == action.key()), "{action:?}");
         state.reduce(Action::open(Dialog::NewStep(2, action.into())));
@@ -161,8 +162,9 @@ fn the_tray_in_a_look_back_asks_about_that_moment() {
             .find(placeground::record::Moment { step, placement: 0 })
             .unwrap()
     };
-    let (refusal, looked_at) = (placement(0), placement(1));
-    state.reduce(gestures::inspect(looked_at));
+    let failed = placement(0);
+    let looked_at = placement(1);
+    state.reduce(Action::Select(Some(Subject::Event(looked_at))));
     let (job, group) = state
         .shown()
         .pending()
@@ -170,7 +172,7 @@ fn the_tray_in_a_look_back_asks_about_that_moment() {
         .next()
         .unwrap();
     state.reduce(gestures::why_waiting(&state, job, group, state.shown_position()).unwrap());
-    assert_eq!(state.past_placement(), Some(refusal));
+    assert_eq!(state.past_placement(), Some(failed));
 }
 
 #[test]

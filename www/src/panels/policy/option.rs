@@ -1,7 +1,7 @@
 //! One option of a policy, with the control that suits its kind.
 
 use super::{Sheet, changed};
-use crate::forms::policy::text;
+use crate::edit::policy::setting_text;
 use crate::forms::{Value, items};
 use crate::state::{Action, Cue, Dialog};
 use crate::ui::{Inline, button, prose, select, switch};
@@ -13,7 +13,7 @@ const SIDE_BY_SIDE: usize = 24;
 
 /// Sets an option. If it chose a part, such as the search, the options that only that part read go with their fields.
 fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, value: Option<Setting>) {
-    let in_force = |policy: &PolicySpec| policy.get(&option.key).or(option.default.as_ref()).map(text);
+    let in_force = |policy: &PolicySpec| policy.get(&option.key).or(option.default.as_ref()).map(setting_text);
     let before = in_force(policy);
     crate::edit::policy::set(policy, &option.key, value, option.default.as_ref());
     if in_force(policy) != before {
@@ -24,7 +24,7 @@ fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, v
 
 pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
     let (own, preset) = (sheet.policy().get(&option.key), option.default.as_ref());
-    let (value, label) = (own.or(preset).map(text).unwrap_or_default(), AttrValue::from(option.label.clone()));
+    let (value, label) = (own.or(preset).map(setting_text).unwrap_or_default(), AttrValue::from(option.label.clone()));
     let (info, own_option) = (sheet.info.clone(), option.clone());
     let set = move |value: Option<Setting>| {
         let (info, option) = (info.clone(), own_option.clone());

@@ -3,9 +3,9 @@
 use super::{entries, heading};
 use crate::analysis::{Standing, follow_ups, rebalance_offer};
 use crate::browser::fresh_seed;
+use crate::edit::policy::setting_text;
 use crate::edit::policy::variants;
 use crate::examples::EXAMPLES;
-use crate::forms::policy::text;
 use crate::panels::transport::has_play;
 use crate::state::{Action, Cue, Dialog, Transport, gestures};
 use crate::store::Store;
@@ -158,7 +158,7 @@ fn policy(store: &Store) -> Html {
     let options = policy
         .options
         .iter()
-        .map(|(key, value)| html! { <span class="tag">{ format!("{key}: {}", text(value)) }</span> });
+        .map(|(key, value)| html! { <span class="tag">{ format!("{key}: {}", setting_text(value)) }</span> });
     html! {
         if let Some(preset) = store.presets().iter().find(|preset| preset.name == policy.preset) {
             <h3>{ &preset.title }</h3>

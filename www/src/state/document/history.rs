@@ -119,7 +119,11 @@ impl History {
         }
         if let [oldest, _, ..] = self.past.as_slice() {
             let is_complete = self.past.len() < MAX_UNDO_STEPS;
-            let title = if is_complete { "As it was opened" } else { "As far back as Undo goes" };
+            let title = if is_complete {
+                "As it was opened"
+            } else {
+                "As far back as Undo goes"
+            };
             versions.push((title, &oldest.doc));
         }
         versions

@@ -33,7 +33,7 @@ pub fn delete_node(state: &State, name: &str) -> Action {
 
 /// Returns `action` if the scenario lists the node itself. Otherwise it returns a notice that says where to edit it.
 fn if_editable(state: &State, name: &str, action: Action) -> Action {
-    match nodes::entry(state.doc(), name) {
+    match nodes::definition(state.doc(), name) {
         Some(_) => action,
         None => Action::say(format!("{name} comes from a step's manifests. Change it there.")),
     }

@@ -102,7 +102,14 @@ impl Default for Playhead {
 impl Playhead {
     /// Returns a playhead that is paused at the start.
     pub fn at_speed(speed: f64) -> Self {
-        Self { position: 0, stage: Stage::Rest, until: None, speed, by_steps: true, unspent_ms: None }
+        Self {
+            position: 0,
+            stage: Stage::Rest,
+            until: None,
+            speed,
+            by_steps: true,
+            unspent_ms: None,
+        }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -123,7 +130,9 @@ impl Playhead {
 
     /// Returns whether it is paused on the outcome of a whole step.
     pub fn rests_after_step(&self, run: &Run) -> bool {
-        let is_at_end = self.event().is_some_and(|event| run.span_around(event).end == self.position);
+        let is_at_end = self
+            .event()
+            .is_some_and(|event| run.span_around(event).end == self.position);
         is_at_end && self.by_steps && !self.is_playing()
     }
 

@@ -72,7 +72,8 @@ impl Run {
         run.peak = run.peaks.iter().copied().max().unwrap_or(0);
         run.examined = mean_examined(&timeline.events);
         for step in &timeline.steps {
-            run.examined_by_step.push(mean_examined(&timeline.events[step.events.clone()]));
+            run.examined_by_step
+                .push(mean_examined(&timeline.events[step.events.clone()]));
         }
         run.timeline = timeline;
         run

@@ -11,7 +11,13 @@ impl Run {
     pub fn source_of(&self, job: &str, index: usize) -> Option<Action> {
         let submit = self.submitted_text(job, index).or_else(|| self.starting_text(job))?;
         // These fields describe a job as it was found at the start, and mean nothing in a step.
-        let again = Submit { running: None, pending: 0, deployment_failed: false, healthy: None, ..submit.clone() };
+        let again = Submit {
+            running: None,
+            pending: 0,
+            deployment_failed: false,
+            healthy: None,
+            ..submit.clone()
+        };
         Some(Action::Submit(again.into()))
     }
 

@@ -47,8 +47,9 @@ impl State {
         if own == REPLACED_BY_ALTERNATIVES || ALTERNATIVES.contains(&own) {
             return ALTERNATIVES.into_iter().filter(|name| *name != own).collect();
         }
-        let mut related: Vec<&str> =
-            policy::variants(policy, self.presets()).map(|preset| preset.name.as_str()).collect();
+        let mut related: Vec<&str> = policy::variants(policy, self.presets())
+            .map(|preset| preset.name.as_str())
+            .collect();
         if related.is_empty() {
             related.push(if own == REFERENCE { COMPARED_WITH_REFERENCE } else { REFERENCE });
         }

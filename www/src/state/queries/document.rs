@@ -43,7 +43,8 @@ impl State {
 
     /// Returns the draft if the engine has yet to parse it. It waits during a lesson, whose cards it would change.
     pub fn unparsed_draft(&self) -> Option<&Draft> {
-        self.draft().filter(|draft| draft.obstacle.is_none() && self.lesson().is_none())
+        self.draft()
+            .filter(|draft| draft.obstacle.is_none() && self.lesson().is_none())
     }
 
     /// Returns the scorers that are half written, by name. A new one has the empty name.

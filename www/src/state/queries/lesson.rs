@@ -84,7 +84,11 @@ impl State {
             _ => return &[],
         };
         let names = self.doc().steps.get(step).map_or(&[][..], |step| &step.teaching.point);
-        if names.is_empty() || self.playhead().is_playing() { &[] } else { names }
+        if names.is_empty() || self.playhead().is_playing() {
+            &[]
+        } else {
+            names
+        }
     }
 
     /// Returns the indices of the cards whose questions the learner has not answered.

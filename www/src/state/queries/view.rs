@@ -85,7 +85,11 @@ impl State {
             && self.awaited_pick().is_none()
             && !playhead.fast_forwards(run, event)
             && !playhead.rests_after_step(run);
-        Some(if shows_placement { Subject::Event(event) } else { Subject::Step(run.step_of(event)) })
+        Some(if shows_placement {
+            Subject::Event(event)
+        } else {
+            Subject::Step(run.step_of(event))
+        })
     }
 
     /// Returns the subject if it is a placement.
@@ -159,6 +163,9 @@ impl State {
         let name: &str = self.highlight()?;
         let run = self.run();
         let jobs = run.end.jobs().iter().zip(&run.hues);
-        Some(jobs.map(|(job, &kind)| job.name == name || run.kinds[kind] == name).collect())
+        Some(
+            jobs.map(|(job, &kind)| job.name == name || run.kinds[kind] == name)
+                .collect(),
+        )
     }
 }

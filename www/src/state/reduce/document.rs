@@ -59,8 +59,13 @@ impl State {
             let text = "Pinned placements stay where they are, whatever the seed or policy.";
             self.reduce(Action::offer(text, "Remove the pins", Action::edit(Cue::Stay, steps::unpin_all)));
         }
-        self.document.form_edits.update(|edits| edits.follow_steps(&before.doc.steps, &doc.steps));
-        self.document.history.make_mut().record(Snapshot::with_old_text(doc, before.text));
+        self.document
+            .form_edits
+            .update(|edits| edits.follow_steps(&before.doc.steps, &doc.steps));
+        self.document
+            .history
+            .make_mut()
+            .record(Snapshot::with_old_text(doc, before.text));
         self.after_edit(cue);
     }
 
@@ -132,8 +137,10 @@ impl State {
     }
 
     pub(super) fn add_nodes(&mut self, spec: &NodeSpec, drawing: Option<Drawing>) {
-        let specs = nodes::fresh(self.doc(), spec);
-        let Some(first_name) = specs.iter().flat_map(NodeSpec::names).next() else { return };
+        let specs = nodes::with_unused_names(self.doc(), spec);
+        let Some(first_name) = specs.iter().flat_map(NodeSpec::names).next() else {
+            return;
+        };
         let step = self.step_for_new_nodes();
         self.edit(step.map_or(Cue::Stay, Cue::PlayStep), |doc| {
             if let Some(drawing) = drawing {

@@ -36,7 +36,9 @@ impl State {
             }
             Err(problem) => Obstacle::Error(problem),
         };
-        self.document.draft.replace(Some(Draft { obstacle: Some(obstacle), ..draft }));
+        self.document
+            .draft
+            .replace(Some(Draft { obstacle: Some(obstacle), ..draft }));
     }
 
     pub(super) fn resolve_conflict(&mut self, winner: Side) {

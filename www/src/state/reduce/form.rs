@@ -28,7 +28,11 @@ impl State {
 
     /// Tells the user, who has just opened a scenario, if one of its forms was left with edits.
     pub(super) fn offer_form_edits(&mut self) {
-        let dialog = self.document.form_edits.forms().find_map(|form| dialog_of(form, self.doc()));
+        let dialog = self
+            .document
+            .form_edits
+            .forms()
+            .find_map(|form| dialog_of(form, self.doc()));
         if let Some(dialog) = dialog.filter(|_| self.lesson().is_none()) {
             self.reduce(Action::offer("A form has edits that you have not saved.", "Show them", Action::open(dialog)));
         }
@@ -66,7 +70,9 @@ impl State {
         if was_warned || scenario.runs_as(self.doc()) {
             self.save_form(&submission);
         } else {
-            self.feedback.check.replace(Check::Pending(PendingCheck { scenario, submission }.into()));
+            self.feedback
+                .check
+                .replace(Check::Pending(PendingCheck { scenario, submission }.into()));
         }
     }
 
@@ -80,7 +86,9 @@ impl State {
 
         let is_in_form = |problem: &&Problem| edited.path_to(problem).is_some() || problem.step().is_none();
         if let Some(problem) = problems.iter().find(is_in_form) {
-            self.feedback.check.replace(Check::Refused(problem.clone(), edited.path_to(problem)));
+            self.feedback
+                .check
+                .replace(Check::Refused(problem.clone(), edited.path_to(problem)));
         } else if let Some(problem) = problems.first() {
             self.feedback.check.replace(Check::Breaks(problem.clone()));
         } else {
@@ -103,7 +111,7 @@ fn dialog_of(form: &FormId, doc: &Scenario) -> Option<Dialog> {
     let end = doc.steps.len();
     Some(match form {
         FormId::AddNodes => Dialog::AddNodes,
-        FormId::Node(name) => nodes::entry(doc, name).map(|_| Dialog::EditNode(name.clone()))?,
+        FormId::Node(name) => nodes::definition(doc, name).map(|_| Dialog::EditNode(name.clone()))?,
         FormId::NewJob => Dialog::NewStep(end, jobs::starter(doc, &[]).into()),
         FormId::NewStep(action) => Dialog::NewStep(end, action.clone().into()),
         FormId::Step(..) => Dialog::EditStep(form.step_index(&doc.steps)?),

@@ -10,13 +10,18 @@ impl State {
     pub(super) fn transport(&mut self, transport: Transport) {
         // The Compare screen has a playhead of its own, but it shares the speed.
         if self.screen() == Screen::Compare && !matches!(transport, Transport::Speed(_)) {
-            return self.analysis.comparison_playhead.update(|playhead| playhead.apply(transport));
+            return self
+                .analysis
+                .comparison_playhead
+                .update(|playhead| playhead.apply(transport));
         }
         let is_moved_by_user = !matches!(transport, Transport::Tick | Transport::Frame(_) | Transport::Speed(_));
         if is_moved_by_user {
             self.view.selected.clear();
         }
-        self.playback.playhead.update(|playhead| playhead.apply(&self.playback.run, transport));
+        self.playback
+            .playhead
+            .update(|playhead| playhead.apply(&self.playback.run, transport));
     }
 
     pub(super) fn pause(&mut self) {
@@ -57,7 +62,9 @@ impl State {
     fn replace_run(&mut self, run: Rc<Run>, cue: Cue) {
         self.move_selection_to(&run, cue);
         self.move_grouping_to(&run);
-        self.playback.playhead.update(|playhead| playhead.move_to_run(&self.playback.run, &run, cue));
+        self.playback
+            .playhead
+            .update(|playhead| playhead.move_to_run(&self.playback.run, &run, cue));
         if !self.screen().has_board() {
             self.pause();
         }

@@ -8,7 +8,9 @@ use placeground::model::NodeId;
 impl State {
     pub(super) fn show_screen(&mut self, screen: Screen) {
         self.view.screen.set(screen);
-        self.analysis.comparison_playhead.update(|playhead| playhead.playing = false);
+        self.analysis
+            .comparison_playhead
+            .update(|playhead| playhead.playing = false);
         if !screen.has_board() {
             self.pause();
         }

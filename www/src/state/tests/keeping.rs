@@ -1,15 +1,14 @@
 //! Typed work goes only when the user discards it.
 
-use super::fixtures::{blue_green, parse, reloaded, run};
 use super::*;
 use crate::edit::merge::Side;
 use crate::edit::policy::{Scorer, own_scorers, weight};
 use placeground::catalog::{self, PartInfo, PolicySpec};
-use placeground::scenario::{self, Selector};
+use placeground::scenario;
 
 const TYPO: &str = "\nnodez: [";
 
-/// Gives the engine's next answer, and says whether it had one to give.
+/// Delivers the engine's next answer, and returns whether there was one.
 fn answer(state: &mut State) -> bool {
     let now = state.history().now.clone();
     let action = if now.text_lags {
@@ -20,7 +19,7 @@ fn answer(state: &mut State) -> bool {
         let base = scenario::parse(&draft.base).unwrap_or_default().into();
         Action::Parsed(
             draft.text.clone(),
-            scenario::parse(&draft.text).map(|typed| Reading { typed: typed.into(), base }),
+            scenario::parse(&draft.text).map(|typed| ParsedDraft { typed: typed.into(), base }),
         )
     } else {
         return false;
@@ -29,6 +28,7 @@ fn answer(state: &mut State) -> bool {
     true
 }
 
+/// Applies an action, and delivers all the answers that follow from it.
 fn act(state: &mut State, action: impl Into<Action>) {
     state.reduce(action.into());
     while answer(state) {}
@@ -42,7 +42,7 @@ fn retitle(title: String) -> Action {
     Action::edit(Cue::Stay, move |doc| doc.title.clone_from(&title))
 }
 
-/// The first example, with a change typed into it and then a typo.
+/// Returns the first example, with a change typed into it and then a typo.
 fn with_draft(from: &str, to: &str) -> State {
     let mut state = blue_green(4);
     assert!(state.shown_text().contains(from));
@@ -56,15 +56,11 @@ fn mend(state: &mut State) {
     act(state, mended);
 }
 
-fn said(state: &State) -> &str {
-    state.notice().map_or("", |notice| &notice.text)
-}
-
 #[test]
 fn a_draft_outlasts_edits_on_the_board_and_both_count_once_it_is_mended() {
     let mut state = with_draft("count: 4", "count: 6");
     let typed = state.shown_text().clone();
-    let fail = Action::Perform(scenario::Action::Fail(Selector::Names(vec!["node1".into()])));
+    let fail = perform("fail: [node1]");
     for action in [gestures::set_seed(100), retitle("Mine".into()), fail, Action::Undo, Action::Redo] {
         act(&mut state, action);
         assert_eq!(state.shown_text(), &typed);
@@ -130,12 +126,12 @@ fn save_scorer(name: &str, was: &str, formula: &str) -> PolicyAction {
     })
 }
 
-fn part(state: &State, name: &str) -> PartInfo {
+fn scorer_named(state: &State, name: &str) -> PartInfo {
     catalog::describe(&state.doc().policy)
         .unwrap()
         .scorers
         .into_iter()
-        .find(|part| part.term.name == name)
+        .find(|scorer| scorer.term.name == name)
         .unwrap()
 }
 
@@ -149,17 +145,18 @@ fn formulas(state: &State) -> Vec<(String, f64)> {
 #[test]
 fn a_formula_comes_along_to_any_preset_without_changing_its_run_and_all_returns_with_the_first() {
     let mut start = blue_green(4);
-    let binpack = part(&start, "binpack");
+    let binpack = scorer_named(&start, "binpack");
     act(
         &mut start,
         Action::from(save_scorer("mine", "", "-same_version")).then(PolicyAction::Weigh(binpack, 3.0).into()),
     );
     for preset in catalog::presets().unwrap().iter().filter(|preset| preset.name != "nomad") {
-        let (mut state, mut plain) = (start.clone(), blue_green(4));
+        let mut state = start.clone();
+        let mut plain = blue_green(4);
         act(&mut state, choose(&preset.name));
         act(&mut plain, choose(&preset.name));
         assert_eq!(formulas(&state), [("-same_version".into(), 0.0)]);
-        assert!(said(&state).contains("switched off"), "{}", said(&state));
+        assert!(notice_text(&state).contains("switched off"), "{}", notice_text(&state));
         assert_eq!(state.run().timeline.warnings, plain.run().timeline.warnings);
         assert!(state.run().timeline.events == plain.run().timeline.events, "{}", preset.name);
         let mut state = reloaded(&state);
@@ -189,11 +186,11 @@ fn a_formula_favours_the_same_nodes_under_a_preset_whose_lowest_total_wins() {
     let mut state = blue_green(4);
     act(
         &mut state,
-        Action::Presets(catalog::presets().unwrap().into()).then(save_scorer("mine", "", "count").into()),
+        Action::Presets(catalog::presets().unwrap()).then(save_scorer("mine", "", "count").into()),
     );
     for (preset, weight) in [("first-fit", -2.0), ("kubernetes", 2.0)] {
         act(&mut state, choose(preset));
-        let mine = part(&state, "mine");
+        let mine = scorer_named(&state, "mine");
         act(&mut state, PolicyAction::SwitchOn(mine));
         assert_eq!(formulas(&state), [("count".into(), weight)]);
     }
@@ -205,8 +202,12 @@ fn a_reset_or_a_suggested_policy_switches_formulas_off_and_says_so() {
     for action in [PolicyAction::Reset.into(), suggestion] {
         let mut state = blue_green(4);
         act(&mut state, Action::from(save_scorer("mine", "", "count")).then(action));
-        assert!(said(&state).contains("switched off") && !state.can_reset_policy(), "{}", said(&state));
-        let mine = part(&state, "mine");
+        assert!(
+            notice_text(&state).contains("switched off") && !state.can_reset_policy(),
+            "{}",
+            notice_text(&state)
+        );
+        let mine = scorer_named(&state, "mine");
         act(&mut state, PolicyAction::SwitchOn(mine));
         assert_eq!(formulas(&state), [("count".into(), 2.0)]);
     }
@@ -216,7 +217,7 @@ fn a_reset_or_a_suggested_policy_switches_formulas_off_and_says_so() {
 fn a_scorer_that_is_switched_off_and_on_has_its_weight_even_after_a_reload() {
     for name in ["binpack", "load"] {
         let mut state = blue_green(4);
-        let scorer = part(&state, name);
+        let scorer = scorer_named(&state, name);
         for weight in [2.0, 0.0] {
             act(&mut state, PolicyAction::Weigh(scorer.clone(), weight));
         }
@@ -237,33 +238,39 @@ fn a_half_written_scorer_opens_again_after_a_reload_until_it_is_saved() {
     let mut state = reloaded(&state);
     assert_eq!((state.panel(), state.open_scorer()), (Panel::Policy, Some("")));
     act(&mut state, save_scorer("mine", "", "1 + 1"));
-    assert_eq!(reloaded(&state).scorer, None);
+    assert_eq!(reloaded(&state).open_scorer(), None);
 }
 
 /// The engine answers late or at once, as chance has it, so that gestures also fall between its answers.
 #[test]
 fn no_order_of_gestures_loses_anything_typed() {
     for seed in 0..100_u64 {
-        let mut dice = seed;
-        let mut roll = |sides: u64| {
-            dice = dice
+        // This is a linear congruential generator, with the constants of PCG.
+        let mut rng = seed;
+        let mut random_below = |limit: u64| {
+            rng = rng
                 .wrapping_mul(6_364_136_223_846_793_005)
                 .wrapping_add(1_442_695_040_888_963_407);
-            (dice >> 33) % sides
+            (rng >> 33) % limit
         };
         let mut state = blue_green(4);
-        let (mut words, mut title, mut half_written) = (Vec::new(), state.doc().title.clone(), None);
+        let mut words = Vec::new();
+        let mut title = state.doc().title.clone();
+        let mut half_written = None;
         for turn in 0..30 {
             let word = format!("{}", 7_000_000 + turn);
-            let gesture = roll(12);
-            words.extend((gesture < 4).then(|| word.clone()));
+            let gesture = random_below(12);
+            // The first four gestures put the word into the text, where it must still be at the end.
+            if gesture < 4 {
+                words.push(word.clone());
+            }
             let action = match gesture {
                 0 => retype(&state, |text| format!("# {word}\n{text}")),
                 1 => retype(&state, |text| {
                     text.replacen("\nnodes:\n", &format!("\nnodes:\n  - {{name: n{word}, cpu: 900, memory: 900}}\n"), 1)
                 }),
                 2 => save_scorer(&format!("s{turn}"), "none", &format!("count / {word}")).into(),
-                3 => Action::Perform(parse(&format!("steps: [submit: {{job: j{word}}}]")).steps.remove(0).action),
+                3 => perform(&format!("submit: {{job: j{word}}}")),
                 4 => retype(&state, |text| text.replace(TYPO, "") + TYPO),
                 5 => retype(&state, |text| text.replace(TYPO, "\n")),
                 6 => {
@@ -272,7 +279,7 @@ fn no_order_of_gestures_loses_anything_typed() {
                 }
                 7 => half_write(half_written.insert(word).clone()),
                 8 => gestures::set_seed(1000 + turn),
-                9 => choose(["nomad", "kubernetes", "first-fit"][roll(3) as usize]),
+                9 => choose(["nomad", "kubernetes", "first-fit"][random_below(3) as usize]),
                 10 => PolicyAction::Reset.into(),
                 _ => {
                     state = reloaded(&state);
@@ -280,7 +287,7 @@ fn no_order_of_gestures_loses_anything_typed() {
                 }
             };
             state.reduce(action);
-            for _ in 0..roll(5) {
+            for _ in 0..random_below(5) {
                 answer(&mut state);
             }
         }

@@ -1,6 +1,5 @@
 //! Playing a lesson, through the reducer.
 
-use super::fixtures::{blue_green, parse, reloaded, settle};
 use super::*;
 use placeground::scenario;
 
@@ -22,25 +21,31 @@ steps:
 
 const FORMULA: &str = "scorers.mine.formula";
 
+/// Returns the state in which a lesson is open but has not been started. At its start it would begin by itself.
 fn written(text: &str) -> State {
-    let scenario = parse(text);
-    let mut state = blue_green(0);
-    settle(&mut state, Action::edit(Cue::After(0), move |doc| doc.clone_from(&scenario)));
-    // That edit also set the first scenario's policy aside, which no lesson that was opened would have.
-    state.unfinished = Default::default();
+    let mut state = opened(text, 1);
+    state.reduce(Action::Transport(Transport::Seek(0)));
     state
 }
 
-fn play(state: &mut State, moves: impl IntoIterator<Item = LessonAction>) {
-    moves.into_iter().for_each(|teach| settle(state, Action::Lesson(teach)));
+fn play(state: &mut State, actions: impl IntoIterator<Item = LessonAction>) {
+    for action in actions {
+        settle(state, Action::Lesson(action));
+    }
 }
 
-/// At the goal, with the question answered.
+/// Returns the state at the goal, with the question answered.
 fn at_goal() -> State {
     let mut state = written(LESSON);
     play(
         &mut state,
-        [LessonAction::Start, LessonAction::Next, LessonAction::Next, LessonAction::Answer(Answer::Node(NodeId(1))), LessonAction::Next],
+        [
+            LessonAction::Start,
+            LessonAction::Next,
+            LessonAction::Next,
+            LessonAction::Answer(Answer::Node(NodeId(1))),
+            LessonAction::Next,
+        ],
     );
     assert_eq!(state.card(), Some(Card::Goal(2)));
     state
@@ -87,7 +92,7 @@ fn every_way_out_leaves_the_lesson_as_it_was_written() {
 }
 
 #[test]
-fn a_talk_goes_through_the_cures_and_leaves_none_behind() {
+fn a_talk_goes_through_the_fixes_and_leaves_none_behind() {
     let mut state = written(LESSON);
     play(&mut state, [LessonAction::Present(true)]);
     for _ in 0..2 {
@@ -128,8 +133,8 @@ fn starting_afresh_offers_to_bring_back_what_was_tried() {
     let mut state = at_goal();
     play(&mut state, [LessonAction::Try(1), LessonAction::Leave, LessonAction::Start]);
     assert_eq!(state.attempt_as_scenario(), None);
-    let (_, restore) = state.notice().clone().unwrap().offer.clone().unwrap();
-    settle(&mut state, Action::clone(&restore));
+    let restore = offered_action(&state);
+    settle(&mut state, restore);
     play(&mut state, [LessonAction::Leave]);
     assert_eq!(state.attempt_as_scenario().unwrap().policy.preset, "even-distribution");
 }
@@ -139,7 +144,7 @@ fn a_reload_keeps_the_place_the_answers_and_the_attempt() {
     let mut state = at_goal();
     let typed = |text: &str| LessonAction::Type(FORMULA.into(), text.into());
     play(&mut state, [typed("allocations"), LessonAction::Tune, typed("-alloc")]);
-    assert!(!state.unfinished.is_own_work());
+    assert!(!state.unfinished().is_own_work());
 
     let mut state = reloaded(&state);
     assert_eq!(state.card(), Some(Card::Goal(2)));
@@ -148,7 +153,7 @@ fn a_reload_keeps_the_place_the_answers_and_the_attempt() {
     play(&mut state, [LessonAction::Back]);
     assert_eq!(state.answer(), Some(Answer::Node(NodeId(1))));
     play(&mut state, [LessonAction::Leave]);
-    assert!(reloaded(&state).lesson.is_none());
+    assert!(reloaded(&state).lesson().is_none());
 }
 
 #[test]
@@ -168,6 +173,8 @@ fn a_lesson_is_finished_only_with_its_questions_answered() {
 #[test]
 fn a_pasted_step_ends_a_talk_so_that_it_is_kept() {
     let mut state = blue_green(1);
-    state.reduce(Action::Lesson(LessonAction::Present(true)).then(Action::Propose(scenario::Action::Stop("web".into()))));
+    state.reduce(
+        Action::Lesson(LessonAction::Present(true)).then(Action::Propose(scenario::Action::Stop("web".into()))),
+    );
     assert!(state.lesson().is_none() && matches!(state.dialog(), Some(Dialog::NewStep(..))));
 }

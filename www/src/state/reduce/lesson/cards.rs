@@ -24,7 +24,9 @@ impl State {
         self.transport(Transport::Seek(position));
         self.view.focus.clear();
         // The board shows a placement's scores only if the learner was asked to predict it.
-        self.playback.playhead.update(|playhead| playhead.by_steps = after_prediction != Some(position));
+        self.playback
+            .playhead
+            .update(|playhead| playhead.by_steps = after_prediction != Some(position));
     }
 
     /// Does what comes next. It reveals an open question, tries the next fix in a talk, or turns to the next card.

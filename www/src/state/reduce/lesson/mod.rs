@@ -30,7 +30,9 @@ impl State {
             }
             LessonAction::Leave => self.leave_lesson(),
             LessonAction::Present(false) if lesson.only_presented => self.leave_lesson(),
-            LessonAction::Present(presenting) => self.replace_lesson(Lesson { presenting, blank: false, ..lesson.clone() }),
+            LessonAction::Present(presenting) => {
+                self.replace_lesson(Lesson { presenting, blank: false, ..lesson.clone() })
+            }
             LessonAction::Blank => self.replace_lesson(Lesson { blank: !lesson.blank, ..lesson.clone() }),
             LessonAction::Next | LessonAction::Back if lesson.blank => self.reduce_lesson(LessonAction::Blank),
             LessonAction::Next => self.go_on(),
@@ -133,6 +135,8 @@ impl State {
     }
 
     fn update_bookmark(&mut self, change: impl FnOnce(&mut Bookmark)) {
-        self.teaching.bookmark.update(|bookmark| change(bookmark.get_or_insert_default()));
+        self.teaching
+            .bookmark
+            .update(|bookmark| change(bookmark.get_or_insert_default()));
     }
 }

@@ -1,5 +1,8 @@
 //! The root of the page. [`App`] carries out actions, and [`Page`] lays out the components.
 
+#[cfg(test)]
+mod tests;
+
 use crate::analysis::{Compare, Measures, OddsView, Views};
 use crate::board::Board;
 use crate::dialogs::Dialogs;

@@ -1,0 +1,45 @@
+//! What the Share and Save dialogs have in common. Both show the scenario without the secrets that a jobspec or a
+//! manifest may hold.
+
+use crate::store::{Same, use_store};
+use crate::ui::prose;
+use placeground::api::Shared;
+use placeground::problem::Problem;
+use placeground::record::Moment;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+/// Returns the link and the redacted text of the open scenario, once the engine has made them. The link opens `at` a
+/// placement.
+#[hook]
+pub fn use_shared(at: Option<Moment>) -> UseStateHandle<Option<Result<Shared, Problem>>> {
+    let store = use_store();
+    let shared = use_state(|| None);
+    let engine = store.dispatcher().engine().clone();
+    let answer = shared.setter();
+    use_effect_with(Same(store.doc().clone()), move |Same(doc)| {
+        let doc = doc.clone();
+        spawn_local(async move { answer.set(Some(engine.share(&doc, at).await)) });
+    });
+    shared
+}
+
+/// Says what redaction takes out, if the scenario has anything to redact.
+#[component]
+pub fn LeftOut() -> Html {
+    let store = use_store();
+    html! {
+        if store.doc().holds_sources() {
+            <div class="callout good">
+                <p>
+                    <strong>{ "Secrets are left out: " }</strong>
+                    { prose("`env`, templates, `config`, variables' values, images, Secrets, and all else that has \
+                             no bearing on placement. The run is the same.") }
+                </p>
+                <p>
+                    { "Names, labels, notes and whatever placement depends on are kept, even if a variable gave it." }
+                </p>
+            </div>
+        }
+    }
+}
