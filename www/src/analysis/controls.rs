@@ -1,9 +1,9 @@
-//! The controls that the views share: what to count, how many runs, progress, pins and export.
+//! The controls that the analyses share: menus, the progress of a task, the warning about pins, and export buttons.
 
 use super::figures::runs;
 use super::task::{Status, Task};
 use crate::edit::steps;
-use crate::state::{Action, Cue, AnalysisAction, Run};
+use crate::state::{Action, AnalysisAction, Cue, Run};
 use crate::store::{Same, Store};
 use crate::ui::{self, Icon, button, icon, select};
 use crate::words::thousands;
@@ -12,68 +12,80 @@ use placeground::record::{count, list};
 use std::{collections::BTreeSet, rc::Rc};
 use yew::prelude::*;
 
-/// How many jobs or labels a menu lists.
-pub const LISTED: usize = 200;
+/// A menu lists at most this many jobs or labels.
+pub const MAX_MENU_ITEMS: usize = 200;
+/// Every node has these labels, so they are offered only if they differ between nodes.
+const BUILT_IN_LABELS: [&str; 3] = ["datacenter", "class", "pool"];
+const MAX_PINNED_STEPS_LISTED: usize = 6;
 
-/// The labels that the run's nodes have. Those that every node has by default are listed only if they differ.
+/// Returns the labels by which the run's nodes can be grouped.
 #[hook]
 pub fn use_labels(run: &Rc<Run>) -> Rc<Vec<String>> {
-    use_memo(Same(run.clone()), |run| {
-        let nodes = || run.0.end.nodes().iter().map(|view| &view.node);
-        let differs = |key: &&str| nodes().zip(nodes().skip(1)).any(|(a, b)| a.label(key) != b.label(key));
-        let written = nodes().flat_map(|node| node.labels.keys().map(String::as_str));
-        let keys: BTreeSet<&str> = written
-            .chain(["datacenter", "class", "pool"].into_iter().filter(differs))
-            .collect();
-        keys.into_iter().take(LISTED).map(String::from).collect()
+    use_memo(Same(run.clone()), |Same(run)| {
+        let nodes = run.end.nodes();
+        let differs = |key: &&str| {
+            nodes
+                .windows(2)
+                .any(|pair| pair[0].node.label(key) != pair[1].node.label(key))
+        };
+        let written = nodes.iter().flat_map(|view| view.node.labels.keys().map(String::as_str));
+        let labels: BTreeSet<&str> = written.chain(BUILT_IN_LABELS.into_iter().filter(differs)).collect();
+        labels.into_iter().take(MAX_MENU_ITEMS).map(String::from).collect()
     })
 }
 
-/// A menu in an outline, after its label.
+/// Draws a menu with its label in front of it.
 pub fn menu(label: &'static str, value: &str, choices: Vec<(String, String)>, onchange: Callback<String>) -> Html {
-    html! { <div class="joined"><span class="label">{ label }</span>{ select(label, value, choices, onchange) }</div> }
+    html! {
+        <div class="joined">
+            <span class="label">{ label }</span>
+            { select(label, value, choices, onchange) }
+        </div>
+    }
 }
 
-/// A menu of names, whose first entry stands for no name.
+/// Draws a menu of names. Its first choice stands for `None`, and is titled `none_title`.
 pub fn name_menu(
     label: &'static str,
-    none: &str,
+    none_title: &str,
     names: &[String],
     value: Option<&String>,
     onchange: Callback<Option<String>>,
 ) -> Html {
-    let names = names.iter().chain(value.filter(|value| !names.contains(value)));
-    let choices = [(String::new(), none.into())]
-        .into_iter()
-        .chain(names.map(|name| (name.clone(), name.clone())));
+    let unlisted_value = value.filter(|value| !names.contains(value));
+    let mut choices = vec![(String::new(), none_title.to_owned())];
+    for name in names.iter().chain(unlisted_value) {
+        choices.push((name.clone(), name.clone()));
+    }
     let onchange = onchange.reform(|name: String| (!name.is_empty()).then_some(name));
-    menu(label, value.map_or("", String::as_str), choices.collect(), onchange)
+    menu(label, value.map_or("", String::as_str), choices, onchange)
 }
 
+/// Draws the menu that chooses the node label to group by.
 pub fn label_menu(store: &Store, title: &'static str, labels: &[String]) -> Html {
     let onchange = store.reform(|label| AnalysisAction::Over(label).into());
     name_menu(title, "node", labels, store.grouping().over.as_ref(), onchange)
 }
 
-pub fn runs_menu(runs: &UseStateHandle<u64>, choices: [u64; 4]) -> Html {
-    let setter = runs.setter();
-    let onchange = Callback::from(move |text: String| text.parse().into_iter().for_each(|runs| setter.set(runs)));
-    menu(
-        "Runs",
-        &runs.to_string(),
-        choices.map(|runs| (runs.to_string(), thousands(runs))).into(),
-        onchange,
-    )
+/// Draws the menu that chooses how many runs to make.
+pub fn runs_menu(store: &Store, chosen: u64, choices: [u64; 4], choose: fn(u64) -> AnalysisAction) -> Html {
+    let onchange = store.with(move |_, text: String| Some(choose(text.parse().ok()?).into()));
+    let choices = choices.map(|runs| (runs.to_string(), thousands(runs)));
+    menu("Runs", &chosen.to_string(), choices.into(), onchange)
 }
 
-/// How far a sweep has got, with one button that cancels it or runs it again. `done` is said at the end.
-pub fn progress<T: 'static>(task: &Rc<Task<T>>, made: u64, wanted: u64, done: &str) -> Html {
-    let again = task.again.reform(|_| ());
-    let (said, label, onclick) = match task.status() {
-        Status::Running => (String::new(), "Cancel", task.cancel()),
-        Status::Done => (done.into(), "Run again", again),
-        Status::Cancelled => (format!("Cancelled after {}.", runs(made)), "Run again", again),
-        Status::Failed(_) => ("Stopped by an error.".into(), "Run again", again),
+/// Shows how many of the wanted runs have been made, with a button that cancels the task or runs it again.
+pub fn progress<T: Default + 'static>(task: &Rc<Task<T>>, made: u64, wanted: u64, text_when_done: &str) -> Html {
+    let text = match task.status() {
+        Status::Running => String::new(),
+        Status::Done => text_when_done.into(),
+        Status::Cancelled => format!("Cancelled after {}.", runs(made)),
+        Status::Failed(_) => "Stopped by an error.".into(),
+    };
+    let button = if task.is_running() {
+        button("small", None, "Cancel", task.canceller())
+    } else {
+        button("small", None, "Run again", task.restart.reform(|_| ()))
     };
     html! {
         <div class="sweep">
@@ -83,52 +95,76 @@ pub fn progress<T: 'static>(task: &Rc<Task<T>>, made: u64, wanted: u64, done: &s
                     <span class="muted">{ format!("{} of {}", thousands(made), thousands(wanted)) }</span>
                 }
             </span>
-            <span class="muted" role="status">{ said }</span>
-            { button("small", None, label, onclick) }
+            <span class="muted" role="status">{ text }</span>
+            { button }
         </div>
     }
 }
 
-pub fn failure<T: 'static>(task: &Task<T>) -> Html {
-    match task.status() {
-        Status::Failed(problem) => html! { <p class="callout bad" role="alert">{ ui::problem(&problem) }</p> },
+/// Shows why a task failed, if it did.
+pub fn failure(status: &Status) -> Html {
+    match status {
+        Status::Failed(problem) => html! { <p class="callout bad" role="alert">{ ui::problem(problem) }</p> },
         _ => Html::default(),
     }
 }
 
-/// Says which placements are not left to the scheduler, if any.
-pub fn pins(store: &Store) -> Html {
-    let pinned = store.doc().steps.iter().zip(1..).filter(|(step, _)| !step.pin.is_empty());
+/// Warns that some placements are pinned, if any are. No seed or policy can change those.
+pub fn pin_warning(store: &Store) -> Html {
+    let pins = steps::pins(store.doc());
+    if pins == 0 {
+        return Html::default();
+    }
+    let pinned_steps = store.doc().steps.iter().zip(1..).filter(|(step, _)| !step.pin.is_empty());
+    let sentences = pinned_steps.take(MAX_PINNED_STEPS_LISTED).map(|(step, number)| {
+        let nodes = list(step.pin.iter().map(|(_, node)| node));
+        format!("Step {number}: {nodes}. ")
+    });
     html! {
-        if let pins @ 1.. = steps::pins(store.doc()) {
-            <div class="callout pinned" role="note" aria-label="Pins">
-                { icon(Icon::Pin) }
-                <p class="grow">
-                    <strong>{ format!("{} in every run, whatever the seed or policy. ", count(pins, "pin")) }</strong>
-                    { for pinned.take(6).map(|(step, number)| format!("Step {number}: {}. ", list(step.pin.iter().map(|(_, node)| node)))) }
-                </p>
-                { button("small", None, "Remove the pins", store.on(Action::edit(Cue::Stay, steps::unpin_all))) }
-            </div>
-        }
+        <div class="callout pinned" role="note" aria-label="Pins">
+            { icon(Icon::Pin) }
+            <p class="grow">
+                <strong>{ format!("{} in every run, whatever the seed or policy. ", count(pins, "pin")) }</strong>
+                { for sentences }
+            </p>
+            { button("small", None, "Remove the pins", store.on(Action::edit(Cue::Stay, steps::unpin_all))) }
+        </div>
     }
 }
 
-/// Buttons that save a table. It is made only when one is pressed.
-pub fn export(store: &Store, what: &'static str, sheet: impl Fn() -> Sheet + 'static) -> Html {
-    let sheet = Rc::new(sheet);
-    let save = |format: &'static str, write: fn(&Sheet) -> String| {
-        let sheet = sheet.clone();
-        let onclick = store.with(move |state, _| {
-            let name = format!("{what} {}", state.doc().title);
-            ui::download(&name, &format.to_lowercase(), &write(&sheet()))
-        });
-        let label = format!("Export the {what} as {format}");
-        html! {
-            <button type="button" class="button small quiet" aria-label={label.clone()} title={label} {onclick}>
-                { icon(Icon::Download) }
-                { format }
-            </button>
-        }
-    };
-    html! { <div class="row tight export">{ save("CSV", Sheet::csv) }{ save("JSON", Sheet::json) }</div> }
+/// Draws buttons that save a table as a file. The table is made only when one of them is pressed.
+pub fn export(store: &Store, name: &'static str, make_table: impl Fn() -> Sheet + 'static) -> Html {
+    let make_table: Rc<dyn Fn() -> Sheet> = Rc::new(make_table);
+    html! {
+        <div class="row tight export">
+            { export_button(store, name, make_table.clone(), "CSV", Sheet::csv) }
+            { export_button(store, name, make_table, "JSON", Sheet::json) }
+        </div>
+    }
+}
+
+fn export_button(
+    store: &Store,
+    name: &'static str,
+    make_table: Rc<dyn Fn() -> Sheet>,
+    format: &'static str,
+    write: fn(&Sheet) -> String,
+) -> Html {
+    let onclick = store.with(move |state, _| {
+        let file_name = format!("{name} {}", state.doc().title);
+        ui::download(&file_name, &format.to_lowercase(), &write(&make_table()))
+    });
+    let label = format!("Export the {name} as {format}");
+    html! {
+        <button type="button" class="button small quiet" aria-label={label.clone()} title={label} {onclick}>
+            { icon(Icon::Download) }
+            { format }
+        </button>
+    }
+}
+
+/// Draws the button that closes a dialog. Closing it also ends its task.
+pub fn close_button(store: &Store, is_running: bool) -> Html {
+    let label = if is_running { "Cancel" } else { "Done" };
+    button("", None, label, store.on(Action::Dialog(None)))
 }

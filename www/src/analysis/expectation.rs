@@ -1,58 +1,81 @@
-//! How an expectation stands after one run, and what can be asked about it.
+//! Says how an expectation stands after one run, and offers the questions that can be asked about it next.
 
-use crate::state::{Action, Cue, Dialog, AnalysisAction, Run, State, Transport, Screen};
+use crate::state::{Action, AnalysisAction, Cue, Dialog, Run, Screen, State, Transport};
 use crate::store::Store;
 use crate::ui::{self, Icon, button};
 use placeground::record::Verdict;
 use placeground::scenario::{self, Percent, Step};
 use yew::prelude::*;
 
-/// An expectation that asks for a share of the runs is neither proved nor broken by one of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum ExpectationStatus {
     Held,
     Broken,
-    Open { met: bool, needs: Percent },
+    /// It must hold only in a share of all runs, so one run can neither prove it nor break it.
+    Undecided {
+        was_met: bool,
+        needed_share: Percent,
+    },
 }
 
-impl Standing {
+impl ExpectationStatus {
     pub fn of(step: &Step, verdict: &Verdict) -> Self {
-        let needs = match &step.action {
-            scenario::Action::Expect(expect) => expect.in_runs.filter(|share| share.0 < 1.0),
-            _ => None,
-        };
-        match (needs, verdict.held) {
-            (Some(needs), met) => Self::Open { met, needs },
-            (None, true) => Self::Held,
-            (None, false) => Self::Broken,
+        if let scenario::Action::Expect(expect) = &step.action
+            && let Some(needed_share) = expect.in_runs.filter(|share| share.0 < 1.0)
+        {
+            Self::Undecided { was_met: verdict.held, needed_share }
+        } else if verdict.held {
+            Self::Held
+        } else {
+            Self::Broken
         }
     }
 
-    /// Each expectation that a run has judged once so many of its events have happened, with the index of its step.
+    /// Returns each expectation that a run has checked by this position, with the index of its step.
     pub fn all(run: &Run, position: usize) -> impl Iterator<Item = (usize, Self)> {
         let steps = run.timeline.steps.iter().zip(&run.scenario.steps).enumerate();
-        steps
-            .take_while(move |(_, (record, _))| record.events.end <= position)
-            .filter_map(|(index, (record, step))| Some((index, Self::of(step, record.verdict.as_ref()?))))
+        let finished = steps.take_while(move |(_, (record, _))| record.events.end <= position);
+        finished.filter_map(|(index, (record, step))| Some((index, Self::of(step, record.verdict.as_ref()?))))
     }
 
-    /// The first of the worst of those. It is `Held` only if every one is.
+    /// Returns the first of the worst expectations in [`Self::all`]. It is `Held` only if every one is.
     pub fn worst(run: &Run, position: usize) -> Option<(usize, Self)> {
-        Self::all(run, position).min_by_key(|(_, standing)| match standing {
+        Self::all(run, position).min_by_key(|(_, status)| match status {
             Self::Broken => 0,
-            Self::Open { met: false, .. } => 1,
-            Self::Open { met: true, .. } => 2,
+            Self::Undecided { was_met: false, .. } => 1,
+            Self::Undecided { was_met: true, .. } => 2,
             Self::Held => 3,
         })
     }
 
-    /// Its tone, its icon and a word or two.
-    pub fn tag(self) -> (&'static str, Icon, &'static str) {
+    pub fn was_missed(self) -> bool {
+        matches!(self, Self::Broken | Self::Undecided { was_met: false, .. })
+    }
+
+    /// Returns the class that colours it.
+    pub fn tone(self) -> &'static str {
         match self {
-            Self::Held => ("good", Icon::Check, "held"),
-            Self::Broken => ("bad", Icon::Close, "broken"),
-            Self::Open { met: true, .. } => ("", Icon::Dice, "met this time"),
-            Self::Open { met: false, .. } => ("", Icon::Dice, "missed this time"),
+            Self::Held => "good",
+            Self::Broken => "bad",
+            Self::Undecided { .. } => "",
+        }
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Self::Held => Icon::Check,
+            Self::Broken => Icon::Close,
+            Self::Undecided { .. } => Icon::Dice,
+        }
+    }
+
+    /// Returns a few words for a tag.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Held => "held",
+            Self::Broken => "broken",
+            Self::Undecided { was_met: true, .. } => "met this time",
+            Self::Undecided { was_met: false, .. } => "missed this time",
         }
     }
 
@@ -60,34 +83,39 @@ impl Standing {
         match self {
             Self::Held => "It held",
             Self::Broken => "It did not hold",
-            Self::Open { met: true, .. } => "Met with this seed",
-            Self::Open { met: false, .. } => "Missed with this seed",
+            Self::Undecided { was_met: true, .. } => "Met with this seed",
+            Self::Undecided { was_met: false, .. } => "Missed with this seed",
         }
     }
 }
 
-/// The ways on from an expectation's verdict.
-pub fn follow_ups(store: &Store, index: usize, standing: Standing) -> Html {
-    let Some(scenario::Action::Expect(expect)) = store.run().scenario.steps.get(index).map(|step| &step.action) else {
+/// Draws the buttons that lead on from the verdict of the `expect` step at this index.
+pub fn follow_ups(store: &Store, index: usize, status: ExpectationStatus) -> Html {
+    let action = store.run().scenario.steps.get(index).map(|step| &step.action);
+    let Some(scenario::Action::Expect(expect)) = action else {
         return Html::default();
     };
-    let grouping = [AnalysisAction::Job(expect.job.clone()).into(), AnalysisAction::Over(expect.over.clone()).into(), Action::ShowScreen(Screen::Odds)];
-    let odds = store.on(Action::All(grouping.map(Action::from).into()));
-    let (style, question) = match standing {
-        Standing::Held => ("small", "Does it hold with every seed?".into()),
-        Standing::Broken => ("small", "Bad luck, or does it always break?".into()),
-        Standing::Open { needs, .. } => (
-            "small primary",
-            format!("It needs to hold in at least {needs} of runs, so one seed cannot settle it."),
-        ),
+    let show_odds = Action::All(vec![
+        AnalysisAction::Job(expect.job.clone()).into(),
+        AnalysisAction::Over(expect.over.clone()).into(),
+        Screen::Odds.into(),
+    ]);
+    let question = match status {
+        ExpectationStatus::Held => "Does it hold with every seed?".into(),
+        ExpectationStatus::Broken => "Bad luck, or does it always break?".into(),
+        ExpectationStatus::Undecided { needed_share, .. } => {
+            format!("It needs to hold in at least {needed_share} of runs, so one seed cannot settle it.")
+        }
     };
+    let needs_odds = matches!(status, ExpectationStatus::Undecided { .. });
+    let odds_style = if needs_odds { "small primary" } else { "small" };
     html! {
         <div class="follow-ups">
             <p>{ question }</p>
             <div class="row wrap">
-                { button(style, None, "See the odds", odds) }
+                { button(odds_style, None, "See the odds", store.on(show_odds)) }
                 { button("small", None, "Find a failing seed", store.on(Action::open(Dialog::FailingSeed(index)))) }
-                if matches!(standing, Standing::Broken | Standing::Open { met: false, .. }) {
+                if status.was_missed() {
                     { button("small", None, "Shrink", store.on(Action::open(Dialog::Shrink(index, store.doc().seed)))) }
                 }
             </div>
@@ -95,26 +123,28 @@ pub fn follow_ups(store: &Store, index: usize, standing: Standing) -> Html {
     }
 }
 
-/// A handler that plays a seed on the board, from the start. Its button goes away with the view or dialog that it is
-/// in, so the focus moves to the button that pauses.
-pub fn watch(store: &Store, seed: u64) -> Callback<MouseEvent> {
+/// Returns a handler that plays a seed on the board, from the start.
+pub fn watch_seed(store: &Store, seed: u64) -> Callback<MouseEvent> {
     store.with(move |state, _| {
+        // The button goes away with its screen or its dialog, so the focus moves to the button that pauses.
         ui::focus_soon("main .timeline .play".into());
         Some(play_seed(state, seed))
     })
 }
 
 fn play_seed(state: &State, seed: u64) -> Action {
-    let play = match state.doc().seed == seed {
-        true => Action::Transport(Transport::Play(0, state.run().length())),
-        false => Action::edit(Cue::PlayAll, move |doc| doc.seed = seed),
+    let play = if state.doc().seed == seed {
+        Action::Transport(Transport::Play(0, state.run().length()))
+    } else {
+        Action::edit(Cue::PlayAll, move |doc| doc.seed = seed)
     };
-    let said = format!("Playing seed {seed}.");
-    let said = match state.screen() {
-        Screen::Odds => Action::offer(said, "Back to the odds", Screen::Odds.into()),
-        _ => Action::say(said),
+    let text = format!("Playing seed {seed}.");
+    let notice = if state.screen() == Screen::Odds {
+        Action::offer(text, "Back to the odds", Screen::Odds.into())
+    } else {
+        Action::say(text)
     };
-    Action::All(vec![Action::Dialog(None), Screen::Board.into(), play, said])
+    Action::All(vec![Action::Dialog(None), Screen::Board.into(), play, notice])
 }
 
 #[cfg(test)]
@@ -127,7 +157,7 @@ mod tests {
         let text = "nodes: [{name: node, cpu: 1000, memory: 1000}]
 steps: [{submit: {job: web}}, {expect: {running: 1}}, {expect: {running: 2}}, {expect: {pending: 0}}]";
         let run = run(&parse(text).into());
-        assert_eq!(Standing::worst(&run, run.span(1).end), Some((1, Standing::Held)));
-        assert_eq!(Standing::worst(&run, run.length()), Some((2, Standing::Broken)));
+        assert_eq!(ExpectationStatus::worst(&run, run.span(1).end), Some((1, ExpectationStatus::Held)));
+        assert_eq!(ExpectationStatus::worst(&run, run.length()), Some((2, ExpectationStatus::Broken)));
     }
 }

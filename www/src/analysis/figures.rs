@@ -1,35 +1,53 @@
-//! Counts, chances and layouts in words.
+//! Writes the numbers that the analyses find: counts of runs, chances and layouts.
+//!
+//! A *layout* is the number of allocations in each *bin*, with the fullest first. A bin is a node or, if the nodes
+//! are grouped by a label, all nodes that share a value of it.
 
 use crate::words::thousands;
 use placeground::record::{count, list};
+use std::ops::Range;
 
+/// A layout with more different counts than this is summed up by its range.
+const MAX_COUNTS_LISTED: usize = 3;
+
+/// Writes `1 run` or `2,000 runs`.
 pub fn runs(number: u64) -> String {
-    format!("{} {}", thousands(number), if number == 1 { "run" } else { "runs" })
+    let noun = if number == 1 { "run" } else { "runs" };
+    format!("{} {noun}", thousands(number))
 }
 
-/// The engine's words for a share, without a last `.0`.
+/// Writes `Seeds 1 to 200.`
+pub fn seed_range(seeds: &Range<u64>) -> String {
+    format!("Seeds {} to {}.", seeds.start, seeds.end.saturating_sub(1))
+}
+
+/// Writes a share as the engine does, but without a final `.0`.
 pub fn percent(share: f64) -> String {
     placeground::run::percent(share).replace(".0%", "%")
 }
 
-/// `1 node with 2, 1 with 1 and 2 with none`, of a layout that has its largest first.
+/// Describes a layout: `1 node with 2, 1 with 1 and 2 with none`. `bin` is the noun for a bin.
 pub fn layout(layout: &[u32], bin: &str) -> String {
-    let groups: Vec<&[u32]> = layout.chunk_by(|a, b| a == b).collect();
-    let held = |held: u32| if held == 0 { "none".into() } else { held.to_string() };
-    match (layout.first(), layout.last()) {
-        (Some(&most), Some(&fewest)) if groups.len() > 3 => {
-            format!("{}, with {most} down to {}", count(layout.len(), bin), held(fewest))
-        }
-        (Some(_), _) => list(groups.iter().enumerate().map(|(index, group)| {
-            let bins = if index == 0 {
-                count(group.len(), bin)
-            } else {
-                group.len().to_string()
-            };
-            format!("{bins} with {}", held(group[0]))
-        })),
-        _ => "No nodes".into(),
+    let Some(&most) = layout.first() else { return "No nodes".into() };
+    let equal_bins: Vec<&[u32]> = layout.chunk_by(|first, second| first == second).collect();
+    if equal_bins.len() > MAX_COUNTS_LISTED {
+        let fewest = layout[layout.len() - 1];
+        return format!("{}, with {most} down to {}", count(layout.len(), bin), number_or_none(fewest));
     }
+    let phrases = equal_bins.iter().enumerate().map(|(index, bins)| {
+        // Only the first phrase has the noun.
+        let how_many = if index == 0 {
+            count(bins.len(), bin)
+        } else {
+            bins.len().to_string()
+        };
+        format!("{how_many} with {}", number_or_none(bins[0]))
+    });
+    list(phrases)
+}
+
+fn number_or_none(number: u32) -> String {
+    if number == 0 { "none".into() } else { number.to_string() }
 }
 
 #[cfg(test)]

@@ -1,46 +1,53 @@
-//! What one run cannot tell: odds, comparisons, measures over time, counterexamples and previews.
+//! The screens and dialogs for what one run cannot tell: odds over many seeds, comparisons, measures over time,
+//! counterexamples, and the preview of a rebalance.
+//!
+//! Each of them asks its question through `task`, which runs it on the pool of workers and redraws as results arrive.
 
 mod compare;
 mod controls;
-mod counterexample;
 mod expectation;
+mod failing_seed;
 mod figures;
 mod measures;
 mod odds;
 mod rebalance;
+mod shrink;
+mod stacks;
 mod task;
 
 pub use compare::{ChooseVariant, Compare, variant_options};
 pub use controls::export;
-pub use counterexample::{FailingSeed, Shrink};
-pub use expectation::{Standing, follow_ups};
+pub use expectation::{ExpectationStatus, follow_ups};
+pub use failing_seed::FailingSeed;
 pub use measures::Measures;
 pub use odds::OddsView;
 pub use rebalance::{RebalancePreview, rebalance_offer};
+pub use shrink::Shrink;
 
 use crate::state::Screen;
 use crate::store::use_store;
 use crate::ui::{Icon, icon};
 use yew::prelude::*;
 
-const VIEWS: [(Screen, Icon, &str, &str); 4] = [
-    (Screen::Board, Icon::Grid, "Board", "One run, placement by placement"),
-    (Screen::Odds, Icon::Dice, "Odds", "How it ends over thousands of seeds"),
-    (Screen::Compare, Icon::Columns, "Compare", "Policies or variants side by side"),
-    (Screen::Measures, Icon::Chart, "Measures", "Skew, packing and waiting over time"),
-];
-
+/// Draws the tabs that choose the screen.
 #[component]
 pub fn Views() -> Html {
     let store = use_store();
-    let tab = |(view, picture, label, title): (Screen, Icon, &'static str, &'static str)| {
-        let selected = (view == store.screen()).to_string();
+    let tab = |screen: Screen, symbol: Icon, label: &'static str, title: &'static str| {
+        let is_selected = screen == store.screen();
         html! {
-            <button role="tab" aria-selected={selected} {title} onclick={store.on(view.into())}>
-                { icon(picture) }
+            <button role="tab" aria-selected={is_selected.to_string()} {title} onclick={store.on(screen.into())}>
+                { icon(symbol) }
                 { label }
             </button>
         }
     };
-    html! { <div class="tabs views" role="tablist" aria-label="Views">{ for VIEWS.map(tab) }</div> }
+    html! {
+        <div class="tabs views" role="tablist" aria-label="Views">
+            { tab(Screen::Board, Icon::Grid, "Board", "One run, placement by placement") }
+            { tab(Screen::Odds, Icon::Dice, "Odds", "How it ends over thousands of seeds") }
+            { tab(Screen::Compare, Icon::Columns, "Compare", "Policies or variants side by side") }
+            { tab(Screen::Measures, Icon::Chart, "Measures", "Skew, packing and waiting over time") }
+        </div>
+    }
 }

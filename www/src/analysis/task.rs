@@ -1,10 +1,15 @@
-//! Work that a component waits for. It shows its results as they come, and ends when its question changes.
+//! Runs long work for a component. The component is redrawn as results arrive, and the work is dropped when its
+//! question changes.
+//!
+//! The results are not in the store. They follow from the question, which is, and only one component shows them.
 
-use crate::store::Same;
+use crate::engine::Pool;
+use crate::store::{Same, use_dispatcher};
 use futures_util::future::{AbortHandle, abortable};
 use placeground::{problem::Problem, scenario::Scenario};
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,19 +20,22 @@ pub enum Status {
     Failed(Problem),
 }
 
+/// The work for one question. `T` holds its results so far.
 pub struct Task<T> {
-    found: RefCell<T>,
+    results: RefCell<T>,
     status: RefCell<Status>,
-    abort: RefCell<Option<AbortHandle>>,
-    pub pool: crate::engine::Pool,
+    /// It is `None` until the work has started.
+    abort_handle: RefCell<Option<AbortHandle>>,
     redraw: UseForceUpdateHandle,
-    /// Starts it afresh.
-    pub again: Callback<()>,
+    /// Replaces this task with a new one for the same question.
+    pub restart: Callback<()>,
+    /// The workers that the work may use.
+    pub pool: Pool,
 }
 
-impl<T: 'static> Task<T> {
-    pub fn found(&self) -> Ref<'_, T> {
-        self.found.borrow()
+impl<T: Default + 'static> Task<T> {
+    pub fn results(&self) -> Ref<'_, T> {
+        self.results.borrow()
     }
 
     pub fn status(&self) -> Status {
@@ -38,83 +46,99 @@ impl<T: 'static> Task<T> {
         *self.status.borrow() == Status::Running
     }
 
+    /// Changes the results, and redraws the component.
     pub fn report(&self, change: impl FnOnce(&mut T)) {
-        change(&mut self.found.borrow_mut());
+        change(&mut self.results.borrow_mut());
         self.redraw.force_update();
     }
 
-    /// A handler that ends the work, and keeps what it has found.
-    pub fn cancel(self: &Rc<Self>) -> Callback<MouseEvent> {
+    /// Returns a handler that ends the work, and keeps its results so far.
+    pub fn canceller(self: &Rc<Self>) -> Callback<MouseEvent> {
         let task = self.clone();
         Callback::from(move |_| {
             task.abort();
-            task.end(Status::Cancelled);
+            task.finish(Status::Cancelled);
         })
     }
 
-    fn abort(&self) {
-        self.abort.borrow().iter().for_each(AbortHandle::abort);
+    fn has_started(&self) -> bool {
+        self.abort_handle.borrow().is_some()
     }
 
-    fn end(&self, status: Status) {
+    fn start(self: Rc<Self>, work: impl Future<Output = Result<(), Problem>> + 'static) {
+        let (work, abort_handle) = abortable(work);
+        self.abort_handle.replace(Some(abort_handle));
+        spawn_local(async move {
+            match work.await {
+                Ok(Ok(())) => self.finish(Status::Done),
+                Ok(Err(problem)) => {
+                    // What was found before a failure is no answer, and must not be shown as one.
+                    self.results.take();
+                    self.finish(Status::Failed(problem));
+                }
+                Err(_aborted) => {}
+            }
+        });
+    }
+
+    fn abort(&self) {
+        if let Some(handle) = &*self.abort_handle.borrow() {
+            handle.abort();
+        }
+    }
+
+    fn finish(&self, status: Status) {
         self.status.replace(status);
         self.redraw.force_update();
     }
 }
 
-/// The work for one question. It begins when it is first `wanted`, and no answer outlives its question.
+/// Returns the task for a question. A new question gets a new task, so no result outlives its question.
+///
+/// The work starts the first time that `is_wanted` is true. It goes on even if `is_wanted` becomes false again.
 #[hook]
-pub fn use_task<Q, T, W, F>(question: Q, wanted: bool, work: W) -> Rc<Task<T>>
+pub fn use_task<Question, T, Work, Done>(question: Question, is_wanted: bool, work: Work) -> Rc<Task<T>>
 where
-    Q: Clone + PartialEq + 'static,
+    Question: Clone + PartialEq + 'static,
     T: Default + 'static,
-    W: FnOnce(Q, Rc<Task<T>>) -> F + 'static,
-    F: Future<Output = Result<(), Problem>> + 'static,
+    Work: FnOnce(Question, Rc<Task<T>>) -> Done + 'static,
+    Done: Future<Output = Result<(), Problem>> + 'static,
 {
-    let (redraw, attempt) = (use_force_update(), use_state(|| 0_u32));
-    let pool = crate::store::use_dispatcher().pool().clone();
-    let task = use_memo((question.clone(), *attempt), move |_| Task {
-        found: RefCell::default(),
+    let pool = use_dispatcher().pool().clone();
+    let redraw = use_force_update();
+    let restarts = use_state(|| 0_u32);
+    let task = use_memo((question.clone(), *restarts), move |_| Task {
+        results: RefCell::default(),
         status: Status::Running.into(),
-        abort: None.into(),
-        pool,
+        abort_handle: None.into(),
         redraw,
-        again: Callback::from(move |()| attempt.set(*attempt + 1)),
+        restart: Callback::from(move |()| restarts.set(*restarts + 1)),
+        pool,
     });
-    use_effect_with(Same(task.clone()), |task| {
-        let task = task.0.clone();
+    use_effect_with(Same(task.clone()), |Same(task)| {
+        let task = task.clone();
         move || task.abort()
     });
-    use_effect_with((Same(task.clone()), wanted), move |(task, _)| {
-        let task = task.0.clone();
-        if wanted && task.abort.borrow().is_none() {
-            let (work, abort) = abortable(work(question, task.clone()));
-            task.abort.replace(Some(abort));
-            wasm_bindgen_futures::spawn_local(async move {
-                if let Ok(outcome) = work.await {
-                    // What was found before a failure is no answer, and must not be read as one.
-                    if outcome.is_err() {
-                        task.found.take();
-                    }
-                    task.end(outcome.map_or_else(Status::Failed, |()| Status::Done));
-                }
-            });
+    use_effect_with((Same(task.clone()), is_wanted), move |(Same(task), _)| {
+        if is_wanted && !task.has_started() {
+            task.clone().start(work(question, task.clone()));
         }
     });
     task
 }
 
-/// A scenario as a question about many seeds: its own seed, its title and its drawing make no difference.
+/// A scenario as part of a question. Two are equal if they differ only in their seed, their title or their drawing,
+/// so changing those does not start the work again.
 #[derive(Clone)]
-pub struct Setup(pub Rc<Scenario>);
+pub struct ScenarioSetup(pub Rc<Scenario>);
 
-impl Setup {
-    pub fn scenario(&self) -> Scenario {
+impl ScenarioSetup {
+    pub fn to_scenario(&self) -> Scenario {
         Scenario::clone(&self.0)
     }
 }
 
-impl PartialEq for Setup {
+impl PartialEq for ScenarioSetup {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0) || self.0.has_the_setup_of(&other.0)
     }

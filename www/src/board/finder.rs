@@ -1,14 +1,17 @@
-//! Finding a node or a job by its name.
+//! The search box that finds a node or a job by its name.
 
+use super::surface::Message;
 use crate::state::{Action, Run};
-use crate::store::{Same, use_store};
-use crate::ui::{hue, typed};
+use crate::store::{Dispatcher, Same, use_store};
+use crate::ui::{self, hue, typed};
 use crate::words::thousands;
 use placeground::model::{JobId, NodeId};
-use web_sys::HtmlElement;
+use std::rc::Rc;
 use yew::prelude::*;
 
-const LISTED: usize = 8;
+/// The label of the button that opens the search box.
+pub const FIND_LABEL: &str = "Find a node or job";
+const MAX_LISTED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Found {
@@ -16,90 +19,73 @@ enum Found {
     Node(NodeId),
 }
 
-/// The first few with the text in their names, in any letter case, and how many there are in all.
-/// A whole name comes before a beginning, and that before any other part.
-fn search(run: &Run, text: &str) -> (Vec<Found>, usize) {
-    let (text, mut ranks, mut total) = (text.trim().to_ascii_lowercase(), [vec![], vec![], vec![]], 0);
-    let jobs = run.end.jobs().iter().map(|it| (Found::Job(it.id), &it.name));
-    let nodes = run.end.nodes().iter().map(|it| (Found::Node(it.id), &it.node.name));
-    for (found, name) in jobs.chain(nodes).filter(|_| !text.is_empty()) {
-        if let Some(at) = name.to_ascii_lowercase().find(&text) {
-            ranks[usize::from(name.len() > text.len()) + usize::from(at > 0)].push(found);
-            total += 1;
+#[derive(Default)]
+struct Results {
+    /// The best few matches.
+    listed: Vec<Found>,
+    total: usize,
+}
+
+/// Finds the names that contain a text, in any letter case. A whole name comes first, then a beginning, then the rest.
+fn search(run: &Run, text: &str) -> Results {
+    let text = text.trim().to_ascii_lowercase();
+    if text.is_empty() {
+        return Results::default();
+    }
+    let jobs = run.end.jobs().iter().map(|job| (Found::Job(job.id), &job.name));
+    let nodes = run.end.nodes().iter().map(|view| (Found::Node(view.id), &view.node.name));
+    let mut whole_names = Vec::new();
+    let mut beginnings = Vec::new();
+    let mut others = Vec::new();
+    for (found, name) in jobs.chain(nodes) {
+        match name.to_ascii_lowercase().find(&text) {
+            Some(0) if name.len() == text.len() => whole_names.push(found),
+            Some(0) => beginnings.push(found),
+            Some(_) => others.push(found),
+            None => {}
         }
     }
-    (ranks.into_iter().flatten().take(LISTED).collect(), total)
+    let mut listed = [whole_names, beginnings, others].concat();
+    let total = listed.len();
+    listed.truncate(MAX_LISTED);
+    Results { listed, total }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// Brings a node into sight.
-    pub visit: Callback<NodeId>,
+    pub send: Callback<Message>,
 }
 
 #[component]
 pub fn Finder(props: &Props) -> Html {
-    let (store, input, text, marked) = (use_store(), use_node_ref(), use_state(String::new), use_state(|| 0));
-    use_effect_with(input.clone(), |input| drop(input.cast::<HtmlElement>().map(|it| it.focus())));
-    let results = use_memo((Same(store.run().clone()), (*text).clone()), |(run, text)| search(&run.0, text));
-    let (listed, total) = (&results.0, results.1);
-    let close = {
-        let store = store.clone();
-        move || {
-            crate::ui::focus(".board [aria-label='Find a node or job']");
-            store.dispatcher().send(Action::Find(false));
-        }
-    };
-    let choose = {
-        let (store, visit, close) = (store.clone(), props.visit.clone(), close.clone());
-        Callback::from(move |found| {
-            close();
-            match found {
-                Found::Node(node) => visit.emit(node),
-                Found::Job(job) => store.dispatcher().send(Action::Highlight(Some(store.run().end.job(job).name.as_str().into()))),
-            }
-        })
-    };
-    let onkeydown = {
-        let (marked, listed, choose) = (marked.clone(), listed.clone(), choose.clone());
-        move |event: KeyboardEvent| {
-            match event.key().as_str() {
-                "ArrowDown" => marked.set((*marked + 1) % listed.len().max(1)),
-                "ArrowUp" => marked.set(marked.checked_sub(1).unwrap_or(listed.len().saturating_sub(1))),
-                "Enter" => listed.get(*marked).into_iter().for_each(|&found| choose.emit(found)),
-                "Escape" => close(),
-                _ => return,
-            }
-            event.prevent_default();
-        }
-    };
+    let store = use_store();
+    let input = use_node_ref();
+    let text = use_state(String::new);
+    // The index of the result that Enter chooses.
+    let active = use_state(|| 0);
+    use_effect_with(input.clone(), ui::focus_ref);
+    let results = use_memo((Same(store.run().clone()), String::clone(&text)), |(run, text)| search(&run.0, text));
+
+    let finish = finish_search(store.dispatcher().clone(), props.send.clone());
+    let onkeydown = handle_keys(results.clone(), active.clone(), finish.clone());
     let oninput = {
-        let (text, marked) = (text.clone(), marked.clone());
+        let text = text.setter();
+        let active = active.setter();
         move |event: InputEvent| {
             text.set(typed(&event));
-            marked.set(0);
+            active.set(0);
         }
     };
-    let option = |(index, &found): (usize, &Found)| {
-        let (name, kind, hue) = match found {
-            Found::Job(job) => (&*store.run().end.job(job).name, "job", Some(hue(store.run(), job))),
-            Found::Node(node) => (store.run().node_name(node), "node", None),
-        };
-        let (selected, onclick) = ((index == *marked).to_string(), choose.reform(move |_| found));
+    let options = results.listed.iter().enumerate().map(|(index, &found)| {
+        let is_active = index == *active;
+        let onclick = finish.reform(move |_| Some(found));
         html! {
-            <li id={format!("found-{index}")} role="option" aria-selected={selected} {onclick}>
-                <i class={classes!("swatch", hue)} />
-                <strong>{ name }</strong>
-                { " " }
-                <span class="muted">{ kind }</span>
+            <li id={format!("found-{index}")} role="option" aria-selected={is_active.to_string()} {onclick}>
+                { describe(store.run(), found) }
             </li>
         }
-    };
-    let remark = match total - listed.len() {
-        _ if total == 0 && !text.trim().is_empty() => "No node or job has that in its name.".into(),
-        0 => String::new(),
-        more => format!("And {} more. Type on to narrow them.", thousands(more)),
-    };
+    });
+    let has_results = results.total > 0;
     html! {
         <div class="finder" role="search">
             <input
@@ -107,19 +93,83 @@ pub fn Finder(props: &Props) -> Html {
                 role="combobox"
                 aria-label="Name of a node or job"
                 aria-controls="found"
-                aria-expanded={(total > 0).to_string()}
-                aria-activedescendant={(total > 0).then(|| format!("found-{}", *marked))}
+                aria-expanded={has_results.to_string()}
+                aria-activedescendant={has_results.then(|| format!("found-{}", *active))}
                 placeholder="Name of a node or job"
                 autocomplete="off"
                 spellcheck="false"
                 {oninput}
                 {onkeydown}
             />
-            <ul id="found" role="listbox" aria-label="Found" hidden={total == 0}>
-                { for listed.iter().enumerate().map(option) }
-            </ul>
-            <p class="muted" role="status">{ remark }</p>
+            <ul id="found" role="listbox" aria-label="Found" hidden={!has_results}>{ for options }</ul>
+            <p class="muted" role="status">{ remark(&results, &text) }</p>
         </div>
+    }
+}
+
+/// Returns a handler that closes the search box, and shows what was chosen if anything was.
+fn finish_search(dispatcher: Dispatcher, send: Callback<Message>) -> Callback<Option<Found>> {
+    Callback::from(move |chosen| {
+        ui::focus(&format!(".board [aria-label='{FIND_LABEL}']"));
+        dispatcher.send(Action::Find(false));
+        match chosen {
+            Some(Found::Node(node)) => send.emit(Message::Visit(node)),
+            Some(Found::Job(job)) => {
+                let name = dispatcher.current().run().end.job(job).name.as_str().into();
+                dispatcher.send(Action::Highlight(Some(name)));
+            }
+            None => {}
+        }
+    })
+}
+
+fn handle_keys(
+    results: Rc<Results>,
+    active: UseStateHandle<usize>,
+    finish: Callback<Option<Found>>,
+) -> Callback<KeyboardEvent> {
+    Callback::from(move |event: KeyboardEvent| {
+        let last = results.listed.len().saturating_sub(1);
+        match event.key().as_str() {
+            "ArrowDown" => active.set((*active + 1) % (last + 1)),
+            "ArrowUp" => active.set(active.checked_sub(1).unwrap_or(last)),
+            "Enter" => {
+                if let Some(&found) = results.listed.get(*active) {
+                    finish.emit(Some(found));
+                }
+            }
+            "Escape" => finish.emit(None),
+            _ => return,
+        }
+        event.prevent_default();
+    })
+}
+
+fn describe(run: &Run, found: Found) -> Html {
+    let row = |name: &str, kind: &str, hue: Option<String>| {
+        html! {
+            <>
+                <i class={classes!("swatch", hue)} />
+                <strong>{ name }</strong>
+                { " " }
+                <span class="muted">{ kind }</span>
+            </>
+        }
+    };
+    match found {
+        Found::Job(job) => row(&run.end.job(job).name, "job", Some(hue(run, job))),
+        Found::Node(node) => row(run.node_name(node), "node", None),
+    }
+}
+
+fn remark(results: &Results, text: &str) -> String {
+    let unlisted = results.total - results.listed.len();
+    if results.total == 0 && !text.trim().is_empty() {
+        "No node or job has that in its name.".into()
+    } else if unlisted > 0 {
+        format!("And {} more. Type on to narrow them.", thousands(unlisted))
+    } else {
+        String::new()
     }
 }
 
@@ -133,8 +183,8 @@ mod tests {
         let text = "nodes: [{name: xDb, cpu: 900, memory: 900}, {name: db, count: 20, cpu: 900, memory: 900}]
 steps: [submit: {job: db10x}]";
         let run = run(&parse(text).into());
-        assert_eq!(search(&run, " DB10").0, [Found::Node(NodeId(10)), Found::Job(JobId(0))]);
-        assert_eq!((search(&run, "db").0[0], search(&run, "db").1), (Found::Job(JobId(0)), 22));
-        assert_eq!([search(&run, "xd").1, search(&run, "none").1, search(&run, " ").1], [1, 0, 0]);
+        assert_eq!(search(&run, " DB10").listed, [Found::Node(NodeId(10)), Found::Job(JobId(0))]);
+        assert_eq!(search(&run, "db").listed[0], Found::Job(JobId(0)));
+        assert_eq!(["db", "xd", "none", " "].map(|text| search(&run, text).total), [22, 1, 0, 0]);
     }
 }

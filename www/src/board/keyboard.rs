@@ -1,151 +1,177 @@
-//! The board without a pointer: keys that pick, draw, move and resize nodes, and pan.
+//! Makes the board usable without a pointer. Keys pick, draw, move and resize nodes, and pan the camera.
 
-use super::geometry::{Point, Rect};
-use super::gesture::{Gesture, Intent};
-use super::{Framing, Surface};
+use super::framing::Framing;
+use super::geometry::Point;
+use super::gesture::{Gesture, Intent, set_capacity};
+use super::layout::group_title;
+use super::surface::Surface;
+use crate::browser::announce;
 use crate::edit::nodes;
 use crate::forms::node::starter;
-use crate::state::{Action, State, gestures};
+use crate::state::{Action, State};
 use crate::{keys, ui, words};
 use placeground::model::NodeId;
 use placeground::scenario::{Cpu, NodeSpec, Size};
 use yew::prelude::*;
 
-/// How far one press moves a node, in the board's units, and the camera, in pixels.
-const NUDGE: f64 = 20.0;
-const PAN: f64 = 80.0;
+/// How far one press moves a node, in the board's units.
+const MOVE_STEP: f64 = 20.0;
+/// How far one press moves the camera, in pixels.
+const PAN_STEP: f64 = 80.0;
+/// The smallest amounts by which one press resizes a node.
+const CPU_STEP: u64 = 500;
+const MEMORY_STEP: u64 = 512;
+/// No frame contains this point, so a node that is dropped there starts a new group.
+const OUTSIDE_ALL_FRAMES: Point = [f64::MIN; 2];
 
 impl Surface {
-    /// `None` if the key is not the board's.
+    /// Lets Enter and Space click the node or the allocation that has the focus.
+    pub(super) fn press_key(&self, state: &State, event: &KeyboardEvent) -> Option<Action> {
+        if !matches!(event.key().as_str(), "Enter" | " ") {
+            return None;
+        }
+        let action = self.activate(state, event)?;
+        event.prevent_default();
+        Some(action)
+    }
+
+    /// Handles a key that was pressed anywhere on the page. Returns `None` if it is not one of the board's.
     pub(super) fn shortcut(&mut self, state: &State, event: &KeyboardEvent) -> Option<Action> {
         let key = keys::pressed(state, event)?;
-        let (command, edits) = (event.ctrl_key() || event.meta_key(), !state.is_locked());
         let focused = keys::number(event, "data-node").map(NodeId);
-        let node = focused
-            .or(state.focus())
-            .filter(|node| node.index() < self.layout.nodes.len());
-        let way = keys::arrow(event).filter(|_| keys::number(event, "data-step").is_none());
-        let action = match (key.as_str(), way, node.filter(|_| edits)) {
-            (_, Some(way), Some(node)) if command => resize(state, node, way)?,
-            _ if command => return None,
-            (_, Some(way), Some(node)) => self.nudge(state, node, way),
-            (_, Some(way), None) => {
-                self.framing = Framing::Free(self.camera().panned(way.map(|axis| -axis * PAN)));
-                Action::All(Vec::new())
+        let node = focused.or(state.focus()).filter(|&node| self.layout.has_node(node));
+        let editable_node = node.filter(|_| !state.is_locked());
+        // On a step of the timeline, the same keys move that step.
+        let is_on_step = keys::number(event, "data-step").is_some();
+        let direction = keys::arrow(event).filter(|_| !is_on_step);
+
+        let action = if event.ctrl_key() || event.meta_key() {
+            resize(state, editable_node?, direction?)?
+        } else if let Some(direction) = direction {
+            match editable_node {
+                Some(node) => self.move_node(state, node, direction),
+                None => {
+                    self.pan(direction.map(|sign| -sign * PAN_STEP));
+                    Action::nothing()
+                }
             }
-            // A clicker sends a full stop to blank the screen.
-            ("," | ".", ..) if !state.lesson().is_some_and(|it| it.presenting) => self.pick(node, key == ".")?,
-            ("a", ..) if edits => self.draw(state, node),
-            _ => return None,
+        } else {
+            match key.as_str() {
+                // In a talk, the presenter's clicker sends a full stop to blank the screen.
+                "," | "." if !state.is_presenting() => self.pick_neighbour(node, key == ".")?,
+                "a" if !state.is_locked() => self.add_node(state, node),
+                _ => return None,
+            }
         };
         event.prevent_default();
         Some(action)
     }
 
-    /// Picks the next node or the one before. That reaches those which are out of sight, or too small to be drawn.
-    fn pick(&mut self, from: Option<NodeId>, next: bool) -> Option<Action> {
-        let last = self.layout.nodes.len().checked_sub(1)?;
-        let index = match (from.map(NodeId::index), next) {
-            (Some(index), true) if index < last => index + 1,
-            (_, true) => 0,
-            (index, false) => index.and_then(|index| index.checked_sub(1)).unwrap_or(last),
+    /// Picks the next node or the previous one. This reaches nodes that are out of view, or too small to be drawn.
+    fn pick_neighbour(&mut self, from: Option<NodeId>, forwards: bool) -> Option<Action> {
+        let count = self.layout.nodes.len();
+        let last = count.checked_sub(1)?;
+        let index = if forwards {
+            from.map_or(0, |node| (node.index() + 1) % count)
+        } else {
+            from.map_or(last, |node| (node.index() + last) % count)
         };
-        self.bring_into_sight(self.layout.nodes[index]);
+        self.bring_into_view(self.layout.nodes[index]);
         if !ui::focus(&format!("[data-node='{index}'] .head")) {
             ui::focus(".board");
         }
         Some(Action::Focus(Some(NodeId::at(index))))
     }
 
-    fn bring_into_sight(&mut self, rect: Rect) {
-        let (camera, sight) = (self.camera(), self.camera().sight(self.viewport));
-        if !sight.holds([rect.x, rect.y]) || !sight.holds([rect.right(), rect.bottom()]) {
-            let by = [0, 1].map(|axis| (centre(sight)[axis] - centre(rect)[axis]) * camera.zoom);
-            self.framing = Framing::Free(camera.panned(by));
-        }
-    }
-
-    /// Adds a node of the size of the picked one, and gives it the focus.
-    fn draw(&mut self, state: &State, like: Option<NodeId>) -> Action {
-        let like = like
-            .and_then(|node| nodes::alone(state.doc(), state.run().node_name(node)))
-            .unwrap_or_else(starter);
-        let spec = NodeSpec { count: Some(1), cpu: like.cpu, memory: like.memory, ..starter() };
+    /// Adds a node of the same size as the picked one, and gives it the focus.
+    fn add_node(&mut self, state: &State, picked: Option<NodeId>) -> Action {
+        let picked_spec = picked.and_then(|node| nodes::alone(state.doc(), state.run().node_name(node)));
+        let NodeSpec { cpu, memory, .. } = picked_spec.unwrap_or_else(starter);
+        let spec = NodeSpec { count: Some(1), cpu, memory, ..starter() };
         for NodeSpec { name, .. } in nodes::with_unused_names(state.doc(), &spec) {
-            crate::browser::announce(&format!("Drew {}", sized(state, &name, spec.cpu, spec.memory)));
+            announce(&format!("Drew {}", describe_capacity(state, &name, cpu, memory)));
             ui::focus_soon(format!(".node[aria-label='{name}'] .head"));
         }
         self.framing = Framing::Fit;
         Action::Focus(None).then(Action::AddNodes(spec.into(), None))
     }
 
-    /// Moves a node a little or, where nodes are grouped, into the next group. After the last comes a new one.
-    fn nudge(&mut self, state: &State, node: NodeId, way: Point) -> Action {
-        let (rect, name, frames) = (self.layout.nodes[node.index()], state.run().node_name(node), &self.layout.frames);
-        let from = centre(rect);
-        let to = match (frames.iter().position(|frame| frame.members.contains(&node)), &state.doc().board.group_by) {
-            (Some(at), Some(label)) => {
-                let frame = frames.get(if way[0] + way[1] > 0.0 { at + 1 } else { at.saturating_sub(1) });
-                let to = frame.map_or([f64::MIN; 2], |frame| centre(frame.rect));
-                let group = self
-                    .layout
-                    .value_at(to)
-                    .map_or(format!("no {label}"), |it| format!("{label} {it}"));
-                crate::browser::announce(&format!("{name} is in {group}."));
-                to
+    /// Moves a node a little or, if nodes are grouped, into the next group. After the last group comes a new one.
+    fn move_node(&mut self, state: &State, node: NodeId, direction: Point) -> Action {
+        let rect = self.layout.nodes[node.index()];
+        let name = state.run().node_name(node);
+        let to = if let Some(label) = &state.doc().board.group_by
+            && let Some(target) = self.neighbouring_group(node, direction)
+        {
+            let group = group_title(label, self.layout.value_at(target).as_deref());
+            announce(&format!("{name} is in {group}."));
+            target
+        } else {
+            let moved = rect.moved(direction.map(|sign| sign * MOVE_STEP));
+            announce(&format!("{name} is at {:.0}, {:.0}.", moved.x, moved.y));
+            if self.framing != Framing::Fit {
+                self.bring_into_view(moved);
             }
-            _ => {
-                let moved = rect.moved(way.map(|axis| axis * NUDGE));
-                crate::browser::announce(&format!("{name} is at {:.0}, {:.0}.", moved.x, moved.y));
-                if self.framing != Framing::Fit {
-                    self.bring_into_sight(moved);
-                }
-                centre(moved)
-            }
+            moved.centre()
         };
-        Gesture { intent: Intent::Move(node), from, to }.action(state, &self.layout)
+        Gesture { intent: Intent::Move(node), from: rect.centre(), to }.action(state, &self.layout)
+    }
+
+    /// Returns a point in the group after a node's own, for right and down, or else in the group before it.
+    fn neighbouring_group(&self, node: NodeId, [across, down]: Point) -> Option<Point> {
+        let frames = &self.layout.frames;
+        let own = frames.iter().position(|frame| frame.members.contains(&node))?;
+        let neighbour = if across + down > 0.0 { own + 1 } else { own.saturating_sub(1) };
+        Some(
+            frames
+                .get(neighbour)
+                .map_or(OUTSIDE_ALL_FRAMES, |frame| frame.rect.centre()),
+        )
     }
 }
 
-/// As if its corner were dragged: right is more CPU, and down more memory.
+/// Resizes a node as if its corner were dragged: right is more CPU, and down is more memory.
 fn resize(state: &State, node: NodeId, [across, down]: Point) -> Option<Action> {
     let name = state.run().node_name(node);
-    let had = nodes::alone(state.doc(), name)?;
-    let (cpu, memory) = (Cpu(stepped(had.cpu.0, 500, across)), Size(stepped(had.memory.0, 512, down)));
-    crate::browser::announce(&sized(state, name, cpu, memory));
-    Some(gestures::change_node(state, name, move |it| (it.cpu, it.memory) = (cpu, memory)))
+    let old = nodes::alone(state.doc(), name)?;
+    let cpu = Cpu(next_round_amount(old.cpu.0, CPU_STEP, across));
+    let memory = Size(next_round_amount(old.memory.0, MEMORY_STEP, down));
+    announce(&describe_capacity(state, name, cpu, memory));
+    Some(set_capacity(state, name, cpu, memory))
 }
 
-/// The next round amount. Steps grow with the amount, so that a few presses double it.
-fn stepped(amount: u64, unit: u64, way: f64) -> u64 {
-    let grain = |amount: u64| unit << (amount / unit / 4).max(1).ilog2();
-    let less = amount.saturating_sub(1);
-    match way {
-        _ if way > 0.0 => (amount / grain(amount) + 1).saturating_mul(grain(amount)),
-        _ if way < 0.0 && less >= unit => less / grain(less) * grain(less),
-        _ => amount,
+/// Returns the next round amount above or below this one, by the sign of `direction`.
+fn next_round_amount(amount: u64, smallest_step: u64, direction: f64) -> u64 {
+    // The step doubles whenever the amount does, so that a few presses always double the amount.
+    let step_at = |amount: u64| smallest_step << (amount / smallest_step / 4).max(1).ilog2();
+    if direction > 0.0 {
+        let step = step_at(amount);
+        (amount / step + 1).saturating_mul(step)
+    } else if direction < 0.0 && amount > smallest_step {
+        let step = step_at(amount - 1);
+        (amount - 1) / step * step
+    } else {
+        amount
     }
 }
 
-fn sized(state: &State, name: &str, cpu: Cpu, memory: Size) -> String {
+fn describe_capacity(state: &State, name: &str, cpu: Cpu, memory: Size) -> String {
     format!("{name}: {} {}, {}.", cpu.0, state.run().timeline.words.cpu_unit, words::size(memory.0))
-}
-
-fn centre(rect: Rect) -> Point {
-    [rect.x + rect.w / 2.0, rect.y + rect.h / 2.0]
 }
 
 #[cfg(test)]
 mod tests {
-    use super::stepped;
+    use super::next_round_amount;
 
     #[test]
     fn a_step_up_and_a_step_down_cancel_out_on_round_amounts() {
-        let amounts: Vec<u64> = std::iter::successors(Some(500), |&it| Some(stepped(it, 500, 1.0)))
+        let up = |amount| next_round_amount(amount, 500, 1.0);
+        let down = |amount| next_round_amount(amount, 500, -1.0);
+        let amounts: Vec<u64> = std::iter::successors(Some(500), |&amount| Some(up(amount)))
             .take(14)
             .collect();
         assert_eq!(amounts[6..], [3500, 4000, 5000, 6000, 7000, 8000, 10_000, 12_000]);
-        assert!(amounts.windows(2).all(|pair| stepped(pair[1], 500, -1.0) == pair[0]));
-        assert_eq!([500, 6600].map(|it| stepped(it, 500, -1.0)), [500, 6000]);
+        assert!(amounts.windows(2).all(|pair| down(pair[1]) == pair[0]));
+        assert_eq!([500, 6600].map(down), [500, 6000]);
     }
 }

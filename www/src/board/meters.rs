@@ -1,137 +1,194 @@
-//! The two bars at a node's foot: its CPU and memory or, where nodes report their load, the truth and the report.
+//! Draws the two bars in a node's footer.
+//!
+//! Usually they show the CPU and the memory that are reserved. If nodes report their load to the scheduler, they show
+//! the true load and the last report instead.
 
 use super::geometry::Rect;
-use super::node::{Look, rect, text};
-use super::print::width;
-use super::shape::{FOOT, PAD};
+use super::node::NodeProps;
+use super::shape::{FOOTER_HEIGHT, PADDING};
+use super::svg::{self, BASELINE_DROP};
+use super::text::estimated_width;
 use crate::words::size;
 use placeground::record::{NodeReport, whole_percent};
 use yew::prelude::*;
 
-const FONT: f64 = 14.5;
-/// Words give way before a bar gets shorter than this.
-const SHORTEST_BAR: f64 = 44.0;
-/// The places of the two forms in [`Meter::figures`].
-const LONG: usize = 0;
-const SHORT: usize = 1;
+const FONT_SIZE: f64 = 14.5;
+/// Text is dropped before a bar gets shorter than this.
+const MIN_BAR_LENGTH: f64 = 44.0;
 
 struct Meter {
     name: &'static str,
     class: Option<&'static str>,
     used: u64,
     capacity: u64,
-    /// The figures on a wide node, and on a narrow one.
-    figures: [String; 2],
-    title: String,
+    /// The figures beside the bar, on a wide node and on a narrow one.
+    long_figures: String,
+    short_figures: String,
+    tooltip: String,
 }
 
-fn reserved(name: &'static str, used: u64, capacity: u64, amount: String) -> Meter {
-    let title = format!("{name}: {used} reserved of {capacity} ({amount})");
-    let figures = [format!("{} of {amount}", whole_percent(used as f64 / capacity.max(1) as f64)), amount];
-    Meter { name, class: None, used, capacity, figures, title }
+#[derive(Clone, Copy, PartialEq)]
+enum Wording {
+    Long,
+    Short,
 }
 
-pub fn view(look: &Look) -> Html {
-    let capacity = look.view.node.capacity;
-    let meters = match look.view.heard {
-        Some(NodeReport::Load { allocs, slots, .. }) => {
-            let (truth, age) = (look.running as u64, look.report_age);
-            let load =
-                |name, class, used, figures, title| Meter { name, class, used, capacity: slots.into(), figures, title };
-            [
-                load(
-                    "Has",
-                    None,
-                    truth,
-                    [format!("{truth} of {slots} slots"), format!("{truth} of {slots}")],
-                    format!("It has {truth} in {slots} slots"),
-                ),
-                load(
-                    "Said",
-                    Some(if truth == u64::from(allocs) { "report" } else { "report stale" }),
-                    allocs.into(),
-                    [format!("{allocs}, as of {age} ago"), format!("{allocs}, {age} ago")],
-                    format!("It reported {allocs} in {slots} slots, {age} ago"),
-                ),
-            ]
+impl Meter {
+    /// `capacity_text` is the capacity with its unit.
+    fn reserved(name: &'static str, used: u64, capacity: u64, capacity_text: String) -> Self {
+        let percent = whole_percent(used as f64 / capacity.max(1) as f64);
+        Self {
+            name,
+            class: None,
+            used,
+            capacity,
+            tooltip: format!("{name}: {used} reserved of {capacity} ({capacity_text})"),
+            long_figures: format!("{percent} of {capacity_text}"),
+            short_figures: capacity_text,
         }
+    }
+
+    fn true_load(running: u64, slots: u64) -> Self {
+        Self {
+            name: "Has",
+            class: None,
+            used: running,
+            capacity: slots,
+            long_figures: format!("{running} of {slots} slots"),
+            short_figures: format!("{running} of {slots}"),
+            tooltip: format!("It has {running} in {slots} slots"),
+        }
+    }
+
+    fn reported_load(node: &NodeProps, reported: u64, slots: u64) -> Self {
+        let age = node.report_age;
+        let is_stale = reported != node.running as u64;
+        Self {
+            name: "Said",
+            class: Some(if is_stale { "report stale" } else { "report" }),
+            used: reported,
+            capacity: slots,
+            long_figures: format!("{reported}, as of {age} ago"),
+            short_figures: format!("{reported}, {age} ago"),
+            tooltip: format!("It reported {reported} in {slots} slots, {age} ago"),
+        }
+    }
+
+    fn figures(&self, wording: Wording) -> &str {
+        match wording {
+            Wording::Long => &self.long_figures,
+            Wording::Short => &self.short_figures,
+        }
+    }
+}
+
+pub fn view(node: &NodeProps) -> Html {
+    let capacity = node.view.node.capacity;
+    let meters = match node.view.heard {
+        Some(NodeReport::Load { allocs, slots, .. }) => [
+            Meter::true_load(node.running as u64, slots.into()),
+            Meter::reported_load(node, allocs.into(), slots.into()),
+        ],
         _ => [
-            reserved("CPU", look.used.cpu, capacity.cpu, look.cpu.clone()),
-            reserved("MEM", look.used.memory, capacity.memory, size(capacity.memory)),
+            Meter::reserved("CPU", node.used.cpu, capacity.cpu, node.cpu_capacity.clone()),
+            Meter::reserved("MEM", node.used.memory, capacity.memory, size(capacity.memory)),
         ],
     };
-    let columns = Columns::fitting(look, &meters);
-    meters
-        .into_iter()
-        .zip(0..)
-        .map(|(meter, row)| draw(look, row, meter, columns))
-        .collect()
+    let columns = Columns::fitting(node, &meters);
+    let [upper, lower] = meters;
+    html! {
+        <>
+            { draw(node, upper, -0.5, columns) }
+            { draw(node, lower, 0.5, columns) }
+        </>
+    }
 }
 
-/// What stands on each side of a node's bars, and the room that it takes.
+/// The text on each side of the two bars. Both rows use the same columns, so that the bars line up.
 #[derive(Clone, Copy, Default)]
 struct Columns {
+    /// The width of the names at the left, if they are written.
     name_width: Option<f64>,
-    /// Which of a meter's figures are written, and their width.
-    figures: Option<(usize, f64)>,
+    /// Which figures are written at the right, if any.
+    wording: Option<Wording>,
+    figures_width: f64,
 }
 
 impl Columns {
-    /// The most words that leave room for the bars.
-    fn fitting(look: &Look, meters: &[Meter; 2]) -> Self {
-        if !look.print.has_details() {
+    /// Chooses the most text that still leaves room for the bars.
+    fn fitting(node: &NodeProps, meters: &[Meter; 2]) -> Self {
+        if !node.text_size.has_details() {
             return Self::default();
         }
-        let font = FONT * look.print.scale();
-        let widest = |words: [&str; 2]| words.map(|it| width(it, font)).into_iter().fold(0.0, f64::max) + font * 0.6;
-        let names = widest(meters.each_ref().map(|it| it.name));
-        let reserves = !matches!(look.view.heard, Some(NodeReport::Load { .. }));
-        let figures = |form: usize| {
-            // Room is kept for a full meter's figures, so that a bar keeps its length as it fills.
-            let full = meters.each_ref().map(|it| format!("100% of {}", it.figures[SHORT]));
-            let kept = if reserves && form == LONG {
-                widest(full.each_ref().map(String::as_str))
-            } else {
-                0.0
-            };
-            (form, widest(meters.each_ref().map(|it| it.figures[form].as_str())).max(kept))
+        let font_size = FONT_SIZE * node.text_size.scale();
+        let column_width = |text_of: &dyn Fn(&Meter) -> String| {
+            let [upper, lower] = meters.each_ref().map(|meter| estimated_width(&text_of(meter), font_size));
+            upper.max(lower) + font_size * 0.6
         };
-        let columns = |named: bool, form| Self { name_width: named.then_some(names), figures: Some(figures(form)) };
-        // A unit says which resource is meant, so those names go first. Nothing else tells a report from the truth.
-        let choices = [columns(true, LONG), columns(!reserves, LONG), columns(true, SHORT)];
-        choices
-            .into_iter()
-            .find(|it| it.bar(look).1 >= SHORTEST_BAR)
-            .unwrap_or_else(|| columns(false, SHORT))
+        let shows_reports = matches!(node.view.heard, Some(NodeReport::Load { .. }));
+        let name_width = column_width(&|meter| meter.name.into());
+        let short_width = column_width(&|meter| meter.short_figures.clone());
+        let mut long_width = column_width(&|meter| meter.long_figures.clone());
+        if !shows_reports {
+            // Room is kept for the figures of a full meter, so that a bar keeps its length as it fills.
+            long_width = long_width.max(column_width(&|meter| format!("100% of {}", meter.short_figures)));
+        }
+        let long = Self {
+            name_width: Some(name_width),
+            wording: Some(Wording::Long),
+            figures_width: long_width,
+        };
+        let short = Self { wording: Some(Wording::Short), figures_width: short_width, ..long };
+        let fits = |columns: Self| columns.bar_length(node) >= MIN_BAR_LENGTH;
+        if fits(long) {
+            long
+        } else if !shows_reports && fits(long.without_names()) {
+            // The unit already says which resource is meant. But only the names tell a report from the true load.
+            long.without_names()
+        } else if fits(short) {
+            short
+        } else {
+            short.without_names()
+        }
     }
 
-    /// Where a bar begins, and its length.
-    fn bar(self, look: &Look) -> (f64, f64) {
-        let left = PAD + self.name_width.unwrap_or_default();
-        let right = PAD + self.figures.map_or(0.0, |(_, width)| width);
-        (left, (look.rect.w - left - right).max(0.0))
+    fn without_names(self) -> Self {
+        Self { name_width: None, ..self }
+    }
+
+    fn bar_start(self) -> f64 {
+        PADDING + self.name_width.unwrap_or_default()
+    }
+
+    fn bar_length(self, node: &NodeProps) -> f64 {
+        (node.rect.width - self.bar_start() - (PADDING + self.figures_width)).max(0.0)
     }
 }
 
-fn draw(look: &Look, row: u8, meter: Meter, columns: Columns) -> Html {
-    let font = FONT * look.print.scale();
-    let pitch = font.clamp(22.0, 25.0);
-    let middle = look.rect.h - FOOT / 2.0 - 1.0 + pitch * (f64::from(row) - 0.5);
-    let baseline = middle + font * 0.35;
+/// Draws one meter, this many rows below the middle of the footer.
+fn draw(node: &NodeProps, meter: Meter, rows_below_middle: f64, columns: Columns) -> Html {
+    let scale = node.text_size.scale();
+    let font_size = FONT_SIZE * scale;
+    let row_height = font_size.clamp(22.0, 25.0);
+    let middle = node.rect.height - FOOTER_HEIGHT / 2.0 - 1.0 + row_height * rows_below_middle;
+    let baseline = middle + font_size * BASELINE_DROP;
     let share = meter.used as f64 / meter.capacity.max(1) as f64;
-    let (left, length) = columns.bar(look);
-    let bar = Rect::new([0.0, 0.0], [length, (11.0 * look.print.scale()).min(16.0)]);
-    let class = classes!("meter", meter.class, (share > 1.0).then_some("over"));
+    let bar = Rect::new([0.0, 0.0], [columns.bar_length(node), (11.0 * scale).min(16.0)]);
+    let bar_position = format!("translate({:.1} {:.1})", columns.bar_start(), middle - bar.height / 2.0);
+    let level = format!("transform:scaleX({:.4})", share.min(1.0));
+    let figures = columns.wording.map(|wording| meter.figures(wording).to_owned());
     html! {
-        <g {class} font-size={format!("{font:.1}")}>
-            <title>{ meter.title }</title>
-            <g transform={format!("translate({left:.1} {:.1})", middle - bar.h / 2.0)}>
-                { rect("track", bar, 3.0) }
-                <g class="level" style={format!("transform:scaleX({:.4})", share.min(1.0))}>{ rect("", bar, 0.0) }</g>
+        <g class={classes!("meter", meter.class, (share > 1.0).then_some("over"))} font-size={svg::length(font_size)}>
+            <title>{ meter.tooltip }</title>
+            <g transform={bar_position}>
+                { svg::rect("track", bar, 3.0) }
+                <g class="level" style={level}>{ svg::rect("", bar, 0.0) }</g>
             </g>
-            if columns.name_width.is_some() { { text("", [PAD + 2.0, baseline], meter.name.into()) } }
-            if let Some((form, _)) = columns.figures {
-                { text("end", [look.rect.w - PAD - 2.0, baseline], meter.figures[form].clone()) }
+            if columns.name_width.is_some() {
+                { svg::text("", [PADDING + 2.0, baseline], meter.name.into()) }
+            }
+            if let Some(figures) = figures {
+                { svg::text("end", [node.rect.width - PADDING - 2.0, baseline], figures) }
             }
         </g>
     }

@@ -1,156 +1,248 @@
-//! One node on the board: its name, its allocations, its meters, and its part in a placement.
+//! Draws one node: its name, its allocations, its meters, and what a placement decided about it.
 
 use super::block::Block;
 use super::geometry::Rect;
 use super::meters;
-use super::print::{Print, abridged};
-use super::shape::{self, HEAD, PAD};
+use super::shape::{self, HEADER_HEIGHT, PADDING};
+use super::svg::{self, BASELINE_DROP};
+use super::text::{TextSize, shortened_name};
 use crate::words::clipped;
 use placeground::model::{Millis, NodeStatus, Resources};
 use placeground::record::NodeView;
 use yew::prelude::*;
 
-/// What a placement made of a node.
+pub const CORNER_RADIUS: f64 = 14.0;
+const WELL_RADIUS: f64 = 8.0;
+const NAME_FONT_SIZE: f64 = 21.0;
+const SCORE_FONT_SIZE: f64 = 18.0;
+const BANNER_FONT_SIZE: f64 = 16.0;
+const BANNER_LINE_HEIGHT: f64 = 1.25;
+const MAX_BANNER_LINES: usize = 4;
+
+/// What the placement that is being explained decided about a node.
 #[derive(Clone, PartialEq)]
 pub enum Mark {
-    Rejected(String),
-    /// It fits, but was out of the running, for this reason.
-    Aside(String),
-    /// With the score that it would have had.
-    Unreached(String),
-    Searched(String),
-    Chosen(String),
+    /// A filter ruled it out.
+    Rejected {
+        reason: String,
+    },
+    /// It passed the filters, but could not be chosen.
+    SetAside {
+        reason: String,
+    },
+    /// The search ended before it. This is the score that it would have had.
+    Unreached {
+        score: String,
+    },
+    Searched {
+        score: String,
+    },
+    Chosen {
+        score: String,
+    },
 }
 
+impl Mark {
+    fn class(&self) -> &'static str {
+        match self {
+            Self::Rejected { .. } => "rejected",
+            Self::SetAside { .. } => "set-aside",
+            Self::Unreached { .. } => "unreached",
+            Self::Searched { .. } => "searched",
+            Self::Chosen { .. } => "chosen",
+        }
+    }
+
+    fn score(&self) -> Option<&str> {
+        match self {
+            Self::Unreached { score } | Self::Searched { score } | Self::Chosen { score } => Some(score),
+            Self::Rejected { .. } | Self::SetAside { .. } => None,
+        }
+    }
+
+    fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Rejected { reason } | Self::SetAside { reason } => Some(reason),
+            Self::Unreached { .. } | Self::Searched { .. } | Self::Chosen { .. } => None,
+        }
+    }
+}
+
+/// Everything that a node's drawing depends on. A node is redrawn only when one of these changes.
 #[derive(PartialEq, Properties)]
-pub struct Look {
+pub struct NodeProps {
     pub view: NodeView,
     pub rect: Rect,
     pub used: Resources,
     pub blocks: Vec<Block>,
-    /// How many allocations run there. There may be no room to draw them all.
+    /// How many allocations run on it. There may be no room to draw them all.
     pub running: usize,
     pub mark: Option<Mark>,
-    pub focused: bool,
-    /// It is added by a later step.
-    pub future: bool,
-    pub print: Print,
+    pub is_picked: bool,
+    /// Whether it is added by a later step.
+    pub joins_later: bool,
+    pub text_size: TextSize,
     /// Its CPU capacity, with the unit.
-    pub cpu: String,
-    /// How long ago it reported its load, if it does.
+    pub cpu_capacity: String,
+    /// How long ago it reported its load, if it reports at all.
     pub report_age: Millis,
 }
 
 #[component]
-pub fn NodeShape(look: &Look) -> Html {
-    let (Rect { w, h, .. }, node, status) = (look.rect, &look.view.node, look.view.status);
-    let (class, score) = match &look.mark {
-        None => ("", None),
-        Some(Mark::Rejected(_)) => ("rejected", None),
-        Some(Mark::Aside(_)) => ("set-aside", None),
-        Some(Mark::Unreached(score)) => ("unreached", Some(score)),
-        Some(Mark::Searched(score)) => ("searched", Some(score)),
-        Some(Mark::Chosen(score)) => ("chosen", Some(score)),
-    };
-    let far = !look.print.has_details();
-    // The name and the score begin larger than the other words, and grow less, to stay within the node's head.
-    let head_scale = if far { 2.4 } else { look.print.scale().powf(0.7) };
-    let [name_font, score_font] = [21.0, 18.0].map(|font| font * head_scale);
-    let score = score.filter(|score| !score.is_empty() && !far);
-    let chip = score.map_or(0.0, |score| score.chars().count() as f64 * score_font * 0.61 + 18.0);
-    let chip_height = score_font + 10.0;
-    let letters = (w - 2.0 * PAD - chip) / (name_font * 0.55);
-    let state = match status {
-        _ if look.future => Some("joins later"),
-        NodeStatus::Up => None,
-        other => Some(other.word()),
-    };
-    let reason = match &look.mark {
-        Some(Mark::Rejected(reason) | Mark::Aside(reason)) if !far && !reason.is_empty() => Some(reason.as_str()),
-        _ => None,
-    };
-    let label = format!("Node {}{}", node.name, state.map(|state| format!(", {state}")).unwrap_or_default());
-    let (well, more) = (shape::well([w, h]), look.running.saturating_sub(look.blocks.len()));
-    let flags = [(look.focused, "focused"), (look.future, "future"), (far, "far")];
-    let flags: Vec<_> = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
-    let name_at = [PAD + 2.0, HEAD / 2.0 + name_font * 0.36];
-
+pub fn NodeShape(node: &NodeProps) -> Html {
+    let has_details = node.text_size.has_details();
+    let mark = node.mark.as_ref().filter(|_| has_details);
+    let score = mark.and_then(Mark::score).filter(|score| !score.is_empty());
+    let reason = mark.and_then(Mark::reason).filter(|reason| !reason.is_empty());
+    let well = shape::well(node.rect.size());
+    let name = &node.view.node.name;
+    let blocks = node.blocks.iter().map(|block| block.button(name, node.text_size));
+    let undrawn = node.running.saturating_sub(node.blocks.len());
+    let class = classes!(
+        "node",
+        node.mark.as_ref().map(Mark::class),
+        node.view.status.word(),
+        node.is_picked.then_some("focused"),
+        node.joins_later.then_some("future"),
+        (!has_details).then_some("far"),
+    );
     html! {
         <g
-            class={classes!("node", class, status.word(), flags)}
-            data-node={look.view.id.0.to_string()}
+            {class}
+            data-node={node.view.id.0.to_string()}
             role="group"
-            aria-label={node.name.clone()}
-            transform={format!("translate({} {})", look.rect.x, look.rect.y)}
+            aria-label={name.clone()}
+            transform={format!("translate({} {})", node.rect.x, node.rect.y)}
         >
-            { rect("body", Rect::new([0.0, 0.0], [w, h]), 14.0) }
+            { svg::rect("body", Rect::new([0.0, 0.0], node.rect.size()), CORNER_RADIUS) }
             <g class="contents">
-                { rect("well", well, 8.0) }
-                <g class="head" role="button" tabindex="0" aria-label={label} aria-pressed={look.focused.to_string()}>
-                    <title>{ &node.name }</title>
-                    { rect("hit", Rect::new([0.0, 0.0], [w, HEAD]), 14.0) }
-                    { sized(name_font, text("name", name_at, abridged(&node.name, letters as usize))) }
-                </g>
-                <g>{ for look.blocks.iter().map(|block| block.button(&node.name, look.print)) }</g>
-                if more > 0 { { text("aside", [PAD + 8.0, HEAD + 18.0], format!("and {more} more")) } }
-                { meters::view(look) }
+                { svg::rect("well", well, WELL_RADIUS) }
+                { header(node, score) }
+                <g>{ for blocks }</g>
+                if undrawn > 0 {
+                    { svg::text("aside", [PADDING + 8.0, HEADER_HEIGHT + 18.0], format!("and {undrawn} more")) }
+                }
+                { meters::view(node) }
             </g>
             if let Some(score) = score {
-                <g class="score" font-size={format!("{score_font:.1}")}>
-                    { rect("chip", Rect::new([w - PAD - chip, (HEAD - chip_height) / 2.0], [chip, chip_height]), 14.0) }
-                    { text("middle", [w - PAD - chip / 2.0, HEAD / 2.0 + score_font * 0.35], score.clone()) }
-                </g>
+                { score_chip(node, score) }
             }
-            if let Some(words) = reason.or(state) {
-                { plaque(well, words, look.print) }
+            if let Some(text) = reason.or(unusual_status(node)) {
+                { banner(well, text, node.text_size) }
             }
-            if !far && !look.future {
-                <g class="grip" data-grip="" transform={format!("translate({w} {h})")}>
-                    { rect("hit", Rect::new([-24.0, -24.0], [32.0, 32.0]), 0.0) }
-                    <path d="M-15-4-4-15M-9-4l5-5" />
-                </g>
+            if has_details && !node.joins_later {
+                { resize_grip(node.rect) }
             }
         </g>
     }
 }
 
-pub fn rect(class: &'static str, Rect { x, y, w, h }: Rect, radius: f64) -> Html {
-    let [x, y, width, height, rx] = [x, y, w, h, radius].map(|number| format!("{number:.1}"));
-    html! { <rect {class} {x} {y} {width} {height} {rx} /> }
+/// Returns a word for the node's status, unless the node is simply up.
+fn unusual_status(node: &NodeProps) -> Option<&'static str> {
+    if node.joins_later {
+        return Some("joins later");
+    }
+    let status = node.view.status;
+    (status != NodeStatus::Up).then(|| status.word())
 }
 
-pub fn text(class: &'static str, at: [f64; 2], text: String) -> Html {
-    let [x, y] = at.map(|number| format!("{number:.1}"));
-    html! { <text {class} {x} {y}>{ text }</text> }
+/// The name and the score start larger than the other text and grow less, so that they stay within the header.
+fn header_scale(text_size: TextSize) -> f64 {
+    if text_size.has_details() {
+        text_size.scale().powf(0.7)
+    } else {
+        2.4
+    }
 }
 
-fn sized(font: f64, words: Html) -> Html {
-    html! { <g font-size={format!("{font:.1}")}>{ words }</g> }
+/// Draws the name, as a button that picks the node. It leaves room for the score.
+fn header(node: &NodeProps, score: Option<&str>) -> Html {
+    let name = &node.view.node.name;
+    let font_size = NAME_FONT_SIZE * header_scale(node.text_size);
+    let chip_width = score.map_or(0.0, |score| chip_width(score, node.text_size));
+    let max_chars = (node.rect.width - 2.0 * PADDING - chip_width) / (font_size * 0.55);
+    let position = [PADDING + 2.0, HEADER_HEIGHT / 2.0 + font_size * 0.36];
+    let label = match unusual_status(node) {
+        Some(status) => format!("Node {name}, {status}"),
+        None => format!("Node {name}"),
+    };
+    html! {
+        <g class="head" role="button" tabindex="0" aria-label={label} aria-pressed={node.is_picked.to_string()}>
+            <title>{ name }</title>
+            { svg::rect("hit", Rect::new([0.0, 0.0], [node.rect.width, HEADER_HEIGHT]), CORNER_RADIUS) }
+            <g font-size={svg::length(font_size)}>
+                { svg::text("name", position, shortened_name(name, max_chars as usize)) }
+            </g>
+        </g>
+    }
 }
 
-/// A few words across the top of the well.
-fn plaque(well: Rect, words: &str, print: Print) -> Html {
-    let font = 16.0 * print.scale();
-    let (letters, most) = ((well.w / (font * 0.56)) as usize, ((well.h / (font * 1.25)) as usize).clamp(1, 4));
+fn score_font_size(text_size: TextSize) -> f64 {
+    SCORE_FONT_SIZE * header_scale(text_size)
+}
+
+fn chip_width(score: &str, text_size: TextSize) -> f64 {
+    score.chars().count() as f64 * score_font_size(text_size) * 0.61 + 18.0
+}
+
+/// Draws the score at the right of the header.
+fn score_chip(node: &NodeProps, score: &str) -> Html {
+    let font_size = score_font_size(node.text_size);
+    let width = chip_width(score, node.text_size);
+    let height = font_size + 10.0;
+    let right = node.rect.width - PADDING;
+    let chip = Rect::new([right - width, (HEADER_HEIGHT - height) / 2.0], [width, height]);
+    let position = [right - width / 2.0, HEADER_HEIGHT / 2.0 + font_size * BASELINE_DROP];
+    html! {
+        <g class="score" font-size={svg::length(font_size)}>
+            { svg::rect("chip", chip, CORNER_RADIUS) }
+            { svg::text("middle", position, score.into()) }
+        </g>
+    }
+}
+
+/// Writes a few words across the top of the well.
+fn banner(well: Rect, text: &str, text_size: TextSize) -> Html {
+    let font_size = BANNER_FONT_SIZE * text_size.scale();
+    let line_height = font_size * BANNER_LINE_HEIGHT;
+    let max_chars = (well.width / (font_size * 0.56)) as usize;
+    let max_lines = ((well.height / line_height) as usize).clamp(1, MAX_BANNER_LINES);
+    let lines = wrap(text, max_chars, max_lines);
+    let height = font_size * (BANNER_LINE_HEIGHT * lines.len() as f64 + 0.6);
+    let lines = lines.iter().enumerate().map(|(index, line)| {
+        let position = [well.centre()[0], well.y + line_height * (index + 1) as f64];
+        svg::text("middle", position, clipped(line, max_chars))
+    });
+    html! {
+        <g class="plaque" font-size={svg::length(font_size)}>
+            { svg::rect("", Rect { height, ..well }, WELL_RADIUS) }
+            { for lines }
+        </g>
+    }
+}
+
+/// Breaks a text into lines between its words. The last line takes all that is left, however long that is.
+fn wrap(text: &str, max_chars: usize, max_lines: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in words.split(' ') {
-        let full = lines.len() == most;
+    for word in text.split(' ') {
+        let is_last_line = lines.len() == max_lines;
         match lines.last_mut() {
-            Some(line) if full || line.chars().count() + word.chars().count() < letters => *line += &format!(" {word}"),
+            Some(line) if is_last_line || line.chars().count() + word.chars().count() < max_chars => {
+                line.push(' ');
+                line.push_str(word);
+            }
             _ => lines.push(word.into()),
         }
     }
-    let line = |(index, line): (usize, &String)| {
-        text(
-            "middle",
-            [well.x + well.w / 2.0, well.y + font * 1.25 * (index + 1) as f64],
-            clipped(line, letters),
-        )
-    };
+    lines
+}
+
+/// Draws the handle in the bottom right corner. The board finds it by its `data-grip` attribute.
+fn resize_grip(node: Rect) -> Html {
     html! {
-        <g class="plaque" font-size={format!("{font:.1}")}>
-            { rect("", Rect { h: font * (1.25 * lines.len() as f64 + 0.6), ..well }, 8.0) }
-            { for lines.iter().enumerate().map(line) }
+        <g class="grip" data-grip="" transform={format!("translate({} {})", node.width, node.height)}>
+            { svg::rect("hit", Rect::new([-24.0, -24.0], [32.0, 32.0]), 0.0) }
+            <path d="M-15-4-4-15M-9-4l5-5" />
         </g>
     }
 }

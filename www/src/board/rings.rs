@@ -1,38 +1,65 @@
-//! What a lesson rings on the board: the nodes and jobs that it points at, and the learner's pick.
+//! Draws a lesson's rings: around the nodes and jobs that its card points at, and around the learner's pick.
 
 use super::geometry::Rect;
-use super::node::{rect, text};
-use super::print::Print;
 use super::scene::Scene;
+use super::svg;
+use super::text::TextSize;
 use crate::state::Answer;
 use yew::prelude::*;
 
-const MOST_RINGS: usize = 300;
+const MAX_RINGS: usize = 300;
+/// The gap between a ring and what it surrounds.
+const NODE_RING_GAP: f64 = 8.0;
+const ALLOC_RING_GAP: f64 = 3.0;
 
 impl Scene<'_> {
     pub(super) fn rings(&self) -> Html {
-        let (names, mut rings) = (self.state.pointed(), Vec::new());
-        let named = |name: &str| names.iter().any(|it| it == name);
-        for view in self.picture.nodes().iter().filter(|_| !names.is_empty()).take(MOST_RINGS) {
-            let (home, allocs) = (self.layout.nodes[view.id.index()], self.running(view.id));
-            rings.extend(named(&view.node.name).then(|| rect("ring", home.grown(8.0), 20.0)));
-            let slots = allocs.iter().zip(self.slots(view.id, &allocs));
-            let slots = slots.filter(|(alloc, _)| named(&self.picture.job(alloc.job).name));
-            rings.extend(slots.map(|(_, slot)| rect("ring", slot.moved([home.x, home.y]).grown(3.0), 8.0)));
-        }
+        let mut rings = self.rings_around(self.state.pointed());
         if let Some(Answer::Node(node)) = self.state.answer()
-            && let Some(home) = self.layout.nodes.get(node.index())
+            && let Some(&rect) = self.layout.nodes.get(node.index())
         {
-            let (middle, foot) = (home.x + home.w / 2.0, home.bottom() + 8.0);
-            rings.push(rect("ring", home.grown(8.0), 20.0));
-            let scale = Print::at(self.camera.zoom, false).scale();
-            rings.push(html! {
-                <g transform={format!("translate({middle:.1} {foot:.1}) scale({scale})")}>
-                    { rect("label", Rect::new([-52.0, -9.0], [104.0, 24.0]), 12.0) }
-                    { text("middle", [0.0, 8.5], "your pick".into()) }
-                </g>
-            });
+            rings.push(node_ring(rect));
+            rings.push(self.pick_label(rect));
         }
-        html! { <g class="rings" aria-hidden="true">{ for rings.into_iter().take(MOST_RINGS) }</g> }
+        rings.truncate(MAX_RINGS);
+        html! { <g class="rings" aria-hidden="true">{ for rings }</g> }
     }
+
+    /// Rings each node that has one of these names, and each allocation whose job has.
+    fn rings_around(&self, names: &[String]) -> Vec<Html> {
+        let mut rings = Vec::new();
+        if names.is_empty() {
+            return rings;
+        }
+        for view in self.picture.nodes().iter().take(MAX_RINGS) {
+            let rect = self.layout.nodes[view.id.index()];
+            if names.contains(&view.node.name) {
+                rings.push(node_ring(rect));
+            }
+            let allocs = self.running_on(view.id);
+            for (alloc, slot) in allocs.iter().zip(self.slots(view.id, &allocs)) {
+                if names.contains(&self.picture.job(alloc.job).name) {
+                    rings.push(svg::rect("ring", slot.moved(rect.top_left()).grown(ALLOC_RING_GAP), 8.0));
+                }
+            }
+        }
+        rings
+    }
+
+    /// Writes "your pick" on the bottom edge of a node's ring.
+    fn pick_label(&self, node: Rect) -> Html {
+        let [x, _] = node.centre();
+        let y = node.bottom() + NODE_RING_GAP;
+        let scale = TextSize::at_zoom(self.camera.zoom, false).scale();
+        html! {
+            <g transform={format!("translate({x:.1} {y:.1}) scale({scale})")}>
+                { svg::rect("label", Rect::new([-52.0, -9.0], [104.0, 24.0]), 12.0) }
+                { svg::text("middle", [0.0, 8.5], "your pick".into()) }
+            </g>
+        }
+    }
+}
+
+fn node_ring(node: Rect) -> Html {
+    svg::rect("ring", node.grown(NODE_RING_GAP), 20.0)
 }

@@ -50,7 +50,7 @@ pub fn Dialogs() -> Html {
         Dialog::EditStep(index) => steps::edit(&store, index).unwrap_or_default(),
         Dialog::FailingSeed(step) => html! { <FailingSeed {step} /> },
         Dialog::Shrink(step, seed) => html! { <Shrink {step} {seed} /> },
-        Dialog::ChooseVariant(place) => html! { <ChooseVariant {place} /> },
+        Dialog::ChooseVariant(column) => html! { <ChooseVariant {column} /> },
         Dialog::VariantOptions(place) => variant_options(&store, place),
         Dialog::Unreadable(name, problem, text) => unreadable::view(&store, &name, &problem, text),
     }

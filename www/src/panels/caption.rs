@@ -1,88 +1,112 @@
 //! The sentence under the board that says what is happening.
 
-use super::transport::has_play;
+use super::churn;
+use super::transport::has_play_button;
 use crate::state::{Stage, State, Subject};
 use crate::store::use_store;
 use crate::teach;
 use crate::ui::prose;
-use placeground::record::count;
+use crate::words::thousands;
+use placeground::record::{Decision, count};
 use placeground::scenario::Action;
 use yew::prelude::*;
 
 #[component]
 pub fn Caption() -> Html {
     let store = use_store();
-    html! { <p class="caption"><span>{ prose(&sentence(&store)) }</span></p> }
+    let sentence = teach::caption(&store)
+        .or_else(|| about_starting_state(&store))
+        .or_else(|| about_selection(&store))
+        .unwrap_or_else(|| about_playhead(&store));
+    html! { <p class="caption"><span>{ prose(&sentence) }</span></p> }
 }
 
-/// Advice is given only where the page has the means to follow it, which an embed may not.
-fn advised(fact: String, can_follow: bool, advice: &str) -> String {
+/// Adds advice to a fact, but only if the page has the control that the advice needs. An embed may lack it.
+fn with_advice(fact: String, can_follow: bool, advice: &str) -> String {
     if can_follow { format!("{fact} {advice}") } else { fact }
 }
 
-fn sentence(state: &State) -> String {
-    if let Some(sentence) = teach::caption(state) {
-        return sentence;
+fn about_starting_state(state: &State) -> Option<String> {
+    if !state.shows_start() || matches!(state.selected(), Some(Subject::Event(_))) {
+        return None;
     }
-    if state.shows_start() && !matches!(state.selected(), Some(Subject::Event(_))) {
-        let fact = format!("At the start: {}.", state.picture().census(&state.run().timeline.words));
-        let has_more = state.doc().steps.len() > state.doc().steps_to_load();
-        return advised(fact, has_more && has_play(state), "Press Play.");
-    }
-    match state.selected() {
-        Some(Subject::Event(event)) if state.playhead().event() != Some(event) => {
-            let scores = if state.moment().is_some() {
-                " The board is as it stood then."
-            } else {
-                ""
-            };
-            return format!("Step {}: {}{scores}", state.run().step_of(event) + 1, state.run().narrate(event));
-        }
-        Some(Subject::Step(step)) if step + 1 < state.run().timeline.steps.len() => {
-            let next = state.run().step_title(step + 1);
-            let lead = if has_play(state) { "Press Play for the next" } else { "Next" };
-            return format!("Step {} is done. {lead}: {next}.", step + 1);
-        }
-        _ => {}
-    }
-    let Some(event) = state.playhead().event() else {
-        let edits = !state.is_locked();
-        return match (state.run().end.nodes().len(), state.run().length()) {
-            _ if state.is_busy() => String::new(),
-            (0, _) => advised("An empty board.".into(), edits, "Draw a node to begin."),
-            (nodes, 0) => advised(format!("{}, and nothing to run yet.", count(nodes, "node")), edits, "Submit a job."),
-            _ => {
-                let nodes = count(state.picture().nodes().len(), "node");
-                advised(format!("{nodes} before the first step."), has_play(state), "Press Play.")
+    let fact = format!("At the start: {}.", state.picture().census(&state.run().timeline.words));
+    let has_more_steps = state.doc().steps.len() > state.doc().steps_to_load();
+    Some(with_advice(fact, has_more_steps && has_play_button(state), "Press Play."))
+}
+
+/// Describes the selection, unless the playhead's own sentence already does.
+fn about_selection(state: &State) -> Option<String> {
+    let run = state.run();
+    match state.selected()? {
+        Subject::Event(event) if state.playhead().event() != Some(event) => {
+            let mut sentence = format!("Step {}: {}", run.step_of(event) + 1, run.narrate(event));
+            if state.moment().is_some() {
+                sentence += " The board is as it stood then.";
             }
-        };
-    };
-    if state.playhead().fast_forwards(state.run(), event)
-        && let Action::Churn(churn) = &state.run().scenario.steps[state.run().step_of(event)].action
-        && let Some(tally) = super::streams::tallies(&state.picture()).get(&churn.job)
+            Some(sentence)
+        }
+        Subject::Step(step) if step + 1 < run.timeline.steps.len() => {
+            let lead = if has_play_button(state) {
+                "Press Play for the next"
+            } else {
+                "Next"
+            };
+            Some(format!("Step {} is done. {lead}: {}.", step + 1, run.step_title(step + 1)))
+        }
+        _ => None,
+    }
+}
+
+fn about_playhead(state: &State) -> String {
+    let run = state.run();
+    let playhead = state.playhead();
+    let Some(event) = playhead.event() else { return before_first_event(state) };
+    let step = run.step_of(event);
+    if playhead.fast_forwards(run, event)
+        && let Action::Churn(churn) = &run.scenario.steps[step].action
+        && let Some(totals) = churn::totals(&state.picture()).get(&churn.job)
     {
-        return format!("Jobs come and go: {}.", tally.sentence());
+        return format!("Jobs come and go: {}.", totals.sentence());
     }
-    if state.playhead().plays_in_batches() {
-        let (step, picture) = (state.run().step_of(event), state.picture());
+    if playhead.plays_in_batches() {
+        let picture = state.picture();
         let running: usize = picture.jobs().iter().map(|job| picture.running_of(job.id)).sum();
-        return format!("{}: {} running in all.", state.run().step_title(step), crate::words::thousands(running));
+        return format!("{}: {} running in all.", run.step_title(step), thousands(running));
     }
-    let decision = state.run().timeline.events[event]
-        .decision()
-        .filter(|_| state.playhead().stage < Stage::Move);
-    let Some(decision) = decision else { return state.run().narrate(event) };
-    let name = format!(
-        "{} v{}",
-        state.run().end.alloc_name(decision.job, decision.group, decision.index),
-        decision.version
-    );
-    match (state.playhead().stage, state.explanation().map(|why| why.funnel)) {
-        (Stage::Filter, Some(funnel)) => format!("{name} fits on {} of {}.", funnel.fit, count(funnel.all, "node")),
-        (_, Some(funnel)) if funnel.fit > 0 && funnel.searched == funnel.fit => {
+    match run.timeline.events[event].decision() {
+        Some(decision) if playhead.stage < Stage::Move => about_search(state, decision),
+        _ => run.narrate(event),
+    }
+}
+
+fn before_first_event(state: &State) -> String {
+    let nodes_in_run = state.run().end.nodes().len();
+    let can_edit = !state.is_locked();
+    if state.is_busy() {
+        String::new()
+    } else if nodes_in_run == 0 {
+        with_advice("An empty board.".into(), can_edit, "Draw a node to begin.")
+    } else if state.run().length() == 0 {
+        with_advice(format!("{}, and nothing to run yet.", count(nodes_in_run, "node")), can_edit, "Submit a job.")
+    } else {
+        let nodes = count(state.picture().nodes().len(), "node");
+        with_advice(format!("{nodes} before the first step."), has_play_button(state), "Press Play.")
+    }
+}
+
+/// Describes a placement whose nodes are being filtered or scored.
+fn about_search(state: &State, decision: &Decision) -> String {
+    let alloc = state.run().end.alloc_name(decision.job, decision.group, decision.index);
+    let name = format!("{alloc} v{}", decision.version);
+    match state.explanation().map(|why| why.funnel) {
+        Some(funnel) if state.playhead().stage == Stage::Filter => {
+            format!("{name} fits on {} of {}.", funnel.fit, count(funnel.all, "node"))
+        }
+        Some(funnel) if funnel.fit > 0 && funnel.searched == funnel.fit => {
             "The search reaches every node that fits.".into()
         }
-        (_, Some(funnel)) if funnel.fit > 0 => {
+        Some(funnel) if funnel.fit > 0 => {
             format!("The search reaches {} of the {} that fit.", funnel.searched, funnel.fit)
         }
         _ => format!("Looking for a node for {name}."),

@@ -1,4 +1,4 @@
-//! The sign of a draft, for wherever the editor is out of sight.
+//! The banner that says that the text editor holds a draft which is not being run. It shows while that is hidden.
 
 use crate::browser;
 use crate::state::{Action, Obstacle, Panel, Screen};
@@ -9,24 +9,26 @@ use yew::prelude::*;
 #[component]
 pub fn DraftBanner() -> Html {
     let store = use_store();
-    let is_in_sight = store.panel() == Panel::Text && store.screen() == Screen::Board;
-    let obstacle = store.draft().and_then(|draft| draft.obstacle.as_ref());
-    let Some(obstacle) = obstacle.filter(|_| !is_in_sight && store.lesson().is_none()) else {
+    let shows_editor = store.panel() == Panel::Text && store.screen() == Screen::Board;
+    if shows_editor || store.lesson().is_some() {
         return Html::default();
+    }
+    let reason = match store.draft().and_then(|draft| draft.obstacle.as_ref()) {
+        Some(Obstacle::Error(_)) => "has an error",
+        Some(Obstacle::Conflict(..)) => "conflicts with an edit on the board",
+        None => return Html::default(),
     };
-    let reason = match obstacle {
-        Obstacle::Error(_) => "has an error",
-        Obstacle::Conflict(..) => "conflicts with an edit on the board",
-    };
-    let show = store.on(Action::Show(Panel::Text)).reform(|event: MouseEvent| {
+    let text = format!("The text that you typed {reason}. It is kept as a draft, and is not in this run.");
+    let show_editor = store.reform(|_| {
+        // On a narrow screen the editor is further down the page.
         browser::reveal(".side");
-        event
+        Action::Show(Panel::Text)
     });
     html! {
         <div class="banner" role="group" aria-label="Draft">
             { icon(Icon::Pencil) }
-            <p class="grow">{ format!("The text that you typed {reason}. It is kept as a draft, and is not in this run.") }</p>
-            { button("small", None, "Show the draft", show) }
+            <p class="grow">{ text }</p>
+            { button("small", None, "Show the draft", show_editor) }
         </div>
     }
 }

@@ -1,41 +1,29 @@
-//! Pasting and dropping, anywhere on the page.
+//! Opens whatever is pasted or dropped, anywhere on the page.
 
 use crate::effects::Opener;
-use crate::store::use_store;
+use crate::keys::closest;
+use crate::store::use_dispatcher;
 use crate::ui::{Icon, icon};
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, Element};
+use web_sys::{ClipboardEvent, DataTransfer};
 use yew::prelude::*;
 
-/// A paste of so many lines is not meant for a field of one, unless that field is in a dialog.
-const DOCUMENT_LINES: usize = 3;
+/// A paste of this many lines is not meant for a field of one line, unless that field is in a dialog.
+const MIN_DOCUMENT_LINES: usize = 3;
 
 #[component]
 pub fn Intake() -> Html {
-    let (store, hovering) = (use_store(), use_state_eq(|| false));
-    let (opener, hover) = (store.dispatcher().opener().clone(), hovering.setter());
+    let opener = use_dispatcher().opener().clone();
+    let is_dragging_files = use_state_eq(|| false);
+    let set_dragging = is_dragging_files.setter();
     use_effect_with((), move |()| {
-        let (over, left, dropped) = (hover.clone(), hover.clone(), opener.clone());
-        let listeners = [
-            listen("paste", move |event| paste(&opener, event.unchecked_ref())),
-            listen("dragover", move |event| over.set(claim_files(event).is_some())),
-            listen("dragleave", move |event| {
-                if event.unchecked_ref::<DragEvent>().related_target().is_none() {
-                    left.set(false);
-                }
-            }),
-            listen("drop", move |event| {
-                hover.set(false);
-                claim_files(event)
-                    .and_then(|data| data.files())
-                    .inspect(|files| dropped.take_files(files));
-            }),
-        ];
-        move || drop(listeners)
+        let listeners = listen_to_drags(opener.clone(), &set_dragging);
+        let paste_listener = listen("paste", move |event| paste(&opener, event.unchecked_ref()));
+        move || drop((listeners, paste_listener))
     });
     html! {
-        if *hovering {
+        if *is_dragging_files {
             <div class="dropping">
                 <div>
                     { icon(Icon::Download) }
@@ -47,39 +35,63 @@ pub fn Intake() -> Html {
     }
 }
 
-/// Hears an event before any part of the page does.
-fn listen(kind: &'static str, handle: impl FnMut(&Event) + 'static) -> EventListener {
+/// Listens to an event before any part of the page does.
+fn listen(event_type: &'static str, handle: impl FnMut(&Event) + 'static) -> EventListener {
     let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-    EventListener::new_with_options(&gloo_utils::window(), kind, options, handle)
+    EventListener::new_with_options(&gloo_utils::window(), event_type, options, handle)
+}
+
+fn listen_to_drags(opener: Opener, set_dragging: &UseStateSetter<bool>) -> [EventListener; 3] {
+    let on_over = {
+        let set_dragging = set_dragging.clone();
+        move |event: &Event| set_dragging.set(claim_files(event).is_some())
+    };
+    let on_leave = {
+        let set_dragging = set_dragging.clone();
+        move |event: &Event| {
+            let has_left_window = event.unchecked_ref::<DragEvent>().related_target().is_none();
+            if has_left_window {
+                set_dragging.set(false);
+            }
+        }
+    };
+    let set_dragging = set_dragging.clone();
+    let on_drop = move |event: &Event| {
+        set_dragging.set(false);
+        if let Some(files) = claim_files(event).and_then(|data| data.files()) {
+            opener.take_files(&files);
+        }
+    };
+    [listen("dragover", on_over), listen("dragleave", on_leave), listen("drop", on_drop)]
 }
 
 /// Keeps a drag of files from the editor, and from the browser, which would leave the page to show them.
 fn claim_files(event: &Event) -> Option<DataTransfer> {
     let data = event.unchecked_ref::<DragEvent>().data_transfer()?;
-    data.types().includes(&"Files".into(), 0).then(|| {
-        event.prevent_default();
-        event.stop_propagation();
-        data
-    })
+    if !data.types().includes(&"Files".into(), 0) {
+        return None;
+    }
+    event.prevent_default();
+    event.stop_propagation();
+    Some(data)
 }
 
 fn paste(opener: &Opener, event: &ClipboardEvent) {
     let Some(data) = event.clipboard_data() else { return };
-    let within = |owner| {
-        event
-            .target_dyn_into::<Element>()
-            .is_some_and(|it| matches!(it.closest(owner), Ok(Some(_))))
-    };
     let text = data.get_data("text/plain").unwrap_or_default();
-    if within("textarea, .cm-editor, dialog input:read-write")
-        || within("input:not([type=range])") && text.trim().lines().count() < DOCUMENT_LINES
-    {
+    if is_meant_for_field(event, &text) {
         return;
     }
     event.prevent_default();
-    match data.files().filter(|files| files.length() > 0) {
-        Some(files) => opener.take_files(&files),
-        None if text.trim().is_empty() => {}
-        None => opener.take_text(text),
+    if let Some(files) = data.files().filter(|files| files.length() > 0) {
+        opener.take_files(&files);
+    } else if !text.trim().is_empty() {
+        opener.take_text(text);
     }
+}
+
+fn is_meant_for_field(event: &Event, text: &str) -> bool {
+    let takes_any_text = closest(event, "textarea, .cm-editor, dialog input:read-write").is_some();
+    let takes_one_line = closest(event, "input:not([type=range])").is_some();
+    takes_any_text || (takes_one_line && text.trim().lines().count() < MIN_DOCUMENT_LINES)
 }

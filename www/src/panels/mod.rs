@@ -1,6 +1,7 @@
-//! The parts of the page around the board, one to a file.
+//! The panels around the board. Each is a component that reads what it shows from the store.
 
 mod caption;
+mod churn;
 mod draft;
 mod header;
 mod intake;
@@ -11,7 +12,6 @@ mod policy;
 mod problems;
 mod side;
 mod steps;
-mod streams;
 mod text;
 mod transport;
 mod why;
@@ -26,5 +26,4 @@ pub use offers::Offers;
 pub use problems::Problems;
 pub use side::Side;
 pub use steps::Steps;
-pub use transport::{Deck, TransportBar};
-pub use why::placement_summary;
+pub use transport::TransportBar;

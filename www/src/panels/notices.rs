@@ -1,4 +1,4 @@
-//! The passing message. It takes the caption's place, or a row of its own, so that it covers no control.
+//! Shows the passing message. It takes the caption's place, or a row of its own, so that it covers no control.
 
 use crate::state::Action;
 use crate::store::use_store;
@@ -8,16 +8,16 @@ use yew::prelude::*;
 #[component]
 pub fn Notices() -> Html {
     let store = use_store();
-    let offer = |(label, action): &(&str, std::rc::Rc<Action>)| {
-        button("small", None, *label, store.on(Action::Notify(None).then(Action::clone(action))))
-    };
+    let dismiss = Action::Notify(None);
     html! {
         <div class="notices" role="status">
             if let Some(notice) = store.notice() {
                 <div class="notice">
                     <span>{ &notice.text }</span>
-                    { for notice.offer.iter().map(offer) }
-                    { icon_button(Icon::Close, "Dismiss", store.on(Action::Notify(None))) }
+                    if let Some((label, action)) = &notice.offer {
+                        { button("small", None, *label, store.on(dismiss.clone().then(Action::clone(action)))) }
+                    }
+                    { icon_button(Icon::Close, "Dismiss", store.on(dismiss)) }
                 </div>
             }
         </div>

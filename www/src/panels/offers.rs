@@ -1,131 +1,168 @@
-//! The offers that a scheduler holds, in the order in which it tries them, and those that are away.
-//! A policy with scorers or a search of its own has no such order, since it ranks the offers afresh for each task.
+//! Shows the offers of a scheduler that is offered nodes: those that it holds, and those that are away for a while.
+//!
+//! The held offers are shown in the order in which the scheduler tries them. A policy with scorers or with a search of
+//! its own has no such order, because it ranks the offers afresh for each placement.
 
 use crate::state::{Action, Stage, State};
-use crate::store::use_store;
+use crate::store::{Store, use_store};
 use placeground::model::{Millis, NodeId};
 use placeground::record::{Effect, NodeReport, Picture, decimal, short};
 use yew::prelude::*;
 
-/// Of more offers than this, the first at hand and the first to return are shown.
-const SHOWN: usize = 12;
-const FEWEST_AWAY: usize = 3;
+const MAX_SHOWN: usize = 12;
+/// This many places are kept for offers that are away, however many are held.
+const PLACES_FOR_AWAY: usize = 3;
+/// Cards are never wider than if there were this many.
+const MIN_PLACES: usize = 5;
 
 struct Offer<'a> {
     node: NodeId,
+    /// The values that offers are sorted by: any amounts of free resources, and then a rank.
     keys: &'a [f64],
     away_until: Option<Millis>,
-    tried_in_order: bool,
+    is_tried_in_order: bool,
 }
 
 impl<'a> Offer<'a> {
-    /// What it is listed by. Where the keys do not decide, the offers at hand keep the nodes' order.
-    fn order(&self) -> (Option<Millis>, &'a [f64]) {
-        (self.away_until, if self.tried_in_order { self.keys } else { &[] })
+    fn sort_key(&self) -> (Option<Millis>, &'a [f64]) {
+        (self.away_until, if self.is_tried_in_order { self.keys } else { &[] })
     }
-}
-
-/// A placement under way sees the offers that came just before it.
-fn offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
-    let mut heard: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
-    if state.playhead().stage != Stage::Rest && state.past_placement().is_none() {
-        let effects = state.run().timeline.events[state.playhead().position].effects.iter();
-        for effect in effects.take_while(|effect| !matches!(effect, Effect::Alloc(_) | Effect::Stop(_))) {
-            if let Effect::NodeReport(node, news) = effect
-                && let Some(known) = heard.get_mut(node.index())
-            {
-                *known = news.as_ref();
-            }
-        }
-    }
-    let offer = |(index, heard): (usize, Option<&'a NodeReport>)| match heard? {
-        &NodeReport::Offer { ref keys, away_until, tried_in_order } => {
-            Some(Offer { node: NodeId::at(index), keys, away_until, tried_in_order })
-        }
-        NodeReport::Load { .. } => None,
-    };
-    heard.into_iter().enumerate().filter_map(offer).collect()
-}
-
-/// The first few, in their order.
-fn first<'a>(offers: impl Iterator<Item = &'a Offer<'a>>) -> Vec<&'a Offer<'a>> {
-    let mut first: Vec<&Offer> = Vec::new();
-    for offer in offers {
-        if first.get(SHOWN - 1).is_none_or(|last| offer.order() < last.order()) {
-            first.insert(first.partition_point(|other| other.order() <= offer.order()), offer);
-            first.truncate(SHOWN);
-        }
-    }
-    first
 }
 
 #[component]
 pub fn Offers() -> Html {
     let store = use_store();
     let picture = store.shown();
-    let offers = offers(&store, &picture);
-    if offers.is_empty() {
-        return Html::default();
-    }
-    let [held, away] = [false, true].map(|away| first(offers.iter().filter(|it| it.away_until.is_some() == away)));
-    let at_hand = offers.iter().filter(|offer| offer.away_until.is_none()).count();
-    let held_shown = held.len().min(SHOWN - away.len().min(FEWEST_AWAY));
-    let mut shown: Vec<_> = held[..held_shown]
-        .iter()
-        .copied()
-        .chain(away)
-        .take(SHOWN)
-        .enumerate()
-        .collect();
-    // In the document they keep the nodes' order, so that each slides to its new place.
-    shown.sort_by_key(|(_, offer)| offer.node);
-    let under_way = store.playhead().event().filter(|_| store.playhead().stage == Stage::Move);
-    let taken = under_way
-        .and_then(|event| store.run().timeline.events[event].decision()?.landed)
-        .map(|it| it.1);
-    let card = |&(place, offer): &(usize, &Offer)| {
-        let name = store.run().node_name(offer.node);
-        let (rank, amounts) = offer.keys.split_last().unwrap_or((&0.0, &[]));
-        let keys: Vec<_> = amounts
-            .iter()
-            .map(|amount| short(*amount))
-            .chain([decimal(*rank)])
-            .collect();
-        let (lead, figure, label) = match offer.away_until {
-            Some(back) => {
-                let wait = Millis::seconds(back.0.saturating_sub(store.shown_time().0).div_ceil(1000));
-                ("back in ", wait.to_string(), format!("{name}: away, back in {wait}"))
-            }
-            None if !offer.tried_in_order => ("", "at hand".into(), format!("{name}: at hand")),
-            None => {
-                let lead = if amounts.is_empty() { "rank " } else { "free " };
-                (lead, keys[0].clone(), format!("{name}: number {}, by {}", place + 1, keys.join(", then ")))
-            }
-        };
-        let class = classes!(offer.away_until.map(|_| "away"), (taken == Some(offer.node)).then_some("taken"));
-        html! {
-            <li key={offer.node.0} {class} style={format!("--place:{place}")}>
-                <button aria-label={label.clone()} title={label} onclick={store.on(Action::Focus(Some(offer.node)))}>
-                    <strong>{ name }</strong>
-                    <small><span>{ lead }</span>{ figure }</small>
-                </button>
-            </li>
-        }
-    };
-    let order = if offers[0].tried_in_order {
+    let offers = current_offers(&store, &picture);
+    let Some(first_offer) = offers.first() else { return Html::default() };
+    let held = offers.iter().filter(|offer| offer.away_until.is_none()).count();
+    let order = if first_offer.is_tried_in_order {
         "tried from the left"
     } else {
         "the policy chooses among them"
     };
+    let summary = format!("{held} at hand, {order} · {} away", offers.len() - held);
+
+    // The elements stay in the order of their nodes, and a style puts each in its place. So they can slide.
+    let mut cards: Vec<(usize, &Offer)> = offers_to_show(&offers).into_iter().enumerate().collect();
+    cards.sort_by_key(|(_, offer)| offer.node);
     html! {
         <section class="offers" aria-label="Offers">
             <hgroup>
                 <h2>{ "Offers" }</h2>
-                <p class="muted">{ format!("{at_hand} at hand, {order} · {} away", offers.len() - at_hand) }</p>
+                <p class="muted">{ summary }</p>
             </hgroup>
             <div class="queue">
-                <ul style={format!("--places:{}", shown.len().max(5))}>{ for shown.iter().map(card) }</ul>
+                <ul style={format!("--places:{}", cards.len().max(MIN_PLACES))}>
+                    { for cards.iter().map(|&(place, offer)| card(&store, place, offer)) }
+                </ul>
             </div>
         </section>
+    }
+}
+
+fn current_offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
+    let mut reports: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
+    // A placement that is under way also sees the offers that arrived just before it. Those are its first effects.
+    let playhead = state.playhead();
+    if playhead.stage != Stage::Rest && state.past_placement().is_none() {
+        for effect in &state.run().timeline.events[playhead.position].effects {
+            match effect {
+                Effect::Alloc(_) | Effect::Stop(_) => break,
+                Effect::NodeReport(node, report) if node.index() < reports.len() => {
+                    reports[node.index()] = report.as_ref();
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut offers = Vec::new();
+    for (index, report) in reports.into_iter().enumerate() {
+        if let Some(&NodeReport::Offer { ref keys, away_until, tried_in_order }) = report {
+            offers.push(Offer { node: NodeId::at(index), keys, away_until, is_tried_in_order: tried_in_order });
+        }
+    }
+    offers
+}
+
+/// Returns the first offers that are held, and then the first that will come back.
+fn offers_to_show<'a>(offers: &'a [Offer<'a>]) -> Vec<&'a Offer<'a>> {
+    let mut shown = first_in_order(offers.iter().filter(|offer| offer.away_until.is_none()));
+    let away = first_in_order(offers.iter().filter(|offer| offer.away_until.is_some()));
+    shown.truncate(MAX_SHOWN - away.len().min(PLACES_FOR_AWAY));
+    shown.extend(away);
+    shown.truncate(MAX_SHOWN);
+    shown
+}
+
+/// Returns the first few offers in order, without sorting all of them. Equal offers keep the order of their nodes.
+fn first_in_order<'a>(offers: impl Iterator<Item = &'a Offer<'a>>) -> Vec<&'a Offer<'a>> {
+    let mut first: Vec<&Offer> = Vec::new();
+    for offer in offers {
+        let belongs = first
+            .get(MAX_SHOWN - 1)
+            .is_none_or(|last| offer.sort_key() < last.sort_key());
+        if belongs {
+            let index = first.partition_point(|other| other.sort_key() <= offer.sort_key());
+            first.insert(index, offer);
+            first.truncate(MAX_SHOWN);
+        }
+    }
+    first
+}
+
+/// Returns the node that the allocation in flight is going to.
+fn node_being_taken(state: &State) -> Option<NodeId> {
+    let playhead = state.playhead();
+    let event = playhead.event().filter(|_| playhead.stage == Stage::Move)?;
+    let (_, node) = state.run().timeline.events[event].decision()?.landed?;
+    Some(node)
+}
+
+fn card(store: &Store, place: usize, offer: &Offer) -> Html {
+    let name = store.run().node_name(offer.node);
+    let CardText { prefix, figure, description } = CardText::of(store, place, offer);
+    let label = format!("{name}: {description}");
+    let is_taken = node_being_taken(store) == Some(offer.node);
+    let class = classes!(offer.away_until.is_some().then_some("away"), is_taken.then_some("taken"));
+    html! {
+        <li key={offer.node.0} {class} style={format!("--place:{place}")}>
+            <button aria-label={label.clone()} title={label} onclick={store.on(Action::Focus(Some(offer.node)))}>
+                <strong>{ name }</strong>
+                <small><span>{ prefix }</span>{ figure }</small>
+            </button>
+        </li>
+    }
+}
+
+struct CardText {
+    /// The words before the figure. A narrow card leaves them out.
+    prefix: &'static str,
+    figure: String,
+    /// The same in full, for the tooltip and for screen readers.
+    description: String,
+}
+
+impl CardText {
+    fn of(state: &State, place: usize, offer: &Offer) -> Self {
+        if let Some(time) = offer.away_until {
+            let wait = Millis::seconds(time.0.saturating_sub(state.shown_time().0).div_ceil(1000));
+            return Self {
+                prefix: "back in ",
+                figure: wait.to_string(),
+                description: format!("away, back in {wait}"),
+            };
+        }
+        if !offer.is_tried_in_order {
+            return Self { prefix: "", figure: "at hand".into(), description: "at hand".into() };
+        }
+        let (&rank, amounts) = offer.keys.split_last().unwrap_or((&0.0, &[]));
+        let mut keys: Vec<String> = amounts.iter().map(|&amount| short(amount)).collect();
+        keys.push(decimal(rank));
+        Self {
+            prefix: if amounts.is_empty() { "rank " } else { "free " },
+            figure: keys[0].clone(),
+            description: format!("number {}, by {}", place + 1, keys.join(", then ")),
+        }
     }
 }

@@ -1,65 +1,35 @@
-//! What is wrong, above the board: a run that broke and how to mend it, warnings, and work that is not saved.
+//! The banners above the board: a run that failed and how to fix it, unsaved work, warnings, and a run in progress.
 
 use crate::dialogs::FileButtons;
-use crate::state::{Action, Dialog, Panel, gestures};
+use crate::state::{Action, Dialog, Panel, State, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, button, icon};
 use crate::words::thousands;
 use placeground::problem::{Key, Problem};
 use placeground::record::count;
 use placeground::run::Headway;
+use placeground::scenario::Step;
 use yew::prelude::*;
 
-const WARNINGS_SHOWN: usize = 50;
+const MAX_WARNINGS_LISTED: usize = 50;
 
 #[component]
 pub fn Problems() -> Html {
     let store = use_store();
-    let warnings = &store.run().timeline.warnings;
-    // A goal's card says what is wrong with the attempt at it.
-    let error = store.error().filter(|_| !(store.goal().is_some() && store.shows_attempt()));
-    // A lesson shows neither the text nor the means to edit it.
-    let in_lesson = store.lesson().is_some();
-    let told =
-        |problem: &Problem| ui::problem(&Problem { place: problem.place.filter(|_| !in_lesson), ..problem.clone() });
+    // A goal's card says what is wrong with an attempt at it.
+    let is_attempt = store.goal().is_some() && store.shows_attempt();
     html! {
         <div class="problems">
-            if let Some(problem) = error {
-                <div class="banner bad" role="alert">
-                    { icon(Icon::Warning) }
-                    <p class="grow">
-                        { told(problem) }
-                        if store.refusal().is_some() && !store.run().end.nodes().is_empty() {
-                            <br />
-                            <span class="muted">{ "The board shows the last run that worked." }</span>
-                        }
-                    </p>
-                    if !in_lesson { { mends(&store, problem) } }
-                </div>
+            if let Some(problem) = store.error().filter(|_| !is_attempt) {
+                { error_banner(&store, problem) }
             }
             if store.save_failed() {
-                <div class="banner" role="alert">
-                    { icon(Icon::Warning) }
-                    <p class="grow">
-                        { "This browser's storage is full or switched off, so your work is not being saved." }
-                    </p>
-                    <FileButtons />
-                    { button("small", None, "Show saved work", store.on(Action::open(Dialog::Library))) }
-                </div>
+                { unsaved_banner(&store) }
             }
-            if let Some(first) = warnings.first() {
-                <details class="banner">
-                    <summary>
-                        <strong>{ count(warnings.len(), "warning") }</strong>
-                        { " " }
-                        <span>{ told(first) }</span>
-                    </summary>
-                    <ul>{ for warnings.iter().take(WARNINGS_SHOWN).map(|it| html! { <li>{ told(it) }</li> }) }</ul>
-                </details>
-            }
+            { warnings_banner(&store) }
             if store.is_busy() || store.is_fetching() {
-                if let Some(it) = store.headway() {
-                    { headway(&store, it) }
+                if let Some(headway) = store.headway() {
+                    { long_run(&store, headway) }
                 } else {
                     <div class="progress" role="progressbar" aria-label="Running the scenario" />
                 }
@@ -68,50 +38,120 @@ pub fn Problems() -> Html {
     }
 }
 
-fn headway(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
-    let opener = store.dispatcher().opener().clone();
-    // Nothing says how long a step will be, so a run of one step has no measure.
-    let value = (steps > 1).then(|| format!("{step}.5"));
+/// Draws a problem. A lesson does not show the scenario's text, so there the line number is left out.
+fn describe(state: &State, problem: &Problem) -> Html {
+    let place = problem.place.filter(|_| state.lesson().is_none());
+    ui::problem(&Problem { place, ..problem.clone() })
+}
+
+fn error_banner(store: &Store, problem: &Problem) -> Html {
+    let shows_older_run = store.refusal().is_some() && !store.run().end.nodes().is_empty();
     html! {
-        <div class="headway" role="group" aria-label="Long run">
-            <p>
-                <strong>{ format!("Running step {} of {}", thousands(steps.min(step + 1)), thousands(steps)) }</strong>
-                <br />
-                <span class="muted">{ format!("{} placed so far", thousands(placed)) }</span>
+        <div class="banner bad" role="alert">
+            { icon(Icon::Warning) }
+            <p class="grow">
+                { describe(store, problem) }
+                if shows_older_run {
+                    <br />
+                    <span class="muted">{ "The board shows the last run that worked." }</span>
+                }
             </p>
-            { button("small", None, "Cancel", Callback::from(move |_| opener.stop())) }
-            if let Some(value) = value {
-                <progress aria-label="Running the scenario" max={steps.to_string()} {value} />
-            } else {
-                <progress aria-label="Running the scenario" />
+            if store.lesson().is_none() {
+                { fix_buttons(store, problem) }
             }
         </div>
     }
 }
 
-fn mends(store: &Store, problem: &Problem) -> Html {
-    let mend = |label: &str, action| button("small", None, label, store.on(action));
-    let in_policy = problem.path.first() == Some(&Key::from("policy"));
-    let step = problem
-        .step()
-        .filter(|_| !store.is_busy())
-        .and_then(|index| Some((index, store.doc().steps.get(index)?)));
+/// Draws the buttons that help to fix a problem. Which they are depends on the part of the scenario that is at fault.
+fn fix_buttons(store: &Store, problem: &Problem) -> Html {
+    let fix = |label: &str, action| button("small", None, label, store.on(action));
+    let is_in_policy = problem.path.first() == Some(&Key::from("policy"));
+    let is_in_own_scorer = problem.scorer().is_some() && store.doc().policy.get("scorers").is_some();
+    // While the engine is busy, the problem's step number may be that of an older scenario.
+    let step_index = problem.step().filter(|_| !store.is_busy());
+    let step = step_index.and_then(|index| store.doc().steps.get(index));
+    let undo = store.history().can_undo().then(|| fix("Undo the edit", Action::Undo));
     html! {
         <div class="row wrap">
-            if problem.scorer().is_some() && store.doc().policy.get("scorers").is_some() || in_policy {
-                if store.panel() != Panel::Policy { { mend("Show the policy", Action::Show(Panel::Policy)) } }
-                if in_policy { { mend("Show the text", Action::Show(Panel::Text)) } }
-                if store.history().can_undo() { { mend("Undo the edit", Action::Undo) } }
-            } else if let Some((index, step)) = step {
-                if !step.pin.is_empty() && problem.path.get(2).is_none_or(|key| *key == Key::from("pin")) {
-                    { mend("Remove the pins", gestures::unpin(index)) }
+            if is_in_policy || is_in_own_scorer {
+                if store.panel() != Panel::Policy {
+                    { fix("Show the policy", Action::Show(Panel::Policy)) }
                 }
-                { mend("Edit the step", Action::open(Dialog::EditStep(index))) }
-                { mend("Delete the step", gestures::delete_step(index)) }
+                if is_in_policy {
+                    { fix("Show the text", Action::Show(Panel::Text)) }
+                }
+                { undo }
+            } else if let Some((index, step)) = step_index.zip(step) {
+                if may_be_caused_by_pins(problem, step) {
+                    { fix("Remove the pins", gestures::unpin(index)) }
+                }
+                { fix("Edit the step", Action::open(Dialog::EditStep(index))) }
+                { fix("Delete the step", gestures::delete_step(index)) }
             } else {
-                if store.refusal().is_some_and(|refusal| refusal.was_stopped) { { mend("Run it again", Action::Rerun) } }
-                { mend("Show the text", Action::Show(Panel::Text)) }
-                if store.history().can_undo() { { mend("Undo the edit", Action::Undo) } }
+                if store.refusal().is_some_and(|refusal| refusal.was_stopped) {
+                    { fix("Run it again", Action::Rerun) }
+                }
+                { fix("Show the text", Action::Show(Panel::Text)) }
+                { undo }
+            }
+        </div>
+    }
+}
+
+fn may_be_caused_by_pins(problem: &Problem, step: &Step) -> bool {
+    // The path is `steps`, the step's index, and then the key within the step if the problem is about only one.
+    let key_in_step = problem.path.get(2);
+    !step.pin.is_empty() && key_in_step.is_none_or(|key| *key == Key::from("pin"))
+}
+
+fn unsaved_banner(store: &Store) -> Html {
+    html! {
+        <div class="banner" role="alert">
+            { icon(Icon::Warning) }
+            <p class="grow">{ "This browser's storage is full or switched off, so your work is not being saved." }</p>
+            <FileButtons />
+            { button("small", None, "Show saved work", store.on(Action::open(Dialog::Library))) }
+        </div>
+    }
+}
+
+fn warnings_banner(state: &State) -> Html {
+    let warnings = &state.run().timeline.warnings;
+    let Some(first) = warnings.first() else { return Html::default() };
+    let items = warnings
+        .iter()
+        .take(MAX_WARNINGS_LISTED)
+        .map(|warning| html! { <li>{ describe(state, warning) }</li> });
+    html! {
+        <details class="banner">
+            <summary>
+                <strong>{ count(warnings.len(), "warning") }</strong>
+                { " " }
+                <span>{ describe(state, first) }</span>
+            </summary>
+            <ul>{ for items }</ul>
+        </details>
+    }
+}
+
+/// Shows how far a long run has got, with a button that cancels it.
+fn long_run(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
+    let opener = store.dispatcher().opener().clone();
+    let step_number = steps.min(step + 1);
+    html! {
+        <div class="headway" role="group" aria-label="Long run">
+            <p>
+                <strong>{ format!("Running step {} of {}", thousands(step_number), thousands(steps)) }</strong>
+                <br />
+                <span class="muted">{ format!("{} placed so far", thousands(placed)) }</span>
+            </p>
+            { button("small", None, "Cancel", Callback::from(move |_| opener.stop())) }
+            // Nothing says how long a step will take. It counts as half done, and a run of one step has no value.
+            if steps > 1 {
+                <progress aria-label="Running the scenario" max={steps.to_string()} value={format!("{step}.5")} />
+            } else {
+                <progress aria-label="Running the scenario" />
             }
         </div>
     }

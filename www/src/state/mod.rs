@@ -44,7 +44,7 @@ pub use action::{
 pub use analysis::Variant;
 pub use document::{Draft, JOB_NAME_FIELD, Obstacle, ParsedDraft, ScorerDraft, Snapshot, Typed};
 pub use feedback::Check;
-pub use lesson::{Answer, Card, Lesson};
+pub use lesson::{Answer, Card, Lesson, Progress};
 pub use playback::{Cue, Explained, MAX_TILES, Refusal, Run, SPEEDS, Stage, Transport, is_too_much_to_draw};
 pub use root::State;
 pub use unfinished::Unfinished;

@@ -3,12 +3,13 @@
 use super::analysis::Analysis;
 use super::document::Document;
 use super::feedback::Feedback;
-use super::lesson::Teaching;
-use super::playback::Playback;
+use super::lesson::{Progress, Teaching};
+use super::playback::{Playback, Run};
 use super::tracked::{FieldStatus, state_part};
 use super::view::View;
 use crate::embed::Embed;
 use placeground::catalog::PresetInfo;
+use std::rc::Rc;
 
 /// Everything that the page knows. A clone is cheap, because it shares every field with the original.
 #[derive(Clone, Default)]
@@ -29,6 +30,9 @@ state_part! {
         pub presets: Tracked<Vec<PresetInfo>>,
         /// How the page is embedded in another page, if it is.
         pub embed: Tracked<Option<Embed>>,
+        pub progress: Tracked<Progress>,
+        /// The runs that the gallery has made for its thumbnails so far, in the order of the course.
+        pub lesson_previews: Tracked<Vec<Rc<Run>>>,
     }
 }
 

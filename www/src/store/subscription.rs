@@ -41,9 +41,8 @@ impl Subscription {
 ///
 /// It is not `Clone`, and cannot be a property. Anything that kept it could later read a field that the draw did not
 /// read, and that field might be out of date.
-#[derive(Clone)]
 pub struct Store {
-    pub state: Rc<State>,
+    state: Rc<State>,
     dispatcher: Dispatcher,
 }
 
@@ -70,12 +69,6 @@ impl Store {
     /// See [`Dispatcher::opens`].
     pub fn opens<E>(&self, source: Source) -> Callback<E> {
         self.dispatcher.opens(source)
-    }
-}
-
-impl PartialEq for Store {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.state, &other.state)
     }
 }
 

@@ -1,111 +1,175 @@
-//! The terms that notes explain where they appear.
+//! The terms that a note explains where they first appear. The gallery lists them all.
 
-/// The term that stands for every amount of CPU that is written in this way.
-const MILLICORES: &str = "100m";
+use std::ops::Range;
 
-/// How each begins, in lower case, and what it means.
-pub const TERMS: &[(&str, &str)] = &[
-    (MILLICORES, "CPU in thousandths of a core. 100m is a tenth of a core, and 4000m is four cores."),
-    (
-        "affinity",
-        "A wish for nodes of a certain kind. It raises their score, and never rules a node out.",
-    ),
-    (
-        "allocation",
-        "One running copy of a job, on one node. Kubernetes says pod, Aurora task, OpenShift gear.",
-    ),
-    (
-        "anti-affinity",
-        "A penalty for a node that already runs the same job, so that one failure takes out less of it.",
-    ),
-    (
-        "bin packing",
-        "Filling the fullest node that still fits, so that other nodes stay empty or free for big work.",
-    ),
-    (
-        "blue/green",
-        "A deployment that starts a whole new set beside the old one, and switches when it is promoted.",
-    ),
-    ("canary", "A copy of the new version that runs beside the old ones until someone promotes it."),
-    ("churn", "Jobs that keep arriving and finishing."),
-    (
-        "constraint",
-        "A hard rule about which nodes a job may use. A node that breaks it is filtered out.",
-    ),
-    (
-        "filter",
-        "A yes-or-no test of a node. A node that fails one is out, whatever it would have scored.",
-    ),
-    ("gear", "OpenShift 2's word for one running copy of an app."),
-    ("headroom", "Capacity that is kept free on purpose, for work that must always find a place."),
-    ("job", "Work for the cluster to run: what one copy needs, and how many copies there are to be."),
-    ("node", "One machine of the cluster, with its own CPU and memory for work to use."),
-    ("pending", "Waiting, because no node passes every filter."),
-    ("pod", "Kubernetes' word for one running copy of a workload."),
-    ("preemption", "Stopping less important work to make room for more important work."),
-    ("rack", "Machines that share power and a switch, and so tend to fail together."),
-    ("rolling update", "A deployment that replaces the old copies a few at a time."),
-    ("scheduler", "The program that decides which node each piece of work runs on."),
-    (
-        "score",
-        "A number for how well a node suits a piece of work. It ranks the nodes that passed the filters.",
-    ),
-    ("seed", "The number that fixes every toss of the dice in a run. Another seed is another roll."),
-    ("skew", "The most copies in one place, less the fewest. A skew of 0 is perfectly even."),
-    ("stranded", "Free, but of no use, because the node has run out of something else."),
-];
-
-/// The first whole word or phrase in the text that is a `wanted` term or its plural: where it is, and which.
-pub fn find(text: &str, wanted: impl Fn(usize) -> bool) -> Option<(std::ops::Range<usize>, usize)> {
-    let (lower, joins) = (text.to_ascii_lowercase(), |c: char| c.is_alphanumeric() || c == '-');
-    let first = |(index, (term, _)): (usize, &(&str, &str))| {
-        if *term == MILLICORES {
-            return Some((find_millicores(text)?, index));
-        }
-        let plural = term
-            .strip_suffix('y')
-            .map_or(format!("{term}s"), |stem| format!("{stem}ies"));
-        let found = [*term, &plural].map(|word| {
-            let mut spots = lower.match_indices(word).map(|(at, word)| at..at + word.len());
-            spots.find(|it| !lower[..it.start].ends_with(joins) && !lower[it.end..].starts_with(joins))
-        });
-        Some((found.into_iter().flatten().min_by_key(|it| it.start)?, index))
-    };
-    TERMS
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| wanted(*index))
-        .filter_map(first)
-        .min_by_key(|(it, _)| it.start)
+pub struct Term {
+    /// The singular, in lower case.
+    pub name: &'static str,
+    pub meaning: &'static str,
 }
 
-/// The first word such as `500m`. One with fewer than three digits is more likely to mean minutes.
-fn find_millicores(text: &str) -> Option<std::ops::Range<usize>> {
-    let is_amount = |word: &&str| {
-        word.strip_suffix('m')
-            .is_some_and(|it| it.len() >= 3 && it.parse::<u64>().is_ok())
+/// This term stands for every amount of CPU that is written in the same way.
+const MILLICORES: &str = "100m";
+
+pub const TERMS: &[Term] = &[
+    Term {
+        name: MILLICORES,
+        meaning: "CPU in thousandths of a core. 100m is a tenth of a core, and 4000m is four cores.",
+    },
+    Term {
+        name: "affinity",
+        meaning: "A wish for nodes of a certain kind. It raises their score, and never rules a node out.",
+    },
+    Term {
+        name: "allocation",
+        meaning: "One running copy of a job, on one node. Kubernetes says pod, Aurora task, OpenShift gear.",
+    },
+    Term {
+        name: "anti-affinity",
+        meaning: "A penalty for a node that already runs the same job, so that one failure takes out less of it.",
+    },
+    Term {
+        name: "bin packing",
+        meaning: "Filling the fullest node that still fits, so that other nodes stay empty or free for big work.",
+    },
+    Term {
+        name: "blue/green",
+        meaning: "A deployment that starts a whole new set beside the old one, and switches when it is promoted.",
+    },
+    Term {
+        name: "canary",
+        meaning: "A copy of the new version that runs beside the old ones until someone promotes it.",
+    },
+    Term { name: "churn", meaning: "Jobs that keep arriving and finishing." },
+    Term {
+        name: "constraint",
+        meaning: "A hard rule about which nodes a job may use. A node that breaks it is filtered out.",
+    },
+    Term {
+        name: "filter",
+        meaning: "A yes-or-no test of a node. A node that fails one is out, whatever it would have scored.",
+    },
+    Term { name: "gear", meaning: "OpenShift 2's word for one running copy of an app." },
+    Term {
+        name: "headroom",
+        meaning: "Capacity that is kept free on purpose, for work that must always find a place.",
+    },
+    Term {
+        name: "job",
+        meaning: "Work for the cluster to run: what one copy needs, and how many copies there are to be.",
+    },
+    Term {
+        name: "node",
+        meaning: "One machine of the cluster, with its own CPU and memory for work to use.",
+    },
+    Term { name: "pending", meaning: "Waiting, because no node passes every filter." },
+    Term { name: "pod", meaning: "Kubernetes' word for one running copy of a workload." },
+    Term {
+        name: "preemption",
+        meaning: "Stopping less important work to make room for more important work.",
+    },
+    Term {
+        name: "rack",
+        meaning: "Machines that share power and a switch, and so tend to fail together.",
+    },
+    Term {
+        name: "rolling update",
+        meaning: "A deployment that replaces the old copies a few at a time.",
+    },
+    Term {
+        name: "scheduler",
+        meaning: "The program that decides which node each piece of work runs on.",
+    },
+    Term {
+        name: "score",
+        meaning: "A number for how well a node suits a piece of work. It ranks the nodes that passed the filters.",
+    },
+    Term {
+        name: "seed",
+        meaning: "The number that fixes every toss of the dice in a run. Another seed is another roll.",
+    },
+    Term {
+        name: "skew",
+        meaning: "The most copies in one place, less the fewest. A skew of 0 is perfectly even.",
+    },
+    Term {
+        name: "stranded",
+        meaning: "Free, but of no use, because the node has run out of something else.",
+    },
+];
+
+/// A term that was found in a text.
+#[derive(Debug, PartialEq)]
+pub struct Mention {
+    pub range: Range<usize>,
+    /// The index in [`TERMS`].
+    pub term: usize,
+}
+
+/// Finds the first mention of a term, in the singular or the plural. `is_wanted` is given each term's index.
+pub fn find(text: &str, is_wanted: impl Fn(usize) -> bool) -> Option<Mention> {
+    let lower_case = text.to_ascii_lowercase();
+    let mention_of = |term: usize| {
+        let range = match TERMS[term].name {
+            MILLICORES => find_millicores(text),
+            name => find_singular_or_plural(&lower_case, name),
+        };
+        Some(Mention { range: range?, term })
     };
-    let word = text.split(|c: char| !c.is_alphanumeric() && c != '-').find(is_amount)?;
-    let start = word.as_ptr().addr() - text.as_ptr().addr();
-    Some(start..start + word.len())
+    let wanted = (0..TERMS.len()).filter(|&term| is_wanted(term));
+    wanted.filter_map(mention_of).min_by_key(|mention| mention.range.start)
+}
+
+fn find_singular_or_plural(text: &str, singular: &str) -> Option<Range<usize>> {
+    let plural = match singular.strip_suffix('y') {
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{singular}s"),
+    };
+    let found = [find_whole_word(text, singular), find_whole_word(text, &plural)];
+    found.into_iter().flatten().min_by_key(|range| range.start)
+}
+
+fn find_whole_word(text: &str, word: &str) -> Option<Range<usize>> {
+    let mut ranges = text.match_indices(word).map(|(start, _)| start..start + word.len());
+    ranges.find(|range| !text[..range.start].ends_with(is_in_word) && !text[range.end..].starts_with(is_in_word))
+}
+
+/// A hyphen is part of a word, so that `anti-affinity` is no mention of `affinity`.
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '-'
+}
+
+/// Finds the first word such as `500m`. One with fewer than three digits is more likely to mean minutes.
+fn find_millicores(text: &str) -> Option<Range<usize>> {
+    let is_amount = |word: &&str| {
+        let digits = word.strip_suffix('m').unwrap_or_default();
+        digits.len() >= 3 && digits.parse::<u64>().is_ok()
+    };
+    let word = text.split(|letter| !is_in_word(letter)).find(is_amount)?;
+    find_whole_word(text, word)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Returns the first mention as it is written, and its term's name.
+    fn first_mention(text: &str) -> Option<(&str, &str)> {
+        find(text, |_| true).map(|mention| (&text[mention.range], TERMS[mention.term].name))
+    }
+
     #[test]
     fn terms_are_whole_words() {
-        let found = |text: &'static str| find(text, |_| true).map(|(at, term)| (&text[at], TERMS[term].0));
-        assert_eq!(found("Größere Canaries"), Some(("Canaries", "canary")));
-        assert_eq!(found("its anti-affinity"), Some(("anti-affinity", "anti-affinity")));
-        assert_eq!(found("pod1 is on track"), None);
+        assert_eq!(first_mention("Größere Canaries"), Some(("Canaries", "canary")));
+        assert_eq!(first_mention("its anti-affinity"), Some(("anti-affinity", "anti-affinity")));
+        assert_eq!(first_mention("pod1 is on track"), None);
     }
 
     #[test]
     fn a_beginner_s_first_words_are_explained() {
-        let term = |text| find(text, |_| true).map(|(_, term)| TERMS[term].0);
-        assert_eq!(["Two nodes", "A job", "It scores 1"].map(term), ["node", "job", "score"].map(Some));
-        assert_eq!(find("After 30m, ask for 4000m.", |_| true), Some((19..24, 0)));
+        assert_eq!(first_mention("Two nodes"), Some(("nodes", "node")));
+        assert_eq!(first_mention("A job"), Some(("job", "job")));
+        assert_eq!(first_mention("It scores 1"), Some(("scores", "score")));
+        assert_eq!(find("After 30m, ask for 4000m.", |_| true), Some(Mention { range: 19..24, term: 0 }));
     }
 }

@@ -1,68 +1,84 @@
-//! A note as elements, never as raw HTML, with its terms explained where they first appear.
+//! Draws a note, and explains each term of the glossary where it first appears.
+//!
+//! Notes come from shared links, so they are built from elements and never inserted as raw HTML.
 
-use super::glossary::{self, TERMS};
+use super::glossary::{self, Mention, TERMS};
 use super::markdown::{self, Block, Span};
+use crate::words::clipped;
 use std::collections::BTreeSet;
 use yew::prelude::*;
 
-/// No more of a note is shown, in characters.
-const LONGEST: usize = 20_000;
+/// A longer note is cut to this many characters.
+const MAX_CHARS: usize = 20_000;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
+    /// The note, in Markdown.
     pub text: AttrValue,
 }
 
 #[component]
 pub fn Note(props: &Props) -> Html {
-    let mut explained = BTreeSet::new();
-    let mut block = |block: Block| match block {
-        Block::Paragraph(text) => html! { <p>{ inline(&text, &mut explained) }</p> },
-        Block::Code(code) => html! { <pre tabindex="0">{ code }</pre> },
-        Block::List { numbered, items } => {
-            let items: Html = items
-                .iter()
-                .map(|item| html! { <li>{ inline(item, &mut explained) }</li> })
-                .collect();
-            html! { if numbered { <ol>{ items }</ol> } else { <ul>{ items }</ul> } }
-        }
-    };
-    let blocks: Html = markdown::blocks(&crate::words::clipped(&props.text, LONGEST))
-        .into_iter()
-        .map(&mut block)
-        .collect();
+    let mut writer = NoteWriter::default();
+    let blocks = markdown::blocks(&clipped(&props.text, MAX_CHARS));
+    let blocks: Html = blocks.into_iter().map(|block| writer.block(block)).collect();
     html! { <div class="prose">{ blocks }</div> }
 }
 
-fn inline(text: &str, explained: &mut BTreeSet<usize>) -> Html {
-    let span = |span: Span| match span {
-        Span::Text(text) => with_terms(text, explained),
-        Span::Code(code) => html! { <code>{ code }</code> },
-        Span::Strong(text) => html! { <strong>{ inline(text, explained) }</strong> },
-        Span::Emphasis(text) => html! { <em>{ inline(text, explained) }</em> },
-        Span::Link { text, address } => html! {
-            <a href={address.to_owned()} title={address.to_owned()} target="_blank" rel="noopener noreferrer">
-                { text }
-            </a>
-        },
-    };
-    markdown::spans(text).into_iter().map(span).collect()
+#[derive(Default)]
+struct NoteWriter {
+    /// The terms that this note has explained so far, by their index in the glossary.
+    explained: BTreeSet<usize>,
 }
 
-fn with_terms(mut text: &str, explained: &mut BTreeSet<usize>) -> Html {
-    let mut parts = Vec::new();
-    while let Some((at, term)) = glossary::find(text, |term| !explained.contains(&term)) {
-        explained.insert(term);
-        let meaning = TERMS[term].1;
-        parts.push(html! {
-            <>
-                { &text[..at.start] }
-                <span class="term" role="term" tabindex="0" aria-description={meaning} data-meaning={meaning}>
-                    { &text[at.clone()] }
-                </span>
-            </>
-        });
-        text = &text[at.end..];
+impl NoteWriter {
+    fn block(&mut self, block: Block) -> Html {
+        match block {
+            Block::Paragraph(text) => html! { <p>{ self.spans(&text) }</p> },
+            Block::Code(code) => html! { <pre tabindex="0">{ code }</pre> },
+            Block::List { numbered: true, items } => html! { <ol>{ self.items(&items) }</ol> },
+            Block::List { numbered: false, items } => html! { <ul>{ self.items(&items) }</ul> },
+        }
     }
-    html! { <>{ for parts }{ text }</> }
+
+    fn items(&mut self, items: &[String]) -> Html {
+        items.iter().map(|item| html! { <li>{ self.spans(item) }</li> }).collect()
+    }
+
+    fn spans(&mut self, text: &str) -> Html {
+        markdown::spans(text).into_iter().map(|span| self.span(span)).collect()
+    }
+
+    fn span(&mut self, span: Span) -> Html {
+        match span {
+            Span::Text(text) => self.text_with_terms(text),
+            Span::Code(code) => html! { <code>{ code }</code> },
+            Span::Strong(text) => html! { <strong>{ self.spans(text) }</strong> },
+            Span::Emphasis(text) => html! { <em>{ self.spans(text) }</em> },
+            Span::Link { text, address } => html! {
+                <a href={address.to_owned()} title={address.to_owned()} target="_blank" rel="noopener noreferrer">
+                    { text }
+                </a>
+            },
+        }
+    }
+
+    fn text_with_terms(&mut self, text: &str) -> Html {
+        let mut pieces = Vec::new();
+        let mut rest = text;
+        while let Some(Mention { range, term }) = glossary::find(rest, |term| !self.explained.contains(&term)) {
+            self.explained.insert(term);
+            let meaning = TERMS[term].meaning;
+            pieces.push(html! {
+                <>
+                    { &rest[..range.start] }
+                    <span class="term" role="term" tabindex="0" aria-description={meaning} data-meaning={meaning}>
+                        { &rest[range.clone()] }
+                    </span>
+                </>
+            });
+            rest = &rest[range.end..];
+        }
+        html! { <>{ for pieces }{ rest }</> }
+    }
 }

@@ -1,8 +1,8 @@
-//! Saving the board, or the view that is open, as a picture. `www/js/picture.ts` draws it from the page itself.
+//! The buttons that save the board, or the open screen, as a picture. `www/js/picture.ts` draws it from the page.
 
 use super::report;
 use crate::board::Board;
-use crate::state::{State, Screen};
+use crate::state::{Screen, State};
 use crate::store::use_store;
 use crate::ui::{Icon, button, hue, icon};
 use wasm_bindgen::prelude::*;
@@ -13,114 +13,149 @@ use yew::prelude::*;
 #[wasm_bindgen(raw_module = "#release")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = savePicture)]
-    async fn save_picture(selector: &str, foot: Option<Element>, title: &str, format: &str)
-    -> Result<JsValue, JsValue>;
+    async fn save_picture(
+        selector: &str,
+        footer: Option<Element>,
+        title: &str,
+        format: &str,
+    ) -> Result<JsValue, JsValue>;
+}
+
+/// A part of the page that can be saved.
+#[derive(Clone, Copy, PartialEq)]
+struct Subject {
+    name: &'static str,
+    selector: &'static str,
+}
+
+impl Subject {
+    fn of(screen: Screen) -> Self {
+        match screen {
+            Screen::Board => Self { name: "Board", selector: ".board" },
+            Screen::Odds => Self { name: "Odds", selector: ".study.odds" },
+            Screen::Compare => Self { name: "Comparison", selector: ".study.compare" },
+            Screen::Measures => Self { name: "Measures", selector: ".measures" },
+        }
+    }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// Takes the sentence that says how the saving went.
+    /// It is given the sentences that say how the saving goes.
     pub onstatus: Callback<String>,
 }
 
-/// The buttons that save a picture: two for the view that is open, if that is not the board, and two for the board.
+/// Draws two buttons for the open screen, if that is not the board, and two for the board.
 #[component]
-pub fn Pictures(props: &Props) -> Html {
+pub fn Pictures(Props { onstatus }: &Props) -> Html {
     let store = use_store();
-    let view = store.screen();
-    let onstatus = &props.onstatus;
-    let shown = match view {
-        Screen::Board => None,
-        Screen::Odds => Some(("Odds", ".study.odds")),
-        Screen::Compare => Some(("Comparison", ".study.compare")),
-        Screen::Measures => Some(("Measures", ".measures")),
-    };
+    let screen = store.screen();
     // A picture is drawn from the page, so a board that is not on the page is laid out where nobody sees it.
-    let offstage = html! { <div class="offstage" aria-hidden="true" inert=true><Board /></div> };
+    let hidden_board = html! { <div class="offstage" aria-hidden="true" inert=true><Board /></div> };
     html! {
         <>
-            if let Some((name, selector)) = shown {
-                <SaveButtons {name} {selector} {onstatus}>{ view_foot(&store) }</SaveButtons>
+            if screen != Screen::Board {
+                <SaveButtons subject={Subject::of(screen)} {onstatus}>{ screen_footer(&store) }</SaveButtons>
             }
-            <SaveButtons name="Board" selector=".board" {onstatus}>{ board_foot(&store) }</SaveButtons>
-            if !view.has_board() { { create_portal(offstage, gloo_utils::body().into()) } }
+            <SaveButtons subject={Subject::of(Screen::Board)} {onstatus}>{ board_footer(&store) }</SaveButtons>
+            if !screen.has_board() {
+                { create_portal(hidden_board, gloo_utils::body().into()) }
+            }
         </>
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct SaveProps {
-    name: &'static str,
-    /// Finds the part of the page that is to be drawn.
-    selector: &'static str,
+    subject: Subject,
     onstatus: Callback<String>,
-    /// What is written at the foot of the picture.
+    /// What is written under the picture.
     children: Html,
 }
 
 #[component]
 fn SaveButtons(props: &SaveProps) -> Html {
     let store = use_store();
-    let foot = use_node_ref();
-    let save = |format: &'static str| {
-        let (selector, foot, onstatus) = (props.selector, foot.clone(), props.onstatus.clone());
-        let title = format!("{} {}", store.doc().title, props.name);
-        let onclick = Callback::from(move |_| {
-            let (foot, title, onstatus) = (foot.cast(), title.clone(), onstatus.clone());
-            onstatus.emit("Making the picture…".into());
-            spawn_local(async move {
-                onstatus.emit(match save_picture(selector, foot, &title, format).await {
-                    Ok(_) => "The picture is saved.".into(),
-                    Err(error) => {
-                        let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
-                        format!("The picture could not be made: {}.", cause.trim_end_matches('.'))
-                    }
-                });
-            });
-        });
-        button("small", Some(Icon::Download), format!("{} as {}", props.name, format.to_uppercase()), onclick)
+    let footer = use_node_ref();
+    let Subject { name, selector } = props.subject;
+    let save_button = |format: &'static str| {
+        let title = format!("{} {name}", store.doc().title);
+        let request = Request {
+            selector,
+            footer: footer.clone(),
+            title,
+            format,
+            onstatus: props.onstatus.clone(),
+        };
+        let onclick = Callback::from(move |_| request.clone().start());
+        button("small", Some(Icon::Download), format!("{name} as {}", format.to_uppercase()), onclick)
     };
     html! {
         <>
-            { save("svg") }
-            { save("png") }
-            <div hidden=true><div ref={foot.clone()} class="picture-foot">{ props.children.clone() }</div></div>
+            { save_button("svg") }
+            { save_button("png") }
+            <div hidden=true><div ref={footer.clone()} class="picture-foot">{ props.children.clone() }</div></div>
         </>
     }
 }
 
-/// The work that waits, and which run this is.
-fn board_foot(state: &State) -> Html {
+#[derive(Clone)]
+struct Request {
+    selector: &'static str,
+    footer: NodeRef,
+    title: String,
+    format: &'static str,
+    onstatus: Callback<String>,
+}
+
+impl Request {
+    fn start(self) {
+        self.onstatus.emit("Making the picture…".into());
+        spawn_local(async move {
+            let status = match save_picture(self.selector, self.footer.cast(), &self.title, self.format).await {
+                Ok(_) => "The picture is saved.".into(),
+                Err(error) => {
+                    let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
+                    format!("The picture could not be made: {}.", cause.trim_end_matches('.'))
+                }
+            };
+            self.onstatus.emit(status);
+        });
+    }
+}
+
+/// Lists the work that waits, and says which run this is.
+fn board_footer(state: &State) -> Html {
     let picture = state.shown();
-    let (listed, rest) = report::pending(&picture);
-    let chip = |(job, words): (_, String)| {
-        html! { <span class={classes!("chip", "job-chip", hue(state.run(), job))}>{ words }</span> }
-    };
+    let pending = report::pending(&picture);
+    let chips = pending.listed.iter().map(|(job, text)| {
+        html! { <span class={classes!("chip", "job-chip", hue(state.run(), *job))}>{ text }</span> }
+    });
     html! {
         <>
-            if !listed.is_empty() {
+            if !pending.listed.is_empty() {
                 <div class="waiting">
                     { icon(Icon::Clock) }
                     <strong>{ format!("{} pending", picture.pending_total()) }</strong>
-                    { for listed.into_iter().map(chip) }
-                    <span class="muted">{ rest }</span>
+                    { for chips }
+                    <span class="muted">{ pending.rest.clone() }</span>
                 </div>
             }
-            { caption(state, &report::circumstances(state)) }
+            { caption(state, &report::describe_run(state)) }
         </>
     }
 }
 
-fn view_foot(state: &State) -> Html {
-    let setting = match state.screen() {
+fn screen_footer(state: &State) -> Html {
+    let detail = match state.screen() {
         Screen::Odds => format!("Policy {} from the start.", report::policy_in_words(&state.doc().policy)),
         // Each lane names its own policy.
         Screen::Compare => String::new(),
-        Screen::Board | Screen::Measures => report::circumstances(state),
+        Screen::Board | Screen::Measures => report::describe_run(state),
     };
-    caption(state, &setting)
+    caption(state, &detail)
 }
 
-fn caption(state: &State, setting: &str) -> Html {
-    html! { <p><strong>{ report::title(state) }</strong>{ " " }<span class="muted">{ setting }</span></p> }
+fn caption(state: &State, detail: &str) -> Html {
+    html! { <p><strong>{ report::title(state) }</strong>{ " " }<span class="muted">{ detail }</span></p> }
 }

@@ -1,55 +1,72 @@
-//! Which lessons and challenges have been finished in this browser.
+//! Saves which lessons and challenges have been finished in this browser.
+//!
+//! Each finished lesson has a mark in local storage. Components draw from a copy in the store, which every function
+//! here brings up to date.
 
-use crate::course::COURSE;
 use crate::browser::{local_storage, session_storage};
+use crate::course::{COURSE, CourseLesson};
+use crate::state::{Action, Progress};
+use crate::store::{Dispatcher, use_dispatcher};
 use web_sys::Storage;
+use yew::prelude::*;
 
-/// Every release keeps progress under these keys.
-fn key(name: &str) -> String {
-    format!("placeground.done.{name}")
+/// Every release keeps its marks under these keys.
+fn key(lesson: &CourseLesson) -> String {
+    format!("placeground.done.{}", lesson.name)
 }
 
-/// Forgotten progress waits in the tab's own storage, so that it can be restored until the tab is closed.
-fn forgotten() -> Option<Storage> {
+/// Forgotten marks wait in the tab's own storage, so that they can be restored until the tab is closed.
+fn forgotten_storage() -> Option<Storage> {
     session_storage()
 }
 
-fn holds(storage: Option<Storage>, name: &str) -> bool {
-    storage.is_some_and(|storage| matches!(storage.get_item(&key(name)), Ok(Some(_))))
+/// Reads the progress when the component appears, because another tab may have changed it.
+#[hook]
+pub fn use_saved_progress() {
+    let dispatcher = use_dispatcher();
+    use_effect_with(dispatcher, load);
+}
+
+fn load(dispatcher: &Dispatcher) {
+    let done = marked_lessons(local_storage());
+    let can_restore = marked_lessons(forgotten_storage()).iter().any(|name| !done.contains(name));
+    dispatcher.send(Action::Progress(Progress { done, can_restore }));
+}
+
+fn marked_lessons(storage: Option<Storage>) -> Vec<&'static str> {
+    let Some(storage) = storage else { return Vec::new() };
+    let marked = COURSE
+        .iter()
+        .filter(|lesson| matches!(storage.get_item(&key(lesson)), Ok(Some(_))));
+    marked.map(|lesson| lesson.name).collect()
+}
+
+pub fn mark_done(dispatcher: &Dispatcher, lesson: &CourseLesson) {
+    if let Some(storage) = local_storage() {
+        storage.set_item(&key(lesson), "yes").ok();
+    }
+    load(dispatcher);
+}
+
+pub fn forget(dispatcher: &Dispatcher) {
+    move_marks(local_storage(), forgotten_storage());
+    load(dispatcher);
+}
+
+/// Undoes [`forget`], and keeps what has been finished since.
+pub fn restore(dispatcher: &Dispatcher) {
+    move_marks(forgotten_storage(), local_storage());
+    load(dispatcher);
 }
 
 /// Moves each mark from one storage to the other. A mark that the other refuses stays where it is.
 fn move_marks(from: Option<Storage>, to: Option<Storage>) {
-    let (Some(from), Some(to)) = (from, to) else { return };
-    for key in COURSE.iter().map(|entry| key(entry.name)) {
-        if let Ok(Some(mark)) = from.get_item(&key) {
-            drop(to.set_item(&key, &mark).and_then(|()| from.remove_item(&key)));
+    let Some((from, to)) = from.zip(to) else { return };
+    for key in COURSE.iter().map(key) {
+        if let Ok(Some(mark)) = from.get_item(&key)
+            && to.set_item(&key, &mark).is_ok()
+        {
+            from.remove_item(&key).ok();
         }
     }
-}
-
-pub fn is_done(name: &str) -> bool {
-    holds(local_storage(), name)
-}
-
-pub fn mark_done(name: &str) {
-    if let Some(storage) = local_storage() {
-        drop(storage.set_item(&key(name), "yes"));
-    }
-}
-
-pub fn forget() {
-    move_marks(local_storage(), forgotten());
-}
-
-/// Whether [`restore`] would bring anything back.
-pub fn can_restore() -> bool {
-    COURSE
-        .iter()
-        .any(|entry| holds(forgotten(), entry.name) && !is_done(entry.name))
-}
-
-/// Undoes [`forget`], and keeps what has been finished since.
-pub fn restore() {
-    move_marks(forgotten(), local_storage());
 }

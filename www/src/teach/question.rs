@@ -1,155 +1,138 @@
-//! Predict, then reveal.
+//! The card that asks the learner to predict a placement, or to choose an answer, and then reveals the truth.
 
 use super::Note;
-use super::player::{eyebrow, note_of};
-use crate::browser;
-use crate::state::{Action, Answer, LessonAction};
+use super::widgets::{Grade, Verdict, card_heading, node_buttons, step_note, work_to_place};
+use crate::state::{Action, Answer, LessonAction, Run};
 use crate::store::{Same, Store, use_store};
-use crate::ui::{self, Icon, hue, icon, prose};
-use crate::words::{short_cpu, size};
-use gloo_timers::callback::Timeout;
+use crate::ui::{self, prose};
 use placeground::model::NodeId;
-use placeground::record::{Decision, list};
+use placeground::problem::Problem;
+use placeground::record::{Decision, Moment, list};
 use placeground::scenario::Ask;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-/// A larger cluster is picked from on the board alone.
-const NODE_BUTTONS: usize = 12;
+/// The nodes that a placement could go to, with any seed. It is `None` until the engine has answered.
+type PossibleNodes = Option<Result<Vec<NodeId>, Problem>>;
 
 #[component]
 pub fn Question() -> Html {
-    let (store, possible) = (use_store(), use_state(|| None));
-    let event = store.question().and_then(|(step, _)| store.predicted(step));
-    let at = event.and_then(|event| store.run().timeline.events[event].moment());
-    let (engine, found) = (store.dispatcher().engine().clone(), possible.setter());
-    use_effect_with((Same(store.run().scenario.clone()), at), move |(scenario, at)| {
-        found.set(None);
-        if let (scenario, Some(at)) = (scenario.0.clone(), *at) {
-            spawn_local(async move { found.set(Some(engine.possible_nodes(&scenario, at).await)) });
-        }
-    });
+    let store = use_store();
+    let predicted = store.question().and_then(|(step, _)| store.predicted(step));
+    let event = predicted.map(|event| &store.run().timeline.events[event]);
+    let possible = use_possible_nodes(&store, event.and_then(|event| event.moment()));
     let Some((step, ask)) = store.question() else { return Html::default() };
-    let decision = event.and_then(|event| store.run().timeline.events[event].decision());
-    let body = match (decision, store.answer(), &*possible) {
-        (None, answer, _) if !ask.choices.is_empty() => choices(&store, step, ask, answer),
-        (None, ..) => {
-            html! { <p class="callout">{ "This step makes no such placement, so there is nothing to predict." }</p> }
-        }
-        (Some(decision), None, _) => html! { <>{ work(&store, decision) }{ node_buttons(&store, true, true) }</> },
-        (Some(_), Some(_), None) => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
-        (Some(_), Some(_), Some(Err(problem))) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
-        (Some(decision), Some(answer), Some(Ok(possible))) => reveal(&store, decision, answer, possible),
-    };
-    html! { <>{ eyebrow("Your prediction") }<Note text={ask.question.clone()} />{ body }</> }
-}
-
-/// The piece of work that is to be placed, and what it needs.
-pub fn work(store: &Store, decision: &Decision) -> Html {
-    let cpu = short_cpu(decision.ask.cpu, &store.run().timeline.words);
-    html! {
-        <p class={classes!("work", hue(store.run(), decision.job))}>
-            <strong>{ store.run().end.alloc_name(decision.job, decision.group, decision.index) }</strong>
-            { " " }
-            <span>{ format!("{cpu} · {}", size(decision.ask.memory)) }</span>
-        </p>
-    }
-}
-
-/// The same as clicking a node on the board.
-pub fn node_buttons(store: &Store, ready: bool, or_nowhere: bool) -> Html {
-    let picture = store.picture();
-    let nodes = picture.nodes().iter().filter(|_| picture.nodes().len() <= NODE_BUTTONS);
-    let nodes = nodes.map(|it| (it.node.name.as_str(), Action::Focus(Some(it.id))));
-    let nowhere = or_nowhere.then_some(("No node", Action::Lesson(LessonAction::Answer(Answer::Nowhere))));
-    let one = |(name, action): (&str, Action)| {
-        html! { <button class="button" disabled={!ready} onclick={store.on(action)}>{ name }</button> }
-    };
     html! {
         <>
-            <p class="muted">{ "Click a node on the board, or choose here." }</p>
-            <div class="row wrap" role="group" aria-label="Answers">{ for nodes.chain(nowhere).map(one) }</div>
+            { card_heading("Your prediction") }
+            <Note text={ask.question.clone()} />
+            if let Some(decision) = event.and_then(|event| event.decision()) {
+                { prediction(&store, decision, &possible) }
+            } else if !ask.choices.is_empty() {
+                { multiple_choice(&store, step, ask) }
+            } else {
+                <p class="callout">{ "This step makes no such placement, so there is nothing to predict." }</p>
+            }
         </>
     }
 }
 
-/// `None` is neither right nor wrong.
-pub fn verdict(right: Option<bool>, title: &str, body: Html) -> Html {
-    html! { <Verdict {right} title={title.to_owned()} {body} /> }
-}
-
-#[derive(PartialEq, Properties)]
-struct VerdictProps {
-    right: Option<bool>,
-    title: AttrValue,
-    body: Html,
-}
-
-#[component]
-fn Verdict(props: &VerdictProps) -> Html {
-    let VerdictProps { right, title, body } = props;
-    // On a small screen it may be below the fold. The wait lets the card go back to its top first.
-    use_effect_with(*right, |right| {
-        let soon = right.map(|_| Timeout::new(0, || browser::scroll_down_to(".card-body", ".card-body .verdict")));
-        move || drop(soon)
+/// Asks the engine where a placement could go. If chance decides, each of those nodes is a right answer.
+#[hook]
+fn use_possible_nodes(store: &Store, placement: Option<Moment>) -> UseStateHandle<PossibleNodes> {
+    let possible = use_state(|| None);
+    let report = possible.setter();
+    let engine = store.dispatcher().engine().clone();
+    use_effect_with((Same(store.run().scenario.clone()), placement), move |(Same(scenario), placement)| {
+        report.set(None);
+        if let Some(placement) = *placement {
+            let scenario = scenario.clone();
+            spawn_local(async move { report.set(Some(engine.possible_nodes(&scenario, placement).await)) });
+        }
     });
-    let tone = right.map(|right| if right { "good" } else { "bad" });
-    html! {
-        <div class={classes!("callout", "verdict", tone)}>
-            if let Some(right) = *right { <h3>{ icon(if right { Icon::Check } else { Icon::Close }) }{ title }</h3> }
-            { body.clone() }
-        </div>
+    possible
+}
+
+fn prediction(store: &Store, decision: &Decision, possible: &PossibleNodes) -> Html {
+    let Some(answer) = store.answer() else {
+        return html! { <>{ work_to_place(store.run(), decision) }{ node_buttons(store, true, true) }</> };
+    };
+    match possible {
+        None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
+        Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
+        Some(Ok(possible)) => reveal_placement(store, decision, answer, possible),
     }
 }
 
-fn mark(right: Option<bool>, text: &str) -> Html {
-    verdict(
-        right,
-        if right == Some(true) { "Right" } else { "Not this time" },
-        html! { <p>{ prose(text) }</p> },
-    )
-}
-
-fn reveal(store: &Store, decision: &Decision, answer: Answer, possible: &[NodeId]) -> Html {
-    let name = |node: &NodeId| store.run().node_name(*node);
-    let right = match answer {
+fn reveal_placement(store: &Store, decision: &Decision, answer: Answer, possible: &[NodeId]) -> Html {
+    let is_right = match answer {
         Answer::Node(node) => Some(possible.contains(&node)),
         Answer::Nowhere => Some(possible.is_empty()),
         Answer::Choice(_) | Answer::Passed => None,
     };
-    let outcome = match (decision.landed.map(|(_, node)| name(&node)), possible.len()) {
-        (None, _) => "No node can take it, so it waits.".into(),
-        (Some(node), _) if decision.pinned => format!("It goes to {node}, where the lesson has pinned it."),
-        (Some(node), ..=1) => format!("It goes to {node}."),
-        (Some(node), _) => format!("Chance decides among {}. This time it is {node}.", list(possible.iter().map(name))),
-    };
-    let objection = match (answer, store.explanation()) {
-        (Answer::Node(node), Some(why)) => why.rejected.iter().find(|it| it.node == node),
-        _ => None,
-    };
-    let objection = objection.map(|it| format!(" {} is ruled out: {}.", name(&it.node), it.reason));
-    mark(right, &(outcome + &objection.unwrap_or_default()))
+    let mut text = describe_placement(store.run(), decision, possible);
+    if let Answer::Node(node) = answer
+        && let Some(why) = store.explanation()
+        && let Some(rejection) = why.rejected.iter().find(|rejection| rejection.node == node)
+    {
+        text += &format!(" {} is ruled out: {}.", store.run().node_name(node), rejection.reason);
+    }
+    verdict(is_right, &text)
 }
 
-fn choices(store: &Store, step: usize, ask: &Ask, answer: Option<Answer>) -> Html {
-    let right = ask.answer.and_then(|answer| (answer as usize).checked_sub(1));
-    let chosen = answer.and_then(|answer| if let Answer::Choice(choice) = answer { Some(choice) } else { None });
-    let choice = |(index, text): (usize, &String)| {
-        let onclick = store.on(Action::Lesson(LessonAction::Answer(Answer::Choice(index))));
-        html! {
-            <button class="card choice" {onclick}>
-                <kbd aria-hidden="true">{ index + 1 }</kbd>
-                <span>{ prose(text) }</span>
-            </button>
-        }
+fn describe_placement(run: &Run, decision: &Decision, possible: &[NodeId]) -> String {
+    let Some((_, node)) = decision.landed else {
+        return "No node can take it, so it waits.".into();
     };
-    let solution = right.and_then(|right| ask.choices.get(right)).map_or("", String::as_str);
-    html! {
-        if answer.is_none() {
-            <div class="ways" role="group" aria-label="Answers">{ for ask.choices.iter().enumerate().map(choice) }</div>
-        } else {
-            { mark(chosen.map(|chosen| Some(chosen) == right), &format!("The answer is “{solution}”.")) }
-            { note_of(store, step) }
-        }
+    let name = run.node_name(node);
+    if decision.pinned {
+        format!("It goes to {name}, where the lesson has pinned it.")
+    } else if possible.len() <= 1 {
+        format!("It goes to {name}.")
+    } else {
+        let names = list(possible.iter().map(|&node| run.node_name(node)));
+        format!("Chance decides among {names}. This time it is {name}.")
     }
+}
+
+fn multiple_choice(store: &Store, step: usize, ask: &Ask) -> Html {
+    let Some(answer) = store.answer() else {
+        let buttons = ask
+            .choices
+            .iter()
+            .enumerate()
+            .map(|(index, text)| choice_button(store, index, text));
+        return html! { <div class="ways" role="group" aria-label="Answers">{ for buttons }</div> };
+    };
+    // A lesson counts its choices from 1.
+    let right_choice = ask.answer.and_then(|number| (number as usize).checked_sub(1));
+    let solution = right_choice
+        .and_then(|index| ask.choices.get(index))
+        .map_or("", String::as_str);
+    let is_right = match answer {
+        Answer::Choice(choice) => Some(Some(choice) == right_choice),
+        _ => None,
+    };
+    html! {
+        <>
+            { verdict(is_right, &format!("The answer is “{solution}”.")) }
+            { step_note(store, step) }
+        </>
+    }
+}
+
+fn choice_button(store: &Store, index: usize, text: &str) -> Html {
+    let onclick = store.on(Action::Lesson(LessonAction::Answer(Answer::Choice(index))));
+    html! {
+        <button class="card choice" {onclick}>
+            <kbd aria-hidden="true">{ index + 1 }</kbd>
+            <span>{ prose(text) }</span>
+        </button>
+    }
+}
+
+/// `is_right` is `None` if the learner skipped the question.
+fn verdict(is_right: Option<bool>, text: &str) -> Html {
+    let grade = is_right.map(|is_right| Grade { is_right, title: if is_right { "Right" } else { "Not this time" } });
+    html! { <Verdict {grade}><p>{ prose(text) }</p></Verdict> }
 }

@@ -1,41 +1,42 @@
-//! The moment on the board in words: as Markdown for a forum or a bug report, and for the foot of a picture.
+//! Describes what the board shows: as Markdown for a forum or a bug report, and as the footer of a picture.
 
 use crate::forms::policy::options_in_words;
 use crate::state::State;
-use crate::words::{Scale, group_name, short_cpu, size, standing, total_name};
+use crate::words::{Scale, candidate_outcome, group_name, short_cpu, size, total_name};
 use placeground::api::{Sheet, markdown_text};
 use placeground::catalog::PolicySpec;
-use placeground::model::JobId;
+use placeground::model::{JobId, NodeId};
 use placeground::record::{Explanation, NodeView, Picture, count};
 use placeground::scenario::Action;
 use std::collections::BTreeMap;
 
 /// A longer table or list is cut, and says so.
-const ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 
 pub fn title(state: &State) -> &str {
-    if state.doc().title.is_empty() {
-        "A Placeground scenario"
-    } else {
-        &state.doc().title
+    let title = &state.doc().title;
+    if title.is_empty() { "A Placeground scenario" } else { title }
+}
+
+/// Says which run the board shows, and when: `Policy balanced (search: all), seed 7, at step 2.`
+pub fn describe_run(state: &State) -> String {
+    let run = state.run();
+    let step = state.past_placement().map(|event| run.step_of(event)).or(state.step());
+    let steps_reached = step.map_or(0, |step| step + 1);
+    let mut policy = policy_in_words(&run.scenario.policy);
+    for (step, number) in run.scenario.steps.iter().zip(1..=steps_reached) {
+        if let Action::Policy(new_policy) = &step.action {
+            policy = format!("{} since step {number}", policy_in_words(new_policy));
+        }
     }
+    let when = match step {
+        Some(step) => format!("at step {}", step + 1),
+        None => "before the first step".into(),
+    };
+    format!("Policy {policy}, seed {}, {when}.", run.scenario.seed)
 }
 
-/// Which run the board shows, and when: `Policy nomad (algorithm: spread), seed 7, at step 2.`
-pub fn circumstances(state: &State) -> String {
-    let scenario = &state.run().scenario;
-    let step = state.past_placement().map(|event| state.run().step_of(event)).or(state.step());
-    let reached = scenario.steps.iter().enumerate().take(step.map_or(0, |step| step + 1));
-    let changed = reached.rev().find_map(|(index, step)| match &step.action {
-        Action::Policy(policy) => Some(format!("{} since step {}", policy_in_words(policy), index + 1)),
-        _ => None,
-    });
-    let policy = changed.unwrap_or_else(|| policy_in_words(&scenario.policy));
-    let when = step.map_or("before the first step".into(), |step| format!("at step {}", step + 1));
-    format!("Policy {policy}, seed {}, {when}.", scenario.seed)
-}
-
-/// A preset, with every option that the scenario gives it.
+/// Names a preset, with every option that the scenario gives it.
 pub fn policy_in_words(policy: &PolicySpec) -> String {
     let options = options_in_words(policy);
     if options.is_empty() {
@@ -45,97 +46,116 @@ pub fn policy_in_words(policy: &PolicySpec) -> String {
     }
 }
 
-/// The work that waits, as `web × 2` beside its job, and then the words for what is not listed.
-pub fn pending(picture: &Picture) -> (Vec<(JobId, String)>, Option<String>) {
-    let listed = picture
-        .pending()
-        .take(ROWS)
-        .map(|(job, group, waiting)| (job.id, format!("{} × {waiting}", group_name(job, group))));
-    let unlisted: u64 = picture.pending().skip(ROWS).map(|(.., waiting)| u64::from(waiting)).sum();
-    (listed.collect(), (unlisted > 0).then(|| format!("and {unlisted} more")))
+/// The work that waits.
+pub struct Pending {
+    /// A text such as `web × 2` for each of the first groups, with the group's job.
+    pub listed: Vec<(JobId, String)>,
+    /// The text `and 5 more`, if some are not listed.
+    pub rest: Option<String>,
 }
 
+pub fn pending(picture: &Picture) -> Pending {
+    let mut listed = Vec::new();
+    let mut unlisted = 0;
+    for (job, group, waiting) in picture.pending() {
+        if listed.len() < MAX_ROWS {
+            listed.push((job.id, format!("{} × {waiting}", group_name(job, group))));
+        } else {
+            unlisted += u64::from(waiting);
+        }
+    }
+    Pending { listed, rest: (unlisted > 0).then(|| format!("and {unlisted} more")) }
+}
+
+/// Writes the nodes, the pending work, the current placement's scores, and a link to the run.
 pub fn markdown(state: &State, link: &str) -> String {
     let picture = state.shown();
-    let title = format!("**{}**", markdown_text(title(state)));
-    let mut parts = vec![title, markdown_text(&circumstances(state)), layout(state, &picture)];
-    let (listed, rest) = pending(&picture);
-    let waiting: Vec<String> = listed.into_iter().map(|(_, words)| words).chain(rest).collect();
+    let mut paragraphs = vec![
+        format!("**{}**", markdown_text(title(state))),
+        markdown_text(&describe_run(state)),
+        node_table(state, &picture),
+    ];
+    let Pending { listed, rest } = pending(&picture);
+    let waiting: Vec<String> = listed.into_iter().map(|(_, text)| text).chain(rest).collect();
     if !waiting.is_empty() {
-        parts.push(format!("Pending: {}.", markdown_text(&waiting.join(", "))));
+        paragraphs.push(format!("Pending: {}.", markdown_text(&waiting.join(", "))));
     }
-    if let Some((at, why)) = state.moment().zip(state.explanation()) {
-        parts.push(format!(
-            "**Step {}, placement {}.** {}",
-            at.step + 1,
-            at.placement + 1,
-            markdown_text(&why.headline)
-        ));
-        parts.push(scores(&state.run().end, why));
+    if let Some((moment, why)) = state.moment().zip(state.explanation()) {
+        let headline = markdown_text(&why.headline);
+        paragraphs.push(format!("**Step {}, placement {}.** {headline}", moment.step + 1, moment.placement + 1));
+        paragraphs.push(score_table(&state.run().end, why));
     }
-    let opens = if state.shows_attempt() {
+    let linked = if state.shows_attempt() {
         "the lesson, without this attempt,"
     } else {
         "this run"
     };
-    parts.push(format!("[Open {opens} in Placeground](<{link}>)\n"));
-    parts.join("\n\n")
+    paragraphs.push(format!("[Open {linked} in Placeground](<{link}>)\n"));
+    paragraphs.join("\n\n")
 }
 
-fn table(head: Vec<&str>, rows: impl Iterator<Item = Vec<String>>, all: usize) -> String {
-    let rows = rows.take(ROWS).map(|row| row.into_iter().map(Into::into).collect());
-    let rest = (all > ROWS).then(|| format!("\n\nAnd {}.", count(all - ROWS, "more node")));
-    Sheet::new(head, rows).markdown().trim_end().to_owned() + &rest.unwrap_or_default()
+/// Writes a table that has one row for each of `node_count` nodes.
+fn table(headers: Vec<&str>, rows: impl Iterator<Item = Vec<String>>, node_count: usize) -> String {
+    let rows = rows.take(MAX_ROWS).map(|row| row.into_iter().map(Into::into).collect());
+    let mut text = Sheet::new(headers, rows).markdown().trim_end().to_owned();
+    if node_count > MAX_ROWS {
+        text += &format!("\n\nAnd {}.", count(node_count - MAX_ROWS, "more node"));
+    }
+    text
 }
 
-fn layout(state: &State, picture: &Picture) -> String {
+fn node_table(state: &State, picture: &Picture) -> String {
     let row = |view: &NodeView| {
-        let mut jobs = BTreeMap::<_, u32>::new();
-        picture
-            .running_on(view.id)
-            .for_each(|it| *jobs.entry((it.job, it.version)).or_default() += 1);
-        let jobs = jobs
-            .iter()
-            .map(|((job, version), copies)| format!("{copies} × {} v{version}", picture.job(*job).name));
-        let (used, all) = (picture.used(view.id), view.node.capacity);
+        let used = picture.used(view.id);
+        let capacity = view.node.capacity;
         vec![
             view.node.name.clone(),
             view.status.word().into(),
-            jobs.collect::<Vec<_>>().join(", "),
-            format!("{} of {}", used.cpu, short_cpu(all.cpu, &state.run().timeline.words)),
-            format!("{} of {}", size(used.memory), size(all.memory)),
+            describe_allocs(picture, view.id),
+            format!("{} of {}", used.cpu, short_cpu(capacity.cpu, &state.run().timeline.words)),
+            format!("{} of {}", size(used.memory), size(capacity.memory)),
         ]
     };
-    table(
-        vec!["node", "status", "running", "CPU", "memory"],
-        picture.nodes().iter().map(row),
-        picture.nodes().len(),
-    )
+    let headers = vec!["node", "status", "running", "CPU", "memory"];
+    table(headers, picture.nodes().iter().map(row), picture.nodes().len())
 }
 
-fn scores(picture: &Picture, why: &Explanation) -> String {
-    let (scale, name) = (Scale::of(why), |node| picture.node(node).node.name.clone());
-    let scales: Vec<Scale> = (0..why.columns.len()).map(|column| Scale::of_column(why, column)).collect();
-    let scored = why.candidates.iter().map(|it| {
-        let scores = it.scores.iter().zip(&scales);
-        let scores = scores.map(|(score, scale)| score.as_ref().map(|it| scale.show(it.value)).unwrap_or_default());
-        [name(it.node)]
-            .into_iter()
-            .chain(scores)
-            .chain([scale.show(it.total), standing(why, it)])
-            .collect()
-    });
-    let rejected = why.rejected.iter().map(|it| {
-        let blank = vec![String::new(); why.columns.len() + 1];
-        [vec![name(it.node)], blank, vec![format!("rejected by {}: {}", it.filter, it.reason)]].concat()
-    });
-    let columns = why.columns.iter().map(|column| column.name.as_str());
-    let head = ["node"]
+/// Says what runs on a node: `2 × web v1, 1 × web v2`.
+fn describe_allocs(picture: &Picture, node: NodeId) -> String {
+    let mut counts = BTreeMap::<_, u32>::new();
+    for alloc in picture.running_on(node) {
+        *counts.entry((alloc.job, alloc.version)).or_default() += 1;
+    }
+    let texts = counts
         .into_iter()
-        .chain(columns)
-        .chain([total_name(why), "outcome"])
-        .collect();
-    table(head, scored.chain(rejected), why.candidates.len() + why.rejected.len())
+        .map(|((job, version), count)| format!("{count} × {} v{version}", picture.job(job).name));
+    texts.collect::<Vec<_>>().join(", ")
+}
+
+fn score_table(picture: &Picture, why: &Explanation) -> String {
+    let name_of = |node| picture.node(node).node.name.clone();
+    let total_scale = Scale::of(why);
+    let scales: Vec<Scale> = (0..why.columns.len()).map(|column| Scale::of_column(why, column)).collect();
+    let scored = why.candidates.iter().map(|candidate| {
+        let mut row = vec![name_of(candidate.node)];
+        for (score, scale) in candidate.scores.iter().zip(&scales) {
+            row.push(score.as_ref().map(|score| scale.show(score.value)).unwrap_or_default());
+        }
+        row.push(total_scale.show(candidate.total));
+        row.push(candidate_outcome(why, candidate));
+        row
+    });
+    let rejected = why.rejected.iter().map(|rejection| {
+        let mut row = vec![name_of(rejection.node)];
+        // A rejected node has no scores and no total.
+        row.extend(vec![String::new(); why.columns.len() + 1]);
+        row.push(format!("rejected by {}: {}", rejection.filter, rejection.reason));
+        row
+    });
+    let mut headers = vec!["node"];
+    headers.extend(why.columns.iter().map(|column| column.name.as_str()));
+    headers.extend([total_name(why), "outcome"]);
+    table(headers, scored.chain(rejected), why.candidates.len() + why.rejected.len())
 }
 
 #[cfg(test)]
@@ -171,7 +191,7 @@ steps:
 
         state.reduce(Action::Transport(Transport::Seek(state.run().span(0).end)));
         let earlier = "Policy nomad (algorithm: spread; preemption.batch: true), seed 1, at step 1.";
-        assert_eq!(circumstances(&state), earlier);
+        assert_eq!(describe_run(&state), earlier);
     }
 
     #[test]

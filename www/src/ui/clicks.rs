@@ -1,7 +1,7 @@
-//! A double click acts once.
+//! Makes a double click act only once.
 //!
-//! The first click often changes the page, so the second would hit whatever has slid under the pointer. It is
-//! dropped here, before any control hears it, unless it lands where the first did and has a meaning there.
+//! The first click often changes the page, so the second would hit whatever has moved under the pointer. The second
+//! is dropped here, before any control receives it, unless it lands where the first did and has a meaning there.
 
 use crate::keys::closest;
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
@@ -10,61 +10,63 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-/// What acts when it is clicked.
+/// Matches everything that acts when it is clicked. A dialog does, because a click on its backdrop closes it.
 const CONTROLS: &str =
     "button, a, summary, select, input, label:has([type=checkbox]), .button, .beads, [role=option], .canvas, dialog";
-/// The controls on which a second click means something: it selects a word, is the board's own gesture, or goes on
-/// counting. A dialog is listed for its text, and is a control because a click on its backdrop closes it.
-const TAKE_REPEATS: &str = "input:not([type=checkbox], [type=file]), .canvas, dialog, .stepper *, .repeatable *";
-/// Someone who goes on clicking for this long after the last click that acted means it.
-const INSISTENCE_MS: f64 = 500.0;
+/// Matches the controls on which a second click means something: it selects a word in a field or in a dialog's text,
+/// it is one of the board's gestures, or it goes on counting.
+const REPEATABLE: &str = "input:not([type=checkbox], [type=file]), .canvas, dialog, .stepper *, .repeatable *";
+/// A user who is still clicking this long after the last click that acted is clicking on purpose.
+const DELIBERATE_AFTER_MS: f64 = 500.0;
 
 /// Marks buttons that people press several times in quick succession, such as Zoom in and Undo.
 pub fn repeatable(buttons: Html) -> Html {
     html! { <span class="repeatable">{ buttons }</span> }
 }
 
-/// The last press that was let through.
 #[derive(Default)]
-struct Accepted {
-    /// `None` on plain text.
-    control: Option<Element>,
-    time: f64,
-    /// A later press was dropped, so its click must go too.
-    has_dropped: bool,
+struct ClickFilter {
+    /// The control of the last press that was let through. It is `None` if that press was on plain text.
+    accepted_control: Option<Element>,
+    accepted_at: f64,
+    /// Whether the latest press was dropped. Its click must then be dropped too.
+    is_dropping: bool,
 }
 
-impl Accepted {
-    fn hear(&mut self, press: &MouseEvent) {
+impl ClickFilter {
+    fn record_press(&mut self, press: &MouseEvent) {
         let control = closest(press, CONTROLS);
-        let takes_repeats = control.as_ref().is_none_or(|it| it.matches(TAKE_REPEATS) == Ok(true));
-        let is_meant = takes_repeats && control == self.control;
-        if is_meant || !is_stray(press.detail(), press.time_stamp() - self.time) {
-            *self = Self { control, time: press.time_stamp(), has_dropped: false };
-        } else {
-            self.has_dropped = true;
+        let is_repeatable = control
+            .as_ref()
+            .is_none_or(|control| control.matches(REPEATABLE) == Ok(true));
+        let is_valid_repeat = is_repeatable && control == self.accepted_control;
+        self.is_dropping = !is_valid_repeat && is_stray(press.detail(), press.time_stamp() - self.accepted_at);
+        if !self.is_dropping {
+            self.accepted_control = control;
+            self.accepted_at = press.time_stamp();
         }
     }
 }
 
-/// Whether a press is the tail of a double click, by the browser's count of the presses in a row.
+/// Returns whether a press is the tail of a double click. `count` is the browser's count of the presses in a row.
 fn is_stray(count: i32, millis_since_accepted: f64) -> bool {
-    count == 2 || (count > 2 && millis_since_accepted < INSISTENCE_MS)
+    count == 2 || (count > 2 && millis_since_accepted < DELIBERATE_AFTER_MS)
 }
 
-/// Keeps the rule for the whole page, for as long as the listeners live.
+/// Filters the clicks of the whole page, for as long as the listeners live.
 pub fn drop_stray_clicks() -> [EventListener; 2] {
-    let accepted = Rc::new(RefCell::new(Accepted::default()));
-    ["mousedown", "click"].map(|kind| {
-        let accepted = accepted.clone();
+    let filter = Rc::new(RefCell::new(ClickFilter::default()));
+    ["mousedown", "click"].map(|event_type| {
+        let filter = filter.clone();
         let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-        EventListener::new_with_options(&gloo_utils::window(), kind, options, move |event| {
+        EventListener::new_with_options(&gloo_utils::window(), event_type, options, move |event| {
             let event: &MouseEvent = event.unchecked_ref();
-            if kind == "mousedown" {
-                accepted.borrow_mut().hear(event);
+            if event_type == "mousedown" {
+                filter.borrow_mut().record_press(event);
             }
             // A click that a key or a script makes has a count of 0.
-            if accepted.borrow().has_dropped && event.detail() > 0 {
+            let is_from_pointer = event.detail() > 0;
+            if is_from_pointer && filter.borrow().is_dropping {
                 event.prevent_default();
                 event.stop_propagation();
             }

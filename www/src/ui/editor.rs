@@ -1,7 +1,7 @@
-//! A code editor, which is fetched when it is first shown.
+//! Wraps the code editor of `www/js/editor.ts`. Its script is fetched when an editor is first shown.
 
 use serde::Serialize;
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
@@ -15,14 +15,14 @@ extern "C" {
 
 #[wasm_bindgen]
 extern "C" {
-    /// The class of `www/js/editor.ts`.
+    /// The class that `www/js/editor.ts` defines.
     #[derive(Clone, PartialEq)]
     pub type Editor;
 
     #[wasm_bindgen(method)]
     fn show(this: &Editor, text: &str, marks: JsValue);
 
-    /// Puts the cursor there, and takes the focus.
+    /// Puts the cursor at a line and column, and takes the focus.
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: u32, column: u32);
 
@@ -30,20 +30,21 @@ extern "C" {
     fn destroy(this: &Editor);
 }
 
+/// An error or a warning that is shown in the text.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Mark {
     pub line: u32,
-    /// 0 marks the whole line.
+    /// A column of 0 marks the whole line.
     pub column: u32,
     pub severity: &'static str,
     pub message: String,
 }
 
-/// What is fixed once the editor is there.
+/// The options that cannot change once the editor has loaded.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub struct Setup {
     pub label: &'static str,
-    /// `yaml` or `hcl`.
+    /// Either `yaml` or `hcl`.
     pub syntax: &'static str,
     pub placeholder: &'static str,
 }
@@ -57,42 +58,77 @@ pub struct Props {
     pub onready: Callback<Editor>,
 }
 
+#[derive(PartialEq)]
+enum Loading {
+    Waiting,
+    Ready(Editor),
+    Failed,
+}
+
 #[component]
 pub fn CodeEditor(props: &Props) -> Html {
-    let (host, editor) = (use_node_ref(), use_state(|| None::<Result<Editor, ()>>));
+    let host = use_node_ref();
+    let loading = use_state(|| Loading::Waiting);
+    // The editor is given its listener only once, so that listener looks up the newest handler here.
     let onchange = use_mut_ref(Callback::noop);
     onchange.replace(props.onchange.clone());
-    let (loaded, setup) = (editor.setter(), serde_wasm_bindgen::to_value(&props.setup).unwrap_or_default());
+
+    let setup = props.setup;
+    let set_loading = loading.setter();
     use_effect_with(host.clone(), move |host| {
-        let Some(host) = host.cast::<Element>() else { return };
-        let on_change = Closure::<dyn Fn(String)>::new(move |text: String| {
-            let latest = onchange.borrow().clone();
-            latest.emit(text.into());
-        });
-        spawn_local(async move {
-            let mounted = mount(&host, setup, &on_change.into_js_value()).await;
-            loaded.set(Some(mounted.map(JsCast::unchecked_into).map_err(drop)));
-        });
+        if let Some(host) = host.cast::<Element>() {
+            spawn_local(async move { set_loading.set(load(&host, setup, onchange).await) });
+        }
     });
-    let (ready, onready) = (editor.as_ref().and_then(|editor| editor.clone().ok()), props.onready.clone());
-    use_effect_with((ready.clone(), props.text.clone(), props.marks.clone()), |(editor, text, marks)| {
-        editor
-            .iter()
-            .for_each(|editor| editor.show(text, serde_wasm_bindgen::to_value(marks).unwrap_or_default()));
+
+    let editor = match &*loading {
+        Loading::Ready(editor) => Some(editor.clone()),
+        Loading::Waiting | Loading::Failed => None,
+    };
+    use_effect_with((editor.clone(), props.text.clone(), props.marks.clone()), |(editor, text, marks)| {
+        if let Some(editor) = editor {
+            editor.show(text, serde_wasm_bindgen::to_value(marks).unwrap_or_default());
+        }
     });
-    use_effect_with(ready, move |editor| {
-        let editor = editor.clone().inspect(|editor| onready.emit(editor.clone()));
-        move || editor.iter().for_each(Editor::destroy)
+
+    let onready = props.onready.clone();
+    use_effect_with(editor, move |editor| {
+        let editor = editor.clone();
+        if let Some(editor) = &editor {
+            onready.emit(editor.clone());
+        }
+        move || {
+            if let Some(editor) = editor {
+                editor.destroy();
+            }
+        }
     });
+
     html! {
         <>
             <div class="editor" ref={host} />
-            if editor.is_none() { <p class="empty">{ "Loading the editor…" }</p> }
-            if *editor == Some(Err(())) {
+            if *loading == Loading::Waiting {
+                <p class="empty">{ "Loading the editor…" }</p>
+            }
+            if *loading == Loading::Failed {
                 <p class="callout bad" role="alert">
                     { "The editor could not be loaded. Reload the page to try again." }
                 </p>
             }
         </>
+    }
+}
+
+/// Fetches the editor's script, and puts an editor inside `host`.
+async fn load(host: &Element, setup: Setup, onchange: Rc<RefCell<Callback<Rc<str>>>>) -> Loading {
+    let listener = Closure::<dyn Fn(String)>::new(move |text: String| {
+        // The handler causes a redraw, which replaces it. So it must not be borrowed while it runs.
+        let handler = onchange.borrow().clone();
+        handler.emit(text.into());
+    });
+    let options = serde_wasm_bindgen::to_value(&setup).unwrap_or_default();
+    match mount(host, options, &listener.into_js_value()).await {
+        Ok(editor) => Loading::Ready(editor.unchecked_into()),
+        Err(_) => Loading::Failed,
     }
 }

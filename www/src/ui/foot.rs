@@ -1,36 +1,39 @@
-//! The foot of a form: its buttons, and what the engine's check found that belongs to no field.
+//! The footer of a form. It has the form's buttons, and whatever the engine's check found that belongs to no field.
 
 use super::{button, prose};
 use crate::state::{Action, Check, FormAction};
 use crate::store::use_store;
+use gloo_utils::document;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// The label of the button that accepts.
+    /// The label of the button that submits the form.
     pub accept: AttrValue,
     /// Whether the form can be submitted as it stands.
     pub ready: bool,
-    /// A refusal that is about no one field.
+    /// A refusal that is not about any one field.
     pub problem: Option<String>,
-    /// More buttons, at the left.
+    /// More buttons, which stand at the left.
     pub children: Html,
 }
 
 #[component]
 pub fn FormFoot(props: &Props) -> Html {
     let store = use_store();
-    let is_edited = !store.typed().is_empty();
-    // Edits that were there when the form opened must not pass for what is saved.
-    let opened_with_edits = use_mut_ref(|| is_edited);
-    *opened_with_edits.borrow_mut() &= is_edited;
-
-    use_effect_with(matches!(store.check(), Check::Refused(..)), |&refused| {
-        if refused {
+    let has_edits = !store.typed().is_empty();
+    // Edits that were already there when the form opened must not be mistaken for what is saved.
+    let has_old_edits = use_mut_ref(|| has_edits);
+    if !has_edits {
+        has_old_edits.replace(false);
+    }
+    use_effect_with(matches!(store.check(), Check::Refused(..)), |&is_refused| {
+        if is_refused {
             show_wrong_field();
         }
     });
-    let accept = match store.check() {
+
+    let accept_label = match store.check() {
         Check::Breaks(_) => format!("{} anyway", props.accept),
         _ => props.accept.to_string(),
     };
@@ -44,7 +47,7 @@ pub fn FormFoot(props: &Props) -> Html {
                     <strong>{ format!("This breaks step {}: ", problem.step().unwrap_or_default() + 1) }</strong>
                     { prose(&problem.message) }
                 </p>
-            } else if *opened_with_edits.borrow() {
+            } else if *has_old_edits.borrow() {
                 <div class="callout row">
                     <p class="grow">{ "This form has edits that you have not saved." }</p>
                     { button("small", None, "Discard them", store.on(discard.clone())) }
@@ -52,19 +55,19 @@ pub fn FormFoot(props: &Props) -> Html {
             }
             <div class="row grow">{ props.children.clone() }</div>
             { button("", None, "Cancel", store.on(discard.then(Action::Dialog(None)))) }
-            <button class="button primary" disabled={!props.ready}>{ accept }</button>
+            <button class="button primary" disabled={!props.ready}>{ accept_label }</button>
         </footer>
     }
 }
 
-/// Gives the focus to the field that has an error, and unfolds it first if it is under "More".
+/// Gives the focus to the field that has an error. If that field is under "More", it is unfolded first.
 fn show_wrong_field() {
-    if let Ok(Some(more)) = gloo_utils::document().query_selector("dialog details:has(.field .error)") {
-        _ = more.set_attribute("open", "");
+    if let Ok(Some(more)) = document().query_selector("dialog details:has(.field .error)") {
+        more.set_attribute("open", "").ok();
     }
     super::focus("dialog .field:has(.error) :is(input, textarea, button)");
-    // The browser takes a field that lies under the foot to be in sight, and would not scroll to it.
-    if let Ok(Some(field)) = gloo_utils::document().query_selector("dialog .field:has(.error)") {
+    // The browser thinks that a field behind the footer is visible, so focusing it does not scroll to it.
+    if let Ok(Some(field)) = document().query_selector("dialog .field:has(.error)") {
         field.scroll_into_view();
     }
 }

@@ -1,4 +1,4 @@
-//! A dialog that shows a form's fields, and closes once the engine has taken what was typed.
+//! A dialog that shows a form's fields, and closes once the engine has accepted what was typed.
 
 use super::{FormFoot, Modal, fields};
 use crate::forms::Filled;
@@ -10,15 +10,15 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub title: AttrValue,
-    /// The label of the button that accepts.
+    /// The label of the button that submits the form.
     pub accept: AttrValue,
     pub form: Same<Filled>,
     #[prop_or_default]
     pub about: Option<AttrValue>,
-    /// What stands under the title.
+    /// It stands under the title.
     #[prop_or_default]
     pub head: Html,
-    /// More buttons, at the left of the foot.
+    /// More buttons, which stand at the left of the footer.
     #[prop_or_default]
     pub children: Html,
 }
@@ -37,7 +37,9 @@ pub fn FormDialog(props: &Props) -> Html {
         <Modal title={&props.title}>
             <form onsubmit={submitting(&store, form)} novalidate=true>
                 { props.head.clone() }
-                if let Some(about) = &props.about { <p class="muted">{ about }</p> }
+                if let Some(about) = &props.about {
+                    <p class="muted">{ about }</p>
+                }
                 { fields(&form.fields, &filling(&store)) }
                 <FormFoot accept={&props.accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
                     { props.children.clone() }
@@ -47,13 +49,12 @@ pub fn FormDialog(props: &Props) -> Html {
     }
 }
 
-/// A handler for a field's label and its new text.
+/// Returns a handler that stores a field's new text. It is given the field's label and the text.
 pub fn filling(store: &Store) -> Callback<(String, String)> {
-    store
-        .reform(|(label, text)| Action::Form(FormAction::Fill(label, text)))
+    store.reform(|(label, text)| Action::Form(FormAction::Fill(label, text)))
 }
 
-/// A handler for a form's `submit` event.
+/// Returns a handler for a form's `submit` event.
 pub fn submitting(store: &Store, form: &Filled) -> Callback<SubmitEvent> {
     let submission = form.submission.clone();
     store.with(move |_, event: SubmitEvent| {

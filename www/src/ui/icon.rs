@@ -1,7 +1,8 @@
-//! Line icons on a grid of 24.
+//! The page's icons. Each is one stroked SVG path, on a grid of 24 by 24.
 
 use yew::prelude::*;
 
+/// Defines the enum of icons and the function that draws one, from a list of names and paths.
 macro_rules! icons {
     ($($name:ident $path:literal)*) => {
         #[derive(Clone, Copy, PartialEq)]
@@ -10,10 +11,10 @@ macro_rules! icons {
         }
 
         pub fn icon(icon: Icon) -> Html {
-            let d = match icon {
+            let path = match icon {
                 $(Icon::$name => $path,)*
             };
-            html! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path {d} /></svg> }
+            html! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d={path} /></svg> }
         }
     };
 }

@@ -1,4 +1,4 @@
-//! A text field outside any form.
+//! A text field that stands outside any form, such as the scenario's title.
 
 use super::typed;
 use gloo_events::EventListener;
@@ -13,22 +13,36 @@ pub struct Props {
     pub onchange: Callback<String>,
 }
 
-/// A text field that keeps what is being typed through redraws, and reports it when it is done.
+/// Reports its text when the user has finished typing. Until then, a redraw leaves the text alone.
 #[component]
 pub fn Inline(props: &Props) -> Html {
-    let draft = use_state(|| None::<String>);
-    let (typing, done, left, report) = (draft.setter(), draft.setter(), draft.setter(), props.onchange.clone());
-    // Leaving the page is being done too, though the browser sends no `change` for it.
-    use_effect_with((Option::clone(&draft), report.clone()), |(typed, report)| {
+    // This only mirrors what the element holds while it has the focus, so it is no part of the store.
+    let typing = use_state(|| None::<String>);
+
+    // Leaving the page finishes the typing too, but the browser sends no `change` event for that.
+    use_effect_with((Option::clone(&typing), props.onchange.clone()), |(text, report)| {
         let report = report.clone();
-        let listener = typed.clone().map(|typed| {
-            EventListener::new(&gloo_utils::window(), "beforeunload", move |_| report.emit(typed.clone()))
-        });
+        let listener = text
+            .clone()
+            .map(|text| EventListener::new(&gloo_utils::window(), "beforeunload", move |_| report.emit(text.clone())));
         move || drop(listener)
     });
-    let onchange = move |event: Event| {
-        report.emit(typed(&event));
-        done.set(None);
+
+    let oninput = {
+        let typing = typing.setter();
+        move |event: InputEvent| typing.set(Some(typed(&event)))
+    };
+    let onchange = {
+        let typing = typing.setter();
+        let report = props.onchange.clone();
+        move |event: Event| {
+            report.emit(typed(&event));
+            typing.set(None);
+        }
+    };
+    let onblur = {
+        let typing = typing.setter();
+        move |_| typing.set(None)
     };
     html! {
         <input
@@ -36,10 +50,10 @@ pub fn Inline(props: &Props) -> Html {
             aria-label={&props.label}
             placeholder={props.placeholder}
             spellcheck="false"
-            value={draft.as_ref().unwrap_or(&props.value).clone()}
+            value={typing.as_ref().unwrap_or(&props.value).clone()}
             {onchange}
-            onblur={move |_| left.set(None)}
-            oninput={move |event: InputEvent| typing.set(Some(typed(&event)))}
+            {onblur}
+            {oninput}
         />
     }
 }

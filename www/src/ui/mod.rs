@@ -1,6 +1,7 @@
 //! The controls that every part of the page is built from.
 
 mod access;
+mod buttons;
 mod clicks;
 mod copy;
 mod editor;
@@ -10,10 +11,16 @@ mod form;
 mod icon;
 mod inline;
 mod modal;
+mod playback;
 mod refocus;
+pub mod scores;
+mod select;
+mod slider;
+mod spawn;
 mod window;
 
-pub use access::{Access, focus, focus_soon};
+pub use access::{Access, focus, focus_ref, focus_soon, is_focus_lost};
+pub use buttons::{button, chip, icon_button, icon_button_if, switch, toggle_button};
 pub use clicks::{drop_stray_clicks, repeatable};
 pub use copy::copy;
 pub use editor::{CodeEditor, Editor, Mark, Setup};
@@ -23,136 +30,65 @@ pub use form::{FormDialog, filling, submitting};
 pub use icon::{Icon, icon};
 pub use inline::Inline;
 pub use modal::Modal;
+pub use playback::PlaybackControls;
+pub use select::select;
+pub use slider::use_slider;
+pub use spawn::spawn_until_dropped;
 pub use window::{MOST_ROWS, Window};
 
 use crate::browser;
 use crate::state::{Action, Run};
+use crate::words::capitalized;
 use placeground::model::JobId;
 use placeground::problem::Problem;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-type Click = Callback<MouseEvent>;
+/// The style sheet has this many colours for jobs. Further kinds of job use them again.
+pub const HUE_COUNT: usize = 8;
 
-/// The class that gives `--job` a job's colour.
+/// Returns the class that sets `--job` to a job's colour.
 pub fn hue(run: &Run, job: JobId) -> String {
-    format!("hue-{}", run.hues[job.index()] % 8)
+    hue_of_kind(run.hues[job.index()])
 }
 
-/// `style` is empty, `quiet`, `primary` or `small`.
-pub fn button(style: &'static str, picture: Option<Icon>, label: impl Into<String>, onclick: Click) -> Html {
-    html! {
-        <button type="button" class={classes!("button", style)} {onclick}>
-            { for picture.map(icon) }
-            <span>{ label.into() }</span>
-        </button>
-    }
+/// Returns the class that sets `--job` to the colour of the kind of job that has this number.
+pub fn hue_of_kind(kind: usize) -> String {
+    format!("hue-{}", kind % HUE_COUNT)
 }
 
-pub fn icon_button(picture: Icon, label: impl Into<AttrValue>, onclick: Click) -> Html {
-    icon_button_if(true, picture, label, onclick)
+/// Returns the class for the colour of the first job of a line, which is a job's or a churn's name.
+/// If there is no such job, it is the first colour.
+pub fn hue_of_line(run: &Run, line: Option<&str>) -> String {
+    let job = run.end.jobs().iter().find(|job| Some(job.line()) == line);
+    job.map_or(hue_of_kind(0), |job| hue(run, job.id))
 }
 
-pub fn icon_button_if(enabled: bool, picture: Icon, label: impl Into<AttrValue>, onclick: Click) -> Html {
-    let label = label.into();
-    html! {
-        <button
-            type="button"
-            class="button quiet square"
-            aria-label={&label}
-            title={label}
-            disabled={!enabled}
-            {onclick}
-        >
-            { icon(picture) }
-        </button>
-    }
-}
-
-pub fn toggle_button(picture: Icon, label: &'static str, pressed: bool, onclick: Click) -> Html {
-    html! {
-        <button
-            type="button"
-            class="button quiet square"
-            aria-label={label}
-            title={label}
-            aria-pressed={pressed.to_string()}
-            {onclick}
-        >
-            { icon(picture) }
-        </button>
-    }
-}
-
-pub fn switch(label: impl Into<AttrValue>, on: bool, onchange: Callback<Event>) -> Html {
-    html! { <input type="checkbox" role="switch" aria-label={label.into()} checked={on} {onchange} /> }
-}
-
-/// A menu of values, each with its title.
-pub fn select(
-    label: impl Into<AttrValue>,
-    value: &str,
-    choices: impl IntoIterator<Item = (String, String)>,
-    onchange: Callback<String>,
-) -> Html {
-    let choices: Vec<_> = choices.into_iter().collect();
-    html! { <Select label={label.into()} value={value.to_owned()} {choices} {onchange} /> }
-}
-
-#[derive(PartialEq, Properties)]
-struct SelectProps {
-    label: AttrValue,
-    value: String,
-    choices: Vec<(String, String)>,
-    onchange: Callback<String>,
-}
-
-#[component]
-fn Select(props: &SelectProps) -> Html {
-    // Once the user has chosen, the `selected` attribute no longer moves the menu; only its value does.
-    let element = use_node_ref();
-    let (menu, value) = (element.clone(), props.value.clone());
-    use_effect(move || {
-        menu.cast::<HtmlSelectElement>()
-            .into_iter()
-            .for_each(|menu| menu.set_value(&value))
-    });
-    let onchange = props
-        .onchange
-        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    let option = |(value, title): &(String, String)| html! { <option value={value.clone()}>{ title }</option> };
-    html! {
-        <span class="select">
-            <select ref={element} aria-label={&props.label} title={&props.label} {onchange}>
-                { for props.choices.iter().map(option) }
-            </select>
-            { icon(Icon::Down) }
-        </span>
-    }
-}
-
-/// The text of the input or text area that an event came from.
+/// Returns the text of the input or text area that an event came from.
 pub fn typed(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
-/// A sentence of the engine's, with what it puts in backticks set as code.
+/// Draws a sentence from the engine. What the sentence puts in backticks is shown as code.
 pub fn prose(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        0 => html! { { part } },
-        _ => html! { <code>{ part }</code> },
-    };
-    text.split('`').enumerate().map(part).collect()
+    let pieces = text.split('`').enumerate().map(|(index, piece)| {
+        let is_code = index % 2 == 1;
+        if is_code {
+            html! { <code>{ piece }</code> }
+        } else {
+            html! { { piece } }
+        }
+    });
+    pieces.collect()
 }
 
-/// A problem with its place.
+/// Draws a problem, with the place where it was found.
 pub fn problem(problem: &Problem) -> Html {
-    prose(&crate::words::capitalized(&problem.to_string()))
+    prose(&capitalized(&problem.to_string()))
 }
 
-/// Saves a text as a file, and returns what to say if that fails.
+/// Saves a text as a file. If that fails, it returns the action that tells the user.
 pub fn download(name: &str, extension: &str, text: &str) -> Option<Action> {
-    browser::download(name, extension, text)
-        .err()
-        .map(|_| Action::say("The browser would not save the file."))
+    let has_failed = browser::download(name, extension, text).is_err();
+    has_failed.then(|| Action::say("The browser would not save the file."))
 }

@@ -2,8 +2,8 @@
 
 use super::{Icon, icon_button};
 use crate::state::Action;
-use crate::store::use_store;
-use web_sys::HtmlDialogElement;
+use crate::store::use_dispatcher;
+use web_sys::{HtmlDialogElement, Node};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -16,35 +16,47 @@ pub struct Props {
 
 #[component]
 pub fn Modal(props: &Props) -> Html {
-    let (store, element) = (use_store(), use_node_ref());
+    let dispatcher = use_dispatcher();
+    let element = use_node_ref();
+    let was_typed_in = use_mut_ref(|| false);
+
     use_effect_with(element.clone(), |element| {
-        let dialog = element
-            .cast::<HtmlDialogElement>()
-            .inspect(|dialog| drop(dialog.show_modal()));
+        let dialog = element.cast::<HtmlDialogElement>();
+        if let Some(dialog) = &dialog {
+            dialog.show_modal().ok();
+        }
         // A form begins at its first field, and not at the tabs above it.
         super::focus("dialog .tabs + .fields input, dialog .tabs + p + .fields input");
-        move || dialog.iter().for_each(HtmlDialogElement::close)
+        move || {
+            if let Some(dialog) = dialog {
+                dialog.close();
+            }
+        }
     });
-    // A stray click must not take away what has been typed.
-    let (backdrop, typed_in) = (element.clone(), use_mut_ref(|| false));
-    let typing = typed_in.clone();
-    let onmousedown = store.with(move |_, event: MouseEvent| {
-        (event.target_dyn_into::<web_sys::Node>() == backdrop.get() && !*typed_in.borrow())
-            .then_some(Action::Dialog(None))
-    });
+
+    let onmousedown = {
+        let element = element.clone();
+        let was_typed_in = was_typed_in.clone();
+        dispatcher.with(move |_, event: MouseEvent| {
+            let is_on_backdrop = event.target_dyn_into::<Node>() == element.get();
+            // A stray click must not take away what has been typed.
+            (is_on_backdrop && !*was_typed_in.borrow()).then_some(Action::Dialog(None))
+        })
+    };
+    let oninput = move |_| *was_typed_in.borrow_mut() = true;
     html! {
         <dialog
             ref={element}
             class={classes!(props.wide.then_some("wide"))}
             aria-labelledby="dialog-title"
-            oncancel={store.on(Action::Dialog(None))}
+            oncancel={dispatcher.on(Action::Dialog(None))}
             {onmousedown}
-            oninput={move |_| _ = typing.replace(true)}
+            {oninput}
         >
             <div class="sheet">
                 <h2 id="dialog-title">{ &props.title }</h2>
                 { props.children.clone() }
-                <div class="close">{ icon_button(Icon::Close, "Close", store.on(Action::Dialog(None))) }</div>
+                <div class="close">{ icon_button(Icon::Close, "Close", dispatcher.on(Action::Dialog(None))) }</div>
             </div>
         </dialog>
     }

@@ -1,52 +1,73 @@
-//! A long list in a box that scrolls. Only the rows near those in sight are in the document.
+//! A long list in a box that scrolls. Only the visible rows and a few around them are in the document.
 
 use std::ops::Range;
 use web_sys::Element;
 use yew::prelude::*;
 
-/// How many rows are drawn, and how many of them lie above the first in sight.
-const DRAWN: usize = 48;
-const ABOVE: usize = 6;
-/// No browser lays out a box that is tall enough for many more.
+const DRAWN_ROWS: usize = 48;
+/// This many of the drawn rows lie above the first visible one.
+const ROWS_ABOVE: usize = 6;
+/// No browser lays out a box that is tall enough for many more rows than this.
 pub const MOST_ROWS: usize = 300_000;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: AttrValue,
-    /// It sets `--row`, the height of every row.
+    /// The class must set `--row`, which is the height of every row.
     pub class: &'static str,
     pub count: usize,
-    /// Draws these rows, in their list or table.
+    /// Draws a range of rows, inside their list or table.
     pub rows: Callback<Range<usize>, Html>,
-    /// Whether it scrolls to its end whenever the count changes.
+    /// Whether the box scrolls to its end whenever the count changes.
     #[prop_or_default]
     pub follows: bool,
 }
 
+/// Where the box was last scrolled to.
+#[derive(Default, PartialEq)]
+struct Scroll {
+    first_visible: usize,
+    /// How many rows there were at that time.
+    count: usize,
+}
+
 #[component]
 pub fn Window(props: &Props) -> Html {
-    let (count, follows) = (props.count.min(MOST_ROWS), props.follows);
-    // The first row in sight, and of how many.
-    let (element, scrolled) = (use_node_ref(), use_state_eq(|| (0, 0)));
-    let top = if follows && scrolled.1 != count { count } else { scrolled.0 };
-    let first = top.saturating_sub(ABOVE).min(count.saturating_sub(DRAWN));
-    let end = count.min(first + DRAWN);
-    use_effect_with((element.clone(), follows.then_some(count)), |(element, count)| {
-        count
-            .and(element.cast::<Element>())
-            .inspect(|it| it.set_scroll_top(it.scroll_height()));
+    let count = props.count.min(MOST_ROWS);
+    let element = use_node_ref();
+    let scroll = use_state_eq(Scroll::default);
+
+    use_effect_with((element.clone(), props.follows.then_some(count)), |(element, followed_count)| {
+        if followed_count.is_some()
+            && let Some(element) = element.cast::<Element>()
+        {
+            element.set_scroll_top(element.scroll_height());
+        }
     });
-    let scroller = element.clone();
-    let onscroll = move |_| {
-        if let Some(it) = scroller.cast::<Element>() {
-            let share = f64::from(it.scroll_top()) / f64::from(it.scroll_height().max(1));
-            scrolled.set(((share * count as f64) as usize, count));
+
+    // The effect above is about to scroll to the end, so the rows at the end are drawn already.
+    let jumps_to_end = props.follows && scroll.count != count;
+    let first_visible = if jumps_to_end { count } else { scroll.first_visible };
+    let start = first_visible
+        .saturating_sub(ROWS_ABOVE)
+        .min(count.saturating_sub(DRAWN_ROWS));
+    let end = count.min(start + DRAWN_ROWS);
+
+    let onscroll = {
+        let element = element.clone();
+        move |_| {
+            if let Some(element) = element.cast::<Element>() {
+                let share = f64::from(element.scroll_top()) / f64::from(element.scroll_height().max(1));
+                scroll.set(Scroll { first_visible: (share * count as f64) as usize, count });
+            }
         }
     };
     let class = classes!("window", props.class);
+    // The style sheet turns these counts into padding, which stands in for the rows that are not drawn.
+    let style = format!("--above:{start};--below:{}", count - end);
     html! {
         <div {class} ref={element} tabindex="0" role="group" aria-label={&props.label} {onscroll}>
-            <div style={format!("--above:{first};--below:{}", count - end)}>{ props.rows.emit(first..end) }</div>
+            <div {style}>{ props.rows.emit(start..end) }</div>
         </div>
     }
 }

@@ -1,103 +1,130 @@
-//! Two to four variants side by side: one run of each on a shared timeline, and a scoreboard over many.
+//! The Compare screen. It shows two to four variants side by side: one run of each on a shared timeline, and a
+//! scoreboard over many runs.
 
 mod choose;
 mod cluster;
-mod entry;
+mod column;
+mod difference;
 mod lanes;
+mod runs;
 mod scoreboard;
 
 pub use choose::{ChooseVariant, variant_options};
 
 use super::controls;
 use super::task::{Task, use_task};
-use crate::panels::{Deck, TransportBar};
-use crate::state::{Action, Dialog, AnalysisAction, Transport, Variant, Screen};
+use crate::state::{Action, AnalysisAction, Dialog, Screen, Transport, Variant};
 use crate::store::{Same, Store, use_store};
-use crate::ui::{Icon, button, icon};
-use entry::{Contender, Entry};
+use crate::ui::{Icon, PlaybackControls, button};
+use column::{Column, Recipe};
 use gloo_timers::callback::Timeout;
-use lanes::Race;
 use placeground::problem::Problem;
+use runs::AlignedRuns;
 use scoreboard::Scoreboard;
 use std::rc::Rc;
 use yew::prelude::*;
 
-async fn work((all, seed): (Vec<Contender>, u64), task: Rc<Task<Option<Rc<Race>>>>) -> Result<(), Problem> {
-    let scenarios: Vec<_> = all.iter().map(|it| it.scenario(seed)).collect();
+#[derive(Clone, PartialEq)]
+struct Question {
+    recipes: Vec<Recipe>,
+    seed: u64,
+}
+
+type CompareTask = Task<Option<Rc<AlignedRuns>>>;
+
+async fn run_variants(Question { recipes, seed }: Question, task: Rc<CompareTask>) -> Result<(), Problem> {
+    let scenarios: Vec<_> = recipes.iter().map(|recipe| recipe.scenario(seed)).collect();
     let comparison = task.pool.compare(scenarios.clone()).await?;
-    task.report(|found| *found = Some(Race::new(scenarios, *comparison).into()));
+    task.report(|runs| *runs = Some(AlignedRuns::new(scenarios, *comparison).into()));
     Ok(())
 }
 
-/// It stays mounted behind the other views, so that it need not be worked out again.
+/// It stays mounted behind the other screens, so that its results need not be worked out again.
 #[component]
 pub fn Compare() -> Html {
     let store = use_store();
-    let (shown, seed, reel) = (store.screen() == Screen::Compare, store.doc().seed, store.comparison_playhead());
-    let entries = Entry::all(&store);
-    let task = use_task((entries.iter().map(|it| it.contender.clone()).collect(), seed), shown, work);
-    let race = task.found().clone();
-    let dispatch = store.reform(|action| action);
-    use_effect_with((race.clone().map(Same), store.open_count()), move |(race, _)| {
-        let ends = race.as_ref().map(|race| race.0.step_ends()).unwrap_or_default();
-        dispatch.emit(AnalysisAction::Compared(ends.into()).into());
+    let is_shown = store.screen() == Screen::Compare;
+    let columns = Column::all(&store);
+    let question = Question { recipes: column::recipes(&columns), seed: store.doc().seed };
+    let task = use_task(question, is_shown, run_variants);
+    let runs = task.results().clone();
+
+    // The shared playhead is in the store, which has to be told how long each new comparison is.
+    let dispatcher = store.dispatcher().clone();
+    use_effect_with((runs.clone().map(Same), store.open_count()), move |(runs, _)| {
+        let step_ends = runs.as_ref().map(|Same(runs)| runs.step_ends()).unwrap_or_default();
+        dispatcher.send(AnalysisAction::Compared(step_ends.into()).into());
     });
-    let (tick, beat) = (store.on(Action::Transport(Transport::Tick)), (reel.tick_ms() / store.playhead().speed) as u32);
-    use_effect_with((shown && reel.playing, reel.frame, beat), move |&(playing, ..)| {
-        let timer = playing.then(|| Timeout::new(beat, move || tick.emit(())));
-        move || drop(timer)
-    });
-    let add = store.on(Action::open(Dialog::ChooseVariant(entries.len())));
-    let keep = store.on(AnalysisAction::Keep.into());
-    let units: Vec<_> = race.iter().flat_map(|race| race.cpu_units()).collect();
-    let lane = |(place, entry)| lanes::lane(&store, place, entry, entries.len(), race.as_deref());
+    use_ticks(&store, is_shown);
+
+    let cpu_units = runs.map(|runs| runs.cpu_units()).unwrap_or_default();
     html! {
-        <section class="study compare" role="tabpanel" aria-label="Compare" hidden={!shown}>
-            if shown {
-                <div class="main" style={format!("--lanes:{}", entries.len())}>
-                    <div class="toolbar">
-                        <h2 class="grow">
-                            { "Side by side" }<span class="muted">{ format!(" with seed {seed}") }</span>
-                        </h2>
-                        { button("small", Some(Icon::Pin), "Keep this state", keep) }
-                        if entries.len() < *Variant::AT_ONCE.end() {
-                            { button("small", Some(Icon::Plus), "Add a variant", add) }
-                        }
-                    </div>
-                    { controls::pins(&store) }
-                    { controls::failure(&task) }
-                    <div class="lanes" aria-busy={task.is_running().to_string()}>
-                        { for entries.iter().enumerate().map(lane) }
-                    </div>
-                    if let Some(race) = &race {
-                        { timeline(&store, race) }
-                        { lanes::parting(&store, race) }
-                    }
-                </div>
+        <section class="study compare" role="tabpanel" aria-label="Compare" hidden={!is_shown}>
+            if is_shown {
+                { side_by_side(&store, &columns, &task) }
             }
-            <Scoreboard entries={entries.clone()} {shown} {units} />
+            <Scoreboard columns={columns.clone()} {is_shown} {cpu_units} />
         </section>
     }
 }
 
-fn timeline(store: &Store, race: &Race) -> Html {
-    let reel = store.comparison_playhead();
-    let mark = race.parting.as_ref().map(|parting| {
-        let style = format!("--at:{:.4}", f64::from(parting.frame) / reel.length().max(1) as f64);
-        let onclick = store.on(Action::Transport(Transport::Seek(parting.frame as usize)));
-        html! {
-            <button class="parting-mark" {style} {onclick} aria-label="They part here" title="They part here">
-                { icon(Icon::Fork) }
-            </button>
-        }
+/// Moves the shared playhead on while it plays.
+#[hook]
+fn use_ticks(store: &Store, is_shown: bool) {
+    let playhead = store.comparison_playhead();
+    // The speed is part of the board's playhead. Reading it only here keeps the board's ticks from redrawing this.
+    let delay_ms = (is_shown && playhead.playing).then(|| (playhead.tick_ms() / store.playhead().speed) as u32);
+    let tick = store.on(Action::Transport(Transport::Tick));
+    use_effect_with((delay_ms, playhead.frame), move |(delay_ms, _)| {
+        let timer = delay_ms.map(|delay_ms| Timeout::new(delay_ms, move || tick.emit(())));
+        move || drop(timer)
     });
-    let deck = Deck {
-        position: reel.frame,
-        length: reel.length(),
-        begun: reel.frame > 0,
-        playing: reel.playing,
-        time: race.time(reel.frame),
-        mark: mark.unwrap_or_default(),
-    };
-    html! { <TransportBar {deck} /> }
+}
+
+fn side_by_side(store: &Store, columns: &[Column], task: &CompareTask) -> Html {
+    let results = task.results();
+    let runs = results.as_deref();
+    let keep = store.on(AnalysisAction::Keep.into());
+    let add = store.on(Action::open(Dialog::ChooseVariant(columns.len())));
+    html! {
+        <div class="main" style={format!("--lanes:{}", columns.len())}>
+            <div class="toolbar">
+                <h2 class="grow">
+                    { "Side by side" }
+                    <span class="muted">{ format!(" with seed {}", store.doc().seed) }</span>
+                </h2>
+                { button("small", Some(Icon::Pin), "Keep this state", keep) }
+                if columns.len() < *Variant::AT_ONCE.end() {
+                    { button("small", Some(Icon::Plus), "Add a variant", add) }
+                }
+            </div>
+            { controls::pin_warning(store) }
+            { controls::failure(&task.status()) }
+            <div class="lanes" aria-busy={task.is_running().to_string()}>
+                { for (0..columns.len()).map(|index| lanes::lane(store, columns, index, runs)) }
+            </div>
+            if let Some(runs) = runs {
+                { playback_controls(store, runs) }
+                { difference::view(store, runs) }
+            }
+        </div>
+    }
+}
+
+fn playback_controls(store: &Store, runs: &AlignedRuns) -> Html {
+    let playhead = store.comparison_playhead();
+    let mark = runs
+        .first_difference
+        .as_ref()
+        .map(|difference| difference::scrubber_mark(store, difference));
+    html! {
+        <PlaybackControls
+            position={playhead.frame}
+            length={playhead.length()}
+            has_begun={playhead.frame > 0}
+            is_playing={playhead.playing}
+            time={runs.time(playhead.frame)}
+            mark={mark.unwrap_or_default()}
+        />
+    }
 }

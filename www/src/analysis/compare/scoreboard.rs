@@ -1,158 +1,122 @@
-//! The measures at the end of each variant, averaged over the same seeds.
+//! The scoreboard shows the measures at the end of each variant, averaged over the same seeds.
 
-use super::entry::{Contender, Entry, badge};
+use super::column::{self, Column, Recipe, badge};
 use crate::analysis::controls::{self, use_labels};
-use crate::analysis::figures::{percent, runs};
+use crate::analysis::figures::{percent, runs, seed_range};
 use crate::analysis::task::{Task, use_task};
-use crate::store::use_store;
+use crate::engine::in_slices;
+use crate::state::AnalysisAction;
+use crate::store::{Store, use_store};
 use crate::ui::{Icon, icon, prose};
 use placeground::api::sheets;
 use placeground::problem::Problem;
-use placeground::run::{Better, MEASURES, Measure, Scorecard, letter, why_unranked};
+use placeground::run::{Better, MEASURES, Scorecard, letter, why_unranked};
 use placeground::scenario::Scenario;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 use yew::prelude::*;
 
-const RUNS: [u64; 4] = [20, 200, 1000, 10_000];
-const HELD: &str = "The share of runs that finished with every expectation holding.";
-const UNFINISHED: &str = "The share of runs that ended at a step which could not be taken.";
+const RUN_CHOICES: [u64; 4] = [20, DEFAULT_RUNS, 1000, 10_000];
+const DEFAULT_RUNS: u64 = 200;
 
-#[derive(Default)]
-struct Found {
-    seeds: Range<u64>,
-    cards: Vec<Scorecard>,
-    /// For each variant, whether it has any expectation.
-    expects: Vec<bool>,
+#[derive(Clone, PartialEq)]
+struct Question {
+    recipes: Vec<Recipe>,
+    first_seed: u64,
+    runs: u64,
+    /// The node label to group by.
+    over: Option<String>,
 }
 
-/// A slice counts only once every variant has run it, so that they are always judged on the same seeds.
-async fn work(
-    (all, seed, runs, over): (Vec<Contender>, u64, u64, Option<String>),
-    task: Rc<Task<Found>>,
-) -> Result<(), Problem> {
-    let scenarios: Vec<_> = all.iter().map(|it| it.scenario(seed)).collect();
-    let seeds = scenarios[0].seeds(runs);
-    let expects = scenarios.iter().map(Scenario::has_expectations);
-    let cards = vec![Scorecard::default(); all.len()];
-    task.report(|found| *found = Found { seeds: seeds.clone(), cards, expects: expects.collect() });
-    let slice = async |seeds: Range<u64>| {
+#[derive(Default)]
+struct Results {
+    seeds: Range<u64>,
+    /// The totals of each column.
+    cards: Vec<Scorecard>,
+    /// For each column, whether its scenario has any expectation.
+    has_expectations: Vec<bool>,
+}
+
+impl Results {
+    fn runs_made(&self) -> u64 {
+        self.cards.first().map_or(0, |card| card.runs)
+    }
+}
+
+async fn score_variants(question: Question, task: Rc<Task<Results>>) -> Result<(), Problem> {
+    let scenarios: Vec<_> = question
+        .recipes
+        .iter()
+        .map(|recipe| recipe.scenario(question.first_seed))
+        .collect();
+    let seeds = scenarios[0].seeds(question.runs);
+    task.report(|results| {
+        results.seeds = seeds.clone();
+        results.cards = vec![Scorecard::default(); scenarios.len()];
+        results.has_expectations = scenarios.iter().map(Scenario::has_expectations).collect();
+    });
+    let score_slice = async |seeds: Range<u64>| {
         let mut cards = Vec::new();
-        for (place, scenario) in scenarios.iter().enumerate() {
-            let card = task.pool.score(scenario.clone(), seeds.clone(), over.clone()).await;
-            cards.push(card.map_err(|problem| Problem::new(format!("{} cannot run: {problem}", letter(place))))?);
+        for (index, scenario) in scenarios.iter().enumerate() {
+            let card = task
+                .pool
+                .score(scenario.clone(), seeds.clone(), question.over.clone())
+                .await;
+            cards.push(card.map_err(|problem| Problem::new(format!("{} cannot run: {problem}", letter(index))))?);
         }
-        task.report(|found| found.cards.iter_mut().zip(&cards).for_each(|(sum, card)| sum.merge(card)));
+        // A slice counts only once every variant has run it, so that they are always compared on the same seeds.
+        task.report(|results| {
+            for (total, card) in results.cards.iter_mut().zip(&cards) {
+                total.merge(card);
+            }
+        });
         Ok(ControlFlow::Continue(()))
     };
-    crate::engine::in_slices(seeds, slice).await
+    in_slices(seeds, score_slice).await
 }
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub entries: Vec<Entry>,
-    /// Each variant's unit of CPU, once it is known.
-    pub units: Vec<String>,
-    pub shown: bool,
+    pub columns: Vec<Column>,
+    /// Each column's unit of CPU. The list is empty until they are known.
+    pub cpu_units: Vec<String>,
+    pub is_shown: bool,
 }
 
 #[component]
-pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
-    let (store, wanted) = (use_store(), use_state(|| RUNS[1]));
-    let (labels, seed) = (use_labels(store.run()), store.doc().seed);
-    let contenders: Vec<_> = entries.iter().map(|it| it.contender.clone()).collect();
-    let question = (contenders, seed, *wanted, store.grouping().over.clone());
-    let task = use_task(question, *shown, work);
-    if !shown {
+pub fn Scoreboard(props: &Props) -> Html {
+    let store = use_store();
+    let labels = use_labels(store.run());
+    let runs = store.scoreboard_runs().unwrap_or(DEFAULT_RUNS);
+    let question = Question {
+        recipes: column::recipes(&props.columns),
+        first_seed: store.doc().seed,
+        runs,
+        over: store.grouping().over.clone(),
+    };
+    let task = use_task(question, props.is_shown, score_variants);
+    if !props.is_shown {
         return Html::default();
     }
-    let found = task.found();
-    let made = found.cards.first().map_or(0, |card| card.runs);
-    let means: Vec<Vec<f64>> = found.cards.iter().map(Scorecard::means).collect();
-    let ranked = Scorecard::are_comparable(&found.cards);
-    let measured = |(at, measure): (usize, &Measure)| {
-        let unit = |place: usize| units.get(place).unwrap_or(&store.run().timeline.words.cpu_unit);
-        let values: Vec<f64> = means.iter().map(|means| means[at]).collect();
-        let better = if ranked { measure.better } else { Better::Neither };
-        row(measure.label, measure.definition, better, &values, |place| {
-            measure.show(values[place], unit(place))
-        })
-    };
-    let held: Vec<f64> = found.cards.iter().map(|card| card.share(card.held)).collect();
-    let unfinished: Vec<f64> = found.cards.iter().map(|card| card.share(card.unfinished)).collect();
-    let show_unfinished = |place: usize| percent(unfinished[place]);
-    let held_better = if found.expects.contains(&false) {
-        Better::Neither
-    } else {
-        Better::Higher
-    };
-    let show_held = |place: usize| {
-        if found.expects[place] {
-            percent(held[place])
-        } else {
-            "none".into()
-        }
-    };
-    let head = |(place, entry): (usize, &Entry)| {
-        html! {
-            <th scope="col" title={entry.full_name.clone()}>
-                { badge(place) }<span class="unseen">{ " " }{ &entry.name }</span>
-            </th>
-        }
-    };
-    let key = |(place, entry): (usize, &Entry)| html! { <li>{ badge(place) }{ " " }{ &entry.name }</li> };
-    let named: Vec<_> = entries
-        .iter()
-        .map(|it| it.full_name.clone())
-        .zip(found.cards.clone())
-        .collect();
-    let done = format!("Seeds {} to {}.", found.seeds.start, found.seeds.end.saturating_sub(1));
-    let definition = |it: &Measure| html! { <><dt>{ it.label }</dt><dd>{ it.definition }</dd></> };
+    let results = task.results();
     html! {
         <div class="aside scoreboard">
             <div class="toolbar">
                 <h2 class="grow">{ "Scoreboard" }</h2>
                 { controls::label_menu(&store, "Per", &labels) }
-                { controls::runs_menu(&wanted, RUNS) }
+                { controls::runs_menu(&store, runs, RUN_CHOICES, AnalysisAction::ScoreboardRuns) }
             </div>
-            { controls::progress(&task, made, *wanted, &done) }
-            { controls::failure(&task) }
-            if let Some(warning) = Entry::overridden(entries) {
+            { controls::progress(&task, results.runs_made(), runs, &seed_range(&results.seeds)) }
+            { controls::failure(&task.status()) }
+            if let Some(warning) = column::override_warning(&props.columns) {
                 <p class="callout" role="note">{ prose(&warning) }</p>
             }
-            if made > 0 {
-                <ul class="key" aria-hidden="true">{ for entries.iter().enumerate().map(key) }</ul>
-                if !ranked {
-                    <div class="callout bad" role="note">
-                        { for why_unranked(&found.cards).iter().map(|sentence| html! { <p>{ prose(sentence) }</p> }) }
-                    </div>
-                }
-                <div class="scores" tabindex="0" role="group" aria-label="Means">
-                    <table aria-label="Scoreboard">
-                        <thead>
-                            <tr>
-                                <th scope="col">{ format!("At the end, mean of {}", runs(made)) }</th>
-                                { for entries.iter().enumerate().map(head) }
-                            </tr>
-                        </thead>
-                        <tbody>
-                            if found.expects.contains(&true) {
-                                { row("Expectations held", HELD, held_better, &held, show_held) }
-                            }
-                            if !ranked {
-                                { row("Cannot finish", UNFINISHED, Better::Lower, &unfinished, show_unfinished) }
-                            }
-                            { for MEASURES.iter().enumerate().map(measured) }
-                        </tbody>
-                    </table>
-                </div>
-                <div class="row">
-                    <p class="grow"><span class="tag good">{ icon(Icon::Check) }{ "the best" }</span></p>
-                    { controls::export(&store, "scoreboard", move || sheets::scoreboard(&named)) }
-                </div>
-                <details>
-                    <summary>{ "What the measures mean" }</summary><dl>{ for MEASURES.iter().map(definition) }</dl>
-                </details>
+            if results.runs_made() > 0 {
+                { legend(&props.columns) }
+                { unranked_warning(&results.cards) }
+                { table(&store, props, &results) }
+                { export_row(&store, &props.columns, &results.cards) }
+                { definitions() }
             } else if task.is_running() {
                 <p class="empty">{ "Running the first seeds…" }</p>
             }
@@ -160,26 +124,157 @@ pub fn Scoreboard(Props { entries, units, shown }: &Props) -> Html {
     }
 }
 
-fn row(
-    label: &'static str,
-    title: &'static str,
-    better: Better,
-    values: &[f64],
-    show: impl Fn(usize) -> String,
-) -> Html {
-    let cell = |(place, &value): (usize, &f64)| {
-        let best = better.is_best(value, values);
-        let shown = show(place);
-        let (number, unit) = shown
-            .split_once(' ')
-            .map_or((shown.as_str(), None), |(number, unit)| (number, Some(unit)));
-        html! {
-            <td class={classes!(best.then_some("best"))}>
-                if best { { icon(Icon::Check) }<span class="unseen">{ "best: " }</span> }
-                { number }
-                if let Some(unit) = unit { <small>{ " " }{ unit }</small> }
-            </td>
+fn legend(columns: &[Column]) -> Html {
+    let items = columns.iter().enumerate().map(|(index, column)| {
+        html! { <li>{ badge(index) }{ " " }{ &column.name }</li> }
+    });
+    html! { <ul class="key" aria-hidden="true">{ for items }</ul> }
+}
+
+/// Says why no column is marked as the best, if the columns cannot be compared.
+fn unranked_warning(cards: &[Scorecard]) -> Html {
+    html! {
+        if !Scorecard::are_comparable(cards) {
+            <div class="callout bad" role="note">
+                { for why_unranked(cards).iter().map(|sentence| html! { <p>{ prose(sentence) }</p> }) }
+            </div>
         }
+    }
+}
+
+fn table(store: &Store, props: &Props, results: &Results) -> Html {
+    let are_comparable = Scorecard::are_comparable(&results.cards);
+    let headers = props.columns.iter().enumerate().map(|(index, column)| {
+        html! {
+            <th scope="col" title={column.full_name.clone()}>
+                { badge(index) }
+                <span class="unseen">{ " " }{ &column.name }</span>
+            </th>
+        }
+    });
+    let means: Vec<Vec<f64>> = results.cards.iter().map(Scorecard::means).collect();
+    let cpu_unit = |column: usize| props.cpu_units.get(column).unwrap_or(&store.run().timeline.words.cpu_unit);
+    let measure_rows = MEASURES.iter().enumerate().map(|(index, measure)| {
+        let row = Row {
+            label: measure.label,
+            definition: measure.definition,
+            better: if are_comparable { measure.better } else { Better::Neither },
+            values: means.iter().map(|means| means[index]).collect(),
+        };
+        row.view(&|column, value| measure.show(value, cpu_unit(column)))
+    });
+    html! {
+        <div class="scores" tabindex="0" role="group" aria-label="Means">
+            <table aria-label="Scoreboard">
+                <thead>
+                    <tr>
+                        <th scope="col">{ format!("At the end, mean of {}", runs(results.runs_made())) }</th>
+                        { for headers }
+                    </tr>
+                </thead>
+                <tbody>
+                    if results.has_expectations.contains(&true) {
+                        { expectations_row(results) }
+                    }
+                    if !are_comparable {
+                        { unfinished_row(&results.cards) }
+                    }
+                    { for measure_rows }
+                </tbody>
+            </table>
+        </div>
+    }
+}
+
+fn expectations_row(results: &Results) -> Html {
+    let row = Row {
+        label: "Expectations held",
+        definition: "The share of runs that finished with every expectation holding.",
+        better: if results.has_expectations.contains(&false) {
+            Better::Neither
+        } else {
+            Better::Higher
+        },
+        values: results.cards.iter().map(|card| card.share(card.held)).collect(),
     };
-    html! { <tr><th scope="row" {title}>{ label }</th>{ for values.iter().enumerate().map(cell) }</tr> }
+    row.view(&|column, share| {
+        if results.has_expectations[column] {
+            percent(share)
+        } else {
+            "none".into()
+        }
+    })
+}
+
+fn unfinished_row(cards: &[Scorecard]) -> Html {
+    let row = Row {
+        label: "Cannot finish",
+        definition: "The share of runs that ended at a step which could not be taken.",
+        better: Better::Lower,
+        values: cards.iter().map(|card| card.share(card.unfinished)).collect(),
+    };
+    row.view(&|_, share| percent(share))
+}
+
+struct Row {
+    label: &'static str,
+    definition: &'static str,
+    better: Better,
+    /// One value for each column.
+    values: Vec<f64>,
+}
+
+impl Row {
+    /// `write` is given a column's index and its value.
+    fn view(&self, write: &dyn Fn(usize, f64) -> String) -> Html {
+        let values = self.values.iter().enumerate();
+        let cells =
+            values.map(|(column, &value)| cell(&write(column, value), self.better.is_best(value, &self.values)));
+        html! {
+            <tr>
+                <th scope="row" title={self.definition}>{ self.label }</th>
+                { for cells }
+            </tr>
+        }
+    }
+}
+
+fn cell(text: &str, is_best: bool) -> Html {
+    html! {
+        <td class={classes!(is_best.then_some("best"))}>
+            if is_best {
+                { icon(Icon::Check) }
+                <span class="unseen">{ "best: " }</span>
+            }
+            if let Some((number, unit)) = text.split_once(' ') {
+                { number }
+                <small>{ " " }{ unit }</small>
+            } else {
+                { text }
+            }
+        </td>
+    }
+}
+
+fn export_row(store: &Store, columns: &[Column], cards: &[Scorecard]) -> Html {
+    let names = columns.iter().map(|column| column.full_name.clone());
+    let named_cards: Vec<_> = names.zip(cards.iter().cloned()).collect();
+    html! {
+        <div class="row">
+            <p class="grow"><span class="tag good">{ icon(Icon::Check) }{ "the best" }</span></p>
+            { controls::export(store, "scoreboard", move || sheets::scoreboard(&named_cards)) }
+        </div>
+    }
+}
+
+fn definitions() -> Html {
+    let terms = MEASURES
+        .iter()
+        .map(|measure| html! { <><dt>{ measure.label }</dt><dd>{ measure.definition }</dd></> });
+    html! {
+        <details>
+            <summary>{ "What the measures mean" }</summary>
+            <dl>{ for terms }</dl>
+        </details>
+    }
 }

@@ -1,56 +1,50 @@
-//! Every measure through the run, beside the board.
+//! The Measures screen, which charts every measure through the run, beside the board.
 
 mod plot;
+mod topic;
 
 use super::controls::{self, use_labels};
-use super::task::{Setup, Task, use_task};
+use super::task::{ScenarioSetup, Task, use_task};
 use crate::store::{Same, use_store};
 use placeground::api::sheets;
 use placeground::problem::Problem;
-use placeground::run::{Chart, MEASURES};
-use plot::{Plot, Topic};
+use placeground::run::Chart;
+use plot::Plot;
 use std::rc::Rc;
+use topic::Topic;
 use yew::prelude::*;
 
-/// Measures that are read against each other share a chart. Every other has its own.
-const TOGETHER: [(&str, [&str; 2]); 3] = [
-    ("Skew", ["skew", "job_skew"]),
-    ("Utilisation", ["cpu_used", "memory_used"]),
-    ("Nodes in use, and the lower bound", ["nodes_used", "nodes_needed"]),
-];
-
-fn topics() -> Vec<Topic> {
-    let place = |key: &str| MEASURES.iter().position(|measure| measure.key == key);
-    let together = TOGETHER.map(|(title, keys)| Topic::Measures(title, keys.into_iter().filter_map(place).collect()));
-    let alone = MEASURES
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !TOGETHER.iter().any(|(_, keys)| keys.contains(&it.key)));
-    let mut topics: Vec<_> = together
-        .into_iter()
-        .chain(alone.map(|(index, it)| Topic::Measures(it.label, vec![index])))
-        .collect();
-    topics.insert(1, Topic::Jobs);
-    topics
+#[derive(Clone, PartialEq)]
+struct Question {
+    setup: ScenarioSetup,
+    /// Setups that differ only in their seed are equal, but the charts depend on the seed.
+    seed: u64,
+    /// The node label to group by.
+    over: Option<String>,
 }
 
-async fn work(
-    (setup, _, over): (Setup, u64, Option<String>),
-    task: Rc<Task<Option<Rc<Chart>>>>,
-) -> Result<(), Problem> {
-    let chart = task.pool.chart(setup.scenario(), over).await?;
-    task.report(|found| *found = Some(chart.into()));
+async fn measure(question: Question, task: Rc<Task<Option<Rc<Chart>>>>) -> Result<(), Problem> {
+    let measured = task.pool.chart(question.setup.to_scenario(), question.over).await?;
+    task.report(|chart| *chart = Some(measured.into()));
     Ok(())
 }
 
 #[component]
 pub fn Measures() -> Html {
-    let (store, latest) = (use_store(), use_mut_ref(|| None::<Rc<Chart>>));
-    let (scenario, labels) = (&store.run().scenario, use_labels(store.run()));
-    let task = use_task((Setup(scenario.clone()), scenario.seed, store.grouping().over.clone()), true, work);
-    // The old charts stay, dimmed, until the new ones come, so that the list keeps its place.
+    let store = use_store();
+    let labels = use_labels(store.run());
+    let scenario = &store.run().scenario;
+    let question = Question {
+        setup: ScenarioSetup(scenario.clone()),
+        seed: scenario.seed,
+        over: store.grouping().over.clone(),
+    };
+    let task = use_task(question, true, measure);
+
+    // The old charts stay, dimmed, until the new ones arrive. So the list keeps its scroll position.
+    let latest = use_mut_ref(|| None::<Rc<Chart>>);
     if !task.is_running() {
-        latest.replace(task.found().clone());
+        latest.replace(task.results().clone());
     }
     let chart = latest.borrow().clone().filter(|chart| chart.positions.len() > 1);
     html! {
@@ -62,11 +56,11 @@ pub fn Measures() -> Html {
                     { controls::export(&store, "chart", move || sheets::chart(&chart)) }
                 }
             </div>
-            { controls::failure(&task) }
+            { controls::failure(&task.status()) }
             if let Some(chart) = chart {
                 <p class="muted">{ "Point at a chart, or use the arrow keys on it, and the board follows." }</p>
                 <div class="plots">
-                    { for topics().into_iter().map(|topic| html! { <Plot {topic} chart={Same(chart.clone())} /> }) }
+                    { for Topic::all().into_iter().map(|topic| html! { <Plot {topic} chart={Same(chart.clone())} /> }) }
                 </div>
             } else if task.is_running() {
                 <p class="empty">{ "Measuring…" }</p>

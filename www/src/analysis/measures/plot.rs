@@ -1,171 +1,54 @@
-//! One chart. It is a slider too: pointing at it moves the playhead.
+//! Draws one chart. A chart is also a slider: pointing at it moves the playhead.
+//!
+//! A chart has values only at some positions of the playhead, which are its *points*. It is drawn in a square of 100
+//! by 100, which the style sheet stretches.
 
-use crate::state::{Action, Run, Transport};
-use crate::store::{Same, use_store};
-use crate::ui::hue;
+use super::topic::{Line, Topic};
+use crate::state::{Action, Run, State, Transport};
+use crate::store::{Same, Store, use_store};
 use placeground::model::Millis;
-use placeground::run::{Chart, MEASURES, Measure, Unit};
+use placeground::run::{Chart, Unit};
+use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
 /// With more steps than this, their boundaries are not drawn.
-const STEPS_MARKED: usize = 40;
-
-#[derive(Clone, PartialEq)]
-pub enum Topic {
-    /// A title, and places in [`MEASURES`]. They all have one unit.
-    Measures(&'static str, Vec<usize>),
-    /// The skew of each job.
-    Jobs,
-}
-
-struct Line<'a> {
-    name: &'a str,
-    values: &'a [f64],
-    class: Classes,
-}
-
-impl Topic {
-    fn title(&self) -> &'static str {
-        match self {
-            Self::Measures(title, _) => title,
-            Self::Jobs => "Skew of each job",
-        }
-    }
-
-    /// The measure whose unit it has. The first of all is skew.
-    fn measure(&self) -> &'static Measure {
-        match self {
-            Self::Measures(_, places) => &MEASURES[places[0]],
-            Self::Jobs => &MEASURES[0],
-        }
-    }
-
-    fn lines<'a>(&self, run: &Run, chart: &'a Chart) -> Vec<Line<'a>> {
-        let line = |index: usize, name, values, colour| Line {
-            name,
-            values,
-            class: classes!(colour, format!("dash-{}", index % 4)),
-        };
-        let job = |name: &str| run.end.jobs().iter().find(|job| job.line() == name);
-        let colour = |name: &str| job(name).map_or("hue-0".into(), |job| hue(run, job.id));
-        match self {
-            Self::Measures(_, places) => (places.iter().enumerate())
-                .map(|(index, &at)| {
-                    line(index, MEASURES[at].label, &chart.measures[at].values[..], format!("series-{index}"))
-                })
-                .collect(),
-            Self::Jobs => (chart.job_skews.iter().enumerate())
-                .map(|(index, it)| line(index, &it.name, &it.values[..], colour(&it.name)))
-                .collect(),
-        }
-    }
-
-    fn definition(&self, lines: &[Line], run: &Run) -> Html {
-        let Self::Measures(_, places) = self else {
-            let mut jobs = run.end.jobs().iter();
-            let churn = jobs
-                .clone()
-                .any(|job| job.stream.is_some())
-                .then_some(" A churn's jobs count as one.");
-            let left_out = jobs.any(|job| lines.iter().all(|line| line.name != job.line()));
-            let more = left_out.then(|| format!(" The first {} are drawn.", lines.len()));
-            return html! { <p>{ "Skew, counting only that job's allocations." }{ churn }{ more }</p> };
-        };
-        let entry = |it: &Measure| {
-            html! { <p>if places.len() > 1 { <strong>{ it.label }{ ". " }</strong> }{ it.definition }</p> }
-        };
-        places.iter().map(|&at| entry(&MEASURES[at])).collect()
-    }
-}
-
-/// A round number at or above the greatest value.
-fn ceiling(greatest: f64, unit: Unit) -> f64 {
-    let greatest = if greatest > 0.0 { greatest } else { 1.0 };
-    let half_decade = 10_f64.powf(greatest.log10().floor()) / 2.0;
-    let grain = half_decade.max(if unit == Unit::Share { 0.01 } else { 1.0 });
-    (greatest / grain - 1e-9).ceil() * grain
-}
+const MAX_STEPS_MARKED: usize = 40;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub topic: Topic,
+    /// It has at least two points.
     pub chart: Same<Chart>,
 }
 
 #[component]
-pub fn Plot(Props { topic, chart }: &Props) -> Html {
-    let (store, area, chart) = (use_store(), use_node_ref(), &chart.0);
-    let (lines, measure, last) = (topic.lines(store.run(), chart), topic.measure(), chart.positions.len() - 1);
-    let length = f64::from(chart.positions[last].max(1));
-    let x = move |position: f64| 100.0 * position.min(length) / length;
-    let drawn = use_memo((Same(chart.clone()), topic.clone()), |_| {
-        let top = ceiling(lines.iter().flat_map(|line| line.values).copied().fold(0.0, f64::max), measure.unit);
-        let path = |line: &Line| {
-            let y = |value: f64| 100.0 - 100.0 * value / top;
-            let points = chart.positions.iter().zip(line.values);
-            let turns: String = points
-                .map(|(&at, &value)| format!("H{:.2}V{:.1}", x(at.into()), y(value)))
-                .collect();
-            html! { <path class={line.class.clone()} d={format!("M0 {:.1}{turns}", y(line.values[0]))} /> }
-        };
-        (top, lines.iter().map(path).collect::<Html>())
-    });
+pub fn Plot(Props { topic, chart: Same(chart) }: &Props) -> Html {
+    let store = use_store();
+    let area = use_node_ref();
+    let run = store.run();
+    let lines = topic.lines(run, chart);
+    // The curves are long, and a move of the playhead does not change them.
+    let curves = use_memo((Same(chart.clone()), topic.clone()), |_| Curves::new(chart, &lines, topic.measure().unit));
+
     let position = store.playhead().position;
-    let point = chart
-        .positions
-        .partition_point(|&at| at as usize <= position)
-        .saturating_sub(1);
-    let show = |value| measure.show(value, &store.run().timeline.words.cpu_unit);
-
-    let points = chart.clone();
-    let seek = move |point: usize| {
-        let to = points.positions[point.min(last)] as usize;
-        (to != position).then_some(Action::Transport(Transport::Seek(to)))
-    };
-    let (element, points, seek_there) = (area.clone(), chart.clone(), seek.clone());
-    let follow = store.with(move |state, event: PointerEvent| {
-        let bounds = element.cast::<Element>()?.get_bounding_client_rect();
-        let at = length * (f64::from(event.client_x()) - bounds.left()) / bounds.width();
-        // A pointer that only passes over does not interrupt playback.
-        let meant = !state.playhead().is_playing() || event.buttons() != 0;
-        seek_there(points.positions.partition_point(|&it| f64::from(it) < at.round())).filter(|_| meant)
-    });
-    let onkeydown = store.with(move |_, event: KeyboardEvent| {
-        let to = match event.key().as_str() {
-            "ArrowLeft" | "ArrowDown" => point.saturating_sub(1),
-            "ArrowRight" | "ArrowUp" => point + 1,
-            _ => return None,
-        };
-        event.prevent_default();
-        seek(to)
-    });
-
-    let steps = &store.run().timeline.steps;
-    let starts = steps.iter().skip(1).filter(|_| steps.len() <= STEPS_MARKED);
-    let boundaries: String = starts
-        .map(|step| format!("M{:.2} 0V100", x(step.events.start as f64)))
-        .collect();
-    let told: Vec<_> = lines
+    let point = point_at(chart, position);
+    let write = |value| topic.measure().show(value, &run.timeline.words.cpu_unit);
+    let readings: Vec<_> = lines
         .iter()
-        .map(|line| format!("{} {}", line.name, show(line.values[point])))
+        .map(|line| format!("{} {}", line.name, write(line.values[point])))
         .collect();
-    let key = |line: &Line| {
-        html! {
-            <li>
-                if *topic == Topic::Jobs || lines.len() > 1 {
-                    <svg viewBox="0 0 20 4" aria-hidden="true"><path class={line.class.clone()} d="M0 2h20" /></svg>
-                    <span>{ line.name }{ " " }</span>
-                }
-                <strong>{ show(line.values[point]) }</strong>
-            </li>
-        }
-    };
+    let names_lines = *topic == Topic::SkewOfEachJob || lines.len() > 1;
+    let legend = lines
+        .iter()
+        .map(|line| legend_item(line, names_lines, write(line.values[point])));
+    let onpointer = follow_pointer(&store, chart.clone(), area.clone());
+    let duration = Millis::seconds(chart.seconds[last_point(chart)].round() as u64);
     html! {
         <div class="plot-card" role="group" aria-label={topic.title()}>
             <div class="head">
                 <h3>{ topic.title() }</h3>
-                <ul class={classes!((lines.len() > 1).then_some("many"))}>{ for lines.iter().map(key) }</ul>
+                <ul class={classes!((lines.len() > 1).then_some("many"))}>{ for legend }</ul>
             </div>
             <div
                 class="area"
@@ -174,27 +57,138 @@ pub fn Plot(Props { topic, chart }: &Props) -> Html {
                 tabindex="0"
                 aria-label={topic.title()}
                 aria-valuemin="0"
-                aria-valuemax={length.to_string()}
+                aria-valuemax={length(chart).to_string()}
                 aria-valuenow={position.to_string()}
-                aria-valuetext={format!("event {position}: {}", told.join(", "))}
-                onpointermove={&follow}
-                onpointerdown={follow}
-                {onkeydown}
+                aria-valuetext={format!("event {position}: {}", readings.join(", "))}
+                onpointermove={&onpointer}
+                onpointerdown={onpointer}
+                onkeydown={follow_keys(&store, chart.clone())}
             >
-                <span class="top">{ show(drawn.0) }</span>
+                <span class="top">{ write(curves.top) }</span>
                 <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-                    <path class="grid" d={format!("M0 0h100M0 100h100{boundaries}")} />
-                    <path class="now" d={format!("M{:.2} -4V104", x(position as f64))} />
-                    { drawn.1.clone() }
+                    <path class="grid" d={grid_path(run, chart)} />
+                    <path class="now" d={format!("M{:.2} -4V104", x_of(chart, position))} />
+                    { curves.paths.clone() }
                 </svg>
             </div>
             <div class="axis" aria-hidden="true">
                 <span>{ "0" }</span>
-                <span>{ format!("{length} events, {}", Millis::seconds(chart.seconds[last].round() as u64)) }</span>
+                <span>{ format!("{} events, {duration}", length(chart)) }</span>
             </div>
-            <div class="definition">{ topic.definition(&lines, store.run()) }</div>
+            <div class="definition">{ topic.definition(&lines, run) }</div>
         </div>
     }
+}
+
+fn last_point(chart: &Chart) -> usize {
+    chart.positions.len() - 1
+}
+
+/// Returns the number of events that the chart covers.
+fn length(chart: &Chart) -> f64 {
+    f64::from(chart.positions[last_point(chart)].max(1))
+}
+
+/// Returns the last point at or before a position.
+fn point_at(chart: &Chart, position: usize) -> usize {
+    chart
+        .positions
+        .partition_point(|&point| point as usize <= position)
+        .saturating_sub(1)
+}
+
+fn x_of(chart: &Chart, position: usize) -> f64 {
+    100.0 * (position as f64).min(length(chart)) / length(chart)
+}
+
+struct Curves {
+    /// The value at the top edge.
+    top: f64,
+    paths: Html,
+}
+
+impl Curves {
+    fn new(chart: &Chart, lines: &[Line], unit: Unit) -> Self {
+        let greatest = lines.iter().flat_map(|line| line.values).copied().fold(0.0, f64::max);
+        let top = round_up(greatest, unit);
+        let y_of = |value: f64| 100.0 - 100.0 * value / top;
+        let paths = lines.iter().map(|line| {
+            // A measure changes only at an event, so a line is made of level and upright pieces.
+            let mut path = format!("M0 {:.1}", y_of(line.values[0]));
+            for (&position, &value) in chart.positions.iter().zip(line.values) {
+                path += &format!("H{:.2}V{:.1}", x_of(chart, position as usize), y_of(value));
+            }
+            html! { <path class={line.class.clone()} d={path} /> }
+        });
+        Self { top, paths: paths.collect() }
+    }
+}
+
+/// Returns a round number that is at least this value.
+fn round_up(value: f64, unit: Unit) -> f64 {
+    let value = if value > 0.0 { value } else { 1.0 };
+    let half_power_of_ten = 10_f64.powf(value.log10().floor()) / 2.0;
+    let smallest_step = if unit == Unit::Share { 0.01 } else { 1.0 };
+    let step = half_power_of_ten.max(smallest_step);
+    // The small subtraction keeps a value that is already round from going up a step.
+    (value / step - 1e-9).ceil() * step
+}
+
+/// Returns the path of the top and bottom edges, and of the boundaries between steps.
+fn grid_path(run: &Run, chart: &Chart) -> String {
+    let mut path = String::from("M0 0h100M0 100h100");
+    if run.timeline.steps.len() <= MAX_STEPS_MARKED {
+        for step in run.timeline.steps.iter().skip(1) {
+            path += &format!("M{:.2} 0V100", x_of(chart, step.events.start));
+        }
+    }
+    path
+}
+
+fn legend_item(line: &Line, is_named: bool, reading: String) -> Html {
+    html! {
+        <li>
+            if is_named {
+                <svg viewBox="0 0 20 4" aria-hidden="true"><path class={line.class.clone()} d="M0 2h20" /></svg>
+                <span>{ line.name }{ " " }</span>
+            }
+            <strong>{ reading }</strong>
+        </li>
+    }
+}
+
+/// Returns the action that moves the playhead to a point, unless it is there already.
+fn seek(state: &State, chart: &Chart, point: usize) -> Option<Action> {
+    let position = chart.positions[point.min(last_point(chart))] as usize;
+    (position != state.playhead().position).then_some(Action::Transport(Transport::Seek(position)))
+}
+
+fn follow_pointer(store: &Store, chart: Rc<Chart>, area: NodeRef) -> Callback<PointerEvent> {
+    store.with(move |state, event: PointerEvent| {
+        // A pointer that only passes over does not interrupt playback.
+        if state.playhead().is_playing() && event.buttons() == 0 {
+            return None;
+        }
+        let bounds = area.cast::<Element>()?.get_bounding_client_rect();
+        let position = length(&chart) * (f64::from(event.client_x()) - bounds.left()) / bounds.width();
+        let point = chart
+            .positions
+            .partition_point(|&point| f64::from(point) < position.round());
+        seek(state, &chart, point)
+    })
+}
+
+fn follow_keys(store: &Store, chart: Rc<Chart>) -> Callback<KeyboardEvent> {
+    store.with(move |state, event: KeyboardEvent| {
+        let current = point_at(&chart, state.playhead().position);
+        let point = match event.key().as_str() {
+            "ArrowLeft" | "ArrowDown" => current.saturating_sub(1),
+            "ArrowRight" | "ArrowUp" => current + 1,
+            _ => return None,
+        };
+        event.prevent_default();
+        seek(state, &chart, point)
+    })
 }
 
 #[cfg(test)]
@@ -203,6 +197,7 @@ mod tests {
 
     #[test]
     fn the_scale_ends_on_a_round_number_that_holds_every_value() {
-        assert_eq!([0.0, 0.4, 3.0, 12.0, 6600.0].map(|it| ceiling(it, Unit::Count)), [1.0, 1.0, 3.0, 15.0, 7000.0]);
+        let tops = [0.0, 0.4, 3.0, 12.0, 6600.0].map(|value| round_up(value, Unit::Count));
+        assert_eq!(tops, [1.0, 1.0, 3.0, 15.0, 7000.0]);
     }
 }

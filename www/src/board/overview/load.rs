@@ -1,25 +1,29 @@
-//! How full a node is, and the bands that the overview sorts nodes into by that.
+//! Works out how full a node is, and sorts nodes into bands by that. Each band has a colour on the overview.
 
 use placeground::model::Resources;
 use placeground::record::{NodeReport, NodeView, Picture};
 
-/// The first band is for empty nodes, and each of the rest for a fifth.
+/// The first band is for empty nodes. Each of the others covers a fifth of the capacity.
 pub const BANDS: usize = 6;
 
-/// The share that is taken of the node's slots, where those count, or else of its fuller resource.
-pub fn of(picture: &Picture, view: &NodeView) -> f64 {
+/// Returns the share of a node that is taken: of its slots if it has any, and otherwise of its fuller resource.
+pub fn of_node(picture: &Picture, view: &NodeView) -> f64 {
     match view.heard {
         Some(NodeReport::Load { slots, .. }) => picture.running_on(view.id).len() as f64 / f64::from(slots.max(1)),
-        _ => share(picture.used(view.id), view.node.capacity),
+        _ => dominant_share(picture.used(view.id), view.node.capacity),
     }
 }
 
-pub fn share(part: Resources, all: Resources) -> f64 {
-    (part.cpu as f64 / all.cpu.max(1) as f64).max(part.memory as f64 / all.memory.max(1) as f64)
+/// Returns the share of the CPU or of the memory, whichever is larger.
+pub fn dominant_share(amount: Resources, capacity: Resources) -> f64 {
+    let cpu = amount.cpu as f64 / capacity.cpu.max(1) as f64;
+    let memory = amount.memory as f64 / capacity.memory.max(1) as f64;
+    cpu.max(memory)
 }
 
 pub fn band(load: f64) -> usize {
-    [0.0, 0.2, 0.4, 0.6, 0.8].into_iter().filter(|&floor| load > floor).count()
+    let lower_edges = [0.0, 0.2, 0.4, 0.6, 0.8];
+    lower_edges.into_iter().filter(|&edge| load > edge).count()
 }
 
 #[cfg(test)]

@@ -1,43 +1,79 @@
-//! A cluster too large to draw node by node: a canvas on which each node is a small gauge.
+//! Shows a cluster that is too large to draw node by node. It is a canvas on which each node is a small gauge.
 
+mod hue_cache;
 mod legend;
 mod load;
-mod mixes;
 mod paint;
+mod palette;
 mod pins;
 mod raster;
 
 pub use legend::Legend;
 pub use paint::Colouring;
-pub use pins::view as pins;
+pub use pins::pins;
 
 use super::geometry::{Camera, Point};
 use super::layout::Layout;
-use crate::state::{Run, State};
-use crate::store::Same;
+use crate::state::{Run, State, is_too_much_to_draw};
+use crate::store::{Dispatcher, Same};
 use crate::words::thousands;
-use gloo_events::EventListener;
-use gloo_utils::{document_element, window};
-use mixes::Mixes;
-use paint::{Painter, Palette};
+use hue_cache::HueCache;
+use paint::{FONT_SIZE, Label, Painter};
+use palette::{Palette, ThemeWatcher};
+use placeground::record::Explanation;
 use raster::{Colour, Raster};
-use wasm_bindgen::{Clamped, prelude::*};
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, MutationObserver, MutationObserverInit};
+use std::rc::Rc;
+use wasm_bindgen::{Clamped, JsCast};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 use yew::prelude::*;
 
-/// So is a grid of nodes below this zoom, since so many of its nodes can change in one frame.
-const GRID_ZOOM: f64 = 0.26;
+/// Below this zoom a grid is always an overview, because so many of its nodes can change in one frame.
+const MIN_DETAILED_GRID_ZOOM: f64 = 0.26;
 
-/// Whether what is in sight takes one.
+/// Returns whether the visible part of the cluster is too much to draw in full.
 pub fn is_needed(run: &Run, layout: &Layout, camera: Camera, viewport: Point) -> bool {
-    let sight = camera.sight(viewport);
-    let seen = layout.nodes.iter().zip(&run.peaks).filter(|(rect, _)| rect.meets(&sight));
-    (layout.pitch.is_some() && camera.zoom < GRID_ZOOM) || crate::state::is_too_much_to_draw(seen.map(|(_, &peak)| peak))
+    if layout.is_grid && camera.zoom < MIN_DETAILED_GRID_ZOOM {
+        return true;
+    }
+    let visible_area = camera.visible_area(viewport);
+    let visible = layout
+        .nodes
+        .iter()
+        .zip(&run.peaks)
+        .filter(|(rect, _)| rect.overlaps(&visible_area));
+    is_too_much_to_draw(visible.map(|(_, &peak)| peak))
 }
 
+/// Returns the number of screen pixels to one CSS pixel. The limits keep the canvas to a sensible size.
+pub fn pixel_ratio() -> f64 {
+    gloo_utils::window().device_pixel_ratio().clamp(0.25, 3.0)
+}
+
+/// Identifies what the overview shows. Painting is costly, and most ticks of the playhead change none of this.
+#[derive(PartialEq)]
+pub struct Content {
+    run: Same<Run>,
+    position: usize,
+    explanation: Option<Same<Explanation>>,
+    highlight: Option<Rc<str>>,
+}
+
+impl Content {
+    pub fn of(state: &State) -> Self {
+        Self {
+            run: Same(state.run().clone()),
+            position: state.shown_position(),
+            explanation: state.explanation().cloned().map(Same),
+            highlight: state.highlight().cloned(),
+        }
+    }
+}
+
+/// The overview does not subscribe to the state. It paints the current state whenever one of these changes.
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub state: Same<State>,
+    pub dispatcher: Dispatcher,
+    pub content: Content,
     pub layout: Same<Layout>,
     pub camera: Camera,
     pub viewport: Point,
@@ -47,124 +83,95 @@ pub struct Props {
 pub struct Overview {
     canvas: NodeRef,
     raster: Raster,
-    mixes: Mixes,
-    /// Read from the style sheet, and again whenever the theme changes.
+    hue_cache: HueCache,
+    /// It is read when it is first needed, and again after the theme has changed.
     palette: Option<Palette>,
-    observer: Option<MutationObserver>,
-    _listeners: (Closure<dyn FnMut()>, Option<EventListener>),
+    _theme_watcher: ThemeWatcher,
 }
 
-/// The theme has changed.
-pub struct Restyled;
+pub struct ThemeChanged;
 
 impl Component for Overview {
-    type Message = Restyled;
+    type Message = ThemeChanged;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let (chosen, system) = (context.link().clone(), context.link().clone());
-        let on_choice = Closure::<dyn FnMut()>::new(move || chosen.send_message(Restyled));
-        let (observer, options) =
-            (MutationObserver::new(on_choice.as_ref().unchecked_ref()).ok(), MutationObserverInit::new());
-        options.set_attributes(true);
-        observer
-            .iter()
-            .for_each(|observer| drop(observer.observe_with_options(&document_element(), &options)));
-        let scheme = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
-        let on_scheme = scheme.map(|it| EventListener::new(&it, "change", move |_| system.send_message(Restyled)));
-        let _listeners = (on_choice, on_scheme);
         Self {
             canvas: NodeRef::default(),
             raster: Raster::default(),
-            mixes: Mixes::default(),
+            hue_cache: HueCache::default(),
             palette: None,
-            observer,
-            _listeners,
+            _theme_watcher: ThemeWatcher::new(context.link().callback(|()| ThemeChanged)),
         }
     }
 
-    fn update(&mut self, _: &Context<Self>, _: Restyled) -> bool {
+    fn update(&mut self, _: &Context<Self>, _: ThemeChanged) -> bool {
         self.palette = None;
         true
     }
 
-    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let inputs = |it: &Props| {
-            let state = &it.state.0;
-            let (run, why) = (Same(state.run().clone()), state.explanation().cloned().map(Same));
-            let moment = (run, state.shown_position(), why, state.highlight().cloned());
-            (moment, Same(it.layout.0.clone()), it.camera, it.viewport, it.colouring)
-        };
-        inputs(context.props()) != inputs(old)
-    }
-
     fn view(&self, context: &Context<Self>) -> Html {
-        let label = format!("Overview of {} nodes", thousands(context.props().state.0.shown().nodes().len()));
-        let [width, height] = pixels(context.props().viewport).map(|it| f64::from(it) / density());
+        let props = context.props();
+        let nodes = props.dispatcher.current().shown().nodes().len();
+        let label = format!("Overview of {} nodes", thousands(nodes));
+        // The element is given exactly the size of its pixels, so that the browser does not resample them.
+        let [width, height] = screen_pixels(props.viewport).map(|length| f64::from(length) / pixel_ratio());
         let style = format!("width:{width}px;height:{height}px");
         html! { <canvas ref={self.canvas.clone()} class="overview" role="img" aria-label={label} {style} /> }
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        self.draw(context.props());
-    }
-
-    fn destroy(&mut self, _: &Context<Self>) {
-        self.observer.iter().for_each(MutationObserver::disconnect);
+        self.paint(context.props());
     }
 }
 
-/// The screen's pixels to one of the page's.
-pub fn density() -> f64 {
-    window().device_pixel_ratio().clamp(0.25, 3.0)
-}
-
-fn pixels(viewport: Point) -> [u32; 2] {
-    viewport.map(|length| (length * density()).max(1.0) as u32)
+fn screen_pixels(viewport: Point) -> [u32; 2] {
+    viewport.map(|length| (length * pixel_ratio()).max(1.0) as u32)
 }
 
 impl Overview {
-    fn draw(&mut self, props: &Props) -> Option<()> {
-        let (canvas, [width, height]) = (self.canvas.cast::<HtmlCanvasElement>()?, pixels(props.viewport));
+    /// Paints the canvas. If the browser refuses any part of that, it stops and returns `None`.
+    fn paint(&mut self, props: &Props) -> Option<()> {
+        let canvas = self.canvas.cast::<HtmlCanvasElement>()?;
+        let [width, height] = screen_pixels(props.viewport);
         if [canvas.width(), canvas.height()] != [width, height] {
             canvas.set_width(width);
             canvas.set_height(height);
         }
-        let palette = self
-            .palette
-            .get_or_insert_with(|| Palette::read(|token| colour(&canvas, token)));
-        let state = &*props.state.0;
+        let palette = self.palette.get_or_insert_with(|| Palette::read(&canvas));
+        let state = props.dispatcher.current();
+        let highlighted_jobs = state.highlighted_jobs();
         self.raster.clear(width, height);
-        self.mixes.follow(state);
-        let painter = Painter::new(state, palette, &self.mixes, props.colouring, density());
-        let labels = painter.paint(&mut self.raster, &props.layout.0, props.camera);
+        self.hue_cache.prepare(state.run(), state.highlight());
+        let mut painter = Painter {
+            raster: &mut self.raster,
+            hue_cache: &mut self.hue_cache,
+            palette,
+            run: state.run(),
+            picture: &state.shown(),
+            explanation: state.explanation().map(Rc::as_ref),
+            highlighted_jobs: highlighted_jobs.as_deref(),
+            colouring: props.colouring,
+            pixel_ratio: pixel_ratio(),
+        };
+        let labels = painter.paint(&props.layout.0, props.camera);
 
-        let pen: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
         let image = ImageData::new_with_u8_clamped_array(Clamped(self.raster.bytes()), width).ok()?;
-        pen.put_image_data(&image, 0.0, 0.0).ok()?;
-        // Setting a font makes the browser work out every style at once.
-        labels.first()?;
-        let [red, green, blue, _] = palette.ink;
-        pen.set_fill_style_str(&format!("rgb({red} {green} {blue})"));
-        pen.set_font(&format!("600 {}px 'Instrument Sans', sans-serif", paint::FONT * density()));
-        labels
-            .iter()
-            .try_for_each(|(text, [x, y])| pen.fill_text(text, *x, *y).ok())
+        context.put_image_data(&image, 0.0, 0.0).ok()?;
+        write_labels(&context, &labels, palette.text);
+        Some(())
     }
 }
 
-/// What a token of the style sheet comes to in the present theme.
-fn colour(element: &HtmlCanvasElement, token: &str) -> Colour {
-    drop(element.style().set_property("color", &format!("var(--{token})")));
-    let computed = window()
-        .get_computed_style(element)
-        .ok()
-        .flatten()
-        .and_then(|it| it.get_property_value("color").ok());
-    let computed = computed.unwrap_or_default();
-    let mut channels = computed
-        .split(|it: char| !it.is_ascii_digit())
-        .filter_map(|it| it.parse().ok());
-    let mut next = || channels.next().unwrap_or(128);
-    [next(), next(), next(), 255]
+fn write_labels(context: &CanvasRenderingContext2d, labels: &[Label], [red, green, blue, _]: Colour) {
+    // Setting a font makes the browser work out all of the page's styles at once, so it is avoided if possible.
+    if labels.is_empty() {
+        return;
+    }
+    context.set_fill_style_str(&format!("rgb({red} {green} {blue})"));
+    context.set_font(&format!("600 {}px 'Instrument Sans', sans-serif", FONT_SIZE * pixel_ratio()));
+    for Label { text, position: [x, y] } in labels {
+        context.fill_text(text, *x, *y).ok();
+    }
 }

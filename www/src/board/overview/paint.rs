@@ -1,193 +1,255 @@
-//! Paints each node as a gauge that fills from its foot. With room, it gets its name and a tile for each allocation.
+//! Paints each node of the overview as a gauge that fills from the bottom.
+//!
+//! A node that is large enough also gets its name, and a tile for each allocation. Sizes that are constants here are
+//! in CSS pixels, while the raster is in screen pixels.
 
-use super::super::geometry::{Camera, Point};
-use super::super::layout::Layout;
-use super::load::{self, BANDS};
-use super::mixes::Mixes;
-use super::raster::{Colour, Patch, Raster, mix};
-use crate::state::State;
+use super::hue_cache::{HueCache, HueShares};
+use super::load;
+use super::palette::Palette;
+use super::raster::{Colour, PixelRect, Raster, Slope, blend};
+use crate::board::geometry::{Camera, Point, Rect};
+use crate::board::layout::Layout;
+use crate::state::Run;
+use crate::ui::HUE_COUNT;
 use crate::words::clipped;
 use placeground::model::NodeStatus;
-use placeground::record::{AllocView, NodeView, Picture};
-use std::cell::Ref;
+use placeground::record::{AllocView, Explanation, NodeView, Picture};
 
-pub const FONT: f64 = 10.5;
-/// From these sizes, in the page's pixels, a node shows every colour that it holds, and its name.
-const MIXED: f64 = 7.0;
-const NAMED: f64 = 48.0;
-const SMALLEST_TILE: f64 = 5.0;
-/// The tokens behind the classes `hue-0` to `hue-7`.
-pub const HUES: [&str; 8] = ["blue", "teal", "plum", "rust", "moss", "rose", "iris", "slate"];
+pub const FONT_SIZE: f64 = 10.5;
+/// From this size a node shows every colour that it holds, and not only the main one.
+const MIN_SIZE_FOR_ALL_HUES: f64 = 7.0;
+const MIN_SIZE_FOR_ROUND_CORNERS: f64 = 10.0;
+const MIN_SIZE_FOR_NAME: f64 = 48.0;
+const MIN_TILE_SIZE: f64 = 5.0;
 
+/// What the colours of the overview stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colouring {
     Load,
     Job,
 }
 
-pub struct Palette {
-    loads: [Colour; BANDS],
-    hues: [Colour; HUES.len()],
-    pub ink: Colour,
-    card: Colour,
-    edge: Colour,
-    bad: Colour,
-    bad_wash: Colour,
-    signal: Colour,
-}
-
-impl Palette {
-    pub fn read(colour: impl Fn(&str) -> Colour) -> Self {
-        let [ink, card, edge, bad, bad_wash, signal] =
-            ["ink", "raised", "edge", "bad", "bad-wash", "signal"].map(&colour);
-        let loads = std::array::from_fn(|band| colour(&format!("load-{band}")));
-        Self { loads, hues: HUES.map(colour), ink, card, edge, bad, bad_wash, signal }
-    }
+/// A node's name. The raster has no text, so names are written on the canvas afterwards.
+pub struct Label {
+    pub text: String,
+    pub position: Point,
 }
 
 pub struct Painter<'a> {
-    state: &'a State,
-    picture: Ref<'a, Picture>,
-    palette: &'a Palette,
-    mixes: &'a Mixes,
-    colouring: Colouring,
-    density: f64,
-    /// For each job, whether it is in the spotlight.
-    lit: Option<Vec<bool>>,
+    pub raster: &'a mut Raster,
+    pub hue_cache: &'a mut HueCache,
+    pub palette: &'a Palette,
+    pub run: &'a Run,
+    pub picture: &'a Picture,
+    /// The placement that is being explained. The nodes that it rejected are faded.
+    pub explanation: Option<&'a Explanation>,
+    /// For each job, whether it is highlighted, if any job is.
+    pub highlighted_jobs: Option<&'a [bool]>,
+    pub colouring: Colouring,
+    /// The number of screen pixels to one CSS pixel.
+    pub pixel_ratio: f64,
 }
 
-impl<'a> Painter<'a> {
-    pub fn new(state: &'a State, palette: &'a Palette, mixes: &'a Mixes, colouring: Colouring, density: f64) -> Self {
-        Self {
-            state,
-            picture: state.shown(),
-            palette,
-            mixes,
-            colouring,
-            density,
-            lit: state.highlighted_jobs(),
-        }
-    }
+/// One node, while it is being painted.
+struct Gauge<'a> {
+    view: &'a NodeView,
+    /// The part of the node that fills up.
+    well: PixelRect,
+    is_rejected: bool,
+}
 
-    /// Returns the names that are left to be written, and where.
-    pub fn paint(&self, raster: &mut Raster, layout: &Layout, camera: Camera) -> Vec<(String, Point)> {
-        let (mut labels, scale) = (Vec::new(), camera.zoom * self.density);
+impl Painter<'_> {
+    /// Paints every visible node, and returns the names that are left to be written.
+    pub fn paint(&mut self, layout: &Layout, camera: Camera) -> Vec<Label> {
         let mut rejected = vec![false; layout.nodes.len()];
-        self.state
-            .explanation()
-            .iter()
-            .flat_map(|why| &why.rejected)
-            .for_each(|it| rejected[it.node.index()] = true);
-        for (index, rect) in layout.nodes.iter().enumerate() {
-            // Off the half, so that a row of like nodes never rounds both ways.
-            let [x, y] = camera
-                .on_screen([rect.x, rect.y])
-                .map(|it| (it * self.density + 0.513).floor() as i32);
-            let [w, h] = rect.size().map(|it| ((it * scale + 0.01) as i32).max(1));
-            let body = Patch { x, y, w, h };
-            let Some(view) = self.picture.nodes().get(index).filter(|_| raster.shows(body)) else {
+        for rejection in self.explanation.iter().flat_map(|why| &why.rejected) {
+            rejected[rejection.node.index()] = true;
+        }
+        let mut labels = Vec::new();
+        for (view, &rect) in self.picture.nodes().iter().zip(&layout.nodes) {
+            let body = self.on_raster(rect, camera);
+            if !self.raster.overlaps(body) {
                 continue;
-            };
-            let (size, mut well) = (f64::from(w.min(h)) / self.density, body);
-            if size >= NAMED {
-                let (line, pad, head) = (self.pixels(1.0), self.pixels(3.0), self.pixels(FONT + 3.0));
-                raster.fill(body, self.palette.edge);
-                raster.fill(body.inset(line), self.palette.card);
-                well = Patch { y: y + head, h: h - head, ..body }.inset(pad);
-                let letters = f64::from(well.w) / self.density / (FONT * 0.56);
-                labels.push((clipped(&view.node.name, letters as usize), [well.x, y + head].map(f64::from)));
             }
-            self.node(raster, view, well, rejected[index]);
-            if (10.0..NAMED).contains(&size) {
-                raster.round(body, self.pixels(size / 16.0));
+            let size = f64::from(body.width.min(body.height)) / self.pixel_ratio;
+            let well = if size >= MIN_SIZE_FOR_NAME {
+                self.paint_card(view, body, &mut labels)
+            } else {
+                body
+            };
+            self.paint_gauge(&Gauge { view, well, is_rejected: rejected[view.id.index()] });
+            if (MIN_SIZE_FOR_ROUND_CORNERS..MIN_SIZE_FOR_NAME).contains(&size) {
+                self.raster.round_corners(body, self.screen_pixels(size / 16.0));
             }
         }
         labels
     }
 
-    fn pixels(&self, length: f64) -> i32 {
-        ((length * self.density).round() as i32).max(1)
+    fn on_raster(&self, rect: Rect, camera: Camera) -> PixelRect {
+        // Rounding a little off the half keeps a row of equal nodes from being rounded both ways.
+        let round_position = |position: f64| (position * self.pixel_ratio + 0.513).floor() as i32;
+        let scale = camera.zoom * self.pixel_ratio;
+        let round_length = |length: f64| ((length * scale + 0.01) as i32).max(1);
+        let [x, y] = camera.on_screen(rect.top_left()).map(round_position);
+        let [width, height] = rect.size().map(round_length);
+        PixelRect { x, y, width, height }
     }
 
-    fn node(&self, raster: &mut Raster, view: &NodeView, well: Patch, rejected: bool) {
-        let (palette, track) = (self.palette, self.palette.loads[0]);
+    fn screen_pixels(&self, css_pixels: f64) -> i32 {
+        ((css_pixels * self.pixel_ratio).round() as i32).max(1)
+    }
+
+    /// Paints a border and a header around a large node, adds its name to `labels`, and returns its well.
+    fn paint_card(&mut self, view: &NodeView, body: PixelRect, labels: &mut Vec<Label>) -> PixelRect {
+        let header_height = self.screen_pixels(FONT_SIZE + 3.0);
+        self.raster.fill(body, self.palette.border);
+        self.raster.fill(body.inset(self.screen_pixels(1.0)), self.palette.card);
+        let below_header = body.rows_between(0, body.height - header_height);
+        let well = below_header.inset(self.screen_pixels(3.0));
+        let max_chars = f64::from(well.width) / self.pixel_ratio / (FONT_SIZE * 0.56);
+        let position = [well.x, below_header.y].map(f64::from);
+        labels.push(Label { text: clipped(&view.node.name, max_chars as usize), position });
+        well
+    }
+
+    fn paint_gauge(&mut self, gauge: &Gauge) {
+        let &Gauge { view, well, .. } = gauge;
+        let palette = self.palette;
         if view.status == NodeStatus::Down {
-            raster.fill(well, palette.bad_wash);
-            return [true, false]
-                .into_iter()
-                .for_each(|rising| raster.diagonal(well, rising, palette.bad));
+            self.raster.fill(well, palette.error_background);
+            self.raster.diagonal(well, Slope::Rising, palette.error);
+            self.raster.diagonal(well, Slope::Falling, palette.error);
+            return;
         }
-        let tint = |colour| if rejected { mix(colour, track, 7) } else { colour };
-        let load = load::of(&self.picture, view);
-        // Whatever is there shows, however little.
-        let level = ((load.min(1.0) * f64::from(well.h)).round() as i32).max(i32::from(load > 0.0));
-        raster.fill(well, track);
-        if self.colouring == Colouring::Load && self.lit.is_none() {
-            raster.fill(well.band(0, level), tint(palette.loads[load::band(load)]));
-        } else if !self.tiles(raster, view, well, tint) {
-            self.stack(raster, view, well, level, tint);
+        let load = load::of_node(self.picture, view);
+        // A node that holds anything at all gets at least one row of pixels.
+        let lowest_level = i32::from(load > 0.0);
+        let level = ((load.min(1.0) * f64::from(well.height)).round() as i32).max(lowest_level);
+        self.raster.fill(well, palette.empty());
+        if self.colouring == Colouring::Load && self.highlighted_jobs.is_none() {
+            self.fill(gauge, well.rows_between(0, level), palette.loads[load::band(load)]);
+        } else if let Some(grid) = self.tile_grid(gauge) {
+            self.paint_tiles(gauge, &grid);
+        } else {
+            self.paint_hues(gauge, level);
         }
         if view.status != NodeStatus::Up {
-            raster.diagonal(well, true, palette.bad);
+            self.raster.diagonal(well, Slope::Rising, palette.error);
         }
     }
 
-    fn is_lit(&self, alloc: &AllocView) -> bool {
-        self.lit.as_ref().is_none_or(|lit| lit[alloc.job.index()])
-    }
-
-    fn hue(&self, alloc: &AllocView) -> usize {
-        self.state.run().hues[alloc.job.index()] % HUES.len()
-    }
-
-    /// A tile for each allocation. Says whether there was room.
-    fn tiles(&self, raster: &mut Raster, view: &NodeView, well: Patch, tint: impl Fn(Colour) -> Colour) -> bool {
-        if f64::from(well.w.min(well.h)) <= SMALLEST_TILE * self.density {
-            return false;
-        }
-        let room = self.state.run().room_on(view.id) as f64;
-        let columns = ((room * f64::from(well.w) / f64::from(well.h.max(1))).sqrt().ceil() as i32).max(1);
-        let rows = ((room / f64::from(columns)).ceil() as i32).max(1);
-        let (w, h) = ((well.w - 1) / columns, (well.h - 1) / rows);
-        if f64::from(w.min(h)) < SMALLEST_TILE * self.density {
-            return false;
-        }
-        let left = well.x + (well.w + 1 - w * columns) / 2;
-        for (alloc, at) in self.picture.running_on(view.id).zip(0..) {
-            let colour = match self.is_lit(alloc) {
-                true if alloc.canary => self.palette.signal,
-                true => self.palette.hues[self.hue(alloc)],
-                false => mix(self.palette.loads[0], self.palette.edge, 5),
-            };
-            let (x, y) = (left + at % columns * w, well.y + well.h - (at / columns + 1) * h);
-            raster.fill(Patch { x, y, w: w - 1, h: h - 1 }, tint(colour));
-        }
-        true
-    }
-
-    /// A band for each colour or, in a very small node, the colour of most of it.
-    fn stack(&self, raster: &mut Raster, view: &NodeView, well: Patch, level: i32, tint: impl Fn(Colour) -> Colour) {
-        let shares = self.mixes.of(&self.picture, view.id, |shares| {
-            for alloc in self.picture.running_on(view.id).filter(|alloc| self.is_lit(alloc)) {
-                shares[self.hue(alloc)] += load::share(alloc.ask, view.node.capacity).max(1e-9);
-            }
-        });
-        let all: f64 = shares.iter().sum();
-        let most = (0..HUES.len()).fold(0, |most, hue| if shares[hue] > shares[most] { hue } else { most });
-        if all == 0.0 {
-            raster.fill(well.band(0, level), mix(self.palette.loads[0], self.palette.edge, 4));
-        } else if self.lit.is_some() {
-            raster.fill(well, tint(self.palette.hues[most]));
-        } else if f64::from(well.h) < MIXED * self.density {
-            raster.fill(well.band(0, level), tint(self.palette.hues[most]));
+    /// Fills a part of a gauge. The colour is faded if the node was rejected.
+    fn fill(&mut self, gauge: &Gauge, area: PixelRect, colour: Colour) {
+        let colour = if gauge.is_rejected {
+            blend(colour, self.palette.empty(), 7)
         } else {
-            let (mut below, mut from) = (0.0, 0);
-            for (share, colour) in shares.into_iter().zip(self.palette.hues).filter(|it| it.0 > 0.0) {
-                below += share;
-                let to = (below / all * f64::from(level) + 0.5) as i32;
-                raster.fill(well.band(from, to), tint(colour));
-                from = to;
+            colour
+        };
+        self.raster.fill(area, colour);
+    }
+
+    /// Divides a gauge into tiles for its allocations. Returns `None` if they would be too small.
+    fn tile_grid(&self, gauge: &Gauge) -> Option<TileGrid> {
+        let well = gauge.well;
+        let smallest = MIN_TILE_SIZE * self.pixel_ratio;
+        if f64::from(well.width.min(well.height)) <= smallest {
+            return None;
+        }
+        let tiles = self.run.room_on(gauge.view.id) as f64;
+        let columns_for_squares = (tiles * f64::from(well.width) / f64::from(well.height.max(1))).sqrt();
+        let columns = (columns_for_squares.ceil() as i32).max(1);
+        let rows = ((tiles / f64::from(columns)).ceil() as i32).max(1);
+        let width = (well.width - 1) / columns;
+        let height = (well.height - 1) / rows;
+        (f64::from(width.min(height)) >= smallest).then_some(TileGrid { columns, width, height })
+    }
+
+    fn paint_tiles(&mut self, gauge: &Gauge, grid: &TileGrid) {
+        let well = gauge.well;
+        let left = well.x + (well.width + 1 - grid.width * grid.columns) / 2;
+        for (alloc, index) in self.picture.running_on(gauge.view.id).zip(0..) {
+            let colour = if !is_in_colour(self.highlighted_jobs, alloc) {
+                blend(self.palette.empty(), self.palette.border, 5)
+            } else if alloc.canary {
+                self.palette.canary
+            } else {
+                self.palette.hues[hue_of(self.run, alloc)]
+            };
+            let tile = PixelRect {
+                x: left + index % grid.columns * grid.width,
+                y: well.bottom() - (index / grid.columns + 1) * grid.height,
+                width: grid.width - 1,
+                height: grid.height - 1,
+            };
+            self.fill(gauge, tile, colour);
+        }
+    }
+
+    /// Fills a gauge up to `level` with a stripe for each colour. A very small one gets only its main colour.
+    fn paint_hues(&mut self, gauge: &Gauge, level: i32) {
+        let shares = self.hue_shares(gauge.view);
+        let total: f64 = shares.iter().sum();
+        let main_colour = self.palette.hues[largest_share(&shares)];
+        let filled = gauge.well.rows_between(0, level);
+        if total == 0.0 {
+            self.raster
+                .fill(filled, blend(self.palette.empty(), self.palette.border, 4));
+        } else if self.highlighted_jobs.is_some() {
+            // The whole node lights up, so that even one small allocation of the job can be found.
+            self.fill(gauge, gauge.well, main_colour);
+        } else if f64::from(gauge.well.height) < MIN_SIZE_FOR_ALL_HUES * self.pixel_ratio {
+            self.fill(gauge, filled, main_colour);
+        } else {
+            let mut painted = 0.0;
+            let mut lower = 0;
+            for (share, colour) in shares.into_iter().zip(self.palette.hues) {
+                if share > 0.0 {
+                    painted += share;
+                    let upper = (painted / total * f64::from(level) + 0.5) as i32;
+                    self.fill(gauge, gauge.well.rows_between(lower, upper), colour);
+                    lower = upper;
+                }
             }
         }
     }
+
+    fn hue_shares(&mut self, view: &NodeView) -> HueShares {
+        self.hue_cache.shares(self.picture, view.id, || {
+            let mut shares = HueShares::default();
+            for alloc in self.picture.running_on(view.id) {
+                if is_in_colour(self.highlighted_jobs, alloc) {
+                    // An allocation that asks for nothing must still count as being there.
+                    shares[hue_of(self.run, alloc)] += load::dominant_share(alloc.ask, view.node.capacity).max(1e-9);
+                }
+            }
+            shares
+        })
+    }
+}
+
+/// The tiles of one gauge. Their size includes a gap of one pixel.
+struct TileGrid {
+    columns: i32,
+    width: i32,
+    height: i32,
+}
+
+/// While a job is highlighted, the allocations of all other jobs are grey.
+fn is_in_colour(highlighted_jobs: Option<&[bool]>, alloc: &AllocView) -> bool {
+    highlighted_jobs.is_none_or(|highlighted_jobs| highlighted_jobs[alloc.job.index()])
+}
+
+fn hue_of(run: &Run, alloc: &AllocView) -> usize {
+    run.hues[alloc.job.index()] % HUE_COUNT
+}
+
+/// Returns the first of the colours that have the largest share.
+fn largest_share(shares: &HueShares) -> usize {
+    let mut largest = 0;
+    for (hue, &share) in shares.iter().enumerate() {
+        if share > shares[largest] {
+            largest = hue;
+        }
+    }
+    largest
 }

@@ -1,59 +1,82 @@
-//! What points at single nodes on the overview: a placement's search and choice, the picked node, and the pointer's.
+//! Points at single nodes on the overview: the ones that a placement searched and chose, the picked one, and the one
+//! under the pointer. Pins are HTML elements that lie over the canvas.
 
-use super::super::scene::Scene;
 use super::load;
-use crate::state::Subject;
+use crate::board::scene::Scene;
+use crate::board::surface::Message;
+use crate::state::{State, Subject};
 use crate::words::thousands;
 use placeground::model::{NodeId, NodeStatus};
 use placeground::record::whole_percent;
 use yew::prelude::*;
 
-/// A search that reaches more nodes than this has none of them ringed.
-const MOST_RINGS: usize = 60;
+/// If a search reaches more nodes than this, none of them gets a pin.
+const MAX_SEARCHED_PINS: usize = 60;
 
-pub fn view(scene: &Scene, hovered: Option<NodeId>, visit: &Callback<NodeId>) -> Html {
+pub fn pins(scene: &Scene, hovered: Option<NodeId>, send: &Callback<Message>) -> Html {
     let state = scene.state;
-    let place = |node: NodeId| {
-        let rect = scene.layout.nodes[node.index()];
-        let [x, y] = scene.camera.on_screen([rect.x + rect.w / 2.0, rect.y + rect.h / 2.0]);
-        let [w, h] = rect.size().map(|length| length * scene.camera.zoom);
-        // The label leans away from the nearer edge, so that it stays on the board.
-        let (in_sight, lean) = (rect.meets(&scene.camera.sight(scene.viewport)), 100.0 * x / scene.viewport[0]);
-        in_sight.then(|| format!("--x:{x:.1}px;--y:{y:.1}px;--w:{w:.0}px;--h:{h:.0}px;--lean:{lean:.0}%"))
-    };
-    let pin = |class: &'static str, node: Option<NodeId>, label: &dyn Fn(NodeId) -> Html| {
-        let (node, style) = node.and_then(|node| Some((node, place(node)?)))?;
-        Some(html! { <div class={classes!("pin", class)} {style}>{ label(node) }</div> })
-    };
-    let chosen = match state.subject() {
-        Some(Subject::Event(event)) => state.run().timeline.events[event].decision().and_then(|it| it.landed),
-        _ => None,
-    };
-    let chosen = chosen.map(|(_, node)| node);
-    let why = state.explanation().filter(|why| why.funnel.searched as usize <= MOST_RINGS);
-    let searched = why.iter().flat_map(|why| &why.candidates).filter(|it| it.reached.is_some());
-    let name = |node: NodeId| {
-        let (name, onclick) = (state.run().node_name(node), visit.reform(move |_| node));
-        html! { <button title="Zoom to it" aria-label={format!("Zoom to {name}")} {onclick}>{ name }</button> }
-    };
-    let hovered = hovered.filter(|node| node.index() < scene.picture.nodes().len() && Some(*node) != state.focus());
+    let chosen = chosen_node(state);
+    let picked = state.focus().filter(|&node| Some(node) != chosen);
+    let hovered = hovered.filter(|&node| scene.has_joined(node) && Some(node) != state.focus());
+    let searched = searched_nodes(state).filter_map(|node| pin(scene, "searched", node, Html::default()));
     html! {
         <div class="pins-layer">
-            { for searched.filter_map(|it| pin("searched", Some(it.node), &|_| Html::default())) }
-            { pin("chosen", chosen, &name) }
-            { pin("focused", state.focus().filter(|&node| Some(node) != chosen), &name) }
-            { pin("hovered", hovered, &|node| html! { <p role="tooltip">{ facts(scene, node) }</p> }) }
+            { for searched }
+            { chosen.and_then(|node| pin(scene, "chosen", node, zoom_button(state, node, send))) }
+            { picked.and_then(|node| pin(scene, "focused", node, zoom_button(state, node, send))) }
+            { hovered.and_then(|node| pin(scene, "hovered", node, tooltip(scene, node))) }
         </div>
     }
 }
 
-fn facts(scene: &Scene, node: NodeId) -> Html {
-    let (view, label) = (scene.picture.node(node), scene.state.doc().board.group_by.as_ref());
-    let facts = [
-        label.and_then(|label| Some(format!("{label} {}", view.node.label(label)?))),
-        (view.status != NodeStatus::Up).then(|| view.status.word().into()),
-        Some(format!("{} full", whole_percent(load::of(scene.picture, view)))),
-        Some(format!("{} running", thousands(scene.picture.running_on(node).len()))),
-    ];
-    html! { <><strong>{ &view.node.name }</strong>{ " " }{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</> }
+fn chosen_node(state: &State) -> Option<NodeId> {
+    let Subject::Event(event) = state.subject()? else { return None };
+    let (_, node) = state.run().timeline.events[event].decision()?.landed?;
+    Some(node)
+}
+
+fn searched_nodes(state: &State) -> impl Iterator<Item = NodeId> {
+    let explanation = state
+        .explanation()
+        .filter(|why| why.funnel.searched as usize <= MAX_SEARCHED_PINS);
+    let candidates = explanation.into_iter().flat_map(|why| &why.candidates);
+    candidates
+        .filter(|candidate| candidate.reached.is_some())
+        .map(|candidate| candidate.node)
+}
+
+/// Draws a pin on a node, if the node is visible.
+fn pin(scene: &Scene, class: &'static str, node: NodeId, label: Html) -> Option<Html> {
+    let rect = scene.layout.nodes[node.index()];
+    if !rect.overlaps(&scene.visible_area()) {
+        return None;
+    }
+    let [x, y] = scene.camera.on_screen(rect.centre());
+    let [width, height] = rect.size().map(|length| length * scene.camera.zoom);
+    // The label leans away from the nearer edge, so that it stays on the board.
+    let lean = 100.0 * x / scene.viewport[0];
+    let style = format!("--x:{x:.1}px;--y:{y:.1}px;--w:{width:.0}px;--h:{height:.0}px;--lean:{lean:.0}%");
+    Some(html! { <div class={classes!("pin", class)} {style}>{ label }</div> })
+}
+
+fn zoom_button(state: &State, node: NodeId, send: &Callback<Message>) -> Html {
+    let name = state.run().node_name(node);
+    let onclick = send.reform(move |_| Message::Visit(node));
+    html! { <button title="Zoom to it" aria-label={format!("Zoom to {name}")} {onclick}>{ name }</button> }
+}
+
+fn tooltip(scene: &Scene, node: NodeId) -> Html {
+    let view = scene.picture.node(node);
+    let mut facts = Vec::new();
+    if let Some(label) = &scene.state.doc().board.group_by
+        && let Some(value) = view.node.label(label)
+    {
+        facts.push(format!("{label} {value}"));
+    }
+    if view.status != NodeStatus::Up {
+        facts.push(view.status.word().into());
+    }
+    facts.push(format!("{} full", whole_percent(load::of_node(scene.picture, view))));
+    facts.push(format!("{} running", thousands(scene.picture.running_on(node).len())));
+    html! { <p role="tooltip"><strong>{ &view.node.name }</strong>{ " " }{ facts.join(" · ") }</p> }
 }

@@ -1,197 +1,133 @@
-//! The editor for a scorer of the user's own. The engine checks each keystroke; nothing runs until it is saved.
+//! The editor for a scorer of the user's own. The engine checks each keystroke, but nothing runs until it is saved.
 
-use super::Sheet;
-use crate::edit::policy::{Scorer, WEIGHTS, favouring_weight, weight, weights_allowed};
-use crate::forms::Value;
+use super::context::PolicyContext;
+use super::formula::{term_list, underlined};
+use super::scorer_draft::{self, Check, Findings, default_weight};
+use crate::edit::policy::{Scorer, weights_allowed};
 use crate::recipes::{self, RECIPES, Recipe};
-use crate::state::{Action, PolicyAction, ScorerDraft as Draft};
-use crate::ui::{Icon, button, icon_button, prose, select, typed};
+use crate::state::{Action, PolicyAction, ScorerDraft};
+use crate::store::{Same, use_store};
+use crate::ui::{self, Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
-use placeground::catalog::{PartInfo, Term};
-use placeground::plugins::formula::Mistake;
+use placeground::catalog::PolicyInfo;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub sheet: Sheet,
-    /// Empty for a new scorer.
+    pub info: Same<PolicyInfo>,
+    /// The name that the scorer has in the policy. It is empty for a new scorer.
     pub name: String,
 }
 
-/// What the engine made of a draft.
-#[derive(Default)]
-struct Checked {
-    draft: Draft,
-    mistake: Option<Mistake>,
-    name_fault: Option<String>,
-}
+#[component]
+pub fn ScorerEditor(Props { info: Same(info), name }: &Props) -> Html {
+    let store = use_store();
+    let context = PolicyContext { store: &store, info };
+    let draft = scorer_draft::current(context, name);
+    let text_area = use_node_ref();
+    let findings = use_state(Findings::default);
 
-/// What has been typed for the scorer of this name, or else what the policy has.
-fn draft_of(sheet: &Sheet, name: &str) -> Draft {
-    if let Some(typed) = sheet.store.scorer_drafts().get(name) {
-        return typed.clone();
-    }
-    let own = sheet.info.scorers.iter().find(|part| part.term.name == name);
-    match own.and_then(|part| Some((part.formula.clone()?, weight(sheet.policy(), part)))) {
-        Some((formula, weight)) => Draft { name: name.into(), formula, weight: weight.to_string(), ..Draft::default() },
-        None => Draft {
-            name: unused(sheet, "mine"),
-            weight: favouring(sheet).to_string(),
-            ..Draft::default()
-        },
-    }
-}
+    let check = Check::new(context, name, &draft);
+    let report = findings.setter();
+    use_effect_with(draft.clone(), move |_| spawn_local(async move { report.set(check.run().await) }));
+    use_effect_with(text_area.clone(), ui::focus_ref);
 
-fn favouring(sheet: &Sheet) -> f64 {
-    favouring_weight(sheet.policy(), sheet.store.presets())
-}
-
-/// Says which nodes a formula with this weight favours.
-fn guide(sheet: &Sheet, weight: f64) -> String {
-    let end = if weight * favouring(sheet) < 0.0 { "lowest" } else { "highest" };
-    let reason = if favouring(sheet) < 0.0 {
-        ", since the lowest total wins under this policy"
-    } else {
-        ""
-    };
-    match weight == 0.0 {
-        true => "With a weight of 0, it is switched off.".into(),
-        false => format!("With a weight of {weight}, it favours the node where its value is {end}{reason}."),
+    let scorer = scorer_draft::to_scorer(&draft, info, name);
+    let form = Form { context, name, draft, scorer, findings: &findings, text_area };
+    let title = if name.is_empty() { "Write a scorer" } else { "Edit a scorer" };
+    html! {
+        <form class="policy editor" aria-label="Scorer" novalidate=true onsubmit={form.save().reform(Event::from)}>
+            <div class="draft">
+                <div class="row">
+                    <h2 class="grow">{ title }</h2>
+                    { icon_button(Icon::Close, "Close the editor", store.on(Action::WriteScorer(None))) }
+                </div>
+                { form.formula_field() }
+                { form.other_fields() }
+                { form.rival_warning() }
+            </div>
+            { form.reference() }
+            { form.footer() }
+        </form>
     }
 }
 
-fn keep(name: &str, draft: Draft) -> Action {
+/// Returns the action that stores the draft for the scorer of this name.
+fn store_draft(name: &str, draft: ScorerDraft) -> Action {
     PolicyAction::Draft(name.into(), Some(draft)).into()
 }
 
-fn scorer_of(draft: &Draft, sheet: &Sheet, was: &str) -> Option<Scorer> {
-    Some(Scorer {
-        was: was.into(),
-        name: draft.name.trim().to_lowercase(),
-        formula: draft.formula.trim().into(),
-        weight: f64::read(draft.weight.trim())
-            .ok()
-            .filter(|weight| WEIGHTS.contains(weight))?,
-        replaces: sheet.info.scorers.iter().find(|part| part.key == draft.replaces).cloned(),
-    })
+struct Form<'a> {
+    context: PolicyContext<'a>,
+    name: &'a str,
+    draft: ScorerDraft,
+    /// What the draft describes. It is `None` if the weight is not valid.
+    scorer: Option<Scorer>,
+    findings: &'a Findings,
+    text_area: NodeRef,
 }
 
-fn is_taken(sheet: &Sheet, name: &str) -> bool {
-    sheet
-        .info
-        .scorers
-        .iter()
-        .any(|part| part.term.name.eq_ignore_ascii_case(name.trim()))
-}
-
-fn unused(sheet: &Sheet, name: &str) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
-    names.find(|name| !is_taken(sheet, name)).unwrap_or_default()
-}
-
-async fn check(sheet: Sheet, was: String, draft: Draft) -> Checked {
-    let (engine, name) = (&sheet.store.dispatcher().engine(), draft.name.trim().to_lowercase());
-    let mistake = engine.check_formula(&draft.formula).await;
-    let mistake = mistake.unwrap_or_else(|problem| Some(Mistake { message: problem.message, span: 0..0 }));
-    let name_fault = if name != was && is_taken(&sheet, &name) {
-        Some("another scorer has this name".into())
-    } else if name.contains('.') {
-        Some("a name cannot have a dot in it".into())
-    } else {
-        let mut policy = sheet.policy().clone();
-        Scorer { was, name, formula: "count".into(), weight: 1.0, replaces: None }.save(&mut policy);
-        engine.describe(&policy).await.err().map(|problem| problem.message)
-    };
-    Checked { draft, mistake, name_fault }
-}
-
-#[component]
-pub fn Editor(Props { sheet, name }: &Props) -> Html {
-    let (store, field) = (&sheet.store, use_node_ref());
-    let (draft, checked) = (draft_of(sheet, name), use_state(Checked::default));
-    let (asking, answered) = (check(sheet.clone(), name.clone(), draft.clone()), checked.setter());
-    use_effect_with(draft.clone(), move |_| spawn_local(async move { answered.set(asking.await) }));
-    use_effect_with(field.clone(), |field| drop(field.cast::<HtmlTextAreaElement>().map(|field| field.focus())));
-
-    let edit = |apply: fn(&mut Draft, String)| {
-        let (name, draft) = (name.clone(), draft.clone());
-        store.reform(move |text| {
-            let mut next = draft.clone();
-            apply(&mut next, text);
-            keep(&name, next)
+impl Form<'_> {
+    /// Returns a handler that puts a text in one field of the draft.
+    fn setter(&self, set_field: fn(&mut ScorerDraft, String)) -> Callback<String> {
+        let name = self.name.to_owned();
+        let draft = self.draft.clone();
+        self.context.store.reform(move |text| {
+            let mut changed = draft.clone();
+            set_field(&mut changed, text);
+            store_draft(&name, changed)
         })
-    };
-    let typing = |apply| edit(apply).reform(|event: InputEvent| typed(&event));
-    let set_formula = edit(|draft, text| draft.formula = text.replace('\n', " "));
-    let replace = edit(|draft, key| draft.replaces = key);
-    let scorer = scorer_of(&draft, sheet, name);
-    let close = Action::WriteScorer(None);
-    let cancel = store.on(close.clone().then(PolicyAction::Draft(name.clone(), None).into()));
-    let save = {
-        let (sheet, name, draft, scorer) = (sheet.clone(), name.clone(), draft.clone(), scorer.clone());
+    }
+
+    fn set_formula(&self) -> Callback<String> {
+        // The text area wraps a long formula, but a formula is one line.
+        self.setter(|draft, text| draft.formula = text.replace('\n', " "))
+    }
+
+    fn set_replaced_scorer(&self) -> Callback<String> {
+        self.setter(|draft, key| draft.replaces = key)
+    }
+
+    /// Returns a handler that saves the scorer. It checks the draft again, because the findings may be of an older one.
+    fn save(&self) -> Callback<Event> {
+        let dispatcher = self.context.store.dispatcher().clone();
+        let check = Check::new(self.context, self.name, &self.draft);
+        let scorer = self.scorer.clone();
         Callback::from(move |event: Event| {
             event.prevent_default();
             let Some(scorer) = scorer.clone() else { return };
-            let (store, checking) = (sheet.store.clone(), check(sheet.clone(), name.clone(), draft.clone()));
+            let dispatcher = dispatcher.clone();
+            let check = check.clone();
             spawn_local(async move {
-                if let Checked { mistake: None, name_fault: None, .. } = checking.await {
-                    store.dispatcher().send(PolicyAction::SaveScorer(scorer).into());
+                if check.run().await.are_clear() {
+                    dispatcher.send(PolicyAction::SaveScorer(scorer).into());
                 }
             });
         })
-    };
-    let enter = save.clone();
-    let onkeydown = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.is_composing() {
-            enter.emit(event.into());
-        }
-    };
+    }
 
-    let mistake = checked
-        .mistake
-        .as_ref()
-        .filter(|_| !checked.draft.formula.trim().is_empty());
-    let underline = mistake.filter(|_| checked.draft.formula == draft.formula);
-    let valid = scorer.is_some() && checked.mistake.is_none() && checked.name_fault.is_none();
-    let guide = guide(sheet, scorer.as_ref().map_or(favouring(sheet), |scorer| scorer.weight));
-    let is_on = |part: &&PartInfo| part.term.name != *name && weight(sheet.policy(), part) != 0.0;
-    let others = sheet
-        .info
-        .scorers
-        .iter()
-        .filter(is_on)
-        .map(|part| (part.key.clone(), part.term.name.clone()));
-    let others = std::iter::once((String::new(), "nothing".to_owned())).chain(others);
-    let rival = recipes::rival(&draft.formula, sheet.policy(), &sheet.info).filter(|it| it.0.key != draft.replaces);
-    let recipe = |recipe: &Recipe| {
-        let rival = recipes::rival(recipe.formula, sheet.policy(), &sheet.info);
-        let filled = Draft {
-            name: unused(sheet, recipe.name),
-            formula: recipe.formula.into(),
-            weight: favouring(sheet).to_string(),
-            replaces: rival.map(|it| it.0.key.clone()).unwrap_or_default(),
+    fn formula_field(&self) -> Html {
+        // An empty formula cannot be saved, but it is not shown as a mistake.
+        let mistake = self
+            .findings
+            .mistake
+            .as_ref()
+            .filter(|_| !self.findings.formula.trim().is_empty());
+        let current_mistake = mistake.filter(|_| self.findings.formula == self.draft.formula);
+        let message = mistake.map_or_else(|| self.weight_guide(), |mistake| capitalized(&mistake.message));
+        let save = self.save();
+        let onkeydown = move |event: KeyboardEvent| {
+            if event.key() == "Enter" && !event.is_composing() {
+                save.emit(event.into());
+            }
         };
-        let mut fill = keep(name, filled);
-        if !draft.formula.trim().is_empty() && RECIPES.iter().all(|recipe| recipe.formula != draft.formula) {
-            fill =
-                fill.then(Action::offer("The idea took the place of your formula.", "Undo", keep(name, draft.clone())));
-        }
-        let onclick = store.on(fill);
-        html! { <button type="button" class="chip" {onclick}>{ recipe.title }</button> }
-    };
-    html! {
-        <form class="policy editor" aria-label="Scorer" novalidate=true onsubmit={save.reform(SubmitEvent::into)}>
-            <div class="draft">
-                <div class="row">
-                    <h2 class="grow">{ if name.is_empty() { "Write a scorer" } else { "Edit a scorer" } }</h2>
-                    { icon_button(Icon::Close, "Close the editor", store.on(close)) }
-                </div>
+        html! {
+            <>
                 <div class="formula">
-                    <div aria-hidden="true">{ underlined(&draft.formula, underline) }</div>
+                    <div aria-hidden="true">{ underlined(&self.draft.formula, current_mistake) }</div>
                     <textarea
-                        ref={&field}
+                        ref={&self.text_area}
                         rows="1"
                         aria-label="Formula"
                         aria-describedby="formula-about"
@@ -199,110 +135,139 @@ pub fn Editor(Props { sheet, name }: &Props) -> Html {
                         placeholder="A formula, such as 1 - cpu_share"
                         spellcheck="false"
                         autocapitalize="off"
-                        value={draft.formula.clone()}
-                        oninput={set_formula.reform(|event: InputEvent| typed(&event))}
+                        value={self.draft.formula.clone()}
+                        oninput={on_typing(&self.set_formula())}
                         {onkeydown}
                     />
                 </div>
                 <p id="formula-about" class={if mistake.is_some() { "error" } else { "muted" }} aria-live="polite">
-                    { prose(&mistake.map_or(guide, |it| capitalized(&it.message))) }
+                    { prose(&message) }
                 </p>
+            </>
+        }
+    }
+
+    /// Says which nodes the formula favours with its weight.
+    fn weight_guide(&self) -> String {
+        let favours_high = default_weight(self.context);
+        let weight = self.scorer.as_ref().map_or(favours_high, |scorer| scorer.weight);
+        if weight == 0.0 {
+            return "With a weight of 0, it is switched off.".into();
+        }
+        let extreme = if weight * favours_high < 0.0 { "lowest" } else { "highest" };
+        let reason = if favours_high < 0.0 {
+            ", since the lowest total wins under this policy"
+        } else {
+            ""
+        };
+        format!("With a weight of {weight}, it favours the node where its value is {extreme}{reason}.")
+    }
+
+    fn other_fields(&self) -> Html {
+        html! {
+            <>
                 <div class="particulars">
                     <label>
                         { "Name" }
                         <input
-                            value={draft.name.clone()}
+                            value={self.draft.name.clone()}
                             spellcheck="false"
-                            aria-invalid={checked.name_fault.is_some().to_string()}
-                            oninput={typing(|draft, text| draft.name = text)}
+                            aria-invalid={self.findings.name_error.is_some().to_string()}
+                            oninput={on_typing(&self.setter(|draft, text| draft.name = text))}
                         />
                     </label>
                     <label>
                         { "Weight" }
                         <input
-                            value={draft.weight.clone()}
-                            aria-invalid={scorer.is_none().to_string()}
-                            oninput={typing(|draft, text| draft.weight = text)}
+                            value={self.draft.weight.clone()}
+                            aria-invalid={self.scorer.is_none().to_string()}
+                            oninput={on_typing(&self.setter(|draft, text| draft.weight = text))}
                         />
                     </label>
                     <label>
                         { "In place of" }
-                        { select("In place of", &draft.replaces, others, replace.clone()) }
+                        { self.replacement_menu() }
                     </label>
                 </div>
-                if let Some(fault) = &checked.name_fault { <p class="error">{ prose(&capitalized(fault)) }</p> }
-                if scorer.is_none() {
+                if let Some(error) = &self.findings.name_error {
+                    <p class="error">{ prose(&capitalized(error)) }</p>
+                }
+                if self.scorer.is_none() {
                     <p class="error">{ weights_allowed() }</p>
                 }
-                if let Some((rival, why)) = rival {
-                    <div class="callout">
-                        <p>{ prose(why) }</p>
-                        { button("small", None, "Use mine in its place", replacing(&replace, rival)) }
-                    </div>
-                }
+            </>
+        }
+    }
+
+    /// Draws the menu of the scorers that this one could replace.
+    fn replacement_menu(&self) -> Html {
+        let mut choices = vec![(String::new(), "nothing".to_owned())];
+        for scorer in &self.context.info.scorers {
+            if scorer.term.name != self.name && self.context.is_on(scorer) {
+                choices.push((scorer.key.clone(), scorer.term.name.clone()));
+            }
+        }
+        select("In place of", &self.draft.replaces, choices, self.set_replaced_scorer())
+    }
+
+    /// Points out a built-in scorer that works against the formula, unless the draft already replaces it.
+    fn rival_warning(&self) -> Option<Html> {
+        let (rival, reason) = recipes::rival(&self.draft.formula, self.context.policy(), self.context.info)?;
+        if rival.key == self.draft.replaces {
+            return None;
+        }
+        let key = rival.key.clone();
+        let replace_rival = self.set_replaced_scorer().reform(move |_| key.clone());
+        Some(html! {
+            <div class="callout">
+                <p>{ prose(reason) }</p>
+                { button("small", None, "Use mine in its place", replace_rival) }
             </div>
+        })
+    }
+
+    /// Lists the ready-made formulas, and everything that a formula can name.
+    fn reference(&self) -> Html {
+        let info = self.context.info;
+        html! {
             <div class="sheet">
-                if name.is_empty() {
+                if self.name.is_empty() {
                     <h3>{ "Start from an idea" }</h3>
-                    <div class="row wrap">{ for RECIPES.iter().map(recipe) }</div>
+                    <div class="row wrap">{ for RECIPES.iter().map(|recipe| self.recipe_button(recipe)) }</div>
                 }
-                { terms("Facts", &sheet.info.facts, &field, &set_formula) }
-                { terms("Functions", &sheet.info.functions, &field, &set_formula) }
+                { term_list("Facts", &info.facts, &self.text_area, &self.set_formula()) }
+                { term_list("Functions", &info.functions, &self.text_area, &self.set_formula()) }
                 <p class="muted">{ prose("Join them with `+ - * / ^`, brackets and comparisons.") }</p>
             </div>
+        }
+    }
+
+    fn recipe_button(&self, recipe: &Recipe) -> Html {
+        let mut action = store_draft(self.name, scorer_draft::from_recipe(self.context, recipe));
+        let formula = &self.draft.formula;
+        let is_users_own = !formula.trim().is_empty() && RECIPES.iter().all(|recipe| recipe.formula != formula);
+        if is_users_own {
+            let undo = store_draft(self.name, self.draft.clone());
+            action = action.then(Action::offer("The idea took the place of your formula.", "Undo", undo));
+        }
+        html! { <button type="button" class="chip" onclick={self.context.store.on(action)}>{ recipe.title }</button> }
+    }
+
+    fn footer(&self) -> Html {
+        let discard = Action::WriteScorer(None).then(PolicyAction::Draft(self.name.into(), None).into());
+        let can_save = self.scorer.is_some() && self.findings.are_clear();
+        html! {
             <footer>
                 <span class="grow" />
-                { button("", None, "Cancel", cancel) }
-                <button class="button primary" disabled={!valid}>
-                    { if name.is_empty() { "Add the scorer" } else { "Save" } }
+                { button("", None, "Cancel", self.context.store.on(discard)) }
+                <button class="button primary" disabled={!can_save}>
+                    { if self.name.is_empty() { "Add the scorer" } else { "Save" } }
                 </button>
             </footer>
-        </form>
-    }
-}
-
-fn replacing(choose: &Callback<String>, rival: &PartInfo) -> Callback<MouseEvent> {
-    let key = rival.key.clone();
-    choose.reform(move |_| key.clone())
-}
-
-/// The formula again, to lie under the field and carry the mark. A mistake at its end marks the space after it.
-fn underlined(formula: &str, mistake: Option<&Mistake>) -> Html {
-    let part = |from: usize, length: usize| formula.chars().chain([' ']).skip(from).take(length).collect::<String>();
-    match mistake.map(|it| (it.span.start, it.span.len().max(1))) {
-        Some((start, length)) => {
-            html! { <>{ part(0, start) }<mark>{ part(start, length) }</mark>{ part(start + length, usize::MAX) }</> }
         }
-        None => html! { { part(0, usize::MAX) } },
     }
 }
 
-/// What a formula can name. A click puts one in at the caret.
-fn terms(title: &'static str, terms: &[Term], field: &NodeRef, set_formula: &Callback<String>) -> Html {
-    let term = |term: &Term| {
-        let (field, set_formula, name) = (field.clone(), set_formula.clone(), term.name.clone());
-        let onclick = move |_| {
-            let Some(field) = field.cast::<HtmlTextAreaElement>() else { return };
-            let [start, end] =
-                [field.selection_start(), field.selection_end()].map(|it| it.ok().flatten().unwrap_or(0));
-            _ = field.set_range_text_with_start_and_end_and_mode(&name, start, end, "end");
-            _ = field.focus();
-            set_formula.emit(field.value());
-        };
-        html! {
-            <li>
-                <button type="button" {onclick}>
-                    <code>{ &term.name }</code>
-                    { " " }
-                    <span class="help">{ prose(&term.help) }</span>
-                </button>
-            </li>
-        }
-    };
-    html! {
-        <>
-            <hgroup><h3>{ title }</h3><p class="muted">{ "click to insert" }</p></hgroup>
-            <ul class="terms" aria-label={title}>{ for terms.iter().map(term) }</ul>
-        </>
-    }
+fn on_typing(set_text: &Callback<String>) -> Callback<InputEvent> {
+    set_text.reform(|event: InputEvent| typed(&event))
 }

@@ -1,131 +1,197 @@
-//! One option of a policy, with the control that suits its kind.
+//! Draws one option of a policy, with the control that suits its kind.
 
-use super::{Sheet, changed};
+use super::context::PolicyContext;
+use super::outcome::problem_message;
+use crate::edit;
 use crate::edit::policy::setting_text;
 use crate::forms::{Value, items};
 use crate::state::{Action, Cue, Dialog};
+use crate::store::Store;
 use crate::ui::{Inline, button, prose, select, switch};
 use placeground::catalog::{OptionInfo, OptionKind, PolicyInfo, PolicySpec, Setting};
+use placeground::problem::Key;
+use placeground::yaml::parse_flag;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 use yew::prelude::*;
 
-/// Choices with no more letters than this in all stand side by side.
-const SIDE_BY_SIDE: usize = 24;
+/// Choices stand side by side if their names have at most this many letters in all. Otherwise they are in a menu.
+const MAX_LETTERS_SIDE_BY_SIDE: usize = 24;
 
-/// Sets an option. If it chose a part, such as the search, the options that only that part read go with their fields.
-fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, value: Option<Setting>) {
-    let in_force = |policy: &PolicySpec| policy.get(&option.key).or(option.default.as_ref()).map(setting_text);
-    let before = in_force(policy);
-    crate::edit::policy::set(policy, &option.key, value, option.default.as_ref());
-    if in_force(policy) != before {
-        let orphans = info.readers.iter().filter(|(_, reader)| **reader == option.key);
-        orphans.for_each(|(key, _)| policy.set(key, None));
+pub fn view(context: PolicyContext, option: &OptionInfo) -> Html {
+    let own_value = context.policy().get(&option.key);
+    let preset_value = option.default.as_ref();
+    let control = Control {
+        store: context.store,
+        label: option.label.clone().into(),
+        value: own_value.or(preset_value).map(setting_text).unwrap_or_default(),
+        setter: Setter { info: context.info.clone(), option: Rc::new(option.clone()) },
+    };
+    let refusal = context.store.refusal().map(|refusal| &refusal.problem);
+    let error = refusal.filter(|problem| problem.path.last() == Some(&Key::from(option.key.as_str())));
+    html! {
+        <div key={option.key.clone()} class="option">
+            <span class="name">
+                { &option.label }
+                { " " }
+                if own_value.is_some() && own_value != preset_value {
+                    { changed_tag() }
+                }
+            </span>
+            { control.view(&option.kind, own_value) }
+            if let Some(problem) = error {
+                <p class="callout bad">{ problem_message(problem) }</p>
+            } else {
+                <p class="help">{ prose(help(context.info, option, &control.value)) }</p>
+            }
+        </div>
     }
 }
 
-pub fn view(sheet: &Sheet, option: &OptionInfo) -> Html {
-    let (own, preset) = (sheet.policy().get(&option.key), option.default.as_ref());
-    let (value, label) = (own.or(preset).map(setting_text).unwrap_or_default(), AttrValue::from(option.label.clone()));
-    let (info, own_option) = (sheet.info.clone(), option.clone());
-    let set = move |value: Option<Setting>| {
-        let (info, option) = (info.clone(), own_option.clone());
+/// Marks something that differs from the preset.
+pub fn changed_tag() -> Html {
+    html! { <span class="tag changed">{ "changed" }</span> }
+}
+
+/// Returns the help for the chosen value if there is any, and otherwise the help for the option.
+fn help<'a>(info: &'a PolicyInfo, option: &'a OptionInfo, value: &str) -> &'a str {
+    let name = format!("{}.{value}", option.key);
+    let choice = info.choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(&name));
+    choice.map_or(&option.help, |choice| &choice.help)
+}
+
+/// Makes the actions that set one option.
+#[derive(Clone)]
+struct Setter {
+    info: Rc<PolicyInfo>,
+    option: Rc<OptionInfo>,
+}
+
+impl Setter {
+    fn set(&self, value: Option<Setting>) -> Action {
+        let Self { info, option } = self.clone();
         Action::edit(Cue::Stay, move |doc| set_option(&mut doc.policy, &info, &option, value.clone()))
-    };
-    let chip = |name: &str, label: String, pressed: bool, next| {
-        let onclick = sheet.store.on(set(next));
-        html! { <button key={name} aria-pressed={pressed.to_string()} {onclick}>{ label }</button> }
-    };
-    let control = match &option.kind {
-        OptionKind::Flag => {
-            let on = placeground::yaml::parse_flag(&value) == Some(true);
-            switch(label.clone(), on, sheet.store.on(set(Some(Setting::Flag(!on)))))
+    }
+}
+
+/// Sets an option. If that replaces a plugin, such as the search, it removes the options that only that plugin read.
+fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, value: Option<Setting>) {
+    let value_in = |policy: &PolicySpec| policy.get(&option.key).or(option.default.as_ref()).map(setting_text);
+    let old_value = value_in(policy);
+    edit::policy::set(policy, &option.key, value, option.default.as_ref());
+    if value_in(policy) == old_value {
+        return;
+    }
+    for (key, reader) in &info.readers {
+        if *reader == option.key {
+            policy.set(key, None);
         }
-        OptionKind::Choice(names) if names.iter().map(String::len).sum::<usize>() <= SIDE_BY_SIDE => {
-            let choice = |name: &String| {
-                chip(name, name.clone(), name.eq_ignore_ascii_case(&value), Some(Setting::Text(name.clone())))
-            };
-            html! { <div class="segments" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div> }
-        }
-        OptionKind::Choice(names) => {
-            let chosen = names
-                .iter()
-                .find(|name| name.eq_ignore_ascii_case(&value))
-                .unwrap_or(&value);
-            let choices = names.iter().map(|name| (name.clone(), name.clone()));
-            select(
-                label.clone(),
-                chosen,
-                choices,
-                sheet.store.with(move |_, name| Some(set(Some(Setting::Text(name))))),
-            )
-        }
-        OptionKind::Order(names) => {
-            let order: Vec<String> = items(&value).map(str::to_uppercase).collect();
-            let choice = |name: &String| {
-                let place = order.iter().position(|it| it.eq_ignore_ascii_case(name));
-                let label = place.map_or(name.clone(), |place| format!("{}. {name}", place + 1));
-                let others = order.iter().filter(|it| !it.eq_ignore_ascii_case(name));
-                let next: Vec<_> = place
-                    .is_none()
-                    .then_some(name)
-                    .into_iter()
-                    .chain(others)
-                    .cloned()
-                    .map(Setting::Text)
-                    .collect();
-                chip(name, label, place.is_some(), (!next.is_empty()).then_some(Setting::List(next)))
-            };
-            html! {
-                <div class="segments order" role="group" aria-label={&label}>{ for names.iter().map(choice) }</div>
+    }
+}
+
+struct Control<'a> {
+    store: &'a Store,
+    label: AttrValue,
+    /// The value that is in force, as text.
+    value: String,
+    setter: Setter,
+}
+
+impl Control<'_> {
+    fn view(&self, kind: &OptionKind, own_value: Option<&Setting>) -> Html {
+        match kind {
+            OptionKind::Flag => self.flag(),
+            OptionKind::Choice(names) if names.iter().map(String::len).sum::<usize>() <= MAX_LETTERS_SIDE_BY_SIDE => {
+                self.segments(names)
             }
+            OptionKind::Choice(names) => self.menu(names),
+            OptionKind::Order(names) => self.order(names),
+            &OptionKind::Number { least, most, whole } => self.number(least..=most, whole),
+            OptionKind::Text => self.text(),
+            OptionKind::Document => self.document(own_value),
         }
-        &OptionKind::Number { least, most, whole } => {
-            let name = option.label.clone();
-            let onchange = sheet.store.with(move |_, typed: String| {
-                let fits = |it: f64| (least..=most).contains(&it) && (!whole || it.fract() == 0.0);
-                let kind = if whole { "whole number" } else { "number" };
-                Some(match Option::<f64>::read(typed.trim()) {
-                    Ok(number) if number.is_none_or(fits) => set(number.map(Setting::Number)),
-                    _ => Action::say(format!("{name} takes a {kind} from {least} to {most}.")),
-                })
-            });
-            html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
-        }
-        OptionKind::Document => {
-            let open = Action::open(Dialog::Configuration(own.map(Setting::as_document).unwrap_or_default().into()));
-            let label = if own.is_some() {
-                "Edit the configuration"
+    }
+
+    fn flag(&self) -> Html {
+        let is_on = parse_flag(&self.value) == Some(true);
+        switch(self.label.clone(), is_on, self.store.on(self.setter.set(Some(Setting::Flag(!is_on)))))
+    }
+
+    fn segment(&self, name: &str, label: &str, is_pressed: bool, value: Option<Setting>) -> Html {
+        let onclick = self.store.on(self.setter.set(value));
+        html! { <button key={name} aria-pressed={is_pressed.to_string()} {onclick}>{ label }</button> }
+    }
+
+    fn segments(&self, names: &[String]) -> Html {
+        let segments = names.iter().map(|name| {
+            self.segment(name, name, name.eq_ignore_ascii_case(&self.value), Some(Setting::Text(name.clone())))
+        });
+        html! { <div class="segments" role="group" aria-label={&self.label}>{ for segments }</div> }
+    }
+
+    fn menu(&self, names: &[String]) -> Html {
+        let chosen = names
+            .iter()
+            .find(|name| name.eq_ignore_ascii_case(&self.value))
+            .unwrap_or(&self.value);
+        let choices = names.iter().map(|name| (name.clone(), name.clone()));
+        let setter = self.setter.clone();
+        let onchange = self.store.reform(move |name| setter.set(Some(Setting::Text(name))));
+        select(self.label.clone(), chosen, choices, onchange)
+    }
+
+    /// Draws a button for each name. A click takes a name out of the order, or else puts it first.
+    fn order(&self, names: &[String]) -> Html {
+        let order: Vec<String> = items(&self.value).map(str::to_uppercase).collect();
+        let segments = names.iter().map(|name| {
+            let rank = order.iter().position(|other| other.eq_ignore_ascii_case(name));
+            let label = rank.map_or(name.clone(), |rank| format!("{}. {name}", rank + 1));
+            let mut new_order = order.clone();
+            if rank.is_some() {
+                new_order.retain(|other| !other.eq_ignore_ascii_case(name));
             } else {
-                "Paste a configuration"
-            };
-            button("small", None, label, sheet.store.on(open))
-        }
-        OptionKind::Text => {
-            let onchange = sheet.store.with(move |_, typed: String| {
-                Some(set(Some(typed.trim())
-                    .filter(|it| !it.is_empty())
-                    .map(|it| Setting::Text(it.into()))))
-            });
-            html! { <Inline class="amount" label={&label} placeholder="not set" value={value.clone()} {onchange} /> }
-        }
-    };
-    let term = format!("{}.{value}", option.key);
-    let help = sheet
-        .info
-        .choices
-        .iter()
-        .find(|it| it.name.eq_ignore_ascii_case(&term))
-        .map_or(&option.help, |it| &it.help);
-    let refusal = sheet.store.refusal().filter(|_| sheet.is_refused(&option.key));
-    html! {
-        <div key={option.key.clone()} class="option">
-            <span class="name">{ label }{ " " }{ changed(own.is_some() && own != preset) }</span>
-            { control }
-            if let Some(problem) = refusal {
-                <p class="callout bad">{ super::outcome::said(&problem.problem) }</p>
-            } else {
-                <p class="help">{ prose(help) }</p>
+                new_order.insert(0, name.clone());
             }
-        </div>
+            let list: Vec<Setting> = new_order.into_iter().map(Setting::Text).collect();
+            self.segment(name, &label, rank.is_some(), (!list.is_empty()).then_some(Setting::List(list)))
+        });
+        html! { <div class="segments order" role="group" aria-label={&self.label}>{ for segments }</div> }
+    }
+
+    fn number(&self, range: RangeInclusive<f64>, must_be_whole: bool) -> Html {
+        let kind = if must_be_whole { "whole number" } else { "number" };
+        let complaint = format!("{} takes a {kind} from {} to {}.", self.label, range.start(), range.end());
+        let setter = self.setter.clone();
+        self.field(self.store.reform(move |text: String| {
+            let is_valid = |number: f64| range.contains(&number) && (!must_be_whole || number.fract() == 0.0);
+            match Option::<f64>::read(text.trim()) {
+                Ok(number) if number.is_none_or(is_valid) => setter.set(number.map(Setting::Number)),
+                _ => Action::say(complaint.clone()),
+            }
+        }))
+    }
+
+    fn text(&self) -> Html {
+        let setter = self.setter.clone();
+        self.field(self.store.reform(move |text: String| {
+            let text = text.trim();
+            setter.set((!text.is_empty()).then(|| Setting::Text(text.into())))
+        }))
+    }
+
+    fn field(&self, onchange: Callback<String>) -> Html {
+        html! { <Inline class="amount" label={&self.label} placeholder="not set" value={self.value.clone()} {onchange} /> }
+    }
+
+    /// A whole document is edited in a dialog.
+    fn document(&self, own_value: Option<&Setting>) -> Html {
+        let text = own_value.map(Setting::as_document).unwrap_or_default();
+        let label = if own_value.is_some() {
+            "Edit the configuration"
+        } else {
+            "Paste a configuration"
+        };
+        button("small", None, label, self.store.on(Action::open(Dialog::Configuration(text.into()))))
     }
 }
 
@@ -150,6 +216,6 @@ mod tests {
         let policy = parse("policy: {preset: nomad, search: all, search_limit: 3}").policy;
         let info = placeground::catalog::describe(&policy).unwrap();
         assert!(info.options.iter().any(|option| option.key == "search_limit"));
-        assert!(!info.readers.contains_key("search_limit"), "it stands by itself, under no part");
+        assert!(!info.readers.contains_key("search_limit"), "it stands by itself, under no plugin");
     }
 }

@@ -1,4 +1,4 @@
-//! The preset that a policy starts from, and the way back to it.
+//! Chooses the preset that a policy starts from: first a system, and then one of that system's presets.
 
 use crate::state::{Cue, PolicyAction, gestures};
 use crate::store::Store;
@@ -6,48 +6,15 @@ use crate::ui::{Icon, button, prose};
 use placeground::catalog::{Origin, PresetInfo};
 use yew::prelude::*;
 
-fn origin(preset: &PresetInfo) -> Html {
-    let (word, meaning) = match preset.origin {
-        Origin::Real => ("real", "The scheduler really did this"),
-        Origin::Proposed => ("proposed", "Asked for, and never built"),
-        Origin::Idealised => ("idealised", "A simpler account of the real thing"),
-        Origin::Invented => ("invented", "No real scheduler does this"),
-    };
-    let class = classes!("tag", (preset.origin == Origin::Real).then_some("good"));
-    html! { <span {class} title={meaning}>{ word }</span> }
-}
-
 pub fn view(store: &Store) -> Html {
-    let policy = &store.doc().policy;
-    let current = store
-        .presets()
-        .iter()
-        .find(|preset| preset.name.eq_ignore_ascii_case(policy.preset.trim()));
-    let systems = store.presets().chunk_by(|a, b| a.system == b.system);
-    let is_current = |presets: &[PresetInfo]| current.is_some_and(|current| presets.contains(current));
-    let choose = |preset: &PresetInfo, chosen: bool| match chosen {
-        true => Callback::noop(),
-        false => store.on(gestures::switch_policy(preset, Cue::Stay)),
-    };
-    let system = |presets: &[PresetInfo]| {
-        let chosen = is_current(presets);
-        html! {
-            <button aria-pressed={chosen.to_string()} onclick={choose(&presets[0], chosen)}>
-                { &presets[0].system }
-            </button>
-        }
-    };
-    let card = |preset: &PresetInfo| {
-        let chosen = Some(preset) == current;
-        html! {
-            <button key={preset.name.clone()} aria-pressed={chosen.to_string()} onclick={choose(preset, chosen)}>
-                <strong>{ &preset.title }</strong>
-                { " " }
-                { origin(preset) }
-                if chosen { <span class="muted">{ " " }{ prose(&preset.help) }</span> }
-            </button>
-        }
-    };
+    let name = store.doc().policy.preset.trim();
+    let current = store.presets().iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+    let systems = store.presets().chunk_by(|first, second| first.system == second.system);
+    let has_current = |presets: &[PresetInfo]| current.is_some_and(|current| presets.contains(current));
+    let system_buttons = systems
+        .clone()
+        .map(|presets| system_button(store, &presets[0], has_current(presets)));
+    let siblings = systems.filter(|presets| has_current(presets)).flatten();
     html! {
         <section class="presets" aria-label="Preset">
             <div class="row">
@@ -56,8 +23,45 @@ pub fn view(store: &Store) -> Html {
                     { button("small", Some(Icon::Undo), "Reset to the preset", store.on(PolicyAction::Reset.into())) }
                 }
             </div>
-            <div class="segments" role="group" aria-label="System">{ for systems.clone().map(system) }</div>
-            <div class="variants">{ for systems.filter(|presets| is_current(presets)).flatten().map(card) }</div>
+            <div class="segments" role="group" aria-label="System">{ for system_buttons }</div>
+            <div class="variants">{ for siblings.map(|preset| card(store, preset, Some(preset) == current)) }</div>
         </section>
+    }
+}
+
+fn switch_to(store: &Store, preset: &PresetInfo, is_chosen: bool) -> Option<Callback<MouseEvent>> {
+    (!is_chosen).then(|| store.on(gestures::switch_policy(preset, Cue::Stay)))
+}
+
+/// Draws the button for a system, which switches to that system's first preset.
+fn system_button(store: &Store, first_preset: &PresetInfo, is_chosen: bool) -> Html {
+    let onclick = switch_to(store, first_preset, is_chosen);
+    html! { <button aria-pressed={is_chosen.to_string()} {onclick}>{ &first_preset.system }</button> }
+}
+
+fn card(store: &Store, preset: &PresetInfo, is_chosen: bool) -> Html {
+    let onclick = switch_to(store, preset, is_chosen);
+    html! {
+        <button key={preset.name.clone()} aria-pressed={is_chosen.to_string()} {onclick}>
+            <strong>{ &preset.title }</strong>
+            { " " }
+            { origin_tag(preset) }
+            if is_chosen {
+                <span class="muted">{ " " }{ prose(&preset.help) }</span>
+            }
+        </button>
+    }
+}
+
+fn origin_tag(preset: &PresetInfo) -> Html {
+    let tag = |label: &str, title: &'static str| {
+        let class = classes!("tag", (preset.origin == Origin::Real).then_some("good"));
+        html! { <span {class} {title}>{ label }</span> }
+    };
+    match preset.origin {
+        Origin::Real => tag("real", "The scheduler really did this"),
+        Origin::Proposed => tag("proposed", "Asked for, and never built"),
+        Origin::Idealised => tag("idealised", "A simpler account of the real thing"),
+        Origin::Invented => tag("invented", "No real scheduler does this"),
     }
 }

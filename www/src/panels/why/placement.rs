@@ -1,8 +1,12 @@
-//! Why one placement went where it did.
+//! Explains why one placement went where it did.
 
-use super::{allocs, ask_about, entries, heading, node, scores, stages};
+use super::widgets::{List, alloc_chips, heading};
+use super::{bars, formulas, node, stages};
+use crate::analysis::export;
 use crate::state::{Action, Stage, Transport, gestures};
-use crate::store::Store;
+use crate::store::{Same, Store};
+use crate::teach::Note;
+use crate::ui::scores::{ScoreTable, ask_why_not};
 use crate::ui::{self, Icon, button, prose};
 use crate::words;
 use placeground::api::sheets;
@@ -11,143 +15,166 @@ use placeground::scenario;
 use std::rc::Rc;
 use yew::prelude::*;
 
-const REJECTIONS_LISTED: usize = 12;
+const MAX_REJECTIONS_WITHOUT_SCROLLING: usize = 12;
 
 pub fn view(store: &Store, event: usize, decision: &Decision) -> Html {
-    let at = Moment { step: store.run().timeline.events[event].step, placement: decision.number };
-    let name = store.run().end.alloc_name(decision.job, decision.group, decision.index);
+    let run = store.run();
+    let step = run.step_of(event);
+    let moment = Moment { step: step as u32, placement: decision.number };
+    let name = run.end.alloc_name(decision.job, decision.group, decision.index);
     let canary = if decision.canary { "canary " } else { "" };
     let context =
-        format!("Step {}, placement {} · {canary}{name} v{}", at.step + 1, at.placement + 1, decision.version);
-    let title = decision
-        .landed
-        .map_or("Why does it wait?".into(), |it| format!("Why {}?", store.run().node_name(it.1)));
-    let body = match store.explained(at).map(|explained| &explained.answer) {
+        format!("Step {}, placement {} · {canary}{name} v{}", step + 1, decision.number + 1, decision.version);
+    let title = match decision.landed {
+        Some((_, node)) => format!("Why {}?", run.node_name(node)),
+        None => "Why does it wait?".into(),
+    };
+    let body = match store.explained(moment).map(|explained| &explained.answer) {
         None => html! { <p class="muted">{ "Asking the scheduler…" }</p> },
         Some(Err(problem)) => html! { <p class="callout bad">{ ui::problem(problem) }</p> },
-        Some(Ok(why)) => explained(store, at, decision, why),
+        Some(Ok(why)) => explanation(store, moment, decision, why),
     };
-    let note = store
-        .run()
-        .scenario
-        .steps
-        .get(at.step as usize)
-        .and_then(|step| step.note.as_ref());
+    // The step's note stays in view while its placements play, but not when the user has asked about one of them.
+    let note = run.scenario.steps.get(step).and_then(|step| step.note.clone());
     html! {
         <>
-            if let Some(note) = note.filter(|_| store.selected().is_none()) {
-                <div class="note"><crate::teach::Note text={note.clone()} /></div>
+            if let Some(text) = note.filter(|_| store.selected().is_none()) {
+                <div class="note"><Note {text} /></div>
             }
             { heading(&context, &title) }
             { body }
-            { actions(store, event, decision) }
+            { buttons(store, event, decision) }
         </>
     }
 }
 
-fn explained(store: &Store, at: Moment, decision: &Decision, why: &Rc<Explanation>) -> Html {
-    let chosen = why.candidates.iter().find(|it| Some(it.node) == why.node);
+fn explanation(store: &Store, moment: Moment, decision: &Decision, why: &Rc<Explanation>) -> Html {
+    let chosen = why.candidates.iter().find(|candidate| Some(candidate.node) == why.node);
     let mean = words::nodes(store.run().examined.unwrap_or_default());
     let examined = format!("It examined {}. The run's mean is {mean}.", count(decision.examined, "node"));
-    let other = store.focus().filter(|&node| Some(node) != why.node);
     html! {
         <>
-            { for other.map(|other| node::why_not(store, at, decision, why, other)) }
+            if let Some(other) = store.focus().filter(|&node| Some(node) != why.node) {
+                { node::why_not(store, moment, decision, why, other) }
+            }
             <p class="lead">{ prose(&why.headline) }</p>
             { funnel(why) }
             <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
-                { scores::bars(store, why) }
-                if stages::has_stages(why) { { stages::table(store, why) } }
-                { scores::table(store, why) }{ export(store) }
-                if !stages::has_stages(why) { { scores::sums(store, why) } }
+                { scores(store, why) }
             }
-            { for why.remarks.iter().map(|remark| html! { <p class="remark">{prose(remark)}</p> }) }
+            { for why.remarks.iter().map(|remark| html! { <p class="remark">{ prose(remark) }</p> }) }
             if let Some(chosen) = chosen {
-                { allocs(store, "Evicts", &chosen.victims) }
+                { alloc_chips(store, "Evicts", &chosen.victims) }
                 if !why.columns.is_empty() {
                     <h3>{ format!("How {} was scored", store.run().node_name(chosen.node)) }</h3>
-                    { scores::working(why, chosen) }
+                    { formulas::of_candidate(why, chosen) }
                 }
             }
-            { rejections(store, why) }
-            if !why.search.is_empty() { <h3>{ "The search" }</h3><p>{ prose(&why.search) }</p> }
+            if !why.rejected.is_empty() {
+                <h3>{ format!("{} rejected", count(why.rejected.len(), "node")) }</h3>
+                { rejections(store, why) }
+            }
+            if !why.search.is_empty() {
+                <h3>{ "The search" }</h3>
+                <p>{ prose(&why.search) }</p>
+            }
         </>
     }
 }
 
-fn export(store: &Store) -> Html {
-    let state = store.state.clone();
-    let sheet = move || {
-        state
-            .explanation()
-            .map(|why| sheets::scores(&state.run().end, why))
-            .unwrap_or_default()
-    };
-    crate::analysis::export(store, "scores", sheet)
-}
-
+/// Shows how many nodes were left after each stage.
 fn funnel(why: &Explanation) -> Html {
     let all = why.funnel.all;
-    let stages = [
-        (all, if all == 1 { "node" } else { "nodes" }),
-        (why.funnel.fit, "fit"),
-        (why.funnel.searched, "searched"),
-        (u32::from(why.node.is_some()), "chosen"),
-    ];
-    let stage = |(nodes, word): (u32, &'static str)| {
+    let stage = |nodes: u32, label: &str| {
         let style = format!("--done:{:.1}%", 100.0 * f64::from(nodes) / f64::from(all.max(1)));
-        html! { <li {style}><strong>{ nodes }</strong>{ " " }{ word }</li> }
+        html! { <li {style}><strong>{ nodes }</strong>{ " " }{ label }</li> }
     };
-    html! { <ol class="funnel" aria-label="Funnel">{ for stages.map(stage) }</ol> }
+    html! {
+        <ol class="funnel" aria-label="Funnel">
+            { stage(all, if all == 1 { "node" } else { "nodes" }) }
+            { stage(why.funnel.fit, "fit") }
+            { stage(why.funnel.searched, "searched") }
+            { stage(u32::from(why.node.is_some()), "chosen") }
+        </ol>
+    }
+}
+
+fn scores(store: &Store, why: &Rc<Explanation>) -> Html {
+    let has_stages = stages::has_stages(why);
+    let make_table = {
+        let run = store.run().clone();
+        let why = why.clone();
+        move || sheets::scores(&run.end, &why)
+    };
+    html! {
+        <>
+            { bars::view(store, why) }
+            if has_stages {
+                { stages::table(store, why) }
+            }
+            <ScoreTable why={Same(why.clone())} />
+            { export(store, "scores", make_table) }
+            if !has_stages {
+                { formulas::best_totals(store.run(), why) }
+            }
+        </>
+    }
 }
 
 fn rejections(store: &Store, why: &Rc<Explanation>) -> Html {
-    let (store, explanation, rejected) = (store.clone(), why.clone(), why.rejected.len());
-    let entry = Callback::from(move |row: usize| {
-        let rejection = &explanation.rejected[row];
-        let reason = match rejection.reason.is_empty() {
-            true => &format!("by `{}`; click for the reason", rejection.filter),
-            false => &rejection.reason,
+    let count = why.rejected.len();
+    let why = why.clone();
+    let run = store.run().clone();
+    let dispatcher = store.dispatcher().clone();
+    let item = Callback::from(move |row: usize| {
+        let rejection = &why.rejected[row];
+        // In a large cluster the engine writes a node's reason only when that node is picked.
+        let reason = if rejection.reason.is_empty() {
+            prose(&format!("by `{}`; click for the reason", rejection.filter))
+        } else {
+            prose(&rejection.reason)
         };
         html! {
             <li key={row}>
-                <button onclick={ask_about(&store, rejection.node)}>
-                    <strong>{ store.run().node_name(rejection.node) }</strong>
+                <button onclick={ask_why_not(&dispatcher, rejection.node)}>
+                    <strong>{ run.node_name(rejection.node) }</strong>
                     { " " }
-                    <span>{ prose(reason) }</span>
+                    <span>{ reason }</span>
                 </button>
             </li>
         }
     });
-    html! {
-        if rejected > 0 {
-            <h3>{ format!("{} rejected", count(rejected, "node")) }</h3>
-            { entries("Rejected nodes", rejected, REJECTIONS_LISTED, false, entry) }
-        }
+    let max_without_scrolling = MAX_REJECTIONS_WITHOUT_SCROLLING;
+    List {
+        label: "Rejected nodes",
+        count,
+        max_without_scrolling,
+        follows_end: false,
+        item,
     }
+    .view()
 }
 
-fn actions(store: &Store, event: usize, decision: &Decision) -> Html {
-    let (run, picture) = (store.run(), store.picture());
-    let running = decision.landed.filter(|&(id, _)| picture.runs(id));
-    let one = running
-        .filter(|_| store.playhead().stage == Stage::Rest)
-        .and_then(|(id, _)| gestures::one_alloc(store, id));
-    let stop = decision.landed.and_then(|(alloc, _)| run.stop_of(alloc));
+fn buttons(store: &Store, event: usize, decision: &Decision) -> Html {
+    let run = store.run();
+    let alloc = decision.landed.map(|(alloc, _)| alloc);
+    let running = alloc.filter(|&alloc| store.playhead().stage == Stage::Rest && store.picture().runs(alloc));
+    let target = running.and_then(|alloc| gestures::one_alloc(store, alloc));
     let pinned_at = run.timeline.events[event].moment().filter(|_| decision.pinned);
-    let unpin = pinned_at.and_then(|at| gestures::unpin_placement(store, at));
-    let small = |picture, label: &str, action| button("small", picture, label, store.on(action));
+    let small_button = |symbol, label: &str, action| button("small", symbol, label, store.on(action));
     html! {
         <div class="row wrap actions sticky">
-            { small(Some(Icon::Replay), "Watch again", Action::Transport(Transport::Play(event, event + 1))) }
-            if let Some(one) = one {
-                { small(None, "Crash", Action::Perform(scenario::Action::Crash(one.clone()))) }
-                { small(None, "Evict", Action::Perform(scenario::Action::Evict(one))) }
+            { small_button(Some(Icon::Replay), "Watch again", Action::Transport(Transport::Play(event, event + 1))) }
+            if let Some(target) = target {
+                { small_button(None, "Crash", Action::Perform(scenario::Action::Crash(target.clone()))) }
+                { small_button(None, "Evict", Action::Perform(scenario::Action::Evict(target))) }
             }
-            { for stop.map(|stop| small(None, "Why it stops", gestures::visit(stop))) }
-            if let Some(unpin) = unpin {
-                { small(Some(Icon::Pin), "Unpin", unpin) }
+            if let Some(stop) = alloc.and_then(|alloc| run.stop_of(alloc)) {
+                { small_button(None, "Why it stops", gestures::visit(stop)) }
+            }
+            if let Some(unpin) = pinned_at.and_then(|moment| gestures::unpin_placement(store, moment)) {
+                { small_button(Some(Icon::Pin), "Unpin", unpin) }
             }
         </div>
     }

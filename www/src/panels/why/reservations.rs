@@ -1,66 +1,82 @@
-//! What each job has reserved on a node, and what is left.
+//! The table of what each job has reserved on a node, and of what is left.
 
-use crate::state::State;
+use crate::state::{Run, State};
 use crate::ui::hue;
 use placeground::model::{JobId, NodeId, Resources};
+use placeground::record::Picture;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use yew::prelude::*;
 
-const JOBS_LISTED: usize = 12;
+const MAX_JOBS_LISTED: usize = 12;
 
-pub fn table(state: &State, id: NodeId) -> Html {
+pub fn table(state: &State, node: NodeId) -> Html {
     let picture = state.picture();
-    let (node, used) = (&picture.node(id).node, picture.used(id));
-    let mut jobs = BTreeMap::<JobId, Resources>::new();
-    picture
-        .running_on(id)
-        .for_each(|alloc| *jobs.entry(alloc.job).or_default() += alloc.ask);
-    let mut jobs: Vec<_> = jobs.into_iter().collect();
-    jobs.sort_by_key(|(_, ask)| std::cmp::Reverse(ask.memory));
-    let others = jobs
-        .iter()
-        .skip(JOBS_LISTED)
-        .fold(Resources::default(), |all, job| all + job.1);
-    let row = |name: Html, it: Resources| {
-        html! { <tr><th scope="row">{ name }</th><td>{ it.cpu }</td><td>{ it.memory }</td></tr> }
-    };
-    let job = |&(job, ask): &(JobId, Resources)| {
-        row(
-            html! { <><i class={classes!("swatch", hue(state.run(), job))} />{ &picture.job(job).name }</> },
-            ask,
-        )
-    };
-    let rest = [("other jobs", others), ("used from the start", node.preloaded)];
-    let rest = rest
-        .into_iter()
-        .filter(|it| it.1 != Resources::default())
-        .map(|(name, it)| row(name.into(), it));
-    let free = [(node.capacity.cpu, used.cpu), (node.capacity.memory, used.memory)]
-        .map(|(all, used)| all.saturating_sub(used));
-    let heads = ["job", &state.run().timeline.words.cpu_unit, "MiB"].map(|head| html! { <th scope="col">{ head }</th> });
+    let cpu_unit = &state.run().timeline.words.cpu_unit;
+    let headers = ["job", cpu_unit, "MiB"].map(|text| html! { <th scope="col">{ text }</th> });
     html! {
         <>
-            if used != Resources::default() {
+            if picture.used(node) != Resources::default() {
                 <div class="scores" tabindex="0" role="group" aria-label="Reserved by job">
                     <table>
                         <caption>{ "Reservations" }</caption>
-                        <thead><tr>{ for heads }</tr></thead>
+                        <thead><tr>{ for headers }</tr></thead>
                         <tbody>
-                            { for jobs.iter().take(JOBS_LISTED).map(job) }
-                            { for rest }
-                            <tr>
-                                <th scope="row">{ "free" }</th>
-                                { for free.map(|free| html! { <td class="total">{ free }</td> }) }
-                            </tr>
+                            { reserved_rows(state.run(), &picture, node) }
+                            { free_row(&picture, node) }
                         </tbody>
                     </table>
                 </div>
             }
-            <p
-                class="muted"
-            >
+            <p class="muted">
                 { "These amounts are reservations. What the work really uses plays no part in placing it." }
             </p>
         </>
+    }
+}
+
+/// Returns what each job has reserved, with the most memory first.
+fn reserved_by_job(picture: &Picture, node: NodeId) -> Vec<(JobId, Resources)> {
+    let mut by_job = BTreeMap::<JobId, Resources>::new();
+    for alloc in picture.running_on(node) {
+        *by_job.entry(alloc.job).or_default() += alloc.ask;
+    }
+    let mut jobs: Vec<_> = by_job.into_iter().collect();
+    jobs.sort_by_key(|(_, reserved)| Reverse(reserved.memory));
+    jobs
+}
+
+fn reserved_rows(run: &Run, picture: &Picture, node: NodeId) -> Html {
+    let mut rows = Vec::new();
+    let mut unlisted = Resources::default();
+    for (job, reserved) in reserved_by_job(picture, node) {
+        if rows.len() < MAX_JOBS_LISTED {
+            let name = html! { <><i class={classes!("swatch", hue(run, job))} />{ &picture.job(job).name }</> };
+            rows.push(row(name, reserved));
+        } else {
+            unlisted += reserved;
+        }
+    }
+    for (name, reserved) in [("other jobs", unlisted), ("used from the start", picture.node(node).node.preloaded)] {
+        if reserved != Resources::default() {
+            rows.push(row(name.into(), reserved));
+        }
+    }
+    rows.into_iter().collect()
+}
+
+fn row(name: Html, reserved: Resources) -> Html {
+    html! { <tr><th scope="row">{ name }</th><td>{ reserved.cpu }</td><td>{ reserved.memory }</td></tr> }
+}
+
+fn free_row(picture: &Picture, node: NodeId) -> Html {
+    let capacity = picture.node(node).node.capacity;
+    let used = picture.used(node);
+    html! {
+        <tr>
+            <th scope="row">{ "free" }</th>
+            <td class="total">{ capacity.cpu.saturating_sub(used.cpu) }</td>
+            <td class="total">{ capacity.memory.saturating_sub(used.memory) }</td>
+        </tr>
     }
 }

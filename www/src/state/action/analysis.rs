@@ -9,6 +9,10 @@ pub enum AnalysisAction {
     Job(Option<String>),
     /// Chooses the node label to group by.
     Over(Option<String>),
+    /// Chooses how many runs the odds sample.
+    OddsRuns(u64),
+    /// Chooses how many runs the scoreboard averages.
+    ScoreboardRuns(u64),
     /// Puts a variant in this column, or after the last column. With `None`, it removes the column.
     Variant(usize, Option<Variant>),
     /// Keeps the scenario as it is now, to compare with whatever it becomes.

@@ -11,6 +11,7 @@ pub use lesson::LessonAction;
 pub use policy::PolicyAction;
 
 use super::document::{Draft, ParsedDraft, Snapshot};
+use super::lesson::Progress;
 use super::playback::{Cue, Explained, Refusal, Run, Transport};
 use super::unfinished::Unfinished;
 use super::view::{Dialog, Panel, Screen, Subject};
@@ -92,6 +93,10 @@ pub enum Action {
     Explained(Rc<Run>, Moment, Explained),
     /// Says whether the browser refused to save the latest edits.
     SaveFailed(bool),
+    /// The learner's progress has been read from the browser's storage.
+    Progress(Progress),
+    /// The next lesson of the course has been run, for its thumbnail in the gallery.
+    LessonPreview(Rc<Run>),
 }
 
 impl Action {

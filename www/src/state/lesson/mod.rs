@@ -5,9 +5,11 @@
 
 mod attempt;
 mod bookmark;
+mod progress;
 
 pub use attempt::Attempt;
 pub use bookmark::{Answer, Bookmark};
+pub use progress::Progress;
 
 use super::tracked::state_part;
 use crate::course::CourseLesson;

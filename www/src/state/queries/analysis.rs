@@ -19,6 +19,16 @@ impl State {
         &self.analysis.grouping
     }
 
+    /// Returns how many runs the odds sample, if the user has chosen.
+    pub fn odds_runs(&self) -> Option<u64> {
+        *self.analysis.odds_runs
+    }
+
+    /// Returns how many runs the scoreboard averages, if the user has chosen.
+    pub fn scoreboard_runs(&self) -> Option<u64> {
+        *self.analysis.scoreboard_runs
+    }
+
     pub fn comparison_playhead(&self) -> &ComparisonPlayhead {
         &self.analysis.comparison_playhead
     }

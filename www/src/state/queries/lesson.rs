@@ -1,6 +1,7 @@
 //! Reading the lesson: its current card, and the learner's answers and attempts.
 
-use crate::state::lesson::{Answer, Attempt, Bookmark, Card, Lesson};
+use crate::state::lesson::{Answer, Attempt, Bookmark, Card, Lesson, Progress};
+use crate::state::playback::Run;
 use crate::state::root::State;
 use placeground::record::{Decision, Moment};
 use placeground::scenario::{Action, Ask, Goal, Scenario};
@@ -10,6 +11,15 @@ impl State {
     /// Returns the lesson while the scenario is played as one, or presented.
     pub fn lesson(&self) -> Option<&Lesson> {
         self.teaching.lesson.as_ref()
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.environment.progress
+    }
+
+    /// Returns the runs for the gallery's thumbnails, in the order of the course. Later ones may be missing.
+    pub fn lesson_previews(&self) -> &[Rc<Run>] {
+        &self.environment.lesson_previews
     }
 
     pub fn is_presenting(&self) -> bool {

@@ -12,6 +12,8 @@ impl State {
         match action {
             AnalysisAction::Job(job) => self.analysis.grouping.update(|grouping| grouping.job = job),
             AnalysisAction::Over(label) => self.analysis.grouping.update(|grouping| grouping.over = label),
+            AnalysisAction::OddsRuns(runs) => self.analysis.odds_runs.set(Some(runs)),
+            AnalysisAction::ScoreboardRuns(runs) => self.analysis.scoreboard_runs.set(Some(runs)),
             AnalysisAction::Variant(column, variant) => self.put_variant(column, variant),
             AnalysisAction::Keep => self.keep_for_comparison(),
             AnalysisAction::Compared(step_ends) => {

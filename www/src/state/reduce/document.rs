@@ -10,7 +10,7 @@ use placeground::scenario::{self, NodeSpec, Scenario};
 use std::rc::Rc;
 
 impl State {
-    /// Replaces the open scenario. Of the rest of the state, only the side panel and the speed carry over.
+    /// Replaces the open scenario. Only the environment, the side panel, the speed and the numbers of runs carry over.
     pub(super) fn open(&mut self, opening: Opening) {
         self.leave_lesson();
         let Opening { snapshot, draft, unfinished, run, cue } = opening;
@@ -22,6 +22,8 @@ impl State {
         next.document.open_count.set(self.open_count() + 1);
         next.teaching.bookmark.replace(unfinished.lesson);
         next.analysis.comparison.replace(unfinished.comparison);
+        next.analysis.odds_runs.set(self.odds_runs());
+        next.analysis.scoreboard_runs.set(self.scoreboard_runs());
         next.playback.revision.set(self.revision() + 1);
         next.playback.awaited.set(Some(cue));
         next.playback.playhead.set(Playhead::at_speed(self.playhead().speed));

@@ -69,6 +69,8 @@ impl State {
             // These answers are about a scenario that has changed since the engine was asked.
             Action::Printed(..) | Action::Ran(..) | Action::Explained(..) => {}
             Action::SaveFailed(has_failed) => self.document.save_failed.set(has_failed),
+            Action::Progress(progress) => self.environment.progress.set(progress),
+            Action::LessonPreview(run) => self.environment.lesson_previews.make_mut().push(run),
         }
     }
 }

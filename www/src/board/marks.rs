@@ -1,0 +1,90 @@
+//! Works out how the placement that is being explained shows on the board: a mark on each node, and an emphasis on
+//! some allocations.
+
+use super::block::Emphasis;
+use super::node::Mark;
+use crate::state::{Stage, State, Subject};
+use crate::words::Scale;
+use placeground::model::{AllocId, NodeId};
+use placeground::record::{AllocView, Candidate, Decision, EventKind, Explanation};
+use std::collections::BTreeMap;
+
+/// Returns what the explanation says about each visible node, as far as the placement has been played.
+pub fn of_nodes(state: &State, is_visible: &dyn Fn(NodeId) -> bool) -> BTreeMap<NodeId, Mark> {
+    let mut marks = BTreeMap::new();
+    let Some(why) = state.explanation() else { return marks };
+    let is_at_playhead = state.subject() == state.playhead().event().map(Subject::Event);
+    let stage = if is_at_playhead { state.playhead().stage } else { Stage::Rest };
+
+    for rejection in why.rejected.iter().filter(|rejection| is_visible(rejection.node)) {
+        // What a reason adds in brackets is left to the Why panel.
+        let reason = rejection.reason.split(" (").next().unwrap_or_default().into();
+        marks.insert(rejection.node, Mark::Rejected { reason });
+    }
+    if stage > Stage::Filter {
+        let scale = Scale::of(why);
+        for candidate in why.candidates.iter().filter(|candidate| is_visible(candidate.node)) {
+            let score = if why.columns.is_empty() {
+                String::new()
+            } else {
+                scale.show(candidate.total)
+            };
+            marks.insert(candidate.node, mark_of_candidate(why, candidate, stage, score));
+        }
+    }
+    marks
+}
+
+fn mark_of_candidate(why: &Explanation, candidate: &Candidate, stage: Stage, score: String) -> Mark {
+    if stage > Stage::Score && why.node == Some(candidate.node) {
+        Mark::Chosen { score }
+    } else if let Some(preference) = &candidate.dropped_by {
+        Mark::SetAside { reason: format!("dropped by {preference}") }
+    } else if candidate.away {
+        Mark::SetAside { reason: "its offer is away".into() }
+    } else if candidate.reached.is_some() {
+        Mark::Searched { score }
+    } else {
+        Mark::Unreached { score }
+    }
+}
+
+/// The allocations that are drawn differently from the others.
+pub struct Emphases {
+    by_alloc: BTreeMap<AllocId, Emphasis>,
+    /// For each job, whether it is highlighted, if any job is.
+    highlighted_jobs: Option<Vec<bool>>,
+}
+
+impl Emphases {
+    pub fn of(state: &State) -> Self {
+        let mut by_alloc = BTreeMap::new();
+        let events = &state.run().timeline.events;
+        let rejections = state.explanation().into_iter().flat_map(|why| &why.rejected);
+        for rejection in rejections.filter(|rejection| Some(rejection.node) == state.focus()) {
+            for &blocker in &rejection.blockers {
+                by_alloc.insert(blocker, Emphasis::Blocker);
+            }
+        }
+        if let Some(Subject::Event(event)) = state.selected()
+            && let EventKind::Placement(Decision { landed: Some((alloc, _)), .. }) = events[event].kind
+        {
+            by_alloc.insert(alloc, Emphasis::Selected);
+        }
+        let playhead = state.playhead();
+        if playhead.stage == Stage::Move
+            && let EventKind::Stop { alloc, .. } = events[playhead.position].kind
+        {
+            by_alloc.insert(alloc, Emphasis::Leaving);
+        }
+        Self { by_alloc, highlighted_jobs: state.highlighted_jobs() }
+    }
+
+    pub fn of_alloc(&self, alloc: &AllocView) -> Option<Emphasis> {
+        let is_dimmed = self.highlighted_jobs.as_ref().is_some_and(|jobs| !jobs[alloc.job.index()]);
+        self.by_alloc
+            .get(&alloc.id)
+            .copied()
+            .or(is_dimmed.then_some(Emphasis::Dimmed))
+    }
+}

@@ -1,0 +1,95 @@
+//! Sizes and shortens the text on a node. Text grows as the node shrinks on the screen, so that it can still be read.
+
+use crate::words::clipped;
+
+/// Below this zoom a node is too small to be studied.
+pub const SMALL_ZOOM: f64 = 0.36;
+
+/// There are only a few sizes, so that zooming seldom redraws the nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TextSize {
+    Normal,
+    Large,
+    Largest,
+    /// The node is so small that only its name is written.
+    NameOnly,
+}
+
+impl TextSize {
+    pub fn at_zoom(zoom: f64, is_grid: bool) -> Self {
+        // A grid has so many visible nodes that it drops their details sooner.
+        let lowest_detailed_zoom = if is_grid { SMALL_ZOOM } else { 0.25 };
+        if zoom >= 0.66 {
+            Self::Normal
+        } else if zoom >= 0.5 {
+            Self::Large
+        } else if zoom >= lowest_detailed_zoom {
+            Self::Largest
+        } else {
+            Self::NameOnly
+        }
+    }
+
+    /// Returns the factor by which normal font sizes are multiplied.
+    pub fn scale(self) -> f64 {
+        match self {
+            Self::Normal => 1.0,
+            Self::Large => 1.3,
+            Self::Largest => 1.7,
+            Self::NameOnly => 2.1,
+        }
+    }
+
+    pub fn has_details(self) -> bool {
+        self != Self::NameOnly
+    }
+}
+
+/// Shortens a node's name. The end is kept, because it is often all that tells a node from its neighbours.
+pub fn shortened_name(name: &str, max_chars: usize) -> String {
+    if name.chars().count() <= max_chars {
+        return name.into();
+    }
+    let host = without_domain(name);
+    let length = host.chars().count();
+    if length <= max_chars {
+        return host.into();
+    }
+    let tail_length = max_chars / 2;
+    let tail: String = host.chars().skip(length - tail_length).collect();
+    clipped(host, max_chars - tail_length) + &tail
+}
+
+/// Removes a domain such as `.ec2.internal`, which is the same for every node. An address like 10.0.0.5 has none.
+fn without_domain(name: &str) -> &str {
+    let last_part = name.rsplit('.').next().unwrap_or_default();
+    let has_domain = last_part.chars().all(char::is_alphabetic);
+    let host = name.split('.').next().unwrap_or_default();
+    if has_domain && !host.is_empty() { host } else { name }
+}
+
+/// Estimates the width of a line of figures in the page's typeface. The estimate errs on the wide side.
+pub fn estimated_width(text: &str, font_size: f64) -> f64 {
+    let width_in_ems = |letter: char| match letter {
+        ' ' | ',' | '.' | 'i' | 'l' => 0.3,
+        'f' | 't' | '1' => 0.42,
+        '%' | 'M' | 'm' => 0.92,
+        'A'..='Z' => 0.74,
+        _ => 0.64,
+    };
+    text.chars().map(width_in_ems).sum::<f64>() * font_size
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened_name;
+
+    #[test]
+    fn a_long_name_keeps_both_its_ends() {
+        assert_eq!(shortened_name("wörker-pool-a-17", 10), "wörk…-a-17");
+        assert_eq!(shortened_name("ip-10-0-14-20.eu-west-1.compute.internal", 13), "ip-10-0-14-20");
+        assert_eq!(shortened_name("192.168.100.205", 10), "192.…0.205");
+        assert_eq!(shortened_name("node1", 5), "node1");
+        assert_eq!(shortened_name("node1", 0), "…");
+    }
+}

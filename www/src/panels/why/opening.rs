@@ -1,0 +1,69 @@
+//! What the Why panel says before the first step.
+
+use super::widgets::{heading, tip};
+use crate::edit::policy::setting_text;
+use crate::state::State;
+use crate::teach::Note;
+use crate::ui::prose;
+use placeground::record::count;
+use yew::prelude::*;
+
+/// Introduces a scenario that starts with an empty cluster.
+pub fn introduction(state: &State) -> Html {
+    if state.open_count() == 0 {
+        return Html::default();
+    }
+    let doc = state.doc();
+    let context = format!("{} · {}", count(state.run().timeline.nodes.len(), "node"), count(doc.steps.len(), "step"));
+    let title = if doc.title.is_empty() { "Where will it land?" } else { &doc.title };
+    html! {
+        <>
+            { heading(&context, title) }
+            if let Some(first_step) = doc.steps.first() {
+                if let Some(text) = doc.lesson.intro.clone().or(first_step.note.clone()) {
+                    <Note {text} />
+                }
+                { tip(state) }
+            } else {
+                <ol class="numbered guide">
+                    <li><strong>{ "Draw nodes" }</strong>{ " by dragging on the board, or add many at once." }</li>
+                    <li><strong>{ "Submit a job" }</strong>{ ", then deploy it, scale it, or fail a node." }</li>
+                    <li><strong>{ "Click what landed" }</strong>{ " to see the scheduler's own numbers." }</li>
+                </ol>
+            }
+            { about_policy(state) }
+        </>
+    }
+}
+
+fn about_policy(state: &State) -> Html {
+    let policy = &state.doc().policy;
+    let Some(preset) = state.preset(&policy.preset) else { return Html::default() };
+    let options = policy.options.iter().map(|(key, value)| {
+        html! { <span class="tag">{ format!("{key}: {}", setting_text(value)) }</span> }
+    });
+    html! {
+        <>
+            <h3>{ &preset.title }</h3>
+            <p class="muted">{ prose(&preset.help) }</p>
+            <div class="row wrap">{ for options }</div>
+        </>
+    }
+}
+
+/// Introduces a scenario that starts with work already running, such as an imported cluster.
+pub fn starting_state(state: &State) -> Html {
+    let doc = state.doc();
+    let title = if doc.title.is_empty() { "What already runs" } else { &doc.title };
+    html! {
+        <>
+            { heading("Starting state", title) }
+            <p class="lead">{ format!("{}.", state.picture().census(&state.run().timeline.words)) }</p>
+            <p>{ "This work is there before the first step, so every step has to fit around it." }</p>
+            <p class="tip">
+                { "Submit a job, drain a node or deploy a new version to see what would happen. " }
+                { "The Text tab has the work under " }<code>{ "start" }</code>{ "." }
+            </p>
+        </>
+    }
+}

@@ -1,0 +1,132 @@
+//! Writes short labels for amounts, scores and steps. Nothing here touches the browser.
+
+mod scores;
+mod steps;
+
+pub use scores::{Scale, candidate_outcome, total_name};
+pub use steps::{object, verb};
+
+use placeground::model::Millis;
+use placeground::record::{GroupView, JobView, NodeReport, NodeView, Words, count, decimal};
+use placeground::scenario::Scenario;
+
+/// Writes an amount of memory: `512 MiB`, or `8 GiB` where that is exact.
+pub fn size(mebibytes: u64) -> String {
+    if mebibytes >= 1024 && mebibytes.is_multiple_of(512) {
+        format!("{} GiB", mebibytes as f64 / 1024.0)
+    } else {
+        format!("{mebibytes} MiB")
+    }
+}
+
+/// Writes an amount of CPU: `6600 MHz`, or `6600m` for millicores.
+pub fn short_cpu(amount: u64, words: &Words) -> String {
+    match words.cpu_unit.as_str() {
+        "millicores" => format!("{amount}m"),
+        unit => format!("{amount} {unit}"),
+    }
+}
+
+/// Writes a number with commas between its thousands: `12,500`.
+pub fn thousands(number: impl TryInto<u64>) -> String {
+    let number = number.try_into().unwrap_or(0);
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", thousands(number / 1000), number % 1000)
+    }
+}
+
+/// Names a group: `shop.web`, or only the job's name if the group has the same name.
+pub fn group_name(job: &JobView, group: &GroupView) -> String {
+    if group.name == job.name {
+        job.name.clone()
+    } else {
+        format!("{}.{}", job.name, group.name)
+    }
+}
+
+/// Says how large a scenario is, in two phrases: `4 nodes` and `3 steps`.
+pub fn extent(doc: &Scenario) -> [String; 2] {
+    let nodes: u64 = doc.nodes.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
+    [count(nodes, "node"), count(doc.steps.len(), "step")]
+}
+
+/// Writes an average number of nodes: `1 node` or `2.5 nodes`.
+pub fn nodes(mean: f64) -> String {
+    let rounded = (mean * 10.0).round() / 10.0;
+    let noun = if rounded == 1.0 { "node" } else { "nodes" };
+    format!("{rounded} {noun}")
+}
+
+/// Writes the cost of a search: `2.5 nodes examined per placement`.
+pub fn examined(mean: f64) -> String {
+    format!("{} examined per placement", nodes(mean))
+}
+
+/// Returns how long ago a node reported its load, in whole seconds. All nodes report together, at fixed intervals.
+pub fn report_age(view: &NodeView, now: Millis) -> Millis {
+    match view.heard {
+        Some(NodeReport::Load { every, .. }) => Millis::seconds(now.0 % every.0.max(1) / 1000),
+        _ => Millis(0),
+    }
+}
+
+/// Says what the scheduler last heard from a node, if nodes report to it at all.
+pub fn last_report(view: &NodeView, now: Millis, words: &Words) -> Option<String> {
+    let text = match view.heard.as_ref()? {
+        NodeReport::Offer { away_until: Some(time), .. } => format!("offer away until {time}"),
+        NodeReport::Offer { keys, .. } => {
+            let rank = keys.last().copied().unwrap_or_default();
+            format!("on offer, rank {}", decimal(rank))
+        }
+        NodeReport::Load { allocs, .. } => {
+            format!("reported {}, {} ago", count(*allocs, &words.alloc), report_age(view, now))
+        }
+    };
+    Some(text)
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}
+
+/// Cuts a text to at most this many characters. If any were cut, the last one is an ellipsis.
+pub fn clipped(text: &str, max_chars: usize) -> String {
+    let is_too_long = text.chars().nth(max_chars).is_some();
+    if is_too_long {
+        text.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect()
+    } else {
+        text.into()
+    }
+}
+
+/// Writes keys with their values: `rack=a, zone=b`.
+pub fn pairs<'a, V: std::fmt::Display + 'a>(pairs: impl IntoIterator<Item = (&'a String, &'a V)>) -> String {
+    let pairs: Vec<String> = pairs.into_iter().map(|(key, value)| format!("{key}={value}")).collect();
+    pairs.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_never_rounded() {
+        assert_eq!([512, 1536, 8000, 8192].map(size), ["512 MiB", "1.5 GiB", "8000 MiB", "8 GiB"]);
+    }
+
+    #[test]
+    fn thousands_are_set_apart() {
+        assert_eq!([0, 999, 1000, 1_020_003].map(thousands), ["0", "999", "1,000", "1,020,003"]);
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!([clipped("größer", 6), clipped("größer", 4)], ["größer", "grö…"]);
+    }
+}

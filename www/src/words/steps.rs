@@ -1,0 +1,95 @@
+//! Names a step in two parts: a verb such as `Deploy`, and an object such as `web, 3 canaries`.
+
+use super::{capitalized, pairs};
+use placeground::limits;
+use placeground::record::{count, list};
+use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Selector, Submit};
+
+/// Says what a step does: `Deploy`, `Roll back`.
+pub fn verb(action: &Action) -> String {
+    match action {
+        Action::Rollback(_) => "Roll back".into(),
+        other => capitalized(other.key()),
+    }
+}
+
+/// Says what a step acts on: `web, 3 canaries`.
+pub fn object(action: &Action) -> String {
+    match action {
+        Action::Submit(submit) => submitted(submit),
+        Action::Deploy(deploy) => match deploy.canary {
+            Some(canaries @ 1..) => format!("{}, {}", deploy.job, count(canaries, "canary")),
+            _ => format!("{}, rolling", deploy.job),
+        },
+        Action::Promote(job) | Action::Rollback(job) | Action::Stop(job) => job.clone(),
+        Action::Scale(scale) => format!("{} to {}", scale.job, scale.count),
+        Action::Rebalance(rebalance) if rebalance.job == Rebalance::ALL_JOBS => "all jobs".into(),
+        Action::Rebalance(rebalance) => rebalance.job.clone(),
+        Action::Launch(launch) => launch.job.clone(),
+        Action::Crash(alloc) | Action::Evict(alloc) => format!("{} on {}", alloc.job, alloc.node),
+        Action::Add(specs) => list(specs.iter().flat_map(NodeSpec::names).take(limits::NODES)),
+        Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => selected(nodes),
+        Action::Relabel(relabel) => selected(&relabel.nodes),
+        Action::Policy(policy) => policy.preset.clone(),
+        Action::Churn(churn) => format!("{} for {}", churn.job, churn.duration),
+        Action::Wait(time) => time.to_string(),
+        Action::Expect(expect) => expected(expect),
+    }
+}
+
+/// Says which nodes a step selects, by their names or by their labels.
+fn selected(nodes: &Selector) -> String {
+    match nodes {
+        Selector::Names(names) => list(names),
+        Selector::Labels(labels) => pairs(labels),
+    }
+}
+
+fn submitted(submit: &Submit) -> String {
+    let Some(job) = &submit.job else {
+        return if submit.kubernetes.is_some() { "manifests" } else { "a jobspec" }.into();
+    };
+    if let Some(copies) = submit.copies {
+        format!("{job}1 to {job}{copies}")
+    } else if let Some(count) = submit.count {
+        format!("{job} × {count}")
+    } else {
+        job.clone()
+    }
+}
+
+fn expected(expect: &Expect) -> String {
+    let over = expect
+        .over
+        .as_ref()
+        .map(|label| format!(" over {label}"))
+        .unwrap_or_default();
+    let conditions = [
+        expect.running.map(|running| format!("{running} running")),
+        expect.pending.map(|pending| format!("{pending} pending")),
+        expect.max_per_node.map(|most| format!("at most {most} per node")),
+        expect.max_skew.map(|most| format!("skew of at most {most}{over}")),
+    ];
+    let mut text = list(conditions.into_iter().flatten());
+    if let Some(version) = expect.version {
+        text += &format!(" of v{version}");
+    }
+    if let Some(node) = &expect.node {
+        text += &format!(" on {node}");
+    }
+    if let Some(share) = expect.in_runs {
+        text += &format!(", in {share} of runs");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_expected_skew_names_its_label() {
+        let expect = Expect { max_skew: Some(1), over: Some("rack".into()), ..Expect::default() };
+        assert_eq!(expected(&expect), "skew of at most 1 over rack");
+    }
+}
