@@ -5,7 +5,7 @@ use crate::edit::steps;
 use crate::state::{Action, Cue, Dialog, Panel, gestures};
 use crate::store::{Store, use_store};
 use crate::teach::LearnButton;
-use crate::ui::{Icon, Inline, button, icon_button, icon_button_if, repeatable, select};
+use crate::ui::{Icon, InlineField, button, icon_button, icon_button_if, repeatable, select};
 use placeground::record::count;
 use placeground::scenario::LARGEST_SEED;
 use yew::prelude::*;
@@ -22,7 +22,7 @@ pub fn Header() -> Html {
             { logo() }
             { button("", Some(Icon::Book), "Examples", store.on(Action::open(Dialog::Library))) }
             <LearnButton />
-            <Inline class="title" label="Title" placeholder="Untitled" value={title} onchange={set_title} />
+            <InlineField class="title" label="Title" placeholder="Untitled" value={title} onchange={set_title} />
             <div class="settings">
                 { policy_control(&store) }
                 { seed_control(&store) }
@@ -82,7 +82,7 @@ fn seed_control(store: &Store) -> Html {
     html! {
         <div class="joined">
             <span class="label">{ "Seed" }</span>
-            <Inline class="seed" label="Seed" placeholder="" value={store.doc().seed.to_string()} {onchange} />
+            <InlineField class="seed" label="Seed" placeholder="" value={store.doc().seed.to_string()} {onchange} />
             { repeatable(icon_button(Icon::Dice, "Reroll", reroll)) }
         </div>
     }

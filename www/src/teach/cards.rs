@@ -35,7 +35,9 @@ fn introduction(state: &State) -> Html {
                 <Note {text} />
             }
             if state.is_presenting() {
-                <p class="muted">{ "→ or PgDn goes on, ← or PgUp back. B blanks the screen, and Esc ends the talk." }</p>
+                <p class="muted">
+                    { "→ or PgDn goes on, ← or PgUp back. B blanks the screen, and Esc ends the talk." }
+                </p>
             }
         </>
     }

@@ -23,12 +23,12 @@ extern "C" {
 
 /// A part of the page that can be saved.
 #[derive(Clone, Copy, PartialEq)]
-struct Subject {
+struct PagePart {
     name: &'static str,
     selector: &'static str,
 }
 
-impl Subject {
+impl PagePart {
     fn of(screen: Screen) -> Self {
         match screen {
             Screen::Board => Self { name: "Board", selector: ".board" },
@@ -55,9 +55,9 @@ pub fn Pictures(Props { onstatus }: &Props) -> Html {
     html! {
         <>
             if screen != Screen::Board {
-                <SaveButtons subject={Subject::of(screen)} {onstatus}>{ screen_footer(&store) }</SaveButtons>
+                <SaveButtons part={PagePart::of(screen)} {onstatus}>{ screen_footer(&store) }</SaveButtons>
             }
-            <SaveButtons subject={Subject::of(Screen::Board)} {onstatus}>{ board_footer(&store) }</SaveButtons>
+            <SaveButtons part={PagePart::of(Screen::Board)} {onstatus}>{ board_footer(&store) }</SaveButtons>
             if !screen.has_board() {
                 { create_portal(hidden_board, gloo_utils::body().into()) }
             }
@@ -67,7 +67,7 @@ pub fn Pictures(Props { onstatus }: &Props) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct SaveProps {
-    subject: Subject,
+    part: PagePart,
     onstatus: Callback<String>,
     /// What is written under the picture.
     children: Html,
@@ -77,7 +77,7 @@ struct SaveProps {
 fn SaveButtons(props: &SaveProps) -> Html {
     let store = use_store();
     let footer = use_node_ref();
-    let Subject { name, selector } = props.subject;
+    let PagePart { name, selector } = props.part;
     let save_button = |format: &'static str| {
         let title = format!("{} {name}", store.doc().title);
         let request = Request {

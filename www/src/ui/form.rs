@@ -1,6 +1,6 @@
 //! A dialog that shows a form's fields, and closes once the engine has accepted what was typed.
 
-use super::{FormFoot, Modal, fields};
+use super::{FormFooter, Modal, fields};
 use crate::forms::Filled;
 use crate::state::{Action, FormAction};
 use crate::store::{Same, Store, use_store};
@@ -41,9 +41,9 @@ pub fn FormDialog(props: &Props) -> Html {
                     <p class="muted">{ about }</p>
                 }
                 { fields(&form.fields, &filling(&store)) }
-                <FormFoot accept={&props.accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
+                <FormFooter accept={&props.accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
                     { props.children.clone() }
-                </FormFoot>
+                </FormFooter>
             </form>
         </Modal>
     }

@@ -1,6 +1,6 @@
 //! The table of a placement's scores. Both the Why panel and a lesson's cards show it.
 
-use super::{Window, button};
+use super::{VirtualList, button};
 use crate::state::{Action, Run};
 use crate::store::{Dispatcher, Same, use_store};
 use crate::words::{Scale, candidate_outcome, thousands, total_name};
@@ -68,7 +68,7 @@ pub fn ScoreTable(Props { why: Same(why) }: &Props) -> Html {
             let candidates: Vec<&Candidate> = table.why.candidates[rows].iter().collect();
             table.view(&candidates, Some(&dispatcher))
         };
-        html! { <Window label="Table" class="scores" {count} {rows} /> }
+        html! { <VirtualList label="Table" class="scores" {count} {rows} /> }
     } else {
         html! { <div class="scores" tabindex="0" role="group" aria-label="Table">{ table.view(&listed, None) }</div> }
     };

@@ -10,12 +10,12 @@ use yew::prelude::*;
 
 /// What one column runs, with any seed.
 #[derive(Clone, PartialEq)]
-pub struct Recipe {
+pub struct VariantSetup {
     setup: ScenarioSetup,
     policy: PolicySpec,
 }
 
-impl Recipe {
+impl VariantSetup {
     pub fn scenario(&self, seed: u64) -> Scenario {
         Scenario { seed, policy: self.policy.clone(), ..self.setup.to_scenario() }
     }
@@ -30,7 +30,7 @@ pub struct Column {
     pub name: String,
     /// The heading with the detail. No other column has this either.
     pub full_name: String,
-    pub recipe: Recipe,
+    pub variant: VariantSetup,
 }
 
 impl Column {
@@ -65,8 +65,8 @@ impl Column {
         } else {
             format!("{heading} ({detail})")
         };
-        let recipe = Recipe { setup: ScenarioSetup(scenario), policy };
-        Self { name: heading.clone(), heading, detail, full_name, recipe }
+        let variant = VariantSetup { setup: ScenarioSetup(scenario), policy };
+        Self { name: heading.clone(), heading, detail, full_name, variant }
     }
 }
 
@@ -74,7 +74,7 @@ impl Column {
 fn make_distinct(columns: &mut [Column], name_of: fn(&mut Column) -> &mut String) {
     let named: Vec<_> = columns
         .iter_mut()
-        .map(|column| (name_of(column).clone(), &column.recipe.policy))
+        .map(|column| (name_of(column).clone(), &column.variant.policy))
         .collect();
     let names = distinct_names(&named);
     for (column, name) in columns.iter_mut().zip(names) {
@@ -82,15 +82,15 @@ fn make_distinct(columns: &mut [Column], name_of: fn(&mut Column) -> &mut String
     }
 }
 
-pub fn recipes(columns: &[Column]) -> Vec<Recipe> {
-    columns.iter().map(|column| column.recipe.clone()).collect()
+pub fn variants(columns: &[Column]) -> Vec<VariantSetup> {
+    columns.iter().map(|column| column.variant.clone()).collect()
 }
 
 /// Returns a warning if a `policy` step replaces the policies that are compared.
 pub fn override_warning(columns: &[Column]) -> Option<String> {
     let variants: Vec<_> = columns
         .iter()
-        .map(|column| (&*column.recipe.setup.0, &column.recipe.policy))
+        .map(|column| (&*column.variant.setup.0, &column.variant.policy))
         .collect();
     overridden(&variants)
 }

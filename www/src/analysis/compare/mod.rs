@@ -16,7 +16,7 @@ use super::task::{Task, use_task};
 use crate::state::{Action, AnalysisAction, Dialog, Screen, Transport, Variant};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, PlaybackControls, button};
-use column::{Column, Recipe};
+use column::{Column, VariantSetup};
 use gloo_timers::callback::Timeout;
 use placeground::problem::Problem;
 use runs::AlignedRuns;
@@ -26,14 +26,14 @@ use yew::prelude::*;
 
 #[derive(Clone, PartialEq)]
 struct Question {
-    recipes: Vec<Recipe>,
+    variants: Vec<VariantSetup>,
     seed: u64,
 }
 
 type CompareTask = Task<Option<Rc<AlignedRuns>>>;
 
-async fn run_variants(Question { recipes, seed }: Question, task: Rc<CompareTask>) -> Result<(), Problem> {
-    let scenarios: Vec<_> = recipes.iter().map(|recipe| recipe.scenario(seed)).collect();
+async fn run_variants(Question { variants, seed }: Question, task: Rc<CompareTask>) -> Result<(), Problem> {
+    let scenarios: Vec<_> = variants.iter().map(|variant| variant.scenario(seed)).collect();
     let comparison = task.pool.compare(scenarios.clone()).await?;
     task.report(|runs| *runs = Some(AlignedRuns::new(scenarios, *comparison).into()));
     Ok(())
@@ -45,7 +45,7 @@ pub fn Compare() -> Html {
     let store = use_store();
     let is_shown = store.screen() == Screen::Compare;
     let columns = Column::all(&store);
-    let question = Question { recipes: column::recipes(&columns), seed: store.doc().seed };
+    let question = Question { variants: column::variants(&columns), seed: store.doc().seed };
     let task = use_task(question, is_shown, run_variants);
     let runs = task.results().clone();
 

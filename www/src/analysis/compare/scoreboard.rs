@@ -1,6 +1,6 @@
 //! The scoreboard shows the measures at the end of each variant, averaged over the same seeds.
 
-use super::column::{self, Column, Recipe, badge};
+use super::column::{self, Column, VariantSetup, badge};
 use crate::analysis::controls::{self, use_labels};
 use crate::analysis::figures::{percent, runs, seed_range};
 use crate::analysis::task::{Task, use_task};
@@ -21,7 +21,7 @@ const DEFAULT_RUNS: u64 = 200;
 
 #[derive(Clone, PartialEq)]
 struct Question {
-    recipes: Vec<Recipe>,
+    variants: Vec<VariantSetup>,
     first_seed: u64,
     runs: u64,
     /// The node label to group by.
@@ -45,9 +45,9 @@ impl Results {
 
 async fn score_variants(question: Question, task: Rc<Task<Results>>) -> Result<(), Problem> {
     let scenarios: Vec<_> = question
-        .recipes
+        .variants
         .iter()
-        .map(|recipe| recipe.scenario(question.first_seed))
+        .map(|variant| variant.scenario(question.first_seed))
         .collect();
     let seeds = scenarios[0].seeds(question.runs);
     task.report(|results| {
@@ -89,7 +89,7 @@ pub fn Scoreboard(props: &Props) -> Html {
     let labels = use_labels(store.run());
     let runs = store.scoreboard_runs().unwrap_or(DEFAULT_RUNS);
     let question = Question {
-        recipes: column::recipes(&props.columns),
+        variants: column::variants(&props.columns),
         first_seed: store.doc().seed,
         runs,
         over: store.grouping().over.clone(),

@@ -8,7 +8,7 @@ use crate::forms::Form;
 use crate::forms::source::{TEXT, Vars};
 use crate::state::{Action, Cue, Edited, Submission};
 use crate::store::use_store;
-use crate::ui::{self, Editor, FormFoot, Modal, button};
+use crate::ui::{self, Editor, FormFooter, Modal, button};
 use placeground::catalog::PolicySpec;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -55,11 +55,11 @@ pub fn Configuration(props: &Props) -> Html {
                     }
                     { summary::warnings(&inspection, &editor) }
                 </Panes>
-                <FormFoot accept="Apply" ready={form.submission.is_some()} problem={form.problem.clone()}>
+                <FormFooter accept="Apply" ready={form.submission.is_some()} problem={form.problem.clone()}>
                     if policy.get(CONFIGURATION_KEY).is_some() {
                         { button("quiet", None, "Remove it", store.on(submission(policy, None).into())) }
                     }
-                </FormFoot>
+                </FormFooter>
             </form>
         </Modal>
     }

@@ -13,7 +13,7 @@ use crate::forms::source::{self, Language, TEXT, Vars};
 use crate::forms::{Form, room, step};
 use crate::state::{Action, Dialog, Edited, State, Submission};
 use crate::store::{Store, use_store};
-use crate::ui::{self, Editor, FormFoot, Modal};
+use crate::ui::{self, Editor, FormFooter, Modal};
 use crate::words::capitalized;
 use inspection::{Inspection, TextKind, use_inspection};
 use panes::Panes;
@@ -99,13 +99,13 @@ fn SourceDialog(props: &Props) -> Html {
                     { ui::fields(&form.fields, &fill) }
                     { summary::warnings(&inspection, &editor) }
                 </Panes>
-                <FormFoot {accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
+                <FormFooter {accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
                     if replaces {
                         { steps::tools(&store, index, &form) }
                     } else if index < store.doc().steps.len() {
                         <p class="muted">{ steps::replay_warning(final_index.unwrap_or(index)) }</p>
                     }
-                </FormFoot>
+                </FormFooter>
             </form>
         </Modal>
     }

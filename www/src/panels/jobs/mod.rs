@@ -7,7 +7,7 @@ use super::churn;
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{Icon, Window, button, typed};
+use crate::ui::{Icon, VirtualList, button, typed};
 use crate::words::thousands;
 use card::Folding;
 use placeground::model::JobId;
@@ -131,7 +131,7 @@ fn long_list(store: &Store, picture: &Picture, jobs: Vec<JobId>, open_job: &Fold
     };
     html! {
         <>
-            <Window label={format!("{} jobs", thousands(count))} class="" {count} {rows} />
+            <VirtualList label={format!("{} jobs", thousands(count))} class="" {count} {rows} />
             if let Some(job) = shown_in_full {
                 <ul>{ card::view(store.run(), picture, job, None, Some(details::view(store, picture, job))) }</ul>
             }

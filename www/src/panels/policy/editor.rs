@@ -2,7 +2,7 @@
 
 use super::context::PolicyContext;
 use super::formula::{term_list, underlined};
-use super::scorer_draft::{self, Check, Findings, default_weight};
+use super::scorer_draft::{self, DraftCheck, Findings, default_weight};
 use crate::edit::policy::{Scorer, weights_allowed};
 use crate::recipes::{self, RECIPES, Recipe};
 use crate::state::{Action, PolicyAction, ScorerDraft};
@@ -28,13 +28,13 @@ pub fn ScorerEditor(Props { info: Same(info), name }: &Props) -> Html {
     let text_area = use_node_ref();
     let findings = use_state(Findings::default);
 
-    let check = Check::new(context, name, &draft);
+    let check = DraftCheck::new(context, name, &draft);
     let report = findings.setter();
     use_effect_with(draft.clone(), move |_| spawn_local(async move { report.set(check.run().await) }));
     use_effect_with(text_area.clone(), ui::focus_ref);
 
     let scorer = scorer_draft::to_scorer(&draft, info, name);
-    let form = Form { context, name, draft, scorer, findings: &findings, text_area };
+    let form = EditorForm { context, name, draft, scorer, findings: &findings, text_area };
     let title = if name.is_empty() { "Write a scorer" } else { "Edit a scorer" };
     html! {
         <form class="policy editor" aria-label="Scorer" novalidate=true onsubmit={form.save().reform(Event::from)}>
@@ -58,7 +58,7 @@ fn store_draft(name: &str, draft: ScorerDraft) -> Action {
     PolicyAction::Draft(name.into(), Some(draft)).into()
 }
 
-struct Form<'a> {
+struct EditorForm<'a> {
     context: PolicyContext<'a>,
     name: &'a str,
     draft: ScorerDraft,
@@ -68,7 +68,7 @@ struct Form<'a> {
     text_area: NodeRef,
 }
 
-impl Form<'_> {
+impl EditorForm<'_> {
     /// Returns a handler that puts a text in one field of the draft.
     fn setter(&self, set_field: fn(&mut ScorerDraft, String)) -> Callback<String> {
         let name = self.name.to_owned();
@@ -92,7 +92,7 @@ impl Form<'_> {
     /// Returns a handler that saves the scorer. It checks the draft again, because the findings may be of an older one.
     fn save(&self) -> Callback<Event> {
         let dispatcher = self.context.store.dispatcher().clone();
-        let check = Check::new(self.context, self.name, &self.draft);
+        let check = DraftCheck::new(self.context, self.name, &self.draft);
         let scorer = self.scorer.clone();
         Callback::from(move |event: Event| {
             event.prevent_default();

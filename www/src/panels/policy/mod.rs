@@ -84,7 +84,7 @@ fn use_description(store: &Store) -> Option<Description> {
     Option::clone(&description).filter(is_usable)
 }
 
-struct Stage {
+struct PipelineStage {
     title: &'static str,
     about: &'static str,
     content: StageContent,
@@ -97,33 +97,33 @@ enum StageContent {
     Options(&'static [&'static str]),
 }
 
-const STAGES: [Stage; 6] = [
-    Stage {
+const STAGES: [PipelineStage; 6] = [
+    PipelineStage {
         title: "Filters",
         about: "reject nodes",
         content: StageContent::Switches(PluginKind::Filter),
     },
-    Stage {
+    PipelineStage {
         title: "Search",
         about: "decides which are looked at",
         content: StageContent::Options(&["search"]),
     },
-    Stage {
+    PipelineStage {
         title: "Preferences",
         about: "drop all but the favourites",
         content: StageContent::Switches(PluginKind::Preference),
     },
-    Stage {
+    PipelineStage {
         title: "Scorers",
         about: "rate those that are left",
         content: StageContent::Scorers,
     },
-    Stage {
+    PipelineStage {
         title: "Total",
         about: "makes one number of the scores",
         content: StageContent::Options(&["combine", "best"]),
     },
-    Stage {
+    PipelineStage {
         title: "Tie-break",
         about: "picks the node",
         content: StageContent::Options(&["pick"]),
@@ -137,7 +137,7 @@ fn is_in_a_stage(key: &str) -> bool {
 }
 
 /// Draws a button that scrolls to a stage.
-fn stage_link(stage: &Stage) -> Html {
+fn stage_link(stage: &PipelineStage) -> Html {
     let selector = format!(".pipeline > [aria-label='{}']", stage.title);
     let onclick = move |_| browser::scroll_within(".policy .sheet", &selector);
     html! { <button {onclick}>{ stage.title }</button> }

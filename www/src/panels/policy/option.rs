@@ -7,7 +7,7 @@ use crate::edit::policy::setting_text;
 use crate::forms::{Value, items};
 use crate::state::{Action, Cue, Dialog};
 use crate::store::Store;
-use crate::ui::{Inline, button, prose, select, switch};
+use crate::ui::{InlineField, button, prose, select, switch};
 use placeground::catalog::{OptionInfo, OptionKind, PolicyInfo, PolicySpec, Setting};
 use placeground::problem::Key;
 use placeground::yaml::parse_flag;
@@ -21,7 +21,7 @@ const MAX_LETTERS_SIDE_BY_SIDE: usize = 24;
 pub fn view(context: PolicyContext, option: &OptionInfo) -> Html {
     let own_value = context.policy().get(&option.key);
     let preset_value = option.default.as_ref();
-    let control = Control {
+    let control = OptionControl {
         store: context.store,
         label: option.label.clone().into(),
         value: own_value.or(preset_value).map(setting_text).unwrap_or_default(),
@@ -89,7 +89,7 @@ fn set_option(policy: &mut PolicySpec, info: &PolicyInfo, option: &OptionInfo, v
     }
 }
 
-struct Control<'a> {
+struct OptionControl<'a> {
     store: &'a Store,
     label: AttrValue,
     /// The value that is in force, as text.
@@ -97,7 +97,7 @@ struct Control<'a> {
     setter: Setter,
 }
 
-impl Control<'_> {
+impl OptionControl<'_> {
     fn view(&self, kind: &OptionKind, own_value: Option<&Setting>) -> Html {
         match kind {
             OptionKind::Flag => self.flag(),
@@ -180,7 +180,8 @@ impl Control<'_> {
     }
 
     fn field(&self, onchange: Callback<String>) -> Html {
-        html! { <Inline class="amount" label={&self.label} placeholder="not set" value={self.value.clone()} {onchange} /> }
+        let value = self.value.clone();
+        html! { <InlineField class="amount" label={&self.label} placeholder="not set" {value} {onchange} /> }
     }
 
     /// A whole document is edited in a dialog.

@@ -83,7 +83,7 @@ impl Findings {
 
 /// A request to check a draft. It owns all that it needs, so that it can run after the draw that made it.
 #[derive(Clone)]
-pub struct Check {
+pub struct DraftCheck {
     engine: Engine,
     policy: PolicySpec,
     info: Rc<PolicyInfo>,
@@ -91,7 +91,7 @@ pub struct Check {
     draft: ScorerDraft,
 }
 
-impl Check {
+impl DraftCheck {
     pub fn new(context: PolicyContext, old_name: &str, draft: &ScorerDraft) -> Self {
         Self {
             engine: context.store.dispatcher().engine().clone(),

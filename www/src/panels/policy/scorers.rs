@@ -9,7 +9,7 @@ use crate::forms::Value;
 use crate::recipes;
 use crate::state::{Action, PolicyAction};
 use crate::store::{Same, Store, use_store};
-use crate::ui::{Icon, Inline, button, icon, icon_button, prose, switch, typed, use_slider};
+use crate::ui::{Icon, InlineField, button, icon, icon_button, prose, switch, typed, use_slider};
 use placeground::catalog::{PartInfo, PolicyInfo};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -154,7 +154,7 @@ fn weight_field(store: &Store, scorer: &PartInfo, weight: f64) -> Html {
             _ => Action::say(weights_allowed()),
         }
     });
-    html! { <Inline class="amount" {label} placeholder="" value={weight.to_string()} {onchange} /> }
+    html! { <InlineField class="amount" {label} placeholder="" value={weight.to_string()} {onchange} /> }
 }
 
 /// Points out a built-in scorer that works against one of the user's own.

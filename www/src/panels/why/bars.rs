@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 pub fn view(store: &Store, why: &Explanation) -> Html {
     let listed = listed_candidates(why, store.focus());
-    let chart = Chart::new(why, &listed);
+    let chart = BarChart::new(why, &listed);
     let unlisted = why.candidates.len() - listed.len();
     let remark = format!("And {} more that fit. Click any node on the board for its scores.", thousands(unlisted));
     html! {
@@ -25,7 +25,7 @@ pub fn view(store: &Store, why: &Explanation) -> Html {
     }
 }
 
-struct Chart<'a> {
+struct BarChart<'a> {
     why: &'a Explanation,
     scale: Scale,
     /// The indices of the columns that have bars.
@@ -35,7 +35,7 @@ struct Chart<'a> {
     highest: f64,
 }
 
-impl<'a> Chart<'a> {
+impl<'a> BarChart<'a> {
     fn new(why: &'a Explanation, listed: &[&Candidate]) -> Self {
         let mut chart = Self { why, scale: Scale::of(why), columns: Vec::new(), lowest: 0.0, highest: 0.0 };
         for column in 0..why.columns.len() {

@@ -6,7 +6,7 @@ use crate::analysis::{ExpectationStatus, follow_ups, rebalance_offer};
 use crate::state::{Action, Dialog, Transport, gestures};
 use crate::store::Store;
 use crate::teach::Note;
-use crate::ui::{Icon, MOST_ROWS, button, prose};
+use crate::ui::{Icon, MAX_LIST_ROWS, button, prose};
 use crate::words::examined;
 use placeground::record::count;
 use yew::prelude::*;
@@ -52,7 +52,7 @@ pub fn view(store: &Store, index: usize) -> Html {
 fn events(store: &Store, index: usize) -> Html {
     let span = store.run().span(index);
     let end = store.playhead().position.clamp(span.start, span.end);
-    let start = end.saturating_sub(MOST_ROWS).max(span.start);
+    let start = end.saturating_sub(MAX_LIST_ROWS).max(span.start);
     let run = store.run().clone();
     let dispatcher = store.dispatcher().clone();
     let item = Callback::from(move |row: usize| {

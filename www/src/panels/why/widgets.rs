@@ -4,7 +4,7 @@ use crate::examples::EXAMPLES;
 use crate::panels::transport::has_play_button;
 use crate::state::{State, gestures};
 use crate::store::Store;
-use crate::ui::{Window, hue};
+use crate::ui::{VirtualList, hue};
 use crate::words::thousands;
 use placeground::model::AllocId;
 use std::ops::Range;
@@ -67,7 +67,7 @@ impl List {
             return rows(0..count);
         }
         let label = format!("{label}, {}", thousands(count));
-        html! { <Window {label} class="sentences" {count} {rows} follows={follows_end} /> }
+        html! { <VirtualList {label} class="sentences" {count} {rows} follows={follows_end} /> }
     }
 }
 

@@ -38,7 +38,7 @@ impl State {
         &self.analysis.comparison.kept
     }
 
-    /// Returns what is compared. Until the user chooses, it is the scenario under its own policy and under related ones.
+    /// Returns what is compared. At first that is the scenario under its own policy and under related ones.
     pub fn variants(&self) -> Vec<Variant> {
         let chosen = &self.analysis.comparison.variants;
         if !chosen.is_empty() {

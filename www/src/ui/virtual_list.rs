@@ -8,7 +8,7 @@ const DRAWN_ROWS: usize = 48;
 /// This many of the drawn rows lie above the first visible one.
 const ROWS_ABOVE: usize = 6;
 /// No browser lays out a box that is tall enough for many more rows than this.
-pub const MOST_ROWS: usize = 300_000;
+pub const MAX_LIST_ROWS: usize = 300_000;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -32,8 +32,8 @@ struct Scroll {
 }
 
 #[component]
-pub fn Window(props: &Props) -> Html {
-    let count = props.count.min(MOST_ROWS);
+pub fn VirtualList(props: &Props) -> Html {
+    let count = props.count.min(MAX_LIST_ROWS);
     let element = use_node_ref();
     let scroll = use_state_eq(Scroll::default);
 

@@ -15,7 +15,7 @@ pub struct Props {
 
 /// Reports its text when the user has finished typing. Until then, a redraw leaves the text alone.
 #[component]
-pub fn Inline(props: &Props) -> Html {
+pub fn InlineField(props: &Props) -> Html {
     // This only mirrors what the element holds while it has the focus, so it is no part of the store.
     let typing = use_state(|| None::<String>);
 

@@ -19,7 +19,7 @@ pub struct Props {
 }
 
 #[component]
-pub fn FormFoot(props: &Props) -> Html {
+pub fn FormFooter(props: &Props) -> Html {
     let store = use_store();
     let has_edits = !store.typed().is_empty();
     // Edits that were already there when the form opened must not be mistaken for what is saved.
