@@ -9,7 +9,8 @@ use yew::{Callback, TargetCast};
 
 const LETTERS_OFF_KEY: &str = "placeground.letters-off";
 
-/// Returns whether shortcuts of one character work. Speech input types letters by accident, so they can be switched off.
+/// Returns whether shortcuts of one character work. Speech input can type letters by accident, so the user can
+/// switch these off.
 pub fn letters_are_on() -> bool {
     let setting = local_storage().and_then(|storage| storage.get_item(LETTERS_OFF_KEY).ok()?);
     setting.is_none()

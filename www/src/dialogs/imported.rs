@@ -84,7 +84,10 @@ fn checkbox(key: &str, ticked: &UseStateHandle<BTreeSet<String>>) -> Html {
         }
     };
     html! {
-        <label class="row"><input type="checkbox" checked={ticked.contains(key)} {onchange} /><code>{ key }</code></label>
+        <label class="row">
+            <input type="checkbox" checked={ticked.contains(key)} {onchange} />
+            <code>{ key }</code>
+        </label>
     }
 }
 

@@ -22,6 +22,7 @@ pub fn Library() -> Html {
     let key_to_delete = use_state(|| None::<String>);
     // The list stands above the examples. If it came later, it would push them out from under the pointer.
     let Some(saved_work) = &*list else { return Html::default() };
+    let import = dispatcher.on(Action::open(Dialog::Import));
     let row = |saved| saved_row(&dispatcher, saved, &key_to_delete, list.setter());
     html! {
         <Modal title="Examples and saved work" wide=true>
@@ -38,7 +39,7 @@ pub fn Library() -> Html {
             <footer>
                 <div class="row wrap grow">
                     <FileButtons />
-                    { button("small", Some(Icon::Grid), "Import a cluster", dispatcher.on(Action::open(Dialog::Import))) }
+                    { button("small", Some(Icon::Grid), "Import a cluster", import) }
                 </div>
             </footer>
         </Modal>
@@ -81,6 +82,7 @@ fn saved_row(
 ) -> Html {
     let title = saved.name(MAX_TITLE_LETTERS);
     let key = &saved.key;
+    let ask = ask_to_delete(key.clone(), key_to_delete.setter());
     html! {
         <li key={key.clone()}>
             <button class="card" onclick={dispatcher.opens(Source::Saved(key.clone()))}>
@@ -96,7 +98,7 @@ fn saved_row(
             } else if key_to_delete.as_ref() == Some(key) {
                 { button("small danger", None, "Delete for good", delete(dispatcher, key.clone(), list)) }
             } else {
-                { icon_button(Icon::Trash, format!("Delete {title}"), ask_to_delete(key.clone(), key_to_delete.setter())) }
+                { icon_button(Icon::Trash, format!("Delete {title}"), ask) }
             }
         </li>
     }

@@ -40,7 +40,9 @@ pub fn Share() -> Html {
         <Modal title="Share this run">
             <p class="muted">
                 { "The whole scenario and its seed are in the link. Nothing is sent to a server." }
-                if let Some(at) = at { { format!(" It opens at step {}, placement {}.", at.step + 1, at.placement + 1) } }
+                if let Some(at) = at {
+                    { format!(" It opens at step {}, placement {}.", at.step + 1, at.placement + 1) }
+                }
                 if store.shows_attempt() { { " It holds the lesson as it was written, without what you tried." } }
             </p>
             if store.draft().is_some() {

@@ -44,7 +44,7 @@ impl Opener {
         self.begin(source, Navigation::Replace);
     }
 
-    /// Stops the run that is under way. If it is of a scenario that is being opened, the page keeps the one that it has.
+    /// Stops the run that is under way. If that belongs to a scenario being opened, the page keeps its old one.
     pub fn stop(&self) {
         self.engine.stop_after(0);
         let Some(current) = self.autosave.current() else {

@@ -26,7 +26,7 @@ use std::rc::Rc;
 
 /// The page gives up on a request after it has killed this many workers.
 const MAX_ATTEMPTS: usize = 2;
-/// How long an outdated run may hold up the next one. Starting a new worker takes time too, so it pays to wait a little.
+/// How long an outdated run may hold up the next one. A short wait is quicker than starting a new worker.
 const OUTDATED_RUN_MS: u32 = 700;
 
 /// Clones share one worker. `Engine::default()` has a worker of its own, which starts on first use.

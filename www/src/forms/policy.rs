@@ -1,4 +1,5 @@
-//! The fields of a policy. They are made from the catalog's description of its preset, so a new option needs no code here.
+//! The fields of a policy. They are made from the catalog's description of the preset, so a new option needs no code
+//! here.
 
 use super::{Form, Input, Value};
 use crate::edit::policy::{self, CONFIGURATION_KEY, setting_text};
