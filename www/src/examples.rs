@@ -91,7 +91,7 @@ mod tests {
     /// Returns the verdicts of an example under each of its fixes or, if it has none, as it is.
     fn verdicts(title: &str) -> Vec<Vec<Verdict>> {
         let example = parse(EXAMPLES.iter().find(|example| example.title() == title).expect(title).text);
-        let mut policies: Vec<_> = example.cures.iter().filter_map(|fix| fix.policy.clone()).collect();
+        let mut policies: Vec<_> = example.what_ifs.iter().filter_map(|fix| fix.policy.clone()).collect();
         assert!(policies.first().is_none_or(|first| *first == example.policy), "{title}");
         policies.resize(policies.len().max(1), example.policy.clone());
         let verdicts = |policy| {

@@ -47,9 +47,9 @@ pub fn rival<'a>(formula: &str, policy: &PolicySpec, info: &'a PolicyInfo) -> Op
 mod tests {
     use super::*;
     use crate::state::fixtures::parse;
+    use placeground::analysis::{Grouping, sweep};
     use placeground::catalog::describe;
     use placeground::plugins::formula::Formula;
-    use placeground::run::{Grouping, sweep};
     use placeground::scenario::Scenario;
     use placeground::sim::Script;
 

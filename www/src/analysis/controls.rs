@@ -7,7 +7,7 @@ use crate::state::{Action, AnalysisAction, Cue, Run};
 use crate::store::{Same, Store};
 use crate::ui::{self, Icon, button, icon, select};
 use crate::words::thousands;
-use placeground::api::Sheet;
+use placeground::api::Table;
 use placeground::record::{count, list};
 use std::{collections::BTreeSet, rc::Rc};
 use yew::prelude::*;
@@ -133,12 +133,12 @@ pub fn pin_warning(store: &Store) -> Html {
 }
 
 /// Draws buttons that save a table as a file. The table is made only when one of them is pressed.
-pub fn export(store: &Store, name: &'static str, make_table: impl Fn() -> Sheet + 'static) -> Html {
-    let make_table: Rc<dyn Fn() -> Sheet> = Rc::new(make_table);
+pub fn export(store: &Store, name: &'static str, make_table: impl Fn() -> Table + 'static) -> Html {
+    let make_table: Rc<dyn Fn() -> Table> = Rc::new(make_table);
     html! {
         <div class="row tight export">
-            { export_button(store, name, make_table.clone(), "CSV", Sheet::csv) }
-            { export_button(store, name, make_table, "JSON", Sheet::json) }
+            { export_button(store, name, make_table.clone(), "CSV", Table::csv) }
+            { export_button(store, name, make_table, "JSON", Table::json) }
         </div>
     }
 }
@@ -146,9 +146,9 @@ pub fn export(store: &Store, name: &'static str, make_table: impl Fn() -> Sheet 
 fn export_button(
     store: &Store,
     name: &'static str,
-    make_table: Rc<dyn Fn() -> Sheet>,
+    make_table: Rc<dyn Fn() -> Table>,
     format: &'static str,
-    write: fn(&Sheet) -> String,
+    write: fn(&Table) -> String,
 ) -> Html {
     let onclick = store.with(move |state, _| {
         let file_name = format!("{name} {}", state.doc().title);

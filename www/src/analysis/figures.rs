@@ -23,7 +23,7 @@ pub fn seed_range(seeds: &Range<u64>) -> String {
 
 /// Writes a share as the engine does, but without a final `.0`.
 pub fn percent(share: f64) -> String {
-    placeground::run::percent(share).replace(".0%", "%")
+    placeground::analysis::percent(share).replace(".0%", "%")
 }
 
 /// Describes a layout: `1 node with 2, 1 with 1 and 2 with none`. `bin` is the noun for a bin.

@@ -7,6 +7,7 @@ use super::scene::Scene;
 use super::{shape, svg};
 use crate::edit::nodes;
 use crate::forms::node::starter;
+use crate::state::find_node;
 use crate::state::{Action, Cue, Drawing, State, gestures};
 use crate::words;
 use placeground::model::NodeId;
@@ -144,7 +145,7 @@ fn positions_to_keep(state: &State, layout: &Layout) -> Option<Vec<(String, [i32
 fn move_to_group(state: &State, node: NodeId, label: &str, value: Option<String>) -> Action {
     // A node that has yet to join is drawn as it is at the end of the run.
     let picture = state.shown();
-    let drawn = picture.nodes().get(node.index()).unwrap_or(state.run().end.node(node));
+    let drawn = find_node(&picture, node).unwrap_or(state.run().end.node(node));
     if drawn.node.label(label) == value.as_deref() {
         return Action::Focus(Some(node));
     }

@@ -3,6 +3,7 @@
 //! They stand in the row of tools and not beside the node. A fitted cluster keeps clear of that row, so they cover
 //! nothing.
 
+use crate::state::find_node;
 use crate::state::{Action, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, button, icon_button};
@@ -18,12 +19,12 @@ pub struct Props {
 #[component]
 pub fn NodeActions(&Props { node }: &Props) -> Html {
     let store = use_store();
-    let Some(view) = store.run().end.nodes().get(node.index()) else {
+    let Some(view) = find_node(&store.run().end, node) else {
         return Html::default();
     };
     let name = view.node.name.as_str();
     // A node that joins later has no status yet, so no step can act on it.
-    let status = store.picture().nodes().get(node.index()).map(|view| view.status);
+    let status = find_node(&store.picture(), node).map(|view| view.status);
     html! {
         <div class="tools node-actions" role="group" aria-label={format!("Actions for {name}")}>
             <strong class="picked" title={name.to_owned()}><span>{ name }</span></strong>

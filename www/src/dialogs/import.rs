@@ -5,7 +5,7 @@ use super::files::PickFiles;
 use crate::state::Action;
 use crate::store::use_store;
 use crate::ui::{Modal, button, prose};
-use placeground::import::export;
+use placeground::systems::{kubernetes, nomad};
 use yew::prelude::*;
 
 /// A scheduler that a cluster can be imported from.
@@ -22,13 +22,13 @@ const SYSTEMS: &[System] = &[
         name: "Nomad",
         preset: "nomad",
         instruction: "Run this where `nomad` reaches your cluster. It only reads.",
-        command: export::NOMAD,
+        command: nomad::import::EXPORT_COMMAND,
     },
     System {
         name: "Kubernetes",
         preset: "kubernetes",
         instruction: "Run this where `kubectl` reaches your cluster. It only reads.",
-        command: export::KUBERNETES,
+        command: kubernetes::import::EXPORT_COMMAND,
     },
 ];
 

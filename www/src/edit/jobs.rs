@@ -52,7 +52,7 @@ impl Renaming {
         for step in doc.steps.iter_mut().take(self.steps.end).skip(self.steps.start) {
             self.rename_in_step(step);
         }
-        self.rename_in_fixes(&mut doc.cures);
+        self.rename_in_fixes(&mut doc.what_ifs);
     }
 
     fn rename_in_step(&self, step: &mut Step) {
@@ -64,7 +64,7 @@ impl Renaming {
             for job in goal.expect.iter_mut().filter_map(|expect| expect.job.as_mut()) {
                 self.rename(job);
             }
-            self.rename_in_fixes(&mut goal.cures);
+            self.rename_in_fixes(&mut goal.what_ifs);
         }
     }
 

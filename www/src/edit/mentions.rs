@@ -23,7 +23,7 @@ pub fn update(doc: &mut Scenario, old: &str, new: Option<&str>) {
         mentions.in_submit(submit);
     }
     doc.steps.retain_mut(|step| mentions.in_step(step));
-    doc.cures.retain_mut(|fix| mentions.in_fix(fix));
+    doc.what_ifs.retain_mut(|fix| mentions.in_fix(fix));
 }
 
 /// Renames or removes the mentions of one node. Each method returns whether its argument still has a meaning, and so
@@ -54,7 +54,7 @@ impl Mentions<'_> {
         step.pin.retain(|name| self.in_name(name));
         step.teaching.point.retain_mut(|name| self.in_name(name));
         if let Some(goal) = &mut step.teaching.goal {
-            goal.cures.retain_mut(|fix| self.in_fix(fix));
+            goal.what_ifs.retain_mut(|fix| self.in_fix(fix));
             goal.expect.retain_mut(|expect| self.in_expect(expect));
             if goal.expect.is_empty() {
                 step.teaching.goal = None;

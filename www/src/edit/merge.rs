@@ -36,7 +36,7 @@ pub fn merge(base: &Scenario, text: &Scenario, board: &Scenario, winner: Side) -
         left_out: merge.value("what the import left out", versions.map(|doc| &doc.left_out)),
         start: merge.list("the starting state", versions.map(|doc| doc.start.as_slice())),
         steps: merge.list("the steps", versions.map(|doc| doc.steps.as_slice())),
-        cures: merge.list("the changes to try", versions.map(|doc| doc.cures.as_slice())),
+        what_ifs: merge.list("the changes to try", versions.map(|doc| doc.what_ifs.as_slice())),
         board: merge.value("the drawing", versions.map(|doc| &doc.board)),
     };
     merge.conflicts.dedup();

@@ -212,10 +212,10 @@ steps:
             let mut doc = text(&format!("{key}: node2, disk: ssd"));
             change(&mut doc, "node2", |spec| spec.name = "big".into());
             let renamed = text(&format!("{key}: big, disk: ssd"));
-            assert_eq!((&doc.steps, &doc.cures), (&renamed.steps, &renamed.cures));
+            assert_eq!((&doc.steps, &doc.what_ifs), (&renamed.steps, &renamed.what_ifs));
             remove(&mut doc, "big");
             let freed = text("disk: ssd");
-            assert_eq!((doc.steps, doc.cures), (freed.steps, freed.cures));
+            assert_eq!((doc.steps, doc.what_ifs), (freed.steps, freed.what_ifs));
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a screen reader is told as the state changes. It hears outcomes only, at a pace that it can keep up with.
 
+use crate::state::find_node;
 use crate::state::{Stage, State, Subject};
 use crate::words::size;
 use placeground::model::NodeId;
@@ -46,7 +47,7 @@ fn describe_last_event(state: &State) -> Option<String> {
 fn describe_node(state: &State, node: NodeId) -> String {
     let picture = state.picture();
     let name = state.run().node_name(node);
-    let Some(view) = picture.nodes().get(node.index()) else {
+    let Some(view) = find_node(&picture, node) else {
         return format!("{name} joins later.");
     };
     let words = &state.run().timeline.words;

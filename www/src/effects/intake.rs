@@ -4,11 +4,11 @@ use super::open::Opener;
 use super::read::Source;
 use crate::forms::source::Language;
 use crate::state::{Action, Dialog};
-use placeground::api::Content;
 use placeground::import::File;
 use placeground::limits::EXPORT_BYTES;
 use placeground::problem::Problem;
 use placeground::record::count;
+use placeground::scenario::Content;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::FileList;
 
@@ -45,8 +45,11 @@ impl Opener {
     /// Opens the files as a scenario of their own, or offers to add them to the open one.
     async fn route(&self, name: &str, files: Vec<File>) -> Result<(), Problem> {
         match self.engine.recognize(files.clone()).await? {
-            Content::Jobspec => self.finish_with(Action::Propose(Language::Nomad.submit(&joined(&files)))),
-            Content::Manifests => self.finish_with(Action::Propose(Language::Kubernetes.submit(&joined(&files)))),
+            Content::Source(key) => {
+                let unsupported = || Problem::new(format!("the page has no editor for `{key}`"));
+                let language = Language::with_key(&key).ok_or_else(unsupported)?;
+                self.finish_with(Action::Propose(language.submit(&joined(&files))));
+            }
             Content::Configuration => self.finish_with(Action::open(Dialog::Configuration(joined(&files).into()))),
             Content::Scenario => self.open(Source::Text(name.into(), joined(&files).into())),
             Content::Link => self.open(Source::Link(joined(&files))),

@@ -44,8 +44,8 @@ pub struct Services {
 impl Services {
     /// Creates the services. None of them touches the browser until it is used.
     pub fn new(dispatch: &Callback<Action>, saved_work: SavedWork) -> Self {
-        let on_headway = dispatch.reform(Action::Headway);
-        let engine = Engine::with_progress(move |headway| on_headway.emit(headway));
+        let on_progress = dispatch.reform(Action::RunProgress);
+        let engine = Engine::with_progress(move |run_progress| on_progress.emit(run_progress));
         let opener = Opener::new(engine.clone(), dispatch.clone(), saved_work);
         Self { engine, pool: Pool::default(), opener }
     }

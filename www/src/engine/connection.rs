@@ -7,9 +7,9 @@ use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use placeground::analysis::RunProgress;
 use placeground::api::{Reply, Request};
 use placeground::problem::Problem;
-use placeground::run::Headway;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
@@ -70,7 +70,7 @@ impl Connection {
     pub async fn exchange(
         &mut self,
         request: &Request,
-        on_headway: Option<&dyn Fn(Headway)>,
+        on_progress: Option<&dyn Fn(RunProgress)>,
     ) -> Result<Reply, Interruption> {
         let request = match serde_wasm_bindgen::to_value(request) {
             Ok(request) => request,
@@ -88,9 +88,9 @@ impl Connection {
                     // Dropping the timer cancels it.
                     deadline.take();
                 }
-                WorkerMessage::Headway(headway) => {
-                    if let Some(report) = on_headway {
-                        report(headway);
+                WorkerMessage::RunProgress(run_progress) => {
+                    if let Some(report) = on_progress {
+                        report(run_progress);
                     }
                 }
                 WorkerMessage::Answered(id, reply) if id == self.last_id => return Ok(reply),

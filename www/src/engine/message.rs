@@ -1,7 +1,7 @@
 //! The messages that a worker sends to the page.
 
+use placeground::analysis::RunProgress;
 use placeground::api::Reply;
-use placeground::run::Headway;
 use serde::{Deserialize, Serialize};
 
 /// The number in a message is the id of the request that it is about.
@@ -12,6 +12,6 @@ pub enum WorkerMessage {
     /// The worker has received a request.
     Began(u32),
     /// A long run has got this far.
-    Headway(Headway),
+    RunProgress(RunProgress),
     Answered(u32, Reply),
 }

@@ -17,9 +17,9 @@ use crate::state::Refusal;
 use connection::{Connection, Interrupter, Interruption};
 use futures_util::lock::Mutex;
 use gloo_timers::callback::Timeout;
+use placeground::analysis::RunProgress;
 use placeground::api::{Reply, Request};
 use placeground::problem::Problem;
-use placeground::run::Headway;
 use placeground::scenario::Scenario;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ pub struct Engine {
     session: Rc<Mutex<Option<Session>>>,
     /// While a scenario is being run, the way to stop it.
     running: Rc<RefCell<Option<Rc<Interrupter>>>>,
-    on_headway: Option<Rc<dyn Fn(Headway)>>,
+    on_progress: Option<Rc<dyn Fn(RunProgress)>>,
 }
 
 /// A worker, and the scenario that it has loaded.
@@ -47,8 +47,8 @@ struct Session {
 
 impl Engine {
     /// Returns an engine that reports how far each long run has got.
-    pub fn with_progress(on_headway: impl Fn(Headway) + 'static) -> Self {
-        Self { on_headway: Some(Rc::new(on_headway)), ..Self::default() }
+    pub fn with_progress(on_progress: impl Fn(RunProgress) + 'static) -> Self {
+        Self { on_progress: Some(Rc::new(on_progress)), ..Self::default() }
     }
 
     /// Stops the run that is under way, if there is one, unless it finishes soon.
@@ -117,6 +117,6 @@ impl Engine {
                 session.connection.exchange(&load, None).await?;
             }
         }
-        session.connection.exchange(request, self.on_headway.as_deref()).await
+        session.connection.exchange(request, self.on_progress.as_deref()).await
     }
 }

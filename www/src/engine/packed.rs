@@ -2,9 +2,9 @@
 //! from the worker to the page.
 
 use super::message::WorkerMessage;
+use placeground::analysis::Comparison;
 use placeground::api::Reply;
 use placeground::record::{Explanation, Timeline};
-use placeground::run::Comparison;
 use serde::{Deserialize, Serialize};
 
 /// It is generic so that it can be written from references and read into owned values.

@@ -4,9 +4,9 @@
 use super::Engine;
 use super::requests::expect_reply;
 use futures_util::future::try_join_all;
+use placeground::analysis::{Chart, Comparison, Grouping, Move, Odds, Scorecard, Shrunk};
 use placeground::api::{Reply, Request, Shared};
 use placeground::problem::Problem;
-use placeground::run::{Chart, Comparison, Grouping, Move, Odds, Scorecard, Shrunk};
 use placeground::scenario::Scenario;
 use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};

@@ -2,18 +2,20 @@
 //! does, and picks out the `Reply` that belongs to it.
 
 use super::Engine;
+use crate::forms::source::{Language, Vars};
 use crate::state::Refusal;
-use placeground::api::{Content, Opened, Reply, Request, Shared};
+use placeground::analysis::GoalResult;
+use placeground::api::{Opened, Reply, Request, Shared};
 use placeground::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
 use placeground::import::{File, Imported};
 use placeground::model::NodeId;
 use placeground::plugins::formula::Mistake;
 use placeground::problem::Problem;
 use placeground::record::{Explanation, Moment, Timeline};
-use placeground::run::Judgement;
-use placeground::scenario::Scenario;
+use placeground::scenario::{Content, Scenario};
 use placeground::systems::kubernetes::manifest;
 use placeground::systems::nomad::jobspec;
+use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -96,18 +98,18 @@ impl Engine {
         expect_reply!(self.ask(Request::Recognize { files }).await, Reply::Recognized)
     }
 
-    pub async fn inspect(
-        &self,
-        text: &str,
-        vars: &BTreeMap<String, Setting>,
-    ) -> Result<Box<jobspec::Inspection>, Problem> {
-        let request = Request::Inspect { text: text.into(), vars: vars.clone() };
-        expect_reply!(self.ask(request).await, Reply::Inspected)
+    pub async fn inspect_jobspec(&self, text: &str, vars: &Vars) -> Result<jobspec::Inspection, Problem> {
+        from_json(&self.inspect(Language::Nomad, text, vars.clone()).await?)
     }
 
-    pub async fn inspect_manifests(&self, text: &str) -> Result<Box<manifest::Inspection>, Problem> {
-        let request = Request::InspectManifests { text: text.into() };
-        expect_reply!(self.ask(request).await, Reply::InspectedManifests)
+    pub async fn inspect_manifests(&self, text: &str) -> Result<manifest::Inspection, Problem> {
+        from_json(&self.inspect(Language::Kubernetes, text, Vars::new()).await?)
+    }
+
+    /// Returns what a text holds. The answer is JSON, because each language has its own type for it.
+    async fn inspect(&self, language: Language, text: &str, vars: Vars) -> Result<String, Problem> {
+        let request = Request::Inspect { language: language.key().into(), text: text.into(), vars };
+        expect_reply!(self.ask(request).await, Reply::Inspected)
     }
 
     /// Returns the policy options that a scheduler's configuration stands for, and the warnings about it.
@@ -126,8 +128,14 @@ impl Engine {
     }
 
     /// Returns whether a scenario meets the goal of one of its steps.
-    pub async fn check_goal(&self, scenario: &Scenario, step: usize) -> Result<Judgement, Problem> {
-        let request = Request::Judge { scenario: scenario.clone(), step };
-        expect_reply!(self.ask(request).await, Reply::Judged)
+    pub async fn check_goal(&self, scenario: &Scenario, step: usize) -> Result<GoalResult, Problem> {
+        let request = Request::CheckGoal { scenario: scenario.clone(), step };
+        expect_reply!(self.ask(request).await, Reply::GoalChecked)
     }
+}
+
+/// Reads JSON with the browser's parser, so that the page's binary needs none of its own.
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, Problem> {
+    let value = js_sys::JSON::parse(json).map_err(|_| Problem::new("the engine's answer is not JSON"))?;
+    serde_wasm_bindgen::from_value(value).map_err(|error| Problem::new(error.to_string()))
 }

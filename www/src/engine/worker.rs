@@ -8,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// How long a run goes on before it first reports its progress.
-const FIRST_HEADWAY_MS: f64 = 400.0;
+const FIRST_PROGRESS_MS: f64 = 400.0;
 /// The time between later reports.
-const NEXT_HEADWAY_MS: f64 = 100.0;
+const NEXT_PROGRESS_MS: f64 = 100.0;
 
 /// Answers messages for as long as the worker lives. Each message is an array of the request's id, the request, and
 /// whether a large reply should come back as bytes.
@@ -38,11 +38,11 @@ pub fn serve() {
 }
 
 fn answer(server: &mut Server, request: JsValue) -> Reply {
-    let mut next_report_at = js_sys::Date::now() + FIRST_HEADWAY_MS;
-    let mut report_progress = |headway| {
+    let mut next_report_at = js_sys::Date::now() + FIRST_PROGRESS_MS;
+    let mut report_progress = |run_progress| {
         if js_sys::Date::now() >= next_report_at {
-            next_report_at = js_sys::Date::now() + NEXT_HEADWAY_MS;
-            send(&WorkerMessage::Headway(headway));
+            next_report_at = js_sys::Date::now() + NEXT_PROGRESS_MS;
+            send(&WorkerMessage::RunProgress(run_progress));
         }
     };
     match serde_wasm_bindgen::from_value::<Request>(request) {

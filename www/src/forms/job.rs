@@ -11,7 +11,7 @@ use placeground::scenario::{Deploy, Step, Submit};
 /// Binds a `submit` step. `cluster` is the cluster as the step finds it.
 pub fn bind_submit(form: &mut Form, submit: &mut Submit, state: &State, target: Target, cluster: &Picture) {
     // A scheduler's own text says everything about its jobs, except how they behave once they run.
-    if submit.nomad.is_some() || submit.kubernetes.is_some() {
+    if !submit.sources.is_empty() {
         form.extra = true;
         form.field("Duration", &mut submit.duration)
             .key("duration")

@@ -119,7 +119,7 @@ fn bind_goal(form: &mut Form, mut goal: Goal, state: &State) -> Goal {
     field.refuse_if(field.changed && is_out_of_range, &format!("write a number from 1 to {GOAL_RUNS}"));
 
     form.field("The learner places the work by hand", &mut goal.by_hand);
-    bind_policies_to_try(form, &mut goal.cures, state.presets());
+    bind_policies_to_try(form, &mut goal.what_ifs, state.presets());
     let options = state
         .preset(&state.doc().policy.preset)
         .map_or(&[][..], |preset| &preset.options);

@@ -1,5 +1,6 @@
 //! What accepting a step's form does to the scenario. If the form renames a job or some nodes, the other steps follow.
 
+use super::source::Language;
 use crate::edit::jobs::{Renaming, submitted_name};
 use crate::edit::{mentions, steps};
 use crate::state::{Action, Cue, Edited, State, Submission};
@@ -71,7 +72,7 @@ impl StepEdit {
 }
 
 fn is_jobspec(action: &scenario::Action) -> bool {
-    matches!(action, scenario::Action::Submit(submit) if submit.nomad.is_some())
+    matches!(Language::of(action), Some((Language::Nomad, _)))
 }
 
 /// Returns the name of the job that a step submits without a text, as a list of one or none.

@@ -6,8 +6,10 @@ use super::save::Target;
 use crate::edit::policy::{KUBERNETES_PRESET, setting_text};
 use crate::state::{State, Typed};
 use placeground::catalog::{PolicySpec, Setting};
+use placeground::format;
 use placeground::scenario::{Action, Scenario, Step, Submit};
 use placeground::systems::nomad::jobspec::Variable;
+use placeground::systems::{kubernetes, nomad};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The key under which the editor's text is stored among the form's edits.
@@ -35,10 +37,26 @@ impl Language {
     }
 
     fn of_submit(submit: &Submit) -> Option<(Self, &str)> {
-        if let Some(text) = &submit.nomad {
-            return Some((Self::Nomad, text));
+        Self::ALL
+            .iter()
+            .find_map(|&language| Some((language, submit.sources.get(language.key())?)))
+    }
+
+    /// Returns the language whose texts go under this key of a `submit`.
+    pub fn with_key(key: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|language| language.key() == key)
+    }
+
+    /// Returns the key of a `submit` that holds a text in this language.
+    pub fn key(self) -> &'static str {
+        self.definition().key
+    }
+
+    fn definition(self) -> &'static format::Language {
+        match self {
+            Self::Nomad => &nomad::LANGUAGE,
+            Self::Kubernetes => &kubernetes::LANGUAGE,
         }
-        Some((Self::Kubernetes, submit.kubernetes.as_deref()?))
     }
 
     fn is_used_by(self, submit: &Submit) -> bool {
@@ -63,10 +81,7 @@ impl Language {
 
     /// Puts a text in this language into a step.
     pub fn write(self, submit: &mut Submit, text: &str) {
-        match self {
-            Self::Nomad => submit.nomad = Some(text.into()),
-            Self::Kubernetes => submit.kubernetes = Some(text.into()),
-        }
+        submit.sources.set(self.definition(), text);
     }
 
     /// Returns a step that submits this text.

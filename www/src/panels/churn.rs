@@ -47,7 +47,7 @@ pub fn totals(picture: &Picture) -> BTreeMap<&String, Totals> {
             &mut totals.other
         };
         let tier = tier.get_or_insert(Tier { first_job: job.id, running: 0 });
-        if !picture.tally(job.id).is_empty() {
+        if !picture.version_counts(job.id).is_empty() {
             tier.running += 1;
         } else if pending.contains(&job.id) {
             totals.waiting += 1;

@@ -5,9 +5,9 @@ use crate::state::{Action, Dialog, Panel, State, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, button, icon};
 use crate::words::thousands;
+use placeground::analysis::RunProgress;
 use placeground::problem::{Key, Problem};
 use placeground::record::count;
-use placeground::run::Headway;
 use placeground::scenario::Step;
 use yew::prelude::*;
 
@@ -28,8 +28,8 @@ pub fn Problems() -> Html {
             }
             { warnings_banner(&store) }
             if store.is_busy() || store.is_fetching() {
-                if let Some(headway) = store.headway() {
-                    { long_run(&store, headway) }
+                if let Some(run_progress) = store.run_progress() {
+                    { long_run(&store, run_progress) }
                 } else {
                     <div class="progress" role="progressbar" aria-label="Running the scenario" />
                 }
@@ -136,7 +136,7 @@ fn warnings_banner(state: &State) -> Html {
 }
 
 /// Shows how far a long run has got, with a button that cancels it.
-fn long_run(store: &Store, Headway { step, steps, placed }: Headway) -> Html {
+fn long_run(store: &Store, RunProgress { step, steps, placed }: RunProgress) -> Html {
     let opener = store.dispatcher().opener().clone();
     let step_number = steps.min(step + 1);
     html! {

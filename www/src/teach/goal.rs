@@ -40,13 +40,13 @@ pub fn GoalCard() -> Html {
 /// Draws the controls that the goal allows. A goal that names none lets the learner choose a preset.
 fn controls(store: &Store, step: usize, goal: &Goal) -> Html {
     let fixes = goal
-        .cures
+        .what_ifs
         .iter()
         .enumerate()
         .map(|(index, fix)| fix_button(store, index, fix));
     html! {
         <>
-            if !goal.cures.is_empty() {
+            if !goal.what_ifs.is_empty() {
                 <div class="ways" role="group" aria-label="Things to try">{ for fixes }</div>
             }
             if !goal.tune.is_empty() {
@@ -54,7 +54,7 @@ fn controls(store: &Store, step: usize, goal: &Goal) -> Html {
             }
             if goal.by_hand {
                 { place_by_hand(store, step) }
-            } else if goal.cures.is_empty() && goal.tune.is_empty() {
+            } else if goal.what_ifs.is_empty() && goal.tune.is_empty() {
                 { preset_menu(store) }
             }
         </>

@@ -5,16 +5,16 @@ use super::{Note, progress};
 use crate::engine::Engine;
 use crate::store::{Same, Store};
 use crate::ui::{self, Icon, icon, prose, spawn_until_dropped};
+use placeground::analysis::{Expectation, GoalResult};
 use placeground::problem::Problem;
 use placeground::record::count;
-use placeground::run::{Expectation, Judgement};
 use placeground::scenario::{Goal, Scenario};
 use std::rc::Rc;
 use yew::prelude::*;
 
 pub struct Checked {
     attempt: Rc<Scenario>,
-    outcome: Result<Judgement, Problem>,
+    outcome: Result<GoalResult, Problem>,
 }
 
 /// Checks each complete attempt at the goal that is shown. It returns `None` until the current one has been checked.

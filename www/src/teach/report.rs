@@ -3,7 +3,7 @@
 use crate::forms::policy::options_in_words;
 use crate::state::State;
 use crate::words::{Scale, candidate_outcome, group_name, short_cpu, size, total_name};
-use placeground::api::{Sheet, markdown_text};
+use placeground::api::{Table, markdown_text};
 use placeground::catalog::PolicySpec;
 use placeground::model::{JobId, NodeId};
 use placeground::record::{Explanation, NodeView, Picture, count};
@@ -97,7 +97,7 @@ pub fn markdown(state: &State, link: &str) -> String {
 /// Writes a table that has one row for each of `node_count` nodes.
 fn table(headers: Vec<&str>, rows: impl Iterator<Item = Vec<String>>, node_count: usize) -> String {
     let rows = rows.take(MAX_ROWS).map(|row| row.into_iter().map(Into::into).collect());
-    let mut text = Sheet::new(headers, rows).markdown().trim_end().to_owned();
+    let mut text = Table::new(headers, rows).markdown().trim_end().to_owned();
     if node_count > MAX_ROWS {
         text += &format!("\n\nAnd {}.", count(node_count - MAX_ROWS, "more node"));
     }

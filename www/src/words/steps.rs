@@ -4,6 +4,7 @@ use super::{capitalized, pairs};
 use placeground::limits;
 use placeground::record::{count, list};
 use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Selector, Submit};
+use placeground::systems::kubernetes;
 
 /// Says what a step does: `Deploy`, `Roll back`.
 pub fn verb(action: &Action) -> String {
@@ -47,7 +48,12 @@ fn selected(nodes: &Selector) -> String {
 
 fn submitted(submit: &Submit) -> String {
     let Some(job) = &submit.job else {
-        return if submit.kubernetes.is_some() { "manifests" } else { "a jobspec" }.into();
+        return if submit.sources.get(kubernetes::LANGUAGE.key).is_some() {
+            "manifests"
+        } else {
+            "a jobspec"
+        }
+        .into();
     };
     if let Some(copies) = submit.copies {
         format!("{job}1 to {job}{copies}")

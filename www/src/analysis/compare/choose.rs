@@ -5,7 +5,7 @@ use crate::saved::Saved;
 use crate::state::{Action, AnalysisAction, Dialog, Edited, Submission, Variant};
 use crate::store::{Dispatcher, Store, use_saved_work, use_store};
 use crate::ui::{FormDialog, Modal, prose};
-use placeground::run::letter;
+use placeground::analysis::letter;
 use placeground::scenario::WhatIf;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -24,7 +24,7 @@ pub fn ChooseVariant(&Props { column }: &Props) -> Html {
     let store = use_store();
     let saved_work = use_saved_work();
     let cards = Cards { store: &store, column };
-    let fixes = &store.doc().cures;
+    let fixes = &store.doc().what_ifs;
     let is_other = |saved: &&Saved| !store.dispatcher().opener().autosave().is_open(saved);
     let other_work: Vec<&Saved> = saved_work
         .iter()

@@ -3,8 +3,8 @@
 use crate::analysis::task::ScenarioSetup;
 use crate::forms::policy::options_in_words;
 use crate::state::{State, Variant};
+use placeground::analysis::{distinct_names, letter, overridden};
 use placeground::catalog::PolicySpec;
-use placeground::run::{distinct_names, letter, overridden};
 use placeground::scenario::Scenario;
 use yew::prelude::*;
 

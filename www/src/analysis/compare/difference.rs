@@ -6,8 +6,8 @@ use crate::state::{Action, Run, Transport};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon, prose};
 use crate::words::Scale;
+use placeground::analysis::{Parting, Side};
 use placeground::record::Explanation;
-use placeground::run::{Parting, Side};
 use yew::prelude::*;
 
 const MAX_CANDIDATES_LISTED: usize = 3;

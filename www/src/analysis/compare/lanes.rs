@@ -7,9 +7,9 @@ use crate::analysis::ExpectationStatus;
 use crate::state::{Action, AnalysisAction, Dialog, Run, Variant};
 use crate::store::Store;
 use crate::ui::{self, Icon, icon, icon_button, prose};
+use placeground::analysis::letter;
 use placeground::problem::Problem;
 use placeground::record::{Picture, count};
-use placeground::run::letter;
 use yew::prelude::*;
 
 /// Draws the lane of the column at this index. `runs` is `None` until they have arrived.

@@ -1,8 +1,8 @@
 //! One run of each variant, lined up so that they can share a playhead.
 
 use crate::state::Run;
+use placeground::analysis::{Comparison, Parting};
 use placeground::model::Millis;
-use placeground::run::{Comparison, Parting};
 use placeground::scenario::Scenario;
 
 pub struct AlignedRuns {

@@ -8,9 +8,9 @@ use crate::engine::in_slices;
 use crate::state::AnalysisAction;
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, icon, prose};
-use placeground::api::sheets;
+use placeground::analysis::{Better, MEASURES, Scorecard, letter, why_unranked};
+use placeground::api::tables;
 use placeground::problem::Problem;
-use placeground::run::{Better, MEASURES, Scorecard, letter, why_unranked};
 use placeground::scenario::Scenario;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
@@ -262,7 +262,7 @@ fn export_row(store: &Store, columns: &[Column], cards: &[Scorecard]) -> Html {
     html! {
         <div class="row">
             <p class="grow"><span class="tag good">{ icon(Icon::Check) }{ "the best" }</span></p>
-            { controls::export(store, "scoreboard", move || sheets::scoreboard(&named_cards)) }
+            { controls::export(store, "scoreboard", move || tables::scoreboard(&named_cards)) }
         </div>
     }
 }

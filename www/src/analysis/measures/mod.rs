@@ -6,9 +6,9 @@ mod topic;
 use super::controls::{self, use_labels};
 use super::task::{ScenarioSetup, Task, use_task};
 use crate::store::{Same, use_store};
-use placeground::api::sheets;
+use placeground::analysis::Chart;
+use placeground::api::tables;
 use placeground::problem::Problem;
-use placeground::run::Chart;
 use plot::Plot;
 use std::rc::Rc;
 use topic::Topic;
@@ -53,7 +53,7 @@ pub fn Measures() -> Html {
                 <h2 class="grow">{ "Through this run" }</h2>
                 { controls::label_menu(&store, "Skew and failure per", &labels) }
                 if let Some(chart) = chart.clone() {
-                    { controls::export(&store, "chart", move || sheets::chart(&chart)) }
+                    { controls::export(&store, "chart", move || tables::chart(&chart)) }
                 }
             </div>
             { controls::failure(&task.status()) }

@@ -6,8 +6,8 @@
 use super::topic::{Line, Topic};
 use crate::state::{Action, Run, State, Transport};
 use crate::store::{Same, Store, use_store};
+use placeground::analysis::{Chart, Unit};
 use placeground::model::Millis;
-use placeground::run::{Chart, Unit};
 use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;

@@ -2,7 +2,7 @@
 
 use crate::state::Run;
 use crate::ui::hue_of_line;
-use placeground::run::{Chart, MEASURES, Measure};
+use placeground::analysis::{Chart, MEASURES, Measure};
 use yew::prelude::*;
 
 /// The style sheet has this many kinds of dash, so that lines can be told apart without their colours.

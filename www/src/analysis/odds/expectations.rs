@@ -6,7 +6,7 @@ use crate::state::{Action, Dialog};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon};
 use crate::words::{object, thousands, verb};
-use placeground::run::{Expectation, Grouping, Halt, Odds, Outcome};
+use placeground::analysis::{Expectation, Grouping, Halt, Odds, Outcome};
 use placeground::scenario::{self, Expect, Percent};
 use yew::prelude::*;
 

@@ -13,9 +13,9 @@ use crate::state::{AnalysisAction, Run, Screen};
 use crate::store::{Same, use_store};
 use futures_util::future::try_join;
 use outcomes::Outcomes;
-use placeground::api::sheets;
+use placeground::analysis::{Grouping, Odds};
+use placeground::api::tables;
 use placeground::problem::Problem;
-use placeground::run::{Grouping, Odds};
 use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
@@ -151,7 +151,7 @@ pub fn OddsView() -> Html {
                 if !odds.outcomes.is_empty() {
                     { method(&results, task.is_running()) }
                     <Outcomes odds={Same(odds.clone())} is_sampling={task.is_running()}>
-                        { controls::export(&store, "odds", move || sheets::odds(&exported.results().best())) }
+                        { controls::export(&store, "odds", move || tables::odds(&exported.results().best())) }
                     </Outcomes>
                 } else if task.is_running() {
                     <p class="empty">{ "Running the first seeds…" }</p>

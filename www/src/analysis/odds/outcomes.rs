@@ -7,7 +7,7 @@ use crate::state::State;
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, chip, hue_of_line, icon, prose};
 use crate::words::thousands;
-use placeground::run::{Odds, Outcome};
+use placeground::analysis::{Odds, Outcome};
 use std::cmp::Reverse;
 use yew::prelude::*;
 

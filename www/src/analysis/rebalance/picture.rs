@@ -2,8 +2,8 @@
 
 use super::jobs::is_moved_by;
 use crate::analysis::stacks;
+use placeground::analysis::Move;
 use placeground::record::Picture;
-use placeground::run::Move;
 use std::collections::BTreeMap;
 use yew::prelude::*;
 

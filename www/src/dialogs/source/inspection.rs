@@ -144,7 +144,7 @@ async fn inspect(engine: &Engine, kind: TextKind, input: &Input) -> Result<Inspe
 }
 
 async fn inspect_jobspec(engine: &Engine, input: &Input) -> Result<Inspection, Problem> {
-    let jobspec = *engine.inspect(&input.text, &input.vars).await?;
+    let jobspec = engine.inspect_jobspec(&input.text, &input.vars).await?;
     let mut inspection = Inspection {
         job_name: jobspec.name,
         warnings: jobspec.warnings,
@@ -161,10 +161,10 @@ async fn inspect_jobspec(engine: &Engine, input: &Input) -> Result<Inspection, P
 }
 
 async fn inspect_manifests(engine: &Engine, text: &str) -> Result<Inspection, Problem> {
-    let manifests = *engine.inspect_manifests(text).await?;
+    let manifests = engine.inspect_manifests(text).await?;
     Ok(Inspection {
         jobs: manifests.workloads?.into_iter().map(workload_as_job).collect(),
-        has_nodes: manifests.others.iter().any(|other| other.starts_with("Node ")),
+        has_nodes: manifests.has_nodes,
         other_contents: manifests.others,
         warnings: manifests.warnings,
         ..Inspection::default()

@@ -45,7 +45,7 @@ impl Details<'_> {
     }
 
     fn is_running(&self) -> bool {
-        !self.picture.tally(self.job.id).is_empty()
+        !self.picture.version_counts(self.job.id).is_empty()
     }
 
     /// A job that runs on every node has no count to change.
@@ -97,7 +97,7 @@ impl Details<'_> {
     fn versions(&self) -> Html {
         let tags = self
             .picture
-            .tally(self.job.id)
+            .version_counts(self.job.id)
             .iter()
             .map(|&((version, is_canary), running)| {
                 let is_outgoing = version != self.job.version;

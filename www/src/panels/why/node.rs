@@ -3,6 +3,7 @@
 use super::widgets::{alloc_chips, heading};
 use super::{formulas, reservations};
 use crate::forms::Value;
+use crate::state::find_node;
 use crate::state::{Action, State, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
@@ -13,7 +14,7 @@ use yew::prelude::*;
 
 pub fn summary(store: &Store, id: NodeId) -> Html {
     let picture = store.picture();
-    let Some(view) = picture.nodes().get(id.index()) else {
+    let Some(view) = find_node(&picture, id) else {
         return heading("A later step adds this node", store.run().node_name(id));
     };
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();

@@ -9,7 +9,7 @@ use crate::teach::Note;
 use crate::ui::scores::{ScoreTable, ask_why_not};
 use crate::ui::{self, Icon, button, prose};
 use crate::words;
-use placeground::api::sheets;
+use placeground::api::tables;
 use placeground::record::{Decision, Explanation, Moment, count};
 use placeground::scenario;
 use std::rc::Rc;
@@ -105,7 +105,7 @@ fn scores(store: &Store, why: &Rc<Explanation>) -> Html {
     let make_table = {
         let run = store.run().clone();
         let why = why.clone();
-        move || sheets::scores(&run.end, &why)
+        move || tables::scores(&run.end, &why)
     };
     html! {
         <>

@@ -12,7 +12,7 @@ use placeground::scenario::WhatIf;
 use yew::prelude::*;
 
 pub fn view(store: &Store, verdict: &Verdict, status: ExpectationStatus) -> Html {
-    let fixes = &store.doc().cures;
+    let fixes = &store.doc().what_ifs;
     let reroll = store.reform(|_| gestures::set_seed(fresh_seed()));
     html! {
         <>

@@ -16,11 +16,11 @@ use super::playback::{Cue, Explained, Refusal, Run, Transport};
 use super::unfinished::Unfinished;
 use super::view::{Dialog, Panel, Screen, Subject};
 use crate::edit::merge::Side;
+use placeground::analysis::RunProgress;
 use placeground::catalog::PresetInfo;
 use placeground::model::NodeId;
 use placeground::problem::Problem;
 use placeground::record::Moment;
-use placeground::run::Headway;
 use placeground::scenario::{self, NodeSpec, Scenario};
 use std::rc::Rc;
 
@@ -80,7 +80,7 @@ pub enum Action {
     // Reports from the engine and the browser.
     /// Says whether another scenario is being read.
     Fetching(bool),
-    Headway(Headway),
+    RunProgress(RunProgress),
     Opened(Box<Opening>),
     Presets(Vec<PresetInfo>),
     /// The draft with this text has been parsed.

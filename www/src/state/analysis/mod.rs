@@ -7,7 +7,7 @@ pub use playhead::ComparisonPlayhead;
 pub use variant::{Comparison, Variant};
 
 use super::tracked::state_part;
-use placeground::run::Grouping;
+use placeground::analysis::Grouping;
 
 state_part! {
     pub struct Analysis {

@@ -25,7 +25,7 @@ impl Attempt {
     /// Returns the lesson with these changes made at the goal of `step`, or `None` if they change nothing.
     pub fn applied_to(&self, lesson: &Scenario, step: usize) -> Option<Scenario> {
         let goal = lesson.steps.get(step)?.teaching.goal.as_deref()?;
-        let mut changed = match self.fix.and_then(|index| goal.cures.get(index)) {
+        let mut changed = match self.fix.and_then(|index| goal.what_ifs.get(index)) {
             Some(fix) => fix.applied_to(lesson, step + 1),
             None => lesson.clone(),
         };

@@ -7,11 +7,11 @@ mod sources;
 
 pub use explanations::{Explained, Explanations};
 pub use playhead::{Cue, Playhead, SPEEDS, Stage, Transport};
-pub use run::{MAX_TILES, Run, is_too_much_to_draw};
+pub use run::{MAX_TILES, Run, find_node, is_too_much_to_draw};
 
 use super::tracked::state_part;
+use placeground::analysis::RunProgress;
 use placeground::problem::Problem;
-use placeground::run::Headway;
 
 state_part! {
     pub struct Playback {
@@ -26,7 +26,7 @@ state_part! {
         /// Whether another scenario is being read, to take the place of this one.
         pub is_fetching: Tracked<bool>,
         /// How far the awaited run has got. It is set only once the run has taken a while.
-        pub headway: Tracked<Option<Headway>>,
+        pub run_progress: Tracked<Option<RunProgress>>,
         /// Why the scenario has no run of its own. `run` is then the run of an older version.
         pub refusal: Tracked<Option<Refusal>>,
     }

@@ -1,7 +1,9 @@
 //! A finished run: the engine's timeline, with indexes that are built once so that drawing stays quick.
 
 use placeground::model::{AllocId, GroupId, NodeId};
-use placeground::record::{AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, Picture, Timeline};
+use placeground::record::{
+    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, NodeView, Picture, Timeline,
+};
 use placeground::scenario::{Action, Scenario};
 use std::cell::{Ref, RefCell};
 use std::collections::BTreeMap;
@@ -110,7 +112,7 @@ impl Run {
 
     fn adds_or_changes_node(&self, effect: &Effect) -> bool {
         let Effect::Node(new) = effect else { return false };
-        self.end.nodes().get(new.id.index()).is_none_or(|old| old.node != new.node)
+        find_node(&self.end, new.id).is_none_or(|old| old.node != new.node)
     }
 
     fn lifetime_mut(&mut self, alloc: AllocId) -> &mut Lifetime {
@@ -259,6 +261,13 @@ impl Run {
         let mut events = self.timeline.events[..position].iter();
         events.rposition(|event| event.decision().is_some_and(has_failed))
     }
+}
+
+/// Returns a node if it is in the cluster. A node's id is not its position in the list, once a node has been removed.
+pub fn find_node(cluster: &Picture, id: NodeId) -> Option<&NodeView> {
+    let nodes = cluster.nodes();
+    let position = nodes.binary_search_by_key(&id, |view| view.id).ok()?;
+    Some(&nodes[position])
 }
 
 /// Returns whether some nodes are too much to draw one by one, given the most allocations that each of them holds.

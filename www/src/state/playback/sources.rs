@@ -3,8 +3,10 @@
 
 use super::run::Run;
 use crate::words::{object, verb};
+use placeground::model::NodeId;
 use placeground::record::{Effect, NodeView, list};
 use placeground::scenario::{Action, Submit};
+use std::collections::BTreeMap;
 
 impl Run {
     /// Returns an action that submits a job again, with the latest text that it had before the step at `index`.
@@ -59,15 +61,15 @@ impl Run {
 
     /// Returns the nodes as they are when a step begins.
     pub fn nodes_before(&self, step: usize) -> Vec<&NodeView> {
-        let mut nodes: Vec<&NodeView> = self.timeline.nodes.iter().collect();
+        let mut nodes: BTreeMap<NodeId, &NodeView> = self.timeline.nodes.iter().map(|view| (view.id, view)).collect();
         for effect in self.effects_before(step) {
-            match effect {
-                Effect::Node(view) if view.id.index() < nodes.len() => nodes[view.id.index()] = view,
-                Effect::Node(view) => nodes.push(view),
-                _ => {}
+            if let Effect::Node(view) = effect {
+                nodes.insert(view.id, view);
+            } else if let Effect::NodeRemoved(id) = effect {
+                nodes.remove(id);
             }
         }
-        nodes
+        nodes.into_values().collect()
     }
 
     fn effects_before(&self, step: usize) -> impl Iterator<Item = &Effect> {

@@ -3,8 +3,8 @@
 use crate::edit::policy;
 use crate::state::analysis::{ComparisonPlayhead, Variant};
 use crate::state::root::State;
+use placeground::analysis::Grouping;
 use placeground::catalog::{PolicySpec, REFERENCE};
-use placeground::run::Grouping;
 use placeground::scenario::Scenario;
 use std::rc::Rc;
 

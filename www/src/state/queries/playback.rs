@@ -2,10 +2,10 @@
 
 use crate::state::playback::{Cue, Explained, Playhead, Refusal, Run};
 use crate::state::root::State;
+use placeground::analysis::RunProgress;
 use placeground::model::Millis;
 use placeground::problem::Problem;
 use placeground::record::{Moment, Picture};
-use placeground::run::Headway;
 use placeground::scenario::{Action, Step};
 use std::cell::Ref;
 use std::rc::Rc;
@@ -36,8 +36,8 @@ impl State {
     }
 
     /// Returns how far a long run has got.
-    pub fn headway(&self) -> Option<Headway> {
-        *self.playback.headway
+    pub fn run_progress(&self) -> Option<RunProgress> {
+        *self.playback.run_progress
     }
 
     /// Returns why the document has no run of its own.

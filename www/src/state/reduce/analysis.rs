@@ -5,7 +5,7 @@ use crate::state::analysis::{ComparisonPlayhead, Variant};
 use crate::state::playback::Run;
 use crate::state::root::State;
 use crate::state::view::Screen;
-use placeground::run::letter;
+use placeground::analysis::letter;
 
 impl State {
     pub(super) fn reduce_analysis(&mut self, action: AnalysisAction) {

@@ -57,7 +57,7 @@ impl State {
             }
 
             Action::Fetching(is_fetching) => self.set_fetching(is_fetching),
-            Action::Headway(headway) => self.receive_headway(headway),
+            Action::RunProgress(run_progress) => self.receive_run_progress(run_progress),
             Action::Opened(opening) => self.open(*opening),
             Action::Presets(presets) => self.environment.presets.replace(presets),
             Action::Parsed(text, outcome) => self.receive_parsed_draft(&text, outcome),

@@ -3,7 +3,7 @@
 use crate::state::playback::{Cue, Explanations, Playhead, Refusal, Run, Transport};
 use crate::state::root::State;
 use crate::state::view::{Dialog, Screen};
-use placeground::run::Headway;
+use placeground::analysis::RunProgress;
 use std::rc::Rc;
 
 impl State {
@@ -32,16 +32,16 @@ impl State {
     pub(super) fn request_run(&mut self, cue: Cue) {
         self.playback.revision.set(self.revision() + 1);
         self.playback.awaited.set(Some(cue));
-        self.playback.headway.clear();
+        self.playback.run_progress.clear();
     }
 
     pub(super) fn set_fetching(&mut self, is_fetching: bool) {
         self.playback.is_fetching.set(is_fetching);
-        self.playback.headway.clear();
+        self.playback.run_progress.clear();
     }
 
-    pub(super) fn receive_headway(&mut self, headway: Headway) {
-        self.playback.headway.replace(Some(headway));
+    pub(super) fn receive_run_progress(&mut self, run_progress: RunProgress) {
+        self.playback.run_progress.replace(Some(run_progress));
         // The dialog from which the scenario is being opened would hide the progress bar.
         if self.is_fetching() && matches!(self.dialog(), Some(Dialog::Library | Dialog::Import)) {
             self.view.dialog.clear();

@@ -1,8 +1,8 @@
 //! The choices on the Odds, Compare and Measures screens.
 
 use super::*;
+use placeground::analysis::Grouping;
 use placeground::catalog::PolicySpec;
-use placeground::run::Grouping;
 
 #[test]
 fn in_a_comparison_the_transport_moves_the_shared_playhead_only() {

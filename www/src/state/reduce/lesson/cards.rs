@@ -32,7 +32,7 @@ impl State {
     /// Does what comes next. It reveals an open question, tries the next fix in a talk, or turns to the next card.
     pub(super) fn go_on(&mut self) {
         let next_fix = self.attempt().and_then(|attempt| attempt.fix).map_or(0, |fix| fix + 1);
-        let has_next_fix = self.goal().is_some_and(|(_, goal)| next_fix < goal.cures.len());
+        let has_next_fix = self.goal().is_some_and(|(_, goal)| next_fix < goal.what_ifs.len());
         if self.question().is_some() && self.answer().is_none() {
             self.give_answer(Answer::Passed);
         } else if self.is_presenting() && has_next_fix {
