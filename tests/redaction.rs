@@ -56,8 +56,9 @@ job "web" {
   }
 }"#;
 
-/// The first step is updated in place, then replaced, then put back.
-fn planted() -> Scenario {
+/// Returns a scenario with the secret `hunter2` in every place that could hold one.
+/// It submits a job, updates it in place, replaces it, and then puts it back.
+fn with_secrets() -> Scenario {
     let submit = |vars: Value| json!({"submit": {"nomad": JOBSPEC, "vars": vars}});
     let scenario = json!({
         "nodes": [{"name": "node", "count": 6, "cpu": 4000, "memory": 4000, "labels": {"rack": "a"}}],
@@ -81,32 +82,34 @@ fn assert_redacts_faithfully(scenario: &Scenario) {
 
 #[test]
 fn the_redacted_run_is_the_same() {
-    assert_redacts_faithfully(&planted());
-    let run = report::run(&scenario::redact(&planted()).unwrap(), false).unwrap();
-    assert_eq!(run.steps.iter().map(|step| step.running[0].version).collect::<Vec<_>>(), [1, 1, 2, 3]);
+    assert_redacts_faithfully(&with_secrets());
+    let run = report::run(&scenario::redact(&with_secrets()).unwrap(), false).unwrap();
+    let seen_versions: Vec<_> = run.steps.iter().map(|step| step.running[0].version).collect();
+    assert_eq!(seen_versions, [1, 1, 2, 3]);
     assert_eq!(run.steps[3].running.len(), 3);
 }
 
 #[test]
 fn no_secret_reaches_a_link_or_its_preview() {
-    let Reply::Shared(shared) = Server::default().answer(Request::Share { scenario: planted(), at: None }) else {
+    let Reply::Shared(shared) = Server::default().answer(Request::Share { scenario: with_secrets(), at: None }) else {
         panic!("not shared");
     };
-    assert_eq!(scenario::share(&planted(), None).unwrap(), shared.fragment);
+    assert_eq!(scenario::share(&with_secrets(), None).unwrap(), shared.fragment);
     assert_eq!(scenario::print(&scenario::open_link(&shared.fragment).unwrap().0), shared.text);
-    assert!(!shared.text.contains("hunter2") && !shared.text.contains("vars"), "{}", shared.text);
+    assert!(!shared.text.contains("hunter2"), "{}", shared.text);
+    assert!(!shared.text.contains("vars"), "{}", shared.text);
     assert_eq!(shared.text.matches("revision").count(), 1);
 }
 
 #[test]
 fn a_link_is_the_same_whatever_the_secrets_are() {
-    let other = scenario::parse(&scenario::print(&planted()).replace("hunter2", "swordfish")).unwrap();
-    assert_eq!(scenario::share(&other, None), scenario::share(&planted(), None));
+    let other = scenario::parse(&scenario::print(&with_secrets()).replace("hunter2", "swordfish")).unwrap();
+    assert_eq!(scenario::share(&other, None), scenario::share(&with_secrets(), None));
 }
 
 #[test]
 fn a_jobspec_that_cannot_be_read_is_not_shared() {
-    let broken = scenario::parse(&scenario::print(&planted()).replace("group \"web\"", "gruop \"web\"")).unwrap();
+    let broken = scenario::parse(&scenario::print(&with_secrets()).replace("group \"web\"", "gruop \"web\"")).unwrap();
     let error = scenario::share(&broken, None).unwrap_err();
     assert_eq!(error.step(), Some(0));
     assert!(error.to_string().contains("line 13 of its text"), "{error}");

@@ -1,7 +1,10 @@
 //! Aurora's offers, vetoes and tiers.
 
 use crate::support::*;
+use crate::verdicts::TWO_RACKS;
+use placeground::record::NodeReport;
 
+/// Returns a scenario with three equal hosts.
 fn on_three(policy: &str, steps: &str) -> String {
     format!("policy: {policy}\nnodes: [{{name: h, count: 3, cpu: 4000, memory: 8192}}]\nsteps:\n{steps}")
 }
@@ -54,7 +57,7 @@ fn a_pin_waits_for_its_offer() {
 }
 
 #[test]
-fn vetoes_speak_auroras_words() {
+fn vetoes_use_auroras_wording() {
     let run = run("policy: first-fit
 nodes:
   - {name: own, cpu: 4000, memory: 8192, labels: {dedicated: db, disk: ssd}}
@@ -66,9 +69,11 @@ steps:
   - submit: {job: web, count: 2, require: {disk: ssd}, limit: {host: 1}}
   - submit: {job: db, require: {dedicated: db}}");
     let rejected = run.steps[1].placements[1].rejected.iter().flatten();
-    let leads: Vec<&str> = rejected.map(|it| it.reason.split(':').next().unwrap()).collect();
+    let vetoes: Vec<&str> = rejected
+        .map(|rejection| rejection.reason.split(':').next().unwrap())
+        .collect();
     assert_eq!(
-        leads,
+        vetoes,
         ["Host is dedicated", "Host drained for maintenance", "Constraint not satisfied", "Limit not satisfied"]
     );
     assert_eq!(landed(&run.steps[2]), ["own"]);
@@ -81,7 +86,9 @@ fn production_preempts_after_three_minutes() {
         "- submit: {job: dev, count: 12, cpu: 1000}\n- submit: {job: shop, cpu: 2000, production: true}",
     );
     let last = &run(&text).steps[1];
-    assert_eq!((running(last, "shop"), running(last, "dev"), pending(last)), (1, 10, 2));
+    assert_eq!(running(last, "shop"), 1);
+    assert_eq!(running(last, "dev"), 10);
+    assert_eq!(pending(last), 2);
     assert_has(&narration(&text), "shop[0] waits 3m before it may preempt");
 }
 
@@ -121,4 +128,16 @@ fn churn_brings_the_same_work_under_every_policy() {
     };
     assert!((30..70).contains(&arrivals("aurora").len()));
     assert_eq!(arrivals("aurora"), arrivals("bin-packed"));
+}
+
+#[test]
+fn offers_are_said_to_be_tried_in_order_only_where_the_first_wins() {
+    let in_order = |options: &str| {
+        let text = format!("policy: {{preset: aurora, {options}}}\n{TWO_RACKS}steps: [submit: {{job: web}}]");
+        matches!(timeline(&text).nodes[0].heard, Some(NodeReport::Offer { tried_in_order: true, .. }))
+    };
+    assert!(in_order("offer_order: [CPU, RANDOM]"));
+    for options in ["scorers: {load: 1}", "scorers: {own: count}", "best: highest", "search: first-fit"] {
+        assert!(!in_order(options), "{options}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Whom `balanced` evicts, where it shrinks, and how it explains itself.
+//! Which victims the `balanced` policy evicts, where it shrinks, and how it explains itself.
 
 use crate::support::*;
 
@@ -9,19 +9,14 @@ fn on_nodes(count: u32, steps: &[&str]) -> String {
     )
 }
 
+/// Runs the steps on one node, and returns the job of each allocation that the last step stops.
 fn evicted(steps: &[&str]) -> Vec<String> {
-    run(&on_nodes(1, steps))
-        .steps
-        .pop()
-        .unwrap()
-        .stops
-        .into_iter()
-        .map(|stop| stop.job)
-        .collect()
+    let last_step = run(&on_nodes(1, steps)).steps.pop().unwrap();
+    last_step.stops.into_iter().map(|stop| stop.job).collect()
 }
 
 #[test]
-fn it_evicts_the_least_important_work_and_no_more_than_helps() {
+fn balanced_evicts_the_least_important_work_and_no_more_than_helps() {
     let db = "submit: {job: db, production: true, cpu: 2000}";
     let dev = "submit: {job: dev, cpu: 500, count: 4}";
     assert_eq!(evicted(&[db, dev, "submit: {job: api, production: true, priority: 60, cpu: 500}"]), ["dev"]);

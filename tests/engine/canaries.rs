@@ -1,10 +1,10 @@
-//! Canaries that meet with failures while they wait. Nomad's own ways are in its recordings.
+//! Failures that happen while canaries wait for promotion. The recordings cover what Nomad itself does.
 
 use crate::support::*;
 
 const POLICIES: [&str; 5] = ["balanced", "first-fit", "aurora", "openshift-2015", "kubernetes"];
 
-/// The versions that run after each of the last two steps.
+/// Runs the steps and then a promotion. Returns each version with its count, before the promotion and after it.
 fn before_and_after_promotion(policy: &str, steps: &str) -> Vec<Vec<(u32, u32)>> {
     let nodes = "nodes: [{name: n, count: 3, cpu: 4000, memory: 4000}]";
     let run = run(&format!("policy: {policy}\n{nodes}\nsteps:\n{steps}\n- promote: web"));
@@ -26,7 +26,7 @@ fn the_loss_of_all_the_old_version_promotes_nothing() {
 }
 
 #[test]
-fn nor_does_an_outage() {
+fn an_outage_promotes_nothing() {
     let steps = "- submit: {job: web, count: 2}\n- deploy: {job: web, canary: 1}\n- fail: [n1, n2, n3]\n- recover: [n1, n2, n3]";
     for policy in POLICIES {
         assert_eq!(before_and_after_promotion(policy, steps), [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}");

@@ -1,8 +1,10 @@
-//! The five reports: each problem under the policy that had it, and its absence under the cures.
+//! Five problems that were reported against real schedulers. Each appears under the policy that had it, and does not
+//! appear under the policies that fix it.
 
 use crate::support::*;
 use placeground::run;
 
+/// Returns a blue/green deployment. `pins` has the nodes for the old version, and then those for the canaries.
 fn blue_green(policy: &str, nodes: u32, count: u32, pins: [&str; 2]) -> String {
     format!(
         "policy: {policy}
@@ -22,15 +24,15 @@ const NOMAD: &str = "{preset: nomad, algorithm: spread}";
 fn blue_green_gives_the_reports_own_tables() {
     let text = blue_green(NOMAD, 4, 3, ["node1, node2, node3", "node4, node3, node4"]);
     let table = |placement: usize| {
-        let mut rows: Vec<String> = (run(&text).steps[1].placements[placement].candidates.iter().flatten())
-            .map(|it| {
-                let scores = it
-                    .scores
-                    .iter()
-                    .map(|(name, score)| format!(" {name} {:.3}", score.as_f64().unwrap()));
-                format!("{}{} = {:.3}", it.node, scores.collect::<String>(), it.total)
-            })
-            .collect();
+        let run = run(&text);
+        let mut rows = Vec::new();
+        for candidate in run.steps[1].placements[placement].candidates.iter().flatten() {
+            let mut row = candidate.node.clone();
+            for (name, score) in &candidate.scores {
+                row += &format!(" {name} {:.3}", score.as_f64().unwrap());
+            }
+            rows.push(format!("{row} = {:.3}", candidate.total));
+        }
         rows.sort();
         rows
     };
@@ -58,20 +60,21 @@ fn blue_green_is_lopsided_exactly_half_the_time() {
 }
 
 #[test]
-fn blue_green_is_cured_by_counting_one_version() {
+fn blue_green_is_fixed_by_counting_one_version() {
     let formula =
         "{preset: nomad, algorithm: spread, scorers: {job-anti-affinity: off, mine: '-(same_version + 1) / count'}}";
     let lopsided = |policy, nodes, count| (0..60).any(|seed| !holds(&blue_green(policy, nodes, count, ["", ""]), seed));
     for (nodes, count) in [(4, 3), (5, 4), (8, 6)] {
         assert!(lopsided(NOMAD, nodes, count), "{nodes} nodes");
-        for cure in ["{preset: nomad-version-aware, algorithm: spread, search: all}", "balanced"] {
-            assert!(!lopsided(cure, nodes, count), "{cure} on {nodes} nodes");
+        for fix in ["{preset: nomad-version-aware, algorithm: spread, search: all}", "balanced"] {
+            assert!(!lopsided(fix, nodes, count), "{fix} on {nodes} nodes");
         }
     }
     let aware = "{preset: nomad-version-aware, algorithm: spread}";
     assert!(!lopsided(aware, 4, 3) && !lopsided(aware, 9, 3));
     assert!(lopsided(aware, 5, 4), "with a weaker penalty, the sample can still miss the one empty node");
-    assert!(!lopsided("nomad-version-aware", 4, 3) && !lopsided(formula, 4, 3));
+    assert!(!lopsided("nomad-version-aware", 4, 3));
+    assert!(!lopsided(formula, 4, 3));
 }
 
 #[test]
@@ -93,10 +96,10 @@ fn small_jobs_pile_up_under_binpack_only() {
 }
 
 #[test]
-fn a_limit_bites_when_a_rack_dies_and_a_spread_does_not() {
+fn a_limit_leaves_work_pending_when_a_rack_fails_and_a_spread_does_not() {
     for (hosts, count) in [(2, 12), (10, 120)] {
         let racks = ["a", "b", "c"]
-            .map(|it| format!("{{name: {it}, count: {hosts}, cpu: 8000, memory: 8192, labels: {{rack: {it}}}}}"));
+            .map(|rack| format!("{{name: {rack}, count: {hosts}, cpu: 8000, memory: 8192, labels: {{rack: {rack}}}}}"));
         let text = |policy: &str, rule: &str, expect: &str| {
             let submit = format!("submit: {{job: web, count: {count}, cpu: 100, memory: 128, {rule}}}");
             format!(
@@ -106,12 +109,11 @@ fn a_limit_bites_when_a_rack_dies_and_a_spread_does_not() {
         };
         let limit = format!("limit: {{host: {}}}", count / hosts / 3);
         let even = format!("{{running: {count}, pending: 0, max_skew: 0, over: rack}}");
-        for (policy, seed) in ["aurora", "first-fit", "balanced"]
-            .into_iter()
-            .flat_map(|it| (0..10).map(move |seed| (it, seed)))
-        {
-            assert!(holds(&text(policy, &limit, &format!("{{pending: {}}}", count / 3)), seed), "{policy}");
-            assert!(holds(&text(policy, "spread: rack", &even), seed), "{policy}");
+        for policy in ["aurora", "first-fit", "balanced"] {
+            for seed in 0..10 {
+                assert!(holds(&text(policy, &limit, &format!("{{pending: {}}}", count / 3)), seed), "{policy}");
+                assert!(holds(&text(policy, "spread: rack", &even), seed), "{policy}");
+            }
         }
     }
 }
@@ -119,7 +121,7 @@ fn a_limit_bites_when_a_rack_dies_and_a_spread_does_not() {
 #[test]
 fn production_work_crowds_out_a_job_for_every_node_unless_it_is_capped_or_spread() {
     for nodes in [4, 12] {
-        let ends = |policy: &str, expect: &str| {
+        let runs_that_hold = |policy: &str, expect: &str| {
             let text = format!(
                 "policy: {policy}
 nodes: [{{name: host, count: {nodes}, cpu: 4000, memory: 16 GiB}}]
@@ -132,14 +134,17 @@ steps:
             (0..30).filter(|seed| holds(&text, *seed)).count()
         };
         let everywhere = format!("{{job: agent, running: {nodes}}}");
-        assert!(ends("first-fit", &everywhere) <= 10 && ends("bin-packed", &everywhere) <= 10);
-        assert!(ends("even-distribution", &everywhere) >= 20);
-        assert!(ends("first-fit", "{job: work, max_skew: 2}") < ends("even-distribution", "{job: work, max_skew: 2}"));
-        assert_eq!(ends("{preset: first-fit, production_cap: 0.75}", &everywhere), 30);
-        assert_eq!(ends("balanced", &everywhere), 30);
+        assert!(runs_that_hold("first-fit", &everywhere) <= 10);
+        assert!(runs_that_hold("bin-packed", &everywhere) <= 10);
+        assert!(runs_that_hold("even-distribution", &everywhere) >= 20);
+        let even = "{job: work, max_skew: 2}";
+        assert!(runs_that_hold("first-fit", even) < runs_that_hold("even-distribution", even));
+        assert_eq!(runs_that_hold("{preset: first-fit, production_cap: 0.75}", &everywhere), 30);
+        assert_eq!(runs_that_hold("balanced", &everywhere), 30);
     }
 }
 
+/// Returns a scenario in which an OpenShift application scales from one gear to `count` gears at once.
 fn gears(policy: &str, nodes: u32, count: u32) -> String {
     let steps = format!(
         "[{{submit: {{job: app, cpu: 100, memory: 128}}}}, {{wait: 2m}}, {{scale: {{job: app, count: {count}}}}}]"
@@ -153,9 +158,9 @@ fn gears(policy: &str, nodes: u32, count: u32) -> String {
 fn gears_pile_onto_one_node_until_the_full_fix() {
     assert_eq!(layouts(&gears("openshift-2015", 4, 60), 50), [[57, 1, 1, 1]]);
     assert_eq!(layouts(&gears("openshift-2015", 6, 30), 50), [[25, 1, 1, 1, 1, 1]]);
-    for cure in ["openshift-2015-fixed", "balanced"] {
-        assert_eq!(layouts(&gears(cure, 4, 80), 50), [[20; 4]]);
-        assert_eq!(layouts(&gears(cure, 6, 30), 50), [[5; 6]]);
+    for fix in ["openshift-2015-fixed", "balanced"] {
+        assert_eq!(layouts(&gears(fix, 4, 80), 50), [[20; 4]]);
+        assert_eq!(layouts(&gears(fix, 6, 30), 50), [[5; 6]]);
     }
     let partial = shares(&gears("openshift-2015-partial-fix", 4, 60), 1000);
     let gap: f64 = partial
@@ -172,8 +177,9 @@ fn gears_pile_onto_one_node_until_the_full_fix() {
 #[test]
 fn balanced_stays_even_through_everything() {
     for (hosts, count) in [(1, 2), (2, 7), (3, 9), (5, 47)] {
-        let racks = ["a", "b", "c"]
-            .map(|it| format!("{{name: {it}, count: {hosts}, cpu: 64000, memory: 65536, labels: {{rack: {it}}}}}"));
+        let racks = ["a", "b", "c"].map(|rack| {
+            format!("{{name: {rack}, count: {hosts}, cpu: 64000, memory: 65536, labels: {{rack: {rack}}}}}")
+        });
         let steps = [
             format!("submit: {{job: web, count: {count}, cpu: 100, memory: 128, spread: rack}}"),
             format!("deploy: {{job: web, canary: {count}}}\n- promote: web"),

@@ -1,15 +1,16 @@
-//! The commands that a pipeline uses.
+//! The commands and output formats that a CI pipeline uses.
 
 use crate::command_line::{BLUE_GREEN, json_of, placeground};
 use crate::support::assert_has;
 use std::{fs, path::Path};
 
+/// Writes the files into a temporary folder, and returns its path.
 fn folder(name: &str, files: &[(&str, &str)]) -> String {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(folder.join("deeper")).unwrap();
-    files
-        .iter()
-        .for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    for (name, text) in files {
+        fs::write(folder.join(name), text).unwrap();
+    }
     folder.display().to_string()
 }
 
@@ -25,16 +26,17 @@ fn check_goes_through_a_folder_and_past_a_bad_file() {
     let (status, out, err) = check("text");
     assert_eq!(status, 2);
     assert_has(&err, "a.yaml: line 1");
-    ["c.yaml: 1 expectation held over 40 runs", "b.yml: step 4 broke in", "smallest: http"]
-        .iter()
-        .for_each(|part| assert_has(&out, part));
-    let junit = check("junit").1;
-    ["tests=\"1\" failures=\"1\" errors=\"0\"", "<error message=", "of &lt;w|b&gt;"]
-        .iter()
-        .for_each(|part| assert_has(&junit, part));
-    ["| 1 | 40 | 1 failed |", "of \\<w\\|b\\>", "[Watch seed "]
-        .iter()
-        .for_each(|part| assert_has(&check("markdown").1, part));
+    for expected in ["c.yaml: 1 expectation held over 40 runs", "b.yml: step 4 broke in", "smallest: http"] {
+        assert_has(&out, expected);
+    }
+    let (_, junit, _) = check("junit");
+    for expected in ["tests=\"1\" failures=\"1\" errors=\"0\"", "<error message=", "of &lt;w|b&gt;"] {
+        assert_has(&junit, expected);
+    }
+    let (_, markdown, _) = check("markdown");
+    for expected in ["| 1 | 40 | 1 failed |", "of \\<w\\|b\\>", "[Watch seed "] {
+        assert_has(&markdown, expected);
+    }
     assert_eq!(json_of(&["check", &format!("{folder}/c.yaml")])[0]["runs"], 1000);
 }
 
@@ -46,22 +48,6 @@ fn ranges_of_seeds_add_up_to_the_whole_sweep() {
             .unwrap()
     };
     assert_eq!(broken("1..120") + broken("121..200"), broken("1..200"));
-}
-
-#[test]
-fn compare_shows_where_variants_part_and_how_they_score() {
-    let both = json_of(&["compare", BLUE_GREEN, "--policy", "nomad,balanced", "--runs", "50"]);
-    assert_eq!((&both["variants"][1]["held"], &both["variants"][1]["means"]["skew"]), (&50.into(), &1.0.into()));
-    assert!(both["variants"][0]["held"].as_u64() < Some(40) && both["parting"]["at"].is_string());
-    let (_, out, _) = placeground(&["compare", BLUE_GREEN, "--set", "anti_affinity=same-version", "--runs", "20"], "");
-    ["B  nomad (algorithm: spread, anti_affinity: same-version)", "they part at placement 2.", "100.0%"]
-        .iter()
-        .for_each(|part| assert_has(&out, part));
-    assert_eq!(placeground(&["compare", BLUE_GREEN], "").0, 2);
-    assert_has(
-        &placeground(&["run", BLUE_GREEN, "--set", "algoritm=spread"], "").2,
-        "did you mean `algorithm`?",
-    );
 }
 
 #[test]
@@ -88,14 +74,12 @@ fn csv_cells_stay_text() {
 }
 
 #[test]
-fn editors_and_shells_get_their_help() {
+fn the_schema_and_shell_completions_are_printed() {
     let schema: serde_json::Value = serde_json::from_str(&placeground(&["schema"], "").1).unwrap();
     let definitions = &schema["definitions"];
-    assert!(
-        ["submit", "rebalance", "pin"]
-            .iter()
-            .all(|key| definitions["Step"]["properties"][key].is_object())
-    );
+    for key in ["submit", "rebalance", "pin"] {
+        assert!(definitions["Step"]["properties"][key].is_object(), "{key}");
+    }
     assert_eq!(definitions["NodeSpec"]["required"], serde_json::json!(["name", "cpu", "memory"]));
     assert_has(&placeground(&["completions", "bash"], "").1, "--exact");
 }
@@ -110,11 +94,4 @@ fn a_closed_pipe_does_not_hide_a_failure() {
         .stdout(writer.try_clone().unwrap())
         .stderr(writer);
     assert_eq!(check.status().unwrap().code(), Some(1));
-}
-
-#[test]
-fn a_comparison_over_a_misspelt_label_is_refused() {
-    let (status, _, err) = placeground(&["compare", BLUE_GREEN, "--policy", "nomad,balanced", "--over", "rakc"], "");
-    assert_eq!(status, 2);
-    assert_has(&err, "no node has the label `rakc`");
 }

@@ -1,4 +1,4 @@
-//! The command, as scripts use it.
+//! The `placeground` command, run as a script would run it.
 
 use crate::support::assert_has;
 use serde_json::{Value, json};
@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 pub const BLUE_GREEN: &str = "example:blue-green";
 
-/// Status, standard output and standard error.
+/// Runs the command with `input` on standard input. Returns its exit status, standard output and standard error.
 pub fn placeground(arguments: &[&str], input: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_placeground"));
     let mut child = command
@@ -26,6 +26,7 @@ pub fn placeground(arguments: &[&str], input: &str) -> (i32, String, String) {
     )
 }
 
+/// Runs the command with `--format json`, asserts that it succeeds, and returns its output.
 pub fn json_of(arguments: &[&str]) -> Value {
     let (status, out, err) = placeground(&[arguments, &["--format", "json"]].concat(), "");
     assert_eq!(status, 0, "{err}");
@@ -33,29 +34,27 @@ pub fn json_of(arguments: &[&str]) -> Value {
 }
 
 #[test]
-fn people_get_bars_and_score_tables() {
+fn text_output_has_bars_and_score_tables() {
     let (status, out, _) = placeground(&["run", BLUE_GREEN, "--explain"], "");
     let squeezed = out.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     assert_eq!(status, 0);
-    ["Node binpack job-anti-affinity final score", "0.647 -0.667 -0.010", "0.547 -1.000 -0.227", "mem ██░░░░░░░░ 18%"]
-        .into_iter()
-        .for_each(|part| assert_has(&squeezed, part));
+    for expected in [
+        "Node binpack job-anti-affinity final score",
+        "0.647 -0.667 -0.010",
+        "0.547 -1.000 -0.227",
+        "mem ██░░░░░░░░ 18%",
+    ] {
+        assert_has(&squeezed, expected);
+    }
 }
 
 #[test]
 fn json_has_tables_only_when_asked() {
-    assert!(
-        json_of(&["run", BLUE_GREEN])["steps"][1]["placements"][0]
-            .get("candidates")
-            .is_none()
-    );
-    assert_eq!(
-        json_of(&["run", BLUE_GREEN, "--explain"])["steps"][1]["placements"][0]["candidates"]
-            .as_array()
-            .unwrap()
-            .len(),
-        4
-    );
+    let plain = json_of(&["run", BLUE_GREEN]);
+    assert!(plain["steps"][1]["placements"][0].get("candidates").is_none());
+    let explained = json_of(&["run", BLUE_GREEN, "--explain"]);
+    let candidates = &explained["steps"][1]["placements"][0]["candidates"];
+    assert_eq!(candidates.as_array().unwrap().len(), 4);
     assert_eq!(json_of(&["run", BLUE_GREEN, "--summary"]), json!({"placed": 6, "running": 3, "pending": 0}));
 }
 
@@ -82,7 +81,7 @@ fn a_link_takes_the_sites_address_from_an_option_or_the_environment() {
 }
 
 #[test]
-fn a_link_stands_for_its_file() {
+fn a_link_runs_the_same_as_its_file() {
     let (_, link, _) = placeground(&["link", BLUE_GREEN, "--at", "2.3", "--seed", "11"], "");
     assert_eq!(
         json_of(&["run", link.trim(), "--explain"]),
@@ -97,13 +96,8 @@ fn a_link_stands_for_its_file() {
 fn a_sweeps_seed_replays_to_its_layout() {
     let sweep = json_of(&["sweep", BLUE_GREEN, "--runs", "101"]);
     let outcomes = sweep["outcomes"].as_array().unwrap();
-    assert_eq!(
-        outcomes
-            .iter()
-            .map(|outcome| outcome["runs"].as_u64().unwrap())
-            .sum::<u64>(),
-        101
-    );
+    let runs: u64 = outcomes.iter().map(|outcome| outcome["runs"].as_u64().unwrap()).sum();
+    assert_eq!(runs, 101);
     for outcome in outcomes {
         let run = json_of(&["run", BLUE_GREEN, "--seed", &outcome["seed"].to_string()]);
         let fullest = run["steps"][3]["running"]
@@ -122,10 +116,8 @@ fn a_sweeps_seed_replays_to_its_layout() {
 fn check_fails_with_a_seed_and_a_link() {
     let (status, out, _) = placeground(&["check", BLUE_GREEN, "--runs", "50"], "");
     assert_eq!(status, 1);
-    assert_eq!(
-        placeground(&["check", out.split_whitespace().find(|word| word.contains("#v1.")).unwrap()], "").0,
-        1
-    );
+    let link = out.split_whitespace().find(|word| word.contains("#v1.")).unwrap();
+    assert_eq!(placeground(&["check", link], "").0, 1);
     assert_eq!(placeground(&["check", BLUE_GREEN, "--runs", "50", "--policy", "nomad-version-aware"], "").0, 0);
 }
 
@@ -139,16 +131,16 @@ fn bad_input_is_status_2_with_its_place() {
 }
 
 #[test]
-fn a_strangers_text_cannot_steer_the_terminal() {
-    let wild = r#""a\e[2J\u009b\u202e""#;
+fn control_characters_in_the_input_never_reach_the_terminal() {
+    let hostile = r#""a\e[2J\u009b\u202e""#;
     let text = format!(
-        "title: {wild}\nnodes: [{{name: {wild}, cpu: 100, memory: 300}}]\nsteps: [{{submit: {{job: {wild}, count: 2}}, note: {wild}}}]"
+        "title: {hostile}\nnodes: [{{name: {hostile}, cpu: 100, memory: 300}}]\nsteps: [{{submit: {{job: {hostile}, count: 2}}, note: {hostile}}}]"
     );
     let (_, link, _) = placeground(&["link", "-"], &text);
     for (arguments, text) in [
         (&["run", "-", "--explain"][..], &text),
         (&["run", "-", "--format", "json"], &text),
-        (&["run", "-"], &format!("{wild}: 1")),
+        (&["run", "-"], &format!("{hostile}: 1")),
         (&["import", link.trim()], &String::new()),
     ] {
         let (_, out, err) = placeground(arguments, text);
@@ -159,12 +151,12 @@ fn a_strangers_text_cannot_steer_the_terminal() {
 
 #[test]
 fn a_file_that_is_no_scenario_is_told_where_it_goes() {
-    for (text, said) in
+    for (text, expected) in
         [("apiVersion: apps/v1\nkind: Deployment\n", "{kubernetes: …}"), ("job \"web\" {\n}\n", "{nomad: …}")]
     {
         let (status, _, err) = placeground(&["run", "-"], text);
         assert_eq!(status, 2);
-        assert_has(&err, said);
+        assert_has(&err, expected);
         assert_has(&err, "line 1");
     }
 }

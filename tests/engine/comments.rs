@@ -77,35 +77,68 @@ const BRACES: &str = r#"{  #c0
 
 type Edit = fn(&mut Scenario);
 
+/// Each edit must work on any scenario, since another edit may have emptied its nodes or steps.
 const EDITS: [Edit; 17] = [
-    |it| it.seed += 9,
-    |it| it.title += "A title: # and no comment",
-    |it| it.policy.options.clear(),
-    |it| it.board.group_by = Some("rack".into()),
-    |it| it.nodes.iter_mut().take(1).for_each(|node| node.cpu.0 += 1),
-    |it| it.nodes.iter_mut().skip(1).for_each(|node| node.cpu.0 += 1),
-    |it| {
-        it.nodes
-            .iter_mut()
-            .take(1)
-            .for_each(|node| drop(node.labels.insert("disk".into(), "ssd".into())))
-    },
-    |it| it.nodes.reverse(),
-    |it| drop(it.nodes.drain(..it.nodes.len().min(1))),
-    |it| it.steps.reverse(),
-    |it| drop(it.steps.drain(..it.steps.len().min(1))),
-    |it| drop(it.steps.pop()),
-    |it| it.steps.insert(0, Action::Stop("web".into()).into()),
-    |it| it.steps.push(Action::Stop("web".into()).into()),
-    |it| {
-        it.steps
-            .iter_mut()
-            .for_each(|step| step.pin.set(step.pin.len() as u32, Some("a".into())))
-    },
-    |it| it.steps.iter_mut().for_each(|step| step.note = Some("two\nlines".into())),
-    |it| it.steps.clear(),
+    |scenario| scenario.seed += 9,
+    |scenario| scenario.title += "A title: # and no comment",
+    |scenario| scenario.policy.options.clear(),
+    |scenario| scenario.board.group_by = Some("rack".into()),
+    grow_first_node,
+    grow_later_nodes,
+    label_first_node,
+    |scenario| scenario.nodes.reverse(),
+    |scenario| remove_first(&mut scenario.nodes),
+    |scenario| scenario.steps.reverse(),
+    |scenario| remove_first(&mut scenario.steps),
+    remove_last_step,
+    |scenario| scenario.steps.insert(0, Action::Stop("web".into()).into()),
+    |scenario| scenario.steps.push(Action::Stop("web".into()).into()),
+    pin_every_step,
+    add_note_to_every_step,
+    |scenario| scenario.steps.clear(),
 ];
 
+fn grow_first_node(scenario: &mut Scenario) {
+    if let Some(node) = scenario.nodes.first_mut() {
+        node.cpu.0 += 1;
+    }
+}
+
+fn grow_later_nodes(scenario: &mut Scenario) {
+    for node in scenario.nodes.iter_mut().skip(1) {
+        node.cpu.0 += 1;
+    }
+}
+
+fn label_first_node(scenario: &mut Scenario) {
+    if let Some(node) = scenario.nodes.first_mut() {
+        node.labels.insert("disk".into(), "ssd".into());
+    }
+}
+
+fn remove_first<T>(items: &mut Vec<T>) {
+    if !items.is_empty() {
+        items.remove(0);
+    }
+}
+
+fn remove_last_step(scenario: &mut Scenario) {
+    scenario.steps.pop();
+}
+
+fn pin_every_step(scenario: &mut Scenario) {
+    for step in &mut scenario.steps {
+        step.pin.set(step.pin.len() as u32, Some("a".into()));
+    }
+}
+
+fn add_note_to_every_step(scenario: &mut Scenario) {
+    for step in &mut scenario.steps {
+        step.note = Some("two\nlines".into());
+    }
+}
+
+/// Makes the edit and prints the scenario over its old text. Asserts that the result reads back as the edited scenario.
 #[track_caller]
 fn edited(text: &str, edit: impl FnOnce(&mut Scenario)) -> String {
     let mut scenario = parse(text);
@@ -115,6 +148,7 @@ fn edited(text: &str, edit: impl FnOnce(&mut Scenario)) -> String {
     printed
 }
 
+/// Returns the comments of a text, sorted.
 fn comments(text: &str) -> Vec<&str> {
     let mut all: Vec<_> = text
         .split(['\r', '\n'])
@@ -128,10 +162,9 @@ fn comments(text: &str) -> Vec<&str> {
 fn any_two_edits_keep_each_comment_once() {
     let indented: String = ANCHORS.lines().map(|line| format!("  {line}\n")).collect();
     let others = [indented, BLOCKS.replace('\n', "\r\n"), ANCHORS.replace('\n', "\r"), format!("\u{feff}{FLOW}")];
-    for text in [BLOCKS, ANCHORS, FLOW, BRACES]
-        .into_iter()
-        .chain(others.iter().map(String::as_str))
-    {
+    let mut texts = vec![BLOCKS, ANCHORS, FLOW, BRACES];
+    texts.extend(others.iter().map(String::as_str));
+    for text in texts {
         for first in EDITS {
             let once = edited(text, first);
             for second in EDITS {
@@ -156,40 +189,46 @@ fn no_edit_makes_a_block_text_lose_its_layout() {
 
 #[test]
 fn a_changed_value_changes_one_line() {
-    assert_eq!(edited(BLOCKS, |it| it.nodes[1].cpu.0 = 5000), BLOCKS.replace("cpu: 4000", "cpu: 5000"));
     assert_eq!(
-        edited(BLOCKS, |it| it.nodes[1].name = "newer".into()),
+        edited(BLOCKS, |scenario| scenario.nodes[1].cpu.0 = 5000),
+        BLOCKS.replace("cpu: 4000", "cpu: 5000")
+    );
+    assert_eq!(
+        edited(BLOCKS, |scenario| scenario.nodes[1].name = "newer".into()),
         BLOCKS.replace("name: new", "name: newer")
     );
     assert_eq!(
-        edited(BLOCKS, |it| it.steps[3].pin = ["new".into()].into_iter().collect()),
+        edited(BLOCKS, |scenario| scenario.steps[3].pin = ["new".into()].into_iter().collect()),
         BLOCKS.replace("{}\n", "{}\n    pin: [new]\n")
     );
-    assert!(edited(ANCHORS, |it| it.title = "New".into()).starts_with("#c0\ntitle: New\nnodes:\n"));
+    assert!(edited(ANCHORS, |scenario| scenario.title = "New".into()).starts_with("#c0\ntitle: New\nnodes:\n"));
 }
 
 #[test]
 fn comments_move_with_their_step_or_node() {
-    let text = edited(BLOCKS, |it| it.steps.swap(0, 1));
+    let text = edited(BLOCKS, |scenario| scenario.steps.swap(0, 1));
     assert_has(&text, "steps:  #c9\n  #c12 second\n  - deploy: {job: web}  #c13\n  #c10 first\n  - submit:\n");
     assert_has(
-        &edited(BLOCKS, |it| it.nodes.reverse()),
+        &edited(BLOCKS, |scenario| scenario.nodes.reverse()),
         "#c7\n    #c8 under new\n  #c3 the old ones\n  - {name: old",
     );
 }
 
 #[test]
 fn a_deleted_step_leaves_its_comments_set_apart() {
-    assert_has(&edited(BLOCKS, |it| drop(it.steps.remove(1))), "  #c12 second\n  #c13\n\n  - wait: 90s  #c14\n");
-    let text = edited(BLOCKS, |it| drop(it.steps.remove(2)));
+    assert_has(
+        &edited(BLOCKS, |scenario| drop(scenario.steps.remove(1))),
+        "  #c12 second\n  #c13\n\n  - wait: 90s  #c14\n",
+    );
+    let text = edited(BLOCKS, |scenario| drop(scenario.steps.remove(2)));
     assert_has(&text, "#c13\n  #c14\n\n");
     assert_has(&text, "  - wait: 90s  #c17\n");
 }
 
 #[test]
 fn aliases_stay_until_their_anchor_changes() {
-    assert_has(&edited(ANCHORS, |it| it.seed = 9), "  - <<: *big  #c2\n");
-    let text = edited(ANCHORS, |it| it.nodes[0].cpu.0 = 3000);
+    assert_has(&edited(ANCHORS, |scenario| scenario.seed = 9), "  - <<: *big  #c2\n");
+    let text = edited(ANCHORS, |scenario| scenario.nodes[0].cpu.0 = 3000);
     assert_has(&text, "  - {name: b, cpu: 2000,");
     assert_has(&text, "  - deploy: {job: web}  #c7\n");
 }

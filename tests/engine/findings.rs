@@ -5,6 +5,7 @@ mod targets;
 
 use placeground::scenario::{self, Scenario};
 
+/// Each finding is the name of a fuzz target and an input for it.
 const FINDINGS: &[(&str, &str)] = &[
     ("quantity", "1P"),
     (
@@ -29,6 +30,7 @@ fn a_link_carries_any_character() {
 #[test]
 fn what_the_fuzz_targets_assert_holds_for_their_findings() {
     for (name, text) in FINDINGS {
-        targets::ALL.iter().find(|(known, _)| known == name).unwrap().1(text);
+        let target = targets::named(name).unwrap();
+        target(text);
     }
 }

@@ -5,7 +5,7 @@ use placeground::api::report;
 use serde_json::{Value, json};
 
 /// A busy cluster that fails, drains, deploys and grows. Each `<place>` is where a rule can be written.
-const STORY: &str = r#"
+const SCENARIO: &str = r#"
 nodes:
   - {name: a, count: 2, cpu: 3000, memory: 3000, cores: 6, labels: {rack: r1, disk: ssd}, <node>}
   - {name: b, count: 2, cpu: 2000, memory: 4000, cores: 4, labels: {rack: r2, disk: hdd}}
@@ -99,13 +99,14 @@ const PLACES: [&str; 9] = ["node", "job", "jobspec", "group", "resources", "depl
 
 /// Writes the rule in its place, and leaves every other place empty.
 fn fill(template: &str, place: &str, rule: &str) -> String {
-    let filled = template.replace(&format!("<{place}>"), rule);
-    PLACES
-        .iter()
-        .fold(filled, |text, other| text.replace(&format!("<{other}>"), ""))
+    let mut text = template.replace(&format!("<{place}>"), rule);
+    for other in PLACES {
+        text = text.replace(&format!("<{other}>"), "");
+    }
+    text
 }
 
-/// The step that submits web, in the language that has this place. Its second version never turns healthy.
+/// Returns the step that submits web, in the language that has this place. Its second version never turns healthy.
 fn submit(place: &str, rule: &str, is_second: bool) -> String {
     let image = if is_second { "web:2" } else { "web:1" };
     let text = |template| json!(fill(template, place, rule).replace("<image>", image));
@@ -117,13 +118,14 @@ fn submit(place: &str, rule: &str, is_second: bool) -> String {
     }
 }
 
-/// The warnings and the steps of the story's run. A rule that is honoured may leave nothing to crash, and so no run.
+/// Runs the scenario with the rule, and returns its warnings of ignored rules and the outcome of each step.
+/// Returns `None` if the rule keeps web off every node, since there is then nothing to crash.
 fn play(policy: &str, seed: u64, place: &str, rule: &str) -> Option<(Vec<String>, Value)> {
-    let story = fill(STORY, place, rule)
+    let scenario = fill(SCENARIO, place, rule)
         .replace("<first version>", &submit(place, rule, false))
         .replace("<second version>", &submit(place, rule, true));
     ["a1", "a2", "b1", "b2"].into_iter().find_map(|node| {
-        let text = format!("seed: {seed}\npolicy: {policy}{}", story.replace("<a node of web>", node));
+        let text = format!("seed: {seed}\npolicy: {policy}{}", scenario.replace("<a node of web>", node));
         let run = json!(report::run(&parse(&text), false).ok()?);
         let warnings = run["warnings"].as_array()?.iter().map(Value::to_string);
         let outcome = |step: &Value| json!([step["placements"], step["stops"], step["running"], step["pending"]]);
@@ -143,7 +145,7 @@ fn a_rule_that_is_said_to_be_ignored_changes_nothing() {
     for (place, rule) in RULES {
         let mut times_ignored = 0;
         for (policy, seed) in policies.iter().zip(1..) {
-            let (usual_warnings, without) = play(policy, seed, place, "").expect("the story runs with no rule");
+            let (usual_warnings, without) = play(policy, seed, place, "").expect("the scenario runs with no rule");
             let Some((warnings, with)) = play(policy, seed, place, rule) else { continue };
             if warnings.len() > usual_warnings.len() {
                 times_ignored += 1;

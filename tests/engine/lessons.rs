@@ -1,4 +1,4 @@
-//! The lesson keys, the engine's part in a lesson, and the lessons that come with the page.
+//! The lesson keys, how the engine judges answers and goals, and the lessons that come with the page.
 
 use crate::command_line::placeground;
 use crate::support::*;
@@ -29,6 +29,7 @@ steps:
       rivals: [balanced, first-fit]
 ";
 
+/// Returns the path and the text of each lesson.
 fn lessons() -> Vec<(String, String)> {
     let paths = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
     paths
@@ -36,6 +37,7 @@ fn lessons() -> Vec<(String, String)> {
         .collect()
 }
 
+/// Returns the nodes that are a right answer for a placement, counted from 1.
 fn possible(text: &str, at: &str) -> Vec<u32> {
     possible_nodes(&parse(text), at.parse().unwrap())
         .unwrap()
@@ -45,7 +47,7 @@ fn possible(text: &str, at: &str) -> Vec<u32> {
 }
 
 #[test]
-fn lesson_keys_survive_links_and_edits_and_bear_on_no_run() {
+fn lesson_keys_survive_links_and_edits_and_do_not_change_the_run() {
     let lesson = parse(LESSON);
     assert_eq!(scenario::open_link(&scenario::share(&lesson, None).unwrap()).unwrap().0, lesson);
     let mut edited = lesson.clone();
@@ -55,7 +57,9 @@ fn lesson_keys_survive_links_and_edits_and_bear_on_no_run() {
     assert_has(&text, "# The tie.");
 
     let mut bare = Scenario { lesson: Default::default(), ..lesson.clone() };
-    bare.steps.iter_mut().for_each(|step| step.teaching = Default::default());
+    for step in &mut bare.steps {
+        step.teaching = Default::default();
+    }
     assert!(lesson.is_lesson() && !bare.is_lesson());
     assert_eq!(timeline(&scenario::print(&bare)), timeline(LESSON));
 }
@@ -107,40 +111,37 @@ fn a_formula_may_use_only_the_facts_that_its_goal_allows() {
     let typo = judged("-same_").unwrap_err().to_string();
     assert!(typo.contains("same_version") && !typo.contains("position"), "{typo}");
     let goal = challenge.goals().next().unwrap();
-    goal.facts
-        .iter()
-        .for_each(|fact| assert_has(&goal.task, &format!("`{fact}`")));
+    for fact in &goal.facts {
+        assert_has(&goal.task, &format!("`{fact}`"));
+    }
 }
 
 #[test]
 fn a_goal_is_judged_over_its_seeds() {
     let lesson = parse(LESSON);
     let before = check_goal(&lesson, 2).unwrap();
-    assert!(!before.met && (70..130).contains(&before.findings[0].broken));
+    assert!(!before.met);
+    assert!((70..130).contains(&before.findings[0].broken));
     assert_eq!(before.rivals, [true, false]);
-    let cure = &lesson.steps[2].teaching.goal.as_ref().unwrap().what_ifs[0];
-    assert!(check_goal(&cure.applied_to(&lesson, 3), 2).unwrap().met);
+    let what_if = &lesson.steps[2].teaching.goal.as_ref().unwrap().what_ifs[0];
+    assert!(check_goal(&what_if.applied_to(&lesson, 3), 2).unwrap().met);
     assert_has(&check_goal(&lesson, 1).unwrap_err().to_string(), "sets no goal");
-    assert_has(
-        &check_goal(&parse(&LESSON.replace("runs: 200", "runs: 99999")), 2)
-            .unwrap_err()
-            .to_string(),
-        "limited",
-    );
+    let too_many_runs = parse(&LESSON.replace("runs: 200", "runs: 99999"));
+    assert_has(&check_goal(&too_many_runs, 2).unwrap_err().to_string(), "limited");
 }
 
 #[test]
-fn a_cure_replaces_the_latest_action_of_its_kind_and_keeps_the_rest_of_the_step() {
+fn a_what_if_replaces_the_latest_action_of_its_kind_and_keeps_the_rest_of_the_step() {
     let lesson = parse(&format!("{LESSON}try: [{{label: Fewer, instead: {{deploy: {{job: web, canary: 1}}}}}}]"));
     assert_eq!(lesson.what_ifs[0].applied_to(&lesson, 1), lesson);
-    let cured = lesson.what_ifs[0].applied_to(&lesson, 3);
-    assert_eq!(cured.steps, parse(&LESSON.replace("canary: 3", "canary: 1")).steps);
+    let changed = lesson.what_ifs[0].applied_to(&lesson, 3);
+    assert_eq!(changed.steps, parse(&LESSON.replace("canary: 3", "canary: 1")).steps);
     let noted = format!("{LESSON}try: [{{label: a, instead: {{stop: web, note: b}}}}]");
     assert_has(&scenario::parse(&noted).unwrap_err().to_string(), "only an action");
 }
 
 #[test]
-fn secrets_in_cures_and_rivals_stay_out_of_links() {
+fn secrets_in_what_ifs_and_rivals_stay_out_of_links() {
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, \
                spec: {containers: [{name: c, image: i, env: [{name: KEY, value: hunter2}]}]}}";
     let policy = "{preset: kubernetes, configuration: '{apiVersion: kubescheduler.config.k8s.io/v1, \
@@ -166,17 +167,19 @@ fn check_passes_every_lesson() {
 }
 
 #[test]
-fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
+fn every_lesson_refers_to_what_exists_and_every_goal_needs_its_fix() {
     for (path, text) in lessons() {
-        let (lesson, timeline) = (parse(&text), timeline(&text));
-        assert!(lesson.lesson.intro.is_some() && lesson.lesson.takeaway.is_some(), "{path}");
+        let lesson = parse(&text);
+        let timeline = timeline(&text);
+        assert!(lesson.lesson.intro.is_some(), "{path}");
+        assert!(lesson.lesson.takeaway.is_some(), "{path}");
         assert_eq!(timeline.warnings, [], "{path}");
         let mut end = Picture::at_start(&timeline);
         end.seek(&timeline, usize::MAX);
         let names = end
             .nodes()
             .iter()
-            .map(|it| &it.node.name)
+            .map(|view| &view.node.name)
             .chain(end.jobs().iter().map(|job| &job.name));
         let names: Vec<&str> = names.map(String::as_str).chain(["pending"]).collect();
         for (index, keys) in lesson.steps.iter().map(|step| &step.teaching).enumerate() {
@@ -188,13 +191,11 @@ fn every_lesson_asks_of_what_is_there_and_every_goal_needs_its_cure() {
             if let Some(goal) = &keys.goal {
                 let unaided = check_goal(&lesson, index).unwrap();
                 assert!(!unaided.met && !unaided.rivals.contains(&true), "{path}");
-                // A clicker goes through the cures in order, so the last is one that works.
-                assert!(
-                    goal.what_ifs
-                        .last()
-                        .is_none_or(|it| check_goal(&it.applied_to(&lesson, index + 1), index).unwrap().met),
-                    "{path}"
-                );
+                // A reader tries the what-ifs in order, so the last must be one that works.
+                if let Some(last) = goal.what_ifs.last() {
+                    let changed = last.applied_to(&lesson, index + 1);
+                    assert!(check_goal(&changed, index).unwrap().met, "{path}");
+                }
             }
         }
     }

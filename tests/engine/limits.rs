@@ -1,8 +1,8 @@
 //! Scenarios whose numbers multiply to more than can be run.
 
 use crate::command_line::placeground;
-use crate::support::{assert_has, parse, refusal};
-use placeground::sim::{Log, Progress, Script, Sim};
+use crate::support::{assert_has, parse, play_to_end, refusal};
+use placeground::sim::{Script, Sim};
 
 #[test]
 fn bulky_nodes_are_refused_before_they_are_made() {
@@ -44,7 +44,7 @@ fn a_slow_pattern_is_refused_within_one_placement() {
 }
 
 #[test]
-fn so_is_a_slow_pattern_on_a_device() {
+fn a_slow_pattern_on_a_device_is_refused() {
     let rule = r#"constraint { \n attribute = \"${device.attr.a}\" \n regexp = \"(a{1,100}){1,50}b\" \n }"#;
     let task = format!(
         r#"task \"t\" {{ \n driver = \"docker\" \n resources {{ \n device \"gpu\" {{ \n {rule} \n }} \n }} \n }}"#
@@ -71,7 +71,7 @@ fn a_years_wait_is_no_more_work_than_a_few_days() {
             let text =
                 format!("policy: {policy}\nnodes: [{{name: n, count: 5, cpu: 4000, memory: 8000}}]\nsteps: {steps}");
             let mut sim = Sim::new(Script::compile(&parse(&text)).unwrap().into(), 1);
-            while !matches!(sim.tick(&mut Log::mute(), None).unwrap(), Progress::Finished) {}
+            play_to_end(&mut sim);
             sim.work()
         };
         assert_eq!(work("365d"), work("3d"), "{policy}");

@@ -2,14 +2,14 @@
 
 use crate::support::*;
 
-/// A `submit` step for a job of one group and one task.
+/// Returns a `submit` step for a job of one group and one task.
 fn job(name: &str, in_job: &str, in_group: &str, resources: &str) -> String {
     let task = format!("task \"t\" {{\ndriver = \"docker\"\nresources {{\n{resources}\n}}\n}}");
     let text = format!("job \"{name}\" {{\n{in_job}\ngroup \"{name}\" {{\n{in_group}\n{task}\n}}\n}}");
     format!("- submit: {{nomad: {}}}\n", serde_json::to_string(&text).unwrap())
 }
 
-const TWO: &str = "nodes: [{name: n, count: 2, cpu: 1000, memory: 1000}]\nsteps:\n";
+const TWO_NODES: &str = "nodes: [{name: n, count: 2, cpu: 1000, memory: 1000}]\nsteps:\n";
 
 fn reasons(text: &str, at: &str) -> Vec<String> {
     explain(text, at)
@@ -49,7 +49,7 @@ fn a_release_decides_whether_a_zero_affinity_counts() {
     let affinity = "affinity {\nattribute = \"${node.unique.name}\"\nvalue = \"n1\"\n}";
     let unmatched = |release: &str| {
         let why = explain(
-            &format!("policy: {{preset: nomad, release: {release}}}\n{TWO}{}", job("web", affinity, "", "")),
+            &format!("policy: {{preset: nomad, release: {release}}}\n{TWO_NODES}{}", job("web", affinity, "", "")),
             "1.1",
         );
         why.candidates[1].working.clone()
@@ -67,10 +67,9 @@ fn the_search_samples_unless_an_affinity_or_the_limit_says_otherwise() {
             .searched
     };
     let affinity = "affinity {\nattribute = \"${node.datacenter}\"\nvalue = \"dc1\"\n}";
-    assert_eq!(
-        [searched("nomad", ""), searched("nomad", "type = \"batch\""), searched("nomad", affinity)],
-        [8, 2, 100]
-    );
+    assert_eq!(searched("nomad", ""), 8);
+    assert_eq!(searched("nomad", "type = \"batch\""), 2);
+    assert_eq!(searched("nomad", affinity), 100);
     assert_eq!(searched("{preset: nomad, release: 1.1.0}", affinity), 150);
     assert_eq!(searched("{preset: nomad, search_limit: 5}", affinity), 5);
 }
@@ -83,9 +82,9 @@ fn a_better_node_that_the_search_missed_is_named() {
         (0..20).map(|seed| explain(&format!("seed: {seed}\nnodes: {nodes}\nsteps: [{{submit: {{job: x}}}}]"), "1.1"));
     let missed: Vec<_> = runs.filter(|why| why.node.unwrap().0 != 0).collect();
     assert!(!missed.is_empty());
-    missed
-        .iter()
-        .for_each(|why| assert_has(&why.remarks[0], "a would have won"));
+    for why in &missed {
+        assert_has(&why.remarks[0], "a would have won");
+    }
 }
 
 #[test]
@@ -112,10 +111,10 @@ steps:\n";
 }
 
 #[test]
-fn canaries_promote_and_revert_unasked() {
+fn canaries_promote_and_revert_automatically() {
     let web = job("web", "update {\ncanary = 1\nauto_promote = true\nauto_revert = true\n}", "count = 2", "");
     let run = run(&format!(
-        "{TWO}{web}- deploy: {{job: web, canary: 1}}\n- deploy: {{job: web, healthy: false}}\n- wait: 10m"
+        "{TWO_NODES}{web}- deploy: {{job: web, canary: 1}}\n- deploy: {{job: web, healthy: false}}\n- wait: 10m"
     ));
     let expected = [vec![(1, 2)], vec![(2, 2)], vec![(2, 1), (3, 1)], vec![(2, 2)]];
     assert!(run.steps.iter().map(|step| Vec::from_iter(versions(step))).eq(expected));
@@ -125,7 +124,7 @@ fn canaries_promote_and_revert_unasked() {
 fn a_periodic_job_runs_only_when_launched() {
     let nightly = job("nightly", "type = \"batch\"\nperiodic { cron = \"@daily\" }", "", "");
     let text = format!(
-        "{TWO}{nightly}- expect: {{running: 0}}\n- launch: {{job: nightly, times: 2}}\n- expect: {{job: nightly, running: 2}}"
+        "{TWO_NODES}{nightly}- expect: {{running: 0}}\n- launch: {{job: nightly, times: 2}}\n- expect: {{job: nightly, running: 2}}"
     );
     assert!(holds(&text, 1));
 }
@@ -136,12 +135,10 @@ fn a_canary_that_a_limit_blocks_names_what_uses_it_up() {
     let text = format!(
         "{nodes}\nsteps:\n- submit: {{job: web, count: 4, limit: {{datacenter: 2}}}}\n- deploy: {{job: web, canary: 1}}"
     );
-    assert!(
-        explain(&text, "2.1")
-            .rejected
-            .iter()
-            .all(|it| it.blockers.len() == 2 && it.reason.ends_with("any version counts"))
-    );
+    for rejection in explain(&text, "2.1").rejected {
+        assert_eq!(rejection.blockers.len(), 2);
+        assert!(rejection.reason.ends_with("any version counts"), "{}", rejection.reason);
+    }
     assert_has(&narration(&text), "is stuck: 1 allocation found no node");
 }
 
@@ -162,8 +159,6 @@ fn a_flag_in_vars_may_be_written_as_python_does() {
     let jobspec = "variable \"big\" {}\njob \"web\" {\ngroup \"web\" {\ncount = var.big == true ? 2 : 1\n\
                    task \"main\" { driver = \"docker\" }\n}\n}";
     let submit = format!("submit: {{nomad: {}, vars: {{big: True}}}}", serde_json::json!(jobspec));
-    assert_eq!(
-        running(&run(&format!("nodes: [{{name: n, cpu: 900, memory: 900}}]\nsteps: [{submit}]")).steps[0], "web"),
-        2
-    );
+    let run = run(&format!("nodes: [{{name: n, cpu: 900, memory: 900}}]\nsteps: [{submit}]"));
+    assert_eq!(running(&run.steps[0], "web"), 2);
 }

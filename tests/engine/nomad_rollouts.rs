@@ -1,11 +1,11 @@
-//! What Nomad's controllers say of themselves, and the rules that no recording reaches. What they do is in
+//! The messages of Nomad's controllers, and the rules that no recording covers. Their other behaviour is checked by
 //! `tests/recordings/nomad-rollouts`.
 
 use crate::support::*;
 
 const NODES: &str = "nodes: [{name: n, count: 3, cpu: 1000, memory: 1000}]\nsteps:\n";
 
-/// A `submit` step for a service with that `update` block, of which one allocation fills a node.
+/// Returns a `submit` step for a service with that `update` block. A node has room for one of its allocations.
 fn service(count: u32, update: &str) -> String {
     let task = "task \"t\" {\ndriver = \"docker\"\nresources { memory = 600 }\n}";
     let text = format!("job \"web\" {{\ngroup \"web\" {{\ncount = {count}\nupdate {{\n{update}\n}}\n{task}\n}}\n}}");
@@ -20,7 +20,8 @@ fn last_versions(text: &str) -> Vec<(u32, u32)> {
 fn each_healthy_allocation_starts_the_progress_deadline_again() {
     let add = "- add: [{name: m, cpu: 1000, memory: 1000}]";
     let text = format!("{NODES}{}- wait: 9m\n{add}\n- wait: 9m\n- wait: 2m", service(5, ""));
-    assert_eq!(run(&text).steps.iter().map(pending).collect::<Vec<_>>(), [2, 2, 1, 1, 0]);
+    let pending_counts: Vec<_> = run(&text).steps.iter().map(pending).collect();
+    assert_eq!(pending_counts, [2, 2, 1, 1, 0]);
     assert_has(&narration(&text), "Nomad gives up on what was pending");
 }
 
@@ -63,7 +64,8 @@ fn other_policies_wait_for_room_and_fill_gaps() {
 #[test]
 fn a_count_for_each_node_is_honoured_or_warned_of() {
     let under = |policy| run(&format!("policy: {policy}\n{NODES}- submit: {{job: x, type: sysbatch, count: 2}}"));
-    let (nomad, balanced) = (under("nomad"), under("balanced"));
+    let nomad = under("nomad");
+    let balanced = under("balanced");
     assert_eq!((running(&nomad.steps[0], "x"), nomad.warnings.len()), (6, 0));
     assert_eq!(running(&balanced.steps[0], "x"), 3);
     assert_has(&balanced.warnings[0].to_string(), "`count` for each node");

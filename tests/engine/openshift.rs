@@ -1,8 +1,8 @@
-//! OpenShift's zones and stale reports, where no odds file reaches.
+//! OpenShift's zones and stale reports, in cases that the recorded odds do not cover.
 
 use crate::support::*;
 
-/// One gear, then a report and a scale to each count.
+/// Returns a scenario with two zones. It starts one gear, and for each count waits for a report and then scales.
 fn zones(stage: &str, sizes: [u32; 2], counts: &[u32]) -> String {
     let zone =
         |name: &str, count| format!("{{name: {name}, count: {count}, cpu: 1, memory: 1, labels: {{zone: {name}}}}}");

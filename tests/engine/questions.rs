@@ -24,10 +24,9 @@ fn only_the_askers_expectations_break() {
         let verdicts = timeline(&example(name)).steps.into_iter().filter_map(|step| step.verdict);
         let broken: Vec<_> = verdicts.filter(|verdict| !verdict.held).collect();
         assert_eq!(broken.len(), surprises.len(), "{name}: {broken:?}");
-        broken
-            .iter()
-            .zip(surprises)
-            .for_each(|(verdict, surprise)| assert_has(&verdict.text, surprise));
+        for (verdict, surprise) in broken.iter().zip(surprises) {
+            assert_has(&verdict.text, surprise);
+        }
     }
 }
 
@@ -37,7 +36,7 @@ fn the_divisor_differs_between_releases() {
         explain(&example("mean"), at)
             .candidates
             .into_iter()
-            .map(|it| it.working)
+            .map(|candidate| candidate.working)
             .collect::<Vec<_>>()
     };
     assert_eq!(sums("1.1"), ["0.951 / 1 = 0.951", "(0.606 + 1.000) / 2 = 0.803"]);
@@ -55,7 +54,7 @@ fn a_spread_with_nothing_to_count_says_so() {
         explain(&example("spread"), at)
             .remarks
             .iter()
-            .any(|it| it.contains("counts only this group"))
+            .any(|remark| remark.contains("counts only this group"))
     };
     assert_eq!(["1.6", "4.2"].map(says), [true, false]);
 }

@@ -3,14 +3,12 @@
 use placeground::import::File;
 use placeground::scenario::{Content, recognize};
 
-fn of(texts: &[&str]) -> Option<Content> {
-    recognize(
-        &texts
-            .iter()
-            .map(|text| File { name: "file".into(), text: text.to_string() })
-            .collect::<Vec<_>>(),
-    )
-    .ok()
+fn content_of(texts: &[&str]) -> Option<Content> {
+    let files: Vec<File> = texts
+        .iter()
+        .map(|text| File { name: "file".into(), text: text.to_string() })
+        .collect();
+    recognize(&files).ok()
 }
 
 const JOB: &str = "job \"web\" {\n  group \"web\" {}\n}";
@@ -63,18 +61,18 @@ fn each_text_is_known_by_its_outline_even_when_broken() {
         ),
     ];
     for (content, texts) in cases {
-        texts
-            .iter()
-            .for_each(|text| assert_eq!(of(&[text]), Some(content.clone()), "{text}"));
+        for text in texts {
+            assert_eq!(content_of(&[text]), Some(content.clone()), "{text}");
+        }
     }
-    ["", "a good job", "[1, 2]", "{}", "#very. good"]
-        .iter()
-        .for_each(|text| assert_eq!(of(&[text]), None, "{text}"));
+    for text in ["", "a good job", "[1, 2]", "{}", "#very. good"] {
+        assert_eq!(content_of(&[text]), None, "{text}");
+    }
 }
 
 #[test]
 fn only_manifests_and_exports_come_several_at_a_time() {
-    assert_eq!(of(&[r#"{"ID": "a", "TaskGroups": []}"#, NODE, ""]), Some(Content::Export));
-    assert_eq!(of(&[POD, POD]), Some(Content::Source("kubernetes".into())));
-    assert_eq!([of(&[JOB, JOB]), of(&[JOB, POD])], [None, None]);
+    assert_eq!(content_of(&[r#"{"ID": "a", "TaskGroups": []}"#, NODE, ""]), Some(Content::Export));
+    assert_eq!(content_of(&[POD, POD]), Some(Content::Source("kubernetes".into())));
+    assert_eq!([content_of(&[JOB, JOB]), content_of(&[JOB, POD])], [None, None]);
 }

@@ -10,21 +10,26 @@ use std::fs;
 
 const SWEEP_RUNS: u64 = 10_000;
 
-fn recordings(with_key: &str) -> Vec<(String, Scenario, Value)> {
-    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings")).unwrap();
-    let files = folders
-        .map(|it| it.unwrap().path())
-        .filter(|it| it.is_dir())
-        .flat_map(|it| fs::read_dir(it).unwrap());
-    let read = files.map(|file| file.unwrap().path()).map(|path| {
-        let recording: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
-        (
-            path.display().to_string(),
-            scenario::parse(&recording["scenario"].to_string()).unwrap(),
-            recording,
-        )
-    });
-    read.filter(|(.., recording)| recording.get(with_key).is_some()).collect()
+struct Recording {
+    path: String,
+    scenario: Scenario,
+    json: Value,
+}
+
+/// Returns the recordings that have this key: `observed` for one run, or `outcomes` for the odds of many.
+fn recordings(with_key: &str) -> Vec<Recording> {
+    let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings")).unwrap();
+    let folders = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let mut recordings = Vec::new();
+    for file in folders.flat_map(|folder| fs::read_dir(folder).unwrap()) {
+        let path = file.unwrap().path();
+        let json: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        let scenario = scenario::parse(&json["scenario"].to_string()).unwrap();
+        if json.get(with_key).is_some() {
+            recordings.push(Recording { path: path.display().to_string(), scenario, json });
+        }
+    }
+    recordings
 }
 
 fn rows(value: &Value) -> &[Value] {
@@ -37,14 +42,23 @@ fn identity(row: &Value) -> String {
         .join(" ")
 }
 
-fn tally(table: &Value) -> BTreeMap<String, u64> {
-    let mut tally = BTreeMap::new();
-    rows(table)
-        .iter()
-        .for_each(|row| *tally.entry(identity(row)).or_default() += row["count"].as_u64().unwrap());
-    tally
+fn counts(table: &Value) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::new();
+    for row in rows(table) {
+        *counts.entry(identity(row)).or_default() += row["count"].as_u64().unwrap();
+    }
+    counts
 }
 
+/// Returns the placements of a step that found a node.
+fn successful_placements(step: &Value) -> Vec<&Value> {
+    rows(&step["placements"])
+        .iter()
+        .filter(|placement| !placement["node"].is_null())
+        .collect()
+}
+
+/// Asserts that each recorded score equals ours. A score that one side lacks counts as zero.
 fn compare_scores(place: &str, recorded: &Value, made: &Value) {
     for (node, scores) in recorded["scores"].as_object().into_iter().flatten() {
         let candidate = rows(&made["candidates"])
@@ -60,7 +74,8 @@ fn compare_scores(place: &str, recorded: &Value, made: &Value) {
             } else {
                 &candidate["scores"][name]
             };
-            let (theirs, ours) = (scores[name].as_f64().unwrap_or(0.0), ours.as_f64().unwrap_or(0.0));
+            let theirs = scores[name].as_f64().unwrap_or(0.0);
+            let ours = ours.as_f64().unwrap_or(0.0);
             assert!((theirs - ours).abs() <= 1e-6, "{place}: {name} on {node} was {theirs}, and we give {ours}");
         }
     }
@@ -70,26 +85,24 @@ fn compare_scores(place: &str, recorded: &Value, made: &Value) {
 fn replays_match_step_by_step() {
     let recordings = recordings("observed");
     assert!(recordings.len() >= 130);
-    for (name, scenario, recording) in recordings {
-        let run = report::run(&scenario, true).unwrap_or_else(|problem| panic!("{name}: {problem}"));
+    for Recording { path, scenario, json } in recordings {
+        let run = report::run(&scenario, true).unwrap_or_else(|problem| panic!("{path}: {problem}"));
         let run = serde_json::to_value(run).unwrap();
-        assert_eq!(rows(&run["steps"]).len(), rows(&recording["observed"]).len(), "{name}");
-        for (at, (theirs, ours)) in rows(&recording["observed"]).iter().zip(rows(&run["steps"])).enumerate() {
-            let place = format!("{name}, step {}", at + 1);
-            let [recorded, made] = [theirs, ours].map(|step| {
-                rows(&step["placements"])
-                    .iter()
-                    .filter(|placement| !placement["node"].is_null())
-                    .collect::<Vec<_>>()
-            });
-            let identities = |placements: &[&Value]| placements.iter().map(|it| identity(it)).collect::<Vec<_>>();
+        let recorded_steps = rows(&json["observed"]);
+        let our_steps = rows(&run["steps"]);
+        assert_eq!(our_steps.len(), recorded_steps.len(), "{path}");
+        for (at, (theirs, ours)) in recorded_steps.iter().zip(our_steps).enumerate() {
+            let place = format!("{path}, step {}", at + 1);
+            let recorded = successful_placements(theirs);
+            let made = successful_placements(ours);
+            let identities =
+                |placements: &[&Value]| placements.iter().map(|placement| identity(placement)).collect::<Vec<_>>();
             assert_eq!(identities(&made), identities(&recorded), "{place}");
-            recorded
-                .iter()
-                .zip(made)
-                .for_each(|(recorded, made)| compare_scores(&place, recorded, made));
+            for (recorded, made) in recorded.iter().zip(made) {
+                compare_scores(&place, recorded, made);
+            }
             for table in ["running", "pending"] {
-                assert_eq!(tally(&ours[table]), tally(&theirs[table]), "{place}, {table}");
+                assert_eq!(counts(&ours[table]), counts(&theirs[table]), "{place}, {table}");
             }
         }
     }
@@ -99,24 +112,27 @@ fn replays_match_step_by_step() {
 fn odds_match_within_sampling_error() {
     let recordings = recordings("outcomes");
     assert!(recordings.len() >= 12);
-    for (name, scenario, recording) in recordings {
-        let real: BTreeMap<Vec<u32>, f64> = rows(&recording["outcomes"])
+    for Recording { path, scenario, json } in recordings {
+        let real: BTreeMap<Vec<u32>, f64> = rows(&json["outcomes"])
             .iter()
             .map(|outcome| {
                 (serde_json::from_value(outcome["layout"].clone()).unwrap(), outcome["runs"].as_f64().unwrap())
             })
             .collect();
         let ours = by_layout(run::sweep(&script(&scenario), 1..=SWEEP_RUNS, &run::Grouping::default()).unwrap());
-        let (real_runs, our_runs) = (real.values().sum::<f64>(), SWEEP_RUNS as f64);
+        let real_runs = real.values().sum::<f64>();
+        let our_runs = SWEEP_RUNS as f64;
         for layout in real.keys().chain(ours.keys()).collect::<BTreeSet<_>>() {
-            let (a, b) =
-                (real.get(layout).copied().unwrap_or(0.0), ours.get(layout).map_or(0.0, |share| share * our_runs));
-            let pooled = (a + b) / (real_runs + our_runs);
-            let error = (pooled * (1.0 - pooled) * (1.0 / real_runs + 1.0 / our_runs)).sqrt();
-            let allowed = 4.0 * error + 1.0 / real_runs;
+            let real_count = real.get(layout).copied().unwrap_or(0.0);
+            let our_count = ours.get(layout).map_or(0.0, |share| share * our_runs);
+            // This is a two-proportion z-test. It allows four standard errors, and one recorded run more.
+            let pooled = (real_count + our_count) / (real_runs + our_runs);
+            let standard_error = (pooled * (1.0 - pooled) * (1.0 / real_runs + 1.0 / our_runs)).sqrt();
+            let allowed = 4.0 * standard_error + 1.0 / real_runs;
+            let difference = (real_count / real_runs - our_count / our_runs).abs();
             assert!(
-                (a / real_runs - b / our_runs).abs() <= allowed,
-                "{name}, {layout:?}: {a} of {real_runs}, and we give {b}"
+                difference <= allowed,
+                "{path}, {layout:?}: {real_count} of {real_runs}, and we give {our_count}"
             );
         }
     }

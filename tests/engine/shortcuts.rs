@@ -1,35 +1,49 @@
-//! Remembered answers and sorted nodes give what a plain scan of every node gives.
+//! The pipeline's caches and sorted nodes give the same placements as a plain scan of every node.
 
 use crate::generate;
-use crate::support::parse;
+use crate::support::{parse, start};
 use placeground::analysis::Replay;
 use placeground::engine::pipeline::Detail;
 use placeground::record::{Decision, Moment};
 use placeground::scenario::{self, Scenario};
-use placeground::sim::{Log, Progress, RecordedSearches, Script, Sim};
+use placeground::sim::{Log, Progress, RecordedSearches};
 
-/// Each placement, with the nodes that it examined, and the work that the run took. One that is explained scans.
-fn decisions(scenario: &Scenario, explain: Option<Detail>) -> (Vec<Decision>, Result<String, String>, u64) {
-    let (mut sim, mut made) = (Sim::new(Script::compile(scenario).unwrap().into(), scenario.seed), Vec::new());
-    loop {
+/// What one run did.
+struct Outcome {
+    /// Each placement, with the number of nodes that it examined.
+    decisions: Vec<Decision>,
+    /// The debug text of the final cluster, or the error that ended the run.
+    end: Result<String, String>,
+    work: u64,
+}
+
+fn play(scenario: &Scenario, explain: Option<Detail>) -> Outcome {
+    let mut sim = start(scenario);
+    let mut decisions = Vec::new();
+    let end = loop {
         match sim.tick(&mut Log::mute(), explain) {
-            Ok(Progress::Decided(decision, _)) => made.push(decision),
+            Ok(Progress::Decided(decision, _)) => decisions.push(decision),
             Ok(Progress::StepDone(_)) => {}
-            Ok(Progress::Finished) => return (made, Ok(format!("{:?}", sim.cluster())), sim.work()),
-            Err(problem) => return (made, Err(problem.to_string()), sim.work()),
+            Ok(Progress::Finished) => break Ok(format!("{:?}", sim.cluster())),
+            Err(problem) => break Err(problem.to_string()),
         }
-    }
+    };
+    Outcome { decisions, end, work: sim.work() }
 }
 
-/// Returns the work with short cuts and without.
+/// Asserts that the caches do not change the run. Returns the work that it takes with them, and without.
 fn assert_same(scenario: &Scenario) -> (u64, u64) {
-    let (quick, plain) = (decisions(scenario, None), decisions(scenario, Some(Detail::Reasons)));
-    let parting = quick.0.iter().zip(&plain.0).find(|(quick, plain)| quick != plain);
-    assert!(parting.is_none(), "{parting:#?}\n{}", scenario::print(scenario));
-    assert!((&quick.0, &quick.1) == (&plain.0, &plain.1), "{}", scenario::print(scenario));
-    (quick.2, plain.2)
+    let cached = play(scenario, None);
+    // A placement that is explained scans every node.
+    let scanned = play(scenario, Some(Detail::Reasons));
+    let mut pairs = cached.decisions.iter().zip(&scanned.decisions);
+    let difference = pairs.find(|(cached, scanned)| cached != scanned);
+    assert!(cached.decisions == scanned.decisions, "{difference:#?}\n{}", scenario::print(scenario));
+    assert!(cached.end == scanned.end, "{}", scenario::print(scenario));
+    (cached.work, scanned.work)
 }
 
+/// Policies that combine plugins in ways that no preset does.
 pub const COMPOSED: &[&str] = &[
     "{preset: nomad, algorithm: spread}",
     "{preset: nomad, release: '1.1.0'}",
@@ -49,11 +63,11 @@ pub const COMPOSED: &[&str] = &[
 ];
 
 #[test]
-fn generated_runs_are_the_same_with_and_without_short_cuts() {
+fn generated_runs_are_the_same_with_and_without_caches() {
     let presets = placeground::catalog::presets().unwrap();
     let policies: Vec<&str> = presets
         .iter()
-        .map(|it| it.name.as_str())
+        .map(|preset| preset.name.as_str())
         .chain(COMPOSED.iter().copied())
         .collect();
     for (seed, policy) in (0..).zip(policies.iter().cycle().take(policies.len() * 5)) {
@@ -62,14 +76,18 @@ fn generated_runs_are_the_same_with_and_without_short_cuts() {
 }
 
 #[test]
-fn a_scorer_that_gives_no_number_fails_alike_with_and_without_short_cuts() {
+fn a_scorer_that_gives_no_number_fails_alike_with_and_without_caches() {
     let policy = parse("policy: {preset: balanced, scorers: {mine: '1 / (3 - allocations)'}}").policy;
     let mut failures = 0;
     for seed in 0..5 {
         let scenario = Scenario { policy: policy.clone(), ..generate::large(seed, "balanced") };
         assert_same(&scenario);
-        let (_, end, _) = decisions(&scenario, None);
-        failures += u32::from(end.is_err_and(|message| message.contains("division by zero")));
+        if play(&scenario, None)
+            .end
+            .is_err_and(|message| message.contains("division by zero"))
+        {
+            failures += 1;
+        }
     }
     assert!(failures > 0);
 }
@@ -77,15 +95,19 @@ fn a_scorer_that_gives_no_number_fails_alike_with_and_without_short_cuts() {
 #[test]
 fn a_replay_that_reuses_recorded_searches_explains_as_the_run_itself_would() {
     let presets = placeground::catalog::presets().unwrap();
-    let policies = presets.iter().map(|it| it.name.as_str()).chain(COMPOSED.iter().copied());
+    let policies = presets
+        .iter()
+        .map(|preset| preset.name.as_str())
+        .chain(COMPOSED.iter().copied());
     let mut recorded = 0;
     for (seed, policy) in (1000..).zip(policies) {
         let scenario = generate::large(seed, policy);
         let (mut replay, _) = Replay::record(&scenario).unwrap();
-        let (mut sim, mut log) =
-            (Sim::new(Script::compile(&scenario).unwrap().into(), scenario.seed), Log::gathering());
+        let mut sim = start(&scenario);
+        let mut log = Log::gathering();
         for turn in 0.. {
-            let ((step, placement), detail) = (sim.position(), (turn % 17 == 16).then_some(Detail::Full(None)));
+            let (step, placement) = sim.position();
+            let detail = (turn % 17 == 16).then_some(Detail::Full(None));
             match sim.tick(&mut log, detail) {
                 Ok(Progress::Decided(_, Some(own))) => {
                     let again = replay.explain(Moment { step, placement }, Detail::Full(None));
@@ -104,7 +126,7 @@ fn a_replay_that_reuses_recorded_searches_explains_as_the_run_itself_would() {
 }
 
 #[test]
-fn the_short_cuts_are_taken() {
+fn the_caches_save_most_of_the_work() {
     for (policy, job) in [
         ("nomad", "count: 300, spread: rack"),
         ("balanced", "count: 300, spread: rack"),
@@ -114,9 +136,9 @@ fn the_short_cuts_are_taken() {
     ] {
         let racks = ["a", "b", "c", "d"];
         let racks =
-            racks.map(|it| format!("{{name: {it}, count: 50, cpu: 4000, memory: 4096, labels: {{rack: {it}}}}}"));
+            racks.map(|rack| format!("{{name: {rack}, count: 50, cpu: 4000, memory: 4096, labels: {{rack: {rack}}}}}"));
         let text = format!("policy: {policy}\nnodes: [{}]\nsteps: [submit: {{job: web, {job}}}]", racks.join(", "));
-        let (quick, plain) = assert_same(&parse(&text));
-        assert!(quick * 5 < plain, "{policy}, {job}: {quick} against {plain}");
+        let (cached_work, scan_work) = assert_same(&parse(&text));
+        assert!(cached_work * 5 < scan_work, "{policy}, {job}: {cached_work} against {scan_work}");
     }
 }

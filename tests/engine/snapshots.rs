@@ -12,7 +12,7 @@ fn assert_snapshot(name: &str, arguments: &[&str], input: &str) {
     expect_file![file].assert_eq(&format!("{out}{err}exit status {status}\n"));
 }
 
-/// The name and text of each scenario in a folder of the repository.
+/// Returns the name and text of each scenario in a folder of the repository.
 fn scenarios_in(folder: &str) -> Vec<(String, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -27,11 +27,10 @@ fn scenarios_in(folder: &str) -> Vec<(String, String)> {
 #[test]
 fn examples() {
     // The run of the large example would fill a hundred thousand lines.
-    for (name, text) in scenarios_in("examples/scenarios")
-        .iter()
-        .filter(|(name, _)| name != "large")
-    {
-        assert_snapshot(&format!("examples/{name}"), &["run", "-"], text);
+    for (name, text) in &scenarios_in("examples/scenarios") {
+        if name != "large" {
+            assert_snapshot(&format!("examples/{name}"), &["run", "-"], text);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The steps, where no recording reaches.
+//! What each kind of step does, in cases that no recording covers.
 
 use crate::support::*;
 
@@ -38,10 +38,12 @@ fn a_placement_that_finds_no_node_uses_no_pin_and_wakes_later() {
     let run = run(&steps(
         "- {submit: {job: big, count: 4, cpu: 900}, pin: [n3, n1, n2, n1]}\n- add: {name: new, cpu: 900, memory: 512}",
     ));
-    assert_eq!((landed(&run.steps[0]), pending(&run.steps[0])), (vec!["n3", "n1", "n2"], 1));
+    assert_eq!(landed(&run.steps[0]), vec!["n3", "n1", "n2"]);
+    assert_eq!(pending(&run.steps[0]), 1);
     assert_eq!(run.steps[0].placements.len(), 4);
     assert_has(&run.warnings[0], "1 pin went unused");
-    assert_eq!((landed(&run.steps[1]), pending(&run.steps[1])), (vec!["new"], 0));
+    assert_eq!(landed(&run.steps[1]), vec!["new"]);
+    assert_eq!(pending(&run.steps[1]), 0);
 }
 
 #[test]
@@ -63,7 +65,8 @@ fn a_numbered_pin_steers_one_placement_and_leaves_the_earlier_ones() {
 #[test]
 fn place_it_here_instead_keeps_the_earlier_placements() {
     let text = steps("- submit: {job: web, count: 3}");
-    let (timeline, before) = (timeline(&text), run(&text));
+    let timeline = timeline(&text);
+    let before = run(&text);
     let first = timeline.events[1].decision().unwrap().landed.unwrap().1;
     let pins = timeline.pins_for("1.2".parse().unwrap(), first).unwrap();
     assert_eq!(pins, [first, first]);
@@ -177,7 +180,8 @@ fn finished_work_for_every_node_does_not_run_again_after_a_cordon() {
     let run = run(&steps(
         "- submit: {job: once, type: sysbatch, duration: 10s}\n- wait: 1m\n- cordon: [n1]\n- recover: [n1]",
     ));
-    assert_eq!(run.steps.iter().map(|step| landed(step).len()).collect::<Vec<_>>(), [3, 0, 0, 0]);
+    let placed: Vec<_> = run.steps.iter().map(|step| landed(step).len()).collect();
+    assert_eq!(placed, [3, 0, 0, 0]);
 }
 
 #[test]
@@ -188,16 +192,13 @@ fn an_update_of_all_at_once_has_no_deadline() {
 }
 
 #[test]
-fn copies_take_in_a_job_that_had_one_of_their_names() {
-    assert!(
-        run(&steps("- submit: {job: web1}\n- submit: {job: web, copies: 3}\n- stop: web")).steps[2]
-            .running
-            .is_empty()
-    );
+fn copies_include_an_existing_job_that_had_one_of_their_names() {
+    let run = run(&steps("- submit: {job: web1}\n- submit: {job: web, copies: 3}\n- stop: web"));
+    assert!(run.steps[2].running.is_empty());
 }
 
 #[test]
-fn a_count_for_every_node_is_not_dropped_in_silence() {
+fn the_count_of_a_system_job_is_ignored_with_a_warning() {
     assert_has(
         &run(&steps("- submit: {job: agent, type: system, count: 5}")).warnings[0].to_string(),
         "`count` is ignored",

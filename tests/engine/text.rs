@@ -1,9 +1,9 @@
-//! Files as people type them, and links.
+//! Scenario files as people type them, with their mistakes.
 
 use crate::support::*;
 use placeground::scenario::{self, Scenario};
 
-const CLEAN: &str = "# Our cluster
+pub const CLEAN: &str = "# Our cluster
 version: 1
 policy: {preset: nomad, algorithm: spread}  # as in production
 nodes:
@@ -36,9 +36,9 @@ fn files_as_people_save_them_read_as_the_clean_one() {
         CLEAN.replace("count: 3", "count: '3'"),
         serde_json::to_string_pretty(&parse(CLEAN)).unwrap().replace("  ", "\t"),
     ];
-    variants
-        .iter()
-        .for_each(|text| assert_eq!(parse(text), parse(CLEAN), "{text}"));
+    for text in &variants {
+        assert_eq!(parse(text), parse(CLEAN), "{text}");
+    }
     assert_eq!(narration(&CLEAN.replace("nomad", "Nomad").replace("spread", "SPREAD")), narration(CLEAN));
 }
 
@@ -77,7 +77,7 @@ fn awkward_text_prints_and_reads_back() {
 }
 
 #[test]
-fn mistakes_have_their_place() {
+fn mistakes_are_reported_with_their_line_and_column() {
     let cases = [
         ("memory: 8192", "memroy: 8192", "line 9, column 5: unknown key `memroy`; did you mean `memory`?"),
         ("memory: 8192", "memory: 8 GB", "line 9, column 13: `8 GB` is ambiguous"),
@@ -121,25 +121,13 @@ fn a_jobspecs_mistake_is_placed_in_the_file() {
 }
 
 #[test]
-fn explosive_text_is_refused() {
+fn text_that_is_too_large_or_expands_too_far_is_refused() {
     let bomb: String = (1..40)
         .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
         .collect();
     assert_has(&refusal(&format!("a0: &a0 x\n{bomb}")), "aliases expand this past the limit");
     assert_has(&refusal(&"[".repeat(100_000)), "limit");
     assert_has(&refusal(&" ".repeat(33 << 20)), "past the limit of 32 MiB");
-}
-
-#[test]
-fn a_link_survives_a_mail_program_and_says_when_it_is_cut() {
-    let link = format!("https://example.org/play/{}", scenario::share(&parse(CLEAN), None).unwrap());
-    let (start, end) = link.split_at(70);
-    assert_eq!(scenario::open_link(&format!("{start}\n  {end}).")).unwrap().0, parse(CLEAN));
-    for length in 29..link.len() {
-        assert_has(&scenario::open_link(&link[..length]).unwrap_err().message, "incomplete");
-    }
-    assert_has(&scenario::open_link(&format!("{start}AAAA{end}")).unwrap_err().message, "damaged");
-    assert_has(&scenario::open_link(&link.replace("#v1", "#v2")).unwrap_err().message, "newer");
 }
 
 #[test]
@@ -169,12 +157,4 @@ fn a_harmless_no_break_space_hides_no_mistake() {
         .replace("version: 1", "title: |\n  \u{a0}Ours")
         .replace("count: 3", "cuont: 3");
     assert_has(&refusal(&text), "unknown key `cuont`");
-}
-
-#[test]
-fn a_link_is_known_in_a_file_with_a_byte_order_mark_and_in_angle_brackets() {
-    let link = format!("https://example.org/{}", scenario::share(&parse(CLEAN), None).unwrap());
-    for text in [format!("\u{feff}{link}\r\n"), format!("<{link}>")] {
-        assert_eq!(scenario::read(&text).unwrap().0, parse(CLEAN));
-    }
 }

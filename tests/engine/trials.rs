@@ -13,7 +13,7 @@ fn preset_names() -> Vec<String> {
     presets.iter().map(|preset| preset.name.clone()).collect()
 }
 
-/// Small scenarios, and some with enough nodes for the pipeline to cache its answers.
+/// Returns small scenarios, and some with enough nodes for the pipeline to cache its answers.
 fn scenarios() -> Vec<Scenario> {
     let mut scenarios: Vec<Scenario> = (0..110).map(|seed| generate::scenario(seed, 7, 12)).collect();
     for (seed, preset) in (1..).zip(preset_names()) {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 static TARGET: LazyLock<targets::Target> = LazyLock::new(|| {
     let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
-    targets::ALL.iter().find(|(known, _)| *known == name).expect("FUZZ_TARGET names one of `targets::ALL`").1
+    targets::named(&name).expect("FUZZ_TARGET names one of the targets in targets.rs")
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| TARGET(text));

@@ -1,4 +1,4 @@
-//! What must hold for any text at all: nothing panics, and what is read can be written and read again.
+//! The fuzz targets. Each asserts what must hold for any text: nothing panics, and what is read can be written and read again.
 
 use placeground::engine::pipeline::Detail;
 use placeground::model::{Millis, parse_cpu, parse_mebibytes, satisfies};
@@ -10,7 +10,7 @@ use placeground::systems::nomad;
 
 pub type Target = fn(&str);
 
-pub const ALL: &[(&str, Target)] = &[
+const ALL: &[(&str, Target)] = &[
     ("link", link),
     ("quantity", quantity),
     ("version", version),
@@ -19,6 +19,11 @@ pub const ALL: &[(&str, Target)] = &[
     ("jobspec", |text| submit(Submit::of_source(&nomad::LANGUAGE, text), "nomad")),
     ("manifest", |text| submit(Submit::of_source(&kubernetes::LANGUAGE, text), "kubernetes")),
 ];
+
+pub fn named(name: &str) -> Option<Target> {
+    let (_, target) = ALL.iter().find(|(known, _)| *known == name)?;
+    Some(*target)
+}
 
 fn link(text: &str) {
     if let Ok((scenario, at)) = scenario::open_link(text)
@@ -30,9 +35,9 @@ fn link(text: &str) {
 
 fn quantity(text: &str) {
     for parse in [parse_cpu, parse_mebibytes] {
-        parse(text)
-            .into_iter()
-            .for_each(|amount| assert_eq!(parse(&amount.to_string()), Ok(amount)));
+        if let Ok(amount) = parse(text) {
+            assert_eq!(parse(&amount.to_string()), Ok(amount));
+        }
     }
     if let Ok(duration) = text.parse::<Millis>() {
         assert_eq!(duration.to_string().parse(), Ok(duration));
@@ -83,24 +88,33 @@ fn scenario(text: &str) {
     play(&scenario);
 }
 
-/// The first placements of a scenario that can run. One with a number that would make it slow is left alone.
-fn play(scenario: &Scenario) -> Option<Vec<String>> {
-    let many = |count: Option<u32>| count.is_some_and(|count| (200..=1_000_000).contains(&count));
-    let slow = |action: &Action| match action {
-        Action::Submit(submit) => many(submit.copies) || many(submit.count),
-        Action::Scale(scale) => many(Some(scale.count)),
-        Action::Add(nodes) => nodes.iter().any(|node| many(node.count)),
-        Action::Launch(launch) => many(launch.times),
+/// Returns whether a number in the scenario would make its run too slow to fuzz.
+fn is_slow(scenario: &Scenario) -> bool {
+    // A count past this range is refused at once, and that refusal is worth fuzzing.
+    let is_large = |count: Option<u32>| count.is_some_and(|count| (200..=1_000_000).contains(&count));
+    let is_slow_action = |action: &Action| match action {
+        Action::Submit(submit) => is_large(submit.copies) || is_large(submit.count),
+        Action::Scale(scale) => is_large(Some(scale.count)),
+        Action::Add(nodes) => nodes.iter().any(|node| is_large(node.count)),
+        Action::Launch(launch) => is_large(launch.times),
         Action::Churn(churn) => churn.rate.iter().any(|rate| rate * churn.duration.0 as f64 > 2e7),
         _ => false,
     };
-    if scenario.nodes.iter().any(|node| many(node.count)) || scenario.steps.iter().any(|step| slow(&step.action)) {
+    scenario.nodes.iter().any(|node| is_large(node.count))
+        || scenario.steps.iter().any(|step| is_slow_action(&step.action))
+}
+
+/// Returns the first placements of a scenario, or `None` if it is slow or cannot run.
+fn play(scenario: &Scenario) -> Option<Vec<String>> {
+    if is_slow(scenario) {
         return None;
     }
-    let (mut sim, mut log) = (Sim::new(Script::compile(scenario).ok()?.into(), scenario.seed), Log::kept());
+    let mut sim = Sim::new(Script::compile(scenario).ok()?.into(), scenario.seed);
+    let mut log = Log::kept();
     let mut placements = Vec::new();
     for tick in 0..60 {
-        match sim.tick(&mut log, (tick % 4 == 3).then_some(Detail::Full(None))).ok()? {
+        let detail = (tick % 4 == 3).then_some(Detail::Full(None));
+        match sim.tick(&mut log, detail).ok()? {
             Progress::Decided(decision, _) => placements.push(format!("{decision:?}")),
             Progress::StepDone(_) => {}
             Progress::Finished => break,

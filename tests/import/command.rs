@@ -1,4 +1,4 @@
-//! The command line and the page's request.
+//! Importing through the command line and through the page's request.
 
 use super::*;
 use placeground::api::{Reply, Request, Server};
@@ -31,11 +31,8 @@ fn a_folder_gives_what_the_page_gets() {
 fn what_is_unknown_goes_to_standard_error() {
     let output = placeground_import(&["-", "api-allocations.json"], "api-nodes.json");
     assert!(output.status.success());
-    assert!(
-        String::from_utf8(output.stderr)
-            .unwrap()
-            .starts_with("warning: Meta and attributes are unknown")
-    );
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(stderr.starts_with("warning: Meta and attributes are unknown"), "{stderr}");
 }
 
 #[test]
@@ -46,7 +43,7 @@ fn bad_input_ends_with_status_two() {
     }
 }
 
-/// What an import of a file of `exports/` prints, to standard output and to standard error.
+/// Returns what an import of a file of `exports/` prints, to standard output and to standard error.
 fn import_export(name: &str, more: &[&str]) -> (String, String) {
     let output = placeground_import(&[&[&*format!("../exports/{name}")], more].concat(), "api-jobs.json");
     (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
@@ -63,7 +60,8 @@ fn meta_that_is_left_out_is_named_in_full_and_can_be_asked_for() {
 fn a_link_in_a_file_is_unpacked() {
     let (out, err) = import_export("link-in-a-file.txt", &[]);
     let link = &export("link-in-a-file.txt")[0].text;
-    assert_eq!((scenario::parse(&out).unwrap(), &*err), (scenario::open_link(link).unwrap().0, ""));
+    assert_eq!(scenario::parse(&out).unwrap(), scenario::open_link(link).unwrap().0);
+    assert_eq!(err, "");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::*;
 
+/// Asserts that the import places nothing, and keeps the real cluster's layout through a wait. Returns that wait's step.
 #[track_caller]
 fn assert_real_layout(imported: &Imported) -> Step {
     assert_eq!(scenario::parse(&imported.text).unwrap(), imported.scenario);
@@ -20,9 +21,11 @@ fn a_whole_export_starts_at_rest_with_nothing_unknown() {
     assert_eq!(pending(&assert_real_layout(&imported)), [("train", 1)]);
     assert_eq!(imported.unknown, [""; 0]);
     assert_eq!(json!(imported.scenario.policy), json!({"preset": "nomad", "algorithm": "spread"}));
-    let (app1, old1) = (json!(imported.scenario.nodes[0]), json!(imported.scenario.nodes[4]));
+    let app1 = json!(imported.scenario.nodes[0]);
+    let old1 = json!(imported.scenario.nodes[4]);
     assert_eq!([&app1["cpu"], &app1["memory"], &app1["disk"]], [7500, 14976, 98000]);
-    assert_eq!((&app1["labels"], &app1["reserved_ports"]), (&json!({"rack": "a"}), &json!([22])));
+    assert_eq!(app1["labels"], json!({"rack": "a"}));
+    assert_eq!(app1["reserved_ports"], json!([22]));
     assert_eq!([&old1["status"], &old1["class"], &old1["datacenter"]], ["cordoned", "small", "eu-2"]);
     assert_eq!(scenario::redact(&imported.scenario).unwrap(), imported.scenario);
 }
@@ -36,9 +39,10 @@ fn order_overlap_and_packing_make_no_difference() {
     assert_eq!(import(&all).unwrap(), expected);
     edit(&mut all, "api-node-app2", |node| node["NodeResources"]["Cpu"]["CpuShares"] = json!(8000.0));
     edit(&mut all, "api-node-app3", |node| node["NodeResources"]["Memory"]["MemoryMB"] = json!("7800"));
-    let text = all
-        .iter()
-        .fold("\u{feff}".to_owned(), |text, file| text + &file.text.replace('\n', "\r\n"));
+    let mut text = "\u{feff}".to_owned();
+    for file in &all {
+        text += &file.text.replace('\n', "\r\n");
+    }
     assert_eq!(import(&[File { name: "all".into(), text }]).unwrap(), expected);
 }
 
@@ -51,7 +55,9 @@ fn two_lists_give_the_layout_and_the_sizes() {
         assert!(imported.text.split("version:").next().unwrap().contains(words));
     }
     let placed = after(&imported.text, &["scale: {job: web, count: 5}"]).placements.remove(0);
-    assert_eq!((placed.cpu, placed.memory, placed.index), (900, 768, 4));
+    assert_eq!(placed.cpu, 900);
+    assert_eq!(placed.memory, 768);
+    assert_eq!(placed.index, 4);
 
     let imported = import(&files(&["api-nodes", "api-allocations", "api-jobs"])).unwrap();
     assert_eq!(pending(&assert_real_layout(&imported)), [("train", 1)]);
@@ -59,11 +65,12 @@ fn two_lists_give_the_layout_and_the_sizes() {
 }
 
 #[test]
-fn the_command_lines_forms_serve_too() {
+fn the_output_of_nomads_command_line_can_be_imported() {
     let imported = import(&files(&["cli-", "api-node-app3"])).unwrap();
     assert_says(&imported, "resources are unknown (/v1/node/ID): app2, gpu1, old1.");
     let step = after(&imported.text, &[]);
-    assert_eq!((&*layout(&step, "web"), pending(&step)), ("app3 v1", vec![("web", 3)]));
+    assert_eq!(layout(&step, "web"), "app3 v1");
+    assert_eq!(pending(&step), vec![("web", 3)]);
     assert!(!imported.text.contains("cpu: 1400"), "its tasks do not all run at once");
 }
 
@@ -81,10 +88,8 @@ fn what_cannot_be_imported_names_its_cause() {
     assert!(refusal(&files(&["cli-node-status.json"])).contains("not their resources"));
     let file = |text: &str| File { name: "a.json".into(), text: text.into() };
     assert!(refusal(&[file("[{\"ID\": ")]).contains("cut short"));
-    assert!(
-        refusal(&[file("{}\nPermission denied")])
-            .starts_with("a.json: this is not valid JSON: expected value at line 2")
-    );
+    let message = refusal(&[file("{}\nPermission denied")]);
+    assert!(message.starts_with("a.json: this is not valid JSON: expected value at line 2"));
     assert!(refusal(&[file(&"[".repeat(100_000))]).contains("not valid JSON"));
     let imported = import(&[files(&["api-nodes"]), vec![file("{\"kind\": \"List\"}")]].concat()).unwrap();
     assert_says(&imported, "skipped in: a.json");

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// The export with its items changed.
+/// Imports an export after changing its items.
 fn edited(name: &str, change: impl FnOnce(&mut Vec<Value>)) -> Imported {
     let mut files = export(name);
     edit(&mut files, name, |list| change(list["items"].as_array_mut().unwrap()));
@@ -36,18 +36,20 @@ fn a_mirror_pod_stays_on_its_node_and_comes_back_with_it() {
 #[test]
 fn a_stateful_sets_pod_returns_with_the_sets_own_template() {
     let step = after(&text_of("statefulset-with-old-pods.json"), &["drain: [node1]"]);
-    assert_eq!((&*layout(&step, "db"), pending(&step)), ("node2 v1", vec![("db", 1)]));
+    assert_eq!(layout(&step, "db"), "node2 v1");
+    assert_eq!(pending(&step), vec![("db", 1)]);
     assert_eq!(step.placements[0].cpu, 5000);
 }
 
 #[test]
-fn so_does_that_of_a_paused_deployment_or_a_daemon_set_whose_image_is_the_same() {
+fn a_pod_is_outdated_if_only_its_resources_differ_from_its_deployment_or_daemon_set() {
     for (kind, status) in [("Deployment", json!({"replicas": 1})), ("DaemonSet", json!({"currentNumberScheduled": 1}))]
     {
         let imported = edited("default-class.json", |items| {
             let workload = find(items, "Deployment", "filler");
             workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]["cpu"] = json!("1");
-            (workload["kind"], workload["status"]) = (json!(kind), status);
+            workload["kind"] = json!(kind);
+            workload["status"] = status;
             if kind == "DaemonSet" {
                 items[1]["metadata"]["ownerReferences"] = json!([{"kind": kind, "name": "filler", "controller": true}]);
             }
@@ -58,10 +60,12 @@ fn so_does_that_of_a_paused_deployment_or_a_daemon_set_whose_image_is_the_same()
 
 #[test]
 fn a_stateful_set_may_count_from_one() {
-    let without_the_set = edited("statefulset-from-one.json", |items| items.retain(|it| it["kind"] != "StatefulSet"));
+    let without_the_set =
+        edited("statefulset-from-one.json", |items| items.retain(|item| item["kind"] != "StatefulSet"));
     for text in [text_of("statefulset-from-one.json"), without_the_set.text] {
         let step = after(&text, &["add: [{name: more, cpu: 4000, memory: 8000}]", "scale: {job: db, count: 3}"]);
-        assert_eq!((&*layout(&step, "db"), pending(&step)), ("node1 v1, node2 v1, node3 v1", vec![]));
+        assert_eq!(layout(&step, "db"), "node1 v1, node2 v1, node3 v1");
+        assert_eq!(pending(&step), vec![]);
     }
 }
 
@@ -72,7 +76,8 @@ fn the_labels_of_namespaces_count_and_their_lack_is_named() {
         let metadata = json!({"name": "team", "labels": {"tier": "gold"}, "annotations": {"a": "hunter2"}});
         items.push(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}));
     });
-    assert!(!says(&imported, "add `namespaces`") && !imported.text.contains("hunter2"));
+    assert!(!says(&imported, "add `namespaces`"));
+    assert!(!imported.text.contains("hunter2"));
     assert_eq!(pending(&after(&imported.text, &["drain: [node2]"])), [("web", 1)]);
 }
 
@@ -88,13 +93,15 @@ fn a_new_pod_gets_the_default_class_and_the_lack_of_classes_is_named() {
     let imported = edited("default-class.json", |items| {
         for (name, value, default) in [("low", 10, false), ("usual", 100, true)] {
             let mut class = json!({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": value});
-            (class["metadata"], class["globalDefault"]) = (json!({"name": name}), json!(default));
+            class["metadata"] = json!({"name": name});
+            class["globalDefault"] = json!(default);
             items.push(class);
         }
     });
     assert!(!says(&imported, "add `priorityclasses`"));
     let step = after(&imported.text, &[&pod_of_two_cpus(None)]);
-    assert_eq!((&*layout(&step, "new"), pending(&step)), ("node1 v1", vec![("filler", 1)]));
+    assert_eq!(layout(&step, "new"), "node1 v1");
+    assert_eq!(pending(&step), vec![("filler", 1)]);
 }
 
 #[test]
@@ -119,7 +126,8 @@ fn pods_on_a_node_that_is_not_ready_do_not_run_and_a_pending_pod_is_pending() {
 fn one_odd_object_is_left_out_and_the_rest_imports() {
     let joined = import(&export("node-just-joined.json")).unwrap();
     assert_says(&joined, "cannot be read: Node new (it needs `cpu`");
-    assert_eq!((joined.scenario.nodes.len(), &*layout(&after(&joined.text, &[]), "a")), (3, "n1 v1"));
+    assert_eq!(joined.scenario.nodes.len(), 3);
+    assert_eq!(layout(&after(&joined.text, &[]), "a"), "n1 v1");
 
     let tolerant = import(&export("toleration-gt.json")).unwrap();
     assert_says(&tolerant, "cannot be read: Deployment a (");
@@ -152,7 +160,8 @@ fn an_operators_pod_is_replaced() {
     let drains = ["drain: [n1]", "drain: [n2]"];
     let hosts = |name| Vec::from_iter(after(&text_of(name), &drains).running.into_iter().map(|row| row.node));
     let moved = hosts("operator-pods-min-available.json");
-    assert!(moved.len() == 3 && moved.iter().all(|node| node != "n1" && node != "n2"), "{moved:?}");
+    assert!(moved.len() == 3, "{moved:?}");
+    assert!(moved.iter().all(|node| node != "n1" && node != "n2"), "{moved:?}");
     // No eviction is allowed by a budget with `maxUnavailable` over pods whose owner cannot be scaled.
     assert_eq!(hosts("operator-pods.json"), ["n1", "n2", "n3"]);
 }
@@ -162,7 +171,8 @@ fn every_pending_pod_of_an_ordered_stateful_set_is_pending() {
     let imported = edited("statefulset-from-one.json", |items| {
         for name in ["db-1", "db-2"] {
             let pod = find(items, "Pod", name);
-            (pod["spec"]["nodeName"], pod["status"]) = (Value::Null, json!({"phase": "Pending"}));
+            pod["spec"]["nodeName"] = Value::Null;
+            pod["status"] = json!({"phase": "Pending"});
         }
     });
     assert_eq!(pending(&after(&imported.text, &[])), [("db", 2)]);

@@ -17,22 +17,21 @@ use std::fs;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/import/snapshot");
 
-/// The snapshot's files whose names start with any of these.
+/// Returns the snapshot's files whose names start with any of these prefixes, sorted by name.
 fn files(prefixes: &[&str]) -> Vec<File> {
-    let names = fs::read_dir(FOLDER)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<_> = names
-        .filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
-        .collect();
-    names.sort();
-    names
-        .into_iter()
-        .map(|name| File { text: fs::read_to_string(format!("{FOLDER}/{name}")).unwrap(), name })
-        .collect()
+    let mut files = Vec::new();
+    for entry in fs::read_dir(FOLDER).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+            let text = fs::read_to_string(format!("{FOLDER}/{name}")).unwrap();
+            files.push(File { name, text });
+        }
+    }
+    files.sort_by(|first, second| first.name.cmp(&second.name));
+    files
 }
 
-/// One file of `exports/`.
+/// Returns one file of `exports/`.
 fn export(name: &str) -> Vec<File> {
     vec![File {
         name: name.into(),
@@ -40,7 +39,7 @@ fn export(name: &str) -> Vec<File> {
     }]
 }
 
-/// Changes the JSON of the file whose name starts so.
+/// Changes the JSON of the file whose name starts with `prefix`.
 fn edit(files: &mut [File], prefix: &str, change: impl FnOnce(&mut Value)) {
     let file = files.iter_mut().find(|file| file.name.starts_with(prefix)).unwrap();
     let mut json = serde_json::from_str(&file.text).unwrap();
@@ -51,21 +50,19 @@ fn edit(files: &mut [File], prefix: &str, change: impl FnOnce(&mut Value)) {
 /// Runs a scenario's text with more steps at its end, and returns the last step.
 #[track_caller]
 fn after(text: &str, steps: &[&str]) -> Step {
-    let text = steps
-        .iter()
-        .fold(text.to_owned(), |text, step| format!("{text}  - {step}\n"));
-    report::run(&scenario::parse(&text).unwrap(), true)
-        .unwrap()
-        .steps
-        .pop()
-        .unwrap()
+    let mut text = text.to_owned();
+    for step in steps {
+        text += &format!("  - {step}\n");
+    }
+    let mut run = report::run(&scenario::parse(&text).unwrap(), true).unwrap();
+    run.steps.pop().unwrap()
 }
 
-/// Such as `app1 v1, app2 v1, app2 v1`.
+/// Returns the node and version of each allocation of the job, such as `app1 v1, app2 v1, app2 v1`.
 fn layout(step: &Step, job: &str) -> String {
     let rows = step.running.iter().filter(|row| row.job == job);
     let mut each: Vec<_> = rows
-        .flat_map(|it| vec![format!("{} v{}", it.node, it.version); it.count as usize])
+        .flat_map(|row| vec![format!("{} v{}", row.node, row.version); row.count as usize])
         .collect();
     each.sort();
     each.join(", ")
@@ -75,6 +72,7 @@ fn pending(step: &Step) -> Vec<(&str, u32)> {
     step.pending.iter().map(|row| (row.job.as_str(), row.count)).collect()
 }
 
+/// Asserts that one of the import's notes on what it could not know has these words.
 #[track_caller]
 fn assert_says(imported: &Imported, words: &str) {
     assert!(imported.unknown.iter().any(|sentence| sentence.contains(words)), "{:#?}", imported.unknown);

@@ -1,4 +1,4 @@
-//! `running`, as a person would write it.
+//! The `running` key of a `submit`, written by a person and not by an import.
 
 use super::*;
 use placeground::api::{Reply, Request, Server};
@@ -27,14 +27,8 @@ fn the_page_sees_what_runs_and_not_what_has_ended() {
     };
     let mut picture = Picture::at_start(&timeline);
     picture.seek(&timeline, timeline.events.len());
-    assert_eq!(
-        picture
-            .nodes()
-            .iter()
-            .map(|node| picture.used(node.id).cpu)
-            .collect::<Vec<_>>(),
-        [0, 700]
-    );
+    let used_cpu: Vec<_> = picture.nodes().iter().map(|node| picture.used(node.id).cpu).collect();
+    assert_eq!(used_cpu, [0, 700]);
     picture.seek(&timeline, 0);
     assert_eq!(picture, Picture::at_start(&timeline));
 }

@@ -1,20 +1,23 @@
-//! Of a node's meta and attributes, only what is on a list is kept.
+//! An import keeps only those keys of a node's meta and attributes that are on an allowlist, so secrets stay out.
 
 use super::*;
 use placeground::import::import_keeping;
 
 #[test]
-fn secrets_stay_behind() {
+fn secrets_are_not_imported() {
     let mut files = files(&[""]);
     files.retain(|file| !file.name.starts_with("cli-"));
     edit(&mut files, "api-job-web", |job| {
-        (job["Meta"], job["VaultToken"]) = (json!({"a": "hunter2"}), json!("hunter2"));
+        job["Meta"] = json!({"a": "hunter2"});
+        job["VaultToken"] = json!("hunter2");
         let task = &mut job["TaskGroups"][0]["Tasks"][0];
-        (task["Env"], task["Config"]) = (json!({"A": "hunter2"}), json!({"auth": [{"password": "hunter2"}]}));
+        task["Env"] = json!({"A": "hunter2"});
+        task["Config"] = json!({"auth": [{"password": "hunter2"}]});
         task["Templates"] = json!([{"EmbeddedTmpl": "hunter2"}]);
     });
     edit(&mut files, "api-node-app1", |node| {
-        (node["SecretID"], node["Attributes"]["unique.licence"]) = (json!("hunter2"), json!("hunter2"));
+        node["SecretID"] = json!("hunter2");
+        node["Attributes"]["unique.licence"] = json!("hunter2");
         node["Meta"] = json!({"rack": "a", "vaultToken": "hunter2", "ssh_keys": "hunter2", "db": "pg://a:hunter2@b"});
     });
     let imported = import(&files).unwrap();
@@ -31,7 +34,7 @@ fn meta_is_left_out_however_harmless_it_looks() {
     assert!(imported.meta_left_out().all(|key| imported.text.contains(key)));
 }
 
-/// The snapshot, with more meta and an attribute on `app1`.
+/// Returns the snapshot, with more meta and an attribute on `app1`.
 fn with_meta(meta: Value) -> Vec<File> {
     let mut files = files(&["api-"]);
     edit(&mut files, "api-node-app1", |node| {
@@ -53,18 +56,15 @@ fn topology_and_what_a_rule_names_are_kept() {
 }
 
 #[test]
-fn more_is_kept_on_request_and_a_slip_is_named() {
+fn more_is_kept_on_request_and_a_mistake_is_named() {
     let files = with_meta(json!({"disk": "ssd", "team": "x"}));
     let kept = import_keeping(&files, &["disk".into(), "unique.serial".into()]).unwrap();
     let node = &kept.scenario.nodes[0];
-    assert_eq!((&*node.labels["disk"], &*node.attributes["unique.serial"]), ("ssd", "x1"));
+    assert_eq!(node.labels["disk"], "ssd");
+    assert_eq!(node.attributes["unique.serial"], "x1");
     assert_eq!(Vec::from_iter(kept.meta_left_out()), ["team"]);
-    assert!(
-        import_keeping(&files, &["dsik".into()])
-            .unwrap_err()
-            .message
-            .contains("did you mean `disk`?")
-    );
+    let problem = import_keeping(&files, &["dsik".into()]).unwrap_err();
+    assert!(problem.message.contains("did you mean `disk`?"), "{problem}");
 }
 
 #[test]
@@ -86,10 +86,8 @@ fn a_later_step_that_names_what_was_left_out_is_told_so_through_a_link_too() {
     ];
     for (step, advice) in cases {
         let warnings = run(&step).unwrap().warnings;
-        assert!(
-            warnings.iter().any(|it| it.starts_with("step 2") && it.contains(advice)),
-            "{step}: {warnings:?}"
-        );
+        let gives_advice = |warning: &String| warning.starts_with("step 2") && warning.contains(advice);
+        assert!(warnings.iter().any(gives_advice), "{step}: {warnings:?}");
     }
     assert!(run("drain: {disk: ssd}").unwrap_err().message.contains("--keep disk"));
     assert_eq!(run("submit: {job: a, spread: rack}").unwrap().warnings, [""; 0]);

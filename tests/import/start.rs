@@ -14,10 +14,12 @@ fn run(text: &str) -> report::Run {
 #[test]
 fn an_import_runs_before_its_first_step_and_its_last_step_has_the_same_state() {
     let imported = import(&files(&[""])).unwrap();
-    assert_eq!((imported.scenario.start.len(), imported.scenario.steps.len()), (4, 1));
+    assert_eq!(imported.scenario.start.len(), 4);
+    assert_eq!(imported.scenario.steps.len(), 1);
     let run = json!(run(&imported.text));
     assert_eq!(run["start"]["pending"], json!([{"job": "train", "group": "train", "count": 1}]));
-    let (running, pending) = (&run["start"]["running"], &run["start"]["pending"]);
+    let running = &run["start"]["running"];
+    let pending = &run["start"]["pending"];
     assert_eq!(run["steps"], json!([{"placements": [], "stops": [], "running": running, "pending": pending}]));
 
     let (_, timeline) = report::replay(&imported.scenario).unwrap();
@@ -64,7 +66,7 @@ fn objects_in_the_start_have_no_pending_work_tried_again() {
 }
 
 #[test]
-fn a_fault_in_the_start_has_its_place() {
+fn a_fault_in_the_start_is_reported_with_its_position() {
     let cases = [
         ("{job: a}", "line 4, column 5, entry 2 of `start`: nothing is placed in `start`"),
         ("{job: a, running: [{node: n3}]}", "entry 2 of `start`: unknown node `n3`"),
@@ -98,7 +100,7 @@ fn open(request: Request) -> Opened {
     *opened
 }
 
-/// The steps of its run, as `run --format json` gives them.
+/// Returns the steps of the scenario's run, as `run --format json` gives them.
 fn steps_of(scenario: &Scenario) -> Vec<Value> {
     report::run(scenario, false)
         .unwrap()
@@ -108,7 +110,7 @@ fn steps_of(scenario: &Scenario) -> Vec<Value> {
         .collect()
 }
 
-/// Each has two steps of the user's own, and its link selects the first placement of the last.
+/// Each saved import has two steps of the user's own, and its link selects the first placement of the last.
 #[test]
 fn imports_that_0_1_0_saved_open_loaded_with_the_same_run() {
     for system in ["nomad", "kubernetes"] {
@@ -117,17 +119,12 @@ fn imports_that_0_1_0_saved_open_loaded_with_the_same_run() {
         let steps = steps_of(&old);
         let loading = steps.len() - 2;
         let released: Value = serde_json::from_str(&read("json")).unwrap();
-        assert_eq!(steps.len(), released["steps"].as_array().unwrap().len());
+        let released_steps = released["steps"].as_array().unwrap();
+        assert_eq!(steps.len(), released_steps.len());
         for key in ["placements", "running"] {
             let nodes =
-                |step: &Value| Vec::from_iter(step[key].as_array().unwrap().iter().map(|it| it["node"].clone()));
-            assert!(
-                steps
-                    .iter()
-                    .map(nodes)
-                    .eq(released["steps"].as_array().unwrap().iter().map(nodes)),
-                "{system}"
-            );
+                |step: &Value| Vec::from_iter(step[key].as_array().unwrap().iter().map(|row| row["node"].clone()));
+            assert!(steps.iter().map(nodes).eq(released_steps.iter().map(nodes)), "{system}");
         }
 
         let file = open(Request::OpenText { text: read("yaml") });
@@ -137,12 +134,9 @@ fn imports_that_0_1_0_saved_open_loaded_with_the_same_run() {
             assert_eq!(scenario::parse(&opened.text).unwrap(), opened.scenario);
             assert_eq!(steps_of(&opened.scenario), steps[loading..], "{system}");
         }
-        assert!(
-            read("yaml")
-                .lines()
-                .filter(|line| line.starts_with('#'))
-                .all(|comment| file.text.contains(comment))
-        );
+        for comment in read("yaml").lines().filter(|line| line.starts_with('#')) {
+            assert!(file.text.contains(comment), "{comment}");
+        }
         let (_, old_at) = scenario::open_link(&read("link")).unwrap();
         let chosen = |scenario, at: Option<_>| json!(report::explained(scenario, at.unwrap()).unwrap());
         assert_eq!(link.at, "2.1".parse().ok());

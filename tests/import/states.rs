@@ -5,12 +5,12 @@ use super::*;
 /// Changes the running allocation of that name.
 fn edit_allocation(files: &mut [File], name: &str, change: impl FnOnce(&mut Value)) {
     edit(files, "api-allocations", |all| {
-        let is_it = |it: &&mut Value| it["Name"] == name && it["DesiredStatus"] == "run";
-        change(all.as_array_mut().unwrap().iter_mut().find(is_it).unwrap());
+        let is_wanted = |alloc: &&mut Value| alloc["Name"] == name && alloc["DesiredStatus"] == "run";
+        change(all.as_array_mut().unwrap().iter_mut().find(is_wanted).unwrap());
     });
 }
 
-/// The job `web` has a new, larger version, which none of its allocations runs.
+/// Returns the snapshot in which `web` has a new, larger version, which none of its allocations runs.
 fn with_new_version(canary: u32) -> Vec<File> {
     let mut files = files(&["api-"]);
     edit(&mut files, "api-job-web", |job| {
@@ -29,7 +29,8 @@ fn later_steps_follow_the_jobs_rules() {
     assert_eq!(layout(&drained, "logs"), "app2 v1, app3 v1, gpu1 v1");
     assert_eq!(layout(&after(&text, &["scale: {job: web, count: 2}"]), "web"), "app1 v1, app2 v1");
     let added = after(&text, &["add: [{name: gpu2, cpu: 24000, memory: 64000, pool: gpu}]"]);
-    assert_eq!((&*layout(&added, "train"), pending(&added)), ("gpu1 v1, gpu1 v1, gpu2 v1", vec![]));
+    assert_eq!(layout(&added, "train"), "gpu1 v1, gpu1 v1, gpu2 v1");
+    assert_eq!(pending(&added), vec![]);
 }
 
 #[test]
@@ -38,7 +39,8 @@ fn work_stays_on_nodes_that_are_cordoned_overfull_or_unsuited() {
     edit(&mut files, "api-node-app1", |node| node["NodeClass"] = json!("other"));
     edit(&mut files, "api-node-app2", |node| node["NodeResources"]["Memory"]["MemoryMB"] = json!(2000));
     edit(&mut files, "api-node-app3", |node| {
-        (node["Drain"], node["SchedulingEligibility"]) = (json!(true), json!("ineligible"))
+        node["Drain"] = json!(true);
+        node["SchedulingEligibility"] = json!("ineligible");
     });
     let imported = import(&files).unwrap();
     assert_says(&imported, "start cordoned, with their work still there: app3.");
@@ -52,9 +54,10 @@ fn canaries_wait_to_be_promoted_or_rolled_back() {
     let mut files = with_new_version(1);
     edit(&mut files, "api-allocations", |all| {
         let all = all.as_array_mut().unwrap();
-        let mut canary = all.iter().find(|it| it["Name"] == "web.web[0]").unwrap().clone();
-        (canary["ID"], canary["JobVersion"], canary["DeploymentStatus"]) =
-            (json!("c"), json!(7), json!({"Canary": true}));
+        let mut canary = all.iter().find(|alloc| alloc["Name"] == "web.web[0]").unwrap().clone();
+        canary["ID"] = json!("c");
+        canary["JobVersion"] = json!(7);
+        canary["DeploymentStatus"] = json!({"Canary": true});
         canary["AllocatedResources"]["Tasks"]["main"]["Memory"]["MemoryMB"] = json!(1000);
         all.push(canary);
     });
@@ -62,20 +65,12 @@ fn canaries_wait_to_be_promoted_or_rolled_back() {
     assert!(text.contains("{node: app2, index: 0, behind: 1, memory: 768}"), "{text}");
     assert_eq!(layout(&after(&text, &[]), "web"), "app1 v1, app2 v1, app2 v1, app2 v2, app3 v1");
     let promoted = after(&text, &["promote: web"]);
-    assert_eq!(
-        promoted
-            .placements
-            .iter()
-            .filter(|it| it.job == "web")
-            .map(|it| (it.index, it.memory))
-            .collect::<Vec<_>>(),
-        [1, 2, 3].map(|at| (at, 1000))
-    );
+    let of_web = promoted.placements.iter().filter(|placement| placement.job == "web");
+    let placed: Vec<_> = of_web.map(|placement| (placement.index, placement.memory)).collect();
+    assert_eq!(placed, [(1, 1000), (2, 1000), (3, 1000)]);
     let rolled_back = after(&text, &["rollback: web"]);
-    assert_eq!(
-        (&*layout(&rolled_back, "web"), rolled_back.stops.len()),
-        ("app1 v1, app2 v1, app2 v1, app3 v1", 1)
-    );
+    assert_eq!(layout(&rolled_back, "web"), "app1 v1, app2 v1, app2 v1, app3 v1");
+    assert_eq!(rolled_back.stops.len(), 1);
 }
 
 #[test]
@@ -96,9 +91,9 @@ fn an_unfinished_update_goes_on_unless_it_has_failed() {
 #[test]
 fn a_crashed_allocation_whose_replacement_found_no_node_is_pending() {
     let mut files = files(&["api-"]);
-    edit_allocation(&mut files, "web.web[0]", |it| {
-        it["ClientStatus"] = json!("failed");
-        it["RescheduleTracker"] = json!({"LastReschedule": "no placement"});
+    edit_allocation(&mut files, "web.web[0]", |alloc| {
+        alloc["ClientStatus"] = json!("failed");
+        alloc["RescheduleTracker"] = json!({"LastReschedule": "no placement"});
     });
     let step = after(&import(&files).unwrap().text, &["expect: {job: web, pending: 1}"]);
     assert!(step.expect.unwrap().held);
@@ -107,13 +102,13 @@ fn a_crashed_allocation_whose_replacement_found_no_node_is_pending() {
 #[test]
 fn finished_batch_work_is_not_run_again() {
     let mut files = files(&["api-"]);
-    edit_allocation(&mut files, "train.train[0]", |it| it["ClientStatus"] = json!("complete"));
+    edit_allocation(&mut files, "train.train[0]", |alloc| alloc["ClientStatus"] = json!("complete"));
     let step = after(&import(&files).unwrap().text, &["recover: [old1]"]);
     let placed: Vec<_> = step
         .placements
         .iter()
-        .filter(|it| it.job == "train")
-        .map(|it| it.index)
+        .filter(|placement| placement.job == "train")
+        .map(|placement| placement.index)
         .collect();
     assert_eq!((placed, pending(&step)), (vec![2], vec![]));
 }
@@ -139,11 +134,10 @@ fn nodes_offer_their_cores_devices_volumes_and_healthy_drivers() {
         node["devices"],
         json!([{"name": "nvidia/gpu/T4", "count": 2, "attributes": {"memory": "16 GiB"}}])
     );
-    assert_eq!((&node["cores"], &node["reserved_ports"]), (&json!(3), &json!([22, 81, 82, 83])));
-    assert_eq!(
-        (&node["volumes"], &node["attributes"]["driver.docker"]),
-        (&json!(["certs:ro", "data"]), &json!(""))
-    );
+    assert_eq!(node["cores"], json!(3));
+    assert_eq!(node["reserved_ports"], json!([22, 81, 82, 83]));
+    assert_eq!(node["volumes"], json!(["certs:ro", "data"]));
+    assert_eq!(node["attributes"]["driver.docker"], json!(""));
     assert_eq!(scenario["policy"]["release"], "1.8.4");
 }
 
@@ -157,16 +151,14 @@ fn shared_names_are_told_apart() {
     let imported = import(&files).unwrap();
     assert!(imported.scenario.nodes.iter().any(|node| node.name == "app1-710fdd1f"));
     let step = after(&imported.text, &[]);
-    assert_eq!(
-        (&*layout(&step, "db"), pending(&step)),
-        ("app1 v1, app2 v1", vec![("train", 1), ("test/db", 2)])
-    );
+    assert_eq!(layout(&step, "db"), "app1 v1, app2 v1");
+    assert_eq!(pending(&step), vec![("train", 1), ("test/db", 2)]);
 }
 
 #[test]
 fn work_on_a_disconnected_client_is_named() {
     let mut files = files(&["api-"]);
-    edit_allocation(&mut files, "web.web[0]", |it| it["ClientStatus"] = json!("unknown"));
+    edit_allocation(&mut files, "web.web[0]", |alloc| alloc["ClientStatus"] = json!("unknown"));
     assert_says(&import(&files).unwrap(), "disconnected clients are left out, of: web");
 }
 
@@ -184,8 +176,6 @@ fn work_on_a_node_that_is_down_does_not_run() {
     let imported = import(&files).unwrap();
     assert_says(&imported, "taken as lost, of: logs, web.");
     let step = after(&imported.text, &[]);
-    assert_eq!(
-        (&*layout(&step, "web"), pending(&step)),
-        ("app1 v1, app2 v1, app2 v1", vec![("train", 1), ("web", 1)])
-    );
+    assert_eq!(layout(&step, "web"), "app1 v1, app2 v1, app2 v1");
+    assert_eq!(pending(&step), vec![("train", 1), ("web", 1)]);
 }

@@ -12,10 +12,15 @@ fn task(name: &str, cpu: u32, memory: u32, lifecycle: &str) -> String {
 #[test]
 fn a_bare_job_has_nomads_defaults() {
     let read = read(&in_group(""));
-    let (spec, group) = (&read.spec, &read.spec.groups[0]);
-    assert_eq!((spec.kind, spec.priority, &*spec.pool), (JobKind::Service, 50, "default"));
-    assert_eq!((&spec.datacenters[..], &group.drivers[..]), (&["*".into()][..], &["docker".into()][..]));
-    assert_eq!((group.count, group.ask), (1, Resources { cpu: 100, memory: 300, disk: 300 }));
+    let spec = &read.spec;
+    let group = &read.spec.groups[0];
+    assert_eq!(spec.kind, JobKind::Service);
+    assert_eq!(spec.priority, 50);
+    assert_eq!(spec.pool, "default");
+    assert_eq!(spec.datacenters, ["*"]);
+    assert_eq!(group.drivers, ["docker"]);
+    assert_eq!(group.count, 1);
+    assert_eq!(group.ask, Resources { cpu: 100, memory: 300, disk: 300 });
     assert_eq!(read.warnings, []);
 }
 
@@ -35,7 +40,9 @@ fn each_resource_is_that_of_its_largest_phase() {
 #[test]
 fn cores_stand_in_for_cpu_and_secrets_add_to_memory() {
     let group = group(&in_task("resources {\ncores = 2\nmemory = 100\nmemory_max = 900\nsecrets = 8\n}"));
-    assert_eq!((group.cores, group.ask.cpu, group.ask.memory), (2, 0, 108));
+    assert_eq!(group.cores, 2);
+    assert_eq!(group.ask.cpu, 0);
+    assert_eq!(group.ask.memory, 108);
 }
 
 #[test]
@@ -96,9 +103,12 @@ fn a_group_overrides_its_jobs_policies_key_by_key() {
     let in_job = "update {\nmax_parallel = 3\ncanary = 2\nmin_healthy_time = \"1m30s\"\n}\n\
                   migrate { max_parallel = 4 }\nreschedule {\nunlimited = false\nattempts = 2\ninterval = \"1h\"\n}";
     let group = group(&job(in_job, &format!("update {{ canary = 0 }}\nreschedule {{ delay = \"5s\" }}\n{TASK}")));
-    assert_eq!((group.update.max_parallel, group.update.canary, group.migrate_parallel), (3, 0, 4));
+    assert_eq!(group.update.max_parallel, 3);
+    assert_eq!(group.update.canary, 0);
+    assert_eq!(group.migrate_parallel, 4);
     assert_eq!(group.update.min_healthy_time, Millis::seconds(90));
-    let (interval, delay) = (Millis::seconds(3600), Millis::seconds(5));
+    let interval = Millis::seconds(3600);
+    let delay = Millis::seconds(5);
     assert_eq!(group.reschedule, Reschedule { attempts: Some(2), interval, delay, ..Reschedule::SERVICE });
 }
 
@@ -111,7 +121,7 @@ fn periodic_and_parameterized_jobs_wait_for_a_launch() {
 }
 
 #[test]
-fn what_is_not_modelled_is_said_and_said_again_once_printed() {
+fn what_is_not_modelled_is_warned_of_before_and_after_printing() {
     let cases = [
         (job("multiregion {}", TASK), 2, "multiregion"),
         (in_group("disconnect { lost_after = \"1h\" }"), 4, "disconnects"),

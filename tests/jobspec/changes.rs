@@ -43,7 +43,7 @@ fn destructive_edits_change_the_fingerprint() {
 }
 
 #[test]
-fn edits_in_place_and_defaults_written_out_do_not() {
+fn in_place_edits_and_explicit_defaults_keep_the_fingerprint() {
     let unchanged = [
         in_group("count = 9\nupdate { canary = 1 }\nspread { attribute = meta.a }\nrestart { attempts = 9 }"),
         in_group("service { tags = [\"a\"] }\nconstraint { distinct_hosts = true }\nephemeral_disk { size = 300 }"),

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// A job that shows the expression's value as JSON, in its datacenters.
+/// Returns the value of an expression as JSON. It reads a job that has this value as its datacenter.
 fn shown(prelude: &str, expression: &str) -> String {
     let text = format!("{prelude}\n{}", job(&format!("datacenters = [jsonencode({expression}\n)]"), TASK));
     read(&text).spec.datacenters.remove(0)
@@ -18,7 +18,7 @@ fn expressions_come_out_as_in_nomad() {
 }
 
 #[test]
-fn locals_stand_in_any_order() {
+fn locals_may_come_in_any_order() {
     let locals = "locals {\na = local.b * 2\n}\nlocals { b = var.c + 1 }\nvariables { c = 2 }";
     assert_eq!(shown(locals, "local.a"), "6");
     let circle = format!("locals {{\na = local.b\nb = local.a\n}}\n{}", in_group("count = local.a"));

@@ -27,17 +27,17 @@ fn read(text: &str) -> Jobspec {
     jobspec::read(text, &BTreeMap::new()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-/// A job whose `in_job` starts on line 2, with one group.
+/// Returns a job with one group. `in_job` starts on line 2.
 fn job(in_job: &str, in_group: &str) -> String {
     format!("job \"web\" {{\n{in_job}\ngroup \"web\" {{\n{in_group}\n}}\n}}\n")
 }
 
-/// A job of one task. `in_group` starts on line 4.
+/// Returns a job with one task. `in_group` starts on line 4.
 fn in_group(in_group: &str) -> String {
     job("", &format!("{in_group}\n{TASK}"))
 }
 
-/// `in_task` starts on line 6.
+/// Returns a job with one task. `in_task` starts on line 6.
 fn in_task(in_task: &str) -> String {
     job("", &format!("task \"main\" {{\ndriver = \"docker\"\n{in_task}\n}}"))
 }
@@ -54,8 +54,6 @@ fn error(text: &str) -> Problem {
 
 #[track_caller]
 fn assert_says(problem: &Problem, line: usize, words: &str) {
-    assert!(
-        problem.message.contains(words) && problem.path == [Key::Line(line)],
-        "not `{words}` at {line}: {problem}"
-    );
+    assert!(problem.message.contains(words), "not `{words}` at {line}: {problem}");
+    assert!(problem.path == [Key::Line(line)], "not `{words}` at {line}: {problem}");
 }

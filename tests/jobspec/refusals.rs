@@ -48,6 +48,7 @@ fn faults_name_their_line_and_cause() {
 #[test]
 fn nothing_overflows_or_runs_away() {
     let deep = |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(5000), close.repeat(5000));
+    // Each local is made from the one before it, for which `@` stands.
     let chain = |first: &str, next: &str| {
         let locals: String = (1..1500)
             .map(|n| format!("l{n} = {}\n", next.replace('@', &format!("local.l{}", n - 1))))
@@ -80,7 +81,7 @@ fn nothing_overflows_or_runs_away() {
     ];
     let loops = "dynamic \"a\" {\nfor_each = range(999)\ncontent {\n".repeat(4) + &"}\n}\n".repeat(4);
     let mut cases: Vec<_> = expressions
-        .map(|(it, words)| (in_group(&format!("meta {{ a = {it} }}")), words))
+        .map(|(expression, words)| (in_group(&format!("meta {{ a = {expression} }}")), words))
         .into();
     cases.extend([
         (chain("1", "@") + &in_group("count = local.l1499"), "limit"),
@@ -102,7 +103,8 @@ fn nothing_overflows_or_runs_away() {
 
 #[test]
 fn many_jobspecs_share_one_limit() {
-    let (text, mut series) = (in_group("meta { a = strlen(indent(9000000, \"\")) }"), jobspec::Series::default());
+    let text = in_group("meta { a = strlen(indent(9000000, \"\")) }");
+    let mut series = jobspec::Series::default();
     let error = (0..100).find_map(|_| series.read(&text, &BTreeMap::new()).err()).unwrap();
     assert!(error.message.contains("in all"), "{error}");
 }

@@ -16,7 +16,7 @@ fn short_forms_give_an_operator_and_a_value() {
 }
 
 #[test]
-fn rules_stand_in_the_order_of_job_group_and_task() {
+fn rules_are_listed_in_the_order_of_job_group_and_task() {
     let rule = |value| format!("constraint {{\nattribute = \"${{node.class}}\"\nvalue = {value}\n}}");
     let text = job(&rule(1), &format!("task \"t\" {{\ndriver = \"exec\"\n{}\n}}\n{}", rule(3), rule(2)));
     assert_eq!(constraints(&text), [1, 2, 3].map(|value| format!("${{node.class}} = {value}")));
@@ -42,7 +42,9 @@ fn weights_default_to_fifty() {
         "affinity {\nattribute = meta.a\nvalue = 1\n}\naffinity {\nattribute = meta.a\nvalue = 2\nweight = -20\n}\n\
          spread {\nattribute = node.datacenter\ntarget \"b\" { percent = 70 }\ntarget \"a\" {}\n}",
     ));
-    assert_eq!((group.affinities[0].weight, group.affinities[1].weight, group.spreads[0].weight), (50, -20, 50));
+    assert_eq!(group.affinities[0].weight, 50);
+    assert_eq!(group.affinities[1].weight, -20);
+    assert_eq!(group.spreads[0].weight, 50);
     assert_eq!(group.spreads[0].targets, [("b".into(), 70), ("a".into(), 0)]);
 }
 
@@ -50,8 +52,10 @@ fn weights_default_to_fifty() {
 fn devices_have_rules_of_their_own() {
     let rule = "constraint {\nattribute = \"${device.attr.memory}\"\noperator = \">=\"\nvalue = \"8 GiB\"\n}";
     let group = group(&in_task(&format!("resources {{\ndevice \"nvidia/gpu\" {{\ncount = 2\n{rule}\n}}\n}}")));
-    assert_eq!((&*group.devices[0].name, group.devices[0].count), ("nvidia/gpu", 2));
-    assert_eq!((group.devices[0].constraints.len(), group.constraints.len()), (1, 0));
+    assert_eq!(group.devices[0].name, "nvidia/gpu");
+    assert_eq!(group.devices[0].count, 2);
+    assert_eq!(group.devices[0].constraints.len(), 1);
+    assert_eq!(group.constraints.len(), 0);
 }
 
 #[test]

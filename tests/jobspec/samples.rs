@@ -19,7 +19,8 @@ fn samples_give_nomads_totals() {
                 continue;
             }
             let spec = result.unwrap_or_else(|error| panic!("{name}: {error}")).spec;
-            assert_eq!((&json!(spec.name), &json!(spec.kind)), (&expected["job"], &expected["type"]), "{name}");
+            assert_eq!(json!(spec.name), expected["job"], "{name}");
+            assert_eq!(json!(spec.kind), expected["type"], "{name}");
             let mut groups = json!({});
             for group in &spec.groups {
                 groups[&group.name] = json!({"count": group.count, "cpu": group.ask.cpu, "memory": group.ask.memory});

@@ -79,7 +79,8 @@ fn every_spelling_gives_the_same_job() {
         HCL_AS_JSON.into(),
     ];
     for text in spellings {
-        assert_eq!((read(&text).spec, read(&text).warnings), (read(CLEAN).spec, vec![]), "{text}");
+        assert_eq!(read(&text).spec, read(CLEAN).spec, "{text}");
+        assert_eq!(read(&text).warnings, vec![], "{text}");
     }
     assert_eq!(read(HCL1).spec, read(CLEAN).spec);
     assert_says(&read(HCL1).warnings[0], 1, "HCL1");
@@ -95,7 +96,7 @@ fn lines_are_those_of_the_text_as_it_was_given() {
 }
 
 #[test]
-fn a_slip_in_json_is_skipped_with_a_warning() {
+fn a_mistake_in_json_is_skipped_with_a_warning() {
     let read = read(&API.replace("MemoryMB", "Memory"));
     assert_eq!(read.spec.groups[0].ask.memory, 300);
     assert_says(&read.warnings[0], 8, "did you mean `MemoryMB`?");
@@ -124,9 +125,7 @@ fn in_the_json_form_quotes_may_stand_inside_and_outside_an_interpolation() {
         r#"app:${lower("A")} $${"x"}"#,
     ] {
         let task = serde_json::json!({"main": {"driver": "docker", "env": {"A": value}}});
-        assert_eq!(
-            group(&serde_json::json!({"job": {"web": {"group": {"web": {"task": task}}}}}).to_string()).count,
-            1
-        );
+        let job = serde_json::json!({"job": {"web": {"group": {"web": {"task": task}}}}});
+        assert_eq!(group(&job.to_string()).count, 1);
     }
 }

@@ -25,7 +25,9 @@ fn given_values_take_the_variables_type() {
         [json!({"count": 3, "zones": ["a"], "cpu": 300}), json!({"count": "3", "zones": "[\"a\"]", "cpu": "300"})]
     {
         let spec = jobspec::read(SIZED, &vars(given)).unwrap().spec;
-        assert_eq!((spec.groups[0].count, spec.groups[0].ask.cpu, spec.datacenters), (3, 301, vec!["a".into()]));
+        assert_eq!(spec.groups[0].count, 3);
+        assert_eq!(spec.groups[0].ask.cpu, 301);
+        assert_eq!(spec.datacenters, ["a"]);
     }
 }
 
@@ -36,7 +38,7 @@ fn only_variables_that_bear_on_placement_are_needed() {
     let listed: Vec<_> = inspection
         .variables
         .iter()
-        .map(|it| (&*it.name, &*it.kind, it.has_default, it.needed))
+        .map(|variable| (&*variable.name, &*variable.kind, variable.has_default, variable.needed))
         .collect();
     let expected = [
         ("count", "number", false, true),

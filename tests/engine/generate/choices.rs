@@ -13,7 +13,7 @@ impl Choices {
         Self { rng: Rng::seeded(seed), scale }
     }
 
-    /// A number from 1 to `most`.
+    /// Returns a number from 1 to `most`.
     pub fn up_to(&mut self, most: u32) -> u32 {
         1 + self.rng.below(most)
     }

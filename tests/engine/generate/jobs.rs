@@ -28,7 +28,7 @@ pub fn plain_job(choices: &mut Choices, name: &str, running_as: Option<JobKind>)
     format!("submit: {{job: {name}, {kind}{rule}{setting}count: {count}, cpu: {cpu}, memory: {memory}}}")
 }
 
-/// Many small jobs of one shape, which share the engine's cached answers.
+/// Submits many small jobs of one shape, which share the engine's cached answers.
 pub fn copies(choices: &mut Choices, serial: u32) -> String {
     let count = choices.up_to(3);
     let rule = choices.one_of(&["", "spread: rack, ", "limit: {rack: 1}, "]);
@@ -74,7 +74,7 @@ pub fn jobspec(choices: &mut Choices) -> String {
     format!("submit: {{nomad: {text:?}}}")
 }
 
-/// A workload of any kind. Each kind has one name, so a second manifest of that kind updates the first.
+/// Submits a workload of any kind. Each kind has one name, so a second manifest of that kind updates the first.
 pub fn workload(choices: &mut Choices) -> String {
     let kinds = [("Deployment", "shop"), ("Deployment", "cart"), ("StatefulSet", STATEFUL_SET), ("DaemonSet", "logs")];
     let (kind, name) = choices.one_of(&kinds);
@@ -88,7 +88,7 @@ pub fn workload(choices: &mut Choices) -> String {
     submit_manifest(&json!({"apiVersion": "apps/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}))
 }
 
-/// A Service, which gives its pods a default spread, or a budget, which holds up drains and preemption.
+/// Submits a Service, which gives its pods a default spread, or a budget, which holds up drains and preemption.
 pub fn object(choices: &mut Choices) -> String {
     let app = choices.one_of(&["shop", "cart", STATEFUL_SET]);
     let service = json!({
@@ -129,7 +129,7 @@ fn pod_spec(choices: &mut Choices, app: &str) -> Value {
     spec
 }
 
-/// A key of a pod's spec, and its value.
+/// Returns a key of a pod's spec, and its value.
 fn placement_rule(choices: &mut Choices, app: &str) -> (&'static str, Value) {
     let topology = choices.one_of(&["kubernetes.io/hostname", "topology.kubernetes.io/zone"]);
     let selector = json!({"matchLabels": {"app": choices.one_of(&[app, app, "shop"])}});

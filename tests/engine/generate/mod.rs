@@ -18,7 +18,7 @@ use placeground::scenario::{self, Scenario};
 const CHURN: &str = "churn: {job: work, for: 3m, rate: [1, 3], sizes: [{cpu: 300, memory: 256}], \
                      lifetime: [30s, 4m], production: 0.5}";
 
-/// A small scenario. The seed also decides the preset that it starts under.
+/// Returns a small scenario. The seed also decides the preset that it starts under.
 pub fn scenario(seed: u64, most_nodes: u32, steps: u32) -> Scenario {
     let presets = placeground::catalog::presets().unwrap();
     let presets: Vec<&str> = presets.iter().map(|preset| preset.name.as_str()).collect();
@@ -31,7 +31,7 @@ pub fn scenario(seed: u64, most_nodes: u32, steps: u32) -> Scenario {
     Generator::new(choices, seed, policy, node_count).write_steps(steps, &presets)
 }
 
-/// A scenario with enough nodes, and large enough jobs, for the engine to cache answers and sort nodes.
+/// Returns a scenario with enough nodes, and large enough jobs, for the engine to cache answers and sort nodes.
 pub fn large(seed: u64, policy: &str) -> Scenario {
     let mut choices = Choices::new(seed, 12);
     let node_count = 32 + choices.up_to(if seed.is_multiple_of(4) { 90 } else { 16 });
@@ -100,7 +100,7 @@ impl Generator {
         Some(step)
     }
 
-    /// The name of a job that is not stopped and passes the test. Copies and a churn's jobs are left alone.
+    /// Picks a job that is not stopped and passes the test. Copies and a churn's jobs are left alone.
     fn job(&mut self, test: impl Fn(&JobView) -> bool) -> Option<String> {
         let is_single = |job: &JobView| job.stream.is_none() && !job.name.starts_with("many");
         let jobs = self
@@ -154,10 +154,8 @@ impl Generator {
     fn change_nodes(&mut self, serial: u32) -> String {
         let nodes: Vec<&str> = self.picture.nodes().iter().map(|view| view.node.name.as_str()).collect();
         let node = self.choices.one_of(&nodes);
-        match self
-            .choices
-            .one_of(&["fail", "drain", "drain", "recover", "recover", "cordon", "add", "relabel"])
-        {
+        let actions = ["fail", "drain", "drain", "recover", "recover", "cordon", "add", "relabel"];
+        match self.choices.one_of(&actions) {
             "add" => format!("add: [{}]", nodes::node(&mut self.choices, &format!("spare{serial}"))),
             "relabel" => format!("relabel: {{nodes: [{node}], labels: {{disk: hdd, rack: d}}}}"),
             action => format!("{action}: [{node}]"),

@@ -1,19 +1,25 @@
-use super::{deployment, on, scenario, spread_over, submit, workload};
+//! The workload controllers: rollouts, scaling, drains, disruption budgets and Jobs.
+
+use super::{deployment, pods_on, scenario, spread_over, submit, workload};
 use crate::support::{assert_has, holds, landed, layouts, narration, pending, run, running, timeline, versions};
 use placeground::record::Picture;
 
 const RESTART: &str = include_str!("../../../examples/scenarios/ask-restart-skew.yaml");
 const HANG: &str = include_str!("../../../examples/scenarios/ask-update-hangs.yaml");
 
-/// The fewest and the most pods that run at any moment of the last step.
+/// Returns the fewest and the most pods that run at any moment of the last step.
 fn extremes(text: &str) -> (usize, usize) {
     let timeline = timeline(text);
     let mut picture = Picture::at_start(&timeline);
-    let counts = timeline.steps.last().unwrap().events.clone().map(|event| {
+    let mut fewest = usize::MAX;
+    let mut most = 0;
+    for event in timeline.steps.last().unwrap().events.clone() {
         picture.seek(&timeline, event + 1);
-        picture.running().count()
-    });
-    counts.fold((usize::MAX, 0), |(least, most), count| (least.min(count), most.max(count)))
+        let count = picture.running().count();
+        fewest = fewest.min(count);
+        most = most.max(count);
+    }
+    (fewest, most)
 }
 
 #[test]
@@ -33,16 +39,16 @@ fn a_rollout_keeps_within_its_surge_and_its_unavailable() {
 #[test]
 fn a_restart_can_empty_a_node_unless_the_constraint_tells_versions_apart() {
     let steps = run(RESTART).steps;
-    assert!(["node1", "node2", "node3"].iter().any(|node| on(&steps[2], node) == 0));
+    assert!(["node1", "node2", "node3"].iter().any(|node| pods_on(&steps[2], node) == 0));
     assert!((1..40).all(|seed| holds(RESTART, seed)));
     assert_eq!(layouts(RESTART, 200), [[2, 2, 1]]);
 }
 
 #[test]
 fn a_stuck_rollout_names_the_pod_in_its_way_and_the_rounding() {
-    let told = narration(HANG);
-    assert_has(&told, "InterPodAffinity rejects 3 nodes, such as node1: it has web[");
-    assert_has(&told, "maxUnavailable is 25% of 3, which rounds down to 0");
+    let narrated = narration(HANG);
+    assert_has(&narrated, "InterPodAffinity rejects 3 nodes, such as node1: it has web[");
+    assert_has(&narrated, "maxUnavailable is 25% of 3, which rounds down to 0");
     assert!(holds(HANG, 1));
 }
 
@@ -66,19 +72,18 @@ fn a_rollout_that_never_turns_ready_is_scaled_in_proportion_and_rolls_back() {
 fn an_earlier_template_has_its_number_again() {
     let [first, second] = ["", "hostname: b,"].map(|more| submit(&deployment("web", 2, more)));
     let steps = run(&scenario(2, &[&first, &second, &first, "deploy: {job: web}"])).steps;
-    assert_eq!(steps.iter().map(|step| step.running[0].version).collect::<Vec<_>>(), [1, 2, 1, 3]);
+    let seen_versions: Vec<_> = steps.iter().map(|step| step.running[0].version).collect();
+    assert_eq!(seen_versions, [1, 2, 1, 3]);
 }
 
 #[test]
 fn a_scale_down_says_why_each_pod_went() {
     let first = format!("{}\n    pin: [node1, node1, node1, node2, node3]", submit(&deployment("web", 5, "")));
     let steps = run(&scenario(3, &[&first, "scale: {job: web, count: 2}", "scale: {job: web, count: 1}"])).steps;
-    assert!(
-        steps[1]
-            .stops
-            .iter()
-            .all(|stop| stop.node == "node1" && stop.reason.contains("more crowded, with 3"))
-    );
+    for stop in &steps[1].stops {
+        assert_eq!(stop.node, "node1");
+        assert_has(&stop.reason, "more crowded, with 3");
+    }
     assert_has(&steps[2].stops[0].reason, "by chance");
     let aged =
         [&submit(&deployment("web", 1, "")), "wait: 1h", "scale: {job: web, count: 2}", "scale: {job: web, count: 1}"];
@@ -113,9 +118,9 @@ fn a_drain_goes_as_fast_as_the_budget_allows_and_is_never_forced() {
         scenario(2, &[&submit(&format!("{}\n---\n{budget}", deployment("web", 6, ""))), "drain: [node1]"])
     };
     assert_eq!(extremes(&with("maxUnavailable: 1")), (5, 6));
-    assert_eq!(on(&run(&with("minAvailable: 60%")).steps[1], "node2"), 6);
+    assert_eq!(pods_on(&run(&with("minAvailable: 60%")).steps[1], "node2"), 6);
     let stuck = with("minAvailable: 6") + "  - wait: 3h";
-    assert_eq!(on(&run(&stuck).steps[2], "node1"), 3);
+    assert_eq!(pods_on(&run(&stuck).steps[2], "node1"), 3);
     assert_has(&narration(&stuck), "the PodDisruptionBudget keep needs 6 healthy pods, and has 6");
 }
 
@@ -127,7 +132,8 @@ fn a_stateful_set_goes_in_order_and_stops_at_the_first_that_waits() {
     let steps =
         [&db("updateStrategy: {rollingUpdate: {partition: 7}},"), "deploy: {job: db}", "scale: {job: db, count: 8}"];
     let steps = run(&scenario(2, &steps)).steps;
-    assert_eq!(steps[1].placements.iter().map(|it| it.index).collect::<Vec<_>>(), [9, 8, 7]);
+    let indexes: Vec<_> = steps[1].placements.iter().map(|placement| placement.index).collect();
+    assert_eq!(indexes, [9, 8, 7]);
     assert_eq!(versions(&steps[2]), [(1, 7), (2, 1)].into());
 }
 
@@ -138,8 +144,10 @@ fn a_daemon_set_ignores_cordons_and_drains_and_updates_node_by_node() {
         "add: [{name: gpu, cpu: 4000, memory: 8192, taints: ['gpu:NoSchedule']}, {name: new, cpu: 4000, memory: 8192}]";
     let text = scenario(3, &["cordon: [node1]", &agent, "drain: [node2]", tainted, "deploy: {job: agent}"]);
     let steps = run(&text).steps;
-    assert_eq!(steps.iter().map(|step| running(step, "agent")).collect::<Vec<_>>(), [0, 3, 3, 4, 4]);
-    assert_eq!((versions(&steps[4]), extremes(&text)), ([(2, 4)].into(), (3, 4)));
+    let running_counts: Vec<_> = steps.iter().map(|step| running(step, "agent")).collect();
+    assert_eq!(running_counts, [0, 3, 3, 4, 4]);
+    assert_eq!(versions(&steps[4]), [(2, 4)].into());
+    assert_eq!(extremes(&text), (3, 4));
 }
 
 #[test]
@@ -147,26 +155,19 @@ fn a_job_runs_its_completions_a_few_at_a_time() {
     let job =
         submit(&workload("Job", "work", "parallelism: 2, completions: 5,", "")).replacen('{', "{duration: 1m, ", 1);
     let steps = run(&scenario(2, &[&job, "wait: 90s", "wait: 10m"])).steps;
-    assert_eq!(
-        steps
-            .iter()
-            .map(|step| (landed(step).len(), running(step, "work")))
-            .collect::<Vec<_>>(),
-        [(2, 2), (2, 2), (1, 0)]
-    );
+    let placed_and_running: Vec<_> = steps
+        .iter()
+        .map(|step| (landed(step).len(), running(step, "work")))
+        .collect();
+    assert_eq!(placed_and_running, [(2, 2), (2, 2), (1, 0)]);
 }
 
 #[test]
 fn nothing_replaces_a_bare_pod() {
     let pod = submit("{kind: Pod, metadata: {name: lone}, spec: {containers: [{name: main}]}}");
     let steps = run(&scenario(2, &[&format!("{pod}\n    pin: [node1]"), "fail: [node1]", &pod])).steps;
-    assert_eq!(
-        steps
-            .iter()
-            .map(|step| (running(step, "lone"), pending(step)))
-            .collect::<Vec<_>>(),
-        [(1, 0), (0, 0), (1, 0)]
-    );
+    let running_and_pending: Vec<_> = steps.iter().map(|step| (running(step, "lone"), pending(step))).collect();
+    assert_eq!(running_and_pending, [(1, 0), (0, 0), (1, 0)]);
 }
 
 #[test]
@@ -192,6 +193,7 @@ fn budget(bound: &str) -> String {
     ))
 }
 
+/// A pod whose owner is an operator's custom resource.
 const OPERATED: &str = "{kind: Pod, spec: {containers: [{name: main}]}, metadata: {name: broker, labels: {app: broker}, \
                         ownerReferences: [{kind: StrimziPodSet, name: brokers, controller: true}]}}";
 
@@ -199,16 +201,18 @@ const OPERATED: &str = "{kind: Pod, spec: {containers: [{name: main}]}, metadata
 fn an_operator_replaces_its_pod() {
     let pod = format!("{}\n    pin: [node1]", submit(OPERATED));
     let steps = run(&scenario(3, &[&pod, "drain: [node1]\n    pin: [node2]", "fail: [node2]"])).steps;
-    assert_eq!((landed(&steps[1]), landed(&steps[2])), (vec!["node2"], vec!["node3"]));
+    assert_eq!(landed(&steps[1]), vec!["node2"]);
+    assert_eq!(landed(&steps[2]), vec!["node3"]);
 }
 
 #[test]
 fn a_budget_that_cannot_count_says_why_the_drain_waits() {
-    let told = |pods: &str, bound: &str| narration(&scenario(1, &[&submit(pods), &budget(bound), "drain: [node1]"]));
-    assert_has(&told(OPERATED, "maxUnavailable: 1,"), "keep covers broker, whose owner has no `replicas`");
-    assert_has(&told(&deployment("web", 1, ""), ""), "keep has neither `minAvailable` nor `maxUnavailable`");
+    let narrated =
+        |pods: &str, bound: &str| narration(&scenario(1, &[&submit(pods), &budget(bound), "drain: [node1]"]));
+    assert_has(&narrated(OPERATED, "maxUnavailable: 1,"), "keep covers broker, whose owner has no `replicas`");
+    assert_has(&narrated(&deployment("web", 1, ""), ""), "keep has neither `minAvailable` nor `maxUnavailable`");
     let bare = "{kind: Pod, metadata: {name: lone, labels: {app: lone}}, spec: {containers: [{name: main}]}}";
-    assert_has(&told(bare, "minAvailable: 0%,"), "keep covers only pods that have no owner");
+    assert_has(&narrated(bare, "minAvailable: 0%,"), "keep covers only pods that have no owner");
 }
 
 #[test]
@@ -223,14 +227,8 @@ fn a_job_backs_off_and_stays_failed_under_a_new_policy() {
     let job = submit(&workload("Job", "work", "backoffLimit: 2,", ""));
     let crash = "crash: {job: work, node: node1}";
     let text = scenario(1, &[&job, crash, crash, crash, "policy: kubernetes", &job]);
-    assert_eq!(
-        run(&text)
-            .steps
-            .iter()
-            .map(|step| running(step, "work"))
-            .collect::<Vec<_>>(),
-        [1, 1, 1, 0, 0, 0]
-    );
+    let running_counts: Vec<_> = run(&text).steps.iter().map(|step| running(step, "work")).collect();
+    assert_eq!(running_counts, [1, 1, 1, 0, 0, 0]);
     assert_has(&narration(&text), "The Job work fails, and makes no more pods");
     assert_has(&narration(&(text + "  - wait: 1s")), "The clock stands at 31s");
 }
@@ -240,7 +238,8 @@ fn a_jobs_deadline_passes_only_in_a_wait() {
     let job = submit(&workload("Job", "work", "activeDeadlineSeconds: 15,", ""));
     let web = submit(&deployment("web", 1, ""));
     let steps = run(&scenario(1, &[&job, "wait: 10s", &web, &job, "wait: 1s"])).steps;
-    assert_eq!(steps.iter().map(|step| running(step, "work")).collect::<Vec<_>>(), [1, 1, 1, 1, 0]);
+    let running_counts: Vec<_> = steps.iter().map(|step| running(step, "work")).collect();
+    assert_eq!(running_counts, [1, 1, 1, 1, 0]);
     assert_has(&steps[4].stops[0].reason, "activeDeadlineSeconds");
 }
 

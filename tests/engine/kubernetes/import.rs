@@ -1,3 +1,5 @@
+//! Importing a Kubernetes cluster.
+//!
 //! `cluster.json` is what `kubectl get nodes,pods,deployments -A -o json` printed on a real control plane.
 
 use crate::support::{assert_has, landed, pending, run, versions};
@@ -14,13 +16,14 @@ fn imported(text: String) -> Imported {
     import(&[File { name: "cluster".into(), text }]).unwrap()
 }
 
-/// The export with each item changed, or dropped if `keep` says so.
+/// Imports the export after `keep` has changed each item. An item is dropped if `keep` returns false.
 fn edited(mut keep: impl FnMut(&mut Value) -> bool) -> Imported {
     let mut export = export();
     export["items"].as_array_mut().unwrap().retain_mut(|item| keep(item));
     imported(export.to_string())
 }
 
+/// Runs the imported scenario with more steps at its end, and returns the last step.
 fn end(imported: &Imported, more: &str) -> Step {
     run(&format!("{}{more}", imported.text)).steps.pop().unwrap()
 }
@@ -45,10 +48,9 @@ fn a_snapshot_is_rebuilt_as_it_stands() {
         "shop/web worker-a 2",
         "shop/web worker-b 1",
     ];
-    assert_eq!(
-        (rows(&step), &*step.pending[0].job, pending(&step)),
-        (expected.map(String::from).into(), "shop/db", 1)
-    );
+    assert_eq!(rows(&step), expected);
+    assert_eq!(step.pending[0].job, "shop/db");
+    assert_eq!(pending(&step), 1);
     assert_has(&cluster.unknown.concat(), "terminating");
     assert_eq!(landed(&end(&cluster, "  - add: [{name: more, cpu: 4000, memory: 16 GiB}]")), ["more"]);
 }
@@ -66,8 +68,10 @@ fn yaml_gives_the_same_scenario_as_json() {
 
 #[test]
 fn pods_stand_in_for_a_deployment_that_is_not_listed() {
-    let (whole, bare) = (imported(export().to_string()), edited(|item| item["kind"] != "Deployment"));
-    assert_eq!((rows(&end(&bare, "")), pending(&end(&bare, ""))), (rows(&end(&whole, "")), 1));
+    let whole = imported(export().to_string());
+    let bare = edited(|item| item["kind"] != "Deployment");
+    assert_eq!(rows(&end(&bare, "")), rows(&end(&whole, "")));
+    assert_eq!(pending(&end(&bare, "")), 1);
     assert!(!bare.text.contains("operator: In"), "{}", bare.text);
 }
 
@@ -79,7 +83,8 @@ fn a_rollout_under_way_keeps_both_versions_and_then_goes_on() {
     });
     assert_eq!(versions(&end(&rolling, ""))[&2], 3);
     let stops = end(&rolling, "  - scale: {job: shop/web, count: 3}").stops;
-    assert_eq!(stops.iter().map(|stop| stop.version).collect::<Vec<_>>(), [1, 1, 1]);
+    let seen_versions: Vec<_> = stops.iter().map(|stop| stop.version).collect();
+    assert_eq!(seen_versions, [1, 1, 1]);
 }
 
 #[test]

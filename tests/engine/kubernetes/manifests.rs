@@ -1,3 +1,5 @@
+//! Reading manifests: what is accepted, what is refused or warned of, and what a link keeps.
+
 use super::{deployment, scenario, spread_over, submit, workload};
 use crate::support::{assert_has, landed, parse, pending, refusal, run, running};
 use placeground::api::{Reply, Request, Server, report};
@@ -9,11 +11,13 @@ const CHART: &str = include_str!("chart.yaml");
 fn helms_output_is_read_and_other_kinds_are_skipped_with_a_note() {
     let run = run(&scenario(2, &[&submit(CHART), "launch: {job: train}"]));
     let first = &run.steps[0].placements[0];
-    assert_eq!((&*first.job, &*first.group, first.cpu, first.memory), ("shop/web", "shop/web", 500, 191));
-    assert_eq!(
-        (running(&run.steps[0], "shop/web"), landed(&run.steps[1]), pending(&run.steps[1])),
-        (3, vec!["gpu"], 1)
-    );
+    assert_eq!(first.job, "shop/web");
+    assert_eq!(first.group, "shop/web");
+    assert_eq!(first.cpu, 500);
+    assert_eq!(first.memory, 191);
+    assert_eq!(running(&run.steps[0], "shop/web"), 3);
+    assert_eq!(landed(&run.steps[1]), vec!["gpu"]);
+    assert_eq!(pending(&run.steps[1]), 1);
     assert_has(&run.warnings[0], "shop/web has persistent volumes");
     assert_has(&run.warnings[1], "skipped 2 documents of kinds that are not modelled: Secret, Service");
 }
@@ -40,8 +44,9 @@ fn a_link_holds_no_secret_and_runs_the_same() {
     let original = parse(&scenario(2, &steps));
     let (shared, _) = scenario::open_link(&scenario::share(&original, None).unwrap()).unwrap();
     assert!(!scenario::print(&shared).contains("hush"), "{}", scenario::print(&shared));
-    let [before, after] = [&original, &shared].map(|it| report::run(it, true).unwrap());
-    assert_eq!(before.steps.iter().map(|step| step.running[0].version).collect::<Vec<_>>(), [1, 1, 2, 2, 1]);
+    let [before, after] = [&original, &shared].map(|scenario| report::run(scenario, true).unwrap());
+    let seen_versions: Vec<_> = before.steps.iter().map(|step| step.running[0].version).collect();
+    assert_eq!(seen_versions, [1, 1, 2, 2, 1]);
     assert_eq!(serde_json::to_value(before).unwrap(), serde_json::to_value(after).unwrap());
     assert_eq!(scenario::redact(&shared).unwrap(), shared);
 }
@@ -53,14 +58,14 @@ fn every_recording_runs_the_same_once_redacted() {
             serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
         let original = parse(&recording["scenario"].to_string());
         let [before, after] = [&original, &scenario::redact(&original).unwrap()]
-            .map(|it| serde_json::to_value(report::run(it, true).unwrap()).unwrap());
+            .map(|scenario| serde_json::to_value(report::run(scenario, true).unwrap()).unwrap());
         assert!(before == after, "{}", original.title);
     }
 }
 
 #[test]
-fn a_slip_is_refused_with_its_line() {
-    let slips = [
+fn a_mistake_is_refused_with_its_line() {
+    let mistakes = [
         ("200M}", "200MB}", "line 54 of its text: `200MB` is not a quantity"),
         (
             "nodeSelector",
@@ -84,25 +89,21 @@ fn a_slip_is_refused_with_its_line() {
         ),
         ("kind: Secret", "sort: Secret", "line 3 of its text: this is no manifest"),
     ];
-    for (right, wrong, said) in slips {
-        assert_has(&refusal(&scenario(1, &[&submit(&CHART.replace(right, wrong))])), said);
+    for (right, wrong, message) in mistakes {
+        assert_has(&refusal(&scenario(1, &[&submit(&CHART.replace(right, wrong))])), message);
     }
 }
 
 #[test]
 fn no_line_left_out_makes_the_reader_panic() {
-    let without = |gap: usize| {
-        CHART
-            .lines()
-            .enumerate()
-            .filter(|(at, _)| *at != gap)
-            .map(|(_, line)| line)
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let outcomes = (0..CHART.lines().count())
-        .map(|gap| report::run(&parse(&scenario(1, &[&submit(&without(gap))])), true).is_ok());
-    assert_eq!(outcomes.collect::<std::collections::BTreeSet<_>>().len(), 2);
+    let mut outcomes = std::collections::BTreeSet::new();
+    for left_out in 0..CHART.lines().count() {
+        let mut lines: Vec<&str> = CHART.lines().collect();
+        lines.remove(left_out);
+        let text = scenario(1, &[&submit(&lines.join("\n"))]);
+        outcomes.insert(report::run(&parse(&text), true).is_ok());
+    }
+    assert_eq!(outcomes.len(), 2, "some of the texts run, and some are refused");
 }
 
 #[test]
@@ -112,8 +113,10 @@ fn other_policies_take_what_maps_and_warn_of_the_rest() {
     for policy in ["nomad", "aurora", "balanced"] {
         let under =
             |pod: &str| run(&scenario(3, &[&submit(&deployment("web", 4, pod))]).replacen("kubernetes", policy, 1));
-        let (spaced, chosen) = (under(apart), under("nodeSelector: {kubernetes.io/hostname: node2},"));
-        assert_eq!((pending(&spaced.steps[0]), landed(&chosen.steps[0])), (1, vec!["node2"; 4]), "{policy}");
+        let spaced = under(apart);
+        let chosen = under("nodeSelector: {kubernetes.io/hostname: node2},");
+        assert_eq!(pending(&spaced.steps[0]), 1, "{policy}");
+        assert_eq!(landed(&chosen.steps[0]), vec!["node2"; 4], "{policy}");
         assert!(spaced.warnings.is_empty() && chosen.warnings.is_empty(), "{policy}");
         assert_has(&under(&spread_over("kubernetes.io/hostname", "")).warnings.concat(), "`maxSkew`");
     }
@@ -130,7 +133,7 @@ fn the_page_is_told_what_a_paste_holds() {
         .workloads
         .unwrap()
         .into_iter()
-        .map(|it| format!("{} {} ×{}", it.source, it.name, it.count))
+        .map(|workload| format!("{} {} ×{}", workload.source, workload.name, workload.count))
         .collect();
     assert_eq!(workloads, ["Deployment shop/web ×3", "CronJob train ×2"]);
     assert_eq!(seen.others, ["Node gpu", "PriorityClass high", "Service shop/web"]);
@@ -138,7 +141,7 @@ fn the_page_is_told_what_a_paste_holds() {
 
 #[test]
 fn a_misspelt_or_misplaced_key_is_refused_at_any_depth() {
-    for (manifest, said) in [
+    for (manifest, message) in [
         (workload("Job", "once", "paralelism: 3,", ""), "did you mean `parallelism`?"),
         (deployment("web", 1, "hostNetwrk: true,"), "did you mean `hostNetwork`?"),
         (deployment("web", 1, "initContainers: [{ports: [{hostPrt: 80}]}],"), "did you mean `hostPort`?"),
@@ -147,7 +150,7 @@ fn a_misspelt_or_misplaced_key_is_refused_at_any_depth() {
             "under `spec.template.spec`",
         ),
     ] {
-        assert_has(&refusal(&scenario(1, &[&submit(&manifest)])), said);
+        assert_has(&refusal(&scenario(1, &[&submit(&manifest)])), message);
     }
 }
 
@@ -203,7 +206,8 @@ fn a_key_of_another_kind_of_workload_is_warned_of() {
 fn a_manifest_without_replicas_keeps_the_live_count() {
     let [open, fixed] = ["", "replicas: 2,"].map(|count| submit(&workload("Deployment", "web", count, "")));
     let steps = run(&scenario(1, &[&open, "scale: {job: web, count: 6}", &open, &fixed])).steps;
-    assert_eq!(steps.iter().map(|step| running(step, "web")).collect::<Vec<_>>(), [1, 6, 6, 2]);
+    let running_counts: Vec<_> = steps.iter().map(|step| running(step, "web")).collect();
+    assert_eq!(running_counts, [1, 6, 6, 2]);
 }
 
 #[test]
@@ -243,8 +247,8 @@ fn only_the_helm_hooks_that_an_install_runs_are_placed() {
 fn a_node_whose_cpu_looks_like_cores_gets_a_warning() {
     let web = submit(&deployment("web", 1, ""));
     let warnings = |text: &str| run(text).warnings.join("\n");
-    let said = warnings(&scenario(2, &[&web]).replace("cpu: 4000", "cpu: 4"));
-    assert_has(&said, "write `4 cores` or `4000m`");
+    let message = warnings(&scenario(2, &[&web]).replace("cpu: 4000", "cpu: 4"));
+    assert_has(&message, "write `4 cores` or `4000m`");
     assert_has(&warnings(&scenario(1, &[&web, "add: [{name: new, cpu: 16, memory: 8192}]"])), "`16 cores`");
     assert_eq!(warnings(&scenario(2, &[&web]).replace("cpu: 4000", "cpu: 4 cores")), "");
     assert_eq!(warnings(&scenario(2, &["submit: {job: web}"]).replace("cpu: 4000", "cpu: 4")), "");

@@ -1,4 +1,4 @@
-//! What the recordings cannot show: controllers, failures, large clusters, words, links and imports.
+//! Kubernetes behaviour that the recordings cannot show: controllers, failures, large clusters, messages, links and imports.
 
 mod controllers;
 mod import;
@@ -8,7 +8,7 @@ mod scheduler;
 use placeground::api::report::Step;
 use serde_json::Value;
 
-/// A workload whose pods are labelled `app: NAME`. `spec` and `pod` are more keys, each with its comma.
+/// Returns a workload whose pods are labelled `app: NAME`. `spec` and `pod` are more keys, each with its comma.
 fn workload(kind: &str, name: &str, spec: &str, pod: &str) -> String {
     format!(
         "{{kind: {kind}, metadata: {{name: {name}}}, spec: {{{spec} selector: {{matchLabels: {{app: {name}}}}}, \
@@ -32,13 +32,14 @@ fn submit(manifests: &str) -> String {
     format!("submit: {{kubernetes: {}}}", Value::from(manifests))
 }
 
-/// So many nodes, each with room for eight of those pods.
+/// Returns a scenario with that many nodes. Each has room for eight pods of a `workload`.
 fn scenario(nodes: u32, steps: &[&str]) -> String {
     let steps: String = steps.iter().map(|step| format!("  - {step}\n")).collect();
     format!("policy: kubernetes\nnodes: [{{name: node, count: {nodes}, cpu: 4000, memory: 8192}}]\nsteps:\n{steps}")
 }
 
-fn on(step: &Step, node: &str) -> u32 {
+/// Returns how many pods run on the node after the step.
+fn pods_on(step: &Step, node: &str) -> u32 {
     step.running
         .iter()
         .filter(|row| row.node == node)

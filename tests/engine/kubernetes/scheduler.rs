@@ -1,4 +1,6 @@
-use super::{deployment, on, scenario, submit};
+//! kube-scheduler: scores, sampling, configuration and preemption.
+
+use super::{deployment, pods_on, scenario, submit};
 use crate::support::{assert_has, explain, landed, pending, refusal, run};
 use placeground::record::Stages;
 use serde_json::Value;
@@ -11,22 +13,28 @@ fn a_score_is_shown_raw_normalised_and_weighted_and_its_weight_can_be_changed() 
     let why = explain(PREFERRED, "1.2");
     let column = why.columns.iter().position(|column| column.name == "NodeAffinity").unwrap();
     let score = why.candidates[1].scores[column].as_ref().unwrap();
-    assert_eq!(
-        (score.stages, score.value),
-        (Some(Stages { raw: 100.0, normalised: 100.0, weight: 2.0 }), 200.0)
-    );
+    assert_eq!(score.stages, Some(Stages { raw: 100.0, normalised: 100.0, weight: 2.0 }));
+    assert_eq!(score.value, 200.0);
     assert_has(&score.working, "⌊100 × 100 / 100⌋ = 100\n100 × the weight 2 = 200");
     let steps = run(PREFERRED).steps;
-    assert_eq!((landed(&steps[0]), landed(&steps[4])), (vec!["fast", "slow"], vec!["fast", "fast"]));
+    assert_eq!(landed(&steps[0]), vec!["fast", "slow"]);
+    assert_eq!(landed(&steps[4]), vec!["fast", "fast"]);
 }
 
+/// Places three pods, and returns the nodes that the search sampled for each.
 fn sampled(policy: &str, nodes: &str) -> Vec<BTreeSet<String>> {
-    let step = run(&format!("policy: {policy}\nnodes: {nodes}\nsteps: [submit: {{job: web, count: 3}}]"))
-        .steps
-        .remove(0);
-    let each = step.placements.into_iter().map(|placement| placement.candidates.unwrap());
-    each.map(|candidates| candidates.into_iter().filter(|it| it.sampled).map(|it| it.node).collect())
-        .collect()
+    let text = format!("policy: {policy}\nnodes: {nodes}\nsteps: [submit: {{job: web, count: 3}}]");
+    let mut samples = Vec::new();
+    for placement in run(&text).steps.remove(0).placements {
+        let candidates = placement.candidates.unwrap().into_iter();
+        samples.push(
+            candidates
+                .filter(|candidate| candidate.sampled)
+                .map(|candidate| candidate.node)
+                .collect(),
+        );
+    }
+    samples
 }
 
 #[test]
@@ -47,7 +55,8 @@ fn the_sample_takes_from_each_zone_in_turn() {
         )
     };
     let first = sampled("kubernetes", &format!("[{}, {}]", zone("a"), zone("b"))).remove(0);
-    assert_eq!((first.len(), first.iter().filter(|node| node.starts_with('a')).count()), (100, 50));
+    assert_eq!(first.len(), 100);
+    assert_eq!(first.iter().filter(|node| node.starts_with('a')).count(), 50);
 }
 
 fn configured(configuration: &str, more: &str) -> String {
@@ -61,10 +70,8 @@ fn options_override_a_configuration_and_what_it_cannot_do_is_said() {
     let packing =
         "profiles:\n- pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}]";
     let nodes_used = |text: &str| landed(&run(text).steps[0]).into_iter().collect::<BTreeSet<_>>().len();
-    assert_eq!(
-        [configured(packing, ""), configured(packing, "strategy: LeastAllocated,")].map(|it| nodes_used(&it)),
-        [1, 2]
-    );
+    assert_eq!(nodes_used(&configured(packing, "")), 1);
+    assert_eq!(nodes_used(&configured(packing, "strategy: LeastAllocated,")), 2);
     assert_has(
         &run(&configured("profiles: [{plugins: {score: {enabled: [{name: Trimaran}]}}}]", "")).warnings[0],
         "Trimaran",
@@ -95,7 +102,8 @@ fn a_pod_that_waits_for_another_follows_it() {
     let near = "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
                 [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}},";
     let steps = run(&scenario(3, &[&submit(&deployment("web", 2, near)), &submit(&deployment("db", 1, ""))])).steps;
-    assert_eq!((pending(&steps[0]), on(&steps[1], landed(&steps[1])[0])), (2, 3));
+    assert_eq!(pending(&steps[0]), 2);
+    assert_eq!(pods_on(&steps[1], landed(&steps[1])[0]), 3);
 }
 
 #[test]
@@ -117,7 +125,7 @@ fn a_plain_jobs_rules_are_honoured_or_warned_of() {
         .map(|rule| {
             let run = with(rule);
             assert_eq!(run.warnings, [""; 0]);
-            (on(&run.steps[0], "b"), pending(&run.steps[0]))
+            (pods_on(&run.steps[0], "b"), pending(&run.steps[0]))
         });
     assert_eq!(outcomes, [(0, 0), (2, 2), (1, 2), (3, 0), (1, 0)]);
     assert_has(&with("production: true").warnings[0], "ignores the `production` flag");
