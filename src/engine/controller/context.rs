@@ -50,9 +50,11 @@ impl<'a> ControllerContext<'a> {
     /// Returns the group's allocations that hold an index, whether they run or have ended, in order of index.
     pub fn allocs_by_index(&self, group: GroupId) -> Vec<AllocId> {
         let group = self.cluster.group(group);
-        let mut allocs: Vec<AllocId> = group.running().chain(group.ended.iter().copied()).collect();
+        let mut allocs = Vec::with_capacity(group.running_count() + group.ended.len());
+        allocs.extend(group.running());
+        allocs.extend(&group.ended);
         self.count_pass(2 * allocs.len());
-        allocs.sort_by_key(|id| (self.cluster.alloc(*id).index, *id));
+        allocs.sort_by_key(|id: &AllocId| (self.cluster.alloc(*id).index, *id));
         allocs
     }
 

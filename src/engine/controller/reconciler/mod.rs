@@ -120,23 +120,26 @@ impl Reconciler {
         }
 
         let stamp = Stamp { revision: job.revision, epoch: cluster.epoch() };
-        let was_rolling = self.rolling.remove(&id) == Some(stamp);
+        let was_rolling = self.rolling.get(&id) == Some(&stamp);
         let is_whole = group.ended.is_empty() && group.running_count() == group.spec.count as usize;
         if was_rolling && is_whole && !subject.deployment_failed() && !group.stale.is_empty() {
-            self.rolling.insert(id, stamp);
             let outdated = group.stale.iter().map(|(_, alloc)| *alloc);
             plan.requests.extend(requests::wave(context, subject, outdated, 0, &[]));
             return DeploymentStatus::Running;
         }
 
         let survey = Survey::take(context, subject, plan);
-        let was_in_canary_phase = self.in_canary_phase.remove(&id) == Some(job.revision);
+        let was_in_canary_phase = self.in_canary_phase.get(&id) == Some(&job.revision);
         let outcome = numbered::plan(context, survey, was_in_canary_phase, plan);
         if outcome.in_canary_phase {
             self.in_canary_phase.insert(id, job.revision);
+        } else {
+            self.in_canary_phase.remove(&id);
         }
         if outcome.is_plain_rolling_update {
             self.rolling.insert(id, stamp);
+        } else {
+            self.rolling.remove(&id);
         }
         outcome.status
     }

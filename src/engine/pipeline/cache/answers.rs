@@ -87,6 +87,8 @@ impl Answers {
             .resize(self.scores.len().max(table_len * self.scores_per_node), None);
     }
 
+    // This and `ask_scorers` stay out of line, so that reading a cached answer takes only a few instructions.
+    #[inline(never)]
     fn ask_filters(&mut self, plugins: &ActivePlugins, context: &Context, id: NodeId) {
         context.meter().add(NODE_CHECK_COST);
         let node = context.node(id);
@@ -102,6 +104,7 @@ impl Answers {
         };
     }
 
+    #[inline(never)]
     fn ask_scorers(&mut self, plugins: &ActivePlugins, context: &Context, id: NodeId) {
         context.meter().add(NODE_CHECK_COST);
         let node = context.node(id);

@@ -192,6 +192,8 @@ impl Scan<'_> {
             .all(|filter| filter.dependency == Dependency::Node || filter.plugin.passes(node))
     }
 
+    // It stays out of line, so that the cached path is small enough to be inlined into a search's loop.
+    #[inline(never)]
     fn fits_without_cache(&mut self, node: NodeId) -> bool {
         match self.plugins.admit(self.context.node(node), self.evicting) {
             Admission::RejectedBy(_) => return false,
@@ -204,6 +206,7 @@ impl Scan<'_> {
     }
 
     /// Returns whether a node that fits can be used now. If it cannot, this notes when it comes back.
+    #[inline]
     fn is_available(&mut self, away_until: Option<Millis>) -> bool {
         let Some(time) = away_until else { return true };
         self.first_return = Some(self.first_return.map_or(time, |first| first.min(time)));

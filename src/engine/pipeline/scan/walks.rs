@@ -88,10 +88,15 @@ impl Scan<'_> {
         let cluster = self.context.cluster;
         if is_ranked {
             self.examined += cluster.node_count() as u32;
-            self.contenders(&[])
-        } else {
-            cluster.node_ids().filter(|node| self.fits(*node)).collect()
+            return self.contenders(&[]);
         }
+        let mut fitting = Vec::with_capacity(cluster.node_count());
+        for node in cluster.node_ids() {
+            if self.fits(node) {
+                fitting.push(node);
+            }
+        }
+        fitting
     }
 
     fn scores_by_domain(&self) -> bool {

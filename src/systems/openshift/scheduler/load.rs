@@ -14,6 +14,7 @@ pub(super) fn slots(node: &Node) -> u32 {
     node.slots.unwrap_or(DEFAULT_SLOTS)
 }
 
+#[inline]
 pub(super) fn load(node: NodeInfo) -> f64 {
     percent_of_slots(node.spec(), node.reported_alloc_count())
 }
@@ -32,12 +33,13 @@ pub(super) fn describe_load(context: &Context, node: NodeInfo) -> String {
     )
 }
 
-/// Sorts nodes by falling load. The broker sorts by rising load and then reverses, so equal nodes swap their order.
-pub(super) fn sort_fullest_first(context: &Context, nodes: &mut Vec<NodeId>) {
-    let mut loads: Vec<(f64, NodeId)> = nodes.iter().map(|node| (load(context.node(*node)), *node)).collect();
-    loads.sort_by(|(first, _), (second, _)| first.total_cmp(second));
-    nodes.clear();
-    nodes.extend(loads.into_iter().rev().map(|(_, node)| node));
+/// Returns the nodes with their loads, by falling load. The broker sorts by rising load and then reverses, so equal
+/// nodes swap their order.
+pub(super) fn fullest_first(context: &Context, nodes: &[NodeId]) -> Vec<(NodeId, f64)> {
+    let mut loads: Vec<(NodeId, f64)> = nodes.iter().map(|node| (*node, load(context.node(*node)))).collect();
+    loads.sort_by(|(_, first), (_, second)| first.total_cmp(second));
+    loads.reverse();
+    loads
 }
 
 fn percent_of_slots(node: &Node, gears: u32) -> f64 {

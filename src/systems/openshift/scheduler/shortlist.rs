@@ -4,7 +4,7 @@
 //! fullest nodes, and then those in crowded districts.
 
 use super::areas::{Districts, UIDS_PER_DISTRICT, zones};
-use super::load::{load, sort_fullest_first};
+use super::load::fullest_first;
 use crate::engine::pipeline::{ClusterPreference, Context, Evidence, NodeInfo};
 use crate::model::NodeId;
 
@@ -71,14 +71,15 @@ fn keep_if_any(nodes: &mut Vec<NodeId>, test: impl Fn(NodeId) -> bool) {
 
 /// Sorts the nodes from the fullest, and drops those that are well above the mean. It returns the limit that it used.
 fn cut_by_load(context: &Context, nodes: &mut Vec<NodeId>) -> f64 {
-    sort_fullest_first(context, nodes);
-    let load_of = |node: &NodeId| load(context.node(*node));
-    let mean = nodes.iter().map(load_of).sum::<f64>() / nodes.len() as f64;
+    let sorted = fullest_first(context, nodes);
+    let loads = sorted.iter().map(|(_, load)| *load);
+    let mean = loads.clone().sum::<f64>() / nodes.len() as f64;
     // The margin is one point in an empty cluster, and shrinks to nothing as the cluster fills.
     let limit = mean + (1.0 - mean / 100.0);
     let may_drop = nodes.len() - MIN_NODES.max(nodes.len() / LOAD_CUT_KEEPS_ONE_IN);
-    let too_full = nodes.iter().take(may_drop).take_while(|node| load_of(node) > limit).count();
-    nodes.drain(..too_full);
+    let too_full = loads.take(may_drop).take_while(|load| *load > limit).count();
+    nodes.clear();
+    nodes.extend(sorted[too_full..].iter().map(|(node, _)| *node));
     limit
 }
 

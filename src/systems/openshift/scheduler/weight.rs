@@ -3,7 +3,7 @@
 //! Of k nodes sorted from the fullest, the one at index i weighs `⌈k / 2⌉ + i`. Only the rank counts, so two nodes with
 //! the same load get different odds.
 
-use super::load::sort_fullest_first;
+use super::load::fullest_first;
 use crate::engine::pipeline::{Context, NodeInfo, NormalizingScorer, RawRange};
 use crate::model::NodeId;
 
@@ -35,10 +35,9 @@ impl NormalizingScorer for Weight {
     }
 
     fn pre_score(&self, draw: &mut Draw, context: &Context, nodes: &[NodeId]) {
-        let mut sorted = nodes.to_vec();
-        sort_fullest_first(context, &mut sorted);
+        let sorted = fullest_first(context, nodes);
         *draw = Draw { ranks: vec![None; context.cluster.node_table_len()], size: sorted.len() };
-        for (rank, node) in sorted.into_iter().enumerate() {
+        for (rank, (node, _)) in sorted.into_iter().enumerate() {
             draw.ranks[node.index()] = Some(rank);
         }
     }
