@@ -3,7 +3,6 @@
 use super::{Action, Scenario, Submit};
 use crate::format::{Language, PolicySpec};
 use crate::scenario::LANGUAGES;
-use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 
 /// The texts of a `submit`, each under the key of its [`Language`].
@@ -33,12 +32,6 @@ impl Sources {
         LANGUAGES
             .into_iter()
             .filter_map(|language| Some((language, self.get(language.key)?)))
-    }
-}
-
-impl Serialize for Sources {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(language, text)| (language.key, text)))
     }
 }
 

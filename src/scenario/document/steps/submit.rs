@@ -1,78 +1,61 @@
 //! The `submit` step, which is also the shape of an item of `start`.
 //!
-//! It is read by hand, because some of its keys come from the systems and serde's derive needs to know them all.
+//! It is read and written by hand, because some of its keys come from the systems and serde's derive needs to know them all.
 
 use crate::format::{Cpu, Running, Setting, Size, is_default};
 use crate::model::{JobKind, Labels, Millis};
 use crate::scenario::{LANGUAGES, Sources, language};
 use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{collections::BTreeMap, fmt};
 
 /// Work to submit: either a plain job, which has `job`, or a text in a scheduler's own language.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "cli", schemars(default, deny_unknown_fields, transform = without_defaults))]
 pub struct Submit {
     /// The name of a plain job. It has one group, with the same name.
-    #[serde(skip_serializing_if = "is_default")]
     pub job: Option<String>,
     /// The kind of the job. The default is `service`.
-    #[serde(rename = "type", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "cli", schemars(rename = "type"))]
     pub kind: Option<JobKind>,
     /// How many allocations the job has. The default is 1.
-    #[serde(skip_serializing_if = "is_default")]
     pub count: Option<u32>,
     /// The CPU that each allocation takes. The default is 100.
-    #[serde(skip_serializing_if = "is_default")]
     pub cpu: Option<Cpu>,
     /// The memory that each allocation takes. The default is 300 MiB.
-    #[serde(skip_serializing_if = "is_default")]
     pub memory: Option<Size>,
     /// The disk that each allocation takes. The default is 300 MiB.
-    #[serde(skip_serializing_if = "is_default")]
     pub disk: Option<Size>,
     /// The priority of the job. The default is 50.
-    #[serde(skip_serializing_if = "is_default")]
     pub priority: Option<u32>,
     /// Whether the job is production work, which some policies let preempt other work.
-    #[serde(skip_serializing_if = "is_default")]
     pub production: bool,
     /// The job runs only on nodes that have these labels.
-    #[serde(skip_serializing_if = "is_default")]
     pub require: Labels,
     /// For each of these labels, the most allocations that the nodes with one value of it may hold together.
-    #[serde(skip_serializing_if = "is_default")]
     pub limit: BTreeMap<String, u32>,
     /// A label. The job prefers to spread evenly over its values.
-    #[serde(skip_serializing_if = "is_default")]
     pub spread: Option<String>,
     /// How many allocations an update replaces at once. With 0 it replaces them all.
-    #[serde(skip_serializing_if = "is_default")]
     pub max_parallel: Option<u32>,
     /// Submits this many jobs that are alike, numbered from 1.
-    #[serde(skip_serializing_if = "is_default")]
     pub copies: Option<u32>,
     /// How long batch work runs. The default is for ever.
-    #[serde(skip_serializing_if = "is_default")]
     pub duration: Option<Millis>,
     /// With `false`, the job's allocations never turn healthy.
-    #[serde(skip_serializing_if = "is_default")]
     pub healthy: Option<bool>,
     /// The text in a scheduler's own language, in place of a plain job.
-    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", schemars(flatten))]
     pub sources: Sources,
     /// Values for the text's variables.
-    #[serde(skip_serializing_if = "is_default")]
     pub vars: BTreeMap<String, Setting>,
     /// The allocations that the job has from the start. With this key, even if it is empty, the step places nothing.
-    #[serde(skip_serializing_if = "is_default")]
     pub running: Option<Vec<Running>>,
     /// In `start`: at least this many allocations wait for a node, though the job may ask for fewer at a time.
-    #[serde(skip_serializing_if = "is_default")]
     pub pending: u32,
     /// Beside `running`: the job's latest deployment has failed, so its older allocations stay.
-    #[serde(skip_serializing_if = "is_default")]
     pub deployment_failed: bool,
 }
 
@@ -110,6 +93,62 @@ const KEYS: [&str; KEY_COUNT] = {
     }
     keys
 };
+
+/// Takes the empty value of each key out of the schema, where an editor would offer it as the key's default.
+#[cfg(feature = "cli")]
+fn without_defaults(schema: &mut schemars::Schema) {
+    let properties = schema
+        .get_mut("properties")
+        .and_then(|properties| properties.as_object_mut());
+    for property in properties.into_iter().flat_map(|properties| properties.values_mut()) {
+        if let Some(keywords) = property.as_object_mut() {
+            keywords.shift_remove("default");
+        }
+    }
+}
+
+/// It is written as a struct because it is read as one. `#[serde(flatten)]` would write a map, and between the page and
+/// its worker a map is a JavaScript `Map`, from which a struct reads no field.
+impl Serialize for Submit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Submit", KEY_COUNT)?;
+        write_unless_default(&mut fields, "job", &self.job)?;
+        write_unless_default(&mut fields, "type", &self.kind)?;
+        write_unless_default(&mut fields, "count", &self.count)?;
+        write_unless_default(&mut fields, "cpu", &self.cpu)?;
+        write_unless_default(&mut fields, "memory", &self.memory)?;
+        write_unless_default(&mut fields, "disk", &self.disk)?;
+        write_unless_default(&mut fields, "priority", &self.priority)?;
+        write_unless_default(&mut fields, "production", &self.production)?;
+        write_unless_default(&mut fields, "require", &self.require)?;
+        write_unless_default(&mut fields, "limit", &self.limit)?;
+        write_unless_default(&mut fields, "spread", &self.spread)?;
+        write_unless_default(&mut fields, "max_parallel", &self.max_parallel)?;
+        write_unless_default(&mut fields, "copies", &self.copies)?;
+        write_unless_default(&mut fields, "duration", &self.duration)?;
+        write_unless_default(&mut fields, "healthy", &self.healthy)?;
+        for (language, text) in self.sources.iter() {
+            fields.serialize_field(language.key, text)?;
+        }
+        write_unless_default(&mut fields, "vars", &self.vars)?;
+        write_unless_default(&mut fields, "running", &self.running)?;
+        write_unless_default(&mut fields, "pending", &self.pending)?;
+        write_unless_default(&mut fields, "deployment_failed", &self.deployment_failed)?;
+        fields.end()
+    }
+}
+
+fn write_unless_default<S: SerializeStruct, T: Serialize + Default + PartialEq>(
+    fields: &mut S,
+    key: &'static str,
+    value: &T,
+) -> Result<(), S::Error> {
+    if is_default(value) {
+        fields.skip_field(key)
+    } else {
+        fields.serialize_field(key, value)
+    }
+}
 
 impl<'de> Deserialize<'de> for Submit {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
