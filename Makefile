@@ -1,5 +1,7 @@
 # Each target installs what it lacks under .tools/ and node_modules/, and prefers what is already on PATH.
 export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/bin:$(PATH):$(CURDIR)/node_modules/.bin
+# Cargo would look for the job server of `make --jobs`, which make does not share with it, and warn.
+unexport MAKEFLAGS MFLAGS
 TRUNK_FLAGS := --release --offline --skip-version-check
 PORT ?= 8080
 SEEDS ?= 1 200
