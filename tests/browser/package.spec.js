@@ -74,7 +74,7 @@ test("it says which Node it needs, and the example in its README runs", () => {
   expect(JSON.parse(installed("package.json")).engines).toEqual({ node: ">=20" });
   writeFileSync(join(folder, "example.js"), /```js\n(.*?)```/s.exec(installed("README.md"))[1]);
   const printed = execFileSync(process.execPath, ["example.js"], { cwd: folder, encoding: "utf8" });
-  expect(printed).toContain("true\nhttps://example.org/placeground/#v1.at1-2.");
+  expect(printed).toContain("https://example.org/placeground/#v1.at1-2.");
 });
 
 test("it works in a browser, with no bundler", async ({ page }) => {

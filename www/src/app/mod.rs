@@ -51,9 +51,13 @@ impl App {
     }
 
     fn show_whether_busy(&self) {
-        if let Some(main) = self.main.cast::<Element>() {
-            main.set_attribute("aria-busy", &self.is_busy().to_string()).ok();
-        }
+        show_busy(&self.main, self.is_busy());
+    }
+}
+
+fn show_busy(main: &NodeRef, is_busy: bool) {
+    if let Some(main) = main.cast::<Element>() {
+        main.set_attribute("aria-busy", &is_busy.to_string()).ok();
     }
 }
 
@@ -71,14 +75,23 @@ impl Component for App {
 
         let opener = services.opener.clone();
         opener.open_address();
+        let main = NodeRef::default();
+        // Yew may put a message off after a long draw. Until a key has been acted on, the page counts as busy.
+        let on_key = context.link().callback({
+            let main = main.clone();
+            move |event| {
+                show_busy(&main, true);
+                Message::Key(event)
+            }
+        });
         let mut listeners = vec![
             EventListener::new(&window(), "popstate", move |_| opener.open_address()),
-            keys::listen(&window(), context.link().callback(Message::Key)),
+            keys::listen(&window(), on_key),
         ];
         listeners.extend(ui::drop_stray_clicks());
 
         let dispatcher = Dispatcher::new(State::new(embed), dispatch, services);
-        Self { dispatcher, effects, main: NodeRef::default(), _listeners: listeners }
+        Self { dispatcher, effects, main, _listeners: listeners }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
@@ -86,8 +99,9 @@ impl Component for App {
             Message::Act(action) => Some(*action),
             Message::Key(event) => shortcuts::action(&self.dispatcher.current(), &event),
         };
-        let Some(action) = action else { return false };
-        self.carry_out(action);
+        if let Some(action) = action {
+            self.carry_out(action);
+        }
         // The page counts as busy from this moment, but as ready only once it has been drawn.
         if self.is_busy() {
             self.show_whether_busy();

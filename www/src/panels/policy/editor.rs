@@ -9,6 +9,7 @@ use crate::state::{Action, PolicyAction, ScorerDraft};
 use crate::store::{Same, use_store};
 use crate::ui::{self, Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
+use gloo_timers::callback::Timeout;
 use placeground::catalog::PolicyInfo;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -89,21 +90,17 @@ impl EditorForm<'_> {
         self.setter(|draft, key| draft.replaces = key)
     }
 
-    /// Returns a handler that saves the scorer. It checks the draft again, because the findings may be of an older one.
+    /// Returns a handler that saves the scorer.
     fn save(&self) -> Callback<Event> {
         let dispatcher = self.context.store.dispatcher().clone();
         let check = DraftCheck::new(self.context, self.name, &self.draft);
-        let scorer = self.scorer.clone();
         Callback::from(move |event: Event| {
             event.prevent_default();
-            let Some(scorer) = scorer.clone() else { return };
             let dispatcher = dispatcher.clone();
             let check = check.clone();
-            spawn_local(async move {
-                if check.run().await.are_clear() {
-                    dispatcher.send(PolicyAction::SaveScorer(scorer).into());
-                }
-            });
+            // After a long draw Yew puts off the actions that follow, so the last keystroke may not be in the state yet.
+            // The timeout lets it get there first.
+            Timeout::new(0, move || spawn_local(check.save_latest(dispatcher))).forget();
         })
     }
 
