@@ -63,6 +63,16 @@ test("a mistake is underlined as it is typed, and a fact goes in at the caret", 
   await expect(app.button("Add the scorer")).toBeDisabled();
 });
 
+test("the formula keeps the focus when a warning appears under it", async ({ app, page }) => {
+  await app.finish(SMALL_JOBS);
+  await write(app, "");
+  await page.keyboard.type("same_version + 1", { delay: 20 });
+  await expect(app.button("Use mine in its place")).toBeVisible();
+  const formula = page.getByRole("textbox", { name: "Formula" });
+  await expect(formula).toHaveValue("same_version + 1");
+  await expect(formula).toBeFocused();
+});
+
 test("division by zero names its node and numbers, and can be undone", async ({ app, page }) => {
   await app.finish(SMALL_JOBS);
   await write(app, "count / same_version");

@@ -26,8 +26,8 @@ pub fn view(store: &Store, picture: &Picture, id: JobId) -> Html {
                 { details.step_buttons() }
             }
             <div class="row wrap">
-                { details.edit_button() }
-                { details.highlight_button() }
+                { details.edit_button().unwrap_or_default() }
+                { details.highlight_button().unwrap_or_default() }
             </div>
         </>
     }
@@ -126,7 +126,7 @@ impl Details<'_> {
                         if status == DeploymentStatus::AwaitsPromotion {
                             { self.perform("small primary", "Promote", scenario::Action::Promote(self.name())) }
                         }
-                        { self.why_waiting_button() }
+                        { self.why_waiting_button().unwrap_or_default() }
                         { self.perform("small", "Roll back", scenario::Action::Rollback(self.name())) }
                     </div>
                 }

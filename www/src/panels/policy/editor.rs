@@ -9,7 +9,6 @@ use crate::state::{Action, PolicyAction, ScorerDraft};
 use crate::store::{Same, use_store};
 use crate::ui::{self, Icon, button, icon_button, prose, select, typed};
 use crate::words::capitalized;
-use gloo_timers::callback::Timeout;
 use placeground::catalog::PolicyInfo;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -37,6 +36,8 @@ pub fn ScorerEditor(Props { info: Same(info), name }: &Props) -> Html {
     let scorer = scorer_draft::to_scorer(&draft, info, name);
     let form = EditorForm { context, name, draft, scorer, findings: &findings, text_area };
     let title = if name.is_empty() { "Write a scorer" } else { "Edit a scorer" };
+    // The warning keeps its place even when it is empty. Otherwise Yew would rebuild the fields above it when it
+    // appears, and the formula would lose the focus while the user types.
     html! {
         <form class="policy editor" aria-label="Scorer" novalidate=true onsubmit={form.save().reform(Event::from)}>
             <div class="draft">
@@ -46,7 +47,7 @@ pub fn ScorerEditor(Props { info: Same(info), name }: &Props) -> Html {
                 </div>
                 { form.formula_field() }
                 { form.other_fields() }
-                { form.rival_warning() }
+                { form.rival_warning().unwrap_or_default() }
             </div>
             { form.reference() }
             { form.footer() }
@@ -90,17 +91,21 @@ impl EditorForm<'_> {
         self.setter(|draft, key| draft.replaces = key)
     }
 
-    /// Returns a handler that saves the scorer.
+    /// Returns a handler that saves the scorer. It checks the draft again, because the findings may be of an older one.
     fn save(&self) -> Callback<Event> {
         let dispatcher = self.context.store.dispatcher().clone();
         let check = DraftCheck::new(self.context, self.name, &self.draft);
+        let scorer = self.scorer.clone();
         Callback::from(move |event: Event| {
             event.prevent_default();
+            let Some(scorer) = scorer.clone() else { return };
             let dispatcher = dispatcher.clone();
             let check = check.clone();
-            // After a long draw Yew puts off the actions that follow, so the last keystroke may not be in the state yet.
-            // The timeout lets it get there first.
-            Timeout::new(0, move || spawn_local(check.save_latest(dispatcher))).forget();
+            spawn_local(async move {
+                if check.run().await.are_clear() {
+                    dispatcher.send(PolicyAction::SaveScorer(scorer).into());
+                }
+            });
         })
     }
 

@@ -48,7 +48,7 @@ pub fn Outcome() -> Html {
                     <p class="muted">{ format!("From step {}, that step's own policy takes over.", step + 1) }</p>
                 }
             </div>
-            { show_button(&store, missed_step) }
+            { show_button(&store, missed_step).unwrap_or_default() }
         </footer>
     }
 }

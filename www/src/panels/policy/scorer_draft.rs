@@ -5,8 +5,7 @@ use crate::edit::policy::{Scorer, WEIGHTS, favouring_weight, weight};
 use crate::engine::Engine;
 use crate::forms::Value;
 use crate::recipes::{self, Recipe};
-use crate::state::{PolicyAction, ScorerDraft};
-use crate::store::Dispatcher;
+use crate::state::ScorerDraft;
 use placeground::catalog::{PolicyInfo, PolicySpec};
 use placeground::plugins::formula::Mistake;
 use std::rc::Rc;
@@ -110,19 +109,6 @@ impl DraftCheck {
             Err(problem) => Some(Mistake { message: problem.message, span: 0..0 }),
         };
         Findings { formula, mistake, name_error: self.name_error().await }
-    }
-
-    /// Saves the draft as it is now, if it passes the check. It may be newer than the one that was drawn.
-    pub async fn save_latest(mut self, dispatcher: Dispatcher) {
-        if let Some(latest) = dispatcher.current().scorer_drafts().get(&self.old_name) {
-            self.draft = latest.clone();
-        }
-        let Some(scorer) = to_scorer(&self.draft, &self.info, &self.old_name) else {
-            return;
-        };
-        if self.run().await.are_clear() {
-            dispatcher.send(PolicyAction::SaveScorer(scorer).into());
-        }
     }
 
     async fn name_error(mut self) -> Option<String> {

@@ -87,7 +87,7 @@ fn ScorerRow(RowProps { info: Same(info), scorer }: &RowProps) -> Html {
                 <p class="callout bad">{ problem_message(problem) }</p>
             }
             if weight != 0.0 {
-                { rival_warning(context, scorer) }
+                { rival_warning(context, scorer).unwrap_or_default() }
             }
             { context.options_read_by(Some(&scorer.key)) }
         </div>
