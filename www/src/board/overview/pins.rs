@@ -22,9 +22,9 @@ pub fn pins(scene: &Scene, hovered: Option<NodeId>, send: &Callback<Message>) ->
     html! {
         <div class="pins-layer">
             { for searched }
-            { chosen.and_then(|node| pin(scene, "chosen", node, zoom_button(state, node, send))) }
-            { picked.and_then(|node| pin(scene, "focused", node, zoom_button(state, node, send))) }
-            { hovered.and_then(|node| pin(scene, "hovered", node, tooltip(scene, node))) }
+            { for chosen.and_then(|node| pin(scene, "chosen", node, zoom_button(state, node, send))) }
+            { for picked.and_then(|node| pin(scene, "focused", node, zoom_button(state, node, send))) }
+            { for hovered.and_then(|node| pin(scene, "hovered", node, tooltip(scene, node))) }
         </div>
     }
 }
