@@ -4,7 +4,7 @@ use super::lookup::{at_path, find_key, read_at, with_line_as_path};
 use super::nulls::without_nulls;
 use super::object_schema::{BudgetSpec, NodeFields, PriorityClass, ServiceSpec, WorkloadSpec};
 use super::pod_schema::{Meta, PodSpec};
-use super::{is_workload_kind, typos};
+use super::{is_workload_kind, kinds, typos};
 use crate::limits;
 use crate::problem::Problem;
 use crate::yaml::{Tree, Value};
@@ -39,10 +39,10 @@ impl Document {
     /// Reads an object of this kind.
     pub(super) fn read(written: &Tree, kind: &str) -> Result<Self, Problem> {
         let tree = without_nulls(written);
-        if !is_built_in(&tree) {
+        let api_version = at_path(&tree, &["apiVersion"]).and_then(Tree::text).unwrap_or_default();
+        let Some(kind) = kinds::recognise(kind, api_version).map_err(|problem| problem.at(tree.place))? else {
             return Ok(Self::skipped(kind, tree));
-        }
-        let kind = typos::check_kind(kind).map_err(|problem| problem.at(tree.place))?;
+        };
         let body = read_body(kind, &tree, written)?;
         if matches!(body, Body::Skipped) {
             return Ok(Self::skipped(kind, tree));
@@ -128,14 +128,6 @@ pub(super) fn spec_path(kind: &str) -> &'static [&'static str] {
     } else {
         &["spec"]
     }
-}
-
-/// A custom resource may have the name of a built-in kind, but its API group has a dot in it.
-fn is_built_in(tree: &Tree) -> bool {
-    let api_version = at_path(tree, &["apiVersion"]).and_then(Tree::text).unwrap_or_default();
-    api_version
-        .split_once('/')
-        .is_none_or(|(group, _)| !group.contains('.') || group == "scheduling.k8s.io")
 }
 
 /// `written` is the tree with its nulls.

@@ -14,6 +14,7 @@ mod configuration_schema;
 pub(crate) mod document;
 mod fault;
 mod inspect;
+mod kinds;
 pub(crate) mod lookup;
 pub(crate) mod node;
 mod nulls;

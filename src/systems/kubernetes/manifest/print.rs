@@ -1,6 +1,7 @@
 //! Writes a document as YAML with only the fields that are read. Redaction and the importer both use this.
 
 use super::document::{Body, Document, spec_path};
+use super::kinds;
 use super::object_schema::WorkloadSpec;
 use super::pod_schema::Meta;
 use crate::yaml;
@@ -12,6 +13,9 @@ use serde_json::{Value, json};
 const KEPT_WHEN_EMPTY: [&str; 5] =
     ["selector", "labelSelector", "namespaceSelector", "persistentVolumeClaim", "ephemeral"];
 
+/// The dot makes an object a custom resource, so it is skipped again when it is read back.
+const SKIPPED_API_VERSION: &str = "skipped.placeground/v1";
+
 impl Document {
     /// Returns the document as YAML, with only the fields that are read.
     pub fn print(&self) -> String {
@@ -20,15 +24,10 @@ impl Document {
     }
 
     fn api_version(&self) -> &'static str {
-        match self.body {
-            Body::Pod(_) | Body::Service(_) | Body::Node(_) | Body::Namespace => "v1",
-            Body::Workload(_) if self.kind.ends_with("Job") => "batch/v1",
-            Body::Workload(_) => "apps/v1",
-            Body::Class(_) => "scheduling.k8s.io/v1",
-            Body::Budget(_) => "policy/v1",
-            // The dot makes it a custom resource, so it is skipped again when it is read back.
-            Body::Skipped => "skipped.placeground/v1",
-        }
+        let is_read = !matches!(self.body, Body::Skipped);
+        kinds::api_version_of(&self.kind)
+            .filter(|_| is_read)
+            .unwrap_or(SKIPPED_API_VERSION)
     }
 
     fn printed_meta(&self) -> Meta {

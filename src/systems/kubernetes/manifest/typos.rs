@@ -1,27 +1,12 @@
-//! Catches a kind or a key that is misspelled, and a key at the wrong depth.
+//! Catches a key that is misspelled or at the wrong depth.
 //!
 //! Most of a manifest is not read, so an unknown key cannot be an error. Without these checks, a rule with a typo would
-//! be ignored in silence. They cover only the kinds and keys that affect placement.
+//! be ignored in silence. They cover only the keys that affect placement.
 
 use super::lookup::at_path;
 use crate::problem::Problem;
 use crate::yaml::{Tree, Value};
 
-/// The kinds that are read.
-const KINDS: [&str; 12] = [
-    "Deployment",
-    "ReplicaSet",
-    "StatefulSet",
-    "DaemonSet",
-    "Job",
-    "CronJob",
-    "Pod",
-    "PriorityClass",
-    "PodDisruptionBudget",
-    "Service",
-    "Node",
-    "Namespace",
-];
 const WORKLOAD_KEYS: [&str; 7] =
     ["completions", "parallelism", "replicas", "selector", "strategy", "template", "updateStrategy"];
 const POD_KEYS: [&str; 9] = [
@@ -47,22 +32,6 @@ const LETTERS_PER_EXTRA_EDIT: usize = 12;
 struct Misplaced<'a> {
     keys: &'a [&'a str],
     belongs: &'a str,
-}
-
-/// Returns the usual spelling of a kind that is read, whatever its letter case, and any other kind as it is.
-/// A kind that is one edit away from one that is read is an error, so that the object is not skipped by mistake.
-pub fn check_kind(kind: &str) -> Result<&str, Problem> {
-    let lowercase = kind.to_lowercase();
-    let nearest = KINDS
-        .into_iter()
-        .filter(|known| known.len().abs_diff(kind.len()) <= 1)
-        .map(|known| (strsim::osa_distance(&known.to_lowercase(), &lowercase), known))
-        .min();
-    match nearest {
-        Some((0, known)) => Ok(known),
-        Some((1, known)) => Err(Problem::unknown("kind", kind, [known])),
-        _ => Ok(kind),
-    }
 }
 
 /// Checks the keys beside `spec`. `pod_keys_belong` says where this kind has the keys of its pod.
