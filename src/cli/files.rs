@@ -1,6 +1,7 @@
 //! Reads the files and folders that the user names.
 
 use super::Failure;
+use crate::{limits, problem::Problem};
 use std::io::{self, Read};
 use std::{fmt::Display, fs::File, path::Path};
 use walkdir::{DirEntry, WalkDir};
@@ -29,6 +30,26 @@ pub fn read_text(path: &str, max_bytes: usize) -> Result<String, Failure> {
         return Err(Failure::Input(format!("{path}: line {line}: {cause}")));
     }
     Ok(text.into_owned())
+}
+
+/// Returns whether the path names an ordinary file, and so neither standard input nor a pipe.
+pub fn is_on_disk(path: &str) -> bool {
+    // `/dev/stdin` and `/dev/fd/0` look like ordinary files when the shell redirects one to them.
+    let is_descriptor = ["/dev/stdin", "/dev/fd", "/proc"]
+        .iter()
+        .any(|start| Path::new(path).starts_with(start));
+    path != STDIN_PATH && !is_descriptor && Path::new(path).is_file()
+}
+
+/// Reads a file that a scenario names. A relative `path` starts at the folder of the `scenario`.
+pub fn read_beside(scenario: &str, path: &str) -> Result<String, Problem> {
+    let folder = Path::new(scenario).parent().filter(|folder| !folder.as_os_str().is_empty());
+    let path = folder.unwrap_or(Path::new(".")).join(path);
+    // Reading a pipe or a device might never end.
+    if path.exists() && !path.is_file() {
+        return Err(Problem::new(format!("{} is not a file", path.display())));
+    }
+    read_text(&path.to_string_lossy(), limits::SCENARIO_BYTES).map_err(|failure| Problem::new(failure.to_string()))
 }
 
 fn read_bytes(path: &str, max_bytes: usize) -> io::Result<Vec<u8>> {

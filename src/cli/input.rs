@@ -1,6 +1,6 @@
 //! Loads a scenario from a file, a link, an example or standard input, and reports its problems with their lines.
 
-use super::files::{display_name, read_text};
+use super::files::{display_name, is_on_disk, read_beside, read_text};
 use super::seeds::seed_parser;
 use super::terminal::print_warning;
 use super::{Failure, examples};
@@ -50,7 +50,13 @@ impl Input {
         let name = if source_is_link { "the link" } else { display_name(source) };
         let (scenario, selected) = scenario::read(&text).map_err(|problem| unreadable(name, &text, &problem))?;
         let text = if scenario::is_link(&text) { None } else { Some(text) };
-        Self { name: name.into(), scenario, selected, text }.with(overrides)
+        let mut input = Self { name: name.into(), scenario, selected, text };
+        // A link is a stranger's input, even if it was saved in a file.
+        if input.text.is_some() && is_on_disk(source) {
+            let read = input.scenario.read_files(&mut |path| read_beside(source, path));
+            read.map_err(|problem| input.fail(problem))?;
+        }
+        input.with(overrides)
     }
 
     /// Returns this input with the overrides applied.
@@ -117,6 +123,7 @@ fn advice_for_other_content(text: &str) -> Option<&'static str> {
         Content::Configuration => {
             Some("this is a scheduler's configuration; in a scenario, it is the policy's `configuration`")
         }
+        Content::Descheduler => Some("this is a descheduler's policy; in a scenario, it goes in a `deschedule` step"),
         Content::Export => Some("this is a cluster's export; `placeground import` makes a scenario of it"),
         Content::Scenario | Content::Link => None,
     }

@@ -7,6 +7,7 @@
 
 #[warn(missing_docs)]
 mod amount;
+mod descheduler;
 mod gaps;
 mod importer;
 #[warn(missing_docs)]
@@ -25,6 +26,7 @@ mod running;
 mod setting;
 
 pub use amount::{Cpu, Size};
+pub use descheduler::{Descheduler, DeschedulerPolicy, DeschedulerSummary, ProfileSummary};
 pub use gaps::Gaps;
 pub use importer::{File, ImportedCluster, ImportedText, Importer};
 pub use language::{BundleWording, ForeignFile, KeyBeside, Language, Wording};

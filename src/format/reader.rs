@@ -1,6 +1,6 @@
 //! The trait through which a system reads its own text format.
 
-use super::{Language, NodeSpec, Outline, Setting};
+use super::{DeschedulerPolicy, Language, NodeSpec, Outline, Setting};
 use crate::model::{JobSpec, Node, StoreEdit};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
@@ -37,6 +37,12 @@ pub trait Reader {
 
     /// Redacts the text of a policy's `configuration` option. Returns `None` if the system has no such option.
     fn redact_configuration(&self, _text: &str) -> Option<Result<String, Problem>> {
+        None
+    }
+
+    /// Reads the text of a `deschedule` step. Returns `None` if the system has no descheduler. Each problem has both
+    /// its path and its place in the text, because the caller knows which of the two means something to the user.
+    fn read_descheduler(&self, _text: &str) -> Option<Result<DeschedulerPolicy, Problem>> {
         None
     }
 
@@ -95,6 +101,8 @@ pub enum FileKind {
     Source,
     /// A text for a policy's `configuration` option.
     Configuration,
+    /// A policy for a `deschedule` step.
+    Descheduler,
     /// The state of a live cluster, for the system's importer.
     Export,
 }

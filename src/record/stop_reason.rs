@@ -27,6 +27,13 @@ pub enum StopReason {
     },
     Finished,
     Rebalanced,
+    /// A descheduler evicted it.
+    Descheduled {
+        /// The plugin that chose it.
+        plugin: Rc<str>,
+        /// Why the plugin did so, as the end of a sentence.
+        why: Rc<str>,
+    },
     /// A reason that only one system has, in that system's words. They follow "web\[0\] v1 stops on node-1: ".
     System(Rc<str>),
     /// Only some allocations of its version had to stop, and this one was chosen.
@@ -61,10 +68,19 @@ pub enum Picked {
 }
 
 impl StopReason {
+    /// Returns the descheduler's plugin that chose the allocation, if one did.
+    pub fn plugin(&self) -> Option<&str> {
+        match self {
+            Self::Descheduled { plugin, .. } => Some(plugin),
+            _ => None,
+        }
+    }
+
     /// Returns the reason as the end of a sentence about the allocation.
     pub fn text(&self) -> String {
         let text = match self {
             Self::Picked { cause, why } => return format!("{}; it was picked {}", cause.reason().text(), why.text()),
+            Self::Descheduled { plugin, why } => return format!("evicted by {plugin}: {why}"),
             Self::System(text) => &**text,
             Self::ScaledDown => "the job was scaled down",
             Self::JobStopped => "the job was stopped",

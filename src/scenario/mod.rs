@@ -3,6 +3,7 @@
 //! [`parse`] and [`print()`] go between a text and a [`Scenario`]. [`share`] and [`open_link`] do the same for a link.
 //! Nothing here checks that a scenario makes sense. That is done when it is compiled.
 
+mod deschedule;
 mod document;
 mod languages;
 mod link;

@@ -18,6 +18,8 @@ pub enum Content {
     Source(String),
     /// A text for a policy's `configuration` option.
     Configuration,
+    /// A policy for a `deschedule` step.
+    Descheduler,
     /// The state of a live cluster, to be imported.
     Export,
 }
@@ -93,6 +95,7 @@ fn content_of(language: &Language, recognition: Recognition) -> Content {
     match recognition.kind {
         FileKind::Source => Content::Source(language.key.into()),
         FileKind::Configuration => Content::Configuration,
+        FileKind::Descheduler => Content::Descheduler,
         FileKind::Export => Content::Export,
     }
 }

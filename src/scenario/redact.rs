@@ -4,7 +4,7 @@
 //! text. The system's reader does the rewriting. A new place must be added to [`Scenario::holds_sources`] too.
 
 use super::document::is_configuration;
-use super::{Action, Goal, PolicySpec, Readers, Scenario, Setting, Submit, WhatIf};
+use super::{Action, Goal, PolicySpec, Readers, Scenario, Setting, StepText, Submit, WhatIf};
 use crate::problem::Problem;
 
 /// Returns the scenario with each text written afresh, and with no `vars`. It gives the same run.
@@ -34,6 +34,13 @@ fn redact_action(action: &mut Action, readers: &mut Readers) -> Result<(), Probl
     match action {
         Action::Policy(policy) => redact_policy(policy, readers).map_err(|problem| problem.within("policy")),
         Action::Submit(submit) => redact_submit(submit, readers).map_err(|problem| problem.within("submit")),
+        Action::Deschedule(text) => {
+            let policy = readers
+                .read_descheduler(text)
+                .map_err(|problem| problem.within("deschedule"))?;
+            *text = StepText::Text(policy.redacted);
+            Ok(())
+        }
         _ => Ok(()),
     }
 }

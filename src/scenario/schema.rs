@@ -2,7 +2,9 @@
 //!
 //! Most of it is derived from the document's types. This file adds the types that have a reader written by hand.
 
-use super::{Action, Cpu, LANGUAGES, Percent, PolicySpec, Scenario, Selector, Setting, Size, Sources, Step, Teaching};
+use super::{
+    Action, Cpu, LANGUAGES, Percent, PolicySpec, Scenario, Selector, Setting, Size, Sources, Step, StepText, Teaching,
+};
 use crate::catalog::{self, OptionKind};
 use crate::model::Millis;
 use schemars::generate::SchemaSettings;
@@ -66,6 +68,7 @@ schemas! {
     Percent, |_| json_schema!({"type": "string", "pattern": "%$"});
     Setting, |_| json_schema!({});
     Selector, |_| json_schema!({"description": "Names of nodes, or labels such as {rack: a}.", "type": ["array", "string", "object"]});
+    StepText, |_| json_schema!({"description": "A file's text, its keys, or {file: PATH}.", "type": ["string", "object"]});
     Sources, |_| sources_schema();
     PolicySpec, |_| policy_schema();
     Step, |generator| step_schema(generator);

@@ -98,6 +98,11 @@ impl Compiler {
                 warnings.extend_from_slice(&policy.warnings);
                 Ok(Prepared::Policy(policy.into()))
             }
+            Action::Deschedule(text) => {
+                let policy = self.readers.read_descheduler(text)?;
+                warnings.extend(policy.summary.warnings);
+                Ok(Prepared::Descheduler(policy.descheduler))
+            }
             _ => Ok(Prepared::Nothing),
         }
     }

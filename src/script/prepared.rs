@@ -1,6 +1,7 @@
 //! What compiling works out for a step, so that no run has to do it again.
 
 use crate::catalog::Policy;
+use crate::format::Descheduler;
 use crate::model::{JobSpec, Node, NodeStatus, StoreEdit};
 use std::rc::Rc;
 
@@ -19,6 +20,8 @@ pub(crate) enum Prepared {
     Nodes(Nodes),
     /// The policy of a `policy` step.
     Policy(Box<Policy>),
+    /// The descheduler of a `deschedule` step.
+    Descheduler(Rc<dyn Descheduler>),
 }
 
 /// Any number of jobs, nodes and other objects that one `submit` brings.

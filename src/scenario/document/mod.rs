@@ -8,6 +8,7 @@ mod pins;
 mod sources;
 mod start;
 mod step;
+mod step_text;
 mod steps;
 
 pub use lesson::{Ask, Goal, Lesson, Teaching, WhatIf};
@@ -15,6 +16,7 @@ pub use percent::Percent;
 pub use pins::Pins;
 pub use sources::Sources;
 pub use step::{Action, Step};
+pub use step_text::{NamedFile, StepText};
 pub use steps::*;
 
 pub(super) use sources::is_configuration;

@@ -67,6 +67,7 @@ fn holds_source(action: &Action) -> bool {
     match action {
         Action::Submit(submit) => submit.holds_source(),
         Action::Policy(policy) => has_configuration(policy),
+        Action::Deschedule(_) => true,
         _ => false,
     }
 }

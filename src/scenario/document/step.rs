@@ -1,6 +1,8 @@
 //! A step: one action, with its pins, its note and a lesson's keys. What each action takes is in `steps/`.
 
-use super::{Churn, Deploy, Expect, Launch, OneAlloc, Pins, Rebalance, Relabel, Scale, Selector, Submit, Teaching};
+use super::{
+    Churn, Deploy, Expect, Launch, OneAlloc, Pins, Rebalance, Relabel, Scale, Selector, StepText, Submit, Teaching,
+};
 use crate::format::{NodeSpec, PolicySpec, is_default};
 use crate::model::Millis;
 use serde::de::{self, MapAccess, Visitor};
@@ -88,6 +90,8 @@ actions! {
     "evict" => Evict(OneAlloc),
     /// Evens a job out in the fewest moves. No real scheduler does this unasked.
     "rebalance" => Rebalance(Rebalance),
+    /// Makes one pass of a descheduler with this policy. What it evicts is then placed afresh.
+    "deschedule" => Deschedule(StepText),
     /// Adds nodes to the cluster.
     "add" => Add(Vec<NodeSpec>),
     /// Takes nodes down. Their allocations are lost.

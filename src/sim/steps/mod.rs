@@ -58,6 +58,7 @@ pub fn act(
         (Action::Crash(which), _) => jobs::crash(kernel, which)?,
         (Action::Evict(which), _) => jobs::evict(kernel, which)?,
         (Action::Rebalance(rebalance), _) => rebalance::start(kernel, rebalance)?,
+        (Action::Deschedule(_), Prepared::Descheduler(descheduler)) => descheduler.run_pass(kernel)?,
         (Action::Add(_), Prepared::Nodes(added)) => nodes::add(kernel, policy, added),
         (Action::Fail(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Down)?,
         (Action::Recover(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Up)?,
@@ -71,7 +72,9 @@ pub fn act(
             kernel.log_action(|_| narration::wait(*duration));
         }
         (Action::Expect(expect), _) => verdict = Some(expect::check(kernel, expect)?),
-        (Action::Submit(_) | Action::Add(_) | Action::Policy(_), _) => unreachable!("the script prepares these"),
+        (Action::Submit(_) | Action::Deschedule(_) | Action::Add(_) | Action::Policy(_), _) => {
+            unreachable!("the script prepares these")
+        }
     }
     kernel.check_demand()?;
     Ok(verdict)
