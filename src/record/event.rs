@@ -1,6 +1,6 @@
 //! The events of a run. One event is one beat of the page's animation and one sentence of narration.
 
-use super::{AllocView, JobView, NodeReport, NodeView, StopReason};
+use super::{AllocView, JobView, NodeReport, NodeView, StopReason, Withheld};
 use crate::model::{AllocId, GroupId, JobId, Millis, NodeId, Resources};
 use serde::{Deserialize, Serialize};
 
@@ -63,4 +63,6 @@ pub enum Effect {
     NodeReport(NodeId, Option<NodeReport>),
     /// This many of the group's allocations now wait for room.
     Pending(GroupId, u32),
+    /// This is now all of the group's work that is refused or gated.
+    Withheld(GroupId, Vec<Withheld>),
 }

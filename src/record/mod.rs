@@ -14,6 +14,7 @@ mod tests;
 mod text;
 mod timeline;
 mod view;
+mod withheld;
 
 pub use event::{Decision, Effect, Event, EventKind};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
@@ -22,3 +23,4 @@ pub use stop_reason::{Cause, Picked, StopReason};
 pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};
+pub use withheld::{Withheld, WithheldKind};

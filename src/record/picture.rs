@@ -3,7 +3,7 @@
 //! A picture moves both forwards and backwards through a [`Timeline`] without running the scheduler, so the page can
 //! play a run without the engine.
 
-use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Words, count, list};
+use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Withheld, Words, count, list};
 use crate::model::{AllocId, GroupId, JobId, NodeId, Resources};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -25,6 +25,8 @@ pub struct Picture {
     /// Every allocation so far, stopped ones too.
     allocs: Vec<AllocView>,
     pending: BTreeMap<GroupId, u32>,
+    /// The refused and gated work, indexed by `GroupId`. The last group here has some.
+    withheld: Vec<Vec<Withheld>>,
     /// For each effect that has been applied, the effect that reverses it, or `None` if it added something new.
     undo: Vec<Option<Effect>>,
     position: usize,
@@ -113,6 +115,7 @@ impl Picture {
                 };
                 Some(Effect::Pending(*group, old.unwrap_or(0)))
             }
+            Effect::Withheld(group, withheld) => Some(Effect::Withheld(*group, self.put_withheld(*group, withheld))),
         }
     }
 
@@ -131,8 +134,24 @@ impl Picture {
                 self.stop_alloc(alloc.id);
                 self.allocs.pop();
             }
-            Effect::NodeRemoved(_) | Effect::Stop(_) | Effect::NodeReport(..) | Effect::Pending(..) => {}
+            Effect::NodeRemoved(_)
+            | Effect::Stop(_)
+            | Effect::NodeReport(..)
+            | Effect::Pending(..)
+            | Effect::Withheld(..) => {}
         }
+    }
+
+    /// Replaces a group's withheld work, and returns what it had.
+    fn put_withheld(&mut self, group: GroupId, withheld: &[Withheld]) -> Vec<Withheld> {
+        if self.withheld.len() <= group.index() {
+            self.withheld.resize_with(group.index() + 1, Vec::new);
+        }
+        let old = std::mem::replace(&mut self.withheld[group.index()], withheld.to_vec());
+        while self.withheld.last().is_some_and(Vec::is_empty) {
+            self.withheld.pop();
+        }
+        old
     }
 
     fn put_node(&mut self, node: &NodeView) -> Option<Effect> {
@@ -288,6 +307,24 @@ impl Picture {
         self.pending().map(|(.., count)| u64::from(count)).sum()
     }
 
+    /// Returns the group's work that is refused or gated.
+    pub fn withheld_of(&self, group: GroupId) -> &[Withheld] {
+        self.withheld.get(group.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns all the work that is refused or gated, with its job and group. Gated work is also in [`Self::pending`].
+    pub fn withheld(&self) -> impl Iterator<Item = (&JobView, &GroupView, &Withheld)> {
+        let jobs = if self.withheld.is_empty() { &[] } else { &self.jobs[..] };
+        let groups = jobs.iter().flat_map(|job| job.groups.iter().map(move |group| (job, group)));
+        groups.flat_map(|(job, group)| self.withheld_of(group.id).iter().map(move |work| (job, group, work)))
+    }
+
+    /// Returns how many allocations are refused in all.
+    pub fn refused_total(&self) -> u64 {
+        let refused = self.withheld.iter().flatten().filter(|work| work.is_refused());
+        refused.map(|work| u64::from(work.count)).sum()
+    }
+
     /// Returns a summary such as `5 nodes, 4 jobs, 12 running tasks and 1 pending`.
     pub fn census(&self, words: &Words) -> String {
         let mut parts = vec![
@@ -298,6 +335,10 @@ impl Picture {
         let pending = self.pending_total();
         if pending > 0 {
             parts.push(format!("{pending} pending"));
+        }
+        let refused = self.refused_total();
+        if refused > 0 {
+            parts.push(format!("{refused} refused"));
         }
         list(parts)
     }

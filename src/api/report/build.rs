@@ -1,6 +1,6 @@
 //! Builds the rows of a report from the simulation's state, with names in place of IDs.
 
-use super::{Candidate, Pending, Placement, Rejected, Running, Stop, Summary};
+use super::{Candidate, Pending, Placement, Refused, Rejected, Running, Stop, Summary};
 use crate::engine::cluster::Cluster;
 use crate::model::GroupId;
 use crate::record::{self, Column, Decision, Event, EventKind, Explanation};
@@ -103,6 +103,23 @@ pub(super) fn pending(cluster: &Cluster) -> Vec<Pending> {
         count: group.pending,
     });
     rows.collect()
+}
+
+pub(super) fn refused(cluster: &Cluster) -> Vec<Refused> {
+    let mut rows = Vec::new();
+    for group in cluster.groups() {
+        rows.extend(group.withheld.iter().filter(|work| work.is_refused()).map(|work| Refused {
+            job: cluster.job(group.job).spec.name.clone(),
+            group: group.spec.name.clone(),
+            version: work.version,
+            count: work.count,
+            rule: work.rule.clone(),
+            reason: work.reason.clone(),
+            advice: work.advice.clone(),
+            message: work.message.clone(),
+        }));
+    }
+    rows
 }
 
 fn job_name(cluster: &Cluster, group: GroupId) -> String {

@@ -4,7 +4,7 @@ mod build;
 mod commands;
 mod types;
 
-pub use types::{Candidate, Pending, Placement, Rejected, Run, Running, Start, Step, Stop, Summary};
+pub use types::{Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Summary};
 
 // The command line and the npm package share these. They are not a part of the documented API.
 #[doc(hidden)]
@@ -26,6 +26,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     let start = Start {
         running: build::running(sim.cluster()),
         pending: build::pending(sim.cluster()),
+        refused: build::refused(sim.cluster()),
     };
 
     let mut steps = Vec::new();
@@ -46,9 +47,10 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                     stops: build::stops(sim.cluster(), &log.events),
                     running: build::running(sim.cluster()),
                     pending: build::pending(sim.cluster()),
+                    refused: build::refused(sim.cluster()),
                     expect,
                 };
-                rows += step.stops.len() + step.running.len() + step.pending.len();
+                rows += step.stops.len() + step.running.len() + step.pending.len() + step.refused.len();
                 steps.push(step);
                 log.events.clear();
             }

@@ -24,6 +24,8 @@ pub struct Start {
     pub running: Vec<Running>,
     /// The allocations that wait for a node.
     pub pending: Vec<Pending>,
+    /// The allocations that a rule refuses to make.
+    pub refused: Vec<Refused>,
 }
 
 /// What happened in one step, and the state after it.
@@ -38,6 +40,8 @@ pub struct Step {
     pub running: Vec<Running>,
     /// The allocations that wait for a node after the step.
     pub pending: Vec<Pending>,
+    /// The allocations that a rule refuses to make, after the step. They are neither running nor pending.
+    pub refused: Vec<Refused>,
     /// The result of the check, if the step is an `expect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -148,6 +152,28 @@ pub struct Pending {
     pub group: String,
     /// How many there are.
     pub count: u32,
+}
+
+/// The allocations of one version of a group that one rule, such as a quota, refuses to make.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Refused {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// The version of the job.
+    pub version: u32,
+    /// How many there are.
+    pub count: u32,
+    /// The kind and name of the rule, such as "ResourceQuota compute".
+    pub rule: String,
+    /// Why they are refused, in plain words.
+    pub reason: String,
+    /// What would let them through.
+    pub advice: String,
+    /// What the real system says.
+    pub message: String,
 }
 
 /// The totals of a run.

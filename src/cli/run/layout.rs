@@ -9,6 +9,8 @@ use std::io::{self, Write};
 
 /// A layout shows at most this many nodes.
 const MAX_NODES: usize = 40;
+/// A layout explains at most this many refusals and gates.
+const MAX_WITHHELD: usize = 5;
 const INDENT: usize = 3;
 const GAUGE_WIDTH: usize = 10;
 /// The column of a row that holds the number of allocations.
@@ -30,6 +32,19 @@ pub(super) fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result
     );
     if !pending.is_empty() {
         write_line(out, &format!("   pending: {pending}"))?;
+    }
+    write_withheld(out, picture)
+}
+
+fn write_withheld(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
+    for (job, _, work) in picture.withheld().take(MAX_WITHHELD) {
+        let state = if work.is_refused() { "refused" } else { "gated" };
+        write_line(out, &format!("   {state}: {} v{} ×{}, by {}", job.name, work.version, work.count, work.rule))?;
+        write_line(out, &format!("      {}", work.message))?;
+    }
+    let hidden = picture.withheld().skip(MAX_WITHHELD).count();
+    if hidden > 0 {
+        write_line(out, &format!("   … and {hidden} more refused or gated"))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use super::trial::Undo;
 use super::{Alloc, AllocStatus, Cluster, Job};
 use crate::model::{AllocId, GroupId, JobId, Millis, Node, NodeId, NodeStatus, StoreEdit};
+use crate::record::Withheld;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub enum Change {
     Store(StoreEdit),
     /// Sets how many of the group's allocations wait for room.
     Pending { group: GroupId, count: u32, now: Millis },
+    /// Sets all of the group's work that is refused or gated.
+    Withheld(GroupId, Vec<Withheld>),
 }
 
 impl Cluster {
@@ -40,6 +43,7 @@ impl Cluster {
             Change::NodeReport(node) => self.report_node(node),
             Change::Object(edit) | Change::Store(edit) => self.edit_store(edit),
             Change::Pending { group, count, now } => self.set_pending(group, count, now),
+            Change::Withheld(group, withheld) => self.set_withheld(group, withheld),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::trial::Undo;
 use super::{Cluster, Group, Job};
 use crate::model::{AllocId, GroupId, GroupSpec, JobId, Millis};
+use crate::record::Withheld;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -156,6 +157,11 @@ impl Cluster {
         group.pending = count;
         group.pending_since = if count > 0 { group.pending_since.or(Some(now)) } else { None };
         self.trials.record(Undo::Pending(undo));
+    }
+
+    pub(super) fn set_withheld(&mut self, id: GroupId, withheld: Vec<Withheld>) {
+        let old = std::mem::replace(&mut self.groups[id.index()].withheld, withheld);
+        self.trials.record(Undo::Withheld(id, old));
     }
 
     pub(super) fn undo_set_pending(&mut self, undo: PendingUndo) {

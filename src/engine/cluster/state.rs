@@ -2,7 +2,7 @@
 
 use crate::model::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
 use crate::model::{NodeStatus, Resources, Store};
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, Withheld};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -148,6 +148,8 @@ pub struct Group {
     pub pending: u32,
     /// When `pending` last rose from zero.
     pub pending_since: Option<Millis>,
+    /// The work that is refused or gated. What is gated also counts in `pending`.
+    pub withheld: Vec<Withheld>,
 }
 
 impl Group {
@@ -164,6 +166,7 @@ impl Group {
             last_runs: BTreeMap::new(),
             pending: 0,
             pending_since: None,
+            withheld: Vec::new(),
         }
     }
 

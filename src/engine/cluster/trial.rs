@@ -6,7 +6,8 @@
 use super::jobs::{JobUndo, PendingUndo};
 use super::nodes::NodeUndo;
 use super::{Alloc, Cluster};
-use crate::model::{AllocId, NodeId, NodeStatus, StoreEdit};
+use crate::model::{AllocId, GroupId, NodeId, NodeStatus, StoreEdit};
+use crate::record::Withheld;
 
 /// What is needed to reverse one change.
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub(super) enum Undo {
     NodeReported(NodeId),
     Job(JobUndo),
     Pending(PendingUndo),
+    Withheld(GroupId, Vec<Withheld>),
     /// `earlier_run` is the allocation that the new one replaced in its group's `last_runs`.
     AllocAdded {
         earlier_run: Option<AllocId>,
@@ -99,6 +101,7 @@ impl Cluster {
             Undo::NodeReported(node) => self.log.note_node(node),
             Undo::Job(undo) => self.undo_put_job(undo),
             Undo::Pending(undo) => self.undo_set_pending(undo),
+            Undo::Withheld(group, old) => self.groups[group.index()].withheld = old,
             Undo::AllocAdded { earlier_run } => self.undo_add_alloc(earlier_run),
             Undo::AllocUpdated { id, old } => {
                 self.replace_alloc(id, old);

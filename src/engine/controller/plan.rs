@@ -3,7 +3,7 @@
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::Request;
 use crate::model::{AllocId, GroupId, Millis};
-use crate::record::{DeploymentStatus, StopReason};
+use crate::record::{DeploymentStatus, StopReason, Withheld};
 use std::collections::{BTreeMap, VecDeque};
 
 /// The work of one evaluation. The kernel carries out the first four fields, in their order.
@@ -17,6 +17,8 @@ pub struct Plan {
     pub requests: VecDeque<Request>,
     /// How many allocations of each group count as pending, although no request is made for them yet.
     pub deferred: BTreeMap<GroupId, u32>,
+    /// The work that is refused or gated, for which no request is made. What is gated is also in `deferred`.
+    pub withheld: Vec<(GroupId, Withheld)>,
     /// If this is set, the plan is dropped and the job is evaluated at this time, as when a crash has a delay.
     pub not_before: Option<Millis>,
     /// How the job's deployment stands before the plan. `Idle` means that it is complete.

@@ -77,6 +77,10 @@ impl Kernel {
                     self.log_effect(|_| Effect::Pending(group, count));
                 }
             }
+            Change::Withheld(group, _) => {
+                self.cluster.write(change);
+                self.log_effect(|kernel| Effect::Withheld(group, kernel.cluster.group(group).withheld.clone()));
+            }
             Change::Object(_) => {
                 self.cluster.write(change);
                 self.retry_blocked_jobs_later();

@@ -10,7 +10,7 @@ use crate::engine::controller::{Plan, Trigger};
 use crate::engine::pipeline::{FilterKind, NODE_CHECK_COST, PlanChange, Request};
 use crate::model::{AllocId, GroupId, JobId, Millis};
 use crate::problem::Problem;
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, Withheld};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -30,6 +30,7 @@ pub(super) struct Evaluation {
     pub warming: BTreeMap<Millis, Vec<AllocId>>,
     // The rest comes from the fields of the same names in the plan.
     deferred: BTreeMap<GroupId, u32>,
+    withheld: Vec<(GroupId, Withheld)>,
     progress: DeploymentStatus,
     waits: bool,
     pub forgets_untried: bool,
@@ -45,6 +46,7 @@ impl Evaluation {
             pending: BTreeMap::new(),
             warming: BTreeMap::new(),
             deferred: plan.deferred,
+            withheld: plan.withheld,
             progress: plan.progress,
             waits: plan.waits,
             forgets_untried: plan.forgets_untried,
@@ -193,11 +195,12 @@ impl Kernel {
     }
 
     fn end_evaluation(&mut self, evaluation: Evaluation) {
-        let Evaluation { job, pending, deferred, warming, progress, waits, .. } = evaluation;
+        let Evaluation { job, pending, deferred, withheld, warming, progress, waits, .. } = evaluation;
         for group in self.cluster.groups_of(job).to_vec() {
             let count = pending.get(&group).unwrap_or(&0) + deferred.get(&group).unwrap_or(&0);
             self.set_pending(group, count);
         }
+        self.set_withheld(job, &withheld);
         self.notify(Notice::Evaluated { job, progress });
         self.attach_effects_to_last_event();
         self.set_blocked(job, waits || !pending.is_empty());
@@ -230,6 +233,7 @@ impl Kernel {
         self.enqueue(job);
         let plan = Plan {
             requests: [request].into(),
+            withheld: self.withheld_of(job),
             progress: DeploymentStatus::Running,
             ..Plan::default()
         };
@@ -268,11 +272,15 @@ impl Kernel {
                 *missing.entry(request.group).or_default() += 1;
             }
         }
+        for (group, gated) in plan.withheld.iter().filter(|(_, work)| !work.is_refused()) {
+            *missing.entry(*group).or_default() += gated.count;
+        }
         self.set_timers_of_plan(job, &plan);
-        self.set_blocked(job, !plan.requests.is_empty());
+        self.set_blocked(job, !plan.requests.is_empty() || !plan.withheld.is_empty());
         for (group, count) in missing {
             self.set_pending(group, count);
         }
+        self.set_withheld(job, &plan.withheld);
     }
 
     /// Returns whether any node passes the filters for a request, once its previous allocation has gone.

@@ -10,7 +10,7 @@
 //! | `trial.rs` | changes that are kept or undone as a whole |
 //! | `actor.rs`, `notice.rs` | the actors, and what they are told |
 //! | `backlog.rs`, `triggers.rs` | which jobs need an evaluation |
-//! | `evaluation.rs`, `placement.rs` | carrying out a plan |
+//! | `evaluation.rs`, `placement.rs`, `withheld.rs` | carrying out a plan |
 //! | `clock.rs`, `timers.rs` | time |
 //! | `jobs.rs`, `nodes.rs`, `allocs.rs` | the operations on each |
 //! | `log.rs`, `narrate.rs` | the record of the run |
@@ -34,6 +34,7 @@ pub(crate) mod testing;
 mod timers;
 mod trial;
 mod triggers;
+mod withheld;
 
 pub use actor::{Actor, BoxedActor, PlanReview};
 pub use demand::Demand;

@@ -5,7 +5,7 @@ use crate::engine::kernel::Kernel;
 use crate::problem::Problem;
 use crate::record::Verdict;
 use crate::scenario::Expect;
-use crate::sim::counts;
+use crate::sim::{counts, names};
 use std::cmp::Reverse;
 
 /// The work of counting one allocation, in the units of [`crate::limits::WORK`].
@@ -21,7 +21,11 @@ struct Clause {
 
 pub fn check(kernel: &mut Kernel, expect: &Expect) -> Result<Verdict, Problem> {
     kernel.count_work(WORK_PER_ALLOC * kernel.cluster().placed() as u64);
-    let verdict = verdict(expect, &clauses(kernel, expect)?);
+    let mut verdict = verdict(expect, &clauses(kernel, expect)?);
+    let is_count_wrong = verdict.broken.iter().any(|key| key == "running" || key == "pending");
+    if is_count_wrong && let Some(withheld) = describe_withheld(kernel, expect)? {
+        verdict.text += &format!(" {withheld}.");
+    }
     kernel.log_action(|_| verdict.text.clone());
     Ok(verdict)
 }
@@ -45,6 +49,19 @@ fn clauses(kernel: &Kernel, expect: &Expect) -> Result<Vec<Clause>, Problem> {
         clauses.push(max_skew(cluster, &per_node, most, expect.over.as_deref())?);
     }
     Ok(clauses)
+}
+
+/// Describes the first refused or gated work of the expectation's jobs, since that may be why a count is wrong.
+fn describe_withheld(kernel: &Kernel, expect: &Expect) -> Result<Option<String>, Problem> {
+    let cluster = kernel.cluster();
+    for job in names::family_or_all(kernel, expect.job.as_deref())? {
+        for group in cluster.groups_of(job) {
+            if let Some(work) = cluster.group(*group).withheld.first() {
+                return Ok(Some(work.describe(&kernel.words().alloc, &cluster.job(job).spec.name)));
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn exact_count(key: &'static str, wanted: u32, found: u32) -> Clause {

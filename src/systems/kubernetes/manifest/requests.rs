@@ -3,7 +3,7 @@
 use super::Quantity;
 use super::pod_schema::{Container, PodSpec, Port, Resources};
 use crate::model::MEBIBYTE;
-use crate::systems::kubernetes::model::{HostPort, Requests};
+use crate::systems::kubernetes::model::{HostPort, Qos, Requests};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The resources that are not extended resources.
@@ -49,6 +49,25 @@ pub fn extended(spec: &PodSpec) -> BTreeMap<String, u64> {
         .map(|name| (name.clone(), pod_total(spec, name, 0)))
         .filter(|(_, amount)| *amount > 0)
         .collect()
+}
+
+/// Returns the pod's quality of service class.
+pub fn qos(spec: &PodSpec) -> Qos {
+    let mut asks_for_any = false;
+    let mut is_guaranteed = true;
+    for container in all_containers(spec) {
+        for name in ["cpu", "memory"] {
+            let request = request(&container.resources, name).unwrap_or(0);
+            let limit = container.resources.limits.get(name).map_or(0, |limit| amount(name, limit));
+            asks_for_any |= request > 0 || limit > 0;
+            is_guaranteed &= limit > 0 && request == limit;
+        }
+    }
+    match (asks_for_any, is_guaranteed) {
+        (false, _) => Qos::BestEffort,
+        (true, false) => Qos::Burstable,
+        (true, true) => Qos::Guaranteed,
+    }
 }
 
 /// Returns the host ports of the containers that run for as long as the pod does.

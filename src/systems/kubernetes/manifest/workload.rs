@@ -123,6 +123,7 @@ impl<'a> PodManifest<'a> {
             requests: requests::requests(spec),
             by_containers: requests::by_containers(spec),
             extended: requests::extended(spec),
+            qos: requests::qos(spec),
             priority: priority.value,
             never_preempts: priority.never_preempts,
             node_name: spec.node_name.clone().filter(|name| !name.is_empty()),

@@ -1,6 +1,6 @@
 //! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
-use super::{Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload};
+use super::{Peers, PodRule, Qos, Requests, Requirements, Taint, Toleration, Workload};
 use crate::model::{Labels, Operand};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -23,6 +23,7 @@ pub struct Pod {
     pub by_containers: Option<(u64, u64)>,
     /// The requests for extended resources, such as GPUs and huge pages.
     pub extended: BTreeMap<String, u64>,
+    pub qos: Qos,
     pub priority: i32,
     pub never_preempts: bool,
     /// If set, the pod goes to this node without being scheduled.
