@@ -1,6 +1,6 @@
 //! The events of a run. One event is one beat of the page's animation and one sentence of narration.
 
-use super::{AllocView, JobView, NodeReport, NodeView, StopReason, Withheld};
+use super::{AllocView, JobView, NodeReport, NodeView, StopReason, VolumeView, Withheld};
 use crate::model::{AllocId, GroupId, JobId, Millis, NodeId, Resources};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,12 @@ pub enum Effect {
     NodeReport(NodeId, Option<NodeReport>),
     /// This many of the group's allocations now wait for room.
     Pending(GroupId, u32),
+    /// A volume is added or updated.
+    Volume(Box<VolumeView>),
+    /// The volume of this name is deleted.
+    VolumeRemoved(String),
+    /// An allocation uses the volume of this name, for as long as it runs.
+    Mount(AllocId, String),
     /// This is now all of the group's work that is refused or gated.
     Withheld(GroupId, Vec<Withheld>),
 }

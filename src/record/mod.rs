@@ -14,6 +14,7 @@ mod tests;
 mod text;
 mod timeline;
 mod view;
+mod volume;
 mod withheld;
 
 pub use event::{Decision, Effect, Event, EventKind};
@@ -23,4 +24,5 @@ pub use stop_reason::{Cause, Picked, StopReason};
 pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};
+pub use volume::{Reach, VolumeView, short_key};
 pub use withheld::{Withheld, WithheldKind};

@@ -3,7 +3,10 @@
 //! A picture moves both forwards and backwards through a [`Timeline`] without running the scheduler, so the page can
 //! play a run without the engine.
 
-use super::{AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, Withheld, Words, count, list};
+use super::volume::Volumes;
+use super::{
+    AllocView, Effect, Event, GroupView, JobView, NodeView, Timeline, VolumeView, Withheld, Words, count, list,
+};
 use crate::model::{AllocId, GroupId, JobId, NodeId, Resources};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -25,6 +28,7 @@ pub struct Picture {
     /// Every allocation so far, stopped ones too.
     allocs: Vec<AllocView>,
     pending: BTreeMap<GroupId, u32>,
+    volumes: Volumes,
     /// The refused and gated work, indexed by `GroupId`. The last group here has some.
     withheld: Vec<Vec<Withheld>>,
     /// For each effect that has been applied, the effect that reverses it, or `None` if it added something new.
@@ -108,6 +112,12 @@ impl Picture {
                 let old = std::mem::replace(&mut self.nodes[position].heard, report.clone());
                 Some(Effect::NodeReport(*id, old))
             }
+            Effect::Volume(volume) => Some(self.put_volume(&volume.name, Some((**volume).clone()))),
+            Effect::VolumeRemoved(name) => Some(self.put_volume(name, None)),
+            Effect::Mount(alloc, name) => {
+                self.volumes.mount(name, *alloc);
+                None
+            }
             Effect::Pending(group, count) => {
                 let old = match count {
                     0 => self.pending.remove(group),
@@ -134,6 +144,8 @@ impl Picture {
                 self.stop_alloc(alloc.id);
                 self.allocs.pop();
             }
+            Effect::Mount(_, name) => self.volumes.unmount_last(name),
+            Effect::Volume(_) | Effect::VolumeRemoved(_) => {}
             Effect::NodeRemoved(_)
             | Effect::Stop(_)
             | Effect::NodeReport(..)
@@ -152,6 +164,13 @@ impl Picture {
             self.withheld.pop();
         }
         old
+    }
+
+    fn put_volume(&mut self, name: &str, view: Option<VolumeView>) -> Effect {
+        match self.volumes.put(name, view) {
+            Some(old) => Effect::Volume(old.into()),
+            None => Effect::VolumeRemoved(name.into()),
+        }
     }
 
     fn put_node(&mut self, node: &NodeView) -> Option<Effect> {
@@ -323,6 +342,27 @@ impl Picture {
     pub fn refused_total(&self) -> u64 {
         let refused = self.withheld.iter().flatten().filter(|work| work.is_refused());
         refused.map(|work| u64::from(work.count)).sum()
+    }
+
+    /// Returns the volumes, in order of name.
+    pub fn volumes(&self) -> impl Iterator<Item = &VolumeView> {
+        self.volumes.iter()
+    }
+
+    pub fn volume(&self, name: &str) -> Option<&VolumeView> {
+        self.volumes.get(name)
+    }
+
+    /// Returns the running allocations that use a volume, oldest first.
+    pub fn volume_users(&self, name: &str) -> impl Iterator<Item = &AllocView> {
+        let running = self.volumes.users(name).iter().filter(|id| self.runs(**id));
+        running.map(|id| &self.allocs[id.index()])
+    }
+
+    /// Returns the volumes that an allocation uses or has used. It looks at every volume.
+    pub fn volumes_of(&self, alloc: AllocId) -> impl Iterator<Item = &VolumeView> {
+        self.volumes()
+            .filter(move |volume| self.volumes.users(&volume.name).contains(&alloc))
     }
 
     /// Returns a summary such as `5 nodes, 4 jobs, 12 running tasks and 1 pending`.

@@ -12,6 +12,8 @@ pub struct VolumeView {
     /// Its size in MiB, or 0 if that is not known.
     pub size: u64,
     pub reach: Reach,
+    /// Whole sentences with what else is known: its class, who may share it, or why it is not bound.
+    pub details: String,
 }
 
 /// The nodes from which a volume can be used.
@@ -111,7 +113,12 @@ mod tests {
     #[test]
     fn a_reach_is_described_in_plain_words() {
         let labels = |pairs: &[(&str, &str)]| {
-            Reach::Labels(pairs.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect())
+            Reach::Labels(
+                pairs
+                    .iter()
+                    .map(|(key, value)| (key.to_string(), value.to_string()))
+                    .collect(),
+            )
         };
         let cases = [
             (Reach::Node("n1".into()), "on n1"),
@@ -126,7 +133,12 @@ mod tests {
     #[test]
     fn changes_that_are_reversed_leave_nothing_behind() {
         let mut volumes = Volumes::default();
-        let view = VolumeView { name: "data".into(), size: 1024, reach: Reach::Anywhere };
+        let view = VolumeView {
+            name: "data".into(),
+            size: 1024,
+            reach: Reach::Anywhere,
+            details: String::new(),
+        };
         assert_eq!(volumes.put("data", Some(view.clone())), None);
         volumes.mount("data", AllocId(3));
         assert_eq!(volumes.users("data"), [AllocId(3)]);

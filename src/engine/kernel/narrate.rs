@@ -4,9 +4,9 @@
 //! run is the same whether or not anyone watches it.
 
 use super::{Kernel, Log, LogPosition};
-use crate::model::JobSpec;
+use crate::model::{AllocId, JobSpec};
 use crate::problem::Problem;
-use crate::record::{Effect, EventKind, count, cpu_asked};
+use crate::record::{Effect, EventKind, VolumeView, count, cpu_asked};
 
 impl Kernel {
     /// Exchanges the kernel's log for another. A kernel starts with a mute one.
@@ -44,6 +44,21 @@ impl Kernel {
             let effect = effect(self);
             self.log.push_effect(effect);
         }
+    }
+
+    /// Adds a volume to the picture, or updates it. The volume itself lives in its system's stored state.
+    pub fn log_volume(&mut self, view: impl FnOnce(&Self) -> VolumeView) {
+        self.log_effect(|kernel| Effect::Volume(view(kernel).into()));
+    }
+
+    /// Takes a volume out of the picture.
+    pub fn log_volume_removed(&mut self, name: impl FnOnce() -> String) {
+        self.log_effect(|_| Effect::VolumeRemoved(name()));
+    }
+
+    /// Shows that an allocation uses a volume. The picture ends that by itself when the allocation stops.
+    pub fn log_mount(&mut self, alloc: AllocId, name: impl FnOnce() -> String) {
+        self.log_effect(|_| Effect::Mount(alloc, name()));
     }
 
     /// An effect normally goes with the next event. This gives those that need no event of their own to the last one.
