@@ -9,7 +9,7 @@ use crate::engine::queue::Queue;
 use crate::plugins::formula::Formula;
 use crate::plugins::queues::{ByArrival, ByPriority, ProductionFirst};
 use crate::policy::structure::{BEST, Best, COMBINE, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
-use crate::policy::{About, Definition, Family, Options, Settings};
+use crate::policy::{About, Definition, Family, Options, Settings, Vocabulary};
 use crate::record::Words;
 use std::collections::BTreeSet;
 
@@ -45,6 +45,7 @@ impl Registry {
         let search = assembler.build_chosen(&SEARCH, &self.searches);
         let view = assembler.build_chosen(&VIEW, &self.views);
         let honours = &assembler.honoured - &assembler.defeated;
+        let vocabulary = self.vocabulary(settings);
         let plugins = Plugins {
             filters,
             preferences,
@@ -54,6 +55,7 @@ impl Registry {
             pick: settings.get(&PICK),
             preempt,
             keeps_sticky_disks: honours.contains(&Rule::Sticky),
+            failure_message: vocabulary.failure_message,
         };
         let scheduler = Scheduler {
             queue: queue_for(&honours),
@@ -61,7 +63,7 @@ impl Registry {
             pipeline: Pipeline::new(plugins, search),
             view,
             actors: assembler.actors,
-            words: self.words(settings),
+            words: Words { alloc: vocabulary.unit_of_work.into(), cpu_unit: vocabulary.cpu_unit.into() },
             warning_at_first_stop: None,
         };
         let policy = Policy {
@@ -81,14 +83,13 @@ impl Registry {
         self.assemble(settings, &AddedPlugins::default()).options_in_use()
     }
 
-    fn words(&self, settings: &Settings) -> Words {
+    fn vocabulary(&self, settings: &Settings) -> Vocabulary {
         let chosen = settings.chosen(&WORDS);
         let vocabulary = self
             .vocabularies
             .iter()
             .find(|vocabulary| Some(vocabulary.unit_of_work) == chosen);
-        let vocabulary = vocabulary.unwrap_or(&self.vocabularies[0]);
-        Words { alloc: vocabulary.unit_of_work.into(), cpu_unit: vocabulary.cpu_unit.into() }
+        *vocabulary.unwrap_or(&self.vocabularies[0])
     }
 }
 

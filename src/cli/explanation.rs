@@ -12,7 +12,7 @@ const MAX_NODES: usize = 12;
 /// Writes why the node won, the table of scores, and why other nodes were rejected.
 pub fn write_explanation(out: &mut dyn Write, picture: &Picture, explanation: &Explanation) -> io::Result<()> {
     write_indented(out, &explanation.headline)?;
-    for remark in &explanation.remarks {
+    for remark in explanation.message.iter().chain(&explanation.remarks) {
         write_indented(out, remark)?;
     }
     if !explanation.candidates.is_empty() {

@@ -20,7 +20,7 @@ pub const PLUGINS: System = System {
     searches: SEARCHES,
     preemptions: PREEMPTIONS,
     views: VIEWS,
-    vocabulary: Some(Vocabulary { unit_of_work: "allocation", cpu_unit: "MHz" }),
+    vocabulary: Some(Vocabulary::new("allocation", "MHz")),
     ..System::EMPTY
 };
 

@@ -4,6 +4,7 @@ use super::{
     ControllerDefinition, FilterDefinition, PolicyOption, PreemptionDefinition, PreferenceDefinition, Preset,
     ScorerDefinition, SearchDefinition, Settings, ViewDefinition,
 };
+use crate::engine::pipeline::FailureMessage;
 use crate::format::{Importer, ReaderDefinition};
 use crate::model::NodeDefaults;
 use crate::problem::Problem;
@@ -65,12 +66,20 @@ impl System {
 
 /// The words that a system uses in messages. They change no number and no placement.
 ///
-/// The two words are independent. A scenario file has only the one option `words`, whose value is a `unit_of_work`,
-/// so that option chooses both.
+/// A scenario file has only the one option `words`, whose value is a `unit_of_work`. That option chooses all of these.
 #[derive(Clone, Copy)]
 pub struct Vocabulary {
     /// What the system calls one allocation.
     pub unit_of_work: &'static str,
     /// What the system calls one unit of CPU.
     pub cpu_unit: &'static str,
+    /// Writes the system's own message for an allocation that finds no node, if it has one.
+    pub failure_message: Option<FailureMessage>,
+}
+
+impl Vocabulary {
+    /// Returns the words of a system that has no message of its own.
+    pub const fn new(unit_of_work: &'static str, cpu_unit: &'static str) -> Self {
+        Self { unit_of_work, cpu_unit, failure_message: None }
+    }
 }

@@ -11,6 +11,8 @@ pub struct Explanation {
     pub own_choice: Option<NodeId>,
     /// The answer in a sentence or two. If there was a tie, it says so.
     pub headline: String,
+    /// If no node was found, the message that the real scheduler would give, where it has one.
+    pub message: Option<String>,
     /// Anything else that mattered, such as a pin, a better node that the search never reached, or evictions.
     pub remarks: Vec<String>,
     pub funnel: Funnel,

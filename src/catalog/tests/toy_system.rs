@@ -30,7 +30,7 @@ const TOY: System = System {
     // This is between the shared scorers `load` and `crowd`.
     .at(185)],
     controllers: &[ControllerDefinition::new("toy", "Replaces one at a time.", |_| Box::new(Reconciler::new(RULES)))],
-    vocabulary: Some(Vocabulary { unit_of_work: "brick", cpu_unit: "MHz" }),
+    vocabulary: Some(Vocabulary::new("brick", "MHz")),
     check_settings: refuse_thirteen,
     ..System::EMPTY
 };

@@ -1,7 +1,9 @@
 //! What a controller is shown: the cluster, the time, and the policy's filters.
 
 use crate::engine::cluster::{Alloc, Cluster, NodeIds};
-use crate::engine::pipeline::{Environment, FilterKind, FilterRejections, NODE_CHECK_COST, Pipeline, Request};
+use crate::engine::pipeline::{
+    Diagnosis, Environment, FilterKind, FilterRejections, NODE_CHECK_COST, Pipeline, Request,
+};
 use crate::model::{AllocId, GroupId, Millis, NodeId};
 use std::ops::{Range, RangeInclusive};
 
@@ -97,6 +99,11 @@ impl<'a> ControllerContext<'a> {
     /// Returns each filter that rejects nodes for this request, with how many it rejects and an example.
     pub fn rejections(&mut self, request: &Request) -> Vec<FilterRejections> {
         self.pipeline.rejections(self.environment, request)
+    }
+
+    /// Says why a request finds no node. Returns `None` if some node passes the filters.
+    pub fn diagnose(&mut self, request: &Request) -> Option<Diagnosis> {
+        self.pipeline.diagnose(self.environment, request)
     }
 
     /// Returns whether a running allocation's node passes these filters for the group as its job now has it.

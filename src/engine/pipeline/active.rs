@@ -3,7 +3,8 @@
 use super::adapters::{Dependency, FilterCheck, NormalizedScores};
 use super::adapters::{PreparedFilter, PreparedPreempt, PreparedPreference, PreparedScorer};
 use super::combine::WeightedScore;
-use super::{Combine, Context, EvictionCost, FilterKind, NODE_CHECK_COST, NodeInfo, Objection, Plugins, VictimSearch};
+use super::{Combine, Context, EvictionCost, FilterKind, NODE_CHECK_COST, NodeInfo, Objection, Plugins};
+use super::{Refusal, VictimSearch};
 use crate::model::{AllocId, GroupSpec, JobSpec, NodeId};
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -168,6 +169,12 @@ impl ActivePlugins {
     pub fn first_rejection(&self, node: NodeInfo) -> Option<&ActiveFilter> {
         node.context().meter().add(NODE_CHECK_COST + node.victim_ids().len() as u64);
         self.filters.iter().find(|filter| !filter.plugin.passes(node))
+    }
+
+    /// Returns the first filter that refuses the request as a whole, with its reason.
+    pub fn refusal(&self, context: &Context) -> Option<(&ActiveFilter, Refusal)> {
+        let mut filters = self.filters.iter();
+        filters.find_map(|filter| Some((filter, filter.plugin.refusal(context)?)))
     }
 
     /// Returns the first filter of these kinds that rejects the node.

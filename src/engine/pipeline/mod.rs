@@ -10,7 +10,7 @@
 //! | how a policy holds its plugins | `adapters/`, `plugins` |
 //! | one placement, from start to end | `decide`, `scan/`, `pick` |
 //! | what makes large clusters quick | `cache/`, `recorded` |
-//! | how a placement is put into words | `explain/` |
+//! | how a placement is put into words | `explain/`, `diagnosis` |
 //!
 //! All caches and all counting of work are here, and none is in a plugin. A cache never changes a result.
 
@@ -22,6 +22,7 @@ mod combine;
 #[warn(missing_docs)]
 mod context;
 mod decide;
+mod diagnosis;
 mod explain;
 #[cfg(test)]
 pub mod fixture;
@@ -46,10 +47,10 @@ mod tests;
 mod view;
 
 pub use adapters::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, IntoFilter, IntoPreference, IntoScorer};
-pub use check::FilterRejections;
 pub use combine::Combine;
 pub use context::Context;
 pub use decide::{Landing, Outcome, Trace};
+pub use diagnosis::{Diagnosis, FailedSearch, FailureMessage, FilterRejections, RejectedNode};
 pub use explain::Detail;
 pub use labels::WantedLabels;
 pub use node_domains::NodeDomains;

@@ -1,6 +1,6 @@
 //! The plugins and settings that a policy gives the pipeline. They never change during a run.
 
-use super::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, Combine, Pick};
+use super::{AnyFilter, AnyPreempt, AnyPreference, AnyScorer, Combine, FailureMessage, Pick};
 use std::rc::Rc;
 
 /// A plugin, with the name and the help that explanations show.
@@ -31,4 +31,6 @@ pub struct Plugins {
     pub preempt: Option<AnyPreempt>,
     /// Whether an allocation with a sticky disk first tries the node of the one that it replaces.
     pub keeps_sticky_disks: bool,
+    /// Writes the real scheduler's message for a request that finds no node.
+    pub failure_message: Option<FailureMessage>,
 }

@@ -17,6 +17,6 @@ pub const SYSTEM: System = System {
     preemptions: registration::PREEMPTIONS,
     controllers: registration::CONTROLLERS,
     views: registration::VIEWS,
-    vocabulary: Some(Vocabulary { unit_of_work: "task", cpu_unit: "millicores" }),
+    vocabulary: Some(Vocabulary::new("task", "millicores")),
     ..System::EMPTY
 };

@@ -24,7 +24,11 @@ pub const SYSTEM: System = System {
     searches: registration::SEARCHES,
     preemptions: registration::PREEMPTIONS,
     controllers: registration::CONTROLLERS,
-    vocabulary: Some(Vocabulary { unit_of_work: "pod", cpu_unit: "millicores" }),
+    vocabulary: Some(Vocabulary {
+        unit_of_work: "pod",
+        cpu_unit: "millicores",
+        failure_message: Some(scheduler::failure_message),
+    }),
     add_node_defaults: model::add_node_defaults,
     reader: Some(reader::READER),
     importer: Some(&import::KubectlImporter),

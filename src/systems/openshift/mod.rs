@@ -16,6 +16,6 @@ pub const SYSTEM: System = System {
     scorers: registration::SCORERS,
     controllers: registration::CONTROLLERS,
     views: registration::VIEWS,
-    vocabulary: Some(Vocabulary { unit_of_work: "gear", cpu_unit: "millicores" }),
+    vocabulary: Some(Vocabulary::new("gear", "millicores")),
     ..System::EMPTY
 };

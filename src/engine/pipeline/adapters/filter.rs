@@ -2,7 +2,7 @@
 
 use super::{ByDomain, ClusterWide, Dependency, NodeLocal, WithState};
 use crate::engine::pipeline::{ClusterFilter, Context, DomainFilter, Filter, FilterKind};
-use crate::engine::pipeline::{NodeDomains, NodeInfo, Objection};
+use crate::engine::pipeline::{NodeDomains, NodeInfo, Objection, Refusal};
 use std::rc::Rc;
 
 /// A filter of any trait, or several that act as one.
@@ -108,6 +108,14 @@ trait FilterAdapter {
 pub(in crate::engine::pipeline) trait PreparedFilter {
     fn passes(&self, node: NodeInfo) -> bool;
     fn explain(&self, node: NodeInfo) -> Objection;
+
+    fn reported_as(&self, _node: NodeInfo) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn refusal(&self, _context: &Context) -> Option<Refusal> {
+        None
+    }
 }
 
 impl IntoFilter<Self> for AnyFilter {
@@ -136,6 +144,10 @@ impl<F: Filter> PreparedFilter for NodeLocal<F> {
 
     fn explain(&self, node: NodeInfo) -> Objection {
         self.0.explain(node.context(), node)
+    }
+
+    fn reported_as(&self, node: NodeInfo) -> Vec<String> {
+        self.0.reported_as(&node.context().shape, node)
     }
 }
 
@@ -182,5 +194,13 @@ impl<F: ClusterFilter> PreparedFilter for WithState<ClusterWide<F>, F::State> {
 
     fn explain(&self, node: NodeInfo) -> Objection {
         self.adapter.0.explain(&self.state, node.context(), node)
+    }
+
+    fn reported_as(&self, node: NodeInfo) -> Vec<String> {
+        self.adapter.0.reported_as(&self.state, node.context(), node)
+    }
+
+    fn refusal(&self, context: &Context) -> Option<Refusal> {
+        self.adapter.0.refusal(&self.state, context)
     }
 }

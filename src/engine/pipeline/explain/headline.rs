@@ -137,6 +137,9 @@ impl Story<'_> {
     }
 
     fn failure(&self, rejected: &[Rejection]) -> String {
+        if let Some((_, refusal)) = self.plugins.refusal(self.context) {
+            return format!("No node is tried: {}.", refusal.reason);
+        }
         if let Some(only) = self.context.request.only {
             let rejection = rejected.iter().find(|rejection| rejection.node == only);
             let reason = rejection.map_or("has no room", |rejection| &rejection.reason);

@@ -11,6 +11,7 @@ mod story;
 mod verdict;
 
 use super::active::ActivePlugins;
+use super::diagnosis::failure_message;
 use super::{Context, Environment, Landing, Pipeline, Request, Trace};
 use crate::model::NodeId;
 use crate::record::{Candidate, Column, Explanation, Funnel};
@@ -70,6 +71,7 @@ impl Pipeline {
             node: chosen,
             own_choice: trace.own_choice,
             headline: story.headline(&rejected),
+            message: chosen.is_none().then(|| failure_message(&self.active, context)).flatten(),
             remarks: if detail == Detail::Reasons { Vec::new() } else { story.remarks() },
             funnel: Funnel {
                 all: context.cluster.node_count() as u32,

@@ -45,11 +45,13 @@ pub(super) fn sort_out_nodes(
         .collect();
     let mut rows = Vec::new();
     let mut rejected = Vec::new();
+    let refusing = plugins.refusal(context).map(|(filter, _)| filter);
     for id in context.cluster.node_ids() {
         let node = context.node(id);
         // A pinned node may have victims though the search itself found room elsewhere.
         let may_evict = trace.evicting || chosen == Some(id);
-        let eviction = match plugins.admit(node, may_evict) {
+        let admission = refusing.map_or_else(|| plugins.admit(node, may_evict), Admission::RejectedBy);
+        let eviction = match admission {
             Admission::Fits => Eviction { victims: Vec::new(), makes_room: true },
             Admission::FitsAfter(eviction) => eviction,
             Admission::RejectedBy(filter) => {

@@ -35,6 +35,15 @@ impl From<String> for Objection {
     }
 }
 
+/// The reason why a filter rejects a request as a whole, whatever the node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    /// A phrase about the request: "its claim data does not exist".
+    pub reason: String,
+    /// The same in the real scheduler's words.
+    pub reported: String,
+}
+
 /// A filter that looks at one node at a time. Its answer is reused until the node changes.
 pub trait Filter: 'static {
     /// Returns what the filter looks at. Return [`FilterKind::Room`] if evictions could make a node pass.
@@ -52,6 +61,11 @@ pub trait Filter: 'static {
 
     /// Says why the node does not pass. It is called only for such a node.
     fn explain(&self, context: &Context, node: NodeInfo) -> Objection;
+
+    /// Returns the real scheduler's own words for a node that does not pass, if the filter follows one that has any.
+    fn reported_as(&self, _shape: &Shape, _node: NodeInfo) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A filter that goes by how many of the job's allocations share a node's domains, such as its rack.
@@ -84,4 +98,15 @@ pub trait ClusterFilter: 'static {
 
     /// Says why the node does not pass. It is called only for such a node.
     fn explain(&self, state: &Self::State, context: &Context, node: NodeInfo) -> Objection;
+
+    /// Returns the real scheduler's own words for a node that does not pass, if the filter follows one that has any.
+    fn reported_as(&self, _state: &Self::State, _context: &Context, _node: NodeInfo) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Returns a reason if the real scheduler gives up before it tries any node. No node may pass then. Explanations
+    /// give this reason for every node, even one that an earlier filter rejects.
+    fn refusal(&self, _state: &Self::State, _context: &Context) -> Option<Refusal> {
+        None
+    }
 }

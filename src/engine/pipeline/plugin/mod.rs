@@ -20,7 +20,7 @@ mod preference;
 mod scorer;
 mod search;
 
-pub use filter::{ClusterFilter, DomainFilter, Filter, FilterKind, Objection};
+pub use filter::{ClusterFilter, DomainFilter, Filter, FilterKind, Objection, Refusal};
 pub use preempt::{EvictionCost, Preempt, VictimSearch};
 pub use preference::{ClusterPreference, DomainPreference, Evidence, Preference};
 pub use scorer::{ClusterScorer, DomainScorer, NormalizingScorer, Quirk, RawRange, Scorer};

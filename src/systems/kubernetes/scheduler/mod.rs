@@ -9,6 +9,7 @@
 mod default_preemption;
 mod inter_pod_affinity;
 mod job_limit;
+mod message;
 mod node_affinity;
 mod node_name;
 mod node_ports;
@@ -25,6 +26,7 @@ mod topology;
 pub(super) use default_preemption::DefaultPreemption;
 pub(super) use inter_pod_affinity::{InterPodAffinity, InterPodAffinityScore};
 pub(super) use job_limit::job_limit;
+pub(super) use message::failure_message;
 pub(super) use node_affinity::{NodeAffinity, NodeAffinityScore, meets_node_affinity};
 pub(super) use node_name::NodeName;
 pub(super) use node_ports::NodePorts;

@@ -3,6 +3,7 @@
 //!
 //! A job with no manifest is filtered by its constraints, and scored by its affinities.
 
+use super::message::UNMET_NODE_AFFINITY;
 use super::{MAX_SCORE, pod};
 use crate::engine::pipeline::{
     Context, Filter, NodeFact, NodeFacts, NodeInfo, NormalizingScorer, Objection, RawRange, Shape,
@@ -66,6 +67,14 @@ impl Filter for NodeAffinity {
         let reason = describe_unmet_terms("the scheduler's addedAffinity", &self.added_terms, node.spec())
             .or_else(|| describe_unmet_own_rule(&context.shape, node.spec()));
         reason.unwrap_or_default().into()
+    }
+
+    fn reported_as(&self, _: &Shape, node: NodeInfo) -> Vec<String> {
+        if meets_any_term(&self.added_terms, node.spec()) {
+            vec![UNMET_NODE_AFFINITY.into()]
+        } else {
+            vec!["node(s) didn't match scheduler-enforced node affinity".into()]
+        }
     }
 }
 

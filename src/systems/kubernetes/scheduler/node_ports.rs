@@ -39,6 +39,10 @@ impl Filter for NodePorts {
         }
         Objection { reason: reasons.join("; "), blockers }
     }
+
+    fn reported_as(&self, _: &Shape, _: NodeInfo) -> Vec<String> {
+        vec!["node(s) didn't have free ports for the requested pod ports".into()]
+    }
 }
 
 fn wanted_ports<'a>(shape: &Shape<'a>) -> Cow<'a, [HostPort]> {

@@ -25,6 +25,10 @@ impl Filter for NodeUnschedulable {
     fn explain(&self, _: &Context, node: NodeInfo) -> Objection {
         format!("it is {}", node.state.status.word()).into()
     }
+
+    fn reported_as(&self, _: &Shape, _: NodeInfo) -> Vec<String> {
+        vec!["node(s) were unschedulable".into()]
+    }
 }
 
 #[cfg(test)]

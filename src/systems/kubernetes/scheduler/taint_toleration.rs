@@ -1,6 +1,7 @@
 //! TaintToleration. The filter keeps a pod off a node with a `NoSchedule` or `NoExecute` taint that it does not
 //! tolerate. The score steers it away from nodes with such `PreferNoSchedule` taints.
 
+use super::message::UNTOLERATED_TAINT;
 use super::{MAX_SCORE, is_bound, pod};
 use crate::engine::pipeline::{
     AnyFilter, AnyScorer, Context, Filter, NodeFact, NodeFacts, NodeInfo, Nodes, NormalizingScorer, Objection,
@@ -86,6 +87,10 @@ impl Filter for TaintToleration {
             Some(taint) => format!("it has the taint {taint}, which the pod does not tolerate").into(),
             None => Objection::default(),
         }
+    }
+
+    fn reported_as(&self, _: &Shape, _: NodeInfo) -> Vec<String> {
+        vec![UNTOLERATED_TAINT.into()]
     }
 }
 

@@ -8,6 +8,7 @@ use crate::engine::pipeline::{ClusterFilter, Context, CountedAlloc, Counter, Fil
 use crate::model::{AllocId, GroupId, Node, Operand};
 use crate::systems::kubernetes::model::{PodTerm, TermKind};
 use crate::systems::kubernetes::scheduler::is_bound;
+use crate::systems::kubernetes::scheduler::message::UNMET_ANTI_AFFINITY;
 use crate::systems::kubernetes::scheduler::selection::{PodIdentity, SelectionKey, describe_peers};
 use crate::systems::kubernetes::scheduler::topology::{domain_name, is_hostname, label_name};
 use std::cell::OnceCell;
@@ -38,6 +39,8 @@ struct Conflict {
     pods: Vec<AllocId>,
     /// A phrase about the term that the first of them conflicts by.
     reason: String,
+    /// Whether any of the terms is the incoming pod's own.
+    is_by_incoming_term: bool,
 }
 
 impl Counter for InterPodAffinity {
@@ -106,6 +109,23 @@ impl ClusterFilter for InterPodAffinity {
             }
         }
         Objection::default()
+    }
+
+    /// The real plugin checks the three kinds of term in this order, and reports the first that fails.
+    fn reported_as(&self, state: &State, context: &Context, node: NodeInfo) -> Vec<String> {
+        let incoming = PodIdentity::incoming(context);
+        if state.matches.unmet_affinity_term(context.cluster, incoming, node).is_some() {
+            return vec!["node(s) didn't match pod affinity rules".into()];
+        }
+        let conflicts = state.conflicts.get_or_init(|| find_conflicts(context.cluster, incoming));
+        let mut here = conflicts
+            .iter()
+            .filter_map(|(key, by_value)| by_value.get(key.on(node.spec())?));
+        if here.any(|conflict| conflict.is_by_incoming_term) {
+            vec![UNMET_ANTI_AFFINITY.into()]
+        } else {
+            vec!["node(s) didn't satisfy existing pods anti-affinity rules".into()]
+        }
     }
 }
 
@@ -180,7 +200,9 @@ fn find_conflicts(cluster: &Cluster, incoming: PodIdentity) -> Conflicts {
             let conflict = by_value.entry(value.into()).or_insert_with(|| Conflict {
                 pods: Vec::new(),
                 reason: describe_conflict(term, owner, placed.is_other_version_of(incoming)),
+                is_by_incoming_term: false,
             });
+            conflict.is_by_incoming_term |= matches!(owner, Owner::Incoming);
             // One pod may conflict by several terms.
             if conflict.pods.last() != Some(&id) {
                 conflict.pods.push(id);

@@ -15,7 +15,8 @@ pub struct NodeResourcesFit {
 
 /// What the pod requests of one resource, beside what the node has.
 struct Demand<'a> {
-    name: &'a str,
+    /// The resource's name in a manifest.
+    resource: &'a str,
     unit: Unit,
     request: u64,
     /// What the pods on the node request already.
@@ -41,7 +42,7 @@ impl NodeResourcesFit {
         requests
             .filter(|(name, _)| !self.profile.ignores(name))
             .map(move |(name, request)| Demand {
-                name,
+                resource: name,
                 unit: Unit::Items,
                 request: *request,
                 placed: extended_placed(node, name),
@@ -78,17 +79,31 @@ impl Filter for NodeResourcesFit {
         let fits_when_empty = demands.iter().all(|demand| demand.request <= demand.capacity);
         Objection { reason: reasons.join("; "), blockers: node.allocs_where(|_| fits_when_empty) }
     }
+
+    fn reported_as(&self, shape: &Shape, node: NodeInfo) -> Vec<String> {
+        let mut reasons = Vec::new();
+        if !has_free_slot(node) {
+            reasons.push("Too many pods".into());
+        }
+        let demands = standard_demands(shape, node)
+            .into_iter()
+            .chain(self.extended_demands(shape, node));
+        for demand in demands.filter(|demand| !demand.fits()) {
+            reasons.push(format!("Insufficient {}", demand.resource));
+        }
+        reasons
+    }
 }
 
 fn standard_demands(shape: &Shape, node: NodeInfo) -> [Demand<'static>; 3] {
     let incoming = incoming_requests(shape, node);
     let placed = placed_requests(node);
     let offered = node.state.offered();
-    let demand = |name, unit, request, placed, capacity| Demand { name, unit, request, placed, capacity };
+    let demand = |resource, unit, request, placed, capacity| Demand { resource, unit, request, placed, capacity };
     [
-        demand("CPU", Unit::Millicores, incoming.cpu, placed.cpu, offered.cpu),
+        demand("cpu", Unit::Millicores, incoming.cpu, placed.cpu, offered.cpu),
         demand("memory", Unit::Bytes, incoming.memory, placed.memory, offered.memory),
-        demand("ephemeral storage", Unit::Bytes, incoming.disk, placed.disk, offered.disk),
+        demand("ephemeral-storage", Unit::Bytes, incoming.disk, placed.disk, offered.disk),
     ]
 }
 
@@ -111,7 +126,12 @@ impl Demand<'_> {
     }
 
     fn describe_shortage(&self) -> String {
-        let needs = format!("needs {} of {}", self.unit.show(self.request), self.name);
+        let name = match self.resource {
+            "cpu" => "CPU",
+            "ephemeral-storage" => "ephemeral storage",
+            other => other,
+        };
+        let needs = format!("needs {} of {name}", self.unit.show(self.request));
         if self.request > self.capacity {
             return format!("{needs}, has {} in all", self.unit.show(self.capacity));
         }

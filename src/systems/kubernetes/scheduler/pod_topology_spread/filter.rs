@@ -91,6 +91,12 @@ impl ClusterFilter for PodTopologySpread {
         let blockers = node.allocs_where(|alloc| constraint.counts_pod(context, PodIdentity::placed(alloc)));
         Objection { reason, blockers }
     }
+
+    fn reported_as(&self, state: &State, context: &Context, node: NodeInfo) -> Vec<String> {
+        let lacks_label = matches!(state.first_broken(context, node), Some((_, None)));
+        let note = if lacks_label { " (missing required label)" } else { "" };
+        vec![format!("node(s) didn't match pod topology spread constraints{note}")]
+    }
 }
 
 impl State {
