@@ -76,6 +76,11 @@ impl Policy {
         self.warn_of_ignored(nodes.flat_map(Rule::of_node), "the nodes")
     }
 
+    /// Returns a warning if this policy does not honour taints.
+    pub fn unhonoured_taints(&self) -> Vec<Problem> {
+        self.warn_of_ignored([Rule::Taints], "the nodes")
+    }
+
     /// Returns a warning for each rule of a system's own objects that this policy does not honour.
     pub fn unhonoured_objects(&self, rules: BTreeSet<SystemRule>) -> Vec<Problem> {
         rules

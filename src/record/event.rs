@@ -57,7 +57,7 @@ pub enum Effect {
     NodeRemoved(NodeId),
     /// A job is added or updated.
     Job(Box<JobView>),
-    /// An allocation starts, or a running one is updated.
+    /// An allocation starts, is updated, is stranded or resumes.
     Alloc(AllocView),
     Stop(AllocId),
     NodeReport(NodeId, Option<NodeReport>),

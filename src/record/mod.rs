@@ -9,6 +9,7 @@ mod explanation;
 mod narrate;
 mod picture;
 mod stop_reason;
+mod stranded;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -21,6 +22,7 @@ pub use event::{Decision, Effect, Event, EventKind};
 pub use explanation::{Candidate, Column, Explanation, Funnel, Rejection, Score, Stages};
 pub use picture::{Picture, VersionCounts};
 pub use stop_reason::{Cause, Picked, StopReason};
+pub use stranded::Stranded;
 pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};

@@ -37,12 +37,18 @@ impl Picture {
 
     fn narrate_stop(&self, alloc: AllocId, reason: &StopReason) -> String {
         let Some(alloc) = self.alloc(alloc) else { return String::new() };
+        let name = self.alloc_name(alloc.job, alloc.group, alloc.index);
+        let subject = format!("{name} v{}", alloc.version);
+        let node_name = &self.node(alloc.node).node.name;
         let why = match reason {
+            StopReason::Stranded(state) => {
+                return format!("{subject} is {} on {node_name}: {}.", state.word(), state.meaning());
+            }
             StopReason::Preempted { by } => format!("preempted by {}", self.job(*by).name),
             other => other.text(),
         };
-        let name = self.alloc_name(alloc.job, alloc.group, alloc.index);
-        let node_name = &self.node(alloc.node).node.name;
-        format!("{name} v{} stops on {node_name}: {why}.", alloc.version)
+        // A view keeps its last state, so this reads the same before the event and after it.
+        let verb = if alloc.stranded.is_some() { "is gone from" } else { "stops on" };
+        format!("{subject} {verb} {node_name}: {why}.")
     }
 }

@@ -40,7 +40,20 @@ pub struct Picture {
 struct NodeLoad {
     /// The running allocations, in order of id.
     running: VecDeque<AllocId>,
+    /// The stranded allocations, in order of id.
+    stranded: VecDeque<AllocId>,
     used: Resources,
+}
+
+impl NodeLoad {
+    /// Returns the list in which an allocation in this state belongs.
+    fn list_for(&mut self, alloc: &AllocView) -> &mut VecDeque<AllocId> {
+        if alloc.stranded.is_some() {
+            &mut self.stranded
+        } else {
+            &mut self.running
+        }
+    }
 }
 
 // Moving through the timeline.
@@ -208,24 +221,27 @@ impl Picture {
 
     /// Starts or updates an allocation, and returns its old view if it is not new.
     fn put_alloc(&mut self, alloc: AllocView) -> Option<AllocView> {
-        let load = &mut self.loads[alloc.node.index()];
-        match load.running.binary_search(&alloc.id) {
-            Ok(_) => self.count_out(self.allocs[alloc.id.index()]),
-            Err(position) => {
-                load.running.insert(position, alloc.id);
-                load.used += alloc.ask;
-            }
+        if alloc.id.index() < self.allocs.len() {
+            self.stop_alloc(alloc.id);
         }
-        self.count_in(alloc);
+        let load = &mut self.loads[alloc.node.index()];
+        load.used += alloc.ask;
+        let list = load.list_for(&alloc);
+        list.insert(list.partition_point(|id| *id < alloc.id), alloc.id);
+        if alloc.stranded.is_none() {
+            self.count_in(alloc);
+        }
         put(&mut self.allocs, alloc.id.index(), alloc)
     }
 
     fn stop_alloc(&mut self, id: AllocId) {
         let alloc = self.allocs[id.index()];
         let load = &mut self.loads[alloc.node.index()];
-        if let Ok(position) = load.running.binary_search(&id) {
-            load.running.remove(position);
-            load.used -= alloc.ask;
+        let list = load.list_for(&alloc);
+        let Ok(position) = list.binary_search(&id) else { return };
+        list.remove(position);
+        load.used -= alloc.ask;
+        if alloc.stranded.is_none() {
             self.count_out(alloc);
         }
     }
@@ -286,6 +302,16 @@ impl Picture {
     /// Returns the allocations that run on a node, oldest first.
     pub fn running_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> + DoubleEndedIterator {
         self.loads[node.index()].running.iter().map(|id| &self.allocs[id.index()])
+    }
+
+    /// Returns the allocations that are stranded on a node, oldest first. They take room there, but do not run.
+    pub fn stranded_on(&self, node: NodeId) -> impl ExactSizeIterator<Item = &AllocView> + DoubleEndedIterator {
+        self.loads[node.index()].stranded.iter().map(|id| &self.allocs[id.index()])
+    }
+
+    /// Returns all stranded allocations, node by node.
+    pub fn stranded(&self) -> impl Iterator<Item = &AllocView> {
+        self.nodes.iter().flat_map(|node| self.stranded_on(node.id))
     }
 
     /// Returns whether the allocation is running.
@@ -372,6 +398,10 @@ impl Picture {
             count(self.jobs.len(), "job"),
             count(self.running().count(), &format!("running {}", words.alloc)),
         ];
+        let stranded = self.stranded().count();
+        if stranded > 0 {
+            parts.push(format!("{stranded} on nodes that are down"));
+        }
         let pending = self.pending_total();
         if pending > 0 {
             parts.push(format!("{pending} pending"));

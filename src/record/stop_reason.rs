@@ -1,5 +1,6 @@
 //! Why an allocation stopped, and the words that say so.
 
+use super::Stranded;
 use crate::model::JobId;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -16,6 +17,9 @@ pub enum StopReason {
     Crashed,
     Evicted,
     NodeFailed,
+    NodeRemoved,
+    /// It no longer counts as running, but stays on its node. It may resume later, or stop a second time for good.
+    Stranded(Stranded),
     Drained,
     /// Batch work was still there when the drain of its node reached its deadline. Nothing takes its place.
     DrainDeadline,
@@ -81,6 +85,7 @@ impl StopReason {
         let text = match self {
             Self::Picked { cause, why } => return format!("{}; it was picked {}", cause.reason().text(), why.text()),
             Self::Descheduled { plugin, why } => return format!("evicted by {plugin}: {why}"),
+            Self::Stranded(state) => return format!("{}: {}", state.word(), state.meaning()),
             Self::System(text) => &**text,
             Self::ScaledDown => "the job was scaled down",
             Self::JobStopped => "the job was stopped",
@@ -92,6 +97,7 @@ impl StopReason {
             Self::Crashed => "it crashed",
             Self::Evicted => "stopped by hand",
             Self::NodeFailed => "lost with its node",
+            Self::NodeRemoved => "its node has left the cluster",
             Self::Drained => "its node is being drained",
             Self::DrainDeadline => "the drain's time is up, and it is not replaced until its job is next evaluated",
             Self::ChangedWhileCordoned => "its job changed while its node was cordoned",

@@ -1,6 +1,7 @@
 //! Views: copies of nodes, jobs and allocations, with only what a reader of the run needs. Events and pictures hold
 //! them.
 
+use super::Stranded;
 use crate::model::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
 use serde::{Deserialize, Serialize};
 
@@ -115,4 +116,6 @@ pub struct AllocView {
     pub unhealthy: bool,
     /// Its node no longer meets the job's rules.
     pub in_breach: bool,
+    /// It is still on its node, but does not count as running.
+    pub stranded: Option<Stranded>,
 }

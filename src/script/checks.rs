@@ -27,6 +27,9 @@ pub(super) fn check_action(action: &Action) -> Result<(), Problem> {
         Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
             Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"))
         }
+        Action::Taint(taint) if taint.add.is_empty() && taint.remove.is_empty() => {
+            Err(Problem::new("a `taint` needs taints to `add` or to `remove`"))
+        }
         _ => Ok(()),
     }
 }

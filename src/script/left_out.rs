@@ -40,7 +40,9 @@ fn labels_of(action: &Action) -> Vec<String> {
     };
     match action {
         Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => keys(nodes),
+        Action::Remove(nodes) => keys(nodes),
         Action::Relabel(relabel) => keys(&relabel.nodes),
+        Action::Taint(taint) => keys(&taint.nodes),
         Action::Expect(expect) => expect.over.iter().cloned().collect(),
         Action::Rebalance(rebalance) => rebalance.over.iter().cloned().collect(),
         _ => Vec::new(),

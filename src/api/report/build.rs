@@ -1,6 +1,6 @@
 //! Builds the rows of a report from the simulation's state, with names in place of IDs.
 
-use super::{Candidate, Pending, Placement, Refused, Rejected, Running, Stop, Summary};
+use super::{Candidate, Pending, Placement, Refused, Rejected, Running, Stop, Stranded, Summary};
 use crate::engine::cluster::Cluster;
 use crate::model::GroupId;
 use crate::record::{self, Column, Decision, Event, EventKind, Explanation};
@@ -85,6 +85,12 @@ pub(super) fn running(cluster: &Cluster) -> Vec<Running> {
         }
     }
     counts.sort_unstable();
+    // A node's counts include what is stranded there.
+    for alloc in cluster.stranded().map(|id| cluster.alloc(id)) {
+        let position = counts.partition_point(|(key, _)| *key < ((alloc.group, alloc.version), alloc.node));
+        counts[position].1 -= 1;
+    }
+    counts.retain(|(_, count)| *count > 0);
     let rows = counts.into_iter().map(|(((group, version), node), count)| Running {
         job: job_name(cluster, group),
         group: group_name(cluster, group),
@@ -120,6 +126,20 @@ pub(super) fn refused(cluster: &Cluster) -> Vec<Refused> {
         }));
     }
     rows
+}
+
+pub(super) fn stranded(cluster: &Cluster) -> Vec<Stranded> {
+    let rows = cluster.stranded().map(|id| cluster.alloc(id)).filter_map(|alloc| {
+        Some(Stranded {
+            job: job_name(cluster, alloc.group),
+            group: group_name(cluster, alloc.group),
+            version: alloc.version,
+            index: alloc.index,
+            node: cluster.name(alloc.node).into(),
+            state: alloc.stranded()?.word().into(),
+        })
+    });
+    rows.collect()
 }
 
 fn job_name(cluster: &Cluster, group: GroupId) -> String {

@@ -4,7 +4,7 @@ mod build;
 mod commands;
 mod types;
 
-pub use types::{Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Summary};
+pub use types::{Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Stranded, Summary};
 
 // The command line and the npm package share these. They are not a part of the documented API.
 #[doc(hidden)]
@@ -25,6 +25,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     sim.load_start(&mut log)?;
     let start = Start {
         running: build::running(sim.cluster()),
+        stranded: build::stranded(sim.cluster()),
         pending: build::pending(sim.cluster()),
         refused: build::refused(sim.cluster()),
     };
@@ -46,11 +47,16 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                     placements: std::mem::take(&mut placements),
                     stops: build::stops(sim.cluster(), &log.events),
                     running: build::running(sim.cluster()),
+                    stranded: build::stranded(sim.cluster()),
                     pending: build::pending(sim.cluster()),
                     refused: build::refused(sim.cluster()),
                     expect,
                 };
-                rows += step.stops.len() + step.running.len() + step.pending.len() + step.refused.len();
+                rows += step.stops.len()
+                    + step.running.len()
+                    + step.stranded.len()
+                    + step.pending.len()
+                    + step.refused.len();
                 steps.push(step);
                 log.events.clear();
             }

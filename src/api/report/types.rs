@@ -22,6 +22,8 @@ pub struct Run {
 pub struct Start {
     /// The allocations that run.
     pub running: Vec<Running>,
+    /// The allocations that are left on a node that is down. They are neither running nor pending.
+    pub stranded: Vec<Stranded>,
     /// The allocations that wait for a node.
     pub pending: Vec<Pending>,
     /// The allocations that a rule refuses to make.
@@ -38,6 +40,8 @@ pub struct Step {
     pub stops: Vec<Stop>,
     /// The allocations that run after the step.
     pub running: Vec<Running>,
+    /// The allocations that are left on a node that is down after the step. They are neither running nor pending.
+    pub stranded: Vec<Stranded>,
     /// The allocations that wait for a node after the step.
     pub pending: Vec<Pending>,
     /// The allocations that a rule refuses to make, after the step. They are neither running nor pending.
@@ -140,6 +144,24 @@ pub struct Running {
     pub node: String,
     /// How many there are.
     pub count: u32,
+}
+
+/// An allocation that is neither running nor gone, because its node is down.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stranded {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the group.
+    pub group: String,
+    /// The version of the job.
+    pub version: u32,
+    /// The allocation's number in its group, from 0.
+    pub index: u32,
+    /// The name of the node.
+    pub node: String,
+    /// The scheduler's own word for its state: `Terminating`, `NotReady` or `unknown`.
+    pub state: String,
 }
 
 /// The allocations of one group that wait for a node.

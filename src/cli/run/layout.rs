@@ -3,7 +3,7 @@
 use crate::cli::table;
 use crate::cli::terminal::write_line;
 use crate::model::{JobId, NodeId, NodeStatus};
-use crate::record::{NodeView, Picture, count, list, whole_percent};
+use crate::record::{NodeView, Picture, Stranded, count, list, whole_percent};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -76,18 +76,25 @@ struct AllocKind {
     job: JobId,
     version: u32,
     is_canary: bool,
+    stranded: Option<Stranded>,
 }
 
-/// Lists what runs on the node, as in `web v1 ×3`.
+/// Lists what is on the node, as in `web v1 ×3`.
 fn contents(picture: &Picture, node: NodeId) -> String {
     let mut counts: BTreeMap<AllocKind, usize> = BTreeMap::new();
-    for alloc in picture.running_on(node) {
-        let kind = AllocKind { job: alloc.job, version: alloc.version, is_canary: alloc.canary };
+    for alloc in picture.running_on(node).chain(picture.stranded_on(node)) {
+        let kind = AllocKind {
+            job: alloc.job,
+            version: alloc.version,
+            is_canary: alloc.canary,
+            stranded: alloc.stranded,
+        };
         *counts.entry(kind).or_default() += 1;
     }
     list(counts.into_iter().map(|(kind, copies)| {
         let canary = if kind.is_canary { " canary" } else { "" };
         let times = if copies > 1 { format!(" ×{copies}") } else { String::new() };
-        format!("{} v{}{canary}{times}", picture.job(kind.job).name, kind.version)
+        let state = kind.stranded.map_or(String::new(), |state| format!(" {}", state.word()));
+        format!("{} v{}{canary}{state}{times}", picture.job(kind.job).name, kind.version)
     }))
 }

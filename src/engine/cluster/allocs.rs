@@ -16,7 +16,7 @@ impl Cluster {
 
     fn add_alloc(&mut self, id: AllocId, alloc: Alloc) {
         self.log.note_node(alloc.node);
-        if alloc.is_running() {
+        if alloc.is_present() {
             self.log.note_start(&alloc);
         }
         let mut earlier_run = None;
@@ -33,7 +33,7 @@ impl Cluster {
         self.remove_from_counts(AllocId::at(self.allocs.len() - 1));
         let Some(alloc) = self.allocs.pop() else { return };
         self.log.note_node(alloc.node);
-        if alloc.is_running() {
+        if alloc.is_present() {
             self.log.note_stop(&alloc);
         }
         if self.job(alloc.job).spec.kind == JobKind::Sysbatch {
@@ -50,12 +50,12 @@ impl Cluster {
     pub(super) fn replace_alloc(&mut self, id: AllocId, new: Alloc) -> Alloc {
         let old = &self.allocs[id.index()];
         self.log.note_node(new.node);
-        let runs_on_unchanged = old.is_running() && new.is_running() && old.version == new.version;
-        if !runs_on_unchanged {
-            if old.is_running() {
+        let counts_the_same = old.version == new.version && old.is_terminating() == new.is_terminating();
+        if !(old.is_present() && new.is_present() && counts_the_same) {
+            if old.is_present() {
                 self.log.note_stop(old);
             }
-            if new.is_running() {
+            if new.is_present() {
                 self.log.note_start(&new);
             }
         }
@@ -102,6 +102,10 @@ impl Cluster {
                     group.stale.insert((alloc.index, id));
                 }
             }
+            AllocStatus::Stranded(_) => {
+                self.nodes[alloc.node.index()].add(id, alloc);
+                group.stranded.insert(id);
+            }
             AllocStatus::Crashed(_) | AllocStatus::Evicted | AllocStatus::Finished => {
                 group.ended.insert(id);
             }
@@ -122,6 +126,10 @@ impl Cluster {
                 } else {
                     group.stale.remove(&(alloc.index, id));
                 }
+            }
+            AllocStatus::Stranded(_) => {
+                self.nodes[alloc.node.index()].remove(id, alloc);
+                group.stranded.remove(&id);
             }
             AllocStatus::Crashed(_) | AllocStatus::Evicted | AllocStatus::Finished => {
                 group.ended.remove(&id);

@@ -17,6 +17,7 @@ pub struct AllocChange {
     pub index: u32,
     pub version: u32,
     pub spec: Rc<GroupSpec>,
+    pub is_terminating: bool,
     /// `true` for a start, and `false` for a stop.
     pub started: bool,
 }
@@ -53,6 +54,7 @@ impl ChangeLog {
             index: alloc.index,
             version: alloc.version,
             spec: alloc.spec.clone(),
+            is_terminating: alloc.is_terminating(),
             started,
         });
     }
@@ -70,7 +72,8 @@ impl Cluster {
         &self.log.nodes
     }
 
-    /// Returns every start and stop so far. An allocation that changes version in place has a stop and a start.
+    /// Returns every start and stop so far. An allocation that changes version in place, or that begins to
+    /// terminate, has a stop and a start. A stranded one has not stopped.
     pub fn alloc_changes(&self) -> &[AllocChange] {
         &self.log.allocs
     }

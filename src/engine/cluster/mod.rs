@@ -117,6 +117,16 @@ impl Cluster {
         self.groups_of(job).iter().flat_map(|group| self.group(*group).running())
     }
 
+    /// Returns the job's running and stranded allocations.
+    pub fn present_of(&self, job: JobId) -> impl Iterator<Item = AllocId> {
+        self.groups_of(job).iter().flat_map(|group| self.group(*group).present())
+    }
+
+    /// Returns every stranded allocation, group by group.
+    pub fn stranded(&self) -> impl Iterator<Item = AllocId> {
+        self.groups.iter().flat_map(|group| &group.stranded).copied()
+    }
+
     /// Returns how many allocations there have been. It is also the id that the next one gets.
     pub fn placed(&self) -> usize {
         self.allocs.len()

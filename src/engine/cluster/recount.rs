@@ -19,7 +19,7 @@ impl Cluster {
         for (index, alloc) in self.allocs.iter().enumerate() {
             let id = AllocId::at(index);
             all_by_group[alloc.group.index()].push((id, alloc));
-            if alloc.is_running() {
+            if alloc.is_present() {
                 running_by_node[alloc.node.index()].push((id, alloc));
             }
         }
@@ -69,6 +69,7 @@ impl Cluster {
         let job = self.job(group.job);
         let mut current = BTreeSet::new();
         let mut stale = BTreeSet::new();
+        let mut stranded = BTreeSet::new();
         let mut ended = BTreeSet::new();
         let mut last_runs = BTreeMap::new();
         let mut warming = 0;
@@ -78,6 +79,8 @@ impl Cluster {
                 warming += u32::from(!alloc.healthy);
             } else if alloc.is_running() {
                 stale.insert((alloc.index, *alloc_id));
+            } else if alloc.is_present() {
+                stranded.insert(*alloc_id);
             } else if alloc.status != AllocStatus::Stopped {
                 ended.insert(*alloc_id);
             }
@@ -85,6 +88,7 @@ impl Cluster {
         }
         compare("current", &group.current, &current)?;
         compare("stale", &group.stale, &stale)?;
+        compare("stranded", &group.stranded, &stranded)?;
         compare("ended", &group.ended, &ended)?;
         compare("warming", &group.warming, &warming)?;
         compare("whether pending_since is set", &group.pending_since.is_some(), &(group.pending > 0))?;
@@ -119,7 +123,7 @@ impl Cluster {
         logged.retain(|_, count| *count != 0);
 
         let mut running = BTreeMap::new();
-        for alloc in self.allocs.iter().filter(|alloc| alloc.is_running()) {
+        for alloc in self.allocs.iter().filter(|alloc| alloc.is_present()) {
             *running.entry((alloc.node, alloc.group, alloc.version)).or_insert(0) += 1;
         }
         compare("the sum of alloc_changes", &logged, &running)

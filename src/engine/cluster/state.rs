@@ -2,11 +2,13 @@
 
 use crate::model::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
 use crate::model::{NodeStatus, Resources, Store};
-use crate::record::{DeploymentStatus, Withheld};
+use crate::record::{DeploymentStatus, Stranded, Withheld};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// A node, with its status and what runs on it.
+///
+/// A stranded allocation counts here as a running one does, because the scheduler still sees it on its node.
 #[derive(Clone, Debug)]
 pub struct NodeState {
     pub node: Rc<Node>,
@@ -15,7 +17,7 @@ pub struct NodeState {
     pub used: Resources,
     /// What its production allocations take.
     pub production: Resources,
-    /// Its running allocations.
+    /// Its running and stranded allocations.
     pub allocs: BTreeSet<AllocId>,
     /// The id of the first allocation to be placed, on any node, after this node's last drain began.
     pub since_drain: AllocId,
@@ -140,6 +142,8 @@ pub struct Group {
     pub stale: BTreeSet<(u32, AllocId)>,
     /// How many of the `current` allocations are not healthy yet.
     pub warming: u32,
+    /// The allocations that are stranded on their nodes. They are neither `current` nor `stale`.
+    pub stranded: BTreeSet<AllocId>,
     /// The allocations that have crashed, been evicted or finished, and still hold their index.
     pub ended: BTreeSet<AllocId>,
     /// For a sysbatch job, the latest allocation of each node and index, whatever its status is now.
@@ -162,6 +166,7 @@ impl Group {
             current: BTreeSet::new(),
             stale: BTreeSet::new(),
             warming: 0,
+            stranded: BTreeSet::new(),
             ended: BTreeSet::new(),
             last_runs: BTreeMap::new(),
             pending: 0,
@@ -173,6 +178,11 @@ impl Group {
     /// Returns the running allocations: first the stale ones and then the current ones, each in order of index.
     pub fn running(&self) -> impl Iterator<Item = AllocId> {
         self.stale.iter().chain(&self.current).map(|(_, id)| *id)
+    }
+
+    /// Returns the allocations that are on a node: the running ones, and then the stranded ones.
+    pub fn present(&self) -> impl Iterator<Item = AllocId> {
+        self.running().chain(self.stranded.iter().copied())
     }
 
     pub fn running_count(&self) -> usize {
@@ -213,6 +223,23 @@ impl Alloc {
         self.status == AllocStatus::Running
     }
 
+    /// Returns whether it takes room on its node: it runs there, or is stranded there.
+    pub fn is_present(&self) -> bool {
+        matches!(self.status, AllocStatus::Running | AllocStatus::Stranded(_))
+    }
+
+    /// Returns its state, if it is stranded.
+    pub fn stranded(&self) -> Option<Stranded> {
+        match self.status {
+            AllocStatus::Stranded(state) => Some(state),
+            _ => None,
+        }
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.status == AllocStatus::Stranded(Stranded::Terminating)
+    }
+
     /// Returns whether it has passed its `healthy_deadline`, so that it is known to be unhealthy.
     pub fn is_overdue(&self, now: Millis) -> bool {
         !self.spec.healthy && self.started + self.spec.update.healthy_deadline <= now
@@ -222,6 +249,8 @@ impl Alloc {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AllocStatus {
     Running,
+    /// Its node cannot be reached. It keeps its room there, but does not count as running.
+    Stranded(Stranded),
     /// It crashed at this time, and has not been replaced yet.
     Crashed(Millis),
     /// It was stopped by hand, and is to be replaced at once.

@@ -59,6 +59,7 @@ impl Cluster {
             canary: alloc.canary,
             unhealthy: !alloc.spec.healthy,
             in_breach: alloc.in_breach,
+            stranded: alloc.stranded(),
         }
     }
 

@@ -3,15 +3,20 @@
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::Request;
 use crate::model::{AllocId, GroupId, Millis};
-use crate::record::{DeploymentStatus, StopReason, Withheld};
+use crate::record::{DeploymentStatus, StopReason, Stranded, Withheld};
 use std::collections::{BTreeMap, VecDeque};
 
-/// The work of one evaluation. The kernel carries out the first four fields, in their order.
+/// The work of one evaluation. The kernel carries out the first six fields, in their order.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// The crashed or finished allocations that give up their index.
     pub forget: Vec<AllocId>,
+    /// The running or stranded allocations that go for good.
     pub stops: Vec<(AllocId, StopReason)>,
+    /// The allocations that stay on their nodes, but no longer count as running.
+    pub strands: Vec<(AllocId, Stranded)>,
+    /// The stranded allocations that run again.
+    pub resumes: Vec<AllocId>,
     /// The allocations that take on the job's new spec where they are.
     pub updates: Vec<AllocId>,
     pub requests: VecDeque<Request>,

@@ -6,7 +6,7 @@ use crate::engine::cluster::{Alloc, AllocStatus, Change};
 use crate::engine::controller::Trigger;
 use crate::engine::pipeline::FilterKind;
 use crate::model::{AllocId, DeviceAsk, DeviceGrant, GroupSpec, JobId, NodeId};
-use crate::record::{EventKind, StopReason};
+use crate::record::{EventKind, StopReason, Stranded};
 
 impl Kernel {
     /// Returns how many placements have found a node.
@@ -46,9 +46,31 @@ impl Kernel {
         DeviceAsk::grant(&spec.devices, devices, free).unwrap_or_default().into()
     }
 
-    /// Ends a running allocation with this status, and logs why. It does not have the job evaluated.
+    /// Ends a running or stranded allocation with this status, and logs why. It does not have the job evaluated.
     pub fn stop_alloc(&mut self, id: AllocId, status: AllocStatus, reason: StopReason) {
         self.end_alloc(id, Alloc { status, ..self.cluster.alloc(id).clone() }, reason);
+    }
+
+    /// Leaves an allocation on its node, where it no longer counts as running. A stranded one gets the new state.
+    pub fn strand_alloc(&mut self, id: AllocId, state: Stranded) {
+        self.stop_alloc(id, AllocStatus::Stranded(state), StopReason::Stranded(state));
+    }
+
+    /// Has a stranded allocation count as running again, with no placement. It does not have the job evaluated.
+    pub fn resume_alloc(&mut self, id: AllocId) {
+        let alloc = self.cluster.alloc(id);
+        // Its timers may have passed while it was stranded.
+        if let Some(duration) = alloc.spec.duration {
+            let end = self.state.now.max(alloc.started + duration);
+            self.timers.set(end, TimerKind::Background, Timer::Finish(id));
+        }
+        let resumed = Alloc { status: AllocStatus::Running, healthy: alloc.spec.healthy, ..alloc.clone() };
+        self.commit(Change::Alloc(id, resumed));
+        self.log_note(|kernel| {
+            let cluster = &kernel.cluster;
+            format!("{} runs again on {}.", cluster.alloc_names(&[id]), cluster.name(cluster.alloc(id).node))
+        });
+        self.mark_active();
     }
 
     fn end_alloc(&mut self, id: AllocId, ended: Alloc, reason: StopReason) {

@@ -103,21 +103,21 @@ impl Kernel {
     fn commit_alloc(&mut self, id: AllocId, alloc: Alloc) {
         let node = alloc.node;
         let is_new = id.index() == self.cluster.placed();
-        let was_running = !is_new && self.cluster.alloc(id).is_running();
-        let is_running = alloc.is_running();
+        let was_present = !is_new && self.cluster.alloc(id).is_present();
+        let is_present = alloc.is_present();
         self.cluster.write(Change::Alloc(id, alloc));
 
         // A snapshot may hold an allocation that has ended already. It frees no room, but the record needs every id.
-        if is_running || is_new {
+        if is_present || is_new {
             self.log_effect(|kernel| Effect::Alloc(kernel.cluster.alloc_view(id)));
         }
-        if !is_running && (was_running || is_new) {
+        if !is_present && (was_present || is_new) {
             self.log_effect(|_| Effect::Stop(id));
         }
 
-        if is_running && !was_running {
+        if is_present && !was_present {
             self.report_to_view(node, NodeEvent::AllocStarted);
-        } else if was_running && !is_running {
+        } else if was_present && !is_present {
             if let Some(warning) = self.state.warning_at_first_stop.take() {
                 self.warn(warning);
             }

@@ -114,7 +114,7 @@ impl Kernel {
         let groups = self.cluster.groups_of(job).iter().map(|group| self.cluster.group(*group));
         let counted = groups.filter(|group| !group.spec.spreads.is_empty() || !group.spec.limits.is_empty());
         let recounts: usize = counted.map(|group| group.running_count() / RECOUNTS_PER_NODE_CHECK).sum();
-        let moves = plan.requests.len() + plan.stops.len() + plan.updates.len();
+        let moves = plan.requests.len() + plan.stops.len() + plan.strands.len() + plan.updates.len();
         self.work += (moves + recounts) as u64 * NODE_CHECK_COST;
     }
 
@@ -134,6 +134,12 @@ impl Kernel {
         for (id, reason) in &plan.stops {
             self.stop_alloc(*id, AllocStatus::Stopped, reason.clone());
             self.add_to_plan_so_far(PlanChange::Stopped, *id);
+        }
+        for &(id, state) in &plan.strands {
+            self.strand_alloc(id, state);
+        }
+        for &id in &plan.resumes {
+            self.resume_alloc(id);
         }
         for request in &plan.requests {
             if let Some(crashed) = replaced_crash(&self.cluster, request) {

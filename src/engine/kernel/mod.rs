@@ -179,7 +179,8 @@ impl Kernel {
         Ok(())
     }
 
-    fn check_limits(&mut self) -> Result<(), Problem> {
+    /// Refuses to go on if the run is past a limit.
+    pub fn check_limits(&mut self) -> Result<(), Problem> {
         self.work += self.pipeline.take_work() + WORK_PER_TURN;
         if self.work > limits::WORK {
             let nodes = count(self.cluster.node_count(), "node");

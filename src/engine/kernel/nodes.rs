@@ -54,8 +54,10 @@ impl Kernel {
         self.set_node_status(id, NodeStatus::Down);
         for alloc in self.cluster.node(id).allocs.clone() {
             // A controller would stop the work of a failed node in its next plan, but this node will be gone by then.
-            // Every controller replaces an evicted allocation without a delay.
-            self.stop_alloc(alloc, AllocStatus::Evicted, StopReason::NodeFailed);
+            // Every controller replaces an evicted allocation without a delay. A stranded one may have a replacement.
+            let is_running = self.cluster.alloc(alloc).is_running();
+            let status = if is_running { AllocStatus::Evicted } else { AllocStatus::Stopped };
+            self.stop_alloc(alloc, status, StopReason::NodeRemoved);
             self.enqueue(self.cluster.alloc(alloc).job);
         }
         self.commit(Change::RemoveNode(id));

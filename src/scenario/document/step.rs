@@ -1,7 +1,8 @@
 //! A step: one action, with its pins, its note and a lesson's keys. What each action takes is in `steps/`.
 
 use super::{
-    Churn, Deploy, Expect, Launch, OneAlloc, Pins, Rebalance, Relabel, Scale, Selector, StepText, Submit, Teaching,
+    Churn, Deploy, Expect, Launch, OneAlloc, Pins, Rebalance, Relabel, Scale, Selector, StepText, Submit, Taint,
+    Teaching,
 };
 use crate::format::{NodeSpec, PolicySpec, is_default};
 use crate::model::Millis;
@@ -94,7 +95,7 @@ actions! {
     "deschedule" => Deschedule(StepText),
     /// Adds nodes to the cluster.
     "add" => Add(Vec<NodeSpec>),
-    /// Takes nodes down. Their allocations are lost.
+    /// Takes nodes down. They stay in the cluster until they recover or are removed.
     "fail" => Fail(Selector),
     /// Returns failed, drained or cordoned nodes to service.
     "recover" => Recover(Selector),
@@ -104,6 +105,10 @@ actions! {
     "cordon" => Cordon(Selector),
     /// Changes the labels of nodes.
     "relabel" => Relabel(Relabel),
+    /// Puts taints on nodes, or takes them off.
+    "taint" => Taint(Taint),
+    /// Takes nodes out of the cluster for good. What was on them is gone, and `add` may use their names again.
+    "remove" => Remove(Selector),
     /// Changes the policy from here on.
     "policy" => Policy(PolicySpec),
     /// Makes jobs come and go at random, for a while.

@@ -5,7 +5,7 @@ use crate::engine::cluster::{Cluster, Job};
 use crate::engine::kernel::Kernel;
 use crate::model::{AllocId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId, NodeStatus};
 use crate::record::{count, list};
-use crate::scenario::{Churn, Relabel};
+use crate::scenario::{Churn, Relabel, Taint};
 use crate::script::Bundle;
 use std::rc::Rc;
 
@@ -163,6 +163,23 @@ pub fn relabel(cluster: &Cluster, nodes: &[NodeId], relabel: &Relabel, in_breach
         text += &format!(" That puts {} in breach of a rule.", cluster.alloc_names(in_breach));
     }
     text
+}
+
+pub fn taint(cluster: &Cluster, nodes: &[NodeId], step: &Taint) -> String {
+    let names = cluster.node_names(nodes.iter().copied());
+    let added = list(&step.add);
+    let removed = list(&step.remove);
+    if removed.is_empty() {
+        format!("Taint {names} with {added}.")
+    } else if added.is_empty() {
+        format!("Take the taint {removed} off {names}.")
+    } else {
+        format!("Take the taint {removed} off {names}, and put on {added}.")
+    }
+}
+
+pub fn remove(cluster: &Cluster, nodes: &[NodeId]) -> String {
+    format!("Remove {} from the cluster.", cluster.node_names(nodes.iter().copied()))
 }
 
 pub fn change_policy(summary: &str) -> String {

@@ -79,7 +79,7 @@ fn why_crash_is_not_replaced(kernel: &Kernel, which: &OneAlloc) -> String {
 /// Returns whether any allocation still counts as running on a node that is down.
 fn has_unnoticed_losses(cluster: &Cluster) -> bool {
     let mut nodes = cluster.node_ids().map(|id| cluster.node(id));
-    nodes.any(|node| node.status == NodeStatus::Down && !node.allocs.is_empty())
+    nodes.any(|node| node.status == NodeStatus::Down && node.allocs.iter().any(|id| cluster.alloc(*id).is_running()))
 }
 
 fn why_nothing_moves(kernel: &Kernel, action: &Action, prepared: &Prepared) -> Option<&'static str> {

@@ -116,7 +116,14 @@ fn find_alloc(kernel: &Kernel, which: &OneAlloc) -> Result<AllocId, Problem> {
             && which.index.is_none_or(|index| index == alloc.index)
             && which.version.is_none_or(|version| version == alloc.version)
     };
-    if let Some(id) = cluster.node(node).allocs.iter().copied().find(fits) {
+    if let Some(id) = cluster
+        .node(node)
+        .allocs
+        .iter()
+        .copied()
+        .filter(|id| cluster.alloc(*id).is_running())
+        .find(fits)
+    {
         return Ok(id);
     }
     let hosts: BTreeSet<NodeId> = cluster.allocs_of(job).map(|id| cluster.alloc(id).node).collect();

@@ -13,6 +13,7 @@ mod rebalance;
 mod rollouts;
 mod start;
 mod submit;
+mod taints;
 
 pub use start::load_start;
 
@@ -65,6 +66,8 @@ pub fn act(
         (Action::Cordon(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Cordoned)?,
         (Action::Drain(selector), _) => nodes::drain(kernel, selector)?,
         (Action::Relabel(relabel), _) => nodes::relabel(kernel, relabel)?,
+        (Action::Taint(taint), _) => taints::change(kernel, policy, taint)?,
+        (Action::Remove(selector), _) => nodes::remove(kernel, selector)?,
         (Action::Policy(_), Prepared::Policy(next)) => policy::change(kernel, next),
         (Action::Churn(churn), _) => churn::start(kernel, context, churn),
         (Action::Wait(duration), _) => {

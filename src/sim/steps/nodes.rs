@@ -1,4 +1,4 @@
-//! The steps that change nodes: `add`, `fail`, `recover`, `cordon`, `drain` and `relabel`.
+//! The steps that change nodes: `add`, `fail`, `recover`, `cordon`, `drain`, `remove` and `relabel`.
 
 use crate::actors::drains::Drains;
 use crate::catalog::Policy;
@@ -12,7 +12,7 @@ use crate::sim::{names, narration};
 use std::rc::Rc;
 
 /// Copying this many bytes of a node counts as one unit of the run's work.
-const BYTES_PER_UNIT_OF_WORK: u64 = 8;
+pub(super) const BYTES_PER_UNIT_OF_WORK: u64 = 8;
 
 pub fn add(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus)]) {
     join(kernel, policy, nodes);
@@ -49,6 +49,17 @@ pub fn drain(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
     let nodes = names::nodes(kernel.cluster(), selector)?;
     kernel.act(|drains: &mut Drains, kernel| drains.start(kernel, &nodes));
     kernel.log_action(|kernel| narration::set_status(kernel.cluster(), &nodes, NodeStatus::Draining));
+    Ok(())
+}
+
+pub fn remove(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
+    let nodes = names::nodes(kernel.cluster(), selector)?;
+    // The step's own sentence comes before those of the allocations that go with the nodes.
+    kernel.log_action(|kernel| narration::remove(kernel.cluster(), &nodes));
+    for node in nodes {
+        kernel.remove_node(node);
+    }
+    kernel.attach_effects_to_last_event();
     Ok(())
 }
 

@@ -152,8 +152,8 @@ impl ShapeCache {
         if !self.request.is_sibling_of(context.request) {
             // Requests of one shape get different answers only on the nodes where their own jobs run.
             for alloc in cluster
-                .allocs_of(self.request.job)
-                .chain(cluster.allocs_of(context.request.job))
+                .present_of(self.request.job)
+                .chain(cluster.present_of(context.request.job))
             {
                 self.forget(context, cluster.alloc(alloc).node);
             }

@@ -19,6 +19,8 @@ pub struct CountedAlloc<'a> {
     pub version: u32,
     /// The spec that it runs with.
     pub spec: &'a GroupSpec,
+    /// Whether it has been told to stop, and stays only because its node cannot be reached.
+    pub is_terminating: bool,
 }
 
 /// A way to count the allocations that matter to a request, like kube-scheduler's `PreFilter` with `AddPod` and
@@ -67,7 +69,7 @@ impl<C: Counter> KeptCounts<C> {
         let cluster = context.cluster;
         let mut counts = counter.empty(context);
         for group in counter.groups(context, &counts) {
-            for id in cluster.group(group).running() {
+            for id in cluster.group(group).present() {
                 let alloc = cluster.alloc(id);
                 let counted = CountedAlloc {
                     node: alloc.node,
@@ -75,6 +77,7 @@ impl<C: Counter> KeptCounts<C> {
                     index: alloc.index,
                     version: alloc.version,
                     spec: &alloc.spec,
+                    is_terminating: alloc.is_terminating(),
                 };
                 counter.add(context, &mut counts, counted, 1);
             }
@@ -108,6 +111,7 @@ impl<C: Counter> KeptCounts<C> {
                 index: change.index,
                 version: change.version,
                 spec: &change.spec,
+                is_terminating: change.is_terminating,
             };
             // This copies nothing, because the last placement's state has let go of the counts by now.
             let counts = Rc::make_mut(&mut self.counts);

@@ -191,7 +191,7 @@ fn running(context: &Context, scope: Scope) -> impl Iterator<Item = AllocId> {
     context
         .groups(scope)
         .iter()
-        .flat_map(|group| context.cluster.group(*group).running())
+        .flat_map(|group| context.cluster.group(*group).present())
 }
 
 fn has_version_being_placed(context: &Context, id: AllocId) -> bool {

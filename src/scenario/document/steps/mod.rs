@@ -9,5 +9,5 @@ mod submit;
 pub use churn::{Churn, ChurnSize};
 pub use expect::Expect;
 pub use jobs::{Deploy, Launch, OneAlloc, Rebalance, Scale};
-pub use nodes::{Relabel, Selector};
+pub use nodes::{Relabel, Selector, Taint};
 pub use submit::Submit;

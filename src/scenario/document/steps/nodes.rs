@@ -21,6 +21,21 @@ pub struct Relabel {
     pub remove: Vec<String>,
 }
 
+/// A change to the taints of some nodes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Taint {
+    /// The nodes to change.
+    pub nodes: Selector,
+    /// The taints to give them, as `key=value:Effect` or `key:Effect`. Each replaces one with its key and effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub add: Vec<String>,
+    /// The taints to take away, as `key`, or as `key:Effect` for only one effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remove: Vec<String>,
+}
+
 /// Some of the nodes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

@@ -62,6 +62,6 @@ fn related_pods<'a>(
 ) -> impl Iterator<Item = (AllocId, &'a Alloc)> + use<'a> {
     related_groups(cluster, incoming)
         .into_iter()
-        .flat_map(|group| cluster.group(group).running())
+        .flat_map(|group| cluster.group(group).present())
         .map(|id| (id, cluster.alloc(id)))
 }
