@@ -8,7 +8,7 @@ use crate::engine::controller::{DrainRules, NodeEvent};
 use crate::engine::kernel::{Actor, Kernel, Notice, TimerKind};
 use crate::model::{AllocId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
-use crate::record::count;
+use crate::record::{Stuck, count};
 use std::collections::btree_map::Entry::Vacant;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -125,16 +125,31 @@ impl Drains {
         true
     }
 
+    /// Returns each job that keeps a draining node from being emptied, once for each such node.
+    pub fn stuck(&self, kernel: &Kernel) -> Vec<Stuck> {
+        let cluster = kernel.cluster();
+        let rules = kernel.settings().drains;
+        let mut stuck = Vec::new();
+        for &node in self.deadlines.keys() {
+            let mut jobs_seen = Vec::new();
+            for alloc in awaited_allocs(cluster, rules, node) {
+                let job = cluster.alloc(alloc).job;
+                if !jobs_seen.contains(&job) {
+                    jobs_seen.push(job);
+                    stuck.push(Stuck { job, node: Some(node), reason: why_it_stays(kernel, alloc) });
+                }
+            }
+        }
+        stuck
+    }
+
     /// Returns a sentence about the first allocation that the controller refuses to move off a draining node.
     pub fn why_waiting(&self, kernel: &Kernel) -> Option<String> {
         let cluster = kernel.cluster();
         let rules = kernel.settings().drains;
         let mut awaited = self.deadlines.keys().flat_map(|node| awaited_allocs(cluster, rules, *node));
-        let with_refusal = |alloc| Some((alloc, kernel.controller().why_not_evicted(cluster, alloc)?));
-        let (alloc, reason) = awaited.find_map(with_refusal)?;
-        let node = cluster.name(cluster.alloc(alloc).node);
-        let name = cluster.alloc_names(&[alloc]);
-        let mut text = format!("The drain waits: {name} cannot leave {node}, because {reason}.");
+        let refused = awaited.find(|alloc| kernel.controller().why_not_evicted(cluster, *alloc).is_some())?;
+        let mut text = why_it_stays(kernel, refused);
         let not_started: Vec<NodeId> = self
             .sequences
             .iter()
@@ -146,6 +161,24 @@ impl Drains {
         }
         Some(text)
     }
+}
+
+fn why_it_stays(kernel: &Kernel, alloc: AllocId) -> String {
+    let cluster = kernel.cluster();
+    let name = cluster.alloc_names(&[alloc]);
+    let node = cluster.name(cluster.alloc(alloc).node);
+    let kind = cluster.job(cluster.alloc(alloc).job).spec.kind;
+    let reason = kernel.controller().why_not_evicted(cluster, alloc).unwrap_or_else(|| {
+        let reason = if kind.on_every_node() {
+            "work that runs on every node leaves last"
+        } else if kind.is_batch() {
+            "batch work stays until the drain's deadline"
+        } else {
+            "its group is short of healthy members"
+        };
+        reason.into()
+    });
+    format!("The drain waits: {name} cannot leave {node}, because {reason}.")
 }
 
 /// Returns the allocations that must leave a node before its drain is over.

@@ -49,6 +49,11 @@ impl Checkpoints {
             .unwrap_or(&self.kept[0])
     }
 
+    /// Returns the checkpoint from before the first step.
+    pub fn first(&self) -> &Sim {
+        &self.kept[0]
+    }
+
     fn weight(&self) -> usize {
         let mut weight = 0;
         for cluster in self.kept.iter().map(Sim::cluster) {

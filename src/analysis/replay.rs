@@ -6,7 +6,7 @@
 use super::checkpoints::Checkpoints;
 use crate::engine::pipeline::Detail;
 use crate::problem::Problem;
-use crate::record::{Explanation, Moment, StepRecord, Timeline};
+use crate::record::{Explanation, Moment, PendingReason, StepRecord, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
 use crate::systems;
@@ -112,12 +112,33 @@ impl Replay {
         Ok((Self { checkpoints, log: log.into_replay(), cursor: None }, timeline))
     }
 
+    /// Says why work is pending once this many steps have been played. With 0, that is at the start.
+    pub fn pending_reasons(&mut self, steps_played: u32) -> Result<Vec<PendingReason>, Problem> {
+        let target = (steps_played, 0);
+        // A checkpoint at the target itself may already have taken the next step's action.
+        let mut sim = match steps_played.checked_sub(1) {
+            Some(last_step) => self.nearest((last_step, u32::MAX)),
+            None => self.checkpoints.first().clone(),
+        };
+        self.log.warnings.clear();
+        sim.load_start(&mut self.log)?;
+        while sim.position() < target && !matches!(sim.tick(&mut self.log, None)?, Progress::Finished) {}
+        let reasons = sim.pending_reasons();
+        self.cursor = Some(sim);
+        Ok(reasons)
+    }
+
+    /// Returns the simulation from which the position is reached soonest.
+    fn nearest(&mut self, target: (u32, u32)) -> Sim {
+        let checkpoint = self.checkpoints.before(target);
+        let is_nearer = |cursor: &Sim| (checkpoint.position()..=target).contains(&cursor.position());
+        self.cursor.take().filter(is_nearer).unwrap_or_else(|| checkpoint.clone())
+    }
+
     /// Explains one placement, by playing the run again up to it.
     pub fn explain(&mut self, at: Moment, detail: Detail) -> Result<Explanation, Problem> {
         let target = (at.step, at.placement);
-        let checkpoint = self.checkpoints.before(target);
-        let is_nearer = |cursor: &Sim| (checkpoint.position()..=target).contains(&cursor.position());
-        let mut sim = self.cursor.take().filter(is_nearer).unwrap_or_else(|| checkpoint.clone());
+        let mut sim = self.nearest(target);
         self.log.warnings.clear();
         while sim.position() <= target {
             let detail = (sim.position() == target).then_some(detail);

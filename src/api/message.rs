@@ -7,7 +7,7 @@ use crate::import::Imported;
 use crate::model::NodeId;
 use crate::plugins::formula::Mistake;
 use crate::problem::Problem;
-use crate::record::{Explanation, Moment, Timeline};
+use crate::record::{Explanation, Moment, PendingReason, Timeline};
 use crate::scenario::{Content, Scenario};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -28,6 +28,9 @@ pub enum Request {
     /// Explains a placement of the loaded scenario. On a large cluster, only the best candidates, the first
     /// rejections and the node in `focus` come with sentences. The answer is [`Reply::Explanation`].
     Explain { at: Moment, focus: Option<NodeId> },
+    /// Says why work is pending in the loaded scenario once this many steps have been played. The answer is
+    /// [`Reply::Pending`].
+    WhyPending { steps_played: u32 },
     /// Looks for whatever would keep an edited scenario from running, and for mistakes in the question and goal of
     /// the edited `step`. The loaded scenario stays loaded. The answer is [`Reply::Validated`].
     Validate { scenario: Scenario, step: Option<usize> },
@@ -86,6 +89,7 @@ pub enum Reply {
     Timeline(Box<Timeline>),
     #[serde(skip_deserializing)]
     Explanation(Box<Explanation>),
+    Pending(Vec<PendingReason>),
     Validated(Vec<Problem>),
     Recognized(Content),
     Opened(Box<Opened>),

@@ -36,9 +36,9 @@ impl Server {
             Request::CheckFormula { text } => Reply::Formula(Formula::parse(&text).err()),
             Request::Load { scenario, text } => Reply::Timeline(self.load(&scenario, text.as_deref(), watch).into()),
             Request::Explain { at, focus } => {
-                let replay = self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))?;
-                Reply::Explanation(replay.explain(at, Detail::Full(focus))?.into())
+                Reply::Explanation(self.replay()?.explain(at, Detail::Full(focus))?.into())
             }
+            Request::WhyPending { steps_played } => Reply::Pending(self.replay()?.pending_reasons(steps_played)?),
             Request::Validate { scenario, step } => Reply::Validated(validate(&scenario, step)),
             Request::Parse { text } => {
                 let scenario = scenario::parse(&text)?;
@@ -74,6 +74,10 @@ impl Server {
             Request::CheckGoal { scenario, step } => Reply::GoalChecked(analysis::check_goal(&scenario, step)?),
             Request::Moves { scenario } => Reply::Moves(analysis::moves(&scenario)?),
         })
+    }
+
+    fn replay(&mut self) -> Result<&mut Replay, Problem> {
+        self.replay.as_mut().ok_or_else(|| Problem::new("no scenario is loaded"))
     }
 
     fn load(&mut self, scenario: &Scenario, text: Option<&str>, watch: &mut dyn FnMut(RunProgress)) -> Timeline {

@@ -16,6 +16,7 @@ mod text;
 mod timeline;
 mod view;
 mod volume;
+mod waiting;
 mod withheld;
 
 pub use event::{Decision, Effect, Event, EventKind};
@@ -27,4 +28,5 @@ pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};
 pub use volume::{Reach, VolumeView, short_key};
+pub use waiting::{PendingReason, Stuck};
 pub use withheld::{Withheld, WithheldKind};

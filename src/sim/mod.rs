@@ -7,6 +7,7 @@ mod counts;
 mod names;
 mod narration;
 mod steps;
+mod waiting;
 
 #[doc(hidden)]
 pub use crate::engine::kernel::{Log, RecordedSearches};
@@ -17,10 +18,10 @@ use crate::catalog::Policy;
 use crate::engine::cluster::Cluster;
 use crate::engine::kernel::{Kernel, LogPosition, Placement, Steering};
 use crate::engine::pipeline::Detail;
-use crate::model::NodeId;
+use crate::model::{Millis, NodeId};
 use crate::problem::Problem;
 use crate::random::Rng;
-use crate::record::{Decision, Effect, Explanation, NodeView, Verdict, Words};
+use crate::record::{Decision, Effect, Explanation, NodeView, PendingReason, Stuck, Verdict, Words};
 use crate::scenario::Action;
 use crate::script::Prepared;
 use std::rc::Rc;
@@ -146,6 +147,20 @@ impl Sim {
 
     pub fn cluster(&self) -> &Cluster {
         self.kernel.cluster()
+    }
+
+    pub fn now(&self) -> Millis {
+        self.kernel.now()
+    }
+
+    /// Says why each group that has pending allocations has no node for them. Call it between steps.
+    pub fn pending_reasons(&self) -> Vec<PendingReason> {
+        waiting::pending_reasons(&self.kernel)
+    }
+
+    /// Returns each rollout and each drain that cannot go on by itself. Call it between steps.
+    pub fn stuck(&self) -> Vec<Stuck> {
+        waiting::stuck(&self.kernel)
     }
 
     /// Gives access to the kernel, for example to ask a "what if" question in a trial.

@@ -8,11 +8,11 @@ mod versions;
 pub use versions::Versioning;
 
 use crate::engine::cluster::{Alloc, Change, Cluster, Deployment, Job};
-use crate::engine::controller::Plan;
+use crate::engine::controller::{Controller, ControllerContext, Plan};
 use crate::engine::kernel::{Actor, Kernel, Notice, PlanReview, TimerKind};
 use crate::model::{AllocId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
-use crate::record::{DeploymentStatus, count};
+use crate::record::{DeploymentStatus, Words, count};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -178,17 +178,22 @@ impl Actor for Deployments {
 
 /// Returns what an unfinished deployment waits for, as the end of a sentence.
 pub fn why_stuck(kernel: &Kernel, job: JobId) -> String {
-    if let Some(reason) = kernel.ask_controller(|controller, context| controller.why_stuck(context, job)) {
+    kernel.ask_controller(|controller, context| why_stuck_in(controller, context, kernel.words(), job))
+}
+
+/// Does the same as [`why_stuck`], for a caller that asks the controller about many jobs.
+pub fn why_stuck_in(controller: &dyn Controller, context: &mut ControllerContext, words: &Words, job: JobId) -> String {
+    if let Some(reason) = controller.why_stuck(context, job) {
         return reason;
     }
-    let cluster = kernel.cluster();
+    let cluster = context.cluster;
     let groups = cluster.groups_of(job).iter().map(|group| cluster.group(*group));
     let pending: u32 = groups.clone().map(|group| group.pending).sum();
     let unhealthy: u32 = groups.map(|group| group.warming).sum();
     if pending > 0 {
-        format!("{} found no node", count(pending, &kernel.words().alloc))
+        format!("{} found no node", count(pending, &words.alloc))
     } else if unhealthy > 0 {
-        format!("{} never turned healthy", count(unhealthy, &kernel.words().alloc))
+        format!("{} never turned healthy", count(unhealthy, &words.alloc))
     } else {
         "there is no node to place the rest on".into()
     }

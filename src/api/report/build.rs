@@ -1,10 +1,12 @@
 //! Builds the rows of a report from the simulation's state, with names in place of IDs.
 
-use super::{Candidate, Pending, Placement, Refused, Rejected, Running, Stop, Stranded, Summary};
+use super::{Candidate, Pending, Placement, Refused, Rejected, Running, Stop, Stranded, Stuck, Summary};
 use crate::engine::cluster::Cluster;
 use crate::model::GroupId;
 use crate::record::{self, Column, Decision, Event, EventKind, Explanation};
 use crate::sim::Sim;
+
+const MILLISECONDS_PER_SECOND: f64 = 1000.0;
 
 impl Summary {
     pub(crate) fn of(sim: &Sim) -> Self {
@@ -17,7 +19,8 @@ impl Summary {
     }
 }
 
-pub(super) fn placement(cluster: &Cluster, decision: &Decision, explanation: Option<Box<Explanation>>) -> Placement {
+pub(super) fn placement(sim: &Sim, decision: &Decision, explanation: Option<Box<Explanation>>) -> Placement {
+    let cluster = sim.cluster();
     let mut placement = Placement {
         job: job_name(cluster, decision.group),
         group: group_name(cluster, decision.group),
@@ -27,6 +30,7 @@ pub(super) fn placement(cluster: &Cluster, decision: &Decision, explanation: Opt
         cpu: decision.ask.cpu,
         memory: decision.ask.memory,
         node: decision.landed.map(|(_, node)| cluster.name(node).into()),
+        time: sim.now().0 as f64 / MILLISECONDS_PER_SECOND,
         pinned: decision.pinned,
         examined: decision.examined,
         candidates: None,
@@ -101,12 +105,24 @@ pub(super) fn running(cluster: &Cluster) -> Vec<Running> {
     rows.collect()
 }
 
-pub(super) fn pending(cluster: &Cluster) -> Vec<Pending> {
-    let waiting = cluster.groups().iter().filter(|group| group.pending > 0);
-    let rows = waiting.map(|group| Pending {
-        job: cluster.job(group.job).spec.name.clone(),
-        group: group.spec.name.clone(),
-        count: group.pending,
+pub(super) fn pending(sim: &Sim) -> Vec<Pending> {
+    let cluster = sim.cluster();
+    let rows = sim.pending_reasons().into_iter().map(|pending| Pending {
+        job: job_name(cluster, pending.group),
+        group: group_name(cluster, pending.group),
+        count: cluster.group(pending.group).pending,
+        reason: pending.reason,
+        message: pending.message,
+    });
+    rows.collect()
+}
+
+pub(super) fn stuck(sim: &Sim) -> Vec<Stuck> {
+    let cluster = sim.cluster();
+    let rows = sim.stuck().into_iter().map(|stuck| Stuck {
+        job: cluster.job(stuck.job).spec.name.clone(),
+        node: stuck.node.map(|node| cluster.name(node).into()),
+        reason: stuck.reason,
     });
     rows.collect()
 }

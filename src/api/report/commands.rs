@@ -76,7 +76,7 @@ pub fn explained(scenario: &Scenario, at: Moment) -> Result<Placement, Problem> 
         let is_next = sim.position() == (at.step, at.placement);
         match sim.tick(&mut log, is_next.then_some(Detail::Reasons))? {
             Progress::Decided(decision, explanation @ Some(_)) => {
-                return Ok(build::placement(sim.cluster(), &decision, explanation));
+                return Ok(build::placement(&sim, &decision, explanation));
             }
             Progress::Finished => return Err(Problem::new(format!("there is no placement {at}"))),
             _ => {}

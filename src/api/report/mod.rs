@@ -4,7 +4,9 @@ mod build;
 mod commands;
 mod types;
 
-pub use types::{Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Stranded, Summary};
+pub use types::{
+    Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Stranded, Stuck, Summary,
+};
 
 // The command line and the npm package share these. They are not a part of the documented API.
 #[doc(hidden)]
@@ -14,6 +16,9 @@ use crate::engine::pipeline::Detail;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
+
+/// The reason for waiting work comes from a fresh attempt on every node. This many nodes take as long as one row.
+const NODES_PER_ROW: usize = 50;
 
 /// Runs a scenario with its own seed, and returns every placement and the state after each step.
 ///
@@ -26,7 +31,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     let start = Start {
         running: build::running(sim.cluster()),
         stranded: build::stranded(sim.cluster()),
-        pending: build::pending(sim.cluster()),
+        pending: build::pending(&sim),
         refused: build::refused(sim.cluster()),
     };
 
@@ -40,7 +45,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                 rows += 1 + explanation
                     .as_ref()
                     .map_or(0, |explanation| explanation.funnel.all as usize);
-                placements.push(build::placement(sim.cluster(), &decision, explanation));
+                placements.push(build::placement(&sim, &decision, explanation));
             }
             Progress::StepDone(expect) => {
                 let step = Step {
@@ -48,15 +53,12 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                     stops: build::stops(sim.cluster(), &log.events),
                     running: build::running(sim.cluster()),
                     stranded: build::stranded(sim.cluster()),
-                    pending: build::pending(sim.cluster()),
+                    pending: build::pending(&sim),
                     refused: build::refused(sim.cluster()),
+                    stuck: build::stuck(&sim),
                     expect,
                 };
-                rows += step.stops.len()
-                    + step.running.len()
-                    + step.stranded.len()
-                    + step.pending.len()
-                    + step.refused.len();
+                rows += rows_of(&step, sim.cluster().node_count());
                 steps.push(step);
                 log.events.clear();
             }
@@ -65,6 +67,13 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     }
     let warnings = log.warnings.iter().map(Problem::to_string).collect();
     Ok(Run { warnings, start, steps })
+}
+
+/// Returns how much a step counts toward the limit on a report's rows, apart from its placements.
+fn rows_of(step: &Step, nodes: usize) -> usize {
+    let plain = step.stops.len() + step.running.len() + step.stranded.len() + step.refused.len();
+    let with_reasons = step.pending.len() + step.stuck.len();
+    plain + with_reasons * (1 + nodes / NODES_PER_ROW)
 }
 
 /// Runs a scenario with its own seed, and returns only its totals and its warnings. It records nothing on the way, so

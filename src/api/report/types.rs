@@ -46,6 +46,8 @@ pub struct Step {
     pub pending: Vec<Pending>,
     /// The allocations that a rule refuses to make, after the step. They are neither running nor pending.
     pub refused: Vec<Refused>,
+    /// The rollouts and the drains that cannot go on by themselves, after the step.
+    pub stuck: Vec<Stuck>,
     /// The result of the check, if the step is an `expect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -72,6 +74,8 @@ pub struct Placement {
     pub memory: u64,
     /// The name of the node that it landed on, if any node could take it.
     pub node: Option<String>,
+    /// When it was made, in seconds from the start of the run.
+    pub time: f64,
     /// Whether a pin chose the node, and not the policy.
     pub pinned: bool,
     /// How many nodes the search looked at.
@@ -174,6 +178,24 @@ pub struct Pending {
     pub group: String,
     /// How many there are.
     pub count: u32,
+    /// Why the first of them has no node, in plain words.
+    pub reason: String,
+    /// The real scheduler's own message for it, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub message: Option<String>,
+}
+
+/// A rollout or a drain that cannot go on by itself.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stuck {
+    /// The name of the job.
+    pub job: String,
+    /// The name of the node that the job holds up, or that holds the job up.
+    pub node: Option<String>,
+    /// What it waits for, in plain words.
+    pub reason: String,
 }
 
 /// The allocations of one version of a group that one rule, such as a quota, refuses to make.

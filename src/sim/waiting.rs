@@ -1,0 +1,100 @@
+//! Says what still waits when the cluster is at rest: pending work, stuck rollouts and stuck drains.
+//!
+//! These questions are put to copies of the controller and the pipeline, so asking them never changes a run.
+
+use crate::actors::deployments::why_stuck_in;
+use crate::actors::drains::Drains;
+use crate::engine::controller::{Controller, ControllerContext};
+use crate::engine::kernel::Kernel;
+use crate::engine::pipeline::{FilterKind, Request};
+use crate::model::{GroupId, JobId};
+use crate::random::Rng;
+use crate::record::{DeploymentStatus, PendingReason, Stuck};
+use std::collections::VecDeque;
+
+/// Returns a reason for each group that has pending allocations, in order of group. Each comes from a fresh attempt.
+pub fn pending_reasons(kernel: &Kernel) -> Vec<PendingReason> {
+    let cluster = kernel.cluster();
+    let is_pending = |group: &GroupId| cluster.group(*group).pending > 0;
+    let has_pending = |job: &JobId| cluster.groups_of(*job).iter().any(is_pending);
+    let jobs: Vec<JobId> = cluster.job_ids().filter(has_pending).collect();
+    if jobs.is_empty() {
+        return Vec::new();
+    }
+    let mut reasons = Vec::new();
+    kernel.ask_controller(|controller, context| {
+        let mut controller: Box<dyn Controller> = dyn_clone::clone_box(controller);
+        for job in jobs {
+            let plan = controller.plan(context, job, &mut Rng::seeded(0));
+            for group in cluster.groups_of(job).iter().copied().filter(is_pending) {
+                reasons.push(pending_reason(context, group, &plan.requests));
+            }
+        }
+    });
+    reasons.sort_by_key(|reason| reason.group);
+    reasons
+}
+
+fn pending_reason(context: &mut ControllerContext, group: GroupId, requests: &VecDeque<Request>) -> PendingReason {
+    let request = first_waiting(context, group, requests);
+    let gated = context.cluster.group(group).withheld.iter().find(|work| !work.is_refused());
+    if let (None, Some(gated)) = (request, gated) {
+        let reason = format!("No node is tried: {}. {}.", gated.reason, gated.advice);
+        return PendingReason { group, reason, message: Some(gated.message.clone()) };
+    }
+    let request = request.cloned().unwrap_or_else(|| context.request(group, 0));
+    match context.diagnose(&request) {
+        Some(diagnosis) => PendingReason { group, reason: diagnosis.reason, message: diagnosis.message },
+        None => PendingReason {
+            group,
+            reason: "A node passes every filter, but the scheduler has not taken it: the work waits for its turn, \
+                     for an offer or for the next evaluation, or a preference drops that node."
+                .into(),
+            message: None,
+        },
+    }
+}
+
+/// Returns the group's first request that counts as pending. A job for every node is not pending on a node that does
+/// not suit it.
+fn first_waiting<'a>(
+    context: &mut ControllerContext,
+    group: GroupId,
+    requests: &'a VecDeque<Request>,
+) -> Option<&'a Request> {
+    let mut own = requests.iter().filter(|request| request.group == group);
+    let first = own.clone().next();
+    let suited = own.find(|request| match request.only {
+        Some(node) => context.passes(request, node, &[], FilterKind::Status..=FilterKind::Rules),
+        None => true,
+    });
+    suited.or(first)
+}
+
+/// Returns each rollout and each drain that cannot go on by itself.
+pub fn stuck(kernel: &Kernel) -> Vec<Stuck> {
+    let mut stuck = stuck_rollouts(kernel);
+    stuck.extend(kernel.actor::<Drains>().stuck(kernel));
+    stuck
+}
+
+fn stuck_rollouts(kernel: &Kernel) -> Vec<Stuck> {
+    let cluster = kernel.cluster();
+    let status = |job: JobId| cluster.job(job).deployment.map(|deployment| deployment.status);
+    let is_stuck = |job: &JobId| matches!(status(*job), Some(DeploymentStatus::Stuck | DeploymentStatus::Failed));
+    let jobs: Vec<JobId> = cluster.job_ids().filter(is_stuck).collect();
+    if jobs.is_empty() {
+        return Vec::new();
+    }
+    kernel.ask_controller(|controller, context| {
+        let rows = jobs.into_iter().map(|job| {
+            let reason = if status(job) == Some(DeploymentStatus::Failed) {
+                "Its deployment has failed.".into()
+            } else {
+                format!("Its deployment is stuck: {}.", why_stuck_in(controller, context, kernel.words(), job))
+            };
+            Stuck { job, node: None, reason }
+        });
+        rows.collect()
+    })
+}
