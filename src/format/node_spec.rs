@@ -1,7 +1,7 @@
 //! A node as a scenario describes it. `script` turns this into the model's `Node`.
 
 use super::{Cpu, Size, is_default};
-use crate::model::{Device, Labels, NodeStatus};
+use crate::model::{Device, Labels, NodeStatus, PortRange};
 use serde::{Deserialize, Serialize};
 
 /// One node or, with `count`, several that are alike.
@@ -63,9 +63,18 @@ pub struct NodeSpec {
     /// The node's host volumes: `data`, or `certs:ro` for one that is read-only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub volumes: Vec<String>,
-    /// The ports that no job may have.
+    /// The node's CSI plugins: `ebs`, or `ebs:25` for one that attaches at most 25 volumes. Its labels are its topology.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reserved_ports: Vec<u16>,
+    pub csi: Vec<String>,
+    /// The node's host networks, and its CNI networks as `cni/NAME`. The default is any that a job asks for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub networks: Option<Vec<String>>,
+    /// The ports that no job may have: `22`, or a range such as `8000-8100`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reserved_ports: Vec<PortRange>,
+    /// The range from which dynamic ports are given out. The default is `20000-32000`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dynamic_ports: Option<PortRange>,
 }
 
 impl NodeSpec {

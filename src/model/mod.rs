@@ -4,6 +4,7 @@
 //! [`StoredState`] holds what it keeps for the whole cluster or for one node.
 
 mod condition;
+mod csi;
 mod device;
 mod extension;
 mod group;
@@ -13,6 +14,7 @@ mod node;
 mod node_defaults;
 mod operand;
 mod operator;
+mod port_range;
 mod resources;
 mod rollout;
 mod store;
@@ -21,6 +23,7 @@ mod time;
 mod version;
 
 pub use condition::Condition;
+pub use csi::{AccessMode, CsiPlugin, CsiVolume, CsiVolumes};
 pub use device::{Device, DeviceAsk, DeviceGrant};
 pub use extension::{GroupExtension, Lifecycle, SystemRule};
 pub use group::{Affinity, GroupSpec, Limit, Port, Scope, Spread, VolumeAsk};
@@ -30,6 +33,7 @@ pub use node::{Labels, Node, NodeStatus, Volume};
 pub use node_defaults::{LabelSource, NodeDefaults};
 pub use operand::Operand;
 pub use operator::Operator;
+pub use port_range::PortRange;
 pub use resources::{MEBIBYTE, Resources, parse_cpu, parse_mebibytes};
 pub use rollout::{Reschedule, Update};
 pub use store::{Store, StoreEdit, StoredState};

@@ -1,6 +1,6 @@
 //! A node: a machine that work can be placed on, with its capacity, labels and attributes.
 
-use super::{Device, NodeDefaults, Resources};
+use super::{CsiPlugin, Device, NodeDefaults, PortRange, Resources};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -36,7 +36,12 @@ pub struct Node {
     #[serde(serialize_with = "Device::serialize_all_fields")]
     pub devices: Vec<Device>,
     pub volumes: Vec<Volume>,
-    pub reserved_ports: Vec<u16>,
+    pub csi: Vec<CsiPlugin>,
+    /// The host networks and CNI networks that it has beside the default ones. With `None`, it has any that is asked for.
+    pub networks: Option<Vec<String>>,
+    pub reserved_ports: Vec<PortRange>,
+    /// The ports that the scheduler chooses among for a job that names none, if they are not its usual ones.
+    pub dynamic_ports: Option<PortRange>,
     /// The labels and attributes that systems give to every node. A `Timeline` sends them once for all of its nodes.
     #[serde(skip)]
     pub defaults: Rc<NodeDefaults>,
@@ -110,6 +115,11 @@ impl Node {
         }
     }
 
+    /// Returns whether the node keeps this port for itself.
+    pub fn reserves_port(&self, port: u16) -> bool {
+        self.reserved_ports.iter().any(|range| range.contains(port))
+    }
+
     /// Returns `ask` plus the CPU of some whole cores. Each core counts as an equal share of the node's CPU.
     #[inline]
     pub fn with_cores(&self, ask: Resources, cores: u32) -> Resources {
@@ -128,13 +138,15 @@ impl Node {
         let strings = pairs
             .flat_map(|(key, value)| [key, value])
             .chain(self.volumes.iter().map(|volume| &volume.name))
+            .chain(self.csi.iter().map(|plugin| &plugin.name))
+            .chain(self.networks.iter().flatten())
             .chain(self.devices.iter().map(|device| &device.name))
             .chain(&self.taints)
             .chain(self.allocatable.keys())
             .chain(&self.id)
             .chain([&self.datacenter, &self.class]);
         let string_bytes: usize = strings.map(|text| text.len() + BYTES_PER_STRING).sum();
-        string_bytes + self.pool.len() + self.reserved_ports.len() * size_of::<u16>()
+        string_bytes + self.pool.len() + self.reserved_ports.len() * size_of::<PortRange>()
     }
 }
 
@@ -158,7 +170,10 @@ impl Node {
             cores: 0,
             devices: Vec::new(),
             volumes: Vec::new(),
+            csi: Vec::new(),
+            networks: None,
             reserved_ports: Vec::new(),
+            dynamic_ports: None,
             defaults: Rc::default(),
         }
     }

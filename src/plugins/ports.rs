@@ -12,7 +12,7 @@ pub fn holders(shape: &Shape, node: NodeInfo) -> Vec<AllocId> {
 
 /// Returns a port that the request needs, and that the node keeps for itself.
 pub fn reserved<'a>(shape: &Shape<'a>, node: &Node) -> Option<&'a Port> {
-    shape.ports.iter().find(|port| node.reserved_ports.contains(&port.number))
+    shape.ports.iter().find(|port| node.reserves_port(port.number))
 }
 
 impl Filter for Ports {
@@ -70,7 +70,7 @@ mod tests {
             ("a node's own port is never free", port(22, "private"), "the node reserves port 22 for itself"),
         ] {
             let fixture = Fixture::new(1)
-                .node(0, |node| node.reserved_ports = vec![22])
+                .node(0, |node| node.reserved_ports = vec![22.into()])
                 .other("proxy", &[0], |_, group| group.ports = port(80, "public"))
                 .group(|group| group.ports = wanted);
             assert_eq!(fixture.reasons(Ports), [expected], "{rule}");

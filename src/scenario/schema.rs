@@ -6,7 +6,7 @@ use super::{
     Action, Cpu, LANGUAGES, Percent, PolicySpec, Scenario, Selector, Setting, Size, Sources, Step, StepText, Teaching,
 };
 use crate::catalog::{self, OptionKind};
-use crate::model::Millis;
+use crate::model::{Millis, PortRange};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
@@ -65,6 +65,7 @@ schemas! {
     Cpu, |_| json_schema!({"description": "MHz or millicores: 500, 2.4 GHz, 2 cores.", "type": ["integer", "string"]});
     Size, |_| json_schema!({"description": "MiB, or with a unit: 512, 8 GiB, 8Gi.", "type": ["integer", "string"]});
     Millis, |_| json_schema!({"description": "A duration: 30s, 5m, 1h30m.", "type": "string"});
+    PortRange, |_| json_schema!({"description": "A port or a range: 22, 8000-8100.", "type": ["integer", "string"]});
     Percent, |_| json_schema!({"type": "string", "pattern": "%$"});
     Setting, |_| json_schema!({});
     Selector, |_| json_schema!({"description": "Names of nodes, or labels such as {rack: a}.", "type": ["array", "string", "object"]});

@@ -1,7 +1,7 @@
 //! The checks that need only the step itself, and nothing of what came before it.
 
 use crate::limits;
-use crate::model::JobSpec;
+use crate::model::{CsiVolume, JobSpec};
 use crate::problem::Problem;
 use crate::scenario::{Action, Churn, Expect, Submit};
 use std::rc::Rc;
@@ -23,6 +23,7 @@ pub(super) fn check_action(action: &Action) -> Result<(), Problem> {
     match action {
         Action::Submit(submit) if submit.pending > 0 => refuse("pending", "`pending` is for an entry of `start`"),
         Action::Churn(churn) => check_churn(churn),
+        Action::Volume(volume) => check_volume(volume),
         Action::Expect(expect) => check_expect(expect),
         Action::Relabel(relabel) if relabel.labels.is_empty() && relabel.remove.is_empty() => {
             Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"))
@@ -32,6 +33,11 @@ pub(super) fn check_action(action: &Action) -> Result<(), Problem> {
         }
         _ => Ok(()),
     }
+}
+
+pub(super) fn check_volume(volume: &CsiVolume) -> Result<(), Problem> {
+    check_name(&volume.id).map_err(|problem| problem.within("id"))?;
+    check_name(&volume.plugin).map_err(|problem| problem.within("plugin"))
 }
 
 /// Refuses an item of `start` whose work would have to be placed.

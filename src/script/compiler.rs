@@ -56,6 +56,10 @@ impl Compiler {
         let nodes = self.nodes.add(&scenario.nodes, &self.readers);
         let nodes = nodes.map_err(|problem| problem.within("nodes"))?;
 
+        for (index, volume) in scenario.volumes.iter().enumerate() {
+            checks::check_volume(volume).map_err(|problem| problem.within(index).within("volumes"))?;
+        }
+
         let mut warnings = Vec::new();
         warnings.extend(policy.warnings.iter().map(|warning| in_policy(warning.clone(), None)));
         let ignored_rules = policy.unhonoured_nodes(nodes.iter().map(|(node, _)| &**node));
@@ -64,6 +68,7 @@ impl Compiler {
             warnings,
             policy,
             nodes,
+            volumes: scenario.volumes.clone(),
             start: Vec::new(),
             steps: Vec::new(),
             refusal: None,

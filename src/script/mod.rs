@@ -17,6 +17,7 @@ pub(crate) use nodes::check_node_bytes;
 pub(crate) use prepared::{Bundle, Nodes, Prepared};
 
 use crate::catalog::Policy;
+use crate::model::CsiVolume;
 use crate::problem::Problem;
 use crate::scenario::{Action, LeftOut, Scenario, Step, Submit};
 
@@ -30,6 +31,8 @@ pub struct Script {
     pub(crate) policy: Policy,
     /// The nodes that a run starts with.
     pub(crate) nodes: Nodes,
+    /// The CSI volumes that a run starts with.
+    pub(crate) volumes: Vec<CsiVolume>,
     pub(crate) start: Vec<(Submit, Prepared)>,
     pub(crate) steps: Vec<(Step, Prepared)>,
     /// The error that every run gives, if a plugin was added that some policy cannot use.

@@ -22,6 +22,7 @@ pub use steps::*;
 pub(super) use sources::is_configuration;
 
 use crate::format::{LeftOut, NodeSpec, PolicySpec, is_default};
+use crate::model::CsiVolume;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -50,6 +51,9 @@ pub struct Scenario {
     pub policy: PolicySpec,
     /// The nodes that the cluster starts with.
     pub nodes: Vec<NodeSpec>,
+    /// The CSI volumes that are registered from the start.
+    #[serde(skip_serializing_if = "is_default")]
+    pub volumes: Vec<CsiVolume>,
     /// What the real nodes have, and an import did not keep.
     #[serde(skip_serializing_if = "is_default")]
     pub left_out: LeftOut,
@@ -75,6 +79,7 @@ impl Default for Scenario {
             seed: 1,
             policy: PolicySpec::default(),
             nodes: Vec::new(),
+            volumes: Vec::new(),
             left_out: LeftOut::default(),
             start: Vec::new(),
             steps: Vec::new(),
@@ -107,6 +112,7 @@ impl Scenario {
     pub fn has_the_setup_of(&self, other: &Self) -> bool {
         self.policy == other.policy
             && self.nodes == other.nodes
+            && self.volumes == other.volumes
             && self.left_out == other.left_out
             && self.start == other.start
             && self.steps == other.steps

@@ -5,7 +5,7 @@ use super::{
     Teaching,
 };
 use crate::format::{NodeSpec, PolicySpec, is_default};
-use crate::model::Millis;
+use crate::model::{CsiVolume, Millis};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
@@ -109,6 +109,8 @@ actions! {
     "taint" => Taint(Taint),
     /// Takes nodes out of the cluster for good. What was on them is gone, and `add` may use their names again.
     "remove" => Remove(Selector),
+    /// Registers a CSI volume, or changes the one with that ID.
+    "volume" => Volume(CsiVolume),
     /// Changes the policy from here on.
     "policy" => Policy(PolicySpec),
     /// Makes jobs come and go at random, for a while.

@@ -14,6 +14,7 @@ mod rollouts;
 mod start;
 mod submit;
 mod taints;
+mod volumes;
 
 pub use start::load_start;
 
@@ -68,6 +69,7 @@ pub fn act(
         (Action::Relabel(relabel), _) => nodes::relabel(kernel, relabel)?,
         (Action::Taint(taint), _) => taints::change(kernel, policy, taint)?,
         (Action::Remove(selector), _) => nodes::remove(kernel, selector)?,
+        (Action::Volume(volume), _) => volumes::step(kernel, volume),
         (Action::Policy(_), Prepared::Policy(next)) => policy::change(kernel, next),
         (Action::Churn(churn), _) => churn::start(kernel, context, churn),
         (Action::Wait(duration), _) => {

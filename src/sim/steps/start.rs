@@ -1,6 +1,6 @@
 //! Loads the starting state: what is there before the first step. This places nothing and stops nothing.
 
-use super::{adopt, submit};
+use super::{adopt, submit, volumes};
 use crate::catalog::Policy;
 use crate::engine::kernel::{Kernel, LogPosition};
 use crate::problem::Problem;
@@ -8,6 +8,9 @@ use crate::scenario::Submit;
 use crate::script::{Prepared, Script};
 
 pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
+    for volume in &script.volumes {
+        volumes::register(kernel, volume);
+    }
     // Objects and nodes come first, wherever they are listed, so that no job is evaluated because of their arrival.
     for (position, (_, prepared)) in script.start.iter().enumerate() {
         if let Prepared::Bundle(bundle) = prepared {

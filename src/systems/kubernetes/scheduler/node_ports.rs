@@ -72,7 +72,7 @@ fn first_clash<'a>(wanted: &'a [HostPort], alloc: &Alloc) -> Option<&'a HostPort
 
 /// Returns the first wanted port that the node keeps for itself.
 fn first_reserved<'a>(wanted: &'a [HostPort], node: NodeInfo) -> Option<&'a HostPort> {
-    wanted.iter().find(|port| node.spec().reserved_ports.contains(&port.number))
+    wanted.iter().find(|port| node.spec().reserves_port(port.number))
 }
 
 #[cfg(test)]
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn a_port_that_the_node_reserves_is_not_free() {
         let fixture = Fixture::new(2)
-            .node(0, |node| node.reserved_ports.push(22))
+            .node(0, |node| node.reserved_ports.push(22.into()))
             .pod(|pod| pod.host_ports.push(port(22, "TCP", None)));
         assert_eq!(fixture.reasons(NodePorts), ["the node reserves port 22 for itself", ""]);
     }

@@ -4,7 +4,7 @@ use super::allow_list::AllowList;
 use super::json::{device_name, entries, items, number, text};
 use super::nodes::{LiveNode, LiveNodes};
 use crate::format::{Cpu, Gaps, NodeSpec, Size};
-use crate::model::Device;
+use crate::model::{Device, PortRange};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -109,20 +109,16 @@ fn read_device_attribute(attribute: &Value) -> Option<String> {
     Some(format!("{value} {}", text(&attribute["Unit"])).trim_end().to_owned())
 }
 
-/// Reads a list such as `22,8000-8010`. Returns each port once, in order.
-fn read_ports(list: &str) -> Vec<u16> {
-    let ranges: BTreeSet<(u16, u16)> = list.split(',').filter_map(read_port_range).collect();
-    let mut ports: Vec<u16> = Vec::new();
-    for (first, last) in ranges {
-        // What overlaps is skipped without being counted through, so many wide ranges cost no more than one.
-        let first_unlisted = ports.last().map_or(0, |port| u32::from(*port) + 1);
-        let range = first_unlisted.max(first.into())..=last.into();
-        ports.extend(range.map(|port| port as u16));
+/// Reads a list such as `22,8000-8010`. Returns its ranges in order, with those that overlap joined.
+fn read_ports(list: &str) -> Vec<PortRange> {
+    let written = list.split(',').filter_map(|text| text.parse::<PortRange>().ok());
+    let ends: BTreeSet<(u16, u16)> = written.map(|range| (range.first, range.last)).collect();
+    let mut ranges: Vec<PortRange> = Vec::new();
+    for (first, last) in ends {
+        match ranges.last_mut() {
+            Some(earlier) if first <= earlier.last => earlier.last = earlier.last.max(last),
+            _ => ranges.push(PortRange { first, last }),
+        }
     }
-    ports
-}
-
-fn read_port_range(text: &str) -> Option<(u16, u16)> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
+    ranges
 }
