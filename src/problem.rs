@@ -20,6 +20,21 @@ pub struct Problem {
     pub place: Option<Place>,
     /// Whether the problem depends on how this run went, so that another seed or policy may not have it.
     pub depends_on_run: bool,
+    /// How much attention it deserves, if it is a warning.
+    pub level: Level,
+}
+
+/// How much attention a warning deserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// It only says what was done, and the answer stands.
+    Quiet,
+    /// Something is ignored or assumed, and may bear on the answer.
+    Usual,
+    /// Work is missing from the answer.
+    Loud,
 }
 
 /// One step of the path to a value.
@@ -50,7 +65,18 @@ impl Problem {
             path: Vec::new(),
             place: None,
             depends_on_run: false,
+            level: Level::Usual,
         }
+    }
+
+    /// Returns a warning that only says what was done.
+    pub fn quiet(message: impl Into<String>) -> Self {
+        Self { level: Level::Quiet, ..Self::new(message) }
+    }
+
+    /// Returns a warning that work is missing from the answer.
+    pub fn loud(message: impl Into<String>) -> Self {
+        Self { level: Level::Loud, ..Self::new(message) }
     }
 
     /// Returns the problem of a step that is well written, but cannot be taken because of where earlier work was or was

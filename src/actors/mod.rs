@@ -3,6 +3,7 @@
 //! To add one, implement [`Actor`](crate::engine::kernel::Actor) in a new file and name it in [`all`]. An actor that
 //! belongs to one system lives in that system's folder, and comes with its policy.
 
+pub mod autoscalers;
 pub mod churn;
 pub mod deployments;
 pub mod drains;
@@ -17,5 +18,6 @@ pub fn all() -> Vec<BoxedActor> {
         BoxedActor::new(drains::Drains::default()),
         BoxedActor::new(churn::Churn),
         BoxedActor::new(rebalance::Rebalancer::default()),
+        BoxedActor::new(autoscalers::Autoscalers::default()),
     ]
 }

@@ -8,7 +8,7 @@ use crate::engine::pipeline::{AnyFilter, AnyScorer, Combine, FilterKind, Named, 
 use crate::engine::queue::Queue;
 use crate::plugins::formula::Formula;
 use crate::plugins::queues::{ByArrival, ByPriority, ProductionFirst};
-use crate::policy::structure::{BEST, Best, COMBINE, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
+use crate::policy::structure::{BEST, Best, COMBINE, PEAK, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
 use crate::policy::{About, Definition, Family, Options, Settings, Vocabulary};
 use crate::record::Words;
 use std::collections::BTreeSet;
@@ -70,6 +70,7 @@ impl Registry {
             spec: PolicySpec::default(),
             added: added.clone(),
             summary: String::new(),
+            at_peak: settings.get(&PEAK),
             scheduler,
             warnings: Vec::new(),
             honours,

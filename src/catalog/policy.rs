@@ -15,6 +15,8 @@ pub struct Policy {
     pub summary: String,
     /// Its plugins, as the kernel takes them.
     pub scheduler: Scheduler,
+    /// Whether every autoscaler asks for its maximum.
+    pub at_peak: bool,
     /// The warnings about its settings.
     pub warnings: Vec<Problem>,
     /// The rules of jobs and nodes that its plugins act on.

@@ -1,7 +1,7 @@
 //! The plugins, options and presets of all systems, merged and put in order.
 
 use crate::format::Setting;
-use crate::policy::structure::{BEST, COMBINE, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
+use crate::policy::structure::{BEST, COMBINE, PEAK, PICK, PREEMPT, ROLLOUT, SEARCH, VIEW, WORDS};
 use crate::policy::{
     About, ControllerDefinition, Definition, Family, FilterDefinition, OptionInfo, OptionKind, PolicyOption,
     PreemptionDefinition, PreferenceDefinition, ScorerDefinition, SearchDefinition, Settings, System, ViewDefinition,
@@ -66,6 +66,7 @@ impl Registry {
             Box::new(RegisteredChoice { about: ROLLOUT, names: names(&self.controllers) }),
             Box::new(RegisteredChoice { about: VIEW, names: names(&self.views) }),
             Box::new(RegisteredChoice { about: WORDS, names: units_of_work }),
+            Box::new(PEAK),
         ]
     }
 

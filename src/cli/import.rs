@@ -5,6 +5,7 @@ use super::files::{display_name, files_in, read_text};
 use super::input::{Input, Overrides};
 use super::terminal::print_warning;
 use crate::import::{File, Imported, import_keeping};
+use crate::problem::Level;
 use crate::{limits, scenario};
 use std::io::Write;
 
@@ -64,11 +65,14 @@ fn read_export(paths: &[String]) -> Result<Vec<File>, Failure> {
 /// Tells the user what the export leaves unknown, and what the scenario leaves out.
 fn warn_of_gaps(imported: &Imported) {
     for sentence in &imported.unknown {
-        print_warning(sentence);
+        print_warning(Level::Usual, sentence);
     }
     let meta_keys: Vec<&str> = imported.meta_left_out().map(String::as_str).collect();
     if !meta_keys.is_empty() {
         let keys = meta_keys.join(", ");
-        print_warning(&format!("Node meta that no rule names is left out: {keys}. `--keep KEY` keeps more."));
+        print_warning(
+            Level::Usual,
+            &format!("Node meta that no rule names is left out: {keys}. `--keep KEY` keeps more."),
+        );
     }
 }

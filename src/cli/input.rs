@@ -5,9 +5,11 @@ use super::seeds::seed_parser;
 use super::terminal::print_warning;
 use super::{Failure, examples};
 use crate::catalog::{self, Policy, PolicySpec, Setting};
-use crate::problem::Problem;
+use crate::model::Millis;
+use crate::policy::structure::PEAK;
+use crate::problem::{Level, Problem};
 use crate::record::Moment;
-use crate::scenario::{self, Content, Scenario, recognize};
+use crate::scenario::{self, Action, Content, Scenario, recognize};
 use crate::{import, limits};
 use std::path::Path;
 
@@ -23,6 +25,9 @@ pub struct Overrides {
     /// Change one option of the policy, as in `algorithm=spread` or `scorers.binpack=2`
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
+    /// Play every autoscaler at its maximum, to see whether the peak fits
+    #[arg(long)]
+    pub peak: bool,
 }
 
 /// A loaded scenario, and where it came from.
@@ -71,6 +76,9 @@ impl Input {
         for change in &overrides.set {
             set_option(&mut self.scenario.policy, change)?;
         }
+        if overrides.peak {
+            play_peak(&mut self.scenario);
+        }
         Ok(self)
     }
 
@@ -81,8 +89,9 @@ impl Input {
 
     /// Writes warnings about this scenario to standard error.
     pub fn warn(&self, warnings: Vec<Problem>) {
-        for warning in self.messages(warnings) {
-            print_warning(&format!("{}: {warning}", self.name));
+        let levels: Vec<Level> = warnings.iter().map(|warning| warning.level).collect();
+        for (level, warning) in levels.into_iter().zip(self.messages(warnings)) {
+            print_warning(level, &format!("{}: {warning}", self.name));
         }
     }
 
@@ -92,6 +101,21 @@ impl Input {
             scenario::locate(text, &mut problems);
         }
         problems.iter().map(Problem::to_string).collect()
+    }
+}
+
+/// Applies `--peak`. It holds for the whole run, so the policies of later steps get it too.
+fn play_peak(scenario: &mut Scenario) {
+    let set_peak = |policy: &mut PolicySpec| policy.set(PEAK.about.key, Some(Setting::Flag(true)));
+    set_peak(&mut scenario.policy);
+    for step in &mut scenario.steps {
+        if let Action::Policy(policy) = &mut step.action {
+            set_peak(policy);
+        }
+    }
+    // An imported cluster has no steps, and nothing is placed outside one.
+    if scenario.steps.is_empty() {
+        scenario.steps.push(Action::Wait(Millis(0)).into());
     }
 }
 

@@ -4,6 +4,7 @@
 //! escapes the control characters that could move the cursor or hide output.
 
 use crate::api::{is_invisible, visible};
+use crate::problem::Level;
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -19,8 +20,13 @@ pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()>
     writeln!(out)
 }
 
-pub fn print_warning(text: &str) {
-    print_to_stderr("warning", text);
+pub fn print_warning(level: Level, text: &str) {
+    let severity = match level {
+        Level::Quiet => "note",
+        Level::Usual => "warning",
+        Level::Loud => "WARNING",
+    };
+    print_to_stderr(severity, text);
 }
 
 pub fn print_error(text: &str) {

@@ -1,7 +1,7 @@
 //! The trait through which a system reads its own text format.
 
 use super::{DeschedulerPolicy, Language, NodeSpec, Outline, Setting};
-use crate::model::{JobSpec, Node, StoreEdit};
+use crate::model::{Autoscaler, JobSpec, Node, StoreEdit};
 use crate::problem::Problem;
 use std::collections::BTreeMap;
 
@@ -79,6 +79,8 @@ pub struct Submission {
     pub nodes: Vec<NodeSpec>,
     /// The system's other objects, as edits of the cluster's store.
     pub objects: Vec<StoreEdit>,
+    /// The autoscalers. Their targets may come in an earlier or a later text.
+    pub autoscalers: Vec<Autoscaler>,
     /// The names of the nodes and the other objects, as the sentence of the step should list them.
     pub others: Vec<String>,
     /// What the user should know, though the text can be used.

@@ -25,6 +25,11 @@ pub trait GroupExtension: Any + Debug + DynEq {
         None
     }
 
+    /// Returns the name by which an autoscaler knows the group, if one can scale it.
+    fn scale_target(&self) -> Option<&str> {
+        None
+    }
+
     /// Returns the rules that the group's plain fields cannot express. A policy that ignores one gives a warning.
     fn rules(&self) -> Vec<SystemRule> {
         Vec::new()
@@ -73,6 +78,8 @@ pub struct Lifecycle {
     pub keeps_live_count: bool,
     /// Nothing replaces a lost allocation, but submitting the job again does, even with no change.
     pub recreated_on_resubmit: bool,
+    /// A deployment fails at the group's `progress_deadline`, even under a controller that has no such deadlines.
+    pub has_progress_deadline: bool,
 }
 
 /// A kind of rule that one system defines, and that the policies of other systems may not honour.

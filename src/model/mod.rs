@@ -3,6 +3,7 @@
 //! A system adds its own data in two ways. A [`GroupExtension`] holds what it knows about one group, and a
 //! [`StoredState`] holds what it keeps for the whole cluster or for one node.
 
+mod autoscaler;
 mod condition;
 mod csi;
 mod device;
@@ -22,6 +23,7 @@ mod table;
 mod time;
 mod version;
 
+pub use autoscaler::{Autoscaler, Bounds};
 pub use condition::Condition;
 pub use csi::{AccessMode, CsiPlugin, CsiVolume, CsiVolumes};
 pub use device::{Device, DeviceAsk, DeviceGrant};

@@ -2,7 +2,7 @@
 //!
 //! Some are only an [`About`], because their values are the names of whatever the systems register.
 
-use super::{About, ChoiceOption};
+use super::{About, ChoiceOption, FlagOption};
 use crate::engine::pipeline::{Combine, Pick};
 
 /// Which total wins.
@@ -37,6 +37,11 @@ pub const ROLLOUT: About = About::new("rollout", "Rollout", "Whose rules update,
 pub const VIEW: About = About::new("feed", "Knowledge of nodes", "How the scheduler hears about nodes.");
 
 pub const WORDS: About = About::new("words", "Unit of work", "What the page and the command line call it.");
+
+pub const PEAK: FlagOption = FlagOption {
+    about: About::new("peak", "Autoscalers at their peak", "Every autoscaler asks for its maximum: does the peak fit?"),
+    default: false,
+};
 
 /// What the values of [`COMBINE`] and [`PICK`] mean. The help of a value that names a plugin is that plugin's help.
 pub const HELP_OF_VALUES: &[(&str, &str)] = &[

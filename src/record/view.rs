@@ -2,7 +2,7 @@
 //! them.
 
 use super::Stranded;
-use crate::model::{AllocId, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
+use crate::model::{AllocId, Bounds, GroupId, JobId, JobKind, Millis, Node, NodeId, NodeStatus, Resources};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +49,8 @@ pub struct JobView {
     pub stopped: bool,
     /// The job runs only when it is launched.
     pub on_demand: bool,
+    /// The bounds of the autoscaler that looks after it.
+    pub autoscaler: Option<Bounds>,
     pub deployment: DeploymentStatus,
     /// Every group that the job has had. A group that it no longer has shows a count of 0.
     pub groups: Vec<GroupView>,

@@ -1,7 +1,7 @@
 //! Goes through a scenario in order, checks each piece, and builds its [`Script`].
 
 use super::nodes::KnownNodes;
-use super::{Prepared, Script, checks, in_policy, in_step, left_out, unknown_labels};
+use super::{Prepared, Script, autoscalers, checks, in_policy, in_step, left_out, unknown_labels};
 use crate::catalog::Policy;
 use crate::limits;
 use crate::problem::Problem;
@@ -34,6 +34,7 @@ pub(super) fn compile(scenario: &Scenario) -> Result<(Script, Option<Problem>), 
         }
     }
     script.warnings.extend(unknown_labels::warnings(&script));
+    script.warnings.extend(autoscalers::warnings(&script));
     script.warnings.extend(compiler.node_warning(scenario));
     Ok((script, None))
 }

@@ -4,6 +4,7 @@
 //! and `checks`. The result is a [`Script`], which many runs can share.
 
 mod added_plugins;
+mod autoscalers;
 mod checks;
 mod compiler;
 mod left_out;

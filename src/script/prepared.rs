@@ -2,7 +2,7 @@
 
 use crate::catalog::Policy;
 use crate::format::Descheduler;
-use crate::model::{JobSpec, Node, NodeStatus, StoreEdit};
+use crate::model::{Autoscaler, JobSpec, Node, NodeStatus, StoreEdit};
 use std::rc::Rc;
 
 /// Nodes, each with the status that it starts in.
@@ -30,6 +30,7 @@ pub(crate) struct Bundle {
     pub nodes: Nodes,
     /// The system's other objects, as edits of the cluster's store.
     pub objects: Vec<StoreEdit>,
+    pub autoscalers: Vec<Autoscaler>,
     /// The names of the nodes and the other objects, for the sentence of the step.
     pub others: Vec<String>,
     /// The sentence for a step whose text has nothing that affects placement.

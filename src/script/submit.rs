@@ -82,6 +82,7 @@ fn prepare_bundle(
         jobs: submission.jobs.into_iter().map(Rc::new).collect(),
         nodes,
         objects: submission.objects,
+        autoscalers: submission.autoscalers,
         others: submission.others,
         sentence_if_empty: wording.sentence_if_empty,
         note_if_nothing_moves: wording.note_if_nothing_moves,

@@ -35,6 +35,8 @@ pub struct Sim {
     kernel: Kernel,
     seed: u64,
     is_start_loaded: bool,
+    /// Whether the autoscalers have scaled what was found running, and the cluster has yet to come to rest from that.
+    is_start_scaling: bool,
     /// The step under way or, between steps, the next one.
     step: usize,
     /// Whether the action of that step has been taken.
@@ -71,6 +73,7 @@ impl Sim {
             kernel,
             seed,
             is_start_loaded: false,
+            is_start_scaling: false,
             step: 0,
             has_acted: false,
             verdict: None,
@@ -112,13 +115,22 @@ impl Sim {
 
     fn advance(&mut self, explain: Option<Detail>) -> Result<Progress, Problem> {
         self.kernel.set_log_position(LogPosition::Step(self.step));
-        if !self.has_acted {
+        // The first step's action must meet the cluster as the autoscalers leave it, above all if it is an `expect`.
+        if self.step == 0 && !self.has_acted && !self.is_start_scaling {
+            self.is_start_scaling = steps::autoscale_start(&mut self.kernel)?;
+        }
+        if !self.has_acted && !self.is_start_scaling {
             self.begin_step()?;
         }
         let (step, _) = &self.script.steps[self.step];
         let pin = |cluster: &Cluster, slot: u32| names::pinned_node(cluster, step, slot);
         match self.kernel.advance(Steering { pin: &pin, explain })? {
             Some(Placement { decision, explanation }) => Ok(Progress::Decided(decision, explanation)),
+            None if self.is_start_scaling => {
+                self.is_start_scaling = false;
+                self.begin_step()?;
+                self.advance(explain)
+            }
             None => Ok(Progress::StepDone(self.end_step())),
         }
     }

@@ -8,7 +8,7 @@ mod versions;
 pub use versions::Versioning;
 
 use crate::engine::cluster::{Alloc, Change, Cluster, Deployment, Job};
-use crate::engine::controller::{Controller, ControllerContext, Plan};
+use crate::engine::controller::{Controller, ControllerContext, Plan, with_count_of};
 use crate::engine::kernel::{Actor, Kernel, Notice, PlanReview, TimerKind};
 use crate::model::{AllocId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
@@ -73,16 +73,10 @@ impl Deployments {
         kernel.mark_active();
     }
 
-    /// Brings the job's deployment into line with the `progress` that the controller has found.
-    fn follow(
-        &mut self,
-        kernel: &mut Kernel,
-        job: JobId,
-        deployment: Deployment,
-        progress: DeploymentStatus,
-    ) -> PlanReview {
+    /// Brings the job's deployment into line with the `progress` of the controller's plan.
+    fn follow(&mut self, kernel: &mut Kernel, job: JobId, deployment: Deployment, plan: &Plan) -> PlanReview {
         use DeploymentStatus::{AwaitsPromotion, Failed, Idle, Running, Stuck};
-        match (deployment.status, progress) {
+        match (deployment.status, plan.progress) {
             (Failed, _) | (AwaitsPromotion, AwaitsPromotion) | (Running, Running) => {}
             (_, Idle) => {
                 set_deployment(kernel, job, None);
@@ -97,10 +91,17 @@ impl Deployments {
                 return PlanReview::Discard;
             }
             (_, AwaitsPromotion) => {
-                set_deployment(kernel, job, Some(Deployment { status: AwaitsPromotion, ..deployment }));
-                kernel.log_note(|kernel| {
-                    format!("The canaries of {} are healthy, and wait for promotion.", title(kernel, job))
-                });
+                set_deployment(
+                    kernel,
+                    job,
+                    Some(Deployment { status: AwaitsPromotion, promoted: false, ..deployment }),
+                );
+                // A controller whose rollouts pause more than once says where they stand.
+                if plan.note.is_none() {
+                    kernel.log_note(|kernel| {
+                        format!("The canaries of {} are healthy, and wait for promotion.", title(kernel, job))
+                    });
+                }
             }
             (earlier, _) => {
                 set_deployment(kernel, job, Some(Deployment { status: Running, ..deployment }));
@@ -141,7 +142,9 @@ impl Actor for Deployments {
         }
         if deadline(kernel, job).is_some_and(|deadline| deadline <= kernel.now()) {
             let reverts = update_rules(kernel.cluster(), job).any(|update| update.auto_revert);
-            let revert_to = kernel.cluster().job(job).previous.clone().filter(|_| reverts);
+            let Job { spec: live, previous, .. } = kernel.cluster().job(job);
+            let previous = previous.clone().filter(|_| reverts);
+            let revert_to = previous.map(|(spec, version)| (with_count_of(live, spec), version));
             self.fail(kernel, job, "misses its progress deadline", revert_to);
         } else {
             // Progress has moved the deadline since this timer was set.
@@ -168,7 +171,7 @@ impl Actor for Deployments {
             kernel.enqueue(job);
             return PlanReview::Accept;
         }
-        self.follow(kernel, job, deployment, plan.progress)
+        self.follow(kernel, job, deployment, plan)
     }
 
     fn waits_for_health(&self, cluster: &Cluster, job: JobId) -> bool {
@@ -208,9 +211,10 @@ fn update_rules(cluster: &Cluster, job: JobId) -> impl Iterator<Item = Update> {
     cluster.job(job).spec.groups.iter().map(|group| group.update)
 }
 
-/// Returns whether every group that has canaries asks for them to be promoted automatically.
+/// Returns whether the job has canaries, and every group with some asks for them to be promoted automatically.
 fn promotes_itself(cluster: &Cluster, job: JobId) -> bool {
-    update_rules(cluster, job).all(|update| update.canary == 0 || update.auto_promote)
+    let mut with_canaries = update_rules(cluster, job).filter(|update| update.canary > 0).peekable();
+    with_canaries.peek().is_some() && with_canaries.all(|update| update.auto_promote)
 }
 
 /// Returns the job's canaries, including those that have ended and still hold their index.
@@ -237,11 +241,12 @@ fn record_progress(kernel: &mut Kernel, id: JobId) {
 /// Returns the time at which the job's deployment fails unless it makes progress first.
 fn deadline(kernel: &Kernel, id: JobId) -> Option<Millis> {
     let job = kernel.cluster().job(id);
-    if !kernel.settings().deployments.has_progress_deadline || job.spec.kind.is_batch() {
+    let has_own_deadline = job.spec.lifecycle().has_progress_deadline;
+    if !(has_own_deadline || kernel.settings().deployments.has_progress_deadline) || job.spec.kind.is_batch() {
         return None;
     }
     let shortest = update_rules(kernel.cluster(), id)
-        .filter(|update| update.max_parallel > 0 && update.progress_deadline > Millis(0))
+        .filter(|update| (has_own_deadline || update.max_parallel > 0) && update.progress_deadline > Millis(0))
         .map(|update| update.progress_deadline)
         .min()?;
     Some(job.deployment?.progressed + shortest)

@@ -66,7 +66,8 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
         }
     }
     let warnings = log.warnings.iter().map(Problem::to_string).collect();
-    Ok(Run { warnings, start, steps })
+    let warning_levels = log.warnings.iter().map(|warning| warning.level).collect();
+    Ok(Run { warnings, warning_levels, start, steps })
 }
 
 /// Returns how much a step counts toward the limit on a report's rows, apart from its placements.

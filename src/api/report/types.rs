@@ -1,5 +1,6 @@
 //! The shapes of a run's report. They serialise to the JSON that the command line prints.
 
+use crate::problem::Level;
 use crate::record::Verdict;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -10,6 +11,8 @@ use serde_json::{Map, Value};
 pub struct Run {
     /// What is doubtful in the scenario, or was ignored by the policy.
     pub warnings: Vec<String>,
+    /// How much attention each of `warnings` deserves, in the same order.
+    pub warning_levels: Vec<Level>,
     /// The state before the first step.
     pub start: Start,
     /// One result for each step of the scenario, in order.

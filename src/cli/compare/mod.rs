@@ -10,6 +10,7 @@ use super::terminal::{print_warning, write_json};
 use super::{Failure, Format, parallel};
 use crate::analysis::{self, Comparison, MEASURES, Parting, Scorecard};
 use crate::api::tables;
+use crate::problem::Level;
 use crate::scenario::Scenario;
 use crate::script::Script;
 use serde_json::{Map, Value, json};
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// A variant with this option changed; where files or policies already make several, it changes them all
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Play every autoscaler at its maximum; one file alone is then set beside its peak
+    #[arg(long)]
+    peak: bool,
     /// Use this seed in place of the file's
     #[arg(long, value_parser = seed_parser())]
     seed: Option<u64>,
@@ -94,7 +98,7 @@ fn print_warnings(variants: &[Variant], results: &Results) {
         .map(|scenario| (scenario, &scenario.policy))
         .collect();
     if let Some(warning) = analysis::overridden(&policies) {
-        print_warning(&warning);
+        print_warning(Level::Usual, &warning);
     }
 }
 

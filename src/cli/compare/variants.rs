@@ -49,9 +49,13 @@ fn changes(arguments: &Arguments) -> Vec<Overrides> {
         seed: arguments.seed,
         policy: preset.cloned(),
         set: options.into(),
+        peak: arguments.peak,
     };
     let has_one_file = arguments.files.len() == 1;
     let mut changes = Vec::new();
+    if has_one_file && arguments.peak && arguments.policy.is_empty() && arguments.set.is_empty() {
+        return vec![Overrides { peak: false, ..change(None, &[]) }, change(None, &[])];
+    }
     // One file with at most one preset gives nothing to compare with, so the file as it is becomes the first variant.
     if has_one_file && arguments.policy.len() <= 1 {
         changes.push(change(None, &[]));

@@ -1,6 +1,6 @@
 //! What the cluster holds about each node, job, group and allocation.
 
-use crate::model::{AllocId, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
+use crate::model::{AllocId, Bounds, DeviceGrant, GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeId};
 use crate::model::{NodeStatus, Resources, Store};
 use crate::record::{DeploymentStatus, Stranded, Withheld};
 use std::collections::{BTreeMap, BTreeSet};
@@ -116,6 +116,8 @@ pub struct Job {
     pub deployment: Option<Deployment>,
     /// The spec and version that a rollback returns to.
     pub previous: Option<(Rc<JobSpec>, u32)>,
+    /// The bounds of the autoscaler that looks after the job.
+    pub autoscaler: Option<Bounds>,
 }
 
 /// The rollout of a new version that has not finished.

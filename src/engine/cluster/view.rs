@@ -23,6 +23,7 @@ impl Cluster {
             version: job.version,
             stopped: job.stopped,
             on_demand: job.spec.on_demand,
+            autoscaler: job.autoscaler,
             deployment: job.deployment.map(|deployment| deployment.status).unwrap_or_default(),
             groups: self.groups_of(id).iter().map(|group| self.group_view(*group)).collect(),
         }

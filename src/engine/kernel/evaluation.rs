@@ -264,7 +264,9 @@ impl Kernel {
 
     /// Counts as pending what an evaluation of the job would place now, and places nothing. A replacement counts only
     /// if it would find no node. The job stays blocked until something has it evaluated.
-    pub fn mark_missing_as_pending(&mut self, job: JobId) {
+    ///
+    /// Returns how the job's deployment stands.
+    pub fn mark_missing_as_pending(&mut self, job: JobId) -> DeploymentStatus {
         let plan = self.plan(job);
         let mut missing: BTreeMap<GroupId, u32> = BTreeMap::new();
         // The replacements of one group are alike, so the first stands for all.
@@ -287,6 +289,7 @@ impl Kernel {
             self.set_pending(group, count);
         }
         self.set_withheld(job, &plan.withheld);
+        plan.progress
     }
 
     /// Returns whether any node passes the filters for a request, once its previous allocation has gone.

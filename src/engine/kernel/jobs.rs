@@ -44,6 +44,7 @@ impl Kernel {
             stopped: false,
             deployment: None,
             previous: None,
+            autoscaler: None,
         };
         self.put_job(id, job);
         id

@@ -43,6 +43,7 @@ pub fn job(
         stopped: false,
         deployment,
         previous: None,
+        autoscaler: None,
     };
     kernel.commit(Change::Job(id, job));
 
@@ -56,7 +57,12 @@ pub fn job(
         kernel.commit_job_unlogged(id, job);
     }
     kernel.mark_breaches(kernel.cluster().allocs_of(id).collect());
-    kernel.mark_missing_as_pending(id);
+    let is_at_pause = kernel.mark_missing_as_pending(id) == DeploymentStatus::AwaitsPromotion;
+    // A rollout may pause without canaries, which only its controller can tell.
+    if let Some(found) = deployment.filter(|found| is_at_pause && found.status == DeploymentStatus::Stuck) {
+        let deployment = Some(Deployment { status: DeploymentStatus::AwaitsPromotion, ..found });
+        kernel.commit(Change::Job(id, Job { deployment, ..kernel.cluster().job(id).clone() }));
+    }
     kernel.log_action(|kernel| narration::adopt(kernel, id));
     Ok(())
 }

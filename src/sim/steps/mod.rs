@@ -16,7 +16,7 @@ mod submit;
 mod taints;
 mod volumes;
 
-pub use start::load_start;
+pub use start::{autoscale_start, load_start};
 
 use super::narration;
 use crate::catalog::Policy;

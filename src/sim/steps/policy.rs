@@ -1,6 +1,7 @@
 //! The `policy` step, which changes the scheduler in the middle of a run.
 
 use super::nodes::mark_breaches_on;
+use crate::actors::autoscalers::Autoscalers;
 use crate::catalog::Policy;
 use crate::engine::kernel::Kernel;
 use crate::model::NodeId;
@@ -13,6 +14,10 @@ pub fn change(kernel: &mut Kernel, policy: &Policy) {
     let nodes: Vec<NodeId> = kernel.cluster().node_ids().collect();
     mark_breaches_on(kernel, &nodes);
     kernel.log_action(|_| narration::change_policy(&policy.summary));
+    kernel.act(|autoscalers: &mut Autoscalers, kernel| {
+        autoscalers.set_peak(policy.at_peak);
+        autoscalers.scale_all(kernel);
+    });
 }
 
 /// Returns a warning for each rule in the cluster that the new policy does not honour.

@@ -1,6 +1,7 @@
 //! Loads the starting state: what is there before the first step. This places nothing and stops nothing.
 
 use super::{adopt, submit, volumes};
+use crate::actors::autoscalers::Autoscalers;
 use crate::catalog::Policy;
 use crate::engine::kernel::{Kernel, LogPosition};
 use crate::problem::Problem;
@@ -26,7 +27,20 @@ pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
         load_jobs(kernel, &script.policy, submit, prepared)
             .map_err(|problem| problem.within(position).within("start"))?;
     }
+    kernel.act(|autoscalers: &mut Autoscalers, kernel| {
+        autoscalers.set_peak(script.policy.at_peak);
+        for job in kernel.cluster().job_ids() {
+            autoscalers.show_bounds(kernel, job);
+        }
+    });
     Ok(())
+}
+
+/// Lets the autoscalers scale what was found running, and returns whether any of them did.
+pub fn autoscale_start(kernel: &mut Kernel) -> Result<bool, Problem> {
+    let has_changed = kernel.act(|autoscalers: &mut Autoscalers, kernel| autoscalers.scale_all(kernel));
+    kernel.check_demand()?;
+    Ok(has_changed)
 }
 
 fn load_jobs(kernel: &mut Kernel, policy: &Policy, submit: &Submit, prepared: &Prepared) -> Result<(), Problem> {

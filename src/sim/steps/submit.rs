@@ -1,6 +1,7 @@
 //! The `submit` step: one job, several copies of a job, or a bundle of jobs, nodes and other objects.
 
 use super::{adopt, nodes};
+use crate::actors::autoscalers::Autoscalers;
 use crate::actors::churn::renamed;
 use crate::actors::deployments::{Deployments, Versioning};
 use crate::catalog::Policy;
@@ -39,7 +40,10 @@ pub fn bundle(kernel: &mut Kernel, policy: &Policy, submit: &Submit, bundle: &Bu
         if !bundle.objects.is_empty() {
             kernel.retry_blocked_jobs();
         }
-        return adopt::job(kernel, policy, spec, running, false);
+        adopt::job(kernel, policy, spec, running, false)?;
+        let adopted = JobId::at(kernel.cluster().job_ids().len() - 1);
+        kernel.act(|autoscalers: &mut Autoscalers, kernel| autoscalers.watch(kernel, adopted));
+        return Ok(());
     }
     let mut sentences = Vec::new();
     for spec in &bundle.jobs {
@@ -62,6 +66,12 @@ pub fn put_objects_and_nodes(kernel: &mut Kernel, policy: &Policy, bundle: &Bund
     }
     let rules = bundle.objects.iter().filter_map(StoreEdit::rule).collect();
     kernel.warn_all(policy.unhonoured_objects(rules));
+    if !bundle.autoscalers.is_empty() {
+        kernel.act(|autoscalers: &mut Autoscalers, kernel| {
+            autoscalers.add(kernel, &bundle.autoscalers);
+            autoscalers.watch_all(kernel);
+        });
+    }
     if !bundle.nodes.is_empty() {
         nodes::join(kernel, policy, &bundle.nodes);
     }

@@ -67,6 +67,7 @@ impl Reader for ManifestReader {
             jobs,
             nodes: manifests.nodes,
             objects: manifests.objects.into_iter().map(Object::into_edit).collect(),
+            autoscalers: Vec::new(),
             others,
             warnings: manifests.warnings,
         })

@@ -24,6 +24,7 @@ fn new_job(spec: JobSpec) -> Job {
         stopped: false,
         deployment: None,
         previous: None,
+        autoscaler: None,
     }
 }
 

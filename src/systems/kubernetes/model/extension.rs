@@ -54,6 +54,7 @@ impl GroupExtension for Pod {
             // `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
             keeps_live_count: self.omits_replicas,
             recreated_on_resubmit: self.workload == Workload::Bare,
+            has_progress_deadline: false,
         }
     }
 
