@@ -54,6 +54,9 @@ pub struct NodeSpec {
     /// Kubernetes quantities: extended resources, and `memory` and `ephemeral-storage` to the byte.
     #[serde(default, skip_serializing_if = "is_default")]
     pub allocatable: Labels,
+    /// The container images that the node has already, each with its size as a Kubernetes quantity.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub images: Labels,
     /// How many cores tasks can reserve whole. They share `cpu` equally.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cores: Option<u32>,

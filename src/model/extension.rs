@@ -1,10 +1,10 @@
 //! The slot in which a system keeps its own description of a group.
 //!
-//! The plain fields of a [`GroupSpec`](super::GroupSpec) say what every policy can understand. A reader that knows
+//! The plain fields of a [`GroupSpec`] say what every policy can understand. A reader that knows
 //! more puts it in an extension. The system's own plugins get it back by its type. Neutral code never looks inside:
 //! it asks the questions of [`GroupExtension`], and the answers hold under every policy.
 
-use super::{GroupId, Node, Operand, Resources, Store, StoreEdit};
+use super::{GroupId, GroupSpec, Node, Operand, Resources, Store, StoreEdit};
 use std::any::Any;
 use std::fmt::Debug;
 
@@ -47,6 +47,11 @@ pub trait GroupExtension: Any + Debug + DynEq {
 
     /// Returns whether one allocation of the group may fit where another with a different index did not.
     fn allocs_differ(&self, _cluster_store: &Store) -> bool {
+        false
+    }
+
+    /// Returns whether an allocation keeps this extension, and its size, when it is updated in place to `spec`.
+    fn survives_update_to(&self, _spec: &GroupSpec) -> bool {
         false
     }
 

@@ -118,6 +118,19 @@ impl GroupSpec {
         node.with_cores(self.ask, self.cores)
     }
 
+    /// Returns the spec that an allocation of `self` has once it is updated in place to `new`.
+    pub fn updated_to(&self, new: &Rc<Self>) -> Rc<Self> {
+        if self
+            .extension
+            .as_ref()
+            .is_some_and(|extension| extension.survives_update_to(new))
+        {
+            Rc::new(Self { ask: self.ask, extension: self.extension.clone(), ..Self::clone(new) })
+        } else {
+            new.clone()
+        }
+    }
+
     /// Returns whether an allocation of `self` can become one of `other` without being replaced.
     pub fn same_tasks(&self, other: &Self) -> bool {
         self.ask == other.ask

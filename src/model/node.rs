@@ -31,6 +31,8 @@ pub struct Node {
     pub slots: Option<u32>,
     /// Extended resources by name. It also has `memory` and `ephemeral-storage`, in bytes, if they are not whole MiB.
     pub allocatable: BTreeMap<String, u64>,
+    /// The size in bytes of each container image that the node has already, by name.
+    pub images: BTreeMap<String, u64>,
     /// How many whole cores tasks can reserve. The cores share the CPU capacity equally.
     pub cores: u32,
     #[serde(serialize_with = "Device::serialize_all_fields")]
@@ -142,7 +144,7 @@ impl Node {
             .chain(self.networks.iter().flatten())
             .chain(self.devices.iter().map(|device| &device.name))
             .chain(&self.taints)
-            .chain(self.allocatable.keys())
+            .chain(self.allocatable.keys().chain(self.images.keys()))
             .chain(&self.id)
             .chain([&self.datacenter, &self.class]);
         let string_bytes: usize = strings.map(|text| text.len() + BYTES_PER_STRING).sum();
@@ -167,6 +169,7 @@ impl Node {
             taints: Vec::new(),
             slots: None,
             allocatable: BTreeMap::new(),
+            images: BTreeMap::new(),
             cores: 0,
             devices: Vec::new(),
             volumes: Vec::new(),

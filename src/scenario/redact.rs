@@ -5,6 +5,7 @@
 
 use super::document::is_configuration;
 use super::{Action, Goal, PolicySpec, Readers, Scenario, Setting, StepText, Submit, WhatIf};
+use crate::format::NodeSpec;
 use crate::problem::Problem;
 
 /// Returns the scenario with each text written afresh, and with no `vars`. It gives the same run.
@@ -14,6 +15,7 @@ pub fn redact(scenario: &Scenario) -> Result<Scenario, Problem> {
     let mut redacted = scenario.clone();
     let readers = &mut Readers::new();
     redact_policy(&mut redacted.policy, readers).map_err(|problem| problem.within("policy"))?;
+    redact_nodes(&mut redacted.nodes, readers);
     for (index, submit) in redacted.start.iter_mut().enumerate() {
         redact_submit(submit, readers).map_err(|problem| problem.within(index).within("start"))?;
     }
@@ -41,7 +43,20 @@ fn redact_action(action: &mut Action, readers: &mut Readers) -> Result<(), Probl
             *text = StepText::Text(policy.redacted);
             Ok(())
         }
+        Action::Add(nodes) => {
+            redact_nodes(nodes, readers);
+            Ok(())
+        }
         _ => Ok(()),
+    }
+}
+
+fn redact_nodes(nodes: &mut [NodeSpec], readers: &mut Readers) {
+    let languages: Vec<_> = readers.iter().map(|(language, _)| language).collect();
+    for language in languages {
+        for node in &mut *nodes {
+            readers.of(language).redact_node(node);
+        }
     }
 }
 

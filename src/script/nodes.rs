@@ -110,6 +110,7 @@ fn read_node(spec: &NodeSpec, defaults: &Rc<NodeDefaults>, readers: &Readers) ->
         taints: spec.taints.clone(),
         slots: spec.slots,
         allocatable: Default::default(),
+        images: Default::default(),
         cores: spec.cores.unwrap_or(0),
         devices: spec.devices.clone(),
         volumes: spec.volumes.iter().map(|text| read_volume(text)).collect(),

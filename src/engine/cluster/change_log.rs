@@ -4,7 +4,7 @@
 //! epoch and how far it has read. If the epoch is the same, it reads the rest of the log. Otherwise it starts again.
 
 use super::{Alloc, Cluster};
-use crate::model::{GroupId, GroupSpec, NodeId, StoreEdit, StoredState};
+use crate::model::{GroupId, GroupSpec, NodeId, Resources, StoreEdit, StoredState};
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,6 +17,7 @@ pub struct AllocChange {
     pub index: u32,
     pub version: u32,
     pub spec: Rc<GroupSpec>,
+    pub ask: Resources,
     pub is_terminating: bool,
     /// `true` for a start, and `false` for a stop.
     pub started: bool,
@@ -54,6 +55,7 @@ impl ChangeLog {
             index: alloc.index,
             version: alloc.version,
             spec: alloc.spec.clone(),
+            ask: alloc.ask,
             is_terminating: alloc.is_terminating(),
             started,
         });

@@ -2,10 +2,11 @@
 
 use crate::engine::cluster::{Alloc, Cluster, NodeIds};
 use crate::engine::pipeline::{
-    Diagnosis, Environment, FilterKind, FilterRejections, NODE_CHECK_COST, Pipeline, Request,
+    Diagnosis, Environment, FilterKind, FilterRejections, NODE_CHECK_COST, Pipeline, Request, Tally,
 };
 use crate::model::{AllocId, GroupId, Millis, NodeId};
 use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
 
 /// All that a controller can read of the run.
 ///
@@ -61,8 +62,19 @@ impl<'a> ControllerContext<'a> {
     }
 
     /// Counts as much work as checking this many nodes. The callers scale it by how long their kind of pass takes.
-    fn count_pass(&self, node_checks: usize) {
+    pub fn count_pass(&self, node_checks: usize) {
         self.pipeline.add_work(node_checks as u64 * NODE_CHECK_COST);
+    }
+
+    /// Counts work that a small input can make huge, before it is done. If this returns `false` the run is about to
+    /// be refused, so the caller may skip the work and give any answer.
+    pub fn can_afford(&self, node_checks: u64) -> bool {
+        self.pipeline.can_afford(node_checks.saturating_mul(NODE_CHECK_COST))
+    }
+
+    /// Returns totals over all the allocations that are on nodes.
+    pub fn tally<T: Tally>(&self) -> Rc<T> {
+        self.pipeline.tally(self.cluster)
     }
 
     /// Returns the request for a new allocation of the group, as its job now has it.

@@ -24,6 +24,8 @@ pub struct Plan {
     pub deferred: BTreeMap<GroupId, u32>,
     /// The work that is refused or gated, for which no request is made. What is gated is also in `deferred`.
     pub withheld: Vec<(GroupId, Withheld)>,
+    /// Some pending work is no longer wanted, which may leave room for work that is refused.
+    pub drops_pending: bool,
     /// If this is set, the plan is dropped and the job is evaluated at this time, as when a crash has a delay.
     pub not_before: Option<Millis>,
     /// How the job's deployment stands before the plan. `Idle` means that it is complete.

@@ -24,6 +24,8 @@ pub(super) struct Backlog {
     waiting_for_peers: BTreeSet<JobId>,
     /// Whether anything has been placed since those jobs were last tried.
     has_new_peers: bool,
+    /// Whether any work has ever been refused.
+    has_refused_work: bool,
 }
 
 impl Backlog {
@@ -36,6 +38,7 @@ impl Backlog {
             has_new_room: false,
             waiting_for_peers: BTreeSet::new(),
             has_new_peers: false,
+            has_refused_work: false,
         }
     }
 
@@ -76,6 +79,10 @@ impl Backlog {
         for job in self.take_blocked() {
             self.retry(cluster, job);
         }
+    }
+
+    pub fn note_refusal(&mut self) {
+        self.has_refused_work = true;
     }
 
     pub fn note_placement(&mut self) {
@@ -134,6 +141,13 @@ impl Kernel {
     /// Has the blocked jobs tried again once all else has been evaluated, because room may have appeared.
     pub fn retry_blocked_jobs_later(&mut self) {
         Rc::make_mut(&mut self.state.backlog).has_new_room = true;
+    }
+
+    /// Refused work waits for other work to go, even work that frees no room on a node.
+    pub(super) fn retry_refused_work_later(&mut self) {
+        if self.state.backlog.has_refused_work {
+            self.retry_blocked_jobs_later();
+        }
     }
 
     pub(super) fn next_job(&mut self) -> Option<JobId> {

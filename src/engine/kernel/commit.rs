@@ -105,6 +105,9 @@ impl Kernel {
         let is_new = id.index() == self.cluster.placed();
         let was_present = !is_new && self.cluster.alloc(id).is_present();
         let is_present = alloc.is_present();
+        if !alloc.is_running() {
+            self.retry_refused_work_later();
+        }
         self.cluster.write(Change::Alloc(id, alloc));
 
         // A snapshot may hold an allocation that has ended already. It frees no room, but the record needs every id.

@@ -8,7 +8,7 @@ use super::{Kernel, Notice, Placement, Steering, TimerKind};
 use crate::engine::cluster::{Alloc, AllocStatus, Change, Cluster};
 use crate::engine::controller::{Plan, Trigger};
 use crate::engine::pipeline::{FilterKind, NODE_CHECK_COST, PlanChange, Request};
-use crate::model::{AllocId, GroupId, JobId, Millis};
+use crate::model::{AllocId, GroupId, GroupSpec, JobId, Millis};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, Withheld};
 use std::collections::{BTreeMap, VecDeque};
@@ -91,9 +91,12 @@ impl Kernel {
             self.log_note(|_| note);
         }
         self.attach_effects_to_last_event();
+        if plan.drops_pending {
+            self.retry_refused_work_later();
+        }
         if plan.again {
             self.enqueue(job);
-            if plan.requests.is_empty() {
+            if plan.requests.is_empty() && plan.withheld.is_empty() {
                 return;
             }
         }
@@ -115,7 +118,8 @@ impl Kernel {
         let counted = groups.filter(|group| !group.spec.spreads.is_empty() || !group.spec.limits.is_empty());
         let recounts: usize = counted.map(|group| group.running_count() / RECOUNTS_PER_NODE_CHECK).sum();
         let moves = plan.requests.len() + plan.stops.len() + plan.strands.len() + plan.updates.len();
-        self.work += (moves + recounts) as u64 * NODE_CHECK_COST;
+        let withheld: usize = plan.withheld.iter().map(|(_, work)| work.count as usize).sum();
+        self.work += (moves + recounts + withheld) as u64 * NODE_CHECK_COST;
     }
 
     fn set_timers_of_plan(&mut self, job: JobId, plan: &Plan) {
@@ -146,17 +150,23 @@ impl Kernel {
                 self.add_to_plan_so_far(PlanChange::Cleared, crashed);
             }
         }
+        // The last spec that was updated, and what it became. Allocations that shared a spec go on sharing one.
+        let mut last_update: Option<(Rc<GroupSpec>, Rc<GroupSpec>)> = None;
         for &id in &plan.updates {
-            self.update_in_place(id);
+            let Alloc { spec: old, group, .. } = self.cluster.alloc(id);
+            last_update.take_if(|(last, _)| !Rc::ptr_eq(last, old));
+            let (_, new) =
+                last_update.get_or_insert_with(|| (old.clone(), old.updated_to(&self.cluster.group(*group).spec)));
+            self.update_in_place(id, new.clone());
             self.add_to_plan_so_far(PlanChange::Updated, id);
         }
     }
 
-    fn update_in_place(&mut self, id: AllocId) {
+    fn update_in_place(&mut self, id: AllocId, spec: Rc<GroupSpec>) {
         let old = self.cluster.alloc(id);
         let job = self.cluster.job(old.job);
         let updated = Alloc {
-            spec: self.cluster.group(old.group).spec.clone(),
+            spec,
             version: job.version,
             revision: job.revision,
             production: job.spec.production,

@@ -251,7 +251,10 @@ impl Kernel {
         let settings = self.settings();
         let forgets_untried = evaluation.forgets_untried;
         let is_similar = |other: &Request| {
-            other.group == failed.group && (other.version == failed.version || !settings.tries_each_version)
+            // Requests of one version can differ, if a rule gave some of them defaults when they were made.
+            let has_same_spec = || Rc::ptr_eq(&other.spec, &failed.spec) || other.spec == failed.spec;
+            let is_same_version = || other.version == failed.version && has_same_spec();
+            other.group == failed.group && (!settings.tries_each_version || is_same_version())
         };
         let untried = evaluation.untried_mut();
         let mut pending = 0;

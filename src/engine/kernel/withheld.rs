@@ -4,6 +4,7 @@ use super::Kernel;
 use crate::engine::cluster::Change;
 use crate::model::{GroupId, JobId};
 use crate::record::Withheld;
+use std::rc::Rc;
 
 impl Kernel {
     /// Gives each of the job's groups its part of what a plan has found to be withheld.
@@ -30,6 +31,9 @@ impl Kernel {
     fn replace_withheld(&mut self, group: GroupId, withheld: &[Withheld]) {
         let before = self.cluster.group(group).withheld.clone();
         self.commit(Change::Withheld(group, withheld.to_vec()));
+        if withheld.iter().any(Withheld::is_refused) {
+            Rc::make_mut(&mut self.state.backlog).note_refusal();
+        }
         for work in withheld {
             // The figures in a reason move with every change nearby, which is not worth a sentence each time.
             let is_known = before

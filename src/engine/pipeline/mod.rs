@@ -63,6 +63,7 @@ pub use request::{Environment, PlanChange, PlanSoFar, Request};
 pub use rule::Rule;
 pub use scan::{NodeOrder, Scan, SetAside, Shuffle, ShuffledWalk};
 pub use services::{CountedAlloc, Counter, Counts, DomainCounts, NODE_CHECK_COST, NodeFact, NodeFacts, Nodes};
+pub use services::{TalliedAlloc, Tally};
 pub use shape::Shape;
 pub use view::{AwayWording, ClusterView, LiveView, NodeEvent, Observation};
 
@@ -107,6 +108,11 @@ impl Pipeline {
     /// Counts work that was done outside the pipeline, in the units of [`crate::limits::WORK`].
     pub fn add_work(&self, work: u64) {
         self.services.meter.add(work);
+    }
+
+    /// Counts work that a small input can make huge, before it is done. Returns whether the run can afford it.
+    pub fn can_afford(&self, work: u64) -> bool {
+        self.services.meter.can_afford(work)
     }
 
     /// Returns the work that has been counted since the last call.

@@ -29,6 +29,7 @@ pub enum Rule {
     Taints,
     Slots,
     Drivers,
+    Images,
     /// A rule that a system defines. A group's extension or a stored object asks for it.
     System(SystemRule),
 }
@@ -82,6 +83,7 @@ impl Rule {
             (Self::Slots, node.slots.is_some()),
             (Self::Pool, &*node.pool != "default"),
             (Self::Drivers, lacks_a_driver),
+            (Self::Images, !node.images.is_empty()),
         ])
     }
 
@@ -109,6 +111,7 @@ impl Rule {
             Self::Taints => "`taints`",
             Self::Slots => "`slots`",
             Self::Drivers => "missing drivers",
+            Self::Images => "`images`",
             Self::System(rule) => rule.description,
         }
     }

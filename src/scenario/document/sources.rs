@@ -1,6 +1,7 @@
 //! Texts in a system's own language, and the places where a scenario can hold them.
 
 use super::{Action, Scenario, Submit};
+use crate::format::NodeSpec;
 use crate::format::{Language, PolicySpec};
 use crate::scenario::LANGUAGES;
 use std::collections::BTreeMap;
@@ -59,7 +60,10 @@ impl Scenario {
         let what_if_actions = self.all_what_ifs().flat_map(|what_if| &what_if.instead);
         let mut actions = self.steps.iter().map(|step| &step.action).chain(what_if_actions);
 
-        policies.any(has_configuration) || self.start.iter().any(Submit::holds_source) || actions.any(holds_source)
+        policies.any(has_configuration)
+            || names_images(&self.nodes)
+            || self.start.iter().any(Submit::holds_source)
+            || actions.any(holds_source)
     }
 }
 
@@ -68,8 +72,13 @@ fn holds_source(action: &Action) -> bool {
         Action::Submit(submit) => submit.holds_source(),
         Action::Policy(policy) => has_configuration(policy),
         Action::Deschedule(_) => true,
+        Action::Add(nodes) => names_images(nodes),
         _ => false,
     }
+}
+
+fn names_images(nodes: &[NodeSpec]) -> bool {
+    nodes.iter().any(|node| !node.images.is_empty())
 }
 
 fn has_configuration(policy: &PolicySpec) -> bool {

@@ -1,5 +1,6 @@
 //! Kubernetes: its manifests, its exports, kube-scheduler and the controllers.
 
+mod admission;
 mod budgets;
 mod controller;
 pub mod import;

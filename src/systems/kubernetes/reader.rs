@@ -2,11 +2,11 @@
 //! written in Kubernetes' syntax, and how Kubernetes' files are recognised.
 
 use super::manifest::{self, Configuration, Quantity, Series};
-use super::model::{Object, Pod, Taint};
+use super::model::{Amounts, Object, Pod, Taint};
 use crate::format::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
 use crate::format::{Confidence, FileKind, Outline, Recognition};
 use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
-use crate::model::{JobSpec, Node};
+use crate::model::{JobSpec, Labels, Node};
 use crate::problem::Problem;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -60,7 +60,7 @@ impl Reader for ManifestReader {
                 self.largest_cpu_request = self.largest_cpu_request.max(pod.requests.cpu);
             }
             if source.is_already_running {
-                treat_replicas_as_live_count(job);
+                mark_as_found(job);
             }
         }
         Ok(Submission {
@@ -101,12 +101,13 @@ impl Reader for ManifestReader {
                 "a taint is `key=value:Effect` or `key:Effect`, with NoSchedule, PreferNoSchedule or NoExecute";
             return Err(Problem::new(message).within(index).within("taints"));
         }
-        for (name, text) in &spec.allocatable {
-            let quantity = Quantity::parse(text)
-                .map_err(|message| Problem::new(message).within(name.as_str()).within("allocatable"))?;
-            node.allocatable.insert(name.clone(), quantity.units());
-        }
+        node.allocatable = read_quantities(&spec.allocatable).map_err(|problem| problem.within("allocatable"))?;
+        node.images = read_quantities(&spec.images).map_err(|problem| problem.within("images"))?;
         Ok(())
+    }
+
+    fn redact_node(&mut self, spec: &mut NodeSpec) {
+        self.series.redact_node(spec);
     }
 
     /// Catches a `cpu` that was meant in cores, as kubectl prints it, but is read as millicores. It warns only if some
@@ -124,12 +125,25 @@ impl Reader for ManifestReader {
     }
 }
 
+/// Returns each quantity in whole units.
+fn read_quantities(texts: &Labels) -> Result<Amounts, Problem> {
+    let mut amounts = Amounts::new();
+    for (name, text) in texts {
+        let quantity = Quantity::parse(text).map_err(|message| Problem::new(message).within(name.as_str()))?;
+        amounts.insert(name.clone(), quantity.units());
+    }
+    Ok(amounts)
+}
+
 /// The `replicas` of a workload that is found running is its live count, which nobody has applied. A later manifest
 /// without `replicas` must therefore leave the count alone, as it does after another such manifest.
-fn treat_replicas_as_live_count(job: &mut JobSpec) {
+///
+/// Its pods have been through admission, too.
+fn mark_as_found(job: &mut JobSpec) {
     for group in &mut job.groups {
         if let Some(pod) = group.pod() {
-            let pod = Pod { omits_replicas: pod.workload.is_scalable(), ..pod.clone() };
+            let mut pod = Pod { omits_replicas: pod.workload.is_scalable(), ..pod.clone() };
+            pod.admission.was_found = true;
             Rc::make_mut(group).set_pod(pod);
         }
     }

@@ -4,9 +4,10 @@ use super::controller::Controllers;
 use super::model::PodRule;
 use super::options::{profile, profile_for_scoring, profile_for_search};
 use super::scheduler::{
-    BalancedAllocation, DefaultPreemption, InterPodAffinity, InterPodAffinityScore, NodeAffinity, NodeAffinityScore,
-    NodeName, NodePorts, NodeResourcesFit, NodeResourcesFitScore, NodeUnschedulable, PodTopologySpread,
-    PodTopologySpreadScore, RotatingSearch, job_limit, taint_toleration_filter, taint_toleration_score,
+    BalancedAllocation, DefaultPreemption, ImageLocality, InterPodAffinity, InterPodAffinityScore, NodeAffinity,
+    NodeAffinityScore, NodeName, NodePorts, NodeResourcesFit, NodeResourcesFitScore, NodeUnschedulable,
+    PodTopologySpread, PodTopologySpreadScore, RotatingSearch, job_limit, taint_toleration_filter,
+    taint_toleration_score,
 };
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
 use crate::plugins::status::Status;
@@ -110,6 +111,13 @@ pub(super) const SCORERS: &[ScorerDefinition] = &[
         |options| AnyScorer::new(BalancedAllocation::new(&profile(options))),
     )
     .at(130),
+    ScorerDefinition::new(
+        "ImageLocality",
+        "The size of the pod's images that the node has already, less for those that few nodes have. 0 to 100.",
+        |_| AnyScorer::new(ImageLocality),
+    )
+    .at(135)
+    .honours(&[Rule::Images]),
 ];
 
 pub(super) const SEARCHES: &[SearchDefinition] = &[SearchDefinition::new(
@@ -132,4 +140,12 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::
     |_| Box::new(Controllers::default()),
 )
 .at(30)
-.honours(&[Rule::Priority, PodRule::Budgets.rule(), PodRule::Strategy.rule()])];
+.honours(&[
+    Rule::Priority,
+    PodRule::Budgets.rule(),
+    PodRule::Strategy.rule(),
+    PodRule::Quotas.rule(),
+    PodRule::LimitRanges.rule(),
+    PodRule::RuntimeClasses.rule(),
+    PodRule::Gates.rule(),
+])];

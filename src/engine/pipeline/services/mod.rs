@@ -9,6 +9,7 @@ mod evaluation_values;
 mod facts;
 mod meter;
 mod slots;
+mod tally;
 
 pub use counter::{CountedAlloc, Counter};
 pub use derived::Nodes;
@@ -16,6 +17,7 @@ pub use domain_counts::{Counts, DomainCounts};
 pub use facts::{NodeFact, NodeFacts};
 pub(super) use meter::Meter;
 pub use meter::NODE_CHECK_COST;
+pub use tally::{TalliedAlloc, Tally};
 
 use domain_counts::DomainCountStore;
 use evaluation_values::EvaluationValues;
@@ -30,6 +32,7 @@ pub(super) struct Services {
     counters: Slots,
     facts: Slots,
     derived: Slots,
+    tallies: Slots,
 }
 
 /// The part of [`Services`] that follows the evaluation under way. The rest follows the cluster's change log, which

@@ -84,6 +84,13 @@ impl State {
         self.nodes_found_at = None;
     }
 
+    /// Forgets the pods for these nodes, which were never made.
+    pub fn forget_refused(&mut self, nodes: impl Iterator<Item = NodeId>) {
+        for node in nodes {
+            self.pending.remove(&node);
+        }
+    }
+
     pub fn plan(&mut self, pass: &mut Pass, strategy: Strategy) -> DeploymentStatus {
         let now = Some((pass.job.revision, pass.cluster.epoch()));
         if self.nodes_found_at != now {

@@ -3,11 +3,11 @@
 use super::deployment::Goal;
 use super::stateful_set;
 use super::workload::workload_of;
-use crate::engine::cluster::Cluster;
+use crate::engine::cluster::{Cluster, Group};
 use crate::engine::controller::ControllerContext;
 use crate::engine::pipeline::FilterRejections;
 use crate::model::GroupId;
-use crate::record::{alloc_name, count};
+use crate::record::{Withheld, alloc_name, count};
 use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
 
 /// Says how a new version comes in. The text continues "version 2 …".
@@ -50,6 +50,14 @@ pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -
     if matches!(workload, Workload::Deployment { paused: true, .. }) {
         return Some("it is paused".into());
     }
+    let has_pods_without_node = group.pending > group.withheld.iter().map(gated_count).sum();
+    if let Some(work) = group
+        .withheld
+        .last()
+        .filter(|work| work.is_refused() || !has_pods_without_node)
+    {
+        return Some(describe_withheld_pods(work, &job.spec.name, workload, group));
+    }
     let cause = if group.pending > 0 {
         describe_pending_pods(context, id)
     } else if group.warming > 0 {
@@ -65,6 +73,35 @@ pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -
         return Some(format!("{cause}. No more old pods may go until a new one is ready, because {limit}"));
     }
     Some(cause)
+}
+
+fn gated_count(work: &Withheld) -> u32 {
+    if work.is_refused() { 0 } else { work.count }
+}
+
+/// Says which pods are refused or gated, and what would let the rollout go on. The caller adds the last full stop.
+fn describe_withheld_pods(work: &Withheld, job: &str, workload: Workload, group: &Group) -> String {
+    let mut text = work.describe("pod", job);
+    if !group.stale.is_empty()
+        && let Some(limit) = describe_limit(workload, group.spec.count)
+    {
+        text += &format!(". No more old pods may go until a new one is ready, because {limit}");
+    }
+    text += &format!(". {}", work.advice);
+    // Only a quota can have room again once an old pod has gone.
+    if work.message.starts_with("exceeded quota") && only_surges(workload, group) {
+        text += ". Or set `maxUnavailable: 1`, so that an old pod goes first";
+    }
+    text
+}
+
+/// Returns whether a Deployment's rollout is waiting to make a new pod before it lets any old one go.
+fn only_surges(workload: Workload, group: &Group) -> bool {
+    let Workload::Deployment { strategy: strategy @ Strategy::Rolling { .. }, paused } = workload else {
+        return false;
+    };
+    let replicas = group.spec.count;
+    group.running_count() >= replicas as usize && Goal { replicas, strategy, paused }.max_unavailable() == 0
 }
 
 /// Says how many pods are pending, and which filters reject which nodes. The caller adds the last full stop.

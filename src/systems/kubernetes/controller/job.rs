@@ -80,6 +80,11 @@ impl State {
         self.active = placed_after_stops(pass) + pass.plan.requests.len() as u32;
     }
 
+    /// A refused pod is not active, so it is not lost either.
+    pub fn forget_refused(&mut self, pods: u32) {
+        self.active = self.active.saturating_sub(pods);
+    }
+
     fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
         // A pod that crashed or was stopped by hand is still listed. The others were drained, preempted or lost with
         // their node, which is what a `podFailurePolicy` calls a disruption.

@@ -12,6 +12,7 @@ mod planner;
 mod stateful_set;
 mod workload;
 
+use super::admission::Admission;
 use super::budgets::Allowances;
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DrainRules, Plan, with_count_of};
@@ -30,6 +31,7 @@ const SHORTEST_WARM_UP: Millis = Millis(1);
 #[derive(Clone, Default)]
 pub struct Controllers {
     planner: Planner,
+    admission: Admission,
 }
 
 impl Controller for Controllers {
@@ -44,6 +46,11 @@ impl Controller for Controllers {
         let groups = context.cluster.groups_of(job).iter();
         let statuses = groups.map(|group| self.planner.plan_group(&mut Pass::new(context, *group, &mut plan), rng));
         plan.progress = DeploymentStatus::of_all(statuses);
+        if let Some(refused) = self.admission.review(context, job, &mut plan) {
+            for group in context.cluster.groups_of(job) {
+                self.planner.forget_refused(*group, &refused, &mut plan);
+            }
+        }
         plan
     }
 

@@ -4,9 +4,11 @@ use super::deployment::{self, Goal, ReplicaSets};
 use super::pass::Pass;
 use super::workload::workload_of;
 use super::{daemon_set, job, stateful_set};
+use crate::engine::controller::Plan;
 use crate::model::{GroupId, Millis};
 use crate::random::Rng;
 use crate::record::DeploymentStatus;
+use crate::systems::kubernetes::admission::PodKey;
 use crate::systems::kubernetes::model::{JobRules, Strategy, Workload};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,6 +48,18 @@ impl Planner {
     pub fn pass_deadline(&mut self, group: GroupId, now: Millis) {
         if let Some(job) = self.jobs.get_mut(&group) {
             job.pass_deadline(now);
+        }
+    }
+
+    /// Tells the group's controller which of the pods that its plan asked for were refused, and so do not exist.
+    pub fn forget_refused(&mut self, group: GroupId, refused: &[PodKey], plan: &mut Plan) {
+        let refused = refused.iter().filter(|pod| pod.group == group);
+        if let Some(stateful_set) = self.stateful_sets.get_mut(&group) {
+            plan.again |= stateful_set.forget_refused(refused.map(|pod| pod.index));
+        } else if let Some(daemon_set) = self.daemon_sets.get_mut(&group) {
+            daemon_set.forget_refused(refused.filter_map(|pod| pod.node));
+        } else if let Some(job) = self.jobs.get_mut(&group) {
+            job.forget_refused(refused.count() as u32);
         }
     }
 

@@ -16,6 +16,8 @@ pub(super) struct State {
     pending: BTreeMap<u32, Template>,
     /// The template of the last rollout that came to its end. Kubernetes calls it the current revision.
     settled: Option<Template>,
+    /// Whether a pod was refused the last time that the set asked for any.
+    was_refused: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +71,7 @@ impl State {
 
         // Each stage holds up the later ones for as long as it has work.
         let is_busy = self.create_missing_pods(&pods, wanted, ordered, &templates)
+            || self.is_retrying_refused_pod(&pods)
             || self.delete_surplus_pods(pass, &pods, wanted, ordered)
             || (strategy != Strategy::OnDelete && self.delete_next_outdated_pod(pass, &pods, first_to_update..wanted));
         // A pod that has just been made from the settled template may be the next to be updated.
@@ -89,6 +92,22 @@ impl State {
         } else {
             DeploymentStatus::Idle
         }
+    }
+
+    /// Forgets the pods with these numbers, which were never made. Returns whether refusals have just ended, so that
+    /// the set can go on to what they held up.
+    pub fn forget_refused(&mut self, numbers: impl Iterator<Item = u32>) -> bool {
+        let was_refused = std::mem::take(&mut self.was_refused);
+        for number in numbers {
+            self.pending.remove(&number);
+            self.was_refused = true;
+        }
+        was_refused && !self.was_refused
+    }
+
+    /// A pass of the real controller ends at a pod that it fails to make, even if the set is not ordered.
+    fn is_retrying_refused_pod(&self, pods_before: &Pods) -> bool {
+        self.was_refused && self.pending.keys().any(|number| !pods_before.contains_key(number))
     }
 
     /// Returns the number and the template of the first pending pod that is not of the latest version.

@@ -4,6 +4,7 @@
 //! owners and writes a manifest for each. `objects` keeps the documents that make no pods.
 
 mod files;
+mod images;
 mod manifests;
 mod objects;
 mod pods;
@@ -20,7 +21,8 @@ use std::collections::BTreeMap;
 
 /// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
 pub const EXPORT_COMMAND: &str = "kubectl get nodes,namespaces,priorityclasses,pods,deployments,replicasets,\
-                                  statefulsets,daemonsets,jobs,cronjobs,pdb,services -A -o json >cluster.json";
+                                  statefulsets,daemonsets,jobs,cronjobs,pdb,services,\
+                                  resourcequotas,limitranges,runtimeclasses -A -o json >cluster.json";
 
 type NodesByName = BTreeMap<String, NodeSpec>;
 
@@ -34,7 +36,8 @@ impl Importer for KubectlImporter {
 
     /// All the labels of a node are kept, so there is nothing for `keep` to add.
     fn import(&self, files: &[File], _keep: &[String], gaps: &mut Gaps) -> Result<ImportedCluster, Problem> {
-        let documents = files::read(files, gaps)?;
+        let mut documents = files::read(files, gaps)?;
+        images::rename(&mut documents, gaps);
         let Sorted { mut nodes, mut pods, workloads, objects } = Sorted::of(&documents, gaps);
         if nodes.is_empty() {
             let message = format!("the export has no nodes that can be read; make it with `{EXPORT_COMMAND}`");

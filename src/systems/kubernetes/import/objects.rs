@@ -1,4 +1,5 @@
-//! Imports the objects that affect pods without making any: Namespaces, PriorityClasses, Services and budgets.
+//! Imports the objects that affect pods without making any: Namespaces, classes, Services, budgets, quotas and
+//! LimitRanges.
 
 use super::pods::LivePod;
 use super::{join_texts, print_if_readable};
@@ -32,6 +33,12 @@ pub fn import(objects: &[&Document], pods: &[LivePod], gaps: &mut Gaps) -> Optio
         if !has_kind(kind) {
             gaps.note(format!("The export has no {kind}. {consequence}"));
         }
+    }
+    if !has_kind("ResourceQuota") && !has_kind("LimitRange") {
+        gaps.note(
+            "The export has no ResourceQuota or LimitRange. If the cluster has any, they bear on new pods; \
+             add `resourcequotas,limitranges` to what you get.",
+        );
     }
     let classes = if has_kind("PriorityClass") {
         Vec::new()

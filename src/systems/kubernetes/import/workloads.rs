@@ -92,13 +92,15 @@ impl<'a> LiveWorkload<'a> {
         let newest_current_pod = self.pods.iter().rfind(|pod| versions.behind(pod) == 0);
         let template = self.template(newest_current_pod)?;
         let running = self.running(owner.kind, &template, &versions);
-        let manifest = self.manifest(owner, template, nodes)?;
+        let pending = self.pods.iter().filter(|pod| pod.node.is_none()).count() as u32;
+        let mut manifest = self.manifest(owner, template, nodes)?;
+        manifest.meta.annotations.pending = (pending > 0).then(|| pending.to_string());
         let text = print_if_readable(&manifest, gaps)?;
         self.note_gaps(owner.kind, &manifest, &versions, gaps);
         Some(ImportedText {
             text,
             healthy: self.is_rollout_failing(&versions).then_some(false),
-            pending: self.pods.iter().filter(|pod| pod.node.is_none()).count() as u32,
+            pending,
             // The pods of a CronJob belong to its Jobs.
             running: (owner.kind != "CronJob").then_some(running),
             deployment_failed: false,

@@ -22,20 +22,20 @@ const FILTERS: [&str; 8] = [
     "PodTopologySpread",
     "InterPodAffinity",
 ];
-const SCORERS: [&str; 6] = [
+const SCORERS: [&str; 7] = [
     "TaintToleration",
     "NodeAffinity",
     "NodeResourcesFit",
     "PodTopologySpread",
     "InterPodAffinity",
     "NodeResourcesBalancedAllocation",
+    "ImageLocality",
 ];
 const PREEMPTION: &str = "DefaultPreemption";
 /// The other plugins of a default scheduler. None of them affects a scenario's pods, so they need no warning.
-const PLUGINS_WITHOUT_EFFECT: [&str; 9] = [
+const PLUGINS_WITHOUT_EFFECT: [&str; 8] = [
     "PrioritySort",
     "SchedulingGates",
-    "ImageLocality",
     "DefaultBinder",
     "VolumeBinding",
     "VolumeRestrictions",

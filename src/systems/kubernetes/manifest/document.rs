@@ -1,5 +1,6 @@
 //! One Kubernetes object as it was read: its kind, its metadata, and the fields that affect placement.
 
+use super::admission_schema::AdmissionBody;
 use super::lookup::{at_path, find_key, read_at, with_line_as_path};
 use super::nulls::without_nulls;
 use super::object_schema::{BudgetSpec, NodeFields, PriorityClass, ServiceSpec, WorkloadSpec};
@@ -31,6 +32,7 @@ pub enum Body {
     Service(ServiceSpec),
     Node(NodeFields),
     Namespace,
+    Admission(Box<AdmissionBody>),
     /// The kind is not modelled.
     Skipped,
 }
@@ -105,7 +107,10 @@ impl Document {
         // A Pod is its own template.
         let template = spec.and_then(|spec| at_path(spec, &["template"])).unwrap_or(&self.tree);
         let paths: [&[&str]; 3] = [&["spec"], &["metadata", "labels"], &["metadata", "annotations"]];
-        let parts = paths.map(|path| at_path(template, path).map(canonical_text).unwrap_or_default());
+        // A gate is lifted by taking it off the Pod, which is still the same pod afterwards.
+        let ignored_key = (self.kind == "Pod").then_some("schedulingGates");
+        let text_of = |part: &Tree| canonical_text(part, ignored_key);
+        let parts = paths.map(|path| at_path(template, path).map(text_of).unwrap_or_default());
         parts.join("|")
     }
 
@@ -139,6 +144,7 @@ fn read_body(kind: &str, tree: &Tree, written: &Tree) -> Result<Body, Problem> {
         "Service" => Body::Service(read_at(tree, &["spec"])?),
         "Node" => Body::Node(tree.read()?),
         "Namespace" => Body::Namespace,
+        "ResourceQuota" | "LimitRange" | "RuntimeClass" => Body::Admission(AdmissionBody::read(kind, tree)?.into()),
         _ if is_workload_kind(kind) => Body::Workload(read_workload(kind, tree, written)?),
         _ => Body::Skipped,
     };
@@ -177,19 +183,24 @@ fn read_meta(tree: &Tree) -> Result<Meta, Problem> {
     Ok(meta)
 }
 
-/// Returns the same text for the same contents, whatever their layout and the order of their keys.
-fn canonical_text(tree: &Tree) -> String {
+/// Returns the same text for the same contents, whatever their layout and the order of their keys. A key at
+/// the top can be left out.
+fn canonical_text(tree: &Tree, ignored_key: Option<&str>) -> String {
     if tree.is_null() {
         return String::new();
     }
     match &tree.value {
         // The length comes first, so that no text can be mistaken for the brackets around it.
         Value::Scalar(text, _) => format!("{}:{text}", text.len()),
-        Value::List(items) => items.iter().map(|item| format!("[{}]", canonical_text(item))).collect(),
+        Value::List(items) => items
+            .iter()
+            .map(|item| format!("[{}]", canonical_text(item, None)))
+            .collect(),
         Value::Map(entries) => {
             let mut pairs: Vec<(String, String)> = entries
                 .iter()
-                .map(|(key, value)| (canonical_text(key), canonical_text(value)))
+                .filter(|(key, _)| ignored_key.is_none() || key.text() != ignored_key)
+                .map(|(key, value)| (canonical_text(key, None), canonical_text(value, None)))
                 .filter(|(_, value)| !value.is_empty())
                 .collect();
             pairs.sort();

@@ -9,10 +9,13 @@
 //! `print` writes a document from the same structs that it was read into, so a field that is not read can never reach
 //! a share link. `configuration` reads kube-scheduler's own configuration file in the same way.
 
+mod admission;
+mod admission_schema;
 mod configuration;
 mod configuration_schema;
 pub(crate) mod document;
 mod fault;
+pub(crate) mod images;
 mod inspect;
 mod kinds;
 pub(crate) mod lookup;

@@ -3,11 +3,10 @@
 use super::Quantity;
 use super::document::Document;
 use super::object_schema::NodeFields;
-use super::requests::STANDARD_RESOURCES;
 use crate::format::{Cpu, NodeSpec, Size};
 use crate::model::{Labels, MEBIBYTE, NodeStatus};
 use crate::problem::Problem;
-use crate::systems::kubernetes::model::{Taint, TaintEffect};
+use crate::systems::kubernetes::model::{STANDARD_RESOURCES, Taint, TaintEffect};
 use std::collections::BTreeMap;
 
 /// The taints that follow from a node's status. They are dropped, so that they go away when the status changes.
@@ -37,6 +36,7 @@ pub fn read(document: &Document, fields: &NodeFields) -> Result<NodeSpec, Proble
             .get("pods")
             .map(|pods| u32::try_from(pods.units()).unwrap_or(u32::MAX)),
         allocatable: other_amounts(amounts),
+        images: read_images(fields),
         labels,
         taints: read_taints(document, fields)?,
         ..NodeSpec::default()
@@ -63,6 +63,16 @@ fn other_amounts(amounts: &BTreeMap<String, Quantity>) -> Labels {
         _ => amount.units() > 0,
     });
     needed.map(|(name, amount)| (name.clone(), amount.text().into())).collect()
+}
+
+fn read_images(fields: &NodeFields) -> Labels {
+    let mut images = Labels::new();
+    for image in &fields.status.images {
+        for name in &image.names {
+            images.insert(name.clone(), image.size_bytes.unwrap_or(0).to_string());
+        }
+    }
+    images
 }
 
 fn read_taints(document: &Document, fields: &NodeFields) -> Result<Vec<String>, Problem> {

@@ -87,6 +87,15 @@ fields! {
         allocatable: Amounts,
         capacity: Amounts,
         conditions: Vec<Condition>,
+        images: Vec<NodeImage>,
+    }
+    NodeImage {
+        /// A name may be private, so only its alias is ever written.
+        #[serde(skip_serializing)]
+        names: Vec<String>,
+        #[serde(rename = "names", skip_deserializing)]
+        aliases: Vec<String>,
+        size_bytes: Option<u64>,
     }
     Condition {
         #[serde(rename = "type")]

@@ -53,6 +53,9 @@ fields! {
         /// The occasions on which Helm creates the object, with commas between them.
         #[serde(rename = "helm.sh/hook")]
         hook: Option<String>,
+        /// How many of an imported workload's pods were pending. Any others that it lacked had not been made.
+        #[serde(rename = "placeground/pending")]
+        pending: Option<String>,
     }
     Owner {
         kind: String,
@@ -79,10 +82,14 @@ fields! {
         priority: Option<i32>,
         preemption_policy: Option<PreemptionPolicy>,
         scheduler_name: Option<String>,
-        scheduling_gates: Vec<Present>,
+        scheduling_gates: Vec<Gate>,
+        active_deadline_seconds: Option<u64>,
         resource_claims: Vec<Present>,
         runtime_class_name: Option<String>,
         volumes: Vec<Volume>,
+    }
+    Gate {
+        name: Option<String>,
     }
     /// A value of which only the presence matters. Its contents are not read.
     Present {}
@@ -92,9 +99,11 @@ fields! {
     }
     Container {
         name: Option<String>,
-        /// The importer compares images to tell versions apart. An image may be private, so it is never written.
+        /// An image's name may be private, so only its alias is ever written.
         #[serde(skip_serializing)]
         image: Option<String>,
+        #[serde(rename = "image", skip_deserializing)]
+        alias: Option<String>,
         restart_policy: Option<String>,
         resources: Resources,
         ports: Vec<Port>,

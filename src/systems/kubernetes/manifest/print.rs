@@ -1,5 +1,6 @@
 //! Writes a document as YAML with only the fields that are read. Redaction and the importer both use this.
 
+use super::admission_schema::AdmissionBody;
 use super::document::{Body, Document, spec_path};
 use super::kinds;
 use super::object_schema::WorkloadSpec;
@@ -52,6 +53,11 @@ impl Document {
             Body::Budget(spec) => json!({"spec": spec}),
             Body::Service(spec) => json!({"spec": spec}),
             Body::Node(fields) => to_value(fields),
+            Body::Admission(body) => match &**body {
+                AdmissionBody::Quota(fields) => to_value(fields),
+                AdmissionBody::LimitRange(fields) => to_value(fields),
+                AdmissionBody::RuntimeClass(fields) => to_value(fields),
+            },
             Body::Namespace | Body::Skipped => json!({}),
         }
     }

@@ -47,3 +47,16 @@ impl Priority {
         defaults.map(Self::of_class).min()
     }
 }
+
+/// Returns the name of the pod's class: the one that it names, or else the default class, which admission writes in.
+pub fn class_of(spec: &PodSpec, classes: &Classes) -> Option<String> {
+    if let Some(name) = spec.priority_class_name.as_ref().filter(|name| !name.is_empty()) {
+        return Some(name.clone());
+    }
+    // A pod from a live cluster has been through admission, so it has no class at all.
+    if spec.priority.is_some() {
+        return None;
+    }
+    let defaults = classes.iter().filter(|(_, class)| class.global_default == Some(true));
+    defaults.min_by_key(|(_, class)| class.value).map(|(name, _)| name.clone())
+}

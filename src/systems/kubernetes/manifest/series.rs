@@ -1,6 +1,7 @@
 //! Reads the texts of one scenario in order, and sorts their documents into jobs, nodes and other objects.
 
 use super::document::{Body, Document};
+use super::images::ImageAliases;
 use super::object_schema::BudgetSpec;
 use super::priority::Classes;
 use super::split::split;
@@ -16,14 +17,12 @@ use std::collections::BTreeMap;
 const MOST_WARNINGS: usize = 50;
 
 /// Kinds that are not modelled but would matter in a real cluster, and what to tell the user about each.
-const SKIPPED_KINDS_THAT_MATTER: [(&str, &str); 4] = [
+const SKIPPED_KINDS_THAT_MATTER: [(&str, &str); 2] = [
     ("HorizontalPodAutoscaler", "an autoscaler would change `replicas`"),
     (
         "KubeSchedulerConfiguration",
         "a scheduler's configuration goes in the policy, as `configuration`",
     ),
-    ("LimitRange", "a LimitRange would fill in missing requests"),
-    ("ResourceQuota", "a ResourceQuota could keep pods from being made"),
 ];
 
 /// What one text defines.
@@ -66,6 +65,11 @@ impl Manifests {
             Body::Namespace => self
                 .objects
                 .push(Object::Namespace { name, labels: document.meta.labels.clone() }),
+            Body::Admission(body) => {
+                let rule = body.rule(name).map_err(|fault| document.fault(&fault.message, fault.key))?;
+                self.objects
+                    .push(Object::Admission { namespace: document.meta.namespace().into(), rule });
+            }
             // A PriorityClass only gives its value to pods, so the cluster need not store it.
             _ => {}
         }
@@ -82,6 +86,8 @@ pub struct Series {
     kinds: BTreeMap<String, String>,
     /// For each kind and name, the number that redaction has given to each fingerprint of the pod template.
     template_numbers: BTreeMap<(String, String), BTreeMap<String, usize>>,
+    has_runtime_classes: bool,
+    image_aliases: ImageAliases,
 }
 
 impl Series {
@@ -105,9 +111,17 @@ impl Series {
                 let number = *numbers.entry(document.fingerprint()).or_insert(next);
                 document.number_template(number);
             }
+            self.image_aliases.add_to(document);
         }
         let texts: Vec<String> = documents.iter().map(Document::print).collect();
         Ok(texts.join("---\n"))
+    }
+
+    /// Renames the images of a node that the scenario itself describes, as [`Series::redact`] does those of texts.
+    pub fn redact_node(&mut self, node: &mut NodeSpec) {
+        for (name, size) in std::mem::take(&mut node.images) {
+            node.images.insert(self.image_aliases.of_listed(&name), size);
+        }
     }
 
     fn read_documents(&mut self, documents: &[Document]) -> Result<Manifests, Problem> {
@@ -137,6 +151,14 @@ impl Series {
                     }
                 }
                 Body::Node(fields) => manifests.nodes.push(node::read(document, fields)?),
+                Body::Admission(body) => {
+                    manifests.add_other(document)?;
+                    warnings.extend(
+                        body.warnings()
+                            .iter()
+                            .map(|remark| format!("{} {remark}", document.kind_and_name())),
+                    );
+                }
                 Body::Budget(_) | Body::Service(_) | Body::Namespace | Body::Class(_) => {
                     manifests.add_other(document)?
                 }
@@ -148,7 +170,7 @@ impl Series {
         Ok(manifests)
     }
 
-    /// The PriorityClasses are read first, because a workload may name one that stands later in the text.
+    /// The classes are read first, because a workload may name one that stands later in the text.
     fn remember_classes(&mut self, documents: &[Document]) {
         for document in documents {
             if let Body::Class(class) = &document.body
@@ -156,6 +178,8 @@ impl Series {
             {
                 self.classes.insert(document.name().into(), class.clone());
             }
+            let is_submitted = matches!(document.body, Body::Admission(_)) && !document.meta.is_idle_hook();
+            self.has_runtime_classes |= is_submitted && document.kind == "RuntimeClass";
         }
     }
 
@@ -172,7 +196,20 @@ impl Series {
         let (job, remarks) =
             workload::read(document, name, &self.classes).map_err(|fault| document.fault(&fault.message, fault.key))?;
         warnings.extend(remarks.into_iter().map(|remark| format!("{} {remark}", job.name)));
+        warnings.extend(self.warning_about_runtime_class(&job));
         Ok(WorkloadJob { kind: kind.clone(), job })
+    }
+
+    /// A pod from a live cluster needs no warning if it has its RuntimeClass's overhead written in it.
+    fn warning_about_runtime_class(&self, job: &JobSpec) -> Option<String> {
+        let pod = job
+            .pod()
+            .filter(|pod| !self.has_runtime_classes && pod.containers.overhead.is_empty())?;
+        let class = pod.admission.runtime_class.as_ref()?;
+        Some(format!(
+            "{} names the RuntimeClass {class}; none has been submitted, so it is taken to exist and to add nothing",
+            job.name
+        ))
     }
 }
 

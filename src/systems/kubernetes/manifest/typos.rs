@@ -9,7 +9,7 @@ use crate::yaml::{Tree, Value};
 
 const WORKLOAD_KEYS: [&str; 7] =
     ["completions", "parallelism", "replicas", "selector", "strategy", "template", "updateStrategy"];
-const POD_KEYS: [&str; 9] = [
+const POD_KEYS: [&str; 11] = [
     "affinity",
     "containers",
     "hostNetwork",
@@ -17,6 +17,8 @@ const POD_KEYS: [&str; 9] = [
     "nodeName",
     "nodeSelector",
     "priorityClassName",
+    "runtimeClassName",
+    "schedulingGates",
     "tolerations",
     "topologySpreadConstraints",
 ];

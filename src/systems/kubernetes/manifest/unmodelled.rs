@@ -15,16 +15,6 @@ pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
     {
         warnings.push(format!("asks for the scheduler {name}; the scenario's policy places it all the same"));
     }
-    // A pod from a live cluster already has its RuntimeClass's overhead written in it.
-    if let Some(name) = pod.runtime_class_name.as_deref()
-        && !name.is_empty()
-        && pod.overhead.is_empty()
-    {
-        warnings.push(format!("has the RuntimeClass {name}; any overhead or node selector of that is ignored"));
-    }
-    if !pod.scheduling_gates.is_empty() {
-        warnings.push("has scheduling gates; they are taken to be lifted".into());
-    }
     if !pod.resource_claims.is_empty() {
         warnings.push("has resource claims; they are ignored".into());
     }

@@ -7,7 +7,7 @@ use super::owner::{self, Owner};
 use super::pod_schema::PodSpec;
 use super::priority::{Classes, Priority};
 use super::translate::translate;
-use super::{requests, rules, unmodelled};
+use super::{admission, requests, rules, unmodelled};
 use crate::model::{GroupSpec, JobSpec, Labels, Millis, USUAL_PRIORITY};
 use crate::systems::kubernetes::model::{Pod, PodRule, Requirements, Share, Strategy};
 use crate::systems::kubernetes::model::{Taint, TaintEffect, Toleration, Workload};
@@ -53,7 +53,7 @@ pub fn read(document: &Document, name: String, classes: &Classes) -> Result<(Job
     }
     let priority = priority.unwrap_or_default();
 
-    let group = manifest.group(name.clone(), priority)?;
+    let group = manifest.group(name.clone(), priority, classes)?;
     let job = JobSpec {
         priority: USUAL_PRIORITY.saturating_add_signed(priority.value),
         // Kubernetes has no node pools.
@@ -89,8 +89,10 @@ impl<'a> PodManifest<'a> {
         })
     }
 
-    fn group(&self, name: String, priority: Priority) -> Result<GroupSpec, Fault> {
+    fn group(&self, name: String, priority: Priority, classes: &Classes) -> Result<GroupSpec, Fault> {
         let mut pod = self.pod(priority)?;
+        pod.set_containers(requests::containers(self.pod_spec));
+        pod.admission = admission::read_pod_fields(&self.document.meta, self.pod_spec, classes);
         self.add_what_the_owner_adds(&mut pod)?;
         let mut group = GroupSpec {
             count: self.owner.count,
@@ -106,6 +108,9 @@ impl<'a> PodManifest<'a> {
         if self.strategy_needs_more_than_max_parallel() {
             pod.untranslated.push(PodRule::Strategy);
         }
+        if !pod.admission.gates.is_empty() {
+            pod.untranslated.push(PodRule::Gates);
+        }
         group.set_pod(pod);
         Ok(group)
     }
@@ -120,10 +125,6 @@ impl<'a> PodManifest<'a> {
             namespace: self.document.meta.namespace().into(),
             labels: self.labels.clone(),
             numbering: owner::numbering(self.document, self.owner.workload, self.spec),
-            requests: requests::requests(spec),
-            by_containers: requests::by_containers(spec),
-            extended: requests::extended(spec),
-            qos: requests::qos(spec),
             priority: priority.value,
             never_preempts: priority.never_preempts,
             node_name: spec.node_name.clone().filter(|name| !name.is_empty()),

@@ -94,6 +94,12 @@ impl GroupExtension for Pod {
         self.numbering.is_some() && selects_by_number(cluster_store)
     }
 
+    /// A pod keeps what admission gave it, and goes on counting toward quotas as it did.
+    fn survives_update_to(&self, spec: &GroupSpec) -> bool {
+        let differs = |new: &Self| self.containers != new.containers || self.admission.traits != new.admission.traits;
+        self.admission.is_altered || spec.pod().is_some_and(differs)
+    }
+
     fn index_edit(&self, group: GroupId) -> Option<StoreEdit> {
         Some(StoreEdit::new::<PodIndex>(IndexEdit::add(group, self)))
     }

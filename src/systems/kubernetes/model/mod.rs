@@ -3,6 +3,9 @@
 //! A group that came from a manifest has a [`Pod`] as its extension. The cluster's store holds the [`Objects`] that
 //! make no pods, and a [`PodIndex`] that finds groups by their labels.
 
+mod admission;
+mod amounts;
+mod containers;
 mod extension;
 mod node_defaults;
 mod objects;
@@ -17,6 +20,10 @@ mod taint;
 mod tests;
 mod workload;
 
+pub use admission::{AdmissionFields, AdmissionRule, AdmissionRules, Bounded, Bounds, LimitRange, Quota};
+pub use admission::{RuntimeClass, ScopeTraits};
+pub use amounts::{Amounts, CPU, DISK, HUGE_PAGES, MEMORY, STANDARD_RESOURCES, amount_text, is_cpu, thousandths_text};
+pub use containers::{Container, Containers, Role, Sizes, tagged_image};
 pub use node_defaults::add_node_defaults;
 pub use objects::{Bound, Budget, Object, Objects};
 pub use pod::{HostPort, Numbering, Pod, PodTerm, SkewRule, TermKind};

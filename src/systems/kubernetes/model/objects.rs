@@ -2,7 +2,7 @@
 //!
 //! They live in the cluster's store. Each lasts from its step on, until another of its kind and name replaces it.
 
-use super::{Numbering, PodRule, Requirements, Share};
+use super::{AdmissionRule, Numbering, PodRule, Requirements, Share};
 use crate::engine::cluster::Cluster;
 use crate::model::{Labels, StoreEdit, StoredState, SystemRule};
 use std::collections::BTreeMap;
@@ -17,6 +17,7 @@ pub enum Object {
     Service { namespace: String, name: String, selector: Labels },
     Budget(Budget),
     Namespace { name: String, labels: Labels },
+    Admission { namespace: String, rule: AdmissionRule },
 }
 
 /// A PodDisruptionBudget: a limit on how many of some pods may be taken away on purpose.
@@ -49,6 +50,7 @@ impl Object {
                 budget: Some(Rc::new(budget)),
             },
             Self::Namespace { name, labels } => Slot::Namespace { name, labels: Some(labels) },
+            Self::Admission { namespace, rule } => return rule.into_edit(&namespace),
         };
         StoreEdit::new::<Objects>(ObjectEdit { slot, selects_by_number: None })
     }

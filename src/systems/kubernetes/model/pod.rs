@@ -1,9 +1,10 @@
 //! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
-use super::{Peers, PodRule, Qos, Requests, Requirements, Taint, Toleration, Workload};
+use super::{AdmissionFields, Containers, Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload};
 use crate::model::{Labels, Operand};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The template of a workload's pods. It is the extension of the workload's one group.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,12 +19,14 @@ pub struct Pod {
     pub numbering: Option<Numbering>,
     /// The selector of its ReplicaSet or StatefulSet, without the label for its version.
     pub owner_selector: Option<Requirements>,
+    /// The next three fields follow from these. [`Pod::set_containers`] keeps them in step.
+    pub containers: Rc<Containers>,
     pub requests: Requests,
     /// The padded CPU and memory of its containers alone, if the pod has requests of its own that override them.
     pub by_containers: Option<(u64, u64)>,
     /// The requests for extended resources, such as GPUs and huge pages.
     pub extended: BTreeMap<String, u64>,
-    pub qos: Qos,
+    pub admission: AdmissionFields,
     pub priority: i32,
     pub never_preempts: bool,
     /// If set, the pod goes to this node without being scheduled.
@@ -43,6 +46,14 @@ pub struct Pod {
 }
 
 impl Pod {
+    /// Gives the pod these containers, and the requests that they add up to.
+    pub fn set_containers(&mut self, containers: Containers) {
+        self.requests = containers.requests();
+        self.by_containers = containers.by_containers();
+        self.extended = containers.extended();
+        self.containers = Rc::new(containers);
+    }
+
     /// Returns a label of the pod with this index.
     pub fn label(&self, key: &str, index: u32) -> Option<Cow<'_, str>> {
         let numbered = self.numbering.as_ref().and_then(|numbering| numbering.label(key, index));

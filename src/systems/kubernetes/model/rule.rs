@@ -13,6 +13,10 @@ pub enum PodRule {
     ExtendedResources,
     NeverPreempts,
     Strategy,
+    Quotas,
+    LimitRanges,
+    RuntimeClasses,
+    Gates,
 }
 
 impl PodRule {
@@ -30,6 +34,10 @@ impl PodRule {
             Self::ExtendedResources => "extended resources",
             Self::NeverPreempts => "`preemptionPolicy`",
             Self::Strategy => "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`)",
+            Self::Quotas => "ResourceQuotas",
+            Self::LimitRanges => "LimitRanges",
+            Self::RuntimeClasses => "RuntimeClasses",
+            Self::Gates => "scheduling gates",
         };
         SystemRule { order: self as u8, description, source: "the manifests" }
     }

@@ -21,6 +21,7 @@ scorers:
   PodTopologySpread: 2
   InterPodAffinity: 2
   NodeResourcesBalancedAllocation: 1
+  ImageLocality: 1
 search: rotating
 pick: random
 preempt: kubernetes

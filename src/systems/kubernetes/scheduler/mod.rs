@@ -7,6 +7,7 @@
 //! the job's own rules in the nearest way that Kubernetes has.
 
 mod default_preemption;
+mod image_locality;
 mod inter_pod_affinity;
 mod job_limit;
 mod message;
@@ -24,6 +25,7 @@ mod testing;
 mod topology;
 
 pub(super) use default_preemption::DefaultPreemption;
+pub(super) use image_locality::ImageLocality;
 pub(super) use inter_pod_affinity::{InterPodAffinity, InterPodAffinityScore};
 pub(super) use job_limit::job_limit;
 pub(super) use message::failure_message;
