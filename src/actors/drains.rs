@@ -48,7 +48,7 @@ impl Drains {
     /// Cordons all the nodes first, so that no work moves to a node that is about to be drained.
     fn start_sequence(&mut self, kernel: &mut Kernel, nodes: &[NodeId]) {
         for &node in nodes {
-            if kernel.cluster().node(node).status != NodeStatus::Down {
+            if status_of(kernel, node) != NodeStatus::Down {
                 self.set_status(kernel, node, NodeStatus::Cordoned);
             }
         }
@@ -59,7 +59,7 @@ impl Drains {
     /// Starts to drain the first of these nodes that is still cordoned. Returns whether there was one.
     fn continue_sequence(&mut self, kernel: &mut Kernel, mut nodes: VecDeque<NodeId>) -> bool {
         while let Some(&node) = nodes.front() {
-            if kernel.cluster().node(node).status == NodeStatus::Cordoned {
+            if status_of(kernel, node) == NodeStatus::Cordoned {
                 self.set_status(kernel, node, NodeStatus::Draining);
                 self.sequences.push(nodes);
                 return true;
@@ -84,14 +84,18 @@ impl Drains {
     }
 
     fn set_status(&mut self, kernel: &mut Kernel, node: NodeId, status: NodeStatus) {
-        kernel.set_node_status(node, status);
+        if kernel.cluster().node(node).status == NodeStatus::Down {
+            kernel.order_failed_node(node, status);
+        } else {
+            kernel.set_node_status(node, status);
+        }
         // An actor gets no notice of a change that it makes itself.
         self.track(kernel, node);
     }
 
     /// Starts the deadline of a node that has begun to drain, or forgets a node that is not draining.
     fn track(&mut self, kernel: &mut Kernel, node: NodeId) {
-        if kernel.cluster().node(node).status != NodeStatus::Draining {
+        if status_of(kernel, node) != NodeStatus::Draining {
             self.deadlines.remove(&node);
         } else if let Vacant(slot) = self.deadlines.entry(node) {
             let deadline = kernel.now() + DEADLINE;
@@ -163,6 +167,13 @@ impl Drains {
     }
 }
 
+/// Returns a node's status as the policy's drains see it.
+fn status_of(kernel: &Kernel, node: NodeId) -> NodeStatus {
+    let state = kernel.cluster().node(node);
+    let is_included = kernel.settings().drains.includes_failed_nodes && kernel.cluster().has_node(node);
+    if is_included { state.ordered } else { state.status }
+}
+
 fn why_it_stays(kernel: &Kernel, alloc: AllocId) -> String {
     let cluster = kernel.cluster();
     let name = cluster.alloc_names(&[alloc]);
@@ -211,6 +222,11 @@ impl Actor for Drains {
         match notice {
             Notice::NodeChanged(node) => self.track(kernel, node),
             Notice::NodeRemoved(node) => self.forget(node),
+            // A new policy may have no drains of nodes that are down.
+            Notice::NodesSettled if !kernel.settings().drains.includes_failed_nodes => {
+                self.deadlines
+                    .retain(|node, _| status_of(kernel, *node) == NodeStatus::Draining);
+            }
             // A disruption budget may cover several jobs, so the count or the health of any job can allow an eviction
             // that was refused.
             Notice::JobChanged(_) | Notice::WarmedUp { .. }

@@ -1,6 +1,7 @@
 //! An item of a `submit`'s `running`: an allocation that exists before the scenario begins.
 
 use super::{Cpu, Size, is_default};
+use crate::record::Stranded;
 use serde::{Deserialize, Serialize};
 
 /// One allocation of a submitted job. It is put on its node as it is, and no filter is asked.
@@ -25,6 +26,9 @@ pub struct Running {
     /// Whether it has finished, or failed for good. It then takes no room, and is not replaced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ended: bool,
+    /// Its state, if its node is down and it is neither running nor gone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stranded: Option<Stranded>,
     /// The CPU that it takes, if that differs from its group's. It includes the CPU of its reserved cores.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cpu: Option<Cpu>,

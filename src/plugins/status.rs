@@ -3,10 +3,7 @@
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 use crate::model::NodeStatus;
 
-pub struct Status {
-    /// Set if another filter deals with cordons and drains, so that this one rejects only a node that is down.
-    pub only_down: bool,
-}
+pub struct Status;
 
 impl Filter for Status {
     fn kind(&self) -> FilterKind {
@@ -14,12 +11,7 @@ impl Filter for Status {
     }
 
     fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
-        let status = node.state.status;
-        if self.only_down {
-            status != NodeStatus::Down
-        } else {
-            status == NodeStatus::Up
-        }
+        node.state.status == NodeStatus::Up
     }
 
     fn explain(&self, _: &Context, node: NodeInfo) -> Objection {
@@ -35,11 +27,6 @@ mod tests {
     #[test]
     fn statuses() {
         let fixture = Fixture::new(3).status(1, NodeStatus::Cordoned).status(2, NodeStatus::Down);
-        for (rule, only_down, expected) in [
-            ("only a node that is up takes work", false, ["", "it is cordoned", "it is down"]),
-            ("a cordon can be left to another filter", true, ["", "", "it is down"]),
-        ] {
-            assert_eq!(fixture.reasons(Status { only_down }), expected, "{rule}");
-        }
+        assert_eq!(fixture.reasons(Status), ["", "it is cordoned", "it is down"]);
     }
 }

@@ -47,7 +47,7 @@ pub const PRODUCTION_CAP: NumberOption<Option<f64>> = NumberOption {
 
 const FILTERS: &[FilterDefinition] = &[
     FilterDefinition::new(STATUS_FILTER, "The node is up, and neither cordoned nor drained.", |_| {
-        AnyFilter::new(status::Status { only_down: false })
+        AnyFilter::new(status::Status)
     })
     .at(30)
     .always_on(),

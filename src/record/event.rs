@@ -24,6 +24,12 @@ pub enum EventKind {
         alloc: AllocId,
         reason: StopReason,
     },
+    /// Some work waits for a node that is down. The text says why, and what `remove` or `recover` would change.
+    Waits {
+        /// The job's stranded allocations.
+        allocs: Vec<AllocId>,
+        text: String,
+    },
     /// Anything else that is worth a sentence, such as a deadline or why nothing moved.
     Note(String),
 }

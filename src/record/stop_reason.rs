@@ -20,6 +20,8 @@ pub enum StopReason {
     NodeRemoved,
     /// It no longer counts as running, but stays on its node. It may resume later, or stop a second time for good.
     Stranded(Stranded),
+    /// It was Terminating, and is now gone for this reason.
+    Cleared(Rc<str>),
     Drained,
     /// Batch work was still there when the drain of its node reached its deadline. Nothing takes its place.
     DrainDeadline,
@@ -86,7 +88,7 @@ impl StopReason {
             Self::Picked { cause, why } => return format!("{}; it was picked {}", cause.reason().text(), why.text()),
             Self::Descheduled { plugin, why } => return format!("evicted by {plugin}: {why}"),
             Self::Stranded(state) => return format!("{}: {}", state.word(), state.meaning()),
-            Self::System(text) => &**text,
+            Self::System(text) | Self::Cleared(text) => &**text,
             Self::ScaledDown => "the job was scaled down",
             Self::JobStopped => "the job was stopped",
             Self::GroupRemoved => "its group is no longer in the job",

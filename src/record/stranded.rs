@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 /// What the scheduler holds of an allocation whose node has gone silent. The allocation keeps its room and its place
 /// in every rule about neighbours, but it counts as neither running nor pending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub enum Stranded {
     /// It has been told to stop, and its node has not confirmed that it did. It never runs again.
     Terminating,
     /// It is still wanted where it is, and runs again if its node comes back.
     NotReady,
     /// Nobody knows whether it runs. The scheduler decides when its node comes back, or when its time is up.
+    #[serde(rename = "unknown")]
     Unknown,
 }
 

@@ -99,6 +99,14 @@ impl Compiler {
         match action {
             Action::Submit(submit) => self.prepare_submit(submit, warnings),
             Action::Add(specs) => self.nodes.add(specs, &self.readers).map(Prepared::Nodes),
+            Action::Remove(_) => {
+                self.nodes.allow_for_removals();
+                Ok(Prepared::Nothing)
+            }
+            Action::Taint(taint) => {
+                let checked = self.nodes.check_taints(&taint.add, &self.readers);
+                checked.map(|()| Prepared::Nothing).map_err(|problem| problem.within("add"))
+            }
             Action::Policy(spec) => {
                 let policy = Policy::build(spec)?;
                 warnings.extend_from_slice(&policy.warnings);

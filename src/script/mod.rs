@@ -14,7 +14,7 @@ mod prepared;
 mod submit;
 mod unknown_labels;
 
-pub(crate) use nodes::check_node_bytes;
+pub(crate) use nodes::{check_node_bytes, name_is_taken};
 pub(crate) use prepared::{Bundle, Nodes, Prepared};
 
 use crate::catalog::Policy;

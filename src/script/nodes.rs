@@ -15,6 +15,10 @@ const DEFAULT_DISK: u64 = 1024 * 1024;
 /// The nodes that the scenario has described so far.
 pub(super) struct KnownNodes {
     names: BTreeSet<String>,
+    /// Whether a step has removed nodes. A known name may then be free again, and only the run can tell.
+    has_removals: bool,
+    /// How many nodes have taken a known name since then. Each has an id of its own, so it counts toward the limit.
+    namesakes: usize,
     /// Roughly how much memory their labels and other lists take.
     bytes: usize,
     /// The labels and attributes that every node has. All the nodes share one copy.
@@ -23,7 +27,13 @@ pub(super) struct KnownNodes {
 
 impl KnownNodes {
     pub fn new() -> Self {
-        Self { names: BTreeSet::new(), bytes: 0, defaults: systems::node_defaults() }
+        Self {
+            names: BTreeSet::new(),
+            has_removals: false,
+            namesakes: 0,
+            bytes: 0,
+            defaults: systems::node_defaults(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -38,6 +48,21 @@ impl KnownNodes {
         }
     }
 
+    /// Notes that a step removes some nodes.
+    pub fn allow_for_removals(&mut self) {
+        self.has_removals = true;
+    }
+
+    /// Checks the taints that a step adds, as those of a node are checked.
+    pub fn check_taints(&self, taints: &[String], readers: &Readers) -> Result<(), Problem> {
+        for (index, taint) in taints.iter().enumerate() {
+            let spec = NodeSpec { name: "node".into(), taints: vec![taint.clone()], ..NodeSpec::default() };
+            let checked = read_node(&spec, &self.defaults, readers);
+            checked.map_err(|problem| Problem::new(problem.message).within(index))?;
+        }
+        Ok(())
+    }
+
     /// Lets the name be used again.
     pub fn forget(&mut self, name: &str) {
         self.names.remove(name);
@@ -46,7 +71,7 @@ impl KnownNodes {
     /// Checks the descriptions, and returns the nodes that they stand for.
     pub fn add(&mut self, specs: &[NodeSpec], readers: &Readers) -> Result<Nodes, Problem> {
         let added: u64 = specs.iter().map(|spec| u64::from(spec.count.unwrap_or(1))).sum();
-        let total = self.names.len() as u64 + added;
+        let total = (self.names.len() + self.namesakes) as u64 + added;
         if total > limits::NODES as u64 {
             return Err(Problem::new(format!("{total} nodes is past the limit of {}", limits::NODES)));
         }
@@ -54,6 +79,9 @@ impl KnownNodes {
         for (index, spec) in specs.iter().enumerate() {
             self.add_copies(spec, readers, &mut nodes)
                 .map_err(|problem| problem.within(index))?;
+        }
+        if self.has_removals {
+            check_names_differ(&nodes)?;
         }
         Ok(nodes)
     }
@@ -68,12 +96,28 @@ impl KnownNodes {
         check_node_bytes(self.bytes)?;
         for name in spec.names() {
             if !self.names.insert(name.clone()) {
-                return Err(Problem::new(format!("there is already a node named `{name}`")).within("name"));
+                if !self.has_removals {
+                    return Err(name_is_taken(&name).within("name"));
+                }
+                self.namesakes += 1;
             }
             nodes.push((Node { name, ..template.clone() }.into(), spec.status));
         }
         Ok(())
     }
+}
+
+fn check_names_differ(nodes: &Nodes) -> Result<(), Problem> {
+    let mut names = BTreeSet::new();
+    match nodes.iter().find(|(node, _)| !names.insert(node.name.clone())) {
+        Some((node, _)) => Err(name_is_taken(&node.name)),
+        None => Ok(()),
+    }
+}
+
+/// Returns the error for a new node that has the name of another.
+pub(crate) fn name_is_taken(name: &str) -> Problem {
+    Problem::new(format!("there is already a node named `{name}`"))
 }
 
 /// Refuses nodes that would take this much memory in all.

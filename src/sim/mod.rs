@@ -4,6 +4,7 @@
 //! `narration/` has the sentences that the log gets for both. A checkpoint is a clone, in the middle of a step too.
 
 mod counts;
+mod dead_nodes;
 mod names;
 mod narration;
 mod steps;
@@ -45,6 +46,8 @@ pub struct Sim {
     verdict: Option<Verdict>,
     /// The last step that has changed the policy.
     policy_step: Option<usize>,
+    /// The work of finding out, for the log alone, what `remove` or `recover` would change.
+    work_for_log: u64,
 }
 
 /// What a tick has reached.
@@ -78,6 +81,7 @@ impl Sim {
             has_acted: false,
             verdict: None,
             policy_step: None,
+            work_for_log: 0,
         }
     }
 
@@ -150,6 +154,12 @@ impl Sim {
 
     fn end_step(&mut self) -> Option<Verdict> {
         let (step, prepared) = &self.script.steps[self.step];
+        if self.kernel.keeps_log()
+            && dead_nodes::log_waits(&mut self.kernel, &step.action, prepared, &mut self.work_for_log)
+        {
+            // That has said why nothing moves, if nothing did.
+            self.kernel.mark_active();
+        }
         narration::close_step(&mut self.kernel, step, prepared);
         self.kernel.reset_activity();
         self.step += 1;

@@ -1,8 +1,8 @@
 //! Finds the jobs and nodes that a step names. A name that is wrong gives a problem that suggests the right one.
 
-use crate::engine::cluster::Cluster;
+use crate::engine::cluster::{Change, Cluster};
 use crate::engine::kernel::Kernel;
-use crate::model::{JobId, NodeId};
+use crate::model::{JobId, NodeId, StoreEdit, Table, TableEdit};
 use crate::problem::Problem;
 use crate::record::list;
 use crate::scenario::{Selector, Step};
@@ -45,10 +45,28 @@ pub fn family_or_all(kernel: &Kernel, name: Option<&str>) -> Result<Vec<JobId>, 
 }
 
 pub fn node(cluster: &Cluster, name: &str) -> Result<NodeId, Problem> {
-    let known = cluster.node_ids().map(|node| cluster.name(node));
-    cluster
-        .node_named(name)
-        .ok_or_else(|| Problem::unknown("node", name, known))
+    if let Some(node) = cluster.node_named(name) {
+        return Ok(node);
+    }
+    let removals = cluster.store().get::<Removals>();
+    if let Some(RemovedIn(step)) = removals.and_then(|removals| removals.get(&name.into())) {
+        let number = step + 1;
+        return Err(Problem::new(format!(
+            "{name} was removed in step {number}; an `add` can bring a node of that name"
+        )));
+    }
+    Err(Problem::unknown("node", name, cluster.node_ids().map(|node| cluster.name(node))))
+}
+
+/// The last step that removed a node of each name.
+type Removals = Table<String, RemovedIn>;
+
+#[derive(Clone, Debug)]
+struct RemovedIn(usize);
+
+/// Returns the change that lets a later mistake be told in which step this node was removed.
+pub fn note_removal(name: &str, step: usize) -> Change {
+    Change::Store(StoreEdit::new::<Removals>(TableEdit::Put(name.into(), RemovedIn(step))))
 }
 
 /// Returns the nodes that a selector names, of which there must be at least one.

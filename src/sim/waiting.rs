@@ -4,6 +4,7 @@
 
 use crate::actors::deployments::why_stuck_in;
 use crate::actors::drains::Drains;
+use crate::engine::cluster::Cluster;
 use crate::engine::controller::{Controller, ControllerContext};
 use crate::engine::kernel::Kernel;
 use crate::engine::pipeline::{FilterKind, Request};
@@ -71,18 +72,34 @@ fn first_waiting<'a>(
     suited.or(first)
 }
 
-/// Returns each rollout and each drain that cannot go on by itself.
+/// Returns each rollout and each drain that cannot go on by itself, and each job that waits for a node that is down.
 pub fn stuck(kernel: &Kernel) -> Vec<Stuck> {
     let mut stuck = stuck_rollouts(kernel);
+    stuck.extend(held_by_nodes(kernel));
     stuck.extend(kernel.actor::<Drains>().stuck(kernel));
     stuck
+}
+
+fn has_stuck_rollout(cluster: &Cluster, job: JobId) -> bool {
+    let status = cluster.job(job).deployment.map(|deployment| deployment.status);
+    matches!(status, Some(DeploymentStatus::Stuck | DeploymentStatus::Failed))
+}
+
+fn held_by_nodes(kernel: &Kernel) -> impl Iterator<Item = Stuck> {
+    let cluster = kernel.cluster();
+    cluster
+        .job_ids()
+        .filter(|job| !has_stuck_rollout(cluster, *job))
+        .filter_map(|job| {
+            let wait = kernel.controller().wait_for_node(cluster, job)?;
+            Some(Stuck { job, node: Some(wait.node), reason: format!("{}.", wait.reason) })
+        })
 }
 
 fn stuck_rollouts(kernel: &Kernel) -> Vec<Stuck> {
     let cluster = kernel.cluster();
     let status = |job: JobId| cluster.job(job).deployment.map(|deployment| deployment.status);
-    let is_stuck = |job: &JobId| matches!(status(*job), Some(DeploymentStatus::Stuck | DeploymentStatus::Failed));
-    let jobs: Vec<JobId> = cluster.job_ids().filter(is_stuck).collect();
+    let jobs: Vec<JobId> = cluster.job_ids().filter(|job| has_stuck_rollout(cluster, *job)).collect();
     if jobs.is_empty() {
         return Vec::new();
     }
@@ -93,7 +110,11 @@ fn stuck_rollouts(kernel: &Kernel) -> Vec<Stuck> {
             } else {
                 format!("Its deployment is stuck: {}.", why_stuck_in(controller, context, kernel.words(), job))
             };
-            Stuck { job, node: None, reason }
+            Stuck {
+                job,
+                node: controller.wait_for_node(cluster, job).map(|wait| wait.node),
+                reason,
+            }
         });
         rows.collect()
     })

@@ -96,7 +96,8 @@ impl<'a> Meter<'a> {
         let usable = self.free_room().filter(|free| free.cpu > 0 && free.memory > 0);
         let nodes_for_cpu = self.nodes_to_cover(used.cpu, |capacity| capacity.cpu);
         let nodes_for_memory = self.nodes_to_cover(used.memory, |capacity| capacity.memory);
-        let is_used = |view: &&NodeView| picture.used(view.id) != Resources::default();
+        let is_used =
+            |view: &&NodeView| picture.stranded_on(view.id).len() == 0 && picture.used(view.id) != Resources::default();
         let distribution = self.distribution(|job| job);
         let fullest_bin = distribution.totals.iter().copied().max().unwrap_or(0);
         let emptiest_bin = distribution.totals.iter().copied().min().unwrap_or(0);

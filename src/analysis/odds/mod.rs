@@ -41,7 +41,7 @@ impl Grouping {
         let per_node = sim.per_node(self.job.as_deref(), None)?;
         let mut layout = match &self.over {
             Some(label) => sim.per_value(&per_node, label, |_| true)?,
-            None => per_node,
+            None => sim.cluster().node_ids().map(|node| per_node[node.index()]).collect(),
         };
         layout.sort_unstable_by_key(|count| Reverse(*count));
         Ok(layout)

@@ -66,7 +66,10 @@ fn candidate(cluster: &Cluster, columns: &[Column], explained: record::Candidate
 pub(super) fn stops(cluster: &Cluster, events: &[Event]) -> Vec<Stop> {
     let mut stops = Vec::new();
     for event in events {
-        if let EventKind::Stop { alloc, reason } = &event.kind {
+        // One that was Terminating has been listed when it began to be so.
+        if let EventKind::Stop { alloc, reason } = &event.kind
+            && !matches!(reason, record::StopReason::Cleared(_))
+        {
             let alloc = cluster.alloc(*alloc);
             stops.push(Stop {
                 job: job_name(cluster, alloc.group),

@@ -10,6 +10,8 @@ use std::rc::Rc;
 pub enum Change {
     /// Gives a node a new description and status. With the next free id, it adds a node.
     Node(NodeId, Rc<Node>, NodeStatus),
+    /// Cordons or drains a node that is down. Its status stays as it is.
+    OrderFailedNode(NodeId, NodeStatus),
     /// Takes a node out of the cluster, and stops whatever still runs there. Later changes to the node are ignored.
     /// Its name is free again, but its id is not.
     RemoveNode(NodeId),
@@ -36,6 +38,7 @@ impl Cluster {
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Node(id, node, status) => self.put_node(id, node, status),
+            Change::OrderFailedNode(id, ordered) => self.order_failed_node(id, ordered),
             Change::RemoveNode(id) => self.remove_node(id),
             Change::Job(id, job) => self.put_job(id, job),
             Change::Alloc(id, alloc) => self.put_alloc(id, alloc),

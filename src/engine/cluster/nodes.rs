@@ -11,6 +11,7 @@ pub(super) struct NodeUndo {
     id: NodeId,
     node: Rc<Node>,
     status: NodeStatus,
+    ordered: NodeStatus,
     since_drain: AllocId,
 }
 
@@ -19,7 +20,12 @@ impl Cluster {
         if id.index() == self.nodes.len() {
             self.add_node(id, node, status);
         } else if self.has_node(id) {
-            self.update_node(id, node, status);
+            let ordered = if status == NodeStatus::Down {
+                self.node(id).ordered
+            } else {
+                status
+            };
+            self.update_node(id, node, status, ordered);
         }
     }
 
@@ -43,19 +49,27 @@ impl Cluster {
         self.start_epoch();
     }
 
-    fn update_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus) {
+    pub(super) fn order_failed_node(&mut self, id: NodeId, ordered: NodeStatus) {
+        if self.has_node(id) {
+            self.update_node(id, self.node(id).node.clone(), NodeStatus::Down, ordered);
+        }
+    }
+
+    fn update_node(&mut self, id: NodeId, node: Rc<Node>, status: NodeStatus, ordered: NodeStatus) {
         let state = &mut self.nodes[id.index()];
         let undo = NodeUndo {
             id,
             node: state.node.clone(),
             status: state.status,
+            ordered: state.ordered,
             since_drain: state.since_drain,
         };
-        if status == NodeStatus::Draining && state.status != NodeStatus::Draining {
+        if ordered == NodeStatus::Draining && state.ordered != NodeStatus::Draining {
             state.since_drain = AllocId::at(self.allocs.len());
         }
         state.set_description(node);
         state.status = status;
+        state.ordered = ordered;
         self.trials.record(Undo::NodeUpdated(undo));
         self.start_epoch();
     }
@@ -64,6 +78,7 @@ impl Cluster {
         let state = &mut self.nodes[undo.id.index()];
         state.set_description(undo.node);
         state.status = undo.status;
+        state.ordered = undo.ordered;
         state.since_drain = undo.since_drain;
         self.start_epoch();
     }
@@ -77,7 +92,7 @@ impl Cluster {
         }
 
         // Some ids outlive their node, such as that of a previous allocation's node. No filter passes a node that is
-        // down, so such an id can never get work.
+        // down and removed, so such an id can never get work.
         let state = &mut self.nodes[id.index()];
         let old_status = std::mem::replace(&mut state.status, NodeStatus::Down);
         self.node_names.remove(&state.node.name);

@@ -13,6 +13,8 @@ use std::rc::Rc;
 pub struct NodeState {
     pub node: Rc<Node>,
     pub status: NodeStatus,
+    /// The last status that it was given, other than `Down`. A cordon or a drain does not end when a node fails.
+    pub ordered: NodeStatus,
     /// What its running allocations take, plus what it was preloaded with.
     pub used: Resources,
     /// What its production allocations take.
@@ -34,6 +36,7 @@ impl NodeState {
             used: node.preloaded,
             node,
             status,
+            ordered: if status == NodeStatus::Down { NodeStatus::Up } else { status },
             production: Resources::default(),
             allocs: BTreeSet::new(),
             since_drain: next_alloc,

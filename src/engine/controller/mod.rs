@@ -16,7 +16,7 @@ pub use settings::{ControllerSettings, DeploymentRules, DrainRules};
 pub use trigger::{NodeEvent, Trigger};
 
 use crate::engine::cluster::Cluster;
-use crate::model::{AllocId, GroupSpec, JobId, JobSpec, Millis};
+use crate::model::{AllocId, GroupSpec, JobId, JobSpec, Millis, NodeId};
 use crate::random::Rng;
 use dyn_clone::DynClone;
 use std::any::Any;
@@ -66,6 +66,11 @@ pub trait Controller: DynClone + Any {
         None
     }
 
+    /// Says why the job waits for a node that is down, if it does. It is asked of many jobs, so it must be quick.
+    fn wait_for_node(&self, _cluster: &Cluster, _job: JobId) -> Option<NodeWait> {
+        None
+    }
+
     /// Says why an allocation of the job that has just ended is not replaced.
     fn why_not_replaced(&self, _cluster: &Cluster, _job: JobId) -> Option<&'static str> {
         None
@@ -83,6 +88,13 @@ pub trait Controller: DynClone + Any {
 }
 
 dyn_clone::clone_trait_object!(Controller);
+
+/// A node that is down, and holds a job up.
+pub struct NodeWait {
+    pub node: NodeId,
+    /// What waits and what would end the wait, in whole sentences but with no last full stop.
+    pub reason: String,
+}
 
 /// Returns `spec` with the count that the `live` job has. This applies only to a job that is versioned by template,
 /// whose count is no part of its version. Any other spec is returned as it is.

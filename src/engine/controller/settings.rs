@@ -1,6 +1,7 @@
 //! The fixed choices that a controller makes for the kernel and for the shared actors.
 
 use crate::model::JobKind;
+use crate::record::Stranded;
 
 /// How a controller wants its work carried out. [`ControllerSettings::default`] gives the most common choices.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +12,8 @@ pub struct ControllerSettings {
     pub tries_each_version: bool,
     /// A job for every node runs `count` allocations on each. Otherwise it runs one, whatever its count.
     pub counts_per_node: bool,
+    /// The states in which it leaves allocations on a failed node. It takes one in any other state as lost.
+    pub strands: &'static [Stranded],
     pub deployments: DeploymentRules,
     pub drains: DrainRules,
 }
@@ -29,6 +32,8 @@ pub struct DeploymentRules {
 pub struct DrainRules {
     /// A drain of several nodes cordons them all, and then empties one after another.
     pub one_node_at_a_time: bool,
+    /// A node that is down can be cordoned and drained too, and its drain waits for what is stranded there.
+    pub includes_failed_nodes: bool,
     /// A drain that reaches its deadline stops whatever is left.
     pub forced_at_deadline: bool,
     /// A drain waits for a batch job that runs on every node, as it does for other batch work.
@@ -39,6 +44,7 @@ impl Default for DrainRules {
     fn default() -> Self {
         Self {
             one_node_at_a_time: false,
+            includes_failed_nodes: false,
             forced_at_deadline: true,
             waits_for_every_node_batch: false,
         }

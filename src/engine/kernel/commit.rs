@@ -86,7 +86,7 @@ impl Kernel {
                 self.retry_blocked_jobs_later();
             }
             // No picture shows these, and they free no room.
-            Change::Healthy(_) | Change::Store(_) => self.cluster.write(change),
+            Change::Healthy(_) | Change::OrderFailedNode(..) | Change::Store(_) => self.cluster.write(change),
         }
     }
 

@@ -98,6 +98,8 @@ struct State {
     evaluation: Option<evaluation::Evaluation>,
     plan_so_far: PlanSoFar,
     activity: Activity,
+    /// Whether a node has changed since the last [`Notice::NodesSettled`].
+    has_node_changes: bool,
     /// How many allocations came with their jobs, and were never placed.
     adopted: usize,
 }
@@ -141,6 +143,7 @@ impl Kernel {
             evaluation: None,
             plan_so_far: PlanSoFar::default(),
             activity: Activity::default(),
+            has_node_changes: true,
             adopted: 0,
         };
         Self {
@@ -164,6 +167,8 @@ impl Kernel {
                 if let Some(placement) = self.continue_evaluation(steering)? {
                     return Ok(Some(placement));
                 }
+            } else if self.state.has_node_changes {
+                self.settle_nodes();
             } else if let Some(job) = self.next_job() {
                 self.begin_evaluation(job);
             } else if !self.wake_idle_actors() && !self.advance_clock()? && !self.wake_resting_actors() {

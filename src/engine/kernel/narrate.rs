@@ -32,7 +32,8 @@ impl Kernel {
         self.log_event(|kernel| EventKind::Note(sentence(kernel)));
     }
 
-    pub(super) fn log_event(&mut self, event: impl FnOnce(&Self) -> EventKind) {
+    /// Logs an event of any kind.
+    pub fn log_event(&mut self, event: impl FnOnce(&Self) -> EventKind) {
         if self.keeps_log() {
             let event = event(self);
             self.log.push_event(self.state.now, event);

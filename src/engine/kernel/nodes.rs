@@ -5,7 +5,7 @@
 use super::{Kernel, Notice, WORK_PER_TURN};
 use crate::engine::cluster::{AllocStatus, Change};
 use crate::engine::controller::{NodeEvent, Trigger};
-use crate::model::{Node, NodeId, NodeStatus};
+use crate::model::{AllocId, Node, NodeId, NodeStatus};
 use crate::record::StopReason;
 use std::rc::Rc;
 
@@ -34,6 +34,7 @@ impl Kernel {
         }
         self.work += WORK_PER_TURN;
         self.commit(Change::Node(id, node, status));
+        self.state.has_node_changes = true;
         self.notify(Notice::NodeChanged(id));
         if status.keeps_work() {
             return;
@@ -46,26 +47,62 @@ impl Kernel {
         }
     }
 
-    /// Takes a node out of the cluster for good. Its work is lost, and the jobs that lose work are evaluated.
-    pub fn remove_node(&mut self, id: NodeId) {
-        if !self.cluster.has_node(id) {
-            return;
-        }
-        self.set_node_status(id, NodeStatus::Down);
+    /// Cordons or drains a node that is down. The jobs that still have allocations there are evaluated.
+    pub fn order_failed_node(&mut self, id: NodeId, ordered: NodeStatus) {
+        self.commit(Change::OrderFailedNode(id, ordered));
         for alloc in self.cluster.node(id).allocs.clone() {
-            // A controller would stop the work of a failed node in its next plan, but this node will be gone by then.
-            // Every controller replaces an evicted allocation without a delay. A stranded one may have a replacement.
-            let is_running = self.cluster.alloc(alloc).is_running();
-            let status = if is_running { AllocStatus::Evicted } else { AllocStatus::Stopped };
-            self.stop_alloc(alloc, status, StopReason::NodeRemoved);
             self.enqueue(self.cluster.alloc(alloc).job);
         }
-        self.commit(Change::RemoveNode(id));
-        self.notify(Notice::NodeRemoved(id));
-        // These jobs may have had work pending for this very node.
+    }
+
+    /// Lets the actors respond to all the changes to nodes so far. The main loop does this before it evaluates a job.
+    pub fn settle_nodes(&mut self) {
+        self.state.has_node_changes = false;
+        self.notify(Notice::NodesSettled);
+    }
+
+    /// Does the same as [`Kernel::remove_nodes`], for one node.
+    pub fn remove_node(&mut self, id: NodeId) {
+        self.remove_nodes(&[id]);
+    }
+
+    /// Takes nodes out of the cluster for good. Their work is lost, and the jobs that lose work are evaluated.
+    pub fn remove_nodes(&mut self, ids: &[NodeId]) {
+        for &id in ids {
+            self.set_node_status(id, NodeStatus::Down);
+            for alloc in self.cluster.node(id).allocs.clone() {
+                self.lose_with_node(alloc);
+            }
+        }
+        // A picture closes the gap that a node leaves in its list, which is cheapest from the end.
+        for &id in ids.iter().rev() {
+            if self.cluster.has_node(id) {
+                self.commit(Change::RemoveNode(id));
+                self.notify(Notice::NodeRemoved(id));
+            }
+        }
+        // These jobs may have had work pending for one of these very nodes.
         for job in self.every_node_jobs() {
             self.enqueue(job);
         }
+    }
+
+    /// A controller would stop the work of a failed node in its next plan, but a removed node will be gone by then.
+    fn lose_with_node(&mut self, id: AllocId) {
+        let alloc = self.cluster.alloc(id);
+        let job = alloc.job;
+        // Every controller replaces an evicted allocation without a delay. A stranded one may have a replacement.
+        let status = if alloc.is_running() {
+            AllocStatus::Evicted
+        } else {
+            AllocStatus::Stopped
+        };
+        let mut reason = StopReason::NodeRemoved;
+        if alloc.is_terminating() {
+            reason = StopReason::Cleared(reason.text().into());
+        }
+        self.stop_alloc(id, status, reason);
+        self.enqueue(job);
     }
 }
 

@@ -9,6 +9,10 @@ pub enum Notice<'a> {
     /// A node was added, or was given a status or a description, which may be the one that it had.
     NodeChanged(NodeId),
     NodeRemoved(NodeId),
+    /// Some nodes have changed, and that change is now whole. No job has been evaluated since.
+    NodesSettled,
+    /// A job has been taken in together with its allocations, as a snapshot has them.
+    Adopted(JobId),
     /// A job is about to get another spec. The cluster still has the old one.
     JobAboutToChange(JobId),
     /// A job is new, or has a new revision.

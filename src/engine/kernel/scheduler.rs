@@ -57,6 +57,8 @@ impl Kernel {
         self.state.warning_at_first_stop = warning_at_first_stop;
         Rc::make_mut(&mut self.state.backlog).replace_queue(&self.cluster, queue);
         self.replace_schedulers_actors(actors);
+        // The new actors have yet to see the nodes.
+        self.state.has_node_changes = true;
 
         for node in self.cluster.node_ids() {
             self.tell_view(node, NodeEvent::Arrived);

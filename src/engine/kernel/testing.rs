@@ -27,7 +27,7 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
 };
 
 pub fn scheduler() -> Scheduler {
-    let filters = vec![named(AnyFilter::new(Status { only_down: false })), named(AnyFilter::new(Room))];
+    let filters = vec![named(AnyFilter::new(Status)), named(AnyFilter::new(Room))];
     Scheduler {
         queue: Box::new(ByArrival::default()),
         controller: Box::new(Reconciler::new(ROLLOUT_RULES)),

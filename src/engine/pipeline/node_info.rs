@@ -33,6 +33,11 @@ impl<'a> NodeInfo<'a> {
         &self.state.node
     }
 
+    /// Returns whether the node has left the cluster.
+    pub fn is_removed(self) -> bool {
+        !self.context.cluster.has_node(self.id)
+    }
+
     /// Returns how many nodes the cluster has.
     pub fn cluster_size(self) -> usize {
         self.context.cluster.node_count()

@@ -54,11 +54,7 @@ impl DomainScorer for EmptyRacks {
 /// Returns a pipeline for each way in which the cache can be used.
 fn pipelines() -> Vec<(&'static str, Pipeline)> {
     let basic = || Plugins {
-        filters: vec![named(
-            AnyFilter::new(Status { only_down: false })
-                .and(Room)
-                .and(limit::all_limits()),
-        )],
+        filters: vec![named(AnyFilter::new(Status).and(Room).and(limit::all_limits()))],
         scorers: vec![named(AnyScorer::new(CpuShare)), named(AnyScorer::new(Crowd))],
         ..no_plugins()
     };
@@ -178,7 +174,7 @@ fn a_node_local_scorer_is_asked_again_only_about_the_node_that_changed() {
 #[test]
 fn a_filter_that_stops_applying_leaves_no_answers_behind() {
     let in_first_evaluation = |context: &Context| context.evaluation() == 1;
-    let filter = AnyFilter::new(Status { only_down: false }).only_if(in_first_evaluation);
+    let filter = AnyFilter::new(Status).only_if(in_first_evaluation);
     let mut pipeline = Pipeline::new(Plugins { filters: vec![named(filter)], ..no_plugins() }, Box::new(All));
     let mut test = Fixture::new(NODES).status(0, NodeStatus::Down).build();
     assert_eq!(place(&mut pipeline, &mut test), NodeId(1));

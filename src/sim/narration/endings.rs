@@ -99,7 +99,8 @@ fn why_nothing_moves(kernel: &Kernel, action: &Action, prepared: &Prepared) -> O
             "Nothing moves: rules are checked when work is placed or its job changes, not while it runs."
         }
         (Action::Policy(_), _) => "Nothing moves: a policy bears only on placements to come.",
-        (Action::Fail(_) | Action::Drain(_), _) => "Nothing moves: nothing was running there.",
+        (Action::Taint(_), _) => "Nothing moves: no work has to leave these nodes, and none that waits can use them.",
+        (Action::Fail(_) | Action::Drain(_) | Action::Remove(_), _) => "Nothing moves: nothing was running there.",
         (Action::Cordon(_), _) => "Nothing moves: a cordon only keeps new work away.",
         (Action::Stop(_), _) => "Nothing moves: none of it was running.",
         _ => return None,

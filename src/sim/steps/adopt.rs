@@ -4,11 +4,11 @@
 
 use crate::catalog::Policy;
 use crate::engine::cluster::{Alloc, AllocStatus, Change, Cluster, Deployment, Job};
-use crate::engine::kernel::Kernel;
+use crate::engine::kernel::{Kernel, Notice};
 use crate::limits;
-use crate::model::{GroupId, GroupSpec, JobId, JobSpec, Millis, Node, Port, Resources, Update};
+use crate::model::{GroupId, GroupSpec, JobId, JobSpec, Millis, Node, NodeStatus, Port, Resources, Update};
 use crate::problem::Problem;
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, Stranded};
 use crate::scenario::Running;
 use crate::sim::{names, narration};
 use std::collections::BTreeMap;
@@ -56,6 +56,7 @@ pub fn job(
         let job = Job { previous: Some(previous), ..kernel.cluster().job(id).clone() };
         kernel.commit_job_unlogged(id, job);
     }
+    kernel.notify(Notice::Adopted(id));
     kernel.mark_breaches(kernel.cluster().allocs_of(id).collect());
     let is_at_pause = kernel.mark_missing_as_pending(id) == DeploymentStatus::AwaitsPromotion;
     // A rollout may pause without canaries, which only its controller can tell.
@@ -87,7 +88,11 @@ fn with_found_canaries(spec: &JobSpec, running: &[Running]) -> Rc<JobSpec> {
 
 /// Returns the deployment that the allocations show to be unfinished, if there is one.
 fn found_deployment(spec: &JobSpec, running: &[Running], has_failed: bool, now: Millis) -> Option<Deployment> {
-    let live = || running.iter().filter(|found| !found.ended);
+    let live = || {
+        running
+            .iter()
+            .filter(|found| !found.ended && found.stranded != Some(Stranded::Terminating))
+    };
     let has_canaries = live().any(|found| found.canary);
     let status = if has_failed {
         DeploymentStatus::Failed
@@ -138,6 +143,10 @@ fn found_alloc(
     if found.behind == 0 && (found.cores.is_some() || found.ports.is_some()) {
         return Err(Problem::new("only an allocation that is `behind` has `cores` or `ports` of its own"));
     }
+    if found.stranded.is_some() && (found.ended || cluster.node(node).status != NodeStatus::Down) {
+        let message = "only an allocation that has not ended, on a node that is down, can be `stranded`";
+        return Err(Problem::new(message).within("stranded"));
+    }
     let next_index = next_indexes.entry(group).or_default();
     let default_index = if job.spec.kind.on_every_node() { 0 } else { *next_index };
     *next_index += 1;
@@ -155,13 +164,23 @@ fn found_alloc(
         devices: kernel.grant_devices(&spec, node),
         production: job.spec.production,
         canary: found.canary,
-        healthy: spec.healthy,
+        healthy: spec.healthy && found.stranded.is_none(),
         in_breach: false,
         crashes: Vec::new(),
         started: kernel.now(),
-        status: if found.ended { AllocStatus::Finished } else { AllocStatus::Running },
+        status: found_status(kernel, found),
         spec,
     })
+}
+
+fn found_status(kernel: &Kernel, found: &Running) -> AllocStatus {
+    match found.stranded {
+        Some(state) if kernel.settings().strands.contains(&state) => AllocStatus::Stranded(state),
+        // A scheduler that has no such state takes the allocation as lost with its node.
+        Some(_) => AllocStatus::Stopped,
+        None if found.ended => AllocStatus::Finished,
+        None => AllocStatus::Running,
+    }
 }
 
 /// Returns the allocation's spec and the resources that it takes. An older version has its group's spec, but with

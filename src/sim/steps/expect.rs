@@ -5,7 +5,7 @@ use crate::engine::kernel::Kernel;
 use crate::problem::Problem;
 use crate::record::Verdict;
 use crate::scenario::Expect;
-use crate::sim::{counts, names};
+use crate::sim::{counts, dead_nodes, names};
 use std::cmp::Reverse;
 
 /// The work of counting one allocation, in the units of [`crate::limits::WORK`].
@@ -25,6 +25,12 @@ pub fn check(kernel: &mut Kernel, expect: &Expect) -> Result<Verdict, Problem> {
     let is_count_wrong = verdict.broken.iter().any(|key| key == "running" || key == "pending");
     if is_count_wrong && let Some(withheld) = describe_withheld(kernel, expect)? {
         verdict.text += &format!(" {withheld}.");
+    }
+    if is_count_wrong
+        && let Some(wait) =
+            dead_nodes::describe_first_wait(kernel, names::family_or_all(kernel, expect.job.as_deref())?)
+    {
+        verdict.text += &format!(" {wait}");
     }
     kernel.log_action(|_| verdict.text.clone());
     Ok(verdict)

@@ -16,6 +16,7 @@ mod submit;
 mod taints;
 mod volumes;
 
+pub use nodes::{remove_nodes, set_node_statuses};
 pub use start::{autoscale_start, load_start};
 
 use super::narration;
@@ -61,14 +62,14 @@ pub fn act(
         (Action::Evict(which), _) => jobs::evict(kernel, which)?,
         (Action::Rebalance(rebalance), _) => rebalance::start(kernel, rebalance)?,
         (Action::Deschedule(_), Prepared::Descheduler(descheduler)) => descheduler.run_pass(kernel)?,
-        (Action::Add(_), Prepared::Nodes(added)) => nodes::add(kernel, policy, added),
+        (Action::Add(_), Prepared::Nodes(added)) => nodes::add(kernel, policy, added)?,
         (Action::Fail(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Down)?,
         (Action::Recover(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Up)?,
         (Action::Cordon(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Cordoned)?,
         (Action::Drain(selector), _) => nodes::drain(kernel, selector)?,
         (Action::Relabel(relabel), _) => nodes::relabel(kernel, relabel)?,
         (Action::Taint(taint), _) => taints::change(kernel, policy, taint)?,
-        (Action::Remove(selector), _) => nodes::remove(kernel, selector)?,
+        (Action::Remove(selector), _) => nodes::remove(kernel, selector, context.number)?,
         (Action::Volume(volume), _) => volumes::step(kernel, volume),
         (Action::Policy(_), Prepared::Policy(next)) => policy::change(kernel, next),
         (Action::Churn(churn), _) => churn::start(kernel, context, churn),

@@ -2,21 +2,30 @@
 
 use crate::actors::drains::Drains;
 use crate::catalog::Policy;
+use crate::engine::cluster::NodeState;
 use crate::engine::controller::NodeEvent;
 use crate::engine::kernel::Kernel;
 use crate::model::{AllocId, Node, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::scenario::{Relabel, Selector};
-use crate::script::check_node_bytes;
+use crate::script::{check_node_bytes, name_is_taken};
 use crate::sim::{names, narration};
 use std::rc::Rc;
 
 /// Copying this many bytes of a node counts as one unit of the run's work.
 pub(super) const BYTES_PER_UNIT_OF_WORK: u64 = 8;
 
-pub fn add(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus)]) {
+pub fn add(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus)]) -> Result<(), Problem> {
+    // After a `remove`, only the run knows which names are free.
+    if let Some((node, _)) = nodes
+        .iter()
+        .find(|(node, _)| kernel.cluster().node_named(&node.name).is_some())
+    {
+        return Err(name_is_taken(&node.name));
+    }
     join(kernel, policy, nodes);
     kernel.log_action(|_| narration::add(nodes));
+    Ok(())
 }
 
 /// Puts nodes in the cluster, and tells the jobs. A node whose name is known takes the place of the old one.
@@ -29,20 +38,30 @@ pub fn join(kernel: &mut Kernel, policy: &Policy, nodes: &[(Rc<Node>, NodeStatus
 /// Fails, recovers or cordons nodes.
 pub fn set_status(kernel: &mut Kernel, selector: &Selector, status: NodeStatus) -> Result<(), Problem> {
     let nodes = names::nodes(kernel.cluster(), selector)?;
+    set_node_statuses(kernel, &nodes, status);
+    kernel.log_action(|kernel| narration::set_status(kernel.cluster(), &nodes, status));
+    Ok(())
+}
+
+/// Gives nodes a status, and tells the jobs.
+pub fn set_node_statuses(kernel: &mut Kernel, nodes: &[NodeId], status: NodeStatus) {
     let mut changed = Vec::new();
-    for &node in &nodes {
-        let old = kernel.cluster().node(node).status;
+    for &node in nodes {
+        let NodeState { status: old, ordered, .. } = *kernel.cluster().node(node);
         // The statuses are listed from up to down, and only a recovery brings a node nearer to service.
         if status == NodeStatus::Up || (old as u8) < (status as u8) {
             kernel.set_node_status(node, status);
             if old != status {
                 changed.push(node);
             }
+        } else if status == NodeStatus::Cordoned
+            && ordered == NodeStatus::Up
+            && kernel.settings().drains.includes_failed_nodes
+        {
+            kernel.order_failed_node(node, status);
         }
     }
     kernel.nodes_changed(&changed, NodeEvent::reaching(status));
-    kernel.log_action(|kernel| narration::set_status(kernel.cluster(), &nodes, status));
-    Ok(())
 }
 
 pub fn drain(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
@@ -52,15 +71,22 @@ pub fn drain(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
     Ok(())
 }
 
-pub fn remove(kernel: &mut Kernel, selector: &Selector) -> Result<(), Problem> {
+pub fn remove(kernel: &mut Kernel, selector: &Selector, step: usize) -> Result<(), Problem> {
     let nodes = names::nodes(kernel.cluster(), selector)?;
     // The step's own sentence comes before those of the allocations that go with the nodes.
     kernel.log_action(|kernel| narration::remove(kernel.cluster(), &nodes));
+    remove_nodes(kernel, &nodes);
     for node in nodes {
-        kernel.remove_node(node);
+        kernel.commit(names::note_removal(kernel.cluster().name(node), step));
     }
     kernel.attach_effects_to_last_event();
     Ok(())
+}
+
+/// Takes nodes out of the cluster. The jobs hear of it as of a failure, which may free what a rule held back.
+pub fn remove_nodes(kernel: &mut Kernel, nodes: &[NodeId]) {
+    set_node_statuses(kernel, nodes, NodeStatus::Down);
+    kernel.remove_nodes(nodes);
 }
 
 pub fn relabel(kernel: &mut Kernel, relabel: &Relabel) -> Result<(), Problem> {
@@ -95,6 +121,7 @@ pub fn mark_breaches_on(kernel: &mut Kernel, nodes: &[NodeId]) -> Vec<AllocId> {
         .iter()
         .flat_map(|node| &kernel.cluster().node(*node).allocs)
         .copied()
+        .filter(|id| kernel.cluster().alloc(*id).is_running())
         .collect();
     kernel.mark_breaches(allocs)
 }

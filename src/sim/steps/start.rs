@@ -19,6 +19,7 @@ pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
             submit::put_objects_and_nodes(kernel, &script.policy, bundle);
         }
     }
+    kernel.settle_nodes();
     // No job is blocked yet, so this only uses up the retry that the objects have asked for.
     kernel.retry_blocked_jobs();
 

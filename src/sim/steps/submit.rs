@@ -119,7 +119,7 @@ fn recreate_if_gone(kernel: &mut Kernel, spec: &JobSpec) {
     let cluster = kernel.cluster();
     if spec.lifecycle().recreated_on_resubmit
         && let Some(id) = cluster.job_named(&spec.name)
-        && cluster.allocs_of(id).next().is_none()
+        && cluster.present_of(id).next().is_none()
     {
         let job = cluster.job(id);
         kernel.put_job(id, Job { revision: job.revision + 1, ..job.clone() });

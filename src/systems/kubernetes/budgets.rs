@@ -220,6 +220,7 @@ impl PodCount {
             pods.healthy += group.current.len() as u32 - group.warming;
         }
         to_visit.extend(group.stale.iter().map(|(_, id)| *id));
+        to_visit.extend(&group.stranded);
         to_visit.extend(
             group
                 .ended

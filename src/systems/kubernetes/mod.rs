@@ -3,6 +3,7 @@
 mod admission;
 mod budgets;
 mod controller;
+mod failures;
 pub mod import;
 pub mod manifest;
 pub mod model;

@@ -1,18 +1,22 @@
 //! Registers the plugins of Kubernetes: the name, help, position and constructor of each one.
 
 use super::controller::Controllers;
+use super::failures::NodeLifecycle;
 use super::model::PodRule;
 use super::options::{profile, profile_for_scoring, profile_for_search};
 use super::scheduler::{
     BalancedAllocation, DefaultPreemption, ImageLocality, InterPodAffinity, InterPodAffinityScore, NodeAffinity,
-    NodeAffinityScore, NodeName, NodePorts, NodeResourcesFit, NodeResourcesFitScore, NodeUnschedulable,
+    NodeAffinityScore, NodeIsUp, NodeName, NodePorts, NodeResourcesFit, NodeResourcesFitScore, NodeUnschedulable,
     PodTopologySpread, PodTopologySpreadScore, RotatingSearch, job_limit, taint_toleration_filter,
     taint_toleration_score,
 };
+use crate::engine::kernel::BoxedActor;
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
-use crate::plugins::status::Status;
 use crate::policy::shared::STATUS_FILTER;
+use crate::policy::structure::ROLLOUT;
 use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
+
+const CONTROLLER: &str = "kubernetes";
 
 pub(super) const FILTERS: &[FilterDefinition] = &[
     // A pod can tolerate a cordon. So while this filter is on, `status` rejects only the nodes that are down.
@@ -22,7 +26,9 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
         |_| AnyFilter::new(NodeUnschedulable),
     )
     .at(40)
-    .alters(STATUS_FILTER, |_| AnyFilter::new(Status { only_down: true })),
+    .alters(STATUS_FILTER, |options| {
+        AnyFilter::new(NodeIsUp { heeds_tolerations: options.unrecorded().chosen(&ROLLOUT) == Some(CONTROLLER) })
+    }),
     FilterDefinition::new("NodeName", "The node is the one that the pod names, if it names one.", |_| {
         AnyFilter::new(NodeName)
     })
@@ -135,10 +141,11 @@ pub(super) const PREEMPTIONS: &[PreemptionDefinition] =
     .honours(&[Rule::Priority, PodRule::NeverPreempts.rule()])];
 
 pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::new(
-    "kubernetes",
+    CONTROLLER,
     "Pod by pod, within maxSurge and maxUnavailable; the most crowded nodes lose pods first.",
     |_| Box::new(Controllers::default()),
 )
+.with_actors(&[|_| BoxedActor::new(NodeLifecycle::default())])
 .at(30)
 .honours(&[
     Rule::Priority,

@@ -4,15 +4,15 @@ use super::pass::{Pass, Template};
 use crate::engine::cluster::AllocStatus;
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, NodeId};
-use crate::record::{DeploymentStatus, StopReason};
+use crate::record::{DeploymentStatus, StopReason, Stranded};
 use crate::systems::kubernetes::model::Strategy;
 use crate::systems::kubernetes::scheduler::meets_node_affinity;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What the controller remembers about one DaemonSet.
 #[derive(Clone, Default)]
 pub(super) struct State {
-    /// The nodes that should have a pod.
+    /// The nodes that should have a pod, in order of id.
     nodes: Vec<NodeId>,
     /// The job's revision and the cluster's epoch when those nodes were found.
     nodes_found_at: Option<(u32, u64)>,
@@ -23,12 +23,14 @@ pub(super) struct State {
 /// The DaemonSet's pods on one node.
 #[derive(Clone, Copy, Default)]
 struct NodePods {
-    /// A running pod of another version than the job's.
+    /// A running or NotReady pod of another version than the job's.
     old: Option<RunningPod>,
-    /// A running pod of the job's version.
+    /// A running or NotReady pod of the job's version.
     new: Option<RunningPod>,
     /// Whether a pod of the job's version has run to its end here, as that of a sysbatch job does.
     is_done: bool,
+    /// Whether a deleted pod is still here, because the node is down. The node gets no other until it is gone.
+    has_terminating: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -110,9 +112,14 @@ impl State {
         // For a job on every node, `canary` is a percentage of the nodes to update.
         let canaries = (u64::from(pass.canaries().min(100)) * u64::from(outdated)).div_ceil(100) as u32;
         let limits = Limits::of(strategy, self.nodes.len() as u32, canaries);
+        let on_failed_nodes = if limits.unavailable > 0 {
+            self.update_failed_nodes(pass)
+        } else {
+            0
+        };
         let room = Limits {
             surge: limits.surge.saturating_sub(surging),
-            unavailable: limits.unavailable.saturating_sub(unavailable),
+            unavailable: limits.unavailable.saturating_sub(unavailable + on_failed_nodes),
         };
         let new_pods = update_nodes(pass, &nodes, room, strategy, canaries > 0);
         self.request_pods(pass, new_pods, strategy);
@@ -126,17 +133,39 @@ impl State {
         }
     }
 
+    /// Deletes the outdated pods on the failed nodes that get no new pod, and returns how many such nodes have a pod of
+    /// any version. Each of them counts as unavailable, so one failed node is enough to halt an update by default.
+    fn update_failed_nodes(&self, pass: &mut Pass) -> u32 {
+        let mut failed_nodes = BTreeSet::new();
+        for id in pass.stranded.clone() {
+            let pod = pass.cluster.alloc(id);
+            if self.nodes.binary_search(&pod.node).is_ok() {
+                continue;
+            }
+            failed_nodes.insert(pod.node);
+            if pod.version != pass.job.version && !pod.is_terminating() {
+                pass.stop(id, pass.replacement_reason(pod.version));
+            }
+        }
+        failed_nodes.len() as u32
+    }
+
     /// Returns each node that should have a running pod, with the pods that it has.
     fn nodes_with_work_left(&self, pass: &Pass) -> Vec<(NodeId, NodePods)> {
         let mut by_node: Vec<NodePods> = pass.context.node_table();
-        for id in pass.group.running().chain(pass.group.ended.iter().copied()) {
+        for id in pass
+            .group
+            .running()
+            .chain(pass.group.ended.iter().chain(&pass.stranded).copied())
+        {
             let alloc = pass.cluster.alloc(id);
             let pods = &mut by_node[alloc.node.index()];
             let is_new = alloc.version == pass.job.version;
             let pod = RunningPod { id, is_ready: alloc.healthy };
             match alloc.status {
-                AllocStatus::Running if is_new => pods.new = Some(pod),
-                AllocStatus::Running => pods.old = Some(pod),
+                AllocStatus::Stranded(Stranded::Terminating) => pods.has_terminating = true,
+                AllocStatus::Running | AllocStatus::Stranded(_) if is_new => pods.new = Some(pod),
+                AllocStatus::Running | AllocStatus::Stranded(_) => pods.old = Some(pod),
                 AllocStatus::Finished if is_new => pods.is_done = true,
                 _ => {}
             }
@@ -179,7 +208,7 @@ fn stop_pods_on_unsuitable_nodes(pass: &mut Pass) -> bool {
     let group = pass.group;
     let request = pass.context.request(pass.group_id, 0);
     let mut stopped_any = false;
-    for id in group.running() {
+    for id in pass.placed_pods() {
         let node = pass.cluster.alloc(id).node;
         let is_in_scope = pass
             .context
@@ -206,7 +235,7 @@ fn update_nodes(
     let mut new_pods = Vec::new();
     for &(node, pods) in nodes {
         let Some(old) = pods.old else {
-            if pods.new.is_none() {
+            if pods.new.is_none() && !pods.has_terminating {
                 new_pods.push(NewPod { node, is_canary: false });
             }
             continue;

@@ -17,7 +17,8 @@ const MAX_DOUBLINGS: u32 = 16;
 pub(super) struct State {
     /// The version that this state is about. A Job's template cannot change, so a new one makes a new Job.
     version: u32,
-    /// How many pods it had after the last pass, placed or pending.
+    waits_for_terminating: bool,
+    /// How many pods it had after the last pass: placed, pending, or Terminating and waited for.
     active: u32,
     succeeded: u32,
     /// How many lost pods count toward its `backoffLimit`.
@@ -37,6 +38,7 @@ impl State {
         if self.version != pass.job.version {
             *self = Self { version: pass.job.version, ..Self::default() };
         }
+        self.waits_for_terminating = rules.waits_for_terminating;
         let succeeded = pass.succeeded_pods().count() as u32;
         let newly_succeeded = succeeded.saturating_sub(self.succeeded);
         self.succeeded = succeeded;
@@ -44,7 +46,7 @@ impl State {
             self.lost_in_a_row = 0;
         }
         // A preempted pod leaves no trace, so the lost pods are found by subtraction.
-        let still_active = placed_after_stops(pass) + pass.group.pending;
+        let still_active = self.placed_after_stops(pass) + pass.group.pending;
         let lost = self.active.saturating_sub(still_active + newly_succeeded);
         self.active = self.active.min(still_active);
         if lost > 0 && self.failure.is_none() {
@@ -54,6 +56,10 @@ impl State {
             Some(failure) => self.stop_all_pods(pass, failure),
             None => self.update_deadline(pass, rules),
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
     }
 
     /// Fails the Job if its deadline has passed.
@@ -77,7 +83,7 @@ impl State {
 
     /// Remembers how many pods the finished plan leaves the Job with.
     pub fn record_plan(&mut self, pass: &Pass) {
-        self.active = placed_after_stops(pass) + pass.plan.requests.len() as u32;
+        self.active = self.placed_after_stops(pass) + pass.plan.requests.len() as u32;
     }
 
     /// A refused pod is not active, so it is not lost either.
@@ -85,12 +91,24 @@ impl State {
         self.active = self.active.saturating_sub(pods);
     }
 
+    /// Returns how many Terminating pods the Job will replace only once they are gone.
+    pub fn awaited_pods(&self, pass: &Pass) -> u32 {
+        pass.count_terminating(|version| self.waits_for_terminating && version == self.version)
+    }
+
+    /// Returns how many placed pods the plan so far leaves. A Job has one group, so all the plan's stops are its own.
+    fn placed_after_stops(&self, pass: &Pass) -> u32 {
+        let given_up = if self.waits_for_terminating { 0 } else { pass.plan.strands.len() };
+        pass.placed_count() + self.awaited_pods(pass) - (pass.plan.stops.len() + given_up) as u32
+    }
+
     fn count_losses(&mut self, pass: &Pass, rules: JobRules, lost: u32) {
         // A pod that crashed or was stopped by hand is still listed. The others were drained, preempted or lost with
         // their node, which is what a `podFailurePolicy` calls a disruption.
-        let statuses = pass.group.ended.iter().map(|id| pass.cluster.alloc(*id).status);
-        let listed = statuses
-            .filter(|status| matches!(status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
+        let ended = pass.group.ended.iter().map(|id| pass.cluster.alloc(*id));
+        let listed = ended
+            .filter(|pod| pass.cluster.has_node(pod.node))
+            .filter(|pod| matches!(pod.status, AllocStatus::Crashed(_) | AllocStatus::Evicted))
             .count();
         let disrupted = lost.saturating_sub(listed as u32);
         let ignored = if rules.on_disruption == OnDisruption::Ignore {
@@ -109,8 +127,9 @@ impl State {
     }
 
     fn stop_all_pods(&mut self, pass: &mut Pass, failure: JobFailure) {
-        let already_stopping: BTreeSet<AllocId> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
-        for id in pass.group.running().filter(|id| !already_stopping.contains(id)) {
+        let mut already_stopping: BTreeSet<AllocId> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
+        already_stopping.extend(pass.plan.strands.iter().map(|(id, _)| *id));
+        for id in pass.placed_pods().filter(|id| !already_stopping.contains(id)) {
             pass.stop(id, failure.stop_reason());
         }
         if !self.failure_is_logged {
@@ -137,11 +156,6 @@ impl State {
 fn back_off(lost_in_a_row: u32) -> Millis {
     let doublings = (lost_in_a_row - 1).min(MAX_DOUBLINGS);
     Millis(FIRST_BACK_OFF.0 << doublings).min(LONGEST_BACK_OFF)
-}
-
-/// Returns how many placed pods the plan so far leaves. A Job has one group, so all the plan's stops are its own.
-fn placed_after_stops(pass: &Pass) -> u32 {
-    (pass.group.running_count() - pass.plan.stops.len()) as u32
 }
 
 #[cfg(test)]

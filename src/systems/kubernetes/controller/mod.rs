@@ -4,6 +4,7 @@
 //! the cluster as it is between any two moves. Start reading at `planner`, which hands each group to its controller.
 
 mod daemon_set;
+mod dead_nodes;
 mod deployment;
 mod explain;
 mod job;
@@ -15,10 +16,12 @@ mod workload;
 use super::admission::Admission;
 use super::budgets::Allowances;
 use crate::engine::cluster::Cluster;
-use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DrainRules, Plan, with_count_of};
+use crate::engine::controller::{
+    Controller, ControllerContext, ControllerSettings, DrainRules, NodeWait, Plan, with_count_of,
+};
 use crate::model::{AllocId, GroupSpec, JobId, JobSpec, Millis};
 use crate::random::Rng;
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, Stranded};
 use pass::Pass;
 use planner::Planner;
 use std::any::Any;
@@ -37,8 +40,14 @@ pub struct Controllers {
 impl Controller for Controllers {
     fn settings(&self) -> ControllerSettings {
         // `kubectl drain` cordons all its nodes and then empties them in turn. It waits for a budget for ever.
-        let drains = DrainRules { one_node_at_a_time: true, forced_at_deadline: false, ..DrainRules::default() };
-        ControllerSettings { tries_each_version: true, drains, ..ControllerSettings::default() }
+        let drains = DrainRules {
+            one_node_at_a_time: true,
+            includes_failed_nodes: true,
+            forced_at_deadline: false,
+            ..DrainRules::default()
+        };
+        let strands = &[Stranded::NotReady, Stranded::Terminating];
+        ControllerSettings { tries_each_version: true, strands, drains, ..ControllerSettings::default() }
     }
 
     fn plan(&mut self, context: &mut ControllerContext, job: JobId, rng: &mut Rng) -> Plan {
@@ -87,6 +96,9 @@ impl Controller for Controllers {
 
     fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {
         let cluster = context.cluster;
+        if let Some(wait) = self.wait_for_node(cluster, job) {
+            return Some(wait.reason);
+        }
         cluster.groups_of(job).iter().find_map(|&group| {
             self.planner
                 .stateful_set(group)
@@ -95,7 +107,14 @@ impl Controller for Controllers {
         })
     }
 
+    fn wait_for_node(&self, cluster: &Cluster, job: JobId) -> Option<NodeWait> {
+        cluster.groups_of(job).iter().find_map(|&group| {
+            let stranded = self.planner.stranded_pods(cluster, group);
+            dead_nodes::wait_of(cluster, cluster.group(group), &stranded).filter(|_| !self.planner.has_failed(group))
+        })
+    }
+
     fn why_not_evicted(&self, cluster: &Cluster, pod: AllocId) -> Option<String> {
-        Allowances::default().evict(cluster, pod).err()
+        dead_nodes::why_drain_waits(cluster.alloc(pod)).or_else(|| Allowances::default().evict(cluster, pod).err())
     }
 }

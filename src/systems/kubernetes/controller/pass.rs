@@ -4,8 +4,9 @@ use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
 use crate::engine::controller::{ControllerContext, Plan};
 use crate::engine::pipeline::Request;
 use crate::model::{AllocId, GroupId, GroupSpec, NodeStatus};
-use crate::record::StopReason;
+use crate::record::{StopReason, Stranded};
 use crate::systems::kubernetes::budgets::Allowances;
+use crate::systems::kubernetes::failures::keeps_deleted_pods;
 use std::rc::Rc;
 
 /// The group being planned, and the plan that its moves go into.
@@ -16,6 +17,8 @@ pub(super) struct Pass<'p, 'c> {
     pub group: &'c Group,
     pub job: &'c Job,
     pub plan: &'p mut Plan,
+    /// The workload's own pods that are on failed nodes, whether NotReady or Terminating.
+    pub stranded: Vec<AllocId>,
 }
 
 /// One version of a workload's pod template. A pod keeps the template that it was made from, even while it is pending.
@@ -29,18 +32,52 @@ impl<'p, 'c> Pass<'p, 'c> {
     pub fn new(context: &'p mut ControllerContext<'c>, group_id: GroupId, plan: &'p mut Plan) -> Self {
         let cluster = context.cluster;
         let group = cluster.group(group_id);
-        Self { context, cluster, group_id, group, job: cluster.job(group.job), plan }
+        Self {
+            context,
+            cluster,
+            group_id,
+            group,
+            job: cluster.job(group.job),
+            stranded: Vec::new(),
+            plan,
+        }
     }
 
-    /// Stops a pod, and has the job evaluated again afterwards.
+    /// Deletes a pod, and has the job evaluated again afterwards. On a failed node the pod only turns Terminating.
     pub fn stop(&mut self, pod: AllocId, reason: StopReason) {
-        self.plan.stops.push((pod, reason));
+        if keeps_deleted_pods(self.cluster.node(self.cluster.alloc(pod).node)) {
+            self.plan.strands.push((pod, Stranded::Terminating));
+        } else {
+            self.plan.stops.push((pod, reason));
+        }
         self.plan.again = true;
+    }
+
+    /// Returns the pods on failed nodes that nothing has deleted. Their controller still counts them as its own.
+    pub fn not_ready_pods(&self) -> Vec<AllocId> {
+        let stranded = self.stranded.iter().copied();
+        stranded.filter(|id| !self.cluster.alloc(*id).is_terminating()).collect()
+    }
+
+    /// Returns the pods that have a node and have not been deleted: those that run, and then the NotReady ones.
+    pub fn placed_pods(&self) -> impl Iterator<Item = AllocId> + use<'c> {
+        self.group.running().chain(self.not_ready_pods())
+    }
+
+    /// Returns how many such pods there are.
+    pub fn placed_count(&self) -> u32 {
+        (self.group.running_count() + self.not_ready_pods().len()) as u32
+    }
+
+    /// Returns how many Terminating pods have a version that passes the test.
+    pub fn count_terminating(&self, test: impl Fn(u32) -> bool) -> u32 {
+        let stranded = self.stranded.iter().map(|id| self.cluster.alloc(*id));
+        stranded.filter(|pod| pod.is_terminating() && test(pod.version)).count() as u32
     }
 
     /// Returns how many stops and updates the plan has so far.
     pub fn planned_changes(&self) -> usize {
-        self.plan.stops.len() + self.plan.updates.len()
+        self.plan.stops.len() + self.plan.strands.len() + self.plan.updates.len()
     }
 
     /// Returns the template that the workload has now.
@@ -101,20 +138,18 @@ impl<'p, 'c> Pass<'p, 'c> {
             .extend(ended.filter(|id| !has_succeeded(self.cluster, self.job, **id)));
     }
 
-    /// Stops the pods that cannot stay: those on failed nodes, the canaries of an abandoned version and, if
-    /// `may_evict`, those on drained nodes as far as budgets allow. Returns whether a budget refused an eviction.
+    /// Stops the pods that cannot stay: the canaries of an abandoned version and, if `may_evict`, those on drained
+    /// nodes as far as budgets allow. Returns whether a budget refused an eviction.
     pub fn evacuate(&mut self, may_evict: bool) -> bool {
         let cluster = self.cluster;
         let is_daemon = self.job.spec.kind.on_every_node();
         let mut allowances = Allowances::default();
         let mut was_refused = false;
-        for id in self.context.running(self.group_id) {
+        for id in self.context.running(self.group_id).chain(self.not_ready_pods()) {
             let alloc = cluster.alloc(id);
-            let status = cluster.node(alloc.node).status;
+            let status = cluster.node(alloc.node).ordered;
             let is_being_drained = matches!(status, NodeStatus::Draining | NodeStatus::Drained);
-            if status == NodeStatus::Down {
-                self.stop(id, StopReason::NodeFailed);
-            } else if status == NodeStatus::Drained && is_daemon && alloc.spec.pod().is_none() {
+            if status == NodeStatus::Drained && is_daemon && alloc.spec.pod().is_none() {
                 // `kubectl drain` leaves a real DaemonSet's pods alone. A plain system job leaves as under any policy.
                 self.stop(id, StopReason::Drained);
             } else if is_being_drained && may_evict && !is_daemon && !cluster.came_after_drain(id) {

@@ -4,10 +4,11 @@ use super::deployment::{self, Goal, ReplicaSets};
 use super::pass::Pass;
 use super::workload::workload_of;
 use super::{daemon_set, job, stateful_set};
+use crate::engine::cluster::Cluster;
 use crate::engine::controller::Plan;
-use crate::model::{GroupId, Millis};
+use crate::model::{AllocId, GroupId, Millis};
 use crate::random::Rng;
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, StopReason};
 use crate::systems::kubernetes::admission::PodKey;
 use crate::systems::kubernetes::model::{JobRules, Strategy, Workload};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,10 +24,13 @@ pub(super) struct Planner {
     bare_pods_made: BTreeMap<GroupId, u32>,
     /// The groups with a pod whose eviction a budget has refused, and that is not yet due to be evicted again.
     awaiting_retry: BTreeSet<GroupId>,
+    /// The pods that were left on failed nodes when their workload was deleted. A new one of its name does not own them.
+    orphans: BTreeSet<AllocId>,
 }
 
 impl Planner {
     pub fn plan_group(&mut self, pass: &mut Pass, rng: &mut Rng) -> DeploymentStatus {
+        pass.stranded = self.stranded_pods(pass.cluster, pass.group_id);
         if !self.awaiting_retry.contains(&pass.group_id) {
             return self.plan_move(pass, true, rng);
         }
@@ -38,6 +42,17 @@ impl Planner {
         }
         pass.plan.again = true;
         status
+    }
+
+    /// Returns the pods on failed nodes that the group's controller takes into account.
+    pub fn stranded_pods(&self, cluster: &Cluster, group: GroupId) -> Vec<AllocId> {
+        let stranded = cluster.group(group).stranded.iter().copied();
+        stranded.filter(|id| !self.orphans.contains(id)).collect()
+    }
+
+    /// Returns whether the group is a Job that has given up.
+    pub fn has_failed(&self, group: GroupId) -> bool {
+        self.jobs.get(&group).is_some_and(job::State::has_failed)
     }
 
     pub fn stateful_set(&self, group: GroupId) -> Option<&stateful_set::State> {
@@ -73,6 +88,7 @@ impl Planner {
     fn plan_move(&mut self, pass: &mut Pass, may_evict: bool, rng: &mut Rng) -> DeploymentStatus {
         if !pass.group.wanted {
             pass.plan.remove(pass.cluster, pass.group_id);
+            self.delete_stranded_pods(pass);
             self.forget_group(pass.group_id);
             return DeploymentStatus::Idle;
         }
@@ -82,6 +98,17 @@ impl Planner {
             return DeploymentStatus::Running;
         }
         self.plan_workload(pass, workload, rng)
+    }
+
+    fn delete_stranded_pods(&mut self, pass: &mut Pass) {
+        for id in pass.not_ready_pods() {
+            pass.stop(id, StopReason::JobStopped);
+        }
+        // A pod whose name a new workload would use again stays in its way, whoever owns it.
+        let workload = workload_of(pass.job.spec.kind, &pass.group.spec);
+        if !matches!(workload, Workload::StatefulSet(_) | Workload::Bare | Workload::Operated) {
+            self.orphans.extend(&pass.stranded);
+        }
     }
 
     fn forget_group(&mut self, group: GroupId) {
@@ -122,7 +149,10 @@ impl Planner {
             Workload::Deployment { strategy, paused } => Goal { replicas: count, strategy, paused },
             Workload::ReplicaSet => Goal { replicas: count, strategy: Strategy::OnDelete, paused: false },
             Workload::Job(rules) => recreate(self.job_replicas(pass, rules)),
-            Workload::Operated => recreate(count.saturating_sub(pass.succeeded_pods().count() as u32)),
+            Workload::Operated => {
+                let names_in_use = pass.succeeded_pods().count() as u32 + pass.count_terminating(|_| true);
+                recreate(count.saturating_sub(names_in_use))
+            }
             Workload::Bare => recreate(self.bare_pod_replicas(pass)),
         };
         let status = deployment::plan(pass, self.replica_sets.entry(id).or_default(), goal, rng);
@@ -142,7 +172,7 @@ impl Planner {
         pass.plan.forget.extend(surplus);
         let wanted = parallelism.min(completions.saturating_sub(succeeded));
         match self.jobs.get(&pass.group_id) {
-            Some(job) => job.pods_allowed(pass, wanted),
+            Some(job) => job.pods_allowed(pass, wanted).saturating_sub(job.awaited_pods(pass)),
             None => wanted,
         }
     }
@@ -150,11 +180,19 @@ impl Planner {
     /// Returns how many bare pods there should be. Once they have been made, a lost one is not replaced.
     fn bare_pod_replicas(&mut self, pass: &Pass) -> u32 {
         let group = pass.group;
+        let is_current = |id: &AllocId| pass.cluster.alloc(*id).revision == pass.job.revision;
+        // A pod that was found on a failed node has been made too.
+        if pass.stranded.iter().any(is_current) {
+            self.bare_pods_made.insert(pass.group_id, pass.job.revision);
+        }
         if self.bare_pods_made.get(&pass.group_id) == Some(&pass.job.revision) {
-            return group.spec.count.min(group.running_count() as u32 + group.pending);
+            return group.spec.count.min(pass.placed_count() + group.pending);
+        }
+        if pass.count_terminating(|_| true) > 0 {
+            return 0;
         }
         // The pods of an earlier revision have to go first, so the new ones are made only in a later pass.
-        if group.stale.is_empty() {
+        if group.stale.is_empty() && pass.stranded.is_empty() {
             self.bare_pods_made.insert(pass.group_id, pass.job.revision);
         }
         group.spec.count

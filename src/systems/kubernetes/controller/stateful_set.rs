@@ -24,6 +24,8 @@ pub(super) struct State {
 struct NumberedPod {
     version: u32,
     is_ready: bool,
+    /// It has been deleted on a failed node, and keeps its number until it is gone.
+    is_terminating: bool,
     /// This is `None` while the pod is pending.
     alloc: Option<AllocId>,
 }
@@ -63,7 +65,9 @@ impl State {
         let first_to_update = if canaries > 0 { replicas } else { partition.unwrap_or(0) };
         // Without a partition, Kubernetes takes the count of settled pods as the boundary, whatever their numbers are.
         let first_latest = if partition.is_none() && canaries == 0 {
-            pods.values().filter(|pod| pod.version == settled.version).count() as u32
+            pods.values()
+                .filter(|pod| pod.version == settled.version && !pod.is_terminating)
+                .count() as u32
         } else {
             first_to_update
         };
@@ -121,14 +125,30 @@ impl State {
 
     /// Lists all the pods, and forgets that those which have found a node were pending.
     fn list_pods(&mut self, pass: &Pass) -> Pods {
-        let placed = pass.group.running().map(|id| {
+        let placed = pass.group.running().chain(pass.stranded.iter().copied()).map(|id| {
             let alloc = pass.cluster.alloc(id);
-            (alloc.index, NumberedPod { version: alloc.version, is_ready: alloc.healthy, alloc: Some(id) })
+            (
+                alloc.index,
+                NumberedPod {
+                    version: alloc.version,
+                    is_ready: alloc.healthy && alloc.is_running(),
+                    is_terminating: alloc.is_terminating(),
+                    alloc: Some(id),
+                },
+            )
         });
         let mut pods: Pods = placed.collect();
         self.pending.retain(|number, _| !pods.contains_key(number));
         for (number, template) in &self.pending {
-            pods.insert(*number, NumberedPod { version: template.version, is_ready: false, alloc: None });
+            pods.insert(
+                *number,
+                NumberedPod {
+                    version: template.version,
+                    is_ready: false,
+                    is_terminating: false,
+                    alloc: None,
+                },
+            );
         }
         pods
     }
@@ -164,17 +184,21 @@ impl State {
         false
     }
 
-    /// Deletes the pods from `wanted` up, the highest first, and returns whether there are any.
+    /// Deletes the pods from `wanted` up, the highest first, and returns whether any of them holds up an update.
     fn delete_surplus_pods(&mut self, pass: &mut Pass, pods: &Pods, wanted: u32, ordered: bool) -> bool {
         let first_unready = pods.iter().find(|(_, pod)| !pod.is_ready).map(|(number, _)| *number);
         for (&number, &pod) in pods.range(wanted..).rev() {
             // An ordered set deletes a pod that is not ready only if it is the lowest such pod.
-            if ordered && !pod.is_ready && first_unready != Some(number) {
+            if ordered && (pod.is_terminating || (!pod.is_ready && first_unready != Some(number))) {
                 break;
             }
             self.delete(pass, number, pod, StopReason::Picked { cause: Cause::ScaledDown, why: Picked::HighestNumber });
+            // An ordered set waits for each pod to be gone, and one on a failed node never is.
+            if ordered && pod.alloc.is_some_and(|id| !pass.cluster.alloc(id).is_running()) {
+                break;
+            }
         }
-        pods.range(wanted..).next().is_some()
+        pods.range(wanted..).any(|(_, pod)| ordered || !pod.is_terminating)
     }
 
     /// Deletes the highest outdated pod among `numbers`, if all above it are ready. Returns whether the update goes on.
@@ -193,6 +217,9 @@ impl State {
     }
 
     fn delete(&mut self, pass: &mut Pass, number: u32, pod: NumberedPod, reason: StopReason) {
+        if pod.is_terminating {
+            return;
+        }
         self.pending.remove(&number);
         pass.plan.again = true;
         if let Some(id) = pod.alloc {

@@ -60,7 +60,12 @@ impl LiveWorkload<'_> {
         };
         // A Job is imported as only the pods that it still has, whatever it has completed so far.
         if kind == "Job" {
-            spec.parallelism = Some(self.pods.len() as u32);
+            let counted = if spec.waits_for_terminating_pods() {
+                self.pods.len() as u32
+            } else {
+                self.undeleted_pods()
+            };
+            spec.parallelism = Some(counted);
             spec.completions = None;
             spec.selector = None;
         }
@@ -74,8 +79,12 @@ impl LiveWorkload<'_> {
             ("Job", _) => None,
             // A pod in the middle of a StatefulSet may be missing for the moment.
             ("StatefulSet", Some(last)) => Some((last - self.first_ordinal()).saturating_add(1)),
-            _ => Some(self.pods.len() as u32),
+            _ => Some(self.undeleted_pods()),
         }
+    }
+
+    fn undeleted_pods(&self) -> u32 {
+        self.pods.iter().filter(|pod| !pod.is_terminating).count() as u32
     }
 
     /// Returns an affinity that keeps a DaemonSet off the nodes where it has no pod. Its real affinity cannot be read

@@ -100,20 +100,21 @@ impl<'a> Sorted<'a> {
     }
 }
 
-/// Marks a pod as lost if its node is down. Returns whether the pod should be kept.
+/// Notes whether a pod's node is down. Returns whether the pod should be kept.
 fn check_node_of(pod: &mut LivePod, nodes: &NodesByName, gaps: &mut Gaps) -> bool {
-    let Some(name) = pod.node else { return true };
-    let Some(node) = nodes.get(name) else {
-        gaps.note_about(name, "Pods on nodes that the export lacks are left out: {}.");
-        return false;
-    };
-    if node.status != NodeStatus::Down {
-        return true;
+    if let Some(name) = pod.node {
+        let Some(node) = nodes.get(name) else {
+            gaps.note_about(name, "Pods on nodes that the export lacks are left out: {}.");
+            return false;
+        };
+        pod.is_on_failed_node = node.status == NodeStatus::Down;
     }
-    gaps.note_about(name, "Pods on nodes that are not ready are taken as lost, and their successors as pending: {}.");
-    pod.lost = true;
-    // A lost pod matters only if something will replace it.
-    pod.document.meta.controller().is_some() || pod.is_mirror()
+    // On a node that answers, a pod that has been deleted is gone within moments.
+    let is_about_to_go = pod.is_terminating && !pod.is_on_failed_node;
+    if is_about_to_go {
+        gaps.note_about(&pod.document.full_name(), "Pods that are terminating are taken as gone: {}.");
+    }
+    !is_about_to_go
 }
 
 /// Returns one text with all the manifests, unless there are none.

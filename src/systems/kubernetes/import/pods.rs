@@ -2,11 +2,14 @@
 
 use super::files::text_at;
 use crate::format::Gaps;
+use crate::model::Millis;
+use crate::record::Stranded;
 use crate::systems::kubernetes::manifest::document::Document;
 use crate::systems::kubernetes::manifest::is_workload_kind;
 use crate::systems::kubernetes::manifest::lookup::read_at;
 use crate::systems::kubernetes::manifest::object_schema::Condition;
 use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Selector, Template, Toleration};
+use crate::systems::kubernetes::model::{self, Taint};
 
 const TEMPLATE_HASH: &str = "pod-template-hash";
 const REVISION_HASH: &str = "controller-revision-hash";
@@ -30,8 +33,10 @@ pub struct LivePod<'a> {
     /// Its `creationTimestamp`. These sort correctly as text.
     pub created: &'a str,
     pub ready: bool,
+    /// Whether it has been deleted, and is only waiting for its node to confirm that.
+    pub is_terminating: bool,
     /// Whether its node is down. It then does not run, whatever its status last said.
-    pub lost: bool,
+    pub is_on_failed_node: bool,
 }
 
 /// The workload that a pod belongs to. A pod that belongs to none is its own owner, with the kind `Pod`.
@@ -54,15 +59,11 @@ impl<'a> Owner<'a> {
 }
 
 impl<'a> LivePod<'a> {
-    /// Returns `None` for a pod that takes no room, or soon will take none.
+    /// Returns `None` for a pod that has ended.
     pub fn read(document: &'a Document, spec: &'a PodSpec, gaps: &mut Gaps) -> Option<Self> {
         let tree = &document.tree;
         if matches!(text_at(tree, &["status", "phase"]), Some("Succeeded" | "Failed")) {
             gaps.note_about(&document.full_name(), "Pods that have ended hold no resources, and are left out: {}.");
-            return None;
-        }
-        if text_at(tree, &["metadata", "deletionTimestamp"]).is_some() {
-            gaps.note_about(&document.full_name(), "Pods that are terminating are taken as gone: {}.");
             return None;
         }
         let conditions: Vec<Condition> = read_at(tree, &["status", "conditions"]).unwrap_or_default();
@@ -75,13 +76,24 @@ impl<'a> LivePod<'a> {
             node: spec.node_name.as_deref().filter(|node| !node.is_empty()),
             created: text_at(tree, &["metadata", "creationTimestamp"]).unwrap_or_default(),
             ready,
-            lost: false,
+            is_terminating: text_at(tree, &["metadata", "deletionTimestamp"]).is_some(),
+            is_on_failed_node: false,
         })
     }
 
-    /// Returns the node on which it takes room.
+    /// Returns the node on which it runs.
     pub fn running_on(&self) -> Option<&'a str> {
-        if self.lost { None } else { self.node }
+        if self.is_on_failed_node { None } else { self.node }
+    }
+
+    /// Returns its state, if it is on a failed node.
+    pub fn stranded(&self) -> Option<Stranded> {
+        let state = if self.is_terminating {
+            Stranded::Terminating
+        } else {
+            Stranded::NotReady
+        };
+        self.is_on_failed_node.then_some(state)
     }
 
     /// Returns the hash that tells the versions of its workload apart. It is empty if there is none.
@@ -136,11 +148,12 @@ impl<'a> LivePod<'a> {
 
 /// Admission lets every pod tolerate a node that is not ready or unreachable, for a few minutes.
 fn is_added_by_admission(toleration: &Toleration) -> bool {
-    let is_about_status = toleration
-        .key
-        .as_ref()
-        .is_some_and(|key| key.starts_with("node.kubernetes.io/"));
-    is_about_status && toleration.toleration_seconds.is_some()
+    let keys = [Taint::UNREACHABLE.key, Taint::NOT_READY_EVICTING.key];
+    let is_about_failure = toleration.key.as_deref().is_some_and(|key| keys.contains(&key));
+    let limit = toleration
+        .toleration_seconds
+        .and_then(|seconds| u32::try_from(seconds).ok());
+    is_about_failure && limit.map(|seconds| Millis::seconds(seconds.into())) == Some(model::Toleration::DEFAULT_LIMIT)
 }
 
 /// The API server turns `matchLabelKeys` into expressions with this pod's values. Those would be wrong for a later

@@ -52,11 +52,16 @@ impl<'a> Versions<'a> {
             let pods_of_version = || pods.iter().filter(|pod| pod.hash() == hash);
             Evidence {
                 has_the_images: pods_of_version().any(|pod| has_the_images(pod, document)),
-                has_the_updated_count: updated == Some(pods_of_version().count() as u32),
+                has_the_updated_count: updated
+                    == Some(pods_of_version().filter(|pod| !pod.is_terminating).count() as u32),
             }
         };
         hashes.sort_by_cached_key(|hash| Reverse(evidence(hash)));
         let has_current = hashes.first().is_some_and(|hash| match updated {
+            // A status does not count the pods that are Terminating.
+            Some(count) if pods.iter().all(|pod| pod.hash() != *hash || pod.is_terminating) => {
+                count == 0 && evidence(hash).has_the_images
+            }
             Some(count) => count > 0,
             None => evidence(hash).has_the_images,
         });

@@ -116,7 +116,7 @@ impl<'a> LiveWorkload<'a> {
     }
 
     fn is_rolling_out(&self, versions: &Versions) -> bool {
-        self.pods.iter().any(|pod| versions.behind(pod) > 0)
+        self.pods.iter().any(|pod| !pod.is_terminating && versions.behind(pod) > 0)
     }
 
     /// Returns whether a rollout has started new pods, and none of them is ready.
@@ -148,7 +148,7 @@ impl<'a> LiveWorkload<'a> {
         }
     }
 
-    /// Returns where each pod runs, with its requests wherever they differ from the template's.
+    /// Returns where each pod is, with its requests wherever they differ from the template's.
     fn running(&self, kind: &str, template: &Template, versions: &Versions) -> Vec<Running> {
         let usual = requests(&template.spec).rounded();
         let first_ordinal = self.first_ordinal();
@@ -156,12 +156,13 @@ impl<'a> LiveWorkload<'a> {
         let index_of = |ordinal: u32| ordinal.checked_sub(first_ordinal).unwrap_or(u32::MAX - ordinal);
         let mut running = Vec::new();
         for pod in &self.pods {
-            let Some(node) = pod.running_on() else { continue };
+            let Some(node) = pod.node else { continue };
             let own = requests(pod.spec).rounded();
             running.push(Running {
                 node: node.into(),
                 index: pod.ordinal().filter(|_| kind == "StatefulSet").map(index_of),
                 behind: versions.behind(pod),
+                stranded: pod.stranded(),
                 cpu: (own.cpu != usual.cpu).then_some(Cpu(own.cpu)),
                 memory: (own.memory != usual.memory).then_some(Size(own.memory)),
                 disk: (own.disk != usual.disk).then_some(Size(own.disk)),

@@ -10,7 +10,7 @@ use crate::systems::kubernetes::model::{STANDARD_RESOURCES, Taint, TaintEffect};
 use std::collections::BTreeMap;
 
 /// The taints that follow from a node's status. They are dropped, so that they go away when the status changes.
-const STATUS_TAINTS: [&str; 3] = [Taint::CORDONED.key, Taint::UNREACHABLE.key, "node.kubernetes.io/not-ready"];
+const STATUS_TAINTS: [&str; 3] = [Taint::CORDONED.key, Taint::UNREACHABLE.key, Taint::NOT_READY_EVICTING.key];
 
 pub fn read(document: &Document, fields: &NodeFields) -> Result<NodeSpec, Problem> {
     let status = &fields.status;

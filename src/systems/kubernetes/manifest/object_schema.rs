@@ -2,7 +2,7 @@
 //!
 //! As there, whatever has no field here is not read, and so is never written to a share link.
 
-use super::pod_schema::{Amounts, PreemptionPolicy, Present, Selector, Template, fields};
+use super::pod_schema::{Amounts, PreemptionPolicy, Present, ReplacementPolicy, Selector, Template, fields};
 use crate::model::Labels;
 use crate::systems::kubernetes::model::Share;
 
@@ -17,6 +17,7 @@ fields! {
         backoff_limit_per_index: Option<u32>,
         active_deadline_seconds: Option<u32>,
         pod_failure_policy: FailurePolicy,
+        pod_replacement_policy: Option<ReplacementPolicy>,
         suspend: Option<bool>,
         paused: Option<bool>,
         min_ready_seconds: Option<u32>,
@@ -101,5 +102,15 @@ fields! {
         #[serde(rename = "type")]
         kind: String,
         status: String,
+    }
+}
+
+impl WorkloadSpec {
+    /// Returns whether a Job replaces a pod only once it is gone. That is the default with a `podFailurePolicy`.
+    pub fn waits_for_terminating_pods(&self) -> bool {
+        match self.pod_replacement_policy {
+            Some(policy) => policy == ReplacementPolicy::Failed,
+            None => !self.pod_failure_policy.rules.is_empty(),
+        }
     }
 }

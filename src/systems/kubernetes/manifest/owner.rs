@@ -141,6 +141,7 @@ fn job_rules(spec: &WorkloadSpec) -> JobRules {
         backoff_limit: spec.backoff_limit.unwrap_or(default_limit),
         active_deadline: spec.active_deadline_seconds.map(|seconds| Millis::seconds(seconds.into())),
         on_disruption: on_disruption(&spec.pod_failure_policy.rules),
+        waits_for_terminating: spec.waits_for_terminating_pods(),
     }
 }
 

@@ -34,6 +34,7 @@ choices! {
     Operator: In | NotIn | Exists | DoesNotExist | Gt | Lt;
     WhenUnsatisfiable: DoNotSchedule | ScheduleAnyway;
     NodePolicy: Honor | Ignore;
+    ReplacementPolicy: TerminatingOrFailed | Failed;
     PreemptionPolicy: PreemptLowerPriority | Never;
 }
 
@@ -187,8 +188,7 @@ fields! {
         operator: Option<String>,
         value: Option<String>,
         effect: Option<String>,
-        #[serde(skip_serializing)]
-        toleration_seconds: Option<String>,
+        toleration_seconds: Option<i64>,
     }
     #[serde(deny_unknown_fields)]
     SpreadConstraint {

@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, fault};
 use super::pod_schema::{self as schema, Expression, NodePolicy, NodeTerm, Operator, Selector, WhenUnsatisfiable};
-use crate::model::Operand;
+use crate::model::{Millis, Operand};
 use crate::systems::kubernetes::model::{NODE_NAME, Peers, PodSelector, PodTerm, Requirement, Requirements};
 use crate::systems::kubernetes::model::{SkewRule, TaintEffect, TermKind, Test, Toleration};
 
@@ -193,7 +193,11 @@ fn read_toleration(toleration: &schema::Toleration) -> Result<Toleration, Fault>
     if written_effect.is_some() && effect.is_none() {
         return fault("a toleration's `effect` is NoSchedule, PreferNoSchedule or NoExecute", TOLERATIONS);
     }
-    Ok(Toleration { key: key.map(String::from), value, effect })
+    // A negative time counts as none, and a longer one than this would overflow the clock.
+    let limit = toleration
+        .toleration_seconds
+        .map(|seconds| Millis::seconds(seconds.clamp(0, u32::MAX.into()) as u64));
+    Ok(Toleration { key: key.map(String::from), value, effect, limit })
 }
 
 /// The API treats an empty string as a field that is left out.

@@ -143,7 +143,7 @@ impl<'a> PodManifest<'a> {
     fn add_what_the_owner_adds(&self, pod: &mut Pod) -> Result<(), Fault> {
         match self.owner.workload {
             Workload::Bare | Workload::Operated => {}
-            Workload::DaemonSet { .. } => pod.tolerations.extend(daemon_tolerations(self.pod_spec)),
+            Workload::DaemonSet { .. } => add_daemon_tolerations(&mut pod.tolerations, self.pod_spec),
             Workload::Job(_) => {
                 for key in JOB_NAME_LABELS {
                     pod.labels.insert(key.into(), self.document.name().into());
@@ -204,8 +204,14 @@ impl<'a> PodManifest<'a> {
     }
 }
 
-fn daemon_tolerations(spec: &PodSpec) -> impl Iterator<Item = Toleration> {
+/// Adds what the DaemonSet controller adds. Each takes the place of the pod's own like toleration, and so of its limit.
+fn add_daemon_tolerations(tolerations: &mut Vec<Toleration>, spec: &PodSpec) {
     let network = (spec.host_network == Some(true)).then_some(NETWORK_UNAVAILABLE_TAINT);
     let keys = DAEMON_TOLERATED_TAINTS.into_iter().chain(network);
-    keys.map(|key| Toleration::of(Taint { key, value: "", effect: TaintEffect::NoSchedule }))
+    let for_conditions = keys.map(|key| Taint { key, value: "", effect: TaintEffect::NoSchedule });
+    for taint in for_conditions.chain([Taint::NOT_READY_EVICTING, Taint::UNREACHABLE_EVICTING]) {
+        let added = Toleration::of(taint);
+        tolerations.retain(|own| own.key != added.key || own.value != added.value || own.effect != added.effect);
+        tolerations.push(added);
+    }
 }

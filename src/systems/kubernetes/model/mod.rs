@@ -32,5 +32,5 @@ pub use qos::Qos;
 pub use requests::Requests;
 pub use rule::PodRule;
 pub use selector::{NODE_NAME, Peers, PodSelector, Requirement, Requirements, Test};
-pub use taint::{Taint, TaintEffect, Toleration};
+pub use taint::{Patience, Taint, TaintEffect, Toleration, patience};
 pub use workload::{JobFailure, JobRules, OnDisruption, Share, StatefulRules, Strategy, Workload};

@@ -1,6 +1,9 @@
 //! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
-use super::{AdmissionFields, Containers, Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload};
+use super::{
+    AdmissionFields, Containers, Patience, Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload,
+    patience,
+};
 use crate::model::{Labels, Operand};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -68,9 +71,9 @@ impl Pod {
             .all(|requirement| requirement.accepts(self.label(&requirement.key, index).as_deref()))
     }
 
-    /// Returns whether any of the pod's tolerations matches the taint.
+    /// Returns whether the pod tolerates the taint, if only for a while.
     pub fn tolerates(&self, taint: Taint) -> bool {
-        self.tolerations.iter().any(|toleration| toleration.covers(taint))
+        patience(&self.tolerations, taint) != Patience::Never
     }
 }
 

@@ -104,6 +104,8 @@ pub struct JobRules {
     pub backoff_limit: u32,
     pub active_deadline: Option<Millis>,
     pub on_disruption: OnDisruption,
+    /// `podReplacementPolicy: Failed`. A pod that is Terminating is not replaced, or counted as lost, until it is gone.
+    pub waits_for_terminating: bool,
 }
 
 /// Why a Kubernetes Job has given up.

@@ -5,7 +5,7 @@
 use super::{is_bound, pod};
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::{Context, EvictionCost, NodeInfo, Preempt, VictimSearch};
-use crate::model::{AllocId, JobSpec, Millis, USUAL_PRIORITY};
+use crate::model::{AllocId, JobSpec, Millis, NodeStatus, USUAL_PRIORITY};
 use crate::systems::kubernetes::budgets::Allowances;
 use crate::systems::kubernetes::model::Pod;
 use std::cmp::Reverse;
@@ -42,6 +42,10 @@ impl Preempt for DefaultPreemption {
         node: NodeInfo,
         search: &VictimSearch,
     ) -> Option<Vec<AllocId>> {
+        // A victim on a failed node would never be gone.
+        if node.state.status == NodeStatus::Down {
+            return None;
+        }
         let mut possible = possible_victims(allowances, context, node);
         let mut victims: Vec<AllocId> = possible.iter().map(|pod| pod.id).collect();
         if victims.is_empty() || !search.fits_without(&victims) {

@@ -9,6 +9,7 @@ use crate::policy::shared::STATUS_FILTER;
 use crate::systems::kubernetes::model::{NODE_NAME, Requirements, Test};
 use std::collections::BTreeMap;
 
+pub(super) const CORDONED: &str = "node(s) were unschedulable";
 pub(super) const UNTOLERATED_TAINT: &str = "node(s) had untolerated taint(s)";
 pub(super) const UNMET_NODE_AFFINITY: &str = "node(s) didn't match Pod's node affinity/selector";
 pub(super) const UNMET_ANTI_AFFINITY: &str = "node(s) didn't match pod anti-affinity rules";

@@ -15,6 +15,7 @@ mod node_affinity;
 mod node_name;
 mod node_ports;
 mod node_resources;
+mod node_status;
 mod node_unschedulable;
 mod pod_topology_spread;
 mod search;
@@ -33,9 +34,10 @@ pub(super) use node_affinity::{NodeAffinity, NodeAffinityScore, meets_node_affin
 pub(super) use node_name::NodeName;
 pub(super) use node_ports::NodePorts;
 pub(super) use node_resources::{BalancedAllocation, NodeResourcesFit, NodeResourcesFitScore};
+pub(super) use node_status::NodeIsUp;
 pub(super) use node_unschedulable::NodeUnschedulable;
 pub(super) use pod_topology_spread::{PodTopologySpread, PodTopologySpreadScore};
-pub(super) use search::RotatingSearch;
+pub(super) use search::{RotatingSearch, region_and_zone};
 pub(super) use taint_toleration::{taint_toleration_filter, taint_toleration_score};
 
 use crate::engine::pipeline::Shape;

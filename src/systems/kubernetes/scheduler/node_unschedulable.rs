@@ -1,5 +1,6 @@
 //! NodeUnschedulable: keeps pods off cordoned and drained nodes.
 
+use super::message::CORDONED;
 use super::{is_bound, pod};
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 use crate::model::NodeStatus;
@@ -19,15 +20,15 @@ impl Filter for NodeUnschedulable {
     }
 
     fn passes(&self, _: &Shape, node: NodeInfo) -> bool {
-        node.state.status == NodeStatus::Up
+        node.state.ordered == NodeStatus::Up
     }
 
     fn explain(&self, _: &Context, node: NodeInfo) -> Objection {
-        format!("it is {}", node.state.status.word()).into()
+        format!("it is {}", node.state.ordered.word()).into()
     }
 
     fn reported_as(&self, _: &Shape, _: NodeInfo) -> Vec<String> {
-        vec!["node(s) were unschedulable".into()]
+        vec![CORDONED.into()]
     }
 }
 

@@ -175,8 +175,8 @@ fn interleave_zones(nodes: Nodes) -> Vec<NodeId> {
     order
 }
 
-/// The old spelling of each label wins over the new one, as it does in kube-scheduler.
-fn region_and_zone(node: &Node) -> (&str, &str) {
+/// Returns the node's region and zone. The old spelling of each label wins over the new one, as it does in kube-scheduler.
+pub fn region_and_zone(node: &Node) -> (&str, &str) {
     let label = |old_key, new_key| node.meta(old_key).or(node.meta(new_key)).unwrap_or("");
     let region = label("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region");
     let zone = label("failure-domain.beta.kubernetes.io/zone", ZONE);

@@ -184,7 +184,12 @@ mod tests {
     }
 
     fn toleration(key: Option<&str>, value: Option<&str>, effect: Option<TaintEffect>) -> Toleration {
-        Toleration { key: key.map(String::from), value: value.map(String::from), effect }
+        Toleration {
+            key: key.map(String::from),
+            value: value.map(String::from),
+            effect,
+            limit: None,
+        }
     }
 
     #[test]

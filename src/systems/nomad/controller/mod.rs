@@ -10,7 +10,7 @@ use crate::engine::controller::{Controller, ControllerContext, ControllerSetting
 use crate::engine::controller::{DrainRules, Plan, Reconciler, RolloutRules, Shrink, Trigger};
 use crate::model::{AllocId, GroupSpec, JobId, JobKind, Millis};
 use crate::random::Rng;
-use crate::record::DeploymentStatus;
+use crate::record::{DeploymentStatus, Stranded};
 
 const ROLLOUT_RULES: RolloutRules = RolloutRules {
     fixed_warm_up: None,
@@ -40,6 +40,7 @@ impl Controller for Controllers {
             keeps_previous: ROLLOUT_RULES.keeps_previous,
             tries_each_version: false,
             counts_per_node: true,
+            strands: &[Stranded::Unknown],
             // The deployment watcher keeps deadlines of its own. To Nomad, a rollback is a change like any other.
             deployments: DeploymentRules { has_progress_deadline: false, every_change_needs_promotion: true },
             drains: DrainRules { waits_for_every_node_batch: true, ..DrainRules::default() },

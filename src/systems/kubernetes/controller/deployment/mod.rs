@@ -11,16 +11,17 @@ pub(super) use goal::Goal;
 pub(super) use replica_sets::ReplicaSets;
 
 use super::pass::{Pass, Template};
+use super::workload::workload_of;
 use crate::engine::cluster::AllocStatus;
 use crate::engine::pipeline::Request;
 use crate::model::AllocId;
 use crate::random::Rng;
 use crate::record::{Cause, DeploymentStatus, StopReason};
-use crate::systems::kubernetes::model::Strategy;
+use crate::systems::kubernetes::model::{Strategy, Workload};
 use replica_sets::ReplicaSet;
 use std::collections::BTreeMap;
 
-/// The running pods, by version.
+/// The pods that have a node and have not been deleted, by version.
 type Pods = BTreeMap<u32, Vec<AllocId>>;
 
 /// Moves the ReplicaSets toward the goal, until a move stops pods or has to wait for new ones to be placed.
@@ -35,6 +36,9 @@ pub(super) fn plan(pass: &mut Pass, sets: &mut ReplicaSets, goal: Goal, rng: &mu
     let mut is_scaling = sets.rescale(goal);
     loop {
         if stop_surplus_pods(pass, sets, &pods, is_scaling, rng) {
+            return DeploymentStatus::Running;
+        }
+        if waits_for_old_pods(pass, sets, goal) {
             return DeploymentStatus::Running;
         }
         let size_before = sets.new.size;
@@ -68,9 +72,18 @@ pub(super) fn plan(pass: &mut Pass, sets: &mut ReplicaSets, goal: Goal, rng: &mu
     }
 }
 
+/// Returns whether a Recreate update has deleted all the old pods, and some of them are still Terminating.
+fn waits_for_old_pods(pass: &Pass, sets: &ReplicaSets, goal: Goal) -> bool {
+    let workload = workload_of(pass.job.spec.kind, &pass.group.spec);
+    matches!(workload, Workload::Deployment { strategy: Strategy::Recreate, .. })
+        && goal.replicas > 0
+        && sets.old_size() + sets.new.size == 0
+        && pass.count_terminating(|version| version != pass.job.version) > 0
+}
+
 fn running_pods(pass: &Pass) -> Pods {
     let mut pods = Pods::new();
-    for id in pass.group.running() {
+    for id in pass.placed_pods() {
         pods.entry(pass.cluster.alloc(id).version).or_default().push(id);
     }
     pods

@@ -113,6 +113,10 @@ impl Counter for SpreadCounter {
     }
 
     fn add(&self, context: &Context, counts: &mut SpreadCounts, alloc: CountedAlloc, change: i64) {
+        // Unlike pod affinity, a spread leaves out the pods that are on their way out.
+        if alloc.is_terminating {
+            return;
+        }
         let placed = PodIdentity::counted(alloc);
         for position in 0..counts.constraints.len() {
             let constraint = &counts.constraints[position];
