@@ -14,12 +14,12 @@ use std::rc::Rc;
 /// Kubernetes' manifests. One text may hold any number of them.
 pub const LANGUAGE: Language = Language {
     key: "kubernetes",
-    keys_beside: &[KeyBeside::Healthy, KeyBeside::Duration, KeyBeside::Running],
+    keys_beside: &[KeyBeside::Vars, KeyBeside::Healthy, KeyBeside::Duration, KeyBeside::Running],
     wording: Wording {
         noun: "manifests",
         full_noun: "a Kubernetes manifest",
         description: "Kubernetes manifests, YAML or JSON.",
-        wrong_key_beside: "manifests describe their workloads in full; beside them go only `healthy`, `duration` and `running`",
+        wrong_key_beside: "manifests describe their workloads in full; beside them go only `vars`, `healthy`, `duration` and `running`",
         duration_without_batch: "only a Job, or a Pod that is not restarted, ends by itself",
         mistaken_for_scenario: "these are manifests; in a scenario, put their text under `submit: {kubernetes: …}`",
     },
@@ -52,7 +52,7 @@ struct ManifestReader {
 
 impl Reader for ManifestReader {
     fn read(&mut self, source: Source<'_>) -> Result<Submission, Problem> {
-        let manifests = self.series.read(source.text)?;
+        let manifests = self.series.read_with(source.text, source.vars)?;
         let others = manifests.names_of_nodes_and_others();
         let mut jobs: Vec<JobSpec> = manifests.workloads.into_iter().map(|workload| workload.job).collect();
         for job in &mut jobs {
@@ -67,18 +67,18 @@ impl Reader for ManifestReader {
             jobs,
             nodes: manifests.nodes,
             objects: manifests.objects.into_iter().map(Object::into_edit).collect(),
-            autoscalers: Vec::new(),
+            autoscalers: manifests.autoscalers,
             others,
             warnings: manifests.warnings,
         })
     }
 
-    fn redact(&mut self, text: &str, _vars: &Vars) -> Result<String, Problem> {
-        self.series.redact(text)
+    fn redact(&mut self, text: &str, vars: &Vars) -> Result<String, Problem> {
+        self.series.redact(text, vars)
     }
 
-    fn inspect(&self, text: &str, _vars: &Vars) -> String {
-        serde_json::to_string(&manifest::inspect(text)).expect("an inspection has only text for keys")
+    fn inspect(&self, text: &str, vars: &Vars) -> String {
+        serde_json::to_string(&manifest::inspect(text, vars)).expect("an inspection has only text for keys")
     }
 
     fn recognize(&self, outline: &Outline<'_>) -> Option<Recognition> {

@@ -1,20 +1,28 @@
 //! Puts into words how a rollout will go, and what a stuck one waits for.
 
-use super::deployment::Goal;
+use super::deployment::{Goal, rollout};
 use super::stateful_set;
 use super::workload::workload_of;
 use crate::engine::cluster::{Cluster, Group};
 use crate::engine::controller::ControllerContext;
 use crate::engine::pipeline::FilterRejections;
-use crate::model::GroupId;
+use crate::model::{GroupId, GroupSpec, JobKind};
 use crate::record::{Withheld, alloc_name, count};
 use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
 
 /// Says how a new version comes in. The text continues "version 2 …".
-pub(super) fn describe_rollout(workload: Workload, replicas: u32) -> String {
+pub(super) fn describe_update(kind: JobKind, spec: &GroupSpec) -> String {
+    let workload = workload_of(kind, spec);
+    let is_paused = matches!(workload, Workload::Deployment { paused: true, .. });
+    let rollout = spec.pod().and_then(|pod| pod.manager.rollout()).filter(|_| !is_paused);
+    let own_words = rollout.and_then(|rollout| rollout::describe_rollout(rollout));
+    own_words.unwrap_or_else(|| describe_strategy(workload, spec.count))
+}
+
+fn describe_strategy(workload: Workload, replicas: u32) -> String {
     use Workload::{DaemonSet, Deployment, ReplicaSet, StatefulSet};
     match workload {
-        Deployment { paused: true, .. } => "waits, since the Deployment is paused".into(),
+        Deployment { paused: true, .. } => "waits, since it is paused".into(),
         Deployment { strategy: strategy @ Strategy::Rolling { .. }, .. } => {
             let goal = Goal { replicas, strategy, paused: false };
             let extra_pods = count(goal.max_surge(), "extra pod");
@@ -68,7 +76,7 @@ pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -
     let in_canary_phase = job.deployment.is_some_and(|deployment| !deployment.promoted) && group.spec.update.canary > 0;
     if !group.stale.is_empty()
         && !in_canary_phase
-        && let Some(limit) = describe_limit(workload, group.spec.count)
+        && let Some(limit) = describe_limit(workload, &group.spec)
     {
         return Some(format!("{cause}. No more old pods may go until a new one is ready, because {limit}"));
     }
@@ -83,7 +91,7 @@ fn gated_count(work: &Withheld) -> u32 {
 fn describe_withheld_pods(work: &Withheld, job: &str, workload: Workload, group: &Group) -> String {
     let mut text = work.describe("pod", job);
     if !group.stale.is_empty()
-        && let Some(limit) = describe_limit(workload, group.spec.count)
+        && let Some(limit) = describe_limit(workload, &group.spec)
     {
         text += &format!(". No more old pods may go until a new one is ready, because {limit}");
     }
@@ -121,7 +129,12 @@ fn describe_pending_pods(context: &mut ControllerContext, id: GroupId) -> String
 }
 
 /// Says what keeps the old pods running.
-fn describe_limit(workload: Workload, replicas: u32) -> Option<String> {
+fn describe_limit(workload: Workload, spec: &GroupSpec) -> Option<String> {
+    let rollout = spec.pod().and_then(|pod| pod.manager.rollout());
+    if let Some(limit) = rollout.and_then(|rollout| rollout::describe_limit(rollout)) {
+        return Some(limit.into());
+    }
+    let replicas = spec.count;
     match workload {
         Workload::Deployment { strategy: strategy @ Strategy::Rolling { unavailable, .. }, .. } => {
             let pods = Goal { replicas, strategy, paused: false }.max_unavailable();

@@ -26,7 +26,6 @@ use pass::Pass;
 use planner::Planner;
 use std::any::Any;
 use std::rc::Rc;
-use workload::workload_of;
 
 /// A new pod is never ready at once. So a rollout always waits for the pods that it has just made.
 const SHORTEST_WARM_UP: Millis = Millis(1);
@@ -91,7 +90,7 @@ impl Controller for Controllers {
 
     fn describe_rollout(&self, job: &JobSpec) -> Option<String> {
         let spec = job.groups.first()?;
-        Some(explain::describe_rollout(workload_of(job.kind, spec), spec.count))
+        Some(explain::describe_update(job.kind, spec))
     }
 
     fn why_stuck(&self, context: &mut ControllerContext, job: JobId) -> Option<String> {

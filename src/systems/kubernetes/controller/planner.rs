@@ -1,6 +1,6 @@
 //! Plans one group's next move, by handing the group to the controller for its kind of workload.
 
-use super::deployment::{self, Goal, ReplicaSets};
+use super::deployment::{self, Goal, ReplicaSets, rollout};
 use super::pass::Pass;
 use super::workload::workload_of;
 use super::{daemon_set, job, stateful_set};
@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Default)]
 pub(super) struct Planner {
     replica_sets: BTreeMap<GroupId, ReplicaSets>,
+    rollouts: BTreeMap<GroupId, rollout::State>,
     daemon_sets: BTreeMap<GroupId, daemon_set::State>,
     stateful_sets: BTreeMap<GroupId, stateful_set::State>,
     jobs: BTreeMap<GroupId, job::State>,
@@ -59,10 +60,13 @@ impl Planner {
         self.stateful_sets.get(&group)
     }
 
-    /// Fails the group's Job, if it is one and its deadline has passed.
+    /// Fails the group's Job, or ends the pause of its Rollout, if the deadline of that has passed.
     pub fn pass_deadline(&mut self, group: GroupId, now: Millis) {
         if let Some(job) = self.jobs.get_mut(&group) {
             job.pass_deadline(now);
+        }
+        if let Some(rollout) = self.rollouts.get_mut(&group) {
+            rollout.pass_deadline(now);
         }
     }
 
@@ -114,6 +118,7 @@ impl Planner {
     fn forget_group(&mut self, group: GroupId) {
         self.replica_sets.remove(&group);
         self.daemon_sets.remove(&group);
+        self.rollouts.remove(&group);
         self.stateful_sets.remove(&group);
         self.jobs.remove(&group);
     }
@@ -155,6 +160,16 @@ impl Planner {
             }
             Workload::Bare => recreate(self.bare_pod_replicas(pass)),
         };
+        let mut state = self.rollouts.remove(&id);
+        // A `deploy` with `canary` takes the place of a Rollout's own steps.
+        if let Some(settings) = pass.group.spec.pod().and_then(|pod| pod.manager.rollout())
+            && pass.group.spec.update.canary == 0
+        {
+            let sets = self.replica_sets.entry(id).or_default();
+            let status = rollout::plan(pass, sets, &mut state, (settings, goal), rng);
+            self.rollouts.extend(state.map(|state| (id, state)));
+            return status;
+        }
         let status = deployment::plan(pass, self.replica_sets.entry(id).or_default(), goal, rng);
         if let Some(job) = self.jobs.get_mut(&id) {
             job.record_plan(pass);

@@ -92,7 +92,9 @@ impl<'a> Sorted<'a> {
                 },
                 Body::Pod(spec) => sorted.pods.extend(LivePod::read(document, spec, gaps)),
                 Body::Workload(_) => sorted.workloads.push(document),
-                Body::Skipped => gaps.note_about(&document.kind, "Kinds that are not modelled are skipped: {}."),
+                Body::Missing(_) | Body::Skipped => {
+                    gaps.note_about(&document.kind, "Kinds that are not modelled are skipped: {}.")
+                }
                 _ => sorted.objects.push(document),
             }
         }

@@ -1,11 +1,13 @@
 //! One Kubernetes object as it was read: its kind, its metadata, and the fields that affect placement.
 
 use super::admission_schema::AdmissionBody;
+use super::autoscaler::AutoscalerSpec;
 use super::lookup::{at_path, find_key, read_at, with_line_as_path};
 use super::nulls::without_nulls;
 use super::object_schema::{BudgetSpec, NodeFields, PriorityClass, ServiceSpec, WorkloadSpec};
 use super::pod_schema::{Meta, PodSpec};
-use super::{is_workload_kind, kinds, typos};
+use super::unknown::{self, Missing};
+use super::{is_workload_kind, kinds, own_schema, typos};
 use crate::limits;
 use crate::problem::Problem;
 use crate::yaml::{Tree, Value};
@@ -33,7 +35,10 @@ pub enum Body {
     Node(NodeFields),
     Namespace,
     Admission(Box<AdmissionBody>),
-    /// The kind is not modelled.
+    Autoscaler(AutoscalerSpec),
+    /// The kind is not modelled, and the answer lacks something for that.
+    Missing(Missing),
+    /// The kind is not modelled, and is harmless.
     Skipped,
 }
 
@@ -54,10 +59,17 @@ impl Document {
         Ok(document)
     }
 
-    /// Nothing of a skipped object is kept but its kind, which a warning names.
+    /// Nothing of a skipped object is kept but what a warning says of it: its kind and, if it makes pods, its name.
     fn skipped(kind: &str, tree: Tree) -> Self {
-        let kind = kind.chars().take(MAX_LABEL_LENGTH).collect();
-        Self { kind, meta: Meta::default(), body: Body::Skipped, tree }
+        let kind: String = kind.chars().take(MAX_LABEL_LENGTH).collect();
+        let api_version = at_path(&tree, &["apiVersion"]).and_then(Tree::text).unwrap_or_default();
+        match Missing::of(&kind, api_version, &tree) {
+            Some(missing) => {
+                let meta = unknown::name_only(read_meta(&tree).unwrap_or_default());
+                Self { kind, meta, body: Body::Missing(missing), tree }
+            }
+            None => Self { kind, meta: Meta::default(), body: Body::Skipped, tree },
+        }
     }
 
     fn check_name(&self) -> Result<(), Problem> {
@@ -84,10 +96,7 @@ impl Document {
 
     /// Returns `name` for an object in the default namespace, and `namespace/name` for any other.
     pub fn full_name(&self) -> String {
-        match self.meta.namespace() {
-            "default" => self.name().into(),
-            namespace => format!("{namespace}/{}", self.name()),
-        }
+        self.meta.name_beside(self.name())
     }
 
     /// Returns a name for messages, such as `Service shop/web`.
@@ -145,6 +154,7 @@ fn read_body(kind: &str, tree: &Tree, written: &Tree) -> Result<Body, Problem> {
         "Node" => Body::Node(tree.read()?),
         "Namespace" => Body::Namespace,
         "ResourceQuota" | "LimitRange" | "RuntimeClass" => Body::Admission(AdmissionBody::read(kind, tree)?.into()),
+        "HorizontalPodAutoscaler" | "ScaledObject" => Body::Autoscaler(read_at(tree, &["spec"])?),
         _ if is_workload_kind(kind) => Body::Workload(read_workload(kind, tree, written)?),
         _ => Body::Skipped,
     };
@@ -161,13 +171,14 @@ fn read_pod(tree: &Tree) -> Result<Box<PodSpec>, Problem> {
 
 fn read_workload(kind: &str, tree: &Tree, written: &Tree) -> Result<Box<WorkloadSpec>, Problem> {
     typos::check_top_level(tree, "under `spec.template.spec`")?;
-    if let Some(spec) = at_path(tree, spec_path(kind)) {
-        typos::check_workload(spec)?;
-    }
-    let mut spec: Box<WorkloadSpec> = read_at(tree, spec_path(kind))?;
+    let Some(spec) = at_path(tree, spec_path(kind)) else {
+        return Ok(Box::default());
+    };
+    typos::check_workload(spec)?;
+    let mut spec = own_schema::read_spec(kind, spec)?;
     // `replicas: null` is not the same as no `replicas`. Each apply clears the live count, which then defaults to 1.
     let clears_replicas = at_path(written, &["spec", "replicas"]).is_some_and(Tree::is_null);
-    if clears_replicas && matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet") {
+    if clears_replicas && kinds::has_replicas(kind) && kind != "DeploymentConfig" {
         spec.replicas = Some(1);
     }
     Ok(spec)

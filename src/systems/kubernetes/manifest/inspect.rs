@@ -2,7 +2,8 @@
 
 use super::series::{Series, WorkloadJob};
 use crate::engine::pipeline::WantedLabels;
-use crate::model::{JobKind, Resources};
+use crate::format::Vars;
+use crate::model::{Autoscaler, Bounds, JobKind, Resources};
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ pub struct Inspection {
     pub others: Vec<String>,
     /// Whether the text brings nodes of its own.
     pub has_nodes: bool,
+    /// The names of the parameters of its Templates, which `vars` may give values.
+    pub parameters: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
@@ -27,6 +30,8 @@ pub struct WorkloadSummary {
     /// Whether it is a CronJob, which places nothing when it is submitted.
     pub on_demand: bool,
     pub count: u32,
+    /// The bounds of the autoscaler that the same text gives it.
+    pub autoscaler: Option<Bounds>,
     /// What one pod takes.
     pub ask: Resources,
     /// The labels that its rules look for on nodes.
@@ -34,10 +39,18 @@ pub struct WorkloadSummary {
 }
 
 /// Summarises a text. It is read by itself, so the PriorityClasses of earlier steps are not known.
-pub fn inspect(text: &str) -> Inspection {
-    match Series::default().read(text) {
+pub fn inspect(text: &str, vars: &Vars) -> Inspection {
+    let mut series = Series::default();
+    let read = series.read_with(text, vars);
+    let parameters = series.templates.parameters;
+    match read {
         Ok(manifests) => Inspection {
-            workloads: Ok(manifests.workloads.iter().filter_map(summarise).collect()),
+            workloads: Ok(manifests
+                .workloads
+                .iter()
+                .filter_map(|workload| summarise(workload, &manifests.autoscalers))
+                .collect()),
+            parameters,
             others: manifests.names_of_nodes_and_others(),
             has_nodes: !manifests.nodes.is_empty(),
             warnings: manifests.warnings,
@@ -46,20 +59,25 @@ pub fn inspect(text: &str) -> Inspection {
             workloads: Err(error),
             others: Vec::new(),
             has_nodes: false,
+            parameters,
             warnings: Vec::new(),
         },
     }
 }
 
-fn summarise(workload: &WorkloadJob) -> Option<WorkloadSummary> {
+fn summarise(workload: &WorkloadJob, autoscalers: &[Autoscaler]) -> Option<WorkloadSummary> {
     let job = &workload.job;
     let group = job.groups.first()?;
+    let autoscaler = autoscalers
+        .iter()
+        .rfind(|autoscaler| job.scale_target() == Some(&autoscaler.target));
     Some(WorkloadSummary {
         name: job.name.clone(),
         source: workload.kind.clone(),
         kind: job.kind,
         on_demand: job.on_demand,
         count: group.count,
+        autoscaler: autoscaler.map(|autoscaler| autoscaler.bounds),
         ask: group.ask,
         labels: WantedLabels::of(job),
     })

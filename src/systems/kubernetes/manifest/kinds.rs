@@ -58,6 +58,14 @@ pub fn api_version_of(kind: &str) -> Option<&'static str> {
     KINDS.iter().find(|(known, _)| *known == kind).map(|(_, version)| *version)
 }
 
+/// Returns whether it is a kind of workload that has `replicas`.
+pub fn has_replicas(kind: &str) -> bool {
+    matches!(
+        kind,
+        "Deployment" | "ReplicaSet" | "StatefulSet" | "ReplicationController" | "DeploymentConfig" | "Rollout"
+    )
+}
+
 fn group_of(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)
 }

@@ -3,6 +3,7 @@
 //! A text goes through three stages:
 //!
 //! 1. `split` cuts it into [`document::Document`]s, whose fields are declared in `pod_schema` and `object_schema`.
+//!    `template` replaces each OpenShift Template by its objects.
 //! 2. `series` sorts the documents into jobs, nodes and objects.
 //! 3. `workload` makes the job for each document that makes pods, and `translate` fills in its plain fields.
 //!
@@ -11,8 +12,10 @@
 
 mod admission;
 mod admission_schema;
+mod autoscaler;
 mod configuration;
 mod configuration_schema;
+mod deployment_config;
 pub(crate) mod document;
 mod fault;
 pub(crate) mod images;
@@ -22,18 +25,23 @@ pub(crate) mod lookup;
 pub(crate) mod node;
 mod nulls;
 pub(crate) mod object_schema;
+pub(crate) mod own_schema;
 mod owner;
 pub(crate) mod pod_schema;
 mod print;
 mod priority;
 mod profile;
 mod quantity;
+mod references;
 pub(crate) mod requests;
+mod rollout;
 mod rules;
 mod series;
 pub(crate) mod split;
+mod template;
 mod translate;
 mod typos;
+mod unknown;
 mod unmodelled;
 mod workload;
 

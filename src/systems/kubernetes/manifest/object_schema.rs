@@ -2,6 +2,7 @@
 //!
 //! As there, whatever has no field here is not read, and so is never written to a share link.
 
+use super::own_schema::OwnFields;
 use super::pod_schema::{Amounts, PreemptionPolicy, Present, ReplacementPolicy, Selector, Template, fields};
 use crate::model::Labels;
 use crate::systems::kubernetes::model::Share;
@@ -28,6 +29,9 @@ fields! {
         update_strategy: StrategySpec,
         volume_claim_templates: Vec<Present>,
         template: Option<Template>,
+        /// What its kind spells in a way of its own. It is read and written apart from the rest.
+        #[serde(skip)]
+        own: Option<Box<OwnFields>>,
     }
     Ordinals {
         start: Option<u32>,

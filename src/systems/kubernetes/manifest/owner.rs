@@ -3,9 +3,13 @@
 use super::document::Document;
 use super::fault::{Fault, fault};
 use super::object_schema::{FailureRule, RollingUpdate, StrategySpec, WorkloadSpec};
+use super::own_schema::OwnFields;
 use super::pod_schema::PodSpec;
+use super::{deployment_config, rollout};
 use crate::model::{JobKind, Millis};
-use crate::systems::kubernetes::model::{JobRules, Numbering, OnDisruption, Share, StatefulRules, Strategy, Workload};
+use crate::systems::kubernetes::model::{
+    JobRules, Manager, Numbering, OnDisruption, Share, StatefulRules, Strategy, Workload,
+};
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
 /// A Deployment's default for both `maxSurge` and `maxUnavailable`.
@@ -17,33 +21,53 @@ pub struct Owner {
     pub job_kind: JobKind,
     /// How many pods it wants. For a DaemonSet, this is the number on each node.
     pub count: u32,
+    pub manager: Manager,
+    /// An update that makes no progress for this long is undone.
+    pub progress_deadline: Option<Millis>,
 }
 
 impl Owner {
+    fn new(workload: Workload, job_kind: JobKind, count: u32) -> Self {
+        Self {
+            workload,
+            job_kind,
+            count,
+            manager: Manager::BuiltIn,
+            progress_deadline: None,
+        }
+    }
+
     /// Reads a workload of this kind.
     pub fn of_workload(kind: &str, spec: &WorkloadSpec) -> Result<Self, Fault> {
-        let service = |workload| Self { workload, job_kind: JobKind::Service, count: spec.replicas.unwrap_or(1) };
+        let service = |workload| Self::new(workload, JobKind::Service, spec.replicas.unwrap_or(1));
+        let deployment = |strategy| service(Workload::Deployment { strategy, paused: spec.paused == Some(true) });
+        let no_fields = OwnFields::default();
+        let own = spec.own.as_deref().unwrap_or(&no_fields);
         let owner = match kind {
-            "Deployment" => {
-                let strategy = deployment_strategy(&spec.strategy)?;
-                service(Workload::Deployment { strategy, paused: spec.paused == Some(true) })
+            "Deployment" => deployment(deployment_strategy(&spec.strategy)?),
+            "DeploymentConfig" => Self {
+                count: spec.replicas.unwrap_or(0),
+                manager: Manager::DeploymentConfig,
+                progress_deadline: Some(deployment_config::timeout(own)),
+                ..deployment(deployment_config::strategy(own)?)
+            },
+            "Rollout" => {
+                let (strategy, rollout) = rollout::read(own)?;
+                let progress_deadline = rollout::progress_deadline(own);
+                Self {
+                    manager: Manager::Rollout(rollout.into()),
+                    progress_deadline,
+                    ..deployment(strategy)
+                }
             }
-            "ReplicaSet" => service(Workload::ReplicaSet),
+            "ReplicaSet" | "ReplicationController" => service(Workload::ReplicaSet),
             "StatefulSet" => service(Workload::StatefulSet(stateful_rules(spec)?)),
             "DaemonSet" => {
                 let strategy = update_strategy(&spec.update_strategy)?;
-                Self {
-                    workload: Workload::DaemonSet { strategy },
-                    job_kind: JobKind::System,
-                    count: 1,
-                }
+                Self::new(Workload::DaemonSet { strategy }, JobKind::System, 1)
             }
             // The kinds that are left are Job and CronJob.
-            _ => Self {
-                workload: Workload::Job(job_rules(spec)),
-                job_kind: JobKind::Batch,
-                count: job_count(spec),
-            },
+            _ => Self::new(Workload::Job(job_rules(spec)), JobKind::Batch, job_count(spec)),
         };
         Ok(owner)
     }
@@ -57,7 +81,7 @@ impl Owner {
         };
         let can_finish = matches!(spec.restart_policy.as_deref(), Some("Never" | "OnFailure"));
         let job_kind = if can_finish { JobKind::Batch } else { JobKind::Service };
-        Self { workload, job_kind, count: 1 }
+        Self::new(workload, job_kind, 1)
     }
 }
 
@@ -97,7 +121,7 @@ fn update_strategy(spec: &StrategySpec) -> Result<Strategy, Fault> {
     }
 }
 
-fn rolling(surge: Share, unavailable: Share) -> Result<Strategy, Fault> {
+pub fn rolling(surge: Share, unavailable: Share) -> Result<Strategy, Fault> {
     if surge.is_zero() && unavailable.is_zero() {
         return fault("`maxSurge` and `maxUnavailable` cannot both be 0", "rollingUpdate");
     }

@@ -212,6 +212,14 @@ impl Meta {
             .unwrap_or("default")
     }
 
+    /// Returns the full name of an object in this one's namespace: `name` in `default`, and otherwise `namespace/name`.
+    pub fn name_beside(&self, name: &str) -> String {
+        match self.namespace() {
+            "default" => name.into(),
+            namespace => format!("{namespace}/{name}"),
+        }
+    }
+
     /// Returns whether the object is a Helm hook that neither an install nor an upgrade runs, such as a chart's test.
     pub fn is_idle_hook(&self) -> bool {
         let Some(occasions) = &self.annotations.hook else { return false };

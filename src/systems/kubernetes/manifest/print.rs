@@ -5,6 +5,7 @@ use super::document::{Body, Document, spec_path};
 use super::kinds;
 use super::object_schema::WorkloadSpec;
 use super::pod_schema::Meta;
+use super::unknown::{self, Missing};
 use crate::yaml;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,8 +15,8 @@ use serde_json::{Value, json};
 const KEPT_WHEN_EMPTY: [&str; 5] =
     ["selector", "labelSelector", "namespaceSelector", "persistentVolumeClaim", "ephemeral"];
 
-/// The dot makes an object a custom resource, so it is skipped again when it is read back.
-const SKIPPED_API_VERSION: &str = "skipped.placeground/v1";
+/// Under these keys every empty mapping means something, such as the `pause: {}` among a Rollout's steps.
+const STRATEGIES: [&str; 4] = ["canary", "blueGreen", "rollingParams", "recreateParams"];
 
 impl Document {
     /// Returns the document as YAML, with only the fields that are read.
@@ -25,10 +26,11 @@ impl Document {
     }
 
     fn api_version(&self) -> &'static str {
-        let is_read = !matches!(self.body, Body::Skipped);
-        kinds::api_version_of(&self.kind)
-            .filter(|_| is_read)
-            .unwrap_or(SKIPPED_API_VERSION)
+        match self.body {
+            Body::Missing(missing) => missing.api_version(),
+            Body::Skipped => unknown::HARMLESS,
+            _ => kinds::api_version_of(&self.kind).unwrap_or(unknown::HARMLESS),
+        }
     }
 
     fn printed_meta(&self) -> Meta {
@@ -58,7 +60,9 @@ impl Document {
                 AdmissionBody::LimitRange(fields) => to_value(fields),
                 AdmissionBody::RuntimeClass(fields) => to_value(fields),
             },
-            Body::Namespace | Body::Skipped => json!({}),
+            Body::Autoscaler(spec) => json!({"spec": spec}),
+            Body::Missing(Missing::Pods { replicas }) => json!({"spec": {"replicas": replicas}}),
+            Body::Namespace | Body::Missing(Missing::Contents) | Body::Skipped => json!({}),
         }
     }
 }
@@ -68,6 +72,13 @@ fn printed_workload(kind: &str, mut spec: WorkloadSpec) -> Value {
         template.spec.drop_irrelevant();
     }
     let mut nested = to_value(&spec);
+    if let (Value::Object(fields), Value::Object(mut own)) = (&mut nested, to_value(&spec.own)) {
+        own.retain(|key, value| {
+            drop_empty_keys(value, false);
+            says_something(key, value) && *value != json!({})
+        });
+        fields.extend(own);
+    }
     for key in spec_path(kind).iter().rev() {
         nested = json!({*key: nested});
     }
@@ -80,21 +91,22 @@ fn to_value(fields: &impl Serialize) -> Value {
 
 /// Writes a mapping as YAML, without the keys that say nothing.
 pub fn print_mapping(mut mapping: Value) -> String {
-    drop_empty_keys(&mut mapping);
+    drop_empty_keys(&mut mapping, false);
     let Value::Object(fields) = mapping else { return String::new() };
     fields.iter().map(|(key, value)| yaml::entry(key, value, 0)).collect()
 }
 
-fn drop_empty_keys(value: &mut Value) {
+fn drop_empty_keys(value: &mut Value, is_in_strategy: bool) {
     match value {
         Value::Array(items) => {
             for item in items {
-                drop_empty_keys(item);
+                drop_empty_keys(item, is_in_strategy);
             }
         }
         Value::Object(fields) => fields.retain(|key, value| {
-            drop_empty_keys(value);
-            says_something(key, value)
+            let is_in_strategy = is_in_strategy || STRATEGIES.contains(&key.as_str());
+            drop_empty_keys(value, is_in_strategy);
+            says_something(key, value) || (is_in_strategy && value.is_object())
         }),
         _ => {}
     }

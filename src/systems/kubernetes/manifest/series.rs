@@ -4,32 +4,28 @@ use super::document::{Body, Document};
 use super::images::ImageAliases;
 use super::object_schema::BudgetSpec;
 use super::priority::Classes;
+use super::references::{References, reference_of};
 use super::split::split;
-use super::{node, rules, workload};
-use crate::format::NodeSpec;
-use crate::model::JobSpec;
+use super::template::Templates;
+use super::unknown::{Missing, Unread};
+use super::{autoscaler, kinds, node, rules, workload};
+use crate::format::{NodeSpec, Vars};
+use crate::model::{Autoscaler, JobSpec};
 use crate::problem::Problem;
-use crate::record::{count, list};
+use crate::record::list;
 use crate::systems::kubernetes::model::{Bound, Budget, Object};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// The most warnings that one text gives about its workloads.
 const MOST_WARNINGS: usize = 50;
-
-/// Kinds that are not modelled but would matter in a real cluster, and what to tell the user about each.
-const SKIPPED_KINDS_THAT_MATTER: [(&str, &str); 2] = [
-    ("HorizontalPodAutoscaler", "an autoscaler would change `replicas`"),
-    (
-        "KubeSchedulerConfiguration",
-        "a scheduler's configuration goes in the policy, as `configuration`",
-    ),
-];
 
 /// What one text defines.
 #[derive(Debug, Default)]
 pub struct Manifests {
     pub workloads: Vec<WorkloadJob>,
     pub objects: Vec<Object>,
+    pub autoscalers: Vec<Autoscaler>,
     pub nodes: Vec<NodeSpec>,
     /// The kind and name of each document that was read and is neither a workload nor a node.
     others: Vec<String>,
@@ -62,6 +58,7 @@ impl Manifests {
                 self.objects
                     .push(Object::Service { namespace, name, selector: spec.selector.clone() });
             }
+            Body::Autoscaler(spec) => self.autoscalers.push(autoscaler::read(document, spec)?),
             Body::Namespace => self
                 .objects
                 .push(Object::Namespace { name, labels: document.meta.labels.clone() }),
@@ -82,6 +79,8 @@ impl Manifests {
 #[derive(Default)]
 pub struct Series {
     classes: Classes,
+    references: References,
+    pub(super) templates: Templates,
     /// For each name, the kind of the first workload that had it.
     kinds: BTreeMap<String, String>,
     /// For each kind and name, the number that redaction has given to each fingerprint of the pod template.
@@ -93,15 +92,21 @@ pub struct Series {
 impl Series {
     /// Reads the next text. The path of an error ends in the line of the text.
     pub fn read(&mut self, text: &str) -> Result<Manifests, Problem> {
-        self.read_documents(&split(text)?)
+        self.read_with(text, &Vars::new())
+    }
+
+    /// Reads the next text, with these values for the parameters of its Templates.
+    pub fn read_with(&mut self, text: &str, vars: &Vars) -> Result<Manifests, Problem> {
+        let documents = self.templates.process(split(text)?, text.len(), vars)?;
+        self.read_documents(&documents)
     }
 
     /// Returns the next text with only what affects placement.
     ///
     /// A run must still see when a pod template changes. So each distinct template gets a number, in order of
     /// appearance. Unlike a hash, that gives no way to test a guess at a secret.
-    pub fn redact(&mut self, text: &str) -> Result<String, Problem> {
-        let mut documents = split(text)?;
+    pub fn redact(&mut self, text: &str, vars: &Vars) -> Result<String, Problem> {
+        let mut documents = self.templates.process(split(text)?, text.len(), vars)?;
         self.read_documents(&documents)?;
         for document in &mut documents {
             if matches!(document.body, Body::Pod(_) | Body::Workload(_)) {
@@ -133,10 +138,19 @@ impl Series {
         let mut skipped = Skipped::default();
         let mut warnings = Vec::new();
         let mut index_by_name = BTreeMap::new();
-        for document in documents {
+        let resolved = self.references.resolve(documents, &mut warnings)?;
+        for document in documents.iter().chain(&resolved) {
             match &document.body {
                 _ if document.meta.is_idle_hook() => skipped.hooks.push(document.kind_and_name()),
-                Body::Skipped => *skipped.count_by_kind.entry(&document.kind).or_default() += 1,
+                Body::Missing(Missing::Pods { .. }) => {
+                    skipped.unread.add(document);
+                    manifests
+                        .others
+                        .push(format!("{} (not modelled)", document.kind_and_name().trim_end()));
+                }
+                Body::Missing(_) | Body::Skipped => skipped.unread.add(document),
+                // It comes again among the `resolved`, with its template.
+                Body::Workload(_) if reference_of(document).is_some() => {}
                 Body::Pod(_) | Body::Workload(_) if is_made_by_a_workload(document) => {
                     skipped.owned.push(document.full_name());
                 }
@@ -159,14 +173,15 @@ impl Series {
                             .map(|remark| format!("{} {remark}", document.kind_and_name())),
                     );
                 }
-                Body::Budget(_) | Body::Service(_) | Body::Namespace | Body::Class(_) => {
+                Body::Autoscaler(_) | Body::Budget(_) | Body::Service(_) | Body::Namespace | Body::Class(_) => {
                     manifests.add_other(document)?
                 }
             }
         }
         warnings.truncate(MOST_WARNINGS);
-        warnings.extend(skipped.warnings());
-        manifests.warnings = warnings.into_iter().map(Problem::new).collect();
+        manifests.warnings = skipped.warnings();
+        manifests.warnings.extend(warnings.into_iter().map(Problem::new));
+        manifests.warnings.sort_by_key(|warning| Reverse(warning.level as u8));
         Ok(manifests)
     }
 
@@ -215,7 +230,7 @@ impl Series {
 
 /// Returns whether it is a kind whose own manifest stands for the pods and other workloads that it has made.
 pub fn is_workload_kind(kind: &str) -> bool {
-    matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
+    kinds::has_replicas(kind) || matches!(kind, "DaemonSet" | "Job" | "CronJob")
 }
 
 fn is_made_by_a_workload(document: &Document) -> bool {
@@ -247,7 +262,7 @@ fn read_budget(document: &Document, spec: &BudgetSpec) -> Result<Budget, Problem
 #[derive(Default)]
 struct Skipped<'a> {
     /// The documents whose kinds are not modelled.
-    count_by_kind: BTreeMap<&'a str, usize>,
+    unread: Unread<'a>,
     /// The names of those that a controller has made.
     owned: Vec<String>,
     /// The kinds and names of the Helm hooks that an install does not run.
@@ -255,36 +270,19 @@ struct Skipped<'a> {
 }
 
 impl Skipped<'_> {
-    fn warnings(self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if !self.count_by_kind.is_empty() {
-            warnings.push(self.warning_about_kinds());
-        }
+    fn warnings(self) -> Vec<Problem> {
+        let mut warnings = self.unread.warnings();
         if !self.owned.is_empty() {
             let names = list(self.owned);
-            warnings
-                .push(format!("skipped {names}, made by a controller; to rebuild a live cluster, import its output"));
+            let message =
+                format!("skipped {names}, made by a controller; to rebuild a live cluster, import its output");
+            warnings.push(Problem::new(message));
         }
         if !self.hooks.is_empty() {
             let names = list(self.hooks);
-            warnings.push(format!("skipped {names}: an install or an upgrade does not run that `helm.sh/hook`"));
+            let message = format!("skipped {names}: an install or an upgrade does not run that `helm.sh/hook`");
+            warnings.push(Problem::quiet(message));
         }
         warnings
-    }
-
-    fn warning_about_kinds(&self) -> String {
-        let documents = count(self.count_by_kind.values().sum::<usize>(), "document");
-        let describe = |(kind, count): (&&str, &usize)| match count {
-            1 => kind.to_string(),
-            _ => format!("{kind} ×{count}"),
-        };
-        let kinds: Vec<String> = self.count_by_kind.iter().map(describe).collect();
-        let mut warning = format!("skipped {documents} of kinds that are not modelled: {}", kinds.join(", "));
-        for (kind, remark) in SKIPPED_KINDS_THAT_MATTER {
-            if self.count_by_kind.contains_key(kind) {
-                warning += &format!("; {remark}");
-            }
-        }
-        warning
     }
 }

@@ -27,6 +27,13 @@ pub fn split_with(text: &str, on_error: &mut OnError) -> Result<Vec<Document>, P
     })
 }
 
+/// Reads one object, or all the objects of a list.
+pub(super) fn objects_of(tree: &Tree) -> Result<Vec<Document>, Problem> {
+    let mut documents = Vec::new();
+    collect(tree, None, &mut documents, &mut |_, _, problem| Err(problem))?;
+    Ok(documents)
+}
+
 /// Makes the text a valid series of YAML documents. Every line keeps its number, so that errors point to the right one.
 fn as_yaml_stream(text: &str) -> String {
     let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
@@ -83,7 +90,8 @@ fn collect(
 fn blame_unrendered_template(text: &str, problem: Problem) -> Problem {
     let Some(Key::Line(number)) = problem.path.last() else { return problem };
     let line = text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
-    if !line.contains("{{") {
+    // `${{NAME}}` is a parameter of an OpenShift Template.
+    if !line.replace("${{", "").contains("{{") {
         return problem;
     }
     let message = "this is a template that has not been rendered; paste what `helm template` prints".into();

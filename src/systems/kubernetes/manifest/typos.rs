@@ -41,6 +41,11 @@ pub fn check_top_level(document: &Tree, pod_keys_belong: &str) -> Result<(), Pro
     check_keys(document, &[], &[Misplaced { keys: &POD_KEYS, belongs: pod_keys_belong }])
 }
 
+/// Refuses a key of the mapping that is almost one of the `known` keys.
+pub fn check_spelling(mapping: &Tree, known: &[&str]) -> Result<(), Problem> {
+    check_keys(mapping, known, &[])
+}
+
 /// Checks the `spec` of a workload, and its pod template.
 pub fn check_workload(spec: &Tree) -> Result<(), Problem> {
     let pod_keys = Misplaced { keys: &POD_KEYS, belongs: "under `template.spec`" };

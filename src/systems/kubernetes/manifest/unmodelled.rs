@@ -2,6 +2,7 @@
 
 use super::object_schema::{StrategySpec, WorkloadSpec};
 use super::pod_schema::{PodSpec, Volume};
+use super::{deployment_config, kinds, rollout};
 
 /// Returns the warnings for a workload of this kind. Each is written to follow the workload's name.
 pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
@@ -18,6 +19,11 @@ pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
     if !pod.resource_claims.is_empty() {
         warnings.push("has resource claims; they are ignored".into());
     }
+    match (kind, &spec.own) {
+        ("DeploymentConfig", Some(own)) => warnings.extend(deployment_config::warnings(spec, own)),
+        ("Rollout", Some(own)) => warnings.extend(rollout::warnings(own)),
+        _ => {}
+    }
     for key in keys_of_other_kinds(kind, spec) {
         warnings.push(format!("has `{key}`, which means nothing in a {kind}"));
     }
@@ -30,7 +36,7 @@ pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
 /// Returns the keys that belong to another kind of workload. Helm lets them through, and the API server drops them.
 fn keys_of_other_kinds(kind: &str, spec: &WorkloadSpec) -> Vec<&'static str> {
     let mut keys = Vec::new();
-    if spec.replicas.is_some() && !matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet") {
+    if spec.replicas.is_some() && !kinds::has_replicas(kind) {
         keys.push("replicas");
     }
     if spec.strategy != StrategySpec::default() && kind != "Deployment" {

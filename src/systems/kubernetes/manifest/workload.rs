@@ -7,9 +7,9 @@ use super::owner::{self, Owner};
 use super::pod_schema::PodSpec;
 use super::priority::{Classes, Priority};
 use super::translate::translate;
-use super::{admission, requests, rules, unmodelled};
+use super::{admission, deployment_config, requests, rollout, rules, unmodelled};
 use crate::model::{GroupSpec, JobSpec, Labels, Millis, USUAL_PRIORITY};
-use crate::systems::kubernetes::model::{Pod, PodRule, Requirements, Share, Strategy};
+use crate::systems::kubernetes::model::{Manager, Pod, PodRule, Requirements, Share, Strategy};
 use crate::systems::kubernetes::model::{Taint, TaintEffect, Toleration, Workload};
 
 /// How long a new pod takes to turn ready.
@@ -105,6 +105,10 @@ impl<'a> PodManifest<'a> {
         let min_ready = Millis::seconds(self.spec.min_ready_seconds.unwrap_or(0).into());
         group.update.min_healthy_time = START_UP_TIME + min_ready;
         group.update.max_parallel = self.max_parallel();
+        if let Some(deadline) = self.owner.progress_deadline {
+            group.update.progress_deadline = deadline;
+            group.update.auto_revert = true;
+        }
         if self.strategy_needs_more_than_max_parallel() {
             pod.untranslated.push(PodRule::Strategy);
         }
@@ -122,6 +126,8 @@ impl<'a> PodManifest<'a> {
         }
         Ok(Pod {
             workload: self.owner.workload,
+            manager: self.owner.manager.clone(),
+            has_progress_deadline: self.owner.progress_deadline.is_some(),
             namespace: self.document.meta.namespace().into(),
             labels: self.labels.clone(),
             numbering: owner::numbering(self.document, self.owner.workload, self.spec),
@@ -150,7 +156,13 @@ impl<'a> PodManifest<'a> {
                 }
             }
             Workload::Deployment { .. } | Workload::ReplicaSet | Workload::StatefulSet(_) => {
-                pod.owner_selector = Some(self.owner_selector()?);
+                if pod.manager == Manager::DeploymentConfig {
+                    deployment_config::relabel(&mut pod.labels, self.document.name());
+                }
+                pod.owner_selector = Some(self.owner_selector(pod)?);
+                pod.scale_target = Some(self.document.kind_and_name());
+                let anti_affinity = self.spec.own.as_ref().and_then(|own| rollout::anti_affinity(own, pod));
+                pod.terms.extend(anti_affinity);
                 pod.omits_replicas = self.spec.replicas.is_none();
             }
         }
@@ -158,12 +170,19 @@ impl<'a> PodManifest<'a> {
     }
 
     /// Returns the workload's selector. If it is left out, the template's labels are used.
-    fn owner_selector(&self) -> Result<Requirements, Fault> {
-        let Some(selector) = &self.spec.selector else {
-            return Ok(Requirements::of(self.labels));
+    fn owner_selector(&self, pod: &Pod) -> Result<Requirements, Fault> {
+        let plain_labels = self.spec.own.as_ref().map(|own| &own.selector);
+        let selector = if let Some(selector) = &self.spec.selector {
+            rules::read_selector(selector)?
+        } else if let Some(mut labels) = plain_labels.filter(|labels| !labels.is_empty()).cloned() {
+            if pod.manager == Manager::DeploymentConfig {
+                deployment_config::relabel(&mut labels, self.document.name());
+            }
+            Requirements::of(&labels)
+        } else {
+            Requirements::of(&pod.labels)
         };
-        let selector = rules::read_selector(selector)?;
-        if !selector.accept(self.labels) {
+        if !selector.accept(&pod.labels) {
             return fault("its `selector` does not match its template's labels", "selector");
         }
         Ok(selector)
@@ -199,7 +218,7 @@ impl<'a> PodManifest<'a> {
                 let has_limits = spec.backoff_limit.is_some() || rules.active_deadline.is_some();
                 has_limits || rules.completions.is_some_and(|completions| completions > self.owner.count)
             }
-            _ => surges_or_pauses,
+            _ => surges_or_pauses || self.owner.manager.rollout().is_some(),
         }
     }
 }

@@ -54,7 +54,7 @@ impl GroupExtension for Pod {
             // `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
             keeps_live_count: self.omits_replicas,
             recreated_on_resubmit: self.workload == Workload::Bare,
-            has_progress_deadline: false,
+            has_progress_deadline: self.has_progress_deadline,
         }
     }
 
@@ -70,6 +70,10 @@ impl GroupExtension for Pod {
             Test::In(names) if requirement.key == NODE_NAME && names.len() == 1 => Some(names[0].as_str()),
             _ => None,
         })
+    }
+
+    fn scale_target(&self) -> Option<&str> {
+        self.scale_target.as_deref()
     }
 
     fn rules(&self) -> Vec<SystemRule> {

@@ -1,8 +1,8 @@
 //! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
 use super::{
-    AdmissionFields, Containers, Patience, Peers, PodRule, Requests, Requirements, Taint, Toleration, Workload,
-    patience,
+    AdmissionFields, Containers, Manager, Patience, Peers, PodRule, Requests, Requirements, Taint, Toleration,
+    Workload, patience,
 };
 use crate::model::{Labels, Operand};
 use std::borrow::Cow;
@@ -14,6 +14,11 @@ use std::rc::Rc;
 pub struct Pod {
     /// The kind of object that owns the pods, with its settings.
     pub workload: Workload,
+    pub manager: Manager,
+    /// An update of its workload is undone if it makes no progress for the group's `progress_deadline`.
+    pub has_progress_deadline: bool,
+    /// The kind and name of its workload, if an autoscaler can scale that.
+    pub scale_target: Option<String>,
     /// The manifest gives no `replicas`. Applying it keeps the count, unless the manifest before it gave them.
     pub omits_replicas: bool,
     pub namespace: String,

@@ -33,7 +33,9 @@ impl PodRule {
             Self::MaxSkew => "`maxSkew` (at most it prefers an even spread)",
             Self::ExtendedResources => "extended resources",
             Self::NeverPreempts => "`preemptionPolicy`",
-            Self::Strategy => "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`)",
+            Self::Strategy => {
+                "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`, a Rollout's steps)"
+            }
             Self::Quotas => "ResourceQuotas",
             Self::LimitRanges => "LimitRanges",
             Self::RuntimeClasses => "RuntimeClasses",

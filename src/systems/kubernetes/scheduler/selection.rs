@@ -90,7 +90,7 @@ impl<'a> PodIdentity<'a> {
 
     fn label(self, key: &str) -> Option<LabelValue<'a>> {
         let pod = self.pod?;
-        if pod.workload.version_label() == Some(key) {
+        if pod.version_label() == Some(key) {
             return Some(LabelValue::Version(self.group, self.version));
         }
         pod.label(key, self.index).map(LabelValue::Text)

@@ -5,6 +5,7 @@
 
 mod goal;
 mod replica_sets;
+pub(super) mod rollout;
 mod scale_down;
 
 pub(super) use goal::Goal;
@@ -26,11 +27,7 @@ type Pods = BTreeMap<u32, Vec<AllocId>>;
 
 /// Moves the ReplicaSets toward the goal, until a move stops pods or has to wait for new ones to be placed.
 pub(super) fn plan(pass: &mut Pass, sets: &mut ReplicaSets, goal: Goal, rng: &mut Rng) -> DeploymentStatus {
-    let pods = running_pods(pass);
-    adopt_unknown_versions(pass, sets, &pods);
-    sets.make_latest(pass.job.version);
-    sets.new.template = Some(pass.latest_template());
-    count_pods(pass, sets, &pods, goal.strategy);
+    let pods = take_stock(pass, sets, goal);
 
     let canaries = if sets.old_size() > 0 { pass.canaries() } else { 0 };
     let mut is_scaling = sets.rescale(goal);
@@ -79,6 +76,16 @@ fn waits_for_old_pods(pass: &Pass, sets: &ReplicaSets, goal: Goal) -> bool {
         && goal.replicas > 0
         && sets.old_size() + sets.new.size == 0
         && pass.count_terminating(|version| version != pass.job.version) > 0
+}
+
+/// Brings the ReplicaSets up to date with the job's version and with the pods that run, and returns those pods.
+fn take_stock(pass: &Pass, sets: &mut ReplicaSets, goal: Goal) -> Pods {
+    let pods = running_pods(pass);
+    adopt_unknown_versions(pass, sets, &pods);
+    sets.make_latest(pass.job.version);
+    sets.new.template = Some(pass.latest_template());
+    count_pods(pass, sets, &pods, goal.strategy);
+    pods
 }
 
 fn running_pods(pass: &Pass) -> Pods {

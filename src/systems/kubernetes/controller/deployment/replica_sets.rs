@@ -194,7 +194,7 @@ impl ReplicaSets {
 
 impl ReplicaSet {
     /// Shrinks the set toward a size by at most `limit` pods, and returns by how many it shrank.
-    fn shrink_toward(&mut self, size: u32, limit: u32) -> u32 {
+    pub(super) fn shrink_toward(&mut self, size: u32, limit: u32) -> u32 {
         let removed = self.size.saturating_sub(size).min(limit);
         self.size -= removed;
         removed

@@ -74,7 +74,7 @@ fn default_peers(context: &Context) -> Option<Peers> {
     // A Deployment has a ReplicaSet for each version, while one StatefulSet owns all of its versions.
     let mut same = Vec::new();
     if matches!(pod.workload, Workload::Deployment { .. }) {
-        same.extend(pod.workload.version_label().map(String::from));
+        same.extend(pod.version_label().map(String::from));
     }
     Some(Peers::Labelled(PodSelector { labels, same, ..PodSelector::default() }))
 }
