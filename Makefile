@@ -55,7 +55,8 @@ test: tools
 snapshots: tools
 	env UPDATE_EXPECT=1 cargo test --locked --workspace --profile checked snapshot
 
-# Records fresh scenarios from a real scheduler, and compares. SEEDS is the first and the last; SYSTEM may be kubernetes.
+# Records fresh scenarios from a real scheduler, and compares. SEEDS is the first and the last.
+# SYSTEM may be kubernetes, or kubernetes-more for scenarios with volumes, quotas and failures.
 conformance:
 	tests/recorder/fresh.sh $(SYSTEM) $(SEEDS)
 

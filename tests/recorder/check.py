@@ -10,7 +10,9 @@ Each PATH is a recording, or a folder that is searched for *.json. There are two
               node are left out on both sides; `pending` accounts for them.
   scores      are compared for the nodes that the recording lists, if any. An absent scorer
               is 0 on either side. "final" is the candidate's final score.
-  running, pending  must agree, in any order.
+  feasible    if recorded, is the number of nodes that passed the filters.
+  running, pending  must agree, in any order. So must a pending row's `message`, if it has one.
+  evicted     if recorded, must agree with the step's `stops`, counted by job and node.
 
 {"source", "scenario", "runs", "outcomes"} is compared with `sweep`: Fisher's exact test on each
 layout, Bonferroni-corrected, so a correct scheduler fails a file at most once in 10,000.
@@ -91,6 +93,8 @@ def compare_placements(where: str, expected: list[Json], actual: list[Json]) -> 
             raise Mismatch(f"{here}: recorded {describe(recorded)}, got {describe(made)}")
         if recorded.get("scores"):
             compare_scores(here, recorded["scores"], made["candidates"])
+        if "feasible" in recorded and recorded["feasible"] != len(made["candidates"]):
+            raise Mismatch(f"{here}: recorded {recorded['feasible']} feasible nodes, got {len(made['candidates'])}")
     if len(expected) != len(actual):
         raise Mismatch(f"{where}: recorded {len(expected)} placements, got {len(actual)}")
 
@@ -111,6 +115,21 @@ def compare_state(where: str, expected: Json, actual: Json) -> None:
                 raise Mismatch(f"{where}, {table} {label}: recorded {recorded[row]}, got {got[row]}")
 
 
+def compare_messages(where: str, expected: Json, actual: Json) -> None:
+    said = {row["job"]: row.get("message") for row in actual["pending"]}
+    for row in expected["pending"]:
+        if "message" in row and row["message"] != said.get(row["job"]):
+            raise Mismatch(f"{where}, {row['job']}: recorded {row['message']!r}, got {said.get(row['job'])!r}")
+
+
+def compare_evictions(where: str, expected: Json, actual: Json) -> None:
+    if "evicted" in expected:
+        recorded = tally(expected["evicted"], ("job", "node"))
+        got = Counter((stop["job"], stop["node"]) for stop in actual["stops"])
+        if recorded != got:
+            raise Mismatch(f"{where}: recorded the evictions {dict(recorded)}, got {dict(got)}")
+
+
 def check_replay(binary: str, recording: Json) -> None:
     observed = recording["observed"]
     steps = invoke(binary, "run", recording["scenario"], "--explain")["steps"]
@@ -119,6 +138,8 @@ def check_replay(binary: str, recording: Json) -> None:
     for number, (expected, actual) in enumerate(zip(observed, steps, strict=True), start=1):
         compare_placements(f"step {number}", landed(expected), landed(actual))
         compare_state(f"step {number}", expected, actual)
+        compare_messages(f"step {number}", expected, actual)
+        compare_evictions(f"step {number}", expected, actual)
 
 
 def log_choose(n: int, k: int) -> float:

@@ -6,7 +6,9 @@ set -eu
 
 usage() {
   cat >&2 <<END
-usage: $0 [nomad|kubernetes] FIRST LAST    the seeds to record, such as 1000 1199
+usage: $0 [nomad|kubernetes|kubernetes-more] FIRST LAST
+
+FIRST and LAST are the seeds to record, such as 1000 1199. kubernetes-more has volumes, quotas and failures.
 
   NOMAD        the nomad to record; default: the one on PATH, or else conda-forge's, installed in .tools/
   PLACEGROUND  the binary to compare; default: a fresh release build
@@ -16,8 +18,11 @@ END
   exit 2
 }
 
-system=nomad
-case ${1:-} in nomad | kubernetes) system=$1 && shift ;; esac
+suite=nomad
+case ${1:-} in nomad | kubernetes | kubernetes-more) suite=$1 && shift ;; esac
+system=${suite%-more}
+mode=random
+[ "$suite" = "$system" ] || mode="more"
 [ $# -eq 2 ] || usage
 case $1$2 in *[!0-9]*) usage ;; esac
 [ "$1" -le "$2" ] || usage
@@ -52,6 +57,7 @@ if [ "$system" = nomad ]; then
   "$NOMAD" version | grep -q "^Nomad v$release" || echo "$0: $NOMAD is not Nomad $release, so some may differ" >&2
   port="--port ${FIRST_PORT:-24646}"
   options="--servers ${SERVERS:-4} $port"
+  export_mode=
 else
   release=1.34.3
   if ! command -v kube-scheduler >/dev/null || ! command -v kubectl >/dev/null; then
@@ -60,6 +66,7 @@ else
   fi
   kube-scheduler --version | grep -q "v$release" || echo "$0: kube-scheduler is not $release, so some may differ" >&2
   port=
+  export_mode=$mode
   options="--servers ${SERVERS:-2}"
 fi
 
@@ -68,12 +75,12 @@ if [ -z "${PLACEGROUND:-}" ]; then
   PLACEGROUND=$root/target/release/placeground
 fi
 
-folder=$root/target/recordings/$system-$1-$2
+folder=$root/target/recordings/$suite-$1-$2
 rm -rf "$folder"
 status=0
 # shellcheck disable=SC2046,SC2086 # one argument for each seed and each option
-"$venv/bin/python" "$here/record_$system.py" $options random "$folder" $(seq "$1" "$2") || status=1
+"$venv/bin/python" "$here/record_$system.py" $options "$mode" "$folder" $(seq "$1" "$2") || status=1
 "$venv/bin/python" "$here/check.py" "$PLACEGROUND" "$folder" || status=1
 # shellcheck disable=SC2046,SC2086 # one argument for each seed and each option
-"$venv/bin/python" "$here/check_export_$system.py" $port "$PLACEGROUND" $(seq "$1" "$2" | head -n 5) || status=1
+"$venv/bin/python" "$here/check_export_$system.py" $port "$PLACEGROUND" $export_mode $(seq "$1" "$2" | head -n 5) || status=1
 exit $status

@@ -15,6 +15,7 @@ Json = dict[str, Any]
 
 HOST = "127.0.0.1"
 PATIENCE = 240  # seconds
+FIRST_PAUSE, LONGEST_PAUSE = 0.02, 0.2  # seconds between two looks at what is awaited
 
 
 class ApiError(Exception):
@@ -27,10 +28,20 @@ class ApiError(Exception):
 
 def wait_for(what: str, ready: Callable[[], bool]) -> None:
     deadline = time.monotonic() + PATIENCE
+    pause = FIRST_PAUSE
     while not ready():
         if time.monotonic() > deadline:
             raise TimeoutError(f"timed out waiting for {what}")
-        time.sleep(0.03)
+        time.sleep(pause)
+        pause = min(pause * 1.5, LONGEST_PAUSE)
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def now() -> str:
+    return timestamp(time.time())
 
 
 class Api:
@@ -78,6 +89,11 @@ def address(collection: str, item: Json) -> str:
     meta = item["metadata"]
     scope = f"/namespaces/{meta['namespace']}" if "namespace" in meta else ""
     return f"{root}{scope}/{kind}/{meta['name']}"
+
+
+def nudge(api: Api, collection: str, item: Json) -> None:
+    """Change an annotation, so that the item's controller looks at it again."""
+    api.call("PATCH", address(collection, item), {"metadata": {"annotations": {"placeground/nudge": str(time.time())}}})
 
 
 def condition(item: Json, kind: str) -> Json:

@@ -8,16 +8,20 @@ from dataclasses import dataclass, field
 
 import yaml
 
+import kubernetes_admission as admission
+import kubernetes_storage as storage
 from kubernetes_api import Json, address, condition
 from kubernetes_drain import Drain
+from kubernetes_nodes import NODES, Nodes
 from kubernetes_plane import ControlPlane
-from kubernetes_pods import JOB_NOTE, PODS, VERSION_NOTE, Pod, list_pods
+from kubernetes_pods import JOB_NOTE, PODS, TURN_GATE, VERSION_NOTE, Pod, list_pods, set_ready
 
-NODES = "/api/v1/nodes"
+AUTOSCALERS = "/apis/autoscaling/v2/horizontalpodautoscalers"
 JOBS = "/apis/batch/v1/jobs"
 WORKLOADS = {
     "Deployment": "/apis/apps/v1/deployments",
     "ReplicaSet": "/apis/apps/v1/replicasets",
+    "ReplicationController": "/api/v1/replicationcontrollers",
     "StatefulSet": "/apis/apps/v1/statefulsets",
     "DaemonSet": "/apis/apps/v1/daemonsets",
     "Job": JOBS,
@@ -28,49 +32,25 @@ OTHER_COLLECTIONS = (
     "/apis/policy/v1/poddisruptionbudgets",
     "/apis/scheduling.k8s.io/v1/priorityclasses",
     "/api/v1/services",
+    "/api/v1/limitranges",
+    "/apis/node.k8s.io/v1/runtimeclasses",
+    "/apis/storage.k8s.io/v1/csinodes",
+    AUTOSCALERS,
+    admission.QUOTAS,
+    storage.CLAIMS,
+    storage.VOLUMES,
+    storage.CLASSES,
     NODES,
 )
-CORDONED = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
-KUBELET_LABELS = {
-    "kubernetes.io/os": "linux",
-    "kubernetes.io/arch": "amd64",
-    "beta.kubernetes.io/os": "linux",
-    "beta.kubernetes.io/arch": "amd64",
-}
 LONGEST_WAIT = 10  # real seconds; a deadline that a `wait` is to pass must be shorter
 
 
-def mebibytes(size: int | str) -> str:
-    return f"{size}Mi" if isinstance(size, int) else size.replace(" ", "").removesuffix("B")
+def manifests_of(step: Json) -> list[Json]:
+    return [each for each in yaml.safe_load_all(step.get("submit", {}).get("kubernetes", "")) if each]
 
 
-def taint_object(text: str) -> Json:
-    pair, effect = text.rsplit(":", 1)
-    key, _, value = pair.partition("=")
-    return {"key": key, "value": value, "effect": effect}
-
-
-def node_object(name: str, spec: Json) -> Json:
-    resources = {
-        "cpu": f"{spec['cpu']}m",
-        "memory": mebibytes(spec["memory"]),
-        "ephemeral-storage": mebibytes(spec.get("disk", "1Ti")),
-        "pods": str(spec.get("slots", 110)),
-        **spec.get("allocatable", {}),
-    }
-    labels = {"kubernetes.io/hostname": name, **KUBELET_LABELS, **spec.get("labels", {})}
-    ready = {"type": "Ready", "status": "True"}
-    return {
-        "metadata": {"name": name, "labels": labels},
-        "spec": {"taints": [taint_object(text) for text in spec.get("taints", [])]},
-        "status": {"capacity": resources, "allocatable": resources, "conditions": [ready]},
-    }
-
-
-def node_names(spec: Json) -> list[str]:
-    if "count" not in spec:
-        return [spec["name"]]
-    return [f"{spec['name']}{number}" for number in range(1, spec["count"] + 1)]
+def job_name(metadata: Json) -> str:
+    return f"{metadata.get('namespace', 'default')}/{metadata['name']}".removeprefix("default/")
 
 
 def seconds(duration: str) -> int:
@@ -82,8 +62,7 @@ def has_its_pods(job: Json, pods: list[Pod]) -> bool:
     spec = job["spec"]
     over = spec.get("suspend") or condition(job, "Failed") or condition(job, "Complete")
     wanted = 0 if over else min(spec["parallelism"], spec.get("completions", spec["parallelism"]))
-    name = "{namespace}/{name}".format(**job["metadata"]).removeprefix("default/")
-    return sum(pod.job == name for pod in pods) == wanted
+    return sum(pod.job == job_name(job["metadata"]) for pod in pods) == wanted
 
 
 @dataclass
@@ -113,7 +92,9 @@ class Cluster:
     def __init__(self, plane: ControlPlane) -> None:
         self.plane = plane
         self.api = plane.api
-        self.nodes: list[str] = []
+        self.nodes = Nodes(plane)
+        self.admission = admission.Admission(plane)
+        self.kinds: set[str] = set()  # of all that was submitted
         self.workloads: dict[str, Workload] = {}
         self.drains: list[Drain] = []
 
@@ -123,6 +104,19 @@ class Cluster:
     def jobs_have_their_pods(self, pods: list[Pod]) -> bool:
         has_jobs = any(workload.kind == "Job" for workload in self.workloads.values())
         return not has_jobs or all(has_its_pods(job, pods) for job in self.api.items(JOBS))
+
+    def has_claims(self) -> bool:
+        return "StorageClass" in self.kinds
+
+    def autoscalers_are_content(self) -> bool:
+        """Say whether each count is within its autoscaler's bounds. The controller acts only on a timer."""
+        for autoscaler in self.api.items(AUTOSCALERS) if "HorizontalPodAutoscaler" in self.kinds else []:
+            spec = autoscaler["spec"]
+            workload = self.workloads.get(job_name(autoscaler["metadata"] | {"name": spec["scaleTargetRef"]["name"]}))
+            count = self.api.call("GET", workload.path).get("spec", {}).get("replicas") if workload else 0
+            if count and not spec["minReplicas"] <= count <= spec["maxReplicas"]:
+                return False
+        return True
 
     def clear(self) -> bool:
         """Delete what an earlier scenario left, and say whether there was nothing."""
@@ -138,8 +132,8 @@ class Cluster:
 
     def apply(self, step: Json) -> None:
         match step:
-            case {"submit": {"kubernetes": text} as submit}:
-                self.submit(list(yaml.safe_load_all(text)), submit.get("healthy", True))
+            case {"submit": {"kubernetes": _} as submit}:
+                self.submit(manifests_of(step), submit.get("healthy", True))
             case {"deploy": {"job": job} as deploy}:
                 self.restart(self.workloads[job], deploy.get("healthy", True))
             case {"scale": {"job": job, "count": count}}:
@@ -147,33 +141,38 @@ class Cluster:
             case {"stop": job}:
                 self.api.call("DELETE", self.workloads[job].path, {"propagationPolicy": "Background"})
             case {"add": specs}:
-                self.add_nodes(specs)
+                self.nodes.add(specs)
             case {"cordon": nodes}:
-                self.set_cordons(nodes, cordoned=True)
+                self.nodes.set_cordons(nodes, cordoned=True)
             case {"drain": nodes}:
-                self.set_cordons(nodes, cordoned=True)
+                self.nodes.set_cordons(nodes, cordoned=True)
                 self.drains.append(Drain(list(nodes)))
             case {"recover": nodes}:
                 self.end_drains(nodes)
-                self.set_cordons(nodes, cordoned=False)
+                revived = self.nodes.dead.intersection(nodes)
+                self.nodes.recover(nodes)
+                self.report_on_pods(revived)
+            case {"fail": nodes}:
+                self.nodes.fail(nodes)
+                self.report_on_pods(set(nodes))
+            case {"remove": nodes}:
+                self.end_drains(nodes)
+                self.nodes.remove(nodes)
+            case {"taint": {"nodes": nodes} as change}:
+                self.nodes.change_taints(nodes, change.get("add", []), change.get("remove", []))
             case {"wait": duration}:
                 time.sleep(min(seconds(duration), LONGEST_WAIT))
             case _:
                 raise ValueError(f"cannot record the step {step}")
 
-    def add_nodes(self, specs: list[Json]) -> None:
-        for spec in specs:
-            for name in node_names(spec):
-                self.nodes.append(name)
-                self.api.call("POST", NODES, node_object(name, spec))
+    def is_healthy(self, pod: Pod) -> bool:
+        return pod.version not in self.workloads[pod.job].unhealthy and pod.node not in self.nodes.dead
 
-    def set_cordons(self, nodes: list[str], cordoned: bool) -> None:
-        """The node lifecycle controller, which would see to the taint, is not running."""
-        for node in nodes:
-            taints = self.api.call("GET", f"{NODES}/{node}")["spec"].get("taints", [])
-            others = [taint for taint in taints if taint["key"] != CORDONED["key"]]
-            spec = {"unschedulable": cordoned, "taints": [*others, CORDONED] if cordoned else others}
-            self.api.call("PATCH", f"{NODES}/{node}", {"spec": spec})
+    def report_on_pods(self, nodes: set[str]) -> None:
+        """Pods turn unready when their node falls silent, and ready when its kubelet is back."""
+        for pod in self.pods():
+            if pod.node in nodes and pod.started and not pod.terminating:
+                set_ready(self.api, pod, self.is_healthy(pod))
 
     def end_drains(self, nodes: list[str]) -> None:
         for drain in self.drains:
@@ -181,15 +180,29 @@ class Cluster:
             if drain.node in nodes:
                 drain.listed.clear()
 
-    def submit(self, manifests: list[Json], healthy: bool) -> None:
-        """Apply everything else before the workloads, since admission reads it from caches."""
-        others = [manifest for manifest in manifests if manifest["kind"] not in WORKLOADS]
-        workloads = [manifest for manifest in manifests if manifest["kind"] in WORKLOADS]
-        stamped = [self.stamp(manifest, healthy) for manifest in workloads]
-        for batch in filter(None, (others, workloads)):
-            text = json.dumps({"apiVersion": "v1", "kind": "List", "items": batch})
+    def kubectl_apply(self, manifests: list[Json]) -> None:
+        if manifests:
+            text = json.dumps({"apiVersion": "v1", "kind": "List", "items": manifests})
             self.plane.kubectl("apply", "--validate=false", "--openapi-patch=false", "--filename=-", text=text)
             self.plane.await_rest()
+
+    def submit(self, manifests: list[Json], healthy: bool) -> None:
+        """Apply claims after the volumes that they choose from, and workloads last, since admission reads caches."""
+        kinds = {manifest["kind"] for manifest in manifests}
+        self.kinds |= kinds
+        self.admission.changes += bool(kinds.intersection(admission.KINDS))
+        claims = [manifest for manifest in manifests if manifest["kind"] == "PersistentVolumeClaim"]
+        workloads = [manifest for manifest in manifests if manifest["kind"] in WORKLOADS]
+        others = [manifest for manifest in manifests if manifest not in claims + workloads]
+        for manifest in others:
+            if manifest["kind"] == "Node":
+                self.nodes.note_arrival(manifest["metadata"]["name"])
+        self.kubectl_apply(others)
+        if kinds & {"PersistentVolume", "StorageClass"}:
+            storage.retry_claims(self.api)
+        self.kubectl_apply(claims)
+        stamped = [self.stamp(manifest, healthy) for manifest in workloads]
+        self.kubectl_apply(workloads)
         for workload in stamped:
             workload.changed = time.monotonic()
 
@@ -197,13 +210,14 @@ class Cluster:
         """Have the manifest's pods carry their job and version, and start behind a scheduling gate."""
         kind = manifest["kind"]
         meta = {"namespace": "default"} | manifest["metadata"]
-        job = f"{meta['namespace']}/{meta['name']}".removeprefix("default/")
+        job = job_name(meta)
         workload = self.workloads.setdefault(job, Workload(kind, address(WORKLOADS[kind], {"metadata": meta})))
         template = manifest if kind == "Pod" else manifest["spec"]["template"]
-        workload.take_template(json.dumps(template, sort_keys=True), healthy)
+        text = "" if kind == "Pod" else json.dumps(template, sort_keys=True)  # a Pod changes in place
+        workload.take_template(text, healthy)
         notes = template.setdefault("metadata", {}).get("annotations") or {}
         template["metadata"]["annotations"] = notes | {JOB_NOTE: job, VERSION_NOTE: str(workload.version)}
-        template["spec"]["schedulingGates"] = [{"name": "placeground/turn"}]
+        template["spec"]["schedulingGates"] = [*template["spec"].get("schedulingGates", []), TURN_GATE]
         return workload
 
     def restart(self, workload: Workload, healthy: bool) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import secrets
 import socket
 import subprocess
@@ -14,7 +15,14 @@ from pathlib import Path
 
 from kubernetes_api import HOST, PATIENCE, Api, ApiError, wait_for
 
-CONTROLLERS = "deployment,replicaset,statefulset,daemonset,job,garbagecollector,disruption"
+CONTROLLERS = (
+    "deployment,replicaset,replicationcontroller,statefulset,daemonset,job,garbagecollector,disruption,"
+    "persistentvolume-binder,pvc-protection,pv-protection,ephemeral-volume,resourcequota,horizontalpodautoscaling,"
+    "nodelifecycle,taint-eviction-controller"
+)
+NODE_MONITOR_SECONDS = 0.3
+STAT_BYTES = 64  # enough of a thread's line in /proc to hold its state
+SELDOM_COLLECT = {"GOGC": "400"}  # the programs are short-lived, and time is dearer than memory
 REST_SAMPLES, SAMPLE_SECONDS = 3, 0.012  # together they outlast a controller's first retries after a conflict
 
 
@@ -56,6 +64,7 @@ def api_server_command(port: int, etcd_port: int) -> list[str]:
         "--service-account-signing-key-file=server.key",
         "--service-cluster-ip-range=10.0.0.0/24",
         "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+        "--profiling=false",
         "--enable-priority-and-fairness=false",
         "--watch-cache=false",  # a read from the cache may sleep until the cache is known to be fresh
     ]
@@ -71,6 +80,13 @@ def controller_manager_command() -> list[str]:
         "--secure-port=0",
         "--kube-api-qps=5000",
         "--kube-api-burst=5000",
+        f"--node-monitor-period={NODE_MONITOR_SECONDS}s",
+        "--node-eviction-rate=100",
+        "--horizontal-pod-autoscaler-sync-period=1s",
+        # The recorder says when a node is silent, and when claims and quotas are looked at again.
+        "--node-monitor-grace-period=24h",
+        "--pvclaimbinder-sync-period=24h",
+        "--resource-quota-sync-period=24h",
     ]
 
 
@@ -96,10 +112,10 @@ def write_credentials(folder: Path, port: int) -> str:
 
 def is_asleep(process: subprocess.Popen[bytes]) -> bool:
     """Say whether no thread of the process is running or waiting for a core. This needs Linux's /proc."""
-    for thread in Path(f"/proc/{process.pid}/task").iterdir():
-        with suppress(FileNotFoundError, ProcessLookupError):
-            state = (thread / "stat").read_text().rpartition(") ")[2][0]
-            if state != "S":
+    threads = f"/proc/{process.pid}/task"
+    for thread in os.listdir(threads):  # this is the recorder's hottest loop, and pathlib would double its cost
+        with suppress(FileNotFoundError, ProcessLookupError), open(f"{threads}/{thread}/stat", "rb", 0) as stat:
+            if not stat.read(STAT_BYTES).rpartition(b") ")[2].startswith(b"S"):
                 return False
     return True
 
@@ -119,7 +135,9 @@ class ControlPlane:
         """Keep a program running, and yield its log file."""
         log = self.folder / f"{command[0]}.log"
         with log.open("w") as stream:
-            process = subprocess.Popen(command, cwd=self.folder, stdout=stream, stderr=stream)
+            process = subprocess.Popen(
+                command, cwd=self.folder, env=os.environ | SELDOM_COLLECT, stdout=stream, stderr=stream
+            )
             self.processes.append(process)
             try:
                 yield log
@@ -131,7 +149,9 @@ class ControlPlane:
     def kubectl(self, *words: str, text: str | None = None) -> str:
         """Run kubectl on this cluster, with `text` as its input, and return its output."""
         command = ["kubectl", f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}", *words]
-        done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, input=text, env=os.environ | SELDOM_COLLECT, capture_output=True, text=True, check=False
+        )
         if done.returncode:
             raise ApiError(done.stderr)
         return done.stdout

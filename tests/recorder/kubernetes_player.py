@@ -9,14 +9,19 @@ from __future__ import annotations
 from itertools import groupby
 
 import kubernetes_races as races
+import kubernetes_storage as storage
+import kubernetes_tolerations as tolerations
+from kubernetes_admission import Maker
 from kubernetes_api import Json, wait_for
-from kubernetes_cluster import Cluster
+from kubernetes_cluster import WORKLOADS, Cluster, manifests_of
 from kubernetes_drain import evict
 from kubernetes_pods import Pod, finish_deletion, release, start
 from kubernetes_races import History, Placement, Unrepeatable
 from kubernetes_scheduler import Scheduler
 
-MAKES_ROOM = {"add", "recover", "scale", "stop"}
+MAKES_ROOM = {"add", "recover", "scale", "stop", "taint"}
+MAKES_NO_ROOM = {*WORKLOADS, "PodDisruptionBudget"}
+REPLICATED = ("ReplicaSet", "ReplicationController")
 
 
 class Player:
@@ -27,9 +32,13 @@ class Player:
         self.api = cluster.api
         self.scheduler = scheduler
         self.pods: list[Pod] = []  # as of the last rest
+        self.stranded: list[Pod] = []  # those apart that terminate on a dead node
         self.eras: dict[str, int] = {}  # each placed pod's uid in order, with how many waits came before it
         self.waits = 0
-        self.evicted: set[str] = set()
+        self.short: set[Maker] = set()  # those that a quota had left short at the last rest
+        self.rules = 0  # how often admission's rules had changed by then
+        self.elapsed = 0  # the seconds of toleration that have run out in this step
+        self.stale = 0  # how many of the scheduler's attempts came before the last change
         self.history = History([])
         self.turns: list[str] = []  # the jobs that go first, at equal priority
         self.late = False
@@ -38,9 +47,11 @@ class Player:
         self.history = History(self.pods)
         self.turns = []
         self.late = False
+        self.elapsed = 0
         self.waits += "wait" in step
-        if step.keys() & MAKES_ROOM and any(pod.refused for pod in self.pods):
-            self.scheduler.stop()  # so that it sees the whole change at once
+        if self.needs_new_scheduler(step):
+            self.scheduler.stop()
+        self.stale = len(self.scheduler.attempts())
         self.cluster.apply(step)
         self.await_rest()
         self.note_surge_beside_removals()
@@ -51,12 +62,20 @@ class Player:
             self.drain_next_node,
             self.start_pods,
             self.retry_jobs,
+            self.run_out_tolerations,
+            self.refresh_messages,
         )
         while any(move() for move in moves):
             self.await_rest()
         races.check(self.history, self.pods)
         self.sort_daemon_placements()
         return self.history
+
+    def needs_new_scheduler(self, step: Json) -> bool:
+        """A new one sees the whole change at once. An old one also keeps stale counts of the nodes with an image."""
+        kinds = {manifest["kind"] for manifest in manifests_of(step)}
+        makes_room = bool(step.keys() & MAKES_ROOM or kinds - MAKES_NO_ROOM)
+        return "remove" in step or "Node" in kinds or (makes_room and any(pod.refused for pod in self.pods))
 
     # Coming to rest
 
@@ -65,32 +84,60 @@ class Player:
         wait_for("the controllers", self.is_at_rest)
         self.note_losses(before)
         self.note_placements(before)
+        self.check_quotas(before)
 
     def is_at_rest(self) -> bool:
         revision = self.cluster.plane.await_rest()
-        self.pods = self.cluster.pods()
-        terminating = [pod for pod in self.pods if pod.terminating]
-        for pod in terminating:
-            if pod.item["metadata"]["deletionGracePeriodSeconds"]:
-                finish_deletion(self.api, pod)
-        undecided = any(not (pod.node or pod.gated or pod.refused) for pod in self.pods)
-        if terminating or (undecided and self.scheduler.is_running()):
+        pods = self.cluster.pods()
+        self.pods = [pod for pod in pods if not pod.terminating]
+        self.stranded = [pod for pod in pods if pod.terminating and pod.node in self.cluster.nodes.dead]
+        self.history.ousted.update(pod.uid for pod in pods if pod.disrupted)
+        if self.end_pods(pods) or self.provision() or self.cluster.admission.expire(self.stranded):
             return False
-        return self.cluster.jobs_have_their_pods(self.pods) and self.api.revision() == revision
+        undecided = any(not (pod.node or pod.gated or pod.held or pod.refused) for pod in self.pods)
+        if (undecided and self.scheduler.is_running()) or self.cluster.admission.retry(self.pods):
+            return False
+        content = self.cluster.jobs_have_their_pods(self.pods) and self.cluster.autoscalers_are_content()
+        return content and self.api.revision() == revision
+
+    def end_pods(self, pods: list[Pod]) -> bool:
+        """Do the part of the kubelets, and of the collector of pods whose node has gone, which takes a minute."""
+        orphans = [pod for pod in pods if pod.node in self.cluster.nodes.removed]
+        ending = [pod for pod in pods if pod.terminating and pod not in self.stranded + orphans]
+        self.history.ousted.update(pod.uid for pod in orphans)
+        for pod in orphans + ending:
+            if pod.item["metadata"].get("deletionGracePeriodSeconds") != 0:
+                finish_deletion(self.api, pod)
+        return bool(orphans or ending)
+
+    def provision(self) -> bool:
+        return self.cluster.has_claims() and storage.provision(self.api)
+
+    def check_quotas(self, before: list[Pod]) -> None:
+        """One that was short already has had its chance, unless room has opened since."""
+        admission = self.cluster.admission
+        short = admission.short_under_quota()
+        opened = admission.changes != self.rules or bool({pod.uid for pod in before} - {pod.uid for pod in self.pods})
+        known = {pod.uid for pod in before}
+        races.check_quota([pod for pod in self.pods if pod.uid not in known], short if opened else short - self.short)
+        self.short = short
+        self.rules = admission.changes
 
     def note_losses(self, before: list[Pod]) -> None:
         kept = {pod.uid for pod in self.pods}
-        for pod in before:
-            if pod.node and pod.uid not in kept:
-                self.history.lost.append(pod)
-                chosen = pod.kind == "ReplicaSet" and pod.uid not in self.evicted and not self.was_preempted(pod)
-                if chosen and races.is_tied(pod, before, self.pods, self.eras):
-                    self.history.tied.add((pod.job, pod.version))
-                    self.history.doubt_later_scores()
-
-    def was_preempted(self, lost: Pod) -> bool:
-        new = [pod for pod in self.pods if pod.uid not in self.eras]
-        return any(pod.node == lost.node and pod.priority > lost.priority for pod in new)
+        lost = [pod for pod in before if pod.node and pod.uid not in kept]
+        if not lost:
+            return
+        self.stale = len(self.scheduler.attempts())
+        tainted = self.cluster.nodes.evicting()
+        for pod in lost:
+            self.history.lost.append(pod)
+            if pod.kind == "DaemonSet" and pod.node in tainted and self.is_current(pod):
+                self.history.ousted.add(pod.uid)  # its own controller may be quicker than the eviction
+            chosen = pod.kind in REPLICATED and pod.uid not in self.history.ousted
+            if chosen and races.is_tied(pod, before, self.pods, self.eras):
+                self.history.tied.add((pod.job, pod.version))
+                self.history.doubt_later_scores()
 
     def note_placements(self, before: list[Pod], afresh: bool = False) -> None:
         placed = [pod for pod in self.pods if pod.node and pod.uid not in self.eras]
@@ -102,7 +149,10 @@ class Player:
         for pod in sorted(placed, key=lambda pod: last_try[pod.name]):
             self.eras[pod.uid] = self.waits
             scores = attempts[last_try[pod.name]].scores
-            self.history.placements.append(Placement(pod, scores, self.late, retried=pod.uid in refused))
+            searched = bool(scores) or not any(lost.priority < pod.priority for lost in self.history.lost)
+            placement = Placement(pod, scores, self.late, pod.uid in refused, searched, self.elapsed)
+            self.history.placements.append(placement)
+            self.stale = max(self.stale, last_try[pod.name] + 1)
 
     def note_surge_beside_removals(self) -> None:
         """A Deployment that both surges and removes pods does so while the scheduler places the first new ones."""
@@ -118,7 +168,7 @@ class Player:
         runs = [list(run) for _, run in groupby(self.history.placements, key=lambda placement: placement.pod.job)]
         for run in runs:
             if run[0].pod.kind == "DaemonSet":
-                run.sort(key=lambda placement: self.cluster.nodes.index(str(placement.pod.node)))
+                run.sort(key=lambda placement: self.cluster.nodes.names.index(str(placement.pod.node)))
         self.history.placements = [placement for run in runs for placement in run]
 
     # Whose turn it is
@@ -147,13 +197,13 @@ class Player:
         remaining = {pod for drain in self.cluster.drains for pod in drain.remaining(self.pods)}
         in_turn = sorted(remaining, key=lambda pod: (self.job_turn(pod), self.is_current(pod), pod.ordinal))
         evicted = {pod.uid for pod in in_turn if evict(self.api, pod)}
-        self.evicted |= evicted
+        self.history.ousted |= evicted
         return bool(evicted)
 
     def drain_next_node(self) -> bool:
         for drain in self.cluster.drains:
-            if drain.waiting and not drain.remaining(self.pods):
-                drain.take_next_node(self.cluster.plane, self.pods)
+            if drain.waiting and not drain.remaining(self.pods + self.stranded):
+                drain.take_next_node(self.cluster.plane, self.pods + self.stranded)
                 self.turns = [pod.job for pod in self.in_order_of_placement(drain.remaining(self.pods))]
                 return True
         return False
@@ -167,6 +217,8 @@ class Player:
         for pod in queue:
             if pod.gated:
                 release(self.api, pod)
+        claims = storage.unbound_claims(self.api) if queue else []
+        self.stale = 0
         self.scheduler.start()
         names = {pod.name for pod in queue}
         wait_for("the scheduler", lambda: names <= {attempt.pod for attempt in self.scheduler.attempts()})
@@ -174,15 +226,48 @@ class Player:
         self.note_losses(before)
         known = len(self.history.placements)
         self.note_placements(before, afresh=True)
-        self.check_first_pass([placement.pod for placement in self.history.placements[known:]], queue)
+        placed = [placement.pod for placement in self.history.placements[known:]]
+        self.check_first_pass(placed, queue, [pod for pod in before if pod.gated and pod not in queue])
+        races.check_shared_claims(placed, {"{namespace}/{name}".format(**claim["metadata"]) for claim in claims})
+        self.check_quotas(before)
         return True
 
-    def check_first_pass(self, placed: list[Pod], queue: list[Pod]) -> None:
+    def check_first_pass(self, placed: list[Pod], queue: list[Pod], new: list[Pod]) -> None:
         """A new scheduler goes by name. No pod may have got a node ahead of its turn that way."""
         for pod in placed:
             passed = [other for other in queue if other.priority == pod.priority and other.name > pod.name]
             if any(self.turn(other) < self.turn(pod) for other in passed):
                 raise Unrepeatable("pending pods of several jobs or versions competed")
+            if new and pod.kind != "DaemonSet":
+                raise Unrepeatable(f"a pending pod of {pod.job} raced with new pods")
+
+    def refresh_messages(self) -> bool:
+        """Have a new scheduler try the pending pods, if the cluster has changed since any was refused."""
+        fresh = {attempt.pod for attempt in self.scheduler.attempts()[self.stale :]}
+        if all(pod.name in fresh for pod in self.pods if pod.refused):
+            return False
+        self.scheduler.stop()
+        known = len(self.history.placements)
+        self.start_scheduler()
+        if len(self.history.placements) > known:
+            raise Unrepeatable("a pod was placed only when the scheduler began afresh")
+        return True
+
+    def run_out_tolerations(self) -> bool:
+        """Go on to the next moment at which a toleration of a NoExecute taint may run out."""
+        tainted = self.cluster.nodes.evicting()
+        for pod in (placement.pod for placement in self.history.placements):
+            if tolerations.is_on_borrowed_time(pod, tainted.get(str(pod.node), set())):
+                raise Unrepeatable(f"{pod.job} went to a node that will evict it, so the step may never end")
+        exposed = [pod for pod in self.pods if pod.node in tainted]
+        deadline = tolerations.next_deadline(exposed, self.elapsed)
+        if deadline is None:
+            return False
+        self.elapsed = deadline
+        self.late = False
+        self.turns = []
+        tolerations.run_out(self.cluster.plane, exposed, deadline)
+        return True
 
     def schedule(self) -> bool:
         return self.release_first_job([pod for pod in self.pods if pod.gated and not self.backs_off(pod)])
@@ -203,6 +288,7 @@ class Player:
 
         def is_decided() -> bool:
             nonlocal pod
+            self.provision()
             pod = Pod.parse(self.api.call("GET", pod.path))
             return bool(pod.node) or pod.refused or pod.preempting
 
@@ -212,11 +298,12 @@ class Player:
 
     def start_pods(self) -> bool:
         """Start the placed pods in order. A Deployment's rollout gets to act on each before the next."""
-        unstarted = self.in_order_of_placement([pod for pod in self.pods if pod.node and not pod.started])
+        placed = [pod for pod in self.pods if pod.node and pod.node not in self.cluster.nodes.dead]
+        unstarted = self.in_order_of_placement([pod for pod in placed if not pod.started])
         outdated = {pod.job for pod in self.pods if not self.is_current(pod)}
         for pod in unstarted:
             workload = self.cluster.workloads[pod.job]
-            start(self.api, pod, ready=pod.version not in workload.unhealthy)
+            start(self.api, pod, self.cluster.is_healthy(pod), rank=list(self.eras).index(pod.uid))
             self.late = True
             if workload.kind == "Deployment" and pod.job in outdated and self.is_current(pod):
                 break

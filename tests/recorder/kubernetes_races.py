@@ -1,7 +1,6 @@
 """Finds the steps whose outcome hung on a race, or on chance that a pin cannot express.
 
-These checks read only what the real cluster did. A tie between preemption victims goes unnoticed: give victims
-distinct priorities, or wait between them.
+These checks read only what the real cluster did.
 """
 
 from __future__ import annotations
@@ -9,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
+from kubernetes_admission import Maker
 from kubernetes_pods import Pod
 
 
@@ -22,6 +22,8 @@ class Placement:
     scores: dict[str, dict[str, int]]
     late: bool  # it came after a pod turned ready, or after a Job's back-off
     retried: bool  # the running scheduler had refused it, and tried again by itself
+    searched: bool  # every node was tried, and not just one that a preemption had cleared
+    moment: int  # the seconds of toleration that had run out before it
 
 
 @dataclass
@@ -31,6 +33,7 @@ class History:
     before: list[Pod]
     placements: list[Placement] = field(default_factory=list)
     lost: list[Pod] = field(default_factory=list)
+    ousted: set[str] = field(default_factory=set)  # the uids of lost pods that their controller did not choose
     tied: set[tuple[str, int]] = field(default_factory=set)  # jobs and versions that lost a pod by chance
     sure: int | None = None  # how many placements came before chance or a race first bore on the scores
 
@@ -75,9 +78,10 @@ def check_doubtful_placements(history: History, after: list[Pod]) -> None:
 
 def check_order(history: History) -> None:
     """The order of different jobs' pods must not have hung on how soon a pod turns ready, or is tried again."""
-    late = {placement.pod.job for placement in history.placements if placement.late}
-    if len(late) > 1:
-        raise Unrepeatable(f"{' and '.join(sorted(late))} raced to place their next pods")
+    for moment in {placement.moment for placement in history.placements}:
+        late = {each.pod.job for each in history.placements if each.late and each.moment == moment}
+        if len(late) > 1:
+            raise Unrepeatable(f"{' and '.join(sorted(late))} raced to place their next pods")
     for at, placement in enumerate(history.placements):
         following = {later.pod.job for later in history.placements[at:]}
         if placement.retried and (history.lost or len(following) > 1):
@@ -86,13 +90,28 @@ def check_order(history: History) -> None:
 
 def check_daemon_sets(history: History, after: list[Pod]) -> None:
     """A DaemonSet updates its nodes in a random order, so an update must reach all of them or none."""
-    for job, version in {(pod.job, pod.version) for pod in history.lost if pod.kind == "DaemonSet"}:
+    updated = [pod for pod in history.lost if pod.kind == "DaemonSet" and pod.uid not in history.ousted]
+    for job, version in {(pod.job, pod.version) for pod in updated}:
         if any((pod.job, pod.version) == (job, version) for pod in after):
             raise Unrepeatable(f"chance chose which nodes {job} updated")
         placed = sum(placement.pod.job == job for placement in history.placements)
         old = [pod for pod in history.before if pod.job == job]
         if len({pod.ready for pod in old}) > 1 and placed and placed != sum(pod.ready for pod in old):
             raise Unrepeatable(f"chance chose the order in which {job} updated its nodes")
+
+
+def check_quota(made: list[Pod], rivals: set[Maker]) -> None:
+    """Controllers make pods side by side, so none may have taken room under a quota that a rival still lacks."""
+    for pod in made:
+        if any(rival.namespace == pod.namespace and rival.uid != pod.owner for rival in rivals):
+            raise Unrepeatable(f"{pod.job} raced with another controller for room under a quota")
+
+
+def check_shared_claims(placed: list[Pod], unbound: set[str]) -> None:
+    """Pods that are tried in one pass may or may not see the volume that the first of them has asked for."""
+    users = Counter(claim for pod in placed for claim in pod.claims & unbound)
+    if any(count > 1 for count in users.values()):
+        raise Unrepeatable("pods raced with the binding of a claim that they share")
 
 
 def check(history: History, after: list[Pod]) -> None:

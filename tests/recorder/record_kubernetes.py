@@ -3,13 +3,15 @@
 
     record_kubernetes.py replay FOLDER FILE...    scenarios, or recordings to make anew
     record_kubernetes.py random FOLDER SEED...    scenarios from kubernetes_scenarios.py
+    record_kubernetes.py more FOLDER SEED...      scenarios with volumes, quotas and failures, from kubernetes_more.py
 
 Pins are dropped: the scheduler breaks ties at random, so each recording gets its own. Needs Linux, PyYAML, and
 openssl, etcd, kubectl, kube-apiserver, kube-controller-manager and kube-scheduler on PATH. Everything listens on
-127.0.0.1, and no container runs: this program stands in for the kubelets.
+127.0.0.1, and no container runs: this program stands in for the kubelets and the storage drivers.
 
-Steps: submit, deploy, scale, stop, add, cordon, drain, recover and wait. A random scenario is kept up to the first
-step whose outcome hung on a race or on chance. A scenario from a file is recorded whole or not at all.
+Steps: submit, deploy, scale, stop, add, cordon, drain, fail, recover, remove, taint and wait. Among a step's nodes,
+"@NAME" is the node of the pod or job of that name. A random scenario is kept up to the first step whose outcome hung
+on a race or on chance. A scenario from a file is recorded whole or not at all.
 """
 
 from __future__ import annotations
@@ -18,70 +20,72 @@ import argparse
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
 
 from kubernetes_api import ApiError, Json, wait_for
 from kubernetes_cluster import Cluster
+from kubernetes_more import more_scenario
+from kubernetes_observe import observation, pinned
 from kubernetes_plane import ControlPlane, control_plane
 from kubernetes_player import Player
 from kubernetes_pods import Pod
-from kubernetes_races import History, Unrepeatable
+from kubernetes_races import Unrepeatable
 from kubernetes_scenarios import random_scenario
 from kubernetes_scheduler import Scheduler, scheduler_version
 
-
-def identity(job: str, version: int, node: str | None) -> Json:
-    return {"job": job, "group": job, "version": version, "node": node}
+GENERATORS = {"random": random_scenario, "more": more_scenario}
 
 
-def observation(history: History, pods: list[Pod]) -> Json:
-    placements = [identity(each.pod.job, each.pod.version, each.pod.node) for each in history.placements]
-    for row, placement in zip(placements[: history.sure], history.placements, strict=False):
-        if placement.scores:
-            row["scores"] = dict(sorted(placement.scores.items()))
-    bound = Counter((pod.job, pod.version, pod.node) for pod in pods if pod.node)
-    unbound = Counter(pod.job for pod in pods if not pod.node)
-    return {
-        "placements": placements,
-        "running": [identity(*key) | {"count": count} for key, count in sorted(bound.items())],
-        "pending": [{"job": job, "group": job, "count": count} for job, count in sorted(unbound.items())],
-    }
+def with_nodes_named(step: Json, pods: list[Pod]) -> Json:
+    text = json.dumps(step)
+    for pod in pods:
+        for name in (pod.item["metadata"]["name"], pod.job) if pod.node else ():
+            text = text.replace(f'"@{name}"', json.dumps(pod.node))
+    return dict(json.loads(text))
 
 
-def pinned(step: Json, history: History) -> Json:
-    action = {key: value for key, value in step.items() if key != "pin"}
-    nodes = [each.pod.node for each in history.placements if each.pod.kind != "DaemonSet"]
-    return action | {"pin": nodes} if nodes else action
+@contextmanager
+def new_player(scenario: Json, plane: ControlPlane) -> Iterator[Player]:
+    """Leave nothing in the cluster but the scenario's nodes, and yield a player for its steps."""
+    cluster = Cluster(plane)
+    wait_for("an empty cluster", cluster.clear)
+    cluster.nodes.add(scenario["nodes"])
+    scheduler = Scheduler(plane, scenario["policy"])
+    try:
+        yield Player(cluster, scheduler)
+    finally:
+        scheduler.stop()
+
+
+def record_step(player: Player, written: Json) -> tuple[Json, Json]:
+    """Return the step with its pins, and what was observed."""
+    step = with_nodes_named(written, player.pods)
+    history = player.play(step)
+    return pinned(step, history), observation(history, player.pods, player.cluster.nodes.dead)
 
 
 def record(scenario: Json, plane: ControlPlane) -> tuple[Json, Unrepeatable | None]:
     """Return the recording, and what ended it early, if anything did."""
-    cluster = Cluster(plane)
-    wait_for("an empty cluster", cluster.clear)
-    cluster.add_nodes(scenario["nodes"])
-    scheduler = Scheduler(plane, scenario["policy"])
-    player = Player(cluster, scheduler)
-    steps: list[Json] = []
-    observed: list[Json] = []
+    played: list[tuple[Json, Json]] = []
     race = None
-    try:
-        for step in scenario["steps"]:
-            history = player.play(step)
-            steps.append(pinned(step, history))
-            observed.append(observation(history, player.pods))
-    except Unrepeatable as error:
-        race = error
-    finally:
-        scheduler.stop()
-    return {"scenario": scenario | {"steps": steps}, "observed": observed}, race
+    with new_player(scenario, plane) as player:
+        try:
+            for step in scenario["steps"]:
+                played.append(record_step(player, step))
+        except Unrepeatable as error:
+            race = error
+    steps = [step for step, _ in played]
+    return {"scenario": scenario | {"steps": steps}, "observed": [seen for _, seen in played]}, race
 
 
 def load(mode: str, source: str) -> tuple[str, Json]:
-    if mode == "random":
-        return f"random-{source}", random_scenario(int(source))
+    if mode in GENERATORS:
+        return f"{mode}-{source}", GENERATORS[mode](int(source))
     document = yaml.safe_load(Path(source).read_text())
     return Path(source).stem, document.get("scenario", document)
 
@@ -111,7 +115,7 @@ def record_all(mode: str, folder: Path, sources: list[str]) -> Counter[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Record a real Kubernetes control plane's decisions.")
     parser.add_argument("--servers", type=int, default=2, help="how many control planes run at once")
-    parser.add_argument("mode", choices=["replay", "random"])
+    parser.add_argument("mode", choices=["replay", *GENERATORS])
     parser.add_argument("folder", type=Path, help="where the recordings go")
     parser.add_argument("sources", nargs="+", help="files, or seeds")
     arguments = parser.parse_args()
