@@ -158,7 +158,12 @@ impl<'a> Assembler<'a> {
     fn record<T>(&mut self, definition: &Definition<T>, options: Options, key: &str) {
         self.honoured.extend(definition.honours);
         self.defeated.extend(definition.defeats);
-        self.actors.extend(definition.actors.iter().map(|build| build(&options)));
+        for actor in definition.actors.iter().map(|build| build(&options)) {
+            // Several plugins may need the same actor.
+            if !self.actors.iter().any(|known| known.has_type_of(&actor)) {
+                self.actors.push(actor);
+            }
+        }
         for option in options.into_keys_read() {
             self.reads.push(OptionRead { option, reader: key.into() });
         }

@@ -55,6 +55,12 @@ pub trait Reader {
     /// Rewrites the fields of a node that may be private, so that they still agree with the redacted texts.
     fn redact_node(&mut self, _spec: &mut NodeSpec) {}
 
+    /// Returns an object that the cluster is to have from the start, because the texts need one and have brought none.
+    /// It is called once all of them have been read.
+    fn assumed_object(&self) -> Option<StoreEdit> {
+        None
+    }
+
     /// Returns a warning if the texts suggest that a node was written wrongly. It is called once all of them have been
     /// read, and only the first warning is kept.
     fn warn_about_node(&self, _spec: &NodeSpec) -> Option<Problem> {

@@ -83,6 +83,8 @@ pub struct Lifecycle {
     pub keeps_live_count: bool,
     /// Nothing replaces a lost allocation, but submitting the job again does, even with no change.
     pub recreated_on_resubmit: bool,
+    /// An allocation mounts volumes, so the actors are told when one is placed.
+    pub mounts_volumes: bool,
     /// A deployment fails at the group's `progress_deadline`, even under a controller that has no such deadlines.
     pub has_progress_deadline: bool,
 }

@@ -4,6 +4,7 @@ use super::nodes::KnownNodes;
 use super::{Prepared, Script, autoscalers, checks, in_policy, in_step, left_out, unknown_labels};
 use crate::catalog::Policy;
 use crate::limits;
+use crate::model::StoreEdit;
 use crate::problem::Problem;
 use crate::scenario::{Action, LARGEST_SEED, NodeSpec, Readers, Scenario, Step, Submit};
 
@@ -30,9 +31,13 @@ pub(super) fn compile(scenario: &Scenario) -> Result<(Script, Option<Problem>), 
             Ok(warnings) => script
                 .warnings
                 .extend(warnings.into_iter().map(|warning| in_step(warning, index))),
-            Err(fault) => return Ok((script, Some(in_step(fault, index)))),
+            Err(fault) => {
+                script.assumed_objects = compiler.assumed_objects();
+                return Ok((script, Some(in_step(fault, index))));
+            }
         }
     }
+    script.assumed_objects = compiler.assumed_objects();
     script.warnings.extend(unknown_labels::warnings(&script));
     script.warnings.extend(autoscalers::warnings(&script));
     script.warnings.extend(compiler.node_warning(scenario));
@@ -70,6 +75,7 @@ impl Compiler {
             policy,
             nodes,
             volumes: scenario.volumes.clone(),
+            assumed_objects: Vec::new(),
             start: Vec::new(),
             steps: Vec::new(),
             refusal: None,
@@ -119,6 +125,13 @@ impl Compiler {
             }
             _ => Ok(Prepared::Nothing),
         }
+    }
+
+    fn assumed_objects(&self) -> Vec<StoreEdit> {
+        self.readers
+            .iter()
+            .filter_map(|(_, reader)| reader.assumed_object())
+            .collect()
     }
 
     fn check_pins(&self, step: &Step) -> Result<(), Problem> {

@@ -18,7 +18,7 @@ pub(crate) use nodes::{check_node_bytes, name_is_taken};
 pub(crate) use prepared::{Bundle, Nodes, Prepared};
 
 use crate::catalog::Policy;
-use crate::model::CsiVolume;
+use crate::model::{CsiVolume, StoreEdit};
 use crate::problem::Problem;
 use crate::scenario::{Action, LeftOut, Scenario, Step, Submit};
 
@@ -34,6 +34,8 @@ pub struct Script {
     pub(crate) nodes: Nodes,
     /// The CSI volumes that a run starts with.
     pub(crate) volumes: Vec<CsiVolume>,
+    /// The objects that stand in for what no text of the scenario describes.
+    pub(crate) assumed_objects: Vec<StoreEdit>,
     pub(crate) start: Vec<(Submit, Prepared)>,
     pub(crate) steps: Vec<(Step, Prepared)>,
     /// The error that every run gives, if a plugin was added that some policy cannot use.

@@ -75,6 +75,10 @@ impl BoxedActor {
     pub fn new<A: Actor>(actor: A) -> Self {
         Self { type_id: TypeId::of::<A>(), actor: Rc::new(actor) }
     }
+
+    pub fn has_type_of(&self, other: &Self) -> bool {
+        self.type_id == other.type_id
+    }
 }
 
 /// [`Actor`] without its associated type, so that actors of different types fit in one list.

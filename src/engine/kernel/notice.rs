@@ -30,6 +30,10 @@ pub enum Notice<'a> {
         newly_healthy: &'a [AllocId],
     },
     Crashed(AllocId),
+    /// An allocation that mounts volumes has been given a node.
+    Placed(AllocId),
+    /// Objects or allocations have been taken in as they were found, and no evaluation need follow.
+    Loaded,
     /// Nothing more will happen until the next step.
     AtRest,
 }

@@ -2,7 +2,7 @@
 //! pending.
 
 use super::evaluation::{Evaluation, replaced_crash};
-use super::{Failure, Kernel, State};
+use super::{Failure, Kernel, Notice, State};
 use crate::engine::cluster::{Alloc, AllocStatus, Cluster};
 use crate::engine::pipeline::{Detail, Environment, Landing, Outcome, PlanChange, Request, Trace};
 use crate::limits;
@@ -95,6 +95,11 @@ impl Kernel {
         self.state.activity.decisions += 1;
         self.state.activity.pinnable += u32::from(decision.pin_slot.is_some());
         self.log_event(|_| EventKind::Placement(decision));
+        if let Some((alloc, _)) = landed
+            && request.spec.lifecycle().mounts_volumes
+        {
+            self.notify(Notice::Placed(alloc));
+        }
         Ok(Some(Placement { decision, explanation }))
     }
 

@@ -77,6 +77,12 @@ impl<'a> Context<'a> {
         self.plan_so_far.evaluation
     }
 
+    /// Counts work that a small input could make huge, and returns whether the run can afford it. Once this is false
+    /// the run will be refused, so the plugin may skip the work and give any answer.
+    pub fn can_afford(&self, work: u64) -> bool {
+        self.meter().can_afford(work)
+    }
+
     pub(super) fn meter(&self) -> &'a Meter {
         &self.services.meter
     }

@@ -65,6 +65,7 @@ pub fn job(
         kernel.commit(Change::Job(id, Job { deployment, ..kernel.cluster().job(id).clone() }));
     }
     kernel.log_action(|kernel| narration::adopt(kernel, id));
+    kernel.notify(Notice::Loaded);
     Ok(())
 }
 

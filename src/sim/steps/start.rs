@@ -3,7 +3,8 @@
 use super::{adopt, submit, volumes};
 use crate::actors::autoscalers::Autoscalers;
 use crate::catalog::Policy;
-use crate::engine::kernel::{Kernel, LogPosition};
+use crate::engine::cluster::Change;
+use crate::engine::kernel::{Kernel, LogPosition, Notice};
 use crate::problem::Problem;
 use crate::scenario::Submit;
 use crate::script::{Prepared, Script};
@@ -11,6 +12,9 @@ use crate::script::{Prepared, Script};
 pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
     for volume in &script.volumes {
         volumes::register(kernel, volume);
+    }
+    for object in &script.assumed_objects {
+        kernel.commit(Change::Store(object.clone()));
     }
     // Objects and nodes come first, wherever they are listed, so that no job is evaluated because of their arrival.
     for (position, (_, prepared)) in script.start.iter().enumerate() {
@@ -20,6 +24,7 @@ pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
         }
     }
     kernel.settle_nodes();
+    kernel.notify(Notice::Loaded);
     // No job is blocked yet, so this only uses up the retry that the objects have asked for.
     kernel.retry_blocked_jobs();
 

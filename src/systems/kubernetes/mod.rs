@@ -12,6 +12,7 @@ mod presets;
 mod reader;
 mod registration;
 mod scheduler;
+mod volumes;
 
 pub use reader::LANGUAGE;
 

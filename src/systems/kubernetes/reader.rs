@@ -2,11 +2,12 @@
 //! written in Kubernetes' syntax, and how Kubernetes' files are recognised.
 
 use super::manifest::{self, Configuration, Quantity, Series};
+use super::model::storage::StorageObject;
 use super::model::{Amounts, Object, Pod, Taint};
 use crate::format::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
 use crate::format::{Confidence, FileKind, Outline, Recognition};
 use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
-use crate::model::{JobSpec, Labels, Node};
+use crate::model::{JobSpec, Labels, Node, StoreEdit};
 use crate::problem::Problem;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -108,6 +109,10 @@ impl Reader for ManifestReader {
 
     fn redact_node(&mut self, spec: &mut NodeSpec) {
         self.series.redact_node(spec);
+    }
+
+    fn assumed_object(&self) -> Option<StoreEdit> {
+        self.series.storage.assumed_class().map(StorageObject::stored)
     }
 
     /// Catches a `cpu` that was meant in cores, as kubectl prints it, but is read as millicores. It warns only if some

@@ -10,13 +10,20 @@ use super::scheduler::{
     PodTopologySpread, PodTopologySpreadScore, RotatingSearch, job_limit, taint_toleration_filter,
     taint_toleration_score,
 };
+use super::scheduler::{NodeVolumeLimits, VolumeBinding, VolumeRestrictions, VolumeZone};
+use super::volumes::VolumeController;
 use crate::engine::kernel::BoxedActor;
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
 use crate::policy::shared::STATUS_FILTER;
 use crate::policy::structure::ROLLOUT;
-use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
+use crate::policy::{
+    ControllerDefinition, FilterDefinition, Options, PreemptionDefinition, ScorerDefinition, SearchDefinition,
+};
 
 const CONTROLLER: &str = "kubernetes";
+
+/// Each filter about volumes needs claims to be made and bound, whichever of the others are on.
+const VOLUME_ACTORS: &[fn(&Options) -> BoxedActor] = &[|_| BoxedActor::new(VolumeController::default())];
 
 pub(super) const FILTERS: &[FilterDefinition] = &[
     // A pod can tolerate a cordon. So while this filter is on, `status` rejects only the nodes that are down.
@@ -62,6 +69,31 @@ pub(super) const FILTERS: &[FilterDefinition] = &[
     })
     .at(260)
     .honours(&[Rule::Slots, PodRule::ExtendedResources.rule()]),
+    FilterDefinition::new(
+        "VolumeRestrictions",
+        "The pod's claims exist, and no other pod has one that is ReadWriteOncePod.",
+        |_| AnyFilter::new(VolumeRestrictions),
+    )
+    .at(262)
+    .with_actors(VOLUME_ACTORS),
+    FilterDefinition::new("NodeVolumeLimits", "The node can attach the pod's volumes, by its CSINode.", |_| {
+        AnyFilter::new(NodeVolumeLimits)
+    })
+    .at(264)
+    .with_actors(VOLUME_ACTORS),
+    FilterDefinition::new(
+        "VolumeBinding",
+        "The node can reach the pod's disks, and each claim that has none can get one there.",
+        |_| AnyFilter::new(VolumeBinding),
+    )
+    .at(266)
+    .with_actors(VOLUME_ACTORS)
+    .honours(&[PodRule::Volumes.rule()]),
+    FilterDefinition::new("VolumeZone", "The node is in the zone and region that its volumes' labels name.", |_| {
+        AnyFilter::new(VolumeZone)
+    })
+    .at(268)
+    .with_actors(VOLUME_ACTORS),
     FilterDefinition::new(
         "PodTopologySpread",
         "The pod would keep within the maxSkew of each constraint that says DoNotSchedule.",

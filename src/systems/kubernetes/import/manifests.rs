@@ -2,6 +2,7 @@
 
 use super::NodesByName;
 use super::pods::{LivePod, Owner};
+use super::storage::rebuild_claim_templates;
 use super::workloads::LiveWorkload;
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::object_schema::WorkloadSpec;
@@ -70,6 +71,9 @@ impl LiveWorkload<'_> {
             spec.selector = None;
         }
         spec.template = Some(template);
+        if kind == "StatefulSet" {
+            rebuild_claim_templates(&mut spec, self.pods.last());
+        }
         spec
     }
 

@@ -8,6 +8,7 @@ mod images;
 mod manifests;
 mod objects;
 mod pods;
+mod storage;
 mod versions;
 mod workloads;
 
@@ -47,6 +48,7 @@ impl Importer for KubectlImporter {
         gaps.note("The scheduler's configuration is not in an export, so the defaults are assumed.");
 
         let mut start = Vec::from_iter(objects::import(&objects, &pods, gaps));
+        start.extend(storage::import(&documents, gaps));
         let mut steps = Vec::new();
         let workloads = workloads::import(&workloads, pods, &mut nodes, gaps);
         if documents.iter().any(|document| matches!(document.body, Body::Pod(_))) {
@@ -91,6 +93,8 @@ impl<'a> Sorted<'a> {
                     Err(problem) => note_unreadable(document, &problem, gaps),
                 },
                 Body::Pod(spec) => sorted.pods.extend(LivePod::read(document, spec, gaps)),
+                // `storage` goes through the documents itself, since it looks at the pods and the workloads too.
+                Body::Storage(_) => {}
                 Body::Workload(_) => sorted.workloads.push(document),
                 Body::Missing(_) | Body::Skipped => {
                     gaps.note_about(&document.kind, "Kinds that are not modelled are skipped: {}.")

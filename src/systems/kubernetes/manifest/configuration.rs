@@ -12,13 +12,17 @@ use std::collections::BTreeSet;
 const KIND: &str = "KubeSchedulerConfiguration";
 const DEFAULT_SCHEDULER: &str = "default-scheduler";
 
-const FILTERS: [&str; 8] = [
+const FILTERS: [&str; 12] = [
     "NodeUnschedulable",
     "NodeName",
     "TaintToleration",
     "NodeAffinity",
     "NodePorts",
     "NodeResourcesFit",
+    "VolumeRestrictions",
+    "NodeVolumeLimits",
+    "VolumeBinding",
+    "VolumeZone",
     "PodTopologySpread",
     "InterPodAffinity",
 ];
@@ -33,16 +37,7 @@ const SCORERS: [&str; 7] = [
 ];
 const PREEMPTION: &str = "DefaultPreemption";
 /// The other plugins of a default scheduler. None of them affects a scenario's pods, so they need no warning.
-const PLUGINS_WITHOUT_EFFECT: [&str; 8] = [
-    "PrioritySort",
-    "SchedulingGates",
-    "DefaultBinder",
-    "VolumeBinding",
-    "VolumeRestrictions",
-    "VolumeZone",
-    "NodeVolumeLimits",
-    "DynamicResources",
-];
+const PLUGINS_WITHOUT_EFFECT: [&str; 4] = ["PrioritySort", "SchedulingGates", "DefaultBinder", "DynamicResources"];
 /// In a list of disabled plugins, this name stands for all of them.
 const EVERY_PLUGIN: &str = "*";
 

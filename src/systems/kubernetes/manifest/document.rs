@@ -6,6 +6,7 @@ use super::lookup::{at_path, find_key, read_at, with_line_as_path};
 use super::nulls::without_nulls;
 use super::object_schema::{BudgetSpec, NodeFields, PriorityClass, ServiceSpec, WorkloadSpec};
 use super::pod_schema::{Meta, PodSpec};
+use super::storage::{StorageBody, default_class_annotation};
 use super::unknown::{self, Missing};
 use super::{is_workload_kind, kinds, own_schema, typos};
 use crate::limits;
@@ -34,6 +35,7 @@ pub enum Body {
     Service(ServiceSpec),
     Node(NodeFields),
     Namespace,
+    Storage(Box<StorageBody>),
     Admission(Box<AdmissionBody>),
     Autoscaler(AutoscalerSpec),
     /// The kind is not modelled, and the answer lacks something for that.
@@ -123,6 +125,15 @@ impl Document {
         parts.join("|")
     }
 
+    /// Returns the spec of its pod, or of its pod template.
+    pub fn pod_spec_mut(&mut self) -> Option<&mut PodSpec> {
+        match &mut self.body {
+            Body::Pod(spec) => Some(spec),
+            Body::Workload(spec) => Some(&mut spec.template.as_mut()?.spec),
+            _ => None,
+        }
+    }
+
     /// Puts a number on the pod template. Two templates then still differ after redaction has left out the rest.
     pub fn number_template(&mut self, number: usize) {
         let mut meta = &mut self.meta;
@@ -153,6 +164,9 @@ fn read_body(kind: &str, tree: &Tree, written: &Tree) -> Result<Body, Problem> {
         "Service" => Body::Service(read_at(tree, &["spec"])?),
         "Node" => Body::Node(tree.read()?),
         "Namespace" => Body::Namespace,
+        "PersistentVolumeClaim" | "PersistentVolume" | "StorageClass" | "CSINode" => {
+            Body::Storage(StorageBody::read(kind, tree)?.into())
+        }
         "ResourceQuota" | "LimitRange" | "RuntimeClass" => Body::Admission(AdmissionBody::read(kind, tree)?.into()),
         "HorizontalPodAutoscaler" | "ScaledObject" => Body::Autoscaler(read_at(tree, &["spec"])?),
         _ if is_workload_kind(kind) => Body::Workload(read_workload(kind, tree, written)?),
@@ -176,6 +190,9 @@ fn read_workload(kind: &str, tree: &Tree, written: &Tree) -> Result<Box<Workload
     };
     typos::check_workload(spec)?;
     let mut spec = own_schema::read_spec(kind, spec)?;
+    if kind == "StatefulSet" {
+        spec.drop_replaced_volumes();
+    }
     // `replicas: null` is not the same as no `replicas`. Each apply clears the live count, which then defaults to 1.
     let clears_replicas = at_path(written, &["spec", "replicas"]).is_some_and(Tree::is_null);
     if clears_replicas && kinds::has_replicas(kind) && kind != "DeploymentConfig" {
@@ -186,6 +203,7 @@ fn read_workload(kind: &str, tree: &Tree, written: &Tree) -> Result<Box<Workload
 
 fn read_meta(tree: &Tree) -> Result<Meta, Problem> {
     let mut meta: Meta = read_at(tree, &["metadata"])?;
+    meta.annotations.is_default_class = default_class_annotation(tree);
     let is_live = at_path(tree, &["metadata", "uid"]).is_some() || at_path(tree, &["status", "phase"]).is_some();
     if is_live {
         // An object from a live cluster exists, so Helm has already run its hook.

@@ -3,7 +3,8 @@
 //! As there, whatever has no field here is not read, and so is never written to a share link.
 
 use super::own_schema::OwnFields;
-use super::pod_schema::{Amounts, PreemptionPolicy, Present, ReplacementPolicy, Selector, Template, fields};
+use super::pod_schema::{Amounts, PreemptionPolicy, ReplacementPolicy, Selector, Template, fields};
+use super::storage_schema::{ClaimTemplateFields, RetentionPolicy};
 use crate::model::Labels;
 use crate::systems::kubernetes::model::Share;
 
@@ -27,7 +28,8 @@ fields! {
         selector: Option<Selector>,
         strategy: StrategySpec,
         update_strategy: StrategySpec,
-        volume_claim_templates: Vec<Present>,
+        volume_claim_templates: Vec<ClaimTemplateFields>,
+        persistent_volume_claim_retention_policy: RetentionPolicy,
         template: Option<Template>,
         /// What its kind spells in a way of its own. It is read and written apart from the rest.
         #[serde(skip)]

@@ -4,6 +4,7 @@
 //! share link. A struct has `deny_unknown_fields` if it lists all of the API's fields, so that a typo is an error.
 
 use super::Quantity;
+use super::storage_schema::{ClaimSource, DiskSource, EphemeralSource};
 use crate::model::Labels;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -54,6 +55,9 @@ fields! {
         /// The occasions on which Helm creates the object, with commas between them.
         #[serde(rename = "helm.sh/hook")]
         hook: Option<String>,
+        /// It is `true` on a default StorageClass. It has two spellings, so `storage` reads it.
+        #[serde(rename = "storageclass.kubernetes.io/is-default-class", skip_deserializing)]
+        is_default_class: Option<String>,
         /// How many of an imported workload's pods were pending. Any others that it lacked had not been made.
         #[serde(rename = "placeground/pending")]
         pending: Option<String>,
@@ -95,8 +99,15 @@ fields! {
     /// A value of which only the presence matters. Its contents are not read.
     Present {}
     Volume {
-        persistent_volume_claim: Option<Present>,
-        ephemeral: Option<Present>,
+        name: Option<String>,
+        persistent_volume_claim: Option<ClaimSource>,
+        ephemeral: Option<EphemeralSource>,
+        aws_elastic_block_store: Option<DiskSource>,
+        gce_persistent_disk: Option<DiskSource>,
+        azure_disk: Option<DiskSource>,
+        cinder: Option<DiskSource>,
+        iscsi: Option<DiskSource>,
+        rbd: Option<DiskSource>,
     }
     Container {
         name: Option<String>,
@@ -239,6 +250,10 @@ impl PodSpec {
         let host_network = self.host_network == Some(true);
         for container in self.containers.iter_mut().chain(&mut self.init_containers) {
             container.ports.retain(|port| host_network || port.host_port.is_some());
+        }
+        // The name of an ephemeral volume is a part of its claim's name.
+        for volume in self.volumes.iter_mut().filter(|volume| volume.ephemeral.is_none()) {
+            volume.name = None;
         }
         self.volumes.retain(|volume| *volume != Volume::default());
         self.volumes.dedup();

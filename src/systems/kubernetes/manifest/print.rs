@@ -36,7 +36,7 @@ impl Document {
     fn printed_meta(&self) -> Meta {
         let mut meta = self.meta.clone();
         // Selectors look only at the labels of these kinds.
-        if !matches!(self.body, Body::Pod(_) | Body::Node(_) | Body::Namespace) {
+        if self.kind != "PersistentVolume" && !matches!(self.body, Body::Pod(_) | Body::Node(_) | Body::Namespace) {
             meta.labels.clear();
         }
         meta.owner_references.retain(|owner| owner.controller == Some(true));
@@ -54,6 +54,7 @@ impl Document {
             Body::Class(class) => to_value(class),
             Body::Budget(spec) => json!({"spec": spec}),
             Body::Service(spec) => json!({"spec": spec}),
+            Body::Storage(body) => body.printed(),
             Body::Node(fields) => to_value(fields),
             Body::Admission(body) => match &**body {
                 AdmissionBody::Quota(fields) => to_value(fields),

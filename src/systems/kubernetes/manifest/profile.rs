@@ -97,6 +97,8 @@ impl Profile {
                 self.preferred_nodes = rules::read_preferred_nodes(&args.added_affinity)?;
             }
             "DefaultPreemption" => self.set_preemption_args(args),
+            // Its arguments are a timeout, and the shape of a score that is off by default.
+            "VolumeBinding" => {}
             _ => return Ok(false),
         }
         Ok(true)

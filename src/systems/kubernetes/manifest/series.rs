@@ -6,6 +6,7 @@ use super::object_schema::BudgetSpec;
 use super::priority::Classes;
 use super::references::{References, reference_of};
 use super::split::split;
+use super::storage::StorageSeries;
 use super::template::Templates;
 use super::unknown::{Missing, Unread};
 use super::{autoscaler, kinds, node, rules, workload};
@@ -79,6 +80,9 @@ impl Manifests {
 #[derive(Default)]
 pub struct Series {
     classes: Classes,
+    pub storage: StorageSeries,
+    /// The number that redaction has given to each disk that a pod names itself.
+    disk_numbers: BTreeMap<String, usize>,
     references: References,
     pub(super) templates: Templates,
     /// For each name, the kind of the first workload that had it.
@@ -116,6 +120,9 @@ impl Series {
                 let number = *numbers.entry(document.fingerprint()).or_insert(next);
                 document.number_template(number);
             }
+            if let Some(spec) = document.pod_spec_mut() {
+                spec.number_disks(&mut self.disk_numbers);
+            }
             self.image_aliases.add_to(document);
         }
         let texts: Vec<String> = documents.iter().map(Document::print).collect();
@@ -133,6 +140,7 @@ impl Series {
         if documents.is_empty() {
             return Err(Problem::new("there is no manifest in this text"));
         }
+        self.storage.begin_text();
         self.remember_classes(documents);
         let mut manifests = Manifests::default();
         let mut skipped = Skipped::default();
@@ -163,6 +171,12 @@ impl Series {
                         index_by_name.insert(workload.job.name.clone(), manifests.workloads.len());
                         manifests.workloads.push(workload);
                     }
+                }
+                Body::Storage(body) => {
+                    let object = self.storage.read(document, body);
+                    let object = object.map_err(|fault| document.fault(&fault.message, fault.key))?;
+                    manifests.objects.push(Object::Storage(object));
+                    manifests.others.push(document.kind_and_name());
                 }
                 Body::Node(fields) => manifests.nodes.push(node::read(document, fields)?),
                 Body::Admission(body) => {
@@ -210,6 +224,9 @@ impl Series {
         }
         let (job, remarks) =
             workload::read(document, name, &self.classes).map_err(|fault| document.fault(&fault.message, fault.key))?;
+        if job.lifecycle().mounts_volumes {
+            self.storage.note_pod_with_volumes();
+        }
         warnings.extend(remarks.into_iter().map(|remark| format!("{} {remark}", job.name)));
         warnings.extend(self.warning_about_runtime_class(&job));
         Ok(WorkloadJob { kind: kind.clone(), job })

@@ -27,6 +27,9 @@ pub fn translate(pod: &Pod, group: &mut GroupSpec) -> Vec<PodRule> {
     if !pod.extended.is_empty() {
         lost.push(PodRule::ExtendedResources);
     }
+    if pod.volumes.is_some() {
+        lost.push(PodRule::Volumes);
+    }
     if pod.never_preempts {
         lost.push(PodRule::NeverPreempts);
     }

@@ -4,6 +4,7 @@
 //! be ignored in silence. They cover only the keys that affect placement.
 
 use super::lookup::at_path;
+use super::storage::CLAIM_KEYS;
 use crate::problem::Problem;
 use crate::yaml::{Tree, Value};
 
@@ -54,7 +55,15 @@ pub fn check_workload(spec: &Tree) -> Result<(), Problem> {
         belongs: "under `strategy.rollingUpdate`",
     };
     check_keys(spec, &WORKLOAD_KEYS, &[pod_keys, rollout_keys])?;
+    check_spelling(spec, &["volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy"])?;
+    for claim in items_of(spec, "volumeClaimTemplates") {
+        check_absent(claim, &CLAIM_KEYS, "under the claim template's `spec`")?;
+        if let Some(claim_spec) = at_path(claim, &["spec"]) {
+            check_spelling(claim_spec, &CLAIM_KEYS)?;
+        }
+    }
     if let Some(template) = at_path(spec, &["template"]) {
+        check_absent(template, &["volumeClaimTemplates"], "beside `template`")?;
         check_keys(template, &["metadata"], &[pod_keys])?;
     }
     if let Some(pod_spec) = at_path(spec, &["template", "spec"]) {
@@ -68,6 +77,12 @@ pub fn check_pod(spec: &Tree) -> Result<(), Problem> {
     let affinity_keys = Misplaced { keys: &AFFINITY_KEYS, belongs: "under `affinity`" };
     let workload_keys = Misplaced { keys: &["replicas", "strategy"], belongs: "beside `template`" };
     check_keys(spec, &POD_KEYS, &[affinity_keys, workload_keys])?;
+    check_absent(spec, &["volumeClaimTemplates"], "beside `template`")?;
+    check_spelling(spec, &["volumes"])?;
+    for volume in items_of(spec, "volumes") {
+        check_absent(volume, &["claimName"], "under `persistentVolumeClaim`")?;
+        check_spelling(volume, &["persistentVolumeClaim", "ephemeral"])?;
+    }
     for container in items_of(spec, "containers").iter().chain(items_of(spec, "initContainers")) {
         check_container(container)?;
     }
@@ -82,6 +97,11 @@ fn check_container(container: &Tree) -> Result<(), Problem> {
         check_keys(port, &["hostPort"], &[])?;
     }
     Ok(())
+}
+
+/// Refuses any of these keys in the mapping. `belongs` says where they go.
+pub fn check_absent(mapping: &Tree, keys: &[&str], belongs: &str) -> Result<(), Problem> {
+    check_keys(mapping, &[], &[Misplaced { keys, belongs }])
 }
 
 /// Returns the items of the list under a key, or nothing if there is no such list.

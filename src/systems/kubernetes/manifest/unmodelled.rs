@@ -1,16 +1,14 @@
 //! Warns about the parts of a workload that affect placement in a real cluster, but not here.
 
 use super::object_schema::{StrategySpec, WorkloadSpec};
-use super::pod_schema::{PodSpec, Volume};
+use super::pod_schema::PodSpec;
+use super::pod_volumes;
 use super::{deployment_config, kinds, rollout};
 
 /// Returns the warnings for a workload of this kind. Each is written to follow the workload's name.
 pub fn warnings(kind: &str, spec: &WorkloadSpec, pod: &PodSpec) -> Vec<String> {
     let mut warnings = Vec::new();
-    let has_claims = pod.volumes.iter().any(|volume| *volume != Volume::default());
-    if has_claims || !spec.volume_claim_templates.is_empty() {
-        warnings.push("has persistent volumes, which may tie its pods to a zone or a node; they are ignored".into());
-    }
+    warnings.extend(pod_volumes::warning(spec, pod));
     if let Some(name) = pod.scheduler_name.as_deref()
         && !matches!(name, "" | "default-scheduler")
     {
@@ -44,6 +42,9 @@ fn keys_of_other_kinds(kind: &str, spec: &WorkloadSpec) -> Vec<&'static str> {
     }
     if spec.update_strategy != StrategySpec::default() && !matches!(kind, "StatefulSet" | "DaemonSet") {
         keys.push("updateStrategy");
+    }
+    if !spec.volume_claim_templates.is_empty() && kind != "StatefulSet" {
+        keys.push("volumeClaimTemplates");
     }
     keys
 }

@@ -2,6 +2,7 @@
 
 use super::pod_index::{IndexEdit, PodIndex};
 use super::requests::RequestAdjustment;
+use super::storage::{MountCount, PodVolumes};
 use super::{NODE_NAME, Objects, Pod, Requirements, TermKind, Test, Workload};
 use crate::engine::cluster::Cluster;
 use crate::model::{GroupExtension, GroupId, GroupSpec, JobSpec, Lifecycle, Node, Operand, Resources};
@@ -53,6 +54,7 @@ impl GroupExtension for Pod {
             waits_for_other_allocs: has_required_affinity || has_hard_spread,
             // `kubectl apply` leaves the count alone if neither this manifest nor the one before it has `replicas`.
             keeps_live_count: self.omits_replicas,
+            mounts_volumes: self.volumes.is_some(),
             recreated_on_resubmit: self.workload == Workload::Bare,
             has_progress_deadline: self.has_progress_deadline,
         }
@@ -95,7 +97,9 @@ impl GroupExtension for Pod {
     }
 
     fn allocs_differ(&self, cluster_store: &Store) -> bool {
-        self.numbering.is_some() && selects_by_number(cluster_store)
+        let has_own_disks = |volumes: &Rc<PodVolumes>| volumes.differ_between_pods(cluster_store.get());
+        self.volumes.as_ref().is_some_and(has_own_disks)
+            || (self.numbering.is_some() && selects_by_number(cluster_store))
     }
 
     /// A pod keeps what admission gave it, and goes on counting toward quotas as it did.
@@ -110,9 +114,15 @@ impl GroupExtension for Pod {
 
     fn count_start(&self, ask: Resources, node_store: &mut Store) {
         RequestAdjustment::of(self, ask).add_to(node_store);
+        if let Some(volumes) = &self.volumes {
+            node_store.edit::<MountCount>(volumes.count() as i64);
+        }
     }
 
     fn count_stop(&self, ask: Resources, node_store: &mut Store) {
         RequestAdjustment::of(self, ask).negated().add_to(node_store);
+        if let Some(volumes) = &self.volumes {
+            node_store.edit::<MountCount>(-(volumes.count() as i64));
+        }
     }
 }

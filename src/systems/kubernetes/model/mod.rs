@@ -16,6 +16,7 @@ mod qos;
 mod requests;
 mod rule;
 mod selector;
+pub mod storage;
 mod taint;
 #[cfg(test)]
 mod tests;

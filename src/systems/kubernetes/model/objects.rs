@@ -2,6 +2,7 @@
 //!
 //! They live in the cluster's store. Each lasts from its step on, until another of its kind and name replaces it.
 
+use super::storage::StorageObject;
 use super::{AdmissionRule, Numbering, PodRule, Requirements, Share};
 use crate::engine::cluster::Cluster;
 use crate::model::{Labels, StoreEdit, StoredState, SystemRule};
@@ -16,6 +17,7 @@ const NAMESPACE_NAME_LABEL: &str = "kubernetes.io/metadata.name";
 pub enum Object {
     Service { namespace: String, name: String, selector: Labels },
     Budget(Budget),
+    Storage(StorageObject),
     Namespace { name: String, labels: Labels },
     Admission { namespace: String, rule: AdmissionRule },
 }
@@ -43,6 +45,7 @@ impl Object {
     /// Returns the edit that puts the object in the cluster's store.
     pub fn into_edit(self) -> StoreEdit {
         let slot = match self {
+            Self::Storage(object) => return object.applied(),
             Self::Service { namespace, name, selector } => Slot::Service { namespace, name, selector: Some(selector) },
             Self::Budget(budget) => Slot::Budget {
                 namespace: budget.namespace.clone(),

@@ -1,5 +1,6 @@
 //! A pod: what a manifest's template asks for, beyond what the plain fields of a group can say.
 
+use super::storage::PodVolumes;
 use super::{
     AdmissionFields, Containers, Manager, Patience, Peers, PodRule, Requests, Requirements, Taint, Toleration,
     Workload, patience,
@@ -49,6 +50,8 @@ pub struct Pod {
     /// The pod affinity and anti-affinity.
     pub terms: Vec<PodTerm>,
     pub spreads: Vec<SkewRule>,
+    /// It is `None` if the pod has no volume that affects placement.
+    pub volumes: Option<Rc<PodVolumes>>,
     /// The kinds of its rules that the group's plain fields cannot express.
     pub untranslated: Vec<PodRule>,
 }

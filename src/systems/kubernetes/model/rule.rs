@@ -13,6 +13,7 @@ pub enum PodRule {
     ExtendedResources,
     NeverPreempts,
     Strategy,
+    Volumes,
     Quotas,
     LimitRanges,
     RuntimeClasses,
@@ -33,6 +34,7 @@ impl PodRule {
             Self::MaxSkew => "`maxSkew` (at most it prefers an even spread)",
             Self::ExtendedResources => "extended resources",
             Self::NeverPreempts => "`preemptionPolicy`",
+            Self::Volumes => "persistent volumes, which may tie pods to a zone or a node,",
             Self::Strategy => {
                 "rollout strategy (`maxSurge`, `paused`, `partition`, `OnDelete`, `completions`, a Rollout's steps)"
             }

@@ -5,6 +5,10 @@ filters:
   NodeAffinity: true
   NodePorts: true
   NodeResourcesFit: true
+  VolumeRestrictions: true
+  NodeVolumeLimits: true
+  VolumeBinding: true
+  VolumeZone: true
   PodTopologySpread: true
   InterPodAffinity: true
   # These are for the rules of plain jobs and jobspecs, and pass every pod of a manifest.

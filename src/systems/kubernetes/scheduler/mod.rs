@@ -17,6 +17,8 @@ mod node_ports;
 mod node_resources;
 mod node_status;
 mod node_unschedulable;
+mod node_volume_limits;
+mod pod_claims;
 mod pod_topology_spread;
 mod search;
 mod selection;
@@ -24,6 +26,9 @@ mod taint_toleration;
 #[cfg(test)]
 mod testing;
 mod topology;
+mod volume_binding;
+mod volume_restrictions;
+mod volume_zone;
 
 pub(super) use default_preemption::DefaultPreemption;
 pub(super) use image_locality::ImageLocality;
@@ -36,9 +41,13 @@ pub(super) use node_ports::NodePorts;
 pub(super) use node_resources::{BalancedAllocation, NodeResourcesFit, NodeResourcesFitScore};
 pub(super) use node_status::NodeIsUp;
 pub(super) use node_unschedulable::NodeUnschedulable;
+pub(super) use node_volume_limits::NodeVolumeLimits;
 pub(super) use pod_topology_spread::{PodTopologySpread, PodTopologySpreadScore};
 pub(super) use search::{RotatingSearch, region_and_zone};
 pub(super) use taint_toleration::{taint_toleration_filter, taint_toleration_score};
+pub(super) use volume_binding::VolumeBinding;
+pub(super) use volume_restrictions::VolumeRestrictions;
+pub(super) use volume_zone::VolumeZone;
 
 use crate::engine::pipeline::Shape;
 use crate::systems::kubernetes::model::Pod;
