@@ -2,7 +2,7 @@
 
 use crate::analysis::{Chart, Comparison, GoalResult, Grouping, Move, Odds, Scorecard, Shrunk};
 use crate::catalog::{PolicyInfo, PresetInfo};
-use crate::format::{File, PolicySpec, Setting, Vars};
+use crate::format::{DeschedulerSummary, File, PolicySpec, Setting, Vars};
 use crate::import::Imported;
 use crate::model::NodeId;
 use crate::plugins::formula::Mistake;
@@ -52,6 +52,8 @@ pub enum Request {
     Inspect { language: String, text: String, vars: Vars },
     /// Reads a scheduler's configuration file. The answer is [`Reply::InspectedConfiguration`].
     InspectConfiguration { text: String },
+    /// Reads the text of a `deschedule` step. The answer is [`Reply::InspectedDescheduler`].
+    InspectDescheduler { text: String },
     /// Rebuilds a live cluster from the files of an export. It keeps the meta and attributes that `keep` names,
     /// beside the usual ones. The answer is [`Reply::Imported`].
     Import { files: Vec<File>, keep: Vec<String> },
@@ -99,6 +101,7 @@ pub enum Reply {
     Inspected(String),
     /// The options that the configuration sets, and its warnings.
     InspectedConfiguration((BTreeMap<String, Setting>, Vec<String>)),
+    InspectedDescheduler(DeschedulerSummary),
     Imported(Box<Imported>),
     Odds(Odds),
     Scorecard(Scorecard),

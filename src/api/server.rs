@@ -8,7 +8,7 @@ use crate::format::Vars;
 use crate::plugins::formula::Formula;
 use crate::problem::Problem;
 use crate::record::{Moment, Timeline};
-use crate::scenario::{self, Readers, Scenario};
+use crate::scenario::{self, Readers, Scenario, StepText};
 use crate::sim::Script;
 use crate::{catalog, import};
 use std::rc::Rc;
@@ -55,6 +55,9 @@ impl Server {
             Request::Inspect { language, text, vars } => Reply::Inspected(inspect(&language, &text, &vars)?),
             Request::InspectConfiguration { text } => {
                 Reply::InspectedConfiguration(catalog::inspect_configuration(&text)?)
+            }
+            Request::InspectDescheduler { text } => {
+                Reply::InspectedDescheduler(Readers::new().read_descheduler(&StepText::Text(text))?.summary)
             }
             Request::Import { files, keep } => Reply::Imported(import::import_keeping(&files, &keep)?.into()),
             Request::Sweep { scenario, seeds, grouping } => {

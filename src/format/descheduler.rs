@@ -1,14 +1,36 @@
 //! What a system's reader makes of the text of a `deschedule` step.
 
+use crate::engine::cluster::AllocStatus;
 use crate::engine::kernel::Kernel;
+use crate::model::AllocId;
 use crate::problem::Problem;
+use crate::record::StopReason;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// A program that evicts running work, so that the scheduler places it again.
 pub trait Descheduler {
-    /// Makes one pass over the cluster. It logs the step's sentence, stops what it evicts, and places nothing.
-    fn run_pass(&self, kernel: &mut Kernel) -> Result<(), Problem>;
+    /// Works out what one pass over the cluster would do.
+    fn plan_pass(&self, kernel: &Kernel) -> Result<DeschedulerPass, Problem>;
+}
+
+/// What one pass does, and what the log says of it.
+pub struct DeschedulerPass {
+    /// The sentence with which the step opens.
+    pub sentence: String,
+    /// What each plugin has seen, and why it evicts no more than it does.
+    pub notes: Vec<String>,
+    pub evictions: Vec<Eviction>,
+    pub warning: Option<Problem>,
+    /// What the pass has cost, in the units of [`crate::limits::WORK`].
+    pub work: u64,
+}
+
+pub struct Eviction {
+    pub alloc: AllocId,
+    /// The status that it ends with.
+    pub status: AllocStatus,
+    pub reason: StopReason,
 }
 
 /// A descheduler's policy that has been read.

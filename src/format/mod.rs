@@ -26,7 +26,7 @@ mod running;
 mod setting;
 
 pub use amount::{Cpu, Size};
-pub use descheduler::{Descheduler, DeschedulerPolicy, DeschedulerSummary, ProfileSummary};
+pub use descheduler::{Descheduler, DeschedulerPass, DeschedulerPolicy, DeschedulerSummary, Eviction, ProfileSummary};
 pub use gaps::Gaps;
 pub use importer::{File, ImportedCluster, ImportedText, Importer};
 pub use language::{BundleWording, ForeignFile, KeyBeside, Language, Wording};

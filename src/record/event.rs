@@ -30,6 +30,11 @@ pub enum EventKind {
         allocs: Vec<AllocId>,
         text: String,
     },
+    /// What became of the work that a descheduler evicted, if these replacements are back on the nodes that it left.
+    Returned {
+        allocs: Vec<AllocId>,
+        text: String,
+    },
     /// Anything else that is worth a sentence, such as a deadline or why nothing moved.
     Note(String),
 }

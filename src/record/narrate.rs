@@ -14,7 +14,10 @@ impl Picture {
     /// Returns the sentence for an event that this picture has reached or is about to apply.
     pub fn narrate(&self, event: &Event) -> String {
         match &event.kind {
-            EventKind::Action(text) | EventKind::Note(text) | EventKind::Waits { text, .. } => text.clone(),
+            EventKind::Action(text)
+            | EventKind::Note(text)
+            | EventKind::Returned { text, .. }
+            | EventKind::Waits { text, .. } => text.clone(),
             EventKind::Placement(decision) => self.narrate_placement(decision),
             EventKind::Stop { alloc, reason } => self.narrate_stop(*alloc, reason),
         }

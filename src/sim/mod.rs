@@ -26,7 +26,7 @@ use crate::record::{Decision, Effect, Explanation, NodeView, PendingReason, Stuc
 use crate::scenario::Action;
 use crate::script::Prepared;
 use std::rc::Rc;
-use steps::StepContext;
+use steps::{Aftermath, StepContext};
 
 /// One run of a script.
 #[doc(hidden)]
@@ -42,8 +42,8 @@ pub struct Sim {
     step: usize,
     /// Whether the action of that step has been taken.
     has_acted: bool,
-    /// The result of that step, if it is an `expect`.
-    verdict: Option<Verdict>,
+    /// What that action has left for the rest of the step.
+    aftermath: Aftermath,
     /// The last step that has changed the policy.
     policy_step: Option<usize>,
     /// The work of finding out, for the log alone, what `remove` or `recover` would change.
@@ -79,7 +79,7 @@ impl Sim {
             is_start_scaling: false,
             step: 0,
             has_acted: false,
-            verdict: None,
+            aftermath: Aftermath::Nothing,
             policy_step: None,
             work_for_log: 0,
         }
@@ -128,8 +128,17 @@ impl Sim {
         }
         let (step, _) = &self.script.steps[self.step];
         let pin = |cluster: &Cluster, slot: u32| names::pinned_node(cluster, step, slot);
-        match self.kernel.advance(Steering { pin: &pin, explain })? {
-            Some(Placement { decision, explanation }) => Ok(Progress::Decided(decision, explanation)),
+        let detail = match &self.aftermath {
+            Aftermath::Replacements(replacements) => explain.or(replacements.explanation_needed(&self.kernel)),
+            _ => explain,
+        };
+        match self.kernel.advance(Steering { pin: &pin, explain: detail })? {
+            Some(Placement { decision, explanation }) => {
+                if let Aftermath::Replacements(replacements) = &mut self.aftermath {
+                    replacements.note_placement(self.kernel.cluster(), &decision, explanation.as_deref());
+                }
+                Ok(Progress::Decided(decision, explanation.filter(|_| explain.is_some())))
+            }
             None if self.is_start_scaling => {
                 self.is_start_scaling = false;
                 self.begin_step()?;
@@ -144,7 +153,7 @@ impl Sim {
         let (step, prepared) = &self.script.steps[self.step];
         let policy = policy_after(&self.script, self.policy_step);
         let context = StepContext { policy, number: self.step, seed: self.seed };
-        self.verdict = steps::act(&mut self.kernel, context, &step.action, prepared)
+        self.aftermath = steps::act(&mut self.kernel, context, &step.action, prepared)
             .map_err(|problem| problem.within(step.action.key()))?;
         if matches!(step.action, Action::Policy(_)) {
             self.policy_step = Some(self.step);
@@ -160,11 +169,18 @@ impl Sim {
             // That has said why nothing moves, if nothing did.
             self.kernel.mark_active();
         }
+        let aftermath = std::mem::take(&mut self.aftermath);
+        if let (Aftermath::Replacements(replacements), Prepared::Descheduler(descheduler)) = (&aftermath, prepared) {
+            replacements.log_outcome(&mut self.kernel, &**descheduler);
+        }
         narration::close_step(&mut self.kernel, step, prepared);
         self.kernel.reset_activity();
         self.step += 1;
         self.has_acted = false;
-        self.verdict.take()
+        match aftermath {
+            Aftermath::Verdict(verdict) => Some(verdict),
+            _ => None,
+        }
     }
 
     pub fn cluster(&self) -> &Cluster {

@@ -77,6 +77,7 @@ pub(super) fn stops(cluster: &Cluster, events: &[Event]) -> Vec<Stop> {
                 version: alloc.version,
                 node: cluster.name(alloc.node).into(),
                 reason: reason.text(),
+                plugin: reason.plugin().map(String::from),
             });
         }
     }

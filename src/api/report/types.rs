@@ -135,6 +135,10 @@ pub struct Stop {
     pub node: String,
     /// Why it stopped.
     pub reason: String,
+    /// The descheduler's plugin that evicted it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub plugin: Option<String>,
 }
 
 /// The allocations of one version of a group that run on one node.

@@ -2,6 +2,8 @@
 
 mod actions;
 mod endings;
+mod replacements;
 
 pub use actions::*;
 pub use endings::close_step;
+pub use replacements::Replacements;

@@ -5,6 +5,7 @@
 
 mod adopt;
 mod churn;
+mod deschedule;
 mod expect;
 mod jobs;
 mod nodes;
@@ -19,7 +20,7 @@ mod volumes;
 pub use nodes::{remove_nodes, set_node_statuses};
 pub use start::{autoscale_start, load_start};
 
-use super::narration;
+use super::narration::{self, Replacements};
 use crate::catalog::Policy;
 use crate::engine::kernel::Kernel;
 use crate::model::NodeStatus;
@@ -38,17 +39,28 @@ pub struct StepContext<'a> {
     pub seed: u64,
 }
 
-/// Takes a step's action. Only an `expect` returns a verdict.
+/// What an action leaves for the rest of its step.
+#[derive(Clone, Default)]
+pub enum Aftermath {
+    #[default]
+    Nothing,
+    /// The result of an `expect`.
+    Verdict(Verdict),
+    /// What a descheduler has evicted, which is followed until the step ends.
+    Replacements(Replacements),
+}
+
+/// Takes a step's action.
 pub fn act(
     kernel: &mut Kernel,
     context: StepContext,
     action: &Action,
     prepared: &Prepared,
-) -> Result<Option<Verdict>, Problem> {
+) -> Result<Aftermath, Problem> {
     // Any step may go through all the nodes and all the jobs.
     kernel.count_work((kernel.cluster().node_count() + kernel.cluster().job_ids().len()) as u64);
     let policy = context.policy;
-    let mut verdict = None;
+    let mut aftermath = Aftermath::Nothing;
     match (action, prepared) {
         (Action::Submit(submit), Prepared::Job(spec)) => submit::job(kernel, policy, submit, spec)?,
         (Action::Submit(submit), Prepared::Bundle(bundle)) => submit::bundle(kernel, policy, submit, bundle)?,
@@ -61,7 +73,11 @@ pub fn act(
         (Action::Crash(which), _) => jobs::crash(kernel, which)?,
         (Action::Evict(which), _) => jobs::evict(kernel, which)?,
         (Action::Rebalance(rebalance), _) => rebalance::start(kernel, rebalance)?,
-        (Action::Deschedule(_), Prepared::Descheduler(descheduler)) => descheduler.run_pass(kernel)?,
+        (Action::Deschedule(_), Prepared::Descheduler(descheduler)) => {
+            let evicted = deschedule::run_pass(kernel, &**descheduler)?;
+            aftermath =
+                Replacements::of(kernel.cluster(), &evicted).map_or(Aftermath::Nothing, Aftermath::Replacements);
+        }
         (Action::Add(_), Prepared::Nodes(added)) => nodes::add(kernel, policy, added)?,
         (Action::Fail(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Down)?,
         (Action::Recover(selector), _) => nodes::set_status(kernel, selector, NodeStatus::Up)?,
@@ -77,11 +93,11 @@ pub fn act(
             kernel.wait_until(kernel.now() + *duration);
             kernel.log_action(|_| narration::wait(*duration));
         }
-        (Action::Expect(expect), _) => verdict = Some(expect::check(kernel, expect)?),
+        (Action::Expect(expect), _) => aftermath = Aftermath::Verdict(expect::check(kernel, expect)?),
         (Action::Submit(_) | Action::Deschedule(_) | Action::Add(_) | Action::Policy(_), _) => {
             unreachable!("the script prepares these")
         }
     }
     kernel.check_demand()?;
-    Ok(verdict)
+    Ok(aftermath)
 }

@@ -3,6 +3,7 @@
 mod admission;
 mod budgets;
 mod controller;
+mod descheduler;
 mod failures;
 pub mod import;
 pub mod manifest;

@@ -1,11 +1,12 @@
 //! Connects manifests to the rest of Placeground: the `kubernetes` key of a `submit`, the fields of a node that are
 //! written in Kubernetes' syntax, and how Kubernetes' files are recognised.
 
+use super::descheduler::{self, HELM_VALUES_KEY};
 use super::manifest::{self, Configuration, Quantity, Series};
 use super::model::storage::StorageObject;
 use super::model::{Amounts, Object, Pod, Taint};
 use crate::format::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
-use crate::format::{Confidence, FileKind, Outline, Recognition};
+use crate::format::{Confidence, DeschedulerPolicy, FileKind, Outline, Recognition};
 use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
 use crate::model::{JobSpec, Labels, Node, StoreEdit};
 use crate::problem::Problem;
@@ -86,7 +87,7 @@ impl Reader for ManifestReader {
         let confidence = match outline {
             Outline::Json(json) if json.has_any_key(&["apiVersion"]) => Confidence::Certain,
             // Another language may embed a manifest at its margin, as in a heredoc.
-            Outline::Lines(lines) if lines.has_any_key(&["apiVersion", "kind"]) => Confidence::Likely,
+            Outline::Lines(lines) if lines.has_any_key(&["apiVersion", "kind", HELM_VALUES_KEY]) => Confidence::Likely,
             _ => return None,
         };
         Some(Recognition { kind: file_kind(outline.text()), confidence })
@@ -94,6 +95,10 @@ impl Reader for ManifestReader {
 
     fn redact_configuration(&self, text: &str) -> Option<Result<String, Problem>> {
         Some(Configuration::parse(text).map(|configuration| configuration.redacted))
+    }
+
+    fn read_descheduler(&self, text: &str) -> Option<Result<DeschedulerPolicy, Problem>> {
+        Some(descheduler::read(text, &|class| self.series.priority_of_class(class)))
     }
 
     fn read_node_fields(&self, spec: &NodeSpec, node: &mut Node) -> Result<(), Problem> {
@@ -160,6 +165,9 @@ fn file_kind(text: &str) -> FileKind {
     let is_of_configuration = |kind: &&str| matches!(*kind, CONFIGURATION_KIND | "ConfigMap") || kind.ends_with("Args");
     if text.contains(CONFIGURATION_KIND) && kinds.iter().all(is_of_configuration) {
         return FileKind::Configuration;
+    }
+    if descheduler::is_policy_file(text, &kinds) {
+        return FileKind::Descheduler;
     }
     // Only an API server gives a node a `resourceVersion`, or lists it beside pods that have a `phase`.
     let is_live = text.contains("resourceVersion") || (kinds.contains("Pod") && text.contains("phase"));

@@ -41,6 +41,7 @@ impl LiveWorkload<'_> {
             ("Pod", Some(node)) => ("DaemonSet", Body::Workload(static_pod_spec(template, node).into())),
             ("Pod", None) => {
                 meta.labels = template.metadata.labels;
+                meta.annotations = template.metadata.annotations;
                 // The owner is kept, because a pod that an operator looks after is replaced when it goes.
                 meta.owner_references.clone_from(&source.meta.owner_references);
                 ("Pod", Body::Pod(template.spec.into()))

@@ -142,7 +142,8 @@ impl<'a> LivePod<'a> {
         spec.restart_policy.take_if(|policy| policy == "Always");
         spec.tolerations.retain(|toleration| !is_added_by_admission(toleration));
         remove_merged_label_keys(&mut spec);
-        Template { metadata: Meta { labels, ..Meta::default() }, spec }
+        let annotations = self.document.meta.annotations.for_descheduler();
+        Template { metadata: Meta { labels, annotations, ..Meta::default() }, spec }
     }
 }
 

@@ -7,12 +7,26 @@ pub fn without_nulls(tree: &Tree) -> Tree {
     let value = match &tree.value {
         Value::List(items) if has_nulls(tree) => Value::List(items.iter().map(without_nulls).collect()),
         Value::Map(entries) if has_nulls(tree) => {
-            let kept = entries.iter().filter(|(key, value)| !is_dropped(key, value));
-            Value::Map(kept.map(|(key, value)| (key.clone(), without_nulls(value))).collect())
+            let kept = entries
+                .iter()
+                .filter(|(key, value)| !is_dropped(key, value) || is_empty_dir(key));
+            Value::Map(kept.map(|(key, value)| (key.clone(), kept_value(key, value))).collect())
         }
         value => value.clone(),
     };
     Tree { value, ..*tree }
+}
+
+fn kept_value(key: &Tree, value: &Tree) -> Tree {
+    if is_empty_dir(key) && value.is_null() {
+        return Tree { value: Value::Map([].into()), ..*value };
+    }
+    without_nulls(value)
+}
+
+/// A volume that is left with no source is an `emptyDir` all the same, so that key must stay.
+fn is_empty_dir(key: &Tree) -> bool {
+    key.text() == Some("emptyDir")
 }
 
 fn has_nulls(tree: &Tree) -> bool {

@@ -4,6 +4,7 @@
 //! share link. A struct has `deny_unknown_fields` if it lists all of the API's fields, so that a typo is an error.
 
 use super::Quantity;
+use super::eviction::Mark;
 use super::storage_schema::{ClaimSource, DiskSource, EphemeralSource};
 use crate::model::Labels;
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,10 @@ fields! {
         /// The occasions on which Helm creates the object, with commas between them.
         #[serde(rename = "helm.sh/hook")]
         hook: Option<String>,
+        #[serde(rename = "descheduler.alpha.kubernetes.io/evict")]
+        evict: Option<Mark>,
+        #[serde(rename = "descheduler.alpha.kubernetes.io/prefer-no-eviction")]
+        prefer_no_eviction: Option<Mark>,
         /// It is `true` on a default StorageClass. It has two spellings, so `storage` reads it.
         #[serde(rename = "storageclass.kubernetes.io/is-default-class", skip_deserializing)]
         is_default_class: Option<String>,
@@ -108,6 +113,8 @@ fields! {
         cinder: Option<DiskSource>,
         iscsi: Option<DiskSource>,
         rbd: Option<DiskSource>,
+        empty_dir: Option<Present>,
+        host_path: Option<Present>,
     }
     Container {
         name: Option<String>,

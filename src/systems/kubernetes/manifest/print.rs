@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 /// An empty mapping under one of these keys means something. An empty selector selects every pod, for example, and a
 /// missing one selects none.
-const KEPT_WHEN_EMPTY: [&str; 5] =
-    ["selector", "labelSelector", "namespaceSelector", "persistentVolumeClaim", "ephemeral"];
+const KEPT_WHEN_EMPTY: [&str; 7] =
+    ["selector", "labelSelector", "namespaceSelector", "persistentVolumeClaim", "ephemeral", "emptyDir", "hostPath"];
 
 /// Under these keys every empty mapping means something, such as the `pause: {}` among a Rollout's steps.
 const STRATEGIES: [&str; 4] = ["canary", "blueGreen", "rollingParams", "recreateParams"];

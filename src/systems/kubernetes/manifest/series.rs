@@ -3,7 +3,8 @@
 use super::document::{Body, Document};
 use super::images::ImageAliases;
 use super::object_schema::BudgetSpec;
-use super::priority::Classes;
+use super::pod_schema::PodSpec;
+use super::priority::{Classes, Priority};
 use super::references::{References, reference_of};
 use super::split::split;
 use super::storage::StorageSeries;
@@ -103,6 +104,12 @@ impl Series {
     pub fn read_with(&mut self, text: &str, vars: &Vars) -> Result<Manifests, Problem> {
         let documents = self.templates.process(split(text)?, text.len(), vars)?;
         self.read_documents(&documents)
+    }
+
+    /// Returns the value of a PriorityClass that is built in, or that an earlier text has defined.
+    pub fn priority_of_class(&self, name: &str) -> Option<i32> {
+        let spec = PodSpec { priority_class_name: Some(name.into()), ..PodSpec::default() };
+        Priority::of_pod(&spec, &self.classes).map(|priority| priority.value)
     }
 
     /// Returns the next text with only what affects placement.

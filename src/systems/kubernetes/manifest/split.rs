@@ -35,7 +35,7 @@ pub(super) fn objects_of(tree: &Tree) -> Result<Vec<Document>, Problem> {
 }
 
 /// Makes the text a valid series of YAML documents. Every line keeps its number, so that errors point to the right one.
-fn as_yaml_stream(text: &str) -> String {
+pub fn as_yaml_stream(text: &str) -> String {
     let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     if let Some(start_of_notes) = text.find(HELM_NOTES) {
         text.truncate(start_of_notes);

@@ -7,7 +7,7 @@ use super::owner::{self, Owner};
 use super::pod_schema::PodSpec;
 use super::priority::{Classes, Priority};
 use super::translate::translate;
-use super::{admission, deployment_config, pod_volumes, requests, rollout, rules, unmodelled};
+use super::{admission, deployment_config, eviction, pod_volumes, requests, rollout, rules, unmodelled};
 use crate::model::{GroupSpec, JobSpec, Labels, Millis, USUAL_PRIORITY};
 use crate::systems::kubernetes::model::{Manager, Pod, PodRule, Requirements, Share, Strategy};
 use crate::systems::kubernetes::model::{Taint, TaintEffect, Toleration, Workload};
@@ -142,6 +142,7 @@ impl<'a> PodManifest<'a> {
             terms: rules::read_pod_terms(&spec.affinity)?,
             volumes: pod_volumes::read(&self.document.kind, self.document.meta.namespace(), self.spec, spec)?,
             spreads: rules::read_spreads(&spec.topology_spread_constraints)?,
+            eviction: eviction::read(self.document, spec),
             ..Pod::default()
         })
     }

@@ -6,6 +6,7 @@
 mod admission;
 mod amounts;
 mod containers;
+mod eviction;
 mod extension;
 mod manager;
 mod node_defaults;
@@ -26,6 +27,7 @@ pub use admission::{AdmissionFields, AdmissionRule, AdmissionRules, Bounded, Bou
 pub use admission::{RuntimeClass, ScopeTraits};
 pub use amounts::{Amounts, CPU, DISK, HUGE_PAGES, MEMORY, STANDARD_RESOURCES, amount_text, is_cpu, thousandths_text};
 pub use containers::{Container, Containers, Role, Sizes, tagged_image};
+pub use eviction::EvictionFacts;
 pub use manager::{CONFIG_NAME_LABEL, CONFIG_VERSION_LABEL, ROLLOUT_VERSION_LABEL};
 pub use manager::{CanaryScale, Manager, Rollout, RolloutStep, RolloutStyle, Routing};
 pub use node_defaults::add_node_defaults;

@@ -2,8 +2,8 @@
 
 use super::storage::PodVolumes;
 use super::{
-    AdmissionFields, Containers, Manager, Patience, Peers, PodRule, Requests, Requirements, Taint, Toleration,
-    Workload, patience,
+    AdmissionFields, Containers, EvictionFacts, Manager, Patience, Peers, PodRule, Requests, Requirements, Taint,
+    Toleration, Workload, patience,
 };
 use crate::model::{Labels, Operand};
 use std::borrow::Cow;
@@ -52,6 +52,7 @@ pub struct Pod {
     pub spreads: Vec<SkewRule>,
     /// It is `None` if the pod has no volume that affects placement.
     pub volumes: Option<Rc<PodVolumes>>,
+    pub eviction: EvictionFacts,
     /// The kinds of its rules that the group's plain fields cannot express.
     pub untranslated: Vec<PodRule>,
 }

@@ -35,16 +35,20 @@ pub(super) use image_locality::ImageLocality;
 pub(super) use inter_pod_affinity::{InterPodAffinity, InterPodAffinityScore};
 pub(super) use job_limit::job_limit;
 pub(super) use message::failure_message;
-pub(super) use node_affinity::{NodeAffinity, NodeAffinityScore, meets_node_affinity};
+pub(super) use node_affinity::{NodeAffinity, NodeAffinityScore, describe_unmet_node_rule, meets_node_affinity};
 pub(super) use node_name::NodeName;
 pub(super) use node_ports::NodePorts;
-pub(super) use node_resources::{BalancedAllocation, NodeResourcesFit, NodeResourcesFitScore};
+pub(super) use node_resources::{
+    BalancedAllocation, NodeResourcesFit, NodeResourcesFitScore, extended_capacity, slots_of,
+};
 pub(super) use node_status::NodeIsUp;
 pub(super) use node_unschedulable::NodeUnschedulable;
 pub(super) use node_volume_limits::NodeVolumeLimits;
 pub(super) use pod_topology_spread::{PodTopologySpread, PodTopologySpreadScore};
 pub(super) use search::{RotatingSearch, region_and_zone};
+pub(super) use selection::{PodIdentity, describe_peers};
 pub(super) use taint_toleration::{taint_toleration_filter, taint_toleration_score};
+pub(super) use topology::{HOSTNAME, domain_name, is_hostname};
 pub(super) use volume_binding::VolumeBinding;
 pub(super) use volume_restrictions::VolumeRestrictions;
 pub(super) use volume_zone::VolumeZone;

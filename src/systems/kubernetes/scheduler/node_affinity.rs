@@ -65,7 +65,7 @@ impl Filter for NodeAffinity {
 
     fn explain(&self, context: &Context, node: NodeInfo) -> Objection {
         let reason = describe_unmet_terms("the scheduler's addedAffinity", &self.added_terms, node.spec())
-            .or_else(|| describe_unmet_own_rule(&context.shape, node.spec()));
+            .or_else(|| describe_unmet_node_rule(pod(&context.shape), context.shape.constraints, node.spec()));
         reason.unwrap_or_default().into()
     }
 
@@ -78,9 +78,10 @@ impl Filter for NodeAffinity {
     }
 }
 
-fn describe_unmet_own_rule(shape: &Shape, node: &Node) -> Option<String> {
-    let Some(pod) = pod(shape) else {
-        let condition = shape.constraints.iter().find(|condition| !condition.holds(node))?;
+/// Says why the node fails [`meets_node_affinity`], if it does.
+pub fn describe_unmet_node_rule(pod: Option<&Pod>, constraints: &[Condition], node: &Node) -> Option<String> {
+    let Some(pod) = pod else {
+        let condition = constraints.iter().find(|condition| !condition.holds(node))?;
         return Some(format!("needs {condition}, but {}", condition.found_on(node)));
     };
     match describe_unmet_requirement(&pod.node_selector, node) {

@@ -13,7 +13,7 @@ const VERSION_PLACEHOLDER: &str = "\0";
 
 /// One pod, placed or incoming, with all that a selector can tell it apart by.
 #[derive(Clone, Copy)]
-pub(super) struct PodIdentity<'a> {
+pub struct PodIdentity<'a> {
     group: GroupId,
     version: u32,
     index: u32,
@@ -156,7 +156,7 @@ impl SelectionKey {
 }
 
 /// Describes the pods that a rule selects, in a phrase that follows the word "pods".
-pub(super) fn describe_peers(peers: &Peers) -> String {
+pub fn describe_peers(peers: &Peers) -> String {
     let selector = match peers {
         Peers::Nobody => return "of no kind, since there is no labelSelector".into(),
         Peers::OwnVersion => return "of this version".into(),

@@ -3,7 +3,7 @@
 
 use crate::model::{Node, Operand};
 
-pub(super) const HOSTNAME: &str = "kubernetes.io/hostname";
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub(super) const ZONE: &str = "topology.kubernetes.io/zone";
 
 /// Returns the key as a manifest spells it.
@@ -15,12 +15,12 @@ pub(super) fn label_name(key: &Operand) -> String {
 }
 
 /// Returns whether the key makes each node a domain of its own.
-pub(super) fn is_hostname(key: &Operand) -> bool {
+pub fn is_hostname(key: &Operand) -> bool {
     matches!(key, Operand::Meta(label) | Operand::Label(label) if label == HOSTNAME || label == "host")
 }
 
 /// Names the node's domain for an explanation: `node2` for a hostname, and otherwise as in `zone a`.
-pub(super) fn domain_name(key: &Operand, node: &Node) -> String {
+pub fn domain_name(key: &Operand, node: &Node) -> String {
     if is_hostname(key) {
         return node.name.clone();
     }

@@ -2,6 +2,7 @@
 
 use super::{extended_capacity, extended_placed, incoming_requests, mebibytes, placed_requests};
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
+use crate::model::Node;
 use crate::record::count;
 use crate::systems::kubernetes::manifest::Profile;
 use crate::systems::kubernetes::scheduler::pod;
@@ -107,8 +108,13 @@ fn standard_demands(shape: &Shape, node: NodeInfo) -> [Demand<'static>; 3] {
     ]
 }
 
+/// Returns the most pods that the node may hold.
+pub fn slots_of(node: &Node) -> u32 {
+    node.slots.unwrap_or(DEFAULT_SLOTS)
+}
+
 fn slots(node: NodeInfo) -> usize {
-    node.spec().slots.unwrap_or(DEFAULT_SLOTS) as usize
+    slots_of(node.spec()) as usize
 }
 
 fn has_free_slot(node: NodeInfo) -> bool {

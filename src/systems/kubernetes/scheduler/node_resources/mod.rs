@@ -9,7 +9,7 @@ mod fit_score;
 mod load;
 
 pub use balanced_allocation::BalancedAllocation;
-pub use fit::NodeResourcesFit;
+pub use fit::{NodeResourcesFit, slots_of};
 pub use fit_score::NodeResourcesFitScore;
 
 use super::pod;
@@ -46,7 +46,7 @@ fn extended_placed(node: NodeInfo, name: &str) -> u64 {
 }
 
 /// Returns how much of an extended resource the node offers.
-fn extended_capacity(node: &Node, name: &str) -> u64 {
+pub fn extended_capacity(node: &Node, name: &str) -> u64 {
     node.allocatable
         .get(name)
         .copied()
