@@ -4,6 +4,7 @@ use super::workload::workload_of;
 use crate::engine::cluster::{Alloc, Cluster, Group};
 use crate::engine::controller::NodeWait;
 use crate::model::AllocId;
+use crate::record::count;
 use crate::systems::kubernetes::failures::tolerates_failure_for_ever;
 use crate::systems::kubernetes::model::{Strategy, Workload};
 
@@ -19,17 +20,17 @@ pub(super) fn wait_of(cluster: &Cluster, group: &Group, stranded: &[AllocId]) ->
     let state = pod.stranded()?.word();
     let others = match pods.count() {
         0 => String::new(),
-        more => format!(" So it is with {more} more."),
+        more => format!(" The same goes for {}.", count(more, "more pod")),
     };
     let cure = if pod.is_terminating() {
         format!(
-            "The pod goes after `remove` or `recover` of {node}, or once that has the taint \
+            "The pod goes after `remove` or `recover` of {node}, or once that node has the taint \
              node.kubernetes.io/out-of-service"
         )
     } else {
         format!("The pod runs again after `recover` of {node}, and goes after `remove`")
     };
-    let reason = format!("{name} is {state} on {node}, which is down, and {consequence}.{others} {cure}");
+    let reason = format!("{name} is {state} on {node}, which is down. {consequence}.{others} {cure}");
     Some(NodeWait { node: pod.node, reason })
 }
 
@@ -40,38 +41,37 @@ pub(super) fn why_drain_waits(pod: &Alloc) -> Option<String> {
     pod.is_terminating().then(|| text.into())
 }
 
-/// Says what follows from one stranded pod, or returns `None` if nothing waits for it.
+/// Says in sentences what follows from one stranded pod, or returns `None` if nothing waits for it.
 fn consequence(cluster: &Cluster, group: &Group, pod: &Alloc) -> Option<&'static str> {
     let job = cluster.job(group.job);
     let is_outdated = pod.version != job.version;
     let text = match workload_of(job.spec.kind, &group.spec) {
-        Workload::DaemonSet { strategy: Strategy::Rolling { surge, .. } } if job.deployment.is_some() => {
-            if surge.is_zero() {
-                "its node counts against the maxUnavailable of the update"
-            } else {
-                return None;
-            }
+        Workload::DaemonSet { strategy: Strategy::Rolling { surge, .. } }
+            if job.deployment.is_some() && surge.is_zero() =>
+        {
+            "That node counts against the maxUnavailable of the update"
         }
         Workload::DaemonSet { .. } => return None,
         _ if !pod.is_terminating() && tolerates_failure_for_ever(cluster, pod) => {
-            "it is not replaced, because it tolerates the taint node.kubernetes.io/unreachable for ever"
+            "It is not replaced, because it tolerates the taint node.kubernetes.io/unreachable for ever"
         }
         _ if !pod.is_terminating() => {
-            "it is not replaced until it is evicted. That takes the time of its toleration, which a `wait` lets pass, \
-             and does not happen while most of its zone or the whole cluster is down"
+            "It is not replaced until it is evicted, and Kubernetes evicts only once its toleration has run out, \
+             and never while most of a small zone or the whole cluster is down"
         }
         Workload::StatefulSet(rules) if rules.ordered => {
-            "a StatefulSet never has two pods of one name, and makes or updates no pod past one that is not ready"
+            "A StatefulSet never has two pods of one name. Until this one is gone, it also makes no pod with a higher \
+             number, and updates none"
         }
-        Workload::StatefulSet(_) if pod.index < group.spec.count => "a StatefulSet never has two pods of one name",
+        Workload::StatefulSet(_) if pod.index < group.spec.count => "A StatefulSet never has two pods of one name",
         Workload::Deployment { strategy: Strategy::Recreate, .. } if is_outdated && job.deployment.is_some() => {
             "Recreate starts no new pod until every old one is gone"
         }
         Workload::Job(rules) if rules.waits_for_terminating && !is_outdated => {
-            "its Job replaces a pod only once that is gone, since its podReplacementPolicy is Failed"
+            "Its Job replaces a pod only once that is gone, since its podReplacementPolicy is Failed"
         }
-        Workload::Operated => "its operator cannot make another of the same name",
-        Workload::Bare if is_outdated => "no other pod can have its name",
+        Workload::Operated => "Its operator cannot make another of the same name",
+        Workload::Bare if is_outdated => "No other pod can have its name",
         _ => return None,
     };
     Some(text)

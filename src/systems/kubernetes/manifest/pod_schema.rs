@@ -206,7 +206,7 @@ fields! {
         operator: Option<String>,
         value: Option<String>,
         effect: Option<String>,
-        toleration_seconds: Option<i64>,
+        toleration_seconds: Option<i32>,
     }
     #[serde(deny_unknown_fields)]
     SpreadConstraint {

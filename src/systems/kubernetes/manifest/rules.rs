@@ -193,10 +193,10 @@ fn read_toleration(toleration: &schema::Toleration) -> Result<Toleration, Fault>
     if written_effect.is_some() && effect.is_none() {
         return fault("a toleration's `effect` is NoSchedule, PreferNoSchedule or NoExecute", TOLERATIONS);
     }
-    // A negative time counts as none, and a longer one than this would overflow the clock.
+    // A negative time counts as none.
     let limit = toleration
         .toleration_seconds
-        .map(|seconds| Millis::seconds(seconds.clamp(0, u32::MAX.into()) as u64));
+        .map(|seconds| Millis::seconds(seconds.max(0) as u64));
     Ok(Toleration { key: key.map(String::from), value, effect, limit })
 }
 
