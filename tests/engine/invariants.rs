@@ -7,7 +7,7 @@ use placeground::catalog::PolicySpec;
 use placeground::engine::cluster::{AllocStatus, Cluster};
 use placeground::engine::pipeline::Detail;
 use placeground::model::{AllocId, NodeStatus, Resources};
-use placeground::record::{Event, Explanation, Picture};
+use placeground::record::{Event, Explanation, Picture, Stranded};
 use placeground::run;
 use placeground::scenario::{self, Action, Scenario};
 use placeground::sim::{Log, Progress, Sim};
@@ -68,7 +68,8 @@ fn assert_counts(cluster: &Cluster, text: &str) {
 fn assert_node_counts(cluster: &Cluster, text: &str) {
     for node in cluster.node_ids() {
         let state = cluster.node(node);
-        let on_node = running_allocs(cluster).filter(|id| cluster.alloc(*id).node == node);
+        let all = (0..cluster.placed()).map(AllocId::at);
+        let on_node = all.filter(|id| cluster.alloc(*id).is_present() && cluster.alloc(*id).node == node);
         assert!(on_node.clone().eq(state.allocs.iter().copied()), "{text}");
 
         let mut used = state.node.preloaded;
@@ -126,10 +127,11 @@ fn may_start_pods_in_order(scenario: &Scenario, job_name: &str) -> bool {
     job_name == generate::STATEFUL_SET && uses_policy_of(scenario, "kubernetes")
 }
 
-/// Asserts that no node holds more than it can. This holds between steps.
+/// Asserts that no node holds more than it can, and that work is stranded exactly where a node is down. This holds between steps.
 fn assert_nodes_at_rest(cluster: &Cluster, scenario: &Scenario, text: &str) {
     for state in cluster.node_ids().map(|node| cluster.node(node)) {
-        assert!(state.status != NodeStatus::Down || state.allocs.is_empty(), "{text}");
+        let is_down = state.status == NodeStatus::Down;
+        assert!(state.allocs.iter().all(|id| cluster.alloc(*id).is_running() != is_down), "{text}");
         assert!(state.node.capacity.covers(state.used) || may_overcommit_nodes(scenario), "{text}");
     }
 }
@@ -140,7 +142,9 @@ fn assert_groups_at_rest(cluster: &Cluster, scenario: &Scenario, text: &str) {
         let job = cluster.job(group.job);
         let name = &job.spec.name;
         let ended = group.ended.len() as u32;
-        let placed = group.running_count() as u32 + ended;
+        let is_not_ready = |id: &&AllocId| cluster.alloc(**id).stranded() == Some(Stranded::NotReady);
+        let not_ready = group.stranded.iter().filter(is_not_ready).count();
+        let placed = (group.running_count() + not_ready) as u32 + ended;
         if !group.wanted {
             assert_eq!((placed, group.pending), (0, 0), "{text}");
             continue;
@@ -171,7 +175,7 @@ fn assert_picture_matches(picture: &Picture, sim: &Sim, text: &str) {
     for node in cluster.node_ids() {
         assert_eq!(picture.node(node), &sim.node_view(node), "{text}");
         let allocs = cluster.node(node).allocs.iter().map(|id| cluster.alloc_view(*id));
-        assert!(allocs.eq(picture.running_on(node).copied()), "{text}");
+        assert!(allocs.eq(picture.running_on(node).chain(picture.stranded_on(node)).copied()), "{text}");
     }
     for job in cluster.job_ids() {
         assert!(cluster.job_view(job) == *picture.job(job), "{text}");
@@ -230,7 +234,8 @@ fn assert_explanation_is_complete(why: &Explanation, text: &str) {
     let mut nodes: Vec<u32> = why.candidates.iter().map(|candidate| candidate.node.0).collect();
     nodes.extend(why.rejected.iter().map(|rejection| rejection.node.0));
     nodes.sort_unstable();
-    assert!(nodes.into_iter().eq(0..why.funnel.all), "{text}");
+    assert!(nodes.is_sorted_by(|earlier, later| earlier < later), "{text}");
+    assert_eq!(nodes.len(), why.funnel.all as usize, "{text}");
 
     if let Some(chosen) = why.node {
         assert_eq!(why.candidates[0].node, chosen, "{text}");

@@ -22,6 +22,7 @@ mod kubernetes;
 mod lessons;
 mod limits;
 mod links;
+mod node_steps;
 mod nomad;
 mod nomad_rollouts;
 mod openshift;

@@ -111,15 +111,21 @@ fn without_classes_those_that_pods_name_are_known() {
 }
 
 #[test]
-fn pods_on_a_node_that_is_not_ready_do_not_run_and_a_pending_pod_is_pending() {
+fn pods_on_a_node_that_is_not_ready_stay_there_unreplaced() {
     let mut list: Value = serde_json::from_str(include_str!("../engine/kubernetes/cluster.json")).unwrap();
     let node = find(list["items"].as_array_mut().unwrap(), "Node", "worker-b");
     node["status"]["conditions"] = json!([{"type": "Ready", "status": "Unknown"}]);
     let imported = import(&[File { name: "cluster".into(), text: list.to_string() }]).unwrap();
-    assert_says(&imported, "taken as lost, and their successors as pending: worker-b.");
     let step = after(&imported.text, &[]);
     assert!(step.running.iter().all(|row| row.node == "worker-a"));
-    assert_eq!(pending(&step), [("kube-system/dns", 1), ("shop/db", 2), ("shop/web", 1)]);
+    assert_eq!(pending(&step), [("shop/db", 1)]);
+    assert!(step.placements.is_empty());
+    let stranded: Vec<_> = step
+        .stranded
+        .iter()
+        .map(|pod| (pod.job.as_str(), pod.state.as_str()))
+        .collect();
+    assert_eq!(stranded, [("kube-system/dns", "NotReady"), ("shop/db", "NotReady"), ("shop/web", "NotReady")]);
 }
 
 #[test]

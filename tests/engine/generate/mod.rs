@@ -4,6 +4,7 @@
 //! refuses is a fault, in the engine or here, and it fails the test with the scenario that shows it.
 
 mod choices;
+mod failures;
 mod jobs;
 mod nodes;
 
@@ -76,7 +77,7 @@ impl Generator {
         let draw = if serial < 2 {
             self.choices.up_to(8)
         } else {
-            self.choices.up_to(28)
+            self.choices.up_to(31)
         };
         let step = match draw {
             1..=4 => self.submit_plain_job(),
@@ -94,6 +95,7 @@ impl Generator {
             24 => self.rebalance()?,
             25 => format!("policy: {}", self.choices.one_of(policies)),
             26 | 27 => format!("wait: {}", self.choices.one_of(&["30s", "11m", "2h"])),
+            28..=30 => failures::step(&mut self.choices, &node_names(&self.picture))?,
             _ => CHURN.into(),
         };
         self.just_deployed = None;
@@ -152,8 +154,7 @@ impl Generator {
     }
 
     fn change_nodes(&mut self, serial: u32) -> String {
-        let nodes: Vec<&str> = self.picture.nodes().iter().map(|view| view.node.name.as_str()).collect();
-        let node = self.choices.one_of(&nodes);
+        let node = self.choices.one_of(&node_names(&self.picture));
         let actions = ["fail", "drain", "drain", "recover", "recover", "cordon", "add", "relabel"];
         match self.choices.one_of(&actions) {
             "add" => format!("add: [{}]", nodes::node(&mut self.choices, &format!("spare{serial}"))),
@@ -161,6 +162,10 @@ impl Generator {
             action => format!("{action}: [{node}]"),
         }
     }
+}
+
+fn node_names(picture: &Picture) -> Vec<&str> {
+    picture.nodes().iter().map(|view| view.node.name.as_str()).collect()
 }
 
 fn final_picture(scenario: &Scenario) -> Picture {
@@ -182,8 +187,7 @@ fn a_step_that_fails_is_reported() {
 fn the_scenarios_have_every_kind_of_step_and_rule() {
     let texts: Vec<String> = (0..66).map(|seed| scenario::print(&scenario(seed, 7, 16))).collect();
     let steps = "deploy promote rollback stop scale crash evict fail drain cordon recover add relabel rebalance churn";
-    let rules =
-        "taints tolerations hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew";
+    let rules = "NoExecute tolerationSeconds taints hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew";
     for word in steps.split(' ').chain(rules.split(' ')) {
         assert!(texts.iter().any(|text| text.contains(word)), "no scenario has `{word}`");
     }

@@ -1,6 +1,7 @@
 //! Kubernetes behaviour that the recordings cannot show: controllers, failures, large clusters, messages, links and imports.
 
 mod controllers;
+mod failures;
 mod import;
 mod manifests;
 mod scheduler;
