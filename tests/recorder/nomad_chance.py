@@ -48,8 +48,12 @@ def scores_are_chance(player: Player, change: Change, alloc: Json) -> bool:
         return sum(is_system(each) and each["NodeID"] == alloc["NodeID"] for each in change.placed) > 1
     lost = [each for each in change.stopped_for(LOST) if group_of(each) == group_of(alloc)]
     moved = change.stopped_for(MIGRATED)
+    for_unknown = [
+        each for each in change.placed if change.replaces_unknown(each) and group_of(each) == group_of(alloc)
+    ]
     return (
         len(lost) > 1
+        or len(for_unknown) > 1
         or (len(moved) > 1 and any(each.get("RescheduleTracker") for each in moved))
         or any(empties_a_spread_value(player, change, alloc, target) for target in even_spreads(alloc))
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from nomad_clients import Stop, is_running, queued, raft_index
 from nomad_player import Player
 from nomad_server import Json, Server
+from nomad_volumes import name_index
 
 Group = tuple[str, str]  # job and group
 
@@ -21,10 +22,6 @@ def group_of(alloc: Json) -> Group:
 
 def is_system(alloc: Json) -> bool:
     return alloc["Job"]["Type"] in ("system", "sysbatch")
-
-
-def name_index(alloc: Json) -> int:
-    return int(alloc["Name"].rsplit("[", 1)[1].rstrip("]"))
 
 
 @dataclass
@@ -44,6 +41,10 @@ class Change:
     def replaces(self, alloc: Json, reason: str) -> bool:
         previous = self.allocs.get(alloc.get("PreviousAllocation", ""))
         return previous is not None and reason in previous.get("DesiredDescription", "")
+
+    def replaces_unknown(self, alloc: Json) -> bool:
+        previous = self.allocs.get(alloc.get("PreviousAllocation", ""))
+        return previous is not None and previous["ClientStatus"] == "unknown" and previous["DesiredStatus"] == "run"
 
     def stopped_for(self, reason: str) -> list[Json]:
         return [alloc for alloc in self.stopped if reason in alloc.get("DesiredDescription", "")]
@@ -81,7 +82,7 @@ def placement_order(player: Player, change: Change, alloc: Json) -> tuple[int, .
     kinds = [
         change.replaces(alloc, UPDATED),
         is_canary,
-        change.replaces(alloc, RESCHEDULED),
+        change.replaces(alloc, RESCHEDULED) or change.replaces_unknown(alloc),
         change.replaces(alloc, LOST),
     ]
     kinds += [not change.replaces(alloc, MIGRATED), True]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from nomad_server import Json, Server, go_time
+from nomad_volumes import claim, group_in_full, release
 
 POLL_SECONDS = 0.15
 # How long nothing must change before the cluster counts as at rest. Nomad's deployment watcher
@@ -46,7 +47,30 @@ def report_crash(server: Server, alloc: Json) -> None:
     update = status_update(alloc, "failed") | {"TaskStates": tasks}
     if reported_health(alloc) is None:  # a client never takes back a verdict that it has given
         update["DeploymentStatus"] = {"Healthy": False, "Timestamp": go_time(time.time())}
+    release(server, alloc)
     server.report([update])
+
+
+def status_when_silent(server: Server, node: Json) -> str:
+    """What the server makes of a node that misses its heartbeats: that depends on whether any `lost_after` applies."""
+    wanted = [each for each in server.get(f"node/{node['ID']}/allocations") if each["DesiredStatus"] == "run"]
+    may_come_back = any((group_in_full(server, alloc)["Disconnect"] or {}).get("LostAfter") for alloc in wanted)
+    return "disconnected" if may_come_back else "down"
+
+
+def reconnect(server: Server, node: Json) -> None:
+    """A heartbeat, word of the allocations that ran on meanwhile, and another heartbeat."""
+    server.set_node_status(node, "ready")
+    allocs = server.get(f"node/{node['ID']}/allocations")
+    if updates := [status_update(alloc, "running") for alloc in allocs if alloc["ClientStatus"] == "unknown"]:
+        server.report(updates)
+        server.set_node_status(node, "ready")
+
+
+def waits_for_timer(evaluation: Json) -> bool:
+    """Whether a pending evaluation is for `lost_after` or `stop_on_client_after`, which pass only in a wait."""
+    is_delayed = not evaluation.get("WaitUntil", "0001").startswith("0001")
+    return is_delayed and evaluation["TriggeredBy"] != "alloc-reschedule"
 
 
 def next_update(alloc: Json, health: Health) -> Json | None:
@@ -92,6 +116,8 @@ def answer(server: Server, allocs: list[Json], health: Health) -> dict[str, Stop
     """Report all that is due from the nodes that are up. Returns the stops among it, by allocation."""
     heard = [alloc for alloc in allocs if server.nodes[alloc["NodeID"]]["Status"] == "ready"]
     due = [(alloc, update) for alloc in heard if (update := next_update(alloc, health))]
+    for alloc, _ in sorted(due, key=lambda pair: is_running(pair[0])):  # releases go first
+        (claim if is_running(alloc) else release)(server, alloc)
     if due:
         server.report([update for _, update in due])
     now = raft_index(server)
@@ -106,7 +132,7 @@ def settle(server: Server, health: Health = lambda _: True) -> dict[str, Stop]:
         time.sleep(POLL_SECONDS)
         if index != (latest := raft_index(server)):
             index, changed_at, patience = latest, time.monotonic(), None
-        elif patience is None and not server.get("evaluations?status=pending"):
+        elif patience is None and all(map(waits_for_timer, server.get("evaluations?status=pending"))):
             allocs = server.get("allocations?task_states=false")
             stops |= answer(server, allocs, health)
             patience = quiet_needed(server, allocs)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from nomad_random_controllers import deployment_steps, drain_steps, system_steps
+from nomad_random_nodes import disconnect_steps, equip, port_and_slot_steps, volume_steps
 from nomad_random_placement import everyday_steps, preemption_steps, random_node
 from nomad_server import Json
 
@@ -19,9 +20,18 @@ def random_scenario(seed: int) -> Json:
             policy["preemption"] = {"service": True, "batch": True, "system": True}
             nodes = [node | {"cpu": nodes[0]["cpu"], "memory": nodes[0]["memory"]} for node in nodes[:4]]
             steps = preemption_steps(rng, nodes)
-        case 1 | 2:
+        case 1:
             steps = everyday_steps(rng)
-        case 3 | 4 | 5 | 6:
+        case 2:
+            nodes = [equip(rng, node) for node in nodes[:5]]
+            steps = port_and_slot_steps(rng)
+        case 5:
+            nodes = [equip(rng, node) for node in nodes[:5]]
+            steps = volume_steps(rng, nodes)
+        case 6:
+            nodes = nodes[: rng.randint(3, 5)]
+            steps = disconnect_steps(rng, nodes)
+        case 3 | 4:
             nodes = nodes[: rng.randint(3, 5)]
             steps = deployment_steps(rng, nodes)
         case 7 | 8:
