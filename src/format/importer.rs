@@ -1,6 +1,7 @@
 //! The trait through which a system turns the export of a live cluster into the pieces of a scenario.
 
 use super::{Confidence, Gaps, LeftOut, NodeSpec, PolicySpec, Running};
+use crate::model::CsiVolume;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,8 @@ pub struct ImportedCluster {
     pub policy: PolicySpec,
     /// The nodes, in the order in which the scheduler should see them.
     pub nodes: Vec<NodeSpec>,
+    /// The CSI volumes that are registered.
+    pub volumes: Vec<CsiVolume>,
     /// The meta and attributes that the real nodes have and `nodes` lack.
     pub left_out: LeftOut,
     /// The keys of `left_out.meta` that the user should be told of. Those that every node has are not worth it.

@@ -89,6 +89,7 @@ fn to_scenario(cluster: ImportedCluster, language: &Language) -> Scenario {
         title: "Imported cluster".into(),
         policy: cluster.policy,
         nodes: cluster.nodes,
+        volumes: cluster.volumes,
         left_out: cluster.left_out,
         start: cluster.start.into_iter().map(to_submit).collect(),
         steps,

@@ -18,11 +18,13 @@ pub struct Condition {
     pub left: Operand,
     pub operator: Operator,
     pub right: Operand,
+    /// If a scheduler adds such a condition by itself, this says for what. It completes "which …".
+    pub origin: Option<&'static str>,
     /// The right side, compiled, if it is a regular expression that is the same for every node.
     pattern: Option<Pattern>,
 }
 
-/// The compiled pattern follows from the other fields, so it is not compared.
+/// The origin and the compiled pattern follow from the other fields, so they are not compared.
 impl PartialEq for Condition {
     fn eq(&self, other: &Self) -> bool {
         self.left == other.left && self.operator == other.operator && self.right == other.right
@@ -43,7 +45,7 @@ impl Condition {
                 return Err(format!("`{text}` is not a {} requirement, such as `>= 1.9, < 2`", operator.spelling()));
             }
         }
-        Ok(Self { left, operator, right, pattern })
+        Ok(Self { left, operator, right, origin: None, pattern })
     }
 
     /// Returns the condition that `left` has this value.
@@ -52,6 +54,7 @@ impl Condition {
             left,
             operator: Operator::Equal,
             right: Operand::Text(value.into()),
+            origin: None,
             pattern: None,
         }
     }
@@ -130,9 +133,12 @@ impl Condition {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.left, self.operator.spelling())?;
-        match self.operator {
-            Operator::IsSet | Operator::IsNotSet => Ok(()),
-            _ => write!(f, " {}", self.right),
+        if !matches!(self.operator, Operator::IsSet | Operator::IsNotSet) {
+            write!(f, " {}", self.right)?;
+        }
+        match self.origin {
+            Some(origin) => write!(f, " (which {origin})"),
+            None => Ok(()),
         }
     }
 }

@@ -35,6 +35,16 @@ pub trait GroupExtension: Any + Debug + DynEq {
         Vec::new()
     }
 
+    /// Returns whether the score with which an allocation was placed matters later. The actors are then told of it.
+    fn remembers_score(&self) -> bool {
+        false
+    }
+
+    /// Says why the group's own system would refuse it, now that a step has changed its count or its canaries.
+    fn refusal(&self, _group: &GroupSpec) -> Option<String> {
+        None
+    }
+
     /// Returns the keys that a node must have for the extension's rules to count it as part of a domain.
     fn topology_keys(&self) -> Vec<&Operand> {
         Vec::new()

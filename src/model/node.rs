@@ -41,6 +41,7 @@ pub struct Node {
     pub csi: Vec<CsiPlugin>,
     /// The host networks and CNI networks that it has beside the default ones. With `None`, it has any that is asked for.
     pub networks: Option<Vec<String>>,
+    /// These are in order, and do not overlap.
     pub reserved_ports: Vec<PortRange>,
     /// The ports that the scheduler chooses among for a job that names none, if they are not its usual ones.
     pub dynamic_ports: Option<PortRange>,
@@ -119,7 +120,13 @@ impl Node {
 
     /// Returns whether the node keeps this port for itself.
     pub fn reserves_port(&self, port: u16) -> bool {
-        self.reserved_ports.iter().any(|range| range.contains(port))
+        let position = self.reserved_ports.partition_point(|range| range.last < port);
+        self.reserved_ports.get(position).is_some_and(|range| range.contains(port))
+    }
+
+    /// Returns the range from which the node's dynamic ports come. The node may reserve some of them.
+    pub fn dynamic_port_range(&self) -> PortRange {
+        self.dynamic_ports.unwrap_or(PortRange::DYNAMIC)
     }
 
     /// Returns `ask` plus the CPU of some whole cores. Each core counts as an equal share of the node's CPU.

@@ -14,6 +14,29 @@ pub struct PortRange {
 }
 
 impl PortRange {
+    /// The range from which dynamic ports are given out, unless a node has its own.
+    pub(crate) const DYNAMIC: Self = Self { first: 20000, last: 32000 };
+
+    /// Returns the same ports as ranges that are in order and do not overlap.
+    pub(crate) fn merge(ranges: &[Self]) -> Vec<Self> {
+        let mut sorted = ranges.to_vec();
+        sorted.sort_unstable_by_key(|range| range.first);
+        sorted.dedup_by(|later, earlier| {
+            let overlaps = later.first <= earlier.last;
+            if overlaps {
+                earlier.last = earlier.last.max(later.last);
+            }
+            overlaps
+        });
+        sorted
+    }
+
+    /// Returns the ports that are in both ranges, if there are any.
+    pub(crate) fn overlap(self, other: Self) -> Option<Self> {
+        let shared = Self { first: self.first.max(other.first), last: self.last.min(other.last) };
+        (shared.first <= shared.last).then_some(shared)
+    }
+
     /// Returns whether the port is in the range.
     pub fn contains(self, port: u16) -> bool {
         (self.first..=self.last).contains(&port)

@@ -41,8 +41,10 @@ pub struct Reschedule {
     pub interval: Millis,
     /// How long the first replacement waits.
     pub delay: Millis,
-    /// The delay doubles with each crash, up to this.
+    /// The delay grows with each crash, up to this.
     pub max_delay: Millis,
+    /// Each delay is the sum of the two before it. Otherwise it is twice the one before it.
+    pub is_fibonacci: bool,
 }
 
 impl Reschedule {
@@ -52,6 +54,7 @@ impl Reschedule {
         interval: Millis(0),
         delay: Millis::seconds(30),
         max_delay: Millis::seconds(3600),
+        is_fibonacci: false,
     };
     /// The default for a job that is meant to finish.
     pub const BATCH: Self = Self {
@@ -59,10 +62,37 @@ impl Reschedule {
         interval: Millis::seconds(24 * 3600),
         delay: Millis::seconds(5),
         max_delay: Millis::seconds(5),
+        is_fibonacci: false,
     };
 
     /// Returns the default for that kind of job.
     pub fn usual(kind: JobKind) -> Self {
         if kind.is_batch() { Self::BATCH } else { Self::SERVICE }
+    }
+
+    /// Returns how long a replacement waits, after this many earlier crashes.
+    pub fn delay_after(self, crashes: usize) -> Millis {
+        let longest = self.max_delay.max(self.delay);
+        let mut before = Millis(0);
+        let mut delay = self.delay;
+        for _ in 0..crashes {
+            let growth = if self.is_fibonacci { before } else { delay };
+            before = delay;
+            delay = (delay + growth).min(longest);
+        }
+        delay
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn delays_grow_up_to_the_longest() {
+        for (is_fibonacci, expected) in [(false, [30, 60, 120, 200, 200, 200]), (true, [30, 30, 60, 90, 150, 200])] {
+            let policy = Reschedule { is_fibonacci, max_delay: Millis::seconds(200), ..Reschedule::SERVICE };
+            assert_eq!([0, 1, 2, 3, 4, 5].map(|crashes| policy.delay_after(crashes)), expected.map(Millis::seconds));
+        }
     }
 }

@@ -39,7 +39,7 @@ impl Filter for Constraints {
         }
         let driver = missing_driver(&context.shape, node.spec());
         driver
-            .map(|driver| format!("lacks the {driver} driver"))
+            .map(|driver| format!("lacks the {driver} driver, which a `task` block names"))
             .unwrap_or_default()
             .into()
     }
@@ -75,6 +75,6 @@ mod tests {
         for (position, value) in ["1", "true", "0"].into_iter().enumerate() {
             fixture = fixture.node(position, |node| node.attributes = [("driver.java".into(), value.into())].into());
         }
-        assert_eq!(fixture.reasons(Constraints), ["", "", "lacks the java driver"]);
+        assert_eq!(fixture.reasons(Constraints), ["", "", "lacks the java driver, which a `task` block names"]);
     }
 }

@@ -1,7 +1,7 @@
 //! Volumes as a reader of the run sees them: disks that outlive an allocation, and that only some nodes can reach.
 
 use super::list;
-use crate::model::AllocId;
+use crate::model::{AllocId, Labels};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -31,6 +31,19 @@ pub enum Reach {
 }
 
 impl Reach {
+    /// Returns the reach of a volume that needs every label of any one of these maps.
+    pub fn of_topology(topology: &[Labels]) -> Self {
+        if topology.is_empty() || topology.iter().any(Labels::is_empty) {
+            return Self::Anywhere;
+        }
+        let has_same_single_key = |labels: &Labels| labels.len() == 1 && labels.keys().eq(topology[0].keys());
+        if topology.len() == 1 || topology.iter().all(has_same_single_key) {
+            return Self::Labels(topology.iter().flat_map(Labels::clone).collect());
+        }
+        let all_of = |labels: &Labels| list(labels.iter().map(|(key, value)| format!("{} {value}", short_key(key))));
+        Self::Rule(topology.iter().map(all_of).collect::<Vec<String>>().join(", or "))
+    }
+
     /// Returns the words that complete "the disk is …", such as `in zone a`.
     pub fn describe(&self) -> String {
         match self {

@@ -3,7 +3,7 @@
 use super::Nodes;
 use super::checks::check_name;
 use crate::limits;
-use crate::model::{CsiPlugin, Node, NodeDefaults, Resources, Volume};
+use crate::model::{CsiPlugin, Node, NodeDefaults, PortRange, Resources, Volume};
 use crate::problem::Problem;
 use crate::scenario::{NodeSpec, Readers};
 use crate::systems;
@@ -160,7 +160,7 @@ fn read_node(spec: &NodeSpec, defaults: &Rc<NodeDefaults>, readers: &Readers) ->
         volumes: spec.volumes.iter().map(|text| read_volume(text)).collect(),
         csi: spec.csi.iter().map(|text| CsiPlugin::parse(text)).collect(),
         networks: spec.networks.clone(),
-        reserved_ports: spec.reserved_ports.clone(),
+        reserved_ports: PortRange::merge(&spec.reserved_ports),
         dynamic_ports: spec.dynamic_ports,
     };
     for (_, reader) in readers.iter() {

@@ -8,9 +8,9 @@ mod versions;
 pub use versions::Versioning;
 
 use crate::engine::cluster::{Alloc, Change, Cluster, Deployment, Job};
-use crate::engine::controller::{Controller, ControllerContext, Plan, with_count_of};
+use crate::engine::controller::{CanaryPhase, Controller, ControllerContext, Plan, with_count_of};
 use crate::engine::kernel::{Actor, Kernel, Notice, PlanReview, TimerKind};
-use crate::model::{AllocId, JobId, JobSpec, Millis, Update};
+use crate::model::{AllocId, GroupId, JobId, JobSpec, Millis, Update};
 use crate::problem::Problem;
 use crate::record::{DeploymentStatus, Words, count};
 use std::collections::BTreeSet;
@@ -62,7 +62,11 @@ impl Deployments {
     /// Commits the job with a deployment that starts now.
     fn begin(&mut self, kernel: &mut Kernel, id: JobId, job: Job, promoted: bool) {
         let deployment = Deployment { status: DeploymentStatus::Running, promoted, progressed: kernel.now() };
+        // A change to a job whose canaries wait does not end that wait, unless the scheduler starts afresh each time.
+        let still_waits = job.deployment.is_some_and(|earlier| !earlier.promoted)
+            && !kernel.settings().deployments.every_change_needs_promotion;
         kernel.commit(Change::Job(id, Job { deployment: Some(deployment), ..job }));
+        mark_canary_phases(kernel, id, still_waits);
         self.mark_running(kernel, id);
         set_deadline_timer(kernel, id);
         kernel.enqueue(id);
@@ -156,6 +160,7 @@ impl Actor for Deployments {
     fn on_notice(&mut self, kernel: &mut Kernel, notice: Notice) {
         match notice {
             Notice::WarmedUp { job, newly_healthy: [_, ..] } => record_progress(kernel, job),
+            Notice::Adopted(job) => mark_canary_phases(kernel, job, false),
             Notice::AtRest => self.mark_stuck(kernel),
             _ => {}
         }
@@ -220,8 +225,40 @@ fn promotes_itself(cluster: &Cluster, job: JobId) -> bool {
 /// Returns the job's canaries, including those that have ended and still hold their index.
 fn canaries(cluster: &Cluster, job: JobId) -> Vec<AllocId> {
     let ended = cluster.groups_of(job).iter().flat_map(|group| &cluster.group(*group).ended);
-    let allocs = cluster.allocs_of(job).chain(ended.copied());
+    let allocs = cluster.present_of(job).chain(ended.copied());
     allocs.filter(|id| cluster.alloc(*id).canary).collect()
+}
+
+/// Marks the groups whose new version must wait for a promotion. `keeps_marks` leaves those that are marked already.
+fn mark_canary_phases(kernel: &mut Kernel, job: JobId, keeps_marks: bool) {
+    let awaits_promotion = kernel
+        .cluster()
+        .job(job)
+        .deployment
+        .is_some_and(|deployment| !deployment.promoted);
+    for position in 0..kernel.cluster().groups_of(job).len() {
+        let id = kernel.cluster().groups_of(job)[position];
+        let was_marked = CanaryPhase::is_marked(kernel.cluster(), id);
+        let spec = &kernel.cluster().group(id).spec;
+        let asks_for_canaries = awaits_promotion && spec.update.canary > 0 && spec.count > 0;
+        let is_marked = asks_for_canaries && ((was_marked && keeps_marks) || has_old_version(kernel, id));
+        if is_marked != was_marked {
+            kernel.commit(Change::Store(CanaryPhase::edit(id, is_marked)));
+        }
+    }
+}
+
+/// Returns whether the group has an allocation that its count leaves room for, and that only a replacement can update.
+fn has_old_version(kernel: &mut Kernel, id: GroupId) -> bool {
+    let mut context = kernel.fresh_context();
+    let cluster = context.cluster;
+    let group = cluster.group(id);
+    let revision = cluster.job(group.job).revision;
+    group.present().any(|id| {
+        let alloc = cluster.alloc(id);
+        let is_kept = !alloc.canary && alloc.index < group.spec.count;
+        is_kept && alloc.revision != revision && !context.updates_in_place(id)
+    })
 }
 
 fn set_deployment(kernel: &mut Kernel, id: JobId, deployment: Option<Deployment>) {

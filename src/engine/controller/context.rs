@@ -57,7 +57,7 @@ impl<'a> ControllerContext<'a> {
         allocs.extend(group.running());
         allocs.extend(&group.ended);
         self.count_pass(2 * allocs.len());
-        allocs.sort_by_key(|id: &AllocId| (self.cluster.alloc(*id).index, *id));
+        sort_by_index(self.cluster, &mut allocs);
         allocs
     }
 
@@ -130,4 +130,8 @@ impl<'a> ControllerContext<'a> {
         alloc.spec.same_tasks(&self.cluster.group(alloc.group).spec)
             && self.still_passes(id, FilterKind::Scope..=FilterKind::Peers)
     }
+}
+
+pub(super) fn sort_by_index(cluster: &Cluster, allocs: &mut [AllocId]) {
+    allocs.sort_by_key(|id| (cluster.alloc(*id).index, *id));
 }

@@ -50,12 +50,24 @@ impl Plan {
     /// Stops all of a group that its job no longer wants.
     pub fn remove(&mut self, cluster: &Cluster, id: GroupId) {
         let group = cluster.group(id);
-        let reason = if cluster.job(group.job).stopped {
-            StopReason::JobStopped
-        } else {
-            StopReason::GroupRemoved
-        };
+        let reason = removal_reason(cluster, id);
         self.stops.extend(group.running().map(|alloc| (alloc, reason.clone())));
         self.forget.extend(&group.ended);
+    }
+
+    /// Does the same as [`Plan::remove`], and stops the group's stranded allocations too.
+    pub fn remove_with_stranded(&mut self, cluster: &Cluster, id: GroupId) {
+        self.remove(cluster, id);
+        let stranded = cluster.group(id).stranded.iter();
+        self.stops
+            .extend(stranded.map(|alloc| (*alloc, removal_reason(cluster, id))));
+    }
+}
+
+fn removal_reason(cluster: &Cluster, id: GroupId) -> StopReason {
+    if cluster.job(cluster.group(id).job).stopped {
+        StopReason::JobStopped
+    } else {
+        StopReason::GroupRemoved
     }
 }

@@ -109,7 +109,7 @@ impl Kernel {
     }
 
     /// Marks as healthy those of a job's allocations that still run and are able to.
-    pub(super) fn turn_healthy(&mut self, job: JobId, allocs: &[AllocId]) {
+    pub fn turn_healthy(&mut self, job: JobId, allocs: &[AllocId]) {
         let mut newly_healthy = Vec::new();
         for &id in allocs {
             let alloc = self.cluster.alloc(id);

@@ -180,6 +180,15 @@ impl Kernel {
         self.state.plan_so_far.changes.push((change, alloc));
     }
 
+    /// Returns the allocations that the latest evaluation has placed.
+    pub fn placed_so_far(&self) -> Vec<AllocId> {
+        let changes = self.state.plan_so_far.changes.iter();
+        changes
+            .filter(|(change, _)| *change == PlanChange::Placed)
+            .map(|(_, alloc)| *alloc)
+            .collect()
+    }
+
     /// Returns the allocations that the latest evaluation has placed, or has updated in place.
     pub fn placed_or_updated(&self) -> Vec<AllocId> {
         let changes = self.state.plan_so_far.changes.iter();

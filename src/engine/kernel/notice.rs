@@ -19,6 +19,11 @@ pub enum Notice<'a> {
     JobChanged(JobId),
     /// The canaries of a job have been promoted.
     Promoted(JobId),
+    /// An allocation whose extension remembers its score has been placed, on a node with this total.
+    Scored {
+        alloc: AllocId,
+        score: f64,
+    },
     /// An evaluation has tried all its requests. `progress` is what its plan said about the job's deployment.
     Evaluated {
         job: JobId,

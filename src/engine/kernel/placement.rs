@@ -108,7 +108,7 @@ impl Kernel {
     fn make_way(&mut self, request: &Request) -> Option<(AllocId, StopReason)> {
         let (previous, reason) = request.previous.zip(request.stops_previous.clone())?;
         // One that has crashed for good takes its turn in an update too, with nothing to stop.
-        if !self.cluster.alloc(previous).is_running() {
+        if !self.cluster.alloc(previous).is_present() {
             self.add_to_plan_so_far(PlanChange::Cleared, previous);
             return None;
         }
@@ -181,8 +181,13 @@ impl Kernel {
             self.stop_alloc(victim, AllocStatus::Stopped, StopReason::Preempted { by: request.job });
             self.enqueue(self.cluster.alloc(victim).job);
         }
-        let follows_crash = replaced_crash(&self.cluster, request).is_some();
+        // A stranded allocation stays beside its replacement, and uses up an attempt as a crash does.
+        let follows_stranded = request
+            .previous
+            .is_some_and(|previous| self.cluster.alloc(previous).stranded().is_some());
+        let follows_crash = follows_stranded || replaced_crash(&self.cluster, request).is_some();
         if let Some(previous) = request.previous
+            && !follows_stranded
             && self.cluster.alloc(previous).status != AllocStatus::Stopped
         {
             self.forget_alloc(previous);
@@ -208,6 +213,9 @@ impl Kernel {
         });
         Rc::make_mut(&mut self.state.backlog).note_placement();
         self.add_to_plan_so_far(PlanChange::Placed, id);
+        if let Some(score) = landing.score {
+            self.notify(Notice::Scored { alloc: id, score });
+        }
         evaluation
             .warming
             .entry(self.state.now + self.warm_up_time(id))

@@ -217,6 +217,11 @@ impl ActivePlugins {
         if let Some(prefix) = check.prefix {
             objection.reason = format!("{prefix}: {}", objection.reason);
         }
+        if filter.kind == FilterKind::Room
+            && let Some(why_not) = self.policy.preempt.as_ref().and_then(|preempt| preempt.why_not(node))
+        {
+            objection.reason = format!("{}; {why_not}", objection.reason);
+        }
         objection
     }
 

@@ -24,6 +24,8 @@ pub enum Outcome {
 pub struct Landing {
     pub node: NodeId,
     pub victims: Vec<AllocId>,
+    /// The node's total, if the group's extension remembers it.
+    pub score: Option<f64>,
 }
 
 /// What the search did. It is kept only for a placement that is to be explained.
@@ -79,6 +81,13 @@ impl Pipeline {
         }
         let own_choice = pick::choose(&mut scan, &found.finalists, rng);
         let evicting = scan.is_evicting();
+        let remembers_score = request
+            .spec
+            .extension
+            .as_ref()
+            .is_some_and(|extension| extension.remembers_score());
+        let is_taken = |scored: &&ScoredNode| Some(scored.node) == pin.or(own_choice);
+        let searched_total = remembers_score.then(|| Some(found.finalists.iter().find(is_taken)?.total));
         if let Some(trace) = &mut scan.trace {
             trace.finalists = found.finalists;
             trace.own_choice = own_choice;
@@ -90,12 +99,24 @@ impl Pipeline {
         let Some(own_choice) = own_choice else {
             return Ok((failure(&scan), found.examined));
         };
-        let landing = match pin {
+        let mut landing = match pin {
             Some(pin) => land_on_pin(scan.plugins, context, pin, may_evict_from.is_some())?,
-            None => Landing { node: own_choice, victims: scan.victims(own_choice).to_vec() },
+            None => Landing { node: own_choice, victims: scan.victims(own_choice).to_vec(), score: None },
         };
+        landing.score = searched_total.map(|total| total.unwrap_or_else(|| total_of(scan.plugins, context, &landing)));
         Ok((now_or_later(context, landing, may_evict_from), found.examined))
     }
+}
+
+/// Scores a pinned node that the search did not keep.
+fn total_of(plugins: &ActivePlugins, context: &Context, landing: &Landing) -> f64 {
+    let mut scores = Vec::new();
+    let node = context.node(landing.node).without(&landing.victims);
+    context
+        .services
+        .evaluation_values
+        .without_changes(|| plugins.score(node, &mut scores));
+    plugins.total(&scores)
 }
 
 /// Returns the time from which the request may evict other work, or `None` if it never may.
@@ -182,8 +203,8 @@ fn land_on_pin(plugins: &ActivePlugins, context: &Context, pin: NodeId, may_evic
         admission => admission,
     };
     let filter = match admission {
-        Admission::Fits => return Ok(Landing { node: pin, victims: Vec::new() }),
-        Admission::FitsAfter(eviction) => return Ok(Landing { node: pin, victims: eviction.victims }),
+        Admission::Fits => return Ok(Landing { node: pin, victims: Vec::new(), score: None }),
+        Admission::FitsAfter(eviction) => return Ok(Landing { node: pin, victims: eviction.victims, score: None }),
         Admission::RejectedBy(filter) => filter,
     };
     let message = format!(

@@ -37,7 +37,9 @@ impl Pipeline {
         examined: u32,
         rng: &Rng,
     ) -> Option<RecordedSearch> {
-        let Outcome::Landed(Landing { node, victims }) = outcome else { return None };
+        let Outcome::Landed(Landing { node, victims, score: None }) = outcome else {
+            return None;
+        };
         let is_plain = victims.is_empty() && request.only.is_none() && !request.spec.sticky;
         // A search that shuffles holds a list of all the nodes, which is too large to keep for each placement.
         let is_worth_it = examined >= FEWEST_NODES && !self.search.shuffles();
@@ -51,6 +53,9 @@ impl Pipeline {
     pub fn replay_search(&mut self, recorded: &RecordedSearch, rng: &mut Rng) -> (Outcome, u32) {
         self.search = recorded.search.clone();
         rng.clone_from(&recorded.rng);
-        (Outcome::Landed(Landing { node: recorded.node, victims: Vec::new() }), recorded.examined)
+        (
+            Outcome::Landed(Landing { node: recorded.node, victims: Vec::new(), score: None }),
+            recorded.examined,
+        )
     }
 }

@@ -3,7 +3,7 @@
 //! Each plugin lists the rules that it honours. A rule that no plugin of the policy honours gives a warning, so that it
 //! is never dropped in silence.
 
-use crate::model::{GroupSpec, JobKind, JobSpec, Node, Reschedule, SystemRule, USUAL_PRIORITY};
+use crate::model::{GroupSpec, JobKind, JobSpec, Node, PortRange, Reschedule, SystemRule, USUAL_PRIORITY};
 
 /// A kind of rule. Warnings come in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,7 @@ pub enum Rule {
     Taints,
     Slots,
     Drivers,
+    DynamicPorts,
     Images,
     /// A rule that a system defines. A group's extension or a stored object asks for it.
     System(SystemRule),
@@ -78,11 +79,13 @@ impl Rule {
             .attributes
             .iter()
             .any(|(key, value)| key.starts_with("driver.") && value.is_empty());
+        let is_dynamic = |reserved: &PortRange| reserved.overlap(PortRange::DYNAMIC).is_some();
         only_asked([
             (Self::Taints, !node.taints.is_empty()),
             (Self::Slots, node.slots.is_some()),
             (Self::Pool, &*node.pool != "default"),
             (Self::Drivers, lacks_a_driver),
+            (Self::DynamicPorts, node.dynamic_ports.is_some() || node.reserved_ports.iter().any(is_dynamic)),
             (Self::Images, !node.images.is_empty()),
         ])
     }
@@ -110,6 +113,7 @@ impl Rule {
             Self::Production => "`production` flag",
             Self::Taints => "`taints`",
             Self::Slots => "`slots`",
+            Self::DynamicPorts => "narrowed range of dynamic ports",
             Self::Drivers => "missing drivers",
             Self::Images => "`images`",
             Self::System(rule) => rule.description,

@@ -26,6 +26,7 @@ pub fn scale(kernel: &mut Kernel, scale: &Scale) -> Result<(), Problem> {
         let count = if group.name == scaled.name { scale.count } else { group.count };
         GroupSpec { count, ..group.clone() }
     });
+    check_accepted(&spec).map_err(|problem| problem.within("count"))?;
     kernel.act(|deployments: &mut Deployments, kernel| deployments.revise(kernel, id, spec, Versioning::SameVersion));
     kernel.log_action(|_| narration::scale(&old, scaled, scale.count));
     Ok(())
@@ -50,6 +51,12 @@ fn group_to_scale<'a>(job: &'a JobSpec, name: Option<&str>) -> Result<&'a GroupS
 pub fn with_groups(job: &JobSpec, change: impl Fn(&GroupSpec) -> GroupSpec) -> Rc<JobSpec> {
     let groups = job.groups.iter().map(|group| Rc::new(change(group))).collect();
     Rc::new(JobSpec { groups, ..job.clone() })
+}
+
+/// Refuses a job that a step has changed into one that its own system would not accept.
+pub fn check_accepted(job: &JobSpec) -> Result<(), Problem> {
+    let refusal = job.groups.iter().find_map(|group| group.extension.as_ref()?.refusal(group));
+    refusal.map_or(Ok(()), |reason| Err(Problem::new(reason)))
 }
 
 pub fn stop(kernel: &mut Kernel, name: &str) -> Result<(), Problem> {

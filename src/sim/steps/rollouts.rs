@@ -1,6 +1,6 @@
 //! The steps that change a job's version: `deploy`, `promote` and `rollback`. The deployments actor does the rest.
 
-use super::jobs::with_groups;
+use super::jobs::{check_accepted, with_groups};
 use crate::actors::deployments::{Deployments, Versioning, why_stuck};
 use crate::engine::cluster::Job;
 use crate::engine::kernel::Kernel;
@@ -19,6 +19,7 @@ pub fn deploy(kernel: &mut Kernel, deploy: &Deploy, step: usize) -> Result<(), P
         update: Update { canary: deploy.canary.unwrap_or(0), ..group.update },
         ..group.clone()
     });
+    check_accepted(&spec).map_err(|problem| problem.within("canary"))?;
     kernel.act(|deployments: &mut Deployments, kernel| deployments.revise(kernel, id, spec, Versioning::NewVersion));
     kernel.log_action(|kernel| narration::deploy(kernel, id));
     Ok(())

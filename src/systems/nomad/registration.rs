@@ -1,24 +1,51 @@
 //! Registers Nomad's plugins: the name, help, position and constructor of each one.
 
-use super::actors::DeploymentWatcher;
+use super::actors::{DeploymentWatcher, Disconnects, VolumeClaims};
 use super::controller::Controllers;
+use super::model::{CSI_VOLUMES, DISCONNECT, HOST_VOLUME_CLAIMS, NETWORKS};
 use super::options::{self, ALGORITHM, ANTI_AFFINITY, Algorithm, CountedVersions, RELEASE, SEARCH_LIMIT};
 use super::scheduler::{
-    AllocationSpread, AntiAffinity, Binpack, DeviceAffinity, NodeAffinity, Preemption, PreemptionScore,
-    ReschedulePenalty, Ring, count_as_nomad_does,
+    AllocationSpread, AntiAffinity, Binpack, DeviceAffinity, MaxAllocs, NodeAffinity, Preemption, PreemptionScore,
+    ReschedulePenalty, Ring, count_as_nomad_does, csi, network, volume_claims,
 };
 use crate::engine::kernel::BoxedActor;
 use crate::engine::pipeline::{AnyFilter, AnyPreempt, AnyScorer, Rule};
 use crate::plugins::limit;
 use crate::policy::{ControllerDefinition, FilterDefinition, PreemptionDefinition, ScorerDefinition, SearchDefinition};
 
-pub(super) const FILTERS: &[FilterDefinition] = &[FilterDefinition::new(
-    "distinct_property",
-    "The job is under its limit for the node's rack or other label, as Nomad counts.",
-    |_| AnyFilter::new(limit::Limits { count: count_as_nomad_does }),
-)
-.at(150)
-.honours(&[Rule::Limits])];
+pub(super) const FILTERS: &[FilterDefinition] = &[
+    FilterDefinition::new(
+        "volume-claims",
+        "The job's host volume has no other writer, and is its own if it is sticky.",
+        |_| volume_claims::filter(),
+    )
+    .at(122)
+    .honours(&[Rule::System(HOST_VOLUME_CLAIMS)]),
+    FilterDefinition::new(
+        "csi",
+        "The node can reach and attach the job's CSI volumes, and no other job has claimed them.",
+        |_| csi::filter(),
+    )
+    .at(124)
+    .honours(&[Rule::System(CSI_VOLUMES)]),
+    FilterDefinition::new("network", "The node has the job's networks, and enough dynamic ports.", |_| {
+        network::filter()
+    })
+    .at(126)
+    .honours(&[Rule::System(NETWORKS), Rule::DynamicPorts]),
+    FilterDefinition::new(
+        "distinct_property",
+        "The job is under its limit for the node's rack or other label, as Nomad counts.",
+        |_| AnyFilter::new(limit::Limits { count: count_as_nomad_does }),
+    )
+    .at(150)
+    .honours(&[Rule::Limits]),
+    FilterDefinition::new("node_max_allocs", "The node has fewer allocations than its `slots`.", |_| {
+        AnyFilter::new(MaxAllocs)
+    })
+    .at(215)
+    .honours(&[Rule::Slots]),
+];
 
 pub(super) const SCORERS: &[ScorerDefinition] = &[
     ScorerDefinition::new(
@@ -81,5 +108,17 @@ pub(super) const CONTROLLERS: &[ControllerDefinition] = &[ControllerDefinition::
     |_| Box::new(Controllers::default()),
 )
 .at(10)
-.honours(&[Rule::Priority, Rule::Sticky, Rule::Reschedule, Rule::AutoRevert, Rule::CountPerNode])
-.with_actors(&[|_| BoxedActor::new(DeploymentWatcher)])];
+.honours(&[
+    Rule::Priority,
+    Rule::Sticky,
+    Rule::Reschedule,
+    Rule::AutoRevert,
+    Rule::CountPerNode,
+    Rule::System(DISCONNECT),
+])
+// The watcher comes last, so that it sees no plan that is discarded, and knows which allocations cannot start.
+.with_actors(&[
+    |_| BoxedActor::new(Disconnects),
+    |_| BoxedActor::new(VolumeClaims::default()),
+    |_| BoxedActor::new(DeploymentWatcher),
+])];

@@ -1,7 +1,7 @@
 //! Plans one group of a job that runs one allocation on every node that suits it.
 
 use super::Subject;
-use super::requests::{successor, wave};
+use super::requests::{successor, wave, with_previous_version};
 use crate::engine::cluster::AllocStatus;
 use crate::engine::controller::{ControllerContext, Plan};
 use crate::engine::pipeline::{FilterKind, Request};
@@ -37,6 +37,10 @@ pub(super) fn plan(context: &mut ControllerContext, subject: Subject, plan: &mut
     for request in &mut requests {
         let previous_node = request.previous.map(|previous| subject.cluster.alloc(previous).node);
         request.only = request.only.or(previous_node);
+        // Only canaries may run a version that has not been promoted.
+        if subject.began_with_canaries() && !request.canary {
+            *request = with_previous_version(subject.job, request.clone());
+        }
     }
     requests.sort_by_key(|request| request.only);
     plan.requests.extend(requests);
@@ -128,7 +132,7 @@ impl Planner<'_> {
             DeploymentStatus::Running
         } else if wanted_canaries > 0 && missing_canaries == 0 {
             DeploymentStatus::AwaitsPromotion
-        } else if wanted_canaries == 0 && self.outdated.is_empty() {
+        } else if wanted_canaries == 0 && self.outdated.is_empty() && !self.subject.began_with_canaries() {
             DeploymentStatus::Idle
         } else {
             DeploymentStatus::Running

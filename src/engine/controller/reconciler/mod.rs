@@ -4,17 +4,21 @@
 //! group, `survey.rs` sorts the allocations by what must become of them, `surplus.rs` stops those that are too many,
 //! and `numbered.rs` asks for the new ones. `every_node.rs` plans the jobs that run on every node.
 
+mod canary_phase;
 mod every_node;
 mod numbered;
+mod outage;
 mod requests;
 mod rules;
 mod surplus;
 mod survey;
 mod watch;
 
+pub use canary_phase::CanaryPhase;
+pub use outage::{Absence, OutageRules};
 pub use requests::replacement;
 pub use rules::{RolloutRules, Shrink};
-pub use survey::migration_room;
+pub use survey::{migration_room, reschedule_time};
 pub use watch::{DeploymentWatch, Release};
 
 use super::{Controller, ControllerContext, ControllerSettings, DeploymentRules, Plan};
@@ -28,11 +32,10 @@ use survey::Survey;
 #[derive(Clone)]
 pub struct Reconciler {
     rules: RolloutRules,
+    outage_rules: OutageRules,
     /// The groups in the middle of a plain rolling update. While their stamp holds, their next wave needs no survey,
     /// which would make the update of a large group take quadratic time.
     rolling: BTreeMap<GroupId, Stamp>,
-    /// The groups whose canaries have yet to be promoted, each with its job's revision.
-    in_canary_phase: BTreeMap<GroupId, u32>,
 }
 
 /// Changes whenever a job or any node does.
@@ -50,6 +53,7 @@ struct Subject<'a> {
     group: &'a Group,
     job: &'a Job,
     rules: RolloutRules,
+    outage_rules: OutageRules,
     /// The job's watch, which may be of an earlier revision.
     watch: Option<&'a dyn DeploymentWatch>,
 }
@@ -65,6 +69,11 @@ impl<'a> Subject<'a> {
             .is_some_and(|deployment| deployment.status == DeploymentStatus::Failed)
     }
 
+    /// Returns whether the group's deployment began with an old version to replace, and has not been promoted.
+    fn began_with_canaries(&self) -> bool {
+        self.canary_setting() > 0 && CanaryPhase::is_marked(self.cluster, self.id)
+    }
+
     /// Returns the group's `canary` setting until the deployment is promoted, and 0 after that.
     fn canary_setting(&self) -> usize {
         let awaits_promotion = self.job.deployment.is_some_and(|deployment| !deployment.promoted);
@@ -78,7 +87,12 @@ impl<'a> Subject<'a> {
 
 impl Reconciler {
     pub fn new(rules: RolloutRules) -> Self {
-        Self { rules, rolling: BTreeMap::new(), in_canary_phase: BTreeMap::new() }
+        Self { rules, outage_rules: OutageRules::default(), rolling: BTreeMap::new() }
+    }
+
+    /// Returns the reconciler with a system's own way to treat the work of failed nodes.
+    pub fn with_outage_rules(self, outage_rules: OutageRules) -> Self {
+        Self { outage_rules, ..self }
     }
 
     /// Plans a job, for a controller that may have a watch on its deployments.
@@ -97,6 +111,7 @@ impl Reconciler {
                 group: cluster.group(id),
                 job: cluster.job(job),
                 rules: self.rules,
+                outage_rules: self.outage_rules,
                 watch,
             };
             self.plan_group(context, subject, &mut plan)
@@ -112,7 +127,7 @@ impl Reconciler {
     fn plan_group(&mut self, context: &mut ControllerContext, subject: Subject, plan: &mut Plan) -> DeploymentStatus {
         let Subject { cluster, id, group, job, .. } = subject;
         if !group.wanted {
-            plan.remove(cluster, id);
+            plan.remove_with_stranded(cluster, id);
             return DeploymentStatus::Idle;
         }
         if job.spec.kind.on_every_node() {
@@ -121,7 +136,8 @@ impl Reconciler {
 
         let stamp = Stamp { revision: job.revision, epoch: cluster.epoch() };
         let was_rolling = self.rolling.get(&id) == Some(&stamp);
-        let is_whole = group.ended.is_empty() && group.running_count() == group.spec.count as usize;
+        let is_whole =
+            group.ended.is_empty() && group.stranded.is_empty() && group.running_count() == group.spec.count as usize;
         if was_rolling && is_whole && !subject.deployment_failed() && !group.stale.is_empty() {
             let outdated = group.stale.iter().map(|(_, alloc)| *alloc);
             plan.requests.extend(requests::wave(context, subject, outdated, 0, &[]));
@@ -129,13 +145,7 @@ impl Reconciler {
         }
 
         let survey = Survey::take(context, subject, plan);
-        let was_in_canary_phase = self.in_canary_phase.get(&id) == Some(&job.revision);
-        let outcome = numbered::plan(context, survey, was_in_canary_phase, plan);
-        if outcome.in_canary_phase {
-            self.in_canary_phase.insert(id, job.revision);
-        } else {
-            self.in_canary_phase.remove(&id);
-        }
+        let outcome = numbered::plan(context, survey, plan);
         if outcome.is_plain_rolling_update {
             self.rolling.insert(id, stamp);
         } else {
@@ -145,11 +155,18 @@ impl Reconciler {
     }
 
     /// Returns whether the group is short of canaries, and none is on its way.
-    fn lacks_canaries(&self, cluster: &Cluster, id: GroupId) -> bool {
+    fn lacks_canaries(cluster: &Cluster, id: GroupId) -> bool {
         let group = cluster.group(id);
         let canaries = group.running().filter(|alloc| cluster.alloc(*alloc).canary).count();
         let is_idle = group.pending == 0 && group.warming == 0;
-        is_idle && self.in_canary_phase.contains_key(&id) && canaries < group.spec.update.canary as usize
+        let awaits_promotion = cluster
+            .job(group.job)
+            .deployment
+            .is_some_and(|deployment| !deployment.promoted);
+        is_idle
+            && awaits_promotion
+            && CanaryPhase::is_marked(cluster, id)
+            && canaries < group.spec.update.canary as usize
     }
 }
 
@@ -182,7 +199,7 @@ impl Controller for Reconciler {
         let lacks_canaries = cluster
             .groups_of(job)
             .iter()
-            .any(|group| self.lacks_canaries(cluster, *group));
+            .any(|group| Self::lacks_canaries(cluster, *group));
         let reason = "a canary is missing, and one starts only when the job is evaluated while the old version runs";
         (self.rules.deployments_hold_back && lacks_canaries).then(|| reason.into())
     }

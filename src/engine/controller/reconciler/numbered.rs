@@ -1,6 +1,6 @@
 //! Plans one group of a service or batch job, from the survey of its allocations.
 
-use super::requests::{successor, wave};
+use super::requests::{successor, wave, with_previous_version};
 use super::survey::Survey;
 use super::{Release, Subject, surplus};
 use crate::engine::cluster::AllocStatus;
@@ -13,8 +13,6 @@ use std::collections::BTreeSet;
 /// What the reconciler learns about a group from planning it.
 pub(super) struct Outcome {
     pub status: DeploymentStatus,
-    /// The group has canaries to promote. That lasts until the promotion, even if every allocation is lost.
-    pub in_canary_phase: bool,
     /// All that is left to do is to replace the stale allocations, wave by wave.
     pub is_plain_rolling_update: bool,
 }
@@ -27,15 +25,11 @@ struct Planner<'a> {
     outdated: Vec<AllocId>,
     /// The canaries, including those that are moving or have ended.
     all_canaries: Vec<AllocId>,
+    /// The group has canaries to promote. That lasts until the promotion, even if every allocation is lost.
     in_canary_phase: bool,
 }
 
-pub(super) fn plan(
-    context: &mut ControllerContext,
-    mut survey: Survey,
-    was_in_canary_phase: bool,
-    plan: &mut Plan,
-) -> Outcome {
+pub(super) fn plan(context: &mut ControllerContext, mut survey: Survey, plan: &mut Plan) -> Outcome {
     let subject = survey.subject;
     let Subject { cluster, group, job, .. } = subject;
     let is_quiet = plan.stops.is_empty() && survey.migrating.is_empty() && survey.canaries.is_empty();
@@ -52,7 +46,7 @@ pub(super) fn plan(
     let others = survey.migrating.iter().chain(&survey.crashed).chain(&survey.resting);
     let other_canaries = others.filter(|id| cluster.alloc(**id).canary);
     let all_canaries: Vec<AllocId> = survey.canaries.iter().chain(other_canaries).copied().collect();
-    let has_reason_for_canaries = was_in_canary_phase || !outdated.is_empty() || !all_canaries.is_empty();
+    let has_reason_for_canaries = subject.began_with_canaries() || !outdated.is_empty() || !all_canaries.is_empty();
     let in_canary_phase = subject.canary_setting() > 0 && has_reason_for_canaries;
 
     let planner = Planner { subject, survey, outdated, all_canaries, in_canary_phase };
@@ -68,7 +62,7 @@ pub(super) fn plan(
         && in_place.is_empty()
         && all_have_other_tasks
         && planner.survey.staying.iter().all(may_stay);
-    Outcome { status, in_canary_phase, is_plain_rolling_update }
+    Outcome { status, is_plain_rolling_update }
 }
 
 /// Returns the indexes that are not taken, from the lowest.
@@ -97,11 +91,15 @@ impl Planner<'_> {
     fn request_all(&self, context: &ControllerContext, plan: &mut Plan) -> DeploymentStatus {
         let Subject { group, rules, .. } = self.subject;
         let mut requests = self.new_canaries(context);
-        let missing = self.missing(context);
+        let missing = if self.survey.is_postponed {
+            Vec::new()
+        } else {
+            self.missing(context)
+        };
         if !self.is_held() {
             plan.requests.extend(self.next_wave(context, missing.len()));
         }
-        let status = self.status(missing.is_empty());
+        let status = self.status(missing.is_empty() && !self.survey.is_postponed);
         requests.extend(missing);
         requests.extend(self.migrations(context, plan));
         if rules.deployments_hold_back {
@@ -115,7 +113,8 @@ impl Planner<'_> {
     fn status(&self, none_missing: bool) -> DeploymentStatus {
         let Subject { cluster, group, .. } = self.subject;
         if self.in_canary_phase {
-            let healthy = self.survey.canaries.iter().filter(|id| cluster.alloc(**id).healthy).count();
+            let canaries = self.survey.canaries.iter().map(|id| cluster.alloc(*id));
+            let healthy = canaries.filter(|canary| canary.healthy && canary.is_running()).count();
             if healthy >= self.subject.canary_setting() {
                 return DeploymentStatus::AwaitsPromotion;
             }
@@ -227,12 +226,8 @@ impl Planner<'_> {
     /// Returns the request for an allocation that replaces none. It gets the old version while the new one is held.
     fn additional(&self, context: &ControllerContext, index: u32) -> Request {
         let request = context.request(self.subject.id, index);
-        if self.is_held()
-            && let Some((old_job, version)) = &self.subject.job.previous
-            && let Some(spec) = old_job.groups.iter().find(|group| group.name == request.spec.name)
-        {
-            // No job has revision 0, so the allocation counts as stale.
-            return Request { spec: spec.clone(), version: *version, revision: 0, ..request };
+        if self.is_held() {
+            return with_previous_version(self.subject.job, request);
         }
         request
     }

@@ -1,7 +1,7 @@
 //! Builds the requests that replace allocations.
 
 use super::Subject;
-use crate::engine::cluster::AllocStatus;
+use crate::engine::cluster::{AllocStatus, Job};
 use crate::engine::controller::ControllerContext;
 use crate::engine::pipeline::Request;
 use crate::model::AllocId;
@@ -57,11 +57,24 @@ pub fn replacement(context: &ControllerContext, id: AllocId) -> Request {
 pub(super) fn successor(context: &ControllerContext, id: AllocId) -> Request {
     let alloc = context.cluster.alloc(id);
     let mut crashes = alloc.crashes.clone();
-    if let AllocStatus::Crashed(time) = alloc.status {
-        crashes.push((alloc.node, time));
+    match alloc.status {
+        AllocStatus::Crashed(time) => crashes.push((alloc.node, time)),
+        AllocStatus::Stranded(_) => crashes.push((alloc.node, context.now)),
+        _ => {}
     }
     let needed_for_limit = alloc.spec.reschedule.attempts.map_or(0, |attempts| attempts as usize + 1);
     let kept = REMEMBERED_CRASHES.max(needed_for_limit) + 1;
     crashes.drain(..crashes.len().saturating_sub(kept));
     Request { previous: Some(id), crashes, ..context.request(alloc.group, alloc.index) }
+}
+
+/// Returns the request with the version that came before the job's own, if that had the group.
+pub(super) fn with_previous_version(job: &Job, request: Request) -> Request {
+    if let Some((old_job, version)) = &job.previous
+        && let Some(spec) = old_job.groups.iter().find(|group| group.name == request.spec.name)
+    {
+        // No job has revision 0, so the allocation counts as stale.
+        return Request { spec: spec.clone(), version: *version, revision: 0, ..request };
+    }
+    request
 }

@@ -24,7 +24,7 @@ struct StopOrder {
 /// Plans to stop the allocations that are too many, and takes them out of the survey.
 pub(super) fn stop(survey: &mut Survey, plan: &mut Plan) {
     let Subject { cluster, group, job, rules, .. } = survey.subject;
-    let surplus = survey.members().count().saturating_sub(group.spec.count as usize);
+    let surplus = (survey.members().count() - survey.absent).saturating_sub(group.spec.count as usize);
     if surplus == 0 {
         return;
     }
@@ -57,14 +57,26 @@ pub(super) fn stop(survey: &mut Survey, plan: &mut Plan) {
     let mut chosen: Vec<AllocId> = survey.members().filter(|id| !must_keep(survey, *id)).collect();
     chosen.sort_by_cached_key(|id| Reverse(stop_order(*id)));
     chosen.truncate(surplus);
+    let has_silent_canary = survey.members().any(|id| cluster.alloc(id).canary);
+    let reason = |is_superseded: bool| {
+        if has_silent_canary {
+            StopReason::System(
+                "a canary that has just gone silent is counted as one of the group, which makes one too many".into(),
+            )
+        } else if !is_superseded {
+            StopReason::ScaledDown
+        } else if group.spec.update.canary > 0 {
+            StopReason::Promoted
+        } else {
+            StopReason::Updated
+        }
+    };
     for &id in &chosen {
         let alloc = cluster.alloc(id);
-        if alloc.status != AllocStatus::Running {
-            plan.forget.push(id);
-        } else if is_superseded(alloc) {
-            plan.stops.push((id, StopReason::Promoted));
+        if alloc.is_present() {
+            plan.stops.push((id, reason(is_superseded(alloc))));
         } else {
-            plan.stops.push((id, StopReason::ScaledDown));
+            plan.forget.push(id);
         }
     }
     let chosen: BTreeSet<AllocId> = chosen.into_iter().collect();

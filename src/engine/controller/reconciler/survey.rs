@@ -1,18 +1,16 @@
 //! Sorts the allocations of a service or batch group by what must become of them.
 
-use super::{RolloutRules, Subject};
+use super::{Absence, RolloutRules, Subject};
 use crate::engine::cluster::{Alloc, AllocStatus};
+use crate::engine::controller::context::sort_by_index;
 use crate::engine::controller::{ControllerContext, Plan};
 use crate::model::{AllocId, GroupId, Millis, NodeStatus};
 use crate::record::StopReason;
 
-/// The delay after a crash doubles at most this many times, so that it cannot overflow.
-const MOST_DOUBLINGS: usize = 16;
-
 /// One group's allocations. Each list is in order of index.
 pub(super) struct Survey<'a> {
     pub subject: Subject<'a>,
-    /// These run and may stay where they are, or have crashed for good and wait for their turn in an update.
+    /// These run or are stranded, and may stay where they are, or have crashed for good and wait for an update.
     pub staying: Vec<AllocId>,
     /// These are running canaries that wait for promotion.
     pub canaries: Vec<AllocId>,
@@ -20,12 +18,16 @@ pub(super) struct Survey<'a> {
     pub migrating: Vec<AllocId>,
     /// These ran on a node that has failed.
     pub lost: Vec<AllocId>,
-    /// These have crashed or were stopped by hand, and are due to be replaced.
+    /// These have crashed, are stranded or were stopped by hand, and are due to be replaced.
     pub crashed: Vec<AllocId>,
     /// These have crashed or finished, and are not to be replaced now.
     pub resting: Vec<AllocId>,
     /// These are the resting ones that would be due if their deployment had not failed.
     pub withheld: Vec<AllocId>,
+    /// How many of the members are stranded, and so do not make the group too large.
+    pub absent: usize,
+    /// Whether a loss keeps this evaluation from replacing anything.
+    pub is_postponed: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -40,6 +42,8 @@ impl<'a> Survey<'a> {
             crashed: Vec::new(),
             resting: Vec::new(),
             withheld: Vec::new(),
+            absent: 0,
+            is_postponed: false,
         };
         let mut may_migrate = migration_room(context, subject.id, subject.watch.is_some());
         for id in context.allocs_by_index(subject.id) {
@@ -49,7 +53,63 @@ impl<'a> Survey<'a> {
                 survey.sort_ended(id, context.now, plan);
             }
         }
+        if !subject.group.stranded.is_empty() {
+            survey.sort_all_stranded(plan);
+        }
+        survey.postpone_after_loss(context.now, plan);
         survey
+    }
+
+    fn sort_all_stranded(&mut self, plan: &mut Plan) {
+        let Subject { cluster, group, outage_rules, .. } = self.subject;
+        for &id in &group.stranded {
+            self.sort_stranded(id, (outage_rules.absence)(cluster, id), plan);
+        }
+        for list in [&mut self.staying, &mut self.lost, &mut self.crashed] {
+            sort_by_index(cluster, list);
+        }
+    }
+
+    fn sort_stranded(&mut self, id: AllocId, absence: Absence, plan: &mut Plan) {
+        let alloc = self.subject.cluster.alloc(id);
+        match absence {
+            Absence::Over => self.sort_lost(id, plan),
+            _ if self.is_cancelled_canary(alloc) => plan.stops.push((id, StopReason::CanaryCancelled)),
+            Absence::JustBegun => self.staying.push(id),
+            _ if alloc.canary => self.canaries.push(id),
+            Absence::Awaited => {
+                self.absent += 1;
+                self.staying.push(id);
+            }
+            Absence::ToReplace => {
+                self.absent += 1;
+                self.crashed.push(id);
+            }
+        }
+    }
+
+    fn sort_lost(&mut self, id: AllocId, plan: &mut Plan) {
+        plan.stops.push((id, StopReason::NodeFailed));
+        if !self.subject.cluster.alloc(id).canary {
+            self.lost.push(id);
+        }
+    }
+
+    /// Only this evaluation is held back. Any later one fills the group, even before the time is up.
+    fn postpone_after_loss(&mut self, now: Millis, plan: &mut Plan) {
+        let Subject { cluster, outage_rules, .. } = self.subject;
+        let delays = self
+            .lost
+            .iter()
+            .filter_map(|id| (outage_rules.delay_after_loss)(&cluster.alloc(*id).spec));
+        let Some(delay) = delays.min() else { return };
+        self.is_postponed = true;
+        plan.deadline = Some(plan.deadline.map_or(now + delay, |earlier| earlier.min(now + delay)));
+        plan.note = Some(format!(
+            "Nothing replaces {} for {delay}, by which time a node that is only cut off has stopped it. \
+             Any other evaluation of the job ends that wait.",
+            cluster.alloc_names(&self.lost)
+        ));
     }
 
     /// Returns the allocations that hold an index.
@@ -62,7 +122,9 @@ impl<'a> Survey<'a> {
 
     /// Returns the allocations that count toward the group's `count`.
     pub fn members(&self) -> impl Iterator<Item = AllocId> {
-        self.index_holders().filter(|id| !self.subject.cluster.alloc(*id).canary)
+        let cluster = self.subject.cluster;
+        self.index_holders()
+            .filter(|id| !cluster.alloc(*id).canary || cluster.alloc(*id).stranded().is_some())
     }
 
     /// Returns whether this is a canary of a deployment that has failed or been superseded.
@@ -74,12 +136,7 @@ impl<'a> Survey<'a> {
         let Subject { cluster, job, .. } = self.subject;
         let alloc = cluster.alloc(id);
         match cluster.node(alloc.node).status {
-            NodeStatus::Down => {
-                plan.stops.push((id, StopReason::NodeFailed));
-                if !alloc.canary {
-                    self.lost.push(id);
-                }
-            }
+            NodeStatus::Down => self.sort_lost(id, plan),
             _ if self.is_cancelled_canary(alloc) => {
                 let is_rolled_back = alloc.version > job.version;
                 let reason = if is_rolled_back {
@@ -173,19 +230,18 @@ fn replacement_time(alloc: &Alloc, rules: RolloutRules) -> Option<Millis> {
     if !rules.follows_job_timing {
         return Some(crashed_at);
     }
+    reschedule_time(alloc, crashed_at)
+}
+
+/// Returns when an allocation that fails at this time is replaced, or `None` if its job allows no attempt then.
+pub fn reschedule_time(alloc: &Alloc, failed_at: Millis) -> Option<Millis> {
     let reschedule = alloc.spec.reschedule;
     let recent_crashes = alloc
         .crashes
         .iter()
-        .filter(|(_, time)| *time + reschedule.interval > crashed_at)
-        .count();
-    if reschedule
+        .filter(|(_, time)| *time + reschedule.interval > failed_at);
+    let has_attempts_left = reschedule
         .attempts
-        .is_some_and(|attempts| recent_crashes >= attempts as usize)
-    {
-        return None;
-    }
-    let doubled = Millis(reschedule.delay.0 << alloc.crashes.len().min(MOST_DOUBLINGS));
-    let longest = reschedule.max_delay.max(reschedule.delay);
-    Some(crashed_at + doubled.min(longest))
+        .is_none_or(|attempts| recent_crashes.count() < attempts as usize);
+    has_attempts_left.then(|| failed_at + reschedule.delay_after(alloc.crashes.len()))
 }

@@ -19,6 +19,10 @@ impl AnyPreempt {
         self.0.delay(context)
     }
 
+    pub(in crate::engine::pipeline) fn why_not(&self, node: NodeInfo) -> Option<&'static str> {
+        self.0.why_not(node)
+    }
+
     pub(in crate::engine::pipeline) fn prepare(&self) -> Box<dyn PreparedPreempt> {
         self.0.clone().prepare()
     }
@@ -26,6 +30,7 @@ impl AnyPreempt {
 
 trait PreemptAdapter {
     fn delay(&self, context: &Context) -> Option<Millis>;
+    fn why_not(&self, node: NodeInfo) -> Option<&'static str>;
     fn prepare(self: Rc<Self>) -> Box<dyn PreparedPreempt>;
 }
 
@@ -37,6 +42,10 @@ pub(in crate::engine::pipeline) trait PreparedPreempt {
 impl<P: Preempt> PreemptAdapter for ClusterWide<P> {
     fn delay(&self, context: &Context) -> Option<Millis> {
         self.0.delay(context)
+    }
+
+    fn why_not(&self, node: NodeInfo) -> Option<&'static str> {
+        self.0.why_not(node.context(), node)
     }
 
     fn prepare(self: Rc<Self>) -> Box<dyn PreparedPreempt> {

@@ -25,6 +25,11 @@ pub trait Preempt: 'static {
         search: &VictimSearch,
     ) -> Option<Vec<AllocId>>;
 
+    /// Says why evictions do not help on a full node, where one might expect them to. It follows the filter's reason.
+    fn why_not(&self, _context: &Context, _node: NodeInfo) -> Option<&'static str> {
+        None
+    }
+
     /// Returns the harm in evicting the node's victims, the gravest kind first. If there are any costs, the node
     /// with the least is chosen, and scores play no part.
     fn costs(&self, _state: &mut Self::State, _context: &Context, _node: NodeInfo) -> Vec<EvictionCost> {

@@ -64,6 +64,7 @@ impl Importer for KubectlImporter {
             nodes: node_documents
                 .filter_map(|document| nodes.remove(document.name()))
                 .collect(),
+            volumes: Vec::new(),
             left_out: LeftOut::default(),
             notable_meta_left_out: Vec::new(),
             start,

@@ -4,10 +4,11 @@
 mod system;
 mod triggers;
 
-use super::actors::Watch;
+use super::actors::{Silence, Watch, wait_for_node};
+use super::model::GroupExtras;
 use crate::engine::cluster::{AllocStatus, Cluster};
 use crate::engine::controller::{Controller, ControllerContext, ControllerSettings, DeploymentRules, DeploymentWatch};
-use crate::engine::controller::{DrainRules, Plan, Reconciler, RolloutRules, Shrink, Trigger};
+use crate::engine::controller::{DrainRules, NodeWait, OutageRules, Plan, Reconciler, RolloutRules, Shrink, Trigger};
 use crate::model::{AllocId, GroupSpec, JobId, JobKind, Millis};
 use crate::random::Rng;
 use crate::record::{DeploymentStatus, Stranded};
@@ -23,6 +24,11 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
     shrink: Shrink::HighestIndex,
 };
 
+const OUTAGE_RULES: OutageRules = OutageRules {
+    absence: |cluster, id| Silence::of(cluster, id).absence,
+    delay_after_loss: |spec| GroupExtras::disconnect_of(spec).delay_after_loss(),
+};
+
 #[derive(Clone)]
 pub struct Controllers {
     reconciler: Reconciler,
@@ -30,7 +36,7 @@ pub struct Controllers {
 
 impl Default for Controllers {
     fn default() -> Self {
-        Self { reconciler: Reconciler::new(ROLLOUT_RULES) }
+        Self { reconciler: Reconciler::new(ROLLOUT_RULES).with_outage_rules(OUTAGE_RULES) }
     }
 }
 
@@ -78,6 +84,10 @@ impl Controller for Controllers {
         } else {
             self.reconciler.why_stuck(context, job)
         }
+    }
+
+    fn wait_for_node(&self, cluster: &Cluster, job: JobId) -> Option<NodeWait> {
+        wait_for_node(cluster, job)
     }
 
     fn why_not_replaced(&self, cluster: &Cluster, job: JobId) -> Option<&'static str> {

@@ -3,9 +3,9 @@
 //! A *position* is one node and one index. The plan for a group sorts the allocations that it has, fills the empty
 //! positions, and then replaces the next wave of outdated allocations.
 
-use super::Watch;
+use super::{Silence, Watch};
 use crate::engine::cluster::{AllocStatus, Cluster, Group, Job};
-use crate::engine::controller::{ControllerContext, Plan, replacement};
+use crate::engine::controller::{Absence, ControllerContext, Plan, replacement};
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus};
 use crate::record::{DeploymentStatus, StopReason};
@@ -24,7 +24,7 @@ fn plan_group(context: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> 
     let cluster = context.cluster;
     let group = cluster.group(id);
     if !group.wanted {
-        plan.remove(cluster, id);
+        plan.remove_with_stranded(cluster, id);
         return DeploymentStatus::Idle;
     }
     let mut planner = GroupPlanner {
@@ -37,6 +37,7 @@ fn plan_group(context: &mut ControllerContext, id: GroupId, plan: &mut Plan) -> 
         canaries: Vec::new(),
     };
     planner.sort_running(context, plan);
+    planner.sort_unknown(plan);
     if planner.job.spec.kind.is_batch() {
         planner.sort_ended_sysbatch(plan);
     } else {
@@ -85,6 +86,17 @@ impl GroupPlanner<'_> {
                 self.outdated.push(id);
             } else if alloc.canary {
                 self.canaries.push(id);
+            }
+        }
+    }
+
+    /// An unknown allocation is neither updated nor replaced. Its node is down, so it needs no position.
+    fn sort_unknown(&self, plan: &mut Plan) {
+        for &id in &self.group.stranded {
+            if self.cluster.alloc(id).index >= self.group.spec.count {
+                plan.stops.push((id, StopReason::ScaledDown));
+            } else if Silence::of(self.cluster, id).absence == Absence::Over {
+                plan.stops.push((id, StopReason::NodeFailed));
             }
         }
     }

@@ -3,12 +3,13 @@
 //! That matters wherever an evaluation would do something that the last one left undone: fill a gap in a system or
 //! batch job, start a canary, or give up on pending work.
 
-use super::{Watch, system};
+use super::{GroupExtras, Watch, system};
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{ControllerContext, NodeEvent, Trigger, migration_room};
 use crate::engine::pipeline::FilterKind;
 use crate::model::{AllocId, JobId, JobKind, NodeId, NodeStatus};
 use crate::record::DeploymentStatus;
+use crate::systems::nomad::actors::is_disconnected;
 
 /// Returns how many times in a row the trigger has the job evaluated.
 pub(super) fn evaluations(context: &mut ControllerContext, job: JobId, trigger: Trigger) -> u32 {
@@ -20,12 +21,34 @@ pub(super) fn evaluations(context: &mut ControllerContext, job: JobId, trigger: 
         Trigger::Hosts(2.., NodeEvent::Failed) if kind == JobKind::Service && deployment_is_held(cluster, job) => {
             return 2;
         }
+        // The second does not know that the first has put the replacements off, either.
+        Trigger::Hosts(2.., NodeEvent::Failed) if has_delay_after_loss(cluster, job) => return 2,
+        Trigger::Nodes(nodes @ [_, _, ..], NodeEvent::Failed)
+            if kind == JobKind::System && nodes.iter().any(|node| is_disconnected(cluster, *node)) =>
+        {
+            return 2 * u32::from(evaluates_for_any_nodes(context, job, nodes, NodeEvent::Failed));
+        }
         Trigger::Hosts(_, event) => evaluates_for_own_nodes(context, job, event),
         Trigger::Nodes(nodes, event) => evaluates_for_any_nodes(context, job, nodes, event),
         Trigger::WarmedUp(allocs) => evaluates_for_health(cluster, job, allocs) || drain_can_move_one(context, job),
         Trigger::Crash => !kind.on_every_node(),
     };
     u32::from(evaluates)
+}
+
+fn has_delay_after_loss(cluster: &Cluster, job: JobId) -> bool {
+    let mut groups = cluster.job(job).spec.groups.iter();
+    groups.any(|group| GroupExtras::disconnect_of(group).delay_after_loss().is_some())
+}
+
+/// Returns whether an evaluation could do something for the job although no room has appeared. A volume may have
+/// been registered or released since the last one, and the replacement of an unknown allocation is tried only once.
+fn depends_on_being_evaluated(cluster: &Cluster, job: JobId) -> bool {
+    cluster
+        .groups_of(job)
+        .iter()
+        .map(|group| cluster.group(*group))
+        .any(|group| !group.stranded.is_empty() || !GroupExtras::csi_volumes_of(&group.spec).is_empty())
 }
 
 /// Returns whether the job's deployment has failed, or has canaries that are not promoted.
@@ -69,7 +92,9 @@ fn evaluates_for_any_nodes(context: &mut ControllerContext, job: JobId, nodes: &
         }
         JobKind::System | JobKind::Sysbatch => false,
         // Another try only brings the reasons for pending work up to date.
-        JobKind::Service | JobKind::Batch => !deployment_is_held(cluster, job),
+        JobKind::Service | JobKind::Batch => {
+            !deployment_is_held(cluster, job) && !depends_on_being_evaluated(cluster, job)
+        }
     }
 }
 

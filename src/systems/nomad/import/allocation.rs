@@ -13,10 +13,10 @@ const LEAST_MEBIBYTES: u64 = 10;
 pub enum State {
     /// It takes room on its node.
     Running,
-    /// It has finished, or has failed with no replacement on its way.
-    Ended,
     /// Its client is out of touch.
     Unknown,
+    /// It has finished, or has failed with no replacement on its way.
+    Ended,
     /// It has been stopped or replaced, and no longer matters.
     Gone,
 }
@@ -70,8 +70,9 @@ impl Allocation {
         }
     }
 
+    /// Returns whether it runs, or may still run on a client that is out of touch.
     pub fn is_running(&self) -> bool {
-        self.state == State::Running
+        matches!(self.state, State::Running | State::Unknown)
     }
 }
 

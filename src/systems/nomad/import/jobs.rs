@@ -5,9 +5,10 @@ use super::json::number;
 use super::nodes::LiveNodes;
 use super::records::{JobKey, Records};
 use crate::format::{Gaps, ImportedText, Vars};
-use crate::model::Operand;
+use crate::model::{GroupSpec, Operand};
 use crate::problem::Problem;
 use crate::systems::nomad::jobspec::{self, Jobspec};
+use crate::systems::nomad::model::GroupExtras;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +17,8 @@ pub struct ImportedJobs {
     pub texts: Vec<ImportedText>,
     /// The facts about nodes that the jobs' rules name.
     pub operands: BTreeSet<Operand>,
+    /// Whether any allocation runs with a CSI volume.
+    pub runs_with_csi_volumes: bool,
 }
 
 /// Everything that the export says of one job.
@@ -27,7 +30,8 @@ pub struct LiveJob<'a> {
     pub full: &'a Value,
     /// Its item in the list of jobs, or null.
     pub listed: &'a Value,
-    /// Those that run come first, and then those that have ended. Each kind is in order of group, index and node.
+    /// Those that run come first, then the unknown ones, and then those that have ended.
+    /// Each kind is in order of group, index and node.
     pub allocations: Vec<&'a Allocation>,
     pub nodes: &'a LiveNodes<'a>,
 }
@@ -45,6 +49,10 @@ pub fn import(records: &Records, nodes: &LiveNodes, gaps: &mut Gaps) -> Imported
                 imported
                     .operands
                     .extend(jobspec.spec.groups.iter().flat_map(|group| group.operands()));
+                imported
+                    .operands
+                    .extend(jobspec.spec.groups.iter().flat_map(|group| network_operands(group)));
+                imported.runs_with_csi_volumes |= job.runs_with_csi_volumes(&jobspec);
                 imported.texts.push(job.to_text(&jobspec, records, gaps));
             }
             Ok(None) => {}
@@ -52,6 +60,15 @@ pub fn import(records: &Records, nodes: &LiveNodes, gaps: &mut Gaps) -> Imported
         }
     }
     imported
+}
+
+/// Returns the facts about a node from which the group takes the names of its host networks.
+fn network_operands(group: &GroupSpec) -> impl Iterator<Item = Operand> {
+    let networks = group
+        .extension::<GroupExtras>()
+        .into_iter()
+        .flat_map(|extras| &extras.networks);
+    networks.map(|name| Operand::parse(name))
 }
 
 /// Returns every job that the export mentions, with those of its allocations that still matter.
@@ -68,8 +85,13 @@ fn allocations_by_job<'a>(
             State::Running if nodes.is_down(&allocation.node_id) => {
                 gaps.note_about(&job.id, "Allocations on nodes that are down are taken as lost, of: {}.");
             }
-            State::Running | State::Ended => by_job.entry(job).or_default().push(allocation),
-            State::Unknown => gaps.note_about(&job.id, "Allocations on disconnected clients are left out, of: {}."),
+            State::Unknown if nodes.is_down(&allocation.node_id) => {
+                let sentence = "Unknown allocations start their `lost_after` afresh, and get no replacement \
+                                that they do not have yet, of: {}.";
+                gaps.note_about(&job.id, sentence);
+                by_job.entry(job).or_default().push(allocation);
+            }
+            State::Running | State::Unknown | State::Ended => by_job.entry(job).or_default().push(allocation),
             State::Gone => {}
         }
     }
@@ -110,6 +132,15 @@ impl<'a> LiveJob<'a> {
         versions.fold(number(&self.full["Version"]), u64::max)
     }
 
+    fn runs_with_csi_volumes(&self, jobspec: &Jobspec) -> bool {
+        let mut mounting = jobspec
+            .spec
+            .groups
+            .iter()
+            .filter(|group| !GroupExtras::csi_volumes_of(group).is_empty());
+        mounting.any(|group| self.running_allocations().any(|allocation| allocation.group == group.name))
+    }
+
     fn is_described(&self) -> bool {
         !self.full.is_null() || !self.listed.is_null()
     }
@@ -138,7 +169,7 @@ impl<'a> LiveJob<'a> {
             return Ok(None);
         };
         let sentence = "Rebuilt from their allocations, for want of the job (/v1/job/ID): {}. \
-                        Their drivers, constraints, affinities, spreads and update settings are unknown.";
+                        Their drivers, constraints, affinities, spreads, volumes and update settings are unknown.";
         gaps.note_about(&self.name, sentence);
         if !self.is_described() {
             gaps.note_about(&self.name, "Priority, datacenters, pool and pending work are unknown (/v1/jobs) for: {}.");

@@ -1,7 +1,7 @@
 //! Rebuilds a Nomad cluster from the output of its API or command line.
 //!
-//! `records` sorts the JSON by kind. `nodes`, `jobs` and `settings` then each make one piece of the scenario, and
-//! `allow_list` decides which of the nodes' meta and attributes are safe to keep.
+//! `records` sorts the JSON by kind. `nodes`, `jobs`, `volumes` and `settings` then each make one piece of the
+//! scenario, and `allow_list` decides which of the nodes' meta and attributes are safe to keep.
 
 mod allocation;
 mod allow_list;
@@ -13,6 +13,7 @@ mod nodes;
 mod records;
 mod running;
 mod settings;
+mod volumes;
 
 use crate::format::{Confidence, File, Gaps, ImportedCluster, Importer};
 use crate::problem::Problem;
@@ -23,7 +24,8 @@ use records::Records;
 /// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
 pub const EXPORT_COMMAND: &str = r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
     operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
-    $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}')
+    $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}') \
+    'volumes?type=csi&namespace=*'
 do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#;
 
 pub(super) struct ApiImporter;
@@ -41,13 +43,19 @@ impl Importer for ApiImporter {
         let policy = settings::policy(&records, &live_nodes, gaps);
 
         let mut allow_list = AllowList::new(jobs.operands, keep);
-        let nodes = node_specs::describe(&live_nodes, &mut allow_list, gaps);
+        let volumes = volumes::describe(&records, gaps);
+        // Work that runs with CSI volumes shows that there are some. Without its plugins, the scenario assumes them.
+        let lacks_volumes = volumes.is_empty() && jobs.runs_with_csi_volumes;
+        if lacks_volumes {
+            gaps.note("The export has no CSI volumes (/v1/volumes?type=csi): every node is taken to reach each one.");
+        }
+        let nodes = node_specs::describe(&live_nodes, &mut allow_list, !lacks_volumes, gaps);
         let left_out = allow_list.finish()?;
         let notable_meta = left_out.meta.iter().filter(|key| !allow_list::is_built_in(key));
         let notable_meta_left_out = notable_meta.cloned().collect();
 
         // An export with no allocations does not say where anything runs, so its jobs have to be placed in steps.
         let (start, steps) = jobs.texts.into_iter().partition(|job| job.running.is_some());
-        Ok(ImportedCluster { policy, nodes, left_out, notable_meta_left_out, start, steps })
+        Ok(ImportedCluster { policy, nodes, volumes, left_out, notable_meta_left_out, start, steps })
     }
 }

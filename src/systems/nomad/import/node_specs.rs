@@ -3,17 +3,23 @@
 use super::allow_list::AllowList;
 use super::json::{device_name, entries, items, number, text};
 use super::nodes::{LiveNode, LiveNodes};
+use super::volumes;
 use crate::format::{Cpu, Gaps, NodeSpec, Size};
 use crate::model::{Device, PortRange};
+use crate::systems::nomad::model::{CNI_PREFIX, DEFAULT_NETWORK};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// Returns the description of every node, in the order of their names.
-pub fn describe(nodes: &LiveNodes, allow_list: &mut AllowList, gaps: &mut Gaps) -> Vec<NodeSpec> {
+pub fn describe(nodes: &LiveNodes, allow_list: &mut AllowList, with_plugins: bool, gaps: &mut Gaps) -> Vec<NodeSpec> {
     let mut specs = Vec::new();
     for (name, node) in &nodes.by_name {
         note_gaps(name, node, gaps);
-        specs.extend(describe_node(name, node, allow_list));
+        let Some(mut spec) = describe_node(name, node, allow_list) else { continue };
+        if with_plugins {
+            volumes::add_plugins(&mut spec, node, gaps);
+        }
+        specs.push(spec);
     }
     // This puts `node2` before `node10`.
     specs.sort_by_cached_key(|spec| {
@@ -30,8 +36,8 @@ fn note_gaps(name: &str, node: &LiveNode, gaps: &mut Gaps) {
             "Draining nodes start cordoned, with their work still there: {}. A `drain` step goes on from there.";
         gaps.note_about(name, sentence);
     }
-    if number(node.get("NodeMaxAllocs")) > 0 {
-        gaps.note_about(name, "The limit on a node's number of allocations (node_max_allocs) is not modelled, on: {}.");
+    if addresses(node.get("NodeResources")).any(|address| !text(&address["ReservedPorts"]).is_empty()) {
+        gaps.note_about(name, "Ports that only one host network reserves are taken to be free, on: {}.");
     }
     if !node.get("Attributes").is_object() {
         let sentence = "Meta and attributes are unknown (/v1/node/ID) for: {}. Rules on ${meta.…} \
@@ -61,7 +67,12 @@ fn describe_node(name: &str, node: &LiveNode, allow_list: &mut AllowList) -> Opt
         cores: (cores > 0).then_some(cores),
         devices: items(&total["Devices"]).map(read_device).collect(),
         volumes: read_volumes(node.get("HostVolumes")),
+        slots: u32::try_from(number(node.get("NodeMaxAllocs")))
+            .ok()
+            .filter(|most| *most > 0),
+        networks: read_networks(total),
         reserved_ports: read_ports(text(&reserved["Networks"]["ReservedHostPorts"])),
+        dynamic_ports: read_dynamic_ports(total),
         ..NodeSpec::default()
     })
 }
@@ -109,16 +120,31 @@ fn read_device_attribute(attribute: &Value) -> Option<String> {
     Some(format!("{value} {}", text(&attribute["Unit"])).trim_end().to_owned())
 }
 
-/// Reads a list such as `22,8000-8010`. Returns its ranges in order, with those that overlap joined.
+fn addresses(resources: &Value) -> impl Iterator<Item = &Value> {
+    items(&resources["NodeNetworks"]).flat_map(|network| items(&network["Addresses"]))
+}
+
+/// Returns the names of the host networks and CNI networks, or `None` if the record does not list them.
+fn read_networks(resources: &Value) -> Option<Vec<String>> {
+    let aliases = addresses(resources).map(|address| text(&address["Alias"]));
+    let modes = items(&resources["Networks"]).map(|network| text(&network["Mode"]));
+    let named = aliases.filter(|alias| !["", DEFAULT_NETWORK].contains(alias));
+    let names: BTreeSet<&str> = named.chain(modes.filter(|mode| mode.starts_with(CNI_PREFIX))).collect();
+    resources["NodeNetworks"]
+        .is_array()
+        .then(|| names.into_iter().map(String::from).collect())
+}
+
+/// Reads a list such as `22,8000-8010`.
 fn read_ports(list: &str) -> Vec<PortRange> {
-    let written = list.split(',').filter_map(|text| text.parse::<PortRange>().ok());
-    let ends: BTreeSet<(u16, u16)> = written.map(|range| (range.first, range.last)).collect();
-    let mut ranges: Vec<PortRange> = Vec::new();
-    for (first, last) in ends {
-        match ranges.last_mut() {
-            Some(earlier) if first <= earlier.last => earlier.last = earlier.last.max(last),
-            _ => ranges.push(PortRange { first, last }),
-        }
-    }
-    ranges
+    let ranges: Vec<PortRange> = list.split(',').filter_map(|text| text.parse().ok()).collect();
+    PortRange::merge(&ranges)
+}
+
+/// Returns the range of dynamic ports, if it is not the usual one. A 0 stands for the usual end.
+fn read_dynamic_ports(resources: &Value) -> Option<PortRange> {
+    let port = |field: &str| u16::try_from(number(&resources[field])).ok().filter(|port| *port > 0);
+    let first = port("MinDynamicPort").unwrap_or(PortRange::DYNAMIC.first);
+    let last = port("MaxDynamicPort").unwrap_or(PortRange::DYNAMIC.last);
+    Some(PortRange { first, last }).filter(|range| first <= last && *range != PortRange::DYNAMIC)
 }

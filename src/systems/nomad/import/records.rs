@@ -8,7 +8,7 @@ use serde_json::{Value, value::RawValue};
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// Identifies a job.
+/// Identifies a job or a CSI volume.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct JobKey {
     /// It is `None` for the default namespace.
@@ -49,6 +49,8 @@ pub struct Records {
     pub listed_jobs: BTreeMap<JobKey, Value>,
     /// The latest deployment of each job.
     pub deployments: BTreeMap<JobKey, Value>,
+    /// The CSI volumes: an item of their list, or a volume in full.
+    pub volumes: BTreeMap<JobKey, Value>,
     /// The node pools, by their names.
     pub pools: BTreeMap<String, Value>,
     /// The scheduler's configuration.
@@ -75,7 +77,8 @@ impl Records {
             let items: Vec<&RawValue> = serde_json::from_str(document.get()).unwrap_or_else(|_| vec![document]);
             for item in items {
                 if !self.add(serde_json::from_str(item.get())?) {
-                    let sentence = "JSON that is not Nomad's nodes, jobs, allocations or settings is skipped in: {}.";
+                    let sentence =
+                        "JSON that is not Nomad's nodes, jobs, allocations, volumes or settings is skipped in: {}.";
                     gaps.note_about(&file.name, sentence);
                 }
             }
@@ -98,6 +101,8 @@ impl Records {
             keep_newest(&mut self.listed_jobs, JobKey::of(&record, "ID"), record, "ModifyIndex");
         } else if has(&["ID", "Name", "Datacenter", "Status"]) {
             self.nodes.entry(text(&record["ID"]).into()).or_default().push(record);
+        } else if has(&["ID", "PluginID", "Topologies"]) {
+            self.add_volume(record);
         } else if has(&["Name", "SchedulerConfiguration"]) {
             keep_newest(&mut self.pools, text(&record["Name"]).into(), record, "ModifyIndex");
         } else if has(&["SchedulerAlgorithm", "PreemptionConfig"]) {
@@ -115,6 +120,15 @@ impl Records {
             return wrapper.is_some_and(|key| self.add(record[key].take()));
         }
         true
+    }
+
+    /// Of two records of the same age, the volume in full counts. Only that has its capabilities.
+    fn add_volume(&mut self, record: Value) {
+        let key = JobKey::of(&record, "ID");
+        let rank = |record: &Value| (number(&record["ModifyIndex"]), record.get("RequestedCapabilities").is_some());
+        if self.volumes.get(&key).is_none_or(|earlier| rank(earlier) < rank(&record)) {
+            self.volumes.insert(key, record);
+        }
     }
 
     fn add_allocation(&mut self, record: &Value) {

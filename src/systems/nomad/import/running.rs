@@ -5,6 +5,7 @@ use super::jobs::{LiveJob, read_json};
 use super::json::text;
 use crate::format::{Cpu, Gaps, Running, Size};
 use crate::model::{GroupSpec, JobSpec};
+use crate::record::Stranded;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -58,6 +59,9 @@ impl LiveJob<'_> {
                 behind: older_versions.range(allocation.version..).count() as u32,
                 canary: allocation.canary && !ended && allocation.version >= version,
                 ended,
+                // An unknown allocation on a node that is ready is about to be heard of again.
+                stranded: (allocation.state == State::Unknown && self.nodes.is_down(&allocation.node_id))
+                    .then_some(Stranded::Unknown),
                 ..Running::default()
             };
             if !ended

@@ -49,6 +49,44 @@ pub fn add_constraints(job: &Block, group: &Block, constraints: &mut Vec<Conditi
             constraints.require_version(&format!("plugins.cni.version.{plugin}"), ">= 0.4.0");
         }
     }
+    for constraint in constraints.0 {
+        constraint.origin = origin_of(constraint);
+    }
+}
+
+/// Says for which block Nomad adds such a constraint, if it does. This goes by the constraint alone, since a job that
+/// comes back from a server or a link has it written out, and may no longer have the block.
+fn origin_of(constraint: &Condition) -> Option<&'static str> {
+    let (Operand::Attribute(attribute), Operand::Text(value)) = (&constraint.left, &constraint.right) else {
+        return None;
+    };
+    // The name of a cluster or a plugin may stand between the first and the last part.
+    let (family, _) = attribute.split_once('.')?;
+    let (_, last_part) = attribute.rsplit_once('.')?;
+    Some(match (family, last_part, constraint.operator, value.as_str()) {
+        ("vault", "version", Operator::Semver, ">= 0.6.1" | ">= 1.11.0") => "Nomad adds for a `vault` block",
+        ("consul", "version", Operator::Semver, ">= 1.7.0" | ">= 1.8.0") => {
+            "Nomad adds for a `service` block that uses Consul"
+        }
+        ("consul", "grpc", Operator::Greater, "0") => "Nomad adds for a service's `connect` block",
+        ("consul", "partition", Operator::Equal, _) => "Nomad adds for a `consul` block with a `partition`",
+        ("nomad", "service_discovery", Operator::Equal, "true") => {
+            "Nomad adds for a `service` block with the provider `nomad`"
+        }
+        ("nomad", "version", Operator::Semver, ">= 1.4.0") => {
+            "Nomad adds for a `check` block in a service with the provider `nomad`"
+        }
+        ("nomad", "version", Operator::Semver, ">= 1.8.0-dev")
+        | ("plugins", "consul-cni", Operator::Semver, ">= 1.4.2") => "Nomad adds for a `transparent_proxy` block",
+        ("plugins", _, Operator::Semver, ">= 0.4.0") if BRIDGE_PLUGINS.contains(&last_part) => {
+            "Nomad adds for a `network` block in `bridge` mode"
+        }
+        ("plugins", "version", Operator::IsSet, _) => "Nomad adds for a `secret` block",
+        ("os", "signals", Operator::ContainsAll, _) => {
+            "Nomad adds for the `change_signal` of a `template` or `vault` block, or a task's `kill_signal`"
+        }
+        _ => return None,
+    })
 }
 
 /// Returns the task's value for the key. If the task has none, it returns the group's, or else the job's.

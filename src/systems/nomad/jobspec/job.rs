@@ -6,10 +6,11 @@ use super::schema::GROUP;
 use super::tasks::{self, Task};
 use super::tree::Block;
 use super::unmodelled::{self, Unmodelled};
-use super::{Fallible, Jobspec, fingerprint, implied, rollout};
+use super::{Fallible, Jobspec, disconnect, fingerprint, implied, network, rollout, volumes};
 use crate::limits;
-use crate::model::{GroupSpec, JobKind, JobSpec, Port, Scope, VolumeAsk};
-use std::{collections::BTreeSet, iter, rc::Rc};
+use crate::model::{GroupSpec, JobKind, JobSpec, Scope};
+use crate::systems::nomad::model::GroupExtras;
+use std::{collections::BTreeSet, rc::Rc};
 
 /// The values of a job's `type`.
 pub const JOB_TYPES: [(&str, JobKind); 4] = [
@@ -153,9 +154,13 @@ fn read_group(
         // Nomad makes a disk that migrates sticky too.
         group.sticky = disk.has("sticky") || disk.has("migrate");
     }
-    group.ports = read_ports(block)?;
-    group.volumes = read_volumes(block)?;
     rollout::read(job, block, kind, &mut group, notes)?;
+    let mut extras = GroupExtras { disconnect: disconnect::read(block, kind, notes)?, ..GroupExtras::default() };
+    network::read(block, &mut group, &mut extras)?;
+    volumes::read(job, block, kind, &mut group, &mut extras, notes)?;
+    if extras != GroupExtras::default() {
+        group.extension = Some(Rc::new(extras));
+    }
     group.fingerprint = fingerprint::of(job, block, notes)?;
     Ok((group, GroupDetails { tasks, unmodelled: unmodelled::find(job, block, notes) }))
 }
@@ -209,54 +214,5 @@ fn default_count(scaling: Option<&Block>) -> Fallible<u32> {
         .filter(|min| *min as usize <= limits::ALLOCATIONS);
     min.ok_or_else(|| {
         problem(scaling.line_of("min"), format!("`min` needs a whole number from 0 to {}", limits::ALLOCATIONS))
-    })
-}
-
-/// Returns the group's static ports. An older jobspec has its networks in its tasks' `resources`.
-fn read_ports(group: &Block) -> Fallible<Vec<Port>> {
-    let task_resources = group.blocks_of("task").filter_map(|task| task.block("resources"));
-    let networks = iter::once(group)
-        .chain(task_resources)
-        .flat_map(|owner| owner.blocks_of("network"));
-    let mut ports = BTreeSet::new();
-    for port in networks.flat_map(Block::ports) {
-        let number: u16 = port.whole("static").unwrap_or(0);
-        if number == 0 || port.has("ignore_collision") {
-            continue;
-        }
-        let network = port.text("host_network").unwrap_or("default");
-        if !ports.insert((number, network)) {
-            return Err(problem(port.line, format!("the group already has the static port {number}")));
-        }
-    }
-    Ok(ports
-        .into_iter()
-        .map(|(number, network)| Port { number, network: network.into() })
-        .collect())
-}
-
-/// Returns the group's host volumes. They are sorted, so that their order in the text makes no difference.
-fn read_volumes(group: &Block) -> Fallible<Vec<VolumeAsk>> {
-    let mut volumes = Vec::new();
-    for volume in group.blocks_of("volume") {
-        match volume.text("type").unwrap_or("host") {
-            "host" => volumes.push(read_host_volume(volume)?),
-            // These are not modelled, and `unmodelled` warns of them.
-            "csi" => {}
-            other => return Err(unknown_name(volume.line_of("type"), "volume type", other, ["host", "csi"])),
-        }
-    }
-    volumes.sort_by_cached_key(|volume| (volume.source.clone(), volume.read_only, volume.per_alloc));
-    Ok(volumes)
-}
-
-fn read_host_volume(volume: &Block) -> Fallible<VolumeAsk> {
-    let source = volume
-        .text("source")
-        .ok_or_else(|| problem(volume.line, "a host volume needs a `source`"))?;
-    Ok(VolumeAsk {
-        source: source.into(),
-        read_only: volume.has("read_only"),
-        per_alloc: volume.has("per_alloc"),
     })
 }

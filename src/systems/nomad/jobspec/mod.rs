@@ -9,6 +9,7 @@
 //! model and never from the text.
 
 mod api_names;
+mod disconnect;
 mod fingerprint;
 mod hcl;
 mod implied;
@@ -16,6 +17,7 @@ mod inspect;
 mod job;
 mod json;
 mod limits;
+mod network;
 mod notes;
 mod print;
 mod rollout;
@@ -27,6 +29,7 @@ mod tree;
 mod unknowns;
 mod unmodelled;
 mod value;
+mod volumes;
 
 pub use inspect::{GroupSummary, Inspection, JobSummary, Variable, inspect};
 pub use series::Series;

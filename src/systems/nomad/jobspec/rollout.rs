@@ -87,9 +87,11 @@ fn read_reschedule(block: &Block, kind: JobKind, policy: &mut Reschedule, notes:
     policy.interval = block.duration("interval").unwrap_or(policy.interval);
     policy.delay = block.duration("delay").unwrap_or(policy.delay);
 
-    // The model has no delay function. Its delay doubles up to `max_delay`, so a constant one has the two equal.
+    // In the model a delay always grows up to `max_delay`, so a constant one has the two equal.
     let max_delay = block.duration("max_delay").unwrap_or(default_max_delay(kind, policy));
-    policy.max_delay = match block.text("delay_function").unwrap_or(default_delay_function(kind)) {
+    let function = block.text("delay_function").unwrap_or(default_delay_function(kind));
+    policy.is_fibonacci = function == "fibonacci";
+    policy.max_delay = match function {
         "constant" => policy.delay,
         "exponential" | "fibonacci" => max_delay.max(policy.delay),
         other => return Err(unknown_name(block.line_of("delay_function"), "delay function", other, DELAY_FUNCTIONS)),

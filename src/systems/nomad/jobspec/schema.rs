@@ -106,8 +106,9 @@ pub static GROUP: BlockSchema = BlockSchema {
         &VOLUME,
         &SERVICE,
         &SCALING,
+        &DISCONNECT,
     ],
-    unchecked: "meta restart consul vault secret shutdown_delay disconnect max_client_disconnect \
+    unchecked: "meta restart consul vault secret shutdown_delay max_client_disconnect \
              stop_after_client_disconnect prevent_reschedule_on_lost max_run_duration",
     ..NAMED
 };
@@ -220,6 +221,12 @@ static RESCHEDULE: BlockSchema = BlockSchema {
         ("max_delay", Duration),
         ("delay_function", Text),
     ],
+    ..SINGLE
+};
+
+static DISCONNECT: BlockSchema = BlockSchema {
+    kind: "disconnect",
+    keys: &[("lost_after", Duration), ("replace", Flag), ("reconcile", Text), ("stop_on_client_after", Duration)],
     ..SINGLE
 };
 

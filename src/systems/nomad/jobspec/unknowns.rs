@@ -113,7 +113,7 @@ impl FirstUses {
 
 fn presence_affects_placement(block: &Block) -> bool {
     match block.kind() {
-        // A dynamic port is always free.
+        // Dynamic ports all but never run out.
         "port" | "reserved_ports" => block.get("static").is_some(),
         // Connect adds a task that takes resources.
         "service" => block.block("connect").is_some(),

@@ -1,4 +1,4 @@
-//! The features that a jobspec may use and that the simulation does not follow. Each one gives a warning.
+//! The features that a jobspec may use and that the simulation, or Nomad itself, does not follow. Each one gives a warning.
 
 use super::notes::Notes;
 use super::rollout::merged_block;
@@ -25,9 +25,23 @@ static FEATURES: &[Unmodelled] = &[
     },
     Unmodelled {
         inside: "group",
-        stub: "disconnect {}",
-        warning: "what to do when a node disconnects is not modelled: its allocations are lost, and replaced at once",
-        find_line: disconnect_line,
+        stub: "max_client_disconnect = \"1h\"",
+        warning: "Nomad 1.11.3 ignores `max_client_disconnect`, as this run does; write `disconnect { lost_after = … }`",
+        find_line: |group| line_of_any(group, &["max_client_disconnect"]),
+    },
+    Unmodelled {
+        inside: "group",
+        stub: "stop_after_client_disconnect = \"1h\"",
+        warning: "Nomad 1.11.3 ignores `stop_after_client_disconnect`, as this run does; write \
+                  `disconnect { stop_on_client_after = … }`",
+        find_line: |group| line_of_any(group, &["stop_after_client_disconnect"]),
+    },
+    Unmodelled {
+        inside: "group",
+        stub: "prevent_reschedule_on_lost = true",
+        warning: "Nomad 1.11.3 ignores `prevent_reschedule_on_lost`, as this run does; write `replace = false` and \
+                  `lost_after` in a `disconnect` block",
+        find_line: |group| line_of_any(group, &["prevent_reschedule_on_lost"]),
     },
     Unmodelled {
         inside: "group",
@@ -38,26 +52,18 @@ static FEATURES: &[Unmodelled] = &[
     Unmodelled {
         inside: "group",
         stub: "volume \"csi\" { type = \"csi\" }",
-        warning: "CSI volumes are not modelled: any node can mount one, for any number of allocations",
-        find_line: csi_volume_line,
+        warning: "a CSI volume whose `source` is not known is left out: any node can mount it, for any number of allocations",
+        find_line: sourceless_volume_line,
     },
     Unmodelled {
-        inside: "volume",
-        stub: "sticky = true",
-        warning: "claims on a host volume (`sticky`, or a single reader or writer) are not modelled",
-        find_line: volume_claim_line,
-    },
-    Unmodelled {
-        inside: "network",
-        stub: "mode = \"cni/custom\"",
-        warning: "CNI networks are not modelled: every node is taken to have this one",
-        find_line: cni_network_line,
-    },
-    Unmodelled {
-        inside: "network",
-        stub: "port \"dynamic\" { host_network = \"named\" }",
-        warning: "which nodes have a `host_network` is not modelled: every node is taken to have this one",
-        find_line: host_network_line,
+        inside: "resources",
+        stub: "network { mbits = 1 }",
+        warning: "a task's `mbits` is not modelled: a node's bandwidth never runs out",
+        find_line: |resources| {
+            resources
+                .blocks_of("network")
+                .find_map(|network| line_of_any(network, &["mbits"]))
+        },
     },
     Unmodelled {
         inside: "resources",
@@ -71,25 +77,14 @@ static FEATURES: &[Unmodelled] = &[
         warning: "`health_check = \"manual\"` is not modelled: allocations turn healthy by themselves",
         find_line: |update| line_of_value(update, "health_check", "manual"),
     },
-    Unmodelled {
-        inside: "reschedule",
-        stub: "delay_function = \"fibonacci\"",
-        warning: "a `fibonacci` delay is not modelled: the delay doubles with each crash",
-        find_line: |reschedule| line_of_value(reschedule, "delay_function", "fibonacci"),
-    },
 ];
 
 /// Warns of the features that apply to the group, and returns them.
 pub fn find(job: &Block, group: &Block, notes: &mut Notes) -> Vec<&'static Unmodelled> {
-    let merged = ["update", "reschedule"].map(|kind| merged_block(job, group, kind));
+    let update = merged_block(job, group, "update");
     let mut blocks = vec![job, group];
-    blocks.extend(merged.iter().flatten());
-    blocks.extend(group.blocks_of("volume"));
-    blocks.extend(group.blocks_of("network"));
-    for resources in group.blocks_of("task").filter_map(|task| task.block("resources")) {
-        blocks.extend(resources.blocks_of("network"));
-        blocks.push(resources);
-    }
+    blocks.extend(&update);
+    blocks.extend(group.blocks_of("task").filter_map(|task| task.block("resources")));
     let mut found = Vec::new();
     for feature in FEATURES {
         let mut candidates = blocks.iter().copied().filter(|block| block.kind() == feature.inside);
@@ -111,39 +106,7 @@ fn line_of_value(block: &Block, key: &str, value: &str) -> Option<usize> {
     (block.text(key) == Some(value)).then(|| block.line_of(key))
 }
 
-/// The `disconnect` block replaced the three other keys.
-fn disconnect_line(group: &Block) -> Option<usize> {
-    let keys = ["disconnect", "max_client_disconnect", "stop_after_client_disconnect", "prevent_reschedule_on_lost"];
-    line_of_any(group, &keys)
-}
-
-fn is_csi(volume: &Block) -> bool {
-    volume.text("type") == Some("csi")
-}
-
-fn csi_volume_line(group: &Block) -> Option<usize> {
-    group
-        .blocks_of("volume")
-        .find(|volume| is_csi(volume))
-        .map(|volume| volume.line)
-}
-
-fn volume_claim_line(volume: &Block) -> Option<usize> {
-    let has_single_writer = volume
-        .text("access_mode")
-        .is_some_and(|mode| mode.ends_with("single-writer"));
-    let is_claimed = has_single_writer || volume.has("sticky");
-    (is_claimed && !is_csi(volume)).then_some(volume.line)
-}
-
-fn cni_network_line(network: &Block) -> Option<usize> {
-    network.text("mode")?.starts_with("cni/").then(|| network.line_of("mode"))
-}
-
-fn host_network_line(network: &Block) -> Option<usize> {
-    let names_a_network = |port: &&Block| port.text("host_network").is_some_and(|name| name != "default");
-    network
-        .ports()
-        .find(names_a_network)
-        .map(|port| port.line_of("host_network"))
+fn sourceless_volume_line(group: &Block) -> Option<usize> {
+    let is_sourceless = |volume: &&Block| volume.text("type") == Some("csi") && volume.text("source").is_none();
+    group.blocks_of("volume").find(is_sourceless).map(|volume| volume.line)
 }

@@ -3,10 +3,14 @@ filters:
   datacenter: true
   constraints: true
   volumes: true
+  volume-claims: true
+  csi: true
+  network: true
   devices: true
   distinct_hosts: true
   distinct_property: true
   ports: true
+  node_max_allocs: true
   resources: true
   free-devices: true
 scorers:

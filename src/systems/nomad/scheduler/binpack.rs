@@ -1,5 +1,6 @@
 //! The `binpack` score: how full the node would be or, under the spread algorithm, how empty.
 
+use super::max_allocs::is_full;
 use crate::engine::cluster::Alloc;
 use crate::engine::pipeline::{Context, NodeInfo, Quirk, Scorer, Shape};
 use crate::model::Resources;
@@ -23,6 +24,8 @@ struct FreeShares {
 }
 
 impl FreeShares {
+    const ALL: Self = Self { cpu: 1.0, memory: 1.0 };
+
     fn after(shape: &Shape, node: NodeInfo, used: Resources) -> Self {
         let capacity = node.spec().capacity;
         let taken = used + shape.ask_on(node.spec());
@@ -38,13 +41,21 @@ impl FreeShares {
     }
 }
 
-/// Returns what Nomad takes to be in use. It scores a node with its victims still there, except for those that
-/// it evicted earlier for their ports or devices.
-fn used_as_nomad_sees_it(shape: &Shape, node: NodeInfo) -> Resources {
+/// Returns the victims that Nomad has evicted for their ports or devices. It scores a node with the others still there.
+fn early_victims<'a>(shape: &Shape, node: NodeInfo<'a>) -> impl Iterator<Item = &'a Alloc> {
     let holds_port = |victim: &Alloc| victim.spec.ports.iter().any(|port| shape.ports.contains(port));
     let holds_device = |victim: &Alloc| !victim.devices.is_empty() && !shape.devices.is_empty();
-    let gone = node.victims().filter(|victim| holds_port(victim) || holds_device(victim));
-    gone.fold(node.state.used, |used, victim| used - victim.ask)
+    node.victims()
+        .filter(move |victim| holds_port(victim) || holds_device(victim))
+}
+
+fn used_as_nomad_sees_it(shape: &Shape, node: NodeInfo) -> Resources {
+    early_victims(shape, node).fold(node.state.used, |used, victim| used - victim.ask)
+}
+
+/// Returns whether a victim must free a slot. Nomad then gives up before it has added up what is in use.
+fn lacks_slot(shape: &Shape, node: NodeInfo) -> bool {
+    !node.victim_ids().is_empty() && is_full(node.spec(), node.state.allocs.len() - early_victims(shape, node).count())
 }
 
 impl Binpack {
@@ -57,10 +68,17 @@ impl Binpack {
 
 impl Scorer for Binpack {
     fn score(&self, shape: &Shape, node: NodeInfo) -> Option<f64> {
+        if lacks_slot(shape, node) {
+            return Some(self.score_of(FreeShares::ALL));
+        }
         Some(self.score_of(FreeShares::after(shape, node, used_as_nomad_sees_it(shape, node))))
     }
 
     fn explain(&self, context: &Context, node: NodeInfo) -> String {
+        if lacks_slot(&context.shape, node) {
+            let score = decimal(self.score_of(FreeShares::ALL));
+            return format!("the node has no free slot, so Nomad scores it as if it were empty: {score}");
+        }
         let capacity = node.spec().capacity;
         let used = used_as_nomad_sees_it(&context.shape, node);
         let ask = context.shape.ask_on(node.spec());
@@ -84,8 +102,15 @@ impl Scorer for Binpack {
     }
 
     fn quirk(&self, context: &Context, node: NodeInfo) -> Option<Quirk> {
-        (used_as_nomad_sees_it(&context.shape, node) != node.used()).then(|| Quirk {
-            text: "Nomad works out binpack with the victims still on the node.",
+        let text = if lacks_slot(&context.shape, node) {
+            "Nomad works out binpack for a node with no free slot as if the node were empty."
+        } else if used_as_nomad_sees_it(&context.shape, node) != node.used() {
+            "Nomad works out binpack with the victims still on the node."
+        } else {
+            return None;
+        };
+        Some(Quirk {
+            text,
             score_without: Some(self.score_of(FreeShares::after(&context.shape, node, node.used()))),
         })
     }
@@ -125,6 +150,8 @@ mod tests {
             })
         };
         assert_eq!(with_victim().score_with_victims(Binpack { spread: false }), Some(1.0));
+        let out_of_slots = with_victim().node(0, |node| node.slots = Some(1));
+        assert_eq!(out_of_slots.score_with_victims(Binpack { spread: false }), Some(0.0));
         let needing_its_port = with_victim().group(|group| group.ports = ports());
         assert_eq!(needing_its_port.score_with_victims(Binpack { spread: false }), Some(0.760));
     }

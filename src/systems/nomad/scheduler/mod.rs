@@ -3,7 +3,10 @@
 mod anti_affinity;
 mod binpack;
 mod counting;
+pub mod csi;
 mod device_affinity;
+mod max_allocs;
+pub mod network;
 mod node_affinity;
 mod preemption;
 mod preemption_score;
@@ -11,11 +14,13 @@ mod release;
 mod reschedule_penalty;
 mod ring;
 mod spread;
+pub mod volume_claims;
 
 pub use anti_affinity::AntiAffinity;
 pub use binpack::Binpack;
 pub use counting::count_as_nomad_does;
 pub use device_affinity::DeviceAffinity;
+pub use max_allocs::MaxAllocs;
 pub use node_affinity::NodeAffinity;
 pub use preemption::Preemption;
 pub use preemption_score::PreemptionScore;

@@ -2,7 +2,9 @@
 //!
 //! Whatever holds a port or a device that the request needs goes first. If the node is still too full, Nomad takes
 //! victims from the lowest priority up, each time the one whose size is closest to what is still missing.
+//! It always takes at least one, which is how a slot is freed.
 
+use super::network;
 use crate::engine::pipeline::{Context, NodeInfo, Preempt, VictimSearch};
 use crate::model::{AllocId, JobKind, Millis, Resources, Scope};
 use crate::plugins::{devices::Devices, ports, resources::free_cores};
@@ -22,13 +24,11 @@ impl Preempt for Preemption {
     }
 
     fn victims(&self, _: &mut (), context: &Context, node: NodeInfo, search: &VictimSearch) -> Option<Vec<AllocId>> {
-        let mut candidates = node.allocs_where(|alloc| {
-            let priority = context.cluster.job(alloc.job).spec.priority;
-            !node.is_own(Scope::Job, alloc) && priority.saturating_add(PRIORITY_GAP) <= context.shape.priority
-        });
+        let mut candidates = candidates(context, node);
         let mut victims = victims_for_ports_and_devices(context, node, &candidates)?;
-        // Nomad never evicts to free a core.
-        if context.shape.cores > free_cores(node.without(&victims)) {
+        let left = node.without(&victims);
+        // Nomad never evicts to free a core or a dynamic port.
+        if context.shape.cores > free_cores(left) || network::shortage(&context.shape, left).is_some() {
             return None;
         }
         if !search.fits_without(&victims) {
@@ -37,6 +37,28 @@ impl Preempt for Preemption {
         }
         Some(victims)
     }
+
+    fn why_not(&self, context: &Context, node: NodeInfo) -> Option<&'static str> {
+        self.delay(context)?;
+        let shape = &context.shape;
+        let candidates = candidates(context, node);
+        let emptied = node.without(&candidates);
+        if shape.cores > free_cores(node) && shape.cores <= free_cores(emptied) {
+            Some("work of lower priority holds them, but Nomad never preempts for cores")
+        } else if network::shortage(shape, node).is_some() && network::shortage(shape, emptied).is_none() {
+            Some("work of lower priority holds them, but Nomad never preempts for dynamic ports")
+        } else {
+            None
+        }
+    }
+}
+
+/// Returns the allocations on the node that the request may evict.
+fn candidates(context: &Context, node: NodeInfo) -> Vec<AllocId> {
+    node.allocs_where(|alloc| {
+        let priority = context.cluster.job(alloc.job).spec.priority;
+        !node.is_own(Scope::Job, alloc) && priority.saturating_add(PRIORITY_GAP) <= context.shape.priority
+    })
 }
 
 fn priority(context: &Context, alloc: AllocId) -> u32 {

@@ -3,15 +3,14 @@
 //! The text is made from what the scheduler sees, and never from the original. So no secret can get into it.
 
 mod body;
+mod extras;
 
 use super::Jobspec;
 use super::job::{GroupDetails, JOB_TYPES};
 use super::rollout::{default_delay_function, default_max_delay};
 use super::rules::DEFAULT_WEIGHT;
 use super::tasks::{Phase, Task};
-use crate::model::{
-    Affinity, Condition, GroupSpec, JobKind, JobSpec, Operator, Port, Reschedule, Scope, Spread, Update, VolumeAsk,
-};
+use crate::model::{Affinity, Condition, GroupSpec, JobKind, JobSpec, Operator, Reschedule, Scope, Spread, Update};
 use body::Body;
 
 impl Jobspec {
@@ -68,17 +67,12 @@ fn write_group(body: &mut Body, group: &GroupSpec, details: &GroupDetails, kind:
     }
     body.block("update", |block| write_update(block, &group.update, &defaults.update, details));
     body.block("migrate", |block| block.key("max_parallel", group.migrate_parallel, defaults.migrate_parallel));
-    body.block("reschedule", |block| {
-        write_reschedule(block, &group.reschedule, &defaults.reschedule, details, kind)
-    });
+    body.block("reschedule", |block| write_reschedule(block, &group.reschedule, &defaults.reschedule, kind));
     body.block("ephemeral_disk", |disk| {
         disk.key("size", group.ask.disk, defaults.ask.disk);
         disk.key("sticky", group.sticky, false);
     });
-    body.block("network", |block| write_network(block, &group.ports, details));
-    for (index, volume) in group.volumes.iter().enumerate() {
-        body.labelled_block("volume", &format!("volume{}", index + 1), |block| write_volume(block, volume, details));
-    }
+    extras::write(body, group);
     write_stubs(body, details, "group");
     for task in &details.tasks {
         body.labelled_block("task", &task.name, |block| write_task(block, task, details));
@@ -105,6 +99,9 @@ fn write_distinct_constraints(body: &mut Body, group: &GroupSpec, scope: Scope) 
 
 fn write_conditions(body: &mut Body, constraints: &[Condition], affinities: &[Affinity]) {
     for constraint in constraints {
+        if let Some(origin) = constraint.origin {
+            body.line(format!("# A constraint which {origin}."));
+        }
         body.block("constraint", |block| write_condition(block, constraint));
     }
     for affinity in affinities {
@@ -140,46 +137,22 @@ fn write_update(body: &mut Body, update: &Update, defaults: &Update, details: &G
     write_stubs(body, details, "update");
 }
 
-fn write_reschedule(
-    body: &mut Body,
-    policy: &Reschedule,
-    defaults: &Reschedule,
-    details: &GroupDetails,
-    kind: JobKind,
-) {
-    // The only stub of this block sets `delay_function` to `fibonacci`.
-    write_stubs(body, details, "reschedule");
-    let is_fibonacci = !body.is_empty();
-    let delay_grows = is_fibonacci || policy.max_delay > policy.delay;
-    if !is_fibonacci {
-        let function = if delay_grows { "exponential" } else { "constant" };
-        body.text("delay_function", function, default_delay_function(kind));
-    }
+fn write_reschedule(body: &mut Body, policy: &Reschedule, defaults: &Reschedule, kind: JobKind) {
+    let function = if policy.is_fibonacci {
+        "fibonacci"
+    } else if policy.max_delay > policy.delay {
+        "exponential"
+    } else {
+        "constant"
+    };
+    body.text("delay_function", function, default_delay_function(kind));
     body.key("unlimited", policy.attempts.is_none(), defaults.attempts.is_none());
     body.key("attempts", policy.attempts.unwrap_or(0), defaults.attempts.unwrap_or(0));
     body.duration("interval", policy.interval, defaults.interval);
     body.duration("delay", policy.delay, defaults.delay);
-    if delay_grows {
+    if function != "constant" {
         body.duration("max_delay", policy.max_delay, default_max_delay(kind, defaults));
     }
-}
-
-fn write_network(body: &mut Body, ports: &[Port], details: &GroupDetails) {
-    write_stubs(body, details, "network");
-    for (index, port) in ports.iter().enumerate() {
-        body.labelled_block("port", &format!("port{}", index + 1), |block| {
-            block.key("static", port.number, 0);
-            block.text("host_network", &port.network, "default");
-        });
-    }
-}
-
-fn write_volume(body: &mut Body, volume: &VolumeAsk, details: &GroupDetails) {
-    body.text("type", "host", "");
-    body.text("source", &volume.source, "");
-    body.key("read_only", volume.read_only, false);
-    body.key("per_alloc", volume.per_alloc, false);
-    write_stubs(body, details, "volume");
 }
 
 fn write_task(body: &mut Body, task: &Task, details: &GroupDetails) {

@@ -1,0 +1,80 @@
+//! Prints the blocks of a group that have a part in its extension: `network`, `volume` and `disconnect`.
+
+use super::body::Body;
+use crate::model::{GroupSpec, Millis, VolumeAsk};
+use crate::systems::nomad::jobspec::volumes::SINGLE_WRITER;
+use crate::systems::nomad::model::{CNI_PREFIX, CsiAsk, DEFAULT_NETWORK, Disconnect, GroupExtras};
+
+pub(super) fn write(body: &mut Body, group: &GroupSpec) {
+    let none = GroupExtras::default();
+    let extras = group.extension().unwrap_or(&none);
+    write_networks(body, group, extras);
+    for (number, volume) in (1..).zip(&group.volumes) {
+        body.labelled_block("volume", &format!("volume{number}"), |block| write_host_volume(block, volume, extras));
+    }
+    for (number, volume) in (1..).zip(&extras.csi_volumes) {
+        body.labelled_block("volume", &format!("csi{number}"), |block| write_csi_volume(block, volume));
+    }
+    body.block("disconnect", |block| write_disconnect(block, extras.disconnect));
+}
+
+fn write_networks(body: &mut Body, group: &GroupSpec, extras: &GroupExtras) {
+    let mut modes = extras.networks.iter().filter(|name| name.starts_with(CNI_PREFIX));
+    let has_port_on =
+        |name: &String| extras.dynamic_ports.contains(name) || group.ports.iter().any(|port| port.network == *name);
+    let mut others = extras
+        .networks
+        .iter()
+        .filter(|name| !name.starts_with(CNI_PREFIX) && !has_port_on(name));
+    body.block("network", |block| {
+        block.text("mode", modes.next().map_or("", String::as_str), "");
+        let static_ports = group.ports.iter().map(|port| (port.number, &port.network));
+        let dynamic_ports = extras.dynamic_ports.iter().map(|network| (0, network));
+        for (label, (number, network)) in (1..).zip(static_ports.chain(dynamic_ports)) {
+            block.labelled_block("port", &format!("port{label}"), |port| {
+                port.key("static", number, 0);
+                port.text("host_network", network, DEFAULT_NETWORK);
+            });
+        }
+        // A port that ignores collisions is not kept, but its node must still have its network.
+        for (label, network) in (1..).zip(&mut others) {
+            block.labelled_block("port", &format!("shared{label}"), |port| {
+                port.line("static = 1");
+                port.line("ignore_collision = true");
+                port.text("host_network", network, DEFAULT_NETWORK);
+            });
+        }
+    });
+    for mode in modes {
+        body.block("network", |block| block.text("mode", mode, ""));
+    }
+}
+
+fn write_host_volume(body: &mut Body, volume: &VolumeAsk, extras: &GroupExtras) {
+    body.text("type", "host", "");
+    body.text("source", &volume.source, "");
+    body.key("read_only", volume.read_only, false);
+    body.key("per_alloc", volume.per_alloc, false);
+    body.key("sticky", extras.sticky_volumes.contains(&volume.source), false);
+    if extras.single_writer_volumes.contains(&volume.source) {
+        body.text("access_mode", SINGLE_WRITER, "");
+    }
+}
+
+/// Mount options may hold secrets, and how the volume is attached has no bearing on placement.
+fn write_csi_volume(body: &mut Body, volume: &CsiAsk) {
+    body.text("type", "csi", "");
+    body.text("source", &volume.source, "");
+    body.text("access_mode", volume.access_mode.spelling(), "");
+    body.text("attachment_mode", "file-system", "");
+    body.key("read_only", volume.read_only, false);
+    body.key("per_alloc", volume.per_alloc, false);
+}
+
+fn write_disconnect(body: &mut Body, disconnect: Disconnect) {
+    let defaults = Disconnect::default();
+    body.duration("lost_after", disconnect.lost_after, Millis(0));
+    body.key("replace", disconnect.replace, defaults.replace);
+    body.text("reconcile", disconnect.reconcile.spelling(), defaults.reconcile.spelling());
+    body.duration("stop_on_client_after", disconnect.stop_on_client_after, Millis(0));
+}
