@@ -113,7 +113,7 @@ fn play_peak(scenario: &mut Scenario) {
             set_peak(policy);
         }
     }
-    // An imported cluster has no steps, and nothing is placed outside one.
+    // Nothing is placed outside a step, and a scenario may have only a `start`.
     if scenario.steps.is_empty() {
         scenario.steps.push(Action::Wait(Millis(0)).into());
     }

@@ -95,7 +95,7 @@ pub struct Lifecycle {
     pub recreated_on_resubmit: bool,
     /// An allocation mounts volumes, so the actors are told when one is placed.
     pub mounts_volumes: bool,
-    /// A deployment fails at the group's `progress_deadline`, even under a controller that has no such deadlines.
+    /// A deployment is reverted at the group's `progress_deadline`, even under a controller that has no such deadlines.
     pub has_progress_deadline: bool,
 }
 

@@ -145,8 +145,9 @@ impl Actor for Deployments {
             return Ok(());
         }
         if deadline(kernel, job).is_some_and(|deadline| deadline <= kernel.now()) {
-            let reverts = update_rules(kernel.cluster(), job).any(|update| update.auto_revert);
             let Job { spec: live, previous, .. } = kernel.cluster().job(job);
+            let asks_to_revert = update_rules(kernel.cluster(), job).any(|update| update.auto_revert);
+            let reverts = asks_to_revert || live.lifecycle().has_progress_deadline;
             let previous = previous.clone().filter(|_| reverts);
             let revert_to = previous.map(|(spec, version)| (with_count_of(live, spec), version));
             self.fail(kernel, job, "misses its progress deadline", revert_to);

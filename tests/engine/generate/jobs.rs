@@ -106,11 +106,11 @@ pub fn object(choices: &mut Choices) -> String {
     submit_manifest(choices.one_of(&[&service, &budget]))
 }
 
-fn submit_manifest(manifest: &Value) -> String {
+pub fn submit_manifest(manifest: &Value) -> String {
     format!("submit: {{kubernetes: {:?}}}", manifest.to_string())
 }
 
-fn pod_spec(choices: &mut Choices, app: &str) -> Value {
+pub fn pod_spec(choices: &mut Choices, app: &str) -> Value {
     let cpu = format!("{}m", choices.up_to(6) * 100);
     // Decimal megabytes are no whole number of MiB.
     let memory = format!("{}M", choices.up_to(6) * 100);

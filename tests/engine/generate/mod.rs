@@ -6,6 +6,7 @@
 mod choices;
 mod failures;
 mod jobs;
+mod kinds;
 mod nodes;
 
 pub use jobs::STATEFUL_SET;
@@ -81,6 +82,7 @@ impl Generator {
         };
         let step = match draw {
             1..=4 => self.submit_plain_job(),
+            7 if self.choices.up_to(3) > 1 => kinds::workload(&mut self.choices),
             5..=7 => jobs::workload(&mut self.choices),
             8 => jobs::jobspec(&mut self.choices),
             9 => jobs::object(&mut self.choices),

@@ -3,7 +3,9 @@
 mod controllers;
 mod failures;
 mod import;
+mod kinds;
 mod manifests;
+mod rollouts;
 mod scheduler;
 
 use placeground::api::report::Step;

@@ -1,9 +1,9 @@
 //! Writes the manifest that stands for a live workload in the scenario. What the export lacks is guessed from the pods.
 
-use super::NodesByName;
 use super::pods::{LivePod, Owner};
 use super::storage::rebuild_claim_templates;
 use super::workloads::LiveWorkload;
+use super::{NodesByName, rollouts};
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::object_schema::WorkloadSpec;
 use crate::systems::kubernetes::manifest::pod_schema::{
@@ -70,6 +70,9 @@ impl LiveWorkload<'_> {
             spec.parallelism = Some(counted);
             spec.completions = None;
             spec.selector = None;
+        }
+        if kind == "Rollout" {
+            rollouts::record_progress(&mut spec, self.document);
         }
         spec.template = Some(template);
         if kind == "StatefulSet" {

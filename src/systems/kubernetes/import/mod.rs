@@ -8,6 +8,7 @@ mod images;
 mod manifests;
 mod objects;
 mod pods;
+mod rollouts;
 mod storage;
 mod versions;
 mod workloads;
@@ -22,7 +23,7 @@ use std::collections::BTreeMap;
 
 /// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
 pub const EXPORT_COMMAND: &str = "kubectl get nodes,namespaces,priorityclasses,pods,deployments,replicasets,\
-                                  statefulsets,daemonsets,jobs,cronjobs,pdb,services,\
+                                  replicationcontrollers,statefulsets,daemonsets,jobs,cronjobs,hpa,pdb,services,\
                                   resourcequotas,limitranges,runtimeclasses -A -o json >cluster.json";
 
 type NodesByName = BTreeMap<String, NodeSpec>;

@@ -9,12 +9,13 @@ use crate::systems::kubernetes::manifest::is_workload_kind;
 use crate::systems::kubernetes::manifest::lookup::read_at;
 use crate::systems::kubernetes::manifest::object_schema::Condition;
 use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Selector, Template, Toleration};
-use crate::systems::kubernetes::model::{self, Taint};
+use crate::systems::kubernetes::model::{self, CONFIG_NAME_LABEL, CONFIG_VERSION_LABEL, ROLLOUT_VERSION_LABEL, Taint};
 
 const TEMPLATE_HASH: &str = "pod-template-hash";
 const REVISION_HASH: &str = "controller-revision-hash";
 /// The labels that a controller adds to one pod, or to the pods of one version.
-const CONTROLLER_LABELS: [&str; 8] = [
+const CONTROLLER_LABELS: [&str; 9] = [
+    ROLLOUT_VERSION_LABEL,
     TEMPLATE_HASH,
     REVISION_HASH,
     "pod-template-generation",
@@ -99,10 +100,18 @@ impl<'a> LivePod<'a> {
     /// Returns the hash that tells the versions of its workload apart. It is empty if there is none.
     pub fn hash(&self) -> &'a str {
         let labels = &self.document.meta.labels;
-        labels
-            .get(TEMPLATE_HASH)
-            .or(labels.get(REVISION_HASH))
+        let keys = [ROLLOUT_VERSION_LABEL, TEMPLATE_HASH, REVISION_HASH];
+        let hash = keys.iter().find_map(|key| labels.get(*key));
+        hash.or(self.deployment_config().and(labels.get(CONFIG_VERSION_LABEL)))
             .map_or("", String::as_str)
+    }
+
+    /// Returns the name of its DeploymentConfig. OpenShift puts that in a label, and its ReplicationController in another.
+    fn deployment_config(&self) -> Option<&'a String> {
+        let meta = &self.document.meta;
+        let controller = meta.controller().filter(|owner| owner.kind == "ReplicationController")?;
+        let is_of_config = meta.labels.get(CONFIG_VERSION_LABEL) == Some(&controller.name);
+        meta.labels.get(CONFIG_NAME_LABEL).filter(|_| is_of_config)
     }
 
     /// Returns whether it stands for a static pod, which the kubelet runs from a file on the node.
@@ -117,12 +126,20 @@ impl<'a> LivePod<'a> {
             return Owner::described_by(self.document);
         };
         let namespace = meta.namespace();
-        // A Deployment names each of its ReplicaSets `NAME-HASH`, so the export need not have those.
+        if let Some(name) = self.deployment_config() {
+            return Owner { namespace, name, kind: "DeploymentConfig" };
+        }
+        // A Deployment or a Rollout names each of its ReplicaSets `NAME-HASH`, so the export need not have those.
         if controller.kind == "ReplicaSet"
             && let Some(stem) = controller.name.strip_suffix(self.hash())
             && let Some(name) = stem.strip_suffix('-')
         {
-            return Owner { namespace, name, kind: "Deployment" };
+            let kind = if meta.labels.contains_key(ROLLOUT_VERSION_LABEL) {
+                "Rollout"
+            } else {
+                "Deployment"
+            };
+            return Owner { namespace, name, kind };
         }
         Owner { namespace, name: &controller.name, kind: &controller.kind }
     }

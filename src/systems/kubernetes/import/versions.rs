@@ -2,6 +2,7 @@
 
 use super::files::text_at;
 use super::pods::LivePod;
+use super::rollouts;
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::lookup::read_at;
 use std::cmp::Reverse;
@@ -31,12 +32,14 @@ impl<'a> Versions<'a> {
                 hashes.push(pod.hash());
             }
         }
-        let has_versions = |document: &&Document| !matches!(&*document.kind, "ReplicaSet" | "Job" | "CronJob");
+        let has_versions = |document: &&Document| {
+            !matches!(&*document.kind, "ReplicaSet" | "ReplicationController" | "Job" | "CronJob")
+        };
         let Some(document) = document.filter(has_versions) else {
             return Self { hashes, has_current: true };
         };
-        // Only a StatefulSet names its current version.
-        match text_at(&document.tree, &["status", "updateRevision"]) {
+        // Only a StatefulSet and a Rollout name their current versions.
+        match text_at(&document.tree, &["status", "updateRevision"]).or(rollouts::current_hash(document)) {
             Some(current) => {
                 hashes.sort_by_key(|hash| *hash != current);
                 Self { has_current: hashes.first() == Some(&current), hashes }

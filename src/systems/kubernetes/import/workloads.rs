@@ -2,7 +2,7 @@
 
 use super::pods::{LivePod, Owner};
 use super::versions::Versions;
-use super::{NodesByName, print_if_readable};
+use super::{NodesByName, print_if_readable, rollouts};
 use crate::format::{Cpu, Gaps, ImportedText, Running, Size};
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::lookup::read_at;
@@ -30,11 +30,11 @@ pub fn import<'a>(
 ) -> Vec<ImportedText> {
     let mut workloads: BTreeMap<Owner, LiveWorkload> = BTreeMap::new();
     for document in documents {
-        // A Deployment stands for its ReplicaSets.
+        // These kinds stand for the ReplicaSets or ReplicationControllers of their versions.
         if document
             .meta
             .controller()
-            .is_none_or(|controller| controller.kind != "Deployment")
+            .is_none_or(|controller| !matches!(&*controller.kind, "Deployment" | "Rollout" | "DeploymentConfig"))
         {
             workloads.entry(Owner::described_by(document)).or_default().document = Some(document);
         }
@@ -90,7 +90,14 @@ impl<'a> LiveWorkload<'a> {
         }
         let versions = Versions::of(self.document, &self.pods);
         let newest_current_pod = self.pods.iter().rfind(|pod| versions.behind(pod) == 0);
-        let template = self.template(newest_current_pod)?;
+        // A Rollout with a `workloadRef` has no template of its own, so even an old pod is better than none.
+        let Some(template) = self
+            .template(newest_current_pod)
+            .or(self.pods.last().map(LivePod::template))
+        else {
+            gaps.note_about(owner.name, "Workloads with neither pods nor a template of their own are left out: {}.");
+            return None;
+        };
         let running = self.running(owner.kind, &template, &versions);
         let pending = self.pods.iter().filter(|pod| pod.node.is_none()).count() as u32;
         let mut manifest = self.manifest(owner, template, nodes)?;
@@ -136,6 +143,9 @@ impl<'a> LiveWorkload<'a> {
         if let Some(operator) = manifest.meta.controller() {
             let sentence = "Each pod of an operator is replaced by its like when it goes. They are of: {}.";
             gaps.note_about(&operator.kind, sentence);
+        }
+        if self.document.is_some_and(rollouts::is_aborted) {
+            gaps.note_about(&name, "Rollouts that were aborted are taken to be back at their stable version: {}.");
         }
         if self.is_rolling_out(versions) {
             let sentence =

@@ -107,7 +107,6 @@ impl<'a> PodManifest<'a> {
         group.update.max_parallel = self.max_parallel();
         if let Some(deadline) = self.owner.progress_deadline {
             group.update.progress_deadline = deadline;
-            group.update.auto_revert = true;
         }
         if self.strategy_needs_more_than_max_parallel() {
             pod.untranslated.push(PodRule::Strategy);
