@@ -22,7 +22,7 @@ const MAX_PINNED_STEPS_LISTED: usize = 6;
 #[hook]
 pub fn use_labels(run: &Rc<Run>) -> Rc<Vec<String>> {
     use_memo(Same(run.clone()), |Same(run)| {
-        let nodes = run.end.nodes();
+        let nodes: Vec<_> = run.nodes().collect();
         let differs = |key: &&str| {
             nodes
                 .windows(2)

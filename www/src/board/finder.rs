@@ -33,7 +33,7 @@ fn search(run: &Run, text: &str) -> Results {
         return Results::default();
     }
     let jobs = run.end.jobs().iter().map(|job| (Found::Job(job.id), &job.name));
-    let nodes = run.end.nodes().iter().map(|view| (Found::Node(view.id), &view.node.name));
+    let nodes = run.nodes().map(|view| (Found::Node(view.id), &view.node.name));
     let mut whole_names = Vec::new();
     let mut beginnings = Vec::new();
     let mut others = Vec::new();

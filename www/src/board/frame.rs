@@ -67,7 +67,7 @@ impl Scene<'_> {
 
     /// Returns the heading and the total, such as `rack a` and `12 pods`, in the fullest form that fits.
     fn fitting_texts<'a>(&self, frame: &'a Frame, title: &'a str, max_chars: usize) -> (&'a str, String) {
-        let members = frame.members.iter().filter(|&&node| self.has_joined(node));
+        let members = frame.members.iter().filter(|&&node| self.is_present(node));
         let running: usize = members.map(|&node| self.picture.running_on(node).len()).sum();
         let number = thousands(running);
         let with_noun =

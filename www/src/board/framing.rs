@@ -78,11 +78,11 @@ impl Surface {
         self.lay_out(state);
     }
 
-    /// Lays out every node that the run will have, so that none moves when another joins.
+    /// Lays out every node that the run will have, so that none moves when another joins or leaves.
     pub(super) fn lay_out(&mut self, state: &State) {
         let picture = state.shown();
-        let joining_later = &state.run().end.nodes()[picture.nodes().len()..];
-        let nodes: Vec<&Node> = picture.nodes().iter().chain(joining_later).map(|view| &view.node).collect();
+        let run = state.run();
+        let nodes: Vec<&Node> = run.nodes().map(|view| &run.node_in(&picture, view.id).node).collect();
         self.layout = Layout::new(&nodes, &state.doc().board, Camera::usable_size(self.arranged_for)).into();
         self.uses_slabs = !self.layout.is_grid && shape::suits_slabs(state.run());
         if matches!(self.framing, Framing::Held(_))

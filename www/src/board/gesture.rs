@@ -7,7 +7,6 @@ use super::scene::Scene;
 use super::{shape, svg};
 use crate::edit::nodes;
 use crate::forms::node::starter;
-use crate::state::find_node;
 use crate::state::{Action, Cue, Drawing, State, gestures};
 use crate::words;
 use placeground::model::NodeId;
@@ -138,14 +137,14 @@ fn positions_to_keep(state: &State, layout: &Layout) -> Option<Vec<(String, [i32
     if state.doc().board.group_by.is_some() || layout.nodes.len() > MAX_NODES_PLACED_BY_HAND {
         return None;
     }
-    let names = state.run().end.nodes().iter().map(|view| view.node.name.clone());
+    let names = state.run().nodes().map(|view| view.node.name.clone());
     Some(names.zip(layout.nodes.iter().map(Rect::rounded_position)).collect())
 }
 
 fn move_to_group(state: &State, node: NodeId, label: &str, value: Option<String>) -> Action {
     // A node that has yet to join is drawn as it is at the end of the run.
     let picture = state.shown();
-    let drawn = find_node(&picture, node).unwrap_or(state.run().end.node(node));
+    let drawn = state.run().node_in(&picture, node);
     if drawn.node.label(label) == value.as_deref() {
         return Action::Focus(Some(node));
     }

@@ -4,6 +4,7 @@ use super::framing::Framing;
 use super::geometry::Point;
 use super::gesture::{Gesture, Intent, set_capacity};
 use super::layout::group_title;
+use super::scene::is_on_board;
 use super::surface::Surface;
 use crate::browser::announce;
 use crate::edit::nodes;
@@ -40,7 +41,7 @@ impl Surface {
         let key = keys::pressed(state, event)?;
         let focused = keys::number(event, "data-node").map(NodeId);
         let node = focused.or(state.focus()).filter(|&node| self.layout.has_node(node));
-        let editable_node = node.filter(|_| !state.is_locked());
+        let editable_node = node.filter(|&node| !state.is_locked() && is_on_board(state, node));
         // On a step of the timeline, the same keys move that step.
         let is_on_step = keys::number(event, "data-step").is_some();
         let direction = keys::arrow(event).filter(|_| !is_on_step);
@@ -58,7 +59,7 @@ impl Surface {
         } else {
             match key.as_str() {
                 // In a talk, the presenter's clicker sends a full stop to blank the screen.
-                "," | "." if !state.is_presenting() => self.pick_neighbour(node, key == ".")?,
+                "," | "." if !state.is_presenting() => self.pick_neighbour(state, node, key == ".")?,
                 "a" if !state.is_locked() => self.add_node(state, node),
                 _ => return None,
             }
@@ -68,14 +69,8 @@ impl Surface {
     }
 
     /// Picks the next node or the previous one. This reaches nodes that are out of view, or too small to be drawn.
-    fn pick_neighbour(&mut self, from: Option<NodeId>, forwards: bool) -> Option<Action> {
-        let count = self.layout.nodes.len();
-        let last = count.checked_sub(1)?;
-        let index = if forwards {
-            from.map_or(0, |node| (node.index() + 1) % count)
-        } else {
-            from.map_or(last, |node| (node.index() + last) % count)
-        };
+    fn pick_neighbour(&mut self, state: &State, from: Option<NodeId>, forwards: bool) -> Option<Action> {
+        let index = neighbour(state, from, forwards)?.index();
         self.bring_into_view(self.layout.nodes[index]);
         if !ui::focus(&format!("[data-node='{index}'] .head")) {
             ui::focus(".board");
@@ -128,6 +123,19 @@ impl Surface {
                 .map_or(OUTSIDE_ALL_FRAMES, |frame| frame.rect.centre()),
         )
     }
+}
+
+/// Returns the node on the board that comes after or before another. After the last comes the first.
+fn neighbour(state: &State, from: Option<NodeId>, forwards: bool) -> Option<NodeId> {
+    let count = state.run().nodes().len();
+    let last = count.checked_sub(1)?;
+    let stride = if forwards { 1 } else { last };
+    let start = from.map_or(if forwards { last } else { 0 }, NodeId::index);
+    let mut others = (1..=count).scan(start, |index, _| {
+        *index = (*index + stride) % count;
+        Some(NodeId::at(*index))
+    });
+    others.find(|&node| is_on_board(state, node))
 }
 
 /// Resizes a node as if its corner were dragged: right is more CPU, and down is more memory.

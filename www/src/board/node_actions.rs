@@ -19,11 +19,11 @@ pub struct Props {
 #[component]
 pub fn NodeActions(&Props { node }: &Props) -> Html {
     let store = use_store();
-    let Some(view) = find_node(&store.run().end, node) else {
+    if !store.run().has_node(node) {
         return Html::default();
-    };
-    let name = view.node.name.as_str();
-    // A node that joins later has no status yet, so no step can act on it.
+    }
+    let name = store.run().node_name(node);
+    // A node that joins later or has been removed has no status, so no step can act on it.
     let status = find_node(&store.picture(), node).map(|view| view.status);
     html! {
         <div class="tools node-actions" role="group" aria-label={format!("Actions for {name}")}>

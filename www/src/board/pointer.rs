@@ -3,6 +3,7 @@
 use super::framing::Framing;
 use super::geometry::{Point, distance, offset};
 use super::gesture::{Gesture, Intent};
+use super::scene::is_on_board;
 use super::surface::{Surface, Tool};
 use crate::keys::{closest, number};
 use crate::state::{Action, State, gestures};
@@ -166,7 +167,9 @@ impl Surface {
             return None;
         }
         // The overview has no element for each node, so the node is found by its position.
-        let node = self.node_at_pixel(self.pixel_of(event));
+        let node = self
+            .node_at_pixel(self.pixel_of(event))
+            .filter(|&node| is_on_board(state, node));
         if event.detail() == 2 {
             return self.double_click(state, event, node?);
         }

@@ -10,7 +10,7 @@ use super::marks::{self, Emphases};
 use super::node::{Mark, NodeProps, NodeShape};
 use super::shape::{self, MIN_TILES};
 use super::text::TextSize;
-use crate::state::{MAX_TILES, State};
+use crate::state::{MAX_TILES, Presence, State, find_node};
 use crate::words::{report_age, short_cpu};
 use placeground::model::{NodeId, Resources};
 use placeground::record::{AllocView, Picture};
@@ -30,6 +30,12 @@ pub struct Scene<'a> {
     pub shows_overview: bool,
 }
 
+/// Returns whether a node is drawn. A removed one is not, but it keeps its place, so that the others stay put.
+pub fn is_on_board(state: &State, node: NodeId) -> bool {
+    let run = state.run();
+    run.has_node(node) && run.presence(&state.shown(), node) != Presence::Removed
+}
+
 impl Scene<'_> {
     pub fn view(&self) -> Html {
         let nodes = (!self.shows_overview).then(|| self.nodes());
@@ -46,9 +52,9 @@ impl Scene<'_> {
         self.camera.visible_area(self.viewport)
     }
 
-    /// Returns whether a node has joined the cluster that is shown.
-    pub fn has_joined(&self, node: NodeId) -> bool {
-        node.index() < self.picture.nodes().len()
+    /// Returns whether a node is in the cluster that is shown.
+    pub fn is_present(&self, node: NodeId) -> bool {
+        find_node(self.picture, node).is_some()
     }
 
     fn nodes(&self) -> Html {
@@ -58,7 +64,7 @@ impl Scene<'_> {
         let emphases = Emphases::of(self.state);
         let visible = (0..self.layout.nodes.len())
             .map(NodeId::at)
-            .filter(|&node| is_visible(node));
+            .filter(|&node| is_visible(node) && is_on_board(self.state, node));
         let shapes = visible.map(|node| {
             let props = self.node_props(node, marks.remove(&node), &emphases);
             html! { <NodeShape key={node.0} ..props /> }
@@ -68,8 +74,8 @@ impl Scene<'_> {
 
     fn node_props(&self, node: NodeId, mark: Option<Mark>, emphases: &Emphases) -> NodeProps {
         let run = self.state.run();
-        let has_joined = self.has_joined(node);
-        let view = if has_joined { self.picture.node(node) } else { run.end.node(node) };
+        let has_joined = self.is_present(node);
+        let view = run.node_in(self.picture, node);
         let running = if has_joined { self.running_on(node) } else { Vec::new() };
         NodeProps {
             view: view.clone(),
@@ -95,7 +101,7 @@ impl Scene<'_> {
         let at_playhead = self.state.picture();
         let is_later = |alloc: &AllocView| self.picture.alloc(alloc.id).is_none();
         // While the board shows a past placement, what has been placed since is drawn too, so that it can be clicked.
-        if self.state.past_placement().is_some() && node.index() < at_playhead.nodes().len() {
+        if self.state.past_placement().is_some() && find_node(&at_playhead, node).is_some() {
             allocs.extend(at_playhead.running_on(node).filter(|alloc| is_later(alloc)));
         }
         let blocks = allocs.iter().zip(self.slots(node, &allocs)).map(|(alloc, slot)| {

@@ -13,16 +13,16 @@ const AREA: Point = [220.0, 90.0];
 const NODE_PADDING: f64 = 16.0;
 
 pub fn thumbnail(run: &Run) -> Html {
-    let nodes: Vec<_> = run.end.nodes().iter().map(|view| &view.node).collect();
+    let nodes: Vec<_> = run.nodes().map(|view| &view.node).collect();
     let layout = Layout::new(&nodes, &run.scenario.board, AREA);
     let uses_slabs = shape::suits_slabs(run);
     let frames = layout.frames.iter().map(|frame| svg::rect("group", frame.rect, 30.0));
-    let placed_nodes = run.end.nodes().iter().zip(&layout.nodes);
+    let placed_nodes = run.end.nodes().iter().map(|view| (view, layout.nodes[view.id.index()]));
     let Rect { x, y, width, height } = layout.bounds.unwrap_or_default();
     html! {
         <svg viewBox={format!("{x} {y} {width} {height}")} aria-hidden="true">
             { for frames }
-            { for placed_nodes.map(|(view, &rect)| node(run, view, rect, uses_slabs)) }
+            { for placed_nodes.map(|(view, rect)| node(run, view, rect, uses_slabs)) }
         </svg>
     }
 }

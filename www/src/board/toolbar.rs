@@ -86,7 +86,7 @@ fn GroupingMenu() -> Html {
 }
 
 fn labels_of(run: &Run) -> Vec<String> {
-    let on_nodes = run.end.nodes().iter().flat_map(|view| view.node.labels.keys());
+    let on_nodes = run.nodes().flat_map(|view| view.node.labels.keys());
     let labels: BTreeSet<&str> = on_nodes.map(String::as_str).chain(COMMON_LABELS).collect();
     labels.into_iter().take(MAX_LABELS_LISTED).map(String::from).collect()
 }

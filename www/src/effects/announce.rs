@@ -1,7 +1,6 @@
 //! What a screen reader is told as the state changes. It hears outcomes only, at a pace that it can keep up with.
 
-use crate::state::find_node;
-use crate::state::{Stage, State, Subject};
+use crate::state::{Presence, Stage, State, Subject, find_node};
 use crate::words::size;
 use placeground::model::NodeId;
 use placeground::record::count;
@@ -48,7 +47,8 @@ fn describe_node(state: &State, node: NodeId) -> String {
     let picture = state.picture();
     let name = state.run().node_name(node);
     let Some(view) = find_node(&picture, node) else {
-        return format!("{name} joins later.");
+        let is_removed = state.run().presence(&picture, node) == Presence::Removed;
+        return format!("{name} {}.", if is_removed { "has left the cluster" } else { "joins later" });
     };
     let words = &state.run().timeline.words;
     let used = picture.used(node);

@@ -29,7 +29,7 @@ pub fn bind_step(form: &mut Form, step: &mut Step, state: &State) {
     bind_prose(form, "Note", &mut step.note).hint(&format!("Shown while the step plays. {MARKDOWN_HINT}"));
 
     let cluster = &state.run().end;
-    let nodes = cluster.nodes().iter().map(|view| view.node.name.as_str()).take(NODE_PICKS);
+    let nodes = state.run().nodes().map(|view| view.node.name.as_str()).take(NODE_PICKS);
     let jobs = cluster.jobs().iter().map(|job| job.name.as_str()).take(JOB_PICKS);
     form.field("Point at", &mut step.teaching.point)
         .picks(nodes.chain(jobs).chain(["pending"]))

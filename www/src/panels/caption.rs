@@ -81,7 +81,7 @@ fn about_playhead(state: &State) -> String {
 }
 
 fn before_first_event(state: &State) -> String {
-    let nodes_in_run = state.run().end.nodes().len();
+    let nodes_in_run = state.run().nodes().len();
     let can_edit = !state.is_locked();
     if state.is_busy() {
         String::new()

@@ -3,7 +3,7 @@
 //! The held offers are shown in the order in which the scheduler tries them. A policy with scorers or with a search of
 //! its own has no such order, because it ranks the offers afresh for each placement.
 
-use crate::state::{Action, Stage, State};
+use crate::state::{Action, Stage, State, find_node};
 use crate::store::{Store, use_store};
 use placeground::model::{Millis, NodeId};
 use placeground::record::{Effect, NodeReport, Picture, decimal, short};
@@ -62,14 +62,17 @@ pub fn Offers() -> Html {
 }
 
 fn current_offers<'a>(state: &'a State, picture: &'a Picture) -> Vec<Offer<'a>> {
-    let mut reports: Vec<_> = picture.nodes().iter().map(|view| view.heard.as_ref()).collect();
+    let mut reports = vec![None; state.run().nodes().len()];
+    for view in picture.nodes() {
+        reports[view.id.index()] = view.heard.as_ref();
+    }
     // A placement that is under way also sees the offers that arrived just before it. Those are its first effects.
     let playhead = state.playhead();
     if playhead.stage != Stage::Rest && state.past_placement().is_none() {
         for effect in &state.run().timeline.events[playhead.position].effects {
             match effect {
                 Effect::Alloc(_) | Effect::Stop(_) => break,
-                Effect::NodeReport(node, report) if node.index() < reports.len() => {
+                Effect::NodeReport(node, report) if find_node(picture, *node).is_some() => {
                     reports[node.index()] = report.as_ref();
                 }
                 _ => {}

@@ -45,7 +45,7 @@ fn describe(state: &State, problem: &Problem) -> Html {
 }
 
 fn error_banner(store: &Store, problem: &Problem) -> Html {
-    let shows_older_run = store.refusal().is_some() && !store.run().end.nodes().is_empty();
+    let shows_older_run = store.refusal().is_some() && store.run().nodes().len() > 0;
     html! {
         <div class="banner bad" role="alert">
             { icon(Icon::Warning) }

@@ -45,7 +45,9 @@ pub use analysis::Variant;
 pub use document::{Draft, JOB_NAME_FIELD, Obstacle, ParsedDraft, ScorerDraft, Snapshot, Typed};
 pub use feedback::Check;
 pub use lesson::{Answer, Card, Lesson, Progress};
-pub use playback::{Cue, Explained, MAX_TILES, Refusal, Run, SPEEDS, Stage, Transport, find_node, is_too_much_to_draw};
+pub use playback::{
+    Cue, Explained, MAX_TILES, Presence, Refusal, Run, SPEEDS, Stage, Transport, find_node, is_too_much_to_draw,
+};
 pub use root::State;
 pub use unfinished::Unfinished;
 pub use view::{Dialog, Panel, Screen, Subject};

@@ -66,8 +66,8 @@ impl Painter<'_> {
             rejected[rejection.node.index()] = true;
         }
         let mut labels = Vec::new();
-        for (view, &rect) in self.picture.nodes().iter().zip(&layout.nodes) {
-            let body = self.on_raster(rect, camera);
+        for view in self.picture.nodes() {
+            let body = self.on_raster(layout.nodes[view.id.index()], camera);
             if !self.raster.overlaps(body) {
                 continue;
             }

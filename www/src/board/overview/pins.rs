@@ -16,8 +16,8 @@ const MAX_SEARCHED_PINS: usize = 60;
 pub fn pins(scene: &Scene, hovered: Option<NodeId>, send: &Callback<Message>) -> Html {
     let state = scene.state;
     let chosen = chosen_node(state);
-    let picked = state.focus().filter(|&node| Some(node) != chosen);
-    let hovered = hovered.filter(|&node| scene.has_joined(node) && Some(node) != state.focus());
+    let picked = state.focus().filter(|&node| Some(node) != chosen && scene.is_present(node));
+    let hovered = hovered.filter(|&node| scene.is_present(node) && Some(node) != state.focus());
     let searched = searched_nodes(state).filter_map(|node| pin(scene, "searched", node, Html::default()));
     html! {
         <div class="pins-layer">

@@ -174,7 +174,7 @@ impl Details<'_> {
     }
 
     fn highlight_button(&self) -> Option<Html> {
-        let is_hard_to_find = self.store.run().end.nodes().len() > MAX_NODES_WITHOUT_HIGHLIGHT && self.is_running();
+        let is_hard_to_find = self.store.run().nodes().len() > MAX_NODES_WITHOUT_HIGHLIGHT && self.is_running();
         is_hard_to_find.then(|| {
             let highlight = self.store.on(Action::Highlight(Some(self.name().into())));
             button("small", Some(Icon::Search), "Where it runs", highlight)

@@ -3,8 +3,7 @@
 use super::widgets::{alloc_chips, heading};
 use super::{formulas, reservations};
 use crate::forms::Value;
-use crate::state::find_node;
-use crate::state::{Action, State, gestures};
+use crate::state::{Action, Presence, State, find_node, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
 use crate::words::{capitalized, last_report, pairs, size};
@@ -15,7 +14,11 @@ use yew::prelude::*;
 pub fn summary(store: &Store, id: NodeId) -> Html {
     let picture = store.picture();
     let Some(view) = find_node(&picture, id) else {
-        return heading("A later step adds this node", store.run().node_name(id));
+        let context = match store.run().presence(&picture, id) {
+            Presence::Removed => "An earlier step removed this node",
+            _ => "A later step adds this node",
+        };
+        return heading(context, store.run().node_name(id));
     };
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();
     html! {
@@ -83,6 +86,8 @@ pub fn why_not(store: &Store, moment: Moment, decision: &Decision, why: &Explana
                     { prose(&capitalized(&rejection.reason)) }
                 </p>
                 { alloc_chips(store, "In the way", &rejection.blockers) }
+            } else if store.run().presence(&store.shown(), node) == Presence::Removed {
+                <p>{ "It had been removed from the cluster." }</p>
             } else {
                 <p>{ "It had not yet joined the cluster." }</p>
             }

@@ -7,7 +7,7 @@ mod sources;
 
 pub use explanations::{Explained, Explanations};
 pub use playhead::{Cue, Playhead, SPEEDS, Stage, Transport};
-pub use run::{MAX_TILES, Run, find_node, is_too_much_to_draw};
+pub use run::{MAX_TILES, Presence, Run, find_node, is_too_much_to_draw};
 
 use super::tracked::state_part;
 use placeground::analysis::RunProgress;

@@ -24,9 +24,10 @@ pub const MAX_TILES: usize = 300;
 pub struct Run {
     pub scenario: Rc<Scenario>,
     pub timeline: Timeline,
-    /// The cluster after the last event. It knows every node, job and allocation by name.
+    /// The cluster after the last event. It knows every node, job and allocation by name, but does not list the
+    /// nodes that have been removed. [`Self::nodes`] does.
     pub end: Picture,
-    /// For each node, the most allocations that it holds at one time.
+    /// For each node that is ever in the cluster, the most allocations that it holds at one time.
     pub peaks: Vec<usize>,
     /// The largest of `peaks`.
     pub peak: usize,
@@ -42,12 +43,22 @@ pub struct Run {
     examined_by_step: Vec<Option<f64>>,
     /// For each allocation, when it started and stopped.
     lifetimes: Vec<Lifetime>,
+    /// For each node, how many events have happened once it has joined.
+    joined_at: Vec<usize>,
     /// The events at which a node joins, or changes in more than its status.
     node_changes: Vec<usize>,
     /// The cluster at the position that was last asked for. Moving it is much cheaper than building it again.
     main_cursor: RefCell<Option<Picture>>,
     /// Another such cache, so that two positions can be read at once.
     second_cursor: RefCell<Option<Picture>>,
+}
+
+/// Whether a node is in the cluster at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    JoinsLater,
+    Present,
+    Removed,
 }
 
 /// The events that placed an allocation and stopped it.
@@ -63,6 +74,7 @@ impl Run {
         let mut run = Self {
             scenario,
             peaks: start.nodes().iter().map(|node| start.running_on(node.id).len()).collect(),
+            joined_at: vec![0; start.nodes().len()],
             has_pending_work: start.pending_total() > 0,
             end: start,
             ..Self::default()
@@ -88,9 +100,12 @@ impl Run {
             self.node_changes.push(index);
         }
         self.end.advance(event);
-        self.peaks.resize(self.end.nodes().len(), 0);
         for effect in &event.effects {
             match *effect {
+                Effect::Node(ref view) if !self.has_node(view.id) => {
+                    self.joined_at.push(index + 1);
+                    self.peaks.push(0);
+                }
                 Effect::Pending(_, 1..) => self.has_pending_work = true,
                 Effect::Alloc(AllocView { node, .. }) => {
                     let peak = &mut self.peaks[node.index()];
@@ -156,6 +171,31 @@ impl Run {
             picture.seek(&self.timeline, position);
         }
         Ref::map(cursor.borrow(), |picture| picture.as_ref().expect("it was just made"))
+    }
+
+    /// Returns every node that is ever in the cluster, in order of id, each as it was last.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &NodeView> {
+        (0..self.joined_at.len()).map(|index| self.end.node(NodeId::at(index)))
+    }
+
+    pub fn has_node(&self, node: NodeId) -> bool {
+        node.index() < self.joined_at.len()
+    }
+
+    /// Returns whether a node is in the cluster at one moment of this run, and if not, why.
+    pub fn presence(&self, cluster: &Picture, node: NodeId) -> Presence {
+        if find_node(cluster, node).is_some() {
+            Presence::Present
+        } else if cluster.position() < self.joined_at[node.index()] {
+            Presence::JoinsLater
+        } else {
+            Presence::Removed
+        }
+    }
+
+    /// Returns a node as it is at one moment of this run. One that is not in the cluster then is as it was last.
+    pub fn node_in<'a>(&'a self, cluster: &'a Picture, node: NodeId) -> &'a NodeView {
+        find_node(cluster, node).unwrap_or_else(|| self.end.node(node))
     }
 
     /// Returns how often the nodes have changed before a position. Two positions with the same count have the same

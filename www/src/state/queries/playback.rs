@@ -126,6 +126,6 @@ impl State {
     /// start.
     pub fn step_for_new_nodes(&self) -> Option<usize> {
         let index = self.insertion_index();
-        (index > 0 && !self.run().end.nodes().is_empty()).then_some(index)
+        (index > 0 && self.run().nodes().len() > 0).then_some(index)
     }
 }

@@ -24,7 +24,7 @@ impl State {
 
     /// Stops grouping by a job or a label that a new run does not have.
     pub(super) fn move_grouping_to(&mut self, run: &Run) {
-        let has_label = |label: &str| run.end.nodes().iter().any(|view| view.node.label(label).is_some());
+        let has_label = |label: &str| run.nodes().any(|view| view.node.label(label).is_some());
         let has_job =
             |name: &str| run.end.jobs().iter().any(|job| job.name == name) || run.families().any(|job| job == name);
         self.analysis.grouping.update(|grouping| {

@@ -52,7 +52,7 @@ impl State {
     pub(super) fn focus_on(&mut self, node: Option<NodeId>) {
         match node {
             // As with an event, the click may name a node of the old run.
-            Some(node) if node.index() >= self.run().end.nodes().len() => {}
+            Some(node) if !self.run().has_node(node) => {}
             Some(node) if self.awaited_pick().is_some() => self.pick_node(node),
             _ => self.view.focus.set(node),
         }
@@ -71,7 +71,7 @@ impl State {
 
         // A node's id may differ between the two runs, so it is found by name.
         let focused_name = self.focus().map(|node| self.run().node_name(node));
-        let focused = focused_name.and_then(|name| run.end.nodes().iter().find(|view| view.node.name == name));
+        let focused = focused_name.and_then(|name| run.nodes().find(|view| view.node.name == name));
         self.view.focus.set(focused.map(|view| view.id));
 
         if self.highlight().is_some_and(|name| !run.has_job_or_kind(name)) {

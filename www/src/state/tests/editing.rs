@@ -97,7 +97,7 @@ fn any_gesture_can_follow_any_other() {
             settle(&mut state, action);
             let run = state.run();
             assert!(state.playhead().event().is_none_or(|event| event < run.length()));
-            assert!(state.focus().is_none_or(|node| node.index() < run.end.nodes().len()));
+            assert!(state.focus().is_none_or(|node| run.has_node(node)));
             assert!(
                 state
                     .next_to_explain()
