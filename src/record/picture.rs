@@ -320,6 +320,12 @@ impl Picture {
             .is_some_and(|alloc| self.loads[alloc.node.index()].running.binary_search(&id).is_ok())
     }
 
+    /// Returns whether the allocation is on its node without running.
+    pub fn is_stranded(&self, id: AllocId) -> bool {
+        self.alloc(id)
+            .is_some_and(|alloc| self.loads[alloc.node.index()].stranded.binary_search(&id).is_ok())
+    }
+
     pub fn version_counts(&self, job: JobId) -> &VersionCounts {
         &self.version_counts[job.index()]
     }
@@ -379,10 +385,11 @@ impl Picture {
         self.volumes.get(name)
     }
 
-    /// Returns the running allocations that use a volume, oldest first.
+    /// Returns the allocations that hold a volume, running or stranded, oldest first.
     pub fn volume_users(&self, name: &str) -> impl Iterator<Item = &AllocView> {
-        let running = self.volumes.users(name).iter().filter(|id| self.runs(**id));
-        running.map(|id| &self.allocs[id.index()])
+        let users = self.volumes.users(name).iter();
+        let present = users.filter(|id| self.runs(**id) || self.is_stranded(**id));
+        present.map(|id| &self.allocs[id.index()])
     }
 
     /// Returns the volumes that an allocation uses or has used. It looks at every volume.

@@ -23,7 +23,7 @@ test("nodes are moved, resized, duplicated and deleted, and each is one undo", a
   await app.node("node3").click();
   await app.click("Duplicate node");
   await expect(app.node("node5")).toBeVisible();
-  await app.click("Delete node");
+  await app.click("Delete from the scenario");
   await expect(app.node("node3")).toBeHidden();
 
   const header = page.getByRole("banner");

@@ -50,7 +50,7 @@ for (const viewport of [{ width: 1366, height: 768 }, { width: 1280, height: 720
       await expect.poll(() => overlaps(tray, nodes)).toEqual([]);
       await app.click("Show fewer", tray);
 
-      await app.click("Delete node");
+      await app.click("Delete from the scenario");
       const controls = page.locator("main :is(button, select, input):not(.notice *, .waiting *, .steps *)");
       expect(await overlaps(page.locator(".notice"), controls)).toEqual([]);
       expect(await outOfSight(page.locator(".notice button"))).toEqual([]);

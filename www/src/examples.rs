@@ -44,6 +44,8 @@ pub const EXAMPLES: &[Example] = examples! {
     "ask-restart-skew", 2, "A Kubernetes spread constraint counts the old pods too.";
     "ask-update-hangs", 2, "Anti-affinity needs a free node, and 25% of 3 rounds down to 0.";
     "ask-preferred-node", 1, "Kubernetes normalises each score, so only the plugins' weights count.";
+    "ask-dead-node", 4, "A dead node cannot confirm that its pod has stopped.";
+    "ask-descheduler", 3, "The descheduler evicts, but the scheduler chooses the node.";
 };
 
 impl Example {

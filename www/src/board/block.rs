@@ -1,12 +1,13 @@
 //! Draws one allocation, as a coloured block with its name and version.
 
+use super::disks::cylinder;
 use super::geometry::Rect;
 use super::svg::{self, BASELINE_DROP};
 use super::text::TextSize;
 use crate::state::Run;
 use crate::ui::hue;
 use crate::words::clipped;
-use placeground::record::{AllocView, Picture};
+use placeground::record::{AllocView, Picture, Stranded};
 use yew::prelude::*;
 
 /// The width of a character, as a share of the font size.
@@ -18,13 +19,27 @@ const MIN_READABLE_FONT_SIZE: f64 = 7.5;
 /// A block with room for more characters than this shows its version even if that is the first.
 const ROOMY_CHARS: usize = 11;
 const MIN_NAME_CHARS: usize = 3;
-/// The size at which the path of the warning sign is written.
-const WARNING_SIZE: f64 = 16.0;
+const MAX_DISK_SIZE: f64 = 22.0;
+const DISK_MARGIN: f64 = 4.0;
+/// The size at which the paths of the signs are written.
+const SIGN_SIZE: f64 = 16.0;
+
+/// A sign on a block's corner, as two paths. Signs differ in shape, so that none depends on its colour.
+struct Sign {
+    outline: &'static str,
+    mark: &'static str,
+}
+
+const CIRCLE: &str = "M-4-13a11 11 0 1 0 0 22 11 11 0 0 0 0-22z";
+const WARNING: Sign = Sign { outline: "M-4-11 7 8h-22z", mark: "M-4-4v5m0 3v1" };
+const CROSS: Sign = Sign { outline: CIRCLE, mark: "M-8-6l8 8m0-8-8 8" };
+const QUESTION_MARK: Sign = Sign { outline: CIRCLE, mark: "M-7.5-5a3.5 3.5 0 1 1 3.5 3.5v1m0 4v.5" };
+const RETURN_ARROW: Sign = Sign { outline: CIRCLE, mark: "M-6-8l-3 3 3 3m-3-3h6a4 4 0 0 1 0 8h-3" };
 
 /// Why a block is drawn differently from the others.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Emphasis {
-    /// The selected placement made it.
+    /// It is selected, or it uses the selected disk.
     Selected,
     /// It keeps the work that is being explained off the picked node.
     Blocker,
@@ -55,6 +70,9 @@ pub struct Block {
     /// The class that gives it its job's colour.
     hue: String,
     is_production: bool,
+    has_disk: bool,
+    /// Whether it replaces one that a descheduler evicted from the same node.
+    has_returned: bool,
     /// Its place, measured from the top left corner of its node.
     rect: Rect,
     /// Whether its job has moved on to another version.
@@ -70,6 +88,8 @@ impl Block {
             name: picture.alloc_name(alloc.job, alloc.group, alloc.index),
             hue: hue(run, alloc.job),
             is_production: job.production,
+            has_disk: run.volumes.is_used_by(alloc.id),
+            has_returned: run.return_of(alloc.id).is_some(),
             rect,
             is_outgoing: alloc.version != job.version,
             emphasis,
@@ -79,6 +99,8 @@ impl Block {
     /// Returns what is special about the allocation, the most important first.
     fn tags(&self) -> impl Iterator<Item = &'static str> {
         let tags = [
+            self.alloc.stranded.map(Stranded::word),
+            self.has_returned.then_some("came back"),
             self.alloc.unhealthy.then_some("unhealthy"),
             self.alloc.in_breach.then_some("in breach"),
             self.alloc.canary.then_some("canary"),
@@ -93,6 +115,9 @@ impl Block {
         for tag in self.tags() {
             label.push_str(", ");
             label.push_str(tag);
+        }
+        if self.has_disk {
+            label.push_str(", with a disk");
         }
         let is_later = self.emphasis == Some(Emphasis::Later);
         html! {
@@ -118,19 +143,33 @@ impl Block {
         let has_text = text_size.has_details() && font_size >= MIN_READABLE_FONT_SIZE * text_size.scale();
         let outgoing = self.is_outgoing.then_some("outgoing");
         let canary = self.alloc.canary.then_some("canary");
+        let stranded = self.alloc.stranded.map(|_| "stranded");
+        let disk_size = self.disk_size();
         html! {
-            <g class={classes!("block", &self.hue, outgoing, canary)}>
+            <g class={classes!("block", &self.hue, outgoing, canary, stranded)}>
                 { self.background("face") }
                 if self.is_outgoing {
                     { self.background("hatch") }
                 }
+                if self.has_disk {
+                    { cylinder([DISK_MARGIN, (self.rect.height - disk_size) / 2.0], disk_size) }
+                }
                 if has_text {
                     { self.labels(font_size) }
                 }
-                if self.alloc.unhealthy || self.alloc.in_breach {
-                    { self.warning_sign() }
+                if let Some(sign) = self.sign() {
+                    { self.corner_sign(sign) }
                 }
             </g>
+        }
+    }
+
+    /// Returns the side of the picture of a disk that stands before the name.
+    fn disk_size(&self) -> f64 {
+        if self.has_disk {
+            (self.rect.height * 0.8).min(MAX_DISK_SIZE)
+        } else {
+            0.0
         }
     }
 
@@ -142,7 +181,7 @@ impl Block {
     fn font_size(&self, text_size: TextSize) -> f64 {
         let extra_chars = if self.version_matters() { 5 } else { 2 };
         let chars = self.name.chars().count() + extra_chars;
-        let fitting_width = self.rect.width / (chars as f64 * CHAR_WIDTH);
+        let fitting_width = (self.rect.width - self.disk_size()) / (chars as f64 * CHAR_WIDTH);
         let share_of_height = if text_size == TextSize::Normal { 0.72 } else { 0.9 };
         let fitting_height = self.rect.height * share_of_height;
         fitting_width
@@ -159,7 +198,8 @@ impl Block {
     /// Writes the name at the left and the version at the right. The name is cut if both do not fit.
     fn labels(&self, font_size: f64) -> Html {
         let padding = font_size * 0.5;
-        let max_chars = ((self.rect.width - 2.0 * padding) / (font_size * CHAR_WIDTH)) as usize;
+        let indent = padding + self.disk_size();
+        let max_chars = ((self.rect.width - indent - padding) / (font_size * CHAR_WIDTH)) as usize;
         let version = self.version_label(max_chars);
         let space = usize::from(!version.is_empty());
         let name_chars = max_chars.saturating_sub(version.len() + space);
@@ -171,7 +211,7 @@ impl Block {
         html! {
             <>
                 if name_chars >= MIN_NAME_CHARS {
-                    { label("start", padding, clipped(&self.name, name_chars)) }
+                    { label("start", indent, clipped(&self.name, name_chars)) }
                 }
                 { label("end", self.rect.width - padding, version) }
             </>
@@ -186,6 +226,9 @@ impl Block {
             if tagged.len() + self.name.chars().count() < max_chars {
                 return tagged;
             }
+            if self.alloc.stranded.is_some() && tag.len() + self.name.chars().count() < max_chars {
+                return tag.into();
+            }
         }
         if self.version_matters() || max_chars > ROOMY_CHARS {
             version
@@ -194,14 +237,23 @@ impl Block {
         }
     }
 
-    /// Draws a warning triangle on the top right corner.
-    fn warning_sign(&self) -> Html {
-        let scale = (self.rect.height * 0.6).min(WARNING_SIZE) / WARNING_SIZE;
+    fn sign(&self) -> Option<Sign> {
+        match self.alloc.stranded {
+            Some(Stranded::Terminating) => Some(CROSS),
+            Some(Stranded::NotReady | Stranded::Unknown) => Some(QUESTION_MARK),
+            None if self.alloc.unhealthy || self.alloc.in_breach => Some(WARNING),
+            None => self.has_returned.then_some(RETURN_ARROW),
+        }
+    }
+
+    /// Draws a sign on the top right corner.
+    fn corner_sign(&self, sign: Sign) -> Html {
+        let scale = (self.rect.height * 0.6).min(SIGN_SIZE) / SIGN_SIZE;
         let transform = format!("translate({:.1} 0) scale({scale:.2})", self.rect.width);
         html! {
             <g class="flag" {transform}>
-                <path d="M-4-11 7 8h-22z" />
-                <path class="bang" d="M-4-4v5m0 3v1" />
+                <path d={sign.outline} />
+                <path class="mark" d={sign.mark} />
             </g>
         }
     }

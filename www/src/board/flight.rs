@@ -5,7 +5,7 @@ use super::geometry::{Point, Rect};
 use super::scene::Scene;
 use super::svg;
 use super::text::TextSize;
-use crate::state::Stage;
+use crate::state::{Stage, present_on};
 use placeground::model::{AllocId, NodeId};
 use placeground::record::{AllocView, Decision};
 use yew::prelude::*;
@@ -71,7 +71,7 @@ impl Scene<'_> {
 
     /// Returns the place on the board that an allocation will take in its node.
     fn next_slot(&self, alloc: AllocView) -> Option<Rect> {
-        let mut allocs = self.running_on(alloc.node);
+        let mut allocs = present_on(self.picture, alloc.node);
         allocs.push(alloc);
         let slot = self.slots(alloc.node, &allocs).pop()?;
         Some(slot.moved(self.layout.nodes[alloc.node.index()].top_left()))
@@ -93,5 +93,6 @@ fn alloc_of(decision: &Decision) -> AllocView {
         canary,
         unhealthy: false,
         in_breach: false,
+        stranded: None,
     }
 }

@@ -83,7 +83,8 @@ impl Surface {
         let picture = state.shown();
         let run = state.run();
         let nodes: Vec<&Node> = run.nodes().map(|view| &run.node_in(&picture, view.id).node).collect();
-        self.layout = Layout::new(&nodes, &state.doc().board, Camera::usable_size(self.arranged_for)).into();
+        self.layout =
+            Layout::new(&nodes, &run.volumes.places, &state.doc().board, Camera::usable_size(self.arranged_for)).into();
         self.uses_slabs = !self.layout.is_grid && shape::suits_slabs(state.run());
         if matches!(self.framing, Framing::Held(_))
             && let Some(bounds) = self.layout.bounds

@@ -6,7 +6,7 @@ use super::node::Mark;
 use crate::state::{Stage, State, Subject};
 use crate::words::Scale;
 use placeground::model::{AllocId, NodeId};
-use placeground::record::{AllocView, Candidate, Decision, EventKind, Explanation};
+use placeground::record::{AllocView, Candidate, EventKind, Explanation, StopReason};
 use std::collections::BTreeMap;
 
 /// Returns what the explanation says about each visible node, as far as the placement has been played.
@@ -66,14 +66,18 @@ impl Emphases {
                 by_alloc.insert(blocker, Emphasis::Blocker);
             }
         }
-        if let Some(Subject::Event(event)) = state.selected()
-            && let EventKind::Placement(Decision { landed: Some((alloc, _)), .. }) = events[event].kind
-        {
+        if let Some(alloc) = state.selected().and_then(|_| state.subject_alloc()) {
             by_alloc.insert(alloc, Emphasis::Selected);
+        }
+        if let Some(volume) = state.selected_volume() {
+            for user in state.picture().volume_users(volume) {
+                by_alloc.insert(user.id, Emphasis::Selected);
+            }
         }
         let playhead = state.playhead();
         if playhead.stage == Stage::Move
-            && let EventKind::Stop { alloc, .. } = events[playhead.position].kind
+            && let EventKind::Stop { alloc, ref reason } = events[playhead.position].kind
+            && !matches!(reason, StopReason::Stranded(_))
         {
             by_alloc.insert(alloc, Emphasis::Leaving);
         }

@@ -1,10 +1,11 @@
 //! The board shows the cluster as a picture that can be drawn on, panned and zoomed.
 //!
 //! `surface` is the component that holds the camera, and `pointer`, `keyboard` and `framing` handle its input.
-//! `layout` and `shape` decide where everything goes. `scene` draws the cluster as SVG, with one component for each
+//! `layout`, `shelf` and `shape` decide where everything goes. `scene` draws the cluster as SVG, with one component for each
 //! node, so that only the nodes that change are redrawn. If too much is visible for that, `overview` paints a canvas.
 
 mod block;
+mod disks;
 mod empty;
 mod finder;
 mod flight;
@@ -23,6 +24,7 @@ mod pointer;
 mod rings;
 mod scene;
 mod shape;
+mod shelf;
 mod surface;
 mod svg;
 mod text;
@@ -31,6 +33,7 @@ mod toolbar;
 mod tray;
 
 pub use thumbnail::thumbnail;
+pub use tray::{Heap, heaps};
 
 use crate::store::use_store;
 use surface::Surface;

@@ -5,7 +5,7 @@ use super::geometry::Rect;
 use super::meters;
 use super::shape::{self, HEADER_HEIGHT, PADDING};
 use super::svg::{self, BASELINE_DROP};
-use super::text::{TextSize, shortened_name};
+use super::text::{TextSize, shortened_name, shortened_taint};
 use crate::words::clipped;
 use placeground::model::{Millis, NodeStatus, Resources};
 use placeground::record::NodeView;
@@ -16,6 +16,7 @@ const WELL_RADIUS: f64 = 8.0;
 const NAME_FONT_SIZE: f64 = 21.0;
 const SCORE_FONT_SIZE: f64 = 18.0;
 const BANNER_FONT_SIZE: f64 = 16.0;
+const TAINT_FONT_SIZE: f64 = 13.0;
 const BANNER_LINE_HEIGHT: f64 = 1.25;
 const MAX_BANNER_LINES: usize = 4;
 
@@ -75,7 +76,7 @@ pub struct NodeProps {
     pub rect: Rect,
     pub used: Resources,
     pub blocks: Vec<Block>,
-    /// How many allocations run on it. There may be no room to draw them all.
+    /// How many allocations are on it. There may be no room to draw them all.
     pub running: usize,
     pub mark: Option<Mark>,
     pub is_picked: bool,
@@ -130,6 +131,9 @@ pub fn NodeShape(node: &NodeProps) -> Html {
             if let Some(text) = reason.or(unusual_status(node)) {
                 { banner(well, text, node.text_size) }
             }
+            if !node.view.node.taints.is_empty() {
+                { taint_tag(node) }
+            }
             if has_details && !node.joins_later {
                 { resize_grip(node.rect) }
             }
@@ -162,10 +166,13 @@ fn header(node: &NodeProps, score: Option<&str>) -> Html {
     let chip_width = score.map_or(0.0, |score| chip_width(score, node.text_size));
     let max_chars = (node.rect.width - 2.0 * PADDING - chip_width) / (font_size * 0.55);
     let position = [PADDING + 2.0, HEADER_HEIGHT / 2.0 + font_size * 0.36];
-    let label = match unusual_status(node) {
+    let mut label = match unusual_status(node) {
         Some(status) => format!("Node {name}, {status}"),
         None => format!("Node {name}"),
     };
+    if !node.view.node.taints.is_empty() {
+        label += &format!(", tainted {}", node.view.node.taints.join(", "));
+    }
     html! {
         <g class="head" role="button" tabindex="0" aria-label={label} aria-pressed={node.is_picked.to_string()}>
             <title>{ name }</title>
@@ -197,6 +204,30 @@ fn score_chip(node: &NodeProps, score: &str) -> Html {
         <g class="score" font-size={svg::length(font_size)}>
             { svg::rect("chip", chip, CORNER_RADIUS) }
             { svg::text("middle", position, score.into()) }
+        </g>
+    }
+}
+
+/// Hangs a tag from the node's bottom edge, with its first taint and the number of the others.
+fn taint_tag(node: &NodeProps) -> Html {
+    let taints = &node.view.node.taints;
+    let font_size = TAINT_FONT_SIZE * node.text_size.scale().min(1.5);
+    let char_width = font_size * 0.61;
+    let max_chars = ((node.rect.width - 4.0 * PADDING) / char_width) as usize;
+    let others = if taints.len() > 1 {
+        format!(" +{}", taints.len() - 1)
+    } else {
+        String::new()
+    };
+    let text = shortened_taint(&taints[0], max_chars.saturating_sub(others.len())) + &others;
+    let size = [text.chars().count() as f64 * char_width + PADDING, font_size + 5.0];
+    let tag = Rect::new([PADDING, node.rect.height - 4.0], size);
+    let [x, y] = tag.centre();
+    html! {
+        <g class="taints" font-size={svg::length(font_size)}>
+            <title>{ format!("Tainted {}", taints.join(", ")) }</title>
+            { svg::rect("", tag, 5.0) }
+            { svg::text("middle", [x, y + font_size * BASELINE_DROP], text) }
         </g>
     }
 }

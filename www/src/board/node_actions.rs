@@ -4,9 +4,10 @@
 //! nothing.
 
 use crate::state::find_node;
-use crate::state::{Action, gestures};
+use crate::state::gestures;
 use crate::store::{Store, use_store};
 use crate::ui::{self, Icon, button, icon_button};
+use crate::words::REMOVE_NODE;
 use placeground::model::{NodeId, NodeStatus};
 use placeground::scenario::{self, Selector};
 use yew::prelude::*;
@@ -35,7 +36,7 @@ pub fn NodeActions(&Props { node }: &Props) -> Html {
             if let Some(duplicate) = gestures::duplicate_node(&store, name) {
                 { icon_button(Icon::Copy, "Duplicate node", store.on(duplicate)) }
             }
-            { icon_button(Icon::Trash, "Delete node", store.on(gestures::delete_node(&store, name))) }
+            { icon_button(Icon::Trash, "Delete from the scenario", store.on(gestures::delete_node(&store, name))) }
         </div>
     }
 }
@@ -43,8 +44,7 @@ pub fn NodeActions(&Props { node }: &Props) -> Html {
 /// Draws a button for each step that would change the node's status.
 fn step_buttons(store: &Store, node: NodeId, status: NodeStatus) -> Html {
     let step_button = |label: &'static str, step: fn(Selector) -> scenario::Action| {
-        let selector = Selector::Names(vec![store.run().node_name(node).into()]);
-        let action = Action::Perform(step(selector)).then(Action::Focus(None));
+        let action = gestures::act_on_node(store, node, step);
         let onclick = store.with(move |_, _| {
             // These buttons are about to go, so the keyboard's focus goes back to their node.
             ui::focus(&format!("[data-node='{}'] .head", node.0));
@@ -65,6 +65,12 @@ fn step_buttons(store: &Store, node: NodeId, status: NodeStatus) -> Html {
             }
             if status == NodeStatus::Up {
                 { step_button("Cordon", scenario::Action::Cordon) }
+            }
+            // The row is short. The node's explanation offers these two whatever its status is.
+            if status == NodeStatus::Down {
+                { step_button(REMOVE_NODE, scenario::Action::Remove) }
+            } else if store.is_kubernetes_at(store.insertion_index()) {
+                { button("quiet spare", None, "Taint", store.on(gestures::taint_node(store.run().node_name(node)))) }
             }
         </>
     }

@@ -6,7 +6,7 @@ use super::gesture::{Gesture, Intent};
 use super::scene::is_on_board;
 use super::surface::{Surface, Tool};
 use crate::keys::{closest, number};
-use crate::state::{Action, State, gestures};
+use crate::state::{Action, State, Subject, gestures};
 use placeground::model::{AllocId, NodeId};
 use web_sys::Element;
 use yew::prelude::*;
@@ -192,8 +192,14 @@ impl Surface {
         Some(gestures::edit_node(state, state.run().node_name(node)))
     }
 
-    /// Asks about the allocation that an event is aimed at, or picks the node that it is aimed at.
+    /// Asks about the allocation or the disk that an event is aimed at, or picks the node that it is aimed at.
     pub(super) fn activate(&self, state: &State, event: &Event) -> Option<Action> {
+        if let Some(volume) = number(event, "data-volume") {
+            return Some(gestures::ask_about(Subject::Volume(volume as usize)));
+        }
+        if closest(event, "[data-volumes]").is_some() {
+            return Some(gestures::ask_about(Subject::Volumes));
+        }
         match number(event, "data-alloc") {
             Some(alloc) => gestures::why_there(state, AllocId(alloc)),
             None => self.target_node(event).map(|node| Action::Focus(Some(node))),

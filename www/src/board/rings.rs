@@ -1,10 +1,12 @@
-//! Draws a lesson's rings: around the nodes and jobs that its card points at, and around the learner's pick.
+//! Draws rings: around the nodes and jobs that a lesson's card points at, around the learner's pick, and around the
+//! nodes that can reach the selected disk.
 
 use super::geometry::Rect;
 use super::scene::Scene;
+use super::shelf::is_within;
 use super::svg;
 use super::text::TextSize;
-use crate::state::Answer;
+use crate::state::{Answer, present_on};
 use yew::prelude::*;
 
 const MAX_RINGS: usize = 300;
@@ -21,6 +23,15 @@ impl Scene<'_> {
             rings.push(node_ring(rect));
             rings.push(self.pick_label(rect));
         }
+        if let Some(volume) = self.state.selected_volume().and_then(|name| self.picture.volume(name)) {
+            let in_reach = self
+                .picture
+                .nodes()
+                .iter()
+                .filter(|view| is_within(&volume.reach, &view.node));
+            let rects = in_reach.take(MAX_RINGS).map(|view| self.layout.nodes[view.id.index()]);
+            rings.extend(rects.map(|rect| svg::rect("reach", rect.grown(ALLOC_RING_GAP), 17.0)));
+        }
         rings.truncate(MAX_RINGS);
         html! { <g class="rings" aria-hidden="true">{ for rings }</g> }
     }
@@ -36,7 +47,7 @@ impl Scene<'_> {
             if names.contains(&view.node.name) {
                 rings.push(node_ring(rect));
             }
-            let allocs = self.running_on(view.id);
+            let allocs = present_on(self.picture, view.id);
             for (alloc, slot) in allocs.iter().zip(self.slots(view.id, &allocs)) {
                 if names.contains(&self.picture.job(alloc.job).name) {
                     rings.push(svg::rect("ring", slot.moved(rect.top_left()).grown(ALLOC_RING_GAP), 8.0));

@@ -10,7 +10,7 @@ use super::marks::{self, Emphases};
 use super::node::{Mark, NodeProps, NodeShape};
 use super::shape::{self, MIN_TILES};
 use super::text::TextSize;
-use crate::state::{MAX_TILES, Presence, State, find_node};
+use crate::state::{MAX_TILES, Presence, State, find_node, present_on};
 use crate::words::{report_age, short_cpu};
 use placeground::model::{NodeId, Resources};
 use placeground::record::{AllocView, Picture};
@@ -33,7 +33,16 @@ pub struct Scene<'a> {
 /// Returns whether a node is drawn. A removed one is not, but it keeps its place, so that the others stay put.
 pub fn is_on_board(state: &State, node: NodeId) -> bool {
     let run = state.run();
-    run.has_node(node) && run.presence(&state.shown(), node) != Presence::Removed
+    let picture = state.shown();
+    match run.has_node(node).then(|| run.presence(&picture, node)) {
+        Some(Presence::Present) => true,
+        Some(Presence::JoinsLater) => {
+            // A position goes with a name, so a node that takes over another's name takes over its position too.
+            let name = run.node_name(node);
+            !state.doc().board.positions.contains_key(name) || picture.nodes().iter().all(|view| view.node.name != name)
+        }
+        Some(Presence::Removed) | None => false,
+    }
 }
 
 impl Scene<'_> {
@@ -43,6 +52,7 @@ impl Scene<'_> {
             <>
                 <g>{ self.frames() }</g>
                 <g>{ nodes }</g>
+                <g>{ self.disks() }</g>
                 <g>{ for self.flight() }</g>
             </>
         }
@@ -76,7 +86,7 @@ impl Scene<'_> {
         let run = self.state.run();
         let has_joined = self.is_present(node);
         let view = run.node_in(self.picture, node);
-        let running = if has_joined { self.running_on(node) } else { Vec::new() };
+        let present = if has_joined { present_on(self.picture, node) } else { Vec::new() };
         NodeProps {
             view: view.clone(),
             rect: self.layout.nodes[node.index()],
@@ -85,8 +95,8 @@ impl Scene<'_> {
             } else {
                 Resources::default()
             },
-            running: running.len(),
-            blocks: self.blocks(node, running, emphases),
+            running: present.len(),
+            blocks: self.blocks(node, present, emphases),
             mark,
             is_picked: self.state.focus() == Some(node),
             joins_later: !has_joined,
@@ -100,10 +110,7 @@ impl Scene<'_> {
         let run = self.state.run();
         let at_playhead = self.state.picture();
         let is_later = |alloc: &AllocView| self.picture.alloc(alloc.id).is_none();
-        // While the board shows a past placement, what has been placed since is drawn too, so that it can be clicked.
-        if self.state.past_placement().is_some() && find_node(&at_playhead, node).is_some() {
-            allocs.extend(at_playhead.running_on(node).filter(|alloc| is_later(alloc)));
-        }
+        allocs.extend(self.placed_since(node));
         let blocks = allocs.iter().zip(self.slots(node, &allocs)).map(|(alloc, slot)| {
             if is_later(alloc) {
                 Block::new(*alloc, slot, Some(Emphasis::Later), run, &at_playhead)
@@ -114,8 +121,15 @@ impl Scene<'_> {
         blocks.collect()
     }
 
-    pub fn running_on(&self, node: NodeId) -> Vec<AllocView> {
-        self.picture.running_on(node).copied().collect()
+    /// While the board shows a past placement, what has been placed since is drawn too, so that it can be clicked.
+    pub fn placed_since(&self, node: NodeId) -> Vec<AllocView> {
+        let at_playhead = self.state.picture();
+        if self.state.past_placement().is_none() || find_node(&at_playhead, node).is_none() {
+            return Vec::new();
+        }
+        let mut allocs = present_on(&at_playhead, node);
+        allocs.retain(|alloc| self.picture.alloc(alloc.id).is_none());
+        allocs
     }
 
     /// Returns the places of these allocations, measured from their node's top left corner.

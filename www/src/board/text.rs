@@ -1,9 +1,13 @@
 //! Sizes and shortens the text on a node. Text grows as the node shrinks on the screen, so that it can still be read.
 
 use crate::words::clipped;
+use placeground::record::short_key;
 
 /// Below this zoom a node is too small to be studied.
 pub const SMALL_ZOOM: f64 = 0.36;
+
+/// A taint keeps its effect only if this much of its key is left too.
+const MIN_KEY_CHARS: usize = 3;
 
 /// There are only a few sizes, so that zooming seldom redraws the nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +64,21 @@ pub fn shortened_name(name: &str, max_chars: usize) -> String {
     clipped(host, max_chars - tail_length) + &tail
 }
 
+/// Shortens a taint. The domain before its key goes first, and its effect goes last.
+pub fn shortened_taint(taint: &str, max_chars: usize) -> String {
+    let taint = if taint.chars().count() > max_chars {
+        short_key(taint)
+    } else {
+        taint
+    };
+    match taint.rsplit_once(':') {
+        Some((key, effect)) if effect.len() + MIN_KEY_CHARS < max_chars => {
+            format!("{}:{effect}", clipped(key, max_chars - effect.len() - 1))
+        }
+        _ => clipped(taint, max_chars),
+    }
+}
+
 /// Removes a domain such as `.ec2.internal`, which is the same for every node. An address like 10.0.0.5 has none.
 fn without_domain(name: &str) -> &str {
     let last_part = name.rsplit('.').next().unwrap_or_default();
@@ -82,7 +101,14 @@ pub fn estimated_width(text: &str, font_size: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::shortened_name;
+    use super::{shortened_name, shortened_taint};
+
+    #[test]
+    fn a_long_taint_keeps_its_effect() {
+        let taint = "node-role.kubernetes.io/control-plane:NoSchedule";
+        let shortened = [60, 30, 18, 10].map(|max_chars| shortened_taint(taint, max_chars));
+        assert_eq!(shortened, [taint, "control-plane:NoSchedule", "contro…:NoSchedule", "control-p…"]);
+    }
 
     #[test]
     fn a_long_name_keeps_both_its_ends() {

@@ -14,7 +14,7 @@ const NODE_PADDING: f64 = 16.0;
 
 pub fn thumbnail(run: &Run) -> Html {
     let nodes: Vec<_> = run.nodes().map(|view| &view.node).collect();
-    let layout = Layout::new(&nodes, &run.scenario.board, AREA);
+    let layout = Layout::new(&nodes, &[], &run.scenario.board, AREA);
     let uses_slabs = shape::suits_slabs(run);
     let frames = layout.frames.iter().map(|frame| svg::rect("group", frame.rect, 30.0));
     let placed_nodes = run.end.nodes().iter().map(|view| (view, layout.nodes[view.id.index()]));

@@ -13,6 +13,7 @@ mod source;
 mod steps;
 mod unreadable;
 
+pub use copy::{CopyStatus, copy};
 pub use files::FileButtons;
 
 use crate::analysis::{ChooseVariant, FailingSeed, RebalancePreview, Shrink, variant_options};

@@ -7,14 +7,14 @@ use crate::forms::{Filled, Form, step};
 use crate::state::{Action, Dialog, FormAction, State, gestures};
 use crate::store::Store;
 use crate::ui::{FormDialog, Icon, Modal, icon_button, icon_button_if};
-use crate::words::verb;
+use crate::words::command;
 use placeground::scenario::{self, Step};
 use yew::prelude::*;
 
 /// Asks what kind of step to insert at `index`.
 pub fn choose(store: &Store, index: usize) -> Html {
     let card = |(action, about): (scenario::Action, &'static str)| {
-        let title = verb(&action);
+        let title = command(&action);
         let onclick = store.on(Action::open(Dialog::NewStep(index, action.into())));
         html! {
             <button class="card" {onclick}>
@@ -36,15 +36,20 @@ pub fn add(store: &Store, index: usize, step: &Step) -> Html {
     if let Some(dialog) = source::dialog(target, step) {
         return dialog;
     }
-    let accept = verb(&step.action);
+    let accept = match step.action {
+        scenario::Action::Volume(_) => "Register".into(),
+        _ => command(&step.action),
+    };
     let is_job = matches!(step.action, scenario::Action::Submit(_));
-    let title = if is_job { "Submit a job".into() } else { accept.clone() };
+    let title = if is_job { "Submit a job".into() } else { command(&step.action) };
     let head = if is_job {
         source::language_tabs(store, index, None)
     } else {
         Html::default()
     };
-    let about = (index < store.doc().steps.len()).then(|| AttrValue::from(replay_warning(index)));
+    let warning = (index < store.doc().steps.len()).then(|| replay_warning(index));
+    let sentences: Vec<&str> = step::about(&step.action).into_iter().chain(warning.as_deref()).collect();
+    let about = (!sentences.is_empty()).then(|| AttrValue::from(sentences.join(" ")));
     let form = Form::fill(store, |form| step::form(form, store, target, step));
     html! { <FormDialog key="new-step" {title} {head} {about} {accept} {form} /> }
 }
@@ -61,11 +66,12 @@ pub fn edit(store: &Store, index: usize) -> Option<Html> {
     if let Some(dialog) = source::dialog(target, step) {
         return Some(dialog);
     }
-    let title = format!("Step {}: {}", index + 1, verb(&step.action));
+    let title = format!("Step {}: {}", index + 1, command(&step.action));
     let adds_mixed_nodes =
         matches!(&step.action, scenario::Action::Add(specs) if specs.len() > 1 && names::folded(specs).is_none());
     let about =
         adds_mixed_nodes.then_some("It adds several kinds of node. Edit each on the board, or all in the text.");
+    let about = about.or(step::about(&step.action));
     let form = Form::fill(store, |form| step::form(form, store, target, step));
     let tools = tools(store, index, &form);
     Some(html! { <FormDialog key="edit-step" {title} {about} accept="Save" {form}>{ tools }</FormDialog> })

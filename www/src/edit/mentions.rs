@@ -26,6 +26,18 @@ pub fn update(doc: &mut Scenario, old: &str, new: Option<&str>) {
     doc.what_ifs.retain_mut(|fix| mentions.in_fix(fix));
 }
 
+/// Follows the new name of a node that the step at `index` adds. If a removed node had the old name too, the earlier
+/// steps are about that one, and stay as they are.
+pub fn rename_added(doc: &mut Scenario, index: usize, old: &str, new: &str) {
+    if nodes::definition(doc, old).is_none() {
+        return update(doc, old, Some(new));
+    }
+    let mentions = Mentions { old, new: Some(new), name_labels: NAME_LABELS.into() };
+    for step in doc.steps.iter_mut().skip(index) {
+        mentions.in_step(step);
+    }
+}
+
 /// Renames or removes the mentions of one node. Each method returns whether its argument still has a meaning, and so
 /// should be kept.
 struct Mentions<'a> {
@@ -71,10 +83,13 @@ impl Mentions<'_> {
         match action {
             Action::Expect(expect) => self.in_expect(expect),
             Action::Crash(alloc) | Action::Evict(alloc) => self.in_name(&mut alloc.node),
-            Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => {
-                self.in_selector(nodes)
-            }
+            Action::Fail(nodes)
+            | Action::Recover(nodes)
+            | Action::Drain(nodes)
+            | Action::Cordon(nodes)
+            | Action::Remove(nodes) => self.in_selector(nodes),
             Action::Relabel(relabel) => self.in_selector(&mut relabel.nodes),
+            Action::Taint(taint) => self.in_selector(&mut taint.nodes),
             Action::Add(specs) => !specs.is_empty(),
             Action::Submit(submit) => {
                 self.in_submit(submit);

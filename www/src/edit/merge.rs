@@ -33,6 +33,7 @@ pub fn merge(base: &Scenario, text: &Scenario, board: &Scenario, winner: Side) -
         seed: if text.seed == base.seed { board.seed } else { text.seed },
         policy: merge.policy(versions.map(|doc| &doc.policy)),
         nodes: merge.list("the nodes", versions.map(|doc| doc.nodes.as_slice())),
+        volumes: merge.list("the volumes", versions.map(|doc| doc.volumes.as_slice())),
         left_out: merge.value("what the import left out", versions.map(|doc| &doc.left_out)),
         start: merge.list("the starting state", versions.map(|doc| doc.start.as_slice())),
         steps: merge.list("the steps", versions.map(|doc| doc.steps.as_slice())),

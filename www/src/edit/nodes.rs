@@ -61,6 +61,13 @@ pub fn definition<'a>(doc: &'a Scenario, name: &str) -> Option<(&'a NodeSpec, Op
     Some((&specs(doc, step)[index], step))
 }
 
+/// Returns how many nodes the scenario defines under a name. A step may add one under the name of a removed one.
+pub fn definitions(doc: &Scenario, name: &str) -> usize {
+    let lists = [None].into_iter().chain((0..doc.steps.len()).map(Some));
+    let all_specs = lists.flat_map(|step| specs(doc, step));
+    all_specs.filter(|spec| number_in(spec, name).is_some()).count()
+}
+
 /// Returns a spec that defines this node and no other.
 pub fn alone(doc: &Scenario, name: &str) -> Option<NodeSpec> {
     let (spec, _) = definition(doc, name)?;

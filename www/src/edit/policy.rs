@@ -11,6 +11,8 @@ pub const WEIGHTS: RangeInclusive<f64> = -1000.0..=1000.0;
 pub const KUBERNETES_PRESET: &str = "kubernetes";
 /// The option that holds a KubeSchedulerConfiguration.
 pub const CONFIGURATION_KEY: &str = "configuration";
+/// The option that runs every autoscaled job at its maximum.
+const PEAK_KEY: &str = "peak";
 const SCORER_KEY_PREFIX: &str = "scorers.";
 
 /// Returns the message for a weight that is out of range.
@@ -48,6 +50,17 @@ pub fn configure(policy: &mut PolicySpec, text: Option<&str>) {
         *policy = PolicySpec::preset(KUBERNETES_PRESET);
     }
     policy.set(CONFIGURATION_KEY, text.map(|text| Setting::Text(text.into())));
+}
+
+pub fn is_at_peak(policy: &PolicySpec) -> bool {
+    policy.get(PEAK_KEY).and_then(|setting| parse_flag(&setting_text(setting))) == Some(true)
+}
+
+/// Returns the same policy with its autoscalers sent to their peak or, if they are there, brought back.
+pub fn with_peak_toggled(policy: &PolicySpec) -> PolicySpec {
+    let mut next = policy.clone();
+    next.set(PEAK_KEY, (!is_at_peak(policy)).then_some(Setting::Flag(true)));
+    next
 }
 
 /// Returns the presets that are related to the policy's by name, as `nomad` and `nomad-version-aware` are.

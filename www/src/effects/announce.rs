@@ -1,7 +1,7 @@
 //! What a screen reader is told as the state changes. It hears outcomes only, at a pace that it can keep up with.
 
 use crate::state::{Presence, Stage, State, Subject, find_node};
-use crate::words::size;
+use crate::words::{size, stranded_count, volume_facts};
 use placeground::model::NodeId;
 use placeground::record::count;
 use std::rc::Rc;
@@ -16,6 +16,9 @@ pub fn announcement(before: &State, state: &State) -> Option<String> {
     }
     if let Some(Subject::Event(event)) = state.selected().filter(|_| state.selected() != before.selected()) {
         return Some(state.run().narrate(event));
+    }
+    if let Some(text) = describe_selection(state).filter(|_| state.selected() != before.selected()) {
+        return Some(text);
     }
     let has_moved = state.playhead().position != before.playhead().position || !Rc::ptr_eq(state.run(), before.run());
     if has_moved && state.playhead().stage == Stage::Rest {
@@ -38,7 +41,15 @@ fn describe_last_event(state: &State) -> Option<String> {
         let picture = state.picture();
         let running: usize = picture.nodes().iter().map(|node| picture.running_on(node.id).len()).sum();
         let pending = picture.pending_total();
-        sentences.push(format!("Step {} is done: {running} running, {pending} pending.", run.step_of(event) + 1));
+        let mut totals = format!("{running} running, {pending} pending");
+        for (count, state) in
+            [(picture.refused_total(), "refused"), (picture.stranded().count() as u64, "on down nodes")]
+        {
+            if count > 0 {
+                totals += &format!(", {count} {state}");
+            }
+        }
+        sentences.push(format!("Step {} is done: {totals}.", run.step_of(event) + 1));
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
@@ -56,7 +67,30 @@ fn describe_node(state: &State, node: NodeId) -> String {
     let work = count(picture.running_on(node).len(), &words.alloc);
     let cpu = format!("{} of {} {}", used.cpu, capacity.cpu, words.cpu_unit);
     let memory = format!("{} of {}", size(used.memory), size(capacity.memory));
-    format!("{name} is {}, with {work}: {cpu}, {memory}.", view.status.word())
+    let stranded = stranded_count(&picture, node)
+        .map(|count| format!(" and {count}"))
+        .unwrap_or_default();
+    format!("{name} is {}, with {work}{stranded}: {cpu}, {memory}.", view.status.word())
+}
+
+/// Describes a selected disk, stranded allocation or withheld work.
+fn describe_selection(state: &State) -> Option<String> {
+    let picture = state.picture();
+    match state.selected()? {
+        Subject::Volume(_) => {
+            let volume = picture.volume(state.selected_volume()?)?;
+            Some(format!("{}: {}. {}", volume.name, volume_facts(volume), volume.details))
+        }
+        Subject::Alloc(alloc) => {
+            let stranded = picture.alloc(alloc)?.stranded?;
+            Some(format!("{} is {}: {}.", state.run().alloc_name(alloc), stranded.word(), stranded.meaning()))
+        }
+        Subject::Withheld(group) => {
+            let (job, _, work) = picture.withheld().find(|(_, other, _)| other.id == group)?;
+            Some(format!("{}.", work.describe(&state.run().timeline.words.alloc, &job.name)))
+        }
+        Subject::Event(_) | Subject::Step(_) | Subject::Pending(_) | Subject::Volumes => None,
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::open::Opener;
 use super::read::Source;
+use crate::forms::deschedule;
 use crate::forms::source::Language;
 use crate::state::{Action, Dialog};
 use placeground::import::File;
@@ -51,6 +52,7 @@ impl Opener {
                 self.finish_with(Action::Propose(language.submit(&joined(&files))));
             }
             Content::Configuration => self.finish_with(Action::open(Dialog::Configuration(joined(&files).into()))),
+            Content::Descheduler => self.finish_with(Action::Propose(deschedule::step(&joined(&files)))),
             Content::Scenario => self.open(Source::Text(name.into(), joined(&files).into())),
             Content::Link => self.open(Source::Link(joined(&files))),
             Content::Export => {

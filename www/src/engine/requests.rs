@@ -7,11 +7,12 @@ use crate::state::Refusal;
 use placeground::analysis::GoalResult;
 use placeground::api::{Opened, Reply, Request, Shared};
 use placeground::catalog::{PolicyInfo, PolicySpec, PresetInfo, Setting};
+use placeground::format::DeschedulerSummary;
 use placeground::import::{File, Imported};
 use placeground::model::NodeId;
 use placeground::plugins::formula::Mistake;
 use placeground::problem::Problem;
-use placeground::record::{Explanation, Moment, Timeline};
+use placeground::record::{Explanation, Moment, PendingReason, Timeline};
 use placeground::scenario::{Content, Scenario};
 use placeground::systems::kubernetes::manifest;
 use placeground::systems::nomad::jobspec;
@@ -62,6 +63,15 @@ impl Engine {
         expect_reply!(self.ask_about(Some(scenario), request).await, Reply::Explanation)
     }
 
+    pub async fn why_pending(
+        &self,
+        scenario: &Rc<Scenario>,
+        steps_played: usize,
+    ) -> Result<Vec<PendingReason>, Problem> {
+        let request = Request::WhyPending { steps_played: steps_played as u32 };
+        expect_reply!(self.ask_about(Some(scenario), request).await, Reply::Pending)
+    }
+
     pub async fn validate(&self, scenario: &Scenario, step: Option<usize>) -> Result<Vec<Problem>, Problem> {
         let request = Request::Validate { scenario: scenario.clone(), step };
         expect_reply!(self.ask(request).await, Reply::Validated)
@@ -102,8 +112,8 @@ impl Engine {
         from_json(&self.inspect(Language::Nomad, text, vars.clone()).await?)
     }
 
-    pub async fn inspect_manifests(&self, text: &str) -> Result<manifest::Inspection, Problem> {
-        from_json(&self.inspect(Language::Kubernetes, text, Vars::new()).await?)
+    pub async fn inspect_manifests(&self, text: &str, vars: &Vars) -> Result<manifest::Inspection, Problem> {
+        from_json(&self.inspect(Language::Kubernetes, text, vars.clone()).await?)
     }
 
     /// Returns what a text holds. The answer is JSON, because each language has its own type for it.
@@ -116,6 +126,11 @@ impl Engine {
     pub async fn inspect_configuration(&self, text: &str) -> Result<(BTreeMap<String, Setting>, Vec<String>), Problem> {
         let request = Request::InspectConfiguration { text: text.into() };
         expect_reply!(self.ask(request).await, Reply::InspectedConfiguration)
+    }
+
+    pub async fn inspect_descheduler(&self, text: &str) -> Result<DeschedulerSummary, Problem> {
+        let request = Request::InspectDescheduler { text: text.into() };
+        expect_reply!(self.ask(request).await, Reply::InspectedDescheduler)
     }
 
     pub async fn import(&self, files: Vec<File>, keep: Vec<String>) -> Result<Box<Imported>, Problem> {

@@ -5,6 +5,7 @@
 //! after each keystroke. So a part that has no field, or whose field the user has not touched, stays exactly as it was.
 
 mod churn;
+pub mod deschedule;
 mod field;
 mod job;
 pub mod lesson;
@@ -15,9 +16,11 @@ pub mod room;
 pub mod save;
 pub mod source;
 pub mod step;
+mod taint;
 #[cfg(test)]
 mod tests;
 mod value;
+mod volume;
 
 pub use field::{Field, Input};
 pub use value::{Value, items};

@@ -192,7 +192,7 @@ fn bind_properties(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
     form.field("Pool", &mut spec.pool).key("pool");
     form.field("Slots", &mut spec.slots)
         .key("slots")
-        .hint("The most pods or gears.");
+        .hint("The most pods, allocations or gears.");
     form.field("Taints", &mut spec.taints)
         .key("taints")
         .hint("Such as gpu=true:NoSchedule")
@@ -206,7 +206,13 @@ fn bind_properties(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
         .hint("That tasks may reserve whole.");
     form.field("Reserved ports", &mut spec.reserved_ports)
         .key("reserved_ports")
-        .hint("Such as 22, 80");
+        .hint("Such as 22, 8000-8100");
+    form.field("Dynamic ports", &mut spec.dynamic_ports)
+        .key("dynamic_ports")
+        .hint("20000-32000 if left empty.");
+    form.field("Networks", &mut spec.networks)
+        .key("networks")
+        .hint("Host and CNI networks. Any if left empty.");
     form.field("Devices", &mut spec.devices)
         .key("devices")
         .hint("Such as nvidia/gpu/T4 x 2 (memory=16 GiB; power=70 W)")
@@ -215,8 +221,16 @@ fn bind_properties(form: &mut Form, spec: &mut NodeSpec, cpu_unit: &str) {
         .key("allocatable")
         .hint("For pods, such as nvidia.com/gpu=2")
         .wide();
+    form.field("Images", &mut spec.images)
+        .key("images")
+        .hint("That it has pulled already, such as postgres:17=400Mi")
+        .wide();
     form.field("Host volumes", &mut spec.volumes)
         .key("volumes")
         .hint("Such as data, certs:ro")
+        .wide();
+    form.field("CSI plugins", &mut spec.csi)
+        .key("csi")
+        .hint("For Nomad, such as ebs, or ebs:25 to attach at most 25 volumes")
         .wide();
 }

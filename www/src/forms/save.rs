@@ -61,7 +61,7 @@ impl StepEdit {
             Renaming { steps: index..renaming.steps.end + steps_inserted, ..renaming.clone() }.apply(doc);
         }
         for (old, new) in &self.renamed_nodes {
-            mentions::update(doc, old, Some(new));
+            mentions::rename_added(doc, index, old, new);
         }
     }
 

@@ -20,6 +20,12 @@ const VARIABLE_PREFIX: &str = "var.";
 /// The values that are given to a jobspec's variables, by name.
 pub type Vars = BTreeMap<String, Setting>;
 
+/// A text that an empty editor offers to start from.
+pub struct Sample {
+    pub title: &'static str,
+    pub text: &'static str,
+}
+
 /// The scheduler whose format a text is written in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {

@@ -1,15 +1,17 @@
 //! The fields of each kind of step, and what a new step of each kind starts as.
 
 use super::save::{StepEdit, Target};
-use super::{Form, churn, job, lesson, node, policy};
+use super::source::Language;
+use super::{Form, churn, deschedule, job, lesson, node, policy, taint, volume};
 use crate::edit::{jobs, names};
-use crate::state::{State, Submission};
-use placeground::model::Millis;
+use crate::state::{Presence, State, Submission};
+use placeground::model::{Millis, NodeStatus};
 use placeground::record::Picture;
 use placeground::scenario::{
     Action, Churn, ChurnSize, Cpu, Deploy, Expect, Launch, NodeSpec, OneAlloc, Rebalance, Relabel, Scale, Selector,
-    Size, Step,
+    Size, Step, Taint,
 };
+use std::collections::BTreeSet;
 
 /// How many names a field offers for one click.
 const MAX_PICKS: usize = 12;
@@ -21,8 +23,8 @@ pub fn new_job(state: &State) -> Action {
     jobs::starter(state.doc(), state.run().end.jobs())
 }
 
-/// Returns one step of each kind, with a few words on what it does. Each step is filled in from the cluster that it
-/// would find at `index`.
+/// Returns one step of each kind that the policy has a use for, with a few words on what it does. Each step is filled
+/// in from the cluster that it would find at `index`.
 pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
     let cluster = state.picture_before(index);
     let job_name = cluster.jobs().last().map_or("web", |job| &job.name);
@@ -38,7 +40,10 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         remove: Vec::new(),
     };
     let rebalance = Rebalance { job: Rebalance::ALL_JOBS.into(), over: None };
-    vec![
+    let taint = Taint { nodes: nodes(), add: Vec::new(), remove: Vec::new() };
+    let down_node = cluster.nodes().iter().find(|view| view.status == NodeStatus::Down);
+    let down_nodes = || down_node.map_or_else(nodes, |view| Selector::Names(vec![view.node.name.clone()]));
+    let mut starters = vec![
         (new_job(state), "Run a job"),
         (Action::Deploy(Deploy { job: job(), canary: Some(1), healthy: None }), "Ship a new version"),
         (Action::Promote(job()), "Accept the canaries"),
@@ -49,17 +54,38 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         (Action::Crash(alloc.clone()), "One fails by itself"),
         (Action::Evict(alloc), "Stop one, to be placed afresh"),
         (Action::Rebalance(rebalance), "Even work out; Placeground's own"),
+        (deschedule::starter(state), "Evict, as the real descheduler does"),
+        (Action::Volume(volume::starter(&cluster)), "Register a CSI volume"),
         (Action::Add(names::unused(&extra_node, &names::taken(state.doc(), None))), "New nodes join"),
         (Action::Fail(nodes()), "Nodes go down"),
-        (Action::Recover(nodes()), "Nodes return to service"),
+        (Action::Recover(down_nodes()), "Nodes return to service"),
         (Action::Drain(nodes()), "Move work off nodes"),
         (Action::Cordon(nodes()), "Nodes take no more work"),
         (Action::Relabel(relabel), "Change nodes' labels"),
+        (Action::Taint(taint), "Keep pods off nodes, or evict them"),
+        (Action::Remove(down_nodes()), "Nodes leave for good, at this step"),
         (Action::Policy(state.doc().policy.clone()), "Schedule differently from here"),
         (Action::Churn(starter_churn()), "Jobs come and go by chance"),
         (Action::Wait(Millis::seconds(60)), "Let time pass"),
         (Action::Expect(Expect { max_skew: Some(1), ..Expect::default() }), "Check the outcome"),
-    ]
+    ];
+    starters.retain(|(action, _)| match action {
+        Action::Deschedule(_) | Action::Taint(_) => state.is_kubernetes_at(index),
+        Action::Volume(_) => state
+            .policy_before(index)
+            .preset
+            .to_lowercase()
+            .starts_with(Language::Nomad.preset()),
+        _ => true,
+    });
+    starters
+}
+
+/// Returns what a step's form says under its title, where the name of the step leaves room for doubt.
+pub fn about(action: &Action) -> Option<&'static str> {
+    matches!(action, Action::Remove(_)).then_some(
+        "The nodes leave the cluster at this step, and what is on them is gone. Earlier steps still have them.",
+    )
 }
 
 fn first_alloc(cluster: &Picture) -> Option<OneAlloc> {
@@ -124,12 +150,24 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
         }
         Action::Crash(alloc) | Action::Evict(alloc) => bind_alloc(form, alloc, cluster),
         Action::Add(specs) => {
-            let taken = names::taken(state.doc(), target.replaces.then_some(target.index));
+            let mut taken = names::taken(state.doc(), target.replaces.then_some(target.index));
+            free_removed_names(&mut taken, state, cluster);
             node::bind_added(form, specs, &taken, cpu_unit);
         }
-        Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => {
+        Action::Fail(nodes)
+        | Action::Recover(nodes)
+        | Action::Drain(nodes)
+        | Action::Cordon(nodes)
+        | Action::Remove(nodes) => {
             bind_nodes(form, "", nodes, cluster);
         }
+        Action::Taint(taint) => {
+            bind_nodes(form, "nodes", &mut taint.nodes, cluster);
+            taint::bind(form, taint, cluster);
+        }
+        Action::Volume(volume) => volume::bind(form, volume, cluster),
+        // Its dialog has an editor for the text.
+        Action::Deschedule(_) => {}
         Action::Relabel(relabel) => {
             bind_nodes(form, "nodes", &mut relabel.nodes, cluster);
             node::bind_relabel(form, relabel);
@@ -141,6 +179,18 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
         }
         Action::Expect(expect) => bind_expect(form, expect, cluster),
     }
+}
+
+/// A new node may have the name of one that has left the cluster.
+fn free_removed_names(taken: &mut BTreeSet<String>, state: &State, cluster: &Picture) {
+    let run = state.run();
+    for view in run
+        .nodes()
+        .filter(|view| run.presence(cluster, view.id) == Presence::Removed)
+    {
+        taken.remove(&view.node.name);
+    }
+    taken.extend(cluster.nodes().iter().map(|view| view.node.name.clone()));
 }
 
 fn job_picks(cluster: &Picture) -> impl Iterator<Item = &String> {

@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::words;
-use placeground::model::{Device, Labels, Millis, parse_cpu, parse_mebibytes};
+use placeground::model::{Device, Labels, Millis, PortRange, parse_cpu, parse_mebibytes};
 use placeground::scenario::{Cpu, Percent, Pins, Selector, Size};
 use std::collections::BTreeMap;
 
@@ -34,19 +34,15 @@ macro_rules! displayed_value {
 }
 
 displayed_value!(bool, Input::Flag, read_flag);
-displayed_value!(u16, Input::Whole, read_u16);
 displayed_value!(u32, Input::Whole, read_u32);
 displayed_value!(f64, Input::Text, read_number);
 displayed_value!(Millis, Input::Text, str::parse);
+displayed_value!(PortRange, Input::Text, str::parse);
 displayed_value!(Percent, Input::Text, str::parse);
 displayed_value!(String, Input::Text, read_nonempty);
 
 fn read_flag(text: &str) -> Result<bool, String> {
     Ok(text == "true")
-}
-
-fn read_u16(text: &str) -> Result<u16, String> {
-    text.parse().map_err(|_| "write a number up to 65535".into())
 }
 
 fn read_u32(text: &str) -> Result<u32, String> {

@@ -3,10 +3,10 @@
 use crate::dialogs::FileButtons;
 use crate::state::{Action, Dialog, Panel, State, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{self, Icon, button, icon};
+use crate::ui::{self, Icon, button, icon, level_class};
 use crate::words::thousands;
 use placeground::analysis::RunProgress;
-use placeground::problem::{Key, Problem};
+use placeground::problem::{Key, Level, Problem};
 use placeground::record::count;
 use placeground::scenario::Step;
 use yew::prelude::*;
@@ -116,22 +116,37 @@ fn unsaved_banner(store: &Store) -> Html {
     }
 }
 
+/// Shows the loud warnings in full. The others fold into one line, which is plain if all of them are quiet.
 fn warnings_banner(state: &State) -> Html {
-    let warnings = &state.run().timeline.warnings;
-    let Some(first) = warnings.first() else { return Html::default() };
-    let items = warnings
-        .iter()
-        .take(MAX_WARNINGS_LISTED)
-        .map(|warning| html! { <li>{ describe(state, warning) }</li> });
+    let all = &state.run().timeline.warnings;
+    let at = |level: Level| all.iter().filter(move |warning| warning.level == level);
+    let item = |warning: &Problem| html! { <li class={level_class(warning)}>{ describe(state, warning) }</li> };
+    let folded = || at(Level::Usual).chain(at(Level::Quiet));
+    let usual_count = at(Level::Usual).count();
+    let title = if usual_count > 0 {
+        count(usual_count, "warning")
+    } else {
+        count(folded().count(), "note")
+    };
     html! {
-        <details class="banner">
-            <summary>
-                <strong>{ count(warnings.len(), "warning") }</strong>
-                { " " }
-                <span>{ describe(state, first) }</span>
-            </summary>
-            <ul>{ for items }</ul>
-        </details>
+        <>
+            if at(Level::Loud).next().is_some() {
+                <div class="banner bad loud" role="alert">
+                    { icon(Icon::Warning) }
+                    <ul class="grow" tabindex="0">{ for at(Level::Loud).take(MAX_WARNINGS_LISTED).map(item) }</ul>
+                </div>
+            }
+            if let Some(first) = folded().next() {
+                <details class={classes!("banner", level_class(first))}>
+                    <summary>
+                        <strong>{ title }</strong>
+                        { " " }
+                        <span>{ describe(state, first) }</span>
+                    </summary>
+                    <ul>{ for folded().take(MAX_WARNINGS_LISTED).map(item) }</ul>
+                </details>
+            }
+        </>
     }
 }
 

@@ -47,6 +47,7 @@ pub use feedback::Check;
 pub use lesson::{Answer, Card, Lesson, Progress};
 pub use playback::{
     Cue, Explained, MAX_TILES, Presence, Refusal, Run, SPEEDS, Stage, Transport, find_node, is_too_much_to_draw,
+    present_on,
 };
 pub use root::State;
 pub use unfinished::Unfinished;

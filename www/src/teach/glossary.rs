@@ -29,6 +29,10 @@ pub const TERMS: &[Term] = &[
         meaning: "A penalty for a node that already runs the same job, so that one failure takes out less of it.",
     },
     Term {
+        name: "autoscaler",
+        meaning: "A controller that changes a job's count with its load, between a least and a most.",
+    },
+    Term {
         name: "bin packing",
         meaning: "Filling the fullest node that still fits, so that other nodes stay empty or free for big work.",
     },
@@ -42,12 +46,24 @@ pub const TERMS: &[Term] = &[
     },
     Term { name: "churn", meaning: "Jobs that keep arriving and finishing." },
     Term {
+        name: "claim",
+        meaning: "A pod's request for a disk. Once it is bound to one, the pod can run only where that disk is in reach.",
+    },
+    Term {
         name: "constraint",
         meaning: "A hard rule about which nodes a job may use. A node that breaks it is filtered out.",
     },
     Term {
+        name: "descheduler",
+        meaning: "A program that evicts pods from poor places. The scheduler places them again, maybe where they were.",
+    },
+    Term {
         name: "filter",
         meaning: "A yes-or-no test of a node. A node that fails one is out, whatever it would have scored.",
+    },
+    Term {
+        name: "gated",
+        meaning: "Held back by a scheduling gate. The pod is pending, but no node is tried until the gate is taken off.",
     },
     Term { name: "gear", meaning: "OpenShift 2's word for one running copy of an app." },
     Term {
@@ -67,6 +83,10 @@ pub const TERMS: &[Term] = &[
     Term {
         name: "preemption",
         meaning: "Stopping less important work to make room for more important work.",
+    },
+    Term {
+        name: "quota",
+        meaning: "A cap on what a namespace may ask for in all. A pod that would pass it is refused, and never made.",
     },
     Term {
         name: "rack",
@@ -95,6 +115,18 @@ pub const TERMS: &[Term] = &[
     Term {
         name: "stranded",
         meaning: "Free, but of no use, because the node has run out of something else.",
+    },
+    Term {
+        name: "taint",
+        meaning: "A mark on a node that keeps away, or evicts, each pod that does not tolerate it.",
+    },
+    Term {
+        name: "terminating",
+        meaning: "Deleted, but not yet confirmed as stopped. A pod on a dead node stays so until that is back or gone.",
+    },
+    Term {
+        name: "volume",
+        meaning: "A disk that outlives the work that uses it. Often only the nodes of one zone can reach it.",
     },
 ];
 

@@ -1,7 +1,7 @@
 //! The buttons that save the board, or the open screen, as a picture. `www/js/picture.ts` draws it from the page.
 
 use super::report;
-use crate::board::Board;
+use crate::board::{Board, Heap, heaps};
 use crate::state::{Screen, State};
 use crate::store::use_store;
 use crate::ui::{Icon, button, hue, icon};
@@ -124,26 +124,23 @@ impl Request {
     }
 }
 
-/// Lists the work that waits, and says which run this is.
+/// Lists the work that is pending or refused, and says which run this is.
 fn board_footer(state: &State) -> Html {
     let picture = state.shown();
-    let pending = report::pending(&picture);
-    let chips = pending.listed.iter().map(|(job, text)| {
-        html! { <span class={classes!("chip", "job-chip", hue(state.run(), *job))}>{ text }</span> }
-    });
-    html! {
-        <>
-            if !pending.listed.is_empty() {
-                <div class="waiting">
-                    { icon(Icon::Clock) }
-                    <strong>{ format!("{} pending", picture.pending_total()) }</strong>
-                    { for chips }
-                    <span class="muted">{ pending.rest.clone() }</span>
-                </div>
-            }
-            { caption(state, &report::describe_run(state)) }
-        </>
-    }
+    let tray = |heap: Heap| {
+        let chips = report::listed(&heap).into_iter().map(|(job, text)| {
+            html! { <span class={classes!("chip", "job-chip", hue(state.run(), job))}>{ text }</span> }
+        });
+        html! {
+            <div class={classes!("waiting", heap.word)}>
+                { icon(heap.icon) }
+                <strong>{ heap.title() }</strong>
+                { for chips }
+                <span class="muted">{ report::unlisted(&heap) }</span>
+            </div>
+        }
+    };
+    html! { <>{ for heaps(&picture).into_iter().map(tray) }{ caption(state, &report::describe_run(state)) }</> }
 }
 
 fn screen_footer(state: &State) -> Html {

@@ -1,8 +1,9 @@
 //! Describes what the board shows: as Markdown for a forum or a bug report, and as the footer of a picture.
 
+use crate::board::{Heap, heaps};
 use crate::forms::policy::options_in_words;
 use crate::state::State;
-use crate::words::{Scale, candidate_outcome, group_name, short_cpu, size, total_name};
+use crate::words::{Scale, candidate_outcome, capitalized, short_cpu, size, stranded_count, total_name, volume_facts};
 use placeground::api::{Table, markdown_text};
 use placeground::catalog::PolicySpec;
 use placeground::model::{JobId, NodeId};
@@ -46,25 +47,16 @@ pub fn policy_in_words(policy: &PolicySpec) -> String {
     }
 }
 
-/// The work that waits.
-pub struct Pending {
-    /// A text such as `web × 2` for each of the first groups, with the group's job.
-    pub listed: Vec<(JobId, String)>,
-    /// The text `and 5 more`, if some are not listed.
-    pub rest: Option<String>,
+/// Returns a text such as `web × 2` for each of a heap's first groups, with the group's job.
+pub fn listed(heap: &Heap) -> Vec<(JobId, String)> {
+    let items = heap.items.iter().take(MAX_ROWS);
+    items.map(|item| (item.job.id, item.name() + &item.detail())).collect()
 }
 
-pub fn pending(picture: &Picture) -> Pending {
-    let mut listed = Vec::new();
-    let mut unlisted = 0;
-    for (job, group, waiting) in picture.pending() {
-        if listed.len() < MAX_ROWS {
-            listed.push((job.id, format!("{} × {waiting}", group_name(job, group))));
-        } else {
-            unlisted += u64::from(waiting);
-        }
-    }
-    Pending { listed, rest: (unlisted > 0).then(|| format!("and {unlisted} more")) }
+/// Returns the text `and 5 more`, if some of a heap's work is not listed.
+pub fn unlisted(heap: &Heap) -> Option<String> {
+    let count: u64 = heap.items.iter().skip(MAX_ROWS).map(|item| u64::from(item.count)).sum();
+    (count > 0).then(|| format!("and {count} more"))
 }
 
 /// Writes the nodes, the pending work, the current placement's scores, and a link to the run.
@@ -75,14 +67,19 @@ pub fn markdown(state: &State, link: &str) -> String {
         markdown_text(&describe_run(state)),
         node_table(state, &picture),
     ];
-    let Pending { listed, rest } = pending(&picture);
-    let waiting: Vec<String> = listed.into_iter().map(|(_, text)| text).chain(rest).collect();
-    if !waiting.is_empty() {
-        paragraphs.push(format!("Pending: {}.", markdown_text(&waiting.join(", "))));
+    for heap in heaps(&picture) {
+        let texts: Vec<String> = listed(&heap)
+            .into_iter()
+            .map(|(_, text)| text)
+            .chain(unlisted(&heap))
+            .collect();
+        paragraphs.push(format!("{}: {}.", capitalized(heap.word), markdown_text(&texts.join(", "))));
     }
+    paragraphs.extend(describe_disks(&picture));
     if let Some((moment, why)) = state.moment().zip(state.explanation()) {
         let headline = markdown_text(&why.headline);
         paragraphs.push(format!("**Step {}, placement {}.** {headline}", moment.step + 1, moment.placement + 1));
+        paragraphs.extend(why.message.iter().map(|message| format!("> {}", markdown_text(message))));
         paragraphs.push(score_table(&state.run().end, why));
     }
     let linked = if state.shows_attempt() {
@@ -129,7 +126,20 @@ fn describe_allocs(picture: &Picture, node: NodeId) -> String {
     let texts = counts
         .into_iter()
         .map(|((job, version), count)| format!("{count} × {} v{version}", picture.job(job).name));
-    texts.collect::<Vec<_>>().join(", ")
+    texts.chain(stranded_count(picture, node)).collect::<Vec<_>>().join(", ")
+}
+
+fn describe_disks(picture: &Picture) -> Option<String> {
+    let described = picture
+        .volumes()
+        .take(MAX_ROWS)
+        .map(|volume| format!("{} ({})", volume.name, volume_facts(volume)));
+    let mut texts: Vec<String> = described.collect();
+    let unlisted = picture.volumes().count() - texts.len();
+    if unlisted > 0 {
+        texts.push(format!("and {unlisted} more"));
+    }
+    (!texts.is_empty()).then(|| format!("Disks: {}.", markdown_text(&texts.join(", "))))
 }
 
 fn score_table(picture: &Picture, why: &Explanation) -> String {

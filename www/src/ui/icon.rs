@@ -21,6 +21,7 @@ macro_rules! icons {
 
 icons! {
     Back "M15 6l-6 6 6 6"
+    Ban "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM5.6 5.6l12.8 12.8"
     Book "M4 5h5a3 3 0 0 1 3 3v12a3 3 0 0 0-3-2H4zM20 5h-5a3 3 0 0 0-3 3v12a3 3 0 0 1 3-2h5z"
     Cap "M2 9l10-5 10 5-10 5zM6 11.5V17c4 3 8 3 12 0v-5.5M22 9v6"
     Chart "M4 4v16h16M8 15l4-5 3 3 5-7"
@@ -32,6 +33,7 @@ icons! {
     Copy "M9 9h11v11H9zM5 15H4V4h11v1"
     Dice "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z\
         M8.5 8.5h.1M15.5 8.5h.1M12 12h.1M8.5 15.5h.1M15.5 15.5h.1"
+    Disk "M4 6v12c0 4 16 4 16 0V6C20 2 4 2 4 6c0 4 16 4 16 0"
     Down "M6 9l6 6 6-6"
     Download "M12 4v11M7 11l5 5 5-5M5 20h14"
     Draw "M11 18H4V5h15v6M18 15v6M15 18h6"

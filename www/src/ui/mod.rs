@@ -40,7 +40,7 @@ use crate::browser;
 use crate::state::{Action, Run};
 use crate::words::capitalized;
 use placeground::model::JobId;
-use placeground::problem::Problem;
+use placeground::problem::{Level, Problem};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -85,6 +85,15 @@ pub fn prose(text: &str) -> Html {
 /// Draws a problem, with the place where it was found.
 pub fn problem(problem: &Problem) -> Html {
     prose(&capitalized(&problem.to_string()))
+}
+
+/// Returns the class that makes a warning look loud or quiet.
+pub fn level_class(warning: &Problem) -> Option<&'static str> {
+    match warning.level {
+        Level::Quiet => Some("quiet"),
+        Level::Usual => None,
+        Level::Loud => Some("loud"),
+    }
 }
 
 /// Saves a text as a file. If that fails, it returns the action that tells the user.

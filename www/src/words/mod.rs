@@ -4,10 +4,12 @@ mod scores;
 mod steps;
 
 pub use scores::{Scale, candidate_outcome, total_name};
-pub use steps::{object, verb};
+pub use steps::{REMOVE_NODE, command, object, verb};
 
-use placeground::model::Millis;
-use placeground::record::{GroupView, JobView, NodeReport, NodeView, Words, count, decimal};
+use placeground::model::{Millis, NodeId};
+use placeground::record::{
+    GroupView, JobView, NodeReport, NodeView, Picture, Stranded, VolumeView, Withheld, Words, count, decimal,
+};
 use placeground::scenario::Scenario;
 
 /// Writes an amount of memory: `512 MiB`, or `8 GiB` where that is exact.
@@ -44,6 +46,36 @@ pub fn group_name(job: &JobView, group: &GroupView) -> String {
     } else {
         format!("{}.{}", job.name, group.name)
     }
+}
+
+/// Says how large a volume is and where: `10 GiB, in zone a`.
+pub fn volume_facts(volume: &VolumeView) -> String {
+    let place = volume.reach.describe();
+    if volume.size == 0 {
+        place
+    } else {
+        format!("{}, {place}", size(volume.size))
+    }
+}
+
+/// Counts what is on a node without running, if anything is: `2 Terminating, 1 NotReady`.
+pub fn stranded_count(picture: &Picture, node: NodeId) -> Option<String> {
+    let mut parts = Vec::new();
+    for state in [Stranded::Terminating, Stranded::NotReady, Stranded::Unknown] {
+        let count = picture
+            .stranded_on(node)
+            .filter(|alloc| alloc.stranded == Some(state))
+            .count();
+        if count > 0 {
+            parts.push(format!("{count} {}", state.word()));
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// Returns the word for work that has not reached the scheduler.
+pub fn withheld_word(work: &Withheld) -> &'static str {
+    if work.is_refused() { "refused" } else { "gated" }
 }
 
 /// Says how large a scenario is, in two phrases: `4 nodes` and `3 steps`.

@@ -1,16 +1,28 @@
 //! Names a step in two parts: a verb such as `Deploy`, and an object such as `web, 3 canaries`.
 
 use super::{capitalized, pairs};
+use placeground::catalog::Setting;
 use placeground::limits;
 use placeground::record::{count, list};
 use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Selector, Submit};
 use placeground::systems::kubernetes;
+
+pub const REMOVE_NODE: &str = "Remove from cluster";
 
 /// Says what a step does: `Deploy`, `Roll back`.
 pub fn verb(action: &Action) -> String {
     match action {
         Action::Rollback(_) => "Roll back".into(),
         other => capitalized(other.key()),
+    }
+}
+
+/// Names a step on a button or in a menu, where no object follows.
+pub fn command(action: &Action) -> String {
+    match action {
+        // A node can also be deleted from the scenario, which is another thing.
+        Action::Remove(_) => REMOVE_NODE.into(),
+        other => verb(other),
     }
 }
 
@@ -29,8 +41,18 @@ pub fn object(action: &Action) -> String {
         Action::Launch(launch) => launch.job.clone(),
         Action::Crash(alloc) | Action::Evict(alloc) => format!("{} on {}", alloc.job, alloc.node),
         Action::Add(specs) => list(specs.iter().flat_map(NodeSpec::names).take(limits::NODES)),
-        Action::Fail(nodes) | Action::Recover(nodes) | Action::Drain(nodes) | Action::Cordon(nodes) => selected(nodes),
+        Action::Fail(nodes)
+        | Action::Recover(nodes)
+        | Action::Drain(nodes)
+        | Action::Cordon(nodes)
+        | Action::Remove(nodes) => selected(nodes),
+        Action::Taint(taint) => selected(&taint.nodes),
+        Action::Deschedule(_) => "one pass".into(),
         Action::Relabel(relabel) => selected(&relabel.nodes),
+        Action::Volume(volume) => volume.id.clone(),
+        Action::Policy(policy) if policy.get("peak") == Some(&Setting::Flag(true)) => {
+            format!("{}, at the peak", policy.preset)
+        }
         Action::Policy(policy) => policy.preset.clone(),
         Action::Churn(churn) => format!("{} for {}", churn.job, churn.duration),
         Action::Wait(time) => time.to_string(),

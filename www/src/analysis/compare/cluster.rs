@@ -1,7 +1,8 @@
 //! Draws a whole cluster so small that four can stand side by side.
 
-use crate::state::Run;
+use crate::state::{Run, present_on};
 use crate::ui::hue;
+use crate::words::stranded_count;
 use placeground::model::{NodeId, NodeStatus, Resources};
 use placeground::record::{AllocView, NodeView, Picture, whole_percent};
 use yew::prelude::*;
@@ -63,13 +64,16 @@ fn node(run: &Run, picture: &Picture, view: &NodeView, is_chosen: bool) -> Html 
     let running = picture.running_on(view.id).len();
     let used = Shares::of(picture.used(view.id), view);
     let status = (view.status != NodeStatus::Up).then(|| view.status.word());
-    let title = format!(
+    let mut title = format!(
         "{}: {running} running, {} of CPU, {} of memory{}",
         view.node.name,
         whole_percent(used.cpu),
         whole_percent(used.memory),
         status.map(|status| format!(", {status}")).unwrap_or_default(),
     );
+    if let Some(stranded) = stranded_count(picture, view.id) {
+        title += &format!(", {stranded}");
+    }
     let class = classes!("mini", status.is_some().then_some("out"), is_chosen.then_some("chosen"));
     html! {
         <div {class} role="img" {title}>
@@ -100,7 +104,7 @@ fn contents(run: &Run, picture: &Picture, view: &NodeView, used: &Shares) -> Htm
     let block = |alloc: &AllocView| {
         let canary = alloc.canary.then_some("canary");
         let outgoing = (alloc.version != picture.job(alloc.job).version).then_some("outgoing");
-        let class = classes!("version", hue(run, alloc.job), canary, outgoing);
+        let class = classes!("version", hue(run, alloc.job), canary, outgoing, alloc.stranded.map(|_| "stranded"));
         html! { <i {class} style={size_style(alloc.ask)} /> }
     };
     html! {
@@ -108,7 +112,7 @@ fn contents(run: &Run, picture: &Picture, view: &NodeView, used: &Shares) -> Htm
             if view.node.preloaded != Resources::default() {
                 <i style={size_style(view.node.preloaded)} />
             }
-            { for running.map(block) }
+            { for present_on(picture, view.id).iter().map(block) }
         </>
     }
 }

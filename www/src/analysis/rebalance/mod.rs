@@ -6,6 +6,7 @@ mod picture;
 use super::controls::{self, MAX_MENU_ITEMS, use_labels};
 use super::task::{ScenarioSetup, Status, Task, use_task};
 use crate::edit::steps;
+use crate::forms::deschedule;
 use crate::state::{Action, Cue, Dialog};
 use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, Modal, button, hue};
@@ -35,8 +36,22 @@ pub fn rebalance_offer(store: &Store, index: usize) -> Html {
     html! {
         <div class="follow-ups">
             <p>{ "What would it take to even things out?" }</p>
-            <div class="row">{ button("small", Some(Icon::Move), "Preview a rebalance", preview) }</div>
+            <div class="row wrap">
+                { descheduler_button(store, index + 1) }
+                { button("small", Some(Icon::Move), "Preview a rebalance", preview) }
+            </div>
         </div>
+    }
+}
+
+/// Offers the descheduler as the step at `index`, if the policy has one. It is the real answer to a lopsided cluster.
+fn descheduler_button(store: &Store, index: usize) -> Html {
+    let open =
+        store.with(move |state, _| Some(Action::open(Dialog::NewStep(index, deschedule::starter(state).into()))));
+    html! {
+        if store.is_kubernetes_at(index) {
+            { button("small", None, "Run the descheduler", open) }
+        }
     }
 }
 
@@ -106,10 +121,16 @@ pub fn RebalancePreview(props: &Props) -> Html {
     };
     html! {
         <Modal title="Rebalance">
-            <p class="callout">
-                <strong>{ "This step is Placeground's own. " }</strong>
-                { "No real scheduler moves running work to even it out unless it is told to." }
-            </p>
+            <div class="callout">
+                <p>
+                    <strong>{ "This step is Placeground's own. " }</strong>
+                    { "No real scheduler moves running work to even it out unless it is told to." }
+                    if store.is_kubernetes_at(index) {
+                        { " Kubernetes has the descheduler for that." }
+                    }
+                </p>
+                { descheduler_button(&store, index) }
+            </div>
             if first_job.is_some() {
                 <div class="row wrap">
                     { controls::menu("Job", &rebalance.job, job_choices(&names, &rebalance.job), choose_job) }

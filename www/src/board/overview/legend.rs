@@ -3,9 +3,9 @@
 use super::Colouring;
 use super::load::{self, BANDS};
 use crate::board::surface::Message;
-use crate::state::{Action, State};
+use crate::state::{Action, State, Subject, gestures};
 use crate::store::{Store, use_store};
-use crate::ui::{Icon, chip, hue_of_kind, icon_button};
+use crate::ui::{Icon, chip, hue_of_kind, icon, icon_button};
 use crate::words::thousands;
 use placeground::model::NodeStatus;
 use yew::prelude::*;
@@ -48,6 +48,7 @@ pub fn Legend(props: &Props) -> Html {
                     }
                     if shows_overview {
                         { nodes_out_of_service(&store) }
+                        { stranded_and_disks(&store) }
                     }
                 </ul>
             }
@@ -90,6 +91,26 @@ fn nodes_out_of_service(state: &State) -> Html {
             }
             if closed > 0 {
                 <li title="Cordoned, draining or drained">{ sample(classes!("gauge", "closed"), "closed", closed) }</li>
+            }
+        </>
+    }
+}
+
+/// Counts what the overview has no room to draw. Each count is a button that leads to it.
+fn stranded_and_disks(store: &Store) -> Html {
+    let picture = store.shown();
+    let item = |symbol: Icon, name: &str, count: usize, subject: Subject| {
+        let onclick = store.on(gestures::ask_about(subject));
+        html! { <li><button {onclick}>{ icon(symbol) }<span>{ name }</span>{ " " }<b>{ thousands(count) }</b></button></li> }
+    };
+    let disks = picture.volumes().count();
+    html! {
+        <>
+            if let Some(first) = picture.stranded().next() {
+                { item(Icon::Warning, "on down nodes", picture.stranded().count(), Subject::Alloc(first.id)) }
+            }
+            if disks > 0 {
+                { item(Icon::Disk, "disks", disks, Subject::Volumes) }
             }
         </>
     }

@@ -5,7 +5,7 @@ use super::load;
 use crate::board::scene::Scene;
 use crate::board::surface::Message;
 use crate::state::{State, Subject};
-use crate::words::thousands;
+use crate::words::{stranded_count, thousands};
 use placeground::model::{NodeId, NodeStatus};
 use placeground::record::whole_percent;
 use yew::prelude::*;
@@ -76,7 +76,11 @@ fn tooltip(scene: &Scene, node: NodeId) -> Html {
     if view.status != NodeStatus::Up {
         facts.push(view.status.word().into());
     }
+    if !view.node.taints.is_empty() {
+        facts.push("tainted".into());
+    }
     facts.push(format!("{} full", whole_percent(load::of_node(scene.picture, view))));
     facts.push(format!("{} running", thousands(scene.picture.running_on(node).len())));
+    facts.extend(stranded_count(scene.picture, node));
     html! { <p role="tooltip"><strong>{ &view.node.name }</strong>{ " " }{ facts.join(" · ") }</p> }
 }

@@ -23,6 +23,7 @@ const TYPING_PAUSE_MS: u32 = 150;
 pub enum TextKind {
     Submit(Language),
     Configuration,
+    Descheduler,
 }
 
 /// A text, with the values for its variables.
@@ -43,6 +44,8 @@ pub struct Inspection {
     pub has_nodes: bool,
     /// A few words on each other thing that the text holds.
     pub other_contents: Vec<String>,
+    /// The plugins that a descheduler's policy runs, each with what it evicts.
+    pub plugins: Vec<(String, String)>,
     pub error: Option<Problem>,
     pub warnings: Vec<Problem>,
     pub variables: Vec<Variable>,
@@ -138,8 +141,9 @@ async fn inspect(engine: &Engine, kind: TextKind, input: &Input) -> Result<Inspe
     match kind {
         _ if input.text.trim().is_empty() => Ok(Inspection::default()),
         TextKind::Submit(Language::Nomad) => inspect_jobspec(engine, input).await,
-        TextKind::Submit(Language::Kubernetes) => inspect_manifests(engine, &input.text).await,
+        TextKind::Submit(Language::Kubernetes) => inspect_manifests(engine, input).await,
         TextKind::Configuration => inspect_configuration(engine, &input.text).await,
+        TextKind::Descheduler => inspect_descheduler(engine, &input.text).await,
     }
 }
 
@@ -160,10 +164,12 @@ async fn inspect_jobspec(engine: &Engine, input: &Input) -> Result<Inspection, P
     Ok(inspection)
 }
 
-async fn inspect_manifests(engine: &Engine, text: &str) -> Result<Inspection, Problem> {
-    let manifests = engine.inspect_manifests(text).await?;
+async fn inspect_manifests(engine: &Engine, input: &Input) -> Result<Inspection, Problem> {
+    let manifests = engine.inspect_manifests(&input.text, &input.vars).await?;
     Ok(Inspection {
-        jobs: manifests.workloads?.into_iter().map(workload_as_job).collect(),
+        error: manifests.workloads.as_ref().err().cloned(),
+        jobs: manifests.workloads.into_iter().flatten().map(workload_as_job).collect(),
+        variables: manifests.parameters.into_iter().map(parameter_as_variable).collect(),
         has_nodes: manifests.has_nodes,
         other_contents: manifests.others,
         warnings: manifests.warnings,
@@ -183,9 +189,30 @@ async fn inspect_configuration(engine: &Engine, text: &str) -> Result<Inspection
     })
 }
 
+async fn inspect_descheduler(engine: &Engine, text: &str) -> Result<Inspection, Problem> {
+    let summary = engine.inspect_descheduler(text).await?;
+    Ok(Inspection {
+        plugins: summary.profiles.into_iter().flat_map(|profile| profile.plugins).collect(),
+        warnings: summary.warnings,
+        ..Inspection::default()
+    })
+}
+
+/// Describes a Template's parameter as a variable. If it lacks a value that it needs, the text's error says so.
+fn parameter_as_variable(name: String) -> Variable {
+    Variable {
+        name,
+        kind: "string".into(),
+        line: 0,
+        has_default: true,
+        given: false,
+        needed: false,
+    }
+}
+
 /// Describes a Kubernetes workload as a job with one group, which may run in any datacenter and any pool.
 fn workload_as_job(workload: WorkloadSummary) -> InspectedJob {
-    let WorkloadSummary { name, source, kind, on_demand, count, ask, labels } = workload;
+    let WorkloadSummary { name, source, kind, on_demand, count, ask, labels, .. } = workload;
     let groups = vec![GroupSummary { name: name.clone(), count, ask, cores: 0 }];
     let summary = JobSummary {
         name,

@@ -1,6 +1,7 @@
 //! The dialog that submits a scheduler's own text. It shows an editor, and beside it what the engine reads in the text.
 
 mod configuration;
+mod descheduler;
 mod inspection;
 mod panes;
 mod summary;
@@ -10,11 +11,12 @@ pub use configuration::Configuration;
 use super::steps;
 use crate::forms::save::{StepEdit, Target};
 use crate::forms::source::{self, Language, TEXT, Vars};
-use crate::forms::{Form, room, step};
+use crate::forms::{Filled, Form, deschedule, room, step};
 use crate::state::{Action, Dialog, Edited, State, Submission};
 use crate::store::{Store, use_store};
 use crate::ui::{self, Editor, FormFooter, Modal};
 use crate::words::capitalized;
+use descheduler::Descheduler;
 use inspection::{Inspection, TextKind, use_inspection};
 use panes::Panes;
 use placeground::scenario::{self, Step};
@@ -23,8 +25,14 @@ use yew::prelude::*;
 
 /// Returns the dialog for a step, if the step holds a text.
 pub fn dialog(target: Target, step: &Step) -> Option<Html> {
+    // The keys make a dialog start again when another text is dropped on it.
+    if let scenario::Action::Deschedule(given) = &step.action {
+        let text: Rc<str> = deschedule::text_of(given).into();
+        return Some(
+            html! { <><Descheduler key={text.clone()} {target} step={step.clone()} text={text.clone()} /></> },
+        );
+    }
     let (language, text) = Language::of(&step.action)?;
-    // The key makes the dialog start again when another text is dropped on it.
     let key = format!("{language:?} {} {text}", target.replaces);
     Some(html! { <><SourceDialog {key} {target} step={step.clone()} {language} /></> })
 }
@@ -89,7 +97,6 @@ fn SourceDialog(props: &Props) -> Html {
         "Submit a job".into()
     };
     let accept = if replaces { "Save" } else { "Submit" };
-    let final_index = form.submission.as_ref().and_then(|submission| submission.edited.step());
     html! {
         <Modal {title} wide=true>
             <form class="source" onsubmit={ui::submitting(&store, &form)} novalidate=true>
@@ -100,14 +107,22 @@ fn SourceDialog(props: &Props) -> Html {
                     { summary::warnings(&inspection, &editor) }
                 </Panes>
                 <FormFooter {accept} ready={form.submission.is_some()} problem={form.problem.clone()}>
-                    if replaces {
-                        { steps::tools(&store, index, &form) }
-                    } else if index < store.doc().steps.len() {
-                        <p class="muted">{ steps::replay_warning(final_index.unwrap_or(index)) }</p>
-                    }
+                    { footer_note(&store, target, &form) }
                 </FormFooter>
             </form>
         </Modal>
+    }
+}
+
+/// Shows the tools of an existing step, or where a new one goes.
+fn footer_note(store: &Store, Target { index, replaces }: Target, form: &Filled) -> Html {
+    let final_index = form.submission.as_ref().and_then(|submission| submission.edited.step());
+    html! {
+        if replaces {
+            { steps::tools(store, index, form) }
+        } else if index < store.doc().steps.len() {
+            <p class="muted">{ steps::replay_warning(final_index.unwrap_or(index)) }</p>
+        }
     }
 }
 

@@ -2,10 +2,13 @@
 //! what to put there.
 
 use super::inspection::TextKind;
-use crate::forms::source::Language;
+use crate::forms::deschedule;
+use crate::forms::source::{Language, Sample};
 use crate::ui::{CodeEditor, Editor, Mark, Setup, button, prose};
 use std::rc::Rc;
 use yew::prelude::*;
+
+const ONLY_SAMPLE: &str = "Start from a sample";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -26,7 +29,7 @@ struct Presentation {
     label: &'static str,
     syntax: &'static str,
     about: &'static str,
-    sample: &'static str,
+    samples: &'static [Sample],
 }
 
 fn presentation(kind: TextKind) -> Presentation {
@@ -35,32 +38,44 @@ fn presentation(kind: TextKind) -> Presentation {
             label: "Jobspec",
             syntax: "hcl",
             about: "A Nomad jobspec as you have it, in HCL or JSON, with its variables.",
-            sample: include_str!("../../../samples/jobspec.nomad.hcl"),
+            samples: &[Sample { title: ONLY_SAMPLE, text: include_str!("../../../samples/jobspec.nomad.hcl") }],
         },
         TextKind::Submit(Language::Kubernetes) => Presentation {
             label: "Manifests",
             syntax: "yaml",
             about: "Kubernetes manifests as you have them: one document or several, or what `helm template` prints.",
-            sample: include_str!("../../../samples/manifests.yaml"),
+            samples: &[Sample { title: ONLY_SAMPLE, text: include_str!("../../../samples/manifests.yaml") }],
+        },
+        TextKind::Descheduler => Presentation {
+            label: "Descheduler policy",
+            syntax: "yaml",
+            about: "A `DeschedulerPolicy`, or the ConfigMap that holds one. The step makes one pass with it.",
+            samples: deschedule::SAMPLES,
         },
         TextKind::Configuration => Presentation {
             label: "Configuration",
             syntax: "yaml",
             about: "A `KubeSchedulerConfiguration`, or the ConfigMap that holds one.",
-            sample: include_str!("../../../samples/configuration.yaml"),
+            samples: &[Sample {
+                title: ONLY_SAMPLE,
+                text: include_str!("../../../samples/configuration.yaml"),
+            }],
         },
     }
 }
 
 #[component]
 pub fn Panes(props: &Props) -> Html {
-    let Presentation { label, syntax, about, sample } = presentation(props.kind);
+    let Presentation { label, syntax, about, samples } = presentation(props.kind);
     let setup = Setup { label, syntax, placeholder: "Paste it here, or drop its file" };
     let loaded_editor = props.editor.clone();
     let onready = move |editor: Editor| {
         editor.reveal(1, 1);
         loaded_editor.set(Some(editor));
     };
+    let sample_buttons = samples
+        .iter()
+        .map(|sample| button("small", None, sample.title, props.onchange.reform(move |_| sample.text.into())));
     html! {
         <div class="panes">
             <div class="text">
@@ -78,9 +93,10 @@ pub fn Panes(props: &Props) -> Html {
                     <p class="muted">
                         { "It is read in your browser. Links leave out whatever has no bearing on placement." }
                     </p>
-                    <div class="row">
-                        { button("small", None, "Start from a sample", props.onchange.reform(move |_| sample.into())) }
-                    </div>
+                    if samples.len() > 1 {
+                        <h3>{ "Or start from a ready-made one" }</h3>
+                    }
+                    <div class="row wrap">{ for sample_buttons }</div>
                 } else {
                     { props.children.clone() }
                 }

@@ -3,9 +3,9 @@
 use super::inspection::{InspectedJob, Inspection, line_of};
 use crate::forms::source::Language;
 use crate::state::State;
-use crate::ui::{Editor, prose};
+use crate::ui::{Editor, level_class, prose};
 use crate::words::{capitalized, size};
-use placeground::problem::Problem;
+use placeground::problem::{Level, Problem};
 use placeground::record::{count, list};
 use placeground::systems::nomad::jobspec::GroupSummary;
 use yew::prelude::*;
@@ -120,11 +120,19 @@ pub fn error(problem: &Problem, editor: &Option<Editor>) -> Html {
 
 pub fn warnings(inspection: &Inspection, editor: &Option<Editor>) -> Html {
     let warnings = &inspection.warnings;
+    let at = |level: Level| warnings.iter().filter(move |warning| warning.level == level);
+    let item = |warning| html! { <li class={level_class(warning)}>{ with_line_button(warning, editor) }</li> };
+    let serious = warnings.len() - at(Level::Quiet).count();
+    let title = if serious > 0 {
+        count(serious, "warning")
+    } else {
+        count(warnings.len(), "note")
+    };
     html! {
         if !warnings.is_empty() {
-            <h3>{ count(warnings.len(), "warning") }</h3>
+            <h3>{ title }</h3>
             <ul class="warnings" aria-label="Warnings">
-                { for warnings.iter().map(|warning| html! { <li>{ with_line_button(warning, editor) }</li> }) }
+                { for [Level::Loud, Level::Usual, Level::Quiet].into_iter().flat_map(at).map(item) }
             </ul>
         }
     }

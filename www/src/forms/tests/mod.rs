@@ -3,6 +3,7 @@
 mod checks;
 mod edits;
 mod nodes;
+mod operations;
 mod steps;
 
 use super::save::Target;

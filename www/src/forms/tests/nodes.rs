@@ -166,6 +166,8 @@ spec:
   containers: [{name: app, image: app}]
   topologySpreadConstraints:
     - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: other}}}";
-    let workloads = placeground::systems::kubernetes::manifest::inspect(text).workloads.unwrap();
+    let workloads = placeground::systems::kubernetes::manifest::inspect(text, &Default::default())
+        .workloads
+        .unwrap();
     assert_eq!(workloads[0].labels.topology, ["zone".to_owned()].into());
 }

@@ -13,7 +13,8 @@ nodes:
   - {name: m5, count: 2, cpu: 4000, memory: 1000, disk: 1025, used: {cpu: 1, memory: 1, disk: 1}, status: cordoned,
      datacenter: ' dc ', class: c, pool: p, id: x, labels: {role: '', note: 'x, y'}, attributes: {cpu.arch: ''},
      taints: ['a=b:NoSchedule'], slots: 0, allocatable: {x/gpu: '2'}, cores: 2, volumes: ['certs:ro'],
-     reserved_ports: [22], devices: [{name: a/b/c, count: 1, attributes: {memory: '1, 2'}}]}
+     reserved_ports: [22, 80-90], dynamic_ports: 5, csi: ['ebs:2'], networks: [],
+     devices: [{name: a/b/c, count: 1, attributes: {memory: '1, 2'}}]}
 steps:
   - submit: {job: a, type: system, count: 3, require: {note: 'x, y'}, limit: {rack: 2}, healthy: true}
   - submit: {job: b, type: sysbatch, duration: 1500ms, copies: 2, production: true}
@@ -37,6 +38,10 @@ steps:
   - recover: [m51, m52]
   - drain: m51
   - cordon: m51
+  - taint: {nodes: m51, add: ['a:NoExecute'], remove: [b]}
+  - remove: {rack: a}
+  - volume: {id: v, plugin: p, topology: [{zone: a, rack: r}, {zone: b}], namespace: n}
+  - deschedule: {kind: DeschedulerPolicy}
   - relabel: {nodes: m51, labels: {role: ''}, remove: [x]}
   - policy: {preset: Nomad, Algorithm: SPREAD, preemption: {service: 'on'}, search_limit: '03', search: all}
   - policy: {preset: aurora, offer_order: 'cpu,random', production_cap: '0.750'}
@@ -165,13 +170,8 @@ fn the_tray_in_a_look_back_asks_about_that_moment() {
     let failed = placement(0);
     let looked_at = placement(1);
     state.reduce(Action::Select(Some(Subject::Event(looked_at))));
-    let (job, group) = state
-        .shown()
-        .pending()
-        .map(|(job, group, _)| (job.id, group.id))
-        .next()
-        .unwrap();
-    state.reduce(gestures::why_waiting(&state, job, group, state.shown_position()).unwrap());
+    let group = state.shown().pending().map(|(_, group, _)| group.id).next().unwrap();
+    state.reduce(gestures::why_waiting(&state, group, state.shown_position()));
     assert_eq!(state.past_placement(), Some(failed));
 }
 

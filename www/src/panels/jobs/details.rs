@@ -1,10 +1,11 @@
 //! Draws the inside of an open job card: what the job asks for, its versions, its deployment and its buttons.
 
+use crate::forms::deschedule;
 use crate::forms::source::Language;
-use crate::state::{Action, gestures};
+use crate::state::{Action, Subject, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button};
-use crate::words::size;
+use crate::words::{size, withheld_word};
 use placeground::model::JobId;
 use placeground::record::{DeploymentStatus, GroupView, JobView, Picture, cpu_asked};
 use placeground::scenario::{self, Deploy, Launch, Rebalance, Scale};
@@ -18,9 +19,13 @@ pub fn view(store: &Store, picture: &Picture, id: JobId) -> Html {
     html! {
         <>
             { for details.job.groups.iter().map(|group| details.group(group)) }
+            if let Some(bounds) = details.job.autoscaler {
+                <p class="muted">{ format!("Autoscaled from {} to {}", bounds.min, bounds.max) }</p>
+            }
             if details.is_running() {
                 { details.versions() }
             }
+            { details.hold_ups() }
             { details.deployment() }
             if !details.job.stopped {
                 { details.step_buttons() }
@@ -108,6 +113,27 @@ impl Details<'_> {
         html! { <div class="row wrap">{ for tags }</div> }
     }
 
+    /// Counts the job's work that is refused, gated or stranded. Each count is a button that asks why.
+    fn hold_ups(&self) -> Html {
+        let chip = |count: usize, word: &str, subject: Subject| {
+            let onclick = self.store.on(gestures::ask_about(subject));
+            html! { <button class="chip hold-up" {onclick}>{ format!("{count} {word}") }</button> }
+        };
+        let mut chips = Vec::new();
+        for group in &self.job.groups {
+            for work in self.picture.withheld_of(group.id) {
+                chips.push(chip(work.count as usize, withheld_word(work), Subject::Withheld(group.id)));
+            }
+        }
+        let stranded = || self.picture.stranded().filter(|alloc| alloc.job == self.job.id);
+        if let Some(first) = stranded().next()
+            && let Some(state) = first.stranded
+        {
+            chips.push(chip(stranded().count(), state.word(), Subject::Alloc(first.id)));
+        }
+        html! { <div class="row wrap">{ for chips }</div> }
+    }
+
     fn deployment(&self) -> Html {
         let status = self.job.deployment;
         let text = match status {
@@ -136,11 +162,24 @@ impl Details<'_> {
 
     fn why_waiting_button(&self) -> Option<Html> {
         let job = self.job.id;
+        if let Some(group) = self
+            .job
+            .groups
+            .iter()
+            .find(|group| !self.picture.withheld_of(group.id).is_empty())
+        {
+            return Some(button(
+                "small",
+                None,
+                "Why?",
+                self.store.on(gestures::ask_about(Subject::Withheld(group.id))),
+            ));
+        }
         let (_, group, _) = self.picture.pending().find(|(pending, ..)| pending.id == job)?;
         let group = group.id;
         let ask = self
             .store
-            .with(move |state, _| gestures::why_waiting(state, job, group, state.playhead().position));
+            .with(move |state, _| Some(gestures::why_waiting(state, group, state.playhead().position)));
         Some(button("small", None, "Why?", ask))
     }
 
@@ -148,6 +187,9 @@ impl Details<'_> {
         let launch = scenario::Action::Launch(Launch { job: self.name(), times: None });
         let deploy = scenario::Action::Deploy(Deploy { job: self.name(), canary: Some(1), healthy: None });
         let rebalance = scenario::Action::Rebalance(Rebalance { job: self.name(), over: None });
+        let deschedule = self
+            .store
+            .with(|state, _| Some(gestures::propose(state, deschedule::starter(state))));
         html! {
             <div class="row wrap">
                 if self.job.on_demand {
@@ -161,6 +203,9 @@ impl Details<'_> {
                 { self.perform("small", "Stop", scenario::Action::Stop(self.name())) }
                 if self.has_count() && self.is_running() {
                     { self.propose("Rebalance", rebalance) }
+                    if self.store.is_kubernetes_at(self.store.insertion_index()) {
+                        { button("small", None, "Deschedule", deschedule) }
+                    }
                 }
             </div>
         }

@@ -4,6 +4,7 @@ mod card;
 mod details;
 
 use super::churn;
+use crate::edit::policy::{is_at_peak, with_peak_toggled};
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, gestures};
 use crate::store::{Store, use_store};
@@ -12,6 +13,7 @@ use crate::words::thousands;
 use card::Folding;
 use placeground::model::JobId;
 use placeground::record::{DeploymentStatus, Picture};
+use placeground::scenario;
 use std::ops::Range;
 use yew::prelude::*;
 
@@ -48,6 +50,9 @@ pub fn Jobs() -> Html {
                 <h2 class="grow">{ "Jobs" }</h2>
                 { button("small", Some(Icon::Plus), "Submit a job", submit) }
             </div>
+            if picture.jobs().iter().any(|job| job.autoscaler.is_some() && !job.stopped) {
+                { peak_offer(&store) }
+            }
             if has_search {
                 { search_field(&search) }
             }
@@ -72,6 +77,18 @@ pub fn Jobs() -> Html {
             </div>
         </section>
     }
+}
+
+/// Offers a step that runs every autoscaled job at its maximum, or one that ends that.
+fn peak_offer(store: &Store) -> Html {
+    let policy = store.policy_before(store.insertion_index());
+    let toggle = store.on(Action::Perform(scenario::Action::Policy(with_peak_toggled(policy))));
+    let (text, label) = if is_at_peak(policy) {
+        ("Every autoscaler is at its maximum.", "End the peak")
+    } else {
+        ("An autoscaler may ask for more.", "Does the peak fit?")
+    };
+    html! { <div class="callout"><p>{ text }</p>{ button("small", None, label, toggle) }</div> }
 }
 
 /// Returns the jobs to list. The jobs of a churn are listed only if they are searched for.

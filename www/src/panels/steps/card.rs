@@ -144,7 +144,7 @@ fn dot(props: &CardProps, event: usize) -> Html {
             classes!(outcome, hue(run, decision.job))
         }
         EventKind::Stop { .. } => classes!("stops"),
-        EventKind::Action(_) | EventKind::Note(_) => Classes::new(),
+        _ => Classes::new(),
     };
     let is_done = event < props.position;
     let is_explained = props.explained_event == Some(event);

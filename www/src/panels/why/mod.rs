@@ -1,21 +1,26 @@
-//! The Why panel. It explains whatever is selected or playing: a placement, a stop, a step or a node.
+//! The Why panel. It explains whatever is selected or playing: a placement, a stop, a step, a node or a disk.
 
+mod alloc;
 mod bars;
+mod disks;
 mod formulas;
+mod message;
 mod node;
 mod opening;
+mod pending;
 mod placement;
 mod reservations;
 mod stages;
 mod step;
 mod verdict;
 mod widgets;
+mod withheld;
 
 use crate::state::{Subject, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{button, prose};
 use placeground::model::AllocId;
-use placeground::record::EventKind;
+use placeground::record::{EventKind, StopReason};
 use web_sys::Element;
 use widgets::heading;
 use yew::prelude::*;
@@ -45,18 +50,28 @@ fn content(store: &Store) -> Html {
         Some(Subject::Step(step)) => step::view(store, step),
         Some(Subject::Event(event)) => match &store.run().timeline.events[event].kind {
             EventKind::Placement(decision) => placement::view(store, event, decision),
-            EventKind::Stop { alloc, .. } => stop(store, event, *alloc),
-            EventKind::Action(_) | EventKind::Note(_) => step::view(store, store.run().step_of(event)),
+            EventKind::Stop { alloc, reason: StopReason::Stranded(_) } => alloc::view(store, *alloc),
+            EventKind::Stop { alloc, reason } => stop(store, event, *alloc, reason),
+            _ => step::view(store, store.run().step_of(event)),
         },
+        Some(Subject::Alloc(alloc)) => alloc::view(store, alloc),
+        Some(Subject::Pending(group)) => html! { <pending::Pending {group} /> },
+        Some(Subject::Withheld(group)) => withheld::view(store, group),
+        Some(Subject::Volume(_)) => disks::one(store),
+        Some(Subject::Volumes) => disks::all(store),
     }
 }
 
-fn stop(store: &Store, event: usize, alloc: AllocId) -> Html {
+fn stop(store: &Store, event: usize, alloc: AllocId, reason: &StopReason) -> Html {
     let run = store.run();
     let title = format!("Why did {} stop?", run.alloc_name(alloc));
+    let mut context = format!("Step {}", run.step_of(event) + 1);
+    if let Some(plugin) = reason.plugin() {
+        context += &format!(" · {plugin}");
+    }
     html! {
         <>
-            { heading(&format!("Step {}", run.step_of(event) + 1), &title) }
+            { heading(&context, &title) }
             <p class="lead">{ prose(&run.narrate(event)) }</p>
             <div class="row">
                 if let Some(placement) = run.placement_of(alloc) {

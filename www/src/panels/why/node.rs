@@ -1,14 +1,15 @@
 //! Explains a node: what it is and holds, or why a placement did not go there.
 
 use super::widgets::{alloc_chips, heading};
-use super::{formulas, reservations};
+use super::{alloc, formulas, reservations};
 use crate::forms::Value;
 use crate::state::{Action, Presence, State, find_node, gestures};
 use crate::store::Store;
 use crate::ui::{Icon, button, icon_button, prose};
-use crate::words::{capitalized, last_report, pairs, size};
+use crate::words::{REMOVE_NODE, capitalized, last_report, pairs, size};
 use placeground::model::{NodeId, Resources};
 use placeground::record::{Decision, Explanation, Moment, NodeView};
+use placeground::scenario;
 use yew::prelude::*;
 
 pub fn summary(store: &Store, id: NodeId) -> Html {
@@ -21,14 +22,35 @@ pub fn summary(store: &Store, id: NodeId) -> Html {
         return heading(context, store.run().node_name(id));
     };
     let running: Vec<_> = picture.running_on(id).map(|alloc| alloc.id).collect();
+    let stranded: Vec<_> = picture.stranded_on(id).map(|alloc| alloc.id).collect();
     html! {
         <>
             { heading(&format!("Node, {}", view.status.word()), &view.node.name) }
+            if !stranded.is_empty() {
+                { alloc_chips(store, "Neither running nor gone", &stranded) }
+                { alloc::ways_out(store, id) }
+            }
             { facts(store, view, picture.used(id)) }
             { reservations::table(store, id) }
             { alloc_chips(store, "Running", &running) }
             <p class="tip">{ "To ask “why not here?”, click something that was placed, then this node." }</p>
+            if stranded.is_empty() && !store.is_locked() {
+                { rarer_steps(store, view) }
+            }
         </>
+    }
+}
+
+/// Offers the steps that the board's row of tools does not always have room for.
+fn rarer_steps(store: &Store, view: &NodeView) -> Html {
+    let remove = gestures::act_on_node(store, view.id, scenario::Action::Remove);
+    html! {
+        <div class="row wrap actions">
+            if store.is_kubernetes_at(store.insertion_index()) {
+                { button("small", None, "Change its taints", store.on(gestures::taint_node(&view.node.name))) }
+            }
+            { button("small", None, REMOVE_NODE, store.on(remove)) }
+        </div>
     }
 }
 
@@ -37,6 +59,7 @@ fn facts(state: &State, view: &NodeView, used: Resources) -> Html {
     let node = &view.node;
     let words = &state.run().timeline.words;
     let volumes: Vec<String> = node.volumes.iter().map(|volume| volume.name.clone()).collect();
+    let csi_plugins: Vec<String> = node.csi.iter().map(|plugin| plugin.name.clone()).collect();
     let facts = [
         ("CPU", format!("{} of {} {}", used.cpu, node.capacity.cpu, words.cpu_unit)),
         ("Memory", format!("{} of {}", size(used.memory), size(node.capacity.memory))),
@@ -50,7 +73,10 @@ fn facts(state: &State, view: &NodeView, used: Resources) -> Html {
         ("Cores", (node.cores > 0).then_some(node.cores).show()),
         ("Devices", node.devices.show()),
         ("Host volumes", volumes.show()),
+        ("CSI plugins", csi_plugins.show()),
         ("Reserved ports", node.reserved_ports.show()),
+        ("Dynamic ports", node.dynamic_ports.show()),
+        ("Slots", node.slots.show()),
         ("Scheduler's view", last_report(view, state.time(), words).unwrap_or_default()),
     ];
     let known = facts.into_iter().filter(|(_, value)| !value.is_empty());

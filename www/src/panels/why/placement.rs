@@ -1,7 +1,8 @@
 //! Explains why one placement went where it did.
 
+use super::message::RealMessage;
 use super::widgets::{List, alloc_chips, heading};
-use super::{bars, formulas, node, stages};
+use super::{bars, disks, formulas, node, stages};
 use crate::analysis::export;
 use crate::state::{Action, Stage, Transport, gestures};
 use crate::store::{Same, Store};
@@ -58,6 +59,13 @@ fn explanation(store: &Store, moment: Moment, decision: &Decision, why: &Rc<Expl
                 { node::why_not(store, moment, decision, why, other) }
             }
             <p class="lead">{ prose(&why.headline) }</p>
+            if let Some(event) = decision.landed.and_then(|(alloc, _)| store.run().return_of(alloc)) {
+                <p class="callout">{ prose(&store.run().narrate(event)) }</p>
+            }
+            if let Some(text) = why.message.clone() {
+                <RealMessage {text} />
+            }
+            { disks_asked_for(store, decision) }
             { funnel(why) }
             <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
@@ -81,6 +89,16 @@ fn explanation(store: &Store, moment: Moment, decision: &Decision, why: &Rc<Expl
             }
         </>
     }
+}
+
+fn disks_asked_for(store: &Store, decision: &Decision) -> Html {
+    let picture = store.shown();
+    let volumes: Vec<_> = decision
+        .landed
+        .iter()
+        .flat_map(|&(alloc, _)| picture.volumes_of(alloc))
+        .collect();
+    disks::chips(store, &volumes)
 }
 
 /// Shows how many nodes were left after each stage.

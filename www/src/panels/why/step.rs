@@ -9,6 +9,7 @@ use crate::teach::Note;
 use crate::ui::{Icon, MAX_LIST_ROWS, button, prose};
 use crate::words::examined;
 use placeground::record::count;
+use placeground::scenario;
 use yew::prelude::*;
 
 const MAX_EVENTS_WITHOUT_SCROLLING: usize = 30;
@@ -38,6 +39,9 @@ pub fn view(store: &Store, index: usize) -> Html {
             } else {
                 { events(store, index) }
                 { rebalance_offer(store, index) }
+                if matches!(step.action, scenario::Action::Deschedule(_)) && record.is_some() {
+                    { another_pass(store, &step.action) }
+                }
             }
             { tip(store) }
             <div class="row wrap actions">
@@ -45,6 +49,19 @@ pub fn view(store: &Store, index: usize) -> Html {
                 { button("small", Some(Icon::Pencil), "Edit", store.on(Action::open(Dialog::EditStep(index)))) }
             </div>
         </>
+    }
+}
+
+/// A real descheduler runs again and again, and only a second pass shows whether it ever rests.
+fn another_pass(store: &Store, deschedule: &scenario::Action) -> Html {
+    let again = store.on(Action::Perform(deschedule.clone()));
+    html! {
+        if !store.is_locked() {
+            <div class="follow-ups">
+                <p>{ "The real descheduler runs every few minutes. Does it come to rest?" }</p>
+                <div class="row">{ button("small", Some(Icon::Replay), "Run another pass", again) }</div>
+            </div>
+        }
     }
 }
 

@@ -4,12 +4,16 @@ use crate::state::action::Action;
 use crate::state::playback::{Run, Transport};
 use crate::state::root::State;
 use crate::state::view::{Panel, Subject};
-use placeground::model::{AllocId, GroupId, JobId};
+use placeground::model::{AllocId, GroupId};
 use placeground::scenario::{self, OneAlloc};
 
-/// Selects an event and shows the Why panel. The playhead stays where it is.
+/// Selects something and shows the Why panel. The playhead stays where it is.
+pub fn ask_about(subject: Subject) -> Action {
+    Action::Select(Some(subject)).then(Action::Show(Panel::Why))
+}
+
 fn inspect(event: usize) -> Action {
-    Action::Select(Some(Subject::Event(event))).then(Action::Show(Panel::Why))
+    ask_about(Subject::Event(event))
 }
 
 /// Moves the playhead to an event, and asks about it.
@@ -25,24 +29,30 @@ pub fn visit_step(run: &Run, step: usize) -> Action {
 /// Asks why an allocation is on its node. An imported one was never placed, so the page offers to evict it.
 pub fn why_there(state: &State, alloc: AllocId) -> Option<Action> {
     let run = state.run();
+    if state.picture().is_stranded(alloc) {
+        return Some(ask_about(Subject::Alloc(alloc)));
+    }
     if let Some(event) = run.placement_of(alloc) {
         return Some(inspect(event));
+    }
+    if run.volumes.is_used_by(alloc) {
+        return Some(ask_about(Subject::Alloc(alloc)));
     }
     let text = format!("{} was running from the start, so no placement explains it.", run.alloc_name(alloc));
     let evict = scenario::Action::Evict(one_alloc(state, alloc)?);
     Some(Action::offer(text, "Evict it", Action::Perform(evict)))
 }
 
-/// Asks why a group has pending work at a position. Imported work was never tried, so the page offers to submit it.
-pub fn why_waiting(state: &State, job: JobId, group: GroupId, position: usize) -> Option<Action> {
-    let run = state.run();
-    if let Some(event) = run.failed_placement_of(group, position) {
-        return Some(inspect(event));
+pub fn ask_about_volume(state: &State, name: &str) -> Option<Action> {
+    Some(ask_about(Subject::Volume(state.run().volumes.number(name)?)))
+}
+
+/// Asks why a group has pending work at a position. Imported work has no placement to explain.
+pub fn why_waiting(state: &State, group: GroupId, position: usize) -> Action {
+    match state.run().failed_placement_of(group, position) {
+        Some(event) => inspect(event),
+        None => ask_about(Subject::Pending(group)),
     }
-    let name = &run.end.job(job).name;
-    let text = format!("{name} was waiting from the start. Submit it again to see why.");
-    let submit = run.source_of(name, state.insertion_index())?;
-    Some(Action::offer(text, "Submit it again", Action::Perform(submit)))
 }
 
 /// Returns an allocation in the form in which a step names it.

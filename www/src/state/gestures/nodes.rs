@@ -7,7 +7,7 @@ use crate::state::root::State;
 use crate::state::view::Dialog;
 use placeground::model::NodeId;
 use placeground::record::Effect;
-use placeground::scenario::{self, NodeSpec, Relabel, Selector, Step};
+use placeground::scenario::{self, NodeSpec, Relabel, Selector, Step, Taint};
 
 /// Opens the form of a node.
 pub fn edit_node(state: &State, name: &str) -> Action {
@@ -27,15 +27,32 @@ pub fn duplicate_node(state: &State, name: &str) -> Option<Action> {
 pub fn delete_node(state: &State, name: &str) -> Action {
     let node = name.to_owned();
     let delete = Action::edit(Cue::Stay, move |doc| nodes::remove(doc, &node));
-    let notice = Action::offer_undo(format!("Deleted {name}, and every mention of it in the steps."));
+    let notice = Action::offer_undo(format!("Deleted {name} from the scenario, and every mention of it in the steps."));
     if_editable(state, name, delete.then(notice))
 }
 
-/// Returns `action` if the scenario lists the node itself. Otherwise it returns a notice that says where to edit it.
+/// Adds a step that acts on one node, such as a drain, and plays it.
+pub fn act_on_node(state: &State, node: NodeId, step: fn(Selector) -> scenario::Action) -> Action {
+    let selector = Selector::Names(vec![state.run().node_name(node).into()]);
+    Action::Perform(step(selector)).then(Action::Focus(None))
+}
+
+/// Opens the form of a step that changes a node's taints.
+pub fn taint_node(name: &str) -> Action {
+    let taint = Taint {
+        nodes: Selector::Names(vec![name.into()]),
+        add: Vec::new(),
+        remove: Vec::new(),
+    };
+    Action::Propose(scenario::Action::Taint(taint))
+}
+
+/// Returns `action` if the scenario lists one node of this name. Otherwise it returns a notice that says where to edit it.
 fn if_editable(state: &State, name: &str, action: Action) -> Action {
-    match nodes::definition(state.doc(), name) {
-        Some(_) => action,
-        None => Action::say(format!("{name} comes from a step's manifests. Change it there.")),
+    match nodes::definitions(state.doc(), name) {
+        0 => Action::say(format!("{name} comes from a step's manifests. Change it there.")),
+        1 => action,
+        _ => Action::say(format!("More than one node of this run is called {name}. Change them in the text.")),
     }
 }
 

@@ -4,10 +4,11 @@ mod explanations;
 mod playhead;
 mod run;
 mod sources;
+mod volumes;
 
 pub use explanations::{Explained, Explanations};
 pub use playhead::{Cue, Playhead, SPEEDS, Stage, Transport};
-pub use run::{MAX_TILES, Presence, Run, find_node, is_too_much_to_draw};
+pub use run::{MAX_TILES, Presence, Run, find_node, is_too_much_to_draw, present_on};
 
 use super::tracked::state_part;
 use placeground::analysis::RunProgress;

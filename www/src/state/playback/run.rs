@@ -1,8 +1,9 @@
 //! A finished run: the engine's timeline, with indexes that are built once so that drawing stays quick.
 
+use super::volumes::VolumeIndex;
 use placeground::model::{AllocId, GroupId, NodeId};
 use placeground::record::{
-    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, NodeView, Picture, Timeline,
+    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, NodeView, Picture, StopReason, Timeline,
 };
 use placeground::scenario::{Action, Scenario};
 use std::cell::{Ref, RefCell};
@@ -31,8 +32,9 @@ pub struct Run {
     pub peaks: Vec<usize>,
     /// The largest of `peaks`.
     pub peak: usize,
-    /// Whether any work is ever pending.
+    /// Whether any work is ever pending or refused.
     pub has_pending_work: bool,
+    pub volumes: VolumeIndex,
     /// For each job, the index of its kind in `kinds`. That index also chooses its colour.
     pub hues: Vec<usize>,
     /// The names of the kinds of job. Jobs of one kind share a colour.
@@ -66,6 +68,8 @@ pub enum Presence {
 struct Lifetime {
     placed: Option<u32>,
     stopped: Option<u32>,
+    /// The event that says that it is back on the node from which a descheduler evicted its predecessor.
+    returned: Option<u32>,
 }
 
 impl Run {
@@ -73,9 +77,10 @@ impl Run {
         let start = Picture::at_start(&timeline);
         let mut run = Self {
             scenario,
-            peaks: start.nodes().iter().map(|node| start.running_on(node.id).len()).collect(),
+            peaks: start.nodes().iter().map(|node| count_on(&start, node.id)).collect(),
             joined_at: vec![0; start.nodes().len()],
-            has_pending_work: start.pending_total() > 0,
+            has_pending_work: start.pending_total() + start.refused_total() > 0,
+            volumes: VolumeIndex::new(&timeline, &start),
             end: start,
             ..Self::default()
         };
@@ -99,6 +104,9 @@ impl Run {
         if event.effects.iter().any(|effect| self.adds_or_changes_node(effect)) {
             self.node_changes.push(index);
         }
+        for effect in &event.effects {
+            self.volumes.note_place(effect, &self.end);
+        }
         self.end.advance(event);
         for effect in &event.effects {
             match *effect {
@@ -106,10 +114,10 @@ impl Run {
                     self.joined_at.push(index + 1);
                     self.peaks.push(0);
                 }
-                Effect::Pending(_, 1..) => self.has_pending_work = true,
+                Effect::Pending(_, 1..) | Effect::Withheld(..) => self.has_pending_work = true,
                 Effect::Alloc(AllocView { node, .. }) => {
                     let peak = &mut self.peaks[node.index()];
-                    *peak = self.end.running_on(node).len().max(*peak);
+                    *peak = count_on(&self.end, node).max(*peak);
                 }
                 _ => {}
             }
@@ -118,6 +126,12 @@ impl Run {
             EventKind::Placement(Decision { landed: Some((alloc, _)), .. }) => {
                 self.lifetime_mut(alloc).placed.get_or_insert(index as u32);
             }
+            EventKind::Returned { ref allocs, .. } => {
+                for &alloc in allocs {
+                    self.lifetime_mut(alloc).returned = Some(index as u32);
+                }
+            }
+            EventKind::Stop { reason: StopReason::Stranded(_), .. } => {}
             EventKind::Stop { alloc, .. } => {
                 self.lifetime_mut(alloc).stopped.get_or_insert(index as u32);
             }
@@ -295,6 +309,23 @@ impl Run {
         Some(self.lifetimes.get(alloc.index())?.stopped? as usize)
     }
 
+    /// Returns the event that says that an allocation came back to the node that a descheduler took it from.
+    pub fn return_of(&self, alloc: AllocId) -> Option<usize> {
+        Some(self.lifetimes.get(alloc.index())?.returned? as usize)
+    }
+
+    /// Returns the engine's latest words on what waits for a stranded allocation, up to the end of a position's step.
+    pub fn what_waits_for(&self, alloc: AllocId, position: usize) -> Option<&str> {
+        let end = self.span_around(position.checked_sub(1)?).end;
+        self.timeline.events[..end]
+            .iter()
+            .rev()
+            .find_map(|event| match &event.kind {
+                EventKind::Waits { allocs, text } if allocs.contains(&alloc) => Some(text.as_str()),
+                _ => None,
+            })
+    }
+
     /// Returns the group's last placement before `position` that found no node.
     pub fn failed_placement_of(&self, group: GroupId, position: usize) -> Option<usize> {
         let has_failed = |decision: &Decision| decision.group == group && decision.landed.is_none();
@@ -308,6 +339,19 @@ pub fn find_node(cluster: &Picture, id: NodeId) -> Option<&NodeView> {
     let nodes = cluster.nodes();
     let position = nodes.binary_search_by_key(&id, |view| view.id).ok()?;
     Some(&nodes[position])
+}
+
+/// Returns the allocations that take room on a node, running or stranded, oldest first.
+pub fn present_on(cluster: &Picture, node: NodeId) -> Vec<AllocView> {
+    let mut allocs: Vec<AllocView> = cluster.running_on(node).copied().collect();
+    for stranded in cluster.stranded_on(node) {
+        allocs.insert(allocs.partition_point(|alloc| alloc.id < stranded.id), *stranded);
+    }
+    allocs
+}
+
+fn count_on(cluster: &Picture, node: NodeId) -> usize {
+    cluster.running_on(node).len() + cluster.stranded_on(node).len()
 }
 
 /// Returns whether some nodes are too much to draw one by one, given the most allocations that each of them holds.

@@ -1,8 +1,10 @@
 //! Reading the run, the playhead, and the place where a new step would go.
 
+use crate::edit::policy::KUBERNETES_PRESET;
 use crate::state::playback::{Cue, Explained, Playhead, Refusal, Run};
 use crate::state::root::State;
 use placeground::analysis::RunProgress;
+use placeground::catalog::PolicySpec;
 use placeground::model::Millis;
 use placeground::problem::Problem;
 use placeground::record::{Moment, Picture};
@@ -61,6 +63,21 @@ impl State {
     /// Returns the cluster as it is when a step begins, which is what that step's form is about.
     pub fn picture_before(&self, step: usize) -> Ref<'_, Picture> {
         self.run().second_picture(self.run().span(step).start)
+    }
+
+    /// Returns the policy that is in force when a step begins.
+    pub fn policy_before(&self, step: usize) -> &PolicySpec {
+        let mut earlier_steps = self.doc().steps.iter().take(step).rev();
+        let changed = earlier_steps.find_map(|step| match &step.action {
+            Action::Policy(policy) => Some(policy),
+            _ => None,
+        });
+        changed.unwrap_or(&self.doc().policy)
+    }
+
+    /// Returns whether a step runs under Kubernetes, which alone has taints and a descheduler.
+    pub fn is_kubernetes_at(&self, step: usize) -> bool {
+        self.policy_before(step).preset.eq_ignore_ascii_case(KUBERNETES_PRESET)
     }
 
     /// Returns the simulated time at the playhead.

@@ -4,7 +4,7 @@ use crate::embed::Control;
 use crate::state::action::Notice;
 use crate::state::root::State;
 use crate::state::view::{Dialog, Panel, Screen, Subject};
-use placeground::model::{Millis, NodeId};
+use placeground::model::{AllocId, Millis, NodeId};
 use placeground::record::{Explanation, Moment, Picture};
 use std::cell::Ref;
 use std::rc::Rc;
@@ -96,8 +96,23 @@ impl State {
     pub fn moment(&self) -> Option<Moment> {
         match self.subject()? {
             Subject::Event(event) => self.run().timeline.events[event].moment(),
-            Subject::Step(_) => None,
+            _ => None,
         }
+    }
+
+    /// Returns the allocation that the subject is about, or that it placed.
+    pub fn subject_alloc(&self) -> Option<AllocId> {
+        match self.subject()? {
+            Subject::Alloc(alloc) => Some(alloc),
+            Subject::Event(event) => Some(self.run().timeline.events[event].decision()?.landed?.0),
+            _ => None,
+        }
+    }
+
+    /// Returns the name of the volume that is selected.
+    pub fn selected_volume(&self) -> Option<&str> {
+        let Subject::Volume(number) = self.selected()? else { return None };
+        self.run().volumes.name(number)
     }
 
     /// Returns the explanation of the subject, once it has arrived.

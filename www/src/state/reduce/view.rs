@@ -71,7 +71,11 @@ impl State {
 
         // A node's id may differ between the two runs, so it is found by name.
         let focused_name = self.focus().map(|node| self.run().node_name(node));
-        let focused = focused_name.and_then(|name| run.nodes().find(|view| view.node.name == name));
+        let namesakes = || run.nodes().filter(|view| Some(view.node.name.as_str()) == focused_name);
+        // A step may add a node under the name of a removed one.
+        let focused = namesakes()
+            .find(|view| Some(view.id) == self.focus())
+            .or_else(|| namesakes().next());
         self.view.focus.set(focused.map(|view| view.id));
 
         if self.highlight().is_some_and(|name| !run.has_job_or_kind(name)) {

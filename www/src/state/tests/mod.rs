@@ -2,6 +2,7 @@
 
 mod analysis;
 mod editing;
+mod failures;
 mod isolation;
 mod keeping;
 mod lessons;

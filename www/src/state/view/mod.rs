@@ -5,7 +5,7 @@ mod dialog;
 pub use dialog::Dialog;
 
 use super::tracked::state_part;
-use placeground::model::NodeId;
+use placeground::model::{AllocId, GroupId, NodeId};
 use std::rc::Rc;
 
 state_part! {
@@ -58,4 +58,13 @@ pub enum Panel {
 pub enum Subject {
     Event(usize),
     Step(usize),
+    /// An allocation as it is at the playhead. One that simply runs is explained by its placement instead.
+    Alloc(AllocId),
+    /// The pending work of a group, if no placement was ever tried for it.
+    Pending(GroupId),
+    /// The work of a group that is refused or gated.
+    Withheld(GroupId),
+    Volume(usize),
+    /// The list of all volumes.
+    Volumes,
 }

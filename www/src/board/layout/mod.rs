@@ -1,8 +1,13 @@
 //! Decides where each node stands: where the user put it, in its group's frame, or in rows that fill the board.
 
+#[cfg(test)]
+mod tests;
+
 use super::geometry::{Point, Rect};
 use super::shape;
+use super::shelf::{Shelf, group_of};
 use placeground::model::{Node, NodeId};
+use placeground::record::Reach;
 use placeground::scenario::Board;
 use std::collections::BTreeMap;
 
@@ -21,7 +26,9 @@ pub struct Layout {
     /// The rectangle of each node, indexed by the node's id.
     pub nodes: Vec<Rect>,
     pub frames: Vec<Frame>,
-    /// The rectangle around all nodes and frames, if there are any.
+    /// The shelves in the frames, and then the one under the cluster.
+    pub shelves: Vec<Shelf>,
+    /// The rectangle around all of those, if there are any.
     pub bounds: Option<Rect>,
     /// Whether the cluster is so large that all its nodes are drawn at one size.
     pub is_grid: bool,
@@ -34,6 +41,14 @@ pub struct Frame {
     pub rect: Rect,
     pub title_height: f64,
     pub members: Vec<NodeId>,
+    /// How many disks it keeps room for.
+    disks: usize,
+}
+
+impl Frame {
+    fn shelf_under(&self, nodes: Rect) -> Option<Shelf> {
+        Shelf::new(self.value.clone(), [nodes.x, nodes.bottom() + GAP], nodes.width, self.disks)
+    }
 }
 
 /// Names a group of nodes: `rack a`, or `no rack` for the nodes that lack the label.
@@ -45,8 +60,9 @@ pub fn group_title(label: &str, value: Option<&str>) -> String {
 }
 
 impl Layout {
-    /// Arranges the nodes so that they can be drawn as large as possible in an area of this size.
-    pub fn new(nodes: &[&Node], board: &Board, area: Point) -> Self {
+    /// Arranges the nodes so that they can be drawn as large as possible in an area of this size. `disks` are the
+    /// places of the disks to keep room for.
+    pub fn new(nodes: &[&Node], disks: &[Reach], board: &Board, area: Point) -> Self {
         let is_grid = nodes.len() > MAX_NODES_TO_SCALE;
         let size_of = |node: &&Node| {
             if is_grid {
@@ -56,14 +72,19 @@ impl Layout {
             }
         };
         let gap = if is_grid { GRID_PITCH - GRID_CELL } else { GAP };
-        let arranger = Arranger { nodes, sizes: nodes.iter().map(size_of).collect(), gap, is_grid, area };
-        let Arrangement { nodes, frames } = match &board.group_by {
+        let arranger = Arranger { nodes, disks, sizes: nodes.iter().map(size_of).collect(), gap, is_grid, area };
+        let Arrangement { nodes, frames, mut shelves } = match &board.group_by {
             Some(label) => arranger.in_frames(label),
-            None => Arrangement { nodes: arranger.without_frames(board), frames: Vec::new() },
+            None => Arrangement { nodes: arranger.without_frames(board), ..Arrangement::default() },
         };
         let frame_rects = frames.iter().map(|frame| frame.rect);
-        let bounds = Rect::around(nodes.iter().copied().chain(frame_rects));
-        Self { nodes, frames, bounds, is_grid }
+        let cluster = Rect::around(nodes.iter().copied().chain(frame_rects));
+        if let Some(cluster) = cluster {
+            let other_disks = disks.len() - frames.iter().map(|frame| frame.disks).sum::<usize>();
+            shelves.extend(Shelf::new(None, [cluster.x, cluster.bottom() + GAP], cluster.width, other_disks));
+        }
+        let bounds = Rect::around(cluster.into_iter().chain(shelves.last().map(|shelf| shelf.rect)));
+        Self { nodes, frames, shelves, bounds, is_grid }
     }
 
     pub fn has_node(&self, node: NodeId) -> bool {
@@ -108,6 +129,7 @@ impl Layout {
 /// What is needed to arrange the nodes of one cluster.
 struct Arranger<'a> {
     nodes: &'a [&'a Node],
+    disks: &'a [Reach],
     /// The size of each node, indexed by the node's id.
     sizes: Vec<Point>,
     /// The gap between neighbouring nodes.
@@ -117,9 +139,11 @@ struct Arranger<'a> {
     area: Point,
 }
 
+#[derive(Default)]
 struct Arrangement {
     nodes: Vec<Rect>,
     frames: Vec<Frame>,
+    shelves: Vec<Shelf>,
 }
 
 /// The space in and between frames.
@@ -173,14 +197,18 @@ impl Arranger<'_> {
         let (row_length, frame_rects) = best.value;
 
         let mut nodes = vec![Rect::default(); self.nodes.len()];
+        let mut shelves = Vec::new();
         for (frame, rect) in frames.iter_mut().zip(frame_rects) {
             frame.rect = rect;
             frame.title_height = spacing.title_height;
-            for (node, within_frame) in frame.members.iter().zip(self.members_in_rows(frame, row_length, &spacing)) {
+            let members = self.members_in_rows(frame, row_length, &spacing);
+            let contents = Rect::around(members.iter().copied()).unwrap_or_default();
+            shelves.extend(frame.shelf_under(contents.moved(rect.top_left())));
+            for (node, within_frame) in frame.members.iter().zip(members) {
                 nodes[node.index()] = within_frame.moved(rect.top_left());
             }
         }
-        Arrangement { nodes, frames }
+        Arrangement { nodes, frames, shelves }
     }
 
     /// Sorts the nodes into frames that have no size yet. The frame of the nodes that lack the label comes last.
@@ -192,7 +220,9 @@ impl Arranger<'_> {
             let length = value.map_or(usize::MAX, str::len);
             groups.entry((length, value)).or_default().push(NodeId::at(index));
         }
+        let disk_groups: Vec<&str> = self.disks.iter().filter_map(|reach| group_of(reach, label)).collect();
         let frames = groups.into_iter().map(|((_, value), members)| Frame {
+            disks: disk_groups.iter().filter(|&&group| Some(group) == value).count(),
             value: value.map(Into::into),
             rect: Rect::default(),
             title_height: 0.0,
@@ -218,7 +248,8 @@ impl Arranger<'_> {
     fn arrange_frames(&self, frames: &[Frame], row_length: usize, spacing: &FrameSpacing) -> Vec<Rect> {
         let size_of = |frame: &Frame| {
             let contents = Rect::around(self.members_in_rows(frame, row_length, spacing)).unwrap_or_default();
-            [contents.right() + spacing.padding, contents.bottom() + spacing.padding]
+            let lowest = frame.shelf_under(contents).map_or(contents, |shelf| shelf.rect);
+            [contents.right() + spacing.padding, lowest.bottom() + spacing.padding]
         };
         let sizes: Vec<Point> = frames.iter().map(size_of).collect();
         let mut best = Cheapest::default();
@@ -280,58 +311,4 @@ fn rows(sizes: &[Point], row_length: usize, [left, mut top]: Point, gap: f64) ->
         top += row_height + gap;
     }
     rects
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::state::fixtures::{parse, run};
-
-    fn layout_of(scenario: &str) -> Layout {
-        let run = run(&parse(scenario).into());
-        let nodes: Vec<&Node> = run.end.nodes().iter().map(|view| &view.node).collect();
-        Layout::new(&nodes, &run.scenario.board, [800.0, 500.0])
-    }
-
-    fn two_racks_and_a_spare(board: &str) -> Layout {
-        let nodes = "nodes:
-  - {name: a, count: 30, cpu: 2000, memory: 2048, labels: {rack: a}}
-  - {name: b, count: 7, cpu: 9000, memory: 64000, labels: {rack: b}}
-  - {name: c, cpu: 1, memory: 1}";
-        layout_of(&format!("{nodes}\nboard: {board}"))
-    }
-
-    #[test]
-    fn nodes_never_overlap() {
-        for board in ["{}", "{group_by: rack}", "{positions: {a3: [40, 40], b1: [-900, 10]}}"] {
-            let rects = two_racks_and_a_spare(board).nodes;
-            assert_eq!(rects.len(), 38);
-            for (index, rect) in rects.iter().enumerate() {
-                assert!(!rects[..index].iter().any(|other| other.overlaps(rect)));
-            }
-        }
-    }
-
-    #[test]
-    fn a_large_cluster_is_a_grid_that_falls_on_whole_pixels() {
-        let layout = layout_of(
-            "nodes: [{name: a, count: 600, cpu: 500, memory: 512}, {name: b, count: 600, cpu: 9000, memory: 9000}]",
-        );
-        for rect in &layout.nodes {
-            assert_eq!(rect.size(), [GRID_CELL; 2]);
-            assert_eq!([rect.x % GRID_PITCH, rect.y % GRID_PITCH], [0.0, 0.0]);
-        }
-        let zoom = layout.snap_zoom(0.0151, 2.0);
-        assert!((zoom * GRID_PITCH * 2.0 - 10.0).abs() < 1e-9);
-        assert!((layout.snap_zoom(zoom, 2.0) - zoom).abs() < 1e-12);
-        assert_eq!(layout.node_at([GRID_CELL + 1.0, 0.0]), Some(NodeId(0)));
-    }
-
-    #[test]
-    fn a_drop_takes_the_frame_s_value_or_a_new_one() {
-        let layout = two_racks_and_a_spare("{group_by: rack}");
-        let value_on = |node: usize| layout.value_at(layout.nodes[node].top_left());
-        assert_eq!([0, 30, 37].map(value_on), [Some("a".into()), Some("b".into()), None]);
-        assert_eq!(layout.value_at([-50.0, -50.0]), Some("c".into()));
-    }
 }
