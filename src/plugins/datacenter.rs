@@ -6,7 +6,8 @@ use wildmatch::WildMatch;
 
 pub struct Datacenter;
 
-fn matches(pattern: &str, datacenter: &str) -> bool {
+/// Returns whether one of a job's `datacenters` matches a node's.
+pub fn matches(pattern: &str, datacenter: &str) -> bool {
     // Compiling a pattern allocates, so the two usual forms, `eu-1` and `eu-*`, are matched directly.
     match pattern.find(['*', '?']).map(|position| pattern.split_at(position)) {
         None => pattern == datacenter,

@@ -3,7 +3,7 @@
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 
 /// A job in this pool may use any node.
-const EVERY_POOL: &str = "all";
+pub const EVERY_POOL: &str = "all";
 
 pub struct Pool;
 

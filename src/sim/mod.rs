@@ -135,7 +135,7 @@ impl Sim {
         match self.kernel.advance(Steering { pin: &pin, explain: detail })? {
             Some(Placement { decision, explanation }) => {
                 if let Aftermath::Replacements(replacements) = &mut self.aftermath {
-                    replacements.note_placement(self.kernel.cluster(), &decision, explanation.as_deref());
+                    replacements.note_placement(&mut self.kernel, &decision, explanation.as_deref());
                 }
                 Ok(Progress::Decided(decision, explanation.filter(|_| explain.is_some())))
             }

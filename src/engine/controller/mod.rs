@@ -82,6 +82,11 @@ pub trait Controller: DynClone + Any {
         None
     }
 
+    /// Says, in a whole sentence, how a real cluster of this system has running work evened out, if it can.
+    fn real_way_to_rebalance(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Says, in a whole sentence, why allocations can still count as running on a node that has failed.
     fn why_losses_go_unnoticed(&self) -> Option<&'static str> {
         None

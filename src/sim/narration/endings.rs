@@ -41,7 +41,21 @@ fn last_note(kernel: &Kernel, action: &Action, prepared: &Prepared) -> Option<St
     if unfinished.is_some() || activity.is_active || activity.decisions > 0 {
         return unfinished;
     }
-    why_nothing_moves(kernel, action, prepared).map(String::from)
+    let note = why_nothing_moves(kernel, action, prepared)?;
+    let stays_lopsided = matches!(action, Action::Add(_) | Action::Recover(_)) && !kernel.has_blocked_jobs();
+    Some(if stays_lopsided {
+        with_real_way_to_rebalance(kernel, note)
+    } else {
+        note.into()
+    })
+}
+
+/// Follows a sentence about evening work out with what a real cluster does about that, if it does anything.
+pub fn with_real_way_to_rebalance(kernel: &Kernel, sentence: &str) -> String {
+    match kernel.controller().real_way_to_rebalance() {
+        Some(advice) => format!("{sentence} {advice}"),
+        None => sentence.into(),
+    }
 }
 
 fn why_drain_waits(kernel: &Kernel) -> Option<String> {

@@ -5,5 +5,5 @@ mod endings;
 mod replacements;
 
 pub use actions::*;
-pub use endings::close_step;
+pub use endings::{close_step, with_real_way_to_rebalance};
 pub use replacements::Replacements;

@@ -5,7 +5,7 @@
 
 use crate::engine::cluster::Cluster;
 use crate::engine::kernel::Kernel;
-use crate::engine::pipeline::Detail;
+use crate::engine::pipeline::{Detail, NODE_CHECK_COST};
 use crate::format::Descheduler;
 use crate::model::{AllocId, GroupId, NodeId};
 use crate::record::{Decision, EventKind, Explanation, count, list};
@@ -14,7 +14,9 @@ use std::collections::BTreeMap;
 /// The closing note gives the reasons of at most this many groups, of those that came back and of those that wait.
 const MOST_REASONS: usize = 3;
 /// Explaining a placement takes a look at every node. A step explains placements until it has looked at so many.
-const MOST_NODES_EXPLAINED: usize = 500_000;
+const MOST_NODES_EXPLAINED: usize = 200_000;
+/// The work of explaining one node, in the units of [`crate::limits::WORK`].
+const WORK_PER_EXPLAINED_NODE: u64 = 10 * NODE_CHECK_COST;
 
 #[derive(Clone, Default)]
 pub struct Replacements {
@@ -58,7 +60,11 @@ impl Replacements {
         (kernel.keeps_log() && self.nodes_explained < MOST_NODES_EXPLAINED).then_some(Detail::Reasons)
     }
 
-    pub fn note_placement(&mut self, cluster: &Cluster, decision: &Decision, explanation: Option<&Explanation>) {
+    pub fn note_placement(&mut self, kernel: &mut Kernel, decision: &Decision, explanation: Option<&Explanation>) {
+        if self.explanation_needed(kernel).is_some() {
+            kernel.count_work(kernel.cluster().node_count() as u64 * WORK_PER_EXPLAINED_NODE);
+        }
+        let cluster = kernel.cluster();
         // The note must not depend on whether the caller has asked for explanations of its own.
         let explanation = explanation.filter(|_| self.nodes_explained < MOST_NODES_EXPLAINED);
         self.nodes_explained = self.nodes_explained.saturating_add(cluster.node_count());
@@ -127,10 +133,17 @@ impl Replacements {
             (pending, "found no node"),
             (unreplaced, "got no replacement"),
         ];
-        let parts = outcomes.iter().filter(|(number, _)| *number > 0);
-        let parts = list(parts.map(|(number, outcome)| format!("{number} {outcome}")));
-        let all = count(moved + returned + pending + unreplaced, &kernel.words().alloc);
-        format!("Of the {all} evicted, {parts}.")
+        let all = moved + returned + pending + unreplaced;
+        let noun = &kernel.words().alloc;
+        let outcomes: Vec<_> = outcomes.into_iter().filter(|(number, _)| *number > 0).collect();
+        match outcomes[..] {
+            [(1, outcome)] => format!("The evicted {noun} {outcome}."),
+            [(_, outcome)] => format!("The {} that were evicted {outcome}.", count(all, noun)),
+            _ => {
+                let parts = list(outcomes.iter().map(|(number, outcome)| format!("{number} {outcome}")));
+                format!("Of the {} that were evicted, {parts}.", count(all, noun))
+            }
+        }
     }
 
     /// Asks the descheduler what its next pass would do about the allocations that came back.

@@ -19,7 +19,7 @@ pub fn start(kernel: &mut Kernel, step: &Rebalance) -> Result<(), Problem> {
         sets,
         label: step.over.clone(),
     };
-    kernel.log_action(|_| narration::rebalance(&goal));
+    kernel.log_action(|kernel| narration::with_real_way_to_rebalance(kernel, &narration::rebalance(&goal)));
     kernel.act(|rebalancer: &mut Rebalancer, _| rebalancer.start(goal));
     Ok(())
 }

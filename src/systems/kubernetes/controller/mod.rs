@@ -113,6 +113,10 @@ impl Controller for Controllers {
         })
     }
 
+    fn real_way_to_rebalance(&self) -> Option<&'static str> {
+        Some("A real cluster leaves that to the descheduler, which the step `deschedule` runs.")
+    }
+
     fn why_not_evicted(&self, cluster: &Cluster, pod: AllocId) -> Option<String> {
         dead_nodes::why_drain_waits(cluster.alloc(pod)).or_else(|| Allowances::default().evict(cluster, pod).err())
     }

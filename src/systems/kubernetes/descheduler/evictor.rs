@@ -155,7 +155,7 @@ impl Evictor {
         } else if self.protects(CRITICAL) && pod.priority() >= CRITICAL_PRIORITY {
             "SystemCriticalPods are protected"
         } else if self.protects(LOCAL_STORAGE) && facts.has_local_storage {
-            "PodsWithLocalStorage, an emptyDir or a hostPath, are protected"
+            "an emptyDir or a hostPath is local storage, and PodsWithLocalStorage are protected"
         } else if self.protects(WITH_CLAIMS) && self.has_protected_claim(snapshot.cluster, pod) {
             "PodsWithPVC are protected"
         } else if self.protects(WITH_RESOURCE_CLAIMS) && facts.has_resource_claims {

@@ -25,6 +25,9 @@ impl Destinations {
 
     /// Returns whether the pod fits one of the nodes, other than the one that it is on.
     pub fn can_take(&mut self, snapshot: &Snapshot, pod: RunningPod) -> bool {
+        if pod.is_tied_to_its_node() {
+            return false;
+        }
         let fitting = self.fitting.entry(pod.likeness(snapshot.cluster)).or_insert_with(|| {
             let terms = pod.anti_affinity();
             let fits = |node: &NodeId| has_room(snapshot, pod, *node) && allows(snapshot, pod, &terms, *node);
@@ -55,7 +58,7 @@ fn allows(snapshot: &Snapshot, pod: RunningPod, terms: &[PodTerm], node: NodeId)
         term.key.on(snapshot.node(node)).is_some() && others.any(|other| snapshot.selects(pod, &term.peers, other))
     };
     !snapshot.is_cordoned(node)
-        && pod.accepts(snapshot.node(node))
+        && pod.accepts(node, snapshot.node(node))
         && snapshot.tolerates_hard_taints(pod, node)
         && !terms.iter().any(is_broken)
 }

@@ -4,8 +4,9 @@
 //! and with no labels. Its job's rules are read in the nearest way that Kubernetes has, as the scheduler reads them.
 
 use crate::engine::cluster::{Alloc, Cluster};
-use crate::model::{AllocId, GroupExtension, GroupId, JobSpec, Labels, Node, Operand, USUAL_PRIORITY};
-use crate::systems::kubernetes::model::{EvictionFacts, Peers, Pod, PodTerm, Requirements, SkewRule};
+use crate::model::{AllocId, GroupExtension, GroupId, JobSpec, Labels, Node, NodeId, Operand, USUAL_PRIORITY};
+use crate::plugins::{datacenter, pool::EVERY_POOL};
+use crate::systems::kubernetes::model::{EvictionFacts, Peers, Pod, PodTerm, Requirements, Role, SkewRule};
 use crate::systems::kubernetes::model::{Taint, TaintEffect, TermKind, Toleration, Workload};
 use crate::systems::kubernetes::scheduler::{HOSTNAME, PodIdentity, meets_node_affinity};
 
@@ -25,10 +26,10 @@ pub struct RunningPod<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Owner<'a> {
     /// An operator's pods are each a group of their own, so they are told by `namespace` and `name` instead.
-    pub group: Option<GroupId>,
+    group: Option<GroupId>,
     pub version: u32,
     pub kind: &'a str,
-    pub namespace: &'a str,
+    namespace: &'a str,
     pub name: &'a str,
 }
 
@@ -102,6 +103,15 @@ impl<'a> RunningPod<'a> {
             .is_some_and(|pod| matches!(pod.workload, Workload::DaemonSet { .. }) && pod.only_node().is_some())
     }
 
+    /// Returns the images of its main containers, in order of name.
+    pub fn images(self) -> Vec<&'a str> {
+        let containers = self.manifest.into_iter().flat_map(|pod| &pod.containers.list);
+        let main = containers.filter(|container| container.role == Role::Main);
+        let mut images: Vec<&str> = main.map(|container| container.image.as_str()).collect();
+        images.sort();
+        images
+    }
+
     pub fn has_labels(self, selector: &Requirements) -> bool {
         match self.manifest {
             Some(pod) => pod.meets(selector, self.alloc.index),
@@ -138,9 +148,25 @@ impl<'a> RunningPod<'a> {
         self.tolerations().len() + taints.into_iter().filter(|taint| !self.tolerates(*taint)).count()
     }
 
-    /// Returns whether the node meets the pod's `nodeSelector` and required node affinity.
-    pub fn accepts(self, node: &Node) -> bool {
+    /// The DaemonSet controller gives each pod a required node affinity for just its own node.
+    pub fn is_tied_to_its_node(self) -> bool {
+        self.job.kind.on_every_node()
+    }
+
+    /// Returns whether the node meets the `nodeSelector` and the required node affinity of the pod's template.
+    pub fn meets_affinity(self, node: &Node) -> bool {
         meets_node_affinity(self.manifest, &self.alloc.spec.constraints, node)
+    }
+
+    /// Returns whether the pod's rules let it be on the node. A job's pool and datacenters count among those.
+    pub fn accepts(self, id: NodeId, node: &Node) -> bool {
+        let JobSpec { pool, datacenters, .. } = self.job;
+        (id == self.alloc.node || !self.is_tied_to_its_node())
+            && (**pool == *EVERY_POOL || **pool == *node.pool)
+            && datacenters
+                .iter()
+                .any(|pattern| datacenter::matches(pattern, &node.datacenter))
+            && self.meets_affinity(node)
     }
 
     pub fn has_required_affinity(self) -> bool {
@@ -155,25 +181,31 @@ impl<'a> RunningPod<'a> {
 
     pub fn has_node_rules(self) -> bool {
         let has_selector = self.manifest.is_some_and(|pod| !pod.node_selector.0.is_empty());
-        has_selector || self.has_required_affinity() || self.has_preferred_affinity()
+        has_selector || self.is_tied_to_its_node() || self.has_required_affinity() || self.has_preferred_affinity()
     }
 
     /// Returns about how much work it is to check the pod's node rules and tolerations on the node.
     pub fn matching_cost(self, node: &Node) -> u64 {
         let spec = &self.alloc.spec;
         self.manifest
-            .map_or((spec.constraints.len() + spec.affinities.len()) as u64, |pod| pod.matching_cost(node))
+            .map_or((spec.constraints.len() + spec.affinities.len() + self.job.datacenters.len()) as u64, |pod| {
+                pod.matching_cost(node)
+            })
     }
 
     /// Returns a text that is the same for two pods only if they accept the same nodes.
     pub fn affinity_key(self) -> String {
-        match self.manifest {
+        if self.is_tied_to_its_node() {
+            return self.alloc.node.index().to_string();
+        }
+        let rules: String = match self.manifest {
             Some(pod) => {
                 let terms = std::iter::once(&pod.node_selector).chain(&pod.required_nodes);
                 terms.map(|term| format!("{term}\n")).collect()
             }
             None => self.alloc.spec.constraints.iter().map(|rule| format!("{rule}\t")).collect(),
-        }
+        };
+        format!("{}\n{}\n{rules}", self.job.pool, self.job.datacenters.join(" "))
     }
 
     /// Returns a text that is the same for two pods only if they tolerate the same taints.

@@ -44,7 +44,7 @@ impl Report {
             note += &format!(" {finding}.");
         }
         if !self.spared.is_empty() {
-            note += &format!(" It has to leave {}.", self.describe_spared(cluster));
+            note += &format!(" It cannot evict {}.", self.describe_spared(cluster));
         }
         note
     }

@@ -37,18 +37,17 @@ fn read(args: &mut Fields, _: &Surroundings) -> ReadResult {
 impl Plugin for Duplicates {
     fn run(&self, turn: &mut Turn) {
         let snapshot = turn.snapshot;
-        let mut by_owner: BTreeMap<Owner, Vec<RunningPod>> = BTreeMap::new();
+        let mut by_owner: BTreeMap<(Owner, Vec<&str>), Vec<RunningPod>> = BTreeMap::new();
         for pod in snapshot.pods() {
             if let Some(owner) = pod.owner() {
-                // Pods with other images are no duplicates. Images are not kept, so each version stands for its own.
-                let owner = Owner { version: pod.alloc.version, ..owner };
-                by_owner.entry(owner).or_default().push(pod);
+                // Pods with other images are no duplicates.
+                by_owner.entry((owner, pod.images())).or_default().push(pod);
             }
         }
         by_owner.retain(|_, pods| by_node(pods).any(|on_node| on_node.len() > 1));
 
         let mut targets = Targets::default();
-        for (owner, pods) in &by_owner {
+        for ((owner, _), pods) in &by_owner {
             let counted = self.countable(turn, owner, pods);
             self.even_out(turn, &mut targets, owner, &counted);
         }
@@ -116,8 +115,9 @@ impl Targets {
             let key = format!("{}\0{}", pod.affinity_key(), pod.tolerations_key());
             snapshot.spend(key.len());
             self.0.entry(key.clone()).or_insert_with(|| {
-                let suits =
-                    |node: &NodeId| pod.accepts(snapshot.node(*node)) && snapshot.tolerates_hard_taints(pod, *node);
+                let suits = |node: &NodeId| {
+                    pod.accepts(*node, snapshot.node(*node)) && snapshot.tolerates_hard_taints(pod, *node)
+                };
                 snapshot.checking(pod, &snapshot.nodes).filter(suits).collect()
             });
             keys.insert(key);

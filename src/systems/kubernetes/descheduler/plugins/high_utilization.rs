@@ -1,6 +1,7 @@
 //! HighNodeUtilization packs the work. It empties the nodes below the thresholds, for as long as the others have room.
 
-use super::utilization::{Usage, Utilization};
+use super::usage::Usage;
+use super::utilization::Utilization;
 use super::{Definition, Fields, Plugin, ReadResult, Stage, Surroundings, Turn};
 use std::rc::Rc;
 

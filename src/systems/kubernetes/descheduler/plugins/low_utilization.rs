@@ -1,7 +1,8 @@
 //! LowNodeUtilization evens out the load. It evicts from the nodes above their target, for as long as the nodes below
 //! the thresholds have room.
 
-use super::utilization::{FULL, Usage, Utilization, read_thresholds};
+use super::usage::{FULL, Usage};
+use super::utilization::{Utilization, read_thresholds};
 use super::{Definition, Fields, Plugin, ReadResult, Stage, Surroundings, Turn};
 use crate::problem::Problem;
 use crate::systems::kubernetes::descheduler::policy::{METRICS_SERVER, PROMETHEUS};
@@ -73,7 +74,7 @@ fn read_metrics(
     let source = if has_older_flag { METRICS_SERVER } else { source };
     let (warning, why_blind) = if !surroundings.metrics_sources.contains(&source) {
         (
-            "`metricsUtilization` names no source that `metricsProviders` sets up, so LowNodeUtilization fails on every pass",
+            "`metricsUtilization` names no source in `metricsProviders`, so LowNodeUtilization fails on every pass",
             Some("It has no source of metrics, so the real plugin fails"),
         )
     } else if source == PROMETHEUS {
@@ -136,7 +137,7 @@ impl Plugin for LowUtilization {
         shared.evict(turn, others, &under, &upper, &|usage| {
             Some(format!(
                 "its node is at {}, while {idle} {verb} underutilized",
-                usage.describe_excess(shared, &upper)?
+                usage.describe_excess(&shared.resources, &upper)?
             ))
         });
     }

@@ -10,6 +10,7 @@ mod node_affinity;
 mod node_taints;
 mod restarts;
 mod topology_spread;
+mod usage;
 mod utilization;
 
 use super::policy::{Fields, Surroundings};

@@ -72,7 +72,7 @@ impl NodeAffinity {
         let snapshot = turn.snapshot;
         for pod in snapshot.pods() {
             let node = snapshot.node(pod.alloc.node);
-            if !snapshot.spend(pod.matching_cost(node) as usize) || pod.accepts(node) {
+            if !snapshot.spend(pod.matching_cost(node) as usize) || pod.meets_affinity(node) {
                 continue;
             }
             if pod.has_required_affinity() {

@@ -93,7 +93,9 @@ impl Plugin for TopologySpread {
                 pod.job.name,
                 if rule.hard { HARD } else { SOFT }
             )),
-            None if constraints.is_empty() => turn.report.add_finding("No pod has a spread constraint of its own"),
+            None if constraints.is_empty() => turn
+                .report
+                .add_finding("It sees no pod with a spread constraint of its own"),
             None => turn
                 .report
                 .add_finding_if_idle("It finds no move that would bring a constraint nearer its maxSkew"),
@@ -109,6 +111,10 @@ impl TopologySpread {
         for pod in snapshot.pods() {
             for rule in pod.spreads() {
                 let constraint = Constraint { rule, pod, is_seen: turn.exclusion(&self.scope, pod).is_none() };
+                // Each pod of a DaemonSet has a topology of its own, which is too much work for a mere mention.
+                if !constraint.is_seen && pod.is_tied_to_its_node() {
+                    continue;
+                }
                 let key = constraint.key(snapshot);
                 if snapshot.spend(key.len()) && keys.insert(key) {
                     constraints.push(constraint);
@@ -197,7 +203,7 @@ impl<'a> Constraint<'a> {
         let mut topology = Topology::new();
         for id in snapshot.checking(*pod, &snapshot.nodes) {
             let node = snapshot.node(id);
-            let is_counted = (!rule.honours_affinity || pod.accepts(node))
+            let is_counted = (!rule.honours_affinity || pod.accepts(id, node))
                 && (!rule.honours_taints || snapshot.tolerates_hard_taints(*pod, id));
             if let Some(value) = rule.key.on(node).filter(|_| is_counted) {
                 topology.entry(value.into()).or_default().push(id);

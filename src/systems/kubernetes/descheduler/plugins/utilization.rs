@@ -1,19 +1,16 @@
-//! What LowNodeUtilization and HighNodeUtilization share: how full a node is, and the loop that evicts from some nodes
-//! for as long as others have room.
-//!
-//! A node's use is what its pods request, as a percentage of what it can allocate.
+//! What LowNodeUtilization and HighNodeUtilization share: their arguments, and the loop that evicts from some nodes for
+//! as long as others have room.
 
+use super::usage::{FULL, Usage, show_percent};
 use super::{Fields, Turn};
-use crate::model::NodeId;
 use crate::problem::Problem;
-use crate::record::{count, list, short};
+use crate::record::{count, list};
 use crate::systems::kubernetes::descheduler::pod::RunningPod;
 use crate::systems::kubernetes::descheduler::scope::{Names, Scope};
 use crate::systems::kubernetes::descheduler::snapshot::Snapshot;
 use crate::systems::kubernetes::descheduler::turn::Attempt;
 use crate::systems::kubernetes::model::Taint;
 
-pub const FULL: f64 = 100.0;
 /// The resources whose room is watched even if the thresholds do not list them.
 const ALWAYS_WATCHED: [&str; 3] = ["cpu", "memory", "pods"];
 const MOST_RESOURCES: usize = 100;
@@ -21,7 +18,7 @@ const MOST_RESOURCES: usize = 100;
 /// The arguments that both plugins have.
 pub struct Utilization {
     /// First the resources that the thresholds list, and then the others that are watched.
-    resources: Vec<String>,
+    pub resources: Vec<String>,
     /// A percentage for each listed resource.
     pub thresholds: Vec<f64>,
     /// Nothing is evicted unless more nodes than this are underutilized.
@@ -31,13 +28,6 @@ pub struct Utilization {
     pub most_per_node: Option<u64>,
     /// Only pods that request a listed resource are evicted.
     pub takes_only_users: bool,
-}
-
-/// A node, with an amount for each watched resource.
-pub struct Usage {
-    pub node: NodeId,
-    used: Vec<f64>,
-    allocatable: Vec<Option<f64>>,
 }
 
 /// Returns the resources and the percentages that a key lists.
@@ -83,20 +73,9 @@ impl Utilization {
     /// of millicores, bytes and pods, so memory nearly always decides.
     pub fn measure(&self, snapshot: &Snapshot) -> Vec<Usage> {
         let nodes = snapshot.nodes.iter().take_while(|_| snapshot.spend(self.resources.len()));
-        let mut usages: Vec<Usage> = nodes.map(|node| self.usage_of(snapshot, *node)).collect();
+        let mut usages: Vec<Usage> = nodes.map(|node| Usage::of(snapshot, *node, &self.resources)).collect();
         usages.sort_by(|first, second| first.total().total_cmp(&second.total()));
         usages
-    }
-
-    fn usage_of(&self, snapshot: &Snapshot, node: NodeId) -> Usage {
-        let mut usage = Usage { node, used: Vec::new(), allocatable: Vec::new() };
-        for resource in &self.resources {
-            usage.used.push(snapshot.requested(node, resource) as f64);
-            usage
-                .allocatable
-                .push(snapshot.allocatable(node, resource).map(|amount| amount as f64));
-        }
-        usage
     }
 
     /// Writes a percentage for each listed resource: `20% cpu and 30% memory`.
@@ -110,14 +89,8 @@ impl Utilization {
         self.describe(&percentages.collect::<Vec<_>>())
     }
 
-    /// Returns why these underutilized nodes are too few to act on, if they are. `candidates` could have been among them.
-    pub fn why_too_few(
-        &self,
-        snapshot: &Snapshot,
-        under: usize,
-        bounds: &[f64],
-        candidates: &[Usage],
-    ) -> Option<String> {
+    /// Returns why so many underutilized nodes are too few to act on, if they are. `others` are the rest of the nodes.
+    pub fn why_too_few(&self, snapshot: &Snapshot, under: usize, bounds: &[f64], others: &[Usage]) -> Option<String> {
         if under > self.number_of_nodes {
             return None;
         }
@@ -128,7 +101,7 @@ impl Utilization {
                 self.number_of_nodes
             ));
         }
-        let nearest = candidates
+        let nearest = others
             .iter()
             .min_by(|first, second| first.excess(bounds).total_cmp(&second.excess(bounds)));
         let nearest = nearest.map(|usage| {
@@ -274,77 +247,4 @@ fn distinct_taints<'a>(snapshot: &Snapshot<'a>, nodes: &[Usage]) -> Vec<Vec<Tain
         }
     }
     sets
-}
-
-impl Usage {
-    fn total(&self) -> f64 {
-        self.used.iter().sum()
-    }
-
-    /// Returns `None` if the node does not have the resource.
-    pub fn percent(&self, resource: usize) -> Option<f64> {
-        let allocatable = self.allocatable[resource]?;
-        Some(if allocatable > 0.0 {
-            self.used[resource] / allocatable * FULL
-        } else {
-            0.0
-        })
-    }
-
-    /// Returns by how many points the node is above the bounds, in the resource where that is most. It is within them
-    /// all if this is not above 0.
-    pub fn excess(&self, bounds: &[f64]) -> f64 {
-        let above = |(resource, bound): (usize, &f64)| self.percent(resource).unwrap_or(0.0) - bound;
-        bounds.iter().enumerate().map(above).fold(f64::MIN, f64::max)
-    }
-
-    /// Returns the amount that a target comes to on this node, in whole units. With no target, it is all there is.
-    fn target(&self, resource: usize, targets: &[f64]) -> f64 {
-        let allocatable = self.allocatable[resource].unwrap_or(0.0);
-        targets
-            .get(resource)
-            .map_or(allocatable, |percent| (percent * 0.01 * allocatable).trunc())
-    }
-
-    /// Says in which resource the node is above its target, if it is in any.
-    pub fn describe_excess(&self, plugin: &Utilization, targets: &[f64]) -> Option<String> {
-        let resource = (0..self.used.len()).find(|resource| self.used[*resource] > self.target(*resource, targets))?;
-        let used = show_percent(self.percent(resource).unwrap_or(FULL));
-        let target = show_percent(targets.get(resource).copied().unwrap_or(FULL));
-        Some(format!("{used} {}, above the target of {target}", plugin.resources[resource]))
-    }
-}
-
-/// Writes a percentage with at most one decimal.
-fn show_percent(percent: f64) -> String {
-    format!("{}%", short((percent * 10.0).round() / 10.0))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn usage(used: f64, allocatable: Option<f64>) -> Usage {
-        Usage { node: NodeId(0), used: vec![used], allocatable: vec![allocatable] }
-    }
-
-    #[test]
-    fn a_node_is_within_a_bound_that_it_just_reaches() {
-        let cases = [
-            ("below", usage(999.0, Some(4000.0)), true),
-            ("exactly at it", usage(1000.0, Some(4000.0)), true),
-            ("above", usage(1001.0, Some(4000.0)), false),
-            ("a resource that the node lacks counts as unused", usage(0.0, None), true),
-        ];
-        for (rule, usage, is_within) in cases {
-            assert_eq!(usage.excess(&[25.0]) <= 0.0, is_within, "{rule}");
-        }
-    }
-
-    #[test]
-    fn a_target_is_cut_to_whole_units() {
-        assert_eq!(usage(0.0, Some(110.0)).target(0, &[15.0]), 16.0);
-        assert_eq!(usage(0.0, Some(110.0)).target(0, &[]), 110.0);
-        assert_eq!(usage(0.0, None).target(0, &[50.0]), 0.0);
-    }
 }
