@@ -55,10 +55,10 @@ pub trait Reader {
     /// Rewrites the fields of a node that may be private, so that they still agree with the redacted texts.
     fn redact_node(&mut self, _spec: &mut NodeSpec) {}
 
-    /// Returns an object that the cluster is to have from the start, because the texts need one and have brought none.
-    /// It is called once all of them have been read.
-    fn assumed_object(&self) -> Option<StoreEdit> {
-        None
+    /// Returns the objects that the cluster is to have from the start, such as one that the texts need and have not
+    /// brought. It is called once all of them have been read.
+    fn assumed_objects(&self) -> Vec<StoreEdit> {
+        Vec::new()
     }
 
     /// Returns a warning if the texts suggest that a node was written wrongly. It is called once all of them have been

@@ -130,7 +130,7 @@ impl Compiler {
     fn assumed_objects(&self) -> Vec<StoreEdit> {
         self.readers
             .iter()
-            .filter_map(|(_, reader)| reader.assumed_object())
+            .flat_map(|(_, reader)| reader.assumed_objects())
             .collect()
     }
 

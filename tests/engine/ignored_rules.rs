@@ -66,6 +66,7 @@ const RULES: &[(&str, &str)] = &[
     ("node", "slots: 1"),
     ("node", "pool: gpu"),
     ("node", "attributes: {driver.docker: ''}"),
+    ("node", "images: {'web:1': 3Gi}"),
     ("job", "priority: 90"),
     ("job", "priority: 10"),
     ("job", "production: true"),
@@ -88,6 +89,13 @@ const RULES: &[(&str, &str)] = &[
         "pod",
         "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, labelSelector: {matchLabels: {app: db}}}]}}",
     ),
+    ("pod", "schedulingGates: [{name: example.com/approval}]"),
+    ("object", "---\n{kind: ResourceQuota, metadata: {name: web}, spec: {hard: {pods: 5}}}"),
+    (
+        "object",
+        "---\n{kind: LimitRange, metadata: {name: web}, spec: {limits: [{type: Container, max: {cpu: 800m}}]}}",
+    ),
+    ("object", "---\n{kind: RuntimeClass, metadata: {name: kata}}"),
     ("container", "limits: {example.com/gpu: 1}"),
     (
         "object",

@@ -8,7 +8,10 @@ impl Cluster {
     /// Returns the view of a node. `report` is what the scheduler has been told about it.
     pub fn node_view(&self, id: NodeId, report: Option<NodeReport>) -> NodeView {
         let state = self.node(id);
-        NodeView { id, node: (*state.node).clone(), status: state.status, heard: report }
+        // The names of images may be private, and a link gives the same record without them.
+        let mut node = (*state.node).clone();
+        node.images.clear();
+        NodeView { id, node, status: state.status, heard: report }
     }
 
     pub fn job_view(&self, id: JobId) -> JobView {

@@ -4,7 +4,7 @@
 use super::descheduler::{self, HELM_VALUES_KEY};
 use super::manifest::{self, Configuration, Quantity, Series};
 use super::model::storage::StorageObject;
-use super::model::{Amounts, Object, Pod, Taint};
+use super::model::{AdmissionRules, Amounts, Object, Pod, Taint};
 use crate::format::{BundleWording, ForeignFile, KeyBeside, Language, Wording};
 use crate::format::{Confidence, DeschedulerPolicy, FileKind, Outline, Recognition};
 use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
@@ -116,8 +116,12 @@ impl Reader for ManifestReader {
         self.series.redact_node(spec);
     }
 
-    fn assumed_object(&self) -> Option<StoreEdit> {
-        self.series.storage.assumed_class().map(StorageObject::stored)
+    fn assumed_objects(&self) -> Vec<StoreEdit> {
+        let mut objects = Vec::from_iter(self.series.storage.assumed_class().map(StorageObject::stored));
+        if self.series.has_runtime_classes {
+            objects.push(AdmissionRules::require_runtime_classes());
+        }
+        objects
     }
 
     /// Catches a `cpu` that was meant in cores, as kubectl prints it, but is read as millicores. It warns only if some

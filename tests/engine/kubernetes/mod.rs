@@ -1,5 +1,7 @@
 //! Kubernetes behaviour that the recordings cannot show: controllers, failures, large clusters, messages, links and imports.
 
+mod admission;
+mod admission_exports;
 mod controllers;
 mod failures;
 mod import;

@@ -86,6 +86,12 @@ impl MadePods {
         self.last_plan = Some((job, cluster.placed()));
     }
 
+    /// Returns the spec of the group's newest pod.
+    pub fn newest(&self, job: JobId, group: GroupId) -> Option<&Rc<GroupSpec>> {
+        let pod = self.by_job.get(&job)?.iter().rfind(|pod| pod.key.group == group)?;
+        Some(&pod.spec)
+    }
+
     /// Forgets the pods that the last plan has found nodes for.
     pub fn forget_placed(&mut self, cluster: &Cluster) {
         let Some((job, mut next)) = self.last_plan.take().filter(|(_, before)| *before < cluster.placed()) else {

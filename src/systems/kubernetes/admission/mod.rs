@@ -25,7 +25,7 @@ use super::model::{AdmissionRules, Workload};
 use crate::engine::cluster::Cluster;
 use crate::engine::controller::{ControllerContext, Plan};
 use crate::engine::pipeline::{FilterKind, Request};
-use crate::model::{GroupSpec, JobId};
+use crate::model::{GroupId, GroupSpec, JobId};
 use made::{MadePod, MadePods};
 use quota::Quotas;
 use refusal::Refusal;
@@ -72,6 +72,15 @@ impl Admission {
         let refused = withhold(context, plan, &pods);
         self.made.put(job, pods.into_iter().flatten().collect(), cluster);
         Some(refused)
+    }
+
+    /// Returns the request of a pending pod of the group, with all that admission gave it.
+    pub fn pending_request(&self, context: &ControllerContext, group: GroupId) -> Request {
+        let request = context.request(group, 0);
+        match self.made.newest(request.job, group) {
+            Some(spec) => Request { spec: spec.clone(), ..request },
+            None => request,
+        }
     }
 }
 

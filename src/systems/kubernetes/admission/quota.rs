@@ -176,9 +176,9 @@ fn exceeded(quota: &Quota, lines: &[Line], refused: usize) -> Refusal {
         )
     };
     let rule = rule_name(quota);
-    let mut advice = format!("Raise the quota's {}", raised(1));
+    let mut advice = format!("Raise the quota on {}", raised(1));
     if refused > 1 {
-        advice += &format!(" for one more pod, or its {} for all {refused}", raised(refused));
+        advice += &format!(" for one more pod, or on {} for all {refused}", raised(refused));
     }
     Refusal {
         reason: format!("the {rule} {}", describe_line(&lines[0])),

@@ -6,7 +6,7 @@ use crate::systems::kubernetes::model::{AdmissionRules, Pod, RuntimeClass};
 
 /// Returns the class that gives the pod its overhead, node selector and tolerations, if it has one.
 pub(super) fn find<'a>(rules: &'a AdmissionRules, template: &GroupSpec) -> Result<Option<&'a RuntimeClass>, Refusal> {
-    // An application's manifests seldom come with the cluster's classes. So if there are none, they are taken as given.
+    // An application's manifests seldom come with the cluster's classes. If it has none, they are taken as given.
     let Some(pod) = template.pod().filter(|_| rules.has_runtime_classes()) else {
         return Ok(None);
     };

@@ -5,9 +5,10 @@ use super::stateful_set;
 use super::workload::workload_of;
 use crate::engine::cluster::{Cluster, Group};
 use crate::engine::controller::ControllerContext;
-use crate::engine::pipeline::FilterRejections;
+use crate::engine::pipeline::{FilterRejections, Request};
 use crate::model::{GroupId, GroupSpec, JobKind};
 use crate::record::{Withheld, alloc_name, count};
+use crate::systems::kubernetes::admission::Admission;
 use crate::systems::kubernetes::model::{Share, StatefulRules, Strategy, Workload};
 
 /// Says how a new version comes in. The text continues "version 2 …".
@@ -51,7 +52,11 @@ pub(super) fn why_stateful_set_is_stuck(cluster: &Cluster, id: GroupId, state: &
 }
 
 /// Says what the group's rollout waits for, if anything.
-pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -> Option<String> {
+pub(super) fn why_group_is_stuck(
+    context: &mut ControllerContext,
+    admission: &Admission,
+    id: GroupId,
+) -> Option<String> {
     let group = context.cluster.group(id);
     let job = context.cluster.job(group.job);
     let workload = workload_of(job.spec.kind, &group.spec);
@@ -67,7 +72,8 @@ pub(super) fn why_group_is_stuck(context: &mut ControllerContext, id: GroupId) -
         return Some(describe_withheld_pods(work, &job.spec.name, workload, group));
     }
     let cause = if group.pending > 0 {
-        describe_pending_pods(context, id)
+        let request = admission.pending_request(context, id);
+        describe_pending_pods(context, &request)
     } else if group.warming > 0 {
         format!("{} never turned ready", count(group.warming, "new pod"))
     } else {
@@ -113,10 +119,10 @@ fn only_surges(workload: Workload, group: &Group) -> bool {
 }
 
 /// Says how many pods are pending, and which filters reject which nodes. The caller adds the last full stop.
-fn describe_pending_pods(context: &mut ControllerContext, id: GroupId) -> String {
+fn describe_pending_pods(context: &mut ControllerContext, request: &Request) -> String {
     let cluster = context.cluster;
-    let mut text = format!("{} found no node.", count(cluster.group(id).pending, "pod"));
-    for FilterRejections { filter, nodes, first_node, reason } in context.rejections(&context.request(id, 0)) {
+    let mut text = format!("{} found no node.", count(cluster.group(request.group).pending, "pod"));
+    for FilterRejections { filter, nodes, first_node, reason } in context.rejections(request) {
         let name = cluster.name(first_node);
         let rejected = if nodes == 1 {
             name.into()

@@ -102,7 +102,7 @@ impl Controller for Controllers {
             self.planner
                 .stateful_set(group)
                 .and_then(|state| explain::why_stateful_set_is_stuck(cluster, group, state))
-                .or_else(|| explain::why_group_is_stuck(context, group))
+                .or_else(|| explain::why_group_is_stuck(context, &self.admission, group))
         })
     }
 

@@ -205,7 +205,7 @@ fn read_limit_range(name: String, items: &[LimitRangeItem]) -> Result<LimitRange
         } else if subject == Bounded::Pod && !(item.default.is_empty() && item.default_request.is_empty()) {
             return fault("only an item of the type Container has defaults", "limits");
         }
-        check_item(&bounds)?;
+        check_item(&bounds, &range.default_requests)?;
         range.bounds.push(bounds);
     }
     Ok(range)
@@ -218,9 +218,13 @@ fn with_fallback(amounts: Amounts, fallback: &Amounts) -> Amounts {
     all
 }
 
-fn check_item(bounds: &Bounds) -> Result<(), Fault> {
+/// `defaults` are the default requests, which have the name of every default limit too.
+fn check_item(bounds: &Bounds, defaults: &Amounts) -> Result<(), Fault> {
     let is_resource = |name: &str| STANDARD_RESOURCES.contains(&name) || name.starts_with(HUGE_PAGES);
-    for name in bounds.min.keys().chain(bounds.max.keys()).chain(bounds.max_ratio.keys()) {
+    for name in [&bounds.min, &bounds.max, &bounds.max_ratio, defaults]
+        .into_iter()
+        .flat_map(Amounts::keys)
+    {
         if bounds.subject != Bounded::Claim && !name.contains('/') && !is_resource(name) {
             return fault(Problem::unknown("resource", name, STANDARD_RESOURCES).message, "limits");
         }

@@ -58,11 +58,7 @@ impl ImageAliases {
 
 /// Returns all the containers of a Pod, or of a workload's template.
 pub fn containers_of(document: &mut Document) -> impl Iterator<Item = &mut Container> {
-    let spec = match &mut document.body {
-        Body::Pod(spec) => Some(&mut **spec),
-        Body::Workload(spec) => spec.template.as_mut().map(|template| &mut template.spec),
-        _ => None,
-    };
+    let spec = document.pod_spec_mut();
     spec.into_iter()
         .flat_map(|spec| spec.containers.iter_mut().chain(&mut spec.init_containers))
 }

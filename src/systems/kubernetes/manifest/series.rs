@@ -90,7 +90,7 @@ pub struct Series {
     kinds: BTreeMap<String, String>,
     /// For each kind and name, the number that redaction has given to each fingerprint of the pod template.
     template_numbers: BTreeMap<(String, String), BTreeMap<String, usize>>,
-    has_runtime_classes: bool,
+    pub has_runtime_classes: bool,
     image_aliases: ImageAliases,
 }
 
@@ -246,7 +246,8 @@ impl Series {
             .filter(|pod| !self.has_runtime_classes && pod.containers.overhead.is_empty())?;
         let class = pod.admission.runtime_class.as_ref()?;
         Some(format!(
-            "{} names the RuntimeClass {class}; none has been submitted, so it is taken to exist and to add nothing",
+            "{} names the RuntimeClass {class}, which has not been submitted; unless the scenario has some \
+             RuntimeClass, it is taken to exist and to add nothing",
             job.name
         ))
     }

@@ -84,7 +84,7 @@ impl Bounded {
 }
 
 /// What each pod that names a RuntimeClass is given.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuntimeClass {
     pub name: String,
     pub overhead: Amounts,
@@ -141,6 +141,12 @@ impl Cluster {
 }
 
 impl AdmissionRules {
+    /// Returns the edit that has a missing RuntimeClass refuse its pods, even before the first class is submitted. It
+    /// stores a class with no name, which no pod can ask for.
+    pub fn require_runtime_classes() -> StoreEdit {
+        AdmissionRule::RuntimeClass(RuntimeClass::default()).into_edit("")
+    }
+
     /// Returns the quotas of a namespace, in order of name.
     pub fn quotas(&self, namespace: &str) -> impl Iterator<Item = &Quota> + use<'_> {
         self.starting_with(key_of(QUOTA, namespace, ""))
