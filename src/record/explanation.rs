@@ -28,6 +28,8 @@ pub struct Explanation {
     pub candidates: Vec<Candidate>,
     /// The nodes that did not fit, in order of id. Every node is either here or in `candidates`.
     pub rejected: Vec<Rejection>,
+    /// The names of the volumes that limit where the allocation can go.
+    pub volumes: Vec<String>,
 }
 
 /// How many nodes were left at each stage.

@@ -27,6 +27,7 @@ pub use stranded::Stranded;
 pub use text::{alloc_name, count, cpu_asked, decimal, list, short, whole_percent};
 pub use timeline::{Moment, StepRecord, Timeline, Verdict, Words};
 pub use view::{AllocView, DeploymentStatus, GroupView, JobView, NodeReport, NodeView};
+pub(crate) use volume::Volumes;
 pub use volume::{Reach, VolumeView, short_key};
 pub use waiting::{PendingReason, Stuck};
 pub use withheld::{Withheld, WithheldKind};

@@ -67,9 +67,9 @@ pub fn short_key(key: &str) -> &str {
     key.rsplit('/').next().unwrap_or(key)
 }
 
-/// The volumes of a picture, by name.
+/// The volumes at one moment, by name.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Volumes(BTreeMap<String, Entry>);
+pub(crate) struct Volumes(BTreeMap<String, Entry>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Entry {

@@ -3,9 +3,10 @@
 mod build;
 mod commands;
 mod types;
+mod volumes;
 
 pub use types::{
-    Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Stranded, Stuck, Summary,
+    Candidate, Pending, Placement, Refused, Rejected, Run, Running, Start, Step, Stop, Stranded, Stuck, Summary, Volume,
 };
 
 // The command line and the npm package share these. They are not a part of the documented API.
@@ -27,12 +28,14 @@ const NODES_PER_ROW: usize = 50;
 pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
     let mut log = Log::kept();
     let mut sim = start(scenario, &mut log)?;
-    sim.load_start(&mut log)?;
+    let mut volumes = volumes::VolumeRows::default();
+    volumes.follow(&sim.load_start(&mut log)?);
     let start = Start {
         running: build::running(sim.cluster()),
         stranded: build::stranded(sim.cluster()),
         pending: build::pending(&sim),
         refused: build::refused(sim.cluster()),
+        volumes: volumes.rows(),
     };
 
     let mut steps = Vec::new();
@@ -48,6 +51,9 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                 placements.push(build::placement(&sim, &decision, explanation));
             }
             Progress::StepDone(expect) => {
+                for event in &log.events {
+                    volumes.follow(&event.effects);
+                }
                 let step = Step {
                     placements: std::mem::take(&mut placements),
                     stops: build::stops(sim.cluster(), &log.events),
@@ -56,6 +62,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
                     pending: build::pending(&sim),
                     refused: build::refused(sim.cluster()),
                     stuck: build::stuck(&sim),
+                    volumes: volumes.rows(),
                     expect,
                 };
                 rows += rows_of(&step, sim.cluster().node_count());
@@ -74,7 +81,7 @@ pub fn run(scenario: &Scenario, explain: bool) -> Result<Run, Problem> {
 fn rows_of(step: &Step, nodes: usize) -> usize {
     let plain = step.stops.len() + step.running.len() + step.stranded.len() + step.refused.len();
     let with_reasons = step.pending.len() + step.stuck.len();
-    plain + with_reasons * (1 + nodes / NODES_PER_ROW)
+    plain + step.volumes.len() + with_reasons * (1 + nodes / NODES_PER_ROW)
 }
 
 /// Runs a scenario with its own seed, and returns only its totals and its warnings. It records nothing on the way, so

@@ -31,6 +31,10 @@ pub struct Start {
     pub pending: Vec<Pending>,
     /// The allocations that a rule refuses to make.
     pub refused: Vec<Refused>,
+    /// The volumes that there are. It is left out if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Volume>>", optional))]
+    pub volumes: Vec<Volume>,
 }
 
 /// What happened in one step, and the state after it.
@@ -49,6 +53,10 @@ pub struct Step {
     pub pending: Vec<Pending>,
     /// The allocations that a rule refuses to make, after the step. They are neither running nor pending.
     pub refused: Vec<Refused>,
+    /// The volumes that there are after the step. It is left out if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Volume>>", optional))]
+    pub volumes: Vec<Volume>,
     /// The rollouts and the drains that cannot go on by themselves, after the step.
     pub stuck: Vec<Stuck>,
     /// The result of the check, if the step is an `expect`.
@@ -225,6 +233,22 @@ pub struct Refused {
     pub advice: String,
     /// What the real system says.
     pub message: String,
+}
+
+/// A disk that outlives an allocation, or a claim for one.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Volume {
+    /// The name by which work asks for it.
+    pub name: String,
+    /// Its size in MiB, or 0 if that is not known.
+    pub size: u64,
+    /// Whether a disk stands behind it yet.
+    pub bound: bool,
+    /// Where it can be used, such as "in zone a".
+    pub place: String,
+    /// Its class, and how it got its disk or why it has none.
+    pub details: String,
 }
 
 /// The totals of a run.

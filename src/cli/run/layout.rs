@@ -11,6 +11,8 @@ use std::io::{self, Write};
 const MAX_NODES: usize = 40;
 /// A layout explains at most this many refusals and gates.
 const MAX_WITHHELD: usize = 5;
+/// A layout says where at most this many volumes are.
+const MAX_VOLUMES: usize = 8;
 const INDENT: usize = 3;
 const GAUGE_WIDTH: usize = 10;
 /// The column of a row that holds the number of allocations.
@@ -25,6 +27,7 @@ pub(super) fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result
     if hidden > 0 {
         write_line(out, &format!("   … and {}", count(hidden, "more node")))?;
     }
+    write_volumes(out, picture)?;
     let pending = list(
         picture
             .pending()
@@ -34,6 +37,19 @@ pub(super) fn write_layout(out: &mut dyn Write, picture: &Picture) -> io::Result
         write_line(out, &format!("   pending: {pending}"))?;
     }
     write_withheld(out, picture)
+}
+
+fn write_volumes(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
+    let shown = picture.volumes().take(MAX_VOLUMES);
+    let mut parts: Vec<String> = shown
+        .map(|volume| format!("{} {}", volume.name, volume.reach.describe()))
+        .collect();
+    match picture.volumes().count() - parts.len() {
+        _ if parts.is_empty() => return Ok(()),
+        0 => {}
+        hidden => parts.push(format!("and {hidden} more")),
+    }
+    write_line(out, &format!("   volumes: {}", parts.join("; ")))
 }
 
 fn write_withheld(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {

@@ -113,6 +113,10 @@ pub(in crate::engine::pipeline) trait PreparedFilter {
         Vec::new()
     }
 
+    fn volumes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn refusal(&self, _context: &Context) -> Option<Refusal> {
         None
     }
@@ -198,6 +202,10 @@ impl<F: ClusterFilter> PreparedFilter for WithState<ClusterWide<F>, F::State> {
 
     fn reported_as(&self, node: NodeInfo) -> Vec<String> {
         self.adapter.0.reported_as(&self.state, node.context(), node)
+    }
+
+    fn volumes(&self) -> Vec<String> {
+        self.adapter.0.volumes(&self.state)
     }
 
     fn refusal(&self, context: &Context) -> Option<Refusal> {

@@ -84,8 +84,16 @@ impl Pipeline {
             drawn: is_drawn,
             candidates,
             rejected,
+            volumes: volumes_in_use(&self.active),
         }
     }
+}
+
+fn volumes_in_use(plugins: &ActivePlugins) -> Vec<String> {
+    let mut names: Vec<String> = plugins.filters.iter().flat_map(|filter| filter.plugin.volumes()).collect();
+    names.sort();
+    names.dedup();
+    names
 }
 
 /// Returns a column for each preference and scorer that has a value for some candidate, and removes the empty cells

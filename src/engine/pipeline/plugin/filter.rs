@@ -104,6 +104,11 @@ pub trait ClusterFilter: 'static {
         Vec::new()
     }
 
+    /// Returns the names of the request's volumes that the filter goes by, so that an explanation can point to them.
+    fn volumes(&self, _state: &Self::State) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Returns a reason if the real scheduler gives up before it tries any node. No node may pass then. Explanations
     /// give this reason for every node, even one that an earlier filter rejects.
     fn refusal(&self, _state: &Self::State, _context: &Context) -> Option<Refusal> {

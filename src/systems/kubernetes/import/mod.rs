@@ -1,7 +1,7 @@
 //! Rebuilds a Kubernetes cluster from what `kubectl get` prints, as JSON or YAML.
 //!
 //! `files` splits the export into documents. `pods` reads the live pods, and `workloads` gathers them under their
-//! owners and writes a manifest for each. `objects` keeps the documents that make no pods.
+//! owners and writes a manifest for each. `objects` and `storage` keep the documents that make no pods.
 
 mod files;
 mod images;
@@ -24,7 +24,8 @@ use std::collections::BTreeMap;
 /// The command that exports everything that the importer reads. The page shows it, and a test holds the docs to it.
 pub const EXPORT_COMMAND: &str = "kubectl get nodes,namespaces,priorityclasses,pods,deployments,replicasets,\
                                   replicationcontrollers,statefulsets,daemonsets,jobs,cronjobs,hpa,pdb,services,\
-                                  resourcequotas,limitranges,runtimeclasses -A -o json >cluster.json";
+                                  pvc,pv,storageclasses,csinodes,resourcequotas,limitranges,runtimeclasses \
+                                  -A -o json >cluster.json";
 
 type NodesByName = BTreeMap<String, NodeSpec>;
 

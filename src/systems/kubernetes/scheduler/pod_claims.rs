@@ -4,6 +4,7 @@ use super::is_bound;
 use crate::engine::pipeline::{Context, Refusal};
 use crate::record::short_key;
 use crate::systems::kubernetes::model::storage::{Claim, Mount, Mounter};
+use crate::systems::kubernetes::volumes::quota::StorageQuotas;
 use std::rc::Rc;
 
 /// The work of looking one claim up.
@@ -35,9 +36,27 @@ pub(super) fn pod_claims(context: &Context, mounter: Mounter) -> Result<Vec<PodC
         let Some(claim) = existing.or_else(|| mount.fresh(storage).map(Rc::new)) else {
             return Err(missing_claim(&mount, &mounter.pod.namespace));
         };
+        // The pod that this one replaces may still have its claim, which goes when that pod does.
+        if mount.is_ephemeral() && storage.claim(&mount.name).is_none() {
+            check_quotas(context, &claim)?;
+        }
         claims.push(PodClaim { claim, is_ephemeral: mount.is_ephemeral(), is_planned });
     }
     Ok(claims)
+}
+
+fn check_quotas(context: &Context, claim: &Claim) -> Result<(), Refusal> {
+    let mut quotas = StorageQuotas::of(context.cluster, claim.namespace());
+    if !context.can_afford(quotas.work) {
+        return Ok(());
+    }
+    quotas.admit(claim).map_err(|excess| Refusal {
+        reason: format!("its ephemeral claim cannot be made, because {}", excess.reason),
+        reported: format!(
+            "waiting for ephemeral volume controller to create the persistentvolumeclaim \"{}\"",
+            short_key(&claim.name)
+        ),
+    })
 }
 
 fn missing_claim(mount: &Mount, namespace: &str) -> Refusal {

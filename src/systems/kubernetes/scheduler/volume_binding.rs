@@ -18,6 +18,8 @@ pub struct VolumeBinding;
 
 #[derive(Default)]
 pub struct Claims {
+    /// The claims that limit where the pod can go.
+    names: Vec<String>,
     refusal: Option<Refusal>,
     /// The claims whose volumes have a node affinity.
     bound: Vec<(Rc<Claim>, Rc<Volume>)>,
@@ -28,31 +30,39 @@ pub struct Claims {
 }
 
 impl Claims {
-    fn sort(storage: &Storage, claims: Vec<PodClaim>) -> Result<Self, Refusal> {
+    fn sort(storage: &Storage, claims: Vec<PodClaim>) -> Self {
         let size = |terms: &[Requirements]| terms.iter().map(Requirements::size).sum::<usize>() as u64;
         let mut sorted = Self::default();
         for PodClaim { claim, is_planned, .. } in claims {
-            if let Some(volume) = storage.volume_of(&claim) {
-                if !volume.affinity.is_empty() {
-                    sorted.comparisons += size(&volume.affinity);
-                    sorted.bound.push((claim, volume.clone()));
-                }
+            let volume = storage.volume_of(&claim);
+            if volume.is_some_and(|volume| volume.affinity.is_empty()) {
                 continue;
             }
+            sorted.names.push(claim.name.clone());
             // A claim that is only planned has had no chance to get its volume, so it is judged by what it could get.
             let class = if is_planned {
                 storage.class_of(&claim)
             } else {
                 storage.waiting_class_of(&claim)
             };
-            let Some(class) = class else { return Err(unbound_claim(storage, &claim)) };
-            sorted.comparisons += size(&class.topologies);
-            let position = sorted
-                .waiting
-                .partition_point(|(other, _)| other.spec.bytes <= claim.spec.bytes);
-            sorted.waiting.insert(position, (claim, class.clone()));
+            if let Some(volume) = volume {
+                sorted.comparisons += size(&volume.affinity);
+                sorted.bound.push((claim, volume.clone()));
+            } else if let Some(class) = class {
+                sorted.comparisons += size(&class.topologies);
+                let position = sorted
+                    .waiting
+                    .partition_point(|(other, _)| other.spec.bytes <= claim.spec.bytes);
+                sorted.waiting.insert(position, (claim, class.clone()));
+            } else {
+                return Self {
+                    names: sorted.names,
+                    refusal: Some(unbound_claim(storage, &claim)),
+                    ..Self::default()
+                };
+            }
         }
-        Ok(sorted)
+        sorted
     }
 
     fn first_out_of_reach(&self, node: &Node) -> Option<&(Rc<Claim>, Rc<Volume>)> {
@@ -115,11 +125,11 @@ impl ClusterFilter for VolumeBinding {
     }
 
     fn prepare(&self, context: &Context) -> Option<Claims> {
-        let claims = pod_claims(context, mounter(context)?);
-        match claims.and_then(|claims| Claims::sort(context.cluster.storage(), claims)) {
-            Ok(claims) => (!claims.bound.is_empty() || !claims.waiting.is_empty()).then_some(claims),
-            Err(refusal) => Some(Claims { refusal: Some(refusal), ..Claims::default() }),
-        }
+        let claims = match pod_claims(context, mounter(context)?) {
+            Ok(claims) => Claims::sort(context.cluster.storage(), claims),
+            Err(refusal) => Claims { refusal: Some(refusal), ..Claims::default() },
+        };
+        (claims.refusal.is_some() || !claims.names.is_empty()).then_some(claims)
     }
 
     fn passes(&self, claims: &Claims, context: &Context, node: NodeInfo) -> bool {
@@ -146,6 +156,10 @@ impl ClusterFilter for VolumeBinding {
         let out_of_reach = claims.first_out_of_reach(node.spec()).map(|_| OUT_OF_REACH);
         let unserved = claims.first_unserved(context, node.spec()).map(|_| NOTHING_TO_BIND);
         out_of_reach.into_iter().chain(unserved).map(String::from).collect()
+    }
+
+    fn volumes(&self, claims: &Claims) -> Vec<String> {
+        claims.names.clone()
     }
 
     fn refusal(&self, claims: &Claims, _: &Context) -> Option<Refusal> {

@@ -104,6 +104,10 @@ impl ClusterFilter for VolumeRestrictions {
         }
     }
 
+    fn volumes(&self, state: &Restrictions) -> Vec<String> {
+        state.held.iter().map(|(claim, _)| claim.clone()).collect()
+    }
+
     fn reported_as(&self, state: &Restrictions, context: &Context, node: NodeInfo) -> Vec<String> {
         let shares_disk = !state.pods_with_same_disk(context, node).is_empty();
         vec![if shares_disk { DISK_CONFLICT } else { CLAIM_IN_USE }.into()]

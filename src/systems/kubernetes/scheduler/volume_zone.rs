@@ -73,6 +73,10 @@ impl ClusterFilter for VolumeZone {
         describe::out_of_reach(claim, &reach, Some(&unmet), node).into()
     }
 
+    fn volumes(&self, wanted: &Wanted) -> Vec<String> {
+        wanted.iter().map(|(claim, _)| claim.clone()).collect()
+    }
+
     fn reported_as(&self, _: &Wanted, _: &Context, _: NodeInfo) -> Vec<String> {
         vec![WRONG_ZONE.into()]
     }

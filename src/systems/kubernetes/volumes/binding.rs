@@ -1,5 +1,6 @@
 //! Binds claims to volumes. This is the work of the PersistentVolume controller, for claims that wait for no pod.
 
+use super::quota::{Excess, StorageQuotas};
 use super::{VolumeController, WORK_PER_CLAIM, WORK_PER_LOOKUP, describe, is_past_limit, store};
 use crate::engine::kernel::Kernel;
 use crate::model::Labels;
@@ -23,6 +24,15 @@ impl VolumeController {
             if claim.spec.class.is_none() && claim.default_class.is_none() {
                 claim.default_class.clone_from(&default_class);
             }
+            // A claim that names its volume may come from a live cluster, whose quota has been lowered since.
+            if !claim.is_admitted
+                && claim.spec.volume_name.is_none()
+                && let Err(excess) = put_to_quotas(kernel, &claim)
+            {
+                kernel.warn(Problem::new(format!("the claim {} is refused: {}", claim.name, excess.reason)));
+                store(kernel, StorageObject::Claim(claim.name, None));
+                continue;
+            }
             self.settle(kernel, claim);
         }
         let free: Vec<Rc<Volume>> = kernel.cluster().storage().free().iter().cloned().collect();
@@ -35,6 +45,7 @@ impl VolumeController {
 
     /// Stores a claim that has no volume, and gives it one unless it has to wait.
     pub(super) fn settle(&mut self, kernel: &mut Kernel, claim: Claim) {
+        let claim = Claim { is_admitted: true, ..claim };
         let storage = kernel.cluster().storage();
         let mut work = WORK_PER_LOOKUP + storage.class_count() as u64;
         let volume = volume_without_a_pod(storage, &claim, &mut work).cloned();
@@ -58,6 +69,12 @@ impl VolumeController {
         kernel.log_volume(|kernel| describe::view(kernel.cluster(), &claim));
         store(kernel, StorageObject::claim(claim));
     }
+}
+
+pub(super) fn put_to_quotas(kernel: &mut Kernel, claim: &Claim) -> Result<(), Excess> {
+    let mut quotas = StorageQuotas::of(kernel.cluster(), claim.namespace());
+    kernel.count_work(quotas.work);
+    quotas.admit(claim)
 }
 
 /// Returns the volume that a claim gets whatever its pods need, if there is one.

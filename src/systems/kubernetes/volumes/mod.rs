@@ -1,12 +1,13 @@
 //! The controllers that look after storage: they make claims for pods, bind claims to volumes, and delete both.
 //!
 //! [`VolumeController`] decides when that happens. `binding` and `provision` give a claim a volume, `mounting` follows
-//! a pod onto its node, `retention` deletes claims, and `describe` puts all of it into words.
+//! a pod onto its node, `retention` deletes claims, `quota` limits them, and `describe` puts all of it into words.
 
 mod binding;
 pub(super) mod describe;
 mod mounting;
 mod provision;
+pub(super) mod quota;
 mod retention;
 
 use super::model::storage::{Mounter, Storage, StorageObject};
@@ -68,7 +69,7 @@ impl Actor for VolumeController {
                 continue;
             }
             for mount in mounter.mounts() {
-                self.make_own_claim(kernel, &mount);
+                self.make_own_claim(kernel, &mount, false);
             }
         }
         PlanReview::Accept

@@ -1,6 +1,6 @@
 //! Follows a pod from its making to its node: makes its own claims, and binds those that have waited for it.
 
-use super::binding::{bind, provision, store_bound};
+use super::binding::{bind, provision, put_to_quotas, store_bound};
 use super::retention::delete_claim;
 use super::{VolumeController, WORK_PER_CLAIM, WORK_PER_LOOKUP, describe, is_past_limit, store};
 use crate::engine::cluster::{Change, Cluster};
@@ -21,8 +21,8 @@ pub(super) enum Arrival {
 }
 
 impl VolumeController {
-    /// Makes the claim of a new pod from its template, unless the claim is there already.
-    pub(super) fn make_own_claim(&mut self, kernel: &mut Kernel, mount: &Mount) {
+    /// Makes the claim of a new pod from its template, unless the claim is there already or a quota refuses it.
+    pub(super) fn make_own_claim(&mut self, kernel: &mut Kernel, mount: &Mount, has_node: bool) {
         kernel.count_work(WORK_PER_LOOKUP);
         let cluster = kernel.cluster();
         let storage = cluster.storage();
@@ -41,6 +41,10 @@ impl VolumeController {
                 return;
             }
             delete_claim(kernel, &earlier, "its pod is gone");
+        }
+        // A StatefulSet's claims have been admitted with their pod.
+        if mount.is_ephemeral() && !has_node && put_to_quotas(kernel, &claim).is_err() {
+            return;
         }
         kernel.count_work(WORK_PER_CLAIM);
         self.settle(kernel, claim);
@@ -85,7 +89,7 @@ impl VolumeController {
 
     /// A pod that no plan has asked for, such as one that is moved or found, has had no claims made yet.
     fn make_claim_if_missing(&mut self, kernel: &mut Kernel, mount: &Mount, arrival: Arrival) {
-        self.make_own_claim(kernel, mount);
+        self.make_own_claim(kernel, mount, true);
         if arrival == Arrival::Found && kernel.cluster().storage().claim(&mount.name).is_none() {
             self.settle(kernel, Claim { name: mount.name.clone(), ..Claim::default() });
         }

@@ -63,6 +63,10 @@ pub(super) fn delete_claim(kernel: &mut Kernel, claim: &Claim, cause: &str) {
     let volume = kernel.cluster().storage().volume_of(claim).cloned();
     store(kernel, StorageObject::Claim(claim.name.clone(), None));
     kernel.log_volume_removed(|| claim.name.clone());
+    // A quota may have room for another claim now.
+    if kernel.cluster().admission_rules().is_some() {
+        kernel.retry_blocked_jobs_later();
+    }
     let Some(volume) = volume else { return };
     let fate = match volume.reclaim {
         Reclaim::Delete => "Its disk goes with it",

@@ -69,6 +69,8 @@ pub struct Claim {
     pub spec: Rc<ClaimSpec>,
     /// Of the claims that wait for one volume, that with the lowest number gets it.
     pub arrival: u32,
+    /// It has been put to the quotas, and counts toward them.
+    pub is_admitted: bool,
     /// The default class that it has been given, because it names none.
     pub default_class: Option<String>,
     /// The name of the volume that it is bound to.
@@ -81,6 +83,10 @@ pub struct Claim {
 }
 
 impl Claim {
+    pub fn namespace(&self) -> &str {
+        self.name.split_once('/').map_or("default", |(namespace, _)| namespace)
+    }
+
     /// Returns the name of its class, which is empty if it has none.
     pub fn class_name(&self) -> &str {
         self.spec

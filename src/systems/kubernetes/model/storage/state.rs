@@ -96,6 +96,10 @@ impl Storage {
         self.claims.get(name)
     }
 
+    pub fn claims(&self) -> impl Iterator<Item = &Rc<Claim>> {
+        self.claims.values()
+    }
+
     pub fn volume(&self, name: &str) -> Option<&Rc<Volume>> {
         self.volumes.get(name)
     }
