@@ -37,8 +37,11 @@ job "web" {
       }
     }
     volume "hunter2" {
-      type   = "csi"
-      source = "hunter2"
+      type            = "csi"
+      source          = "files"
+      access_mode     = "multi-node-multi-writer"
+      attachment_mode = "file-system"
+      mount_options { mount_flags = ["hunter2"] }
     }
     task "app" {
       driver      = "docker"

@@ -62,3 +62,27 @@ fn a_canary_that_ran_from_the_start_waits_too() {
         assert_eq!(before_and_after_promotion(policy, &steps), [vec![(1, 2), (2, 1)], vec![(2, 2)]], "{policy}");
     }
 }
+
+#[test]
+fn a_change_while_every_node_is_down_promotes_nothing() {
+    let outage = "- submit: {job: web, count: 2}\n- deploy: {job: web, canary: 1}\n- fail: [n1, n2, n3]";
+    for policy in POLICIES {
+        let scaled = format!("{outage}\n- scale: {{job: web, count: 3}}\n- recover: [n1, n2, n3]");
+        assert_eq!(before_and_after_promotion(policy, &scaled), [vec![(1, 3), (2, 1)], vec![(2, 3)]], "{policy}");
+        let taken_over = format!("{outage}\n- policy: bin-packed\n- recover: [n1, n2, n3]");
+        assert_eq!(
+            before_and_after_promotion(policy, &taken_over),
+            [vec![(1, 2), (2, 1)], vec![(2, 2)]],
+            "{policy}"
+        );
+    }
+}
+
+#[test]
+fn a_job_for_every_node_comes_back_from_an_outage_unpromoted() {
+    let steps = "- submit: {job: web, type: system}\n- deploy: {job: web, canary: 1}\n- fail: [n1, n2, n3]\n\
+                 - recover: [n1, n2, n3]";
+    for policy in ["balanced", "first-fit", "aurora", "openshift-2015"] {
+        assert_eq!(before_and_after_promotion(policy, steps), [vec![(1, 2), (2, 1)], vec![(2, 3)]], "{policy}");
+    }
+}

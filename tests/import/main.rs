@@ -4,6 +4,7 @@
 mod command;
 mod forms;
 mod kubernetes;
+mod nomad_nodes;
 mod running;
 mod secrets;
 mod start;

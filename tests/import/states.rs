@@ -135,7 +135,7 @@ fn nodes_offer_their_cores_devices_volumes_and_healthy_drivers() {
         json!([{"name": "nvidia/gpu/T4", "count": 2, "attributes": {"memory": "16 GiB"}}])
     );
     assert_eq!(node["cores"], json!(3));
-    assert_eq!(node["reserved_ports"], json!([22, 81, 82, 83]));
+    assert_eq!(node["reserved_ports"], json!([22, "81-83"]));
     assert_eq!(node["volumes"], json!(["certs:ro", "data"]));
     assert_eq!(node["attributes"]["driver.docker"], json!(""));
     assert_eq!(scenario["policy"]["release"], "1.8.4");
@@ -153,13 +153,6 @@ fn shared_names_are_told_apart() {
     let step = after(&imported.text, &[]);
     assert_eq!(layout(&step, "db"), "app1 v1, app2 v1");
     assert_eq!(pending(&step), vec![("train", 1), ("test/db", 2)]);
-}
-
-#[test]
-fn work_on_a_disconnected_client_is_named() {
-    let mut files = files(&["api-"]);
-    edit_allocation(&mut files, "web.web[0]", |alloc| alloc["ClientStatus"] = json!("unknown"));
-    assert_says(&import(&files).unwrap(), "disconnected clients are left out, of: web");
 }
 
 #[test]

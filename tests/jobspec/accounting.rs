@@ -124,14 +124,12 @@ fn periodic_and_parameterized_jobs_wait_for_a_launch() {
 fn what_is_not_modelled_is_warned_of_before_and_after_printing() {
     let cases = [
         (job("multiregion {}", TASK), 2, "multiregion"),
-        (in_group("disconnect { lost_after = \"1h\" }"), 4, "disconnects"),
-        (in_group("max_client_disconnect = \"1h\""), 4, "disconnects"),
-        (in_group("volume \"db\" {\ntype = \"csi\"\nsource = \"db\"\n}"), 4, "CSI"),
-        (in_group("volume \"db\" {\nsticky = true\nsource = \"db\"\n}"), 4, "claims"),
-        (in_group("network { mode = \"cni/mine\" }"), 4, "CNI"),
-        (in_group("network {\nport \"a\" { host_network = \"lan\" }\n}"), 5, "host_network"),
+        (in_group("max_client_disconnect = \"1h\""), 4, "ignores `max_client_disconnect`"),
+        (in_group("stop_after_client_disconnect = \"1h\""), 4, "ignores `stop_after_client_disconnect`"),
+        (in_group("prevent_reschedule_on_lost = true"), 4, "ignores `prevent_reschedule_on_lost`"),
+        (in_group("volume \"db\" { type = \"csi\" }"), 4, "CSI"),
+        (in_task("resources {\nnetwork { mbits = 10 }\n}"), 7, "mbits"),
         (in_group("update { health_check = \"manual\" }"), 4, "manual"),
-        (in_group("reschedule { delay_function = \"fibonacci\" }"), 4, "fibonacci"),
         (in_task("resources {\ncores = 1\nnuma { affinity = \"require\" }\n}"), 8, "numa"),
     ];
     for (text, line, words) in cases {
@@ -139,4 +137,25 @@ fn what_is_not_modelled_is_warned_of_before_and_after_printing() {
         assert_says(&first.warnings[0], line, words);
         assert_eq!(read(&first.print(|_| 1)).warnings[0].message, first.warnings[0].message);
     }
+}
+
+#[test]
+fn networks_volumes_and_disconnect_survive_printing() {
+    let csi = "volume \"b\" {\ntype = \"csi\"\nsource = \"pg\"\naccess_mode = \"multi-node-reader-only\"\n\
+               attachment_mode = \"block-device\"\nread_only = true\nper_alloc = true\n}";
+    for blocks in [
+        csi,
+        "volume \"a\" {\nsource = \"db\"\nsticky = true\naccess_mode = \"single-node-single-writer\"\n}",
+        "network {\nmode = \"cni/mesh\"\nport \"a\" {}\nport \"b\" { host_network = \"${meta.net}\" }\n}",
+        "network {\nport \"a\" {\nstatic = 80\nignore_collision = true\nhost_network = \"lan\"\n}\n}",
+        "disconnect {\nlost_after = \"90s\"\nreplace = false\nreconcile = \"longest_running\"\n}",
+        "disconnect { stop_on_client_after = \"1m\" }",
+    ] {
+        let first = read(&in_group(blocks));
+        let again = read(&first.print(|_| 1));
+        assert!(first.warnings.is_empty() && first.spec.groups[0].extension.is_some(), "{blocks}");
+        assert_eq!(again.spec.groups[0].extension, first.spec.groups[0].extension, "{blocks}");
+    }
+    let fibonacci = read(&in_group("reschedule { delay_function = \"fibonacci\" }"));
+    assert!(read(&fibonacci.print(|_| 1)).spec.groups[0].reschedule.is_fibonacci);
 }

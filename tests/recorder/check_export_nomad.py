@@ -3,7 +3,8 @@
 
     check_export_nomad.py PLACEGROUND SEED...
 
-Each seed's random scenario is played on a server of its own, which also gets a job in another namespace, and secrets.
+Each seed's random scenario is played on a server of its own, which also gets a job in another namespace, a CSI volume,
+an unknown allocation, and secrets.
 """
 
 from __future__ import annotations
@@ -14,6 +15,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import yaml
+
 from export_check import SECRET, State, import_cluster, matches
 from nomad_change import play
 from nomad_clients import is_running
@@ -21,18 +24,56 @@ from nomad_jobspec import block, jobspec
 from nomad_player import Player, configure
 from nomad_scenarios import random_scenario
 from nomad_server import FIRST_PORT, HOST, Json, NomadError, Server, fake_node, nomad_binary, running_server
+from nomad_volumes import register_volume
 from record_nomad import name_nodes
 
-COMPLAINTS = ("unknown", "cannot be read", "Rebuilt", "does not say why", "skipped", "placed afresh")
+COMPLAINTS = (
+    "are unknown",
+    "is unknown",
+    "has no CSI",
+    "cannot be read",
+    "Rebuilt",
+    "does not say why",
+    "skipped",
+    "placed afresh",
+)
 
 
 def add_oddities(server: Server) -> None:
     """Add what no random scenario has. The job is in a node pool of its own, and only one of it fits there."""
-    node = {"name": "apart", "cpu": 1000, "memory": 1000, "pool": "apart", "labels": {"psk": SECRET}}
-    server.register_node(fake_node(node))
+    node: Json = {"name": "apart", "cpu": 1000, "memory": 1000, "pool": "apart"}
+    server.register_node(fake_node(node | {"csi": ["nfs:3"], "slots": 5, "labels": {"psk": SECRET, "site": "far"}}))
     server.put("namespace/team", {"Name": "team"})
     text = jobspec("other", 2, 600, 100, block("meta", token=SECRET), namespace="team", node_pool="apart")
     server.put("jobs?namespace=team", {"Job": server.parse(text)})
+    secrets = {field: {"key": SECRET} for field in ("Secrets", "Parameters", "Context")}
+    register_volume(
+        server, {"id": "spare[0]", "plugin": "nfs", "namespace": "team", "topology": {"site": "far"}}, secrets
+    )
+
+
+def silence_a_node(player: Player) -> None:
+    """Leave an allocation unknown, and unreplaced, on a node that is in a pool of its own."""
+    player.register([{"name": "silent", "cpu": 1000, "memory": 1000, "pool": "silent"}])
+    text = jobspec("till", 1, 100, 100, block("disconnect", lost_after="1h", replace=False), node_pool="silent")
+    play(player, {"submit": {"nomad": text}})
+    play(player, {"fail": ["silent"]})
+
+
+def has_oddities(text: str, server: Server) -> bool:
+    """Whether the import has the server's volumes, and what `add_oddities` and `silence_a_node` have left."""
+    scenario = yaml.safe_load(text)
+    real = {(each["Namespace"], each["ID"], each["PluginID"]) for each in server.get("volumes?type=csi&namespace=*")}
+    apart = next(node for node in scenario["nodes"] if node["name"] == "apart")
+    allocations = [each for job in scenario["start"] for each in job["running"]]
+    found = {
+        "volumes": {(each["namespace"], each["id"], each["plugin"]) for each in scenario["volumes"]} == real,
+        "plugin and slots": (apart["csi"], apart["slots"]) == (["nfs:3"], 5),
+        "unknown allocation": any(each["node"] == "silent" and "stranded" in each for each in allocations),
+    }
+    for part in (part for part, is_there in found.items() if not is_there):
+        print(f"  the import lacks the {part}")
+    return all(found.values())
 
 
 def node_status(node: Json) -> str:
@@ -65,9 +106,10 @@ def check(placeground: Path, seed: int, port: int) -> bool:
                     play(player, step)
         add_oddities(server)
         player.settle()
+        silence_a_node(player)
         path = f"{Path(nomad_binary()).parent}{os.pathsep}{os.environ['PATH']}"
         text, imported = import_cluster(placeground, "Nomad", {"NOMAD_ADDR": f"http://{HOST}:{port}", "PATH": path})
-        return matches(f"random-{seed}", real_state(server), text, imported, COMPLAINTS)
+        return matches(f"random-{seed}", real_state(server), text, imported, COMPLAINTS) and has_oddities(text, server)
 
 
 def main() -> int:

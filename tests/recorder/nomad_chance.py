@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from nomad_change import LOST, MIGRATED, SURPLUS, UPDATED, Change, group_of, is_system
-from nomad_clients import is_running
+from nomad_clients import is_running, is_unknown
 from nomad_player import Player, action_of
 from nomad_server import Json, Server
 
@@ -122,6 +122,17 @@ def shrinks_by_chance(change: Change) -> bool:
     )
 
 
+def chooses_among_twins(change: Change) -> bool:
+    """An unknown allocation and its replacement have one name, and Nomad takes them in no fixed order."""
+    replaced = [each for each in change.before.values() if is_unknown(each) and each.get("NextAllocation")]
+    stopped = change.stopped_for(UPDATED) + change.stopped_for(SURPLUS)
+    names = {each["Name"] for each in stopped}
+    if action_of(change.step) == "recover":  # that goes by `reconcile`, unless the replacement has stopped since
+        replaced = [each for each in replaced if change.before[each["NextAllocation"]]["DesiredStatus"] != "run"]
+        return bool(replaced)
+    return bool(replaced and change.stopped_for(UPDATED)) or any(each["Name"] in names for each in replaced)
+
+
 def chance_in_system_update(player: Player, change: Change) -> str | None:
     """Nomad updates a system job's nodes in no fixed order. Only by luck is that the scenario's order."""
     position = list(player.nodes).index
@@ -154,6 +165,8 @@ def chance_in(player: Player, change: Change, shuffled: set[str]) -> str | None:
         return "a placement fails, then succeeds when tried again"
     if shuffled & {alloc["JobID"] for alloc in stopping if alloc["DesiredStatus"] == "stop" and not is_system(alloc)}:
         return "it stops allocations by an index that chance gave them"
+    if chooses_among_twins(change):
+        return "it stops either an unknown allocation or its replacement"
     if shrinks_by_chance(change):
         return "it shrinks a group that has a crashed allocation"
     if action == "deploy" and any(job == change.step["deploy"]["job"] for job, _ in change.pending_before):

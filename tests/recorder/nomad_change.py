@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from nomad_clients import Stop, is_running, queued, raft_index
+from nomad_clients import Stop, is_running, is_unknown, queued, raft_index
 from nomad_player import Player
 from nomad_server import Json, Server
 from nomad_volumes import name_index
@@ -30,6 +30,7 @@ class Change:
 
     step: Json
     first_index: int
+    before: dict[str, Json]  # only the items of the list, not the full records
     allocs: dict[str, Json]
     placed: list[Json]
     stopped: list[Json]
@@ -44,7 +45,7 @@ class Change:
 
     def replaces_unknown(self, alloc: Json) -> bool:
         previous = self.allocs.get(alloc.get("PreviousAllocation", ""))
-        return previous is not None and previous["ClientStatus"] == "unknown" and previous["DesiredStatus"] == "run"
+        return previous is not None and is_unknown(previous)
 
     def stopped_for(self, reason: str) -> list[Json]:
         return [alloc for alloc in self.stopped if reason in alloc.get("DesiredDescription", "")]
@@ -69,7 +70,9 @@ def play(player: Player, step: Json) -> Change:
     placed = [alloc for key, alloc in allocs.items() if key not in before]
     stopped = [allocs[key] for key, was in before.items() if is_running(was) and not is_running(allocs[key])]
     missed = missed_deadlines(server) - missed_before
-    change = Change(step, first_index, allocs, placed, stopped, player.stops, pending_before, queued(server), missed)
+    change = Change(
+        step, first_index, before, allocs, placed, stopped, player.stops, pending_before, queued(server), missed
+    )
     placed.sort(key=lambda alloc: placement_order(player, change, alloc))
     return change
 

@@ -31,6 +31,10 @@ def is_running(alloc: Json) -> bool:
     return alloc["DesiredStatus"] == "run" and alloc["ClientStatus"] in ("pending", "running")
 
 
+def is_unknown(alloc: Json) -> bool:
+    return bool(alloc["DesiredStatus"] == "run" and alloc["ClientStatus"] == "unknown")
+
+
 def reported_health(alloc: Json) -> bool | None:
     health: bool | None = (alloc.get("DeploymentStatus") or {}).get("Healthy")
     return health

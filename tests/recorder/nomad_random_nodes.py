@@ -11,9 +11,9 @@ from nomad_server import Json
 
 ZONES = ("a", "b", "c")
 WRITER_MODES = ("single-node-writer", "multi-node-single-writer", "multi-node-multi-writer")
-RECONCILE = (None, None, "best_score", "keep_original", "keep_replacement", "longest_running")
+RECONCILE = (None, None, "best_score", "keep_original", "keep_replacement")  # `longest_running` needs real tasks
 # A server waits these out by the real clock. The shorter `lost_after` must outlast every step but the wait.
-RESCHEDULE = block("reschedule", delay="5s", delay_function="constant", unlimited=True)
+RESCHEDULE = block("reschedule", delay="5s", delay_function="constant", attempts=0, unlimited=True)
 SHORT_LOST_AFTER, PAST_SHORT_TIMERS = "45s", {"wait": "2m"}
 
 

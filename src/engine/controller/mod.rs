@@ -11,7 +11,7 @@ mod trigger;
 
 pub use context::ControllerContext;
 pub use plan::Plan;
-pub use reconciler::{Absence, CanaryPhase, OutageRules, reschedule_time};
+pub use reconciler::{Absence, CanaryPhase, OutageRules, Postponement, reschedule_time};
 pub use reconciler::{DeploymentWatch, Reconciler, Release, RolloutRules, Shrink, migration_room, replacement};
 pub use settings::{ControllerSettings, DeploymentRules, DrainRules};
 pub use trigger::{NodeEvent, Trigger};

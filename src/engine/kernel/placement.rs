@@ -6,7 +6,7 @@ use super::{Failure, Kernel, Notice, State};
 use crate::engine::cluster::{Alloc, AllocStatus, Cluster};
 use crate::engine::pipeline::{Detail, Environment, Landing, Outcome, PlanChange, Request, Trace};
 use crate::limits;
-use crate::model::{AllocId, Millis, NodeId};
+use crate::model::{AllocId, Millis, NodeId, Resources};
 use crate::problem::Problem;
 use crate::record::{Decision, EventKind, Explanation, StopReason, alloc_name, count};
 use std::rc::Rc;
@@ -85,7 +85,7 @@ impl Kernel {
             index: request.index,
             version: request.version,
             canary: request.canary,
-            ask: landed.map_or(request.spec.ask, |(alloc, _)| self.cluster.alloc(alloc).ask),
+            ask: landed.map_or_else(|| self.ask_without_node(request), |(alloc, _)| self.cluster.alloc(alloc).ask),
             landed,
             // A placement that finds no node does not use up its pin.
             pin_slot: pin_slot.filter(|_| landed.is_some()),
@@ -101,6 +101,17 @@ impl Kernel {
             self.notify(Notice::Placed(alloc));
         }
         Ok(Some(Placement { decision, explanation }))
+    }
+
+    /// Returns what a request asks for. What a whole core is worth depends on the node, so the first with cores says.
+    fn ask_without_node(&self, request: &Request) -> Resources {
+        if request.spec.cores == 0 {
+            return request.spec.ask;
+        }
+        let mut nodes = self.cluster.node_ids().map(|id| &self.cluster.node(id).node);
+        nodes
+            .find(|node| node.cores > 0)
+            .map_or(request.spec.ask, |node| request.spec.ask_on(node))
     }
 
     /// Stops the allocation that the request replaces, if that is to happen before the search. Returns it, with the

@@ -15,7 +15,7 @@ mod survey;
 mod watch;
 
 pub use canary_phase::CanaryPhase;
-pub use outage::{Absence, OutageRules};
+pub use outage::{Absence, OutageRules, Postponement};
 pub use requests::replacement;
 pub use rules::{RolloutRules, Shrink};
 pub use survey::{migration_room, reschedule_time};

@@ -8,14 +8,22 @@ use crate::model::{AllocId, GroupSpec, Millis};
 pub struct OutageRules {
     /// Returns how things stand with a stranded allocation.
     pub absence: fn(&Cluster, AllocId) -> Absence,
-    /// Returns how long a group that has just lost an allocation of this spec places nothing in its stead.
-    pub delay_after_loss: fn(&GroupSpec) -> Option<Millis>,
+    /// Says if a group that has just lost an allocation of this spec places nothing in its stead for now.
+    pub postponement: fn(&GroupSpec) -> Option<Postponement>,
 }
 
 impl Default for OutageRules {
     fn default() -> Self {
-        Self { absence: |_, _| Absence::Over, delay_after_loss: |_| None }
+        Self { absence: |_, _| Absence::Over, postponement: |_| None }
     }
+}
+
+/// When the evaluation comes that replaces a lost allocation. The earlier is the lesser.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Postponement {
+    For(Millis),
+    /// None is arranged.
+    Indefinite,
 }
 
 /// The stages of a stranded allocation's absence. Until the last, it counts toward its group's `count`.

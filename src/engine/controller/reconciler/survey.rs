@@ -1,6 +1,6 @@
 //! Sorts the allocations of a service or batch group by what must become of them.
 
-use super::{Absence, RolloutRules, Subject};
+use super::{Absence, Postponement, RolloutRules, Subject};
 use crate::engine::cluster::{Alloc, AllocStatus};
 use crate::engine::controller::context::sort_by_index;
 use crate::engine::controller::{ControllerContext, Plan};
@@ -98,18 +98,22 @@ impl<'a> Survey<'a> {
     /// Only this evaluation is held back. Any later one fills the group, even before the time is up.
     fn postpone_after_loss(&mut self, now: Millis, plan: &mut Plan) {
         let Subject { cluster, outage_rules, .. } = self.subject;
-        let delays = self
-            .lost
-            .iter()
-            .filter_map(|id| (outage_rules.delay_after_loss)(&cluster.alloc(*id).spec));
-        let Some(delay) = delays.min() else { return };
+        let specs = self.lost.iter().map(|id| &*cluster.alloc(*id).spec);
+        let Some(postponement) = specs.filter_map(outage_rules.postponement).min() else {
+            return;
+        };
         self.is_postponed = true;
-        plan.deadline = Some(plan.deadline.map_or(now + delay, |earlier| earlier.min(now + delay)));
-        plan.note = Some(format!(
-            "Nothing replaces {} for {delay}, by which time a node that is only cut off has stopped it. \
-             Any other evaluation of the job ends that wait.",
-            cluster.alloc_names(&self.lost)
-        ));
+        let lost = cluster.alloc_names(&self.lost);
+        plan.note = Some(match postponement {
+            Postponement::For(delay) => {
+                plan.deadline = Some(plan.deadline.map_or(now + delay, |earlier| earlier.min(now + delay)));
+                format!(
+                    "Nothing replaces {lost} for {delay}, by which time a node that is only cut off has stopped it. \
+                     Any other evaluation of the job ends that wait."
+                )
+            }
+            Postponement::Indefinite => format!("Nothing replaces {lost} until its job is next evaluated."),
+        });
     }
 
     /// Returns the allocations that hold an index.

@@ -3,6 +3,7 @@
 //!
 //! It keeps what it knows about each job in a [`Watch`], which Nomad's controller reads when it plans.
 
+use super::garbage;
 use super::watch::{GroupProgress, Watch, WatchState};
 use crate::actors::deployments::Deployments;
 use crate::actors::drains::Drains;
@@ -50,6 +51,11 @@ impl Actor for DeploymentWatcher {
     }
 
     fn review_plan(&mut self, kernel: &mut Kernel, job: JobId, plan: &Plan) -> PlanReview {
+        if kernel.keeps_log()
+            && let Some(caveat) = garbage::caveat(kernel.cluster(), job, kernel.now())
+        {
+            kernel.log_note(|_| caveat);
+        }
         if is_watched(kernel, job) {
             adopt_unwatched_job(kernel, job);
             note_skipped_promotion(kernel, job, plan);

@@ -259,12 +259,13 @@ pub fn wait_for_node(cluster: &Cluster, job: JobId) -> Option<NodeWait> {
         .groups_of(job)
         .iter()
         .flat_map(|group| &cluster.group(*group).stranded);
-    let &id = stranded.find(|id| Silence::of(cluster, **id).replacement.is_none())?;
+    // A canary's place is taken by a new canary, which is no replacement.
+    let is_missed = |id: &&AllocId| Silence::of(cluster, **id).replacement.is_none() && !cluster.alloc(**id).canary;
+    let &id = stranded.find(is_missed)?;
     let alloc = cluster.alloc(id);
     let lost_after = GroupExtras::disconnect_of(&alloc.spec).lost_after;
     let reason = format!(
-        "{} is unknown on {}, and has no replacement. `recover` lets it run again; `remove`, or a `wait` past its \
-         `lost_after` of {lost_after}, has it replaced",
+        "{} is unknown on {}, and has no replacement until a `wait` passes its `lost_after` of {lost_after}",
         cluster.alloc_names(&[id]),
         cluster.name(alloc.node)
     );

@@ -2,6 +2,7 @@
 
 mod deployment_watcher;
 mod disconnects;
+mod garbage;
 mod reconnect;
 mod silence;
 mod volume_claims;

@@ -26,7 +26,7 @@ const ROLLOUT_RULES: RolloutRules = RolloutRules {
 
 const OUTAGE_RULES: OutageRules = OutageRules {
     absence: |cluster, id| Silence::of(cluster, id).absence,
-    delay_after_loss: |spec| GroupExtras::disconnect_of(spec).delay_after_loss(),
+    postponement: |spec| GroupExtras::disconnect_of(spec).postponement(),
 };
 
 #[derive(Clone)]

@@ -22,7 +22,7 @@ pub(super) fn evaluations(context: &mut ControllerContext, job: JobId, trigger: 
             return 2;
         }
         // The second does not know that the first has put the replacements off, either.
-        Trigger::Hosts(2.., NodeEvent::Failed) if has_delay_after_loss(cluster, job) => return 2,
+        Trigger::Hosts(2.., NodeEvent::Failed) if postpones_replacements(cluster, job) => return 2,
         Trigger::Nodes(nodes @ [_, _, ..], NodeEvent::Failed)
             if kind == JobKind::System && nodes.iter().any(|node| is_disconnected(cluster, *node)) =>
         {
@@ -36,9 +36,9 @@ pub(super) fn evaluations(context: &mut ControllerContext, job: JobId, trigger: 
     u32::from(evaluates)
 }
 
-fn has_delay_after_loss(cluster: &Cluster, job: JobId) -> bool {
+fn postpones_replacements(cluster: &Cluster, job: JobId) -> bool {
     let mut groups = cluster.job(job).spec.groups.iter();
-    groups.any(|group| GroupExtras::disconnect_of(group).delay_after_loss().is_some())
+    groups.any(|group| GroupExtras::disconnect_of(group).postponement().is_some())
 }
 
 /// Returns whether an evaluation could do something for the job although no room has appeared. A volume may have

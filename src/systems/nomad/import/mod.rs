@@ -25,7 +25,7 @@ use records::Records;
 pub const EXPORT_COMMAND: &str = r#"for p in 'allocations?resources=true&task_states=false&namespace=*' 'deployments?namespace=*' \
     operator/scheduler/configuration node/pools $(nomad node status -t '{{range .}}node/{{.ID}} {{end}}') \
     $(nomad job inspect -namespace '*' -t '{{range .}}job/{{.ID}}?namespace={{.Namespace}} {{end}}') \
-    'volumes?type=csi&namespace=*'
+    $(nomad volume status -type csi -namespace '*' -t '{{range .}}volume/csi/{{.ID}}?namespace={{.Namespace}} {{end}}')
 do nomad operator api -X GET "/v1/$p" </dev/null; done >cluster.json"#;
 
 pub(super) struct ApiImporter;
@@ -47,7 +47,7 @@ impl Importer for ApiImporter {
         // Work that runs with CSI volumes shows that there are some. Without its plugins, the scenario assumes them.
         let lacks_volumes = volumes.is_empty() && jobs.runs_with_csi_volumes;
         if lacks_volumes {
-            gaps.note("The export has no CSI volumes (/v1/volumes?type=csi): every node is taken to reach each one.");
+            gaps.note("The export has no CSI volumes (/v1/volume/csi/ID): every node is taken to reach each one.");
         }
         let nodes = node_specs::describe(&live_nodes, &mut allow_list, !lacks_volumes, gaps);
         let left_out = allow_list.finish()?;

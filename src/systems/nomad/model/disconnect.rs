@@ -1,9 +1,10 @@
 //! A group's `disconnect` block: what becomes of an allocation whose node goes silent.
 
+use crate::engine::controller::Postponement;
 use crate::model::Millis;
 
 /// The least time that Nomad allows a client for killing a task.
-pub const LEAST_KILL_TIMEOUT: Millis = Millis::seconds(5);
+const LEAST_KILL_TIMEOUT: Millis = Millis::seconds(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Disconnect {
@@ -29,14 +30,21 @@ impl Default for Disconnect {
 }
 
 impl Disconnect {
-    /// Returns whether the block changes anything. `replace` and `reconcile` matter only with `lost_after`.
+    /// Returns whether the block changes anything. `replace` and `reconcile` change nothing by themselves.
     pub fn has_effect(self) -> bool {
         self.lost_after > Millis(0) || self.stop_on_client_after > Millis(0)
     }
 
     /// Returns how long Nomad waits before it replaces a lost allocation, so that two never run at once.
-    pub fn delay_after_loss(self) -> Option<Millis> {
-        (self.stop_on_client_after > Millis(0)).then(|| self.stop_on_client_after + LEAST_KILL_TIMEOUT)
+    pub fn postponement(self) -> Option<Postponement> {
+        if self.stop_on_client_after == Millis(0) {
+            None
+        } else if self.replace {
+            Some(Postponement::For(self.stop_on_client_after + LEAST_KILL_TIMEOUT))
+        } else {
+            // The allocation is then lost in an evaluation that was delayed itself, and such a one arranges no other.
+            Some(Postponement::Indefinite)
+        }
     }
 
     /// Returns by how much a task's `kill_timeout` lengthens that wait.

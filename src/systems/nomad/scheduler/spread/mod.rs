@@ -254,6 +254,16 @@ impl DomainScorer for AllocationSpread {
     }
 
     fn remark(&self, state: &SpreadState, context: &Context) -> Option<String> {
+        if state
+            .actual
+            .summaries
+            .iter()
+            .any(|summary| matches!(summary.range, Some((0, 1..))))
+        {
+            let text = "This plan has emptied one of an even spread's values. Nomad's spread scores then depend on \
+                        the order of a Go map, and these are one of its outcomes.";
+            return Some(text.into());
+        }
         let all_even = context.shape.spreads.iter().all(|spread| spread.targets.is_empty());
         let nothing_placed = state.actual.summaries.iter().all(|summary| summary.range.is_none());
         let text = "Spread has no say: it counts only this group, which runs nowhere yet, and never other jobs.";
