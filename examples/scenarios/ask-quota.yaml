@@ -28,7 +28,8 @@ steps:
     note: >-
       The rollout makes a new pod before it lets an old one go, and the quota refuses that pod. It never exists, so
       kubectl get pods shows nothing pending. The error is in the events of the new ReplicaSet.
-  - expect: {job: web, version: 1, running: 3, pending: 0}
+  - expect: {job: web, version: 1, running: 3}
+  - expect: {job: web, pending: 0}
   - submit:
       kubernetes: |
         apiVersion: v1
