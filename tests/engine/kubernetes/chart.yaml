@@ -43,7 +43,7 @@ spec:
       affinity:
       tolerations: []
       volumes:
-        - {name: hush-volume, persistentVolumeClaim: {claimName: hush-claim}}
+        - {name: hush-volume, persistentVolumeClaim: {claimName: uploads}}
       containers:
         - name: web
           image: hush-image:1

@@ -18,8 +18,8 @@ fn helms_output_is_read_and_other_kinds_are_skipped_with_a_note() {
     assert_eq!(running(&run.steps[0], "shop/web"), 3);
     assert_eq!(landed(&run.steps[1]), vec!["gpu"]);
     assert_eq!(pending(&run.steps[1]), 1);
-    assert_has(&run.warnings[0], "shop/web has persistent volumes");
-    assert_has(&run.warnings[1], "skipped 2 documents of kinds that are not modelled: Secret, Service");
+    assert_has(&run.warnings.concat(), "no manifest has the claim shop/uploads");
+    assert_has(&run.warnings[0], "skipped 2 documents of kinds that are not modelled: Secret, Service");
 }
 
 #[test]

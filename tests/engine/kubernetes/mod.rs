@@ -9,6 +9,8 @@ mod kinds;
 mod manifests;
 mod rollouts;
 mod scheduler;
+mod volume_exports;
+mod volumes;
 
 use placeground::api::report::Step;
 use serde_json::Value;

@@ -9,9 +9,11 @@
 //! | `made.rs` | remembers the pods that exist and have no node |
 //! | `alter.rs` | makes a pod from its template, with `limit_range.rs` and `runtime_class.rs` |
 //! | `quota.rs`, `usage.rs` | what a pod counts for, and whether the quotas have room for it |
+//! | `claims.rs` | whether the quotas have room for a pod's own claims |
 //! | `refusal.rs` | the words for a pod that is refused or gated |
 
 mod alter;
+mod claims;
 mod limit_range;
 mod made;
 mod quota;
@@ -126,6 +128,7 @@ impl Review<'_, '_> {
     /// Makes the pods that do not exist yet, as far as the rules allow. Those of one template are decided together.
     fn make_new_pods(&mut self, pods: &mut PlannedPods) {
         let mut undecided: Vec<usize> = (0..pods.len()).filter(|position| pods[*position].is_none()).collect();
+        self.refuse_pods_without_claims(&mut undecided);
         while let Some(&first) = undecided.first() {
             let request = self.plan.requests[first].clone();
             let is_alike = |position: &usize| Rc::ptr_eq(&self.plan.requests[*position].spec, &request.spec);

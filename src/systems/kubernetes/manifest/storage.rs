@@ -118,7 +118,8 @@ impl StorageSeries {
     /// Returns the class to assume, if the texts so far need storage and have brought none.
     pub fn assumed_class(&self) -> Option<StorageObject> {
         let is_needed = self.is_needed || self.claims > 0;
-        (is_needed && !self.has_own_storage).then(|| StorageObject::class(Class::assumed()))
+        let class = Class { assumes_claims: self.claims == 0, ..Class::assumed() };
+        (is_needed && !self.has_own_storage).then(|| StorageObject::class(class))
     }
 
     pub(super) fn read(&mut self, document: &Document, body: &StorageBody) -> Result<StorageObject, Fault> {
@@ -212,6 +213,7 @@ fn read_class(document: &Document, fields: &ClassFields, arrival: u32) -> Result
             .collect::<Result<_, _>>()?,
         replication: replication(&fields.parameters),
         reclaim: fields.reclaim_policy.unwrap_or(Reclaim::Delete),
+        assumes_claims: false,
         has_warned: false,
     })
 }

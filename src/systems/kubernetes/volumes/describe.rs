@@ -188,6 +188,19 @@ pub fn guess_about(class: &Class, claim: &Claim) -> Option<String> {
     ))
 }
 
+/// Returns the warning for a claim that a pod mounts, and that no manifest has.
+pub fn assumed_claim(claim: &Claim) -> String {
+    let kind = if claim.spec.is_for_many_nodes() {
+        ", and to be ReadWriteMany since several pods share it"
+    } else {
+        ""
+    };
+    format!(
+        "no manifest has the claim {}, without which a real pod would stay pending; it is taken to exist{kind}",
+        claim.name
+    )
+}
+
 /// Returns the warning for a ReadWriteOnce disk that a second pod mounts on another node.
 pub fn attached_twice(cluster: &Cluster, claim: &str, first: AllocId, second: AllocId) -> String {
     let pod_on_node = |pod| format!("{} on {}", cluster.alloc_names(&[pod]), cluster.name(cluster.alloc(pod).node));

@@ -90,8 +90,15 @@ impl VolumeController {
     /// A pod that no plan has asked for, such as one that is moved or found, has had no claims made yet.
     fn make_claim_if_missing(&mut self, kernel: &mut Kernel, mount: &Mount, arrival: Arrival) {
         self.make_own_claim(kernel, mount, true);
-        if arrival == Arrival::Found && kernel.cluster().storage().claim(&mount.name).is_none() {
-            self.settle(kernel, Claim { name: mount.name.clone(), ..Claim::default() });
+        let storage = kernel.cluster().storage();
+        if storage.claim(&mount.name).is_some() {
+            return;
+        }
+        let found = (arrival == Arrival::Found).then(|| Claim { name: mount.name.clone(), ..Claim::default() });
+        if let Some(claim) = found.or_else(|| mount.fresh(storage)) {
+            let warning = describe::assumed_claim(&claim);
+            self.settle(kernel, claim);
+            kernel.warn(Problem::new(warning));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a pod mounts: the volumes of its template, and the claims that those stand for in one particular pod.
 
-use super::{Claim, ClaimOwner, ClaimSpec, Lifetime, Storage, full_name};
+use super::{AccessMode, Claim, ClaimOwner, ClaimSpec, Lifetime, Storage, full_name};
 use crate::engine::cluster::{Alloc, Cluster};
 use crate::engine::pipeline::Request;
 use crate::model::{GroupId, NodeId, StoredState};
@@ -75,6 +75,8 @@ pub struct Mount {
     pub name: String,
     /// What a controller makes the claim from, and for whom, if it is the pod's own.
     pub own: Option<(Rc<ClaimSpec>, ClaimOwner)>,
+    /// Other pods of the same workload mount it too.
+    is_shared: bool,
 }
 
 impl<'a> Mounter<'a> {
@@ -110,15 +112,17 @@ impl<'a> Mounter<'a> {
     pub fn mounts(self) -> Vec<Mount> {
         let own = |name: String, template: &ClaimTemplate, lifetime| {
             let owner = ClaimOwner { group: self.group, lifetime, index: self.index };
-            Mount { name, own: Some((template.spec.clone(), owner)) }
+            Mount { name, own: Some((template.spec.clone(), owner)), is_shared: false }
         };
         let mut mounts = Vec::new();
         for template in &self.volumes.templates {
             let name = format!("{}-{}", template.name, self.numbered_name().unwrap_or_default());
             mounts.push(own(full_name(&self.pod.namespace, &name), template, Lifetime::Number));
         }
+        let is_daemon = matches!(self.pod.workload, Workload::DaemonSet { .. });
+        let is_shared = is_daemon || self.cluster.group(self.group).spec.count > 1;
         for name in &self.volumes.claims {
-            mounts.push(Mount { name: name.clone(), own: None });
+            mounts.push(Mount { name: name.clone(), own: None, is_shared });
         }
         for template in &self.volumes.ephemeral {
             mounts.push(own(format!("{}-{}", self.full_name(), template.name), template, Lifetime::Pod));
@@ -162,9 +166,14 @@ impl Mount {
             .filter(|claim| !self.is_ephemeral() || claim.holder.is_none())
     }
 
-    /// Returns the claim that a controller would make for a new pod, if this is one of the pod's own.
+    /// Returns the claim that a controller would make for a new pod, if this is one of the pod's own. In a scenario
+    /// that has nothing at all about storage, any other claim is assumed.
     pub fn fresh(&self, storage: &Storage) -> Option<Claim> {
-        let (spec, owner) = self.own.as_ref()?;
+        let Some((spec, owner)) = &self.own else {
+            let modes = Vec::from_iter(self.is_shared.then_some(AccessMode::ReadWriteMany));
+            let spec = Rc::new(ClaimSpec { modes, ..ClaimSpec::default() });
+            return storage.assumes_claims().then(|| new_claim(storage, &self.name, &spec));
+        };
         Some(Claim { owner: Some(*owner), ..new_claim(storage, &self.name, spec) })
     }
 }

@@ -192,6 +192,8 @@ pub struct Class {
     pub topologies: Vec<Requirements>,
     pub replication: Replication,
     pub reclaim: Reclaim,
+    /// It is the assumed class of a scenario that has no claims either, so each claim that a pod names is assumed too.
+    pub assumes_claims: bool,
     /// The run has said what it assumes about this class.
     pub has_warned: bool,
 }

@@ -83,6 +83,7 @@ impl Class {
             topologies: Vec::new(),
             replication: Replication::OneZone,
             reclaim: Reclaim::Delete,
+            assumes_claims: false,
             has_warned: false,
         }
     }

@@ -133,6 +133,10 @@ impl Storage {
         defaults.max_by_key(|class| class.arrival).map(|class| class.name.clone())
     }
 
+    pub fn assumes_claims(&self) -> bool {
+        self.classes.get("").is_some_and(|class| class.assumes_claims)
+    }
+
     pub fn class_count(&self) -> usize {
         self.classes.len()
     }
