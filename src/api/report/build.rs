@@ -11,10 +11,16 @@ const MILLISECONDS_PER_SECOND: f64 = 1000.0;
 impl Summary {
     pub(crate) fn of(sim: &Sim) -> Self {
         let groups = sim.cluster().groups();
+        let refused = groups
+            .iter()
+            .flat_map(|group| &group.withheld)
+            .filter(|work| work.is_refused());
+        let refused: u64 = refused.map(|work| u64::from(work.count)).sum();
         Self {
             placed: sim.placed() as u64,
             running: groups.iter().map(|group| group.running_count() as u64).sum(),
             pending: groups.iter().map(|group| u64::from(group.pending)).sum(),
+            refused: (refused > 0).then_some(refused),
         }
     }
 }

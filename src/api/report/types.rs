@@ -261,4 +261,8 @@ pub struct Summary {
     pub running: u64,
     /// How many allocations wait for a node at the end.
     pub pending: u64,
+    /// How many allocations a rule refuses to make at the end, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub refused: Option<u64>,
 }

@@ -64,9 +64,10 @@ fn write_summary(out: &mut dyn Write, input: &Input, format: Format) -> Result<(
     // The process is about to end, and freeing a large cluster piece by piece would only make the user wait.
     std::mem::forget(final_state);
     input.warn(warnings);
-    let report::Summary { placed, running, pending } = summary;
+    let report::Summary { placed, running, pending, refused } = summary;
+    let refused = refused.map(|count| format!(", {count} refused")).unwrap_or_default();
     match format {
-        Format::Text => writeln!(out, "{placed} placed, {running} running, {pending} pending")?,
+        Format::Text => writeln!(out, "{placed} placed, {running} running, {pending} pending{refused}")?,
         Format::Json => write_json(out, &summary)?,
         Format::Csv => write!(out, "placed,running,pending\r\n{placed},{running},{pending}\r\n")?,
     }

@@ -35,6 +35,7 @@ fn live_pod(app: &str, number: u32, node: Option<&str>) -> Value {
     let metadata = json!({
         "name": format!("{app}-abc-{number}"),
         "labels": {"app": app, "pod-template-hash": "abc"},
+        "annotations": {"kubernetes.io/limit-ranger": "LimitRanger plugin set: cpu request for container app"},
         "ownerReferences": [{"kind": "ReplicaSet", "name": format!("{app}-abc"), "controller": true}],
     });
     let spec =
@@ -130,4 +131,14 @@ fn an_import_applies_no_default_twice_and_scores_images_without_their_names() {
     let step = after_import(&submit(&quota("3").to_string()));
     assert_eq!(landed(&step), ["warm"; 3]);
     assert!(step.placements.iter().all(|placement| placement.cpu == 500));
+}
+
+#[test]
+fn a_new_pod_of_an_imported_workload_gets_the_defaults_of_its_own_time() {
+    let [range, _] = defaults();
+    let smaller = range.to_string().replace("400m", "150m");
+    let step = after_import(&submit(&format!("{smaller}\n---\n{}", quota("3"))));
+    let mut sizes: Vec<(&str, u64)> = step.placements.iter().map(|pod| (&*pod.job, pod.cpu)).collect();
+    sizes.sort_unstable();
+    assert_eq!(sizes, [("api", 250), ("api", 250), ("web", 500)]);
 }

@@ -21,12 +21,18 @@ pub(super) fn make_pod(
     let class = runtime_class::find(rules, template)?;
     let written = template.containers();
     let amounts: usize = ranges.iter().map(|range| limit_range::size(range)).sum();
+    let found = template.pod().map(|pod| &pod.admission).filter(|fields| fields.was_found);
+    let old_defaults = found.map_or("", |fields| &fields.defaults_when_found);
+    let amounts = amounts + old_defaults.matches(';').count();
     let node_checks = amounts as u64 * written.list.len() as u64 * NODE_CHECKS_PER_AMOUNT;
     if (ranges.is_empty() && class.is_none()) || !context.can_afford(node_checks) {
         return Ok(template.clone());
     }
 
     let mut containers = Containers::clone(&written);
+    if !ranges.is_empty() {
+        limit_range::remove_defaults(old_defaults, &mut containers);
+    }
     limit_range::fill_in_defaults(&ranges, &mut containers)?;
     for range in ranges {
         limit_range::check_pod(range, &containers)?;

@@ -13,6 +13,22 @@ pub(super) fn size(range: &LimitRange) -> usize {
     range.default_requests.len() + range.default_limits.len() + bounds.sum::<usize>()
 }
 
+/// Takes out the defaults that a template has because it was copied from a live pod, so that a new pod gets those of
+/// today's ranges. `note` lists them, as in `cpu, memory request for container app; cpu limit for init container setup`.
+pub(super) fn remove_defaults(note: &str, containers: &mut Containers) {
+    for clause in note.split("; ") {
+        let Some((amounts, owner)) = clause.split_once(" for ") else { continue };
+        let Some((names, part)) = amounts.rsplit_once(' ') else { continue };
+        let owner = owner.rsplit(' ').next().unwrap_or_default();
+        if let Some(Container { sizes, .. }) = containers.list.iter_mut().find(|container| container.name == owner) {
+            let amounts = if part == "limit" { &mut sizes.limits } else { &mut sizes.requests };
+            for name in names.split(", ") {
+                amounts.remove(name);
+            }
+        }
+    }
+}
+
 /// Gives each container the defaults that it lacks. Of two ranges with the same default, the first counts.
 ///
 /// Nothing checks a default limit against the container's own request, so the result may not be a valid pod.

@@ -102,6 +102,8 @@ impl<'a> LiveWorkload<'a> {
         let pending = self.pods.iter().filter(|pod| pod.node.is_none()).count() as u32;
         let mut manifest = self.manifest(owner, template, nodes)?;
         manifest.meta.annotations.pending = (pending > 0).then(|| pending.to_string());
+        manifest.meta.annotations.defaults =
+            newest_current_pod.and_then(|pod| pod.document.meta.annotations.defaults.clone());
         let text = print_if_readable(&manifest, gaps)?;
         self.note_gaps(owner.kind, &manifest, &versions, gaps);
         Some(ImportedText {

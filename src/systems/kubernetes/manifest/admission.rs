@@ -266,11 +266,13 @@ pub(super) fn read_pod_fields(meta: &Meta, spec: &PodSpec, classes: &Classes) ->
         .iter()
         .map(|gate| gate.name.as_deref().unwrap_or("with no name"));
     let pending = meta.annotations.pending.as_deref().and_then(|number| number.parse().ok());
+    let defaults = meta.annotations.defaults.as_deref().unwrap_or_default();
     AdmissionFields {
         traits,
         runtime_class: spec.runtime_class_name.clone().filter(|name| !name.is_empty()),
         gates: gate_names.map(String::from).collect(),
         pending_when_found: pending.unwrap_or(0),
+        defaults_when_found: defaults.trim_start_matches("LimitRanger plugin set: ").into(),
         ..AdmissionFields::default()
     }
 }

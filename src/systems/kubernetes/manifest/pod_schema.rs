@@ -66,6 +66,9 @@ fields! {
         /// How many of an imported workload's pods were pending. Any others that it lacked had not been made.
         #[serde(rename = "placeground/pending")]
         pending: Option<String>,
+        /// Which requests and limits of a live pod are the defaults of a LimitRange. It has no amounts.
+        #[serde(rename = "kubernetes.io/limit-ranger")]
+        defaults: Option<String>,
     }
     Owner {
         kind: String,

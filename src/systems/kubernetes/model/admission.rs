@@ -20,6 +20,8 @@ pub struct AdmissionFields {
     pub was_found: bool,
     /// How many pods the workload had pending when it was found. Any others that it lacked had not been made.
     pub pending_when_found: u32,
+    /// What the live pod's annotation says that a LimitRange gave it, such as `cpu, memory limit for container app`.
+    pub defaults_when_found: String,
 }
 
 /// What the scopes of a quota can ask about a pod, besides its quality of service.
