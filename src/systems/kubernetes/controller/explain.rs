@@ -51,7 +51,7 @@ pub(super) fn why_stateful_set_is_stuck(cluster: &Cluster, id: GroupId, state: &
     ))
 }
 
-/// Says what the group's rollout waits for, if anything. `index` is that of its first pending pod.
+/// Says what the group's rollout waits for, if anything.
 pub(super) fn why_group_is_stuck(
     context: &mut ControllerContext,
     admission: &Admission,

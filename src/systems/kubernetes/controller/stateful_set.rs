@@ -114,10 +114,6 @@ impl State {
         self.was_refused && self.pending.keys().any(|number| !pods_before.contains_key(number))
     }
 
-    pub fn first_pending_number(&self) -> Option<u32> {
-        self.pending.keys().next().copied()
-    }
-
     /// Returns the number and the template of the first pending pod that is not of the latest version.
     pub fn first_outdated_pending_pod(&self, latest_version: u32) -> Option<(u32, &Template)> {
         let (number, template) = self
