@@ -17,6 +17,8 @@ const FINDINGS: &[(&str, &str)] = &[
     ("scenario", include_str!("../frozen/v1/every-step.yaml")),
     ("link", include_str!("../frozen/v1/every-step.link")),
     ("manifest", include_str!("kubernetes/chart.yaml")),
+    ("descheduler", include_str!("../fuzz/descheduler-policy.yaml")),
+    ("scenario", include_str!("../../examples/scenarios/ask-descheduler.yaml")),
 ];
 
 #[test]

@@ -11,6 +11,7 @@ mod comments;
 mod comparisons;
 mod compose;
 mod custom_plugins;
+mod descheduler;
 mod docs;
 mod findings;
 mod formulas;

@@ -3,7 +3,7 @@
 use placeground::engine::pipeline::Detail;
 use placeground::model::{Millis, parse_cpu, parse_mebibytes, satisfies};
 use placeground::plugins::formula::Formula;
-use placeground::scenario::{self, Action, Scenario, Submit};
+use placeground::scenario::{self, Action, Scenario, StepText, Submit};
 use placeground::sim::{Log, Progress, Script, Sim};
 use placeground::systems::kubernetes::{self, manifest::Quantity};
 use placeground::systems::nomad;
@@ -18,6 +18,7 @@ const ALL: &[(&str, Target)] = &[
     ("scenario", scenario),
     ("jobspec", |text| submit(Submit::of_source(&nomad::LANGUAGE, text), "nomad")),
     ("manifest", |text| submit(Submit::of_source(&kubernetes::LANGUAGE, text), "kubernetes")),
+    ("descheduler", descheduler),
 ];
 
 pub fn named(name: &str) -> Option<Target> {
@@ -74,8 +75,20 @@ fn formula(text: &str) {
 fn submit(submit: Submit, policy: &str) {
     let mut scenario = small_cluster(policy);
     scenario.steps.push(Action::Submit(submit.into()).into());
-    if let Some(placements) = play(&scenario) {
-        let (shared, _) = scenario::open_link(&scenario::share(&scenario, None).unwrap()).unwrap();
+    play_with_its_link(&scenario);
+}
+
+fn descheduler(text: &str) {
+    let mut scenario = small_cluster("kubernetes");
+    let crowding = "steps: [submit: {job: web, count: 5, spread: host}, add: [{name: new, cpu: 4000, memory: 8000}]]";
+    scenario.steps.extend(scenario::parse(crowding).unwrap().steps);
+    scenario.steps.push(Action::Deschedule(StepText::Text(text.into())).into());
+    play_with_its_link(&scenario);
+}
+
+fn play_with_its_link(scenario: &Scenario) {
+    if let Some(placements) = play(scenario) {
+        let (shared, _) = scenario::open_link(&scenario::share(scenario, None).unwrap()).unwrap();
         assert_eq!(play(&shared), Some(placements), "a link gives another run");
     }
 }

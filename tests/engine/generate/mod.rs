@@ -4,6 +4,7 @@
 //! refuses is a fault, in the engine or here, and it fails the test with the scenario that shows it.
 
 mod choices;
+mod descheduler;
 mod failures;
 mod jobs;
 mod kinds;
@@ -78,7 +79,7 @@ impl Generator {
         let draw = if serial < 2 {
             self.choices.up_to(8)
         } else {
-            self.choices.up_to(31)
+            self.choices.up_to(33)
         };
         let step = match draw {
             1..=4 => self.submit_plain_job(),
@@ -98,6 +99,7 @@ impl Generator {
             25 => format!("policy: {}", self.choices.one_of(policies)),
             26 | 27 => format!("wait: {}", self.choices.one_of(&["30s", "11m", "2h"])),
             28..=30 => failures::step(&mut self.choices, &node_names(&self.picture))?,
+            31 | 32 => descheduler::step(&mut self.choices),
             _ => CHURN.into(),
         };
         self.just_deployed = None;
@@ -188,7 +190,8 @@ fn a_step_that_fails_is_reported() {
 #[test]
 fn the_scenarios_have_every_kind_of_step_and_rule() {
     let texts: Vec<String> = (0..66).map(|seed| scenario::print(&scenario(seed, 7, 16))).collect();
-    let steps = "deploy promote rollback stop scale crash evict fail drain cordon recover add relabel rebalance churn";
+    let steps = "deploy promote rollback stop scale crash evict fail drain cordon recover add relabel rebalance churn \
+                 deschedule";
     let rules = "NoExecute tolerationSeconds taints hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew";
     for word in steps.split(' ').chain(rules.split(' ')) {
         assert!(texts.iter().any(|text| text.contains(word)), "no scenario has `{word}`");

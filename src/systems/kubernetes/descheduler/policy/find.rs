@@ -4,7 +4,6 @@ use super::KIND;
 use crate::problem::{Key, Place, Problem};
 use crate::systems::kubernetes::manifest::split::as_yaml_stream;
 use crate::yaml::{self, Tree, Value};
-use granit_parser::ScalarStyle;
 use std::collections::BTreeSet;
 
 /// The key under which the Helm chart's values hold the policy.
@@ -35,15 +34,9 @@ pub struct Embedding {
 impl Embedding {
     /// Moves a problem from the inner text to the document that holds it.
     pub fn locate(&self, problem: Problem) -> Problem {
-        let mut path = self.path.clone();
-        let mut place = self.text.place;
-        // Only in a literal block is each line of the text also one line of the document.
-        if let (Some(inner), Value::Scalar(_, ScalarStyle::Literal { .. })) = (problem.place, &self.text.value) {
-            let line = Key::Line(inner.line as usize);
-            place = self.text.locate(std::slice::from_ref(&line));
-            path.push(line);
-        }
-        Problem { path, place: Some(place), ..problem }
+        let line = Vec::from_iter(problem.place.map(|place| Key::Line(place.line as usize)));
+        let place = Some(self.text.locate(&line));
+        Problem { path: [self.path.clone(), line].concat(), place, ..problem }
     }
 }
 
