@@ -14,10 +14,11 @@ use std::rc::Rc;
 /// How long an autoscaler takes to notice a count that is out of bounds.
 const REACTION_TIME: Millis = Millis::seconds(15);
 
-/// The maps are shared, so that a trial which changes neither does not copy them.
+/// The maps are shared, so that a trial which changes none of them does not copy them.
 #[derive(Clone, Default)]
 pub struct Autoscalers {
     by_target: Rc<BTreeMap<String, Autoscaler>>,
+    target_by_name: Rc<BTreeMap<String, String>>,
     at_peak: bool,
     /// The count that each job had before it was raised to its peak, and returns to afterwards.
     before_peak: Rc<BTreeMap<JobId, u32>>,
@@ -25,17 +26,16 @@ pub struct Autoscalers {
 
 impl Autoscalers {
     /// Adds autoscalers. Each replaces any that has its name or its target.
-    pub fn add(&mut self, kernel: &mut Kernel, added: &[Autoscaler]) {
+    pub fn add(&mut self, added: &[Autoscaler]) {
         let by_target = Rc::make_mut(&mut self.by_target);
         for autoscaler in added {
-            let is_known = by_target
-                .get(&autoscaler.target)
-                .is_some_and(|known| known.name == autoscaler.name);
-            if !is_known {
-                kernel.count_work(by_target.len() as u64);
-                by_target.retain(|_, known| known.name != autoscaler.name);
+            let Autoscaler { name, target, .. } = autoscaler;
+            if let Some(earlier_target) = Rc::make_mut(&mut self.target_by_name).insert(name.clone(), target.clone())
+                && by_target.get(&earlier_target).is_some_and(|earlier| earlier.name == *name)
+            {
+                by_target.remove(&earlier_target);
             }
-            by_target.insert(autoscaler.target.clone(), autoscaler.clone());
+            by_target.insert(target.clone(), autoscaler.clone());
         }
     }
 
@@ -61,6 +61,9 @@ impl Autoscalers {
                 has_changed |= self.scale(kernel, job);
             }
         }
+        if !self.at_peak {
+            self.before_peak = Rc::default();
+        }
         has_changed
     }
 
@@ -72,6 +75,7 @@ impl Autoscalers {
         }
     }
 
+    /// Puts the bounds of its autoscaler on the job, for the picture.
     pub fn show_bounds(&self, kernel: &mut Kernel, id: JobId) {
         let job = kernel.cluster().job(id);
         let bounds = self.autoscaler_of(job).map(|autoscaler| autoscaler.bounds);
@@ -110,8 +114,6 @@ impl Autoscalers {
         );
         if self.at_peak {
             Rc::make_mut(&mut self.before_peak).insert(id, count);
-        } else if self.before_peak.contains_key(&id) {
-            Rc::make_mut(&mut self.before_peak).remove(&id);
         }
         kernel.act(|deployments: &mut Deployments, kernel| {
             deployments.revise(kernel, id, spec.into(), Versioning::SameVersion);

@@ -6,6 +6,9 @@ use crate::problem::Problem;
 use crate::record::list;
 use std::collections::BTreeSet;
 
+const NO_AUTOSCALER: &str =
+    "`peak` changes nothing: no autoscaler is submitted, and a job's own `scaling` block is not played";
+
 pub(super) fn warnings(script: &Script) -> Vec<Problem> {
     let start = script.start.iter().map(|(_, prepared)| prepared);
     let mut autoscalers: Vec<&Autoscaler> = Vec::new();
@@ -19,7 +22,7 @@ pub(super) fn warnings(script: &Script) -> Vec<Problem> {
         }
     }
     if autoscalers.is_empty() {
-        return Vec::from_iter(plays_peak.then(|| Problem::new("`peak` changes nothing: there is no autoscaler")));
+        return Vec::from_iter(plays_peak.then(|| Problem::new(NO_AUTOSCALER)));
     }
 
     let mut warnings = Vec::from_iter(without_target(&autoscalers, &all));

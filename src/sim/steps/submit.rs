@@ -68,7 +68,7 @@ pub fn put_objects_and_nodes(kernel: &mut Kernel, policy: &Policy, bundle: &Bund
     kernel.warn_all(policy.unhonoured_objects(rules));
     if !bundle.autoscalers.is_empty() {
         kernel.act(|autoscalers: &mut Autoscalers, kernel| {
-            autoscalers.add(kernel, &bundle.autoscalers);
+            autoscalers.add(&bundle.autoscalers);
             autoscalers.watch_all(kernel);
         });
     }

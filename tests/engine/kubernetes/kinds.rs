@@ -217,3 +217,23 @@ fn a_kind_that_an_earlier_release_emptied_is_warned_of() {
     assert_eq!(run.warning_levels, [Level::Loud]);
     assert_has(&run.warnings[0], "Rollout; submit the original manifests again");
 }
+
+#[test]
+fn a_limit_that_manifests_meet_is_said() {
+    let namespace = |label: &str| format!("{{kind: Namespace, metadata: {{name: shop, labels: {{{label}}}}}}}");
+    let exit_codes = "podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {values: [1]}}]},";
+    let cases = [
+        (namespace("istio-injection: enabled"), "Istio adds a sidecar to the pods of Namespace shop"),
+        (
+            namespace("pod-security.kubernetes.io/enforce: restricted"),
+            "Pod Security level of Namespace shop",
+        ),
+        (workload("Job", "web", "", "activeDeadlineSeconds: 60,"), "does not end at its deadline"),
+        (workload("Job", "web", exit_codes, ""), "go by exit codes"),
+    ];
+    for (manifest, warning) in cases {
+        let text = scenario(1, &[&submit(&manifest)]);
+        assert_has(&run(&text).warnings.concat(), warning);
+        redacted_alike(&text);
+    }
+}

@@ -1,5 +1,6 @@
 //! Gathers the live pods under their owners, and imports each owner with its pods in place.
 
+use super::files::text_at;
 use super::pods::{LivePod, Owner};
 use super::versions::Versions;
 use super::{NodesByName, print_if_readable, rollouts};
@@ -145,6 +146,14 @@ impl<'a> LiveWorkload<'a> {
         if let Some(operator) = manifest.meta.controller() {
             let sentence = "Each pod of an operator is replaced by its like when it goes. They are of: {}.";
             gaps.note_about(&operator.kind, sentence);
+        }
+        let deletion_cost = ["metadata", "annotations", "controller.kubernetes.io/pod-deletion-cost"];
+        if self
+            .pods
+            .iter()
+            .any(|pod| text_at(&pod.document.tree, &deletion_cost).is_some())
+        {
+            gaps.note_about(&name, "A scale-down ignores the `pod-deletion-cost` of pods, in: {}.");
         }
         if self.document.is_some_and(rollouts::is_aborted) {
             gaps.note_about(&name, "Rollouts that were aborted are taken to be back at their stable version: {}.");

@@ -1,11 +1,12 @@
 //! Summarises some manifests for the page's form, which shows the summary before they are submitted.
 
-use super::series::{Series, WorkloadJob};
+use super::series::{Manifests, Series, WorkloadJob};
 use crate::engine::pipeline::WantedLabels;
 use crate::format::Vars;
-use crate::model::{Autoscaler, Bounds, JobKind, Resources};
+use crate::model::{Bounds, JobKind, Resources};
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
@@ -45,11 +46,7 @@ pub fn inspect(text: &str, vars: &Vars) -> Inspection {
     let parameters = series.templates.parameters;
     match read {
         Ok(manifests) => Inspection {
-            workloads: Ok(manifests
-                .workloads
-                .iter()
-                .filter_map(|workload| summarise(workload, &manifests.autoscalers))
-                .collect()),
+            workloads: Ok(summarise_all(&manifests)),
             parameters,
             others: manifests.names_of_nodes_and_others(),
             has_nodes: !manifests.nodes.is_empty(),
@@ -65,19 +62,29 @@ pub fn inspect(text: &str, vars: &Vars) -> Inspection {
     }
 }
 
-fn summarise(workload: &WorkloadJob, autoscalers: &[Autoscaler]) -> Option<WorkloadSummary> {
+fn summarise_all(manifests: &Manifests) -> Vec<WorkloadSummary> {
+    // Of two autoscalers with one target, the later counts.
+    let mut index_by_target = BTreeMap::new();
+    for (index, autoscaler) in manifests.autoscalers.iter().enumerate() {
+        index_by_target.insert(autoscaler.target.as_str(), index);
+    }
+    let with_bounds = |workload: &WorkloadJob| {
+        let index = workload.job.scale_target().and_then(|target| index_by_target.get(target));
+        summarise(workload, index.map(|index| manifests.autoscalers[*index].bounds))
+    };
+    manifests.workloads.iter().filter_map(with_bounds).collect()
+}
+
+fn summarise(workload: &WorkloadJob, autoscaler: Option<Bounds>) -> Option<WorkloadSummary> {
     let job = &workload.job;
     let group = job.groups.first()?;
-    let autoscaler = autoscalers
-        .iter()
-        .rfind(|autoscaler| job.scale_target() == Some(&autoscaler.target));
     Some(WorkloadSummary {
         name: job.name.clone(),
         source: workload.kind.clone(),
         kind: job.kind,
         on_demand: job.on_demand,
         count: group.count,
-        autoscaler: autoscaler.map(|autoscaler| autoscaler.bounds),
+        autoscaler,
         ask: group.ask,
         labels: WantedLabels::of(job),
     })

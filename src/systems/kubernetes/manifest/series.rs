@@ -10,11 +10,11 @@ use super::split::split;
 use super::storage::StorageSeries;
 use super::template::Templates;
 use super::unknown::{Missing, Unread};
-use super::{autoscaler, kinds, node, rules, workload};
+use super::{autoscaler, kinds, node, rules, unmodelled, workload};
 use crate::format::{NodeSpec, Vars};
 use crate::model::{Autoscaler, JobSpec};
 use crate::problem::Problem;
-use crate::record::list;
+use crate::record::{count, list};
 use crate::systems::kubernetes::model::{Bound, Budget, Object};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -199,8 +199,15 @@ impl Series {
                 }
             }
         }
-        warnings.truncate(MOST_WARNINGS);
+        if warnings.len() > MOST_WARNINGS {
+            let left_out = warnings.split_off(MOST_WARNINGS).len();
+            warnings.push(format!(
+                "these manifests have {}; submit fewer at a time to see them",
+                count(left_out, "more warning")
+            ));
+        }
         manifests.warnings = skipped.warnings();
+        manifests.warnings.extend(unmodelled::admission_warnings(documents));
         manifests.warnings.extend(warnings.into_iter().map(Problem::new));
         manifests.warnings.sort_by_key(|warning| Reverse(warning.level as u8));
         Ok(manifests)

@@ -48,7 +48,8 @@ pub fn read(document: &Document, name: String, classes: &Classes) -> Result<(Job
     if priority.is_none() {
         let class = manifest.pod_spec.priority_class_name.as_deref().unwrap_or_default();
         warnings.push(format!(
-            "names the PriorityClass {class}, which has not been submitted; its priority is taken as 0"
+            "names the PriorityClass {class}, which has not been submitted; its priority is taken as 0, \
+             though a cluster without that class would refuse its pods"
         ));
     }
     let priority = priority.unwrap_or_default();
