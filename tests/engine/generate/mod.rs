@@ -3,6 +3,7 @@
 //! The generator looks at the run so far, and writes only steps that make sense there. So a step that the engine
 //! refuses is a fault, in the engine or here, and it fails the test with the scenario that shows it.
 
+mod admission;
 mod choices;
 mod descheduler;
 mod failures;
@@ -79,7 +80,7 @@ impl Generator {
         let draw = if serial < 2 {
             self.choices.up_to(8)
         } else {
-            self.choices.up_to(33)
+            self.choices.up_to(36)
         };
         let step = match draw {
             1..=4 => self.submit_plain_job(),
@@ -100,6 +101,7 @@ impl Generator {
             26 | 27 => format!("wait: {}", self.choices.one_of(&["30s", "11m", "2h"])),
             28..=30 => failures::step(&mut self.choices, &node_names(&self.picture))?,
             31 | 32 => descheduler::step(&mut self.choices),
+            33..=35 => admission::step(&mut self.choices, serial),
             _ => CHURN.into(),
         };
         self.just_deployed = None;
@@ -193,7 +195,8 @@ fn the_scenarios_have_every_kind_of_step_and_rule() {
     let steps = "deploy promote rollback stop scale crash evict fail drain cordon recover add relabel rebalance churn \
                  deschedule";
     let rules = "NoExecute tolerationSeconds taints hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew";
-    for word in steps.split(' ').chain(rules.split(' ')) {
+    let admission = "ResourceQuota LimitRange RuntimeClass schedulingGates images";
+    for word in [steps, rules, admission].into_iter().flat_map(|words| words.split(' ')) {
         assert!(texts.iter().any(|text| text.contains(word)), "no scenario has `{word}`");
     }
 }
