@@ -10,6 +10,7 @@ mod failures;
 mod jobs;
 mod kinds;
 mod nodes;
+mod volumes;
 
 pub use jobs::STATEFUL_SET;
 
@@ -85,6 +86,7 @@ impl Generator {
         let step = match draw {
             1..=4 => self.submit_plain_job(),
             7 if self.choices.up_to(3) > 1 => kinds::workload(&mut self.choices),
+            6 if self.choices.up_to(3) > 1 => volumes::workload_with_storage(&mut self.choices),
             5..=7 => jobs::workload(&mut self.choices),
             8 => jobs::jobspec(&mut self.choices),
             9 => jobs::object(&mut self.choices),
@@ -194,7 +196,7 @@ fn the_scenarios_have_every_kind_of_step_and_rule() {
     let texts: Vec<String> = (0..66).map(|seed| scenario::print(&scenario(seed, 7, 16))).collect();
     let steps = "deploy promote rollback stop scale crash evict fail drain cordon recover add relabel rebalance churn \
                  deschedule";
-    let rules = "NoExecute tolerationSeconds taints hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew";
+    let rules = "NoExecute tolerationSeconds taints hostPort static nvidia.com/gpu nvidia/gpu podAntiAffinity PodDisruptionBudget maxSkew volumeClaimTemplates";
     let admission = "ResourceQuota LimitRange RuntimeClass schedulingGates images";
     for word in [steps, rules, admission].into_iter().flat_map(|words| words.split(' ')) {
         assert!(texts.iter().any(|text| text.contains(word)), "no scenario has `{word}`");

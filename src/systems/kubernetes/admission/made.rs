@@ -86,10 +86,10 @@ impl MadePods {
         self.last_plan = Some((job, cluster.placed()));
     }
 
-    /// Returns the spec of the group's newest pod.
-    pub fn newest(&self, job: JobId, group: GroupId) -> Option<&Rc<GroupSpec>> {
+    /// Returns the index and the spec of the group's newest pod.
+    pub fn newest(&self, job: JobId, group: GroupId) -> Option<(u32, &Rc<GroupSpec>)> {
         let pod = self.by_job.get(&job)?.iter().rfind(|pod| pod.key.group == group)?;
-        Some(&pod.spec)
+        Some((pod.key.index, &pod.spec))
     }
 
     /// Forgets the pods that the last plan has found nodes for.

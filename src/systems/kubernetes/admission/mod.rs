@@ -80,7 +80,7 @@ impl Admission {
     pub fn pending_request(&self, context: &ControllerContext, group: GroupId) -> Request {
         let request = context.request(group, 0);
         match self.made.newest(request.job, group) {
-            Some(spec) => Request { spec: spec.clone(), ..request },
+            Some((index, spec)) => Request { index, spec: spec.clone(), ..request },
             None => request,
         }
     }
