@@ -92,7 +92,10 @@ fn rollout(kernel: &Kernel, id: JobId) -> String {
 }
 
 pub fn promote(job: &Job) -> String {
-    format!("Promote {}: version {} takes over.", job.spec.name, job.version)
+    // A rollout with no `canary` has paused at one of its own steps, and may pause again.
+    let has_canaries = job.spec.groups.iter().any(|group| group.update.canary > 0);
+    let outcome = if has_canaries { "takes over" } else { "goes on from its pause" };
+    format!("Promote {}: version {} {outcome}.", job.spec.name, job.version)
 }
 
 pub fn rollback(job: &Job) -> String {
