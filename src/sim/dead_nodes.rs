@@ -178,7 +178,8 @@ fn touched_jobs(kernel: &Kernel, action: &Action, prepared: &Prepared) -> Vec<Jo
         | Action::Add(_)
         | Action::Taint(_)
         | Action::Drain(_) => cluster.job_ids().collect(),
-        Action::Wait(_) if kernel.activity().is_active => cluster.job_ids().collect(),
+        // A wait of no time is the step with which an import shows its cluster.
+        Action::Wait(time) if time.0 == 0 || kernel.activity().is_active => cluster.job_ids().collect(),
         _ => Vec::new(),
     }
 }

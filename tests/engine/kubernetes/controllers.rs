@@ -165,7 +165,7 @@ fn a_job_runs_its_completions_a_few_at_a_time() {
 #[test]
 fn nothing_replaces_a_bare_pod() {
     let pod = submit("{kind: Pod, metadata: {name: lone}, spec: {containers: [{name: main}]}}");
-    let steps = run(&scenario(2, &[&format!("{pod}\n    pin: [node1]"), "fail: [node1]", &pod])).steps;
+    let steps = run(&scenario(2, &[&format!("{pod}\n    pin: [node1]"), "remove: [node1]", &pod])).steps;
     let running_and_pending: Vec<_> = steps.iter().map(|step| (running(step, "lone"), pending(step))).collect();
     assert_eq!(running_and_pending, [(1, 0), (0, 0), (1, 0)]);
 }
@@ -200,9 +200,11 @@ const OPERATED: &str = "{kind: Pod, spec: {containers: [{name: main}]}, metadata
 #[test]
 fn an_operator_replaces_its_pod() {
     let pod = format!("{}\n    pin: [node1]", submit(OPERATED));
-    let steps = run(&scenario(3, &[&pod, "drain: [node1]\n    pin: [node2]", "fail: [node2]"])).steps;
+    let steps =
+        run(&scenario(3, &[&pod, "drain: [node1]\n    pin: [node2]", "fail: [node2]", "remove: [node2]"])).steps;
     assert_eq!(landed(&steps[1]), vec!["node2"]);
-    assert_eq!(landed(&steps[2]), vec!["node3"]);
+    assert!(landed(&steps[2]).is_empty(), "the Terminating pod still has the name");
+    assert_eq!(landed(&steps[3]), vec!["node3"]);
 }
 
 #[test]

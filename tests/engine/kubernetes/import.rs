@@ -119,3 +119,23 @@ fn the_output_of_several_commands_is_read_as_windows_saves_it() {
     let twice = format!("{0:#}\n{0:#}\n", export());
     assert_eq!(imported(format!("\u{feff}{}", twice.replace('\n', "\r\n"))), imported(twice));
 }
+
+#[test]
+fn a_terminating_pod_on_a_failed_node_holds_its_stateful_set_up_until_the_node_is_removed() {
+    let node = |name: &str, ready: &str| {
+        json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "resourceVersion": "1"}, "status": {
+            "allocatable": {"cpu": "4", "memory": "8Gi"}, "conditions": [{"type": "Ready", "status": ready}]}})
+    };
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Running"},
+        "metadata": {"name": "db-0", "labels": {"app": "db"}, "deletionTimestamp": "2026-01-01T00:00:00Z",
+                     "ownerReferences": [{"kind": "StatefulSet", "name": "db", "controller": true}]},
+        "spec": {"nodeName": "dead", "containers": [{"name": "db"}]}});
+    let items = [node("dead", "Unknown"), node("live", "True"), pod];
+    let cluster = imported(json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+
+    let found = end(&cluster, "  - wait: 1h\n");
+    assert!(found.running.is_empty() && found.pending.is_empty());
+    assert_eq!(found.stranded[0].state, "Terminating");
+    assert_eq!(found.stuck[0].job, "db");
+    assert_eq!(landed(&end(&cluster, "  - remove: [dead]\n")), ["live"]);
+}
