@@ -29,7 +29,7 @@ pub(super) fn check_action(action: &Action) -> Result<(), Problem> {
             Err(Problem::new("a `relabel` needs `labels` to give or `remove` to take away"))
         }
         Action::Taint(taint) if taint.add.is_empty() && taint.remove.is_empty() => {
-            Err(Problem::new("a `taint` needs taints to `add` or to `remove`"))
+            Err(Problem::new("a `taint` needs `add`, `remove` or both"))
         }
         _ => Ok(()),
     }

@@ -68,6 +68,33 @@ const QUESTIONS = {
     const plugin = app.why.getByRole("rowgroup").filter({ has: app.page.getByText("× 2"), hasText: "NodeAffinity" });
     await expect(plugin.getByRole("row").last().locator("> *")).toHaveText(["fast", "100", "100", "200"]);
   },
+  "Why is my database Pending": async (app) => {
+    await expect(app.button("Disk data-db-0, 100 GiB, in zone a, unused")).toBeVisible();
+    await app.click("db × 1");
+    await expect(app.why.locator("samp")).toHaveText(/^0\/3 nodes are available: /);
+    await expect(app.board.locator(".disk.linked")).toHaveAccessibleName(/^Disk data-db-0/);
+  },
+  "The nodes have room, so why": async (app) => {
+    await expect(app.page.getByRole("group", { name: "Pending work" })).toBeHidden();
+    await app.click(/^web × 1 by ResourceQuota/, app.page.getByRole("group", { name: "Refused work" }));
+    await expect(app.why.locator("samp")).toContainText("exceeded quota");
+  },
+  "Why is my StatefulSet's pod not replaced": async (app) => {
+    await app.click("db[0] v1 on node1, Terminating");
+    await expect(app.why).toContainText("never has two pods of one name");
+  },
+  "Why does the descheduler evict": async (app) => {
+    await app.click("web[0] v1 on busy, came back");
+    await expect(app.why).toContainText("came back to the same node");
+  },
+  "Why does my Nomad database wait": async (app) => {
+    await app.click(/^Disk pg, in zone a/);
+    await expect(app.board.locator(".reach")).toHaveCount(1);
+  },
+  "What does Nomad do when a node is only cut off": async (app) => {
+    await app.click(/ on edge1, unknown$/);
+    await expect(app.why).toContainText("may still be running");
+  },
 };
 
 for (const [question, answer] of Object.entries(QUESTIONS)) {

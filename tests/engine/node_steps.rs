@@ -46,7 +46,7 @@ fn mistakes_are_named() {
         ("remove: [a1], expect: {node: a1, running: 0}".into(), "a1 was removed in step 1"),
         (format!("remove: [b], add: [{NEW_NODE}]"), "there is already a node named `a1`"),
         (format!("remove: [a1], add: [{NEW_NODE}, {NEW_NODE}]"), "there is already a node named `a1`"),
-        ("taint: {nodes: b}".into(), "needs taints to `add` or to `remove`"),
+        ("taint: {nodes: b}".into(), "needs `add`, `remove` or both"),
         ("taint: {nodes: b, add: [repair]}".into(), "a taint is `key=value:Effect`"),
     ];
     for (steps, message) in cases {

@@ -41,9 +41,13 @@ pub const EXAMPLES: &[Example] = examples! {
     "ask-why-not", 4, "Wrong class, port taken, short of memory.";
     "ask-memory", 5, "Only reservations count, never real use.";
     "ask-affinity", 1, "It turns a sample of 7 nodes into a search of 100.";
+    "ask-nomad-volume", 3, "A CSI volume can be attached only in its own zone.";
+    "ask-nomad-disconnect", 2, "Its allocations are unknown, and still count.";
     "ask-restart-skew", 2, "A Kubernetes spread constraint counts the old pods too.";
     "ask-update-hangs", 2, "Anti-affinity needs a free node, and 25% of 3 rounds down to 0.";
     "ask-preferred-node", 1, "Kubernetes normalises each score, so only the plugins' weights count.";
+    "ask-volume-zone", 5, "Its disk is in a zone that has no other node.";
+    "ask-quota", 2, "A quota refuses the extra pod that the rollout needs.";
     "ask-dead-node", 4, "A dead node cannot confirm that its pod has stopped.";
     "ask-descheduler", 3, "The descheduler evicts, but the scheduler chooses the node.";
 };

@@ -21,20 +21,13 @@ const ROOMY_CHARS: usize = 11;
 const MIN_NAME_CHARS: usize = 3;
 const MAX_DISK_SIZE: f64 = 22.0;
 const DISK_MARGIN: f64 = 4.0;
-/// The size at which the paths of the signs are written.
-const SIGN_SIZE: f64 = 16.0;
-
-/// A sign on a block's corner, as two paths. Signs differ in shape, so that none depends on its colour.
-struct Sign {
-    outline: &'static str,
-    mark: &'static str,
-}
-
-const CIRCLE: &str = "M-4-13a11 11 0 1 0 0 22 11 11 0 0 0 0-22z";
-const WARNING: Sign = Sign { outline: "M-4-11 7 8h-22z", mark: "M-4-4v5m0 3v1" };
-const CROSS: Sign = Sign { outline: CIRCLE, mark: "M-8-6l8 8m0-8-8 8" };
-const QUESTION_MARK: Sign = Sign { outline: CIRCLE, mark: "M-7.5-5a3.5 3.5 0 1 1 3.5 3.5v1m0 4v.5" };
-const RETURN_ARROW: Sign = Sign { outline: CIRCLE, mark: "M-6-8l-3 3 3 3m-3-3h6a4 4 0 0 1 0 8h-3" };
+/// The size at which the path of the warning sign is written.
+const WARNING_SIZE: f64 = 16.0;
+/// The size at which the marks of the badges are written. They differ in shape, so that none depends on its colour.
+const BADGE_SIZE: f64 = 22.0;
+const CROSS: &str = "M-4-4l8 8m0-8-8 8";
+const QUESTION_MARK: &str = "M-3.5-3A3.5 3.5 0 1 1 0 .5v1m0 4v.5";
+const RETURN_ARROW: &str = "M-2-6l-3 3 3 3m-3-3h6a4 4 0 0 1 0 8h-3";
 
 /// Why a block is drawn differently from the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -157,8 +150,11 @@ impl Block {
                 if has_text {
                     { self.labels(font_size) }
                 }
-                if let Some(sign) = self.sign() {
-                    { self.corner_sign(sign) }
+                if let Some(mark) = self.badge() {
+                    { self.round_badge(mark) }
+                }
+                if self.alloc.unhealthy || self.alloc.in_breach {
+                    { self.warning_sign() }
                 }
             </g>
         }
@@ -199,7 +195,8 @@ impl Block {
     fn labels(&self, font_size: f64) -> Html {
         let padding = font_size * 0.5;
         let indent = padding + self.disk_size();
-        let max_chars = ((self.rect.width - indent - padding) / (font_size * CHAR_WIDTH)) as usize;
+        let right = self.rect.width - padding - self.badge().map_or(0.0, |_| self.badge_size());
+        let max_chars = ((right - indent) / (font_size * CHAR_WIDTH)) as usize;
         let version = self.version_label(max_chars);
         let space = usize::from(!version.is_empty());
         let name_chars = max_chars.saturating_sub(version.len() + space);
@@ -213,7 +210,7 @@ impl Block {
                 if name_chars >= MIN_NAME_CHARS {
                     { label("start", indent, clipped(&self.name, name_chars)) }
                 }
-                { label("end", self.rect.width - padding, version) }
+                { label("end", right, version) }
             </>
         }
     }
@@ -237,23 +234,34 @@ impl Block {
         }
     }
 
-    fn sign(&self) -> Option<Sign> {
+    fn badge(&self) -> Option<&'static str> {
         match self.alloc.stranded {
             Some(Stranded::Terminating) => Some(CROSS),
             Some(Stranded::NotReady | Stranded::Unknown) => Some(QUESTION_MARK),
-            None if self.alloc.unhealthy || self.alloc.in_breach => Some(WARNING),
             None => self.has_returned.then_some(RETURN_ARROW),
         }
     }
 
-    /// Draws a sign on the top right corner.
-    fn corner_sign(&self, sign: Sign) -> Html {
-        let scale = (self.rect.height * 0.6).min(SIGN_SIZE) / SIGN_SIZE;
+    fn badge_size(&self) -> f64 {
+        (self.rect.height.min(self.rect.width) * 0.9).min(BADGE_SIZE)
+    }
+
+    /// Draws a mark in a circle, inside the right end of the block.
+    fn round_badge(&self, mark: &'static str) -> Html {
+        let size = self.badge_size();
+        let [x, y] = [self.rect.width - size * 0.65, self.rect.height / 2.0];
+        let transform = format!("translate({x:.1} {y:.1}) scale({:.2})", size / BADGE_SIZE);
+        html! { <g class="sign" {transform}><circle r="11" /><path d={mark} /></g> }
+    }
+
+    /// Draws a warning triangle on the top right corner.
+    fn warning_sign(&self) -> Html {
+        let scale = (self.rect.height * 0.6).min(WARNING_SIZE) / WARNING_SIZE;
         let transform = format!("translate({:.1} 0) scale({scale:.2})", self.rect.width);
         html! {
             <g class="flag" {transform}>
-                <path d={sign.outline} />
-                <path class="mark" d={sign.mark} />
+                <path d="M-4-11 7 8h-22z" />
+                <path class="bang" d="M-4-4v5m0 3v1" />
             </g>
         }
     }

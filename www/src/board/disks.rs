@@ -7,8 +7,8 @@ use super::svg;
 use super::text::{TextSize, shortened_name};
 use crate::state::present_on;
 use crate::ui::hue;
-use crate::words::{clipped, size, thousands, volume_facts};
-use placeground::record::{AllocView, Reach, VolumeView, list};
+use crate::words::{size, thousands, volume_facts};
+use placeground::record::{AllocView, Picture, Reach, VolumeView, list};
 use yew::prelude::*;
 
 const FONT_SIZE: f64 = 15.0;
@@ -33,9 +33,10 @@ impl Scene<'_> {
             return Html::default();
         }
         let linked = self.linked_volumes();
+        let at_playhead = self.state.picture();
         let mut shapes = Vec::new();
         let mut links = Vec::new();
-        for (shelf, mut volumes) in self.layout.shelves.iter().zip(self.volumes_by_shelf()) {
+        for (shelf, mut volumes) in self.layout.shelves.iter().zip(self.volumes_by_shelf(&at_playhead)) {
             let total = volumes.len();
             if total > shelf.room() {
                 shorten(&mut volumes, shelf.room() - 1, &linked);
@@ -49,7 +50,7 @@ impl Scene<'_> {
                 }
             }
         }
-        html! { <><g class="links" aria-hidden="true">{ for links }</g><g>{ for shapes }</g></> }
+        html! { <><g>{ for shapes }</g><g class="links" aria-hidden="true">{ for links }</g></> }
     }
 
     /// Returns the name of the selected volume, or the names of those that the explained work asks for.
@@ -58,15 +59,21 @@ impl Scene<'_> {
         let mut names = Vec::from_iter(state.selected_volume());
         if let Some(alloc) = state.subject_alloc().filter(|&alloc| state.run().volumes.is_used_by(alloc)) {
             names.extend(self.picture.volumes_of(alloc).map(|volume| volume.name.as_str()));
+        } else if let Some(why) = state.explanation() {
+            names.extend(why.volumes.iter().map(String::as_str));
         }
         names
     }
 
-    fn volumes_by_shelf(&self) -> Vec<Vec<&VolumeView>> {
+    fn volumes_by_shelf<'a>(&'a self, at_playhead: &'a Picture) -> Vec<Vec<&'a VolumeView>> {
         let shelves = &self.layout.shelves;
         let label = self.state.doc().board.group_by.as_deref().unwrap_or_default();
         let mut by_shelf = vec![Vec::new(); shelves.len()];
-        for volume in self.picture.volumes() {
+        for mut volume in self.picture.volumes() {
+            // A claim is bound just after its pod lands. A look back at that placement shows the disk that it got.
+            if volume.reach == Reach::Unbound && self.picture.volume_users(&volume.name).next().is_some() {
+                volume = at_playhead.volume(&volume.name).unwrap_or(volume);
+            }
             let group = group_of(&volume.reach, label);
             // The shelf under the cluster comes last.
             let shelf = shelves
@@ -150,11 +157,11 @@ impl Scene<'_> {
             .filter(|alloc| only.is_none_or(|only| only == alloc.id));
         let lines = users.take(MAX_LINKS).filter_map(|alloc| {
             let block = self.place_of(alloc)?;
-            // The line runs up the left side of the node, where it crosses no text.
+            // The line runs through the gap above the disk and up the left side of the node, and so crosses no text.
             let side = self.layout.nodes[alloc.node.index()].x - 8.0;
             let [_, to_y] = block.centre();
-            let [_, from_y] = place.centre();
-            let path = format!("M{:.1} {from_y:.1}H{side:.1}V{to_y:.1}H{:.1}", place.centre()[0], block.x);
+            let from_x = place.x + TEXT_INDENT / 2.0;
+            let path = format!("M{from_x:.1} {:.1}v-5H{side:.1}V{to_y:.1}H{:.1}", place.y, block.x);
             Some(html! { <path d={path} /> })
         });
         lines.collect()
@@ -180,18 +187,24 @@ fn shorten(volumes: &mut Vec<&VolumeView>, room: usize, linked: &[&str]) {
     }
 }
 
-/// Returns a disk's second line. In a frame, which says where it is, `usage` stands in place of that.
+/// Returns a disk's second line, in the fullest form that fits. In a frame, which says where the disk is, `usage`
+/// stands in place of that.
 fn facts(volume: &VolumeView, usage: Option<&String>, max_chars: usize) -> String {
-    let detail = usage.cloned().unwrap_or_else(|| volume.reach.describe());
-    if volume.size == 0 {
-        return clipped(&detail, max_chars);
+    let size = (volume.size > 0).then(|| size(volume.size));
+    let long = usage.cloned().unwrap_or_else(|| volume.reach.describe());
+    let short = match &volume.reach {
+        _ if usage.is_some() => None,
+        Reach::Unbound => Some("unbound".into()),
+        Reach::Anywhere => Some("anywhere".into()),
+        Reach::Node(name) => Some(name.clone()),
+        Reach::Labels(pairs) if pairs.len() == 1 => Some(pairs[0].1.clone()),
+        Reach::Labels(_) | Reach::Rule(_) => None,
+    };
+    for detail in [Some(&long), short.as_ref()].into_iter().flatten() {
+        let line = size.as_ref().map_or(detail.clone(), |size| format!("{size}, {detail}"));
+        if line.chars().count() <= max_chars {
+            return line;
+        }
     }
-    let full = format!("{}, {detail}", size(volume.size));
-    if full.chars().count() <= max_chars {
-        full
-    } else if usage.is_some() {
-        size(volume.size)
-    } else {
-        clipped(&detail, max_chars)
-    }
+    shortened_name(&short.or(size).unwrap_or(long), max_chars)
 }

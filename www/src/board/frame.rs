@@ -4,7 +4,7 @@ use super::layout::{Frame, group_title};
 use super::scene::Scene;
 use super::svg;
 use crate::words::{clipped, thousands};
-use placeground::record::count;
+use placeground::record::{count, short_key};
 use yew::prelude::*;
 
 /// If more frames than this are visible, none is drawn. The gaps between the groups are enough.
@@ -40,7 +40,8 @@ impl Scene<'_> {
         let title = group_title(label, frame.value.as_deref());
         let FrameStyle { font_size, padding, corner_radius } = self.frame_style(frame);
         let max_chars = ((frame.rect.width - 2.0 * padding) / (font_size * 0.55)) as usize;
-        let (heading, total) = self.fitting_texts(frame, &title, max_chars);
+        let short_title = group_title(short_key(label), frame.value.as_deref());
+        let (heading, total) = self.fitting_texts(frame, &short_title, max_chars);
         let heading = clipped(heading, max_chars.saturating_sub(total.len() + 1));
         let baseline = frame.rect.y + frame.title_height - (font_size * 0.73).min(frame.title_height * 0.32);
         html! {

@@ -1,8 +1,9 @@
 //! The board shows the cluster as a picture that can be drawn on, panned and zoomed.
 //!
 //! `surface` is the component that holds the camera, and `pointer`, `keyboard` and `framing` handle its input.
-//! `layout`, `shelf` and `shape` decide where everything goes. `scene` draws the cluster as SVG, with one component for each
-//! node, so that only the nodes that change are redrawn. If too much is visible for that, `overview` paints a canvas.
+//! `layout`, `shelf` and `shape` decide where everything goes. `scene` draws the cluster as SVG, with one component
+//! for each node, so that only the nodes that change are redrawn. If too much is visible for that, `overview` paints a
+//! canvas.
 
 mod block;
 mod disks;

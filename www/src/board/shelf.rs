@@ -6,6 +6,8 @@ use placeground::model::Node;
 use placeground::record::{Reach, short_key};
 
 const DISK_HEIGHT: f64 = 56.0;
+/// A disk is no narrower than this, unless that would leave its shelf with one column.
+const NARROW_DISK_WIDTH: f64 = 230.0;
 const MIN_DISK_WIDTH: f64 = 150.0;
 const MAX_DISK_WIDTH: f64 = 330.0;
 const GAP: f64 = 8.0;
@@ -30,7 +32,8 @@ impl Shelf {
         // Disks get narrower before any is left out.
         let fitting = |disk_width: f64| (((width + GAP) / (disk_width + GAP)) as usize).clamp(1, MAX_COLUMNS);
         let fewest_columns = fitting(MAX_DISK_WIDTH * 0.75).min(disks);
-        let columns = disks.div_ceil(MAX_ROWS).clamp(fewest_columns, fitting(MIN_DISK_WIDTH));
+        let most_columns = fitting(NARROW_DISK_WIDTH).max(fitting(MIN_DISK_WIDTH).min(2));
+        let columns = disks.div_ceil(MAX_ROWS).clamp(fewest_columns, most_columns);
         let rows = disks.div_ceil(columns).min(MAX_ROWS);
         let width = width.min(columns as f64 * (MAX_DISK_WIDTH + GAP) - GAP);
         let height = rows as f64 * (DISK_HEIGHT + GAP) - GAP;

@@ -54,7 +54,7 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         (Action::Crash(alloc.clone()), "One fails by itself"),
         (Action::Evict(alloc), "Stop one, to be placed afresh"),
         (Action::Rebalance(rebalance), "Even work out; Placeground's own"),
-        (deschedule::starter(state), "Evict, as the real descheduler does"),
+        (deschedule::starter(state), "Run the real descheduler"),
         (Action::Volume(volume::starter(&cluster)), "Register a CSI volume"),
         (Action::Add(names::unused(&extra_node, &names::taken(state.doc(), None))), "New nodes join"),
         (Action::Fail(nodes()), "Nodes go down"),
@@ -62,8 +62,8 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         (Action::Drain(nodes()), "Move work off nodes"),
         (Action::Cordon(nodes()), "Nodes take no more work"),
         (Action::Relabel(relabel), "Change nodes' labels"),
-        (Action::Taint(taint), "Keep pods off nodes, or evict them"),
-        (Action::Remove(down_nodes()), "Nodes leave for good, at this step"),
+        (Action::Taint(taint), "Keep pods off nodes"),
+        (Action::Remove(down_nodes()), "Nodes leave for good"),
         (Action::Policy(state.doc().policy.clone()), "Schedule differently from here"),
         (Action::Churn(starter_churn()), "Jobs come and go by chance"),
         (Action::Wait(Millis::seconds(60)), "Let time pass"),
@@ -184,13 +184,18 @@ fn bind_action(form: &mut Form, action: &mut Action, state: &State, target: Targ
 /// A new node may have the name of one that has left the cluster.
 fn free_removed_names(taken: &mut BTreeSet<String>, state: &State, cluster: &Picture) {
     let run = state.run();
-    for view in run
-        .nodes()
-        .filter(|view| run.presence(cluster, view.id) == Presence::Removed)
-    {
-        taken.remove(&view.node.name);
+    let mut free = BTreeSet::new();
+    // Of the nodes that have had one name, the last to join decides.
+    for view in run.nodes() {
+        match run.presence(cluster, view.id) {
+            Presence::Removed => free.insert(view.node.name.clone()),
+            Presence::Present => free.remove(&view.node.name),
+            Presence::JoinsLater => break,
+        };
     }
-    taken.extend(cluster.nodes().iter().map(|view| view.node.name.clone()));
+    for name in &free {
+        taken.remove(name);
+    }
 }
 
 fn job_picks(cluster: &Picture) -> impl Iterator<Item = &String> {

@@ -28,7 +28,7 @@ pub fn Intake() -> Html {
                 <div>
                     { icon(Icon::Download) }
                     <h2>{ "Drop it anywhere" }</h2>
-                    <p>{ "A jobspec, manifests, a policy, a cluster's export or a scenario. It stays in your browser." }</p>
+                    <p>{ "A jobspec, manifests, a policy, an export or a scenario. It stays in your browser." }</p>
                 </div>
             </div>
         }

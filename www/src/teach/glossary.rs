@@ -47,7 +47,7 @@ pub const TERMS: &[Term] = &[
     Term { name: "churn", meaning: "Jobs that keep arriving and finishing." },
     Term {
         name: "claim",
-        meaning: "A pod's request for a disk. Once it is bound to one, the pod can run only where that disk is in reach.",
+        meaning: "A pod's request for a disk. Once it has one, the pod can run only where that disk is in reach.",
     },
     Term {
         name: "constraint",
@@ -63,7 +63,7 @@ pub const TERMS: &[Term] = &[
     },
     Term {
         name: "gated",
-        meaning: "Held back by a scheduling gate. The pod is pending, but no node is tried until the gate is taken off.",
+        meaning: "Held back by a scheduling gate. The pod is pending, but no node is tried until the gate is gone.",
     },
     Term { name: "gear", meaning: "OpenShift 2's word for one running copy of an app." },
     Term {

@@ -7,7 +7,7 @@ use crate::store::Store;
 use crate::ui::{Icon, hue, icon};
 use crate::words::{short_cpu, size};
 use gloo_timers::callback::Timeout;
-use placeground::record::Decision;
+use placeground::record::{Decision, cpu_asked};
 use yew::prelude::*;
 
 /// In a larger cluster, a node can be picked only on the board.
@@ -26,7 +26,13 @@ pub fn step_note(state: &State, step: usize) -> Html {
 
 /// Says what a placement asks for: `500 MHz · 256 MiB`.
 pub fn requested_resources(run: &Run, decision: &Decision) -> String {
-    format!("{} · {}", short_cpu(decision.ask.cpu, &run.timeline.words), size(decision.ask.memory))
+    let words = &run.timeline.words;
+    let cpu = match run.end.group(decision.job, decision.group).filter(|group| group.cores > 0) {
+        // What a core is worth depends on the node, so it is not given as an amount.
+        Some(group) => cpu_asked(group.ask.cpu, group.cores, &words.cpu_unit),
+        None => short_cpu(decision.ask.cpu, words),
+    };
+    format!("{cpu} · {}", size(decision.ask.memory))
 }
 
 /// Shows the allocation that is to be placed, and what it needs.

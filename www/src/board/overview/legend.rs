@@ -101,7 +101,11 @@ fn stranded_and_disks(store: &Store) -> Html {
     let picture = store.shown();
     let item = |symbol: Icon, name: &str, count: usize, subject: Subject| {
         let onclick = store.on(gestures::ask_about(subject));
-        html! { <li><button {onclick}>{ icon(symbol) }<span>{ name }</span>{ " " }<b>{ thousands(count) }</b></button></li> }
+        html! {
+            <li>
+                <button {onclick}>{ icon(symbol) }<span>{ name }</span>{ " " }<b>{ thousands(count) }</b></button>
+            </li>
+        }
     };
     let disks = picture.volumes().count();
     html! {

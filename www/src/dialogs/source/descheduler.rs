@@ -75,7 +75,7 @@ fn plugins(inspection: &Inspection) -> Html {
         <>
             <h3>{ "One pass runs" }</h3>
             <dl class="plugins-run">{ for items }</dl>
-            <p class="muted">{ "It only evicts. The scheduler then places the replacements, maybe on the same nodes." }</p>
+            <p class="muted">{ "It only evicts. The scheduler places the replacements, maybe on the same nodes." }</p>
         </>
     }
 }

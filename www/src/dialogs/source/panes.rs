@@ -49,7 +49,7 @@ fn presentation(kind: TextKind) -> Presentation {
         TextKind::Descheduler => Presentation {
             label: "Descheduler policy",
             syntax: "yaml",
-            about: "A `DeschedulerPolicy`, or the ConfigMap that holds one. The step makes one pass with it.",
+            about: "A `DeschedulerPolicy`, or the ConfigMap or Helm values that hold one. The step makes one pass.",
             samples: deschedule::SAMPLES,
         },
         TextKind::Configuration => Presentation {

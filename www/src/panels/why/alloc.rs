@@ -38,8 +38,8 @@ pub fn view(store: &Store, id: AllocId) -> Html {
             }
             { disks::chips(store, &volumes) }
             <div class="row wrap actions">
-                if let Some(event) = run.placement_of(id) {
-                    { button("small", None, "Why did it land there?", store.on(gestures::ask_about(Subject::Event(event)))) }
+                if let Some(placement) = run.placement_of(id).map(Subject::Event) {
+                    { button("small", None, "Why did it land there?", store.on(gestures::ask_about(placement))) }
                 }
                 if let Some(evict) = evict {
                     { button("small", None, "Evict", store.on(Action::Perform(evict))) }
@@ -60,7 +60,7 @@ pub fn ways_out(store: &Store, node: NodeId) -> Html {
         if !store.is_locked() {
             <div class="variants" role="group" aria-label="Ways out">
                 { way("Recover", &format!("{name} comes back, and reports what is on it."), scenario::Action::Recover) }
-                { way(REMOVE_NODE, &format!("{name} leaves for good, with all that is on it."), scenario::Action::Remove) }
+                { way(REMOVE_NODE, &format!("{name} leaves for good, with what is on it."), scenario::Action::Remove) }
             </div>
         }
     }

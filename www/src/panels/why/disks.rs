@@ -86,7 +86,12 @@ pub fn chips(store: &Store, volumes: &[&VolumeView]) -> Html {
         let name = volume.name.clone();
         let onclick = store.with(move |state, _| gestures::ask_about_volume(state, &name));
         let text = format!("{}, {}", volume.name, volume.reach.describe());
-        html! { <button class="chip disk-chip" title={text.clone()} {onclick}>{ icon(Icon::Disk) }<span>{ text }</span></button> }
+        html! {
+            <button class="chip disk-chip" title={text.clone()} {onclick}>
+                { icon(Icon::Disk) }
+                <span>{ text }</span>
+            </button>
+        }
     });
     html! {
         if !volumes.is_empty() {

@@ -65,7 +65,7 @@ fn explanation(store: &Store, moment: Moment, decision: &Decision, why: &Rc<Expl
             if let Some(text) = why.message.clone() {
                 <RealMessage {text} />
             }
-            { disks_asked_for(store, decision) }
+            { disks_asked_for(store, why) }
             { funnel(why) }
             <p class="muted examined">{ examined }</p>
             if !why.candidates.is_empty() {
@@ -91,13 +91,10 @@ fn explanation(store: &Store, moment: Moment, decision: &Decision, why: &Rc<Expl
     }
 }
 
-fn disks_asked_for(store: &Store, decision: &Decision) -> Html {
-    let picture = store.shown();
-    let volumes: Vec<_> = decision
-        .landed
-        .iter()
-        .flat_map(|&(alloc, _)| picture.volumes_of(alloc))
-        .collect();
+fn disks_asked_for(store: &Store, why: &Explanation) -> Html {
+    // A claim is bound just after its pod lands, so only the playhead's cluster can say where its disk is.
+    let picture = if why.node.is_some() { store.picture() } else { store.shown() };
+    let volumes: Vec<_> = why.volumes.iter().filter_map(|name| picture.volume(name)).collect();
     disks::chips(store, &volumes)
 }
 

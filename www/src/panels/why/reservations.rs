@@ -38,7 +38,7 @@ pub fn table(state: &State, node: NodeId) -> Html {
 /// Returns what each job has reserved, with the most memory first.
 fn reserved_by_job(picture: &Picture, node: NodeId) -> Vec<(JobId, Resources)> {
     let mut by_job = BTreeMap::<JobId, Resources>::new();
-    for alloc in picture.running_on(node) {
+    for alloc in picture.running_on(node).chain(picture.stranded_on(node)) {
         *by_job.entry(alloc.job).or_default() += alloc.ask;
     }
     let mut jobs: Vec<_> = by_job.into_iter().collect();

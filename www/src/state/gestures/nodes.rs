@@ -47,7 +47,7 @@ pub fn taint_node(name: &str) -> Action {
     Action::Propose(scenario::Action::Taint(taint))
 }
 
-/// Returns `action` if the scenario lists one node of this name. Otherwise it returns a notice that says where to edit it.
+/// Returns `action` if the scenario lists one node of this name. Otherwise a notice says where to edit it.
 fn if_editable(state: &State, name: &str, action: Action) -> Action {
     match nodes::definitions(state.doc(), name) {
         0 => Action::say(format!("{name} comes from a step's manifests. Change it there.")),

@@ -1,14 +1,16 @@
 //! The engine's run of the scenario, and the position in it that is shown.
 
 mod explanations;
+mod nodes;
 mod playhead;
 mod run;
 mod sources;
 mod volumes;
 
 pub use explanations::{Explained, Explanations};
+pub use nodes::{Presence, find_node, present_on};
 pub use playhead::{Cue, Playhead, SPEEDS, Stage, Transport};
-pub use run::{MAX_TILES, Presence, Run, find_node, is_too_much_to_draw, present_on};
+pub use run::{MAX_TILES, Run, is_too_much_to_draw};
 
 use super::tracked::state_part;
 use placeground::analysis::RunProgress;

@@ -1,9 +1,10 @@
 //! A finished run: the engine's timeline, with indexes that are built once so that drawing stays quick.
 
+use super::nodes::{count_on, find_node};
 use super::volumes::VolumeIndex;
 use placeground::model::{AllocId, GroupId, NodeId};
 use placeground::record::{
-    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, NodeView, Picture, StopReason, Timeline,
+    AllocView, Decision, Effect, Event, EventKind, JobView, NodeReport, Picture, StopReason, Timeline,
 };
 use placeground::scenario::{Action, Scenario};
 use std::cell::{Ref, RefCell};
@@ -46,21 +47,13 @@ pub struct Run {
     /// For each allocation, when it started and stopped.
     lifetimes: Vec<Lifetime>,
     /// For each node, how many events have happened once it has joined.
-    joined_at: Vec<usize>,
+    pub(super) joined_at: Vec<usize>,
     /// The events at which a node joins, or changes in more than its status.
     node_changes: Vec<usize>,
     /// The cluster at the position that was last asked for. Moving it is much cheaper than building it again.
     main_cursor: RefCell<Option<Picture>>,
     /// Another such cache, so that two positions can be read at once.
     second_cursor: RefCell<Option<Picture>>,
-}
-
-/// Whether a node is in the cluster at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Presence {
-    JoinsLater,
-    Present,
-    Removed,
 }
 
 /// The events that placed an allocation and stopped it.
@@ -187,31 +180,6 @@ impl Run {
         Ref::map(cursor.borrow(), |picture| picture.as_ref().expect("it was just made"))
     }
 
-    /// Returns every node that is ever in the cluster, in order of id, each as it was last.
-    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &NodeView> {
-        (0..self.joined_at.len()).map(|index| self.end.node(NodeId::at(index)))
-    }
-
-    pub fn has_node(&self, node: NodeId) -> bool {
-        node.index() < self.joined_at.len()
-    }
-
-    /// Returns whether a node is in the cluster at one moment of this run, and if not, why.
-    pub fn presence(&self, cluster: &Picture, node: NodeId) -> Presence {
-        if find_node(cluster, node).is_some() {
-            Presence::Present
-        } else if cluster.position() < self.joined_at[node.index()] {
-            Presence::JoinsLater
-        } else {
-            Presence::Removed
-        }
-    }
-
-    /// Returns a node as it is at one moment of this run. One that is not in the cluster then is as it was last.
-    pub fn node_in<'a>(&'a self, cluster: &'a Picture, node: NodeId) -> &'a NodeView {
-        find_node(cluster, node).unwrap_or_else(|| self.end.node(node))
-    }
-
     /// Returns how often the nodes have changed before a position. Two positions with the same count have the same
     /// nodes, with the same labels.
     pub fn node_changes_before(&self, position: usize) -> usize {
@@ -332,26 +300,6 @@ impl Run {
         let mut events = self.timeline.events[..position].iter();
         events.rposition(|event| event.decision().is_some_and(has_failed))
     }
-}
-
-/// Returns a node if it is in the cluster. A node's id is not its position in the list, once a node has been removed.
-pub fn find_node(cluster: &Picture, id: NodeId) -> Option<&NodeView> {
-    let nodes = cluster.nodes();
-    let position = nodes.binary_search_by_key(&id, |view| view.id).ok()?;
-    Some(&nodes[position])
-}
-
-/// Returns the allocations that take room on a node, running or stranded, oldest first.
-pub fn present_on(cluster: &Picture, node: NodeId) -> Vec<AllocView> {
-    let mut allocs: Vec<AllocView> = cluster.running_on(node).copied().collect();
-    for stranded in cluster.stranded_on(node) {
-        allocs.insert(allocs.partition_point(|alloc| alloc.id < stranded.id), *stranded);
-    }
-    allocs
-}
-
-fn count_on(cluster: &Picture, node: NodeId) -> usize {
-    cluster.running_on(node).len() + cluster.stranded_on(node).len()
 }
 
 /// Returns whether some nodes are too much to draw one by one, given the most allocations that each of them holds.

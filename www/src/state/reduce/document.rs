@@ -127,9 +127,19 @@ impl State {
         if is_next_step && !self.is_busy() {
             let events = self.run().span(index);
             self.transport(Transport::Play(events.start, events.end));
+        } else if let Some(later) = self.later_removal(index, &action) {
+            self.edit(Cue::PlayStep(index), |doc| steps::shift(doc, later, index));
+            self.reduce(Action::offer_undo(format!("Step {} removed it later, and has moved up here.", later + 1)));
         } else {
             self.edit(Cue::PlayStep(index), |doc| steps::insert(doc, index, action.into()));
         }
+    }
+
+    /// Returns the step after `index` that removes the same nodes as `action`. A node cannot be removed twice.
+    fn later_removal(&self, index: usize, action: &scenario::Action) -> Option<usize> {
+        let steps = &self.doc().steps;
+        let later = (index + 1..steps.len()).find(|&later| steps[later].action == *action);
+        later.filter(|_| matches!(action, scenario::Action::Remove(_)))
     }
 
     pub(super) fn propose(&mut self, action: scenario::Action) {

@@ -91,6 +91,8 @@ fn a_terminating_pod_is_explained_and_a_removal_frees_it() {
     state.reduce(Action::Transport(Transport::NextStep));
     assert_eq!(state.run().presence(&state.picture(), pod.node), Presence::Removed);
     assert!(!state.picture().is_stranded(pod.id));
+    // The example's own removal has moved up, so nothing is removed twice.
+    assert_eq!(state.error(), None);
 }
 
 #[test]
