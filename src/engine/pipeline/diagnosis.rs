@@ -1,7 +1,7 @@
 //! Says why a request finds no node: in plain words, and in the message that the real scheduler would print.
 
 use super::active::{ActiveFilter, ActivePlugins};
-use super::{Context, Environment, Pipeline, Request};
+use super::{Context, Environment, FilterKind, Pipeline, Request};
 use crate::engine::cluster::Cluster;
 use crate::model::NodeId;
 use crate::record::count;
@@ -61,7 +61,10 @@ impl Pipeline {
         self.active.prepare_filters(&context);
         let reason = match self.active.refusal(&context) {
             Some((_, refusal)) => format!("No node is tried: {}.", refusal.reason),
-            None => describe_rejections(&context, &rejections(&self.active, &context))?,
+            None => {
+                let by_filter = describe_rejections(&context, &rejections(&self.active, &context))?;
+                describe_hidden_volume(&self.active, &context).unwrap_or_default() + &by_filter
+            }
         };
         Some(Diagnosis { reason, message: failure_message(&self.active, &context) })
     }
@@ -110,6 +113,27 @@ fn rejections(plugins: &ActivePlugins, context: &Context) -> Vec<FilterRejection
         rejections.nodes += 1;
     }
     by_filter.into_iter().flatten().collect()
+}
+
+/// Returns an opening sentence if the request's volumes rule out every node that seems only to lack room. The filters
+/// about room come first, so they would otherwise take all the blame.
+fn describe_hidden_volume(plugins: &ActivePlugins, context: &Context) -> Option<String> {
+    let mut about_volumes = plugins.filters.iter().filter(|filter| !filter.plugin.volumes().is_empty());
+    about_volumes.find_map(|filter| {
+        let mut example = None;
+        for node in nodes_to_try(context).into_iter().map(|id| context.node(id)) {
+            let first = plugins.first_rejection(node)?;
+            if first.kind == FilterKind::Room && first.id != filter.id {
+                if filter.plugin.passes(node) {
+                    return None;
+                }
+                example.get_or_insert(node);
+            }
+        }
+        let node = example?;
+        let reason = plugins.objection(filter, node).reason;
+        Some(format!("More room would not help on a node such as {}: {reason}. ", node.spec().name))
+    })
 }
 
 /// Returns a sentence for each filter, or `None` if some node is left that none of them rejects.

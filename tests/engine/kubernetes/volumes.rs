@@ -207,6 +207,17 @@ fn a_pod_that_waits_for_its_disk_does_not_hold_up_the_others_of_a_parallel_set()
 }
 
 #[test]
+fn the_reason_names_the_disk_even_where_the_message_blames_room() {
+    let large = stateful_set(1, "", "").replace("cpu: 500m", "cpu: 5");
+    let run = run(&scenario(&[&submit(&large), "remove: [a1]"]));
+    assert_eq!(message(&run.steps[1]), "0/2 nodes are available: 2 Insufficient cpu.");
+    assert_has(
+        &run.steps[1].pending[0].reason,
+        "would not help on a node such as b1: its disk data-db-0 is in zone a",
+    );
+}
+
+#[test]
 fn a_daemon_is_pending_where_it_cannot_reach_its_disk() {
     let disk = volume("disk", "10Gi", &only_where(ZONE, "b"));
     let run = run(&scenario(&[&apply(&[&disk, &claim(""), &workload("DaemonSet", "logs", "", MOUNT)])]));
