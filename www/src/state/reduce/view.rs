@@ -64,6 +64,10 @@ impl State {
         let selected = match cue {
             Cue::After(steps) => steps.checked_sub(1).map(Subject::Step),
             Cue::Show(at) => find(at),
+            Cue::Stay if self.selected_volume().is_some() => {
+                let number = self.selected_volume().and_then(|name| run.volumes.number(name));
+                number.map(Subject::Volume)
+            }
             Cue::Stay if self.selected().is_some() => self.moment().and_then(find),
             _ => None,
         };

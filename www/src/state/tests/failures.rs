@@ -96,10 +96,11 @@ fn a_terminating_pod_is_explained_and_a_removal_frees_it() {
 }
 
 #[test]
-fn a_disk_is_selected_by_its_name() {
+fn a_disk_is_selected_by_its_name_and_stays_selected_in_the_next_run() {
     let mut state = example_when("ask-volume-zone", |state| state.picture().volumes().next().is_some());
     let name = state.picture().volumes().last().unwrap().name.clone();
     state.reduce(gestures::ask_about_volume(&state, &name).unwrap());
+    settle(&mut state, gestures::set_seed(9));
     assert_eq!(state.selected_volume(), Some(name.as_str()));
     assert!(gestures::ask_about_volume(&state, "no such disk").is_none());
 }
