@@ -25,6 +25,7 @@ mod limits;
 mod links;
 mod node_steps;
 mod nomad;
+mod nomad_nodes;
 mod nomad_rollouts;
 mod openshift;
 mod questions;

@@ -23,7 +23,9 @@ fn submit_on_n1(name: &str, in_group: &str) -> String {
 }
 
 fn csi(mode: &str, more: &str) -> String {
-    format!("volume \"v\" {{\ntype = \"csi\"\nsource = \"pg\"\naccess_mode = \"{mode}\"\nattachment_mode = \"file-system\"\n{more}\n}}")
+    format!(
+        "volume \"v\" {{\ntype = \"csi\"\nsource = \"pg\"\naccess_mode = \"{mode}\"\nattachment_mode = \"file-system\"\n{more}\n}}"
+    )
 }
 
 fn writer() -> String {
@@ -55,7 +57,8 @@ fn a_static_port_in_a_reserved_range_fits_nowhere() {
 fn the_reason_says_that_nomad_never_preempts_for_cores() {
     let jobs = |priority: u32| {
         let cores = "resources { cores = 3 }";
-        submit_with("routine", "", "count = 3", cores) + &submit_with("urgent", &format!("priority = {priority}"), "", cores)
+        submit_with("routine", "", "count = 3", cores)
+            + &submit_with("urgent", &format!("priority = {priority}"), "", cores)
     };
     let preempting = format!("policy: {{preset: nomad, preemption: {{service: true}}}}\n{NODES}");
     let text = format!("{preempting}{}", jobs(90));
@@ -73,11 +76,21 @@ fn a_hidden_constraint_names_its_block_in_a_link_too() {
     let connect = "service {\nconnect {\nsidecar_service {}\n}\n}";
     for (attribute, in_group, in_task, expected) in [
         ("consul.version", "service { name = \"web\" }", "", "Nomad adds for a `service` block"),
-        ("nomad.service_discovery", "service { provider = \"nomad\" }", "", "`service` block with the provider"),
+        (
+            "nomad.service_discovery",
+            "service { provider = \"nomad\" }",
+            "",
+            "`service` block with the provider",
+        ),
         ("consul.grpc", connect, "", "`connect` block"),
         ("vault.version", "", "vault {}", "Nomad adds for a `vault` block"),
         ("os.signals", "", signal, "`template`"),
-        ("plugins.cni.version.portmap", "network { mode = \"bridge\" }", "", "`network` block in `bridge` mode"),
+        (
+            "plugins.cni.version.portmap",
+            "network { mode = \"bridge\" }",
+            "",
+            "`network` block in `bridge` mode",
+        ),
         ("plugins.secrets.aws.version", "", "secret \"s\" { provider = \"aws\" }", "`secret` block"),
         ("driver.docker", "", "", "lacks the docker driver, which a `task` block names"),
     ] {
@@ -94,7 +107,10 @@ fn what_nomad_refuses_is_refused() {
     let per_alloc = csi("single-node-writer", "per_alloc = true");
     for (steps, expected) in [
         (submit("db", &format!("count = 2\n{}", writer())), "refuses a count above 1"),
-        (submit("db", &format!("count = 2\n{}", csi("multi-node-single-writer", ""))), "refuses a count above 1"),
+        (
+            submit("db", &format!("count = 2\n{}", csi("multi-node-single-writer", ""))),
+            "refuses a count above 1",
+        ),
         (submit("db", &writer()) + "- scale: {job: db, count: 2}", "refuses a count above 1"),
         (submit("db", &format!("update {{ canary = 1 }}\n{per_alloc}")), "refuses canaries"),
         (submit("db", &per_alloc) + "- deploy: {job: db, canary: 1}", "refuses canaries"),
@@ -110,7 +126,8 @@ fn what_nomad_refuses_is_refused() {
 
 #[test]
 fn volumes_are_assumed_where_a_scenario_says_nothing_of_them() {
-    let text = format!("{}{}{}", NODES.replace(", csi: [ebs]", ""), submit("db", &writer()), submit("rival", &writer()));
+    let text =
+        format!("{}{}{}", NODES.replace(", csi: [ebs]", ""), submit("db", &writer()), submit("rival", &writer()));
     assert_eq!(warnings(&text).matches("taken to exist").count(), 1);
     assert_has(&reason(&text), "claimed as single-node-writer by db[0]");
 }
@@ -122,7 +139,10 @@ fn the_picture_has_a_volume_and_its_user() {
     let mut picture = Picture::at_start(&timeline);
     picture.seek(&timeline, usize::MAX);
     assert_eq!(picture.volume("pg").unwrap().reach.describe(), "in host n2");
-    let nodes: Vec<&str> = picture.volume_users("pg").map(|user| &*picture.node(user.node).node.name).collect();
+    let nodes: Vec<&str> = picture
+        .volume_users("pg")
+        .map(|user| &*picture.node(user.node).node.name)
+        .collect();
     assert_eq!(nodes, ["n2"]);
 }
 
@@ -166,7 +186,9 @@ fn an_unknown_allocation_is_explained_and_ends_with_its_node() {
     let text = format!("{NODES}{job}- fail: [n1]\n");
     assert_has(&narration(&text), "it is not replaced: its `disconnect` block has `replace = false`");
     assert_has(&run(&text).steps[1].stuck[0].reason, "db[0] v1 is unknown on n1");
-    for (step, expected) in [("remove: [n1]", 1), ("policy: first-fit", 1), ("wait: 59m", 0), ("wait: 61m", 1), ("stop: db", 0)] {
+    for (step, expected) in
+        [("remove: [n1]", 1), ("policy: first-fit", 1), ("wait: 59m", 0), ("wait: 61m", 1), ("stop: db", 0)]
+    {
         assert_eq!(running_after_each(&format!("{text}- {step}"), "db"), [1, 0, expected], "{step}");
     }
 }

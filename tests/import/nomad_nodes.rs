@@ -8,8 +8,7 @@ fn with_plugins() -> Vec<File> {
     let mut files = files(&["api-node-", "api-job-", "api-allocations"]);
     for (node, zone) in [("api-node-app1", "a"), ("api-node-app2", "b")] {
         edit(&mut files, node, |node| {
-            let info =
-                json!({"ID": "hunter2", "MaxVolumes": 25, "AccessibleTopology": {"Segments": {"ebs/zone": zone}}});
+            let info = json!({"ID": "hunter2", "MaxVolumes": 25, "AccessibleTopology": {"Segments": {"ebs/zone": zone, "psk": "hunter2"}}});
             node["CSINodePlugins"] = json!({"ebs": {"Healthy": true, "NodeInfo": info}, "sick": {"Healthy": false}});
         });
     }

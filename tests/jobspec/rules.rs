@@ -60,13 +60,25 @@ fn devices_have_rules_of_their_own() {
 
 #[test]
 fn nomad_adds_constraints_of_its_own() {
-    assert_eq!(constraints(&in_task("vault {}")), ["${attr.vault.version} semver >= 0.6.1"]);
-    assert_eq!(constraints(&in_task("service {}")), ["${attr.consul.version} semver >= 1.8.0"]);
+    assert_eq!(
+        constraints(&in_task("vault {}")),
+        ["${attr.vault.version} semver >= 0.6.1 (which Nomad adds for a `vault` block)"]
+    );
+    assert_eq!(
+        constraints(&in_task("service {}")),
+        ["${attr.consul.version} semver >= 1.8.0 (which Nomad adds for a `service` block that uses Consul)"]
+    );
     assert_eq!(
         constraints(&in_group("service { provider = \"nomad\" }")),
-        ["${attr.nomad.service_discovery} = true"]
+        ["${attr.nomad.service_discovery} = true (which Nomad adds for a `service` block with the provider `nomad`)"]
     );
-    assert_eq!(constraints(&in_task("kill_signal = \"SIGINT\"")), ["${attr.os.signals} set_contains SIGINT"]);
+    assert_eq!(
+        constraints(&in_task("kill_signal = \"SIGINT\"")),
+        [
+            "${attr.os.signals} set_contains SIGINT (which Nomad adds for the `change_signal` of a `template` or `vault` \
+          block, or a task's `kill_signal`)"
+        ]
+    );
     assert_eq!(constraints(&in_group("network { mode = \"bridge\" }")).len(), 5);
     let own = "constraint {\nattribute = attr.consul.version\nversion = \"> 1\"\n}\nservice {}";
     assert_eq!(constraints(&in_group(own)), ["${attr.consul.version} version > 1"]);

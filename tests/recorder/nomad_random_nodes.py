@@ -103,6 +103,7 @@ def disconnect_steps(rng: Random, nodes: list[Json]) -> list[Json]:
     steps = [job.new_version()]
     for _ in range(2):
         scale = {"scale": {"job": "web", "count": rng.randint(1, 4)}}
-        meanwhile = [{"fail": ["@web"]}, scale, {"deploy": {"job": "web"}}, {"crash": {"job": "web", "node": "@web"}}]
+        crash = {"crash": {"job": "web", "node": "@web"}}
+        meanwhile: list[Json] = [{"fail": ["@web"]}, scale, {"deploy": {"job": "web"}}, crash]
         steps += [{"fail": ["@web"]}, *rng.sample(meanwhile, rng.randint(0, 1)), recover]
     return steps

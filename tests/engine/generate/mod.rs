@@ -8,6 +8,7 @@ mod choices;
 mod descheduler;
 mod failures;
 mod jobs;
+mod jobspecs;
 mod kinds;
 mod nodes;
 mod volumes;
@@ -88,6 +89,7 @@ impl Generator {
             7 if self.choices.up_to(3) > 1 => kinds::workload(&mut self.choices),
             6 if self.choices.up_to(3) > 1 => volumes::workload_with_storage(&mut self.choices),
             5..=7 => jobs::workload(&mut self.choices),
+            8 | 10 | 12 if self.choices.up_to(3) > 1 => jobspecs::step(&mut self.choices, serial),
             8 => jobs::jobspec(&mut self.choices),
             9 => jobs::object(&mut self.choices),
             10 => jobs::copies(&mut self.choices, serial),

@@ -5,7 +5,7 @@
 use super::json::{entries, text};
 use super::nodes::LiveNode;
 use crate::format::LeftOut;
-use crate::model::{Labels, NodeDefaults, Operand};
+use crate::model::{CsiVolume, Labels, NodeDefaults, Operand};
 use crate::problem::Problem;
 use crate::systems::nomad::node_defaults::add_node_defaults;
 use std::collections::BTreeSet;
@@ -74,6 +74,19 @@ impl<'a> AllowList<'a> {
             }
         }
         labels
+    }
+
+    /// Returns whether a key of a CSI plugin's topology is kept, such as `topology.ebs.csi.aws.com/zone`.
+    pub fn keeps_segment(&mut self, key: &str, volumes: &[CsiVolume]) -> bool {
+        self.seen.insert(key.into());
+        let mut places = volumes.iter().flat_map(|volume| &volume.topology);
+        let is_kept = places.any(|place| place.contains_key(key))
+            || key.rsplit('/').next().is_some_and(is_topology)
+            || self.named.contains(&Operand::Meta(key.into()));
+        if !is_kept {
+            self.left_out.meta.insert(key.into());
+        }
+        is_kept
     }
 
     /// Returns the node's attributes that are named or usual, and that differ from a simulated node's defaults. An

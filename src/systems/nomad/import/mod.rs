@@ -49,7 +49,8 @@ impl Importer for ApiImporter {
         if lacks_volumes {
             gaps.note("The export has no CSI volumes (/v1/volume/csi/ID): every node is taken to reach each one.");
         }
-        let nodes = node_specs::describe(&live_nodes, &mut allow_list, !lacks_volumes, gaps);
+        let csi_volumes = (!lacks_volumes).then_some(volumes.as_slice());
+        let nodes = node_specs::describe(&live_nodes, &mut allow_list, csi_volumes, gaps);
         let left_out = allow_list.finish()?;
         let notable_meta = left_out.meta.iter().filter(|key| !allow_list::is_built_in(key));
         let notable_meta_left_out = notable_meta.cloned().collect();

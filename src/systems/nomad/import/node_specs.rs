@@ -5,19 +5,24 @@ use super::json::{device_name, entries, items, number, text};
 use super::nodes::{LiveNode, LiveNodes};
 use super::volumes;
 use crate::format::{Cpu, Gaps, NodeSpec, Size};
-use crate::model::{Device, PortRange};
+use crate::model::{CsiVolume, Device, PortRange};
 use crate::systems::nomad::model::{CNI_PREFIX, DEFAULT_NETWORK};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-/// Returns the description of every node, in the order of their names.
-pub fn describe(nodes: &LiveNodes, allow_list: &mut AllowList, with_plugins: bool, gaps: &mut Gaps) -> Vec<NodeSpec> {
+/// Returns the description of every node, in the order of their names. Without `csi_volumes`, no node gets its plugins.
+pub fn describe(
+    nodes: &LiveNodes,
+    allow_list: &mut AllowList,
+    csi_volumes: Option<&[CsiVolume]>,
+    gaps: &mut Gaps,
+) -> Vec<NodeSpec> {
     let mut specs = Vec::new();
     for (name, node) in &nodes.by_name {
         note_gaps(name, node, gaps);
         let Some(mut spec) = describe_node(name, node, allow_list) else { continue };
-        if with_plugins {
-            volumes::add_plugins(&mut spec, node, gaps);
+        if let Some(csi_volumes) = csi_volumes {
+            volumes::add_plugins(&mut spec, node, csi_volumes, allow_list, gaps);
         }
         specs.push(spec);
     }
@@ -36,7 +41,8 @@ fn note_gaps(name: &str, node: &LiveNode, gaps: &mut Gaps) {
             "Draining nodes start cordoned, with their work still there: {}. A `drain` step goes on from there.";
         gaps.note_about(name, sentence);
     }
-    if addresses(node.get("NodeResources")).any(|address| !text(&address["ReservedPorts"]).is_empty()) {
+    let mut addresses = node.resources_with_networks().into_iter().flat_map(addresses);
+    if addresses.any(|address| !text(&address["ReservedPorts"]).is_empty()) {
         gaps.note_about(name, "Ports that only one host network reserves are taken to be free, on: {}.");
     }
     if !node.get("Attributes").is_object() {
@@ -70,7 +76,7 @@ fn describe_node(name: &str, node: &LiveNode, allow_list: &mut AllowList) -> Opt
         slots: u32::try_from(number(node.get("NodeMaxAllocs")))
             .ok()
             .filter(|most| *most > 0),
-        networks: read_networks(total),
+        networks: node.resources_with_networks().map(read_networks),
         reserved_ports: read_ports(text(&reserved["Networks"]["ReservedHostPorts"])),
         dynamic_ports: read_dynamic_ports(total),
         ..NodeSpec::default()
@@ -124,15 +130,13 @@ fn addresses(resources: &Value) -> impl Iterator<Item = &Value> {
     items(&resources["NodeNetworks"]).flat_map(|network| items(&network["Addresses"]))
 }
 
-/// Returns the names of the host networks and CNI networks, or `None` if the record does not list them.
-fn read_networks(resources: &Value) -> Option<Vec<String>> {
+/// Returns the names of the host networks and CNI networks.
+fn read_networks(resources: &Value) -> Vec<String> {
     let aliases = addresses(resources).map(|address| text(&address["Alias"]));
     let modes = items(&resources["Networks"]).map(|network| text(&network["Mode"]));
     let named = aliases.filter(|alias| !["", DEFAULT_NETWORK].contains(alias));
     let names: BTreeSet<&str> = named.chain(modes.filter(|mode| mode.starts_with(CNI_PREFIX))).collect();
-    resources["NodeNetworks"]
-        .is_array()
-        .then(|| names.into_iter().map(String::from).collect())
+    names.into_iter().map(String::from).collect()
 }
 
 /// Reads a list such as `22,8000-8010`.

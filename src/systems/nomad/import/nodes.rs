@@ -44,6 +44,12 @@ impl<'a> LiveNode<'a> {
         self.records.iter().copied().find(has_memory)
     }
 
+    /// Returns the newest `NodeResources` that lists the node's networks. What the command line prints does not.
+    pub fn resources_with_networks(&self) -> Option<&'a Value> {
+        let mut resources = self.records.iter().copied().map(|record| &record["NodeResources"]);
+        resources.find(|resources| resources["NodeNetworks"].is_array())
+    }
+
     pub fn status(&self) -> NodeStatus {
         match (text(self.get("Status")), text(self.get("SchedulingEligibility"))) {
             ("ready", "ineligible") => NodeStatus::Cordoned,

@@ -2,6 +2,7 @@
 //!
 //! A volume's record may hold secrets, parameters, a context and mount options. Only what placement needs is read.
 
+use super::allow_list::AllowList;
 use super::json::{entries, items, number, text};
 use super::nodes::LiveNode;
 use super::records::Records;
@@ -51,8 +52,14 @@ fn segments(topology: &Value) -> Labels {
         .collect()
 }
 
-/// Gives a node its healthy plugins, and their topology as labels.
-pub fn add_plugins(spec: &mut NodeSpec, node: &LiveNode, gaps: &mut Gaps) {
+/// Gives a node its healthy plugins, and what is kept of their topology as labels.
+pub fn add_plugins(
+    spec: &mut NodeSpec,
+    node: &LiveNode,
+    volumes: &[CsiVolume],
+    allow_list: &mut AllowList,
+    gaps: &mut Gaps,
+) {
     for (name, plugin) in entries(node.get("CSINodePlugins")) {
         if plugin["Healthy"] != true {
             gaps.note_about(&spec.name, "CSI plugins that are not healthy are left out, on: {}.");
@@ -65,7 +72,9 @@ pub fn add_plugins(spec: &mut NodeSpec, node: &LiveNode, gaps: &mut Gaps) {
             None => name.clone(),
         });
         for (key, value) in segments(&plugin["NodeInfo"]["AccessibleTopology"]) {
-            if *spec.labels.entry(key).or_insert_with(|| value.clone()) != value {
+            if allow_list.keeps_segment(&key, volumes)
+                && *spec.labels.entry(key).or_insert_with(|| value.clone()) != value
+            {
                 let sentence = "A CSI plugin's topology differs from the meta, or from another plugin's, \
                                 under the same key. Volumes go by the label that is kept, on: {}.";
                 gaps.note_about(&spec.name, sentence);
