@@ -6,7 +6,7 @@ use placeground::analysis::Replay;
 use placeground::catalog::PolicySpec;
 use placeground::engine::cluster::{AllocStatus, Cluster};
 use placeground::engine::pipeline::Detail;
-use placeground::model::{AllocId, NodeStatus, Resources};
+use placeground::model::{AllocId, GroupId, NodeStatus, Resources};
 use placeground::record::{Event, Explanation, Picture, Stranded};
 use placeground::run;
 use placeground::scenario::{self, Action, Scenario};
@@ -155,7 +155,10 @@ fn assert_groups_at_rest(cluster: &Cluster, scenario: &Scenario, text: &str) {
         }
 
         assert!(placed <= group.spec.count, "{name}\n{text}");
-        let missing = group.spec.count - placed;
+        let refused = group.withheld.iter().filter(|work| work.is_refused());
+        let refused: u32 = refused.map(|work| work.count).sum();
+        assert!(placed + refused <= group.spec.count + ended, "{name}\n{text}");
+        let missing = (group.spec.count - placed).saturating_sub(refused);
         let least_pending = if may_start_pods_in_order(scenario, name) {
             0
         } else if job.spec.kind.is_batch() && may_leave_drained_batch_work_unqueued(scenario) {
@@ -187,6 +190,9 @@ fn assert_picture_matches(picture: &Picture, sim: &Sim, text: &str) {
     }
     for (_, group, count) in picture.pending() {
         assert_eq!(cluster.group(group.id).pending, count, "{text}");
+    }
+    for (at, group) in cluster.groups().iter().enumerate() {
+        assert_eq!(picture.withheld_of(GroupId::at(at)), group.withheld, "{text}");
     }
     let pending_groups = cluster.groups().iter().filter(|group| group.pending > 0);
     assert_eq!(picture.pending().count(), pending_groups.count(), "{text}");

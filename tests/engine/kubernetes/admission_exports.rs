@@ -129,8 +129,16 @@ fn an_imported_deployment_that_its_quota_keeps_short_stays_so() {
 fn an_import_applies_no_default_twice_and_scores_images_without_their_names() {
     assert!(!imported().contains("secret"), "{}", imported());
     let step = after_import(&submit(&quota("3").to_string()));
-    assert_eq!(landed(&step), ["warm"; 3]);
-    assert!(step.placements.iter().all(|placement| placement.cpu == 500));
+    assert_eq!(landed(&step).len(), 3);
+    for placement in &step.placements {
+        assert_eq!(placement.cpu, 500);
+        let warm = placement
+            .candidates
+            .iter()
+            .flatten()
+            .find(|candidate| candidate.node == "warm");
+        assert_eq!(warm.unwrap().scores["ImageLocality"], 95.0);
+    }
 }
 
 #[test]
