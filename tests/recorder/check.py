@@ -10,7 +10,7 @@ Each PATH is a recording, or a folder that is searched for *.json. There are two
               node are left out on both sides; `pending` accounts for them.
   scores      are compared for the nodes that the recording lists, if any. An absent scorer
               is 0 on either side. "final" is the candidate's final score.
-  feasible    if recorded, is the number of nodes that passed the filters.
+  feasible    if recorded, is the number of nodes that the search reached and the filters passed.
   running, pending  must agree, in any order. So must a pending row's `message`, if it has one.
   evicted     if recorded, must agree with the step's `stops`, counted by job and node.
 
@@ -93,8 +93,9 @@ def compare_placements(where: str, expected: list[Json], actual: list[Json]) -> 
             raise Mismatch(f"{here}: recorded {describe(recorded)}, got {describe(made)}")
         if recorded.get("scores"):
             compare_scores(here, recorded["scores"], made["candidates"])
-        if "feasible" in recorded and recorded["feasible"] != len(made["candidates"]):
-            raise Mismatch(f"{here}: recorded {recorded['feasible']} feasible nodes, got {len(made['candidates'])}")
+        if "feasible" in recorded:
+            found = sum(candidate["sampled"] for candidate in made["candidates"])
+            compare_score(f"{here}, feasible nodes", recorded["feasible"], found)
     if len(expected) != len(actual):
         raise Mismatch(f"{where}: recorded {len(expected)} placements, got {len(actual)}")
 

@@ -106,7 +106,7 @@ class Cluster:
         return not has_jobs or all(has_its_pods(job, pods) for job in self.api.items(JOBS))
 
     def has_claims(self) -> bool:
-        return "StorageClass" in self.kinds
+        return bool(self.kinds & {"StorageClass", "PersistentVolume"})
 
     def autoscalers_are_content(self) -> bool:
         """Say whether each count is within its autoscaler's bounds. The controller acts only on a timer."""

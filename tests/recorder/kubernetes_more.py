@@ -10,9 +10,11 @@ import yaml
 import kubernetes_more_objects as objects
 from kubernetes_api import Json
 from kubernetes_more_objects import MAINTENANCE, TEAM, claim_spec, manifest
+from kubernetes_nodes import OUT_OF_SERVICE
 from kubernetes_scenarios import DAEMON, FULL_SURGE, NAMES, RECREATE
 from kubernetes_templates import ZONES, chance
 
+BATCH = "analysis"
 GATES = [{"name": "example.com/approval"}]
 MOST_DEAD = 2  # with more, eviction may stop, and then it matters in which order they were noticed
 
@@ -46,8 +48,9 @@ class Author:
         self.disks = 0
         self.steps: list[Json] = []
 
-    def submit(self, *documents: Json) -> None:
-        self.steps.append({"submit": {"kubernetes": yaml.safe_dump_all(documents, sort_keys=False)}})
+    def submit(self, *documents: Json, healthy: bool = True) -> None:
+        text = yaml.safe_dump_all(documents, sort_keys=False)
+        self.steps.append({"submit": {"kubernetes": text} | ({} if healthy else {"healthy": False})})
 
     def jobs(self, *kinds: str) -> list[str]:
         return [job for job, each in self.workloads.items() if each["kind"] in kinds]
@@ -80,6 +83,11 @@ class Author:
         pod_spec = objects.random_pod_spec(self.rng, DAEMON, loose=True) | {"priorityClassName": "urgent"}
         self.workloads[DAEMON] = workload("DaemonSet", DAEMON, pod_spec, {})
         self.submit(self.workloads[DAEMON])
+
+    def add_job(self) -> None:
+        pod_spec = objects.random_pod_spec(self.rng, BATCH, loose=True) | {"restartPolicy": "Never"}
+        spec = {"parallelism": self.rng.randint(2, 3), "completions": 5, "backoffLimit": self.rng.choice([0, 6, 6])}
+        self.submit(manifest("Job", BATCH, spec=spec | {"template": {"spec": pod_spec}}))
 
     def add_stateful_set(self, job: str) -> None:
         rng = self.rng
@@ -158,11 +166,20 @@ class Author:
         self.submit(*documents, workload("Deployment", "urgent", pod_spec, {"replicas": self.rng.randint(2, 5)}))
 
     def roll_out(self) -> None:
-        job = self.rng.choice(self.jobs("Deployment", "StatefulSet"))
-        pod_spec = self.workloads[job]["spec"]["template"]["spec"]
+        """A version that never turns ready is only for a workload that loses no old pod by chance."""
+        job = self.rng.choice(self.jobs("Deployment", "StatefulSet", "DaemonSet"))
+        spec = self.workloads[job]["spec"]
+        pod_spec = spec["template"]["spec"]
         pod_spec["containers"][0]["image"] = f"{app_of(job)}:{len(self.steps) + 1}"
         pod_spec.pop("schedulingGates", None)
-        self.submit(self.workloads[job])
+        timid = job in self.jobs("StatefulSet") or spec.get("strategy") in (FULL_SURGE, RECREATE)
+        self.submit(self.workloads[job], healthy=not (timid and chance(self.rng, 0.15)))
+
+    def stop(self) -> None:
+        if jobs := self.jobs("Deployment", "ReplicationController"):
+            job = self.rng.choice(jobs)
+            del self.workloads[job]
+            self.steps.append({"stop": job})
 
     def scale(self) -> None:
         """Only a StatefulSet shrinks, since chance chooses among the pods of the others."""
@@ -188,6 +205,17 @@ class Author:
     def change_quota(self) -> None:
         self.submit(objects.random_quota(self.rng, self.rng.choice(["team", "team", "extra"]), self.rng.randint(2, 9)))
 
+    def limit_storage(self) -> None:
+        """Have a StatefulSet grow under a quota on claims, if no claim of another sort is still to be made."""
+        own = [job for job in self.jobs("StatefulSet") if job.startswith(TEAM) and job not in self.bounds]
+        pod_specs = [each["spec"]["template"]["spec"] for each in self.workloads.values()]
+        ephemeral = any("ephemeral" in volume for spec in pod_specs for volume in spec.get("volumes", []))
+        if own and not self.withheld and not ephemeral:
+            self.submit(objects.random_storage_quota(self.rng))
+            spec = self.workloads[own[0]]["spec"]
+            spec["replicas"] += 2
+            self.steps.append({"scale": {"job": own[0], "count": spec["replicas"]}})
+
     def change_limit_range(self) -> None:
         self.submit(objects.random_limit_range(self.rng))
 
@@ -208,6 +236,14 @@ class Author:
         if nodes := self.take_nodes(1):
             self.drained += nodes
             self.steps.append({"drain": nodes})
+
+    def drain_dead_node(self) -> None:
+        if self.dead:
+            self.steps.append({"drain": self.dead[:1]})
+
+    def declare_out_of_service(self) -> None:
+        if self.dead:
+            self.steps.append({"taint": {"nodes": self.dead[:1], "add": [f"{OUT_OF_SERVICE}=nodeshutdown:NoExecute"]}})
 
     def recover(self) -> None:
         if nodes := self.dead or self.drained:
@@ -240,7 +276,8 @@ def random_changes(rng: Random, author: Author) -> list[Callable[[], None]]:
     others = [author.roll_out, author.roll_out, author.scale, author.scale, author.autoscale, author.change_quota]
     others += [author.change_quota, author.change_limit_range, author.add_gated_pod, author.add_urgent_work]
     others += [author.drain, author.drain, author.taint, author.taint, author.add_node, author.fail, author.supply]
-    first, *rest = rng.sample(others, 4)
+    others += [author.stop, author.limit_storage, author.drain_dead_node, author.declare_out_of_service]
+    first, *rest = rng.sample(others, 5)
     early = [author.fail, first]
     later = [rng.choice([author.recover, author.remove]), *rest]
     return rng.sample(early, len(early)) + rng.sample(later, len(later))
@@ -262,6 +299,8 @@ def more_scenario(seed: int) -> Json:
     author.set_up(jobs)
     if chance(rng, 0.3):
         author.add_daemon_set()
+    if chance(rng, 0.12):
+        author.add_job()
     for kind, job in zip(kinds, jobs, strict=True):
         if kind == "StatefulSet":
             author.add_stateful_set(job)

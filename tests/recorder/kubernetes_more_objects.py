@@ -19,6 +19,7 @@ GROUPS = {
     "node.k8s.io/v1": ("RuntimeClass",),
     "autoscaling/v2": ("HorizontalPodAutoscaler",),
     "policy/v1": ("PodDisruptionBudget",),
+    "batch/v1": ("Job",),
     "apps/v1": ("Deployment", "StatefulSet", "DaemonSet"),
 }
 LATE = "WaitForFirstConsumer"
@@ -127,6 +128,15 @@ def random_quota(rng: Random, name: str, pods: int) -> Json:
     if "scopes" in spec:
         name += "-scoped"  # a quota's scopes cannot be changed
     return manifest("ResourceQuota", f"{TEAM}/{name}", spec=spec)
+
+
+def random_storage_quota(rng: Random) -> Json:
+    limits = {
+        "persistentvolumeclaims": str(rng.randint(2, 5)),
+        "requests.storage": f"{rng.choice([30, 50, 70])}Gi",
+        "zonal.storageclass.storage.k8s.io/persistentvolumeclaims": str(rng.randint(2, 4)),
+    }
+    return manifest("ResourceQuota", f"{TEAM}/disks", spec={"hard": dict([rng.choice(list(limits.items()))])})
 
 
 def random_limit_range(rng: Random) -> Json:

@@ -9,6 +9,7 @@ from kubernetes_plane import NODE_MONITOR_SECONDS, ControlPlane
 
 NODES = "/api/v1/nodes"
 UNREACHABLE = "node.kubernetes.io/unreachable"
+OUT_OF_SERVICE = "node.kubernetes.io/out-of-service"
 KUBELET_LABELS = {
     "kubernetes.io/os": "linux",
     "kubernetes.io/arch": "amd64",
@@ -102,6 +103,11 @@ class Nodes:
 
     def unreachable(self) -> set[str]:
         return {name for name, keys in self.evicting().items() if UNREACHABLE in keys}
+
+    def stranding(self) -> set[str]:
+        """The nodes on which a pod stays Terminating: those that are dead, and not declared out of service."""
+        tainted = self.evicting() if self.dead else {}
+        return {name for name in self.dead if OUT_OF_SERVICE not in tainted.get(name, ())}
 
     def set_readiness(self, names: list[str], status: str) -> None:
         ready = {"type": "Ready", "status": status, "lastHeartbeatTime": now(), "lastTransitionTime": now()}

@@ -90,15 +90,22 @@ class Player:
         revision = self.cluster.plane.await_rest()
         pods = self.cluster.pods()
         self.pods = [pod for pod in pods if not pod.terminating]
-        self.stranded = [pod for pod in pods if pod.terminating and pod.node in self.cluster.nodes.dead]
+        stranding = self.cluster.nodes.stranding() if len(pods) > len(self.pods) else set()
+        self.stranded = [pod for pod in pods if pod.terminating and pod.node in stranding]
         self.history.ousted.update(pod.uid for pod in pods if pod.disrupted)
         if self.end_pods(pods) or self.provision() or self.cluster.admission.expire(self.stranded):
             return False
-        undecided = any(not (pod.node or pod.gated or pod.held or pod.refused) for pod in self.pods)
-        if (undecided and self.scheduler.is_running()) or self.cluster.admission.retry(self.pods):
+        if self.is_scheduling() or self.cluster.admission.retry(self.pods):
             return False
         content = self.cluster.jobs_have_their_pods(self.pods) and self.cluster.autoscalers_are_content()
         return content and self.api.revision() == revision
+
+    def is_scheduling(self) -> bool:
+        waiting = [pod for pod in self.pods if not (pod.node or pod.gated or pod.held)]
+        if not waiting or not self.scheduler.is_running():
+            return False
+        hopefuls = self.scheduler.hopefuls()
+        return any(not pod.refused or pod.name in hopefuls for pod in waiting)
 
     def end_pods(self, pods: list[Pod]) -> bool:
         """Do the part of the kubelets, and of the collector of pods whose node has gone, which takes a minute."""

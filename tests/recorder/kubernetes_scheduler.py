@@ -15,6 +15,7 @@ from kubernetes_api import HOST, Json
 from kubernetes_plane import ControlPlane
 
 ATTEMPT_LINE = re.compile(r'"Attempting to schedule pod".* pod="([^"]+)"')
+REFUSAL_LINE = re.compile(r'"Unable to schedule pod.* pod="([^"]+)"')
 PLUGIN_LINE = re.compile(r'"Plugin scored node for pod".* plugin="(\w+)" node="(\S+)" score=(\d+)')
 FINAL_LINE = re.compile(r'"Calculated node\'s final score for pod".* node="(\S+)" score=(\d+)')
 
@@ -25,6 +26,7 @@ class Attempt:
 
     pod: str
     scores: dict[str, dict[str, int]] = field(default_factory=dict)
+    refused: bool = False
 
 
 def parse_attempts(log: str) -> list[Attempt]:
@@ -32,6 +34,8 @@ def parse_attempts(log: str) -> list[Attempt]:
     for line in log.splitlines():
         if match := ATTEMPT_LINE.search(line):
             attempts.append(Attempt(match[1]))
+        elif match := REFUSAL_LINE.search(line):
+            attempts[-1].refused |= attempts[-1].pod == match[1]
         elif (match := PLUGIN_LINE.search(line)) and int(match[3]):
             attempts[-1].scores.setdefault(match[2], {})[match[1]] = int(match[3])
         elif match := FINAL_LINE.search(line):
@@ -77,6 +81,10 @@ class Scheduler:
     def stop(self) -> None:
         self.process.close()
         self.log = None
+
+    def hopefuls(self) -> set[str]:
+        """The pods whose last attempt was not refused. One may still read as unschedulable while its volumes bind."""
+        return {pod for pod, attempt in {each.pod: each for each in self.attempts()}.items() if not attempt.refused}
 
     def attempts(self) -> list[Attempt]:
         """Every attempt since it last started."""

@@ -31,10 +31,6 @@ def reach(key: str, values: list[str]) -> Json:
     return {"required": {"nodeSelectorTerms": [term]}}
 
 
-def volume_name(claim: Json) -> str:
-    return f"pvc-{claim['metadata']['uid']}"
-
-
 def volume_for(api: Api, claim: Json, driver: str) -> Json:
     meta, wanted = claim["metadata"], claim["spec"]
     spec = {key: wanted[key] for key in ("accessModes", "storageClassName", "volumeMode")} | {
@@ -45,7 +41,7 @@ def volume_for(api: Api, claim: Json, driver: str) -> Json:
     }
     if driver == ZONAL_DRIVER:
         spec["nodeAffinity"] = reach(ZONE, [zone_for(api, claim)])
-    return {"metadata": {"name": volume_name(claim), "annotations": {MADE_BY: driver}}, "spec": spec}
+    return {"metadata": {"name": f"pvc-{meta['uid']}", "annotations": {MADE_BY: driver}}, "spec": spec}
 
 
 def unbound_claims(api: Api) -> list[Json]:
@@ -53,15 +49,19 @@ def unbound_claims(api: Api) -> list[Json]:
 
 
 def provision(api: Api) -> bool:
-    """Make a volume for each claim that is handed to one of the drivers, and say whether there was any."""
-    handed = False
-    for claim in unbound_claims(api):
+    """Make a volume for each claim that is handed to a driver. Say whether any claim is on its way to being bound."""
+    claims = unbound_claims(api)
+    promised = {volume["spec"].get("claimRef", {}).get("uid") for volume in api.items(VOLUMES)} if claims else set()
+    busy = False
+    for claim in claims:
         driver = claim["metadata"].get("annotations", {}).get("volume.kubernetes.io/storage-provisioner")
-        if driver in (ZONAL_DRIVER, SHARED_DRIVER):
-            handed = True
-            if not api.call("GET", f"{VOLUMES}/{volume_name(claim)}"):
-                api.call("POST", VOLUMES, volume_for(api, claim, driver))
-    return handed
+        if claim["metadata"]["uid"] in promised:
+            nudge(api, CLAIMS, claim)  # after a conflict between its own workers, the binder waits for its timer
+            busy = True
+        elif driver in (ZONAL_DRIVER, SHARED_DRIVER):
+            api.call("POST", VOLUMES, volume_for(api, claim, driver))
+            busy = True
+    return busy
 
 
 def retry_claims(api: Api) -> None:
