@@ -92,7 +92,7 @@ class Player:
         self.pods = [pod for pod in pods if not pod.terminating]
         stranding = self.cluster.nodes.stranding() if len(pods) > len(self.pods) else set()
         self.stranded = [pod for pod in pods if pod.terminating and pod.node in stranding]
-        self.history.ousted.update(pod.uid for pod in pods if pod.disrupted)
+        self.history.note_disruptions(pods)
         if self.end_pods(pods) or self.provision() or self.cluster.admission.expire(self.stranded):
             return False
         if self.is_scheduling() or self.cluster.admission.retry(self.pods):
@@ -145,6 +145,8 @@ class Player:
             if chosen and races.is_tied(pod, before, self.pods, self.eras):
                 self.history.tied.add((pod.job, pod.version))
                 self.history.doubt_later_scores()
+        if races.a_job_fails(self.history):
+            self.history.doubt_later_scores()
 
     def note_placements(self, before: list[Pod], afresh: bool = False) -> None:
         placed = [pod for pod in self.pods if pod.node and pod.uid not in self.eras]

@@ -25,7 +25,7 @@ class Pod:
     started: bool
     ready: bool
     terminating: bool
-    disrupted: bool  # evicted, preempted or ended by a taint
+    disruption: str | None  # the reason, if it is evicted, preempted or ended by a taint
     gated: bool  # hidden from the scheduler until `release`
     held: bool  # behind a gate of the scenario's own
     refused: bool  # tried, rejected everywhere, and not waiting on a preemption
@@ -50,7 +50,7 @@ class Pod:
             started=status["phase"] != "Pending",
             ready=condition(item, "Ready").get("status") == "True",
             terminating="deletionTimestamp" in meta,
-            disrupted=condition(item, "DisruptionTarget").get("status") == "True",
+            disruption=condition(item, "DisruptionTarget").get("reason"),
             gated=gates == [TURN_GATE],
             held=any(gate != TURN_GATE for gate in gates),
             refused=rejected and not nominated,

@@ -34,8 +34,13 @@ class History:
     placements: list[Placement] = field(default_factory=list)
     lost: list[Pod] = field(default_factory=list)
     ousted: set[str] = field(default_factory=set)  # the uids of lost pods that their controller did not choose
+    preempted: set[str] = field(default_factory=set)  # those of them that made way for another pod
     tied: set[tuple[str, int]] = field(default_factory=set)  # jobs and versions that lost a pod by chance
     sure: int | None = None  # how many placements came before chance or a race first bore on the scores
+
+    def note_disruptions(self, pods: list[Pod]) -> None:
+        self.ousted.update(pod.uid for pod in pods if pod.disruption)
+        self.preempted.update(pod.uid for pod in pods if pod.disruption == "PreemptionByScheduler")
 
     def doubt_later_scores(self) -> None:
         if self.sure is None:
@@ -56,6 +61,21 @@ def is_tied(lost: Pod, before: list[Pod], after: list[Pod], eras: dict[str, int]
     kept = {pod.uid for pod in after}
     rivals = [pod for pod in before if pod.uid in kept and pod.node and rank(pod) == rank(lost)]
     return any((pod.node, pod.version) != (lost.node, lost.version) for pod in rivals)
+
+
+def a_job_fails(history: History) -> bool:
+    """A Job that has lost too many pods ends the rest a second later, while other jobs' pods are being replaced."""
+    lost = [pod for pod in history.lost if pod.kind == "Job"]
+    hit = {pod.job for pod in lost if pod.uid in history.ousted}
+    return any(pod.job in hit and pod.uid not in history.ousted for pod in lost)
+
+
+def check_preempted_sets(history: History) -> None:
+    """A StatefulSet replaces a victim only if its lower pods still run, so it matters which is gone first."""
+    victims = Counter(pod.job for pod in history.lost if pod.kind == "StatefulSet" and pod.uid in history.preempted)
+    for job, count in victims.items():
+        if count > 1:
+            raise Unrepeatable(f"{job} raced with the preemption of its pods")
 
 
 def check_ties(history: History, after: list[Pod]) -> None:
@@ -118,4 +138,5 @@ def check(history: History, after: list[Pod]) -> None:
     check_ties(history, after)
     check_doubtful_placements(history, after)
     check_order(history)
+    check_preempted_sets(history)
     check_daemon_sets(history, after)
