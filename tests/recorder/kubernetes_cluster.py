@@ -42,6 +42,7 @@ OTHER_COLLECTIONS = (
     storage.CLASSES,
     NODES,
 )
+JOB_ENDS = ("Complete", "Failed", "FailureTarget")  # a Job is not yet Failed while a pod of it is Terminating
 LONGEST_WAIT = 10  # real seconds; a deadline that a `wait` is to pass must be shorter
 
 
@@ -60,7 +61,7 @@ def seconds(duration: str) -> int:
 def has_its_pods(job: Json, pods: list[Pod]) -> bool:
     """Say whether a Job has as many pods as it should. Its controller sleeps for a second before it acts."""
     spec = job["spec"]
-    over = spec.get("suspend") or condition(job, "Failed") or condition(job, "Complete")
+    over = spec.get("suspend") or any(condition(job, end) for end in JOB_ENDS)
     wanted = 0 if over else min(spec["parallelism"], spec.get("completions", spec["parallelism"]))
     return sum(pod.job == job_name(job["metadata"]) for pod in pods) == wanted
 

@@ -36,7 +36,7 @@ class Player:
         self.eras: dict[str, int] = {}  # each placed pod's uid in order, with how many waits came before it
         self.waits = 0
         self.short: set[Maker] = set()  # those that a quota had left short at the last rest
-        self.rules = 0  # how often admission's rules had changed by then
+        self.room = (0, 0)  # how often admission's rules had changed by then, and how many pods were stranded
         self.elapsed = 0  # the seconds of toleration that have run out in this step
         self.stale = 0  # how many of the scheduler's attempts came before the last change
         self.history = History([])
@@ -95,7 +95,7 @@ class Player:
         self.history.note_disruptions(pods)
         if self.end_pods(pods) or self.provision() or self.cluster.admission.expire(self.stranded):
             return False
-        if self.is_scheduling() or self.cluster.admission.retry(self.pods):
+        if self.is_scheduling() or self.cluster.admission.retry(pods):
             return False
         content = self.cluster.jobs_have_their_pods(self.pods) and self.cluster.autoscalers_are_content()
         return content and self.api.revision() == revision
@@ -124,11 +124,12 @@ class Player:
         """One that was short already has had its chance, unless room has opened since."""
         admission = self.cluster.admission
         short = admission.short_under_quota()
-        opened = admission.changes != self.rules or bool({pod.uid for pod in before} - {pod.uid for pod in self.pods})
+        room = admission.changes, len(self.stranded)
         known = {pod.uid for pod in before}
+        opened = room != self.room or bool(known - {pod.uid for pod in self.pods})
         races.check_quota([pod for pod in self.pods if pod.uid not in known], short if opened else short - self.short)
         self.short = short
-        self.rules = admission.changes
+        self.room = room
 
     def note_losses(self, before: list[Pod]) -> None:
         kept = {pod.uid for pod in self.pods}
