@@ -5,7 +5,7 @@ use crate::engine::cluster::AllocStatus;
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, NodeId};
 use crate::record::{DeploymentStatus, StopReason, Stranded};
-use crate::systems::kubernetes::model::Strategy;
+use crate::systems::kubernetes::model::{Strategy, Taint, TaintEffect};
 use crate::systems::kubernetes::scheduler::meets_node_affinity;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -117,11 +117,14 @@ impl State {
         } else {
             0
         };
+        let shut_out = self.shut_out_pods(pass, strategy);
+        let unavailable_elsewhere = on_failed_nodes + shut_out.len() as u32;
         let room = Limits {
             surge: limits.surge.saturating_sub(surging),
-            unavailable: limits.unavailable.saturating_sub(unavailable + on_failed_nodes),
+            unavailable: limits.unavailable.saturating_sub(unavailable + unavailable_elsewhere),
         };
-        let new_pods = update_nodes(pass, &nodes, room, strategy, canaries > 0);
+        let mut new_pods = update_nodes(pass, &nodes, room, strategy, canaries > 0);
+        new_pods.extend(shut_out);
         self.request_pods(pass, new_pods, strategy);
 
         if canaries > 0 && ready_beside_old >= canaries {
@@ -148,6 +151,19 @@ impl State {
             }
         }
         failed_nodes.len() as u32
+    }
+
+    /// Returns the pending pods whose nodes would no longer get one. A failure or a `NoSchedule` taint stops the
+    /// controller from making a pod, but does not make it delete one.
+    fn shut_out_pods(&self, pass: &Pass, strategy: Strategy) -> Vec<NewPod> {
+        let mut pods = Vec::new();
+        for (&node, template) in &self.pending {
+            let is_kept_by_update = template.version == pass.job.version || strategy == Strategy::OnDelete;
+            if self.nodes.binary_search(&node).is_err() && is_kept_by_update && may_go_on_waiting(pass, node) {
+                pods.push(NewPod { node, is_canary: false });
+            }
+        }
+        pods
     }
 
     /// Returns each node that should have a running pod, with the pods that it has.
@@ -200,6 +216,19 @@ fn suitable_nodes(pass: &mut Pass) -> Vec<NodeId> {
             .passes(&request, *node, &[], FilterKind::Status..=FilterKind::Rules)
     });
     nodes
+}
+
+/// Returns whether a pod that was made for this node has yet to be placed, and would be let stay there.
+fn may_go_on_waiting(pass: &Pass, id: NodeId) -> bool {
+    let Some(pod) = pass.group.spec.pod().filter(|_| pass.cluster.has_node(id)) else {
+        return false;
+    };
+    let state = pass.cluster.node(id);
+    let is_own = |alloc: &AllocId| pass.cluster.alloc(*alloc).group == pass.group_id;
+    let mut taints = state.node.taints.iter().filter_map(|text| Taint::parse(text));
+    !state.allocs.iter().any(is_own)
+        && meets_node_affinity(Some(pod), &[], &state.node)
+        && taints.all(|taint| taint.effect != TaintEffect::NoExecute || pod.tolerates(taint))
 }
 
 /// Stops the pods whose nodes no longer have the labels that they need, and returns whether there were any. A cordon or
