@@ -81,6 +81,41 @@ fn compare_scores(place: &str, recorded: &Value, made: &Value) {
     }
 }
 
+/// Asserts that the search found as many nodes as the real one did. A pin would hide a filter that passes too many.
+fn compare_feasible(place: &str, recorded: &Value, made: &Value) {
+    if let Some(theirs) = recorded["feasible"].as_u64() {
+        let candidates = rows(&made["candidates"]).iter();
+        let ours = candidates.filter(|candidate| candidate["sampled"] == true).count();
+        assert_eq!(ours as u64, theirs, "{place}: feasible nodes");
+    }
+}
+
+/// Asserts that each pending job has the message that was recorded for it, if one was.
+fn compare_messages(place: &str, recorded: &Value, made: &Value) {
+    for theirs in rows(&recorded["pending"]) {
+        if let Some(message) = theirs.get("message") {
+            let ours = rows(&made["pending"]).iter().find(|row| row["job"] == theirs["job"]);
+            assert_eq!(ours.map(|row| &row["message"]), Some(message), "{place}: {}", theirs["job"]);
+        }
+    }
+}
+
+/// Asserts that the step's stops are the recorded evictions, if those were recorded.
+fn compare_evictions(place: &str, recorded: &Value, made: &Value) {
+    let Some(evicted) = recorded.get("evicted") else {
+        return;
+    };
+    let by_job_and_node = |table: &Value| {
+        let mut counts: BTreeMap<String, u64> = BTreeMap::new();
+        for row in rows(table) {
+            let key = format!("{} {}", row["job"], row["node"]);
+            *counts.entry(key).or_default() += row["count"].as_u64().unwrap_or(1);
+        }
+        counts
+    };
+    assert_eq!(by_job_and_node(&made["stops"]), by_job_and_node(evicted), "{place}, evictions");
+}
+
 #[test]
 fn replays_match_step_by_step() {
     let recordings = recordings("observed");
@@ -100,10 +135,13 @@ fn replays_match_step_by_step() {
             assert_eq!(identities(&made), identities(&recorded), "{place}");
             for (recorded, made) in recorded.iter().zip(made) {
                 compare_scores(&place, recorded, made);
+                compare_feasible(&place, recorded, made);
             }
             for table in ["running", "pending"] {
                 assert_eq!(counts(&ours[table]), counts(&theirs[table]), "{place}, {table}");
             }
+            compare_messages(&place, theirs, ours);
+            compare_evictions(&place, theirs, ours);
         }
     }
 }
