@@ -1,10 +1,9 @@
 // Turns what Trunk has staged into the site: index.html, sw.js, and one folder with all the rest.
-import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { promisify } from "node:util";
 import { build } from "esbuild";
 import { trimFonts } from "./fonts.js";
 import { seal } from "./seal.js";
+import { shrinkWasm } from "./shrink.js";
 
 const site = /** @type {string} */ (process.env.TRUNK_STAGING_DIR);
 const release = `${site}/release`;
@@ -30,12 +29,6 @@ async function bundle(program, entry, script, format) {
   renameSync(`${site}/${program}_bg.wasm`, `${site}/${program}.wasm`);
 }
 
-/** @type {(program: string) => Promise<unknown>} */
-function optimiseWasm(program) {
-  const file = `${release}/${program}.wasm`;
-  return promisify(execFile)("wasm-opt", ["-Oz", file, "-o", file]);
-}
-
 await bundle("app", "www/js/start.ts", "start.js", "esm");
 await bundle("worker", "www/js/worker.ts", "worker_loader.js", "iife");
 rmSync(`${site}/snippets`, { recursive: true, force: true });
@@ -43,7 +36,9 @@ const files = readdirSync(site).filter((file) => file !== "index.html");
 mkdirSync(release);
 for (const file of files) renameSync(`${site}/${file}`, `${release}/${file}`);
 
-if (isRelease) await Promise.all([optimiseWasm("app"), optimiseWasm("worker"), trimFonts(release)]);
+if (isRelease) {
+  await Promise.all([shrinkWasm(`${release}/app.wasm`), shrinkWasm(`${release}/worker.wasm`), trimFonts(release)]);
+}
 const stagedPage = readFileSync(`${site}/index.html`, "utf8");
 const withoutTrunkLinks = stagedPage.replace(/<link data-trunk[^>]*>/g, "");
 const withoutBlankLines = withoutTrunkLinks.replace(/^\s*\n/gm, "");

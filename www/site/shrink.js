@@ -1,0 +1,46 @@
+// Makes a wasm program as small as it can be once it is gzipped, without making it slower.
+import { execFile } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
+import binaryen from "binaryen";
+
+/** The standard library's functions that report a panic, by the names that the compiler gives them. */
+const PANICS = /^(core|alloc)\[\w+\]::.*(panic|_fail|capacity_overflow|handle_error|handle_alloc_error)/;
+
+const OPTIONS = [
+  // A function that is folded into its only caller no longer looks like the other copies of its generic source.
+  "--one-caller-inline-max-function-size=20",
+  "-Oz",
+  // This puts those copies side by side, where gzip can see that they are alike.
+  "--reorder-functions-by-name",
+];
+
+/** @type {(name: string) => string} */
+function unescape(name) {
+  return name.replace(/\\([0-9a-f]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+}
+
+/**
+ * Makes each panic trap at once. It ends in a trap anyway, and a browser has nowhere to print its message. The
+ * optimiser can then drop the code that prepares the message, at every place that may panic.
+ * @type {(file: string) => void}
+ */
+function trapOnPanic(file) {
+  const program = binaryen.readBinary(readFileSync(file));
+  for (let index = 0; index < program.getNumFunctions(); index++) {
+    const func = program.getFunctionByIndex(index);
+    if (PANICS.test(unescape(binaryen.getFunctionInfo(func).name))) {
+      binaryen.Function.setBody(func, program.unreachable());
+    }
+  }
+  // The optimiser needs the names too. It leaves them out of what it writes.
+  binaryen.setDebugInfo(true);
+  writeFileSync(file, program.emitBinary());
+  program.dispose();
+}
+
+/** @type {(file: string) => Promise<void>} */
+export async function shrinkWasm(file) {
+  trapOnPanic(file);
+  await promisify(execFile)("wasm-opt", [...OPTIONS, file, "-o", file]);
+}
