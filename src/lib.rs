@@ -36,6 +36,9 @@ pub mod limits;
 pub mod problem;
 
 #[doc(hidden)]
+pub mod sorting;
+
+#[doc(hidden)]
 pub mod yaml;
 
 #[doc(hidden)]

@@ -9,6 +9,7 @@ use crate::engine::kernel::{Actor, Kernel};
 use crate::engine::pipeline::{FilterKind, NODE_CHECK_COST, Request};
 use crate::model::{AllocId, GroupId, NodeId};
 use crate::record::{StopReason, count};
+use crate::sorting::Sort;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -159,7 +160,7 @@ fn rank_nodes(cluster: &Cluster, set: &BTreeSet<GroupId>, label: Option<&str>) -
     for node in &mut nodes {
         node.in_domain = per_domain[&domain_of(node.id)];
     }
-    nodes.sort();
+    nodes.stable_sort();
     nodes
 }
 

@@ -7,6 +7,7 @@ use crate::policy::{
     PreemptionDefinition, PreferenceDefinition, ScorerDefinition, SearchDefinition, Settings, System, ViewDefinition,
     Vocabulary, shared,
 };
+use crate::sorting::Sort;
 use crate::systems;
 
 /// Everything that a policy can name. It is cheap to make, so each caller makes its own and nothing is global.
@@ -37,7 +38,7 @@ impl Registry {
         let mut systems = vec![&shared::PLUGINS];
         systems.extend(registered);
         let mut plugin_options: Vec<_> = systems.iter().flat_map(|system| system.options).copied().collect();
-        plugin_options.sort_by_key(|option| option.about().position);
+        plugin_options.stable_sort_by_key(|option| option.about().position);
         let mut registry = Self {
             filters: in_order(&systems, |system| system.filters),
             preferences: in_order(&systems, |system| system.preferences),
@@ -114,7 +115,7 @@ fn in_order<T>(
     plugins_of: fn(&'static System) -> &'static [Definition<T>],
 ) -> Vec<&'static Definition<T>> {
     let mut definitions: Vec<_> = systems.iter().flat_map(|system| plugins_of(system)).collect();
-    definitions.sort_by_key(|definition| definition.position);
+    definitions.stable_sort_by_key(|definition| definition.position);
     definitions
 }
 

@@ -1,5 +1,6 @@
 //! A range of ports, such as those that a node keeps for itself, and how people write one.
 
+use crate::sorting::Sort;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt;
 use std::str::FromStr;
@@ -20,7 +21,7 @@ impl PortRange {
     /// Returns the same ports as ranges that are in order and do not overlap.
     pub(crate) fn merge(ranges: &[Self]) -> Vec<Self> {
         let mut sorted = ranges.to_vec();
-        sorted.sort_unstable_by_key(|range| range.first);
+        sorted.stable_sort_by_key(|range| range.first);
         sorted.dedup_by(|later, earlier| {
             let overlaps = later.first <= earlier.last;
             if overlaps {

@@ -3,6 +3,7 @@
 use crate::engine::pipeline::{Context, Filter, FilterKind, NodeInfo, Objection, Shape};
 use crate::model::{JobId, Resources};
 use crate::record::{count, list};
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -91,7 +92,7 @@ fn reservations(context: &Context, node: NodeInfo, resource: &Resource) -> Strin
         .collect();
     holders.push(("other work", (resource.amount)(node.spec().preloaded)));
     holders.retain(|(_, taken)| *taken > 0);
-    holders.sort_by_key(|(_, taken)| Reverse(*taken));
+    holders.stable_sort_by_key(|(_, taken)| Reverse(*taken));
     list(holders.iter().map(|(holder, taken)| format!("{taken} by {holder}")))
 }
 

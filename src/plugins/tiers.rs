@@ -2,6 +2,7 @@
 
 use crate::engine::pipeline::{Context, NodeInfo, Preempt, VictimSearch};
 use crate::model::{AllocId, JobSpec, Millis, Resources};
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl Preempt for Tiers {
     fn victims(&self, _: &mut (), context: &Context, node: NodeInfo, search: &VictimSearch) -> Option<Vec<AllocId>> {
         let cluster = context.cluster;
         let mut victims = node.allocs_where(|alloc| self.may_evict(context.job(), &cluster.job(alloc.job).spec));
-        victims.sort_by_key(|id| {
+        victims.stable_sort_by_key(|id| {
             let alloc = cluster.alloc(*id);
             let Resources { cpu, memory, disk } = alloc.ask;
             (self.sparing.then(|| importance(&cluster.job(alloc.job).spec)), Reverse([cpu, memory, disk]))

@@ -11,6 +11,7 @@ use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{GroupId, JobId};
 use crate::random::Rng;
 use crate::record::{DeploymentStatus, PendingReason, Stuck};
+use crate::sorting::Sort;
 use std::collections::VecDeque;
 
 /// Returns a reason for each group that has pending allocations, in order of group. Each comes from a fresh attempt.
@@ -32,7 +33,7 @@ pub fn pending_reasons(kernel: &Kernel) -> Vec<PendingReason> {
             }
         }
     });
-    reasons.sort_by_key(|reason| reason.group);
+    reasons.stable_sort_by_key(|reason| reason.group);
     reasons
 }
 

@@ -4,6 +4,7 @@ use super::Reading;
 use crate::model::{GroupId, JobId, Millis, NodeStatus, Resources};
 use crate::problem::Problem;
 use crate::record::{Effect, Event, EventKind, NodeView, Picture, StopReason, Timeline};
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -189,7 +190,7 @@ impl<'a> Meter<'a> {
     /// Returns the fewest nodes whose capacity of one resource adds up to `amount`.
     fn nodes_to_cover(&self, amount: u64, resource: fn(Resources) -> u64) -> usize {
         let mut sizes: Vec<u64> = self.in_service().map(|view| resource(view.node.capacity)).collect();
-        sizes.sort_unstable_by_key(|size| Reverse(*size));
+        sizes.stable_sort_by_key(|size| Reverse(*size));
         let mut covered = 0;
         let mut nodes = 0;
         for size in sizes {

@@ -5,6 +5,7 @@
 use super::results::{Expectation, Odds, Outcome, OutcomeKey};
 use crate::analysis::single_run::RunResult;
 use crate::sim::Script;
+use crate::sorting::Sort;
 use std::collections::BTreeMap;
 
 /// Exact chances are rounded to twelve decimals. A sum of many small products is off in its last digits, and one half
@@ -50,7 +51,7 @@ impl Accumulator {
 
     pub fn into_odds(self) -> Odds {
         let mut outcomes: Vec<Outcome> = self.outcomes.values().map(|total| self.outcome(total)).collect();
-        outcomes.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        outcomes.stable_sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let expectations = self.expectations.values().map(|broken| self.expectation(broken)).collect();
         Odds { runs: self.is_sampled().then_some(self.runs), outcomes, expectations }
     }

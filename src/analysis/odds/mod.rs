@@ -9,6 +9,7 @@ use super::single_run::{RunResult, play_to_end};
 use crate::problem::Problem;
 use crate::random::{Path, Rng};
 use crate::sim::{Script, Sim};
+use crate::sorting::Sort;
 use accumulator::Accumulator;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -43,7 +44,7 @@ impl Grouping {
             Some(label) => sim.per_value(&per_node, label, |_| true)?,
             None => sim.cluster().node_ids().map(|node| per_node[node.index()]).collect(),
         };
-        layout.sort_unstable_by_key(|count| Reverse(*count));
+        layout.stable_sort_by_key(|count| Reverse(*count));
         Ok(layout)
     }
 }

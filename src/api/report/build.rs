@@ -5,6 +5,7 @@ use crate::engine::cluster::Cluster;
 use crate::model::GroupId;
 use crate::record::{self, Column, Decision, Event, EventKind, Explanation};
 use crate::sim::Sim;
+use crate::sorting::Sort;
 
 const MILLISECONDS_PER_SECOND: f64 = 1000.0;
 
@@ -98,7 +99,7 @@ pub(super) fn running(cluster: &Cluster) -> Vec<Running> {
             counts.push(((group_and_version, node), count));
         }
     }
-    counts.sort_unstable();
+    counts.stable_sort();
     // A node's counts include what is stranded there.
     for alloc in cluster.stranded().map(|id| cluster.alloc(id)) {
         let position = counts.partition_point(|(key, _)| *key < ((alloc.group, alloc.version), alloc.node));

@@ -5,6 +5,7 @@ use crate::engine::pipeline::{
     Diagnosis, Environment, FilterKind, FilterRejections, NODE_CHECK_COST, Pipeline, Request, Tally,
 };
 use crate::model::{AllocId, GroupId, Millis, NodeId};
+use crate::sorting::Sort;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
@@ -133,5 +134,5 @@ impl<'a> ControllerContext<'a> {
 }
 
 pub(super) fn sort_by_index(cluster: &Cluster, allocs: &mut [AllocId]) {
-    allocs.sort_by_key(|id| (cluster.alloc(*id).index, *id));
+    allocs.stable_sort_by_key(|id| (cluster.alloc(*id).index, *id));
 }

@@ -7,6 +7,7 @@ use crate::state::State;
 use placeground::model::Labels;
 use placeground::record::{NodeView, list};
 use placeground::scenario::{Cpu, NodeSpec, Scenario, Size};
+use placeground::sorting::Sort;
 use placeground::systems::nomad::jobspec::JobSummary;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
@@ -159,7 +160,7 @@ fn wanted_labels<'a>(jobs: &[&'a JobSummary]) -> BTreeMap<&'a str, Vec<&'a str>>
     for (key, named_values) in jobs.iter().flat_map(|job| &job.labels.named) {
         let values = wanted.entry(key).or_default();
         values.extend(named_values.iter().map(String::as_str));
-        values.sort_unstable();
+        values.stable_sort();
         values.dedup();
     }
     for key in jobs.iter().flat_map(|job| &job.labels.topology) {

@@ -8,6 +8,7 @@ use crate::state::{State, Typed};
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::format;
 use placeground::scenario::{Action, Scenario, Step, Submit};
+use placeground::sorting::Sort;
 use placeground::systems::nomad::jobspec::Variable;
 use placeground::systems::{kubernetes, nomad};
 use std::collections::{BTreeMap, BTreeSet};
@@ -142,7 +143,7 @@ fn with_typed(mut vars: Vars, typed: &Typed) -> Vars {
 /// Adds a field for each variable, with those that placement has `needed` first. [`vars`] reads what is typed there.
 pub fn bind_variables(form: &mut Form, given: &Vars, variables: &[Variable], needed: &BTreeSet<String>) {
     let mut variables: Vec<&Variable> = variables.iter().collect();
-    variables.sort_by_key(|variable| (!needed.contains(&variable.name), variable.has_default));
+    variables.stable_sort_by_key(|variable| (!needed.contains(&variable.name), variable.has_default));
     for variable in variables {
         let about = if needed.contains(&variable.name) {
             "placement needs it"

@@ -7,6 +7,7 @@ use crate::state::{Action, Stage, State, find_node};
 use crate::store::{Store, use_store};
 use placeground::model::{Millis, NodeId};
 use placeground::record::{Effect, NodeReport, Picture, decimal, short};
+use placeground::sorting::Sort;
 use yew::prelude::*;
 
 const MAX_SHOWN: usize = 12;
@@ -45,7 +46,7 @@ pub fn Offers() -> Html {
 
     // The elements stay in the order of their nodes, and a style puts each in its place. So they can slide.
     let mut cards: Vec<(usize, &Offer)> = offers_to_show(&offers).into_iter().enumerate().collect();
-    cards.sort_by_key(|(_, offer)| offer.node);
+    cards.stable_sort_by_key(|(_, offer)| offer.node);
     html! {
         <section class="offers" aria-label="Offers">
             <hgroup>

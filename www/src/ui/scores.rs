@@ -6,6 +6,7 @@ use crate::store::{Dispatcher, Same, use_store};
 use crate::words::{Scale, candidate_outcome, thousands, total_name};
 use placeground::model::NodeId;
 use placeground::record::{Candidate, Explanation};
+use placeground::sorting::Sort;
 use std::{ops::Range, rc::Rc};
 use yew::prelude::*;
 
@@ -21,7 +22,7 @@ pub fn listed_candidates(why: &Explanation, picked: Option<NodeId>) -> Vec<&Cand
     let mut listed: Vec<&Candidate> = wanted.map(|(_, candidate)| candidate).take(MAX_LISTED).collect();
     // In a list that is cut short, the candidates that the search reached come straight after the first.
     if listed.len() < why.candidates.len() {
-        listed[1..].sort_by_key(|candidate| candidate.reached.is_none());
+        listed[1..].stable_sort_by_key(|candidate| candidate.reached.is_none());
     }
     let is_picked = |candidate: &&Candidate| Some(candidate.node) == picked;
     if !listed.iter().any(is_picked) {

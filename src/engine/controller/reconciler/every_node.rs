@@ -7,6 +7,7 @@ use crate::engine::controller::{ControllerContext, Plan};
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, NodeId, NodeStatus};
 use crate::record::{DeploymentStatus, StopReason};
+use crate::sorting::Sort;
 use std::collections::BTreeSet;
 
 struct Planner<'a> {
@@ -42,7 +43,7 @@ pub(super) fn plan(context: &mut ControllerContext, subject: Subject, plan: &mut
             *request = with_previous_version(subject.job, request.clone());
         }
     }
-    requests.sort_by_key(|request| request.only);
+    requests.stable_sort_by_key(|request| request.only);
     plan.requests.extend(requests);
     status
 }
@@ -69,7 +70,7 @@ impl Planner<'_> {
     fn sort_running(&mut self, context: &mut ControllerContext, plan: &mut Plan) {
         let Subject { cluster, group, job, .. } = self.subject;
         let mut running: Vec<AllocId> = group.running().collect();
-        running.sort_by_key(|id| cluster.alloc(*id).node);
+        running.stable_sort_by_key(|id| cluster.alloc(*id).node);
         for id in running {
             let alloc = cluster.alloc(id);
             let is_first_on_node = self.served.insert(alloc.node);

@@ -26,6 +26,7 @@ use crate::engine::cluster::{Cluster, Group, Job};
 use crate::model::{GroupId, GroupSpec, JobId, Millis};
 use crate::random::Rng;
 use crate::record::DeploymentStatus;
+use crate::sorting::Sort;
 use std::collections::BTreeMap;
 use survey::Survey;
 
@@ -120,7 +121,7 @@ impl Reconciler {
         // The replacements of running allocations go first, in all groups.
         plan.requests
             .make_contiguous()
-            .sort_by_key(|request| request.stops_previous.is_none());
+            .stable_sort_by_key(|request| request.stops_previous.is_none());
         plan
     }
 

@@ -6,6 +6,7 @@ use crate::engine::cluster::{Alloc, AllocStatus};
 use crate::engine::controller::Plan;
 use crate::model::{AllocId, NodeId};
 use crate::record::StopReason;
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -55,7 +56,7 @@ pub(super) fn stop(survey: &mut Survey, plan: &mut Plan) {
     };
 
     let mut chosen: Vec<AllocId> = survey.members().filter(|id| !must_keep(survey, *id)).collect();
-    chosen.sort_by_cached_key(|id| Reverse(stop_order(*id)));
+    chosen.stable_sort_by_key(|id| Reverse(stop_order(*id)));
     chosen.truncate(surplus);
     let has_silent_canary = survey.members().any(|id| cluster.alloc(id).canary);
     let reason = |is_superseded: bool| {
@@ -106,7 +107,7 @@ fn crowding_ranks(subject: Subject) -> BTreeMap<AllocId, u32> {
             .entry(alloc.node)
             .or_insert(cluster.node(alloc.node).used.cpu) -= alloc.ask.cpu;
     }
-    order.sort_by_cached_key(|alloc| (cpu_of_other_work[&node_of(*alloc)], node_of(*alloc)));
+    order.stable_sort_by_key(|alloc| (cpu_of_other_work[&node_of(*alloc)], node_of(*alloc)));
     // Each pass is stable, so the last one has the most say.
     order = interleave(order, node_of);
     for spread in group.spec.spreads.iter().rev() {
@@ -124,6 +125,6 @@ fn interleave<Domain: Ord>(allocs: Vec<AllocId>, domain_of: impl Fn(AllocId) -> 
         with_rounds.push((*round, alloc));
         *round += 1;
     }
-    with_rounds.sort_by_key(|(round, _)| *round);
+    with_rounds.stable_sort_by_key(|(round, _)| *round);
     with_rounds.into_iter().map(|(_, alloc)| alloc).collect()
 }

@@ -15,6 +15,7 @@ use super::diagnosis::failure_message;
 use super::{Context, Environment, Landing, Pipeline, Request, Trace};
 use crate::model::NodeId;
 use crate::record::{Candidate, Column, Explanation, Funnel};
+use crate::sorting::Sort;
 use story::Story;
 
 /// Past this many candidates, or this many rejections, a full explanation gives numbers without words.
@@ -91,7 +92,7 @@ impl Pipeline {
 
 fn volumes_in_use(plugins: &ActivePlugins) -> Vec<String> {
     let mut names: Vec<String> = plugins.filters.iter().flat_map(|filter| filter.plugin.volumes()).collect();
-    names.sort();
+    names.stable_sort();
     names.dedup();
     names
 }

@@ -5,6 +5,7 @@ use crate::engine::pipeline::active::{ActivePlugins, Admission, Eviction};
 use crate::engine::pipeline::{Combine, Context, EvictionCost, NodeInfo, Objection, Trace};
 use crate::model::{AllocId, NodeId};
 use crate::record::Rejection;
+use crate::sorting::Sort;
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
@@ -72,7 +73,7 @@ pub(super) fn sort_out_nodes(
         };
         rows.push(row(plugins, trace, node, eviction, reached_at.get(&id).copied()));
     }
-    rows.sort_by(|first, second| compare_rows(plugins, trace, chosen, first, second));
+    rows.stable_sort_by(|first, second| compare_rows(plugins, trace, chosen, first, second));
     (rows, rejected)
 }
 

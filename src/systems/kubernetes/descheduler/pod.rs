@@ -6,6 +6,7 @@
 use crate::engine::cluster::{Alloc, Cluster};
 use crate::model::{AllocId, GroupExtension, GroupId, JobSpec, Labels, Node, NodeId, Operand, USUAL_PRIORITY};
 use crate::plugins::{datacenter, pool::EVERY_POOL};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::model::{EvictionFacts, Peers, Pod, PodTerm, Requirements, Role, SkewRule};
 use crate::systems::kubernetes::model::{Taint, TaintEffect, TermKind, Toleration, Workload};
 use crate::systems::kubernetes::scheduler::{HOSTNAME, PodIdentity, meets_node_affinity};
@@ -68,7 +69,7 @@ impl<'a> RunningPod<'a> {
 
     /// Sorts pods, and keeps the order of those with equal keys.
     pub fn sort(pods: &mut [Self], key: &dyn Fn(&Self) -> [i64; 3]) {
-        pods.sort_by_key(key);
+        pods.stable_sort_by_key(key);
     }
 
     /// Puts first the pods that matter least: by priority, then by quality of service, and then by their wish to stay.
@@ -108,7 +109,7 @@ impl<'a> RunningPod<'a> {
         let containers = self.manifest.into_iter().flat_map(|pod| &pod.containers.list);
         let main = containers.filter(|container| container.role == Role::Main);
         let mut images: Vec<&str> = main.map(|container| container.image.as_str()).collect();
-        images.sort();
+        images.stable_sort();
         images
     }
 

@@ -3,6 +3,7 @@
 use super::files::text_at;
 use super::pods::LivePod;
 use super::rollouts;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::lookup::read_at;
 use std::cmp::Reverse;
@@ -41,7 +42,7 @@ impl<'a> Versions<'a> {
         // Only a StatefulSet and a Rollout name their current versions.
         match text_at(&document.tree, &["status", "updateRevision"]).or(rollouts::current_hash(document)) {
             Some(current) => {
-                hashes.sort_by_key(|hash| *hash != current);
+                hashes.stable_sort_by_key(|hash| *hash != current);
                 Self { has_current: hashes.first() == Some(&current), hashes }
             }
             None => Self::guess(hashes, document, pods),
@@ -59,7 +60,7 @@ impl<'a> Versions<'a> {
                     == Some(pods_of_version().filter(|pod| !pod.is_terminating).count() as u32),
             }
         };
-        hashes.sort_by_cached_key(|hash| Reverse(evidence(hash)));
+        hashes.stable_sort_by_key(|hash| Reverse(evidence(hash)));
         let has_current = hashes.first().is_some_and(|hash| match updated {
             // A status does not count the pods that are Terminating.
             Some(count) if pods.iter().all(|pod| pod.hash() != *hash || pod.is_terminating) => {

@@ -5,6 +5,7 @@ use super::pods::{LivePod, Owner};
 use super::versions::Versions;
 use super::{NodesByName, print_if_readable, rollouts};
 use crate::format::{Cpu, Gaps, ImportedText, Running, Size};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::lookup::read_at;
 use crate::systems::kubernetes::manifest::object_schema::WorkloadSpec;
@@ -46,7 +47,7 @@ pub fn import<'a>(
 
     let mut imported = Vec::new();
     for (owner, mut workload) in workloads {
-        workload.pods.sort_by_key(|pod| pod.created);
+        workload.pods.stable_sort_by_key(|pod| pod.created);
         if let Some(text) = workload.import(&owner, nodes, gaps) {
             imported.push(text);
         } else {

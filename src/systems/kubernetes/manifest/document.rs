@@ -11,6 +11,7 @@ use super::unknown::{self, Missing};
 use super::{is_workload_kind, kinds, own_schema, typos};
 use crate::limits;
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use crate::yaml::{Tree, Value};
 
 /// The longest name of a kind or a namespace that Kubernetes allows.
@@ -232,7 +233,7 @@ fn canonical_text(tree: &Tree, ignored_key: Option<&str>) -> String {
                 .map(|(key, value)| (canonical_text(key, None), canonical_text(value, None)))
                 .filter(|(_, value)| !value.is_empty())
                 .collect();
-            pairs.sort();
+            pairs.stable_sort();
             pairs.iter().map(|(key, value)| format!("{{{key}={value}}}")).collect()
         }
     }

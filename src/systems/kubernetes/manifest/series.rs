@@ -15,6 +15,7 @@ use crate::format::{NodeSpec, Vars};
 use crate::model::{Autoscaler, JobSpec};
 use crate::problem::Problem;
 use crate::record::{count, list};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::model::{Bound, Budget, Object};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -209,7 +210,9 @@ impl Series {
         manifests.warnings = skipped.warnings();
         manifests.warnings.extend(unmodelled::admission_warnings(documents));
         manifests.warnings.extend(warnings.into_iter().map(Problem::new));
-        manifests.warnings.sort_by_key(|warning| Reverse(warning.level as u8));
+        manifests
+            .warnings
+            .stable_sort_by_key(|warning| Reverse(warning.level as u8));
         Ok(manifests)
     }
 

@@ -6,6 +6,7 @@ use super::{is_bound, pod};
 use crate::engine::cluster::Cluster;
 use crate::engine::pipeline::{Context, EvictionCost, NodeInfo, Preempt, VictimSearch};
 use crate::model::{AllocId, JobSpec, Millis, NodeStatus, USUAL_PRIORITY};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::budgets::Allowances;
 use crate::systems::kubernetes::model::Pod;
 use std::cmp::Reverse;
@@ -52,7 +53,7 @@ impl Preempt for DefaultPreemption {
             return None;
         }
         // The pods that a budget protects are put back first. The sort is stable, so importance decides after that.
-        possible.sort_by_key(|pod| !pod.breaks_budget);
+        possible.stable_sort_by_key(|pod| !pod.breaks_budget);
         for pod in possible {
             let position = victims.iter().position(|victim| *victim == pod.id)?;
             victims.remove(position);
@@ -95,7 +96,7 @@ fn possible_victims(allowances: &mut Allowances, context: &Context, node: NodeIn
     let mut pods: Vec<AllocId> = all_pods
         .filter(|id| placed_priority(cluster, *id) < incoming_priority)
         .collect();
-    pods.sort_by_key(|id| (Reverse(placed_priority(cluster, *id)), cluster.alloc(*id).started, *id));
+    pods.stable_sort_by_key(|id| (Reverse(placed_priority(cluster, *id)), cluster.alloc(*id).started, *id));
     let breaches = allowances.overdrawn(cluster, &pods);
     pods.into_iter()
         .zip(breaches)

@@ -6,6 +6,7 @@
 use super::{is_bound, pod};
 use crate::engine::pipeline::{Context, FailedSearch, RejectedNode};
 use crate::policy::shared::STATUS_FILTER;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::model::{NODE_NAME, Requirements, Test};
 use std::collections::BTreeMap;
 
@@ -53,7 +54,7 @@ fn count_reasons(context: &Context, rejected: &[RejectedNode]) -> String {
     }
     let mut clauses: Vec<String> = counts.iter().map(|(reason, nodes)| format!("{nodes} {reason}")).collect();
     // The clauses are sorted as text, numbers and all, so 10 comes before 2.
-    clauses.sort();
+    clauses.stable_sort();
     clauses.join(", ")
 }
 

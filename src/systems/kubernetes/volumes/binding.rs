@@ -5,6 +5,7 @@ use super::{VolumeController, WORK_PER_CLAIM, WORK_PER_LOOKUP, describe, is_past
 use crate::engine::kernel::Kernel;
 use crate::model::Labels;
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::model::Requirements;
 use crate::systems::kubernetes::model::storage::{Claim, Class, Storage, StorageObject, Volume};
 use std::rc::Rc;
@@ -15,7 +16,7 @@ impl VolumeController {
         let storage = kernel.cluster().storage();
         let default_class = storage.default_class();
         let mut claims: Vec<Rc<Claim>> = storage.unbound_claims().cloned().collect();
-        claims.sort_by_key(|claim| claim.arrival);
+        claims.stable_sort_by_key(|claim| claim.arrival);
         for claim in claims {
             if is_past_limit(kernel) {
                 return;

@@ -7,6 +7,7 @@ use crate::engine::cluster::{Change, Cluster};
 use crate::engine::kernel::Kernel;
 use crate::model::{AllocId, Node};
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::model::storage::{ASSUMED_PROVISIONER, Storage, StorageObject, Volume};
 use crate::systems::kubernetes::model::storage::{AccessMode, Claim, Class, DiskKind, Mount, Mounter};
 use std::rc::Rc;
@@ -77,7 +78,7 @@ impl VolumeController {
             }
         }
         // The scheduler serves the smallest claim first.
-        claims.sort_by_key(|(bytes, _)| *bytes);
+        claims.stable_sort_by_key(|(bytes, _)| *bytes);
         for (_, name) in claims {
             if !skips_scheduler {
                 self.bind_on_node(kernel, pod, name, arrival);

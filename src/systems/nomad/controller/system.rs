@@ -9,6 +9,7 @@ use crate::engine::controller::{Absence, ControllerContext, Plan, replacement};
 use crate::engine::pipeline::{FilterKind, Request};
 use crate::model::{AllocId, GroupId, JobId, NodeId, NodeStatus};
 use crate::record::{DeploymentStatus, StopReason};
+use crate::sorting::Sort;
 use std::collections::BTreeSet;
 
 pub(super) fn plan(context: &mut ControllerContext, job: JobId) -> Plan {
@@ -16,7 +17,7 @@ pub(super) fn plan(context: &mut ControllerContext, job: JobId) -> Plan {
     let groups = context.cluster.groups_of(job).iter();
     plan.progress = DeploymentStatus::of_all(groups.map(|group| plan_group(context, *group, &mut plan)));
     // Nomad places node by node, so all the groups get their turn on one node before any does on the next.
-    plan.requests.make_contiguous().sort_by_key(|request| request.only);
+    plan.requests.make_contiguous().stable_sort_by_key(|request| request.only);
     plan
 }
 
@@ -64,7 +65,7 @@ impl GroupPlanner<'_> {
     fn sort_running(&mut self, context: &mut ControllerContext, plan: &mut Plan) {
         let cluster = self.cluster;
         let mut running: Vec<AllocId> = self.group.running().collect();
-        running.sort_by_key(|id| (cluster.alloc(*id).node, cluster.alloc(*id).index));
+        running.stable_sort_by_key(|id| (cluster.alloc(*id).node, cluster.alloc(*id).index));
         for id in running {
             let alloc = cluster.alloc(id);
             let has_position = self.take_position(alloc.node, alloc.index);

@@ -2,6 +2,7 @@
 
 use super::json::{device_name, either, entries, items, number, text};
 use super::records::JobKey;
+use crate::sorting::Sort;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -103,7 +104,7 @@ impl AllocatedSize {
         if allocated_tasks.is_empty() {
             return None;
         }
-        allocated_tasks.sort_by_key(|(name, _)| *name);
+        allocated_tasks.stable_sort_by_key(|(name, _)| *name);
 
         let mut core_mhz = 0u64;
         let mut tasks = Vec::new();

@@ -7,6 +7,7 @@ use super::records::{JobKey, Records};
 use crate::format::{Gaps, ImportedText, Vars};
 use crate::model::{GroupSpec, Operand};
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use crate::systems::nomad::jobspec::{self, Jobspec};
 use crate::systems::nomad::model::GroupExtras;
 use serde_json::Value;
@@ -105,7 +106,7 @@ pub fn read_json(job: &Value) -> Result<Jobspec, Problem> {
 
 impl<'a> LiveJob<'a> {
     fn new(key: &'a JobKey, mut allocations: Vec<&'a Allocation>, records: &'a Records, nodes: &'a LiveNodes) -> Self {
-        allocations.sort_by_key(|allocation| {
+        allocations.stable_sort_by_key(|allocation| {
             let node = nodes.name_of(&allocation.node_id);
             (allocation.state, &allocation.group, allocation.index, node, allocation.version)
         });

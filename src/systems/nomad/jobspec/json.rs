@@ -8,6 +8,7 @@ use super::notes::problem;
 use super::schema::{BlockSchema, JOB};
 use super::tree::Block;
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
@@ -47,7 +48,7 @@ impl<'a> Json<'a> {
         let object: BTreeMap<String, &RawValue> = serde_json::from_str(raw.get())
             .map_err(|_| problem(self.line(raw), format!("`{name}` needs a JSON object")))?;
         let mut members: Vec<_> = object.into_iter().filter(|(_, value)| value.get() != "null").collect();
-        members.sort_by_key(|(_, value)| value.get().as_ptr());
+        members.stable_sort_by_key(|(_, value)| value.get().as_ptr());
         Ok(members)
     }
 

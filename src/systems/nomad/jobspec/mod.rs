@@ -37,6 +37,7 @@ pub use series::Series;
 use crate::format::Vars;
 use crate::model::JobSpec;
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use json::Json;
 use limits::{MAX_SIBLINGS, MAX_TEXT_BYTES};
 use notes::{MAX_WARNINGS, Notes, line_of_problem};
@@ -78,7 +79,7 @@ fn read_with_notes(text: &str, vars: &Vars, submission: usize, notes: &mut Notes
     unknowns::check(&tree, notes)?;
     let mut jobspec = job::build(tree, notes)?;
     jobspec.warnings = std::mem::take(&mut notes.warnings);
-    jobspec.warnings.sort_by_key(line_of_problem);
+    jobspec.warnings.stable_sort_by_key(line_of_problem);
     jobspec.warnings.truncate(MAX_WARNINGS);
     Ok(jobspec)
 }

@@ -4,6 +4,7 @@ use super::Fallible;
 use super::notes::problem;
 use super::tree::Block;
 use crate::model::{GroupSpec, Port};
+use crate::sorting::Sort;
 use crate::systems::nomad::model::{CNI_PREFIX, DEFAULT_NETWORK, GroupExtras};
 use std::{collections::BTreeSet, iter};
 
@@ -28,7 +29,7 @@ pub fn read(block: &Block, group: &mut GroupSpec, extras: &mut GroupExtras) -> F
     }
     needed.remove(DEFAULT_NETWORK);
     extras.networks = needed.into_iter().map(String::from).collect();
-    extras.dynamic_ports.sort();
+    extras.dynamic_ports.stable_sort();
     group.ports = static_ports
         .into_iter()
         .map(|(number, network)| Port { number, network: network.into() })

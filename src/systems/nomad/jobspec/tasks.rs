@@ -7,6 +7,7 @@ use super::rules::Rules;
 use super::tree::Block;
 use crate::limits;
 use crate::model::{DeviceAsk, GroupSpec, JobKind, Resources};
+use crate::sorting::Sort;
 use std::collections::BTreeSet;
 
 /// What Nomad gives a task that asks for nothing.
@@ -111,7 +112,7 @@ fn proxy_tasks(group: &Block, driver: &str, notes: &mut Notes) -> Fallible<Vec<T
         .filter(|name| !taken_names.contains(name.as_str()));
     // The services are sorted, so that their order in the text makes no difference.
     let mut services: Vec<&Block> = group.blocks_of("service").collect();
-    services.sort_by_cached_key(|service| service.get("name").map(ToString::to_string));
+    services.stable_sort_by_key(|service| service.get("name").map(ToString::to_string));
 
     let mut proxies = Vec::new();
     for service in services {

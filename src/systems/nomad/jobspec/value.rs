@@ -4,6 +4,7 @@
 //! carried through every expression as [`Value::Unknown`], and is an error only if it affects placement.
 
 use crate::format::Setting;
+use crate::sorting::Sort;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -71,7 +72,7 @@ impl Value {
 
     /// Makes a set. If any item is unknown, so is the set, because that item may equal another.
     pub fn set(mut items: Vec<Self>) -> Self {
-        items.sort_by(Self::order_in_set);
+        items.stable_sort_by(Self::order_in_set);
         items.dedup();
         if items.iter().all(Self::is_known) {
             Self::Set(items)

@@ -4,6 +4,7 @@ use super::Fallible;
 use super::notes::{Notes, problem, unknown_name};
 use super::tree::Block;
 use crate::model::{AccessMode, GroupSpec, JobKind, VolumeAsk};
+use crate::sorting::Sort;
 use crate::systems::nomad::model::{CsiAsk, GroupExtras};
 
 /// The access mode with which one allocation on a node has a host volume to itself.
@@ -20,7 +21,7 @@ pub fn read(
 ) -> Fallible<()> {
     // They are sorted, so that their order in the text makes no difference.
     let mut volumes: Vec<&Block> = block.blocks_of("volume").collect();
-    volumes.sort_by_cached_key(|volume| {
+    volumes.stable_sort_by_key(|volume| {
         let source = volume.text("source")?;
         Some(format!("{source} {} {}", volume.has("read_only"), volume.has("per_alloc")))
     });

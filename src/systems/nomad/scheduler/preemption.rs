@@ -8,6 +8,7 @@ use super::network;
 use crate::engine::pipeline::{Context, NodeInfo, Preempt, VictimSearch};
 use crate::model::{AllocId, JobKind, Millis, Resources, Scope};
 use crate::plugins::{devices::Devices, ports, resources::free_cores};
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 
 /// A victim's priority must be at least this much lower than the job's.
@@ -74,7 +75,7 @@ fn victims_for_ports_and_devices(context: &Context, node: NodeInfo, candidates: 
     }
     let holds_device = |id: &AllocId| !context.cluster.alloc(*id).devices.is_empty() && !victims.contains(id);
     let mut device_holders: Vec<AllocId> = candidates.iter().copied().filter(holds_device).collect();
-    device_holders.sort_by_key(|id| Reverse(priority(context, *id)));
+    device_holders.stable_sort_by_key(|id| Reverse(priority(context, *id)));
     while Devices::Free.grant(node.without(&victims)).is_err() {
         victims.push(device_holders.pop()?);
     }
@@ -108,7 +109,7 @@ fn victims_for_resources(
     }
 
     // Some of those may not be needed. Nomad goes through them again, the least alike first, until there is room.
-    victims.sort_by(|first, second| distance(ask, size(*second)).total_cmp(&distance(ask, size(*first))));
+    victims.stable_sort_by(|first, second| distance(ask, size(*second)).total_cmp(&distance(ask, size(*first))));
     let mut free = free_at_first;
     let last_needed = victims.iter().position(|victim| {
         free += size(*victim);

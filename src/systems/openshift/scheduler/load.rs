@@ -4,6 +4,7 @@
 use crate::engine::pipeline::{Context, NodeInfo};
 use crate::model::{Millis, Node, NodeId};
 use crate::record::count;
+use crate::sorting::Sort;
 
 /// The load of a node that has no free slot.
 pub(super) const FULL: f64 = 100.0;
@@ -37,7 +38,7 @@ pub(super) fn describe_load(context: &Context, node: NodeInfo) -> String {
 /// nodes swap their order.
 pub(super) fn fullest_first(context: &Context, nodes: &[NodeId]) -> Vec<(NodeId, f64)> {
     let mut loads: Vec<(NodeId, f64)> = nodes.iter().map(|node| (*node, load(context.node(*node)))).collect();
-    loads.sort_by(|(_, first), (_, second)| first.total_cmp(second));
+    loads.stable_sort_by(|(_, first), (_, second)| first.total_cmp(second));
     loads.reverse();
     loads
 }

@@ -7,6 +7,7 @@ use super::areas::{Districts, UIDS_PER_DISTRICT, zones};
 use super::load::fullest_first;
 use crate::engine::pipeline::{ClusterPreference, Context, Evidence, NodeInfo};
 use crate::model::NodeId;
+use crate::sorting::Sort;
 
 /// No cut leaves fewer nodes than this.
 const MIN_NODES: usize = 4;
@@ -95,7 +96,7 @@ fn cut_by_district(context: &Context, districts: &Districts, nodes: &mut Vec<Nod
     let crowded_share = nodes.iter().filter(|node| uids_of(node) < CROWDED_BELOW).count() as f64 / listed;
     let share_to_keep = (1.0 - crowded_share).max(DISTRICT_CUT_MIN_SHARE);
     let to_keep = MIN_NODES.max((listed * share_to_keep) as usize);
-    nodes.sort_by_key(uids_of);
+    nodes.stable_sort_by_key(uids_of);
     nodes.drain(..nodes.len().saturating_sub(to_keep));
 }
 

@@ -8,6 +8,7 @@ use crate::store::{Same, Store, use_store};
 use crate::ui::{Icon, button, chip, hue_of_line, icon, prose};
 use crate::words::thousands;
 use placeground::analysis::{Odds, Outcome};
+use placeground::sorting::Sort;
 use std::cmp::Reverse;
 use yew::prelude::*;
 
@@ -95,7 +96,7 @@ struct Ranking<'a> {
 
 fn rank(odds: &Odds, order: Order) -> Ranking<'_> {
     let mut by_unevenness: Vec<&Outcome> = odds.finished().collect();
-    by_unevenness.sort_by_cached_key(|outcome| Reverse(outcome.unevenness()));
+    by_unevenness.stable_sort_by_key(|outcome| Reverse(outcome.unevenness()));
     let most_uneven = match by_unevenness[..] {
         [first, .., last] if first.unevenness() > last.unevenness() => Some(first),
         _ => None,

@@ -4,6 +4,7 @@ use crate::state::{Run, State};
 use crate::ui::hue;
 use placeground::model::{JobId, NodeId, Resources};
 use placeground::record::Picture;
+use placeground::sorting::Sort;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use yew::prelude::*;
@@ -42,7 +43,7 @@ fn reserved_by_job(picture: &Picture, node: NodeId) -> Vec<(JobId, Resources)> {
         *by_job.entry(alloc.job).or_default() += alloc.ask;
     }
     let mut jobs: Vec<_> = by_job.into_iter().collect();
-    jobs.sort_by_key(|(_, reserved)| Reverse(reserved.memory));
+    jobs.stable_sort_by_key(|(_, reserved)| Reverse(reserved.memory));
     jobs
 }
 

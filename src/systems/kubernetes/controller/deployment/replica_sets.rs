@@ -1,6 +1,7 @@
 //! The arithmetic of a Deployment: how many pods each version's ReplicaSet should have next.
 
 use super::Goal;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::controller::pass::Template;
 use crate::systems::kubernetes::model::Strategy;
 use std::cmp::Reverse;
@@ -206,7 +207,7 @@ fn scale_in_proportion(sets: &mut [&mut ReplicaSet], old_max_pods: u32, max_pods
     let total: i64 = sets.iter().map(|set| i64::from(set.size)).sum();
     let change = i64::from(max_pods) - total;
     // The largest set comes first. Of equal ones, the newest gains first, and the oldest loses first.
-    sets.sort_by_key(|set| (Reverse(set.size), i64::from(set.version) * -change.signum()));
+    sets.stable_sort_by_key(|set| (Reverse(set.size), i64::from(set.version) * -change.signum()));
     let mut sizes = Vec::new();
     let mut left = change;
     for set in sets.iter() {

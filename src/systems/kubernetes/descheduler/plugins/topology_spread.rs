@@ -4,6 +4,7 @@
 use super::{Definition, Fields, Plugin, ReadResult, Stage, Surroundings, Turn};
 use crate::model::NodeId;
 use crate::record::count;
+use crate::sorting::Sort;
 use crate::systems::kubernetes::descheduler::fit::Destinations;
 use crate::systems::kubernetes::descheduler::pod::RunningPod;
 use crate::systems::kubernetes::descheduler::scope::Scope;
@@ -238,7 +239,7 @@ fn sorted_domains<'d, 'a>(topology: &'d Topology, spread: &'d PodsByDomain<'a>) 
             .iter()
             .map(|(value, pods)| Domain { value, node: pods[0].alloc.node, pods: pods.clone() }),
     );
-    domains.sort_by_key(|domain| domain.pods.len());
+    domains.stable_sort_by_key(|domain| domain.pods.len());
     domains
 }
 

@@ -5,6 +5,7 @@ use super::usage::{FULL, Usage, show_percent};
 use super::{Fields, Turn};
 use crate::problem::Problem;
 use crate::record::{count, list};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::descheduler::pod::RunningPod;
 use crate::systems::kubernetes::descheduler::scope::{Names, Scope};
 use crate::systems::kubernetes::descheduler::snapshot::Snapshot;
@@ -74,7 +75,7 @@ impl Utilization {
     pub fn measure(&self, snapshot: &Snapshot) -> Vec<Usage> {
         let nodes = snapshot.nodes.iter().take_while(|_| snapshot.spend(self.resources.len()));
         let mut usages: Vec<Usage> = nodes.map(|node| Usage::of(snapshot, *node, &self.resources)).collect();
-        usages.sort_by(|first, second| first.total().total_cmp(&second.total()));
+        usages.stable_sort_by(|first, second| first.total().total_cmp(&second.total()));
         usages
     }
 

@@ -4,6 +4,7 @@
 //! never reach a share link.
 
 use crate::problem::{Key, Place, Problem};
+use crate::sorting::Sort;
 use crate::systems::kubernetes::manifest::pod_schema::{Operator, Selector};
 use crate::systems::kubernetes::manifest::read_selector;
 use crate::systems::kubernetes::model::Requirements;
@@ -258,7 +259,7 @@ impl<'a> Fields<'a> {
             return self.refuse(name, format!("`{name}` is past the limit of {most_keys} keys"));
         }
         let mut keys: Vec<&str> = fields.keys().collect();
-        keys.sort();
+        keys.stable_sort();
         let mut numbers = Vec::new();
         for key in keys {
             numbers.extend(fields.number(key)?.map(|number| (key.to_owned(), number)));

@@ -11,6 +11,7 @@ use super::notes::Notes;
 use super::tasks::DEFAULT_ASK;
 use super::tree::{Block, field};
 use super::value::{Map, Value};
+use crate::sorting::Sort;
 use normal_form::normalise;
 
 // A change to any of these keys replaces the allocations.
@@ -27,7 +28,7 @@ pub fn of(job: &Block, group: &Block, notes: &mut Notes) -> Fallible<String> {
         notes.spend(value.size(), task.line)?;
         lines.push(format!("{}: {}", Value::from(task.label.as_str()), normalise("task", &value)));
     }
-    lines.sort();
+    lines.stable_sort();
     Ok(lines.join("\n"))
 }
 
@@ -61,7 +62,7 @@ impl Fields {
     /// Adds a list whose order does not matter. Its items are sorted by their names.
     fn add_sorted(&mut self, key: &str, items: impl Iterator<Item = Value>) {
         let mut items: Vec<Value> = items.collect();
-        items.sort_by_cached_key(|item| item.map().ok().and_then(|map| map.get("name")).map(Value::to_string));
+        items.stable_sort_by_key(|item| item.map().ok().and_then(|map| map.get("name")).map(Value::to_string));
         self.add(key, Value::List(items));
     }
 

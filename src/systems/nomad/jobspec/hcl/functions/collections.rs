@@ -1,6 +1,7 @@
 //! The functions on lists, sets and maps.
 
 use super::{CallResult, non_negative, wrong_count};
+use crate::sorting::Sort;
 use crate::systems::nomad::jobspec::value::{Map, Value};
 use std::collections::BTreeSet;
 
@@ -69,7 +70,7 @@ fn call_on_list(name: &str, items: &[Value], rest: &[Value]) -> CallResult {
         ("reverse", []) => Ok(Value::List(items.iter().rev().cloned().collect())),
         ("sort", []) => {
             let mut texts = texts_without_nulls(items)?;
-            texts.sort();
+            texts.stable_sort();
             Ok(list_of_texts(texts))
         }
         _ => Err(wrong_count(1 + rest.len())),
