@@ -120,6 +120,15 @@ def check_daemon_sets(history: History, after: list[Pod]) -> None:
             raise Unrepeatable(f"chance chose the order in which {job} updated its nodes")
 
 
+def check_stuck_daemons(history: History, after: list[Pod]) -> None:
+    """An update that sticks at its first node might have begun at another, and gone further."""
+    known = {(pod.job, pod.version) for pod in history.before}
+    for pod in after:
+        is_stuck = pod.kind == "DaemonSet" and pod.refused and (pod.job, pod.version) not in known
+        if is_stuck and any(old.job == pod.job and old.version != pod.version for old in after):
+            raise Unrepeatable(f"chance chose the node at which the update of {pod.job} stuck")
+
+
 def check_quota(made: list[Pod], rivals: set[Maker]) -> None:
     """Controllers make pods side by side, so none may have taken room under a quota that a rival still lacks."""
     for pod in made:
@@ -140,3 +149,4 @@ def check(history: History, after: list[Pod]) -> None:
     check_order(history)
     check_preempted_sets(history)
     check_daemon_sets(history, after)
+    check_stuck_daemons(history, after)
