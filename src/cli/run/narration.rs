@@ -15,6 +15,8 @@ use std::io::{self, Write};
 
 /// Without `--explain`, a step shows only this many of its first events, and its last.
 const MAX_EVENTS: usize = 40;
+/// After a step, at most this many groups say why they are pending.
+const MAX_PENDING_REASONS: usize = 5;
 
 /// Runs the scenario and tells what happened. With `explain`, each placement is followed by its explanation.
 pub(super) fn write(out: &mut dyn Write, input: &Input, explain: bool) -> Result<(), Failure> {
@@ -76,10 +78,31 @@ struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    fn write_start(&mut self, timeline: &Timeline) -> io::Result<()> {
+    fn write_start(&mut self, timeline: &Timeline) -> Result<(), Failure> {
         write_line(self.out, "")?;
         write_line(self.out, &format!("At the start: {}.", self.picture.census(&timeline.words)))?;
-        write_layout(self.out, &self.picture)
+        self.write_state(0)
+    }
+
+    /// Writes the layout once this many steps have been played, and why work is pending then.
+    fn write_state(&mut self, steps_played: usize) -> Result<(), Failure> {
+        write_layout(self.out, &self.picture)?;
+        // A gate is explained with the layout already.
+        let is_gated = |group| self.picture.withheld_of(group).iter().any(|work| !work.is_refused());
+        let pending = self.picture.pending().filter(|(_, group, _)| !is_gated(group.id));
+        let shown: Vec<_> = pending.take(MAX_PENDING_REASONS).collect();
+        if shown.is_empty() {
+            return Ok(());
+        }
+        let reasons = self.replay.pending_reasons(steps_played as u32);
+        for pending in reasons.map_err(|problem| self.input.fail(problem))? {
+            let Some((job, _, _)) = shown.iter().find(|(_, group, _)| group.id == pending.group) else { continue };
+            write_line(self.out, &format!("   why {} waits: {}", job.name, pending.reason))?;
+            if let Some(message) = pending.message {
+                write_line(self.out, &format!("      {message}"))?;
+            }
+        }
+        Ok(())
     }
 
     fn write_steps(&mut self, timeline: &Timeline) -> Result<(), Failure> {
@@ -95,7 +118,7 @@ impl Narrator<'_> {
             let has_more_to_load = is_loading && number < loading_steps;
             let changed_cluster = events.iter().any(|event| !event.effects.is_empty());
             if changed_cluster && !has_more_to_load {
-                write_layout(self.out, &self.picture)?;
+                self.write_state(number)?;
             }
         }
         Ok(())
