@@ -127,6 +127,18 @@ fn may_start_pods_in_order(scenario: &Scenario, job_name: &str) -> bool {
     job_name == generate::STATEFUL_SET && uses_policy_of(scenario, "kubernetes")
 }
 
+/// Under Nomad, nothing is pending while a failed node is given its `stop_on_client_after`.
+fn may_wait_for_client_to_stop(scenario: &Scenario, job_name: &str) -> bool {
+    let is_jobs_own =
+        |text: &str| text.contains(&format!("job \"{job_name}\"")) && text.contains("stop_on_client_after");
+    let has_delay = scenario.steps.iter().any(|step| match &step.action {
+        Action::Submit(submit) => submit.sources.get("nomad").is_some_and(|text| is_jobs_own(text)),
+        _ => false,
+    });
+    let has_failure = scenario.steps.iter().any(|step| matches!(step.action, Action::Fail(_)));
+    has_delay && has_failure && uses_policy_of(scenario, "nomad")
+}
+
 /// Asserts that no node holds more than it can, and that work is stranded exactly where a node is down. This holds between steps.
 fn assert_nodes_at_rest(cluster: &Cluster, scenario: &Scenario, text: &str) {
     for state in cluster.node_ids().map(|node| cluster.node(node)) {
@@ -159,7 +171,7 @@ fn assert_groups_at_rest(cluster: &Cluster, scenario: &Scenario, text: &str) {
         let refused: u32 = refused.map(|work| work.count).sum();
         assert!(placed + refused <= group.spec.count + ended, "{name}\n{text}");
         let missing = (group.spec.count - placed).saturating_sub(refused);
-        let least_pending = if may_start_pods_in_order(scenario, name) {
+        let least_pending = if may_start_pods_in_order(scenario, name) || may_wait_for_client_to_stop(scenario, name) {
             0
         } else if job.spec.kind.is_batch() && may_leave_drained_batch_work_unqueued(scenario) {
             let allocs = (0..cluster.placed()).map(|id| cluster.alloc(AllocId::at(id)));

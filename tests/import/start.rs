@@ -17,10 +17,19 @@ fn an_import_runs_before_its_first_step_and_its_last_step_has_the_same_state() {
     assert_eq!(imported.scenario.start.len(), 4);
     assert_eq!(imported.scenario.steps.len(), 1);
     let run = json!(run(&imported.text));
-    assert_eq!(run["start"]["pending"], json!([{"job": "train", "group": "train", "count": 1}]));
+    let reason = run["start"]["pending"][0]["reason"].as_str().unwrap();
+    assert!(reason.contains("resources rejects gpu1: needs 9000 MHz of CPU, has 5900 MHz free"), "{reason}");
+    assert_eq!(
+        run["start"]["pending"],
+        json!([{"job": "train", "group": "train", "count": 1, "reason": reason}])
+    );
     let running = &run["start"]["running"];
     let pending = &run["start"]["pending"];
-    assert_eq!(run["steps"], json!([{"placements": [], "stops": [], "running": running, "pending": pending}]));
+    let step = json!({
+        "placements": [], "stops": [], "running": running, "pending": pending,
+        "stranded": [], "refused": [], "stuck": [],
+    });
+    assert_eq!(run["steps"], json!([step]));
 
     let (_, timeline) = report::replay(&imported.scenario).unwrap();
     let mut picture = Picture::at_start(&timeline);

@@ -95,6 +95,11 @@ step: number,
 reason: string, };
 
 /**
+ * How much attention a warning deserves.
+ */
+export type Level = "quiet" | "usual" | "loud";
+
+/**
  * How likely each end of a scenario is.
  */
 export type Odds = { 
@@ -214,7 +219,15 @@ group: string,
 /**
  * How many there are.
  */
-count: number, };
+count: number, 
+/**
+ * Why the first of them has no node, in plain words.
+ */
+reason: string, 
+/**
+ * The real scheduler's own message for it, where there is one.
+ */
+message?: string, };
 
 /**
  * One attempt to find a node for an allocation.
@@ -253,6 +266,10 @@ memory: number,
  */
 node: string | null, 
 /**
+ * When it was made, in seconds from the start of the run.
+ */
+time: number, 
+/**
  * Whether a pin chose the node, and not the policy.
  */
 pinned: boolean, 
@@ -268,6 +285,43 @@ candidates?: Array<Candidate>,
  * The nodes that could not take it. Only an explained run has it.
  */
 rejected?: Array<Rejected>, };
+
+/**
+ * The allocations of one version of a group that one rule, such as a quota, refuses to make.
+ */
+export type Refused = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * The version of the job.
+ */
+version: number, 
+/**
+ * How many there are.
+ */
+count: number, 
+/**
+ * The kind and name of the rule, such as "ResourceQuota compute".
+ */
+rule: string, 
+/**
+ * Why they are refused, in plain words.
+ */
+reason: string, 
+/**
+ * What would let them through.
+ */
+advice: string, 
+/**
+ * What the real system says.
+ */
+message: string, };
 
 /**
  * A node that a filter refused.
@@ -294,6 +348,10 @@ export type Run = {
  * What is doubtful in the scenario, or was ignored by the policy.
  */
 warnings: Array<string>, 
+/**
+ * How much attention each of `warnings` deserves, in the same order.
+ */
+warning_levels: Array<Level>, 
 /**
  * The state before the first step.
  */
@@ -337,9 +395,21 @@ export type Start = {
  */
 running: Array<Running>, 
 /**
+ * The allocations that are left on a node that is down. They are neither running nor pending.
+ */
+stranded: Array<Stranded>, 
+/**
  * The allocations that wait for a node.
  */
-pending: Array<Pending>, };
+pending: Array<Pending>, 
+/**
+ * The allocations that a rule refuses to make.
+ */
+refused: Array<Refused>, 
+/**
+ * The volumes that there are. It is left out if there are none.
+ */
+volumes?: Array<Volume>, };
 
 /**
  * What happened in one step, and the state after it.
@@ -358,9 +428,25 @@ stops: Array<Stop>,
  */
 running: Array<Running>, 
 /**
+ * The allocations that are left on a node that is down after the step. They are neither running nor pending.
+ */
+stranded: Array<Stranded>, 
+/**
  * The allocations that wait for a node after the step.
  */
 pending: Array<Pending>, 
+/**
+ * The allocations that a rule refuses to make, after the step. They are neither running nor pending.
+ */
+refused: Array<Refused>, 
+/**
+ * The volumes that there are after the step. It is left out if there are none.
+ */
+volumes?: Array<Volume>, 
+/**
+ * The rollouts and the drains that cannot go on by themselves, after the step.
+ */
+stuck: Array<Stuck>, 
 /**
  * The result of the check, if the step is an `expect`.
  */
@@ -389,6 +475,56 @@ node: string,
 /**
  * Why it stopped.
  */
+reason: string, 
+/**
+ * The descheduler's plugin that evicted it, if one did.
+ */
+plugin?: string, };
+
+/**
+ * An allocation that is neither running nor gone, because its node is down.
+ */
+export type Stranded = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the group.
+ */
+group: string, 
+/**
+ * The version of the job.
+ */
+version: number, 
+/**
+ * The allocation's number in its group, from 0.
+ */
+index: number, 
+/**
+ * The name of the node.
+ */
+node: string, 
+/**
+ * The scheduler's own word for its state: `Terminating`, `NotReady` or `unknown`.
+ */
+state: string, };
+
+/**
+ * A rollout or a drain that cannot go on by itself.
+ */
+export type Stuck = { 
+/**
+ * The name of the job.
+ */
+job: string, 
+/**
+ * The name of the node that the job holds up, or that holds the job up.
+ */
+node: string | null, 
+/**
+ * What it waits for, in plain words.
+ */
 reason: string, };
 
 /**
@@ -406,7 +542,11 @@ running: number,
 /**
  * How many allocations wait for a node at the end.
  */
-pending: number, };
+pending: number, 
+/**
+ * How many allocations a rule refuses to make at the end, if any.
+ */
+refused?: number, };
 
 /**
  * The runs of a sweep that could not get past one step, as a check reports them.
@@ -445,3 +585,28 @@ text: string,
  * The keys of the expectation that did not hold.
  */
 broken: Array<string>, };
+
+/**
+ * A disk that outlives an allocation, or a claim for one.
+ */
+export type Volume = { 
+/**
+ * The name by which work asks for it.
+ */
+name: string, 
+/**
+ * Its size in MiB, or 0 if that is not known.
+ */
+size: number, 
+/**
+ * Whether a disk stands behind it yet.
+ */
+bound: boolean, 
+/**
+ * Where it can be used, such as "in zone a".
+ */
+place: string, 
+/**
+ * Its class, and how it got its disk or why it has none.
+ */
+details: string, };
