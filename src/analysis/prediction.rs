@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::record::{Moment, Picture, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// The work that all the repeats of a step may take, counted as nodes times placements.
@@ -72,7 +73,7 @@ fn nodes_chosen_with_other_seeds(scenario: &Scenario, at: Moment, repeats: usize
     let seeds = 0..repeats as u64;
     Ok(seeds
         .filter_map(|seed| node_chosen(before_step.rerolled(seed), at.placement))
-        .collect())
+        .collect_sorted())
 }
 
 /// Plays the next step up to the placement with this number, and returns the node that it finds.

@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::record::{Explanation, Moment, PendingReason, StepRecord, Timeline};
 use crate::scenario::Scenario;
 use crate::sim::{Log, Progress, Script, Sim};
+use crate::sorting::CollectSorted;
 use crate::systems;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
@@ -101,7 +102,7 @@ impl Replay {
         if let Some(problem) = timeline.error.take_if(|problem| problem.step().is_none()) {
             return Err(problem);
         }
-        timeline.sources = script.sources().collect();
+        timeline.sources = script.sources().collect_sorted();
         timeline.starting_jobs = script.starting_jobs();
         // The script stops before a step that does not compile. That step is shown as reached, with no events.
         if timeline.error.is_none() && fault.is_some() {

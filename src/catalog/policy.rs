@@ -6,6 +6,7 @@ use crate::engine::pipeline::{AnyFilter, AnyScorer, Named, Rule};
 use crate::model::{JobSpec, Node, SystemRule};
 use crate::policy::Family;
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// A preset with the user's changes, and with all of its plugins built. [`Policy::build`] makes one.
@@ -60,7 +61,7 @@ impl Policy {
                 .iter()
                 .flat_map(|node| node.labels.keys())
                 .map(String::as_str)
-                .collect();
+                .collect_sorted();
             let unknown = Problem::unknown("label", label, known).message;
             let message = format!("the formula `{formula}` counts nothing by a label that no node has: {unknown}");
             warnings.push(Problem::new(message).within(formula.as_str()).within(Family::Scorers.key()));
@@ -93,7 +94,7 @@ impl Policy {
 
     /// `owner` names who has the rules. A rule that is listed several times gives one warning.
     fn warn_of_ignored(&self, rules: impl IntoIterator<Item = Rule>, owner: &str) -> Vec<Problem> {
-        let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours(*rule)).collect();
+        let ignored: BTreeSet<Rule> = rules.into_iter().filter(|rule| !self.honours(*rule)).collect_sorted();
         let policy = &self.summary;
         let message = |rule: Rule| match rule {
             // Cores are not dropped as other rules are, so "ignores" would mislead.

@@ -4,6 +4,7 @@
 //! that reverses it. That is how a trial is undone without a copy of the state.
 
 use super::SystemRule;
+use crate::sorting::CollectSorted;
 use dyn_clone::DynClone;
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
@@ -66,7 +67,10 @@ impl Store {
 
     /// Returns the rules that the stored states ask a policy to honour.
     pub fn rules(&self) -> BTreeSet<SystemRule> {
-        self.states.iter().flat_map(|(_, state)| state.asked_rules()).collect()
+        self.states
+            .iter()
+            .flat_map(|(_, state)| state.asked_rules())
+            .collect_sorted()
     }
 
     /// Returns whether any stored state can forbid an eviction.

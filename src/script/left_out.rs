@@ -4,6 +4,7 @@ use super::Prepared;
 use crate::model::Operand;
 use crate::problem::Problem;
 use crate::scenario::{Action, LeftOut, Selector};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// Returns a warning for each name in `left_out` that the action or one of its jobs uses.
@@ -22,7 +23,7 @@ pub(super) fn warnings(left_out: &LeftOut, action: &Action, prepared: &Prepared)
             Operand::Attribute(key) => Some(("attribute", left_out.attributes.get(&key)?)),
             _ => None,
         })
-        .collect();
+        .collect_sorted();
     missing.into_iter().map(|(kind, key)| warning(kind, key)).collect()
 }
 

@@ -8,6 +8,7 @@ mod de;
 mod emit;
 mod parse;
 mod pasted;
+mod read_error;
 mod tree;
 
 pub use de::parse_flag;

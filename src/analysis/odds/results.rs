@@ -2,6 +2,7 @@
 
 use super::accumulator::Accumulator;
 use crate::analysis::Halt;
+use crate::sorting::CollectSorted;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -141,7 +142,11 @@ impl Odds {
 
     /// Copies the example seeds of a sweep into exact odds, which have no seeds of their own.
     pub fn take_seeds(&mut self, sampled: &Self) {
-        let examples: BTreeMap<_, _> = sampled.outcomes.iter().map(|outcome| (outcome.key(), outcome)).collect();
+        let examples: BTreeMap<_, _> = sampled
+            .outcomes
+            .iter()
+            .map(|outcome| (outcome.key(), outcome))
+            .collect_sorted();
         for outcome in &mut self.outcomes {
             if let Some(example) = examples.get(&outcome.key()) {
                 outcome.seed = example.seed;

@@ -1,6 +1,7 @@
 //! The ways to make a scenario smaller. None of them removes the last step, which is the one that must keep failing.
 
 use crate::scenario::{Action, NodeSpec, Scenario, Step};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -199,7 +200,13 @@ fn reduce_counts(action: &mut Action, reduction: Reduction) {
 
 /// Removes the allocations that were listed as running on the nodes that `smaller` no longer has.
 fn remove_work_of_missing_nodes(original: &Scenario, smaller: &mut Scenario) {
-    let names = |scenario: &Scenario| scenario.nodes.iter().flat_map(NodeSpec::names).collect::<BTreeSet<_>>();
+    let names = |scenario: &Scenario| {
+        scenario
+            .nodes
+            .iter()
+            .flat_map(NodeSpec::names)
+            .collect_sorted::<BTreeSet<_>>()
+    };
     let missing = &names(original) - &names(smaller);
     let in_steps = smaller.steps.iter_mut().filter_map(|step| match &mut step.action {
         Action::Submit(submit) => Some(&mut **submit),

@@ -5,6 +5,7 @@ use crate::engine::pipeline::Detail;
 use crate::problem::Problem;
 use crate::scenario::{Action, Expect, Scenario};
 use crate::sim::{Log, Progress, Script, Sim};
+use crate::sorting::CollectSorted;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -112,7 +113,7 @@ impl<'a> TestCase<'a> {
             .iter()
             .filter_map(|group| result.last_failed_placements.get(group))
             .copied()
-            .collect();
+            .collect_sorted();
         let mut sim = Sim::new(self.script.clone(), seed);
         let mut log = Log::mute();
         let mut filters = BTreeSet::new();

@@ -96,7 +96,9 @@ impl Narrator<'_> {
         }
         let reasons = self.replay.pending_reasons(steps_played as u32);
         for pending in reasons.map_err(|problem| self.input.fail(problem))? {
-            let Some((job, _, _)) = shown.iter().find(|(_, group, _)| group.id == pending.group) else { continue };
+            let Some((job, _, _)) = shown.iter().find(|(_, group, _)| group.id == pending.group) else {
+                continue;
+            };
             write_line(self.out, &format!("   why {} waits: {}", job.name, pending.reason))?;
             if let Some(message) = pending.message {
                 write_line(self.out, &format!("      {message}"))?;

@@ -4,6 +4,7 @@ use super::trial::Undo;
 use super::{Cluster, Group, Job};
 use crate::model::{AllocId, GroupId, GroupSpec, JobId, Millis};
 use crate::record::Withheld;
+use crate::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -79,7 +80,7 @@ impl Cluster {
             .groups_of(job)
             .iter()
             .map(|id| (self.group(*id).spec.name.clone(), *id))
-            .collect();
+            .collect_sorted();
         for spec in &job_spec.groups {
             let id = match known.get(&spec.name) {
                 Some(id) => *id,

@@ -4,6 +4,7 @@
 
 use super::{Alloc, AllocStatus, Cluster};
 use crate::model::{AllocId, GroupId, JobKind, NodeId, Resources, Store};
+use crate::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
@@ -100,11 +101,11 @@ impl Cluster {
 
     fn check_indexes(&self) -> Result<(), String> {
         let node_names = self.node_ids().map(|id| (self.name(id).to_string(), id));
-        compare("node_names", &self.node_names, &node_names.collect())?;
+        compare("node_names", &self.node_names, &node_names.collect_sorted())?;
         compare("node_count", &self.node_count(), &self.node_ids().count())?;
 
         let job_names = self.job_ids().map(|id| (self.job(id).spec.name.clone(), id));
-        compare("job_names", &self.job_names, &job_names.collect())?;
+        compare("job_names", &self.job_names, &job_names.collect_sorted())?;
 
         let mut job_groups = vec![Vec::new(); self.jobs.len()];
         for (index, group) in self.groups.iter().enumerate() {

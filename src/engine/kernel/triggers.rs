@@ -3,6 +3,7 @@
 use super::Kernel;
 use crate::engine::controller::{ControllerContext, NodeEvent, Trigger};
 use crate::model::{JobId, NodeId};
+use crate::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -48,7 +49,7 @@ impl Kernel {
         let mut hosts = BTreeMap::new();
         for &node in nodes {
             let allocs = self.cluster.node(node).allocs.iter();
-            let jobs: BTreeSet<JobId> = allocs.map(|id| self.cluster.alloc(*id).job).collect();
+            let jobs: BTreeSet<JobId> = allocs.map(|id| self.cluster.alloc(*id).job).collect_sorted();
             for job in jobs {
                 *hosts.entry(job).or_default() += 1;
             }

@@ -1,6 +1,7 @@
 //! Pins, which force some placements of a step to land on given nodes.
 
 use crate::problem::Key;
+use crate::sorting::CollectSorted;
 use serde::de::{self, MapAccess, SeqAccess, Visitor, value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{collections::BTreeMap, fmt};
@@ -81,7 +82,7 @@ impl Pins {
 
 impl FromIterator<String> for Pins {
     fn from_iter<I: IntoIterator<Item = String>>(nodes: I) -> Self {
-        Self((0..).zip(nodes).collect())
+        Self((0..).zip(nodes).collect_sorted())
     }
 }
 

@@ -103,9 +103,7 @@ impl Serialize for StepText {
         match self {
             Self::Text(text) => text.serialize(serializer),
             Self::Mapping(mapping) => mapping.serialize(serializer),
-            Self::File(file) => {
-                BTreeMap::from([(FILE_KEY.to_owned(), Setting::Text(file.path.clone()))]).serialize(serializer)
-            }
+            Self::File(file) => serializer.collect_map([(FILE_KEY, &file.path)]),
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::matching::match_items;
 use super::old_text::{Lines, OldText, Reuse};
+use crate::sorting::CollectSorted;
 use crate::yaml::{self, Tree, Value};
 use serde_json::{Map, Value as Json};
 use std::collections::{BTreeSet, VecDeque};
@@ -70,7 +71,7 @@ impl OldText<'_> {
     fn reprint_mapping(&self, tree: &Tree, start: usize, edit: Edit<Object>) -> Option<Reprinted> {
         let Value::Map(pairs) = &tree.value else { return None };
         let indent = column_of(self.first_block_key(tree)?);
-        let written_names: BTreeSet<String> = pairs.iter().map(|(key, _)| name_of(key, &edit)).collect();
+        let written_names: BTreeSet<String> = pairs.iter().map(|(key, _)| name_of(key, &edit)).collect_sorted();
         let is_unwritten = |(name, _): &(&String, &Json)| !written_names.contains(*name);
         // A key that the old text leaves to its default stays out, unless the edit has changed it.
         let print_if_changed = |(name, value): (&String, &Json)| {
@@ -130,7 +131,7 @@ impl OldText<'_> {
         let old_items = self.find_items(trees, edit.before, start)?;
         let indent = self.indent(old_items.first()?.own.start);
         let matches = match_items(edit.before, edit.after);
-        let kept: BTreeSet<usize> = matches.iter().flatten().copied().collect();
+        let kept: BTreeSet<usize> = matches.iter().flatten().copied().collect_sorted();
         // The comments of removed items stay where the items stood. A blank line sets them apart from what follows.
         let comments_of_removed = |from: usize| {
             let mut comments = String::new();

@@ -1,5 +1,6 @@
 //! Works out which item of a list each item was before an edit, so that it can keep that item's comments.
 
+use crate::sorting::CollectSorted;
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,7 @@ pub(super) fn match_items(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
     let old_suffix_start = old.len() - suffix;
     let new_middle = &new[prefix..new.len() - suffix];
 
-    let mut unmatched: BTreeSet<usize> = (prefix..old_suffix_start).collect();
+    let mut unmatched: BTreeSet<usize> = (prefix..old_suffix_start).collect_sorted();
     let mut middle = match_equal_items(old, new_middle, &mut unmatched);
     let mut next_old = prefix;
     for (matched, value) in middle.iter_mut().zip(new_middle) {

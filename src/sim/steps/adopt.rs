@@ -11,6 +11,7 @@ use crate::problem::Problem;
 use crate::record::{DeploymentStatus, Stranded};
 use crate::scenario::Running;
 use crate::sim::{names, narration};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -223,7 +224,7 @@ fn previous_version(cluster: &Cluster, id: JobId) -> Option<(Rc<JobSpec>, u32)> 
     let older_specs: BTreeMap<&str, &Rc<GroupSpec>> = allocs()
         .filter(|alloc| alloc.version == version)
         .map(|alloc| (alloc.spec.name.as_str(), &alloc.spec))
-        .collect();
+        .collect_sorted();
     let mut spec = JobSpec::clone(&job.spec);
     for group in &mut spec.groups {
         if let Some(older) = older_specs.get(group.name.as_str()) {

@@ -9,6 +9,7 @@ use crate::problem::Problem;
 use crate::record::StopReason;
 use crate::scenario::{Launch, OneAlloc, Scale};
 use crate::sim::{names, narration};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -133,7 +134,7 @@ fn find_alloc(kernel: &Kernel, which: &OneAlloc) -> Result<AllocId, Problem> {
     {
         return Ok(id);
     }
-    let hosts: BTreeSet<NodeId> = cluster.allocs_of(job).map(|id| cluster.alloc(id).node).collect();
+    let hosts: BTreeSet<NodeId> = cluster.allocs_of(job).map(|id| cluster.alloc(id).node).collect_sorted();
     let hosts = if hosts.is_empty() {
         "no node".into()
     } else {

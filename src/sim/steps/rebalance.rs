@@ -6,6 +6,7 @@ use crate::model::{GroupId, JobId};
 use crate::problem::Problem;
 use crate::scenario::Rebalance;
 use crate::sim::{counts, names, narration};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 pub fn start(kernel: &mut Kernel, step: &Rebalance) -> Result<(), Problem> {
@@ -43,5 +44,5 @@ fn sets_to_even_out(kernel: &Kernel, name: Option<&str>) -> Result<Vec<BTreeSet<
             .collect());
     }
     let jobs = names::family_or_all(kernel, name)?.into_iter().filter(can_move);
-    Ok(vec![jobs.flat_map(|job| cluster.groups_of(job)).copied().collect()])
+    Ok(vec![jobs.flat_map(|job| cluster.groups_of(job)).copied().collect_sorted()])
 }

@@ -13,6 +13,7 @@ use crate::problem::Problem;
 use crate::scenario::Submit;
 use crate::script::Bundle;
 use crate::sim::narration::{self, Submission};
+use crate::sorting::CollectSorted;
 use std::rc::Rc;
 
 pub fn job(kernel: &mut Kernel, policy: &Policy, submit: &Submit, spec: &Rc<JobSpec>) -> Result<(), Problem> {
@@ -64,7 +65,7 @@ pub fn put_objects_and_nodes(kernel: &mut Kernel, policy: &Policy, bundle: &Bund
     for object in &bundle.objects {
         kernel.commit(Change::Object(object.clone()));
     }
-    let rules = bundle.objects.iter().filter_map(StoreEdit::rule).collect();
+    let rules = bundle.objects.iter().filter_map(StoreEdit::rule).collect_sorted();
     kernel.warn_all(policy.unhonoured_objects(rules));
     if !bundle.autoscalers.is_empty() {
         kernel.act(|autoscalers: &mut Autoscalers, kernel| {

@@ -10,6 +10,7 @@ use crate::format::{Confidence, DeschedulerPolicy, FileKind, Outline, Recognitio
 use crate::format::{NodeSpec, Reader, ReaderDefinition, Source, Submission, Vars};
 use crate::model::{JobSpec, Labels, Node, StoreEdit};
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -186,5 +187,5 @@ fn kinds_in(text: &str) -> BTreeSet<&str> {
         let value = after_key.strip_prefix(':')?.trim_start_matches(['"', '\'', ' ']);
         value.split(|c: char| !c.is_ascii_alphanumeric()).next()
     });
-    values.collect()
+    values.collect_sorted()
 }

@@ -8,6 +8,7 @@ use crate::engine::controller::{ControllerContext, Plan};
 use crate::engine::pipeline::Request;
 use crate::model::AllocId;
 use crate::record::{DeploymentStatus, StopReason};
+use crate::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// What the reconciler learns about a group from planning it.
@@ -137,7 +138,7 @@ impl Planner<'_> {
             return Vec::new();
         }
         let indexes_of =
-            |allocs: &[AllocId]| -> BTreeSet<u32> { allocs.iter().map(|id| cluster.alloc(*id).index).collect() };
+            |allocs: &[AllocId]| -> BTreeSet<u32> { allocs.iter().map(|id| cluster.alloc(*id).index).collect_sorted() };
         let of_canaries = indexes_of(&self.all_canaries);
         // A canary takes the index of an allocation that it is to replace, or else a free one.
         let taken = if has_nothing_to_replace { Vec::new() } else { self.taken_indexes() };

@@ -6,7 +6,7 @@ use crate::engine::cluster::{Alloc, AllocStatus};
 use crate::engine::controller::Plan;
 use crate::model::{AllocId, NodeId};
 use crate::record::StopReason;
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,9 +29,9 @@ pub(super) fn stop(survey: &mut Survey, plan: &mut Plan) {
     if surplus == 0 {
         return;
     }
-    let renewed_indexes: BTreeSet<u32> = group.current.iter().map(|(index, _)| *index).collect();
+    let renewed_indexes: BTreeSet<u32> = group.current.iter().map(|(index, _)| *index).collect_sorted();
     let is_superseded = |alloc: &Alloc| alloc.revision != job.revision && renewed_indexes.contains(&alloc.index);
-    let migrating: BTreeSet<AllocId> = survey.migrating.iter().copied().collect();
+    let migrating: BTreeSet<AllocId> = survey.migrating.iter().copied().collect_sorted();
     let crowding = if rules.shrink == Shrink::MostCrowded {
         crowding_ranks(survey.subject)
     } else {
@@ -80,7 +80,7 @@ pub(super) fn stop(survey: &mut Survey, plan: &mut Plan) {
             plan.forget.push(id);
         }
     }
-    let chosen: BTreeSet<AllocId> = chosen.into_iter().collect();
+    let chosen: BTreeSet<AllocId> = chosen.into_iter().collect_sorted();
     for list in [&mut survey.staying, &mut survey.migrating, &mut survey.crashed, &mut survey.resting] {
         list.retain(|id| !chosen.contains(id));
     }
@@ -113,7 +113,7 @@ fn crowding_ranks(subject: Subject) -> BTreeMap<AllocId, u32> {
     for spread in group.spec.spreads.iter().rev() {
         order = interleave(order, |alloc| spread.attribute.on(&cluster.node(node_of(alloc)).node));
     }
-    order.into_iter().zip(0..).collect()
+    order.into_iter().zip(0..).collect_sorted()
 }
 
 /// Reorders allocations into rounds: the first of each domain, then the second of each domain, and so on.

@@ -5,7 +5,7 @@ use crate::engine::pipeline::active::{ActivePlugins, Admission, Eviction};
 use crate::engine::pipeline::{Combine, Context, EvictionCost, NodeInfo, Objection, Trace};
 use crate::model::{AllocId, NodeId};
 use crate::record::Rejection;
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
@@ -43,7 +43,7 @@ pub(super) fn sort_out_nodes(
         .iter()
         .enumerate()
         .map(|(position, (node, _))| (*node, position))
-        .collect();
+        .collect_sorted();
     let mut rows = Vec::new();
     let mut rejected = Vec::new();
     let refusing = plugins.refusal(context).map(|(filter, _)| filter);

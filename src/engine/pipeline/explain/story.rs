@@ -5,6 +5,7 @@ use crate::engine::pipeline::active::ActivePlugins;
 use crate::engine::pipeline::{AnyPreference, Context, Named, Pick, Pipeline, Search, Trace, pick};
 use crate::model::NodeId;
 use crate::record::{StopReason, decimal, short};
+use crate::sorting::CollectSorted;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
@@ -42,7 +43,7 @@ impl<'a> Story<'a> {
             trace,
             rows,
             chosen,
-            chances: is_drawn.then(|| pick::chances(&trace.finalists).collect()),
+            chances: is_drawn.then(|| pick::chances(&trace.finalists).collect_sorted()),
             whole_numbers: !is_drawn && are_whole_numbers(plugins, context, rows),
         }
     }

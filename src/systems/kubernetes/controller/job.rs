@@ -4,6 +4,7 @@
 use super::pass::Pass;
 use crate::engine::cluster::AllocStatus;
 use crate::model::{AllocId, Millis};
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::model::{JobFailure, JobRules, OnDisruption};
 use std::collections::BTreeSet;
 
@@ -127,7 +128,7 @@ impl State {
     }
 
     fn stop_all_pods(&mut self, pass: &mut Pass, failure: JobFailure) {
-        let mut already_stopping: BTreeSet<AllocId> = pass.plan.stops.iter().map(|(id, _)| *id).collect();
+        let mut already_stopping: BTreeSet<AllocId> = pass.plan.stops.iter().map(|(id, _)| *id).collect_sorted();
         already_stopping.extend(pass.plan.strands.iter().map(|(id, _)| *id));
         for id in pass.placed_pods().filter(|id| !already_stopping.contains(id)) {
             pass.stop(id, failure.stop_reason());

@@ -5,6 +5,7 @@ use super::pass::{Pass, Template};
 use crate::engine::pipeline::Request;
 use crate::model::AllocId;
 use crate::record::{Cause, DeploymentStatus, Picked, StopReason};
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::model::{StatefulRules, Strategy};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -137,7 +138,7 @@ impl State {
                 },
             )
         });
-        let mut pods: Pods = placed.collect();
+        let mut pods: Pods = placed.collect_sorted();
         self.pending.retain(|number, _| !pods.contains_key(number));
         for (number, template) in &self.pending {
             pods.insert(

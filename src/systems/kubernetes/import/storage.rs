@@ -7,6 +7,7 @@ use super::files::text_at;
 use super::pods::LivePod;
 use super::{join_texts, print_if_readable};
 use crate::format::{Gaps, ImportedText};
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::manifest::document::{Body, Document};
 use crate::systems::kubernetes::manifest::object_schema::WorkloadSpec;
 use crate::systems::kubernetes::manifest::pod_schema::{Meta, PodSpec, Volume};
@@ -72,7 +73,7 @@ fn without_ephemeral_claims(documents: &[Document]) -> Vec<Document> {
     let ephemeral = documents.iter().filter(|document| is_ephemeral(document));
     let their_volumes: BTreeSet<String> = ephemeral
         .filter_map(|document| claim_fields(document)?.volume_name.clone())
-        .collect();
+        .collect_sorted();
     let mut storage = Vec::new();
     for document in documents.iter().filter(|document| body_of(document).is_some()) {
         let is_their_volume = volume_fields(document).is_some() && their_volumes.contains(document.name());
@@ -88,7 +89,7 @@ fn without_ephemeral_claims(documents: &[Document]) -> Vec<Document> {
 /// Unbinds each claim that is bound to a volume which the export lacks.
 fn forget_missing_volumes(storage: &mut [Document], gaps: &mut Gaps) {
     let volumes = storage.iter().filter(|document| volume_fields(document).is_some());
-    let known: BTreeSet<String> = volumes.map(|document| document.name().into()).collect();
+    let known: BTreeSet<String> = volumes.map(|document| document.name().into()).collect_sorted();
     for document in storage {
         let name = document.full_name();
         if text_at(&document.tree, &["status", "phase"]) == Some("Bound")

@@ -10,6 +10,7 @@ use super::requests::read_amounts;
 use super::rules;
 use crate::problem::Problem;
 use crate::record::list;
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::model::{AdmissionFields, AdmissionRule, Amounts, Bounded, Bounds, HUGE_PAGES};
 use crate::systems::kubernetes::model::{LimitRange, Quota, Requirement, Requirements, RuntimeClass};
 use crate::systems::kubernetes::model::{STANDARD_RESOURCES, ScopeTraits, Test};
@@ -195,7 +196,9 @@ fn read_limit_range(name: String, items: &[LimitRangeItem]) -> Result<LimitRange
             subject,
             min: read_amounts(&item.min),
             max: read_amounts(&item.max),
-            max_ratio: ratios.map(|(name, ratio)| (name.clone(), ratio.thousandths())).collect(),
+            max_ratio: ratios
+                .map(|(name, ratio)| (name.clone(), ratio.thousandths()))
+                .collect_sorted(),
         };
         if subject == Bounded::Container {
             range.default_limits = with_fallback(read_amounts(&item.default), &bounds.max);

@@ -6,6 +6,7 @@ use super::lookup::{at_path, find_key, with_line_as_path};
 use super::print::print_mapping;
 use crate::model::Labels;
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use crate::yaml::Tree;
 use std::collections::BTreeSet;
 
@@ -158,7 +159,7 @@ fn unmodelled_plugins(plugins: &Plugins) -> BTreeSet<&str> {
         .flat_map(|set| set.enabled.iter().chain(&set.disabled))
         .map(|plugin| plugin.name.as_str())
         .filter(|name| !is_known(name))
-        .collect()
+        .collect_sorted()
 }
 
 fn warnings(file: &File, chosen: &ProfileSpec, unmodelled: &BTreeSet<&str>) -> Vec<String> {

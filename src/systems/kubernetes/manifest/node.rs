@@ -6,6 +6,7 @@ use super::object_schema::NodeFields;
 use crate::format::{Cpu, NodeSpec, Size};
 use crate::model::{Labels, MEBIBYTE, NodeStatus};
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::model::{STANDARD_RESOURCES, Taint, TaintEffect};
 use std::collections::BTreeMap;
 
@@ -62,7 +63,9 @@ fn other_amounts(amounts: &BTreeMap<String, Quantity>) -> Labels {
         name if STANDARD_RESOURCES.contains(&name) => amount.units() % MEBIBYTE != 0,
         _ => amount.units() > 0,
     });
-    needed.map(|(name, amount)| (name.clone(), amount.text().into())).collect()
+    needed
+        .map(|(name, amount)| (name.clone(), amount.text().into()))
+        .collect_sorted()
 }
 
 fn read_images(fields: &NodeFields) -> Labels {

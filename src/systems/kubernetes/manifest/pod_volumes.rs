@@ -5,6 +5,7 @@ use super::object_schema::WorkloadSpec;
 use super::pod_schema::{PodSpec, Volume};
 use super::storage::read_claim;
 use super::storage_schema::{ClaimTemplateFields, DiskSource, Retention};
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::model::storage::{ClaimTemplate, InlineDisk, PodVolumes, full_name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -102,7 +103,9 @@ impl WorkloadSpec {
     pub fn drop_replaced_volumes(&mut self) {
         let Some(template) = &mut self.template else { return };
         let claim_templates = self.volume_claim_templates.iter();
-        let names: BTreeSet<String> = claim_templates.filter_map(|fields| fields.metadata.name.clone()).collect();
+        let names: BTreeSet<String> = claim_templates
+            .filter_map(|fields| fields.metadata.name.clone())
+            .collect_sorted();
         let volumes = &mut template.spec.volumes;
         volumes.retain(|volume| volume.name.as_ref().is_none_or(|name| !names.contains(name)));
     }

@@ -11,6 +11,7 @@ use super::split::objects_of;
 use crate::format::{Setting, Vars};
 use crate::model::Labels;
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use crate::yaml::{Tree, Value};
 use serde::de::IgnoredAny;
 use std::collections::{BTreeMap, BTreeSet};
@@ -85,7 +86,7 @@ impl Templates {
         if self.parameters.is_empty() && !vars.is_empty() {
             return Err(Problem::new("`vars` are for the parameters of a Template, and these manifests have none"));
         }
-        let known: BTreeSet<&str> = self.parameters.iter().map(String::as_str).collect();
+        let known: BTreeSet<&str> = self.parameters.iter().map(String::as_str).collect_sorted();
         match vars.keys().find(|name| !known.contains(name.as_str())) {
             Some(name) => Err(Problem::unknown("parameter", name, known)),
             None => Ok(()),

@@ -7,6 +7,7 @@
 use super::{Numbering, Peers, Pod, Requirements};
 use crate::engine::cluster::Cluster;
 use crate::model::{GroupId, Labels, StoredState};
+use crate::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +43,7 @@ impl PodIndex {
         let sets_of_each = indexed_requirements(requirements)
             .map(|(key, values)| values.iter().filter_map(|value| self.by_pod_label.get(key, value)));
         match sets_of_each.min_by_key(|sets| sets.clone().map(BTreeSet::len).sum::<usize>()) {
-            Some(sets) => sets.flatten().copied().collect(),
+            Some(sets) => sets.flatten().copied().collect_sorted(),
             None => self.all.clone(),
         }
     }
@@ -50,7 +51,7 @@ impl PodIndex {
     /// Returns the groups that may have an affinity term about a pod with these labels.
     pub fn groups_with_terms_about(&self, labels: &Labels) -> BTreeSet<GroupId> {
         let sets = labels.iter().filter_map(|(key, value)| self.by_term_label.get(key, value));
-        sets.chain([&self.with_open_terms]).flatten().copied().collect()
+        sets.chain([&self.with_open_terms]).flatten().copied().collect_sorted()
     }
 
     pub(super) fn selects_by_number(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::json::{device_name, either, entries, items, number, text};
 use super::records::JobKey;
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -161,7 +161,7 @@ fn static_ports(resources: &Value) -> Vec<Value> {
         .flat_map(|network| items(&network["ReservedPorts"]))
         .filter(|port| port["IgnoreCollision"] != true)
         .map(|port| number(&port["Value"]))
-        .collect();
+        .collect_sorted();
     numbers
         .iter()
         .map(|number| json!({"Label": "port", "Value": number}))

@@ -7,6 +7,7 @@ use super::nodes::LiveNode;
 use crate::format::LeftOut;
 use crate::model::{CsiVolume, Labels, NodeDefaults, Operand};
 use crate::problem::Problem;
+use crate::sorting::CollectSorted;
 use crate::systems::nomad::node_defaults::add_node_defaults;
 use std::collections::BTreeSet;
 
@@ -112,7 +113,7 @@ impl<'a> AllowList<'a> {
     }
 
     fn wanted_attributes(&self, node: &LiveNode) -> BTreeSet<String> {
-        let mut wanted: BTreeSet<String> = USUAL_ATTRIBUTES.split_whitespace().map(String::from).collect();
+        let mut wanted: BTreeSet<String> = USUAL_ATTRIBUTES.split_whitespace().map(String::from).collect_sorted();
         for operand in &self.named {
             if let Operand::Attribute(key) = operand {
                 wanted.insert(key.clone());

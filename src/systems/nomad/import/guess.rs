@@ -4,6 +4,7 @@ use super::allocation::Allocation;
 use super::jobs::LiveJob;
 use super::json::{either, number};
 use super::nodes::LiveNode;
+use crate::sorting::CollectSorted;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -12,7 +13,10 @@ impl LiveJob<'_> {
     /// Returns `None` if nothing runs, or if the size of some group is unknown.
     pub fn guess(&self) -> Option<Value> {
         let job_type = self.allocations.first()?.job_type.as_str();
-        let names: BTreeSet<&String> = self.running_allocations().map(|allocation| &allocation.group).collect();
+        let names: BTreeSet<&String> = self
+            .running_allocations()
+            .map(|allocation| &allocation.group)
+            .collect_sorted();
         if names.is_empty() {
             return None;
         }
@@ -39,7 +43,7 @@ impl LiveJob<'_> {
         let nodes = self
             .running_allocations()
             .filter_map(|allocation| self.nodes.with_id(&allocation.node_id));
-        let pools: BTreeSet<&str> = nodes.map(LiveNode::pool).collect();
+        let pools: BTreeSet<&str> = nodes.map(LiveNode::pool).collect_sorted();
         match pools.first() {
             Some(only) if pools.len() == 1 => only,
             _ => "all",
@@ -77,7 +81,7 @@ impl LiveJob<'_> {
         let names: BTreeSet<&str> = members
             .iter()
             .filter_map(|member| self.nodes.name_of(&member.node_id))
-            .collect();
+            .collect_sorted();
         if names.is_empty() || self.nodes.are_all_among(&names) {
             return None;
         }
@@ -91,6 +95,6 @@ fn count_indexes_in_use(members: &[&Allocation], job_type: &str) -> u64 {
     let holders = members
         .iter()
         .filter(|member| !member.canary && (member.is_running() || job_type == "batch"));
-    let indexes: BTreeSet<u32> = holders.map(|member| member.index).collect();
+    let indexes: BTreeSet<u32> = holders.map(|member| member.index).collect_sorted();
     indexes.len() as u64
 }

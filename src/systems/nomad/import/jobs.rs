@@ -7,7 +7,7 @@ use super::records::{JobKey, Records};
 use crate::format::{Gaps, ImportedText, Vars};
 use crate::model::{GroupSpec, Operand};
 use crate::problem::Problem;
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use crate::systems::nomad::jobspec::{self, Jobspec};
 use crate::systems::nomad::model::GroupExtras;
 use serde_json::Value;
@@ -79,7 +79,7 @@ fn allocations_by_job<'a>(
     gaps: &mut Gaps,
 ) -> BTreeMap<&'a JobKey, Vec<&'a Allocation>> {
     let described = records.jobs.keys().chain(records.listed_jobs.keys());
-    let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> = described.map(|key| (key, Vec::new())).collect();
+    let mut by_job: BTreeMap<&JobKey, Vec<&Allocation>> = described.map(|key| (key, Vec::new())).collect_sorted();
     for allocation in records.allocations.values() {
         let job = &allocation.job;
         match allocation.state {

@@ -6,6 +6,7 @@ use super::nodes::{LiveNode, LiveNodes};
 use super::volumes;
 use crate::format::{Cpu, Gaps, NodeSpec, Size};
 use crate::model::{CsiVolume, Device, PortRange};
+use crate::sorting::{CollectSorted, Sort};
 use crate::systems::nomad::model::{CNI_PREFIX, DEFAULT_NETWORK};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -27,7 +28,7 @@ pub fn describe(
         specs.push(spec);
     }
     // This puts `node2` before `node10`.
-    specs.sort_by_cached_key(|spec| {
+    specs.stable_sort_by_key(|spec| {
         let stem = spec.name.trim_end_matches(|c: char| c.is_ascii_digit());
         (stem.to_owned(), spec.name.len())
     });
@@ -88,7 +89,7 @@ fn unless_default(value: &str, default: &str) -> Option<String> {
 }
 
 fn count_reservable_cores(total: &Value, reserved: &Value) -> u32 {
-    let kept_for_host: BTreeSet<u64> = items(&reserved["Cpu"]["ReservedCpuCores"]).map(number).collect();
+    let kept_for_host: BTreeSet<u64> = items(&reserved["Cpu"]["ReservedCpuCores"]).map(number).collect_sorted();
     let cores = items(&total["Cpu"]["ReservableCpuCores"]).map(number);
     cores.filter(|core| !kept_for_host.contains(core)).count() as u32
 }
@@ -112,7 +113,7 @@ fn read_device(record: &Value) -> Device {
     Device {
         name: device_name(record),
         count: healthy.count() as u32,
-        attributes: attributes.collect(),
+        attributes: attributes.collect_sorted(),
     }
 }
 
@@ -135,7 +136,9 @@ fn read_networks(resources: &Value) -> Vec<String> {
     let aliases = addresses(resources).map(|address| text(&address["Alias"]));
     let modes = items(&resources["Networks"]).map(|network| text(&network["Mode"]));
     let named = aliases.filter(|alias| !["", DEFAULT_NETWORK].contains(alias));
-    let names: BTreeSet<&str> = named.chain(modes.filter(|mode| mode.starts_with(CNI_PREFIX))).collect();
+    let names: BTreeSet<&str> = named
+        .chain(modes.filter(|mode| mode.starts_with(CNI_PREFIX)))
+        .collect_sorted();
     names.into_iter().map(String::from).collect()
 }
 

@@ -5,6 +5,7 @@ use super::records::Records;
 use crate::format::Gaps;
 use crate::model::NodeStatus;
 use crate::problem::Problem;
+use crate::sorting::Sort;
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +20,7 @@ impl<'a> LiveNode<'a> {
     fn new(records: &'a [Value]) -> Self {
         let mut records: Vec<&Value> = records.iter().collect();
         // Of two records of the same age, the node in full comes first. Only that has `Meta`.
-        records.sort_by_key(|record| Reverse((number(&record["ModifyIndex"]), record.get("Meta").is_some())));
+        records.stable_sort_by_key(|record| Reverse((number(&record["ModifyIndex"]), record.get("Meta").is_some())));
         Self { records }
     }
 
@@ -83,7 +84,7 @@ impl<'a> LiveNodes<'a> {
             return Err(no_usable_nodes(records));
         }
         // A machine that has registered again leaves an old node of the same name. The one in service keeps the name.
-        usable.sort_by_key(|(_, node)| node.status() as u8);
+        usable.stable_sort_by_key(|(_, node)| node.status() as u8);
         let mut nodes = Self::default();
         for (id, node) in usable {
             let name = nodes.unused_name(text(node.get("Name")), id, gaps);

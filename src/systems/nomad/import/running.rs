@@ -6,6 +6,7 @@ use super::json::text;
 use crate::format::{Cpu, Gaps, Running, Size};
 use crate::model::{GroupSpec, JobSpec};
 use crate::record::Stranded;
+use crate::sorting::CollectSorted;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -33,8 +34,9 @@ impl LiveJob<'_> {
     pub fn running(&self, spec: &JobSpec, gaps: &mut Gaps) -> Vec<Running> {
         let version = self.version();
         let versions = self.running_allocations().map(|allocation| allocation.version);
-        let older_versions: BTreeSet<u64> = versions.filter(|other| *other < version).collect();
-        let groups: BTreeMap<&str, &GroupSpec> = spec.groups.iter().map(|group| (&*group.name, &**group)).collect();
+        let older_versions: BTreeSet<u64> = versions.filter(|other| *other < version).collect_sorted();
+        let groups: BTreeMap<&str, &GroupSpec> =
+            spec.groups.iter().map(|group| (&*group.name, &**group)).collect_sorted();
         let on_every_node = spec.kind.on_every_node();
 
         let mut running = Vec::new();

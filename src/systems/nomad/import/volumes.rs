@@ -8,6 +8,7 @@ use super::nodes::LiveNode;
 use super::records::Records;
 use crate::format::{Gaps, NodeSpec};
 use crate::model::{AccessMode, CsiVolume, Labels};
+use crate::sorting::CollectSorted;
 use serde_json::Value;
 
 pub fn describe(records: &Records, gaps: &mut Gaps) -> Vec<CsiVolume> {
@@ -49,7 +50,7 @@ fn widest_mode(record: &Value) -> AccessMode {
 fn segments(topology: &Value) -> Labels {
     entries(&topology["Segments"])
         .map(|(key, value)| (key.clone(), text(value).into()))
-        .collect()
+        .collect_sorted()
 }
 
 /// Gives a node its healthy plugins, and what is kept of their topology as labels.

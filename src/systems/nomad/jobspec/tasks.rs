@@ -7,7 +7,7 @@ use super::rules::Rules;
 use super::tree::Block;
 use crate::limits;
 use crate::model::{DeviceAsk, GroupSpec, JobKind, Resources};
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use std::collections::BTreeSet;
 
 /// What Nomad gives a task that asks for nothing.
@@ -73,7 +73,7 @@ pub fn apply_to(tasks: &[Task], group: &mut GroupSpec) {
     group.ask = Resources { disk: group.ask.disk, ..peak };
     group.cores = tasks.iter().map(|task| task.cores).sum();
     group.devices = tasks.iter().flat_map(|task| task.devices.clone()).collect();
-    let drivers: BTreeSet<String> = tasks.iter().filter_map(|task| task.driver.clone()).collect();
+    let drivers: BTreeSet<String> = tasks.iter().filter_map(|task| task.driver.clone()).collect_sorted();
     group.drivers = drivers.into_iter().collect();
 }
 
@@ -104,9 +104,9 @@ fn proxy_driver(tasks: &[Task]) -> &'static str {
 /// Returns an Envoy task for each sidecar and gateway that has none yet.
 fn proxy_tasks(group: &Block, driver: &str, notes: &mut Notes) -> Fallible<Vec<Task>> {
     // A job that was read back from a server has its proxies among its tasks already.
-    let has_task: BTreeSet<&str> = group.blocks_of("task").filter_map(proxied_service).collect();
+    let has_task: BTreeSet<&str> = group.blocks_of("task").filter_map(proxied_service).collect_sorted();
     // The names are numbered, because a service's own name must not get into a printed jobspec.
-    let taken_names: BTreeSet<&str> = group.blocks_of("task").map(|task| task.label.as_str()).collect();
+    let taken_names: BTreeSet<&str> = group.blocks_of("task").map(|task| task.label.as_str()).collect_sorted();
     let mut free_names = (1..)
         .map(|number| format!("envoy-{number}"))
         .filter(|name| !taken_names.contains(name.as_str()));

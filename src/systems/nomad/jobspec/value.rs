@@ -4,7 +4,7 @@
 //! carried through every expression as [`Value::Unknown`], and is an error only if it affects placement.
 
 use crate::format::Setting;
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -60,7 +60,7 @@ pub enum Cause {
 impl Value {
     /// Returns the unknown result of an operation. Its causes are those of the inputs, and `cause`.
     pub fn unknown<'a>(operation: &str, inputs: impl IntoIterator<Item = &'a Self>, cause: Option<Cause>) -> Self {
-        let mut causes: BTreeSet<Cause> = cause.into_iter().collect();
+        let mut causes: BTreeSet<Cause> = cause.into_iter().collect_sorted();
         let mut hasher = DefaultHasher::new();
         operation.hash(&mut hasher);
         for input in inputs {
@@ -292,7 +292,7 @@ impl From<&Setting> for Value {
             Setting::Number(number) => Self::Number(*number),
             Setting::Text(text) => Self::Text(text.clone()),
             Setting::List(items) => Self::List(items.iter().map(Self::from).collect()),
-            Setting::Map(map) => Self::Map(map.iter().map(|(key, value)| (key.clone(), value.into())).collect()),
+            Setting::Map(map) => Self::Map(map.iter().map(|(key, value)| (key.clone(), value.into())).collect_sorted()),
         }
     }
 }
@@ -306,7 +306,7 @@ impl From<serde_json::Value> for Value {
             Json::Number(number) => number.as_f64().map_or(Self::Null, Self::Number),
             Json::String(text) => Self::Text(text),
             Json::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            Json::Object(map) => Self::Map(map.into_iter().map(|(key, value)| (key, value.into())).collect()),
+            Json::Object(map) => Self::Map(map.into_iter().map(|(key, value)| (key, value.into())).collect_sorted()),
         }
     }
 }

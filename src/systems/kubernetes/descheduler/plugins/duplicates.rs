@@ -3,6 +3,7 @@
 use super::{Definition, Fields, Plugin, ReadResult, Stage, Surroundings, Turn};
 use crate::model::NodeId;
 use crate::record::count;
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::descheduler::pod::{Owner, RunningPod};
 use crate::systems::kubernetes::descheduler::scope::Scope;
 use crate::systems::kubernetes::descheduler::snapshot::Snapshot;
@@ -131,6 +132,6 @@ impl Targets {
             return only.len();
         }
         let affordable = lists.into_iter().take_while(|nodes| snapshot.spend(nodes.len()));
-        affordable.flatten().copied().collect::<BTreeSet<NodeId>>().len()
+        affordable.flatten().copied().collect_sorted::<BTreeSet<NodeId>>().len()
     }
 }

@@ -7,6 +7,7 @@ use super::constraints::Constraints;
 use crate::engine::cluster::Domains;
 use crate::engine::pipeline::{Context, CountedAlloc, Counter, NodeFact, NodeFacts, Shape};
 use crate::model::{GroupId, Node, NodeId, NodeStatus};
+use crate::sorting::CollectSorted;
 use crate::systems::kubernetes::manifest::Profile;
 use crate::systems::kubernetes::model::SkewRule;
 use crate::systems::kubernetes::scheduler::selection::{PodIdentity, SelectionKey};
@@ -109,7 +110,7 @@ impl Counter for SpreadCounter {
             .constraints
             .iter()
             .flat_map(|constraint| incoming.candidate_groups(context.cluster, &constraint.rule.peers))
-            .collect()
+            .collect_sorted()
     }
 
     fn add(&self, context: &Context, counts: &mut SpreadCounts, alloc: CountedAlloc, change: i64) {
@@ -161,7 +162,7 @@ impl SpreadCounts {
             let constraint = &self.constraints[position];
             let nodes = context.cluster.node_ids();
             let domains = nodes.filter_map(|node| self.domain_if_taking_part(context, constraint, node));
-            self.constraints[position].emptiest_first = domains.map(|domain| (0, domain)).collect();
+            self.constraints[position].emptiest_first = domains.map(|domain| (0, domain)).collect_sorted();
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The same job may come as HCL, or as the API's JSON with other names for its keys and every default written out.
 
+use crate::sorting::CollectSorted;
 use crate::systems::nomad::jobspec::api_names::common_spelling;
 use crate::systems::nomad::jobspec::schema::ValueType;
 use crate::systems::nomad::jobspec::tree::convert;
@@ -129,7 +130,7 @@ fn normalise_driver_config(value: &Value) -> Value {
         Value::Map(map) => Value::Map(
             map.iter()
                 .map(|(key, value)| (key.clone(), normalise_driver_config(value)))
-                .collect(),
+                .collect_sorted(),
         ),
         _ => value.clone(),
     }

@@ -1,7 +1,7 @@
 //! The functions on lists, sets and maps.
 
 use super::{CallResult, non_negative, wrong_count};
-use crate::sorting::Sort;
+use crate::sorting::{CollectSorted, Sort};
 use crate::systems::nomad::jobspec::value::{Map, Value};
 use std::collections::BTreeSet;
 
@@ -121,7 +121,7 @@ fn intersection(first: &Value, others: &[Value]) -> CallResult {
     let mut common = first.items()?.to_vec();
     for other in others {
         // Values have no order of their own, so they are looked up by their texts.
-        let other: BTreeSet<String> = other.items()?.iter().map(Value::to_string).collect();
+        let other: BTreeSet<String> = other.items()?.iter().map(Value::to_string).collect_sorted();
         common.retain(|item| other.contains(&item.to_string()));
     }
     Ok(Value::set(common))

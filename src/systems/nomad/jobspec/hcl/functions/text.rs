@@ -1,6 +1,7 @@
 //! The functions that make or take text.
 
 use super::{CallResult, format, non_negative, wrong_count};
+use crate::sorting::CollectSorted;
 use crate::systems::nomad::jobspec::value::Value;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use regex_lite::RegexBuilder;
@@ -38,7 +39,7 @@ fn call_on_texts(name: &str, texts: &[&str]) -> CallResult {
         ("chomp", [text]) => text.trim_end_matches(['\n', '\r']).into(),
         ("trimspace", [text]) => text.trim().into(),
         ("trim", [text, characters]) => {
-            let characters: BTreeSet<char> = characters.chars().collect();
+            let characters: BTreeSet<char> = characters.chars().collect_sorted();
             text.trim_matches(|character| characters.contains(&character)).into()
         }
         ("trimprefix", [text, prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),
