@@ -4,7 +4,7 @@
 //! for a moment, and what is placed or stopped in that moment shapes the layout.
 
 use super::deployments::{Deployments, Versioning};
-use crate::engine::cluster::{Change, Job};
+use crate::engine::cluster::{Change, Cluster, Job};
 use crate::engine::kernel::{Actor, Kernel, Notice, TimerKind};
 use crate::model::{Autoscaler, JobId, JobSpec, Millis};
 use crate::problem::Problem;
@@ -51,6 +51,13 @@ impl Autoscalers {
                 self.watch(kernel, job);
             }
         }
+    }
+
+    /// Returns whether any job's count is not the one that it should have.
+    pub fn would_scale(&self, cluster: &Cluster) -> bool {
+        cluster
+            .job_ids()
+            .any(|id| self.wanted_change(cluster.job(id), id).is_some())
     }
 
     /// Scales every job at once, and returns whether any count changed.

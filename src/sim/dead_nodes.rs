@@ -56,6 +56,8 @@ impl Futures {
         let nodes = cluster.node_names(self.nodes.iter().copied());
         let outcomes = if removed == recovered {
             format!("After `remove` or `recover` of {nodes} it would have {removed}.")
+        } else if removed == now {
+            format!("A `remove` of {nodes} would not change that; after `recover` it would have {recovered}.")
         } else {
             format!("After `remove` of {nodes} it would have {removed}; after `recover`, {recovered}.")
         };

@@ -9,11 +9,11 @@ use crate::cli::explanation::write_explanation;
 use crate::cli::input::Input;
 use crate::cli::terminal::write_line;
 use crate::engine::pipeline::Detail;
-use crate::record::{Event, Picture, Timeline, count};
+use crate::record::{Event, EventKind, Picture, Timeline, count};
 use crate::scenario::{Action, Scenario, Step};
 use std::io::{self, Write};
 
-/// Without `--explain`, a step shows only this many of its first events, and its last.
+/// Without `--explain`, a step shows only this many of its first events, its last, and those that sum it up.
 const MAX_EVENTS: usize = 40;
 /// After a step, at most this many groups say why they are pending.
 const MAX_PENDING_REASONS: usize = 5;
@@ -128,16 +128,21 @@ impl Narrator<'_> {
 
     /// Writes the events of one step. The first event is the step itself.
     fn write_events(&mut self, step_number: usize, step: &Step, events: &[Event]) -> Result<(), Failure> {
+        let mut hidden = 0;
         for (index, event) in events.iter().enumerate() {
             self.picture.advance(event);
             let is_last = index + 1 == events.len();
+            let sums_up = matches!(event.kind, EventKind::Action(_) | EventKind::Waits { .. });
             if index == 0 {
                 self.write_step_heading(step_number, step, event)?;
-            } else if self.explain || index < MAX_EVENTS || is_last {
+            } else if self.explain || index < MAX_EVENTS || is_last || sums_up {
+                if hidden > 0 {
+                    write_line(self.out, &format!("   … {} …", count(hidden, "more event")))?;
+                    hidden = 0;
+                }
                 write_line(self.out, &format!("   {}", self.picture.narrate(event)))?;
-            } else if index == MAX_EVENTS {
-                let hidden = events.len() - MAX_EVENTS - 1;
-                write_line(self.out, &format!("   … {} …", count(hidden, "more event")))?;
+            } else {
+                hidden += 1;
             }
             if self.explain
                 && let Some(moment) = event.moment()

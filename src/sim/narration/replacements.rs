@@ -169,9 +169,11 @@ impl Replacements {
 }
 
 fn reason(cluster: &Cluster, decision: &Decision, explanation: &Explanation) -> String {
+    let job = &cluster.job(decision.job).spec.name;
+    // A replacement takes any free index, so its name may be that of an allocation that left another node.
     let subject = match decision.landed {
-        Some((alloc, node)) => format!("{} is back on {}", cluster.alloc_names(&[alloc]), cluster.name(node)),
-        None => format!("{} is left with work pending", cluster.job(decision.job).spec.name),
+        Some((_, node)) => format!("{job} is back on {}", cluster.name(node)),
+        None => format!("{job} is left with work pending"),
     };
     let mut reason = format!("{subject}: {}", explanation.headline);
     // With no other node to compare, the headline does not say what is wrong with the rest.

@@ -44,6 +44,9 @@ fn check_promotion(kernel: &Kernel, id: JobId) -> Result<(), Problem> {
         Some(deployment) if !deployment.promoted && asks_for_canaries => {
             format!("every canary must be placed and healthy, and {}", why_stuck(kernel, id))
         }
+        Some(deployment) if deployment.status == DeploymentStatus::Stuck => {
+            format!("its deployment is stuck, and waits for no promotion: {}", why_stuck(kernel, id))
+        }
         _ if was_reverted(job) => "its deployment was reverted".into(),
         // Canaries are made only beside an older allocation, and whether one runs can be a matter of luck.
         _ if asks_for_canaries => "it has no canaries that wait".into(),

@@ -44,6 +44,9 @@ pub fn load_start(kernel: &mut Kernel, script: &Script) -> Result<(), Problem> {
 
 /// Lets the autoscalers scale what was found running, and returns whether any of them did.
 pub fn autoscale_start(kernel: &mut Kernel) -> Result<bool, Problem> {
+    if kernel.actor::<Autoscalers>().would_scale(kernel.cluster()) {
+        kernel.log_action(|_| "Let the autoscalers act on what was found running, before the first step.".into());
+    }
     let has_changed = kernel.act(|autoscalers: &mut Autoscalers, kernel| autoscalers.scale_all(kernel));
     kernel.check_demand()?;
     Ok(has_changed)

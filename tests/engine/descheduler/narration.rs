@@ -70,7 +70,7 @@ fn a_pass_that_evicts_nothing_says_why() {
 fn a_pod_that_comes_back_is_pointed_out_with_the_schedulers_reason() {
     let text = include_str!("../../../examples/scenarios/ask-descheduler.yaml");
     let story = narration(text);
-    assert_has(&story, "web[0] v1 is back on busy: busy has the best score");
+    assert_has(&story, "web is back on busy: busy has the best score");
     assert_has(&story, "mostly for NodeAffinity");
     assert_eq!(story.matches("this repeats on every pass").count(), 2);
     assert_has(&story, "The evicted pod moved to another node.");

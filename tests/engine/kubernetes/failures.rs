@@ -190,3 +190,48 @@ fn a_layout_has_no_place_for_a_removed_node() {
 fn the_example_of_a_dead_node_holds() {
     assert!((1..=20).all(|seed| holds(include_str!("../../../examples/scenarios/ask-dead-node.yaml"), seed)));
 }
+
+#[test]
+fn the_log_says_when_only_a_recovery_would_help() {
+    let web = submit(&deployment("web", 1, "nodeSelector: {kubernetes.io/hostname: node1},"));
+    let expected = "A `remove` of node1 would not change that; after `recover` it would have 1 running.";
+    assert_has(&narration(&scenario(2, &[&web, FAIL])), expected);
+}
+
+#[test]
+fn the_delays_that_are_left_out_are_named_once() {
+    let story = narration(&scenario(3, &[&submit(&deployment("web", 3, "")), FAIL, "fail: [node2]"]));
+    assert_eq!(story.matches("about 50s to notice").count(), 1, "{story}");
+}
+
+#[test]
+fn a_pod_that_names_a_failed_node_gets_one_warning() {
+    let web = submit(&deployment("web", 1, "nodeName: node1,"));
+    let run = play(2, &[&web, FAIL, "scale: {job: web, count: 2}"]);
+    assert_eq!(run.warnings.len(), 1);
+    assert_has(&run.warnings[0], "the nodeName of web is node1, which is down");
+}
+
+#[test]
+fn an_import_names_the_nodes_that_answer_but_are_not_ready() {
+    for (status, is_named) in [("False", true), ("Unknown", false), ("True", false)] {
+        let node = serde_json::json!({
+            "apiVersion": "v1", "kind": "Node", "metadata": {"name": "node1"},
+            "status": {"allocatable": {"cpu": "1", "memory": "1Gi"}, "conditions": [{"type": "Ready", "status": status}]},
+        });
+        let export = serde_json::json!({"apiVersion": "v1", "kind": "List", "items": [node]});
+        let (_, _, warnings) = crate::command_line::placeground(&["import", "-"], &export.to_string());
+        assert_eq!(warnings.contains("Nodes that answer but are not ready"), is_named, "{warnings}");
+    }
+}
+
+#[test]
+fn a_long_step_still_prints_each_job_that_waits_for_the_node() {
+    let many = "submit: {job: web, count: 90, cpu: 1, memory: 1}";
+    let cache = on_first_node(&workload("StatefulSet", "cache", "replicas: 1,", ""));
+    let text = scenario(2, &[many, &database("replicas: 1,"), &cache, FAIL]);
+    let (_, out, _) = crate::command_line::placeground(&["run", "-"], &text);
+    let (_, last_lines) = out.rsplit_once("more events").unwrap();
+    assert_has(last_lines, "db has 0 running.");
+    assert_has(last_lines, "cache has 0 running.");
+}

@@ -237,3 +237,19 @@ fn a_limit_that_manifests_meet_is_said() {
         redacted_alike(&text);
     }
 }
+
+#[test]
+fn a_first_step_that_begins_with_autoscaling_says_so() {
+    let autoscaler = "{kind: HorizontalPodAutoscaler, metadata: {name: web}, \
+                      spec: {scaleTargetRef: {kind: Deployment, name: web}, maxReplicas: 3}}";
+    let manifests = serde_json::Value::from(format!("{}\n---\n{autoscaler}", super::deployment("web", 1, "")));
+    let text = format!(
+        "policy: kubernetes\nnodes: [{{name: node, cpu: 4000, memory: 8192}}]\n\
+         start: [{{kubernetes: {manifests}, running: [{{node: node}}]}}]\nsteps: [wait: 0s]"
+    );
+    for (arguments, says_so) in [(&["run", "-"][..], false), (&["run", "-", "--peak"], true)] {
+        let (status, out, err) = crate::command_line::placeground(arguments, &text);
+        assert_eq!(status, 0, "{err}");
+        assert_eq!(out.contains("1. Let the autoscalers act"), says_so, "{out}");
+    }
+}

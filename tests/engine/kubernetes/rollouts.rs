@@ -205,3 +205,10 @@ fn pods_are_gathered_under_the_owners_that_the_export_lacks() {
         .collect();
     assert_eq!(end, [("db", 2, 1), ("old", 1, 2), ("shop", 2, 1)]);
 }
+
+#[test]
+fn promoting_a_stuck_update_says_why_it_is_stuck() {
+    let web = rollout(8, "{blueGreen: {autoPromotionEnabled: false}}");
+    let error = refusal(&scenario(1, &[&web, DEPLOY, PROMOTE]));
+    assert_has(&error, "cannot promote web: its deployment is stuck, and waits for no promotion");
+}

@@ -251,6 +251,21 @@ fn an_attach_limit_counts_each_volume_once_and_in_tree_ones_too() {
 }
 
 #[test]
+fn a_disk_on_a_node_that_alone_has_no_attach_limit_gets_one_warning() {
+    let limit =
+        "{kind: CSINode, metadata: {name: a1}, spec: {drivers: [{name: ebs.csi.aws.com, allocatable: {count: 9}}]}}";
+    for (zone, warnings) in [("a", 0), ("b", 1)] {
+        let web = deployment("web", 2, &format!("nodeSelector: {{kubernetes.io/hostname: {zone}1}}, {MOUNT}"));
+        let run = run(&scenario(&[&apply(&[limit, &class("ebs", EBS), &claim("storageClassName: ebs,"), &web])]));
+        let about_limit = run
+            .warnings
+            .iter()
+            .filter(|warning| warning.contains("has no attach limit"));
+        assert_eq!(about_limit.count(), warnings, "{zone}");
+    }
+}
+
+#[test]
 fn zone_labels_bind_in_either_spelling() {
     let cases = [
         ("failure-domain.beta.kubernetes.io/zone: b", vec!["b1"]),

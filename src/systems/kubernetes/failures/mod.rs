@@ -11,7 +11,7 @@ pub(super) use trouble::{keeps_deleted_pods, tolerates_failure_for_ever};
 
 use crate::engine::cluster::{Alloc, AllocStatus, Change};
 use crate::engine::kernel::{Actor, Kernel, Notice, TimerKind};
-use crate::model::{AllocId, GroupId, Millis, NodeId, NodeStatus};
+use crate::model::{AllocId, GroupId, JobId, Millis, NodeId, NodeStatus};
 use crate::problem::Problem;
 use crate::record::{StopReason, Stranded, count};
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,6 +24,8 @@ const ROUNDS_IN_A_STEP: u32 = 3;
 const SHORTEST_STAY: Millis = Millis::seconds(1);
 /// The work of checking one pod against its node's taints.
 const WORK_PER_POD: u64 = 10;
+const DELAYS_LEFT_OUT: &str =
+    " A real cluster also takes about 50s to notice, and 10s more for each further node of a zone.";
 
 #[derive(Clone, Default)]
 pub struct NodeLifecycle {
@@ -34,6 +36,10 @@ pub struct NodeLifecycle {
     troubled: BTreeMap<NodeId, Trouble>,
     /// How often each group has had pods evicted since the troubled nodes or its job last changed.
     rounds: BTreeMap<GroupId, Rounds>,
+    /// Whether the log has said which of Kubernetes' delays a failure leaves out.
+    has_noted_delays: bool,
+    /// The groups that have been warned about for naming a node that is down.
+    bound_to_failed: BTreeSet<GroupId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -132,7 +138,9 @@ impl NodeLifecycle {
         }
         if !newly_silent.is_empty() {
             kernel.mark_active();
-            kernel.log_note(|kernel| self.describe_silence(kernel, node, &newly_silent));
+            let delays = if self.has_noted_delays { "" } else { DELAYS_LEFT_OUT };
+            self.has_noted_delays = true;
+            kernel.log_note(|kernel| self.describe_silence(kernel, node, &newly_silent) + delays);
         }
     }
 
@@ -168,6 +176,27 @@ impl NodeLifecycle {
             }
         }
         self.plan_evictions(kernel, &pods, arrival);
+    }
+
+    /// Warns if the job's pods are pending because their `nodeName` is that of a node that is down.
+    fn warn_if_bound_to_failed_node(&mut self, kernel: &mut Kernel, job: JobId) {
+        for id in kernel.cluster().groups_of(job).to_vec() {
+            let cluster = kernel.cluster();
+            let group = cluster.group(id);
+            let Some(name) = group.spec.pod().and_then(|pod| pod.node_name.as_deref()) else {
+                continue;
+            };
+            let is_down = cluster
+                .node_named(name)
+                .is_some_and(|node| cluster.node(node).status == NodeStatus::Down);
+            if is_down && group.pending > 0 && self.bound_to_failed.insert(id) {
+                let job = &cluster.job(job).spec.name;
+                kernel.warn(Problem::new(format!(
+                    "the nodeName of {job} is {name}, which is down, so it stays pending until that recovers; \
+                     a real pod is bound there without starting, and is deleted when its toleration runs out"
+                )));
+            }
+        }
     }
 
     /// Sets a timer for each time at which one of these pods is to be evicted.
@@ -266,7 +295,10 @@ impl Actor for NodeLifecycle {
             }
             Notice::NodesSettled => self.review_changed_nodes(kernel),
             _ if self.troubled.is_empty() => {}
-            Notice::Evaluated { .. } => self.receive_pods(kernel, kernel.placed_or_updated(), Arrival::Placed),
+            Notice::Evaluated { job, .. } => {
+                self.receive_pods(kernel, kernel.placed_or_updated(), Arrival::Placed);
+                self.warn_if_bound_to_failed_node(kernel, job);
+            }
             Notice::Adopted(job) => {
                 self.receive_pods(kernel, kernel.cluster().present_of(job).collect(), Arrival::Found)
             }

@@ -14,6 +14,7 @@ mod versions;
 mod workloads;
 
 use super::manifest::document::{Body, Document};
+use super::manifest::object_schema::NodeFields;
 use super::manifest::{Series, node};
 use crate::format::{Confidence, File, Gaps, ImportedCluster, ImportedText, Importer, LeftOut, NodeSpec, PolicySpec};
 use crate::model::NodeStatus;
@@ -91,6 +92,7 @@ impl<'a> Sorted<'a> {
             match &document.body {
                 Body::Node(fields) => match node::read(document, fields) {
                     Ok(node) => {
+                        note_if_unready(&node.name, fields, gaps);
                         sorted.nodes.insert(node.name.clone(), node);
                     }
                     Err(problem) => note_unreadable(document, &problem, gaps),
@@ -106,6 +108,16 @@ impl<'a> Sorted<'a> {
             }
         }
         sorted
+    }
+}
+
+/// A node that is silent has the status `Unknown`. One that says `False` still answers, which no run can tell apart.
+fn note_if_unready(name: &str, fields: &NodeFields, gaps: &mut Gaps) {
+    let mut conditions = fields.status.conditions.iter();
+    if conditions.any(|condition| condition.kind == "Ready" && condition.status == "False") {
+        let sentence = "Nodes that answer but are not ready are taken as unreachable, so a pod that is deleted there \
+                        stays Terminating, although the real one may stop: {}.";
+        gaps.note_about(name, sentence);
     }
 }
 

@@ -199,7 +199,12 @@ impl<'a> Unread<'a> {
         if !self.harmless.is_empty() {
             let documents = count(self.harmless.values().sum::<usize>(), "document");
             let kinds = describe_kinds(&self.harmless);
-            warnings.push(Problem::quiet(format!("skipped {documents} of kinds that are not modelled: {kinds}")));
+            let which = if self.harmless.len() == 1 {
+                "a kind that is"
+            } else {
+                "kinds that are"
+            };
+            warnings.push(Problem::quiet(format!("skipped {documents} of {which} not modelled: {kinds}")));
         }
         warnings
     }

@@ -32,6 +32,8 @@ pub struct VolumeController {
     next_pod: usize,
     /// A claim needs a disk at once, but there was no node to say where.
     awaits_nodes: bool,
+    /// Whether the run has been told that some nodes have an attach limit and others have none.
+    has_warned_of_no_limit: bool,
     zones: Zones,
 }
 

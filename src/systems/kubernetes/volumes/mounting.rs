@@ -84,8 +84,31 @@ impl VolumeController {
                 self.bind_on_node(kernel, pod, name, arrival);
             }
             hold(kernel, pod, name, arrival);
+            if arrival == Arrival::Placed {
+                self.warn_if_no_attach_limit(kernel, pod, name);
+            }
         }
         kernel.attach_effects_to_last_event();
+    }
+
+    /// Warns, once, if a disk goes to a node that has no attach limit although other nodes have one.
+    fn warn_if_no_attach_limit(&mut self, kernel: &mut Kernel, pod: AllocId, claim: &str) {
+        let cluster = kernel.cluster();
+        let storage = cluster.storage();
+        let node = cluster.name(cluster.alloc(pod).node);
+        if self.has_warned_of_no_limit || !storage.has_attach_limits() || !storage.drivers_on(node).is_empty() {
+            return;
+        }
+        if storage
+            .claim(claim)
+            .is_some_and(|claim| attaches_to_one_node(storage, claim))
+        {
+            self.has_warned_of_no_limit = true;
+            kernel.warn(Problem::new(format!(
+                "{node} gets a disk, and unlike other nodes has no attach limit, so it can take any number; \
+                 to set one, submit a CSINode named after each such node"
+            )));
+        }
     }
 
     /// A pod that no plan has asked for, such as one that is moved or found, has had no claims made yet.
