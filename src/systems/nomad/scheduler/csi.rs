@@ -62,6 +62,10 @@ impl ClusterFilter for Reachable {
             }
         }
     }
+
+    fn volumes(&self, volumes: &Self::State) -> Vec<String> {
+        volumes.iter().flatten().map(CsiVolume::key).collect()
+    }
 }
 
 fn has_plugin(node: &Node, volume: &CsiVolume) -> bool {
