@@ -3,7 +3,7 @@
 use super::disks::cylinder;
 use super::geometry::Rect;
 use super::svg::{self, BASELINE_DROP};
-use super::text::TextSize;
+use super::text::{TextSize, without_namespace};
 use crate::state::Run;
 use crate::ui::hue;
 use crate::words::clipped;
@@ -208,7 +208,7 @@ impl Block {
         html! {
             <>
                 if name_chars >= MIN_NAME_CHARS {
-                    { label("start", indent, clipped(&self.name, name_chars)) }
+                    { label("start", indent, clipped(without_namespace(&self.name, name_chars), name_chars)) }
                 }
                 { label("end", right, version) }
             </>

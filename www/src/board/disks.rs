@@ -4,7 +4,7 @@ use super::geometry::{Point, Rect};
 use super::scene::Scene;
 use super::shelf::group_of;
 use super::svg;
-use super::text::{TextSize, shortened_name};
+use super::text::{TextSize, shortened_name, without_namespace};
 use crate::state::present_on;
 use crate::ui::hue;
 use crate::words::{size, thousands, volume_facts};
@@ -109,6 +109,7 @@ impl Scene<'_> {
         // Facts are in a narrower typeface than the name.
         let max_fact_chars = max_chars + max_chars / 5;
         let facts = facts(volume, is_in_frame.then_some(&usage), max_fact_chars);
+        let name = shortened_name(without_namespace(&volume.name, max_chars), max_chars);
         let middle = place.centre()[1];
         let class = classes!(
             "disk",
@@ -128,7 +129,7 @@ impl Scene<'_> {
                 <title>{ label }</title>
                 { svg::rect("face", place, CORNER_RADIUS) }
                 { cylinder([place.x + 7.0, middle - ICON_SIZE / 2.0], ICON_SIZE) }
-                { svg::text("name", [place.x + TEXT_INDENT, middle - 4.0], shortened_name(&volume.name, max_chars)) }
+                { svg::text("name", [place.x + TEXT_INDENT, middle - 4.0], name) }
                 { svg::text("facts", [place.x + TEXT_INDENT, middle + font_size * 0.9], facts) }
             </g>
         }

@@ -64,6 +64,14 @@ pub fn shortened_name(name: &str, max_chars: usize) -> String {
     clipped(host, max_chars - tail_length) + &tail
 }
 
+/// Drops the namespace from a name that is too long, since the rest says more.
+pub fn without_namespace(name: &str, max_chars: usize) -> &str {
+    match name.split_once('/') {
+        Some((_, rest)) if name.chars().count() > max_chars => rest,
+        _ => name,
+    }
+}
+
 /// Shortens a taint. The domain before its key goes first, and its effect goes last.
 pub fn shortened_taint(taint: &str, max_chars: usize) -> String {
     let taint = if taint.chars().count() > max_chars {
@@ -101,7 +109,12 @@ pub fn estimated_width(text: &str, font_size: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::{shortened_name, shortened_taint};
+    use super::{shortened_name, shortened_taint, without_namespace};
+
+    #[test]
+    fn a_namespace_is_the_first_to_go() {
+        assert_eq!([11, 10].map(|max_chars| without_namespace("shop/web[0]", max_chars)), ["shop/web[0]", "web[0]"]);
+    }
 
     #[test]
     fn a_long_taint_keeps_its_effect() {

@@ -6,6 +6,7 @@ use super::surface::{Message, Tool};
 use crate::state::{Action, Cue, Dialog, Run};
 use crate::store::{Same, use_store};
 use crate::ui::{Icon, button, icon, icon_button, repeatable, select, toggle_button};
+use placeground::record::short_key;
 use std::collections::BTreeSet;
 use yew::prelude::*;
 
@@ -66,8 +67,8 @@ fn GroupingMenu() -> Html {
     let mut labels: BTreeSet<&String> = known_labels.iter().collect();
     labels.insert(&current);
     let mut choices = vec![(String::new(), "Ungrouped".to_owned())];
-    for label in labels.into_iter().filter(|label| !label.is_empty()) {
-        choices.push((label.clone(), format!("By {label}")));
+    for label in labels.iter().filter(|label| !label.is_empty()) {
+        choices.push((label.to_string(), format!("By {}", title_of(label, &labels))));
     }
     let onchange = store.with(|_, label: String| {
         let group_by = (!label.is_empty()).then_some(label);
@@ -85,9 +86,26 @@ fn GroupingMenu() -> Html {
     }
 }
 
+/// Names a label by its last part, because the closed menu shows only the start of a title. The domain follows only if
+/// it tells two labels apart.
+fn title_of(label: &str, labels: &BTreeSet<&String>) -> String {
+    let short = short_key(label);
+    let is_ambiguous = labels.iter().any(|other| *other != label && short_key(other) == short);
+    match label.rsplit_once('/') {
+        Some((domain, _)) if is_ambiguous => format!("{short} ({domain})"),
+        _ => short.into(),
+    }
+}
+
 fn labels_of(run: &Run) -> Vec<String> {
     let on_nodes = run.nodes().flat_map(|view| view.node.labels.keys());
-    let labels: BTreeSet<&str> = on_nodes.map(String::as_str).chain(COMMON_LABELS).collect();
+    let mut labels: BTreeSet<&str> = on_nodes.map(String::as_str).collect();
+    for common in COMMON_LABELS {
+        // Beside `topology.kubernetes.io/zone`, a bare `zone` that no node has would be chosen by mistake.
+        if !labels.iter().any(|label| short_key(label) == common) {
+            labels.insert(common);
+        }
+    }
     labels.into_iter().take(MAX_LABELS_LISTED).map(String::from).collect()
 }
 

@@ -1,5 +1,6 @@
 //! The trays under the cluster: one for work that waits for a node, and one for work that a rule refuses to make.
 
+use super::text::without_namespace;
 use crate::state::{State, Subject, gestures};
 use crate::store::{Store, use_store};
 use crate::ui::{Icon, button, hue, icon};
@@ -86,7 +87,8 @@ pub fn Tray() -> Html {
 fn tray(store: &Store, heap: &Heap, limit: &UseStateHandle<usize>) -> Html {
     let unlisted = heap.items.len().saturating_sub(**limit);
     let is_expanded = **limit > LISTED_AT_FIRST && heap.items.len() > LISTED_AT_FIRST;
-    let chips = heap.items.iter().take(**limit).map(|item| chip(store, item));
+    let is_crowded = !is_expanded && heap.items.len() >= LISTED_AT_FIRST;
+    let chips = heap.items.iter().take(**limit).map(|item| chip(store, item, is_crowded));
     let limit_button = |label: String, new_limit: usize| {
         let limit = limit.setter();
         button("quiet", None, label, Callback::from(move |_| limit.set(new_limit)))
@@ -107,8 +109,8 @@ fn tray(store: &Store, heap: &Heap, limit: &UseStateHandle<usize>) -> Html {
     }
 }
 
-/// Draws a button that asks why a group's work is on no node.
-fn chip(store: &Store, item: &Unplaced) -> Html {
+/// Draws a button that asks why a group's work is on no node. In a crowded tray, only its tooltip has the namespace.
+fn chip(store: &Store, item: &Unplaced, is_crowded: bool) -> Html {
     let name = item.name();
     let job = item.job.id;
     let group = item.group.id;
@@ -126,7 +128,7 @@ fn chip(store: &Store, item: &Unplaced) -> Html {
     };
     html! {
         <button class={classes!("chip", "job-chip", hue(store.run(), job))} {title} onclick={store.with(ask)}>
-            <span>{ &name }</span>
+            <span>{ if is_crowded { without_namespace(&name, 0) } else { &name } }</span>
             if is_withheld {
                 <span>{ item.detail() }</span>
             } else {

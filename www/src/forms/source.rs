@@ -17,6 +17,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const TEXT: &str = "Text";
 /// The label of a variable's field is this, followed by the variable's name.
 const VARIABLE_PREFIX: &str = "var.";
+/// The kind of a variable that stands for a parameter of an OpenShift Template. It may or may not have a default.
+pub const TEMPLATE_PARAMETER: &str = "parameter";
 
 /// The values that are given to a jobspec's variables, by name.
 pub type Vars = BTreeMap<String, Setting>;
@@ -154,7 +156,13 @@ pub fn bind_variables(form: &mut Form, given: &Vars, variables: &[Variable], nee
         };
         let mut text = given.get(&variable.name).map(as_argument);
         let field = form.field(&format!("{VARIABLE_PREFIX}{}", variable.name), &mut text);
-        field.wide().hint(&format!("`{}`, {about}.", variable.kind));
+        if variable.kind == TEMPLATE_PARAMETER {
+            field
+                .wide()
+                .hint("A parameter of the Template. It overrides any `value` there.");
+        } else {
+            field.wide().hint(&format!("`{}`, {about}.", variable.kind));
+        }
         field.refuse_if(variable.needed, "placement needs its value");
         if variable.kind == "bool" {
             field.picks([true, false]);

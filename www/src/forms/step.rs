@@ -6,7 +6,7 @@ use super::{Form, churn, deschedule, job, lesson, node, policy, taint, volume};
 use crate::edit::{jobs, names};
 use crate::state::{Presence, State, Submission};
 use placeground::model::{Millis, NodeStatus};
-use placeground::record::Picture;
+use placeground::record::{Picture, short_key};
 use placeground::scenario::{
     Action, Churn, ChurnSize, Cpu, Deploy, Expect, Launch, NodeSpec, OneAlloc, Rebalance, Relabel, Scale, Selector,
     Size, Step, Taint,
@@ -17,6 +17,10 @@ use std::collections::BTreeSet;
 const MAX_PICKS: usize = 12;
 /// How many a field of half the width offers.
 const MAX_NARROW_PICKS: usize = 4;
+/// No more names of nodes are offered once they come to this many characters.
+const MAX_PICKED_CHARS: usize = 160;
+/// The labels, without their domains, by which nodes commonly fail together.
+const FAILURE_DOMAINS: [&str; 2] = ["zone", "rack"];
 
 /// Returns a step that submits a small service, under a name that no job has.
 pub fn new_job(state: &State) -> Action {
@@ -41,8 +45,7 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
     };
     let rebalance = Rebalance { job: Rebalance::ALL_JOBS.into(), over: None };
     let taint = Taint { nodes: nodes(), add: Vec::new(), remove: Vec::new() };
-    let down_node = cluster.nodes().iter().find(|view| view.status == NodeStatus::Down);
-    let down_nodes = || down_node.map_or_else(nodes, |view| Selector::Names(vec![view.node.name.clone()]));
+    let down_nodes = || failed_nodes(&state.doc().steps, index, &cluster).unwrap_or_else(nodes);
     let mut starters = vec![
         (new_job(state), "Run a job"),
         (Action::Deploy(Deploy { job: job(), canary: Some(1), healthy: None }), "Ship a new version"),
@@ -79,6 +82,21 @@ pub fn starters(state: &State, index: usize) -> Vec<(Action, &'static str)> {
         _ => true,
     });
     starters
+}
+
+/// Selects the nodes of the last `fail` step before `index` or, if later steps may have changed those, any node that
+/// is down.
+fn failed_nodes(steps: &[Step], index: usize, cluster: &Picture) -> Option<Selector> {
+    let first_down = cluster.nodes().iter().find(|view| view.status == NodeStatus::Down)?;
+    for step in steps.iter().take(index).rev() {
+        if matches!(step.action, Action::Recover(_) | Action::Remove(_) | Action::Add(_) | Action::Relabel(_)) {
+            break;
+        }
+        if let Action::Fail(nodes) = &step.action {
+            return Some(nodes.clone());
+        }
+    }
+    Some(Selector::Names(vec![first_down.node.name.clone()]))
 }
 
 /// Returns what a step's form says under its title, where the name of the step leaves room for doubt.
@@ -217,8 +235,34 @@ fn bind_nodes(form: &mut Form, key: &str, selector: &mut Selector, cluster: &Pic
     form.field("Nodes", selector)
         .key(key)
         .hint("Names, or labels such as rack=a")
-        .picks(node_picks(cluster))
+        .picks(selector_picks(cluster))
         .wide();
+}
+
+/// Offers each zone or rack, whose label is long to type, and then as many names as fill a few lines.
+fn selector_picks(cluster: &Picture) -> Vec<String> {
+    let mut picks = Vec::new();
+    // In reverse order, the standard `topology.kubernetes.io/zone` comes before most drivers' own.
+    let mut keys = cluster.nodes().iter().flat_map(|view| view.node.labels.keys().rev());
+    if let Some(key) = keys.find(|key| FAILURE_DOMAINS.contains(&short_key(key))) {
+        for value in cluster.nodes().iter().filter_map(|view| view.node.label(key)) {
+            let pair = format!("{key}={value}");
+            if !picks.contains(&pair) {
+                picks.push(pair);
+            }
+            if picks.len() == MAX_NARROW_PICKS {
+                break;
+            }
+        }
+    }
+    let mut chars = 0;
+    for name in node_picks(cluster) {
+        if chars < MAX_PICKED_CHARS {
+            picks.push(name.clone());
+        }
+        chars += name.len();
+    }
+    picks
 }
 
 fn bind_scale(form: &mut Form, scale: &mut Scale, cluster: &Picture) {

@@ -173,7 +173,9 @@ impl<'a> FieldView<'a> {
         } else {
             text == value
         };
-        let new_text = if is_list_of_names {
+        // A label such as `zone=a` replaces the names, because it cannot join them. A taint, which has a colon, can.
+        let is_label = value.contains('=') && !value.contains(':');
+        let new_text = if is_list_of_names && !is_label {
             toggled_in_list(text, value)
         } else {
             value.to_owned()

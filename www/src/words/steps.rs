@@ -1,9 +1,9 @@
 //! Names a step in two parts: a verb such as `Deploy`, and an object such as `web, 3 canaries`.
 
-use super::{capitalized, pairs};
+use super::capitalized;
 use placeground::catalog::Setting;
 use placeground::limits;
-use placeground::record::{count, list};
+use placeground::record::{count, list, short_key};
 use placeground::scenario::{Action, Expect, NodeSpec, Rebalance, Selector, Submit};
 use placeground::systems::kubernetes;
 
@@ -64,7 +64,13 @@ pub fn object(action: &Action) -> String {
 fn selected(nodes: &Selector) -> String {
     match nodes {
         Selector::Names(names) => list(names),
-        Selector::Labels(labels) => pairs(labels),
+        Selector::Labels(labels) => {
+            let pairs: Vec<String> = labels
+                .iter()
+                .map(|(key, value)| format!("{}={value}", short_key(key)))
+                .collect();
+            pairs.join(", ")
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::edit::policy::setting_text;
 use crate::engine::Engine;
 use crate::forms::room::ANY_POOL;
-use crate::forms::source::{Language, Vars};
+use crate::forms::source::{Language, TEMPLATE_PARAMETER, Vars};
 use crate::store::use_dispatcher;
 use crate::ui::Mark;
 use gloo_timers::callback::Timeout;
@@ -202,7 +202,7 @@ async fn inspect_descheduler(engine: &Engine, text: &str) -> Result<Inspection, 
 fn parameter_as_variable(name: String) -> Variable {
     Variable {
         name,
-        kind: "string".into(),
+        kind: TEMPLATE_PARAMETER.into(),
         line: 0,
         has_default: true,
         given: false,

@@ -45,6 +45,14 @@ fn a_removal_starts_with_the_node_that_is_down() {
 }
 
 #[test]
+fn a_removal_starts_with_all_the_nodes_that_failed_together() {
+    let mut state = with_steps("fail: [node2, node3]");
+    let dialog = new_step(&state, "remove");
+    save(&mut state, dialog, &[]);
+    assert_steps(&state, "fail: [node2, node3], remove: [node2, node3]");
+}
+
+#[test]
 fn a_node_may_take_a_removed_one_s_name_and_give_it_up_again() {
     let steps = |name: &str| format!("remove: [node2], add: [{{name: {name}, cpu: 1, memory: 1}}], fail: [{name}]");
     let mut state = with_steps(&steps("spare"));

@@ -4,6 +4,7 @@ mod card;
 mod details;
 
 use super::churn;
+use crate::board::{Heap, heaps};
 use crate::edit::policy::{is_at_peak, with_peak_toggled};
 use crate::forms::step::new_job;
 use crate::state::{Action, Dialog, gestures};
@@ -12,7 +13,7 @@ use crate::ui::{Icon, VirtualList, button, typed};
 use crate::words::thousands;
 use card::Folding;
 use placeground::model::JobId;
-use placeground::record::{DeploymentStatus, Picture};
+use placeground::record::{DeploymentStatus, Picture, list};
 use placeground::scenario;
 use std::ops::Range;
 use yew::prelude::*;
@@ -51,7 +52,7 @@ pub fn Jobs() -> Html {
                 { button("small", Some(Icon::Plus), "Submit a job", submit) }
             </div>
             if picture.jobs().iter().any(|job| job.autoscaler.is_some() && !job.stopped) {
-                { peak_offer(&store) }
+                { peak_offer(&store, &picture) }
             }
             if has_search {
                 { search_field(&search) }
@@ -80,15 +81,30 @@ pub fn Jobs() -> Html {
 }
 
 /// Offers a step that runs every autoscaled job at its maximum, or one that ends that.
-fn peak_offer(store: &Store) -> Html {
+fn peak_offer(store: &Store, picture: &Picture) -> Html {
     let policy = store.policy_before(store.insertion_index());
     let toggle = store.on(Action::Perform(scenario::Action::Policy(with_peak_toggled(policy))));
     let (text, label) = if is_at_peak(policy) {
-        ("Every autoscaler is at its maximum.", "End the peak")
+        (format!("Every autoscaler is at its maximum. {}", peak_outcome(store, picture)), "End the peak")
     } else {
-        ("An autoscaler may ask for more.", "Does the peak fit?")
+        ("An autoscaler may ask for more.".into(), "Does the peak fit?")
     };
     html! { <div class="callout"><p>{ text }</p>{ button("small", None, label, toggle) }</div> }
+}
+
+/// Says whether the peak fits, by what is in the board's trays. Part-way through a step it is too soon to say.
+fn peak_outcome(store: &Store, picture: &Picture) -> String {
+    let is_step_done = store
+        .step()
+        .is_some_and(|step| picture.position() == store.run().span(step).end);
+    if store.is_busy() || !is_step_done {
+        return String::new();
+    }
+    let unplaced = heaps(picture);
+    if unplaced.is_empty() {
+        return "It fits: nothing is pending.".into();
+    }
+    format!("Not all work runs: {}.", list(unplaced.iter().map(Heap::title)))
 }
 
 /// Returns the jobs to list. The jobs of a churn are listed only if they are searched for.

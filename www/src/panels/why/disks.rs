@@ -50,6 +50,20 @@ fn label_to_group_by(state: &State, volume: &VolumeView) -> Option<String> {
     (!is_grouped && !state.is_locked()).then(|| key.clone())
 }
 
+/// Offers to group an ungrouped board, on which a disk seems to belong to whichever node happens to be above it.
+pub fn grouping_offer(store: &Store) -> Html {
+    let label = store
+        .picture()
+        .volumes()
+        .find_map(|volume| label_to_group_by(store, volume));
+    html! {
+        if let Some(label) = label.filter(|_| store.doc().board.group_by.is_none()) {
+            <p>{ "Some disks can be reached from only a part of the cluster." }</p>
+            <div class="row">{ grouping_button(store, label) }</div>
+        }
+    }
+}
+
 fn grouping_button(store: &Store, label: String) -> Html {
     let text = format!("Group nodes by {}", short_key(&label));
     let group = Action::edit(Cue::Stay, move |doc| doc.board.group_by = Some(label.clone()));

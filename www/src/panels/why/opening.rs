@@ -1,8 +1,10 @@
 //! What the Why panel says before the first step.
 
+use super::disks;
 use super::widgets::{heading, tip};
 use crate::edit::policy::setting_text;
 use crate::state::State;
+use crate::store::Store;
 use crate::teach::Note;
 use crate::ui::prose;
 use placeground::record::count;
@@ -52,14 +54,15 @@ fn about_policy(state: &State) -> Html {
 }
 
 /// Introduces a scenario that starts with work already running, such as an imported cluster.
-pub fn starting_state(state: &State) -> Html {
-    let doc = state.doc();
+pub fn starting_state(store: &Store) -> Html {
+    let doc = store.doc();
     let title = if doc.title.is_empty() { "What already runs" } else { &doc.title };
     html! {
         <>
             { heading("Starting state", title) }
-            <p class="lead">{ format!("{}.", state.picture().census(&state.run().timeline.words)) }</p>
+            <p class="lead">{ format!("{}.", store.picture().census(&store.run().timeline.words)) }</p>
             <p>{ "This work is there before the first step, so every step has to fit around it." }</p>
+            { disks::grouping_offer(store) }
             <p class="tip">
                 { "Submit a job, drain a node or deploy a new version to see what would happen. " }
                 { "The Text tab has the work under " }<code>{ "start" }</code>{ "." }

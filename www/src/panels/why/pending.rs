@@ -1,5 +1,6 @@
 //! Explains pending work for which the run has tried no placement, such as what waited in an imported cluster.
 
+use super::disks;
 use super::message::RealMessage;
 use super::widgets::heading;
 use crate::state::Action;
@@ -49,6 +50,7 @@ pub fn Pending(&Props { group }: &Props) -> Html {
         <>
             { heading(&group_name(job, view), "Why does it wait?") }
             { body }
+            { disks::grouping_offer(&store) }
             if let Some(submit) = store.run().source_of(&job.name, store.insertion_index()) {
                 <p class="tip">{ "It was waiting from the start. Submit it again to see each node's reason." }</p>
                 <div class="row actions">

@@ -5,7 +5,7 @@ use super::run::Run;
 use crate::words::{object, verb};
 use placeground::model::NodeId;
 use placeground::record::{Effect, NodeView, list};
-use placeground::scenario::{Action, Submit};
+use placeground::scenario::{Action, Expect, Submit};
 use std::collections::BTreeMap;
 
 impl Run {
@@ -39,11 +39,15 @@ impl Run {
     }
 
     /// Returns the words for what a step acts on. For a step that holds a text, these are the names of its jobs.
+    /// An expectation names its job only if there are several.
     pub fn object(&self, index: usize, action: &Action) -> String {
         // The step may have been edited since this run.
         let is_as_run = || self.scenario.steps.get(index).is_some_and(|step| step.action == *action);
-        match self.timeline.sources.get(&index) {
-            Some(jobs) if !jobs.is_empty() && is_as_run() => list(jobs),
+        match (self.timeline.sources.get(&index), action) {
+            (Some(jobs), _) if !jobs.is_empty() && is_as_run() => list(jobs),
+            (_, Action::Expect(Expect { job: Some(job), .. })) if self.end.jobs().len() > 1 => {
+                format!("{job}: {}", object(action))
+            }
             _ => object(action),
         }
     }
