@@ -113,6 +113,7 @@ impl<'a> Meter<'a> {
             largest_cpu: usable.clone().map(|free| free.cpu).max().unwrap_or(0) as f64,
             largest_memory: usable.map(|free| free.memory).max().unwrap_or(0) as f64,
             pending: picture.pending_total() as f64,
+            refused: picture.refused_total() as f64,
             longest_wait: self.longest_wait_millis as f64 / 1000.0,
             evictions: self.evictions.into(),
             examined: ratio(self.examined, self.decisions),

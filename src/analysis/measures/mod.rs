@@ -113,6 +113,7 @@ measures! {
     examined, "Nodes examined", Count, Lower, "How many nodes the search has looked at for each placement so far, on average.";
     worst_loss, "Worst failure", Share, Lower,
         "The share of all running allocations that is lost if the fullest node dies. With a label: its fullest value.";
+    refused, "Refused", Count, Lower, "Allocations that a rule, such as a quota, will not let be made. They are not pending.";
 }
 
 impl Measure {
