@@ -132,7 +132,7 @@ fn may_wait_for_client_to_stop(scenario: &Scenario, job_name: &str) -> bool {
     let is_jobs_own =
         |text: &str| text.contains(&format!("job \"{job_name}\"")) && text.contains("stop_on_client_after");
     let has_delay = scenario.steps.iter().any(|step| match &step.action {
-        Action::Submit(submit) => submit.sources.get("nomad").is_some_and(|text| is_jobs_own(text)),
+        Action::Submit(submit) => submit.sources.get("nomad").is_some_and(is_jobs_own),
         _ => false,
     });
     let has_failure = scenario.steps.iter().any(|step| matches!(step.action, Action::Fail(_)));

@@ -9,6 +9,7 @@ use crate::ui::{self, Icon, button, icon, select};
 use crate::words::thousands;
 use placeground::api::Table;
 use placeground::record::{count, list};
+use placeground::sorting::CollectSorted;
 use std::{collections::BTreeSet, rc::Rc};
 use yew::prelude::*;
 
@@ -29,7 +30,7 @@ pub fn use_labels(run: &Rc<Run>) -> Rc<Vec<String>> {
                 .any(|pair| pair[0].node.label(key) != pair[1].node.label(key))
         };
         let written = nodes.iter().flat_map(|view| view.node.labels.keys().map(String::as_str));
-        let labels: BTreeSet<&str> = written.chain(BUILT_IN_LABELS.into_iter().filter(differs)).collect();
+        let labels: BTreeSet<&str> = written.chain(BUILT_IN_LABELS.into_iter().filter(differs)).collect_sorted();
         labels.into_iter().take(MAX_MENU_ITEMS).map(String::from).collect()
     })
 }

@@ -7,6 +7,7 @@ use crate::state::{Action, Cue, Dialog, Run};
 use crate::store::{Same, use_store};
 use crate::ui::{Icon, button, icon, icon_button, repeatable, select, toggle_button};
 use placeground::record::short_key;
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use yew::prelude::*;
 
@@ -64,7 +65,7 @@ fn GroupingMenu() -> Html {
     let board = &store.doc().board;
     let current = board.group_by.clone().unwrap_or_default();
 
-    let mut labels: BTreeSet<&String> = known_labels.iter().collect();
+    let mut labels: BTreeSet<&String> = known_labels.iter().collect_sorted();
     labels.insert(&current);
     let mut choices = vec![(String::new(), "Ungrouped".to_owned())];
     for label in labels.iter().filter(|label| !label.is_empty()) {
@@ -99,7 +100,7 @@ fn title_of(label: &str, labels: &BTreeSet<&String>) -> String {
 
 fn labels_of(run: &Run) -> Vec<String> {
     let on_nodes = run.nodes().flat_map(|view| view.node.labels.keys());
-    let mut labels: BTreeSet<&str> = on_nodes.map(String::as_str).collect();
+    let mut labels: BTreeSet<&str> = on_nodes.map(String::as_str).collect_sorted();
     for common in COMMON_LABELS {
         // Beside `topology.kubernetes.io/zone`, a bare `zone` that no node has would be chosen by mistake.
         if !labels.iter().any(|label| short_key(label) == common) {

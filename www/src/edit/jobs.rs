@@ -2,6 +2,7 @@
 
 use placeground::record::JobView;
 use placeground::scenario::{Action, Cpu, Scenario, Size, Step, Submit, WhatIf};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ const USUAL_NAMES: [&str; 5] = ["web", "api", "db", "cache", "queue"];
 /// Returns a step that submits a small service, under a name that no step and none of the `known` jobs has.
 pub fn starter(doc: &Scenario, known: &[JobView]) -> Action {
     let submitted = doc.steps.iter().filter_map(|step| submitted_name(&step.action));
-    let taken: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).chain(submitted).collect();
+    let taken: BTreeSet<&str> = known.iter().map(|job| job.name.as_str()).chain(submitted).collect_sorted();
     let numbered_names = (1..).map(|number| format!("job{number}"));
     let mut names = USUAL_NAMES.into_iter().map(String::from).chain(numbered_names);
     let job = names.find(|name| !taken.contains(name.as_str()));

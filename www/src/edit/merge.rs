@@ -2,6 +2,7 @@
 
 use placeground::catalog::{PolicySpec, Setting};
 use placeground::scenario::Scenario;
+use placeground::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many items ahead a list is searched for an item, after others were put in front of it. The limit keeps the
@@ -83,7 +84,7 @@ impl Merge {
     }
 
     fn options(&mut self, versions: Versions<BTreeMap<String, Setting>>) -> BTreeMap<String, Setting> {
-        let keys: BTreeSet<&String> = versions.iter().flat_map(|options| options.keys()).collect();
+        let keys: BTreeSet<&String> = versions.iter().flat_map(|options| options.keys()).collect_sorted();
         let mut merged = BTreeMap::new();
         for key in keys {
             if let Some(setting) = self.option(versions.map(|options| options.get(key))) {

@@ -2,6 +2,7 @@
 
 use placeground::limits;
 use placeground::scenario::{Action, NodeSpec, Scenario};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// A name that ends in a number, such as `gpu07`.
@@ -39,7 +40,11 @@ pub fn taken(doc: &Scenario, except_step: Option<usize>) -> BTreeSet<String> {
             specs.extend(added);
         }
     }
-    specs.into_iter().flat_map(NodeSpec::names).take(limits::NODES).collect()
+    specs
+        .into_iter()
+        .flat_map(NodeSpec::names)
+        .take(limits::NODES)
+        .collect_sorted()
 }
 
 /// Returns specs for the nodes that `spec` describes, under names that are not `taken`.

@@ -5,6 +5,7 @@ use crate::state::State;
 use placeground::catalog::{PolicySpec, PresetInfo};
 use placeground::limits::GOAL_RUNS;
 use placeground::scenario::{Ask, Expect, Goal, Lesson, Step, WhatIf};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 const MARKDOWN_HINT: &str = "Markdown works: **bold**, *italic*, code, lists and links.";
@@ -70,7 +71,7 @@ fn bind_choices(form: &mut Form, ask: &mut Ask) {
     }
     let lines = text.as_deref().unwrap_or_default().lines().map(str::trim);
     let choices: Vec<String> = lines.filter(|line| !line.is_empty()).map(String::from).collect();
-    let distinct: BTreeSet<&String> = choices.iter().collect();
+    let distinct: BTreeSet<&String> = choices.iter().collect_sorted();
     field.refuse_if(distinct.len() < choices.len(), "two choices are the same");
     ask.answer = answer_among(ask, &choices);
     // A question with choices shows no field for the placement, so the user could not remove it.

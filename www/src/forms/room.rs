@@ -7,7 +7,7 @@ use crate::state::State;
 use placeground::model::Labels;
 use placeground::record::{NodeView, list};
 use placeground::scenario::{Cpu, NodeSpec, Scenario, Size};
-use placeground::sorting::Sort;
+use placeground::sorting::{CollectSorted, Sort};
 use placeground::systems::nomad::jobspec::JobSummary;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
@@ -80,14 +80,14 @@ fn why_no_node(job: &JobSummary, nodes: &[&NodeView]) -> String {
     }
     let has_node_in_pool = job.pool == ANY_POOL || nodes.iter().any(|view| *view.node.pool == job.pool);
     if !has_node_in_pool {
-        let pools: BTreeSet<&str> = nodes.iter().map(|view| &*view.node.pool).collect();
+        let pools: BTreeSet<&str> = nodes.iter().map(|view| &*view.node.pool).collect_sorted();
         return format!("The job runs in the pool {}, and the nodes are in {}.", quoted([&job.pool]), quoted(pools));
     }
     let mut wanted = quoted(&job.datacenters);
     if job.pool != DEFAULT_POOL {
         wanted = format!("{wanted} of the pool `{}`", job.pool);
     }
-    let datacenters: BTreeSet<&str> = nodes.iter().map(|view| &*view.node.datacenter).collect();
+    let datacenters: BTreeSet<&str> = nodes.iter().map(|view| &*view.node.datacenter).collect_sorted();
     format!("The job runs in the datacenter {wanted}, and the nodes are in {}.", quoted(datacenters))
 }
 

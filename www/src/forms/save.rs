@@ -7,6 +7,7 @@ use crate::state::{Action, Cue, Edited, State, Submission};
 use placeground::limits;
 use placeground::record::JobView;
 use placeground::scenario::{self, NodeSpec, Scenario, Step};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 
 /// Where a form's step goes.
@@ -88,7 +89,7 @@ fn added_nodes(action: &scenario::Action) -> Vec<String> {
 /// Pairs the names that have gone with those that have come, in order.
 fn pair_up_changes(before: &[String], after: &[String]) -> Vec<(String, String)> {
     let only_in = |names: &[String], others: &[String]| -> Vec<String> {
-        let others: BTreeSet<&String> = others.iter().collect();
+        let others: BTreeSet<&String> = others.iter().collect_sorted();
         names.iter().filter(|name| !others.contains(name)).cloned().collect()
     };
     only_in(before, after).into_iter().zip(only_in(after, before)).collect()

@@ -4,6 +4,7 @@ use crate::state::{Run, State};
 use crate::ui::hue;
 use placeground::model::JobId;
 use placeground::record::{Picture, count};
+use placeground::sorting::CollectSorted;
 use std::collections::{BTreeMap, BTreeSet};
 use yew::prelude::*;
 
@@ -36,7 +37,7 @@ impl Totals {
 /// Returns the totals of each churn, by its name.
 pub fn totals(picture: &Picture) -> BTreeMap<&String, Totals> {
     let mut by_name = BTreeMap::<&String, Totals>::new();
-    let pending: BTreeSet<JobId> = picture.pending().map(|(job, ..)| job.id).collect();
+    let pending: BTreeSet<JobId> = picture.pending().map(|(job, ..)| job.id).collect_sorted();
     for job in picture.jobs() {
         let Some(name) = &job.stream else { continue };
         let totals = by_name.entry(name).or_default();

@@ -39,7 +39,7 @@ pub fn amount_text(name: &str, amount: u64) -> String {
 
 /// Writes a number of thousandths as `2` or `1500m`.
 pub fn thousandths_text(thousandths: u64) -> String {
-    if thousandths % 1000 == 0 {
+    if thousandths.is_multiple_of(1000) {
         with_suffix(thousandths / 1000, 1000, DECIMAL_SUFFIXES)
     } else {
         format!("{thousandths}m")
@@ -49,7 +49,7 @@ pub fn thousandths_text(thousandths: u64) -> String {
 /// Uses the largest suffix that leaves a whole number.
 fn with_suffix(mut amount: u64, step: u64, suffixes: [&str; 6]) -> String {
     let mut power = 0;
-    while amount > 0 && amount % step == 0 && power + 1 < suffixes.len() {
+    while amount > 0 && amount.is_multiple_of(step) && power + 1 < suffixes.len() {
         amount /= step;
         power += 1;
     }

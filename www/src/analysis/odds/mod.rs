@@ -16,6 +16,7 @@ use outcomes::Outcomes;
 use placeground::analysis::{Grouping, Odds};
 use placeground::api::tables;
 use placeground::problem::Problem;
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
@@ -86,7 +87,7 @@ async fn find_odds(question: Question, task: Rc<Task<Results>>) -> Result<(), Pr
 
 /// Returns the names that can be counted. Copies of a job, and the jobs of a churn, go by the name that they share.
 fn job_names(run: &Run) -> Vec<String> {
-    let families: BTreeSet<&String> = run.families().take(MAX_MENU_ITEMS).collect();
+    let families: BTreeSet<&String> = run.families().take(MAX_MENU_ITEMS).collect_sorted();
     let is_number = |suffix: &str| suffix.chars().all(|letter| letter.is_ascii_digit() || letter == '-');
     let is_in_family = |name: &str| {
         families

@@ -15,6 +15,7 @@ use placeground::analysis::Move;
 use placeground::problem::Problem;
 use placeground::record::{JobView, Picture, count};
 use placeground::scenario::{self, Rebalance};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -56,7 +57,7 @@ fn descheduler_button(store: &Store, index: usize) -> Html {
 }
 
 fn movable_names<'a>(jobs: impl Iterator<Item = &'a JobView>) -> BTreeSet<&'a str> {
-    jobs.filter(|job| is_movable(job)).map(JobView::line).collect()
+    jobs.filter(|job| is_movable(job)).map(JobView::line).collect_sorted()
 }
 
 #[derive(Clone, PartialEq)]

@@ -6,6 +6,7 @@ use crate::words::{object, verb};
 use placeground::model::NodeId;
 use placeground::record::{Effect, NodeView, list};
 use placeground::scenario::{Action, Expect, Submit};
+use placeground::sorting::CollectSorted;
 use std::collections::BTreeMap;
 
 impl Run {
@@ -65,7 +66,8 @@ impl Run {
 
     /// Returns the nodes as they are when a step begins.
     pub fn nodes_before(&self, step: usize) -> Vec<&NodeView> {
-        let mut nodes: BTreeMap<NodeId, &NodeView> = self.timeline.nodes.iter().map(|view| (view.id, view)).collect();
+        let mut nodes: BTreeMap<NodeId, &NodeView> =
+            self.timeline.nodes.iter().map(|view| (view.id, view)).collect_sorted();
         for effect in self.effects_before(step) {
             if let Effect::Node(view) = effect {
                 nodes.insert(view.id, view);
