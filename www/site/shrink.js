@@ -10,6 +10,8 @@ const PANICS = /^(core|alloc)\[\w+\]::.*(panic|_fail|capacity_overflow|handle_er
 const OPTIONS = [
   // A function that is folded into its only caller no longer looks like the other copies of its generic source.
   "--one-caller-inline-max-function-size=20",
+  // No data lies in the first kilobyte of memory, which is the far end of the stack, so small offsets can be folded.
+  "--low-memory-unused",
   "-Oz",
   // This puts those copies side by side, where gzip can see that they are alike.
   "--reorder-functions-by-name",
@@ -27,11 +29,12 @@ function unescape(name) {
  */
 function trapOnPanic(file) {
   const program = binaryen.readBinary(readFileSync(file));
-  for (let index = 0; index < program.getNumFunctions(); index++) {
-    const func = program.getFunctionByIndex(index);
-    if (PANICS.test(unescape(binaryen.getFunctionInfo(func).name))) {
-      binaryen.Function.setBody(func, program.unreachable());
-    }
+  const functions = Array.from({ length: program.getNumFunctions() }, (_, index) =>
+    binaryen.getFunctionInfo(program.getFunctionByIndex(index)),
+  );
+  for (const { name, params, results } of functions.filter((info) => PANICS.test(unescape(info.name)))) {
+    program.removeFunction(name);
+    program.addFunction(name, params, results, [], program.unreachable());
   }
   // The optimiser needs the names too. It leaves them out of what it writes.
   binaryen.setDebugInfo(true);
