@@ -116,6 +116,11 @@ impl de::Visitor<'_> for RangeVisitor {
         self.visit_str(&number.to_string())
     }
 
+    // A whole number that comes from JavaScript is signed.
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<PortRange, E> {
+        self.visit_str(&number.to_string())
+    }
+
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<PortRange, E> {
         self.visit_str(&number.to_string())
     }

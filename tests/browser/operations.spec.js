@@ -118,3 +118,23 @@ test("the peak, a gate and an unknown workload are each plain to see", async ({ 
   await app.toEnd();
   await expect(app.allocations).toHaveCount(2);
 });
+
+test("a node's ports and plugins, and a descheduler's policy as a mapping, cross to the page and back", async ({ app }) => {
+  await app.finish(`policy: kubernetes
+nodes:
+  - {name: node, count: 2, cpu: 4000, memory: 8192, reserved_ports: [22, 8000-8100], dynamic_ports: 20000-20100,
+     csi: ["ebs:25"], networks: [private], images: {"app:1": 100Mi}}
+steps:
+  - submit: {job: web, count: 2}
+    pin: [node1, node1]
+  - deschedule:
+      apiVersion: descheduler/v1alpha2
+      kind: DeschedulerPolicy
+      maxNoOfPodsToEvictTotal: 1
+      profiles: [{name: a, pluginConfig: [{name: RemoveDuplicates}], plugins: {balance: {enabled: [RemoveDuplicates]}}}]
+`);
+  await expect(app.board.getByRole("button", { name: / v1 on node2/ })).toHaveCount(1);
+  await app.retitle("Mine");
+  await app.showText();
+  await expect(app.editor).toContainText("[22, 8000-8100]");
+});

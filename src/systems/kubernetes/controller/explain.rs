@@ -5,7 +5,7 @@ use super::stateful_set;
 use super::workload::workload_of;
 use crate::engine::cluster::{Cluster, Group};
 use crate::engine::controller::ControllerContext;
-use crate::engine::pipeline::{FilterRejections, Request};
+use crate::engine::pipeline::Request;
 use crate::model::{GroupId, GroupSpec, JobKind};
 use crate::record::{Withheld, alloc_name, count};
 use crate::systems::kubernetes::admission::Admission;
@@ -122,14 +122,8 @@ fn only_surges(workload: Workload, group: &Group) -> bool {
 fn describe_pending_pods(context: &mut ControllerContext, request: &Request) -> String {
     let cluster = context.cluster;
     let mut text = format!("{} found no node.", count(cluster.group(request.group).pending, "pod"));
-    for FilterRejections { filter, nodes, first_node, reason } in context.rejections(request) {
-        let name = cluster.name(first_node);
-        let rejected = if nodes == 1 {
-            name.into()
-        } else {
-            format!("{}, such as {name}", count(nodes, "node"))
-        };
-        text += &format!(" {filter} rejects {rejected}: {reason}.");
+    for rejections in context.rejections(request) {
+        text += &format!(" {}", rejections.sentence(cluster));
     }
     text.trim_end_matches('.').into()
 }
