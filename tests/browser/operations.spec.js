@@ -136,5 +136,5 @@ steps:
   await expect(app.board.getByRole("button", { name: / v1 on node2/ })).toHaveCount(1);
   await app.retitle("Mine");
   await app.showText();
-  await expect(app.editor).toContainText("[22, 8000-8100]");
+  await expect(app.editor).toContainText(/reserved_ports: \[22, "?8000-8100/);
 });
