@@ -5,6 +5,7 @@
 
 use super::checkpoints::Checkpoints;
 use crate::engine::pipeline::Detail;
+use crate::model::GroupId;
 use crate::problem::Problem;
 use crate::record::{Explanation, Moment, PendingReason, StepRecord, Timeline};
 use crate::scenario::Scenario;
@@ -113,8 +114,12 @@ impl Replay {
         Ok((Self { checkpoints, log: log.into_replay(), cursor: None }, timeline))
     }
 
-    /// Says why work is pending once this many steps have been played. With 0, that is at the start.
-    pub fn pending_reasons(&mut self, steps_played: u32) -> Result<Vec<PendingReason>, Problem> {
+    /// Says why the wanted groups are pending once this many steps have been played. With 0, that is at the start.
+    pub fn pending_reasons(
+        &mut self,
+        steps_played: u32,
+        is_wanted: &dyn Fn(GroupId) -> bool,
+    ) -> Result<Vec<PendingReason>, Problem> {
         let target = (steps_played, 0);
         // A checkpoint at the target itself may already have taken the next step's action.
         let mut sim = match steps_played.checked_sub(1) {
@@ -124,7 +129,7 @@ impl Replay {
         self.log.warnings.clear();
         sim.load_start(&mut self.log)?;
         while sim.position() < target && !matches!(sim.tick(&mut self.log, None)?, Progress::Finished) {}
-        let reasons = sim.pending_reasons();
+        let reasons = sim.pending_reasons(is_wanted);
         self.cursor = Some(sim);
         Ok(reasons)
     }

@@ -38,7 +38,9 @@ impl Server {
             Request::Explain { at, focus } => {
                 Reply::Explanation(self.replay()?.explain(at, Detail::Full(focus))?.into())
             }
-            Request::WhyPending { steps_played } => Reply::Pending(self.replay()?.pending_reasons(steps_played)?),
+            Request::WhyPending { steps_played } => {
+                Reply::Pending(self.replay()?.pending_reasons(steps_played, &|_| true)?)
+            }
             Request::Validate { scenario, step } => Reply::Validated(validate(&scenario, step)),
             Request::Parse { text } => {
                 let scenario = scenario::parse(&text)?;

@@ -19,7 +19,7 @@ use crate::catalog::Policy;
 use crate::engine::cluster::Cluster;
 use crate::engine::kernel::{Kernel, LogPosition, Placement, Steering};
 use crate::engine::pipeline::Detail;
-use crate::model::{Millis, NodeId};
+use crate::model::{GroupId, Millis, NodeId};
 use crate::problem::Problem;
 use crate::random::Rng;
 use crate::record::{Decision, Effect, Explanation, NodeView, PendingReason, Stuck, Verdict, Words};
@@ -191,9 +191,9 @@ impl Sim {
         self.kernel.now()
     }
 
-    /// Says why each group that has pending allocations has no node for them. Call it between steps.
-    pub fn pending_reasons(&self) -> Vec<PendingReason> {
-        waiting::pending_reasons(&self.kernel)
+    /// Says why each wanted group that has pending allocations has no node for them. Call it between steps.
+    pub fn pending_reasons(&self, is_wanted: &dyn Fn(GroupId) -> bool) -> Vec<PendingReason> {
+        waiting::pending_reasons(&self.kernel, is_wanted)
     }
 
     /// Returns each rollout and each drain that cannot go on by itself. Call it between steps.

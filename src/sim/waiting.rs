@@ -14,10 +14,11 @@ use crate::record::{DeploymentStatus, PendingReason, Stuck};
 use crate::sorting::Sort;
 use std::collections::VecDeque;
 
-/// Returns a reason for each group that has pending allocations, in order of group. Each comes from a fresh attempt.
-pub fn pending_reasons(kernel: &Kernel) -> Vec<PendingReason> {
+/// Returns a reason for each wanted group that has pending allocations, in order of group. Each comes from a fresh
+/// attempt on every node, so a caller should want only those that it shows.
+pub fn pending_reasons(kernel: &Kernel, is_wanted: &dyn Fn(GroupId) -> bool) -> Vec<PendingReason> {
     let cluster = kernel.cluster();
-    let is_pending = |group: &GroupId| cluster.group(*group).pending > 0;
+    let is_pending = |group: &GroupId| cluster.group(*group).pending > 0 && is_wanted(*group);
     let has_pending = |job: &JobId| cluster.groups_of(*job).iter().any(is_pending);
     let jobs: Vec<JobId> = cluster.job_ids().filter(has_pending).collect();
     if jobs.is_empty() {

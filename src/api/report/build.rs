@@ -118,7 +118,7 @@ pub(super) fn running(cluster: &Cluster) -> Vec<Running> {
 
 pub(super) fn pending(sim: &Sim) -> Vec<Pending> {
     let cluster = sim.cluster();
-    let rows = sim.pending_reasons().into_iter().map(|pending| Pending {
+    let rows = sim.pending_reasons(&|_| true).into_iter().map(|pending| Pending {
         job: job_name(cluster, pending.group),
         group: group_name(cluster, pending.group),
         count: cluster.group(pending.group).pending,

@@ -94,11 +94,10 @@ impl Narrator<'_> {
         if shown.is_empty() {
             return Ok(());
         }
-        let reasons = self.replay.pending_reasons(steps_played as u32);
+        let job_of = |id| shown.iter().find(|(_, group, _)| group.id == id).map(|(job, _, _)| job);
+        let reasons = self.replay.pending_reasons(steps_played as u32, &|id| job_of(id).is_some());
         for pending in reasons.map_err(|problem| self.input.fail(problem))? {
-            let Some((job, _, _)) = shown.iter().find(|(_, group, _)| group.id == pending.group) else {
-                continue;
-            };
+            let Some(job) = job_of(pending.group) else { continue };
             write_line(self.out, &format!("   why {} waits: {}", job.name, pending.reason))?;
             if let Some(message) = pending.message {
                 write_line(self.out, &format!("      {message}"))?;
